@@ -1,0 +1,1 @@
+"""What an agent knows and what it does next, with no I/O. Start reading at `state.py`."""

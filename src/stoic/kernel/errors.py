@@ -1,0 +1,57 @@
+"""The errors that Stoic raises. Each message names the cause and, where there is one, the fix."""
+
+from typing import Literal
+
+ErrorKind = Literal[
+    "context_overflow",
+    "auth",
+    "not_found",
+    "rate_limit",
+    "quota",
+    "overloaded",
+    "server_error",
+    "invalid_request",
+    "connection",
+]
+
+
+class StoicError(Exception):
+    """The base of every error that Stoic raises."""
+
+    session: str | None = None
+    """The session whose run this error ended, which `wake` can continue."""
+
+
+class UsageError(StoicError, ValueError):
+    """An argument or a configuration that cannot work."""
+
+
+class ProviderError(StoicError):
+    """A model call failed, after any retries."""
+
+    def __init__(self, message: str, kind: ErrorKind = "server_error", *, status: int | None = None) -> None:
+        super().__init__(message)
+        self.kind = kind
+        self.status = status
+
+
+class StoreError(StoicError):
+    """The store could not be read or written."""
+
+
+class SessionBusy(StoreError):
+    """Another writer holds the session."""
+
+
+class LeaseLost(StoreError):
+    """This writer no longer holds the session, so nothing was appended."""
+
+
+class SessionNotFound(StoreError):
+    """The store has no such session."""
+
+
+def missing_extra(extra: str, feature: str) -> UsageError:
+    return UsageError(
+        f"{feature} needs the '{extra}' extra. In Stoic's source folder, run: pip install '.[{extra}]'"
+    )

@@ -1,0 +1,105 @@
+"""The conversation, in a form that belongs to no provider."""
+
+from base64 import b64encode
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from stoic.kernel.errors import UsageError
+from stoic.kernel.stream import ToolCall
+
+
+class Image(Struct, frozen=True, omit_defaults=True):
+    """A picture in a goal or a tool's result.
+
+    Image(Path("chart.png").read_bytes(), "image/png")
+    Image(url="https://example.com/chart.png")
+    """
+
+    data: bytes = b""
+    media_type: str = ""
+    url: str = ""
+
+    def __post_init__(self) -> None:
+        has_bytes = isinstance(self.data, bytes) and self.data and self.media_type.startswith("image/")
+        if not (has_bytes or (self.url and not self.data)):
+            raise UsageError('An Image needs bytes and their type, as in Image(data, "image/png"), or url=.')
+
+    def __repr__(self) -> str:
+        return f"Image(url={self.url!r})" if self.url else f"Image({len(self.data)} bytes, {self.media_type})"
+
+    def as_url(self) -> str:
+        return self.url or f"data:{self.media_type};base64,{b64encode(self.data).decode()}"
+
+
+Content = str | tuple[str | Image, ...]
+
+
+class Native(Struct, frozen=True, omit_defaults=True):
+    """What a provider wants back with one of its replies, such as signed reasoning."""
+
+    source: str
+    """The name of the provider that made it. No other provider may send it."""
+    data: Any = None
+    bound: bool = False
+    """Whether it is valid only after the exact prefix that it was made for, so that a reset drops it."""
+
+
+class Message(Struct, frozen=True, omit_defaults=True):
+    role: Literal["user", "assistant", "tool"]
+    content: Content = ""
+    calls: tuple[ToolCall, ...] = ()
+    call_id: str = ""
+    """On a tool's result, the `id` of the call that it answers."""
+    is_error: bool = False
+    thinking: str = ""
+    native: Native | None = None
+
+    @property
+    def text(self) -> str:
+        return text_of(self.content)
+
+
+class ToolSpec(Struct, frozen=True, omit_defaults=True):
+    """A tool as the model and the kernel know it."""
+
+    name: str
+    description: str
+    parameters: dict[str, Any]
+    idempotent: bool = False
+    sequential: bool = False
+
+
+def parts_of(content: Content) -> tuple[str | Image, ...]:
+    return (content,) if isinstance(content, str) else content
+
+
+def text_of(content: Content) -> str:
+    if isinstance(content, str):
+        return content
+    return "\n".join(part if isinstance(part, str) else "[image]" for part in content)
+
+
+def is_blank(content: Content) -> bool:
+    return all(isinstance(part, str) and not part.strip() for part in parts_of(content))
+
+
+def encodable(text: str) -> str:
+    """Replace lone surrogates, which file names can hold and UTF-8 cannot."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def as_content(value: object) -> Content:
+    """Text, an image or a list of both, without the blank parts that providers refuse."""
+    if isinstance(value, str):
+        return encodable(value)
+    parts: list[str | Image] = []
+    for part in value if isinstance(value, list | tuple) else [value]:
+        if not isinstance(part, str | Image):
+            raise UsageError(f"Expected text, an Image or a list of them, but got {type(part).__name__}.")
+        if isinstance(part, Image):
+            parts.append(part)
+        elif part.strip():
+            parts.append(encodable(part))
+    has_image = any(isinstance(part, Image) for part in parts)
+    return tuple(parts) if has_image else text_of(tuple(parts))

@@ -1,0 +1,32 @@
+"""What a run has spent."""
+
+from msgspec import Struct
+
+
+class Usage(Struct, frozen=True, omit_defaults=True):
+    input_tokens: int = 0
+    """Every prompt token, cache reads and writes included."""
+    output_tokens: int = 0
+    """Every generated token, reasoning included."""
+    cached_tokens: int = 0
+    """The part of `input_tokens` that was read from the provider's cache."""
+    cache_write_tokens: int = 0
+    """The part of `input_tokens` that was written to it."""
+    reasoning_tokens: int = 0
+    """The part of `output_tokens` that was spent on reasoning."""
+    usd: float | None = None
+    """The cost in dollars, or None if the model's price is unknown."""
+
+    @property
+    def total_tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            self.input_tokens + other.input_tokens,
+            self.output_tokens + other.output_tokens,
+            self.cached_tokens + other.cached_tokens,
+            self.cache_write_tokens + other.cache_write_tokens,
+            self.reasoning_tokens + other.reasoning_tokens,
+            self.usd if other.usd is None else other.usd + (self.usd or 0),
+        )

@@ -1,0 +1,12 @@
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def data_dir(tmp_path, monkeypatch):
+    """Keeps the default store out of the user's own data folder."""
+    monkeypatch.setenv("STOIC_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
