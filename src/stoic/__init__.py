@@ -1,0 +1,44 @@
+"""Stoic: a light, durable runtime for LLM agents that work unattended."""
+
+from stoic.agent.agent import Agent
+from stoic.kernel.errors import ProviderError, StoicError, UsageError
+from stoic.kernel.limits import Limits
+from stoic.kernel.messages import Image, Message
+from stoic.kernel.result import Done, Result
+from stoic.kernel.stream import (
+    Discard,
+    Error,
+    StreamEvent,
+    TextDelta,
+    ThinkingDelta,
+    ToolCall,
+    ToolProgress,
+    ToolResult,
+)
+from stoic.kernel.usage import Usage
+from stoic.storage import open_store
+from stoic.tools import ToolContext, tool
+
+__all__ = [
+    "Agent",
+    "Discard",
+    "Done",
+    "Error",
+    "Image",
+    "Limits",
+    "Message",
+    "ProviderError",
+    "Result",
+    "StoicError",
+    "StreamEvent",
+    "TextDelta",
+    "ThinkingDelta",
+    "ToolCall",
+    "ToolContext",
+    "ToolProgress",
+    "ToolResult",
+    "Usage",
+    "UsageError",
+    "open_store",
+    "tool",
+]

@@ -1,0 +1,1 @@
+"""What users hold. It assembles the parts of the floors below."""

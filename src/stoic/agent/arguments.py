@@ -1,0 +1,77 @@
+"""Checks what users pass to an agent, so that a mistake fails where it was made."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from msgspec import json
+
+from stoic.kernel.errors import UsageError
+from stoic.kernel.exchange import Provider
+from stoic.kernel.limits import Limits
+from stoic.kernel.messages import encodable
+from stoic.providers.presets import resolve
+from stoic.tools import LocalToolset, Tool, Toolset
+
+ToolLike = Tool | Toolset | Callable[..., Any]
+PathLike = str | os.PathLike[str]
+
+
+def data_folder(given: PathLike | None = None) -> Path:
+    if chosen := given or os.environ.get("STOIC_HOME"):
+        return Path(chosen).expanduser().resolve()
+    from platformdirs import user_data_path
+
+    return user_data_path("stoic", appauthor=False)
+
+
+def as_provider(model: str | Provider) -> Provider:
+    if isinstance(model, str):
+        return resolve(model)
+    if isinstance(model, type) or not (hasattr(model, "complete") and hasattr(model, "name")):
+        raise UsageError(
+            f'A model is a "vendor:model" or a provider with name and complete(), not {model!r}.'
+        )
+    return model
+
+
+def as_toolsets(tools: Iterable[ToolLike] | Toolset) -> list[Toolset]:
+    if isinstance(tools, Toolset):
+        return [tools]
+    if isinstance(tools, str) or not isinstance(tools, Iterable):
+        raise UsageError("tools= takes a list, as in tools=[add].")
+    local = LocalToolset()
+    toolsets: list[Toolset] = [local]
+    for each in tools:
+        if isinstance(each, Toolset):
+            toolsets.append(each)
+        else:
+            local.register(each)
+    return toolsets
+
+
+def as_limits(limits: Limits | None) -> Limits:
+    if not isinstance(limits, Limits | None):
+        raise UsageError(f"limits= takes a Limits, as in Limits(turns=50), not {limits!r}.")
+    return limits or Limits()
+
+
+def as_settings(settings: Mapping[str, Any] | None) -> dict[str, Any]:
+    try:
+        return json.decode(json.encode(dict(settings or {})), type=dict)
+    except (TypeError, ValueError) as error:
+        raise UsageError(f"settings= takes a dict of JSON values: {error}") from error
+
+
+def as_texts(argument: str, texts: str | Iterable[str] | None) -> tuple[str, ...]:
+    listed = [texts] if isinstance(texts, str) else list(texts or ())
+    if not all(isinstance(text, str) for text in listed):
+        raise UsageError(f"{argument}= takes a list of strings, not {texts!r}.")
+    return tuple(encodable(text) for text in listed if text.strip())
+
+
+def as_name(kind: str, name: str) -> str:
+    if not (isinstance(name, str) and name.strip() and name.isprintable() and len(name) <= 200):
+        raise UsageError(f"{kind} must be 1 to 200 printable characters, not {name!r:.80}.")
+    return name

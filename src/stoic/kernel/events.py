@@ -1,0 +1,138 @@
+"""The events of a session's log. Each is stored as one JSON object, with its kind under "type".
+
+This is the storage format. A field may be added if it has a default. Nothing is renamed or removed,
+and no default changes, since a default is not written. A new kind of event needs a new format version.
+"""
+
+from typing import Any, Literal
+
+from msgspec import Struct, field, json
+
+from stoic.kernel.exchange import Stop
+from stoic.kernel.limits import LimitFields
+from stoic.kernel.messages import Content, Message, ToolSpec
+from stoic.kernel.usage import Usage
+
+Status = Literal[
+    "completed",
+    "max_turns",
+    "token_budget",
+    "cost_budget",
+    "timeout",
+    "user_abort",
+    "suspended",
+    "refused",
+    "truncated",
+    "blocked",
+    "looping",
+    "error",
+]
+
+
+class Interrupt(Struct, tag="interrupt"):
+    """End the unfinished run, if there is one."""
+
+
+Letter = Interrupt
+"""What anyone may leave in a session's inbox, for its writer to log."""
+
+
+class Logged(Struct, kw_only=True, omit_defaults=True):
+    at: int = 0
+    """Milliseconds since 1970, stamped by the writer."""
+
+
+class Imported(Logged, tag="imported"):
+    """History that was made elsewhere."""
+
+    messages: tuple[Message, ...]
+
+
+class Instructed(Logged, tag="instructed"):
+    """The stable and knowledge slots changed. A reset."""
+
+    instructions: str = ""
+    knowledge: dict[str, str] = field(default_factory=dict)
+    """Blocks of text, by the name of whatever contributed them."""
+
+
+class Equipped(Logged, tag="equipped"):
+    """The model or the tools changed. A reset."""
+
+    model: str
+    tools: tuple[ToolSpec, ...] = ()
+
+
+class RunStarted(Logged, tag="run_started"):
+    goal: Content
+    limits: LimitFields = field(default_factory=LimitFields)
+    criteria: tuple[str, ...] = ()
+    settings: dict[str, Any] = field(default_factory=dict)
+    """Only this run's own. The agent's are not logged."""
+    model: str = ""
+    """The "vendor:model" that this run asked for in place of the agent's."""
+    require_tool: bool = False
+
+
+class Woken(Logged, tag="woken"):
+    """A writer took up an unfinished run. Whatever was running under the last writer is lost."""
+
+
+class Replied(Logged, tag="replied"):
+    message: Message
+    usage: Usage | None = None
+    stop: Stop = "end"
+
+
+class CallStarted(Logged, tag="call_started"):
+    call_id: str
+
+
+class CallFinished(Logged, tag="call_finished"):
+    call_id: str
+    content: Content
+    is_error: bool = False
+
+
+class Noted(Logged, tag="noted"):
+    """Tools changed the working memory."""
+
+    values: dict[str, Any] = field(default_factory=dict)
+    cleared: tuple[str, ...] = ()
+
+
+class Received(Logged, tag="received"):
+    """The next letter of the inbox. Counting these says how far the inbox has been drained."""
+
+    letter: Letter
+
+
+class Stopping(Logged, tag="stopping"):
+    """The run must end, as soon as its open calls have been closed."""
+
+    status: Status
+
+
+class RunEnded(Logged, tag="run_ended"):
+    status: Status
+    error: str = ""
+
+
+Event = (
+    Imported
+    | Instructed
+    | Equipped
+    | RunStarted
+    | Woken
+    | Replied
+    | CallStarted
+    | CallFinished
+    | Noted
+    | Received
+    | Stopping
+    | RunEnded
+)
+
+encode = json.Encoder().encode
+decode_event = json.Decoder(Event).decode
+decode_letter = json.Decoder(Letter).decode

@@ -1,0 +1,77 @@
+"""How much one run may use."""
+
+from math import inf
+from typing import TypedDict, Unpack
+
+from stoic.kernel.errors import UsageError
+from stoic.kernel.wording import unknown
+
+
+class LimitFields(TypedDict, total=False):
+    turns: int | None
+    context: int | None
+    tokens: int | None
+    usd: float | None
+    seconds: float | None
+
+
+class Limits:
+    """The bounds of one run. None means no bound, except for `context`.
+
+        Limits(turns=100, usd=2.50, seconds=600)
+
+    A `Limits` remembers which fields were given, and a run's override only those of its agent's.
+    """
+
+    def __init__(self, **given: Unpack[LimitFields]) -> None:
+        for name, value in given.items():
+            _check(name, value)
+        self.given = given
+
+    @property
+    def turns(self) -> int | None:
+        """Replies from the model."""
+        return self.given.get("turns", 25)
+
+    @property
+    def context(self) -> int | None:
+        """The window in tokens. None means the model's own."""
+        return self.given.get("context")
+
+    @property
+    def tokens(self) -> int | None:
+        """Input and output tokens together, over all turns."""
+        return self.given.get("tokens")
+
+    @property
+    def usd(self) -> float | None:
+        return self.given.get("usd")
+
+    @property
+    def seconds(self) -> float | None:
+        """Time spent running. Time spent suspended or crashed is not counted."""
+        return self.given.get("seconds")
+
+    def __or__(self, other: "Limits | None") -> "Limits":
+        return self if other is None else Limits(**(self.given | other.given))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Limits) and self.given == other.given
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.given.items()))
+
+    def __repr__(self) -> str:
+        return f"Limits({', '.join(f'{name}={value}' for name, value in self.given.items())})"
+
+
+def _check(name: str, value: object) -> None:
+    if name not in LimitFields.__annotations__:
+        raise UsageError(unknown("limit", name, LimitFields.__annotations__))
+    if value is None:
+        return
+    whole = name not in ("usd", "seconds")
+    is_number = type(value) is int or (type(value) is float and not whole)
+    if not (is_number and isinstance(value, int | float) and 0 < value < inf):
+        kind = "whole number" if whole else "number"
+        raise UsageError(f"The limit '{name}' must be a {kind} above zero, or None, not {value!r}.")

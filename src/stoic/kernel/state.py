@@ -1,0 +1,221 @@
+"""A session's state, which is nothing but its events folded in order.
+
+The rules of this folder:
+
+- Nothing here does I/O, reads a clock or makes an id. Those arrive inside events.
+- `State.apply` is the only way to change a state, and `decide` the only place that says what happens
+  next. Running, waking and replaying differ only in where the events come from.
+- `apply` refuses an event that would break an invariant, and then leaves the state as it was. The writer
+  applies an event before it stores it, so no log can hold one.
+
+A run is a series of turns. A turn is one reply, and a step for each call in it:
+
+    WAITING ── CallStarted ──▶ RUNNING ── CallFinished ──▶ DONE
+       │                        │   ▲                       ▲
+       │                  Woken ▼   │ CallStarted,          │
+       │                        LOST  if idempotent         │
+       └─────────────────────────┴──────── CallFinished ────┘
+
+Results join the history together and in call order, when the turn's last step is done. No other
+message can join it while a turn is open, which is why every request is well formed.
+"""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, assert_never
+
+from msgspec.structs import replace
+
+from stoic.kernel import events as ev
+from stoic.kernel.errors import StoicError
+from stoic.kernel.exchange import Stop
+from stoic.kernel.history import History, goal_message, result_message
+from stoic.kernel.limits import Limits
+from stoic.kernel.messages import Message, ToolSpec, is_blank
+from stoic.kernel.stream import ToolCall
+from stoic.kernel.usage import Usage
+
+
+class OutOfOrder(StoicError):
+    """An event that cannot follow the ones before it."""
+
+
+class Phase(Enum):
+    WAITING = auto()
+    RUNNING = auto()
+    LOST = auto()
+    DONE = auto()
+
+
+@dataclass(slots=True)
+class Step:
+    call: ToolCall
+    phase: Phase = Phase.WAITING
+    was_idempotent: bool = False
+    """What its tool said when the call started."""
+    result: Message | None = None
+
+
+@dataclass(slots=True)
+class Run:
+    started: ev.RunStarted
+    limits: Limits
+    status: ev.Status | None = None
+    """None while it goes on, and after a crash."""
+    error: str = ""
+    stopping: ev.Status | None = None
+    last_stop: Stop | None = None
+    answered: bool = False
+    """Whether the last reply left nothing more to do."""
+    text: str = ""
+    turns: int = 0
+    usage: Usage = field(default_factory=Usage)
+    unreported_tokens: int = 0
+    """An estimate for the replies that came without usage, so that a budget still holds."""
+    milliseconds: int = 0
+
+    @property
+    def unfinished(self) -> bool:
+        return self.status in (None, "suspended", "error")
+
+
+@dataclass(slots=True)
+class State:
+    model: str = ""
+    instructions: str = ""
+    knowledge: dict[str, str] = field(default_factory=dict)
+    tools: dict[str, ToolSpec] = field(default_factory=dict)
+    history: History = field(default_factory=History)
+    turn: dict[str, Step] = field(default_factory=dict)
+    """The open turn's steps, by call id."""
+    last_run: Run | None = None
+    scratch: dict[str, Any] = field(default_factory=dict)
+    usage: Usage = field(default_factory=Usage)
+    turns: int = 0
+    resets: int = 0
+    letters: int = 0
+    at: int = 0
+
+    @property
+    def run(self) -> Run:
+        if self.last_run is None:
+            raise OutOfOrder("The session has no run.")
+        return self.last_run
+
+    @property
+    def running(self) -> bool:
+        return self.last_run is not None and self.last_run.status is None
+
+    @property
+    def unfinished(self) -> bool:
+        return self.last_run is not None and self.last_run.unfinished
+
+    def may_start(self, step: Step) -> bool:
+        tool = self.tools.get(step.call.name)
+        if tool is None or isinstance(step.call.arguments, str):
+            return False
+        repeatable = step.was_idempotent and tool.idempotent
+        return step.phase is Phase.WAITING or (step.phase is Phase.LOST and repeatable)
+
+    def apply(self, event: ev.Event) -> None:
+        timed = self.last_run if self.running and not isinstance(event, ev.Woken) else None
+        match event:
+            case ev.Replied():
+                self._take_reply(event)
+            case ev.CallStarted():
+                self._start_call(event)
+            case ev.CallFinished():
+                self._finish_call(event)
+            case ev.RunStarted():
+                _require(not self.running and not self.turn and not is_blank(event.goal), event)
+                self.last_run = Run(event, Limits(**event.limits))
+                self.history.add(goal_message(event.goal, event.criteria))
+            case ev.Woken():
+                self._wake(event)
+            case ev.Stopping():
+                _require(self.running, event)
+                self.run.stopping = self.run.stopping or event.status
+            case ev.RunEnded():
+                _require(self.running and (not self.turn or event.status in ("suspended", "error")), event)
+                self.run.status, self.run.error = event.status, event.error
+            case ev.Received():
+                self._take_letter(event.letter)
+            case ev.Instructed():
+                _require(not self.running, event)
+                self.instructions, self.knowledge = event.instructions, event.knowledge
+                self._reset()
+            case ev.Equipped():
+                self.model, self.tools = event.model, {tool.name: tool for tool in event.tools}
+                self._reset()
+            case ev.Imported():
+                _require(self.last_run is None and not self.history.messages, event)
+                self.history.add(*event.messages)
+            case ev.Noted():
+                kept = {key: value for key, value in self.scratch.items() if key not in event.cleared}
+                self.scratch = kept | event.values
+            case _:
+                assert_never(event)
+        if timed:
+            timed.milliseconds += max(0, event.at - self.at)
+        self.at = event.at
+
+    def _take_reply(self, event: ev.Replied) -> None:
+        message = event.message
+        steps = {call.id: Step(call) for call in message.calls}
+        _require(self.running and not self.turn and len(steps) == len(message.calls), event)
+        if is_blank(message.content):
+            message = replace(message, content="")
+        if message.content or steps:
+            self.history.add(message)
+        self.turn = steps
+        run = self.run
+        run.text, run.last_stop = message.text, event.stop
+        run.answered = not steps and event.stop in ("end", "length")
+        if event.stop == "refusal":
+            run.stopping = "refused"
+        run.turns += 1
+        self.turns += 1
+        if event.usage:
+            run.usage += event.usage
+            self.usage += event.usage
+        else:
+            run.unreported_tokens += self.history.size // 4
+
+    def _start_call(self, event: ev.CallStarted) -> None:
+        step = self._open_step(event)
+        _require(self.may_start(step), event)
+        step.phase, step.was_idempotent = Phase.RUNNING, self.tools[step.call.name].idempotent
+
+    def _finish_call(self, event: ev.CallFinished) -> None:
+        step = self._open_step(event)
+        step.phase, step.result = Phase.DONE, result_message(event.call_id, event.content, event.is_error)
+        results = [step.result for step in self.turn.values() if step.result]
+        if len(results) == len(self.turn):
+            self.history.add(*results)
+            self.turn = {}
+
+    def _open_step(self, event: ev.CallStarted | ev.CallFinished) -> Step:
+        step = self.turn.get(event.call_id)
+        _require(self.running and step is not None and step.phase is not Phase.DONE, event)
+        return self.turn[event.call_id]
+
+    def _wake(self, event: ev.Woken) -> None:
+        _require(self.unfinished, event)
+        self.run.status, self.run.error = None, ""
+        for step in self.turn.values():
+            if step.phase is Phase.RUNNING:
+                step.phase = Phase.LOST
+
+    def _take_letter(self, letter: ev.Letter) -> None:
+        self.letters += 1
+        if self.unfinished:
+            self.run.stopping = self.run.stopping or "user_abort"
+
+    def _reset(self) -> None:
+        self.resets += 1
+        self.history.drop_bound_reasoning()
+
+
+def _require(possible: bool, event: ev.Event) -> None:
+    if not possible:
+        raise OutOfOrder(f"A {type(event).__name__} event cannot come at this point of the log.")

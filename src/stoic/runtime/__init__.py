@@ -1,0 +1,1 @@
+"""Performs what the kernel decides. Start reading at `driver.py`."""

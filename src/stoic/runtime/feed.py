@@ -1,0 +1,128 @@
+"""Carries a run's events to whoever streams it."""
+
+import asyncio
+from collections import deque
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import suppress
+from typing import Any
+
+from stoic.kernel.errors import UsageError
+from stoic.kernel.stream import StreamEvent
+
+# Runs whose stream was left, until they have let go of their sessions.
+_leaving: dict[asyncio.Task[Any], str] = {}
+
+
+class Audience:
+    """Nobody, which is who watches a plain `run`."""
+
+    def emit(self, event: StreamEvent) -> None:
+        pass
+
+    async def caught_up(self) -> None:
+        """Wait until every event has been dealt with, so that leaving a stream starts nothing more."""
+
+
+class _Feed(Audience):
+    def __init__(self) -> None:
+        self.events: deque[StreamEvent] = deque()
+        self.news = asyncio.Event()
+        self.wanted = asyncio.Event()
+
+    def emit(self, event: StreamEvent) -> None:
+        self.events.append(event)
+        self.wanted.clear()
+        self.news.set()
+
+    async def caught_up(self) -> None:
+        await self.wanted.wait()
+
+
+class Stream(AsyncIterator[StreamEvent]):
+    """A run's events. It starts when first read. Leaving the loop pauses it, and `wake` continues it.
+
+    This is no async generator, because one of those learns only some time later that it was left.
+    """
+
+    def __init__(self, session: str, run: Callable[[Audience], Coroutine[Any, Any, object]]) -> None:
+        self.session = session
+        self._run = run
+        self._feed = _Feed()
+        self._task: asyncio.Task[object] | None = None
+        self._left = False
+
+    def __aiter__(self) -> AsyncIterator[StreamEvent]:
+        return _Loop(self)
+
+    async def __anext__(self) -> StreamEvent:
+        feed = self._feed
+        if self._left:
+            raise UsageError(f"This stream was left. Continue its run with wake({self.session!r}).")
+        task = self._task or self._start()
+        while not feed.events:
+            if task.done():
+                task.result()
+                raise StopAsyncIteration
+            feed.news.clear()
+            feed.wanted.set()
+            try:
+                await feed.news.wait()
+            except asyncio.CancelledError:
+                await self.aclose()
+                raise
+        return feed.events.popleft()
+
+    async def aclose(self) -> None:
+        self._leave()
+        if self._task:
+            await asyncio.wait([self._task])
+
+    def _start(self) -> asyncio.Task[object]:
+        news = self._feed.news
+
+        def ended(task: asyncio.Task[object]) -> None:
+            _leaving.pop(task, None)
+            news.set()
+            if not task.cancelled():
+                task.exception()  # A reader who stops at `Done` has chosen not to see it.
+
+        self._task = asyncio.create_task(self._run(self._feed))
+        self._task.add_done_callback(ended)
+        return self._task
+
+    def _leave(self) -> None:
+        if self._task and not self._task.done() and not self._left:
+            self._left = True
+            with suppress(RuntimeError):  # Its loop has closed.
+                # The collector can call this on any thread.
+                self._task.get_loop().call_soon_threadsafe(self._task.cancel)
+                _leaving[self._task] = self.session
+
+    __del__ = _leave
+
+
+class _Loop(AsyncIterator[StreamEvent]):
+    """Only an `async for` holds this, so it is dropped the moment that the loop is left."""
+
+    def __init__(self, stream: Stream) -> None:
+        self._stream = stream
+
+    def __anext__(self) -> Coroutine[Any, Any, StreamEvent]:
+        return self._stream.__anext__()
+
+    async def aclose(self) -> None:
+        await self._stream.aclose()
+
+    def __del__(self) -> None:
+        self._stream._leave()
+
+
+async def let_go(session: str | None = None) -> None:
+    """Wait for the streams that were left to release this session, or all of theirs."""
+    loop, me = asyncio.get_running_loop(), asyncio.current_task()
+    if tasks := [
+        task
+        for task, held in _leaving.copy().items()
+        if session in (None, held) and task.get_loop() is loop and task is not me
+    ]:
+        await asyncio.wait(tasks)

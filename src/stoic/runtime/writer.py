@@ -1,0 +1,118 @@
+"""The one writer of a session: it holds the lease, folds each event, and makes it durable."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+
+from msgspec import DecodeError
+from msgspec.structs import replace
+
+from stoic.kernel import events as ev
+from stoic.kernel.errors import StoreError
+from stoic.kernel.state import OutOfOrder, State
+from stoic.storage import SessionInfo, Store
+
+_PAGE = 2000
+
+
+async def read_events(store: Store, session: str) -> AsyncIterator[list[ev.Event]]:
+    """A session's log, in pages, so that a long one is never in memory whole."""
+    position = 0
+    while True:
+        page = await store.read(session, position, _PAGE)
+        try:
+            yield [ev.decode_event(data) for data in page]
+        except DecodeError as error:
+            raise StoreError(
+                f"Session {session!r} has an event that is damaged or from a newer Stoic: {error}"
+            ) from error
+        if len(page) < _PAGE:
+            return
+        position += _PAGE
+
+
+async def read_state(store: Store, session: str) -> State:
+    state = State()
+    async for page in read_events(store, session):
+        try:
+            for event in page:
+                state.apply(event)
+        except OutOfOrder as error:
+            raise StoreError(f"The log of session {session!r} is damaged. {error}") from error
+    return state
+
+
+class Writer:
+    def __init__(self, store: Store, epoch: int, info: SessionInfo, state: State) -> None:
+        self.store = store
+        self.info = info
+        self.state = state
+        self.on_durable: Callable[[ev.Event], None] = lambda event: None
+        self._epoch = epoch
+        self._unwritten: list[tuple[ev.Event, bytes]] = []
+        self._info_changed = False
+        self._writing: asyncio.Task[None] | None = None
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, store: Store, new: SessionInfo) -> AsyncIterator["Writer"]:
+        """Hold the session `new.id`. `new` is its listing if it turns out not to exist yet."""
+        epoch = await store.acquire(new.id)
+        try:
+            existing = await store.sessions(id=new.id)
+            state = await read_state(store, new.id) if existing else State()
+            writer = cls(store, epoch, existing[0] if existing else new, state)
+            try:
+                yield writer
+            except asyncio.CancelledError:
+                with suppress(StoreError):
+                    await writer.flush()
+                raise
+        finally:
+            # A lease that cannot be released runs out, and the error that came first says more.
+            with suppress(StoreError):
+                await store.release(new.id, epoch)
+
+    def record(self, event: ev.Event) -> None:
+        """Fold the event now. Nothing may act on it until `flush` has returned."""
+        event.at = time.time_ns() // 1_000_000
+        data = ev.encode(event)
+        self.state.apply(event)
+        self._unwritten.append((event, data))
+        self._info_changed |= isinstance(event, ev.RunStarted | ev.Woken | ev.RunEnded)
+
+    def take_letters(self, letters: list[bytes]) -> None:
+        for letter in letters:
+            self.record(ev.Received(ev.decode_letter(letter)))
+
+    async def flush(self) -> None:
+        """Wait until all that was recorded is durable. After one failure, every flush fails."""
+        if self._unwritten and self._writing is None:
+            self._writing = asyncio.create_task(self._write())
+        if self._writing:
+            # Shielded, or a cancelled run would not know which of its events are stored.
+            await asyncio.shield(self._writing)
+
+    async def _write(self) -> None:
+        while batch := self._unwritten:
+            self._unwritten = []
+            await self.store.append(self.info.id, self._epoch, [data for _, data in batch], self._new_info())
+            for event, _ in batch:
+                self.on_durable(event)
+        self._writing = None
+
+    def _new_info(self) -> SessionInfo | None:
+        if not self._info_changed:
+            return None
+        self._info_changed = False
+        state, now = self.state, time.time()
+        self.info = replace(
+            self.info,
+            status=state.run.status or "unfinished",
+            created=self.info.created or now,
+            updated=now,
+            turns=state.turns,
+            usage=state.usage,
+        )
+        return self.info

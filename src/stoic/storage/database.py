@@ -1,0 +1,201 @@
+"""A SQLite connection on a thread of its own, where all the writes that are waiting share one commit."""
+
+import asyncio
+import atexit
+import os
+import sqlite3
+import threading
+import time
+import weakref
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import Any, Protocol, TypeVar
+
+from stoic.kernel.errors import StoreError
+from stoic.storage.schema import connect
+
+T = TypeVar("T")
+
+_TICK_SECONDS = 0.1
+_IDLE_SECONDS = 5
+_FIXES = {
+    sqlite3.SQLITE_FULL: "Free some disk space, then wake the session.",
+    sqlite3.SQLITE_IOERR: "The disk may be full or failing. Free some space, then wake the session.",
+    sqlite3.SQLITE_BUSY: "Another program has kept it locked. End that program's transaction.",
+    sqlite3.SQLITE_NOTADB: "Check the path.",
+    sqlite3.SQLITE_CORRUPT: "Restore it from a backup.",
+    sqlite3.SQLITE_TOOBIG: "One event can hold at most a gigabyte.",
+}
+_NOT_WRITABLE = "Make the file and its folder writable, or choose another with store= or STOIC_HOME."
+
+
+class Upkeep(Protocol):
+    """Work that goes on between jobs, on the database's thread."""
+
+    @property
+    def active(self) -> bool:
+        """Whether the connection must stay open."""
+
+    def tick(self, db: sqlite3.Connection) -> None: ...
+
+    def rest(self) -> None: ...
+
+
+@dataclass(slots=True)
+class _Job:
+    work: Callable[[sqlite3.Connection], Any]
+    writes: bool
+    future: asyncio.Future[Any]
+    value: Any = None
+    error: Exception | None = None
+
+
+class Database:
+    """The thread starts with the first job and ends when it has been idle, so closing is optional."""
+
+    def __init__(self, path: Path | None, upkeep: Upkeep) -> None:
+        self._path = path
+        self._upkeep = upkeep
+        self._db: sqlite3.Connection | None = None
+        self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
+        self._lock = threading.Lock()
+        self._thread: threading.Thread | None = None
+        self._process = os.getpid()
+        _databases.add(self)
+
+    def read(self, work: Callable[[sqlite3.Connection], T]) -> asyncio.Future[T]:
+        return self._submit(work, writes=False)
+
+    def write(self, work: Callable[[sqlite3.Connection], T]) -> asyncio.Future[T]:
+        """Run `work` atomically and make it durable. It happens even if the future is cancelled."""
+        return self._submit(work, writes=True)
+
+    def close(self) -> None:
+        """Finish the jobs that are waiting, and close the file unless the upkeep needs it."""
+        with self._lock:
+            if (thread := self._thread) is None:
+                return
+            self._jobs.put(None)
+        if not self._upkeep.active:
+            thread.join(_IDLE_SECONDS)
+
+    def _submit(self, work: Callable[[sqlite3.Connection], T], *, writes: bool) -> asyncio.Future[T]:
+        if self._thread and self._process != os.getpid():
+            raise StoreError("This store was open when the process forked. Make the agent after the fork.")
+        future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        with self._lock:
+            self._jobs.put(_Job(work, writes, future))
+            if self._thread is None:
+                self._process = os.getpid()
+                self._thread = threading.Thread(target=self._serve, name="stoic-sqlite", daemon=True)
+                self._thread.start()
+        return future
+
+    def _serve(self) -> None:
+        next_tick = idle_at = time.monotonic()
+        while True:
+            taken = self._take()
+            now = time.monotonic()
+            if jobs := [job for job in taken if job]:
+                self._perform(jobs)
+                idle_at = now + _IDLE_SECONDS
+            if len(jobs) < len(taken):
+                idle_at = now
+            if self._db and now >= next_tick:
+                next_tick = now + _TICK_SECONDS
+                # The next job reports a lasting fault to someone who can act on it.
+                with suppress(sqlite3.Error):
+                    self._upkeep.tick(self._db)
+            if now >= idle_at and not self._upkeep.active and self._retire():
+                return
+
+    def _take(self) -> list[_Job | None]:
+        try:
+            first = self._jobs.get(timeout=_TICK_SECONDS)
+        except Empty:
+            return []
+        return [first, *(self._jobs.get() for _ in range(self._jobs.qsize()))]
+
+    def _retire(self) -> bool:
+        self._upkeep.rest()
+        if self._db and self._path:
+            self._db.close()
+            self._db = None
+        with self._lock:
+            if self._jobs.empty():
+                self._thread = None
+            return self._thread is None
+
+    def _perform(self, jobs: list[_Job]) -> None:
+        if writes := [job for job in jobs if job.writes]:
+            self._attempt(_commit, writes)
+        for job in jobs:
+            if not job.writes:
+                self._attempt(_query, [job])
+        for loop in {job.future.get_loop() for job in jobs}:
+            with suppress(RuntimeError):  # The loop has closed, so nobody is waiting.
+                loop.call_soon_threadsafe(_deliver, [job for job in jobs if job.future.get_loop() is loop])
+
+    def _attempt(self, how: Callable[[sqlite3.Connection, list[_Job]], None], jobs: list[_Job]) -> None:
+        try:
+            how(self._db or self._connect(), jobs)
+        except Exception as error:
+            for job in jobs:
+                job.error = self._explain(error)
+
+    def _connect(self) -> sqlite3.Connection:
+        self._db = connect(self._path)
+        if self._path is None:
+            weakref.finalize(self, self._db.close).atexit = False
+        return self._db
+
+    def _explain(self, error: Exception) -> Exception:
+        if not isinstance(error, sqlite3.DatabaseError | OSError):
+            return error
+        fix = _FIXES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, _NOT_WRITABLE)
+        return StoreError(f"Cannot use the store at {self._path or ':memory:'}: {error}. {fix}")
+
+
+def _query(db: sqlite3.Connection, jobs: list[_Job]) -> None:
+    for job in jobs:
+        job.value = job.work(db)
+
+
+def _commit(db: sqlite3.Connection, jobs: list[_Job]) -> None:
+    db.execute("BEGIN IMMEDIATE")
+    with db:
+        if len(jobs) == 1:
+            return _query(db, jobs)
+        for job in jobs:
+            db.execute("SAVEPOINT job")
+            try:
+                job.value = job.work(db)
+            except (sqlite3.OperationalError, OSError):
+                raise  # A fault of the disk is everyone's, and may have ended the transaction.
+            except Exception as error:
+                job.error = error
+                db.execute("ROLLBACK TO job")
+            db.execute("RELEASE job")
+    return None
+
+
+def _deliver(jobs: list[_Job]) -> None:
+    for job in jobs:
+        if job.future.cancelled():
+            continue
+        if job.error:
+            job.future.set_exception(job.error)
+        else:
+            job.future.set_result(job.value)
+
+
+_databases: weakref.WeakSet[Database] = weakref.WeakSet()
+
+
+@atexit.register
+def _close_all() -> None:
+    for database in list(_databases):
+        database.close()

@@ -1,0 +1,104 @@
+"""Who may write each session of a SQLite store.
+
+A lease ends when it is released, when its holder dies, or when it has not been renewed in time. To
+show that it lives, a holder keeps a lock on a file beside the database, and the system drops that lock
+with the process. Unlike a process id, this is not fooled by reused ids, zombies or containers.
+"""
+
+import os
+import sqlite3
+import time
+from contextlib import closing
+from glob import escape
+from pathlib import Path
+
+from stoic.kernel.errors import LeaseLost, SessionBusy
+
+
+class Leases:
+    def __init__(self, path: Path | None, seconds: float) -> None:
+        self.held: dict[int, str] = {}
+        self._path = path
+        self._seconds = seconds
+        self._holder = ""
+        self._proof: sqlite3.Connection | None = None
+        self._renew_at = 0.0
+
+    def acquire(self, db: sqlite3.Connection, session: str) -> int:
+        if holder := self.live_holder(db, session):
+            where = (
+                "this process" if holder.startswith(f"{os.getpid()}-") else f"process {holder.split('-')[0]}"
+            )
+            raise SessionBusy(
+                f"Session {session!r} is being run by {where}. Wait for that run to end, or interrupt it."
+            )
+        cursor = db.execute(
+            "REPLACE INTO leases (session, holder, expires) VALUES (?, ?, ?)",
+            (session, self._holder or self._become_holder(), time.time() + self._seconds),
+        )
+        assert cursor.lastrowid
+        self.held[cursor.lastrowid] = session
+        return cursor.lastrowid
+
+    def release(self, db: sqlite3.Connection, session: str, epoch: int) -> None:
+        self.forget(session, epoch)
+        db.execute("DELETE FROM leases WHERE epoch = ? AND session = ?", (epoch, session))
+
+    def forget(self, session: str, epoch: int) -> None:
+        if self.held.get(epoch) == session:
+            self.held.pop(epoch, None)
+
+    def live_holder(self, db: sqlite3.Connection, session: str) -> str | None:
+        query = "SELECT epoch, holder, expires FROM leases WHERE session = ?"
+        for epoch, holder, expires in db.execute(query, (session,)).fetchall():
+            if holder == self._holder:
+                alive = epoch in self.held
+            else:
+                alive = expires > time.time() and self._path is not None and _is_locked(self._file(holder))
+            return str(holder) if alive else None
+        return None
+
+    def check(self, db: sqlite3.Connection, session: str, epoch: int) -> None:
+        if not db.execute(
+            "SELECT 1 FROM leases WHERE epoch = ? AND session = ?", (epoch, session)
+        ).fetchone():
+            raise LeaseLost(f"Another writer has taken over session {session!r}, so this one has stopped.")
+
+    def renew(self, db: sqlite3.Connection) -> None:
+        if self.held and time.time() >= self._renew_at:
+            db.execute(
+                "UPDATE leases SET expires = ? WHERE epoch IN (SELECT value FROM json_each(?))",
+                (time.time() + self._seconds, str(list(self.held))),
+            )
+            self._renew_at = time.time() + self._seconds / 3
+
+    def retire(self) -> None:
+        if self._proof:
+            self._proof.close()
+            self._file(self._holder).unlink(missing_ok=True)
+        self._holder, self._proof = "", None
+
+    def _become_holder(self) -> str:
+        holder = f"{os.getpid()}-{os.urandom(4).hex()}"
+        if self._path:
+            # The caller's transaction keeps other processes from sweeping a file that is not locked yet.
+            for file in self._path.parent.glob(f"{escape(self._path.name)}-writer-*"):
+                if not _is_locked(file):
+                    file.unlink(missing_ok=True)
+            # SQLite's own locks work on every system, and also between two stores in one process.
+            self._proof = sqlite3.connect(self._file(holder), isolation_level=None, check_same_thread=False)
+            self._proof.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+        self._holder, self._renew_at = holder, time.time() + self._seconds / 3
+        return holder
+
+    def _file(self, holder: str) -> Path:
+        return Path(f"{self._path}-writer-{holder}")
+
+
+def _is_locked(file: Path) -> bool:
+    try:
+        with closing(sqlite3.connect(f"{file.as_uri()}?mode=ro", timeout=0, uri=True)) as probe:
+            probe.execute("PRAGMA user_version")
+    except sqlite3.OperationalError:
+        return file.exists()
+    return False

@@ -1,0 +1,171 @@
+"""The store in a SQLite file, or in memory."""
+
+import asyncio
+import os
+from collections.abc import Sequence
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+from sqlite3 import Connection
+from typing import Any
+
+from msgspec import json, structs
+
+from stoic.kernel.errors import UsageError
+from stoic.kernel.usage import Usage
+from stoic.kernel.wording import unknown
+from stoic.storage.database import Database
+from stoic.storage.doorbell import Doorbell
+from stoic.storage.leases import Leases
+from stoic.storage.store import SessionInfo, Store
+
+_FIELDS = SessionInfo.__struct_fields__
+_SAVE_INFO = (
+    f"INSERT INTO sessions ({', '.join(_FIELDS)}) VALUES ({', '.join(f':{name}' for name in _FIELDS)}) "
+    f"ON CONFLICT (id) DO UPDATE SET {', '.join(f'{name} = :{name}' for name in _FIELDS if name != 'id')}"
+)
+
+
+class _Upkeep:
+    def __init__(self, leases: Leases, doorbell: Doorbell) -> None:
+        self._leases, self._doorbell = leases, doorbell
+
+    @property
+    def active(self) -> bool:
+        return bool(self._leases.held or self._doorbell.listeners)
+
+    def tick(self, db: Connection) -> None:
+        self._doorbell.check(db)
+        self._leases.renew(db)
+
+    def rest(self) -> None:
+        self._leases.retire()
+
+
+class SQLiteStore(Store):
+    """A file that any number of processes on one machine can share. It is created on first use.
+
+    `lease_seconds` is how long a frozen process keeps its sessions. A dead one loses them at once.
+    """
+
+    def __init__(self, path: str | os.PathLike[str], *, lease_seconds: float = 30) -> None:
+        self.path = None if path == ":memory:" else Path(path).expanduser().resolve()
+        self._leases = Leases(self.path, lease_seconds)
+        self._doorbell = Doorbell()
+        self._database = Database(self.path, _Upkeep(self._leases, self._doorbell))
+
+    def __str__(self) -> str:
+        return str(self.path or ":memory:")
+
+    async def acquire(self, session: str) -> int:
+        taken: list[int] = []
+
+        def take(db: Connection) -> int:
+            taken.append(self._leases.acquire(db, session))
+            return taken[0]
+
+        def give_back(db: Connection) -> None:
+            for epoch in taken:
+                self._leases.release(db, session, epoch)
+
+        try:
+            return await self._database.write(take)
+        except asyncio.CancelledError:
+            # The thread takes the lease all the same, and nobody would be left to release it.
+            self._database.write(give_back).cancel()
+            raise
+        except Exception:
+            for epoch in taken:
+                self._leases.forget(session, epoch)
+            raise
+
+    async def release(self, session: str, epoch: int) -> None:
+        try:
+            await self._database.write(lambda db: self._leases.release(db, session, epoch))
+        finally:
+            # A full disk must not leave a lease that is renewed for ever.
+            self._leases.forget(session, epoch)
+
+    async def append(
+        self, session: str, epoch: int, events: Sequence[bytes], info: SessionInfo | None
+    ) -> None:
+        def add(db: Connection) -> None:
+            self._leases.check(db, session, epoch)
+            if info:
+                db.execute(_SAVE_INFO, structs.asdict(info) | {"usage": json.encode(info.usage).decode()})
+            key, last = db.execute(
+                "SELECT key, (SELECT max(position) FROM events WHERE session = key) "
+                "FROM sessions WHERE id = ?",
+                (session,),
+            ).fetchone()
+            db.executemany(
+                "INSERT INTO events VALUES (?, ?, CAST(? AS TEXT))",
+                [(key, position, event) for position, event in enumerate(events, (last or 0) + 1)],
+            )
+
+        await self._database.write(add)
+
+    async def read(self, session: str, after: int = 0, limit: int | None = None) -> list[bytes]:
+        return await self._column(
+            "SELECT CAST(data AS BLOB) FROM events WHERE session = (SELECT key FROM sessions WHERE id = ?) "
+            "AND position > ? ORDER BY position LIMIT ?",
+            (session, after, -1 if limit is None else limit),
+        )
+
+    async def post(self, session: str, letter: bytes) -> None:
+        query = "INSERT INTO inbox (session, data) VALUES (?, CAST(? AS TEXT))"
+        await self._database.write(lambda db: db.execute(query, (session, letter)).rowcount)
+        self._doorbell.ring({session})
+
+    async def inbox(self, session: str, after: int = 0) -> list[bytes]:
+        query = "SELECT CAST(data AS BLOB) FROM inbox WHERE session = ? ORDER BY key LIMIT -1 OFFSET ?"
+        return await self._column(query, (session, after))
+
+    async def receive(self, session: str, after: int) -> list[bytes]:
+        with self._doorbell.listen(session) as bell:
+            while not (letters := await self.inbox(session, after)):
+                await bell.wait()
+                bell.clear()
+        return letters
+
+    async def sessions(
+        self, *, before: float | None = None, limit: int | None = None, **fields: str | None
+    ) -> list[SessionInfo]:
+        for name in fields.keys() - _FIELDS:
+            raise UsageError(unknown("session field", name, _FIELDS))
+        query = (
+            f"SELECT {', '.join(_FIELDS)} FROM sessions WHERE updated < ? "
+            f"{''.join(f'AND {name} IS ? ' for name in fields)} ORDER BY updated DESC"
+        )
+        # Only the lease tells a running session from an unfinished one, so that filter is applied last.
+        wanted = fields.get("status")
+        stored = fields | {"status": "unfinished"} if wanted == "running" else fields
+
+        def find(db: Connection) -> list[SessionInfo]:
+            rows = db.execute(query, (float("inf") if before is None else before, *stored.values()))
+            with closing(rows):
+                infos = (self._info(db, dict(zip(_FIELDS, row, strict=True))) for row in rows)
+                return list(islice((info for info in infos if wanted in (None, info.status)), limit))
+
+        return await self._database.read(find)
+
+    async def erase(self, session: str, epoch: int) -> None:
+        def remove(db: Connection) -> None:
+            self._leases.check(db, session, epoch)
+            db.execute("DELETE FROM sessions WHERE id = ?", (session,))
+            db.execute("DELETE FROM inbox WHERE session = ?", (session,))
+
+        await self._database.write(remove)
+
+    async def aclose(self) -> None:
+        """Close the file, unless a run is using it. It opens again when it is needed."""
+        await asyncio.to_thread(self._database.close)
+
+    def _info(self, db: Connection, row: dict[str, Any]) -> SessionInfo:
+        row["usage"] = json.decode(row["usage"], type=Usage)
+        if row["status"] == "unfinished" and self._leases.live_holder(db, row["id"]):
+            row["status"] = "running"
+        return SessionInfo(**row)
+
+    async def _column(self, query: str, parameters: Sequence[object]) -> list[bytes]:
+        return await self._database.read(lambda db: [value for (value,) in db.execute(query, parameters)])

@@ -1,0 +1,85 @@
+"""A model that says what the test tells it to."""
+
+import re
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from stoic.kernel.errors import StoicError, UsageError
+from stoic.kernel.exchange import Reply, Request
+from stoic.kernel.history import size_of
+from stoic.kernel.messages import Message, is_blank
+from stoic.kernel.stream import Emit, TextDelta, ToolCall
+from stoic.kernel.usage import Usage
+from stoic.tools.threads import resolved
+
+Line = str | ToolCall | Sequence[str | ToolCall] | Reply | Exception | Callable[[Request], Any]
+
+
+def call(name: str, /, **arguments: Any) -> ToolCall:
+    """A call for a `ScriptedModel` to make."""
+    return ToolCall("", name, arguments)
+
+
+class ScriptedModel:
+    """Gives one line of its script to each request, and keeps the requests for you to look at.
+
+        model = ScriptedModel(call("add", x=17, y=28), "It is 45.")
+        result = await Agent(model, tools=[add], store=":memory:").run("What is 17 + 28?")
+        assert model.requests[1].messages[-1].text == "45"
+
+    A line is text, a call, a list of those, a whole `Reply`, an exception to raise, or a function of the
+    request, sync or async, that gives any of these. `then` answers every request after the last line.
+    Like a real provider, it refuses a request that is not well formed.
+    """
+
+    def __init__(self, *script: Line, then: Line | None = None, name: str = "scripted") -> None:
+        self.name = name
+        self.requests: list[Request] = []
+        self._script = deque(script)
+        self._then = then
+
+    async def complete(self, request: Request, emit: Emit) -> Reply:
+        check_messages(request.messages)
+        self.requests.append(request)
+        line = self._script.popleft() if self._script else self._then
+        if line is None:
+            raise StoicError(f"The script has no line for request {len(self.requests)}.")
+        reply = _as_reply(await resolved(line(request)) if callable(line) else line, request)
+        for word in re.findall(r"\s*\S+|\s+", reply.text):
+            emit(TextDelta(word))
+        return reply
+
+
+def _as_reply(line: Any, request: Request) -> Reply:
+    if isinstance(line, Exception):
+        raise line
+    if isinstance(line, Reply):
+        return line
+    parts = line if isinstance(line, list | tuple) else [line]
+    if not all(isinstance(part, str | ToolCall) for part in parts):
+        raise UsageError(f"A ScriptedModel cannot say {line!r}.")
+    text = "".join(part for part in parts if isinstance(part, str))
+    reply = Reply(text, tuple(part for part in parts if isinstance(part, ToolCall)))
+    read = len(request.system) + sum(map(size_of, request.messages))
+    written = size_of(Message("assistant", text, tuple(reply.calls)))
+    return replace(reply, usage=Usage(read // 4, written // 4))
+
+
+def check_messages(messages: Sequence[Message]) -> None:
+    """Raise unless the user speaks first, nothing is empty, and each call is followed by its one result."""
+    if not messages or messages[0].role != "user":
+        raise AssertionError("The request does not open with the user's message.")
+    expected: deque[str] = deque()
+    for index, message in enumerate(messages):
+        if is_blank(message.content) and not message.calls:
+            raise AssertionError(f"Message {index} is empty.")
+        if message.call_id != (expected.popleft() if expected else "") or (
+            message.role == "tool" and not message.call_id
+        ):
+            raise AssertionError(f"Message {index} breaks the pairing of calls and results.")
+        expected += [each.id for each in message.calls]
+    if expected:
+        raise AssertionError("The request ends with a call that has no result.")

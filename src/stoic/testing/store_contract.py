@@ -1,0 +1,188 @@
+"""What every store must do."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from datetime import timedelta
+from typing import Any
+
+from stoic.kernel.usage import Usage
+from stoic.storage import LeaseLost, SessionBusy, SessionInfo, Store
+from stoic.tools.threads import resolved
+
+Check = Callable[[Store], Awaitable[None]]
+CHECKS: list[Check] = []
+
+
+async def check_store(make_store: Callable[[], Store | Awaitable[Store]]) -> None:
+    """Raise `AssertionError` unless a store keeps the contract. `make_store` gives an empty one each time."""
+    for check in CHECKS:
+        async with await resolved(make_store()) as store:
+            try:
+                await check(store)
+            except AssertionError as error:
+                raise AssertionError(
+                    f"Not true of this store: {check.__name__.replace('_', ' ')}."
+                ) from error
+
+
+def _check(check: Check) -> Check:
+    CHECKS.append(check)
+    return check
+
+
+def _expect(actual: object, expected: object) -> None:
+    if actual != expected:
+        raise AssertionError(f"Expected {expected!r:.300}, but got {actual!r:.300}.")
+
+
+async def _refused(attempt: Awaitable[object], error: type[Exception]) -> None:
+    try:
+        await attempt
+    except error:
+        return
+    raise AssertionError(f"Expected {error.__name__}.")
+
+
+async def _create(store: Store, session: str, *events: bytes, **fields: Any) -> SessionInfo:
+    fields = {"status": "completed", "updated": time.time(), **fields}
+    info = SessionInfo(id=session, **fields)
+    epoch = await store.acquire(session)
+    await store.append(session, epoch, events or [b"{}"], info)
+    await store.release(session, epoch)
+    return info
+
+
+async def _ids(store: Store, **query: Any) -> list[str]:
+    return [info.id for info in await store.sessions(**query)]
+
+
+@_check
+async def events_come_back_whole_and_in_order(store: Store) -> None:
+    events = [b'{"b":1,"a":2}', '"é 日本 \\u0000 🙂"'.encode(), b'"' + b"x" * 2_000_000 + b'"', b"4"]
+    await _create(store, "s", *events[:3])
+    await _create(store, "other")
+    await store.append("s", await store.acquire("s"), events[3:], None)
+    _expect(await store.read("s"), events)
+    _expect(await store.read("s", 1, 1), events[1:2])
+    _expect(await store.read("s", 4), [])
+    _expect(await store.read("absent"), [])
+
+
+@_check
+async def a_session_has_one_writer(store: Store) -> None:
+    outcomes = await asyncio.gather(*(store.acquire("s") for _ in range(8)), return_exceptions=True)
+    _expect(sum(isinstance(outcome, SessionBusy) for outcome in outcomes), 7)
+    await store.acquire("other")
+    await store.release("s", next(outcome for outcome in outcomes if isinstance(outcome, int)))
+    await store.acquire("s")
+
+
+@_check
+async def an_old_epoch_can_do_nothing(store: Store) -> None:
+    await _create(store, "s", b"1")
+    old = await store.acquire("s")
+    await store.release("s", old)
+    await _refused(store.append("s", old, [b"2"], None), LeaseLost)
+    await store.acquire("s")
+    await _refused(store.append("s", old, [b"2"], SessionInfo(id="s", title="stale")), LeaseLost)
+    await _refused(store.erase("s", old), LeaseLost)
+    await store.release("s", old)
+    await _refused(store.acquire("s"), SessionBusy)
+    _expect((await store.read("s"), (await store.info("s")).title), ([b"1"], ""))
+
+
+@_check
+async def an_epoch_is_not_used_again_after_deletion(store: Store) -> None:
+    old = await store.acquire("s")
+    await store.release("s", old)
+    await store.delete("s")
+    await store.acquire("s")
+    await _refused(store.append("s", old, [b"1"], SessionInfo(id="s")), LeaseLost)
+
+
+@_check
+async def a_refused_append_does_not_harm_others(store: Store) -> None:
+    names = [f"s{number}" for number in range(20)]
+    epochs = [await store.acquire(name) for name in names]
+    await store.release(names[7], epochs[7])
+    appends = (
+        store.append(name, epoch, [b"1", b"2"], SessionInfo(id=name))
+        for name, epoch in zip(names, epochs, strict=True)
+    )
+    await asyncio.gather(*appends, return_exceptions=True)
+    _expect([len(await store.read(name)) for name in names], [2] * 7 + [0] + [2] * 12)
+
+
+@_check
+async def a_lease_or_a_letter_makes_no_session(store: Store) -> None:
+    await store.acquire("leased")
+    await store.post("written to", b"1")
+    _expect(await store.sessions(), [])
+
+
+@_check
+async def letters_wait_in_order(store: Store) -> None:
+    await store.post("s", b"1")
+    await store.post("other", b"0")
+    await store.acquire("s")
+    await store.post("s", b"2")
+    _expect([await store.inbox("s", after) for after in (0, 0, 1, 2)], [[b"1", b"2"]] * 2 + [[b"2"], []])
+
+
+@_check
+async def a_letter_reaches_a_waiting_writer(store: Store) -> None:
+    await store.post("s", b"1")
+    waiting = asyncio.create_task(store.receive("s", 1))
+    await store.inbox("s")
+    await store.post("s", b"2")
+    _expect(await asyncio.wait_for(waiting, 30), [b"2"])
+
+
+@_check
+async def sessions_are_listed_newest_first(store: Store) -> None:
+    full = await _create(
+        store,
+        "b",
+        agent="x",
+        title="é",
+        updated=2,
+        turns=3,
+        usage=Usage(5, 6, usd=0.5),
+        sender="u",
+        parent="a",
+    )
+    await _create(store, "a", agent="x", updated=1)
+    await _create(store, "c", agent="y", updated=3)
+    _expect(await store.info("b"), full)
+    _expect(await _ids(store), ["c", "b", "a"])
+    _expect(await _ids(store, agent="x", limit=1), ["b"])
+    _expect(await _ids(store, before=3), ["b", "a"])
+    _expect(await _ids(store, parent=None), ["c", "a"])
+    await _create(store, "a", updated=4)
+    _expect(await _ids(store), ["a", "c", "b"])
+
+
+@_check
+async def deleting_takes_the_inbox_and_the_children(store: Store) -> None:
+    await _create(store, "s")
+    await _create(store, "child", parent="s")
+    await _create(store, "other")
+    await store.post("s", b"1")
+    await store.delete("s")
+    _expect((await store.read("s"), await store.read("child"), await store.inbox("s")), ([], [], []))
+    _expect(await _ids(store), ["other"])
+    await store.acquire("other")
+    await _refused(store.delete("other"), SessionBusy)
+
+
+@_check
+async def pruning_spares_the_recent_the_unfinished_and_the_running(store: Store) -> None:
+    await _create(store, "old", updated=1)
+    await _create(store, "waiting", updated=2, status="suspended")
+    await _create(store, "held", updated=3)
+    await _create(store, "recent")
+    await store.acquire("held")
+    _expect(await store.prune(timedelta(days=1)), ["old"])
+    _expect(await store.prune(timedelta(days=1), unfinished=True), ["waiting"])
+    _expect(await _ids(store), ["recent", "held"])

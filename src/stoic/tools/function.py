@@ -1,0 +1,105 @@
+"""Tools made from Python functions."""
+
+import inspect
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, Unpack, overload
+
+from stoic.kernel.errors import UsageError
+from stoic.tools.context import ToolContext
+from stoic.tools.threads import call_off_loop
+from stoic.tools.tool import Tool, ToolOptions
+
+if TYPE_CHECKING:
+    from stoic.tools.signature import Signature
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+class FunctionTool(Tool, Generic[P, R]):
+    """It can still be called as the function that it was."""
+
+    def __init__(
+        self, function: Callable[P, R], name: str | None, description: str | None, options: ToolOptions
+    ) -> None:
+        if inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function):
+            raise UsageError(f"The tool {function.__name__} yields. Return its result, and use ctx.progress.")
+        named = function.func if isinstance(function, partial) else function
+        self._configure(name or getattr(named, "__name__", type(named).__name__), options)
+        self._function, self._given_description, self._options = function, description, options
+        self.__doc__ = named.__doc__
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        return self._function(*args, **kwargs)
+
+    def __get__(self, instance: object, owner: type | None = None) -> "FunctionTool[..., R]":
+        """Let `@tool` decorate a method."""
+        if instance is None:
+            return self
+        return FunctionTool(
+            self._function.__get__(instance), self.name, self._given_description, self._options
+        )
+
+    @cached_property
+    def _signature(self) -> "Signature":
+        from stoic.tools.signature import Signature  # Here, so that importing Stoic does not load pydantic.
+
+        return Signature(self._function, self.name, self.__doc__)
+
+    def _describe(self) -> tuple[str, dict[str, Any]]:
+        return self._given_description or self._signature.description, self._signature.schema
+
+    def _check(self, arguments: dict[str, Any]) -> Any:
+        from pydantic import ValidationError
+
+        try:
+            return self._signature.validate(arguments)
+        except ValidationError as error:
+            raise self._bad_arguments((each["loc"], each["msg"]) for each in error.errors()) from None
+
+    async def _run(self, ctx: ToolContext, checked: Any) -> Any:
+        args, kwargs = self._signature.arrange(checked, ctx)
+        return await call_off_loop(self._function, *args, **kwargs)
+
+
+@overload
+def tool(
+    function: Callable[P, R],
+    /,
+    *,
+    name: str | None = None,
+    description: str | None = None,
+    **options: Unpack[ToolOptions],
+) -> FunctionTool[P, R]: ...
+
+
+@overload
+def tool(
+    *, name: str | None = None, description: str | None = None, **options: Unpack[ToolOptions]
+) -> Callable[[Callable[P, R]], FunctionTool[P, R]]: ...
+
+
+def tool(
+    function: Callable[..., Any] | None = None,
+    /,
+    *,
+    name: str | None = None,
+    description: str | None = None,
+    **options: Unpack[ToolOptions],
+) -> Any:
+    """Make a tool of a function, with its schema from the type hints and the docstring.
+
+    @tool(idempotent=True, timeout=10)
+    def add(x: int, y: int) -> int:
+        '''Add two numbers.'''
+        return x + y
+    """
+    if function is None:
+        return partial(tool, name=name, description=description, **options)
+    if isinstance(function, FunctionTool):
+        name, description = name or function.name, description or function._given_description
+        return FunctionTool(function._function, name, description, function._options | options)
+    if not callable(function):
+        raise UsageError(f"A tool is a function, a Tool or a toolset, not {function!r}.")
+    return FunctionTool(function, name, description, options)

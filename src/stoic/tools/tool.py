@@ -1,0 +1,123 @@
+"""A tool: what the model is told about it, how its arguments are checked, and how it is run."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+
+from msgspec import json
+
+from stoic.kernel.errors import StoicError, UsageError
+from stoic.kernel.messages import Content, Image, ToolSpec, as_content
+from stoic.kernel.wording import shorten, unknown
+from stoic.tools.context import ToolContext
+from stoic.tools.threads import call_off_loop
+
+if TYPE_CHECKING:
+    from jsonschema.protocols import Validator
+
+_LEGAL_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
+
+
+class ToolError(StoicError):
+    """Raise it in a tool to give the model exactly this text as an error result."""
+
+
+class ToolOptions(TypedDict, total=False):
+    idempotent: bool
+    """Running it twice does no harm, so a call that a crash cut short is run again."""
+    sequential: bool
+    """It runs alone, after the calls before it in its turn."""
+    timeout: float | None
+    """The seconds that one call may take."""
+
+
+class Tool:
+    """A tool given by a JSON Schema and a handler, sync or async. For a function, see `tool`.
+
+    schema = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
+    Tool("weather", "Today's weather.", schema, lambda ctx, arguments: forecast(arguments["city"]))
+    """
+
+    def __init__(
+        self,
+        name: str,
+        description: str,
+        parameters: dict[str, Any],
+        handler: Callable[[ToolContext, dict[str, Any]], Any],
+        **options: Unpack[ToolOptions],
+    ) -> None:
+        self._configure(name, options)
+        self._description, self._parameters, self._handler = description, parameters, handler
+
+    def _configure(self, name: str, options: ToolOptions) -> None:
+        if not _LEGAL_NAME.fullmatch(name):
+            raise UsageError(
+                f"{name!r} cannot name a tool. Give it a name of 1 to 64 letters, digits, _ or -."
+            )
+        for option in options.keys() - ToolOptions.__annotations__.keys():
+            raise UsageError(unknown("tool option", option, ToolOptions.__annotations__))
+        self.name = name
+        self.idempotent = bool(options.get("idempotent"))
+        self.sequential = bool(options.get("sequential"))
+        self.timeout = options.get("timeout")
+        if self.timeout is not None and not (isinstance(self.timeout, int | float) and self.timeout > 0):
+            raise UsageError(f"The timeout of {name} must be seconds above zero, not {self.timeout!r}.")
+
+    def __repr__(self) -> str:
+        return f"<tool {self.name}>"
+
+    @cached_property
+    def spec(self) -> ToolSpec:
+        description, parameters = self._describe()
+        # As the log will give it back, or every wake would look like a change of tools.
+        parameters = json.decode(json.encode({"type": "object", "properties": {}} | parameters))
+        return ToolSpec(self.name, description, parameters, self.idempotent, self.sequential)
+
+    def _describe(self) -> tuple[str, dict[str, Any]]:
+        from jsonschema import SchemaError
+
+        try:
+            self._validator.check_schema(self._parameters)
+        except SchemaError as error:
+            raise UsageError(f"The parameters of {self.name} are no JSON Schema: {error.message}") from error
+        return self._description, self._parameters
+
+    @cached_property
+    def _validator(self) -> "Validator":
+        from jsonschema.validators import validator_for
+        from referencing import Registry
+
+        # An empty registry, so that a $ref is never fetched from the network.
+        return validator_for(self._parameters)(self._parameters, registry=Registry())
+
+    def _check(self, arguments: dict[str, Any]) -> Any:
+        """Give the arguments as `_run` takes them, or raise `ToolError`."""
+        if errors := list(self._validator.iter_errors(arguments)):
+            raise self._bad_arguments((error.absolute_path, error.message) for error in errors)
+        return json.decode(json.encode(arguments))  # A copy, since the history holds the original.
+
+    def _bad_arguments(self, problems: Iterable[tuple[Iterable[str | int], str]]) -> ToolError:
+        lines = [
+            f"- {'.'.join(map(str, path)) or 'arguments'}: {shorten(why, 300)}" for path, why in problems
+        ]
+        return ToolError(
+            "\n".join([f"{self.name} did not run, because its arguments are wrong:", *lines[:20]])
+        )
+
+    async def _run(self, ctx: ToolContext, checked: Any) -> Any:
+        return await call_off_loop(self._handler, ctx, checked)
+
+
+def as_result(value: Any) -> Content:
+    """What the model is shown of a tool's return value."""
+    if isinstance(value, str | Image):
+        return as_content(value)
+    if isinstance(value, list | tuple) and any(isinstance(part, Image) for part in value):
+        return as_content([part if isinstance(part, Image) else as_result(part) for part in value])
+    from pydantic_core import to_json
+
+    try:
+        return to_json(value, fallback=str).decode()
+    except ValueError:
+        return as_content(repr(value))  # The tool did its work, so this must not look like a failure.

@@ -1,0 +1,57 @@
+"""Groups of tools, which may change while an agent runs."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Protocol, runtime_checkable
+
+from stoic.kernel.errors import UsageError
+from stoic.kernel.wording import unknown
+from stoic.tools.function import tool as tool_from
+from stoic.tools.tool import Tool
+
+
+@runtime_checkable
+class Toolset(Protocol):
+    """Tools that may run elsewhere: each `Tool`'s handler forwards the call.
+
+    It may also have `async def aclose()`, which `async with agent` calls.
+    """
+
+    async def tools(self) -> Sequence[Tool]:
+        """The tools on offer now. It is asked before every turn, so keep the answer until it changes."""
+
+
+class LocalToolset:
+    """Functions of this process. A change shows from the next turn on."""
+
+    def __init__(self, tools: Iterable[Tool | Callable[..., Any]] = ()) -> None:
+        self._tools: dict[str, Tool] = {}
+        for each in tools:
+            self.register(each)
+
+    def register(self, tool: Tool | Callable[..., Any]) -> Tool:
+        made = tool if isinstance(tool, Tool) else tool_from(tool)
+        # Reading the spec builds the schema, so that a bad tool fails here and not in a run.
+        if made.spec.name in self._tools:
+            raise same_name(made.name)
+        self._tools[made.name] = made
+        return made
+
+    def unregister(self, name: str) -> None:
+        if self._tools.pop(name, None) is None:
+            raise UsageError(unknown("tool", name, self._tools))
+
+    async def tools(self) -> Sequence[Tool]:
+        return list(self._tools.values())
+
+
+def same_name(name: str) -> UsageError:
+    return UsageError(f"Two tools are called {name!r}. Rename one, as in tool(function, name=...).")
+
+
+async def tools_by_name(toolsets: Iterable[Toolset]) -> dict[str, Tool]:
+    found: dict[str, Tool] = {}
+    for toolset in toolsets:
+        for each in await toolset.tools():
+            if found.setdefault(each.name, each) is not each:
+                raise same_name(each.name)
+    return found
