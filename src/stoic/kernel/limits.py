@@ -6,6 +6,8 @@ from typing import TypedDict, Unpack
 from stoic.kernel.errors import UsageError
 from stoic.kernel.wording import unknown
 
+UNKNOWN_WINDOW = 32_000
+
 
 class LimitFields(TypedDict, total=False):
     turns: int | None

@@ -1,0 +1,73 @@
+"""One pool of connections for each event loop, which all providers share and nobody has to close."""
+
+import asyncio
+import atexit
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import asynccontextmanager
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
+
+import aiohttp
+
+
+class _Connector(aiohttp.TCPConnector):
+    def __del__(self, _warnings: object = None) -> None:
+        """A loop that is dropped without being shut down takes its sockets with it, which is no leak."""
+
+
+class _Pool:
+    def __init__(self) -> None:
+        self.session = aiohttp.ClientSession(
+            connector=_Connector(limit=0), cookie_jar=aiohttp.DummyCookieJar()
+        )
+        self.users = 0
+        self.life = self._live()
+
+    async def _live(self) -> AsyncGenerator[None, None]:
+        # A loop closes its async generators as it shuts down, and offers no other hook.
+        try:
+            yield
+        finally:
+            await self.session.close()
+
+
+_pools: dict[asyncio.AbstractEventLoop, _Pool] = {}
+
+
+@asynccontextmanager
+async def client() -> AsyncIterator[aiohttp.ClientSession]:
+    loop = asyncio.get_running_loop()
+    pool = _pools.get(loop)
+    if pool is None or pool.session.closed:
+        for dead in [each for each in list(_pools) if each.is_closed()]:
+            if dropped := _pools.pop(dead, None):
+                dropped.session.detach()
+        pool = _pools[loop] = _Pool()
+        await anext(pool.life)
+    pool.users += 1
+    try:
+        yield pool.session
+    finally:
+        pool.users -= 1
+
+
+async def close_if_idle() -> None:
+    loop = asyncio.get_running_loop()
+    if loop in _pools and not _pools[loop].users:
+        await _pools.pop(loop).life.aclose()
+
+
+def proxy_for(url: str) -> str | None:
+    """The environment's proxy. aiohttp's own `trust_env` would cost a thread hop on every request."""
+    parts = urlsplit(url)
+    if parts.hostname in ("localhost", "127.0.0.1", "::1") or proxy_bypass(parts.netloc):
+        return None
+    proxies = getproxies()
+    proxy = proxies.get(parts.scheme) or proxies.get("all")
+    return proxy if not proxy or "://" in proxy else f"http://{proxy}"
+
+
+@atexit.register
+def _abandon_all() -> None:
+    for pool in _pools.values():
+        pool.session.detach()

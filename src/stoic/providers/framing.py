@@ -1,0 +1,68 @@
+"""Cuts a response's bytes into its JSON payloads, however they arrive.
+
+Servers mislabel their content, so the first character decides: JSON, or else server-sent events.
+"""
+
+from codecs import BOM_UTF8
+from typing import Literal
+
+
+class Framer:
+    def __init__(self, *, json_lines: bool = False) -> None:
+        self._json_lines = json_lines
+        self._form: Literal["events", "lines", "document"] | None = None
+        self._pending: list[bytes] = []
+        self._data: list[bytes] = []
+        self._after_return = False
+
+    @property
+    def is_document(self) -> bool:
+        return self._form == "document"
+
+    def feed(self, chunk: bytes) -> list[bytes]:
+        if self._form is None and not (chunk := self._open(chunk)):
+            return []
+        if self._form == "document":
+            self._pending.append(chunk)
+            return []
+        return self._payloads(self._lines(chunk))
+
+    def end(self) -> list[bytes]:
+        """Whatever the last bytes left unterminated."""
+        rest, self._pending = b"".join(self._pending), []
+        return [rest] if self._form == "document" else self._payloads([rest, b""])
+
+    def _open(self, chunk: bytes) -> bytes:
+        start = b"".join([*self._pending, chunk])
+        self._pending = [start] if BOM_UTF8.startswith(start) else []
+        start = b"" if self._pending else start.removeprefix(BOM_UTF8).lstrip()
+        if start[:1] in (b"{", b"["):
+            self._form = "lines" if self._json_lines else "document"
+        elif start:
+            self._form = "events"
+        return start
+
+    def _lines(self, chunk: bytes) -> list[bytes]:
+        if self._after_return:  # The two halves of a CRLF came in different chunks.
+            chunk = chunk.removeprefix(b"\n")
+        self._after_return = chunk.endswith(b"\r")
+        lines = chunk.splitlines()
+        unfinished = [lines.pop()] if lines and chunk[-1] not in b"\r\n" else []
+        if lines:
+            lines[0] = b"".join([*self._pending, lines[0]])
+            self._pending = []
+        self._pending += unfinished
+        return lines
+
+    def _payloads(self, lines: list[bytes]) -> list[bytes]:
+        if self._form == "lines":
+            return [line for line in lines if line.strip()]
+        payloads = []
+        for line in lines:
+            if line.startswith(b"data:"):
+                self._data.append(line[5:])
+            elif not line and self._data:
+                if payload := b"\n".join(self._data).strip():
+                    payloads.append(payload)
+                self._data = []
+        return payloads

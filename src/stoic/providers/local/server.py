@@ -1,0 +1,130 @@
+"""Starts each model's server once a process, for every thread and event loop to share.
+
+The server is a child process, `worker.py`. So a download can be cancelled, llama.cpp's log stays off the
+terminal, and a model that crashes or runs out of memory does not take the agent with it.
+"""
+
+import asyncio
+import atexit
+import os
+import secrets
+import subprocess
+import sys
+import threading
+from concurrent.futures import Future
+from importlib.util import find_spec
+
+import msgspec
+from msgspec import Struct
+
+from stoic.kernel.errors import ErrorKind, ProviderError, missing_extra
+from stoic.kernel.secrets import protect
+from stoic.providers.local.sources import Source
+
+_EXTRA = ("xllamacpp", "gguf", "huggingface_hub", "filelock")
+
+# Threads that spin while they wait make llama.cpp dozens of times slower once another program wants a core.
+_WORKER_DEFAULTS = {"OMP_WAIT_POLICY": "passive", "HF_HUB_VERBOSITY": "error"}
+
+
+class Order(Struct):
+    """What a worker reads from its input. Unlike a command line, that is hidden from other users."""
+
+    source: Source
+    window: int
+    key: str
+
+
+class Server(Struct, frozen=True, tag=True):
+    """A worker's answer once it serves."""
+
+    url: str
+    key: str
+    file: str
+    window: int
+    has_tools: bool
+    """Whether the chat template shows tools to the model."""
+
+
+class Failure(Struct, tag=True):
+    message: str
+    kind: ErrorKind
+
+
+class _Worker:
+    def __init__(self, source: Source, window: int) -> None:
+        if not all(map(find_spec, _EXTRA)):
+            raise missing_extra("local", "The local model")
+        order = Order(source, window, secrets.token_urlsafe(32))
+        protect(order.key)
+        self.waiting = 0
+        self.ready: Future[Server] = Future()
+        self.ready.set_running_or_notify_cancel()  # Now one waiter's cancellation does not reach the others.
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "stoic.providers.local.worker"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={**_WORKER_DEFAULTS, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+            start_new_session=True,  # Ctrl-C is for the program, which may go on to use the model.
+            bufsize=0,
+        )
+        assert self.process.stdin and self.process.stdout
+        self._input, self._output = self.process.stdin, self.process.stdout
+        self._input.write(msgspec.json.encode(order) + b"\n")
+        threading.Thread(target=self._watch, name="stoic-local-model", daemon=True).start()
+
+    @property
+    def is_usable(self) -> bool:
+        return not self._input.closed and self.process.poll() is None
+
+    def stop(self) -> None:
+        """A worker ends when its input closes, which also happens if this process is killed."""
+        self._input.close()
+
+    def _watch(self) -> None:
+        with self._output:
+            line = self._output.readline()
+        answer = msgspec.json.decode(line, type=Server | Failure) if line else self._crash()
+        if isinstance(answer, Server):
+            self.ready.set_result(answer)
+        else:
+            self.stop()
+            self.ready.set_exception(ProviderError(answer.message, answer.kind))
+        self.process.wait()
+        self.stop()
+
+    def _crash(self) -> Failure:
+        return Failure(
+            f"The local model's server ended with code {self.process.wait()} while starting. "
+            "If memory is short, use a smaller model or a smaller window.",
+            "server_error",
+        )
+
+
+_workers: dict[tuple[Source, int], _Worker] = {}
+_lock = threading.Lock()
+
+
+async def serve(source: Source, window: int) -> Server:
+    """The running server for this model and window. One that has failed or died is started again."""
+    with _lock:
+        worker = _workers.get((source, window))
+        if worker is None or not worker.is_usable:
+            worker = _workers[source, window] = _Worker(source, window)
+        worker.waiting += 1
+    try:
+        return await asyncio.wrap_future(worker.ready)
+    finally:
+        with _lock:
+            worker.waiting -= 1
+            if not worker.waiting and not worker.ready.done():
+                worker.stop()
+
+
+@atexit.register
+def _stop_all() -> None:
+    for worker in _workers.values():
+        worker.stop()
+        if worker.ready.done():  # Otherwise it has a half-written file to remove first.
+            worker.process.kill()
+            worker.process.wait()

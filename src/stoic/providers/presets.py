@@ -1,0 +1,36 @@
+"""Turns "vendor:model" into a provider."""
+
+from typing import Any
+
+from stoic.kernel.errors import UsageError
+from stoic.kernel.exchange import Provider
+from stoic.kernel.wording import unknown
+from stoic.providers.anthropic import Anthropic
+from stoic.providers.chat import OpenAI
+from stoic.providers.local import Local
+from stoic.providers.ollama import Ollama
+from stoic.providers.remote import RemoteModel
+from stoic.providers.responses import OpenAIResponses
+from stoic.providers.vendors import VENDORS, Wire
+
+_CLASSES: dict[Wire, type[RemoteModel]] = {
+    "chat": OpenAI,
+    "responses": OpenAIResponses,
+    "anthropic": Anthropic,
+    "ollama": Ollama,
+}
+
+
+def resolve(name: str, **options: Any) -> Provider:
+    prefix, has_colon, model = (part.strip() for part in name.partition(":"))
+    prefix = prefix.lower()
+    if prefix == "local":
+        return Local(model, **options)
+    if prefix in VENDORS:
+        return _CLASSES[VENDORS[prefix].wire](model, vendor=prefix, **options)
+    if not has_colon:
+        raise UsageError(
+            f'The model {name!r} names no vendor. Write it as "vendor:model", such as "openai:gpt-5-mini", '
+            f'or use "local". The vendors are {", ".join(VENDORS)}.'
+        )
+    raise UsageError(unknown("model vendor", prefix, [*VENDORS, "local"]))

@@ -1,0 +1,64 @@
+"""What the readers of all wire formats share."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+from msgspec import DecodeError, json
+
+from stoic.kernel.exchange import Reply, Stop
+from stoic.kernel.stream import Emit, TextDelta, ThinkingDelta, ToolCall
+
+Json = dict[str, Any]
+
+
+class Reader(ABC):
+    """Builds one reply from its payloads: the events of a stream, or one whole document."""
+
+    def __init__(self, source: str, emit: Emit) -> None:
+        self.source = source
+        self.finished = False
+        """Whether the provider has said why the reply ended. Until then it may be cut short."""
+        self.has_emitted = False
+        self.uncounted_tokens = 0
+        """Thinking that is billed although the provider leaves it out of its output count."""
+        self._emit = emit
+
+    @abstractmethod
+    def take(self, payload: Json) -> None:
+        """Raises `Failure` if the payload reports one."""
+
+    @abstractmethod
+    def reply(self) -> Reply: ...
+
+    def show(self, kind: type[TextDelta | ThinkingDelta], text: str | None) -> None:
+        if text:
+            self.has_emitted = True
+            self._emit(kind(text))
+
+
+def call_from(wire_id: object, name: object, arguments: object, *, cut_off: bool = False) -> ToolCall:
+    return ToolCall(str(wire_id or ""), str(name or "unnamed"), _arguments(arguments, cut_off))
+
+
+def _arguments(sent: object, cut_off: bool) -> Json | str:
+    if isinstance(sent, dict):
+        return sent
+    text = sent if isinstance(sent, str) else "" if sent is None else json.encode(sent).decode()
+    if text.strip() in ("", "null"):
+        # No arguments at all, unless the output limit came before the first of them.
+        return text if cut_off else {}
+    try:
+        return json.decode(text, type=dict)
+    except (DecodeError, RecursionError):
+        return text
+
+
+def stop_from(reason: str | None) -> Stop:
+    match reason:
+        case "length" | "max_tokens" | "max_output_tokens" | "model_context_window_exceeded":
+            return "length"
+        case "refusal" | "content_filter":
+            return "refusal"
+        case "pause_turn":
+            return "pause"
+    return "end"
