@@ -1,4 +1,4 @@
-"""A scripted model on loopback, in all four wire formats. Like the real ones, it refuses malformed requests."""
+"""A scripted model on loopback, in all four wire formats. It refuses malformed requests."""
 
 import asyncio
 import json
