@@ -122,8 +122,8 @@ def _bound(schema: Schema, bounds: Bounds) -> None:
         schema.setdefault("additionalProperties", {})
         cap("maxProperties", "minProperties", bounds.items)
     if "integer" in kinds or "number" in kinds:
-        low: float = schema.get("minimum", schema.get("exclusiveMinimum", 0))
-        high: float = schema.get("maximum", schema.get("exclusiveMaximum", 0))
+        low = schema.get("minimum") or schema.get("exclusiveMinimum", 0)
+        high = schema.get("maximum") or schema.get("exclusiveMaximum", 0)
         schema.setdefault("minimum", min(high, low) - _LARGEST_NUMBER)
         schema.setdefault("maximum", max(high, low) + _LARGEST_NUMBER)
     if "number" in kinds:
