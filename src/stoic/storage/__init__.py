@@ -22,7 +22,7 @@ def open_store(where: str | os.PathLike[str] | Store) -> Store:
     """The store at a path, or in memory for ":memory:". Nothing is touched until it is first used."""
     if isinstance(where, Store):
         return where
-    if not isinstance(where, str | os.PathLike) or not where:
+    if not isinstance(where, str | os.PathLike) or not where or "\0" in str(where):
         raise UsageError(f'A store is a path, ":memory:" or a Store, not {where!r}.')
     scheme, is_url, _ = os.fspath(where).partition("://")
     if is_url:

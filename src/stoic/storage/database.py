@@ -2,6 +2,7 @@
 
 import asyncio
 import atexit
+import errno
 import os
 import sqlite3
 import threading
@@ -21,7 +22,11 @@ T = TypeVar("T")
 
 _TICK_SECONDS = 0.1
 _IDLE_SECONDS = 5
+_NOT_WRITABLE = "Make the file and its folder writable, or choose another with store= or STOIC_HOME."
 _FIXES = {
+    sqlite3.SQLITE_READONLY: _NOT_WRITABLE,
+    sqlite3.SQLITE_CANTOPEN: _NOT_WRITABLE,
+    sqlite3.SQLITE_PERM: _NOT_WRITABLE,
     sqlite3.SQLITE_FULL: "Free some disk space, then wake the session.",
     sqlite3.SQLITE_IOERR: "The disk may be full or failing. Free some space, then wake the session.",
     sqlite3.SQLITE_BUSY: "Another program has kept it locked. End that program's transaction.",
@@ -29,7 +34,13 @@ _FIXES = {
     sqlite3.SQLITE_CORRUPT: "Restore it from a backup.",
     sqlite3.SQLITE_TOOBIG: "One event can hold at most a gigabyte.",
 }
-_NOT_WRITABLE = "Make the file and its folder writable, or choose another with store= or STOIC_HOME."
+_SYSTEM_FIXES = {
+    errno.EACCES: _NOT_WRITABLE,
+    errno.EPERM: _NOT_WRITABLE,
+    errno.EROFS: _NOT_WRITABLE,
+    errno.ENOSPC: _FIXES[sqlite3.SQLITE_FULL],
+    errno.EDQUOT: _FIXES[sqlite3.SQLITE_FULL],
+}
 
 
 class Upkeep(Protocol):
@@ -135,6 +146,8 @@ class Database:
         for job in jobs:
             if not job.writes:
                 self._attempt(_query, [job])
+            if job.error:
+                job.error = self._explain(job.error)
         for loop in {job.future.get_loop() for job in jobs}:
             with suppress(RuntimeError):  # The loop has closed, so nobody is waiting.
                 loop.call_soon_threadsafe(_deliver, [job for job in jobs if job.future.get_loop() is loop])
@@ -144,7 +157,7 @@ class Database:
             how(self._db or self._connect(), jobs)
         except Exception as error:
             for job in jobs:
-                job.error = self._explain(error)
+                job.error = error
 
     def _connect(self) -> sqlite3.Connection:
         self._db = connect(self._path)
@@ -153,9 +166,13 @@ class Database:
         return self._db
 
     def _explain(self, error: Exception) -> Exception:
-        if not isinstance(error, sqlite3.DatabaseError | OSError):
+        if isinstance(error, sqlite3.DatabaseError):
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            fix = _FIXES.get(code, "If another program changed it, restore it from a backup.")
+        elif isinstance(error, OSError):
+            fix = _SYSTEM_FIXES.get(error.errno or 0, "Check the path.")
+        else:
             return error
-        fix = _FIXES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, _NOT_WRITABLE)
         return StoreError(f"Cannot use the store at {self._path or ':memory:'}: {error}. {fix}")
 
 

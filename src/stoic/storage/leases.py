@@ -8,7 +8,7 @@ with the process. Unlike a process id, this is not fooled by reused ids, zombies
 import os
 import sqlite3
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from glob import escape
 from pathlib import Path
 
@@ -75,7 +75,8 @@ class Leases:
     def retire(self) -> None:
         if self._proof:
             self._proof.close()
-            self._file(self._holder).unlink(missing_ok=True)
+            with suppress(OSError):  # An unlocked file is harmless, and the next writer sweeps it.
+                self._file(self._holder).unlink()
         self._holder, self._proof = "", None
 
     def _become_holder(self) -> str:

@@ -1,5 +1,7 @@
 """The SQLite file's format. Its version is the number of migrations that it has been through."""
 
+import errno
+import os
 import sqlite3
 import time
 from pathlib import Path
@@ -55,6 +57,7 @@ def connect(path: Path | None) -> sqlite3.Connection:
     """Open the file, or a database in memory, in today's format."""
     if path:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        _check_file(path)
     db = sqlite3.connect(path or ":memory:", BUSY_SECONDS, isolation_level=None, check_same_thread=False)
     try:
         version = _version(db, path)
@@ -66,6 +69,19 @@ def connect(path: Path | None) -> sqlite3.Connection:
         db.close()
         raise
     return db
+
+
+def _check_file(path: Path) -> None:
+    if path.is_dir():
+        raise StoreError(f"{path} is a folder. Give the path of a file, such as {path / 'stoic.db'}.")
+    if not path.exists():
+        return
+    # SQLite would leave read-only files beside it, which go on failing after the file has been fixed.
+    if not os.access(path, os.W_OK, effective_ids=os.access in os.supports_effective_ids):
+        raise PermissionError(errno.EACCES, "The file is read-only")
+    # SQLite takes a file of one byte for an empty one, and would overwrite it.
+    if path.stat().st_size == 1:
+        raise StoreError(f"{path} is not a database. Check the path.")
 
 
 def _version(db: sqlite3.Connection, path: Path | None) -> int:

@@ -49,6 +49,8 @@ class SQLiteStore(Store):
     """
 
     def __init__(self, path: str | os.PathLike[str], *, lease_seconds: float = 30) -> None:
+        if not (isinstance(lease_seconds, int | float) and lease_seconds > 0):
+            raise UsageError(f"lease_seconds must be a number above zero, not {lease_seconds!r}.")
         self.path = None if path == ":memory:" else Path(path).expanduser().resolve()
         self._leases = Leases(self.path, lease_seconds)
         self._doorbell = Doorbell()
@@ -93,11 +95,14 @@ class SQLiteStore(Store):
             self._leases.check(db, session, epoch)
             if info:
                 db.execute(_SAVE_INFO, structs.asdict(info) | {"usage": json.encode(info.usage).decode()})
-            key, last = db.execute(
+            row = db.execute(
                 "SELECT key, (SELECT max(position) FROM events WHERE session = key) "
                 "FROM sessions WHERE id = ?",
                 (session,),
             ).fetchone()
+            if row is None:
+                raise UsageError(f"The first append to session {session!r} needs its SessionInfo.")
+            key, last = row
             db.executemany(
                 "INSERT INTO events VALUES (?, ?, CAST(? AS TEXT))",
                 [(key, position, event) for position, event in enumerate(events, (last or 0) + 1)],
@@ -133,10 +138,11 @@ class SQLiteStore(Store):
     ) -> list[SessionInfo]:
         for name in fields.keys() - _FIELDS:
             raise UsageError(unknown("session field", name, _FIELDS))
-        query = (
-            f"SELECT {', '.join(_FIELDS)} FROM sessions WHERE updated < ? "
-            f"{''.join(f'AND {name} IS ? ' for name in fields)} ORDER BY updated DESC"
-        )
+        if limit is not None and limit < 0:
+            raise UsageError(f"The limit of a listing must be zero or more, not {limit}.")
+        # IS would do for both, but it cannot use the index of parents.
+        tests = "".join(f"AND {name} {'IS' if value is None else '='} ? " for name, value in fields.items())
+        query = f"SELECT {', '.join(_FIELDS)} FROM sessions WHERE updated < ? {tests} ORDER BY updated DESC"
         # Only the lease tells a running session from an unfinished one, so that filter is applied last.
         wanted = fields.get("status")
         stored = fields | {"status": "unfinished"} if wanted == "running" else fields

@@ -3,8 +3,8 @@
 import asyncio
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from datetime import timedelta
 from typing import Self
 
@@ -98,14 +98,9 @@ class Store(ABC):
         raise SessionNotFound(f"There is no session {session!r} in {self}.")
 
     async def delete(self, session: str) -> None:
-        """Delete a session with those of its sub-agents. One that is running raises `SessionBusy`."""
-        epoch = await self.acquire(session)
-        try:
-            for child in await self.sessions(parent=session):
-                await self.delete(child.id)
-            await self.erase(session, epoch)
-        finally:
-            await self.release(session, epoch)
+        """Delete a session with those of its sub-agents, or raise `SessionBusy` if any of them is running."""
+        async with _hold_family(self, session) as family:
+            await _erase_family(self, family)
 
     async def prune(self, older_than: timedelta, *, unfinished: bool = False) -> list[str]:
         """Delete the sessions that have been idle that long, and give their ids.
@@ -114,12 +109,15 @@ class Store(ABC):
         """
         if not isinstance(older_than, timedelta) or older_than < timedelta(0):
             raise UsageError(f"prune takes an age, such as timedelta(days=30), not {older_than!r}.")
-        deleted = []
-        for old in await self.sessions(before=time.time() - older_than.total_seconds(), parent=None):
+        deleted, cutoff = [], time.time() - older_than.total_seconds()
+        for old in await self.sessions(before=cutoff, parent=None):
             if unfinished or old.status not in ("unfinished", "running", "suspended", "error"):
                 with suppress(SessionBusy):
-                    await self.delete(old.id)
-                    deleted.append(old.id)
+                    async with _hold_family(self, old.id) as family:
+                        # It may have been used since it was listed.
+                        if await self.sessions(id=old.id, before=cutoff):
+                            await _erase_family(self, family)
+                            deleted.append(old.id)
         return deleted
 
     async def __aenter__(self) -> Self:
@@ -127,3 +125,22 @@ class Store(ABC):
 
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
+
+
+@asynccontextmanager
+async def _hold_family(store: Store, session: str) -> AsyncIterator[dict[str, int]]:
+    """Hold the leases of a session and its descendants. Gives their epochs, parents first."""
+    async with AsyncExitStack() as leases:
+        family, waiting = {}, [session]
+        while waiting:
+            member = waiting.pop()
+            family[member] = await store.acquire(member)
+            leases.push_async_callback(store.release, member, family[member])
+            waiting += [child.id for child in await store.sessions(parent=member)]
+        yield family
+
+
+async def _erase_family(store: Store, family: dict[str, int]) -> None:
+    # Children first, so that a crash leaves no orphan.
+    for member, epoch in reversed(family.items()):
+        await store.erase(member, epoch)

@@ -20,7 +20,7 @@ async def check_store(make_store: Callable[[], Store | Awaitable[Store]]) -> Non
         async with await resolved(make_store()) as store:
             try:
                 await check(store)
-            except AssertionError as error:
+            except Exception as error:
                 raise AssertionError(
                     f"Not true of this store: {check.__name__.replace('_', ' ')}."
                 ) from error

@@ -1,0 +1,54 @@
+"""The least that a user's own store can be."""
+
+from itertools import count
+
+from stoic.storage import LeaseLost, SessionBusy, Store
+
+
+class DictStore(Store):
+    def __init__(self):
+        self.events, self.letters, self.infos, self.leases = {}, {}, {}, {}
+        self.epochs = count(1)
+
+    def fence(self, session, epoch):
+        if self.leases.get(session) != epoch:
+            raise LeaseLost(f"Another writer has taken over {session!r}.")
+
+    async def acquire(self, session):
+        if session in self.leases:
+            raise SessionBusy(f"{session!r} is being run.")
+        self.leases[session] = next(self.epochs)
+        return self.leases[session]
+
+    async def release(self, session, epoch):
+        if self.leases.get(session) == epoch:
+            del self.leases[session]
+
+    async def append(self, session, epoch, events, info):
+        self.fence(session, epoch)
+        self.events.setdefault(session, []).extend(events)
+        if info:
+            self.infos[session] = info
+
+    async def read(self, session, after=0, limit=None):
+        return self.events.get(session, [])[after:][:limit]
+
+    async def post(self, session, letter):
+        self.letters.setdefault(session, []).append(letter)
+
+    async def inbox(self, session, after=0):
+        return self.letters.get(session, [])[after:]
+
+    async def sessions(self, *, before=None, limit=None, **fields):
+        found = [
+            info
+            for info in self.infos.values()
+            if (before is None or info.updated < before)
+            and all(getattr(info, name) == value for name, value in fields.items())
+        ]
+        return sorted(found, key=lambda info: -info.updated)[:limit]
+
+    async def erase(self, session, epoch):
+        self.fence(session, epoch)
+        for table in (self.events, self.letters, self.infos):
+            table.pop(session, None)
