@@ -42,7 +42,9 @@ def arguments(parameters: Schema, bounds: Bounds | None = None) -> str:
     is_open = parameters.get("additionalProperties") or _SHAPES & parameters.keys() - {"type"}
     schema = {"type": "object", **({} if is_open else {"properties": {}}), **parameters}
     schema = _Rewriter(parameters, bounds).rewrite(schema)
-    return _grammar("%json " + json.dumps({**schema, "x-guidance": _STYLE}))
+    # Unrolling drops the named types, but an intersection still refers to them.
+    named = {key: parameters[key] for key in ("$defs", "definitions") if key in parameters}
+    return _grammar("%json " + json.dumps({**named, **schema, "x-guidance": _STYLE}))
 
 
 def _grammar(start: str) -> str:
@@ -60,12 +62,14 @@ class _Rewriter:
         if schema is False or (schema is True and not self.bounds):
             return schema
         schema = {} if schema is True else dict(schema)
+        if len(schema.get("allOf", ())) == 1 and isinstance(schema["allOf"][0], dict):
+            schema = {**schema.pop("allOf")[0], **schema}  # The older way to describe a reference.
         if self.bounds and (reference := schema.pop("$ref", None)):
             # References are unrolled to a depth. Below it `False` fits nothing, so the branch is never taken.
             if within.count(reference) > self.bounds.recursion:
                 return False
             return self.rewrite({**self._follow(reference), **schema}, (*within, reference))
-        if "propertyNames" in schema:
+        if isinstance(schema.get("propertyNames"), dict):
             self._spell_out_keys(schema)
         if "properties" in schema and not schema.get("patternProperties"):
             schema.setdefault("additionalProperties", False)
