@@ -22,12 +22,17 @@ _CLASSES: dict[Wire, type[RemoteModel]] = {
 
 
 def resolve(name: str, **options: Any) -> Provider:
-    prefix, has_colon, model = (part.strip() for part in name.partition(":"))
-    prefix = prefix.lower()
+    prefix, model = check_name(name)
     if prefix == "local":
         return Local(model, **options)
-    if prefix in VENDORS:
-        return _CLASSES[VENDORS[prefix].wire](model, vendor=prefix, **options)
+    return _CLASSES[VENDORS[prefix].wire](model, vendor=prefix, **options)
+
+
+def check_name(name: str) -> tuple[str, str]:
+    """Give the vendor and the model."""
+    prefix, has_colon, model = (part.strip() for part in name.partition(":"))
+    if prefix.lower() in (*VENDORS, "local"):
+        return prefix.lower(), model
     if not has_colon:
         raise UsageError(
             f'The model {name!r} names no vendor. Write it as "vendor:model", such as "openai:gpt-5-mini", '

@@ -11,7 +11,7 @@ from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.history import size_of
 from stoic.kernel.messages import Message, is_blank
-from stoic.kernel.stream import Emit, TextDelta, ToolCall
+from stoic.kernel.stream import Emit, TextDelta, ThinkingDelta, ToolCall
 from stoic.kernel.usage import Usage
 from stoic.tools.threads import resolved
 
@@ -48,6 +48,8 @@ class ScriptedModel:
         if line is None:
             raise StoicError(f"The script has no line for request {len(self.requests)}.")
         reply = _as_reply(await resolved(line(request)) if callable(line) else line, request)
+        if reply.thinking:
+            emit(ThinkingDelta(reply.thinking))
         for word in re.findall(r"\s*\S+|\s+", reply.text):
             emit(TextDelta(word))
         return reply

@@ -1,0 +1,104 @@
+"""Finds the agent and the stores that a command means."""
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from stoic.agent.agent import Agent
+from stoic.agent.arguments import data_folder
+from stoic.kernel.errors import SessionNotFound, UsageError
+from stoic.service.config import FILE_NAME, Config, load_config
+from stoic.service.sources import Source, resume_in
+from stoic.storage import SessionInfo, SQLiteStore, Store, open_store
+
+
+@dataclass
+class Place:
+    """What --agent, --config and --store say."""
+
+    agent: str | None = None
+    config_path: Path | None = None
+    store: str | None = None
+
+    @cached_property
+    def config(self) -> Config | None:
+        path = self.config_path or Path(FILE_NAME)
+        return load_config(path) if self.config_path or path.exists() else None
+
+    def source(self, model: str | None = None) -> Source:
+        folder = os.getcwd()
+        if self.agent and ":" in self.agent:
+            return Source(folder, agent=self.agent)
+        if self.config and (self.config.agents or self.agent or not model):
+            return Source(folder, str(self.config.path), self.config.entry(self.agent).name)
+        if self.agent:
+            raise UsageError(
+                f"There is no {FILE_NAME} here to find {self.agent!r} in. Give it with --config."
+            )
+        if not model:
+            raise UsageError(
+                f"Say which agent: write a {FILE_NAME}, or give --agent module:attribute or --model local."
+            )
+        return Source(folder, model=model)
+
+    def new_agent(self, model: str | None = None) -> Agent:
+        source = self.source(model)
+        agent = source.build(
+            self.store or (self.config.store_of(None) if source.model and self.config else None)
+        )
+        _remember(agent.store)
+        return agent
+
+    async def agent_of(self, session: str) -> Agent:
+        store, info = await self.find(session)
+        return (self.source() if self.agent else resume_in(info)).build(store)
+
+    def stores(self) -> list[Store]:
+        """The stores that listings cover. Looking does not create one."""
+        if self.store:
+            if not (found := _existing([self.store])):
+                raise UsageError(f"There is no store at {self.store}.")
+            return found
+        if self.agent and ":" in self.agent:
+            return _existing([self.source().build().store])
+        if config := self.config:
+            entries = [config.entry(self.agent)] if self.agent else config.agents.values()
+            return _existing([config.store_of(entry) for entry in entries] or [config.store_of(None)])
+        return _existing([str(data_folder() / "stoic.db")])
+
+    async def find(self, session: str) -> tuple[Store, SessionInfo]:
+        near = self.stores()
+        far = [] if self.store else _existing([str(data_folder() / "stoic.db"), *_remembered()])
+        for stores in (near, far):
+            found = [(store, info) for store in stores for info in await store.sessions(id=session)]
+            if len(found) > 1:
+                where = " and ".join(str(store) for store, _ in found)
+                raise UsageError(f"There is a session {session!r} in {where}. Choose with --store.")
+            if found:
+                return found[0]
+        where = f" in {', '.join(map(str, near))}" if near else ""
+        raise SessionNotFound(f"There is no session {session!r}{where}. `stoic sessions` lists them.")
+
+
+def _existing(places: list[str | Store]) -> list[Store]:
+    stores = {str(store): store for store in map(open_store, places)}.values()
+    return [s for s in stores if not isinstance(s, SQLiteStore) or (s.path and os.path.exists(s.path))]
+
+
+def _remember(store: Store) -> None:
+    """Note a store of an agent's own, so that its sessions can be found from any folder."""
+    path = store.path if isinstance(store, SQLiteStore) else None
+    if path and path != data_folder() / "stoic.db" and str(path) not in _remembered():
+        with suppress(OSError):  # Then --store has to name it.
+            data_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+            with (data_folder() / "stores.txt").open("ab") as notes:
+                notes.write(bytes(path) + b"\n")
+
+
+def _remembered() -> list[str]:
+    try:
+        return list(map(os.fsdecode, filter(None, (data_folder() / "stores.txt").read_bytes().splitlines())))
+    except OSError:
+        return []

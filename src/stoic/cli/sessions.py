@@ -1,0 +1,112 @@
+"""The commands that read and delete sessions."""
+
+import re
+from datetime import timedelta
+from typing import Annotated
+
+import typer
+
+from stoic.cli.finding import Place
+from stoic.cli.options import AgentOption, ConfigOption, JsonOption, Session, StoreOption, blocking
+from stoic.cli.terminal import note, print_json, print_table, say, when
+from stoic.cli.transcript import Transcript
+from stoic.kernel.errors import UsageError
+from stoic.runtime.writer import read_events
+
+commands = typer.Typer()
+
+_UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
+
+
+@commands.command()
+@blocking
+async def sessions(
+    agent: AgentOption = None,
+    status: Annotated[str | None, typer.Option(help="Only those with this status.")] = None,
+    limit: Annotated[int, typer.Option("--limit", "-n", min=1, help="How many to list.")] = 30,
+    config: ConfigOption = None,
+    store: StoreOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List sessions, newest first."""
+    fields = _of_agent(agent) | ({"status": status} if status else {})
+    found = [
+        info
+        for each in Place(agent, config, store).stores()
+        for info in await each.sessions(before=None, limit=limit, parent=None, **fields)
+    ]
+    found = sorted(found, key=lambda info: -info.updated)[:limit]
+    if as_json:
+        print_json(found)
+    elif found:
+        rows = ((i.id, i.agent, i.status, when(i.updated), i.turns, i.title) for i in found)
+        print_table(("SESSION", "AGENT", "STATUS", "UPDATED", "TURNS", "GOAL"), rows)
+    else:
+        note(
+            "There are no such sessions." if fields else "There are no sessions yet. `stoic run` starts one."
+        )
+
+
+@commands.command()
+@blocking
+async def show(
+    session: Session,
+    full: Annotated[
+        bool, typer.Option("--full", help="Add instructions and thinking, and cut nothing.")
+    ] = False,
+    agent: AgentOption = None,
+    config: ConfigOption = None,
+    store: StoreOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Print a session's transcript."""
+    found, info = await Place(agent, config, store).find(session)
+    if as_json:
+        events = [event async for page in read_events(found, session) for event in page]
+        return print_json({"session": info, "events": events})
+    transcript = Transcript(full=full)
+    say(f"Session {info.id} of {info.agent}: {info.status}", bold=True)
+    async for page in read_events(found, session):
+        for event in page:
+            transcript.show(event)
+    return None
+
+
+@commands.command()
+@blocking
+async def delete(
+    session: Session, agent: AgentOption = None, config: ConfigOption = None, store: StoreOption = None
+) -> None:
+    """Delete a session, with those of its sub-agents."""
+    found, _ = await Place(agent, config, store).find(session)
+    await found.delete(session)
+    note(f"Deleted {session} from {found}.")
+
+
+@commands.command()
+@blocking
+async def prune(
+    older_than: Annotated[str, typer.Option(help="An age such as 30d, 12h or 2w.", show_default=False)],
+    unfinished: Annotated[bool, typer.Option("--unfinished", help="Also those that could be woken.")] = False,
+    config: ConfigOption = None,
+    store: StoreOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Delete the sessions that have been idle for long."""
+    age = as_duration(older_than)
+    stores = Place(None, config, store).stores()
+    deleted = [session for each in stores for session in await each.prune(age, unfinished=unfinished)]
+    if as_json:
+        print_json(deleted)
+    else:
+        note(f"Deleted {len(deleted)} session{'s' * (len(deleted) != 1)}.")
+
+
+def as_duration(text: str) -> timedelta:
+    if not (found := re.fullmatch(r"(\d{1,7}(?:\.\d+)?) ?([smhdw])", text.strip())):
+        raise UsageError(f"{text!r} is no age. Give a number and one of s, m, h, d or w, as in 30d.")
+    return timedelta(**{_UNITS[found[2]]: float(found[1])})
+
+
+def _of_agent(agent: str | None) -> dict[str, str]:
+    return {"agent": agent} if agent and ":" not in agent else {}

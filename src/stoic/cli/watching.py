@@ -1,0 +1,83 @@
+"""Shows a run as it goes: its text on standard output, and all else on standard error."""
+
+import asyncio
+from typing import get_args
+
+from msgspec import structs
+
+from stoic.cli.terminal import command_for, note, print_json, say, spent, written_call
+from stoic.kernel.events import Status
+from stoic.kernel.result import Done, Result
+from stoic.kernel.stream import Discard, Error, StreamEvent, TextDelta, ToolCall, ToolProgress, ToolResult
+from stoic.kernel.wording import shorten
+from stoic.runtime.feed import Stream
+
+EXIT_CODES: dict[Status, int] = {
+    "completed": 0,
+    "error": 1,
+    "suspended": 3,
+    "max_turns": 4,
+    "token_budget": 5,
+    "cost_budget": 6,
+    "timeout": 7,
+    "refused": 8,
+    "truncated": 9,
+    "blocked": 10,
+    "looping": 11,
+    "user_abort": 12,
+}
+assert EXIT_CODES.keys() == set(get_args(Status))
+
+
+class Watcher:
+    def __init__(self, *, as_json: bool) -> None:
+        self._as_json = as_json
+        self._in_a_line = False
+        self._has_said = False
+
+    async def watch(self, stream: Stream) -> int:
+        """Give the exit code."""
+        code = EXIT_CODES["error"]
+        try:
+            async for event in stream:
+                if isinstance(event, Done) and event.origin is None:
+                    self._finish(event.result)
+                    code = EXIT_CODES[event.status]
+                elif not self._as_json:
+                    self._show(event)
+        except asyncio.CancelledError:
+            self._note(f"Paused. Go on with: {command_for('wake', stream.session)}")
+            raise
+        return code
+
+    def _show(self, event: StreamEvent) -> None:
+        indent = f"  [{event.origin}] " if event.origin else ""
+        match event:
+            case TextDelta(text) if not event.origin:
+                say(text, end="")
+                self._in_a_line, self._has_said = not text.endswith("\n"), True
+            case ToolCall(_, name, arguments):
+                self._note(f"{indent}→ {shorten(written_call(name, arguments), 200)}")
+            case ToolProgress(_, message):
+                self._note(f"{indent}… {shorten(message, 200)}")
+            case ToolResult(_, content, is_error):
+                self._note(f"{indent}{'✗' if is_error else '←'} {shorten(content, 200)}")
+            case Discard() if not event.origin:
+                self._note("That reply was cut off, and the next one replaces it.")
+            case Error(message):
+                self._note(f"{indent}{message}")
+
+    def _finish(self, result: Result) -> None:
+        if self._as_json:
+            return print_json(
+                {key: value for key, value in structs.asdict(result).items() if key != "messages"}
+            )
+        if result.text and not self._has_said and result.status != "error":
+            say(result.text)
+        return self._note(f"{result.status}: {spent(result.turns, result.usage)}, session {result.session}")
+
+    def _note(self, text: str) -> None:
+        if self._in_a_line:
+            self._in_a_line = False
+            say("")
+        note(text)

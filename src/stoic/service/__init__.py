@@ -1,0 +1,1 @@
+"""`stoic.toml`, and the agents that it describes."""

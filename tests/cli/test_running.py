@@ -1,0 +1,98 @@
+import json
+import signal
+
+import pytest
+
+from stoic.testing import call
+from tests.support.command_line import start, stoic, wait_until, write_config
+from tests.support.model_server import ModelServer, failure, sse
+
+TOOLS = """
+import pathlib, time
+
+def add(x: int, y: int) -> int:
+    return x + y
+
+def pay() -> str:
+    with open("paid", "a") as file:
+        file.write("once")
+    time.sleep(60)
+"""
+
+
+@pytest.fixture
+def server(tmp_path):
+    (tmp_path / "mytools.py").write_text(TOOLS)
+    with ModelServer() as server:
+        write_config(tmp_path, server, 'tools = ["mytools:add", "mytools:pay"]', 'store = "own.db"')
+        yield server
+
+
+def test_a_run_can_be_listed_shown_and_deleted(server, tmp_path):
+    server.script += [call("add", x=17, y=28), "It is \x1b[2J45."]
+    run = stoic("run", "Add", "these:", "-s", "s1", input="17 and 28", cwd=tmp_path)
+    assert (run.returncode, run.stdout) == (0, "It is \\x1b[2J45.\n")
+    assert "add(x=17, y=28)" in run.stderr
+    assert server.requests[0]["messages"][0]["content"] == "Add these:\n\n17 and 28"
+    assert stoic("sessions", cwd=tmp_path).stdout.splitlines()[1].split()[:3] == ["s1", "helper", "completed"]
+    assert "← add\n  45\nAssistant\n  It is \\x1b" in stoic("show", "s1", cwd=tmp_path).stdout
+    assert json.loads(stoic("show", "s1", "--json", cwd=tmp_path).stdout)["events"][-1]["type"] == "run_ended"
+    assert json.loads(stoic("prune", "--older-than", "1d", "--json", cwd=tmp_path).stdout) == []
+    stoic("delete", "s1", cwd=tmp_path)
+    assert json.loads(stoic("sessions", "--json", cwd=tmp_path).stdout) == []
+
+
+def test_the_exit_code_and_the_json_tell_the_status(server, tmp_path):
+    server.then = call("add", x=1, y=1)
+    run = stoic("run", "Go", "--turns", "2", "--json", cwd=tmp_path)
+    assert (run.returncode, json.loads(run.stdout)["status"]) == (4, "max_turns")
+
+
+@pytest.mark.parametrize("stop, code", [(signal.SIGKILL, -9), (signal.SIGINT, 130), (signal.SIGTERM, 143)])
+def test_a_stopped_run_is_woken_from_anywhere_by_its_id(server, tmp_path, stop, code):
+    server.script += [call("pay"), "Checked."]
+    process = start("run", "Pay", "-s", "s1", cwd=tmp_path)
+    wait_until(lambda: (tmp_path / "paid").exists() and (tmp_path / "paid").read_text())
+    process.send_signal(stop)
+    _, errors = process.communicate()
+    assert (process.returncode, "stoic wake s1" in errors) == (code, code > 0)
+    (tmp_path / "elsewhere").mkdir()
+    assert stoic("wake", "s1", cwd=tmp_path / "elsewhere").stdout == "Checked.\n"
+    assert (tmp_path / "paid").read_text() == "once"
+
+
+def test_text_is_printed_as_it_arrives(server, tmp_path):
+    server.script.append(sse({"choices": [{"delta": {"content": "Early"}}]}, then="stall"))
+    with start("run", "Go", cwd=tmp_path) as process:
+        assert process.stdout.read(5) == "Early"
+        process.kill()
+
+
+def test_an_agent_from_a_module_fails_clearly_and_wakes(server, tmp_path):
+    (tmp_path / "stoic.toml").unlink()
+    (tmp_path / "app.py").write_text(
+        "from stoic import Agent\nfrom stoic.providers import OpenAI\n"
+        f"agent = Agent(OpenAI('m', base_url='{server.url}'), store='a.db')"
+    )
+    server.script += [failure(404, "No such model"), "Found."]
+    run = stoic("run", "Go", "--agent", "app:agent", "-s", "s1", cwd=tmp_path)
+    assert (run.returncode, "Check the model's name" in run.stderr) == (1, True)
+    assert stoic("wake", "s1", cwd=tmp_path.parent).stdout == "Found.\n"
+
+
+@pytest.mark.parametrize(
+    "arguments, code, message",
+    [
+        (["run", "Go"], 2, "Say which agent"),
+        (["run", "Go", "-m", "gpt-5"], 2, "names no vendor"),
+        (["run", "-m", "local"], 2, "goal is empty"),
+        (["run", "Go", "-a", "absent:agent"], 2, "no module 'absent'"),
+        (["wake", "s1"], 1, "no session 's1'"),
+        (["prune", "--older-than", "soon"], 2, "no age"),
+    ],
+)
+def test_a_mistake_gives_one_message_and_makes_no_store(tmp_path, arguments, code, message):
+    done = stoic(*arguments, cwd=tmp_path)
+    assert (done.returncode, len(done.stderr.splitlines())) == (code, 1)
+    assert message in done.stderr
+    assert list(tmp_path.rglob("*.db")) == []
