@@ -8,10 +8,11 @@ from stoic.providers import OpenAI
 
 
 @asynccontextmanager
-async def open_stoic(url, folder):
+async def open_stoic(url, folder, **options):
     # With its vendor named, each reply is priced, as it is for "openai:gpt-5-mini".
     model = OpenAI(MODEL, base_url=url, api_key=KEY, vendor="openai")
-    agent = Agent(model, instructions=INSTRUCTIONS, tools=[add], limits=Limits(turns=None), data_dir=folder)
+    limits = Limits(turns=None)
+    agent = Agent(model, instructions=INSTRUCTIONS, tools=[add], limits=limits, data_dir=folder, **options)
 
     async def run(goal):
         return (await agent.run(goal)).text

@@ -1,7 +1,9 @@
 """Stoic: a light, durable runtime for LLM agents that work unattended."""
 
 from stoic.agent.agent import Agent
-from stoic.kernel.errors import ProviderError, StoicError, UsageError
+from stoic.governance.quota import Quota
+from stoic.kernel.errors import Blocked, ProviderError, StoicError, UsageError
+from stoic.kernel.letters import Pending, Signal
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import Image, Message
 from stoic.kernel.result import Done, Result
@@ -16,19 +18,25 @@ from stoic.kernel.stream import (
     ToolResult,
 )
 from stoic.kernel.usage import Usage
+from stoic.runtime.gateway import SignalGateway
 from stoic.storage import open_store
 from stoic.tools import ToolContext, tool
 
 __all__ = [
     "Agent",
+    "Blocked",
     "Discard",
     "Done",
     "Error",
     "Image",
     "Limits",
     "Message",
+    "Pending",
     "ProviderError",
+    "Quota",
     "Result",
+    "Signal",
+    "SignalGateway",
     "StoicError",
     "StreamEvent",
     "TextDelta",

@@ -10,7 +10,8 @@ import pytest
 from stoic import Message, ToolCall, Usage
 from stoic.kernel import events as ev
 from stoic.kernel.context import build_request
-from stoic.kernel.decide import Ask, Perform, decide
+from stoic.kernel.decide import Ask, Perform, Suspend, decide
+from stoic.kernel.letters import Decision, Interrupt, Pending, Signal
 from stoic.kernel.messages import Native, ToolSpec
 from stoic.kernel.state import OutOfOrder, State
 from stoic.testing.scripted import check_messages
@@ -28,7 +29,7 @@ class World:
         self.rng = random.Random(seed)
         self.state = State()
         self.log, self.calls = [], {}
-        self.starts, self.finished = Counter(), set()
+        self.starts, self.finished, self.denied = Counter(), set(), set()
         self.last_request, self.last_resets = None, None
         self.ids = count()
         self.asked = 0
@@ -45,6 +46,9 @@ class World:
             message, pick([None, Usage(9, 9)]), pick(["end"] * 5 + ["length", "refusal", "pause"])
         )
 
+    def park(self, call_id):
+        return ev.Parked(call_id, (Pending(call_id, "", {}, "", "approval", "s"),))
+
     def any_event(self):
         pick = self.rng.choice
         call_id = pick([*self.calls][-4:] or ["none"])
@@ -55,9 +59,14 @@ class World:
                 lambda: ev.CallFinished(call_id, pick(TEXTS)),
                 lambda: ev.RunStarted(pick(TEXTS), {"turns": 6}),
                 ev.Woken,
+                lambda: ev.Judged(call_id, pick(["allow", "deny"]), "permission", "Because."),
+                lambda: self.park(call_id),
+                lambda: ev.Heard(Decision(call_id, pick(["approve", "deny"]))),
+                lambda: ev.Heard(Signal("news", priority=pick([0, 10]))),
+                lambda: ev.Told(pick(TEXTS), "signals"),
                 lambda: ev.Equipped("m", tuple(self.rng.sample(TOOLS, pick([2, 3, 3])))),
                 lambda: ev.Instructed(pick(TEXTS)),
-                lambda: ev.Received(ev.Interrupt()),
+                lambda: ev.Received(Interrupt()),
                 lambda: ev.Stopping("timeout"),
                 lambda: ev.RunEnded(pick(["completed", "error", "suspended"])),
             ]
@@ -81,6 +90,8 @@ class World:
             case Perform(calls):
                 self.record(ev.CallStarted(calls[0].id))
                 self.record(self.rng.choice([ev.Woken(), ev.CallFinished(calls[0].id, "Done.")]))
+            case Suspend():
+                self.record(ev.RunEnded("suspended"))
             case event:
                 self.record(event)
 
@@ -90,9 +101,13 @@ class World:
         if isinstance(event, ev.CallStarted):
             call = self.calls[event.call_id]
             self.starts[call.id] += 1
-            assert call.id not in self.finished
+            assert call.id not in self.finished | self.denied
             assert self.starts[call.id] == 1 or call.name == "again"
             assert isinstance(call.arguments, dict)
+        if isinstance(event, ev.Parked):
+            self.starts[event.call_id] = 0  # A tool that suspends itself asks to be run again.
+        if isinstance(event, ev.Judged) and event.verdict == "deny":
+            self.denied.add(event.call_id)
         if isinstance(event, ev.CallFinished):
             assert event.call_id not in self.finished
             self.finished.add(event.call_id)

@@ -15,7 +15,7 @@ from stoic import (
 )
 from stoic.providers import Reply
 from stoic.storage import SessionBusy, SessionNotFound, StoreError
-from stoic.testing import call
+from stoic.testing import ScriptedModel, call
 from tests.support.agents import Stall, add, results, scripted
 
 
@@ -65,6 +65,34 @@ async def test_a_stream_that_is_left_starts_nothing_more_and_can_be_woken():
         break
     assert stall.runs == 0
     assert results(await agent.wake("s")) == ["Went on."]
+
+
+async def test_run_sync_can_follow_a_stream_that_was_just_left():
+    agent = scripted(call("add", x=1, y=1), "Next.", tools=[add])
+    async for _ in agent.stream("Go", session="s"):
+        break
+    assert agent.run_sync("More", session="s").text == "Next."
+
+
+async def test_a_run_does_not_wake_on_another_model_unasked():
+    agent, private = scripted("Wrong."), ScriptedModel(ProviderError("Down."), "Right.", name="private")
+    with pytest.raises(ProviderError):
+        await agent.run("Go", session="s", model=private)
+    with pytest.raises(StoicError, match="Give it to wake too"):
+        await agent.wake("s")
+    assert (await agent.wake("s", model=private)).text == "Right."
+    assert (await agent.wake("s")).text == "Right."
+
+
+async def test_a_model_that_repeats_a_failing_call_is_warned_then_stopped():
+    result = await scripted(then=call("absent")).run("Go")
+    assert (result.status, result.turns) == ("looping", 5)
+    assert [index for index, each in enumerate(result.messages) if "keep repeating" in each.text] == [7]
+
+
+async def test_a_failing_call_between_successes_is_no_loop():
+    agent = scripted(*[call("absent"), call("add", x=1, y=1)] * 6, "Done.", tools=[add])
+    assert (await agent.run("Go")).status == "completed"
 
 
 async def test_a_failed_run_raises_after_done_and_can_be_woken():

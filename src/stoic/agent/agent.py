@@ -2,42 +2,29 @@
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import Any, Self, TypedDict, Unpack
+from typing import Any, Self, Unpack
 
 from stoic.agent import arguments
 from stoic.agent.arguments import PathLike, ToolLike
-from stoic.agent.blocking import block_on
+from stoic.agent.assembly import Assembly, Prompt, RunOptions
+from stoic.agent.blocking import block_on, in_background
+from stoic.agent.delegating import SubAgent
+from stoic.governance import Governance
+from stoic.governance.guardrails import Guardrails, methods_of
+from stoic.governance.quota import Quota
 from stoic.kernel import events as ev
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Provider
-from stoic.kernel.importing import import_history
+from stoic.kernel.letters import Interrupt, Pending, Signal
 from stoic.kernel.limits import Limits
-from stoic.kernel.messages import Image, Message, as_content, encodable, is_blank, text_of
 from stoic.kernel.result import Result
-from stoic.kernel.wording import shorten, unknown
+from stoic.runtime import settling
 from stoic.runtime.feed import Audience, Stream, let_go
-from stoic.runtime.parts import Parts, new_call_id, new_session_id
-from stoic.runtime.session import Goal, run_session
-from stoic.storage import SessionInfo, Store, open_store
-from stoic.tools import Toolset
-from stoic.tools.threads import resolved
-
-Prompt = str | Image | Sequence[str | Image]
-
-
-class RunOptions(TypedDict, total=False):
-    session: str | None
-    """The session to continue or to create. By default a new one."""
-    deps: Any
-    """What tools find in `ctx.deps`. It is not logged, so give it to `wake` again."""
-    criteria: Sequence[str] | None
-    history: Iterable[Message | Mapping[str, Any]] | None
-    """Messages to start a new session from: a `result.messages`, or Chat Completions dicts."""
-    require_tool: bool
-    """Force a call on the first turn."""
-    model: str | Provider | None
-    settings: Mapping[str, Any] | None
-    limits: Limits | None
+from stoic.runtime.gate import Gate
+from stoic.runtime.gateway import SignalGateway
+from stoic.runtime.listening import screened
+from stoic.storage import Store, open_store
+from stoic.tools import Tool, Toolset
 
 
 class Agent:
@@ -59,12 +46,19 @@ class Agent:
         settings: Mapping[str, Any] | None = None,
         limits: Limits | None = None,
         initial_memory: Iterable[str] = (),
+        governance: Governance | None = None,
+        hooks: Sequence[Any] = (),
+        guardrails: Sequence[Any] = (),
+        signals: Any = None,
+        quota: Quota | None = None,
+        on_suspend: Callable[[Pending], Any] | None = None,
         store: PathLike | Store | None = None,
         data_dir: PathLike | None = None,
     ) -> None:
         self.name = arguments.as_name("An agent's name", name)
         self.model = arguments.as_provider(model)
         self.limits = arguments.as_limits(limits)
+        self.on_suspend = on_suspend
         self.data_dir = arguments.data_folder(data_dir)
         self.store = open_store(self.data_dir / "stoic.db" if store is None else store)
         self._owns_store = self.store is not store
@@ -72,6 +66,21 @@ class Agent:
         self._toolsets = arguments.as_toolsets(tools)
         self._settings = arguments.as_settings(settings)
         self._initial_memory = arguments.as_texts("initial_memory", initial_memory)
+        hooked = methods_of("hook", hooks, "before_tool", "after_tool", "on_stop")
+        rules = (
+            [(name, arguments.as_governance(governance, self._toolsets))] if governance is not None else []
+        )
+        self._gate = Gate(rules, hooked["before_tool"], hooked["after_tool"])
+        self._on_stop = hooked["on_stop"]
+        self._guardrails = Guardrails(guardrails)
+        self._quota = arguments.of_type("quota", Quota, quota) or Quota()
+        self._signals = signals
+        if signals is not None and not hasattr(signals, "subscribe"):
+            raise UsageError(
+                f"signals= takes a SignalGateway, or anything with subscribe(), not {signals!r}."
+            )
+        if isinstance(signals, SignalGateway):
+            signals._couriers.append(lambda signal: in_background(self._deliver(signal)))
         self._named_models: dict[str, Provider] = {}
         self._source: str | None = None
 
@@ -80,7 +89,7 @@ class Agent:
 
     async def run(self, goal: Prompt, **options: Unpack[RunOptions]) -> Result:
         """Work toward the goal until the model answers or a limit is reached."""
-        return await self._run(_session_of(options), goal, options, Audience())
+        return await Assembly(self, options).run(goal, Audience())
 
     def run_sync(self, goal: Prompt, **options: Unpack[RunOptions]) -> Result:
         """`run`, for scripts and notebooks."""
@@ -88,21 +97,50 @@ class Agent:
 
     def stream(self, goal: Prompt, **options: Unpack[RunOptions]) -> Stream:
         """`run`, as events that end with `Done`."""
-        session = _session_of(options)
-        return Stream(session, partial(self._run, session, goal, options))
+        assembly = Assembly(self, options)
+        return Stream(assembly.session, partial(assembly.run, goal))
 
     async def wake(self, session: str, *, deps: Any = None, model: str | Provider | None = None) -> Result:
         """Continue a run that crashed, failed or is suspended. Of a finished one, give the result."""
-        return await self._wake(session, deps, model, Audience())
+        return await Assembly(self, {"session": session, "deps": deps, "model": model}).wake(Audience())
 
     def wake_stream(self, session: str, *, deps: Any = None, model: str | Provider | None = None) -> Stream:
         """`wake`, as events that end with `Done`."""
-        return Stream(session, partial(self._wake, session, deps, model))
+        return Stream(session, Assembly(self, {"session": session, "deps": deps, "model": model}).wake)
 
     async def interrupt(self, session: str) -> None:
         """End the session's run as `user_abort`, whichever process has it."""
         await self.store.info(session)
-        await self.store.post(session, ev.encode(ev.Interrupt()))
+        await self.store.post(session, ev.encode(Interrupt()))
+
+    async def signal(self, session: str, signal: Signal) -> None:
+        """Tell the session's run something. If there is none under way, the next run hears it."""
+        letter = ev.encode(await screened(signal, self._guardrails))
+        await self.store.post(arguments.as_name("A session id", session), letter)
+
+    async def pending(self, session: str) -> list[Pending]:
+        """The calls that wait for someone."""
+        await self.store.info(session)
+        return await settling.pending_calls(self.store, session)
+
+    async def approve(
+        self, session: str, id: str, *, arguments: Mapping[str, Any] | None = None, by: str | None = None
+    ) -> None:
+        """Let a pending call run at the next `wake`. `arguments` replace its own."""
+        await settling.settle(self.store, session, id, "approve", arguments, by)
+
+    async def deny(self, session: str, id: str, reason: str = "", *, by: str | None = None) -> None:
+        """Refuse a pending call. The model is told the reason."""
+        await settling.settle(self.store, session, id, "deny", reason or None, by)
+
+    async def answer(self, session: str, id: str, value: Any, *, by: str | None = None) -> None:
+        """Answer the question that a pending call asked."""
+        value = await self._guardrails.check_input(value) if isinstance(value, str) else value
+        await settling.settle(self.store, session, id, "answer", value, by)
+
+    def as_tool(self, *, name: str | None = None, description: str | None = None) -> Tool:
+        """A tool that gives this agent a task, under the caller's rules and budget."""
+        return SubAgent(self, name, description)
 
     async def aclose(self) -> None:
         """Close connections now. That is optional, and the agent still works afterwards."""
@@ -119,63 +157,12 @@ class Agent:
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
 
-    async def _run(self, session: str, prompt: Prompt, options: RunOptions, audience: Audience) -> Result:
-        goal = await self._goal(prompt, options)
-        info = self._listing(session, shorten(text_of(goal.started.goal), 80))
-        parts_for = partial(self._parts, options.get("deps"), options.get("model"))
-        return await run_session(self.store, info, goal, parts_for, audience)
+    def _provider(self, model: str | Provider) -> Provider:
+        if isinstance(model, str) and model not in self._named_models:
+            self._named_models[model] = arguments.as_provider(model)
+        return self._named_models[model] if isinstance(model, str) else arguments.as_provider(model)
 
-    async def _wake(
-        self, session: str, deps: Any, model: str | Provider | None, audience: Audience
-    ) -> Result:
-        info = self._listing(arguments.as_name("A session id", session), "")
-        return await run_session(self.store, info, None, partial(self._parts, deps, model), audience)
-
-    def _listing(self, session: str, title: str) -> SessionInfo:
-        return SessionInfo(id=session, agent=self.name, title=title, source=self._source)
-
-    async def _goal(self, prompt: Prompt, options: RunOptions) -> Goal:
-        if is_blank(content := as_content(prompt)):
-            raise UsageError("The goal is empty. Say what the agent should do.")
-        model = options.get("model")
-        started = ev.RunStarted(
-            content,
-            limits=(self.limits | arguments.as_limits(options.get("limits"))).given,
-            criteria=arguments.as_texts("criteria", options.get("criteria")),
-            settings=arguments.as_settings(options.get("settings")),
-            model=model if isinstance(model, str) else "",
-            require_tool=bool(options.get("require_tool")),
-        )
-        system, messages = import_history(options.get("history") or (), new_call_id)
-        instructions = await self._instructions_for(options.get("deps"))
-        knowledge = {}
-        if system and not instructions:
-            knowledge["history"] = system
-        if self._initial_memory:
-            knowledge["initial_memory"] = "\n- ".join(["What you already know:", *self._initial_memory])
-        return Goal(
-            started, ev.Instructed(instructions, knowledge), ev.Imported(messages) if messages else None
-        )
-
-    async def _instructions_for(self, deps: Any) -> str:
-        given = self._instructions
-        text = (await resolved(given(deps)) if callable(given) else given) or ""
-        if not isinstance(text, str):
-            raise UsageError(
-                f"Instructions are text, or a function of the deps that gives text, not {text!r}."
-            )
-        return encodable(text)
-
-    def _parts(self, deps: Any, model: str | Provider | None, started: ev.RunStarted) -> Parts:
-        chosen = model or started.model or self.model
-        if isinstance(chosen, str) and chosen not in self._named_models:
-            self._named_models[chosen] = arguments.as_provider(chosen)
-        provider = self._named_models[chosen] if isinstance(chosen, str) else arguments.as_provider(chosen)
-        return Parts(provider=provider, toolsets=self._toolsets, settings=self._settings, deps=deps)
-
-
-def _session_of(options: RunOptions) -> str:
-    for option in options.keys() - RunOptions.__annotations__.keys():
-        raise TypeError(unknown("option", option, RunOptions.__annotations__))
-    session = options.get("session")
-    return new_session_id() if session is None else arguments.as_name("A session id", session)
+    async def _deliver(self, signal: Signal) -> None:
+        assert signal.session
+        if await self.store.sessions(id=signal.session, agent=self.name):
+            await self.signal(signal.session, signal)

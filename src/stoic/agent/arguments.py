@@ -3,10 +3,11 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec import json
 
+from stoic.governance import Governance
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Provider
 from stoic.kernel.limits import Limits
@@ -14,6 +15,7 @@ from stoic.kernel.messages import encodable
 from stoic.providers.presets import resolve
 from stoic.tools import LocalToolset, Tool, Toolset
 
+T = TypeVar("T")
 ToolLike = Tool | Toolset | Callable[..., Any]
 PathLike = str | os.PathLike[str]
 
@@ -51,10 +53,25 @@ def as_toolsets(tools: Iterable[ToolLike] | Toolset) -> list[Toolset]:
     return toolsets
 
 
+def local_tools(toolsets: Iterable[Toolset]) -> list[Tool]:
+    return [tool for each in toolsets if isinstance(each, LocalToolset) for tool in each._tools.values()]
+
+
+def of_type(argument: str, kind: type[T], value: T | None) -> T | None:
+    if value is not None and not isinstance(value, kind):
+        raise UsageError(f"{argument}= takes a {kind.__name__}, not {value!r}.")
+    return value
+
+
+def as_governance(governance: Governance, toolsets: Iterable[Toolset]) -> Governance:
+    of_type("governance", Governance, governance)
+    for tool in local_tools(toolsets):
+        governance._check_against(tool.spec)
+    return governance
+
+
 def as_limits(limits: Limits | None) -> Limits:
-    if not isinstance(limits, Limits | None):
-        raise UsageError(f"limits= takes a Limits, as in Limits(turns=50), not {limits!r}.")
-    return limits or Limits()
+    return of_type("limits", Limits, limits) or Limits()
 
 
 def as_settings(settings: Mapping[str, Any] | None) -> dict[str, Any]:

@@ -6,6 +6,7 @@ notebook, and lets connections outlive a call.
 
 import asyncio
 import atexit
+import logging
 import threading
 from collections.abc import Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -39,12 +40,26 @@ _background: _Background | None = None
 _lock = threading.Lock()
 
 
-def block_on(work: Coroutine[Any, Any, T]) -> T:
+def _shared() -> _Background:
     global _background
     with _lock:
         if _background is None or not _background.thread.is_alive():  # Threads do not survive a fork.
             _background = _Background()
-        background = _background
+        return _background
+
+
+def in_background(work: Coroutine[Any, Any, None]) -> None:
+    """Start work that nobody waits for."""
+
+    def report(future: Future[None]) -> None:
+        if not future.cancelled() and (error := future.exception()):
+            logging.getLogger("stoic").error("%s", error)
+
+    asyncio.run_coroutine_threadsafe(work, _shared().loop).add_done_callback(report)
+
+
+def block_on(work: Coroutine[Any, Any, T]) -> T:
+    background = _shared()
     if threading.current_thread() is background.thread:
         # An async tool is blocking the shared loop, which therefore cannot do the work.
         with ThreadPoolExecutor(1) as pool:

@@ -7,8 +7,8 @@ from functools import cached_property
 from pathlib import Path
 
 from stoic.agent.agent import Agent
-from stoic.agent.arguments import data_folder
-from stoic.kernel.errors import SessionNotFound, UsageError
+from stoic.agent.arguments import as_name, data_folder
+from stoic.kernel.errors import SessionNotFound, StoreError, UsageError
 from stoic.service.config import FILE_NAME, Config, load_config
 from stoic.service.sources import Source, resume_in
 from stoic.storage import SessionInfo, SQLiteStore, Store, open_store
@@ -53,6 +53,8 @@ class Place:
 
     async def agent_of(self, session: str) -> Agent:
         store, info = await self.find(session)
+        if info.parent:
+            raise UsageError(f"Session {session!r} is a sub-agent's. Use its parent, {info.parent!r}.")
         return (self.source() if self.agent else resume_in(info)).build(store)
 
     def stores(self) -> list[Store]:
@@ -68,11 +70,23 @@ class Place:
             return _existing([config.store_of(entry) for entry in entries] or [config.store_of(None)])
         return _existing([str(data_folder() / "stoic.db")])
 
+    async def sessions(self, session: str | None) -> list[tuple[Store, SessionInfo]]:
+        """That session or, without one, all that are no sub-agent's."""
+        if session:
+            return [await self.find(session)]
+        fields = {"agent": self.agent} if self.agent and ":" not in self.agent else {}
+        return [
+            (store, info)
+            for store in self.stores()
+            for info in await store.sessions(before=None, limit=None, parent=None, **fields)
+        ]
+
     async def find(self, session: str) -> tuple[Store, SessionInfo]:
         near = self.stores()
+        as_name("A session id", session)
         far = [] if self.store else _existing([str(data_folder() / "stoic.db"), *_remembered()])
         for stores in (near, far):
-            found = [(store, info) for store in stores for info in await store.sessions(id=session)]
+            found = [(store, info) for store in stores for info in await _look(store, session, store in near)]
             if len(found) > 1:
                 where = " and ".join(str(store) for store, _ in found)
                 raise UsageError(f"There is a session {session!r} in {where}. Choose with --store.")
@@ -80,6 +94,13 @@ class Place:
                 return found[0]
         where = f" in {', '.join(map(str, near))}" if near else ""
         raise SessionNotFound(f"There is no session {session!r}{where}. `stoic sessions` lists them.")
+
+
+async def _look(store: Store, session: str, was_asked_for: bool) -> list[SessionInfo]:
+    # A remembered store that has gone bad must not hide the sessions of the others.
+    with suppress(*() if was_asked_for else (StoreError,)):
+        return await store.sessions(id=session)
+    return []
 
 
 def _existing(places: list[str | Store]) -> list[Store]:

@@ -2,6 +2,7 @@
 
 import mimetypes
 import sys
+import threading
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -18,6 +19,8 @@ from stoic.cli.options import (
     StoreOption,
     blocking,
 )
+from stoic.cli.prompting import can_prompt
+from stoic.cli.terminal import note
 from stoic.cli.watching import Watcher
 from stoic.kernel.errors import UsageError
 from stoic.kernel.limits import Limits
@@ -93,19 +96,26 @@ async def wake(
 
 
 async def _follow(agent: Agent, stream: Stream, as_json: bool) -> int:
+    watcher = Watcher(as_json=as_json)
+    if agent.on_suspend is None and can_prompt() and not as_json:
+        agent.on_suspend = watcher.prompt
     async with agent:
-        return await Watcher(as_json=as_json).watch(stream)
+        return await watcher.watch(stream)
 
 
 def _piped_input() -> str:
     if sys.stdin is None or sys.stdin.isatty():
         return ""
+    waiting = threading.Timer(2, note, ["Waiting for the piped input to end. For none, add: < /dev/null"])
+    waiting.start()
     try:
         return _bounded(sys.stdin.buffer.read(_LARGEST_INPUT + 1), "The piped input").decode("utf-8-sig")
     except UnicodeDecodeError:
         raise UsageError(
             "The piped input is not UTF-8 text. Convert it, or give a picture with --image."
         ) from None
+    finally:
+        waiting.cancel()
 
 
 def _image(path: Path) -> Image:

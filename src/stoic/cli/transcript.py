@@ -5,6 +5,7 @@ from typing import Any
 
 from stoic.cli.terminal import say, spent, when, written_call
 from stoic.kernel import events as ev
+from stoic.kernel.letters import Decision
 from stoic.kernel.messages import Message, text_of
 from stoic.kernel.state import State
 
@@ -37,6 +38,15 @@ class Transcript:
                 self._block("Instructions", "\n\n".join([event.instructions, *event.knowledge.values()]))
             case ev.Equipped() if event.model != model:
                 say(f"Model: {event.model}", dim=True)
+            case ev.Judged() if event.verdict == "ask" or self._full:
+                say(f"Gate, {event.verdict}: {event.reason}", dim=True)
+            case ev.Received(letter=Decision() as made) | ev.Heard(letter=Decision() as made):
+                say(
+                    f"Decided by {made.by}: {made.verdict} {self._names.get(made.call_id, made.call_id)}",
+                    dim=True,
+                )
+            case ev.Told():
+                self._block("Stoic", event.text, fg="cyan")
             case ev.Woken():
                 say(f"Woken, {when(event.at / 1000)}", dim=True)
             case ev.RunEnded():

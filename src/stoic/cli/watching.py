@@ -1,12 +1,16 @@
 """Shows a run as it goes: its text on standard output, and all else on standard error."""
 
 import asyncio
-from typing import get_args
+import sys
+from contextlib import redirect_stdout
+from typing import Any, get_args
 
 from msgspec import structs
 
+from stoic.cli.prompting import describe_pending, prompt
 from stoic.cli.terminal import command_for, note, print_json, say, spent, written_call
 from stoic.kernel.events import Status
+from stoic.kernel.letters import Pending
 from stoic.kernel.result import Done, Result
 from stoic.kernel.stream import Discard, Error, StreamEvent, TextDelta, ToolCall, ToolProgress, ToolResult
 from stoic.kernel.wording import shorten
@@ -38,17 +42,24 @@ class Watcher:
     async def watch(self, stream: Stream) -> int:
         """Give the exit code."""
         code = EXIT_CODES["error"]
+        output = sys.stdout
         try:
-            async for event in stream:
-                if isinstance(event, Done) and event.origin is None:
-                    self._finish(event.result)
-                    code = EXIT_CODES[event.status]
-                elif not self._as_json:
-                    self._show(event)
+            with redirect_stdout(sys.stderr):  # What tools print is not the answer.
+                async for event in stream:
+                    with redirect_stdout(output):
+                        if isinstance(event, Done):
+                            self._finish(event.result)
+                            code = EXIT_CODES[event.status]
+                        elif not self._as_json:
+                            self._show(event)
         except asyncio.CancelledError:
             self._note(f"Paused. Go on with: {command_for('wake', stream.session)}")
             raise
         return code
+
+    async def prompt(self, call: Pending) -> Any:
+        self._end_line()
+        return await prompt(call)
 
     def _show(self, event: StreamEvent) -> None:
         indent = f"  [{event.origin}] " if event.origin else ""
@@ -74,10 +85,18 @@ class Watcher:
             )
         if result.text and not self._has_said and result.status != "error":
             say(result.text)
+        for call in result.pending:
+            verb = "approve" if call.kind == "approval" else "answer"
+            self._note(f"{describe_pending(call)}\n  {command_for(verb, result.session, call.id)}")
+        if result.status == "blocked":
+            self._note(result.error)
         return self._note(f"{result.status}: {spent(result.turns, result.usage)}, session {result.session}")
 
     def _note(self, text: str) -> None:
+        self._end_line()
+        note(text)
+
+    def _end_line(self) -> None:
         if self._in_a_line:
             self._in_a_line = False
             say("")
-        note(text)

@@ -1,15 +1,21 @@
-"""What a run does next: ask the model, perform some calls, or log an event."""
+"""What a run does next: ask the model, perform some calls, wait for someone, or log an event."""
 
 from dataclasses import dataclass
 from itertools import takewhile
 
 from stoic.kernel import events as ev
-from stoic.kernel.state import Phase, Run, State, Step
+from stoic.kernel.repeats import STOP_AT, WARN_AT
+from stoic.kernel.state import Run, State
+from stoic.kernel.steps import Phase, Step
 from stoic.kernel.stream import ToolCall
 from stoic.kernel.wording import shorten, unknown
 
 UNKNOWN_OUTCOME = (
     "Its outcome is unknown: it may or may not have taken effect. Check before you try it again."
+)
+_STOP_REPEATING = (
+    "You have made the same call several times, and it has failed each time. Do something else, or say what "
+    "is in your way. If you keep repeating it, the run will be stopped."
 )
 
 
@@ -25,28 +31,46 @@ class Perform:
     calls: list[ToolCall]
 
 
-Effect = Ask | Perform | ev.Event
+@dataclass(slots=True)
+class Suspend:
+    """Nothing can go on until someone settles a pending call."""
+
+
+Effect = Ask | Perform | Suspend | ev.Event
 
 
 def decide(state: State) -> Effect:
     run = state.run
     if state.turn:
         return _go_on_with_turn(state)
-    if run.answered:
+    ending = run.stopping or spent_budget(run) or _other_limit(run)
+    if run.answered and ending != "blocked" and (ending or not state.signals):
         return ev.RunEnded("truncated" if run.last_stop == "length" else "completed")
-    if status := run.stopping or _spent_limit(run):
-        return ev.RunEnded(status)
+    if ending:
+        return ev.RunEnded(ending, run.error)
+    if run.repeats.most >= WARN_AT and not run.repeats.is_warned:
+        return ev.Told(_STOP_REPEATING, "repeats")
+    if state.signals:
+        by_priority = sorted(state.signals, key=lambda signal: -signal.priority)
+        return ev.Told("\n".join(signal.text for signal in by_priority), "signals")
     return Ask()
 
 
-def _spent_limit(run: Run) -> ev.Status | None:
+def spent_budget(run: Run) -> ev.Status | None:
     limits = run.limits
-    if limits.seconds and run.milliseconds >= limits.seconds * 1000:
-        return "timeout"
     if limits.tokens and run.usage.total_tokens + run.unreported_tokens >= limits.tokens:
         return "token_budget"
     if limits.usd and (run.usage.usd or 0) >= limits.usd:
         return "cost_budget"
+    return None
+
+
+def _other_limit(run: Run) -> ev.Status | None:
+    limits = run.limits
+    if limits.seconds and run.milliseconds >= limits.seconds * 1000:
+        return "timeout"
+    if run.repeats.most >= STOP_AT:
+        return "looping"
     if limits.turns and run.turns >= limits.turns:
         return "max_turns"
     return None
@@ -55,23 +79,28 @@ def _spent_limit(run: Run) -> ev.Status | None:
 def _go_on_with_turn(state: State) -> Effect:
     steps = [step for step in state.turn.values() if step.phase is not Phase.DONE]
     for step in steps:
-        if obstacle := _obstacle(state, step):
-            return ev.CallFinished(step.call.id, obstacle, is_error=True)
+        if reason := obstacle(state, step):
+            return ev.CallFinished(step.call.id, reason, is_error=True)
     # A sequential call waits for those before it, and those after it wait for it.
-    calls = [step.call for step in steps]
-    together = list(takewhile(lambda call: not state.tools[call.name].sequential, calls))
-    return Perform(together or calls[:1])
+    together = list(takewhile(lambda step: not state.tools[step.call.name].sequential, steps)) or steps[:1]
+    ready = [step.call for step in together if step.phase is not Phase.PARKED]
+    return Perform(ready) if ready else Suspend()
 
 
-def _obstacle(state: State, step: Step) -> str | None:
+def obstacle(state: State, step: Step) -> str | None:
     """Why the step cannot be performed, in words for the model."""
     call, run = step.call, state.run
-    if state.may_start(step) and not run.stopping:
+    is_parked = step.phase is Phase.PARKED and call.name in state.tools
+    if (is_parked or state.may_start(step)) and not run.stopping:
         return None
-    if step.phase is not Phase.WAITING:
-        return f"This call was cut short after it had started. {UNKNOWN_OUTCOME}"
+    if step.phase in (Phase.RUNNING, Phase.LOST):
+        return f"{step.denial or 'This call was cut short after it had started.'} {UNKNOWN_OUTCOME}"
+    if step.denial:
+        return step.denial
     if run.stopping:
-        return "This call did not run, because the run was stopped first."
+        return (
+            f"This call did not {'finish' if step.has_started else 'run'}, because the run was stopped first."
+        )
     if call.name not in state.tools:
         return unknown("tool", call.name, state.tools)
     if run.last_stop == "length":

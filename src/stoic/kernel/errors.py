@@ -35,6 +35,10 @@ class ProviderError(StoicError):
         self.status = status
 
 
+class Blocked(StoicError):
+    """Raise it in a guardrail or a hook to stop what it was shown. The message is the reason."""
+
+
 class StoreError(StoicError):
     """The store could not be read or written."""
 

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from msgspec import Struct, field, json
 
 from stoic.kernel.exchange import Stop
+from stoic.kernel.letters import Letter, Pending
 from stoic.kernel.limits import LimitFields
 from stoic.kernel.messages import Content, Message, ToolSpec
 from stoic.kernel.usage import Usage
@@ -29,12 +30,8 @@ Status = Literal[
 ]
 
 
-class Interrupt(Struct, tag="interrupt"):
-    """End the unfinished run, if there is one."""
-
-
-Letter = Interrupt
-"""What anyone may leave in a session's inbox, for its writer to log."""
+Verdict = Literal["allow", "ask", "deny"]
+Stage = Literal["hook", "permission", "veto", "rate_limit", "constraint"]
 
 
 class Logged(Struct, kw_only=True, omit_defaults=True):
@@ -71,6 +68,8 @@ class RunStarted(Logged, tag="run_started"):
     """Only this run's own. The agent's are not logged."""
     model: str = ""
     """The "vendor:model" that this run asked for in place of the agent's."""
+    provider: str = ""
+    """Or else the name of the provider object that it was given, which `wake` must be given too."""
     require_tool: bool = False
 
 
@@ -82,6 +81,29 @@ class Replied(Logged, tag="replied"):
     message: Message
     usage: Usage | None = None
     stop: Stop = "end"
+
+
+class Judged(Logged, tag="judged"):
+    """The gate's verdict on a call, and the stage that gave it."""
+
+    call_id: str
+    verdict: Verdict
+    stage: Stage
+    reason: str
+    arguments: dict[str, Any] | None = None
+    """What was judged, if a hook rewrote the call."""
+
+
+class Parked(Logged, tag="parked"):
+    call_id: str
+    pending: tuple[Pending, ...]
+
+
+class Spent(Logged, tag="spent"):
+    """All that a call's sub-agent has used so far. It counts against this run."""
+
+    call_id: str
+    usage: Usage
 
 
 class CallStarted(Logged, tag="call_started"):
@@ -107,16 +129,32 @@ class Received(Logged, tag="received"):
     letter: Letter
 
 
+class Heard(Logged, tag="heard"):
+    """A letter that reached the writer directly, and not through the inbox."""
+
+    letter: Letter
+
+
+class Told(Logged, tag="told"):
+    """Stoic speaks to the model."""
+
+    text: str
+    about: Literal["signals", "repeats"]
+
+
 class Stopping(Logged, tag="stopping"):
     """The run must end, as soon as its open calls have been closed."""
 
     status: Status
+    reason: str = ""
 
 
 class RunEnded(Logged, tag="run_ended"):
     status: Status
     error: str = ""
 
+
+OfCall = Judged | Parked | Spent | CallStarted | CallFinished
 
 Event = (
     Imported
@@ -125,10 +163,15 @@ Event = (
     | RunStarted
     | Woken
     | Replied
+    | Judged
+    | Parked
+    | Spent
     | CallStarted
     | CallFinished
     | Noted
     | Received
+    | Heard
+    | Told
     | Stopping
     | RunEnded
 )

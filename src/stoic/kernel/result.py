@@ -1,8 +1,9 @@
 """How a run turned out."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from stoic.kernel.events import Status
+from stoic.kernel.letters import Pending
 from stoic.kernel.messages import Message
 from stoic.kernel.state import State
 from stoic.kernel.stream import StreamEvent
@@ -19,6 +20,9 @@ class Result(Struct, frozen=True, kw_only=True):
     messages: list[Message]
     """The session's history, which `history=` can start another session from."""
     error: str = ""
+    """What failed, or why a guardrail blocked the run."""
+    pending: list[Pending] = field(default_factory=list)
+    """The calls that a suspended run waits on."""
 
     def __repr__(self) -> str:
         shown = ("status", "text", "session", "turns")
@@ -42,4 +46,5 @@ def result_of(state: State, session: str) -> Result:
         usage=run.usage,
         messages=list(state.history.messages),
         error=run.error,
+        pending=state.pending,
     )

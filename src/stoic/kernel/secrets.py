@@ -12,6 +12,10 @@ def protect(secret: str | None) -> None:
         _known[secret] = None
 
 
+def is_secret(text: str) -> bool:
+    return text in _known
+
+
 def redact(text: str) -> str:
     for secret in tuple(_known):
         text = text.replace(secret, "[redacted]")

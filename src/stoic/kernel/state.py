@@ -8,20 +8,12 @@ The rules of this folder:
 - `apply` refuses an event that would break an invariant, and then leaves the state as it was. The writer
   applies an event before it stores it, so no log can hold one.
 
-A run is a series of turns. A turn is one reply, and a step for each call in it:
-
-    WAITING ── CallStarted ──▶ RUNNING ── CallFinished ──▶ DONE
-       │                        │   ▲                       ▲
-       │                  Woken ▼   │ CallStarted,          │
-       │                        LOST  if idempotent         │
-       └─────────────────────────┴──────── CallFinished ────┘
-
-Results join the history together and in call order, when the turn's last step is done. No other
-message can join it while a turn is open, which is why every request is well formed.
+A run is a series of turns. A turn is one reply, and a step for each call in it (see `steps.py`). Results
+join the history together and in call order, when the turn's last step is done. No other message can join
+it while a turn is open, which is why every request is well formed.
 """
 
 from dataclasses import dataclass, field
-from enum import Enum, auto
 from typing import Any, assert_never
 
 from msgspec.structs import replace
@@ -30,30 +22,16 @@ from stoic.kernel import events as ev
 from stoic.kernel.errors import StoicError
 from stoic.kernel.exchange import Stop
 from stoic.kernel.history import History, goal_message, result_message
+from stoic.kernel.letters import Decision, Interrupt, Letter, Pending, Signal
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import Message, ToolSpec, is_blank
-from stoic.kernel.stream import ToolCall
+from stoic.kernel.repeats import Repeats
+from stoic.kernel.steps import Phase, Step
 from stoic.kernel.usage import Usage
 
 
 class OutOfOrder(StoicError):
     """An event that cannot follow the ones before it."""
-
-
-class Phase(Enum):
-    WAITING = auto()
-    RUNNING = auto()
-    LOST = auto()
-    DONE = auto()
-
-
-@dataclass(slots=True)
-class Step:
-    call: ToolCall
-    phase: Phase = Phase.WAITING
-    was_idempotent: bool = False
-    """What its tool said when the call started."""
-    result: Message | None = None
 
 
 @dataclass(slots=True)
@@ -73,6 +51,7 @@ class Run:
     unreported_tokens: int = 0
     """An estimate for the replies that came without usage, so that a budget still holds."""
     milliseconds: int = 0
+    repeats: Repeats = field(default_factory=Repeats)
 
     @property
     def unfinished(self) -> bool:
@@ -90,6 +69,9 @@ class State:
     """The open turn's steps, by call id."""
     last_run: Run | None = None
     scratch: dict[str, Any] = field(default_factory=dict)
+    signals: list[Signal] = field(default_factory=list)
+    """Those that the model has not been shown yet."""
+    signal_keys: set[str] = field(default_factory=set)
     usage: Usage = field(default_factory=Usage)
     turns: int = 0
     resets: int = 0
@@ -110,9 +92,13 @@ class State:
     def unfinished(self) -> bool:
         return self.last_run is not None and self.last_run.unfinished
 
+    @property
+    def pending(self) -> list[Pending]:
+        return [each for step in self.turn.values() for each in step.pending]
+
     def may_start(self, step: Step) -> bool:
         tool = self.tools.get(step.call.name)
-        if tool is None or isinstance(step.call.arguments, str):
+        if tool is None or step.denial or isinstance(step.call.arguments, str):
             return False
         repeatable = step.was_idempotent and tool.idempotent
         return step.phase is Phase.WAITING or (step.phase is Phase.LOST and repeatable)
@@ -126,6 +112,16 @@ class State:
                 self._start_call(event)
             case ev.CallFinished():
                 self._finish_call(event)
+            case ev.Judged():
+                self._open_step(event).judge(event)
+            case ev.Parked():
+                self._park(event)
+            case ev.Spent():
+                step = self._open_step(event)
+                self._spend(event.usage + -step.spent)
+                step.spent = event.usage
+            case ev.Told():
+                self._tell(event)
             case ev.RunStarted():
                 _require(not self.running and not self.turn and not is_blank(event.goal), event)
                 self.last_run = Run(event, Limits(**event.limits))
@@ -135,10 +131,12 @@ class State:
             case ev.Stopping():
                 _require(self.running, event)
                 self.run.stopping = self.run.stopping or event.status
+                self.run.error = self.run.error or event.reason
             case ev.RunEnded():
                 _require(self.running and (not self.turn or event.status in ("suspended", "error")), event)
                 self.run.status, self.run.error = event.status, event.error
-            case ev.Received():
+            case ev.Received() | ev.Heard():
+                self.letters += isinstance(event, ev.Received)
                 self._take_letter(event.letter)
             case ev.Instructed():
                 _require(not self.running, event)
@@ -176,25 +174,44 @@ class State:
         run.turns += 1
         self.turns += 1
         if event.usage:
-            run.usage += event.usage
-            self.usage += event.usage
+            self._spend(event.usage)
         else:
             run.unreported_tokens += self.history.size // 4
+
+    def _spend(self, usage: Usage) -> None:
+        self.run.usage += usage
+        self.usage += usage
+
+    def _tell(self, event: ev.Told) -> None:
+        _require(self.running and not self.turn and not is_blank(event.text), event)
+        self.history.add(Message("user", event.text))
+        self.run.answered = False
+        if event.about == "signals":
+            self.signals = []
+        self.run.repeats.is_warned |= event.about == "repeats"
+
+    def _park(self, event: ev.Parked) -> None:
+        step = self._open_step(event)
+        _require(bool(event.pending) and (step.phase is Phase.RUNNING or self.may_start(step)), event)
+        step.park(event.pending)
 
     def _start_call(self, event: ev.CallStarted) -> None:
         step = self._open_step(event)
         _require(self.may_start(step), event)
         step.phase, step.was_idempotent = Phase.RUNNING, self.tools[step.call.name].idempotent
+        step.has_started = True
 
     def _finish_call(self, event: ev.CallFinished) -> None:
         step = self._open_step(event)
         step.phase, step.result = Phase.DONE, result_message(event.call_id, event.content, event.is_error)
+        step.pending = ()
         results = [step.result for step in self.turn.values() if step.result]
         if len(results) == len(self.turn):
             self.history.add(*results)
+            self.run.repeats.count(self.turn.values())
             self.turn = {}
 
-    def _open_step(self, event: ev.CallStarted | ev.CallFinished) -> Step:
+    def _open_step(self, event: ev.OfCall) -> Step:
         step = self.turn.get(event.call_id)
         _require(self.running and step is not None and step.phase is not Phase.DONE, event)
         return self.turn[event.call_id]
@@ -206,10 +223,20 @@ class State:
             if step.phase is Phase.RUNNING:
                 step.phase = Phase.LOST
 
-    def _take_letter(self, letter: ev.Letter) -> None:
-        self.letters += 1
-        if self.unfinished:
-            self.run.stopping = self.run.stopping or "user_abort"
+    def _take_letter(self, letter: Letter) -> None:
+        if isinstance(letter, Signal) and letter.key is not None:
+            if letter.key in self.signal_keys:
+                return
+            self.signal_keys.add(letter.key)
+        match letter:
+            case Interrupt() | Signal(kind="interrupt"):
+                if self.unfinished:
+                    self.run.stopping = self.run.stopping or "user_abort"
+            case Signal():
+                self.signals.append(letter)
+            case Decision():
+                for step in self.turn.values():
+                    step.settle(letter)
 
     def _reset(self) -> None:
         self.resets += 1

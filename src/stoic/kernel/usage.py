@@ -1,6 +1,6 @@
 """What a run has spent."""
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 
 class Usage(Struct, frozen=True, omit_defaults=True):
@@ -20,6 +20,9 @@ class Usage(Struct, frozen=True, omit_defaults=True):
     @property
     def total_tokens(self) -> int:
         return self.input_tokens + self.output_tokens
+
+    def __neg__(self) -> "Usage":
+        return Usage(*(value and -value for value in structs.astuple(self)))
 
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(

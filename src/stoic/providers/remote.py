@@ -70,7 +70,7 @@ class RemoteModel(ABC):
         self._headers = {name.lower(): value for name, value in (headers or {}).items()}
         self._retries, self._stream, self._idle_timeout = retries, stream, idle_timeout
         self._window = window
-        self._price: Price | Listing | None = price
+        self._price: Price | Listing | None = price and Price(*price)
         self._is_priced = price is not None
         self._can_force = True
         protect(self._key or self._vendor.configured_key())

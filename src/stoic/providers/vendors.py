@@ -146,7 +146,6 @@ _ROWS = (
 )
 
 VENDORS = {vendor.name: vendor for vendor in _ROWS}
-KEY_VARIABLES = frozenset(name for vendor in _ROWS for name in vendor.key_variables)
 
 
 def vendor_at(url: str, wire: Wire) -> Vendor | None:

@@ -1,51 +1,76 @@
 """One model call: from the state's request to the logged reply."""
 
+import asyncio
 from typing import Any
+
+from msgspec.structs import replace
 
 from stoic.kernel import events as ev
 from stoic.kernel.context import build_request
-from stoic.kernel.errors import UsageError
+from stoic.kernel.errors import Blocked, UsageError
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.messages import Message, encodable
-from stoic.kernel.stream import Discard, Emit, StreamEvent, TextDelta, ThinkingDelta, ToolCall
-from stoic.runtime.parts import Parts, new_call_id
-from stoic.runtime.writer import Writer
+from stoic.kernel.stream import Discard, StreamEvent, TextDelta, ThinkingDelta, ToolCall
+from stoic.runtime.host import Host
+from stoic.runtime.parts import new_call_id
+
+_DELTAS = (TextDelta, ThinkingDelta, Discard)
 
 
 class Asker:
-    def __init__(self, writer: Writer, parts: Parts, emit: Emit) -> None:
-        self._writer, self._parts, self._emit = writer, parts, emit
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._needs_cost = any(each.state.run.limits.usd for each in host.lineage())
+        self._holds_text = any(each.parts.guardrails.hold_output for each in host.lineage())
         self._memo: dict[Any, Any] = {}
         self._memo_resets = -1
+        self._streamed: set[type] = set()
 
     async def ask(self) -> None:
-        state = self._writer.state
+        host, state = self._host, self._host.state
         if self._memo_resets != state.resets:
             self._memo, self._memo_resets = {}, state.resets
-        request = build_request(state, self._parts.settings, self._memo)
-        await self._writer.flush()
+        request = replace(build_request(state, host.parts.settings, self._memo), needs_cost=self._needs_cost)
+        await host.writer.flush()
         reply = await self._complete(request)
-        calls = tuple(ToolCall(new_call_id(), call.name, call.arguments, call.id) for call in reply.calls)
-        text = encodable("\n".join(part for part in (reply.text, reply.refusal) if part))
-        message = Message("assistant", text, calls, thinking=encodable(reply.thinking), native=reply.native)
-        self._writer.record(ev.Replied(message, reply.usage, reply.stop))
-        for call in calls:
-            self._emit(call)
-        if request.needs_cost and calls and (reply.usage is None or reply.usage.usd is None):
+        await self._record(reply)
+        host.report_spending()
+        if self._needs_cost and reply.calls and (reply.usage is None or reply.usage.usd is None):
             raise UsageError(f"{state.model} reported no cost, so a dollar limit cannot hold. Limit tokens.")
 
     async def _complete(self, request: Request) -> Reply:
-        streamed: set[type] = set()
+        self._streamed = set()
+        try:
+            return await self._host.parts.provider.complete(request, self._relay)
+        except asyncio.CancelledError:
+            if self._streamed & {TextDelta, ThinkingDelta} and not self._host.state.run.stopping:
+                self._host.emit(Discard())
+            raise
 
-        def emit(event: StreamEvent) -> None:
-            if type(event) is Discard:
-                streamed.clear()
-            streamed.add(type(event))
-            self._emit(event)
+    def _relay(self, event: StreamEvent) -> None:
+        if self._holds_text and isinstance(event, _DELTAS):
+            return
+        if type(event) is Discard:
+            self._streamed.clear()
+        self._streamed.add(type(event))
+        self._host.emit(event)
 
-        reply = await self._parts.provider.complete(request, emit)
-        if reply.thinking and ThinkingDelta not in streamed:
-            emit(ThinkingDelta(reply.thinking))
-        if TextDelta not in streamed and (text := reply.text or reply.refusal):
-            emit(TextDelta(text))
-        return reply
+    async def _record(self, reply: Reply) -> None:
+        host = self._host
+        text = encodable("\n".join(part for part in (reply.text, reply.refusal) if part))
+        try:
+            text = await host.parts.guardrails.check_output(text)
+        except Blocked as blocked:
+            host.writer.record(ev.Stopping("blocked", str(blocked)))
+            return host.writer.record(ev.Replied(Message("assistant"), reply.usage))
+        calls = tuple(ToolCall(new_call_id(), call.name, call.arguments, call.id) for call in reply.calls)
+        message = Message("assistant", text, calls, thinking=encodable(reply.thinking), native=reply.native)
+        host.writer.record(ev.Replied(message, reply.usage, reply.stop))
+        if message.thinking and ThinkingDelta not in self._streamed:
+            self._relay(ThinkingDelta(message.thinking))
+        # A sub-agent's text has not passed its parent's guardrails.
+        if text and TextDelta not in self._streamed and not (self._holds_text and host.parts.parent):
+            host.emit(TextDelta(text))
+        for call in calls:
+            host.emit(call)
+        return None

@@ -9,13 +9,16 @@ from typing import Any
 
 from stoic.kernel import events as ev
 from stoic.kernel.decide import UNKNOWN_OUTCOME
-from stoic.kernel.messages import Content, as_content, parts_of
+from stoic.kernel.letters import Pending
+from stoic.kernel.messages import Content, as_content, encodable, parts_of
 from stoic.kernel.secrets import redact
-from stoic.kernel.stream import Emit, ToolCall, ToolProgress
+from stoic.kernel.steps import Step
+from stoic.kernel.stream import ToolCall, ToolProgress
 from stoic.kernel.wording import describe
-from stoic.runtime.parts import Parts
-from stoic.runtime.writer import Writer
+from stoic.runtime.admitting import admit
+from stoic.runtime.host import Host
 from stoic.tools import Tool, ToolContext, ToolError, WorkingMemory
+from stoic.tools.context import Waiting
 from stoic.tools.tool import as_result
 
 # How long cancelled tools get to clean up before the run goes on without them.
@@ -24,11 +27,18 @@ _GRACE_SECONDS = 0.5
 _logger = logging.getLogger("stoic")
 
 
+class RunFailed(Exception):
+    """Raised by one of Stoic's own tools for an error that must end the run, and not be told to the model."""
+
+    def __init__(self, error: Exception) -> None:
+        self.error = error
+
+
 class Caller:
-    def __init__(self, writer: Writer, parts: Parts, emit: Emit) -> None:
+    def __init__(self, host: Host) -> None:
         self.tools: dict[str, Tool] = {}
-        self._writer, self._parts, self._emit = writer, parts, emit
-        self._scratch = WorkingMemory(writer.state.scratch)
+        self._host, self._writer = host, host.writer
+        self._scratch = WorkingMemory(host.state.scratch)
         self._awaited: set[str] = set()
         """The calls whose results are still wanted."""
 
@@ -48,47 +58,70 @@ class Caller:
                 self._awaited = set()
 
     async def _perform(self, call: ToolCall) -> None:
-        tool = self.tools[call.name]
-        assert isinstance(call.arguments, dict)
+        tool, step = self.tools[call.name], self._host.state.turn[call.id]
         try:
-            checked = tool._check(call.arguments)
-        except Exception as error:
-            return await self._finish(call, _explain(call, error), is_error=True)
+            checked = await admit(self._host, tool, step)
+        except ToolError as error:
+            return await self._finish(call, str(error), is_error=True)
+        if checked is None:
+            return await self._writer.flush()
         self._writer.record(ev.CallStarted(call.id))
         await self._writer.flush()
-        content, is_error = await self._run(tool, call, checked)
+        try:
+            content, is_error = await self._run(tool, step, checked)
+        except Waiting as waiting:
+            return await self._park(step, waiting.reason)
+        content, is_error = await self._host.parts.gate.review(step.call, content, is_error)
+        if step.is_edited:
+            edited = ev.encode(step.call.arguments).decode()
+            content = as_content([*parts_of(content), f"(Its approver changed the arguments to {edited}.)"])
         return await self._finish(call, content, is_error=is_error)
 
-    async def _run(self, tool: Tool, call: ToolCall, checked: Any) -> tuple[Content, bool]:
+    async def _run(self, tool: Tool, step: Step, checked: Any) -> tuple[Content, bool]:
         scope = asyncio.timeout(tool.timeout)
         try:
             async with scope:
-                return as_result(await tool._run(self._context(call), checked)), False
+                return as_result(await tool._run(self._context(step), checked)), False
+        except RunFailed as failed:
+            raise failed.error from failed.error.__cause__
         except (Exception, SystemExit, asyncio.CancelledError) as error:
             task = asyncio.current_task()
             if task and task.cancelling():
                 raise asyncio.CancelledError from None
             if not scope.expired():
-                return _explain(call, error), True
+                return _explain(step.call, error), True
         advice = "It is safe to try again." if tool.idempotent else UNKNOWN_OUTCOME
         return f"This call timed out after {tool.timeout:g} seconds. {advice}", True
 
+    async def _park(self, step: Step, reason: str | Sequence[Pending]) -> None:
+        call = step.call
+        assert isinstance(call.arguments, dict)
+        if isinstance(reason, str):
+            question, session = encodable(redact(reason)), self._host.session
+            reason = [
+                Pending(call.id, call.name, call.arguments, question, "question", session, step.times_parked)
+            ]
+        await self._conclude(ev.Parked(call.id, tuple(reason)))
+
     async def _finish(self, call: ToolCall, content: Content, *, is_error: bool) -> None:
-        if call.id not in self._awaited:
+        safe = [redact(part) if isinstance(part, str) else part for part in parts_of(content)]
+        await self._conclude(ev.CallFinished(call.id, as_content(safe), is_error))
+
+    async def _conclude(self, event: ev.Parked | ev.CallFinished) -> None:
+        if event.call_id not in self._awaited:
             return
-        self._awaited.remove(call.id)
+        self._awaited.remove(event.call_id)
         if noted := self._scratch._take_changes():
             self._writer.record(noted)
-        safe = [redact(part) if isinstance(part, str) else part for part in parts_of(content)]
-        self._writer.record(ev.CallFinished(call.id, as_content(safe), is_error))
+        self._writer.record(event)
         await self._writer.flush()
 
-    def _context(self, call: ToolCall) -> ToolContext:
-        loop = asyncio.get_running_loop()
+    def _context(self, step: Step) -> ToolContext:
+        loop, call = asyncio.get_running_loop(), step.call
 
         def announce(message: str) -> None:
             if call.id in self._awaited:
-                self._emit(ToolProgress(call.id, redact(message)))
+                self._host.emit(ToolProgress(call.id, redact(message)))
 
         def report(message: str) -> None:
             if asyncio._get_running_loop() is loop:
@@ -98,11 +131,13 @@ class Caller:
             return None
 
         return ToolContext(
-            deps=self._parts.deps,
-            session=self._writer.info.id,
+            deps=self._host.parts.deps,
+            session=self._host.session,
             key=call.id,
             scratch=self._scratch,
             _report=report,
+            _answers=iter(step.answers),
+            _host=self._host,
         )
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import suppress
 from typing import Any
 
@@ -10,11 +10,14 @@ from stoic.kernel.errors import UsageError
 from stoic.kernel.stream import StreamEvent
 
 # Runs whose stream was left, until they have let go of their sessions.
-_leaving: dict[asyncio.Task[Any], str] = {}
+_leaving: dict[asyncio.Task[Any], tuple[str, "Audience"]] = {}
 
 
 class Audience:
     """Nobody, which is who watches a plain `run`."""
+
+    release: Callable[[], Awaitable[None]] | None = None
+    """Takes the session from the run."""
 
     def emit(self, event: StreamEvent) -> None:
         pass
@@ -96,7 +99,7 @@ class Stream(AsyncIterator[StreamEvent]):
             with suppress(RuntimeError):  # Its loop has closed.
                 # The collector can call this on any thread.
                 self._task.get_loop().call_soon_threadsafe(self._task.cancel)
-                _leaving[self._task] = self.session
+                _leaving[self._task] = self.session, self._feed
 
     __del__ = _leave
 
@@ -119,10 +122,10 @@ class _Loop(AsyncIterator[StreamEvent]):
 
 async def let_go(session: str | None = None) -> None:
     """Wait for the streams that were left to release this session, or all of theirs."""
-    loop, me = asyncio.get_running_loop(), asyncio.current_task()
-    if tasks := [
-        task
-        for task, held in _leaving.copy().items()
-        if session in (None, held) and task.get_loop() is loop and task is not me
-    ]:
-        await asyncio.wait(tasks)
+    for task, (held, audience) in _leaving.copy().items():
+        if session not in (None, held) or task is asyncio.current_task():
+            continue
+        if task.get_loop() is asyncio.get_running_loop():
+            await asyncio.wait([task])
+        elif session and audience.release:
+            await audience.release()  # Its loop may be the one that `run_sync` is blocking.

@@ -1,12 +1,28 @@
 """What a run is given that cannot be logged."""
 
 import os
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
+from stoic.governance.guardrails import Guardrails
+from stoic.governance.quota import Quota
 from stoic.kernel.exchange import Provider
+from stoic.kernel.letters import Decision, Pending
+from stoic.runtime.gate import Gate
 from stoic.tools import Toolset
+
+if TYPE_CHECKING:
+    from stoic.runtime.host import Host
+
+
+@dataclass(frozen=True)
+class Parent:
+    """The run whose call a sub-agent works for."""
+
+    host: "Host"
+    call_id: str
+    decisions: Sequence[Decision]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,6 +31,13 @@ class Parts:
     toolsets: Sequence[Toolset]
     settings: Mapping[str, Any]
     deps: Any
+    gate: Gate = field(default_factory=Gate)
+    guardrails: Guardrails = field(default_factory=Guardrails)
+    on_stop: Sequence[Callable[..., Any]] = ()
+    on_suspend: Callable[[Pending], Any] | None = None
+    signals: Any = None
+    quota: Quota = field(default_factory=Quota)
+    parent: Parent | None = None
 
 
 def new_call_id() -> str:

@@ -1,19 +1,27 @@
 """The two ways into the loop: a new goal, or an unfinished run."""
 
+import asyncio
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from stoic.kernel import events as ev
-from stoic.kernel.decide import Ask, Perform, decide
-from stoic.kernel.errors import UsageError
+from stoic.kernel.awaiting import resolved
+from stoic.kernel.decide import Ask, Perform, Suspend, decide
+from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.result import Done, Result, result_of
+from stoic.kernel.secrets import redact
+from stoic.kernel.wording import describe
 from stoic.runtime.driver import Driver
 from stoic.runtime.feed import Audience, let_go
+from stoic.runtime.host import Host
 from stoic.runtime.parts import Parts
 from stoic.runtime.writer import Writer
 from stoic.storage import SessionInfo, Store
+
+_logger = logging.getLogger("stoic")
 
 
 @dataclass(frozen=True)
@@ -21,6 +29,8 @@ class Goal:
     started: ev.RunStarted
     instructed: ev.Instructed
     imported: ev.Imported | None = None
+    once: bool = False
+    """Whether a session that has a run goes on with that run, and ignores this goal."""
 
 
 async def run_session(
@@ -33,54 +43,100 @@ async def run_session(
     """Work toward the goal or, without one, go on with the last run. `info` lists a new session."""
     await let_go(info.id)
     async with Writer.open(store, info) as writer:
-        if goal is None and writer.state.last_run is None:
+        state = writer.state
+        if goal is None and state.last_run is None:
             await store.info(info.id)
-        if writer.info.agent != info.agent:
-            # Another agent has other rules, and must not inherit this one's pending calls.
-            raise UsageError(
-                f"Session {info.id!r} belongs to the agent {writer.info.agent!r}, not to {info.agent!r}. "
-                "Use that agent, or another session id."
-            )
-        if goal or writer.state.unfinished:
-            writer.info = replace(writer.info, source=info.source or writer.info.source)
-            parts = parts_for(goal.started if goal else writer.state.run.started)
-            await _take_up(writer, goal)
-            result, error = await Driver(writer, parts, audience).drive()
+        _check_owner(writer.info, info)
+        goal = None if goal and goal.once and state.last_run else goal
+        audience.release = writer.release
+        # A finished run needs none of what it was given.
+        parts = parts_for(
+            goal.started if goal else state.run.started if state.unfinished else ev.RunStarted("")
+        )
+        host = Host(writer, parts, audience)
+        if has_work := await _take_up(host, goal, info):
+            result, error = await _drive(host)
         else:
-            result, error = result_of(writer.state, info.id), None
-    # After the release, so that whoever sees `Done` finds the session free.
+            result, error = result_of(state, info.id), None
+        host.report_spending()
+    # After the release, so that whoever hears of the end finds the session free.
+    return await conclude(result, error, parts if has_work else None, audience)
+
+
+async def conclude(
+    result: Result, error: StoicError | None, parts: Parts | None, audience: Audience
+) -> Result:
+    for hook in parts.on_stop if parts else ():
+        try:
+            await resolved(hook(result))
+        except Exception as failure:
+            _logger.error("An on_stop hook failed: %s", redact(describe(failure)))
     audience.emit(Done(result.status, result.turns, result.usage, result))
     if error:
         raise error
     return result
 
 
-async def _take_up(writer: Writer, goal: Goal | None) -> None:
-    state = writer.state
+def _check_owner(stored: SessionInfo, asking: SessionInfo) -> None:
+    """Under other rules, the session's calls could get round their gate."""
+    if stored.parent != asking.parent:
+        raise UsageError(f"Session {stored.id!r} is a sub-agent's. Wake its parent, {stored.parent!r}.")
+    if stored.agent != asking.agent:
+        raise UsageError(
+            f"Session {stored.id!r} belongs to the agent {stored.agent!r}, not to {asking.agent!r}. "
+            "Use that agent, or another session id."
+        )
+
+
+async def _drive(host: Host) -> tuple[Result, StoicError | None]:
+    try:
+        return await Driver(host).drive()
+    except asyncio.CancelledError:
+        if any(each.state.run.stopping for each in host.lineage() if each is not host):
+            close_run(host.writer)  # Its parent is ending, so nobody will wake it.
+        raise
+
+
+async def _take_up(host: Host, goal: Goal | None, info: SessionInfo) -> bool:
+    """Say whether there is anything to do."""
+    writer, state, parent = host.writer, host.state, host.parts.parent
     if goal and goal.imported and state.last_run:
         raise UsageError(f"Session {writer.info.id!r} has a history already, so history= cannot start it.")
-    letters = await writer.store.inbox(writer.info.id, state.letters)
+    if not (goal or state.unfinished):
+        return False
+    letters = await writer.store.inbox(info.id, state.letters)
+    has_news = goal or letters or parent or host.parts.on_suspend
+    if not has_news and state.run.status == "suspended" and isinstance(decide(state), Suspend):
+        return False
+    writer.info = replace(writer.info, source=info.source or writer.info.source)
     if state.unfinished:
         writer.record(ev.Woken())
-    writer.take_letters(letters)
-    if goal is None:
-        return
-    _close_run(writer)
+    writer.record_letters(letters)
+    for decision in parent.decisions if parent else ():
+        if any(map(decision.settles, state.pending)):
+            writer.record(ev.Heard(decision))
+    if goal:
+        _start(writer, goal)
+    return True
+
+
+def _start(writer: Writer, goal: Goal) -> None:
+    state = writer.state
+    close_run(writer)
     if goal.imported:
         writer.record(goal.imported)
     # The system text of an imported history stays with the session.
-    knowledge = {
-        key: text for key, text in state.knowledge.items() if key == "history"
-    } | goal.instructed.knowledge
-    if (goal.instructed.instructions, knowledge) != (state.instructions, state.knowledge):
-        writer.record(ev.Instructed(goal.instructed.instructions, knowledge))
+    kept = {key: text for key, text in state.knowledge.items() if key == "history"}
+    instructions, knowledge = goal.instructed.instructions, kept | goal.instructed.knowledge
+    if (instructions, knowledge) != (state.instructions, state.knowledge):
+        writer.record(ev.Instructed(instructions, knowledge))
     writer.record(goal.started)
 
 
-def _close_run(writer: Writer) -> None:
+def close_run(writer: Writer) -> None:
     if writer.state.running:
         writer.record(ev.Stopping("user_abort"))
     while writer.state.running:
         event = decide(writer.state)
-        assert not isinstance(event, Ask | Perform)
+        assert not isinstance(event, Ask | Perform | Suspend)
         writer.record(event)

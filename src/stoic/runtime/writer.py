@@ -74,6 +74,10 @@ class Writer:
             with suppress(StoreError):
                 await store.release(new.id, epoch)
 
+    async def release(self) -> None:
+        """Give up the session early. Any later append fails."""
+        await self.store.release(self.info.id, self._epoch)
+
     def record(self, event: ev.Event) -> None:
         """Fold the event now. Nothing may act on it until `flush` has returned."""
         event.at = time.time_ns() // 1_000_000
@@ -82,7 +86,14 @@ class Writer:
         self._unwritten.append((event, data))
         self._info_changed |= isinstance(event, ev.RunStarted | ev.Woken | ev.RunEnded)
 
-    def take_letters(self, letters: list[bytes]) -> None:
+    async def take_letters(self, *, wait: bool = False) -> None:
+        seen = self.state.letters
+        letters = await (self.store.receive if wait else self.store.inbox)(self.info.id, seen)
+        self.record_letters(
+            letters[self.state.letters - seen :]
+        )  # Another task may have taken some meanwhile.
+
+    def record_letters(self, letters: list[bytes]) -> None:
         for letter in letters:
             self.record(ev.Received(ev.decode_letter(letter)))
 

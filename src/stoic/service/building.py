@@ -1,39 +1,87 @@
 """Makes the agent that an entry of `stoic.toml` describes."""
 
+from functools import cached_property
 from typing import Any
 
 from stoic.agent.agent import Agent
+from stoic.agent.arguments import local_tools
+from stoic.governance.quota import Quota
+from stoic.kernel.errors import UsageError
 from stoic.kernel.limits import Limits
+from stoic.kernel.wording import unknown
 from stoic.service.config import AgentEntry, Config
 from stoic.service.models import build_model
 from stoic.service.references import load
+from stoic.service.rules import build_governance, check_names
 from stoic.service.tables import within
 from stoic.storage import Store
+from stoic.tools import Workspace, ask_user
+
+_IN_A_WORKSPACE = tuple(Workspace.__annotations__)
 
 
 def build_agent(config: Config, entry: AgentEntry, store: Store | str | None = None) -> Agent:
-    with within(f"{config.path}: agent {entry.name!r}"):
-        return Agent(
-            build_model(_with_model_file(config, entry.model)),
-            name=entry.name,
-            instructions=entry.instructions,
-            tools=_load_all(config, entry.tools),
-            settings=entry.settings,
-            limits=Limits(**entry.limits),
-            initial_memory=entry.initial_memory,
-            store=store or config.store_of(entry),
-            data_dir=config.data_dir_of(entry),
-        )
+    with within(config.path):
+        return _Builder(config, entry, ()).agent(store)
 
 
-def _load_all(config: Config, references: list[str]) -> list[Any]:
-    loaded = [load(reference, config.path.parent) for reference in references]
-    return [item for each in loaded for item in (each if isinstance(each, list | tuple) else [each])]
+class _Builder:
+    def __init__(self, config: Config, entry: AgentEntry, above: tuple[str, ...]) -> None:
+        self._config, self._entry, self._lineage = config, entry, (*above, entry.name)
 
+    def agent(self, store: Store | str | None) -> Agent:
+        config, entry = self._config, self._entry
+        with within(f"agent {entry.name!r}"):
+            governance = None if entry.governance is None else build_governance(entry.governance, self._load)
+            agent = Agent(
+                build_model(self._with_model_file(entry.model)),
+                name=entry.name,
+                instructions=entry.instructions,
+                tools=[each for name in entry.tools for each in self._tools(name)],
+                settings=entry.settings,
+                limits=Limits(**entry.limits),
+                initial_memory=entry.initial_memory,
+                governance=governance,
+                hooks=[self._load(each) for each in entry.hooks],
+                guardrails=[self._load(each) for each in entry.guardrails],
+                signals=self._load(entry.signals) if entry.signals else None,
+                quota=Quota(**entry.quota),
+                on_suspend=self._load(entry.on_suspend) if entry.on_suspend else None,
+                store=store or config.store_of(entry),
+                data_dir=config.data_dir_of(entry),
+            )
+            if governance:
+                check_names(governance, (tool.name for tool in local_tools(agent._toolsets)))
+        return agent
 
-def _with_model_file(config: Config, model: str | dict[str, Any]) -> str | dict[str, Any]:
-    """A local model's file is relative to the configuration, like every other path."""
-    if isinstance(model, dict):
-        return model | {"name": _with_model_file(config, model["name"])}
-    vendor, _, path = model.partition(":")
-    return f"local:{config.locate(path)}" if vendor == "local" and config.locate(path).is_file() else model
+    def _load(self, reference: str) -> Any:
+        return load(reference, self._config.path.parent)
+
+    @cached_property
+    def _workspace(self) -> Workspace:
+        return Workspace(self._config.locate(self._entry.workspace))
+
+    def _tools(self, name: str) -> list[Any]:
+        if ":" in name:
+            found = self._load(name)
+            listed = found if isinstance(found, list | tuple) else [found]
+            return [each.as_tool() if isinstance(each, Agent) else each for each in listed]
+        if name in _IN_A_WORKSPACE:
+            return [getattr(self._workspace, name)]
+        if name == ask_user.name:
+            return [ask_user]
+        if name in self._lineage:
+            raise UsageError(f"Agents cannot be each other's tools: {' → '.join([*self._lineage, name])}.")
+        if entry := self._config.agents.get(name):
+            child = _Builder(self._config, entry, self._lineage).agent(None)
+            return [child.as_tool(description=entry.description or None)]
+        choices = [*_IN_A_WORKSPACE, ask_user.name, *self._config.agents]
+        raise UsageError(f'{unknown("tool", name, choices)} One of your own is written "module:attribute".')
+
+    def _with_model_file(self, model: str | dict[str, Any]) -> str | dict[str, Any]:
+        """A local model's file is relative to the configuration, like every other path."""
+        if isinstance(model, dict):
+            return model | {"name": self._with_model_file(model["name"])}
+        vendor, _, path = model.partition(":")
+        file = self._config.locate(path)
+        return f"local:{file}" if vendor == "local" and file.is_file() else model

@@ -8,10 +8,12 @@ from typing import Any
 from msgspec import Struct, field
 
 from stoic.agent.arguments import as_name, as_settings, data_folder
+from stoic.governance.quota import Quota
 from stoic.kernel.errors import UsageError
 from stoic.kernel.limits import Limits
 from stoic.kernel.wording import unknown
 from stoic.service.models import check_model
+from stoic.service.rules import build_governance
 from stoic.service.tables import fill, within
 
 FILE_NAME = "stoic.toml"
@@ -25,6 +27,14 @@ class AgentEntry(Struct, kw_only=True):
     settings: dict[str, Any] = field(default_factory=dict)
     limits: dict[str, Any] = field(default_factory=dict)
     initial_memory: list[str] = field(default_factory=list)
+    description: str = ""
+    workspace: str = "."
+    governance: dict[str, Any] | None = None
+    hooks: list[str] = field(default_factory=list)
+    guardrails: list[str] = field(default_factory=list)
+    signals: str | None = None
+    quota: dict[str, Any] = field(default_factory=dict)
+    on_suspend: str | None = None
     store: str | None = None
     data_dir: str | None = None
 
@@ -101,6 +111,11 @@ def _entry(table: dict[str, Any]) -> AgentEntry:
     as_name("Its name", entry.name)
     as_settings(entry.settings)
     Limits(**entry.limits)
+    for key in entry.quota.keys() - Quota.__annotations__.keys():
+        raise UsageError(unknown("quota", key, Quota.__annotations__))
+    Quota(**entry.quota)
+    if entry.governance is not None:
+        build_governance(entry.governance, load=lambda reference: bool)
     with within("model"):
         check_model(entry.model)
     return entry

@@ -17,6 +17,7 @@ from typing import Any, Protocol, TypeVar
 
 from stoic.kernel.errors import StoreError
 from stoic.storage.schema import connect
+from stoic.storage.tables import Feature, Sql, Tables
 
 T = TypeVar("T")
 
@@ -176,6 +177,18 @@ class Database:
         return StoreError(f"Cannot use the store at {self._path or ':memory:'}: {error}. {fix}")
 
 
+class SQLiteTables(Tables):
+    dialect = "sqlite"
+
+    def __init__(self, feature: Feature, database: Database) -> None:
+        super().__init__(feature)
+        self._database = database
+
+    async def _transact(self, work: Callable[[Sql], T], lock: str | None) -> T:
+        # SQLite has one writer at a time, so every write holds every lock.
+        return await (self._database.read(work) if lock is None else self._database.write(work))
+
+
 def _query(db: sqlite3.Connection, jobs: list[_Job]) -> None:
     for job in jobs:
         job.value = job.work(db)
@@ -216,3 +229,5 @@ _databases: weakref.WeakSet[Database] = weakref.WeakSet()
 def _close_all() -> None:
     for database in list(_databases):
         database.close()
+        if database._db and not database._thread:  # One in memory stays open until now.
+            database._db.close()

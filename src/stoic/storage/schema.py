@@ -58,7 +58,9 @@ def connect(path: Path | None) -> sqlite3.Connection:
     if path:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         _check_file(path)
-    db = sqlite3.connect(path or ":memory:", BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+    db = sqlite3.connect(
+        path or ":memory:", timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
+    )
     try:
         version = _version(db, path)
         _use_wal(db)

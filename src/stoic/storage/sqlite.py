@@ -14,10 +14,11 @@ from msgspec import json, structs
 from stoic.kernel.errors import UsageError
 from stoic.kernel.usage import Usage
 from stoic.kernel.wording import unknown
-from stoic.storage.database import Database
+from stoic.storage.database import Database, SQLiteTables
 from stoic.storage.doorbell import Doorbell
 from stoic.storage.leases import Leases
 from stoic.storage.store import SessionInfo, Store
+from stoic.storage.tables import Feature, Tables
 
 _FIELDS = SessionInfo.__struct_fields__
 _SAVE_INFO = (
@@ -54,6 +55,7 @@ class SQLiteStore(Store):
         self.path = None if path == ":memory:" else Path(path).expanduser().resolve()
         self._leases = Leases(self.path, lease_seconds)
         self._doorbell = Doorbell()
+        self._features: dict[str, Tables] = {}
         self._database = Database(self.path, _Upkeep(self._leases, self._doorbell))
 
     def __str__(self) -> str:
@@ -166,6 +168,11 @@ class SQLiteStore(Store):
     async def aclose(self) -> None:
         """Close the file, unless a run is using it. It opens again when it is needed."""
         await asyncio.to_thread(self._database.close)
+
+    def _tables(self, feature: Feature) -> Tables:
+        if feature.name not in self._features:
+            self._features[feature.name] = SQLiteTables(feature, self._database)
+        return self._features[feature.name]
 
     def _info(self, db: Connection, row: dict[str, Any]) -> SessionInfo:
         row["usage"] = json.decode(row["usage"], type=Usage)

@@ -12,6 +12,7 @@ from msgspec import Struct, field
 
 from stoic.kernel.errors import SessionBusy, SessionNotFound, UsageError
 from stoic.kernel.usage import Usage
+from stoic.storage.tables import Feature, Tables
 
 
 class SessionInfo(Struct, frozen=True, kw_only=True):
@@ -88,6 +89,12 @@ class Store(ABC):
         while not (letters := await self.inbox(session, after)):
             await asyncio.sleep(0.2)
         return letters
+
+    def _tables(self, feature: Feature) -> Tables:
+        """The tables of one of Stoic's features. This is private, so only Stoic's own stores have them."""
+        raise UsageError(
+            f"{type(self).__name__} cannot hold {feature.name}. That needs one of Stoic's own stores."
+        )
 
     async def aclose(self) -> None:  # noqa: B027
         """Let go of connections and files."""

@@ -7,13 +7,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from stoic.kernel.awaiting import resolved
 from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.history import size_of
 from stoic.kernel.messages import Message, is_blank
 from stoic.kernel.stream import Emit, TextDelta, ThinkingDelta, ToolCall
 from stoic.kernel.usage import Usage
-from stoic.tools.threads import resolved
 
 Line = str | ToolCall | Sequence[str | ToolCall] | Reply | Exception | Callable[[Request], Any]
 

@@ -6,9 +6,9 @@ from collections.abc import Awaitable, Callable
 from datetime import timedelta
 from typing import Any
 
+from stoic.kernel.awaiting import resolved
 from stoic.kernel.usage import Usage
 from stoic.storage import LeaseLost, SessionBusy, SessionInfo, Store
-from stoic.tools.threads import resolved
 
 Check = Callable[[Store], Awaitable[None]]
 CHECKS: list[Check] = []

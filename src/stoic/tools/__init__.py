@@ -4,5 +4,17 @@ from stoic.tools.context import ToolContext, WorkingMemory
 from stoic.tools.function import tool
 from stoic.tools.tool import Tool, ToolError
 from stoic.tools.toolset import LocalToolset, Toolset
+from stoic.tools.user import ask_user
+from stoic.tools.workspace import Workspace
 
-__all__ = ["LocalToolset", "Tool", "ToolContext", "ToolError", "Toolset", "WorkingMemory", "tool"]
+__all__ = [
+    "LocalToolset",
+    "Tool",
+    "ToolContext",
+    "ToolError",
+    "Toolset",
+    "WorkingMemory",
+    "Workspace",
+    "ask_user",
+    "tool",
+]

@@ -1,19 +1,26 @@
 """What a running tool is given beside its arguments."""
 
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any, Generic
 
-from msgspec import json
 from typing_extensions import TypeVar
 
 from stoic.kernel.errors import UsageError
 from stoic.kernel.events import Noted
-from stoic.kernel.secrets import redact
+from stoic.kernel.letters import Pending, storable
 
 Deps = TypeVar("Deps", default=Any)
+
+
+class Waiting(BaseException):
+    """Parks the running call. Not an `Exception`, so that a tool's own handlers let it pass."""
+
+    def __init__(self, reason: str | Sequence[Pending]) -> None:
+        self.reason = reason
+        """A question, or the calls that a sub-agent waits on."""
 
 
 class WorkingMemory:
@@ -34,11 +41,7 @@ class WorkingMemory:
     def set(self, key: str, value: Any) -> None:
         if not isinstance(key, str):
             raise UsageError(f"A key of the working memory is a string, not {key!r}.")
-        try:
-            # Stored as it will be read back, so that a wake changes nothing.
-            _, stored = json.decode(redact(json.encode([key, value]).decode()))
-        except (TypeError, ValueError) as error:
-            raise UsageError(f"The working memory holds JSON, and {key!r} is not: {error}") from error
+        _, stored = storable([key, value], f"The working memory's {key!r}")
         with self._lock:
             self._values[key] = stored
             self._changed.add(key)
@@ -71,6 +74,18 @@ class ToolContext(Generic[Deps]):
     """The call's id, which is the same on every try of one call."""
     scratch: WorkingMemory = field(default_factory=WorkingMemory)
     _report: Callable[[str], None] | None = field(default=None, repr=False)
+    _answers: Iterator[Any] = field(default=iter(()), repr=False)
+    _host: Any = field(default=None, repr=False)
+    """The run's `Host`, for Stoic's own tools."""
+
+    def ask(self, question: str) -> Any:
+        """Suspend the run until someone answers.
+
+        The tool then runs again from its start, and this gives the answer. So ask before you act.
+        """
+        for answer in self._answers:
+            return deepcopy(answer)
+        raise Waiting(str(question))
 
     def progress(self, message: object) -> None:
         """Send a `ToolProgress` to whoever streams the run. It works from sync tools too."""

@@ -58,6 +58,9 @@ class FunctionTool(Tool, Generic[P, R]):
         except ValidationError as error:
             raise self._bad_arguments((each["loc"], each["msg"]) for each in error.errors()) from None
 
+    def _values(self, checked: Any) -> dict[str, Any]:
+        return dict(checked.model_dump(mode="json", by_alias=True, warnings=False, fallback=str))
+
     async def _run(self, ctx: ToolContext, checked: Any) -> Any:
         args, kwargs = self._signature.arrange(checked, ctx)
         return await call_off_loop(self._function, *args, **kwargs)

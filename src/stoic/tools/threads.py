@@ -8,6 +8,9 @@ from concurrent.futures import Future
 from contextvars import copy_context
 from typing import Any
 
+from stoic.kernel.awaiting import resolved
+from stoic.tools.context import Waiting
+
 
 async def call_off_loop(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
     if inspect.iscoroutinefunction(function):
@@ -19,7 +22,7 @@ async def call_off_loop(function: Callable[..., Any], /, *args: Any, **kwargs: A
             return
         try:
             outcome.set_result(function(*args, **kwargs))
-        except Exception as error:
+        except (Exception, Waiting) as error:
             # An asyncio future refuses StopIteration, and its waiter would hang.
             outcome.set_exception(RuntimeError(repr(error)) if isinstance(error, StopIteration) else error)
         except BaseException as error:
@@ -28,9 +31,4 @@ async def call_off_loop(function: Callable[..., Any], /, *args: Any, **kwargs: A
     # A thread of its own, not a pool's: one that a timeout abandons must not hold up other calls or the exit.
     threading.Thread(target=copy_context().run, args=(work,), name="stoic-tool", daemon=True).start()
     value = await asyncio.wrap_future(outcome)
-    return await value if inspect.isawaitable(value) else value
-
-
-async def resolved(value: Any) -> Any:
-    """What a quick callback gave, whether it is sync or async."""
-    return await value if inspect.isawaitable(value) else value
+    return await resolved(value)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from msgspec import json
@@ -30,6 +31,8 @@ class ToolOptions(TypedDict, total=False):
     """It runs alone, after the calls before it in its turn."""
     timeout: float | None
     """The seconds that one call may take."""
+    needs: str | Iterable[str | tuple[str, str]] | None
+    """The permissions that it needs, each a "resource:action" such as "fs:read"."""
 
 
 class Tool:
@@ -38,6 +41,11 @@ class Tool:
     schema = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
     Tool("weather", "Today's weather.", schema, lambda ctx, arguments: forecast(arguments["city"]))
     """
+
+    _is_harmless = False
+    """Whether it is one of Stoic's own that pass the gate unless a rule names them."""
+    _root: Path | None = None
+    """What its `path` is relative to, if not the working folder."""
 
     def __init__(
         self,
@@ -60,6 +68,7 @@ class Tool:
         self.name = name
         self.idempotent = bool(options.get("idempotent"))
         self.sequential = bool(options.get("sequential"))
+        self.needs = _as_needs(options.get("needs"))
         self.timeout = options.get("timeout")
         if self.timeout is not None and not (isinstance(self.timeout, int | float) and self.timeout > 0):
             raise UsageError(f"The timeout of {name} must be seconds above zero, not {self.timeout!r}.")
@@ -97,6 +106,14 @@ class Tool:
             raise self._bad_arguments((error.absolute_path, error.message) for error in errors)
         return json.decode(json.encode(arguments))  # A copy, since the history holds the original.
 
+    def _values(self, checked: Any) -> dict[str, Any]:
+        """The arguments as the tool will really get them, as JSON and with their defaults."""
+        properties = self.spec.parameters["properties"].items()
+        defaults = {
+            key: each["default"] for key, each in properties if isinstance(each, dict) and "default" in each
+        }
+        return {**defaults, **checked}
+
     def _bad_arguments(self, problems: Iterable[tuple[Iterable[str | int], str]]) -> ToolError:
         lines = [
             f"- {'.'.join(map(str, path)) or 'arguments'}: {shorten(why, 300)}" for path, why in problems
@@ -107,6 +124,21 @@ class Tool:
 
     async def _run(self, ctx: ToolContext, checked: Any) -> Any:
         return await call_off_loop(self._handler, ctx, checked)
+
+
+def _as_needs(given: str | Iterable[str | tuple[str, str]] | None) -> tuple[tuple[str, str], ...] | None:
+    if given is None:
+        return None
+    needs = []
+    for each in [given] if isinstance(given, str) else given:
+        match each.rsplit(":", 1) if isinstance(each, str) else each:
+            case [str(resource), str(action)] if resource and action:
+                needs.append((resource, action))
+            case _:
+                raise UsageError(
+                    f'needs= takes a list of "resource:action", such as "fs:read", not {each!r}.'
+                )
+    return tuple(needs)
 
 
 def as_result(value: Any) -> Content:

@@ -1,0 +1,157 @@
+"""Puts together one run of an agent: its goal, its listing and its parts."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TypedDict
+
+from msgspec.structs import replace
+
+from stoic.agent import arguments
+from stoic.kernel import events as ev
+from stoic.kernel.awaiting import resolved
+from stoic.kernel.errors import Blocked, StoicError, UsageError
+from stoic.kernel.exchange import Provider
+from stoic.kernel.importing import import_history
+from stoic.kernel.limits import Limits
+from stoic.kernel.messages import Image, Message, as_content, encodable, is_blank, text_of
+from stoic.kernel.result import Result
+from stoic.kernel.secrets import redact
+from stoic.kernel.usage import Usage
+from stoic.kernel.wording import describe, shorten, unknown
+from stoic.runtime.feed import Audience
+from stoic.runtime.parts import Parent, Parts, new_call_id, new_session_id
+from stoic.runtime.session import Goal, conclude, run_session
+from stoic.storage import SessionInfo
+
+if TYPE_CHECKING:
+    from stoic.agent.agent import Agent
+
+Prompt = str | Image | Sequence[str | Image]
+
+
+class RunOptions(TypedDict, total=False):
+    session: str | None
+    """The session to continue or to create. By default a new one."""
+    deps: Any
+    """What tools find in `ctx.deps`. It is not logged, so give it to `wake` again."""
+    criteria: Sequence[str] | None
+    history: Iterable[Message | Mapping[str, Any]] | None
+    """Messages to start a new session from: a `result.messages`, or Chat Completions dicts."""
+    require_tool: bool
+    """Force a call on the first turn."""
+    model: str | Provider | None
+    settings: Mapping[str, Any] | None
+    limits: Limits | None
+
+
+@dataclass
+class Assembly:
+    agent: "Agent"
+    options: RunOptions
+    parent: Parent | None = None
+    once: bool = False
+    """Whether a session that has a run goes on with that run, and ignores the goal."""
+    session: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        for option in self.options.keys() - RunOptions.__annotations__.keys():
+            raise TypeError(unknown("option", option, RunOptions.__annotations__))
+        given = self.options.get("session")
+        self.session = new_session_id() if given is None else arguments.as_name("A session id", given)
+        self.store = self.parent.host.writer.store if self.parent else self.agent.store
+
+    async def run(self, prompt: Prompt, audience: Audience) -> Result:
+        try:
+            goal = await self._goal(prompt)
+        except Blocked as blocked:
+            nothing = Result(
+                text="",
+                status="blocked",
+                session=self.session,
+                turns=0,
+                usage=Usage(),
+                messages=[],
+                error=str(blocked),
+            )
+            return await conclude(nothing, None, self._parts(ev.RunStarted("")), audience)
+        listing = self._listing(shorten(text_of(goal.started.goal), 80))
+        return await run_session(self.store, listing, goal, self._parts, audience)
+
+    async def wake(self, audience: Audience) -> Result:
+        return await run_session(self.store, self._listing(""), None, self._parts, audience)
+
+    def _listing(self, title: str) -> SessionInfo:
+        info = SessionInfo(id=self.session, agent=self.agent.name, title=title, source=self.agent._source)
+        if self.parent is None:
+            return info
+        above = self.parent.host.writer.info
+        return replace(info, parent=above.id, sender=above.sender, source=None)
+
+    async def _goal(self, prompt: Prompt) -> Goal:
+        agent, options, guardrails = self.agent, self.options, self.agent._guardrails
+        if is_blank(content := as_content(prompt)):
+            raise UsageError("The goal is empty. Say what the agent should do.")
+        if is_blank(content := await guardrails.check_content(content)):
+            raise Blocked("A guardrail left nothing of the goal.")
+        criteria = arguments.as_texts("criteria", options.get("criteria"))
+        model = options.get("model")
+        started = ev.RunStarted(
+            content,
+            limits=(agent.limits | arguments.as_limits(options.get("limits"))).given,
+            criteria=tuple([await guardrails.check_input(each) for each in criteria]),
+            settings=arguments.as_settings(options.get("settings")),
+            model=model if isinstance(model, str) else "",
+            provider="" if isinstance(model, str | None) else arguments.as_provider(model).name,
+            require_tool=bool(options.get("require_tool")),
+        )
+        system, imported = await self._history()
+        instructions = await self._instructions()
+        knowledge = {"history": system} if system.strip() not in instructions else {}
+        if agent._initial_memory:
+            knowledge["initial_memory"] = "\n- ".join(["What you already know:", *agent._initial_memory])
+        return Goal(started, ev.Instructed(instructions, knowledge), imported, self.once)
+
+    async def _history(self) -> tuple[str, ev.Imported | None]:
+        system, messages = import_history(self.options.get("history") or (), new_call_id)
+        checked = []
+        for message in messages:
+            if message.role == "user":
+                content = await self.agent._guardrails.check_content(message.content)
+                message = replace(message, content="(Removed.)" if is_blank(content) else content)
+            checked.append(message)
+        return system, ev.Imported(tuple(checked)) if checked else None
+
+    async def _instructions(self) -> str:
+        given = self.agent._instructions
+        try:
+            text = (await resolved(given(self.options.get("deps"))) if callable(given) else given) or ""
+        except Exception as error:
+            raise StoicError(
+                f"The function that gives the instructions failed: {redact(describe(error))}"
+            ) from error
+        if not isinstance(text, str):
+            raise UsageError(
+                f"Instructions are text, or a function of the deps that gives text, not {text!r}."
+            )
+        return encodable(text)
+
+    def _parts(self, started: ev.RunStarted) -> Parts:
+        agent, parent = self.agent, self.parent
+        model = self.options.get("model") or started.model
+        if not model and started.provider not in ("", agent.model.name):
+            raise UsageError(
+                f"This run was given the model {started.provider}. Give it to wake too, as model=."
+            )
+        return Parts(
+            provider=agent._provider(model or agent.model),
+            toolsets=agent._toolsets,
+            settings=agent._settings,
+            deps=self.options.get("deps"),
+            gate=agent._gate.inside(parent.host.parts.gate) if parent else agent._gate,
+            guardrails=agent._guardrails,
+            on_stop=agent._on_stop,
+            on_suspend=agent.on_suspend,
+            signals=agent._signals,
+            quota=agent._quota,
+            parent=parent,
+        )

@@ -1,0 +1,75 @@
+"""An agent as another agent's tool."""
+
+import re
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+
+from stoic.agent.assembly import Assembly
+from stoic.kernel.errors import StoicError, StoreError
+from stoic.kernel.result import Done
+from stoic.kernel.stream import StreamEvent
+from stoic.runtime.calling import RunFailed
+from stoic.runtime.feed import Audience
+from stoic.runtime.host import Host
+from stoic.runtime.parts import Parent
+from stoic.tools import Tool, ToolContext, ToolError
+from stoic.tools.context import Waiting
+
+if TYPE_CHECKING:
+    from stoic.agent.agent import Agent
+
+_PARAMETERS = {
+    "type": "object",
+    "properties": {"goal": {"type": "string", "description": "The whole task. It sees nothing else."}},
+    "required": ["goal"],
+}
+
+
+class _Relay(Audience):
+    def __init__(self, audience: Audience, name: str) -> None:
+        self._audience, self._name = audience, name
+
+    def emit(self, event: StreamEvent) -> None:
+        if not isinstance(event, Done):  # A stream has one, which is its last event.
+            self._audience.emit(
+                replace(event, origin=f"{self._name}/{event.origin}" if event.origin else self._name)
+            )
+
+    async def caught_up(self) -> None:
+        await self._audience.caught_up()
+
+
+class SubAgent(Tool):
+    """It is idempotent, because running a call again resumes the session that the call started."""
+
+    def __init__(self, agent: "Agent", name: str | None, description: str | None) -> None:
+        self.agent = agent
+        name = name or re.sub(r"[^A-Za-z0-9_-]", "_", agent.name)[:64]
+        description = description or f"Give a task to the agent {agent.name}, and get its answer."
+        # It needs no permission of its own, since its calls pass this gate too.
+        super().__init__(name, description, _PARAMETERS, self._delegate, idempotent=True, needs=())
+
+    async def _delegate(self, ctx: ToolContext, arguments: dict[str, Any]) -> Any:
+        host: Host = ctx._host
+        if not host.may_delegate:
+            raise ToolError("The quota allows no sub-agent here. Do the work yourself.")
+        if not arguments["goal"].strip():
+            raise ToolError("The goal is empty. Say what the agent should do.")
+        async with host.places_for_children:
+            parent = Parent(host, ctx.key, host.state.turn[ctx.key].forwarded)
+            child = Assembly(self.agent, {"session": f"sub-{ctx.key}", "deps": ctx.deps}, parent, once=True)
+            try:
+                result = await child.run(arguments["goal"], _Relay(host.audience, self.agent.name))
+            except StoicError as error:
+                # A failed write stops every run. For any other failure the model can try another way.
+                if isinstance(error, StoreError):
+                    raise RunFailed(error) from None
+                raise ToolError(f"{self.agent.name} failed: {error}") from error
+        if result.status == "suspended":
+            raise Waiting(result.pending)
+        if result.status != "completed":
+            raise ToolError(
+                f"{self.agent.name} stopped as {result.status}. {result.error or result.text}".strip()
+            )
+        return result.text

@@ -1,0 +1,174 @@
+"""The commands that approve, answer, signal and interrupt, and the audit of all that."""
+
+from typing import Annotated, Any
+
+import typer
+from msgspec import DecodeError, json, structs
+
+from stoic.cli.finding import Place
+from stoic.cli.options import AgentOption, ConfigOption, JsonOption, Session, StoreOption, blocking
+from stoic.cli.prompting import describe_pending
+from stoic.cli.terminal import command_for, note, print_json, print_table, say, when, written_call
+from stoic.governance.guardrails import Guardrails
+from stoic.kernel import events as ev
+from stoic.kernel.errors import UsageError
+from stoic.kernel.letters import Interrupt, Signal
+from stoic.runtime.audit import audit_of
+from stoic.runtime.listening import screened
+from stoic.runtime.settling import Choice, pending_calls, root_of, settle
+
+commands = typer.Typer()
+
+CallId = Annotated[str, typer.Argument(help="The call's id, from `stoic pending`.", show_default=False)]
+AnySession = Annotated[str | None, typer.Argument(help="The session's id. By default, all.")]
+By = Annotated[str | None, typer.Option(help="Your name for the audit. By default your login.")]
+
+
+@commands.command()
+@blocking
+async def pending(
+    session: AnySession = None,
+    config: ConfigOption = None,
+    store: StoreOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List the calls that wait for approval or an answer."""
+    found = [
+        (info.id, call)
+        for each, info in await Place(None, config, store).sessions(session)
+        if info.status in ("suspended", "running", "unfinished", "error")
+        for call in await pending_calls(each, info.id)
+    ]
+    if as_json:
+        return print_json([structs.asdict(call) | {"session": root} for root, call in found])
+    for root, call in found:
+        say(f"{root} {call.id}", bold=True)
+        say(describe_pending(call))
+    return None if found else note("No call waits.")
+
+
+@commands.command()
+@blocking
+async def approve(
+    session: Session,
+    call: CallId,
+    arguments: Annotated[
+        str | None, typer.Option(help="A JSON object in place of the call's arguments.")
+    ] = None,
+    by: By = None,
+    config: ConfigOption = None,
+    store: StoreOption = None,
+) -> None:
+    """Let a pending call run at the next wake."""
+    try:
+        edited = None if arguments is None else json.decode(arguments, type=dict)
+    except DecodeError as error:
+        raise UsageError(f"--arguments takes a JSON object: {error}.") from None
+    await _settle(Place(None, config, store), session, call, "approve", edited, by)
+
+
+@commands.command()
+@blocking
+async def deny(
+    session: Session,
+    call: CallId,
+    reason: Annotated[str, typer.Argument(help="What the model is told.")] = "",
+    by: By = None,
+    config: ConfigOption = None,
+    store: StoreOption = None,
+) -> None:
+    """Refuse a pending call."""
+    await _settle(Place(None, config, store), session, call, "deny", reason or None, by)
+
+
+@commands.command()
+@blocking
+async def answer(
+    session: Session,
+    call: CallId,
+    text: str,
+    by: By = None,
+    config: ConfigOption = None,
+    store: StoreOption = None,
+) -> None:
+    """Answer the question of a pending call."""
+    place = Place(None, config, store)
+    await _settle(
+        place, session, call, "answer", await (await _guardrails(place, session)).check_input(text), by
+    )
+
+
+@commands.command()
+@blocking
+async def signal(
+    session: Session,
+    kind: Annotated[str, typer.Argument(help="A word, such as alert.")],
+    payload: Annotated[str | None, typer.Argument(help="Text, or a JSON object.")] = None,
+    priority: Annotated[int, typer.Option(help="From 10 up, it cuts a model call short.")] = 0,
+    key: Annotated[str | None, typer.Option(help="Signals with the same key are delivered once.")] = None,
+    config: ConfigOption = None,
+    store: StoreOption = None,
+) -> None:
+    """Tell a session's run something."""
+    place = Place(None, config, store)
+    found, info = await place.find(session)
+    letter = await screened(Signal(kind, _payload(payload), priority, key), await _guardrails(place, session))
+    await found.post(session, ev.encode(letter))
+    note("Sent." if info.status == "running" else "It waits in the inbox, since the session is not running.")
+
+
+@commands.command()
+@blocking
+async def interrupt(session: Session, config: ConfigOption = None, store: StoreOption = None) -> None:
+    """End a session's run, whichever process has it."""
+    found, info = await Place(None, config, store).find(session)
+    await found.post(session, ev.encode(Interrupt()))
+    note("Sent." if info.status == "running" else f"The session is not running: it is {info.status}.")
+
+
+@commands.command()
+@blocking
+async def audit(
+    session: AnySession = None,
+    agent: AgentOption = None,
+    config: ConfigOption = None,
+    store: StoreOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List what was asked, what was decided, and by whom."""
+    sessions = await Place(agent, config, store).sessions(session)
+    rows = sorted(
+        [row for each, info in sessions for row in await audit_of(each, info.id)], key=lambda row: row.at
+    )
+    if as_json:
+        print_json(rows)
+    elif rows:
+        print_table(
+            ("TIME", "SESSION", "VERDICT", "BY", "CALL, AND WHY"),
+            (
+                (when(r.at), r.session, r.verdict, r.by, f"{written_call(r.tool, r.arguments)}: {r.reason}")
+                for r in rows
+            ),
+        )
+    else:
+        note("No call has been judged.")
+
+
+async def _settle(place: Place, session: str, call: str, choice: Choice, value: Any, by: str | None) -> None:
+    found, _ = await place.find(session)
+    await settle(found, session, call, choice, value, by)
+    note(f"Noted. Go on with: {command_for('wake', (await root_of(found, session)).id)}")
+
+
+async def _guardrails(place: Place, session: str) -> Guardrails:
+    """Those of the session's agent, if the command line knows where that is."""
+    found, _ = await place.find(session)
+    root = await root_of(found, session)
+    return (await place.agent_of(root.id))._guardrails if root.source else Guardrails()
+
+
+def _payload(text: str | None) -> Any:
+    try:
+        return text and json.decode(text, type=dict | list)
+    except DecodeError:
+        return text

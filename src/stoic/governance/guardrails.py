@@ -1,0 +1,52 @@
+"""Checks on the text that enters and leaves a run."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from stoic.kernel.awaiting import resolved
+from stoic.kernel.errors import Blocked, UsageError
+from stoic.kernel.messages import Content, as_content, encodable, parts_of
+from stoic.kernel.secrets import redact
+from stoic.kernel.wording import describe
+
+
+class Guardrails:
+    def __init__(self, guards: Iterable[Any] = ()) -> None:
+        found = methods_of("guardrail", guards, "check_input", "check_output")
+        self._on_input, self._on_output = found["check_input"], found["check_output"]
+        self.hold_output = bool(self._on_output)
+
+    async def check_input(self, text: str) -> str:
+        return await _pass(text, self._on_input)
+
+    async def check_output(self, text: str) -> str:
+        return await _pass(text, self._on_output)
+
+    async def check_content(self, content: Content) -> Content:
+        if not self._on_input:
+            return content
+        return as_content([await self.check_input(p) if isinstance(p, str) else p for p in parts_of(content)])
+
+
+def methods_of(kind: str, objects: Iterable[Any], *names: str) -> dict[str, list[Any]]:
+    """By name, the methods that the objects have. An object that has none of them is a mistake."""
+    if not isinstance(objects, list | tuple):
+        raise UsageError(f"{kind}s= takes a list.")
+    for each in objects:
+        if isinstance(each, type) or not any(hasattr(each, name) for name in names):
+            raise UsageError(f"A {kind} is an object with any of {', '.join(names)}, not {each!r}.")
+    return {name: [getattr(each, name) for each in objects if hasattr(each, name)] for name in names}
+
+
+async def _pass(text: str, checks: list[Any]) -> str:
+    for check in checks if text.strip() else ():
+        try:
+            outcome = await resolved(check(text))
+        except Blocked as blocked:
+            raise Blocked(redact(str(blocked)) or "A guardrail blocked it.") from None
+        except Exception as error:
+            raise Blocked(f"A guardrail failed: {redact(describe(error))}") from error
+        if not isinstance(outcome, str | None):
+            raise Blocked(f"A guardrail gave {outcome!r:.80}. It must give None or text, or raise Blocked.")
+        text = text if outcome is None else encodable(outcome)
+    return text

@@ -1,0 +1,93 @@
+"""What anyone may leave in a session's inbox, for its writer to log. Part of the storage format."""
+
+from typing import Any, Literal
+
+from msgspec import Struct, json
+
+from stoic.kernel.errors import UsageError
+from stoic.kernel.secrets import redact
+
+URGENT = 10
+_LARGEST_SIGNAL = 100_000
+
+
+class Interrupt(Struct, tag="interrupt"):
+    """End the unfinished run, if there is one."""
+
+
+class Signal(Struct, frozen=True, tag="signal", omit_defaults=True):
+    """News from outside a run.
+
+    Signal("alert", {"disk": "full"}, priority=10)
+    """
+
+    kind: str
+    """Any word. "interrupt" ends the run."""
+    payload: Any = None
+    priority: int = 0
+    """The highest is shown first. From 10 up, it cuts a model call short."""
+    key: str | None = None
+    """A session takes only the first signal with a key."""
+    session: str | None = None
+
+    @property
+    def text(self) -> str:
+        payload = "" if self.payload is None else f" {json.encode(self.payload).decode()}"
+        return f"[Signal: {self.kind}]{payload}"
+
+
+class Pending(Struct, frozen=True, omit_defaults=True):
+    """A call that waits for someone."""
+
+    id: str
+    name: str
+    arguments: dict[str, Any]
+    reason: str
+    """Why it needs approval, or the question that it asks."""
+    kind: Literal["approval", "question"]
+    session: str
+    """The session that made the call, which may be a sub-agent's."""
+    number: int = 0
+    """How often the call has waited before, so that a late reply cannot settle its next question."""
+
+
+class Decision(Struct, frozen=True, tag="decision", omit_defaults=True):
+    call_id: str
+    verdict: Literal["approve", "deny", "answer"]
+    number: int = 0
+    value: Any = None
+    """The edited arguments, the reason for a denial, or the answer."""
+    by: str = ""
+    at: int = 0
+    """When it was made, in milliseconds since 1970."""
+
+    def settles(self, pending: Pending) -> bool:
+        return (self.call_id, self.number) == (pending.id, pending.number)
+
+
+Letter = Interrupt | Signal | Decision
+
+
+def storable(value: Any, what: str) -> Any:
+    """The value as the log will give it back."""
+    try:
+        return json.decode(redact(json.encode(value).decode()))
+    except (TypeError, ValueError, RecursionError) as error:
+        raise UsageError(f"{what} must be made of JSON values: {error}") from error
+
+
+def checked_signal(signal: Signal) -> Signal:
+    """Refuse here what the session's writer could not read."""
+    if not isinstance(signal, Signal):
+        raise UsageError(
+            f'Expected a Signal, as in Signal("alert", "The disk is full."), not {signal!r:.80}.'
+        )
+    try:
+        checked = json.decode(json.encode(storable(signal, "A signal")), type=Signal)
+    except ValueError as error:
+        raise UsageError(f"This signal cannot be sent: {error}") from error
+    if not (checked.kind.strip() and checked.kind.isprintable()):
+        raise UsageError("A signal's kind is a word, such as 'alert'.")
+    if len(checked.text) > _LARGEST_SIGNAL:
+        raise UsageError(f"A signal holds at most {_LARGEST_SIGNAL:,} characters.")
+    return checked

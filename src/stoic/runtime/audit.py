@@ -1,0 +1,68 @@
+"""Reads from a log what was asked, what was decided, and by whom."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from stoic.kernel import events as ev
+from stoic.kernel.letters import Decision
+from stoic.kernel.state import State
+from stoic.kernel.steps import Step
+from stoic.runtime.writer import read_events
+from stoic.storage import Store
+
+
+class AuditRow(Struct, frozen=True):
+    at: float
+    session: str
+    call_id: str
+    tool: str
+    arguments: dict[str, Any] | str
+    verdict: str
+    stage: str
+    by: str
+    """A person, or the stage of the gate."""
+    reason: str
+
+
+async def audit_of(store: Store, session: str) -> list[AuditRow]:
+    """With the rows of its sub-agents, and the decisions that still wait in its inbox."""
+    state, rows = State(), []
+    async for page in read_events(store, session):
+        rows += [row for event in page if (row := _fold(state, event, session))]
+    for letter in await store.inbox(session, state.letters):
+        if row := _fold(state, ev.Received(ev.decode_letter(letter), at=state.at), session):
+            rows.append(row)
+    for child in await store.sessions(parent=session):
+        # A decision about a sub-agent's call is in both logs, and has been listed already.
+        rows += [row for row in await audit_of(store, child.id) if row.stage != "approval"]
+    return rows
+
+
+def _fold(state: State, event: ev.Event, session: str) -> AuditRow | None:
+    waiting = state.pending
+    state.apply(event)
+    match event:
+        case ev.Judged(call_id=id, verdict=verdict, stage=stage, reason=reason):
+            step: Step = state.turn[id]
+            return AuditRow(
+                event.at / 1000,
+                session,
+                id,
+                step.call.name,
+                step.call.arguments,
+                verdict,
+                stage,
+                stage,
+                reason,
+            )
+        case ev.Received(letter=Decision() as made) | ev.Heard(letter=Decision() as made):
+            for call in filter(made.settles, waiting):
+                is_edit = made.verdict == "approve" and made.value is not None
+                arguments = made.value if is_edit else call.arguments
+                reason = "with edited arguments." if is_edit else str(made.value or call.reason)
+                at = (made.at or event.at) / 1000
+                return AuditRow(
+                    at, call.session, call.id, call.name, arguments, made.verdict, "approval", made.by, reason
+                )
+    return None

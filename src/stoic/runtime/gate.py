@@ -1,0 +1,130 @@
+"""The gate that every call passes. A sub-agent's is its own rules and hooks, and then its parent's."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from math import ceil
+from typing import Any
+
+from stoic.governance import Governance
+from stoic.governance.subject import Ruling, Subject, strictest
+from stoic.kernel.awaiting import resolved
+from stoic.kernel.errors import Blocked, StoreError
+from stoic.kernel.events import Stage
+from stoic.kernel.letters import storable
+from stoic.kernel.messages import Content, text_of
+from stoic.kernel.stream import ToolCall, ToolResult
+from stoic.kernel.wording import describe
+from stoic.storage import Store
+from stoic.storage.rates import full_window
+from stoic.tools.tool import as_result
+
+
+@dataclass(frozen=True)
+class Gate:
+    rules: Sequence[tuple[str, Governance]] = ()
+    """Each with the name of the agent whose rate limits it counts."""
+    before_tool: Sequence[Callable[..., Any]] = ()
+    after_tool: Sequence[Callable[..., Any]] = ()
+
+    def inside(self, outer: "Gate") -> "Gate":
+        return Gate(
+            (*self.rules, *outer.rules),
+            (*self.before_tool, *outer.before_tool),
+            (*self.after_tool, *outer.after_tool),
+        )
+
+    async def rewrite(self, call: ToolCall) -> dict[str, Any]:
+        """The arguments as the hooks leave them. Raises `Blocked`."""
+        arguments = call.arguments
+        for hook in self.before_tool:
+            shown = ToolCall(call.id, call.name, deepcopy(arguments))
+            try:
+                arguments = _arguments_from(shown, await resolved(hook(shown)))
+            except Exception as error:
+                raise Blocked(_why(error, "a hook")) from error
+        assert isinstance(arguments, dict)
+        return arguments
+
+    async def judge(self, subject: Subject, store: Store, *, is_approved: bool) -> Ruling:
+        """A call that a later stage denies is not asked about, and uses up no rate."""
+        ruling = strictest(*(_permission(rules, subject) for _, rules in self.rules))
+        ruling = ruling or Ruling("allow", "the hooks let it pass.", "hook")
+        if ruling.verdict == "deny":
+            return ruling
+        if ruling.verdict == "ask" and is_approved:
+            ruling = Ruling("allow", "it was approved.")
+        if veto := await self._denial("veto", Governance._veto, subject):
+            return veto
+        constraint = await self._denial("constraint", Governance._constraint, subject)
+        will_run = ruling.verdict == "allow" and not constraint
+        return await self._rate_limit(subject, store, take=will_run) or constraint or ruling
+
+    async def review(self, call: ToolCall, content: Content, is_error: bool) -> tuple[Content, bool]:
+        """The result as the hooks leave it."""
+        for hook in self.after_tool:
+            shown = ToolResult(call.id, text_of(content), is_error)
+            try:
+                outcome = await resolved(hook(deepcopy(call), shown))
+            except Exception as error:
+                return f"The call ran, but its result is withheld: {_why(error, 'a hook')}", True
+            if isinstance(outcome, ToolResult) and outcome is not shown:
+                content, is_error = as_result(outcome.content), outcome.is_error
+            elif outcome is not None and outcome is not shown:
+                content = as_result(outcome)
+        return content, is_error
+
+    async def _denial(
+        self, stage: Stage, check: Callable[[Governance, Subject], Awaitable[str | None]], subject: Subject
+    ) -> Ruling | None:
+        for _, rules in self.rules:
+            try:
+                reason = await check(rules, subject)
+            except Exception as error:
+                reason = _why(error, f"a {stage}")
+            if reason:
+                return Ruling("deny", reason, stage)
+        return None
+
+    async def _rate_limit(self, subject: Subject, store: Store, *, take: bool) -> Ruling | None:
+        windows = {
+            f"{agent}/{tools}/{rate[1]:g}": rate
+            for agent, rules in self.rules
+            for tools, rate in rules._rates_of(subject).items()
+        }
+        try:
+            full = await full_window(store, windows, subject.call.id, take=take) if windows else None
+        except StoreError:
+            raise
+        except Exception as error:
+            return Ruling("deny", _why(error, "a rate limit"), "rate_limit")
+        if full is None:
+            return None
+        count, seconds = windows[full[0]]
+        reason = (
+            f"the limit is {count} calls in {seconds:g} seconds. The next is free in {ceil(full[1])} seconds."
+        )
+        return Ruling("deny", reason, "rate_limit")
+
+
+def _permission(rules: Governance, subject: Subject) -> Ruling:
+    try:
+        return rules._permission(subject)
+    except Exception as error:
+        return Ruling("deny", _why(error, "a rule"))
+
+
+def _arguments_from(shown: ToolCall, outcome: Any) -> Any:
+    if outcome is False:
+        raise Blocked
+    call = shown if outcome is None or outcome is True else outcome
+    arguments = call.arguments if isinstance(call, ToolCall) and call.name == shown.name else call
+    if not isinstance(arguments, Mapping):
+        raise TypeError("before_tool gives None or the call's new arguments, or raises Blocked")
+    return storable(dict(arguments), "The arguments")
+
+
+def _why(error: Exception, who: str) -> str:
+    if isinstance(error, Blocked):
+        return str(error) or f"{who} blocked it."
+    return f"{who} failed: {describe(error)}"

@@ -1,0 +1,131 @@
+"""Carries signals from the rest of a program to its runs."""
+
+import asyncio
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from stoic.kernel.errors import UsageError
+from stoic.kernel.letters import Signal, checked_signal
+
+_MOST_HELD = 10_000
+
+
+class SignalGateway:
+    """Give it to agents as `signals=`. Its methods may be called from any thread.
+
+    A signal goes to every run that is under way, or else to the next. One that names a session goes to that
+    session alone, through its inbox if it is not running.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._subscriptions: set[_Subscription] = set()
+        self._held: deque[Signal] = deque(maxlen=_MOST_HELD)
+        self._timers: set[threading.Timer] = set()
+        self._couriers: list[Callable[[Signal], None]] = []
+        """One from each agent, which writes to an inbox in its store."""
+        self._is_closed = False
+
+    def subscribe(self, *, session: str | None = None) -> AsyncIterator[Signal]:
+        """The signals from now on: those for `session` and for everyone, or without it all of them."""
+        subscription = _Subscription(self, session)
+        with self._lock:
+            self._subscriptions.add(subscription)
+            for signal in [each for each in self._held if subscription.wants(each)]:
+                self._held.remove(signal)
+                subscription.put(signal)
+            if self._is_closed:
+                subscription.put(None)
+        return subscription
+
+    def ingest(self, signal: Signal) -> None:
+        signal = checked_signal(signal)
+        with self._lock:
+            if self._is_closed:
+                raise UsageError("This gateway is closed.")
+            if signal.session and signal.key is None:
+                # It may reach its session both from here and from the inbox, and must count once.
+                signal = replace(signal, key=os.urandom(8).hex())
+            takers = [each for each in self._subscriptions if each.wants(signal)]
+            for subscription in takers:
+                subscription.put(signal)
+            if not takers:
+                self._held.append(signal)
+        if signal.session and not any(each.session for each in takers):
+            for courier in self._couriers:
+                courier(signal)
+
+    def schedule(
+        self, prompt: str, *, at: datetime | float, session: str | None = None, priority: int = 0
+    ) -> None:
+        """Send the prompt as a signal of the kind "scheduled" at that time, if this process still lives."""
+        if not isinstance(at, datetime | int | float):
+            raise UsageError(f"at= takes a datetime, or seconds since 1970, not {at!r}.")
+        signal = checked_signal(Signal("scheduled", prompt, priority, session=session))
+
+        def fire() -> None:
+            self._timers.discard(timer)
+            with suppress(UsageError):  # It closed just now.
+                self.ingest(signal)
+
+        if (
+            wait := (at.timestamp() if isinstance(at, datetime) else at) - time.time()
+        ) <= 0 or self._is_closed:
+            return self.ingest(signal)
+        timer = threading.Timer(min(wait, threading.TIMEOUT_MAX), fire)
+        timer.daemon = True
+        self._timers.add(timer)
+        return timer.start()
+
+    def close(self) -> None:
+        """End the subscriptions and cancel what is scheduled. Runs go on."""
+        with self._lock:
+            self._is_closed = True
+            for subscription in self._subscriptions:
+                subscription.put(None)
+        for timer in self._timers.copy():
+            timer.cancel()
+
+
+class _Subscription(AsyncIterator[Signal]):
+    def __init__(self, gateway: SignalGateway, session: str | None) -> None:
+        self.session = session
+        self._gateway = gateway
+        self._unread: deque[Signal | None] = deque()
+        self._news = asyncio.Event()
+        self._loop: asyncio.AbstractEventLoop | None = None
+
+    def wants(self, signal: Signal) -> bool:
+        return None in (self.session, signal.session) or signal.session == self.session
+
+    def put(self, signal: Signal | None) -> None:
+        self._unread.append(signal)
+        if self._loop:
+            with suppress(RuntimeError):  # Its loop has closed.
+                self._loop.call_soon_threadsafe(self._news.set)
+
+    async def __anext__(self) -> Signal:
+        self._loop = asyncio.get_running_loop()
+        while not self._unread:
+            self._news.clear()
+            await self._news.wait()
+        if (signal := self._unread[0]) is None:
+            raise StopAsyncIteration
+        self._unread.popleft()
+        return signal
+
+    async def aclose(self) -> None:
+        gateway = self._gateway
+        with gateway._lock:
+            gateway._subscriptions.discard(self)
+            gateway._held += (
+                each for each in self._unread if each and (each.session or not gateway._subscriptions)
+            )
+            self._unread = deque([None])

@@ -1,0 +1,42 @@
+"""A run in progress, as its own parts, Stoic's tools and its sub-agents see it."""
+
+import asyncio
+from collections.abc import Iterator
+
+from stoic.kernel import events as ev
+from stoic.kernel.decide import spent_budget
+from stoic.runtime.feed import Audience
+from stoic.runtime.parts import Parts
+from stoic.runtime.writer import Writer
+
+
+class Host:
+    def __init__(self, writer: Writer, parts: Parts, audience: Audience) -> None:
+        self.writer, self.state, self.parts, self.audience = writer, writer.state, parts, audience
+        self.emit = audience.emit
+        self.session = writer.info.id
+        self.places_for_children = asyncio.Semaphore(
+            min(host.parts.quota.subagents for host in self.lineage())
+        )
+
+    def lineage(self) -> Iterator["Host"]:
+        """This run, and each that it works for."""
+        yield self
+        if self.parts.parent:
+            yield from self.parts.parent.host.lineage()
+
+    @property
+    def may_delegate(self) -> bool:
+        quotas = [host.parts.quota for host in self.lineage()]
+        return all(quota.subagents and depth < quota.depth for depth, quota in enumerate(quotas))
+
+    def spent_budget(self) -> ev.Status | None:
+        return next(filter(None, (spent_budget(host.state.run) for host in self.lineage())), None)
+
+    def report_spending(self) -> None:
+        """Tell the parent all that this session has used. Telling it twice counts once."""
+        parent = self.parts.parent
+        step = parent and parent.host.state.turn.get(parent.call_id)
+        if parent and step and not step.result and step.spent != self.state.usage:
+            parent.host.writer.record(ev.Spent(parent.call_id, self.state.usage))
+            parent.host.report_spending()

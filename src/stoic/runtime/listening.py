@@ -1,0 +1,70 @@
+"""Logs what reaches a run from outside while it goes on: its inbox, and its source of signals."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
+from msgspec.structs import replace
+
+from stoic.governance.guardrails import Guardrails
+from stoic.kernel import events as ev
+from stoic.kernel.awaiting import resolved
+from stoic.kernel.errors import Blocked, StoreError, UsageError
+from stoic.kernel.letters import Signal, checked_signal
+from stoic.kernel.secrets import redact
+from stoic.kernel.stream import Error
+from stoic.kernel.wording import describe
+from stoic.runtime.gateway import SignalGateway
+from stoic.runtime.host import Host
+
+
+@asynccontextmanager
+async def listening(host: Host, on_news: Callable[[], None]) -> AsyncIterator[None]:
+    tasks = [asyncio.create_task(_watch_inbox(host, on_news))]
+    if host.parts.signals is not None:
+        tasks.append(asyncio.create_task(_follow_signals(host, on_news)))
+    try:
+        yield
+    finally:
+        for task in tasks:
+            task.cancel()
+        if tasks[1:]:
+            await asyncio.wait(tasks[1:], timeout=1)
+
+
+async def screened(signal: Signal, guardrails: Guardrails) -> Signal:
+    """The signal as the input guardrails leave it. Raises `Blocked`."""
+    signal = checked_signal(signal)
+    if signal.payload is None:
+        return signal
+    text = signal.payload if isinstance(signal.payload, str) else ev.encode(signal.payload).decode()
+    passed = await guardrails.check_input(text)
+    return signal if passed == text else replace(signal, payload=passed)
+
+
+async def _watch_inbox(host: Host, on_news: Callable[[], None]) -> None:
+    while True:
+        try:
+            await host.writer.take_letters(wait=True)
+        except StoreError:
+            await asyncio.sleep(1)  # If the fault lasts, the run's next write ends it.
+        on_news()
+
+
+async def _follow_signals(host: Host, on_news: Callable[[], None]) -> None:
+    source, signals = host.parts.signals, None
+    try:
+        is_gateway = type(source).__dict__.get("subscribe") is SignalGateway.subscribe
+        signals = await resolved(source.subscribe(session=host.session) if is_gateway else source.subscribe())
+        async for signal in signals:
+            try:
+                if getattr(signal, "session", None) in (None, host.session):
+                    host.writer.record(ev.Heard(await screened(signal, host.parts.guardrails)))
+                    on_news()
+            except (Blocked, UsageError) as error:
+                host.emit(Error(f"A signal was dropped. {error}"))
+    except Exception as error:
+        host.emit(Error(f"The source of signals failed: {redact(describe(error))}"))
+    finally:
+        if close := getattr(signals, "aclose", None):
+            await close()

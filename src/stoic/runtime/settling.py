@@ -1,0 +1,90 @@
+"""Approvals and answers, from `on_suspend` on the spot or from anyone later."""
+
+import getpass
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from copy import deepcopy
+from typing import Any, Literal
+
+from stoic.kernel import events as ev
+from stoic.kernel.awaiting import resolved
+from stoic.kernel.errors import UsageError
+from stoic.kernel.letters import Decision, Pending, storable
+from stoic.kernel.secrets import redact
+from stoic.kernel.stream import Error
+from stoic.kernel.wording import describe
+from stoic.runtime.host import Host
+from stoic.runtime.writer import read_state
+from stoic.storage import SessionInfo, Store
+
+Choice = Literal["approve", "deny", "answer"]
+
+
+async def root_of(store: Store, session: str) -> SessionInfo:
+    """A sub-agent is reached through the session that started it all."""
+    info = await store.info(session)
+    return await root_of(store, info.parent) if info.parent else info
+
+
+async def pending_calls(store: Store, session: str) -> list[Pending]:
+    """What the session waits on, less what its inbox has settled."""
+    state = await read_state(store, session)
+    for letter in await store.inbox(session, state.letters):
+        state.apply(ev.Received(ev.decode_letter(letter)))
+    return [] if not state.unfinished or state.run.stopping else state.pending
+
+
+async def settle(
+    store: Store, session: str, call_id: str, choice: Choice, value: Any, by: str | None
+) -> None:
+    root = (await root_of(store, session)).id
+    waiting = {each.id: each for each in await pending_calls(store, root)}
+    if call_id not in waiting:
+        others = f"Those that wait are {', '.join(waiting)}." if waiting else "None does."
+        raise UsageError(
+            f"The call {call_id!r} does not wait in session {session!r}, or is settled. {others}"
+        )
+    await store.post(root, ev.encode(decision_on(waiting[call_id], choice, value, by or _user())))
+
+
+def decision_on(pending: Pending, choice: Choice, value: Any, by: str) -> Decision:
+    if choice != "deny" and (choice == "answer") != (pending.kind == "question"):
+        needed = "an answer" if pending.kind == "question" else "approval"
+        raise UsageError(f"The call {pending.id!r} waits for {needed}, so it cannot take '{choice}'.")
+    if choice == "approve" and not isinstance(value, Mapping | None):
+        raise UsageError(f"The arguments of a call are a JSON object, not {value!r:.80}.")
+    value, by = storable([value, str(by)], "A decision")
+    return Decision(pending.id, choice, pending.number, value, by, time.time_ns() // 1_000_000)
+
+
+async def offer(host: Host, pending: Pending) -> None:
+    """Let `on_suspend` settle the call. It can also use `approve` and the like, which write to the inbox."""
+    *_, root = host.lineage()  # A sub-agent's own could approve what its parent wants to be asked about.
+    if not (on_suspend := root.parts.on_suspend):
+        return
+    await host.writer.flush()
+    try:
+        outcome = await resolved(on_suspend(deepcopy(pending)))
+        if outcome is not None:
+            if pending.kind == "question" and isinstance(outcome, str):
+                outcome = await root.parts.guardrails.check_input(outcome)
+            by = f"{_user()}, through on_suspend"
+            decision = decision_on(pending, *_choice_in(outcome, pending), by)
+            host.writer.record(ev.Heard(decision))
+    except Exception as error:
+        host.emit(Error(f"on_suspend failed, so {pending.name} still waits: {redact(describe(error))}"))
+
+
+def _choice_in(outcome: Any, pending: Pending) -> tuple[Choice, Any]:
+    if pending.kind == "question":
+        return "answer", outcome
+    if outcome is False or isinstance(outcome, str):
+        return "deny", outcome or None
+    return "approve", None if outcome is True else outcome
+
+
+def _user() -> str:
+    with suppress(KeyError, OSError):
+        return getpass.getuser()
+    return "unknown"
