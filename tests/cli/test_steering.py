@@ -16,7 +16,8 @@ from tests.support.needs import ROOT
 def test_other_processes_approve_two_of_three(tmp_path, delegates):
     calls = [call("shell", command=f"echo {name} >> ran") for name in "abc"]
     with ModelServer(*[call("child", goal="Go")] * delegates, calls, then="Done.") as server:
-        child = f'[[agents]]\nname = "child"\ntools = ["shell"]\nmodel = {{name="openai:m", base_url="{server.url}"}}'
+        model = f'model = {{ name = "openai:m", base_url = "{server.url}" }}'
+        child = f'[[agents]]\nname = "child"\ntools = ["shell"]\n{model}'
         tools = f'tools = ["{"child" if delegates else "shell"}"]'
         write_config(tmp_path, server, tools, 'governance.ask = ["shell"]', child)
         assert stoic("run", "Go", "-a", "helper", "-s", "s", cwd=tmp_path).returncode == 3

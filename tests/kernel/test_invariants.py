@@ -59,6 +59,7 @@ class World:
                 lambda: ev.CallFinished(call_id, pick(TEXTS)),
                 lambda: ev.RunStarted(pick(TEXTS), {"turns": 6}),
                 ev.Woken,
+                lambda: ev.Compacted(pick(["stubs", "summary"]), self.rng.randint(0, 6), 0, pick(TEXTS)),
                 lambda: ev.Judged(call_id, pick(["allow", "deny"]), "permission", "Because."),
                 lambda: self.park(call_id),
                 lambda: ev.Heard(Decision(call_id, pick(["approve", "deny"]))),

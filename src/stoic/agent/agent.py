@@ -46,6 +46,7 @@ class Agent:
         settings: Mapping[str, Any] | None = None,
         limits: Limits | None = None,
         initial_memory: Iterable[str] = (),
+        compaction_model: str | Provider | None = None,
         governance: Governance | None = None,
         hooks: Sequence[Any] = (),
         guardrails: Sequence[Any] = (),
@@ -66,6 +67,7 @@ class Agent:
         self._toolsets = arguments.as_toolsets(tools)
         self._settings = arguments.as_settings(settings)
         self._initial_memory = arguments.as_texts("initial_memory", initial_memory)
+        self._compaction_model = None if compaction_model is None else arguments.as_provider(compaction_model)
         hooked = methods_of("hook", hooks, "before_tool", "after_tool", "on_stop")
         rules = (
             [(name, arguments.as_governance(governance, self._toolsets))] if governance is not None else []

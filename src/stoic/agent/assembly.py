@@ -109,7 +109,7 @@ class Assembly:
         knowledge = {"history": system} if system.strip() not in instructions else {}
         if agent._initial_memory:
             knowledge["initial_memory"] = "\n- ".join(["What you already know:", *agent._initial_memory])
-        return Goal(started, ev.Instructed(instructions, knowledge), imported, self.once)
+        return Goal(started, ev.Instructed(instructions, knowledge), imported, once=self.once)
 
     async def _history(self) -> tuple[str, ev.Imported | None]:
         system, messages = import_history(self.options.get("history") or (), new_call_id)
@@ -154,4 +154,5 @@ class Assembly:
             signals=agent._signals,
             quota=agent._quota,
             parent=parent,
+            compaction_model=agent._compaction_model,
         )

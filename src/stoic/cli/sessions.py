@@ -11,6 +11,7 @@ from stoic.cli.options import AgentOption, ConfigOption, JsonOption, Session, St
 from stoic.cli.terminal import note, print_json, print_table, say, when
 from stoic.cli.transcript import Transcript
 from stoic.kernel.errors import UsageError
+from stoic.runtime.context_use import context_use
 from stoic.runtime.writer import read_events
 
 commands = typer.Typer()
@@ -69,6 +70,30 @@ async def show(
     async for page in read_events(found, session):
         for event in page:
             transcript.show(event)
+    return None
+
+
+@commands.command()
+@blocking
+async def context(
+    session: Session, config: ConfigOption = None, store: StoreOption = None, as_json: JsonOption = False
+) -> None:
+    """Show the tokens of each slot of a session's context, and what was compacted."""
+    found, _ = await Place(None, config, store).find(session)
+    use = await context_use(found, session)
+    if as_json:
+        return print_json(use)
+    print_table(
+        ("SLOT", "TOKENS"),
+        [(name, f"{tokens:,}") for name, tokens in (use.slots | {"all": use.tokens}).items()],
+    )
+    say(f"\n{use.cut_results} results were cut to their head and tail. {len(use.compactions)} compactions.")
+    if use.compactions:
+        rows = (
+            (each.turn, each.method, each.messages, f"{each.before:,} → {each.after:,}")
+            for each in use.compactions
+        )
+        print_table(("TURN", "METHOD", "MESSAGES", "TOKENS"), rows)
     return None
 
 

@@ -45,6 +45,9 @@ class Transcript:
                     f"Decided by {made.by}: {made.verdict} {self._names.get(made.call_id, made.call_id)}",
                     dim=True,
                 )
+            case ev.Compacted():
+                heading = f"Compacted at {event.tokens:,} tokens: {event.method} of {event.count} messages"
+                self._block(heading, event.summary if self._full else "", dim=True)
             case ev.Told():
                 self._block("Stoic", event.text, fg="cyan")
             case ev.Woken():

@@ -1,7 +1,8 @@
 """The request that a state stands for.
 
 Its slots come in the order of how rarely they change, so that a provider's cache keeps as much as it can:
-the instructions and the knowledge blocks make the system text, and the goal opens the messages.
+the instructions and the knowledge blocks make the system text, and the state slot, or before the first
+compaction the goal itself, opens the messages.
 """
 
 from collections.abc import Mapping
@@ -16,7 +17,7 @@ def build_request(state: State, settings: Mapping[str, Any], memo: dict[Any, Any
     blocks = (state.instructions, *state.knowledge.values())
     return Request(
         system="\n\n".join(block for block in blocks if block.strip()),
-        messages=tuple(state.history.messages),
+        messages=tuple(state.messages),
         tools=tuple(state.tools.values()),
         tool_choice="required" if run.started.require_tool and not run.turns and state.tools else "auto",
         settings={**settings, **run.started.settings},

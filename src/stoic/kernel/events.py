@@ -114,6 +114,26 @@ class CallFinished(Logged, tag="call_finished"):
     call_id: str
     content: Content
     is_error: bool = False
+    shown: int | None = None
+    """How many of its characters enter the history, if not all."""
+
+
+class Pinned(Logged, tag="pinned"):
+    """Text that the state slot must hold from the next compaction on. Empty text removes it."""
+
+    key: str
+    text: str
+
+
+class Compacted(Logged, tag="compacted"):
+    """The history's first `count` messages were made smaller, or replaced by `summary`. A reset."""
+
+    method: Literal["stubs", "summary", "digest", "omission"]
+    count: int
+    tokens: int
+    """The size of the request before."""
+    summary: str = ""
+    usage: Usage | None = None
 
 
 class Noted(Logged, tag="noted"):
@@ -139,7 +159,7 @@ class Told(Logged, tag="told"):
     """Stoic speaks to the model."""
 
     text: str
-    about: Literal["signals", "repeats"]
+    about: Literal["signals", "repeats", "skill", "memory", "result"]
 
 
 class Stopping(Logged, tag="stopping"):
@@ -168,6 +188,8 @@ Event = (
     | Spent
     | CallStarted
     | CallFinished
+    | Pinned
+    | Compacted
     | Noted
     | Received
     | Heard

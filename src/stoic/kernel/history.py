@@ -2,39 +2,89 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from msgspec import json
 from msgspec.structs import replace
 
-from stoic.kernel.messages import Content, Image, Message, as_content, is_blank, parts_of
+from stoic.kernel.messages import Content, Image, Message, as_content, is_blank, parts_of, text_of
+
+READER = "read_history"
+"""The tool that fetches what was cut or compacted."""
 
 # Providers charge a typical picture some 1,500 tokens, however large its file is.
 _IMAGE_SIZE = 6000
+_FRAMING_SIZE = 50
+_WORTH_A_STUB = 300
+
+
+class Entry(NamedTuple):
+    message: Message
+    size: int
+    """About how many bytes it makes in a request."""
+    handle: int
+    """The position in the log of the event that holds it whole."""
+
+    @property
+    def can_be_stubbed(self) -> bool:
+        return self.message.role == "tool" and self.size > _WORTH_A_STUB
+
+    def stubbed(self) -> "Entry":
+        if not self.can_be_stubbed:
+            return self
+        return entry(
+            replace(self.message, content=f"[Removed. See {READER}(handle={self.handle}).]"), self.handle
+        )
+
+
+def entry(message: Message, handle: int) -> Entry:
+    return Entry(message, size_of(message), handle)
 
 
 @dataclass(slots=True)
 class History:
-    messages: list[Message] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
     size: int = 0
-    """About how many bytes of text the messages make."""
 
-    def add(self, *messages: Message) -> None:
-        self.messages += messages
-        self.size += sum(map(size_of, messages))
+    @property
+    def messages(self) -> list[Message]:
+        return [each.message for each in self.entries]
+
+    def add(self, message: Message, handle: int) -> None:
+        self.entries.append(entry(message, handle))
+        self.size += self.entries[-1].size
+
+    def can_split_at(self, count: int) -> bool:
+        """A call and its result stay together."""
+        return 0 < count <= len(self.entries) and all(
+            e.message.role != "tool" for e in self.entries[count : count + 1]
+        )
+
+    def stub(self, count: int) -> None:
+        self._become([each.stubbed() for each in self.entries[:count]] + self.entries[count:])
+
+    def drop(self, count: int) -> None:
+        self._become(self.entries[count:])
 
     def drop_bound_reasoning(self) -> None:
-        messages, self.messages, self.size = self.messages, [], 0
-        self.add(
-            *(replace(m, thinking="", native=None) if m.native and m.native.bound else m for m in messages)
+        self._become(
+            [
+                entry(replace(each.message, thinking="", native=None), each.handle)
+                if each.message.native and each.message.native.bound
+                else each
+                for each in self.entries
+            ]
         )
+
+    def _become(self, entries: list[Entry]) -> None:
+        self.entries, self.size = entries, sum(each.size for each in entries)
 
 
 def size_of(message: Message) -> int:
     parts = parts_of(message.content)
     texts = [part for part in parts if not isinstance(part, Image)]
-    return len(json.encode((texts, message.thinking, message.calls))) + _IMAGE_SIZE * (
-        len(parts) - len(texts)
-    )
+    images = len(parts) - len(texts)
+    return len(json.encode((texts, message.thinking, message.calls))) + _IMAGE_SIZE * images + _FRAMING_SIZE
 
 
 def goal_message(goal: Content, criteria: Sequence[str]) -> Message:
@@ -48,3 +98,10 @@ def result_message(call_id: str, content: Content, is_error: bool) -> Message:
     return Message(
         "tool", "(no output)" if is_blank(content) else content, call_id=call_id, is_error=is_error
     )
+
+
+def head_and_tail(content: Content, length: int, handle: int) -> Content:
+    text, head, tail = text_of(content), length * 2 // 3, length // 3
+    gap = f"[{len(text) - head - tail:,} characters are cut. See {READER}(handle={handle}, offset={head}).]"
+    images = [part for part in parts_of(content) if isinstance(part, Image)]
+    return as_content([f"{text[:head]}\n{gap}\n{text[len(text) - tail :]}", *images])

@@ -18,7 +18,7 @@ class Result(Struct, frozen=True, kw_only=True):
     turns: int
     usage: Usage
     messages: list[Message]
-    """The session's history, which `history=` can start another session from."""
+    """The session's history as the model sees it, which `history=` can start another session from."""
     error: str = ""
     """What failed, or why a guardrail blocked the run."""
     pending: list[Pending] = field(default_factory=list)
@@ -44,7 +44,7 @@ def result_of(state: State, session: str) -> Result:
         session=session,
         turns=run.turns,
         usage=run.usage,
-        messages=list(state.history.messages),
+        messages=state.messages,
         error=run.error,
         pending=state.pending,
     )

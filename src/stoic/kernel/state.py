@@ -19,15 +19,18 @@ from typing import Any, assert_never
 from msgspec.structs import replace
 
 from stoic.kernel import events as ev
+from stoic.kernel.briefing import SHOWN_COMPACTIONS, briefing
 from stoic.kernel.errors import StoicError
 from stoic.kernel.exchange import Stop
-from stoic.kernel.history import History, goal_message, result_message
+from stoic.kernel.gauge import Gauge
+from stoic.kernel.history import Entry, History, entry, goal_message, head_and_tail, result_message
 from stoic.kernel.letters import Decision, Interrupt, Letter, Pending, Signal
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import Message, ToolSpec, is_blank
 from stoic.kernel.repeats import Repeats
 from stoic.kernel.steps import Phase, Step
 from stoic.kernel.usage import Usage
+from stoic.kernel.wording import shorten
 
 
 class OutOfOrder(StoicError):
@@ -38,6 +41,11 @@ class OutOfOrder(StoicError):
 class Run:
     started: ev.RunStarted
     limits: Limits
+    goal: Message
+    goal_size: int
+    goal_handle: int
+    signals: list[str] = field(default_factory=list)
+    """The last few that the model was shown."""
     status: ev.Status | None = None
     """None while it goes on, and after a crash."""
     error: str = ""
@@ -65,6 +73,15 @@ class State:
     knowledge: dict[str, str] = field(default_factory=dict)
     tools: dict[str, ToolSpec] = field(default_factory=dict)
     history: History = field(default_factory=History)
+    briefing: Entry | None = None
+    """The state slot, which exists from the first compaction on and changes only at one."""
+    summary: str = ""
+    pins: dict[str, str] = field(default_factory=dict)
+    compactions: list[ev.Compacted] = field(default_factory=list)
+    is_cut: bool = False
+    """Whether the log holds anything that the history no longer does."""
+    fixed_sizes: dict[str, int] = field(default_factory=dict)
+    gauge: Gauge = field(default_factory=Gauge)
     turn: dict[str, Step] = field(default_factory=dict)
     """The open turn's steps, by call id."""
     last_run: Run | None = None
@@ -76,6 +93,8 @@ class State:
     turns: int = 0
     resets: int = 0
     letters: int = 0
+    position: int = 0
+    """How many events it has folded."""
     at: int = 0
 
     @property
@@ -91,6 +110,21 @@ class State:
     @property
     def unfinished(self) -> bool:
         return self.last_run is not None and self.last_run.unfinished
+
+    @property
+    def messages(self) -> list[Message]:
+        return [self.briefing.message, *self.history.messages] if self.briefing else self.history.messages
+
+    @property
+    def size(self) -> int:
+        return (
+            sum(self.fixed_sizes.values()) + (self.briefing.size if self.briefing else 0) + self.history.size
+        )
+
+    @property
+    def tokens(self) -> int:
+        """An estimate for the next request."""
+        return self.gauge.tokens(self.size) + self.gauge.overhead
 
     @property
     def pending(self) -> list[Pending]:
@@ -123,9 +157,11 @@ class State:
             case ev.Told():
                 self._tell(event)
             case ev.RunStarted():
-                _require(not self.running and not self.turn and not is_blank(event.goal), event)
-                self.last_run = Run(event, Limits(**event.limits))
-                self.history.add(goal_message(event.goal, event.criteria))
+                self._start_run(event)
+            case ev.Compacted():
+                self._compact(event)
+            case ev.Pinned():
+                self.pins = {key: text for key, text in (self.pins | {event.key: event.text}).items() if text}
             case ev.Woken():
                 self._wake(event)
             case ev.Stopping():
@@ -146,8 +182,9 @@ class State:
                 self.model, self.tools = event.model, {tool.name: tool for tool in event.tools}
                 self._reset()
             case ev.Imported():
-                _require(self.last_run is None and not self.history.messages, event)
-                self.history.add(*event.messages)
+                _require(self.last_run is None and not self.history.entries, event)
+                for message in event.messages:
+                    self._add(message)
             case ev.Noted():
                 kept = {key: value for key, value in self.scratch.items() if key not in event.cleared}
                 self.scratch = kept | event.values
@@ -155,16 +192,46 @@ class State:
                 assert_never(event)
         if timed:
             timed.milliseconds += max(0, event.at - self.at)
-        self.at = event.at
+        self.at, self.position = event.at, self.position + 1
+
+    def _add(self, message: Message) -> None:
+        self.history.add(message, self.position + 1)
+
+    def _start_run(self, event: ev.RunStarted) -> None:
+        _require(not self.running and not self.turn and not is_blank(event.goal), event)
+        self._add(goal_message(event.goal, event.criteria))
+        self.last_run = Run(event, Limits(**event.limits), *self.history.entries[-1])
+
+    def _compact(self, event: ev.Compacted) -> None:
+        _require(self.running and not self.turn and self.history.can_split_at(event.count), event)
+        if event.method == "stubs":
+            self.history.stub(event.count)
+        else:
+            self.history.drop(event.count)
+            self.summary = event.summary
+        if event.usage:
+            self._spend(event.usage)
+        self.compactions, self.is_cut = [*self.compactions, event][-SHOWN_COMPACTIONS:], True
+        run = self.run
+        goal = (
+            "" if any(each.handle == run.goal_handle for each in self.history.entries) else run.goal.content
+        )
+        self.briefing = entry(
+            briefing(self.compactions, self.summary, self.pins.values(), run.signals, goal), 0
+        )
+        self.resets += 1
+        self.history.drop_bound_reasoning()
 
     def _take_reply(self, event: ev.Replied) -> None:
         message = event.message
         steps = {call.id: Step(call) for call in message.calls}
         _require(self.running and not self.turn and len(steps) == len(message.calls), event)
+        if event.usage:
+            self.gauge.calibrate(self.size, event.usage.input_tokens)
         if is_blank(message.content):
             message = replace(message, content="")
         if message.content or steps:
-            self.history.add(message)
+            self._add(message)
         self.turn = steps
         run = self.run
         run.text, run.last_stop = message.text, event.stop
@@ -176,7 +243,7 @@ class State:
         if event.usage:
             self._spend(event.usage)
         else:
-            run.unreported_tokens += self.history.size // 4
+            run.unreported_tokens += self.tokens
 
     def _spend(self, usage: Usage) -> None:
         self.run.usage += usage
@@ -184,9 +251,10 @@ class State:
 
     def _tell(self, event: ev.Told) -> None:
         _require(self.running and not self.turn and not is_blank(event.text), event)
-        self.history.add(Message("user", event.text))
+        self._add(Message("user", event.text))
         self.run.answered = False
         if event.about == "signals":
+            self.run.signals = [*self.run.signals, *(shorten(each.text, 500) for each in self.signals)][-10:]
             self.signals = []
         self.run.repeats.is_warned |= event.about == "repeats"
 
@@ -203,11 +271,15 @@ class State:
 
     def _finish_call(self, event: ev.CallFinished) -> None:
         step = self._open_step(event)
-        step.phase, step.result = Phase.DONE, result_message(event.call_id, event.content, event.is_error)
-        step.pending = ()
-        results = [step.result for step in self.turn.values() if step.result]
+        content, step.result_handle = event.content, self.position + 1
+        if event.shown is not None:
+            content, self.is_cut = head_and_tail(content, event.shown, step.result_handle), True
+        step.result = result_message(event.call_id, content, event.is_error)
+        step.phase, step.pending = Phase.DONE, ()
+        results = [(step.result, step.result_handle) for step in self.turn.values() if step.result]
         if len(results) == len(self.turn):
-            self.history.add(*results)
+            for result, handle in results:
+                self.history.add(result, handle)
             self.run.repeats.count(self.turn.values())
             self.turn = {}
 
@@ -239,6 +311,12 @@ class State:
                     step.settle(letter)
 
     def _reset(self) -> None:
+        slots = {
+            "instructions": self.instructions,
+            "knowledge": [*self.knowledge.values()],
+            "tools": self.tools,
+        }
+        self.fixed_sizes = {name: len(ev.encode(slot)) if slot else 0 for name, slot in slots.items()}
         self.resets += 1
         self.history.drop_bound_reasoning()
 

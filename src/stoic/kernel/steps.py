@@ -50,6 +50,7 @@ class Step:
     """The decisions for its sub-agent."""
     spent: Usage = field(default_factory=Usage)
     result: Message | None = None
+    result_handle: int = 0
 
     def judge(self, event: ev.Judged) -> None:
         self.is_hooked = True

@@ -73,6 +73,7 @@ class RemoteModel(ABC):
         self._price: Price | Listing | None = price and Price(*price)
         self._is_priced = price is not None
         self._can_force = True
+        self._finds_window_slowly = not (window or self._vendor.prices)
         protect(self._key or self._vendor.configured_key())
         protect(urlsplit(self.base_url).password)
 

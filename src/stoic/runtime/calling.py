@@ -10,7 +10,7 @@ from typing import Any
 from stoic.kernel import events as ev
 from stoic.kernel.decide import UNKNOWN_OUTCOME
 from stoic.kernel.letters import Pending
-from stoic.kernel.messages import Content, as_content, encodable, parts_of
+from stoic.kernel.messages import Content, as_content, encodable, parts_of, text_of
 from stoic.kernel.secrets import redact
 from stoic.kernel.steps import Step
 from stoic.kernel.stream import ToolCall, ToolProgress
@@ -105,7 +105,13 @@ class Caller:
 
     async def _finish(self, call: ToolCall, content: Content, *, is_error: bool) -> None:
         safe = [redact(part) if isinstance(part, str) else part for part in parts_of(content)]
-        await self._conclude(ev.CallFinished(call.id, as_content(safe), is_error))
+        content = as_content(safe)
+        shown = (
+            None
+            if self.tools[call.name]._is_never_cut
+            else await self._host.fitter.shown_of(text_of(content))
+        )
+        await self._conclude(ev.CallFinished(call.id, content, is_error, shown))
 
     async def _conclude(self, event: ev.Parked | ev.CallFinished) -> None:
         if event.call_id not in self._awaited:

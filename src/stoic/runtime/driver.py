@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from stoic.kernel import events as ev
 from stoic.kernel.decide import Ask, Perform, Suspend, decide
-from stoic.kernel.errors import StoicError
+from stoic.kernel.errors import ProviderError, StoicError
+from stoic.kernel.history import READER
 from stoic.kernel.letters import URGENT
 from stoic.kernel.messages import encodable, text_of
 from stoic.kernel.result import Result, result_of
@@ -19,6 +20,7 @@ from stoic.runtime.asking import Asker
 from stoic.runtime.calling import Caller
 from stoic.runtime.host import Host
 from stoic.runtime.listening import listening
+from stoic.runtime.recalling import history_reader
 from stoic.runtime.settling import offer
 from stoic.tools.toolset import tools_by_name
 
@@ -66,12 +68,21 @@ class Driver:
         if status := self._host.spent_budget():  # A sub-agent's is also its parent's.
             return self._writer.record(ev.Stopping(status))
         await self._equip()
-        return await self._asker.ask()
+        if await self._host.fitter.fit():
+            return None
+        try:
+            return await self._asker.ask()
+        except ProviderError as error:
+            if error.kind != "context_overflow" or not await self._host.fitter.after_overflow():
+                raise
+        return None
 
     async def _equip(self) -> None:
         """Log a reset if the model or the tools are not the ones that the log last saw."""
         parts = self._host.parts
-        self._caller.tools = await tools_by_name(parts.toolsets)
+        self._caller.tools = await tools_by_name(parts.toolsets, self._state.scratch)
+        if self._state.is_cut:
+            self._caller.tools[READER] = history_reader()
         specs = {name: tool.spec for name, tool in self._caller.tools.items()}
         if (parts.provider.name, specs) != (self._state.model, self._state.tools):
             self._writer.record(ev.Equipped(parts.provider.name, tuple(specs.values())))

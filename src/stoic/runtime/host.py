@@ -5,15 +5,20 @@ from collections.abc import Iterator
 
 from stoic.kernel import events as ev
 from stoic.kernel.decide import spent_budget
+from stoic.kernel.messages import encodable
+from stoic.kernel.secrets import redact
 from stoic.runtime.feed import Audience
+from stoic.runtime.fitting import Fitter
 from stoic.runtime.parts import Parts
 from stoic.runtime.writer import Writer
+from stoic.tools import ToolError
 
 
 class Host:
     def __init__(self, writer: Writer, parts: Parts, audience: Audience) -> None:
         self.writer, self.state, self.parts, self.audience = writer, writer.state, parts, audience
         self.emit = audience.emit
+        self.fitter = Fitter(writer, parts, self.emit)
         self.session = writer.info.id
         self.places_for_children = asyncio.Semaphore(
             min(host.parts.quota.subagents for host in self.lineage())
@@ -29,6 +34,15 @@ class Host:
     def may_delegate(self) -> bool:
         quotas = [host.parts.quota for host in self.lineage()]
         return all(quota.subagents and depth < quota.depth for depth, quota in enumerate(quotas))
+
+    def pin(self, key: str, text: str) -> None:
+        """Have the text outlive every compaction. Empty text removes it."""
+        text = encodable(redact(text))
+        if text == self.state.pins.get(key, ""):
+            return
+        if self.state.gauge.tokens(len(ev.encode(self.state.pins | {key: text}))) > self.fitter.budget // 2:
+            raise ToolError("That is too long to keep in this model's window.")
+        self.writer.record(ev.Pinned(key, text))
 
     def spent_budget(self) -> ev.Status | None:
         return next(filter(None, (spent_budget(host.state.run) for host in self.lineage())), None)

@@ -38,6 +38,10 @@ class Parts:
     signals: Any = None
     quota: Quota = field(default_factory=Quota)
     parent: Parent | None = None
+    compaction_model: Provider | None = None
+    most_messages: int | None = None
+    auto_compact: bool = True
+    """Whether the messages beyond `most_messages` are summarised, or only left out."""
 
 
 def new_call_id() -> str:

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -29,6 +29,8 @@ class Goal:
     started: ev.RunStarted
     instructed: ev.Instructed
     imported: ev.Imported | None = None
+    notes: Sequence[ev.Told | ev.Pinned] = ()
+    """What follows the goal, such as a skill that its words call for."""
     once: bool = False
     """Whether a session that has a run goes on with that run, and ignores this goal."""
 
@@ -108,7 +110,9 @@ async def _take_up(host: Host, goal: Goal | None, info: SessionInfo) -> bool:
     has_news = goal or letters or parent or host.parts.on_suspend
     if not has_news and state.run.status == "suspended" and isinstance(decide(state), Suspend):
         return False
-    writer.info = replace(writer.info, source=info.source or writer.info.source)
+    writer.info = replace(
+        writer.info, source=info.source or writer.info.source, project=info.project or writer.info.project
+    )
     if state.unfinished:
         writer.record(ev.Woken())
     writer.record_letters(letters)
@@ -122,6 +126,7 @@ async def _take_up(host: Host, goal: Goal | None, info: SessionInfo) -> bool:
 
 def _start(writer: Writer, goal: Goal) -> None:
     state = writer.state
+    pinned = set(state.pins.values())
     close_run(writer)
     if goal.imported:
         writer.record(goal.imported)
@@ -131,6 +136,9 @@ def _start(writer: Writer, goal: Goal) -> None:
     if (instructions, knowledge) != (state.instructions, state.knowledge):
         writer.record(ev.Instructed(instructions, knowledge))
     writer.record(goal.started)
+    for note in goal.notes:
+        if not (isinstance(note, ev.Told) and note.about == "skill" and note.text in pinned):
+            writer.record(note)
 
 
 def close_run(writer: Writer) -> None:

@@ -7,6 +7,7 @@ from stoic.agent.agent import Agent
 from stoic.agent.arguments import local_tools
 from stoic.governance.quota import Quota
 from stoic.kernel.errors import UsageError
+from stoic.kernel.exchange import Provider
 from stoic.kernel.limits import Limits
 from stoic.kernel.wording import unknown
 from stoic.service.config import AgentEntry, Config
@@ -15,9 +16,10 @@ from stoic.service.references import load
 from stoic.service.rules import build_governance, check_names
 from stoic.service.tables import within
 from stoic.storage import Store
-from stoic.tools import Workspace, ask_user
+from stoic.tools import Workspace, ask_user, plan
 
 _IN_A_WORKSPACE = tuple(Workspace.__annotations__)
+_PLAIN = {"ask_user": ask_user, "plan": plan}
 
 
 def build_agent(config: Config, entry: AgentEntry, store: Store | str | None = None) -> Agent:
@@ -34,13 +36,14 @@ class _Builder:
         with within(f"agent {entry.name!r}"):
             governance = None if entry.governance is None else build_governance(entry.governance, self._load)
             agent = Agent(
-                build_model(self._with_model_file(entry.model)),
+                self._model(entry.model),
                 name=entry.name,
                 instructions=entry.instructions,
                 tools=[each for name in entry.tools for each in self._tools(name)],
                 settings=entry.settings,
                 limits=Limits(**entry.limits),
                 initial_memory=entry.initial_memory,
+                compaction_model=self._model(entry.compaction_model) if entry.compaction_model else None,
                 governance=governance,
                 hooks=[self._load(each) for each in entry.hooks],
                 guardrails=[self._load(each) for each in entry.guardrails],
@@ -68,15 +71,18 @@ class _Builder:
             return [each.as_tool() if isinstance(each, Agent) else each for each in listed]
         if name in _IN_A_WORKSPACE:
             return [getattr(self._workspace, name)]
-        if name == ask_user.name:
-            return [ask_user]
+        if name in _PLAIN:
+            return [_PLAIN[name]]
         if name in self._lineage:
             raise UsageError(f"Agents cannot be each other's tools: {' → '.join([*self._lineage, name])}.")
         if entry := self._config.agents.get(name):
             child = _Builder(self._config, entry, self._lineage).agent(None)
             return [child.as_tool(description=entry.description or None)]
-        choices = [*_IN_A_WORKSPACE, ask_user.name, *self._config.agents]
+        choices = [*_IN_A_WORKSPACE, *_PLAIN, *self._config.agents]
         raise UsageError(f'{unknown("tool", name, choices)} One of your own is written "module:attribute".')
+
+    def _model(self, model: str | dict[str, Any]) -> Provider:
+        return build_model(self._with_model_file(model))
 
     def _with_model_file(self, model: str | dict[str, Any]) -> str | dict[str, Any]:
         """A local model's file is relative to the configuration, like every other path."""

@@ -27,6 +27,7 @@ class AgentEntry(Struct, kw_only=True):
     settings: dict[str, Any] = field(default_factory=dict)
     limits: dict[str, Any] = field(default_factory=dict)
     initial_memory: list[str] = field(default_factory=list)
+    compaction_model: str | dict[str, Any] | None = None
     description: str = ""
     workspace: str = "."
     governance: dict[str, Any] | None = None
@@ -118,4 +119,6 @@ def _entry(table: dict[str, Any]) -> AgentEntry:
         build_governance(entry.governance, load=lambda reference: bool)
     with within("model"):
         check_model(entry.model)
+    with within("compaction_model"):
+        check_model(entry.compaction_model or entry.model)
     return entry

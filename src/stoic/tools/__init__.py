@@ -2,6 +2,7 @@
 
 from stoic.tools.context import ToolContext, WorkingMemory
 from stoic.tools.function import tool
+from stoic.tools.planning import plan
 from stoic.tools.tool import Tool, ToolError
 from stoic.tools.toolset import LocalToolset, Toolset
 from stoic.tools.user import ask_user
@@ -16,5 +17,6 @@ __all__ = [
     "WorkingMemory",
     "Workspace",
     "ask_user",
+    "plan",
     "tool",
 ]

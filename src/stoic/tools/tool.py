@@ -44,6 +44,8 @@ class Tool:
 
     _is_harmless = False
     """Whether it is one of Stoic's own that pass the gate unless a rule names them."""
+    _is_never_cut = False
+    """Whether its result enters the history whole, however long it is."""
     _root: Path | None = None
     """What its `path` is relative to, if not the working folder."""
 

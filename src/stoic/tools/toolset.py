@@ -1,6 +1,6 @@
 """Groups of tools, which may change while an agent runs."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Protocol, runtime_checkable
 
 from stoic.kernel.errors import UsageError
@@ -48,10 +48,14 @@ def same_name(name: str) -> UsageError:
     return UsageError(f"Two tools are called {name!r}. Rename one, as in tool(function, name=...).")
 
 
-async def tools_by_name(toolsets: Iterable[Toolset]) -> dict[str, Tool]:
+async def tools_by_name(toolsets: Iterable[Toolset], scratch: Mapping[str, Any]) -> dict[str, Tool]:
+    """Stoic's own toolsets may have `_tools_for`, to offer what the session's working memory calls for."""
     found: dict[str, Tool] = {}
     for toolset in toolsets:
-        for each in await toolset.tools():
+        offer = (
+            toolset._tools_for(scratch, found.keys()) if hasattr(toolset, "_tools_for") else toolset.tools()
+        )
+        for each in await offer:
             if found.setdefault(each.name, each) is not each:
                 raise same_name(each.name)
     return found

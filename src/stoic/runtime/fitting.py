@@ -1,0 +1,134 @@
+"""Keeps each request inside the model's window."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from stoic.kernel import events as ev
+from stoic.kernel.compaction import Cut, check_fixed_slots, choose_cut, digest, summary_prompt
+from stoic.kernel.exchange import Provider, Request
+from stoic.kernel.limits import UNKNOWN_WINDOW
+from stoic.kernel.messages import encodable
+from stoic.kernel.secrets import redact
+from stoic.kernel.stream import Emit, Error
+from stoic.kernel.usage import Usage
+from stoic.kernel.wording import describe
+from stoic.runtime.parts import Parts
+from stoic.runtime.writer import Writer
+
+_MOST_FOR_AN_ANSWER = 16_000
+_MOST_FOR_A_RESULT = 25_000
+_LOWEST_CEILING = 1500
+_OUTPUT_LIMITS = ("max_tokens", "max_completion_tokens", "max_output_tokens")
+_NOT_FOR_A_SUMMARY = (
+    *_OUTPUT_LIMITS,
+    "tool_choice",
+    "parallel_tool_calls",
+    "response_format",
+    "stop",
+    "thinking",
+)
+
+
+class Fitter:
+    def __init__(self, writer: Writer, parts: Parts, emit: Emit) -> None:
+        self._writer, self._state, self._parts, self._emit = writer, writer.state, parts, emit
+        self._window: int | None = None
+        self._ceiling: int | None = None
+        """Below a size that the provider has refused."""
+
+    @property
+    def window(self) -> int:
+        return self._state.run.limits.context or self._window or UNKNOWN_WINDOW
+
+    @property
+    def budget(self) -> int:
+        """The tokens that a request may have."""
+        settings = self._settings()
+        asked = next((settings[key] for key in _OUTPUT_LIMITS if isinstance(settings.get(key), int)), 0)
+        for_the_answer = max(min(self.window // 8, _MOST_FOR_AN_ANSWER), min(asked, self.window // 2))
+        return min(self.window - for_the_answer, self._ceiling or self.window)
+
+    def size_for_a_result(self) -> int:
+        """The results of one turn share half the window, and none takes more than a quarter."""
+        tokens = self.budget / max(4, 2 * len(self._state.turn))
+        return max(300, self._state.gauge.size(min(tokens, _MOST_FOR_A_RESULT)))
+
+    async def shown_of(self, result: str) -> int | None:
+        """How many characters of a result may enter the history, if not all."""
+        size = len(ev.encode(result))
+        if size <= 300:
+            return None
+        await self._learn_window(is_needed=size > self.size_for_a_result())
+        room = self.size_for_a_result()
+        return None if size <= room else (room - 100) * len(result) // size
+
+    async def _learn_window(self, *, is_needed: bool) -> None:
+        provider = self._parts.provider
+        is_known = self._window or self._state.run.limits.context
+        if not is_known and (is_needed or not getattr(provider, "_finds_window_slowly", False)):
+            self._window = await _window_of(provider) or UNKNOWN_WINDOW
+
+    async def fit(self) -> bool:
+        """Say whether it compacted."""
+        state, most = self._state, self._parts.most_messages
+        await self._learn_window(is_needed=state.tokens > self.budget)
+        if state.tokens > self.budget:
+            if self._ceiling is None:
+                check_fixed_slots(state, self.budget, self.window)
+            return await self._compact(choose_cut(state, self.budget))
+        # Only between exchanges, so that a run's own calls do not push out its goal.
+        if most and not state.run.turns and len(state.history.entries) > most:
+            return await self._compact(
+                choose_cut(state, self.budget, most), summarise=self._parts.auto_compact
+            )
+        return False
+
+    async def after_overflow(self) -> bool:
+        """Say whether anything was left to compact."""
+        refused = min(self._state.tokens, self.budget)
+        self._ceiling = max(refused * 4 // 5, _LOWEST_CEILING)
+        return await self._compact(choose_cut(self._state, min(self.budget, refused * 4 // 5)))
+
+    async def _compact(self, cut: Cut | None, *, summarise: bool = True) -> bool:
+        if cut is None:
+            return False
+        state, tokens = self._state, self._state.tokens
+        if not cut.needs_summary:
+            event = ev.Compacted("stubs", cut.count, tokens)
+        elif not summarise:
+            event = ev.Compacted("omission", cut.count, tokens, state.summary)
+        else:
+            text, usage = await self._summary(cut)
+            event = ev.Compacted(
+                "summary" if text else "digest", cut.count, tokens, text or digest(state, cut), usage
+            )
+        self._writer.record(event)
+        return True
+
+    async def _summary(self, cut: Cut) -> tuple[str, Usage | None]:
+        chosen, state = self._parts.compaction_model, self._state
+        await self._writer.flush()
+        try:
+            budget = (await _window_of(chosen) or UNKNOWN_WINDOW) * 7 // 8 if chosen else self.budget
+            system, message = summary_prompt(state, cut, state.gauge.size(min(budget, self.budget) * 0.6))
+            settings = (
+                {} if chosen else {k: v for k, v in self._settings().items() if k not in _NOT_FOR_A_SUMMARY}
+            )
+            if self.window < UNKNOWN_WINDOW:  # In a larger one, a limit would only starve a reasoning model.
+                settings["max_tokens"] = state.gauge.tokens(cut.summary_size)
+            window = None if chosen else state.run.limits.context
+            request = Request(system=system, messages=[message], settings=settings, window=window)
+            reply = await (chosen or self._parts.provider).complete(request, lambda event: None)
+        except Exception as error:
+            self._emit(Error(f"The summary failed, so a digest stands in for it: {redact(describe(error))}"))
+            return "", None
+        text = "" if reply.stop == "refusal" else encodable(reply.text.strip())
+        return text.encode()[: cut.summary_size].decode(errors="ignore"), reply.usage
+
+    def _settings(self) -> Mapping[str, Any]:
+        return {**self._parts.settings, **self._state.run.started.settings}
+
+
+async def _window_of(provider: Provider) -> int | None:
+    window: int | None = await provider.window() if hasattr(provider, "window") else None
+    return window

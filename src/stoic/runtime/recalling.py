@@ -1,0 +1,107 @@
+"""The tool that reads back from the log whatever was cut or compacted."""
+
+import re
+from collections.abc import AsyncIterator
+from functools import cache
+
+from stoic.kernel import events as ev
+from stoic.kernel.compaction import as_line
+from stoic.kernel.history import READER, goal_message
+from stoic.kernel.messages import Image, parts_of, text_of
+from stoic.runtime.host import Host
+from stoic.runtime.writer import read_events
+from stoic.tools import Tool, ToolContext, ToolError, tool
+
+_AROUND_A_HIT = 120
+_HITS_IN_ONE_MESSAGE = 3
+
+
+async def _read_history(
+    ctx: ToolContext, query: str = "", handle: int | None = None, offset: int = 0
+) -> str | list[str | Image]:
+    """Search the messages that were cut or compacted for a text, or read one by its handle."""
+    host: Host = ctx._host
+    room, offset = host.fitter.size_for_a_result() - 200, max(offset, 0)
+    if handle is None and not query.strip():
+        raise ToolError("Give a query or a handle.")
+    if handle is None:
+        return await _search(_texts(host), query, room, _HITS_IN_ONE_MESSAGE)
+    stored = (
+        await host.writer.store.read(host.session, handle - 1, 1) if 0 < handle <= host.state.position else []
+    )
+    if not stored or not (text := _text_of(event := ev.decode_event(stored[0]))):
+        raise ToolError(f"There is no message with the handle {handle}.")
+    if query.strip():
+        return await _search(_one(handle, text), query, room, None)
+    page = text[offset : offset + room]
+    while len(ev.encode(page)) > room + 2:
+        page = page[: len(page) * 7 // 8]
+    end = offset + len(page)
+    more = f"\n[Go on with offset={end}, of {len(text)}.]" if end < len(text) else ""
+    content = event.content if isinstance(event, ev.CallFinished) and not offset else ""
+    return (
+        [page + more, *images]
+        if (images := [p for p in parts_of(content) if isinstance(p, Image)])
+        else page + more
+    )
+
+
+@cache
+def history_reader() -> Tool:
+    made = tool(_read_history, name=READER, idempotent=True)
+    made._is_harmless = True
+    return made
+
+
+async def _one(handle: int, text: str) -> AsyncIterator[tuple[int, str]]:
+    yield handle, text
+
+
+async def _texts(host: Host) -> AsyncIterator[tuple[int, str]]:
+    """Without this tool's own calls and results, which would only echo the query."""
+    handle, own_calls = 0, set()
+    async for page in read_events(host.writer.store, host.session):
+        for event in page:
+            handle += 1
+            calls = event.message.calls if isinstance(event, ev.Replied) else ()
+            if own := {call.id for call in calls if call.name == READER}:
+                own_calls |= own
+            elif getattr(event, "call_id", None) not in own_calls and (text := _text_of(event)):
+                yield handle, text
+
+
+async def _search(
+    texts: AsyncIterator[tuple[int, str]], query: str, room: int, most_in_one: int | None
+) -> str:
+    """Messages with the exact phrase come first, then those with all its words. Each group is oldest first."""
+    phrase, *words = (re.compile(re.escape(each), re.IGNORECASE) for each in (query.strip(), *query.split()))
+    exact: list[str] = []
+    loose: list[str] = []
+    async for handle, text in texts:
+        if all(word.search(text) for word in words) and len(exact) < 100:
+            hits, pattern = (exact, phrase) if phrase.search(text) else (loose, words[0])
+            for _, found in zip(range(most_in_one or 100), pattern.finditer(text), strict=False):
+                start = max(0, found.start() - _AROUND_A_HIT)
+                hits.append(f"handle={handle} offset={start}: {text[start : found.end() + _AROUND_A_HIT]}")
+            del loose[100:]
+    shown: list[str] = []
+    for hit in exact + loose:
+        if (room := room - len(ev.encode(hit))) < 0 and shown:
+            return "\n".join([*shown, "[There are more. Narrow the query.]"])
+        shown.append(hit)
+    return "\n".join(shown) or "Nothing matches."
+
+
+def _text_of(event: ev.Event) -> str:
+    match event:
+        case ev.CallFinished():
+            return text_of(event.content)
+        case ev.Replied():
+            return as_line(event.message)
+        case ev.RunStarted():
+            return goal_message(event.goal, event.criteria).text
+        case ev.Imported():
+            return "\n".join(map(as_line, event.messages))
+        case ev.Told():
+            return event.text
+    return ""
