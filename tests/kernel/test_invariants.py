@@ -127,7 +127,7 @@ class World:
 def test_any_order_of_events_keeps_the_invariants(batch):
     worlds = [World(seed) for seed in range(batch * 30, batch * 30 + 30)]
     for world in worlds:
-        for _ in range(120):
+        for _ in range(180):
             world.step()
         replayed = State()
         for data in world.log:

@@ -1,5 +1,6 @@
 import pytest
 
+from stoic import Limits
 from stoic.testing import call
 from stoic.tools import Workspace
 from tests.support.agents import results, scripted
@@ -16,7 +17,9 @@ def root(tmp_path):
 async def use(root, *calls, **options):
     space = Workspace(root, **options)
     tools = [getattr(space, name) for name in Workspace.__annotations__]
-    return results(await scripted(list(calls), "Done.", tools=tools).run("Go"))
+    return results(
+        await scripted(list(calls), "Done.", tools=tools).run("Go", limits=Limits(context=400_000))
+    )
 
 
 async def test_files_are_read_in_pages_listed_and_searched(root):

@@ -60,7 +60,7 @@ def check_fixed_slots(state: State, budget: int, window: int) -> None:
         largest = max(tokens, key=tokens.__getitem__)
         others = ", ".join(f"{name} {count:,}" for name, count in tokens.items() if name != largest and count)
         raise ProviderError(
-            f"The window of {window:,} tokens, of which {window - budget:,} are kept for the answer, cannot hold "
+            f"The window of {window:,} tokens, less {window - budget:,} for the answer, cannot hold "
             f"the {largest}: about {tokens[largest]:,} tokens{f', beside {others}' if others else ''}. "
             "Shorten that, or raise Limits(context=).",
             "context_overflow",
@@ -80,7 +80,8 @@ def summary_prompt(state: State, cut: Cut, size: int) -> tuple[str, Message]:
 def digest(state: State, cut: Cut) -> str:
     """A summary that needs no model: the start of the old one, and a line for each of the last messages."""
     earlier = _within(state.summary, cut.summary_size // 3)
-    return f"{earlier}\n{_transcript(state.history.entries[: cut.count], cut.summary_size - _size(earlier))}".strip()
+    latest = _transcript(state.history.entries[: cut.count], cut.summary_size - _size(earlier))
+    return f"{earlier}\n{latest}".strip()
 
 
 def _lasting_sizes(state: State) -> dict[str, int]:

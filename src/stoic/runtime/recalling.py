@@ -73,7 +73,7 @@ async def _texts(host: Host) -> AsyncIterator[tuple[int, str]]:
 async def _search(
     texts: AsyncIterator[tuple[int, str]], query: str, room: int, most_in_one: int | None
 ) -> str:
-    """Messages with the exact phrase come first, then those with all its words. Each group is oldest first."""
+    """Messages with the exact phrase come first, oldest first, and then those with all its words."""
     phrase, *words = (re.compile(re.escape(each), re.IGNORECASE) for each in (query.strip(), *query.split()))
     exact: list[str] = []
     loose: list[str] = []
