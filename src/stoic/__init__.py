@@ -19,6 +19,7 @@ from stoic.kernel.stream import (
 )
 from stoic.kernel.usage import Usage
 from stoic.runtime.gateway import SignalGateway
+from stoic.skills.index import KnowledgeFolder
 from stoic.storage import open_store
 from stoic.tools import ToolContext, tool
 
@@ -29,6 +30,7 @@ __all__ = [
     "Done",
     "Error",
     "Image",
+    "KnowledgeFolder",
     "Limits",
     "Message",
     "Pending",

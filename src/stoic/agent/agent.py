@@ -23,8 +23,12 @@ from stoic.runtime.feed import Audience, Stream, let_go
 from stoic.runtime.gate import Gate
 from stoic.runtime.gateway import SignalGateway
 from stoic.runtime.listening import screened
+from stoic.skills.knowledge import Source, knowledge_tool
+from stoic.skills.library import Library, Places, as_places
+from stoic.skills.projects import Project, list_projects
+from stoic.skills.skill import Skill
 from stoic.storage import Store, open_store
-from stoic.tools import Tool, Toolset
+from stoic.tools import LocalToolset, Tool, Toolset
 
 
 class Agent:
@@ -46,6 +50,8 @@ class Agent:
         settings: Mapping[str, Any] | None = None,
         limits: Limits | None = None,
         initial_memory: Iterable[str] = (),
+        skills: Places | None = None,
+        knowledge: Source | PathLike | None = None,
         compaction_model: str | Provider | None = None,
         governance: Governance | None = None,
         hooks: Sequence[Any] = (),
@@ -65,6 +71,10 @@ class Agent:
         self._owns_store = self.store is not store
         self._instructions = instructions
         self._toolsets = arguments.as_toolsets(tools)
+        if knowledge is not None:
+            self._toolsets.append(LocalToolset([knowledge_tool(knowledge)]))
+        servers = [each.name for each in self._toolsets if hasattr(each, "name")]
+        self._library = Library(as_places(skills), self.data_dir, bool(data_dir), servers)
         self._settings = arguments.as_settings(settings)
         self._initial_memory = arguments.as_texts("initial_memory", initial_memory)
         self._compaction_model = None if compaction_model is None else arguments.as_provider(compaction_model)
@@ -88,6 +98,16 @@ class Agent:
 
     def __repr__(self) -> str:
         return f"Agent({self.model.name!r}, name={self.name!r})"
+
+    @property
+    def skills(self) -> list[Skill]:
+        """Those on disk now, without any project's. A broken one is logged and left out."""
+        return self._library.skills()
+
+    @property
+    def projects(self) -> list[Project]:
+        """Those in the data folder's `projects/`."""
+        return list_projects(self._library.projects_folder)
 
     async def run(self, goal: Prompt, **options: Unpack[RunOptions]) -> Result:
         """Work toward the goal until the model answers or a limit is reached."""
@@ -137,7 +157,7 @@ class Agent:
 
     async def answer(self, session: str, id: str, value: Any, *, by: str | None = None) -> None:
         """Answer the question that a pending call asked."""
-        value = await self._guardrails.check_input(value) if isinstance(value, str) else value
+        value = await self._guardrails.check_value(value)
         await settling.settle(self.store, session, id, "answer", value, by)
 
     def as_tool(self, *, name: str | None = None, description: str | None = None) -> Tool:

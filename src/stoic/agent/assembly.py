@@ -1,12 +1,14 @@
 """Puts together one run of an agent: its goal, its listing and its parts."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypedDict
 
 from msgspec.structs import replace
 
 from stoic.agent import arguments
+from stoic.agent.furnishing import furnish
 from stoic.kernel import events as ev
 from stoic.kernel.awaiting import resolved
 from stoic.kernel.errors import Blocked, StoicError, UsageError
@@ -15,6 +17,7 @@ from stoic.kernel.importing import import_history
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import Image, Message, as_content, encodable, is_blank, text_of
 from stoic.kernel.result import Result
+from stoic.kernel.runs import Run
 from stoic.kernel.secrets import redact
 from stoic.kernel.usage import Usage
 from stoic.kernel.wording import describe, shorten, unknown
@@ -37,6 +40,8 @@ class RunOptions(TypedDict, total=False):
     criteria: Sequence[str] | None
     history: Iterable[Message | Mapping[str, Any]] | None
     """Messages to start a new session from: a `result.messages`, or Chat Completions dicts."""
+    project: arguments.PathLike | None
+    """A name in the data folder's `projects/`, or a folder. The session keeps it for its later runs."""
     require_tool: bool
     """Force a call on the first turn."""
     model: str | Provider | None
@@ -49,8 +54,8 @@ class Assembly:
     agent: "Agent"
     options: RunOptions
     parent: Parent | None = None
-    once: bool = False
-    """Whether a session that has a run goes on with that run, and ignores the goal."""
+    yields_to: Callable[[Run], bool] | None = None
+    """Says whether the session's last run stands in for the goal."""
     session: str = field(init=False)
 
     def __post_init__(self) -> None:
@@ -59,6 +64,7 @@ class Assembly:
         given = self.options.get("session")
         self.session = new_session_id() if given is None else arguments.as_name("A session id", given)
         self.store = self.parent.host.writer.store if self.parent else self.agent.store
+        self._furnish = partial(furnish, self.agent._library, self.options.get("project"))
 
     async def run(self, prompt: Prompt, audience: Audience) -> Result:
         try:
@@ -75,10 +81,10 @@ class Assembly:
             )
             return await conclude(nothing, None, self._parts(ev.RunStarted("")), audience)
         listing = self._listing(shorten(text_of(goal.started.goal), 80))
-        return await run_session(self.store, listing, goal, self._parts, audience)
+        return await run_session(self.store, listing, goal, self._parts, audience, self._furnish)
 
     async def wake(self, audience: Audience) -> Result:
-        return await run_session(self.store, self._listing(""), None, self._parts, audience)
+        return await run_session(self.store, self._listing(""), None, self._parts, audience, self._furnish)
 
     def _listing(self, title: str) -> SessionInfo:
         info = SessionInfo(id=self.session, agent=self.agent.name, title=title, source=self.agent._source)
@@ -109,7 +115,7 @@ class Assembly:
         knowledge = {"history": system} if system.strip() not in instructions else {}
         if agent._initial_memory:
             knowledge["initial_memory"] = "\n- ".join(["What you already know:", *agent._initial_memory])
-        return Goal(started, ev.Instructed(instructions, knowledge), imported, once=self.once)
+        return Goal(started, ev.Instructed(instructions, knowledge), imported, yields_to=self.yields_to)
 
     async def _history(self) -> tuple[str, ev.Imported | None]:
         system, messages = import_history(self.options.get("history") or (), new_call_id)

@@ -57,8 +57,13 @@ class SubAgent(Tool):
         if not arguments["goal"].strip():
             raise ToolError("The goal is empty. Say what the agent should do.")
         async with host.places_for_children:
-            parent = Parent(host, ctx.key, host.state.turn[ctx.key].forwarded)
-            child = Assembly(self.agent, {"session": f"sub-{ctx.key}", "deps": ctx.deps}, parent, once=True)
+            parent = Parent(host, ctx.key, step.forwarded if (step := host.state.step(ctx.key)) else ())
+            child = Assembly(
+                self.agent,
+                {"session": f"sub-{ctx.key}", "deps": ctx.deps},
+                parent,
+                yields_to=lambda run: True,
+            )
             try:
                 result = await child.run(arguments["goal"], _Relay(host.audience, self.agent.name))
             except StoicError as error:

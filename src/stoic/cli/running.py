@@ -40,6 +40,9 @@ def run(
     session: Annotated[
         str | None, typer.Option("--session", "-s", help="The session to continue or create.")
     ] = None,
+    project: Annotated[
+        str | None, typer.Option("--project", "-p", help="A project's name, or its folder.")
+    ] = None,
     criterion: Annotated[
         list[str] | None, typer.Option(help="What the result must meet. Repeatable.")
     ] = None,
@@ -72,6 +75,7 @@ def run(
     stream = chosen.stream(
         [text, *map(_image, image or ())],
         session=session,
+        project=project,
         model=model,
         limits=limits,
         criteria=criterion,

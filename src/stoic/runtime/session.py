@@ -2,16 +2,17 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from stoic.kernel import events as ev
 from stoic.kernel.awaiting import resolved
-from stoic.kernel.decide import Ask, Perform, Suspend, decide
+from stoic.kernel.decide import Suspend, decide
 from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.result import Done, Result, result_of
+from stoic.kernel.runs import Run
 from stoic.kernel.secrets import redact
 from stoic.kernel.wording import describe
 from stoic.runtime.driver import Driver
@@ -31,8 +32,10 @@ class Goal:
     imported: ev.Imported | None = None
     notes: Sequence[ev.Told | ev.Pinned] = ()
     """What follows the goal, such as a skill that its words call for."""
-    once: bool = False
-    """Whether a session that has a run goes on with that run, and ignores this goal."""
+    more_notes: Callable[[Host], Awaitable[Sequence[ev.Told | ev.Pinned]]] | None = None
+    """Gives the notes that depend on the started run, such as on the room in its window."""
+    yields_to: Callable[[Run], bool] | None = None
+    """Says whether the session's last run stands in for this goal."""
 
 
 async def run_session(
@@ -41,26 +44,34 @@ async def run_session(
     goal: Goal | None,
     parts_for: Callable[[ev.RunStarted], Parts],
     audience: Audience,
+    furnish: Callable[[Writer, Goal | None, Parts], Awaitable[tuple[Goal | None, Parts]]] | None = None,
 ) -> Result:
-    """Work toward the goal or, without one, go on with the last run. `info` lists a new session."""
+    """Work toward the goal or, without one, go on with the last run. `info` lists a new session.
+
+    `furnish` adds what depends on the stored session, such as its project's instructions and tools.
+    """
     await let_go(info.id)
     async with Writer.open(store, info) as writer:
         state = writer.state
         if goal is None and state.last_run is None:
             await store.info(info.id)
         _check_owner(writer.info, info)
-        goal = None if goal and goal.once and state.last_run else goal
+        goal = None if goal and goal.yields_to and state.last_run and goal.yields_to(state.run) else goal
         audience.release = writer.release
         # A finished run needs none of what it was given.
         parts = parts_for(
             goal.started if goal else state.run.started if state.unfinished else ev.RunStarted("")
         )
+        if furnish and (goal or state.unfinished):
+            goal, parts = await furnish(writer, goal, parts)
         host = Host(writer, parts, audience)
         if has_work := await _take_up(host, goal, info):
             result, error = await _drive(host)
         else:
             result, error = result_of(state, info.id), None
         host.report_spending()
+    if parts.output and result.status == "completed" and state.run.answer.is_accepted:
+        result = replace(result, output=parts.output.parse(result.output))
     # After the release, so that whoever hears of the end finds the session free.
     return await conclude(result, error, parts if has_work else None, audience)
 
@@ -121,6 +132,8 @@ async def _take_up(host: Host, goal: Goal | None, info: SessionInfo) -> bool:
             writer.record(ev.Heard(decision))
     if goal:
         _start(writer, goal)
+        for note in await goal.more_notes(host) if goal.more_notes else ():
+            writer.record(note)
     return True
 
 
@@ -146,5 +159,5 @@ def close_run(writer: Writer) -> None:
         writer.record(ev.Stopping("user_abort"))
     while writer.state.running:
         event = decide(writer.state)
-        assert not isinstance(event, Ask | Perform | Suspend)
+        assert isinstance(event, ev.CallFinished | ev.RunEnded)
         writer.record(event)

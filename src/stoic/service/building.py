@@ -35,6 +35,7 @@ class _Builder:
         config, entry = self._config, self._entry
         with within(f"agent {entry.name!r}"):
             governance = None if entry.governance is None else build_governance(entry.governance, self._load)
+            skills = [entry.skills] if isinstance(entry.skills, str) else entry.skills or []
             agent = Agent(
                 self._model(entry.model),
                 name=entry.name,
@@ -43,6 +44,8 @@ class _Builder:
                 settings=entry.settings,
                 limits=Limits(**entry.limits),
                 initial_memory=entry.initial_memory,
+                skills=[config.locate(each) for each in skills],
+                knowledge=self._knowledge(entry.knowledge) if entry.knowledge else None,
                 compaction_model=self._model(entry.compaction_model) if entry.compaction_model else None,
                 governance=governance,
                 hooks=[self._load(each) for each in entry.hooks],
@@ -54,11 +57,15 @@ class _Builder:
                 data_dir=config.data_dir_of(entry),
             )
             if governance:
-                check_names(governance, (tool.name for tool in local_tools(agent._toolsets)))
+                check_names(governance, local_tools(agent._toolsets))
         return agent
 
     def _load(self, reference: str) -> Any:
         return load(reference, self._config.path.parent)
+
+    def _knowledge(self, given: str) -> Any:
+        folder = self._config.locate(given)
+        return self._load(given) if ":" in given and not folder.is_dir() else folder
 
     @cached_property
     def _workspace(self) -> Workspace:

@@ -27,6 +27,8 @@ class AgentEntry(Struct, kw_only=True):
     settings: dict[str, Any] = field(default_factory=dict)
     limits: dict[str, Any] = field(default_factory=dict)
     initial_memory: list[str] = field(default_factory=list)
+    skills: str | list[str] | None = None
+    knowledge: str | None = None
     compaction_model: str | dict[str, Any] | None = None
     description: str = ""
     workspace: str = "."

@@ -35,6 +35,7 @@ class Source(Struct, frozen=True, omit_defaults=True):
             agent.store = open_store(store or agent.store)
         else:
             agent = Agent(self.model, store=store)
+        agent._library.has_data_skills = True
         agent._source = json.encode(self).decode()
         return agent
 

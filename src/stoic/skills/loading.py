@@ -1,0 +1,125 @@
+"""How skills enter the context: a catalogue first, and a body when the model or a trigger asks for it.
+
+A loaded skill is pinned, so that it outlives compaction. Nothing can compact a pin, so all of them together
+get half of the room that the instructions, tools and goal leave.
+"""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+from stoic.kernel import events as ev
+from stoic.kernel.messages import encodable
+from stoic.kernel.secrets import redact
+from stoic.kernel.state import State
+from stoic.kernel.wording import unknown
+from stoic.skills.bundles import bundled_files, read_bundled
+from stoic.skills.skill import FILE_NAME, Skill
+from stoic.tools import LocalToolset, ToolContext, ToolError, tool
+
+PIN = "skill:"
+
+_MOST_FILES_LISTED = 40
+_SHORT_BODY = 1000
+
+
+def catalogue(skills: Sequence[Skill]) -> str:
+    lines = "\n".join(f"- {each.name}: {each.description}" for each in skills)
+    return redact(f"Skills. When one fits the task, load it with the tool skill before you start:\n{lines}")
+
+
+def content_of(skill: Skill) -> str:
+    sections = [skill.body]
+    if files := list(islice(bundled_files(skill), _MOST_FILES_LISTED + 1)):
+        listed = ", ".join(files[:_MOST_FILES_LISTED]) + (", and more" if files[_MOST_FILES_LISTED:] else "")
+        sections.append(f"(skill_file reads its files, which are in {skill.folder}: {listed})")
+    if skill.missing:
+        sections.append(f"(It requires what is not available here: {', '.join(skill.missing)}.)")
+    return encodable(redact("\n\n".join(sections)))
+
+
+def notes_for(
+    state: State, budget: int, tools_size: int, skills: Sequence[Skill], triggered: Mapping[str, str]
+) -> list[ev.Told | ev.Pinned]:
+    """What follows a new goal. `triggered` has the content of each skill that it calls for."""
+    room = _room(state, budget, tools_size)
+    notes: list[ev.Told | ev.Pinned] = []
+    pins, known = dict(state.pins), {PIN + each.name for each in skills}
+    # Skills that are gone go, and so do the largest if a smaller window could never hold them.
+    for key in sorted(pins, key=lambda key: (key in known, -len(pins[key]))):
+        if key.startswith(PIN) and (key not in known or _size(pins) > room * 3 // 4):
+            del pins[key]
+            notes.append(ev.Pinned(key, ""))
+    for name, content in triggered.items():
+        key, text = PIN + name, _headed(name, content)
+        if pins.get(key) == text:
+            continue
+        if _size(pins | {key: text}) <= room // 2:
+            pins[key] = text
+            notes += [ev.Told(text, "skill"), ev.Pinned(key, text)]
+        else:
+            notes.append(ev.Told(f"The skill {name} fits this task. Load it with the tool skill.", "skill"))
+    return notes
+
+
+def toolset_for(skills: Sequence[Skill]) -> LocalToolset:
+    has_more_to_read = any(len(each.body) > _SHORT_BODY or any(bundled_files(each)) for each in skills)
+    return _toolset(tuple(skills), has_more_to_read)
+
+
+@lru_cache(maxsize=32)
+def _toolset(skills: tuple[Skill, ...], has_more_to_read: bool) -> LocalToolset:
+    by_name = {each.name: each for each in skills}
+
+    def find(name: str) -> Skill:
+        if name not in by_name:
+            raise ToolError(unknown("skill", name[:80], by_name))
+        return by_name[name]
+
+    async def skill(ctx: ToolContext, name: str) -> str:
+        """Load a skill's instructions."""
+        content, host = await asyncio.to_thread(content_of, find(name)), ctx._host
+        if not _pinned(host, name, content):
+            content = f"It is too long to keep in view. Read its {FILE_NAME} with skill_file."
+            if not (has_more_to_read and _pinned(host, name, content)):
+                raise ToolError(f"This model's window has no room left for the skill {name}.")
+        return content
+
+    async def skill_file(ctx: ToolContext, name: str, path: str, start: int = 1) -> str:
+        """Read a file of a loaded skill, from the line `start` on."""
+        # Or this would be a way round a rule that denies the skill.
+        if PIN + find(name).name not in ctx._host.state.pins:
+            raise ToolError(f"Load {name} with the tool skill first.")
+        return await asyncio.to_thread(read_bundled, by_name[name], path, start)
+
+    loader = tool(skill, idempotent=True, sequential=True)
+    loader._is_harmless = loader._is_never_cut = True
+    reader = [tool(skill_file, idempotent=True, needs="fs:read")] if has_more_to_read else []
+    return LocalToolset([loader, *reader])
+
+
+def _pinned(host: Any, name: str, content: str) -> bool:
+    state, key, text = host.state, PIN + name, _headed(name, content)
+    if (
+        state.pins.get(key) != text
+        and _size(state.pins | {key: text}) > _room(state, host.fitter.budget) // 2
+    ):
+        return False
+    host.pin(key, text)
+    return True
+
+
+def _headed(name: str, content: str) -> str:
+    return f"The skill {name} is loaded:\n{content}"
+
+
+def _room(state: State, budget: int, tools_size: int = 0) -> int:
+    """In bytes. `tools_size` stands in for the tools until a session has logged them."""
+    fixed = state.fixed_sizes | {"tools": max(tools_size, state.fixed_sizes.get("tools", 0))}
+    return state.gauge.size(budget) - sum(fixed.values()) - state.run.goal_size
+
+
+def _size(pins: Mapping[str, str]) -> int:
+    return len(ev.encode(pins))

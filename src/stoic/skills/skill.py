@@ -1,0 +1,100 @@
+"""One skill, and how it is read from its file."""
+
+import re
+import shutil
+import unicodedata
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from stoic.kernel.errors import UsageError
+from stoic.kernel.messages import encodable
+from stoic.kernel.wording import shorten
+from stoic.skills.documents import read_text
+from stoic.skills.front_matter import split_front_matter
+
+FILE_NAME = "SKILL.md"
+LONGEST_DESCRIPTION = 1024
+
+_NAME = re.compile(r"\w[\w .:+&()-]{0,63}")
+_KINDS = {"programs": "program", "bins": "program", "mcp": "MCP server", "mcp_servers": "MCP server"}
+# Chinese and Japanese put no spaces between words.
+_LETTER = r"[^\W\u3040-\u30ff\u3400-\u9fff]"
+
+
+@dataclass(frozen=True)
+class Skill:
+    name: str
+    description: str
+    path: Path
+    body: str = field(repr=False)
+    triggers: tuple[str, ...] = ()
+    missing: tuple[str, ...] = ()
+    """What it requires and the agent lacks, such as "the program git"."""
+
+    @property
+    def folder(self) -> Path | None:
+        """Where its bundled files are. A flat file has none."""
+        return self.path.parent.resolve() if self.path.name.lower() == FILE_NAME.lower() else None
+
+
+def read_skill(file: Path, servers: Collection[str] = ()) -> Skill:
+    """`servers` are the names of the agent's MCP servers."""
+    is_flat = file.name.lower() != FILE_NAME.lower()
+    fields, body = split_front_matter(read_text(file))
+    if fields is None and is_flat:
+        fields = {"description": body.partition("\n")[0].lstrip("# ")}
+    fields = fields or {}
+    # The open format allows keys of one's own only under `metadata`.
+    fields = (fields["metadata"] if isinstance(fields.get("metadata"), dict) else {}) | fields
+    name = _text(fields, "name") or (file.stem if is_flat else file.parent.name)
+    if not _NAME.fullmatch(name := unicodedata.normalize("NFC", name)):
+        raise UsageError(f"{name!r:.80} cannot name a skill. Use up to 64 letters, digits and hyphens.")
+    if not (description := _text(fields, "description")):
+        raise UsageError("It has no description. Start it with three lines: ---, description: ..., and ---.")
+    return Skill(
+        name,
+        shorten(description, LONGEST_DESCRIPTION),
+        file,
+        body or description,
+        _words("triggers", fields.get("triggers", "")),
+        _missing(fields.get("requires", ""), servers),
+    )
+
+
+def is_triggered(skill: Skill, message: str) -> bool:
+    return any(re.search(_whole_words(each), message, re.IGNORECASE) for each in skill.triggers)
+
+
+def _whole_words(trigger: str) -> str:
+    before = f"(?<!{_LETTER})" if re.match(_LETTER, trigger[0]) else ""
+    after = f"(?!{_LETTER})" if re.match(_LETTER, trigger[-1]) else ""
+    return before + r"\s+".join(map(re.escape, trigger.split())) + after
+
+
+def _text(fields: dict[str, Any], key: str) -> str:
+    if not isinstance(value := fields.get(key, ""), str):
+        raise UsageError(f"Its {key} is not text. Put it in quotes.")
+    return encodable(value.strip())
+
+
+def _words(key: str, value: Any) -> tuple[str, ...]:
+    listed = value.split(",") if isinstance(value, str) else value
+    if not (isinstance(listed, list) and all(isinstance(each, str) for each in listed)):
+        raise UsageError(f"Its {key} must be a list of words, as in {key}: [one, two].")
+    return tuple(encodable(each.strip()) for each in listed if each.strip())
+
+
+def _missing(requires: Any, servers: Collection[str]) -> tuple[str, ...]:
+    """Other programs' kinds of requirement are passed over, unless one looks like a slip for Stoic's."""
+    from difflib import get_close_matches
+
+    missing = []
+    for key, names in (requires if isinstance(requires, dict) else {"programs": requires}).items():
+        if key not in _KINDS and (near := get_close_matches(key.lower(), _KINDS, n=1, cutoff=0.8)):
+            raise UsageError(f"It requires {key!r}. Did you mean {near[0]!r}?")
+        for name in _words(key, names) if key in _KINDS else ():
+            if not (shutil.which(name) if _KINDS[key] == "program" else name in servers):
+                missing.append(f"the {_KINDS[key]} {name}")
+    return tuple(missing)
