@@ -2,6 +2,7 @@
 
 from stoic.tools.context import ToolContext, WorkingMemory
 from stoic.tools.function import tool
+from stoic.tools.mcp import MCP
 from stoic.tools.planning import plan
 from stoic.tools.tool import Tool, ToolError
 from stoic.tools.toolset import LocalToolset, Toolset
@@ -9,6 +10,7 @@ from stoic.tools.user import ask_user
 from stoic.tools.workspace import Workspace
 
 __all__ = [
+    "MCP",
     "LocalToolset",
     "Tool",
     "ToolContext",

@@ -1,0 +1,100 @@
+"""An agent's `mcp` in `stoic.toml`: the path of an `mcpServers` JSON file, or a table of named servers."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from stoic.kernel.errors import UsageError
+from stoic.service.models import check_variable, secret_from
+from stoic.service.tables import fill, within
+from stoic.tools import MCP
+from stoic.tools.mcp.targets import is_secret_name
+
+
+class _Server(Struct):
+    command: str | list[str] | None = None
+    args: list[str] = []
+    cwd: str | None = None
+    env: dict[str, str] = {}
+    secret_env: list[str] | dict[str, str] = []
+    url: str | None = None
+    headers: dict[str, str] = {}
+    token_env: str | None = None
+    headers_env: dict[str, str] = {}
+    prefix: str | None = None
+    include: list[str] | None = None
+    exclude: list[str] = []
+    trusted: bool = False
+    timeout: float | None = None
+    connect_timeout: float | None = None
+    search_above: int | None = None
+
+    @property
+    def variables(self) -> dict[str, str]:
+        """The server's name for each secret variable, and ours."""
+        given = self.secret_env
+        return given if isinstance(given, dict) else {name: name for name in given}
+
+
+def check_mcp(value: object) -> None:
+    """It connects to nothing, and reads neither the environment nor a file."""
+    if isinstance(value, str) and value.strip():
+        return
+    if not isinstance(value, dict):
+        raise UsageError("Give the path of an mcpServers JSON file, or a table such as [agents.mcp.files].")
+    for name, table in value.items():
+        with within(f"server {name!r}"):
+            if not isinstance(table, dict):
+                raise UsageError("Put each server's keys in a table of its own, such as [agents.mcp.files].")
+            server = fill(_Server, table)
+            _check_secrets(server)
+            _build(name, server, Path(), lambda variable: "-")
+
+
+def build_mcp(value: str | dict[str, Any], folder: Path) -> list[MCP]:
+    """Paths are relative to `folder`, which is also where servers run."""
+    check_mcp(value)
+    if isinstance(value, str):
+        return MCP.from_file(folder / Path(value).expanduser())
+    servers = []
+    for name, table in value.items():
+        with within(f"server {name!r}"):
+            servers.append(_build(name, fill(_Server, table), folder, secret_from))
+    return servers
+
+
+def _check_secrets(server: _Server) -> None:
+    for key, plain, fix in [
+        ("env", server.env, "secret_env"),
+        ("headers", server.headers, "token_env or headers_env"),
+    ]:
+        for name in filter(is_secret_name, plain):
+            raise UsageError(
+                f"{name!r} in '{key}' would put a secret in a file. Give {fix} a variable's name instead."
+            )
+    for variable in server.variables.values():
+        check_variable("secret_env", variable)
+    for variable in server.headers_env.values():
+        check_variable("headers_env", variable)
+    if server.token_env is not None:
+        check_variable("token_env", server.token_env)
+
+
+def _build(name: str, server: _Server, folder: Path, secret: Callable[[str], str]) -> MCP:
+    if (server.command is None) == (server.url is None) or (server.url and server.args):
+        raise UsageError("Give it either 'command', with any 'args', or 'url'.")
+    headers = server.headers | {header: secret(each) for header, each in server.headers_env.items()}
+    if server.token_env:
+        headers["Authorization"] = f"Bearer {secret(server.token_env)}"
+    command = [server.command] if isinstance(server.command, str) else server.command or []
+    keys = ("prefix", "include", "exclude", "trusted", "timeout", "connect_timeout", "search_above")
+    return MCP(
+        [*command, *server.args] if server.url is None else server.url,
+        name=name,
+        headers=headers,
+        env=server.env | {key: secret(each) for key, each in server.variables.items()},
+        cwd=folder / Path(server.cwd or "").expanduser() if command else server.cwd,
+        **{key: value for key in keys if (value := getattr(server, key)) is not None},
+    )

@@ -1,0 +1,119 @@
+"""Keeps a server connected and its lists known, for any number of runs on any number of loops."""
+
+import asyncio
+import logging
+import time
+import weakref
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from stoic.kernel.errors import StoicError, missing_extra
+from stoic.tools.mcp.failures import Failure, Lost, NotSent, Refused
+from stoic.tools.mcp.home import home
+from stoic.tools.mcp.targets import Address, Program
+
+if TYPE_CHECKING:
+    from mcp import Client, types
+
+    from stoic.tools.mcp.link import Link
+
+T = TypeVar("T")
+
+# A server that is down should not hold up every turn.
+_SECONDS_BETWEEN_TRIES = 30
+
+_logger = logging.getLogger("stoic.mcp")
+
+
+@dataclass(frozen=True)
+class Listing:
+    tools: "list[types.Tool]"
+    has_resources: bool
+
+
+class Connection:
+    def __init__(self, name: str, target: Program | Address, connect_timeout: float) -> None:
+        self.name, self.target, self._connect_timeout = name, target, connect_timeout
+        self._link: Link | None = None
+        self._listing: Listing | None = None
+        self._reading: asyncio.Task[Listing] | None = None
+        self._next_try = 0.0
+        self._on_drop: Any = None
+
+    async def listing(self) -> Listing:
+        """The same object until the lists change. While the server is down, the last that it gave."""
+        link, known = self._link, self._listing
+        is_fresh = link and link.is_usable and not link.is_stale and not self._reading
+        if known and (is_fresh or time.monotonic() < self._next_try):
+            return known
+        try:
+            return await home().run(self._shared_reading())
+        except Failure as failure:
+            problem = f"The MCP server {self.name!r} cannot be used. {failure}"
+            if known is None:
+                raise StoicError(problem) from None
+            _logger.info("%s", problem)
+            self._next_try = time.monotonic() + _SECONDS_BETWEEN_TRIES
+            return known
+
+    async def request(self, work: "Callable[[Client], Awaitable[T]]", *, is_repeatable: bool) -> T:
+        return await home().run(self._request(work, is_repeatable))
+
+    async def aclose(self) -> None:
+        if (link := self._link) and link.home.is_ours:
+            await link.home.run(link.aclose())
+
+    async def _request(self, work: "Callable[[Client], Awaitable[T]]", is_repeatable: bool) -> T:
+        with suppress(NotSent, *([Lost] if is_repeatable else [])):
+            return await self._usable_link().use(work, check_first=not is_repeatable)
+        return await self._usable_link().use(work, check_first=False)
+
+    def _usable_link(self) -> "Link":
+        if self._link is None or not self._link.is_usable:
+            try:
+                from stoic.tools.mcp.link import Link
+            except ImportError as error:
+                raise missing_extra("mcp", "An MCP server") from error
+            if self._on_drop:
+                self._on_drop.detach()
+            self._link, self._next_try = Link(self.target, self._connect_timeout), 0
+            self._on_drop = weakref.finalize(self, _retire, self._link)
+        return self._link
+
+    async def _shared_reading(self) -> Listing:
+        if self._reading is None or self._reading.get_loop() is not asyncio.get_running_loop():
+            self._reading = asyncio.create_task(self._read())
+            # Everyone who waits for it may have been cancelled.
+            self._reading.add_done_callback(lambda task: task.cancelled() or task.exception())
+        return await asyncio.shield(self._reading)
+
+    async def _read(self) -> Listing:
+        try:
+            listing = await self._request(self._list, True)
+            if listing != self._listing:
+                self._listing = listing
+            return self._listing or listing
+        except Failure:
+            if self._link:
+                self._link.is_stale = True
+            raise
+        finally:
+            self._reading = None
+
+    async def _list(self, client: "Client") -> Listing:
+        from stoic.tools.mcp.lists import has_resources, tools_of
+
+        if self._link:
+            self._link.is_stale = False  # First, so that a change during the reading is not missed.
+        try:
+            async with asyncio.timeout(self._connect_timeout):
+                return Listing(await tools_of(client), await has_resources(client))
+        except TimeoutError:
+            raise Refused(f"It did not list its tools in {self._connect_timeout:g} seconds.") from None
+
+
+def _retire(link: "Link") -> None:
+    if link.home.is_ours:
+        link.home.loop.call_soon_threadsafe(link.retire)

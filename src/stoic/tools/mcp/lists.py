@@ -1,0 +1,87 @@
+"""Reads a server's paged lists."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from mcp import Client, types
+from mcp.shared.exceptions import ConnectionClosedError, MCPError
+
+from stoic.tools.mcp.failures import Refused
+
+_MOST_PAGES = 1000
+
+
+async def tools_of(client: Client) -> list[types.Tool]:
+    try:
+        return [tool for page in await _pages(client.list_tools) for tool in page.tools]
+    except MCPError as error:
+        # Asked all the same, because some servers have tools and do not declare it.
+        if client.server_capabilities.tools is None and error.code == types.METHOD_NOT_FOUND:
+            return []
+        raise
+
+
+async def mend_schemas(message: Any, call_next: Callable[[Any], Awaitable[dict[str, Any]]]) -> dict[str, Any]:
+    """The SDK would refuse a whole list over one schema whose type is not plainly "object"."""
+    result = await call_next(message)
+    if message.method == "tools/list" and isinstance(tools := result.get("tools"), list):
+        for tool in (each for each in tools if isinstance(each, dict)):
+            schema = tool.get("inputSchema")
+            tool["inputSchema"] = _as_object(schema if isinstance(schema, dict) else {})
+            tool.pop("outputSchema", None)
+    return result
+
+
+def _as_object(schema: dict[str, Any]) -> dict[str, Any]:
+    """Providers and rules need an object's properties at the top."""
+    match str(schema.get("$ref")).split("/"):
+        case ["#", section, name] if isinstance(target := schema.get(section, {}).get(name), dict):
+            schema = target | {key: value for key, value in schema.items() if key != "$ref"}
+    return schema | {"type": "object", "properties": schema.get("properties") or {}}
+
+
+async def has_resources(client: Client) -> bool:
+    """Many servers declare resources and have none, and tools for those would only cost tokens."""
+    if client.server_capabilities.resources is None:
+        return False
+    listed = await _first_page(client.list_resources)
+    if listed and (listed.resources or listed.next_cursor):
+        return True
+    templates = await _first_page(client.list_resource_templates)
+    return bool(templates and templates.resource_templates)
+
+
+async def resources_of(client: Client) -> str:
+    lines = []
+    for fetch, key in [
+        (client.list_resources, "resources"),
+        (client.list_resource_templates, "resource_templates"),
+    ]:
+        try:
+            pages = await _pages(fetch)
+        except MCPError as error:
+            if error.code != types.METHOD_NOT_FOUND:
+                raise
+            continue
+        for each in (each for page in pages for each in getattr(page, key)):
+            uri = each.uri if key == "resources" else each.uri_template
+            lines.append(f"{uri} ({each.name}) {' '.join((each.description or '').split())}".strip())
+    return "\n".join(lines) or "There are no resources."
+
+
+async def _first_page(fetch: Callable[[], Awaitable[Any]]) -> Any:
+    try:
+        return await fetch()
+    except ConnectionClosedError:
+        raise
+    except (MCPError, ValueError):
+        return None  # Its tools may work all the same.
+
+
+async def _pages(fetch: Callable[..., Awaitable[Any]]) -> list[Any]:
+    pages = [await fetch()]
+    while cursor := pages[-1].next_cursor:
+        if len(pages) == _MOST_PAGES:
+            raise Refused(f"Its list goes on for more than {_MOST_PAGES:,} pages.")
+        pages.append(await fetch(cursor=cursor))
+    return pages

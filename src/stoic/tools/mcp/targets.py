@@ -1,0 +1,108 @@
+"""Where a server is: a program to start, or a URL. Making one protects the secrets that it holds."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
+from stoic.kernel.errors import UsageError
+from stoic.kernel.secrets import protect
+
+StrPath = str | os.PathLike[str]
+
+_SECRET_NAME = re.compile(
+    r"(key|token|secret|password|passwd|(^|[_-])(pat|pass|auth)|authorization|cookie)$", re.IGNORECASE
+)
+_SECRET_VALUE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+=-][\w+=./-]{19,}")
+_PASSWORD_IN_URL = re.compile(r"://[^/@:]*:([^/@]+)@")
+_PLAIN_HEADERS = ("accept", "content-type", "user-agent", "origin")
+_LAUNCHER = re.compile(r"python[\d.]*|node|npx|uvx?|pipx|bunx?|deno|docker|run|env")
+
+
+@dataclass(frozen=True, repr=False)
+class Program:
+    command: list[str]
+    env: dict[str, str]
+    cwd: Path
+
+    @property
+    def name(self) -> str:
+        """That of the first word that is more than a launcher or an option."""
+        stems = [Path(word).stem for word in self.command if not word.startswith("-")]
+        name = next((stem for stem in stems if not _LAUNCHER.fullmatch(stem)), "")
+        return name.partition("@")[0]
+
+
+@dataclass(frozen=True, repr=False)
+class Address:
+    url: str
+    headers: dict[str, str]
+
+    @property
+    def name(self) -> str:
+        host = urlsplit(self.url).hostname or ""
+        return host if host[:1].isalpha() else ""
+
+
+def as_target(
+    given: str | Sequence[StrPath], headers: Mapping[str, str], env: Mapping[str, str], cwd: StrPath | None
+) -> Program | Address:
+    if isinstance(given, str):
+        if env or cwd is not None:
+            raise UsageError("env and cwd are for a server that Stoic starts. One at a URL takes headers.")
+        return _address(given.strip(), _texts("headers", headers))
+    if headers:
+        raise UsageError("headers are for a server at a URL. One that Stoic starts takes env.")
+    is_command = isinstance(given, Sequence) and all(isinstance(word, str | os.PathLike) for word in given)
+    if not (is_command and given and given[0]):
+        raise UsageError('An MCP server is a URL, or a command as a list of strings: ["server", "--stdio"].')
+    variables = _texts("env", env)
+    for name, value in variables.items():
+        protect_if_secret(name, value)
+    return Program([os.fspath(word) for word in given], variables, Path(cwd or "").expanduser().absolute())
+
+
+def is_secret_name(name: str) -> bool:
+    return bool(_SECRET_NAME.search(name))
+
+
+def protect_if_secret(name: str, value: str) -> None:
+    """Not every value, because hiding a folder's name or "production" would mangle results."""
+    if is_secret_name(name) or _SECRET_VALUE.fullmatch(value):
+        protect(value.strip())
+    for password in _PASSWORD_IN_URL.findall(value):
+        protect(password)
+
+
+def _address(url: str, headers: dict[str, str]) -> Address:
+    try:
+        parts = urlsplit(url)
+        is_url = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        is_url = False
+    if not is_url:
+        raise UsageError(
+            'An MCP server is a URL that starts with http:// or https://, or a command as a list: ["server", '
+            '"--stdio"].'
+        )
+    for name, value in [("", url), *parse_qsl(parts.query)]:
+        protect_if_secret(name, value)
+    headers = {name: value.strip() for name, value in headers.items()}
+    for name, value in headers.items():
+        if not (re.fullmatch(r"[!-9;-~]+", name) and value.isascii() and value.isprintable()):
+            raise UsageError(f"The header {name!r} has a character that a header cannot hold.")
+        if name.lower() not in _PLAIN_HEADERS:
+            protect(value)
+            protect(value.rpartition(" ")[2])
+    return Address(url, headers)
+
+
+def _texts(option: str, given: Mapping[str, str]) -> dict[str, str]:
+    if not isinstance(given, Mapping):
+        raise UsageError(f"{option} takes a mapping of names to strings.")
+    for name, value in given.items():
+        if not (isinstance(name, str) and isinstance(value, str)):
+            raise UsageError(f"{name!r} in {option} must be a string, not {type(value).__name__}.")
+    return dict(given)
