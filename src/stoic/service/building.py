@@ -11,6 +11,7 @@ from stoic.kernel.exchange import Provider
 from stoic.kernel.limits import Limits
 from stoic.kernel.wording import unknown
 from stoic.service.config import AgentEntry, Config
+from stoic.service.mcp import build_mcp
 from stoic.service.models import build_model
 from stoic.service.references import load
 from stoic.service.rules import build_governance, check_names
@@ -36,11 +37,13 @@ class _Builder:
         with within(f"agent {entry.name!r}"):
             governance = None if entry.governance is None else build_governance(entry.governance, self._load)
             skills = [entry.skills] if isinstance(entry.skills, str) else entry.skills or []
+            with within("mcp"):
+                servers = build_mcp(entry.mcp, config.path.parent) if entry.mcp else []
             agent = Agent(
                 self._model(entry.model),
                 name=entry.name,
                 instructions=entry.instructions,
-                tools=[each for name in entry.tools for each in self._tools(name)],
+                tools=[*(each for name in entry.tools for each in self._tools(name)), *servers],
                 settings=entry.settings,
                 limits=Limits(**entry.limits),
                 initial_memory=entry.initial_memory,

@@ -12,6 +12,7 @@ from stoic.governance.quota import Quota
 from stoic.kernel.errors import UsageError
 from stoic.kernel.limits import Limits
 from stoic.kernel.wording import unknown
+from stoic.service.mcp import check_mcp
 from stoic.service.models import check_model
 from stoic.service.rules import build_governance
 from stoic.service.tables import fill, within
@@ -27,6 +28,7 @@ class AgentEntry(Struct, kw_only=True):
     settings: dict[str, Any] = field(default_factory=dict)
     limits: dict[str, Any] = field(default_factory=dict)
     initial_memory: list[str] = field(default_factory=list)
+    mcp: str | dict[str, Any] | None = None
     skills: str | list[str] | None = None
     knowledge: str | None = None
     compaction_model: str | dict[str, Any] | None = None
@@ -119,6 +121,9 @@ def _entry(table: dict[str, Any]) -> AgentEntry:
     Quota(**entry.quota)
     if entry.governance is not None:
         build_governance(entry.governance, load=lambda reference: bool)
+    if entry.mcp is not None:
+        with within("mcp"):
+            check_mcp(entry.mcp)
     with within("model"):
         check_model(entry.model)
     with within("compaction_model"):
