@@ -18,6 +18,8 @@ from stoic.tools.mcp.targets import Program, StrPath, as_target
 from stoic.tools.mcp.tools import Offer, RemoteTool, offer_of, resource_offers
 from stoic.tools.tool import Tool
 
+_MOST_VIEWS = 256
+
 _logger = logging.getLogger("stoic.mcp")
 
 
@@ -119,6 +121,8 @@ class MCP:
         local = frozenset(name for name, each in offered.items() if not isinstance(each, RemoteTool))
         with self._lock:
             if (view := self._views.get((local, earlier))) is None:
+                if len(self._views) == _MOST_VIEWS:
+                    del self._views[next(iter(self._views))]
                 names = Names(self.name, self._prefix, local, earlier)
                 view = self._views[local, earlier] = _View(names, Search(self.name, self._search_above or 0))
             if view.listing is not listing:
