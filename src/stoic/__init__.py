@@ -2,7 +2,7 @@
 
 from stoic.agent.agent import Agent
 from stoic.governance.quota import Quota
-from stoic.kernel.errors import Blocked, ProviderError, StoicError, UsageError
+from stoic.kernel.errors import Blocked, OutputError, ProviderError, StoicError, UsageError
 from stoic.kernel.letters import Pending, Signal
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import Image, Message
@@ -19,6 +19,7 @@ from stoic.kernel.stream import (
 )
 from stoic.kernel.usage import Usage
 from stoic.runtime.gateway import SignalGateway
+from stoic.runtime.transfer import export_session, import_session
 from stoic.skills.index import KnowledgeFolder
 from stoic.storage import open_store
 from stoic.tools import ToolContext, tool
@@ -33,6 +34,7 @@ __all__ = [
     "KnowledgeFolder",
     "Limits",
     "Message",
+    "OutputError",
     "Pending",
     "ProviderError",
     "Quota",
@@ -49,6 +51,8 @@ __all__ = [
     "ToolResult",
     "Usage",
     "UsageError",
+    "export_session",
+    "import_session",
     "open_store",
     "tool",
 ]

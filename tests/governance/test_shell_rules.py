@@ -58,6 +58,7 @@ def test_nothing_rides_on_an_allow_rule(line):
     [
         *("ls; rm x", "rm", "/bin/rm x", "\\rm x", "r''m x", "A=1 rm x", "git   push", "(rm x)", "{ rm x; }"),
         *("sudo -u root rm x", "ls | xargs rm", "find . -exec rm {} ;", "bash -c 'ls; rm x'", "eval rm x"),
+        *("echo rm x | sh -s a", "echo rm x | . /dev/stdin", "echo push | xargs git"),
         *("$X x", "git $X", "/bin/r? x", "{rm,x}", "echo rm x | sh", "if true; then rm x; fi", "echo $((1))"),
     ],
 )
@@ -69,6 +70,7 @@ def test_a_deny_rule_matches_what_could_run(line):
     "line",
     [
         "echo rm x",
+        "bash --version",
         "rmdir x",
         "git log $X",
         "ls *.py",

@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 from stoic import ToolContext, UsageError
@@ -50,6 +52,15 @@ async def test_a_call_is_settled_once_and_in_the_right_way(send):
     await agent.deny("s", pending.id)
     with pytest.raises(UsageError, match="is settled"):
         await agent.approve("s", pending.id)
+
+
+async def test_of_two_decisions_at_once_the_loser_is_told(send):
+    agent = scripted(call("send", to="a"), tools=[send], governance=ASK)
+    (pending,) = (await agent.run("Go", session="s")).pending
+    outcomes = await asyncio.gather(
+        agent.approve("s", pending.id), agent.deny("s", pending.id), return_exceptions=True
+    )
+    assert sorted(isinstance(each, UsageError) for each in outcomes) == [False, True]
 
 
 async def test_a_new_goal_declines_even_an_approved_call(send, sent):

@@ -2,13 +2,14 @@
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import Any, Self, Unpack
+from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, overload
 
 from stoic.agent import arguments
 from stoic.agent.arguments import PathLike, ToolLike
 from stoic.agent.assembly import Assembly, Prompt, RunOptions
 from stoic.agent.blocking import block_on, in_background
 from stoic.agent.delegating import SubAgent
+from stoic.agent.thinking import Think
 from stoic.governance import Governance
 from stoic.governance.guardrails import Guardrails, methods_of
 from stoic.governance.quota import Quota
@@ -29,6 +30,12 @@ from stoic.skills.projects import Project, list_projects
 from stoic.skills.skill import Skill
 from stoic.storage import Store, open_store
 from stoic.tools import LocalToolset, Tool, Toolset
+from stoic.tools.answering import Output
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeForm
+
+T = TypeVar("T")
 
 
 class Agent:
@@ -50,6 +57,7 @@ class Agent:
         settings: Mapping[str, Any] | None = None,
         limits: Limits | None = None,
         initial_memory: Iterable[str] = (),
+        output: Any = None,
         skills: Places | None = None,
         knowledge: Source | PathLike | None = None,
         compaction_model: str | Provider | None = None,
@@ -75,6 +83,7 @@ class Agent:
             self._toolsets.append(LocalToolset([knowledge_tool(knowledge)]))
         servers = [each.name for each in self._toolsets if hasattr(each, "name")]
         self._library = Library(as_places(skills), self.data_dir, bool(data_dir), servers)
+        self._output = None if output is None else Output(output)
         self._settings = arguments.as_settings(settings)
         self._initial_memory = arguments.as_texts("initial_memory", initial_memory)
         self._compaction_model = None if compaction_model is None else arguments.as_provider(compaction_model)
@@ -129,6 +138,28 @@ class Agent:
     def wake_stream(self, session: str, *, deps: Any = None, model: str | Provider | None = None) -> Stream:
         """`wake`, as events that end with `Done`."""
         return Stream(session, Assembly(self, {"session": session, "deps": deps, "model": model}).wake)
+
+    @overload
+    def think(
+        self, /, *, job: str | None = None, tries: int = 3, **options: Unpack[RunOptions]
+    ) -> Think[str]: ...
+
+    @overload
+    def think(
+        self, kind: "TypeForm[T]", /, *, job: str | None = None, tries: int = 3, **options: Unpack[RunOptions]
+    ) -> Think[T]: ...
+
+    def think(
+        self, kind: Any = str, /, *, job: str | None = None, tries: int = 3, **options: Unpack[RunOptions]
+    ) -> Think[Any]:
+        """Ask for one value of a type. With `job`, a think that has been answered is not asked again."""
+        return Think(self, kind, job, tries, options)
+
+    async def fork(
+        self, session: str, *, turn: int | None = None, name: str | None = None, deps: Any = None
+    ) -> str:
+        """Copy a session up to a turn, with this agent's instructions, and give the id of the copy."""
+        return await Assembly(self, {"session": name, "deps": deps}).fork(session, turn)
 
     async def interrupt(self, session: str) -> None:
         """End the session's run as `user_abort`, whichever process has it."""

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,7 +13,7 @@ from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Provider
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import encodable
-from stoic.providers.presets import resolve
+from stoic.providers import presets
 from stoic.tools import LocalToolset, Tool, Toolset
 
 T = TypeVar("T")
@@ -29,13 +30,10 @@ def data_folder(given: PathLike | None = None) -> Path:
 
 
 def as_provider(model: str | Provider) -> Provider:
-    if isinstance(model, str):
-        return resolve(model)
-    if isinstance(model, type) or not (hasattr(model, "complete") and hasattr(model, "name")):
-        raise UsageError(
-            f'A model is a "vendor:model" or a provider with name and complete(), not {model!r}.'
-        )
-    return model
+    if isinstance(model, str) and model.startswith("acp:"):
+        provider: Provider = import_module("stoic.acp").ACP(model.removeprefix("acp:"))
+        return provider
+    return presets.as_provider(model)
 
 
 def as_toolsets(tools: Iterable[ToolLike] | Toolset) -> list[Toolset]:

@@ -19,12 +19,17 @@ from stoic.kernel.messages import Image, Message, as_content, encodable, is_blan
 from stoic.kernel.result import Result
 from stoic.kernel.runs import Run
 from stoic.kernel.secrets import redact
+from stoic.kernel.state import State
 from stoic.kernel.usage import Usage
 from stoic.kernel.wording import describe, shorten, unknown
+from stoic.runtime import transfer
 from stoic.runtime.feed import Audience
 from stoic.runtime.parts import Parent, Parts, new_call_id, new_session_id
-from stoic.runtime.session import Goal, conclude, run_session
+from stoic.runtime.session import Goal, check_owner, conclude, run_session
+from stoic.runtime.writer import Writer
 from stoic.storage import SessionInfo
+from stoic.tools import LocalToolset, Toolset
+from stoic.tools.answering import Output
 
 if TYPE_CHECKING:
     from stoic.agent.agent import Agent
@@ -56,6 +61,10 @@ class Assembly:
     parent: Parent | None = None
     yields_to: Callable[[Run], bool] | None = None
     """Says whether the session's last run stands in for the goal."""
+    toolsets: Sequence[Toolset] = ()
+    """Beside the agent's."""
+    output: Output | None = None
+    """In place of the agent's."""
     session: str = field(init=False)
 
     def __post_init__(self) -> None:
@@ -64,6 +73,7 @@ class Assembly:
         given = self.options.get("session")
         self.session = new_session_id() if given is None else arguments.as_name("A session id", given)
         self.store = self.parent.host.writer.store if self.parent else self.agent.store
+        self.output = self.output or self.agent._output
         self._furnish = partial(furnish, self.agent._library, self.options.get("project"))
 
     async def run(self, prompt: Prompt, audience: Audience) -> Result:
@@ -85,6 +95,19 @@ class Assembly:
 
     async def wake(self, audience: Audience) -> Result:
         return await run_session(self.store, self._listing(""), None, self._parts, audience, self._furnish)
+
+    async def rehearse(self, started: ev.RunStarted, project: str | None) -> tuple[Goal, Parts]:
+        """What today's agent would make of a recorded start. Nothing is written."""
+        self.options = self.options | {"criteria": started.criteria}
+        goal, parts = await self._goal(started.goal), self._parts(ev.RunStarted(""))
+        writer = Writer(self.store, 0, SessionInfo(id=self.session, project=project), State())
+        furnished, parts = await self._furnish(writer, goal, parts)
+        return furnished or goal, parts
+
+    async def fork(self, source: str, turn: int | None) -> str:
+        check_owner(await self.store.info(source), listing := self._listing(""))
+        await transfer.fork(self.store, source, turn, listing, await self._instructions())
+        return self.session
 
     def _listing(self, title: str) -> SessionInfo:
         info = SessionInfo(id=self.session, agent=self.agent.name, title=title, source=self.agent._source)
@@ -109,6 +132,7 @@ class Assembly:
             model=model if isinstance(model, str) else "",
             provider="" if isinstance(model, str | None) else arguments.as_provider(model).name,
             require_tool=bool(options.get("require_tool")),
+            tries=self.output.tries if self.output else 0,
         )
         system, imported = await self._history()
         instructions = await self._instructions()
@@ -148,9 +172,15 @@ class Assembly:
             raise UsageError(
                 f"This run was given the model {started.provider}. Give it to wake too, as model=."
             )
+        if started.tries and not self.output:
+            raise UsageError(
+                f"Session {self.session!r} is a think. Run its program again, with the same job=."
+            )
+        answering = [LocalToolset([self.output.tool])] if self.output else []
         return Parts(
+            output=self.output,
             provider=agent._provider(model or agent.model),
-            toolsets=agent._toolsets,
+            toolsets=[*agent._toolsets, *self.toolsets, *answering],
             settings=agent._settings,
             deps=self.options.get("deps"),
             gate=agent._gate.inside(parent.host.parts.gate) if parent else agent._gate,

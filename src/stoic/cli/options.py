@@ -27,13 +27,17 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 def blocking(command: Callable[P, Coroutine[Any, Any, int | None]]) -> Callable[P, None]:
-    """Make a command of a coroutine that gives the exit code. Ctrl-C and SIGTERM cancel it."""
+    """Make a command of a coroutine that gives the exit code. Ctrl-C, SIGTERM and SIGHUP cancel it."""
 
     async def until_terminated(work: Coroutine[Any, Any, int | None]) -> int | None:
         task = asyncio.current_task()
         assert task
         with suppress(NotImplementedError, RuntimeError):  # On Windows, or off the main thread.
-            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+            for name in ("SIGTERM", "SIGHUP"):
+                if (
+                    signal.getsignal(number := getattr(signal, name, signal.SIGTERM)) != signal.SIG_IGN
+                ):  # nohup
+                    asyncio.get_running_loop().add_signal_handler(number, task.cancel)
         return await work
 
     @wraps(command)

@@ -27,6 +27,10 @@ def say(text: str, *, end: str = "\n", **style: Any) -> None:
     typer.echo((typer.style(inert(text), **style) if style else inert(text)) + end, nl=False)
 
 
+def inert_json(text: str) -> str:
+    return _ACTIVE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
 def note(text: str, **style: Any) -> None:
     typer.secho(inert(redact(text)), err=True, **(style or {"dim": True}))
 
@@ -43,7 +47,7 @@ def command_for(*words: str) -> str:
 
 def print_json(value: object) -> None:
     text = json.format(json.encode(value), indent=2 if sys.stdout.isatty() else 0).decode()
-    typer.echo(_ACTIVE.sub(lambda found: f"\\u{ord(found[0]):04x}", text).encode())
+    typer.echo(inert_json(text).encode())
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

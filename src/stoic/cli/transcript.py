@@ -16,6 +16,7 @@ class Transcript:
     def __init__(self, *, full: bool) -> None:
         self._full = full
         self._state = State()
+        self._answering = ""
         self._names: dict[str, str] = {}
 
     def show(self, event: ev.Event) -> None:
@@ -31,6 +32,9 @@ class Transcript:
                 for message in event.messages:
                     self._message(message)
             case ev.Replied():
+                if event.model and event.model != self._answering:
+                    self._answering = event.model
+                    say(f"Model: {event.model}", dim=True)
                 self._message(event.message)
             case ev.CallFinished():
                 self._result(event.call_id, text_of(event.content), event.is_error)
@@ -48,6 +52,16 @@ class Transcript:
             case ev.Compacted():
                 heading = f"Compacted at {event.tokens:,} tokens: {event.method} of {event.count} messages"
                 self._block(heading, event.summary if self._full else "", dim=True)
+            case ev.Relayed():
+                self._message(Message("assistant", calls=(event.call,)))
+            case ev.Reported():
+                self._block(
+                    event.kind.title(),
+                    self._cut(event.data if isinstance(event.data, str) else ev.encode(event.data).decode()),
+                    dim=True,
+                )
+            case ev.Forked():
+                say(f"Forked from {event.session}", dim=True)
             case ev.Told():
                 self._block("Stoic", event.text, fg="cyan")
             case ev.Woken():

@@ -18,6 +18,8 @@ from stoic.kernel.messages import ToolSpec
 from stoic.kernel.stream import ToolCall
 from stoic.kernel.wording import unknown
 
+UNLISTED = Ruling("ask", "it is the agent's own tool, and no rule allows it.")
+
 Veto = str | Callable[[ToolCall], Any]
 
 
@@ -59,6 +61,9 @@ class Governance:
     def _check_against(self, tool: ToolSpec) -> None:
         """Raise for a rule that could never judge this tool's calls."""
         parameters = tool.parameters["properties"]
+        for name in self._named_tools() - {tool.name}:
+            if name.lower() == tool.name.lower():
+                raise UsageError(f"Unknown tool {name!r}. Did you mean {tool.name!r}?")
         for rule in self._rules.about(tool.name):
             if rule.glob:
                 rule.parameter_in(parameters)
@@ -72,11 +77,15 @@ class Governance:
         return {*(rule.tool for rule in self._rules.all), *vetoed, *self._rates, *self._constraints}
 
     def _permission(self, subject: Subject) -> Ruling:
-        by_rule = self._rules.judge(subject)
+        by_rule = self._rules.judge(subject, subject.call.name)
+        by_alias = self._rules.judge(subject, subject.alias) if subject.alias else None
+        if by_alias and by_alias.verdict != "allow" and (by_rule or self._default.verdict != "deny"):
+            by_rule = strictest(by_rule, by_alias)
         if subject.is_harmless:
             return by_rule or Ruling("allow", "it is one of Stoic's own harmless tools.")
         by_need = self.permissions._judge(subject, has_rule=bool(by_rule)) if self.permissions else None
-        return strictest(by_rule, by_need) or self._default
+        is_unlisted = subject.is_foreign and self._default.verdict == "allow"
+        return strictest(by_rule, by_need) or (UNLISTED if is_unlisted else self._default)
 
     async def _veto(self, subject: Subject) -> str | None:
         call = subject.call
@@ -103,7 +112,9 @@ class Governance:
 
 
 def _covers(tools: str, subject: Subject) -> bool:
-    return fnmatchcase(subject.call.name, tools) and not (subject.is_harmless and tools == "*")
+    return (fnmatchcase(subject.call.name, tools) or tools == subject.alias) and not (
+        subject.is_harmless and tools == "*"
+    )
 
 
 def _listed(given: Any) -> list[Any]:

@@ -22,6 +22,14 @@ class Guardrails:
     async def check_output(self, text: str) -> str:
         return await _pass(text, self._on_output)
 
+    async def check_answer(self, value: Any) -> Any:
+        """A model's typed answer."""
+        return await _pass_each(value, self._on_output)
+
+    async def check_value(self, value: Any) -> Any:
+        """Input that is JSON."""
+        return await _pass_each(value, self._on_input)
+
     async def check_content(self, content: Content) -> Content:
         if not self._on_input:
             return content
@@ -36,6 +44,15 @@ def methods_of(kind: str, objects: Iterable[Any], *names: str) -> dict[str, list
         if isinstance(each, type) or not any(hasattr(each, name) for name in names):
             raise UsageError(f"A {kind} is an object with any of {', '.join(names)}, not {each!r}.")
     return {name: [getattr(each, name) for each in objects if hasattr(each, name)] for name in names}
+
+
+async def _pass_each(value: Any, checks: list[Any]) -> Any:
+    match value:
+        case dict() if checks:
+            return {key: await _pass_each(each, checks) for key, each in value.items()}
+        case list() | tuple() if checks:
+            return [await _pass_each(each, checks) for each in value]
+    return await _pass(value, checks) if isinstance(value, str) else value
 
 
 async def _pass(text: str, checks: list[Any]) -> str:

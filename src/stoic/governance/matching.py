@@ -25,7 +25,7 @@ _ASSIGNMENT = re.compile(r"\w+=")
 _WRAPPER = re.compile(
     r"sudo|doas|env|xargs|nohup|nice|ionice|time|timeout|command|builtin|exec|find|setsid|stdbuf|busybox|chroot"
 )
-_SHELL = re.compile(r"(ba|da|z|k|fi|a)?sh|eval|su|watch|trap")
+_SHELL = re.compile(r"(ba|da|z|k|fi|a)?sh|eval|su|watch|trap|source|\.")
 _MOST_WRAPPED_WORDS = 200
 
 
@@ -153,6 +153,7 @@ def _readings(words: Command, depth: int) -> Iterator[tuple[str, bool]]:
         command = words[start:]
         text, is_whole = _known_start(command)
         program = os.path.basename(command[0].text)
+        is_whole &= os.path.basename(words[0].text) != "xargs"  # It adds arguments of its own.
         yield text, is_whole
         if "/" in command[0].text:
             yield (
@@ -174,8 +175,12 @@ def _known_start(words: Command) -> tuple[str, bool]:
 def _readings_of_script(arguments: Command, depth: int) -> Iterator[tuple[str, bool]]:
     script = [word for word in arguments if not word.text.startswith("-")]
     try:
-        # With no script it reads its commands from a pipe.
-        if not script or any(word.known is not None for word in script):
+        reads_a_pipe = not script or any(
+            re.fullmatch(r"-[a-z]*s[a-z]*|/dev/.*|/proc/.*", w.text) for w in arguments
+        )
+        if _joined(arguments) in ("--version", "--help"):
+            return
+        if reads_a_pipe or any(word.known is not None for word in script):
             raise Unreadable
         for line in {_joined(arguments), *(word.text for word in script)}:
             for words in commands_in(line):

@@ -69,10 +69,10 @@ class Rules:
             self._by_tool[tool] = [rule for rule in self.all if fnmatchcase(tool, rule.tool)]
         return self._by_tool[tool]
 
-    def judge(self, subject: Subject) -> Ruling | None:
+    def judge(self, subject: Subject, tool: str) -> Ruling | None:
         pieces: dict[str, list[Piece]] = {}
         uncovered: dict[str, list[Piece]] = {}
-        for rule in self.about(subject.call.name):
+        for rule in self.about(tool):
             if subject.is_harmless and rule.tool == "*":
                 continue
             if rule.glob is None:
@@ -102,7 +102,10 @@ class Rules:
 def _by(rule: Rule, piece: Piece | None = None) -> Ruling:
     if isinstance(piece, Unknown):
         return Ruling(rule.verdict, f"it cannot be checked against the rule {rule.written}, as {piece.why}.")
-    return Ruling(rule.verdict, f"it matches the {rule.verdict} rule {rule.written}.")
+    is_sure = piece is None or rule.glob is None or piece.is_surely(rule.glob)
+    return Ruling(
+        rule.verdict, f"it {'matches' if is_sure else 'could match'} the {rule.verdict} rule {rule.written}."
+    )
 
 
 def _takes_text(schema: Any) -> bool:

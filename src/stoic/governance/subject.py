@@ -20,6 +20,10 @@ class Subject:
     needs: tuple[tuple[str, str], ...] | None = None
     root: Path | None = None
     is_harmless: bool = False
+    alias: str = ""
+    """A server's own name for the tool, which can deny it but not allow it."""
+    is_foreign: bool = False
+    """Whether it is another agent's own tool, which nothing but a rule or a person can allow."""
 
 
 class Ruling(NamedTuple):

@@ -14,12 +14,13 @@ from stoic.kernel.state import State
 
 def build_request(state: State, settings: Mapping[str, Any], memo: dict[Any, Any]) -> Request:
     run = state.run
+    must_call = run.started.tries or (run.started.require_tool and not run.turns)
     blocks = (state.instructions, *state.knowledge.values())
     return Request(
         system="\n\n".join(block for block in blocks if block.strip()),
         messages=tuple(state.messages),
         tools=tuple(state.tools.values()),
-        tool_choice="required" if run.started.require_tool and not run.turns and state.tools else "auto",
+        tool_choice="required" if must_call and state.tools else "auto",
         settings={**settings, **run.started.settings},
         window=run.limits.context,
         needs_cost=run.limits.usd is not None,

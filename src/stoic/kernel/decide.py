@@ -5,7 +5,8 @@ from itertools import takewhile
 
 from stoic.kernel import events as ev
 from stoic.kernel.repeats import STOP_AT, WARN_AT
-from stoic.kernel.state import Run, State
+from stoic.kernel.runs import Run
+from stoic.kernel.state import State
 from stoic.kernel.steps import Phase, Step
 from stoic.kernel.stream import ToolCall
 from stoic.kernel.wording import shorten, unknown
@@ -36,7 +37,12 @@ class Suspend:
     """Nothing can go on until someone settles a pending call."""
 
 
-Effect = Ask | Perform | Suspend | ev.Event
+@dataclass(slots=True)
+class GiveUp:
+    """The model has used up its tries at a typed answer."""
+
+
+Effect = Ask | Perform | Suspend | GiveUp | ev.Event
 
 
 def decide(state: State) -> Effect:
@@ -44,10 +50,18 @@ def decide(state: State) -> Effect:
     if state.turn:
         return _go_on_with_turn(state)
     ending = run.stopping or spent_budget(run) or _other_limit(run)
-    if run.answered and ending != "blocked" and (ending or not state.signals):
+    if run.answer.is_accepted and ending != "blocked":
+        return ev.RunEnded("completed")
+    if run.answered and not run.started.tries and ending != "blocked" and (ending or not state.signals):
         return ev.RunEnded("truncated" if run.last_stop == "length" else "completed")
+    if not run.stopping and 0 < run.started.tries <= run.answer.failures:
+        return GiveUp()
     if ending:
         return ev.RunEnded(ending, run.error)
+    if run.answered and run.started.tries:
+        return ev.Told(f"Give your answer by calling {ev.ANSWER}(result=...), not in prose.", "result")
+    if run.relayed:
+        return ev.Told("\n".join(["You were cut off. You had made these calls:", *run.relayed]), "relayed")
     if run.repeats.most >= WARN_AT and not run.repeats.is_warned:
         return ev.Told(_STOP_REPEATING, "repeats")
     if state.signals:
@@ -69,7 +83,7 @@ def _other_limit(run: Run) -> ev.Status | None:
     limits = run.limits
     if limits.seconds and run.milliseconds >= limits.seconds * 1000:
         return "timeout"
-    if run.repeats.most >= STOP_AT:
+    if run.repeats.most >= max(STOP_AT, run.started.tries):
         return "looping"
     if limits.turns and run.turns >= limits.turns:
         return "max_turns"

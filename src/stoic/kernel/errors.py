@@ -35,6 +35,16 @@ class ProviderError(StoicError):
         self.status = status
 
 
+class OutputError(StoicError):
+    """No valid typed answer came."""
+
+    def __init__(self, message: str, last_try: object = None, status: str = "error") -> None:
+        super().__init__(message)
+        self.last_try = last_try
+        """What the model last gave, as JSON or as prose."""
+        self.status = status
+
+
 class Blocked(StoicError):
     """Raise it in a guardrail or a hook to stop what it was shown. The message is the reason."""
 

@@ -12,6 +12,7 @@ from stoic.kernel.exchange import Stop
 from stoic.kernel.letters import Letter, Pending
 from stoic.kernel.limits import LimitFields
 from stoic.kernel.messages import Content, Message, ToolSpec
+from stoic.kernel.stream import ToolCall
 from stoic.kernel.usage import Usage
 
 Status = Literal[
@@ -32,6 +33,10 @@ Status = Literal[
 
 Verdict = Literal["allow", "ask", "deny"]
 Stage = Literal["hook", "permission", "veto", "rate_limit", "constraint"]
+
+
+ANSWER = "return_result"
+"""The tool whose accepted call ends a run that must give a typed answer."""
 
 
 class Logged(Struct, kw_only=True, omit_defaults=True):
@@ -71,6 +76,8 @@ class RunStarted(Logged, tag="run_started"):
     provider: str = ""
     """Or else the name of the provider object that it was given, which `wake` must be given too."""
     require_tool: bool = False
+    tries: int = 0
+    """How many tries the model has at a typed answer, if it must give one."""
 
 
 class Woken(Logged, tag="woken"):
@@ -81,6 +88,30 @@ class Replied(Logged, tag="replied"):
     message: Message
     usage: Usage | None = None
     stop: Stop = "end"
+    model: str = ""
+    """Which of a router's models answered."""
+
+
+class Relayed(Logged, tag="relayed"):
+    """A call from sandboxed code, or from an agent that has its own loop. Its result is not history."""
+
+    call: ToolCall
+    within: str = ""
+    """The call whose code made it."""
+
+
+class Reported(Logged, tag="reported"):
+    """What sandboxed code or such an agent says of its own work."""
+
+    kind: str
+    data: Any
+
+
+class Forked(Logged, tag="forked"):
+    """The events so far were copied from another session. A reset."""
+
+    session: str
+    instructions: str = ""
 
 
 class Judged(Logged, tag="judged"):
@@ -159,7 +190,7 @@ class Told(Logged, tag="told"):
     """Stoic speaks to the model."""
 
     text: str
-    about: Literal["signals", "repeats", "skill", "memory", "result"]
+    about: Literal["signals", "repeats", "skill", "memory", "result", "relayed"]
 
 
 class Stopping(Logged, tag="stopping"):
@@ -183,6 +214,9 @@ Event = (
     | RunStarted
     | Woken
     | Replied
+    | Relayed
+    | Reported
+    | Forked
     | Judged
     | Parked
     | Spent

@@ -40,6 +40,8 @@ class Reply(Struct, frozen=True):
     """None if the provider reported none."""
     refusal: str = ""
     native: Native | None = None
+    model: str = ""
+    """The model that answered, if the provider chooses among several."""
 
 
 class Provider(Protocol):

@@ -1,6 +1,8 @@
 """How a run turned out."""
 
-from msgspec import Struct, field
+from typing import Any
+
+from msgspec import Struct, field, json
 
 from stoic.kernel.events import Status
 from stoic.kernel.letters import Pending
@@ -12,13 +14,15 @@ from stoic.kernel.usage import Usage
 
 class Result(Struct, frozen=True, kw_only=True):
     text: str
-    """What the model said last."""
+    """What the model said last, or its typed answer as JSON."""
     status: Status
     session: str
     turns: int
     usage: Usage
     messages: list[Message]
     """The session's history as the model sees it, which `history=` can start another session from."""
+    output: Any = None
+    """The typed answer of an agent that has `output=`."""
     error: str = ""
     """What failed, or why a guardrail blocked the run."""
     pending: list[Pending] = field(default_factory=list)
@@ -39,7 +43,8 @@ class Done(StreamEvent, frozen=True):
 def result_of(state: State, session: str) -> Result:
     run = state.run
     return Result(
-        text=run.text,
+        text=json.encode(run.answer.value).decode() if run.answer.is_accepted else run.text,
+        output=run.answer.value if run.answer.is_accepted and run.status == "completed" else None,
         status=run.status or "error",
         session=session,
         turns=run.turns,

@@ -21,13 +21,12 @@ from msgspec.structs import replace
 from stoic.kernel import events as ev
 from stoic.kernel.briefing import SHOWN_COMPACTIONS, briefing
 from stoic.kernel.errors import StoicError
-from stoic.kernel.exchange import Stop
 from stoic.kernel.gauge import Gauge
 from stoic.kernel.history import Entry, History, entry, goal_message, head_and_tail, result_message
 from stoic.kernel.letters import Decision, Interrupt, Letter, Pending, Signal
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import Message, ToolSpec, is_blank
-from stoic.kernel.repeats import Repeats
+from stoic.kernel.runs import Run
 from stoic.kernel.steps import Phase, Step
 from stoic.kernel.usage import Usage
 from stoic.kernel.wording import shorten
@@ -35,35 +34,6 @@ from stoic.kernel.wording import shorten
 
 class OutOfOrder(StoicError):
     """An event that cannot follow the ones before it."""
-
-
-@dataclass(slots=True)
-class Run:
-    started: ev.RunStarted
-    limits: Limits
-    goal: Message
-    goal_size: int
-    goal_handle: int
-    signals: list[str] = field(default_factory=list)
-    """The last few that the model was shown."""
-    status: ev.Status | None = None
-    """None while it goes on, and after a crash."""
-    error: str = ""
-    stopping: ev.Status | None = None
-    last_stop: Stop | None = None
-    answered: bool = False
-    """Whether the last reply left nothing more to do."""
-    text: str = ""
-    turns: int = 0
-    usage: Usage = field(default_factory=Usage)
-    unreported_tokens: int = 0
-    """An estimate for the replies that came without usage, so that a budget still holds."""
-    milliseconds: int = 0
-    repeats: Repeats = field(default_factory=Repeats)
-
-    @property
-    def unfinished(self) -> bool:
-        return self.status in (None, "suspended", "error")
 
 
 @dataclass(slots=True)
@@ -84,6 +54,8 @@ class State:
     gauge: Gauge = field(default_factory=Gauge)
     turn: dict[str, Step] = field(default_factory=dict)
     """The open turn's steps, by call id."""
+    relayed: dict[str, Step] = field(default_factory=dict)
+    """The steps of the relayed calls that are under way."""
     last_run: Run | None = None
     scratch: dict[str, Any] = field(default_factory=dict)
     signals: list[Signal] = field(default_factory=list)
@@ -127,10 +99,19 @@ class State:
         return self.gauge.tokens(self.size) + self.gauge.overhead
 
     @property
+    def steps(self) -> list[Step]:
+        return [*self.turn.values(), *self.relayed.values()]
+
+    def step(self, call_id: str) -> Step | None:
+        return self.turn.get(call_id) or self.relayed.get(call_id)
+
+    @property
     def pending(self) -> list[Pending]:
-        return [each for step in self.turn.values() for each in step.pending]
+        return [each for step in self.steps for each in step.pending]
 
     def may_start(self, step: Step) -> bool:
+        if step.within is not None:
+            return step.phase is Phase.WAITING and not step.denial
         tool = self.tools.get(step.call.name)
         if tool is None or step.denial or isinstance(step.call.arguments, str):
             return False
@@ -138,7 +119,7 @@ class State:
         return step.phase is Phase.WAITING or (step.phase is Phase.LOST and repeatable)
 
     def apply(self, event: ev.Event) -> None:
-        timed = self.last_run if self.running and not isinstance(event, ev.Woken) else None
+        timed = self.last_run if self.running and not isinstance(event, ev.Woken | ev.Forked) else None
         match event:
             case ev.Replied():
                 self._take_reply(event)
@@ -158,6 +139,13 @@ class State:
                 self._tell(event)
             case ev.RunStarted():
                 self._start_run(event)
+            case ev.Relayed():
+                _require(self.running and not self.step(event.call.id), event)
+                self.relayed[event.call.id] = Step(event.call, event.within)
+            case ev.Reported():
+                _require(self.running, event)
+            case ev.Forked():
+                self._fork(event)
             case ev.Compacted():
                 self._compact(event)
             case ev.Pinned():
@@ -171,6 +159,7 @@ class State:
             case ev.RunEnded():
                 _require(self.running and (not self.turn or event.status in ("suspended", "error")), event)
                 self.run.status, self.run.error = event.status, event.error
+                self._lose_relayed()
             case ev.Received() | ev.Heard():
                 self.letters += isinstance(event, ev.Received)
                 self._take_letter(event.letter)
@@ -236,6 +225,9 @@ class State:
         run = self.run
         run.text, run.last_stop = message.text, event.stop
         run.answered = not steps and event.stop in ("end", "length")
+        run.relayed = []
+        if run.answered and run.started.tries and not run.answer.is_accepted:
+            run.answer.reject(message.text, f"It answered in prose, and did not call {ev.ANSWER}.")
         if event.stop == "refusal":
             run.stopping = "refused"
         run.turns += 1
@@ -252,7 +244,7 @@ class State:
     def _tell(self, event: ev.Told) -> None:
         _require(self.running and not self.turn and not is_blank(event.text), event)
         self._add(Message("user", event.text))
-        self.run.answered = False
+        self.run.answered, self.run.relayed = False, []
         if event.about == "signals":
             self.run.signals = [*self.run.signals, *(shorten(each.text, 500) for each in self.signals)][-10:]
             self.signals = []
@@ -266,8 +258,8 @@ class State:
     def _start_call(self, event: ev.CallStarted) -> None:
         step = self._open_step(event)
         _require(self.may_start(step), event)
-        step.phase, step.was_idempotent = Phase.RUNNING, self.tools[step.call.name].idempotent
-        step.has_started = True
+        step.phase, step.has_started = Phase.RUNNING, True
+        step.was_idempotent = step.within is None and self.tools[step.call.name].idempotent
 
     def _finish_call(self, event: ev.CallFinished) -> None:
         step = self._open_step(event)
@@ -276,6 +268,9 @@ class State:
             content, self.is_cut = head_and_tail(content, event.shown, step.result_handle), True
         step.result = result_message(event.call_id, content, event.is_error)
         step.phase, step.pending = Phase.DONE, ()
+        self.run.note_finished(step)
+        if self.relayed.pop(event.call_id, None):
+            return
         results = [(step.result, step.result_handle) for step in self.turn.values() if step.result]
         if len(results) == len(self.turn):
             for result, handle in results:
@@ -284,16 +279,32 @@ class State:
             self.turn = {}
 
     def _open_step(self, event: ev.OfCall) -> Step:
-        step = self.turn.get(event.call_id)
+        step = self.step(event.call_id)
         _require(self.running and step is not None and step.phase is not Phase.DONE, event)
-        return self.turn[event.call_id]
+        assert step
+        return step
 
     def _wake(self, event: ev.Woken) -> None:
         _require(self.unfinished, event)
+        if self.run.status == "error":
+            self.run.answer.failures = 0  # Waking a failed run asks for new tries.
         self.run.status, self.run.error = None, ""
+        self._lose_relayed()
         for step in self.turn.values():
             if step.phase is Phase.RUNNING:
                 step.phase = Phase.LOST
+
+    def _lose_relayed(self) -> None:
+        for step in self.relayed.values():
+            if step.has_started and step.within == "":
+                self.run.note_relayed(step)
+        self.relayed = {}
+
+    def _fork(self, event: ev.Forked) -> None:
+        _require(self.last_run is not None and not self.turn, event)
+        self.run.started = replace(self.run.started, model="", provider="")
+        self.instructions = event.instructions
+        self._reset()
 
     def _take_letter(self, letter: Letter) -> None:
         if isinstance(letter, Signal) and letter.key is not None:
@@ -307,7 +318,7 @@ class State:
             case Signal():
                 self.signals.append(letter)
             case Decision():
-                for step in self.turn.values():
+                for step in self.steps:
                     step.settle(letter)
 
     def _reset(self) -> None:

@@ -33,6 +33,8 @@ class Phase(Enum):
 class Step:
     call: ToolCall
     """With the arguments that it will run with, which a hook or an approver may have changed."""
+    within: str | None = None
+    """Of a relayed call, the call whose code made it, or "" if an agent did."""
     phase: Phase = Phase.WAITING
     has_started: bool = False
     was_idempotent: bool = False

@@ -7,6 +7,7 @@ from stoic.providers.local import Local
 from stoic.providers.ollama import Ollama
 from stoic.providers.prices import Price
 from stoic.providers.responses import OpenAIResponses
+from stoic.providers.router import Router
 
 __all__ = [
     "Anthropic",
@@ -18,4 +19,5 @@ __all__ = [
     "Provider",
     "Reply",
     "Request",
+    "Router",
 ]

@@ -21,24 +21,31 @@ async def admit(host: Host, tool: Tool, step: Step) -> Any:
     """
     gate, call = host.parts.gate, step.call
     assert isinstance(call.arguments, dict)
-    if not (gate.rules or gate.before_tool):
+    if not (gate.rules or gate.before_tool or tool._is_foreign):
         return _checked(tool, call.arguments)
     try:
         arguments = call.arguments if step.is_hooked else await gate.rewrite(call)
     except Blocked as blocked:
         return _record(host, step, Ruling("deny", str(blocked), "hook"), call.arguments)
     checked = _checked(tool, arguments)
-    subject = Subject(
-        ToolCall(call.id, call.name, arguments),
-        tool._values(checked),
-        tool.spec.parameters["properties"],
-        tool.needs,
-        tool._root,
-        tool._is_harmless,
-    )
+    subject = subject_of(tool, ToolCall(call.id, call.name, arguments), checked)
     ruling = await gate.judge(subject, host.writer.store, is_approved=step.is_approved)
     _record(host, step, ruling, arguments)
     return checked if ruling.verdict == "allow" else None
+
+
+def subject_of(tool: Tool, call: ToolCall, checked: Any) -> Subject:
+    parameters = tool.spec.parameters["properties"]
+    return Subject(
+        call,
+        tool._values(checked),
+        parameters,
+        tool.needs,
+        tool._root,
+        tool._is_harmless,
+        getattr(tool, "_remote_name", ""),
+        tool._is_foreign,
+    )
 
 
 def _checked(tool: Tool, arguments: dict[str, Any]) -> Any:

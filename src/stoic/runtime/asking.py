@@ -1,7 +1,7 @@
 """One model call: from the state's request to the logged reply."""
 
 import asyncio
-from typing import Any
+from typing import Any, cast
 
 from msgspec.structs import replace
 
@@ -41,7 +41,12 @@ class Asker:
     async def _complete(self, request: Request) -> Reply:
         self._streamed = set()
         try:
-            return await self._host.parts.provider.complete(request, self._relay)
+            provider = self._host.parts.provider
+            if in_run := getattr(
+                provider, "_complete_in", None
+            ):  # An agent that calls tools in its own loop.
+                return cast(Reply, await in_run(self._host, request, self._relay))
+            return await provider.complete(request, self._relay)
         except asyncio.CancelledError:
             if self._streamed & {TextDelta, ThinkingDelta} and not self._host.state.run.stopping:
                 self._host.emit(Discard())
@@ -55,17 +60,24 @@ class Asker:
         self._streamed.add(type(event))
         self._host.emit(event)
 
+    async def _screened(self, call: ToolCall) -> ToolCall:
+        """A typed answer is output, although it comes as a call."""
+        arguments = call.arguments
+        if call.name == ev.ANSWER:
+            arguments = await self._host.parts.guardrails.check_answer(arguments)
+        return ToolCall(new_call_id(), call.name, arguments, call.id)
+
     async def _record(self, reply: Reply) -> None:
         host = self._host
         text = encodable("\n".join(part for part in (reply.text, reply.refusal) if part))
         try:
             text = await host.parts.guardrails.check_output(text)
+            calls = tuple([await self._screened(call) for call in reply.calls])
         except Blocked as blocked:
             host.writer.record(ev.Stopping("blocked", str(blocked)))
             return host.writer.record(ev.Replied(Message("assistant"), reply.usage))
-        calls = tuple(ToolCall(new_call_id(), call.name, call.arguments, call.id) for call in reply.calls)
         message = Message("assistant", text, calls, thinking=encodable(reply.thinking), native=reply.native)
-        host.writer.record(ev.Replied(message, reply.usage, reply.stop))
+        host.writer.record(ev.Replied(message, reply.usage, reply.stop, reply.model))
         if message.thinking and ThinkingDelta not in self._streamed:
             self._relay(ThinkingDelta(message.thinking))
         # A sub-agent's text has not passed its parent's guardrails.

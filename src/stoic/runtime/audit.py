@@ -7,7 +7,6 @@ from msgspec import Struct
 from stoic.kernel import events as ev
 from stoic.kernel.letters import Decision
 from stoic.kernel.state import State
-from stoic.kernel.steps import Step
 from stoic.runtime.writer import read_events
 from stoic.storage import Store
 
@@ -44,7 +43,8 @@ def _fold(state: State, event: ev.Event, session: str) -> AuditRow | None:
     state.apply(event)
     match event:
         case ev.Judged(call_id=id, verdict=verdict, stage=stage, reason=reason):
-            step: Step = state.turn[id]
+            step = state.step(id)
+            assert step
             return AuditRow(
                 event.at / 1000,
                 session,

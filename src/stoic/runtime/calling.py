@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from traceback import format_exception
 from typing import Any
@@ -17,7 +17,7 @@ from stoic.kernel.stream import ToolCall, ToolProgress
 from stoic.kernel.wording import describe
 from stoic.runtime.admitting import admit
 from stoic.runtime.host import Host
-from stoic.tools import Tool, ToolContext, ToolError, WorkingMemory
+from stoic.tools import Tool, ToolContext, ToolError
 from stoic.tools.context import Waiting
 from stoic.tools.tool import as_result
 
@@ -35,10 +35,8 @@ class RunFailed(Exception):
 
 
 class Caller:
-    def __init__(self, host: Host) -> None:
-        self.tools: dict[str, Tool] = {}
-        self._host, self._writer = host, host.writer
-        self._scratch = WorkingMemory(host.state.scratch)
+    def __init__(self, host: Host, tools: Mapping[str, Tool]) -> None:
+        self._host, self._writer, self._scratch, self._tools = host, host.writer, host.scratch, tools
         self._awaited: set[str] = set()
         """The calls whose results are still wanted."""
 
@@ -58,11 +56,12 @@ class Caller:
                 self._awaited = set()
 
     async def _perform(self, call: ToolCall) -> None:
-        tool, step = self.tools[call.name], self._host.state.turn[call.id]
+        tool, step = self._tools[call.name], self._host.state.step(call.id)
+        assert step
         try:
             checked = await admit(self._host, tool, step)
         except ToolError as error:
-            return await self._finish(call, str(error), is_error=True)
+            return await self._finish(step, str(error), is_error=True)
         if checked is None:
             return await self._writer.flush()
         self._writer.record(ev.CallStarted(call.id))
@@ -75,7 +74,7 @@ class Caller:
         if step.is_edited:
             edited = ev.encode(step.call.arguments).decode()
             content = as_content([*parts_of(content), f"(Its approver changed the arguments to {edited}.)"])
-        return await self._finish(call, content, is_error=is_error)
+        return await self._finish(step, content, is_error=is_error)
 
     async def _run(self, tool: Tool, step: Step, checked: Any) -> tuple[Content, bool]:
         scope = asyncio.timeout(tool.timeout)
@@ -103,18 +102,15 @@ class Caller:
             ]
         await self._conclude(ev.Parked(call.id, tuple(reason)))
 
-    async def _finish(self, call: ToolCall, content: Content, *, is_error: bool) -> None:
+    async def _finish(self, step: Step, content: Content, *, is_error: bool) -> None:
         safe = [redact(part) if isinstance(part, str) else part for part in parts_of(content)]
         content = as_content(safe)
-        shown = (
-            None
-            if self.tools[call.name]._is_never_cut
-            else await self._host.fitter.shown_of(text_of(content))
-        )
-        await self._conclude(ev.CallFinished(call.id, content, is_error, shown))
+        stays_whole = step.within is not None or self._tools[step.call.name]._is_never_cut
+        shown = None if stays_whole else await self._host.fitter.shown_of(text_of(content))
+        await self._conclude(ev.CallFinished(step.call.id, content, is_error, shown))
 
     async def _conclude(self, event: ev.Parked | ev.CallFinished) -> None:
-        if event.call_id not in self._awaited:
+        if event.call_id not in self._awaited or not self._host.state.step(event.call_id):
             return
         self._awaited.remove(event.call_id)
         if noted := self._scratch._take_changes():

@@ -7,10 +7,10 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from stoic.kernel import events as ev
-from stoic.kernel.decide import Ask, Perform, Suspend, decide
-from stoic.kernel.errors import ProviderError, StoicError
+from stoic.kernel.decide import Ask, GiveUp, Perform, Suspend, decide
+from stoic.kernel.errors import OutputError, ProviderError, StoicError
 from stoic.kernel.history import READER
-from stoic.kernel.letters import URGENT
+from stoic.kernel.letters import URGENT, Pending
 from stoic.kernel.messages import encodable, text_of
 from stoic.kernel.result import Result, result_of
 from stoic.kernel.secrets import redact
@@ -29,9 +29,9 @@ class Driver:
     def __init__(self, host: Host) -> None:
         self._host, self._writer, self._state = host, host.writer, host.state
         self._asker = Asker(host)
-        self._caller = Caller(host)
         self._deadline: float | None = None
         self._effect: asyncio.Timeout | None = None
+        self._on_offer: Pending | None = None
         self._offered: set[tuple[str, int]] = set()
 
     async def drive(self) -> tuple[Result, StoicError | None]:
@@ -40,7 +40,7 @@ class Driver:
         if run.limits.seconds:
             self._deadline = asyncio.get_running_loop().time() + run.limits.seconds - run.milliseconds / 1000
         try:
-            async with listening(self._host, self._cut_short_if_needed):
+            async with listening(self._host, self._cut_short_if_needed), self._host.cleanup:
                 await self._writer.flush()
                 self._writer.on_durable = self._announce
                 await self._loop()
@@ -58,9 +58,14 @@ class Driver:
                 case Ask():
                     await self._interruptibly(self._ask())
                 case Perform(calls):
-                    await self._interruptibly(self._caller.perform(calls))
+                    await self._interruptibly(Caller(self._host, self._host.tools).perform(calls))
                 case Suspend():
                     await self._interruptibly(self._suspend())
+                case GiveUp():
+                    answer = self._state.run.answer
+                    raise OutputError(
+                        f"No valid answer came in {answer.failures} tries. {answer.fault}", answer.value
+                    )
                 case event:
                     self._writer.record(event)
 
@@ -80,10 +85,10 @@ class Driver:
     async def _equip(self) -> None:
         """Log a reset if the model or the tools are not the ones that the log last saw."""
         parts = self._host.parts
-        self._caller.tools = await tools_by_name(parts.toolsets, self._state.scratch)
+        self._host.tools = await tools_by_name(parts.toolsets, self._state.scratch)
         if self._state.is_cut:
-            self._caller.tools[READER] = history_reader()
-        specs = {name: tool.spec for name, tool in self._caller.tools.items()}
+            self._host.tools[READER] = history_reader()
+        specs = {name: tool.spec for name, tool in self._host.tools.items()}
         if (parts.provider.name, specs) != (self._state.model, self._state.tools):
             self._writer.record(ev.Equipped(parts.provider.name, tuple(specs.values())))
 
@@ -92,7 +97,11 @@ class Driver:
         waiting = [each for each in self._state.pending if (each.id, each.number) not in self._offered]
         if waiting and not self._host.parts.parent:
             self._offered.add((waiting[0].id, waiting[0].number))
-            return await offer(self._host, waiting[0])
+            self._on_offer = waiting[0]
+            try:
+                return await offer(self._host, waiting[0])
+            finally:
+                self._on_offer = None
         await self._writer.take_letters()
         if isinstance(decide(self._state), Suspend):
             self._writer.record(ev.RunEnded("suspended"))
@@ -114,7 +123,12 @@ class Driver:
     def _cut_short_if_needed(self) -> None:
         state = self._state
         is_urgent = not state.turn and any(signal.priority >= URGENT for signal in state.signals)
-        if (state.run.stopping or is_urgent) and self._effect and not self._effect.expired():
+        is_settled_elsewhere = self._on_offer and self._on_offer not in state.pending
+        if (
+            (state.run.stopping or is_urgent or is_settled_elsewhere)
+            and self._effect
+            and not self._effect.expired()
+        ):
             self._effect.reschedule(0)
 
     def _announce(self, event: ev.Event) -> None:

@@ -7,6 +7,7 @@ from math import ceil
 from typing import Any
 
 from stoic.governance import Governance
+from stoic.governance.governance import UNLISTED
 from stoic.governance.subject import Ruling, Subject, strictest
 from stoic.kernel.awaiting import resolved
 from stoic.kernel.errors import Blocked, StoreError
@@ -46,10 +47,12 @@ class Gate:
         assert isinstance(arguments, dict)
         return arguments
 
-    async def judge(self, subject: Subject, store: Store, *, is_approved: bool) -> Ruling:
-        """A call that a later stage denies is not asked about, and uses up no rate."""
+    async def judge(self, subject: Subject, store: Store | None, *, is_approved: bool) -> Ruling:
+        """A call that a later stage denies is not asked about, and uses up no rate. Nor does a replay."""
         ruling = strictest(*(_permission(rules, subject) for _, rules in self.rules))
-        ruling = ruling or Ruling("allow", "the hooks let it pass.", "hook")
+        ruling = ruling or (
+            UNLISTED if subject.is_foreign else Ruling("allow", "the hooks let it pass.", "hook")
+        )
         if ruling.verdict == "deny":
             return ruling
         if ruling.verdict == "ask" and is_approved:
@@ -58,7 +61,8 @@ class Gate:
             return veto
         constraint = await self._denial("constraint", Governance._constraint, subject)
         will_run = ruling.verdict == "allow" and not constraint
-        return await self._rate_limit(subject, store, take=will_run) or constraint or ruling
+        over_rate = await self._rate_limit(subject, store, take=will_run) if store else None
+        return over_rate or constraint or ruling
 
     async def review(self, call: ToolCall, content: Content, is_error: bool) -> tuple[Content, bool]:
         """The result as the hooks leave it."""

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator
+from contextlib import AsyncExitStack
 
 from stoic.kernel import events as ev
 from stoic.kernel.decide import spent_budget
@@ -11,7 +12,7 @@ from stoic.runtime.feed import Audience
 from stoic.runtime.fitting import Fitter
 from stoic.runtime.parts import Parts
 from stoic.runtime.writer import Writer
-from stoic.tools import ToolError
+from stoic.tools import Tool, ToolError, WorkingMemory
 
 
 class Host:
@@ -19,6 +20,12 @@ class Host:
         self.writer, self.state, self.parts, self.audience = writer, writer.state, parts, audience
         self.emit = audience.emit
         self.fitter = Fitter(writer, parts, self.emit)
+        self.scratch = WorkingMemory(writer.state.scratch)
+        self.tools: dict[str, Tool] = {}
+        """Those of the current turn."""
+        self.cleanup = AsyncExitStack()
+        """Closed when this stretch of the run ends, however it does."""
+        self.one_at_a_time, self.asking_someone = asyncio.Lock(), asyncio.Lock()
         self.session = writer.info.id
         self.places_for_children = asyncio.Semaphore(
             min(host.parts.quota.subagents for host in self.lineage())
@@ -50,7 +57,7 @@ class Host:
     def report_spending(self) -> None:
         """Tell the parent all that this session has used. Telling it twice counts once."""
         parent = self.parts.parent
-        step = parent and parent.host.state.turn.get(parent.call_id)
+        step = parent and parent.host.state.step(parent.call_id)
         if parent and step and not step.result and step.spent != self.state.usage:
             parent.host.writer.record(ev.Spent(parent.call_id, self.state.usage))
             parent.host.report_spending()

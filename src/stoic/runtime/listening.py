@@ -35,11 +35,8 @@ async def listening(host: Host, on_news: Callable[[], None]) -> AsyncIterator[No
 async def screened(signal: Signal, guardrails: Guardrails) -> Signal:
     """The signal as the input guardrails leave it. Raises `Blocked`."""
     signal = checked_signal(signal)
-    if signal.payload is None:
-        return signal
-    text = signal.payload if isinstance(signal.payload, str) else ev.encode(signal.payload).decode()
-    passed = await guardrails.check_input(text)
-    return signal if passed == text else replace(signal, payload=passed)
+    kind, payload = await guardrails.check_value([signal.kind, signal.payload])
+    return replace(signal, kind=kind, payload=payload)
 
 
 async def _watch_inbox(host: Host, on_news: Callable[[], None]) -> None:

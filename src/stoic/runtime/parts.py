@@ -11,6 +11,7 @@ from stoic.kernel.exchange import Provider
 from stoic.kernel.letters import Decision, Pending
 from stoic.runtime.gate import Gate
 from stoic.tools import Toolset
+from stoic.tools.answering import Output
 
 if TYPE_CHECKING:
     from stoic.runtime.host import Host
@@ -38,6 +39,7 @@ class Parts:
     signals: Any = None
     quota: Quota = field(default_factory=Quota)
     parent: Parent | None = None
+    output: Output | None = None
     compaction_model: Provider | None = None
     most_messages: int | None = None
     auto_compact: bool = True

@@ -55,7 +55,7 @@ async def run_session(
         state = writer.state
         if goal is None and state.last_run is None:
             await store.info(info.id)
-        _check_owner(writer.info, info)
+        check_owner(writer.info, info)
         goal = None if goal and goal.yields_to and state.last_run and goal.yields_to(state.run) else goal
         audience.release = writer.release
         # A finished run needs none of what it was given.
@@ -90,7 +90,7 @@ async def conclude(
     return result
 
 
-def _check_owner(stored: SessionInfo, asking: SessionInfo) -> None:
+def check_owner(stored: SessionInfo, asking: SessionInfo) -> None:
     """Under other rules, the session's calls could get round their gate."""
     if stored.parent != asking.parent:
         raise UsageError(f"Session {stored.id!r} is a sub-agent's. Wake its parent, {stored.parent!r}.")

@@ -45,7 +45,16 @@ async def settle(
         raise UsageError(
             f"The call {call_id!r} does not wait in session {session!r}, or is settled. {others}"
         )
-    await store.post(root, ev.encode(decision_on(waiting[call_id], choice, value, by or _user())))
+    mine = decision_on(waiting[call_id], choice, value, by or _user())
+    await store.post(root, ev.encode(mine))
+    letters = map(ev.decode_letter, await store.inbox(root))
+    first = next(
+        (each for each in letters if isinstance(each, Decision) and each.settles(waiting[call_id])), mine
+    )
+    if first != mine:
+        raise UsageError(
+            f"The call {call_id!r} is settled: {first.by} was first, and chose to {first.verdict}."
+        )
 
 
 def decision_on(pending: Pending, choice: Choice, value: Any, by: str) -> Decision:
@@ -67,8 +76,8 @@ async def offer(host: Host, pending: Pending) -> None:
     try:
         outcome = await resolved(on_suspend(deepcopy(pending)))
         if outcome is not None:
-            if pending.kind == "question" and isinstance(outcome, str):
-                outcome = await root.parts.guardrails.check_input(outcome)
+            if pending.kind == "question":
+                outcome = await root.parts.guardrails.check_value(outcome)
             by = f"{_user()}, through on_suspend"
             decision = decision_on(pending, *_choice_in(outcome, pending), by)
             host.writer.record(ev.Heard(decision))

@@ -78,13 +78,13 @@ class Writer:
         """Give up the session early. Any later append fails."""
         await self.store.release(self.info.id, self._epoch)
 
-    def record(self, event: ev.Event) -> None:
+    def record(self, event: ev.Event, *, at: int = 0) -> None:
         """Fold the event now. Nothing may act on it until `flush` has returned."""
-        event.at = time.time_ns() // 1_000_000
+        event.at = at or time.time_ns() // 1_000_000
         data = ev.encode(event)
         self.state.apply(event)
         self._unwritten.append((event, data))
-        self._info_changed |= isinstance(event, ev.RunStarted | ev.Woken | ev.RunEnded)
+        self._info_changed |= isinstance(event, ev.RunStarted | ev.Woken | ev.RunEnded | ev.Forked)
 
     async def take_letters(self, *, wait: bool = False) -> None:
         seen = self.state.letters

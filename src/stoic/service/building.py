@@ -50,6 +50,7 @@ class _Builder:
                 skills=[config.locate(each) for each in skills],
                 knowledge=self._knowledge(entry.knowledge) if entry.knowledge else None,
                 compaction_model=self._model(entry.compaction_model) if entry.compaction_model else None,
+                output=self._load(entry.output) if entry.output else None,
                 governance=governance,
                 hooks=[self._load(each) for each in entry.hooks],
                 guardrails=[self._load(each) for each in entry.guardrails],
@@ -97,7 +98,7 @@ class _Builder:
     def _with_model_file(self, model: str | dict[str, Any]) -> str | dict[str, Any]:
         """A local model's file is relative to the configuration, like every other path."""
         if isinstance(model, dict):
-            return model | {"name": self._with_model_file(model["name"])}
+            return model if "name" not in model else model | {"name": self._with_model_file(model["name"])}
         vendor, _, path = model.partition(":")
         file = self._config.locate(path)
         return f"local:{file}" if vendor == "local" and file.is_file() else model

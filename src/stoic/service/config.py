@@ -32,6 +32,7 @@ class AgentEntry(Struct, kw_only=True):
     skills: str | list[str] | None = None
     knowledge: str | None = None
     compaction_model: str | dict[str, Any] | None = None
+    output: str | None = None
     description: str = ""
     workspace: str = "."
     governance: dict[str, Any] | None = None

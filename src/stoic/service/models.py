@@ -6,10 +6,12 @@ from typing import Any
 
 from msgspec import Struct, structs
 
+from stoic.agent.arguments import as_provider
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Provider
 from stoic.kernel.secrets import protect
-from stoic.providers import Price
+from stoic.kernel.wording import unknown
+from stoic.providers import Price, Router
 from stoic.providers.presets import check_name, resolve
 from stoic.service.tables import fill, within
 
@@ -33,7 +35,20 @@ class _Model(Struct):
     price: dict[str, Any] | None = None
 
 
+class _Router(Struct):
+    profiles: dict[str, list[str | dict[str, Any]]]
+    profile: str | None = None
+    rest: float = 30
+
+
 def check_model(given: str | dict[str, Any]) -> None:
+    if isinstance(given, dict) and given.keys() & {"profiles", "profile"}:
+        router = fill(_Router, given)
+        for each in (model for models in router.profiles.values() for model in models):
+            check_model(each)
+        if router.profile is not None and router.profile not in router.profiles:
+            raise UsageError(unknown("profile", router.profile, router.profiles))
+        return
     model = _model(given)
     check_name(model.name)
     options = _options(model)
@@ -44,6 +59,12 @@ def check_model(given: str | dict[str, Any]) -> None:
 
 
 def build_model(given: str | dict[str, Any]) -> Provider:
+    if isinstance(given, dict) and "profiles" in given:
+        router = fill(_Router, given)
+        profiles = {name: list(map(build_model, models)) for name, models in router.profiles.items()}
+        return Router(profiles, profile=router.profile, rest=router.rest)
+    if isinstance(given, str):
+        return as_provider(given)
     model = _model(given)
     key = {"api_key": secret_from(model.api_key_env)} if model.api_key_env else {}
     return resolve(model.name, **_options(model), **key)

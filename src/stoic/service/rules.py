@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
+from fnmatch import fnmatchcase
 from typing import Any
 
 from msgspec import Struct, field, structs
@@ -9,6 +10,7 @@ from msgspec import Struct, field, structs
 from stoic.governance import Constraint, Governance, Permissions
 from stoic.kernel.errors import UsageError
 from stoic.service.tables import fill, within
+from stoic.tools import Tool
 
 
 class _Permissions(Struct):
@@ -56,12 +58,27 @@ def build_governance(table: dict[str, Any], load: Callable[[str], Any]) -> Gover
         )
 
 
-def check_names(governance: Governance, tools: Iterable[str]) -> None:
-    """A rule may name a tool that the agent lacks, but one that nearly names a tool of its own is a slip."""
-    known = set(tools)
-    for name in sorted(governance._named_tools() - known):
-        if "*" not in name and (near := get_close_matches(name.lower(), known, cutoff=0.85)):
-            raise UsageError(f"governance: Unknown tool {name!r}. Did you mean {near[0]!r}?")
+def check_names(governance: Governance, tools: Iterable[Tool]) -> None:
+    """A rule may name what the agent lacks, but one that nearly names something of its own is a slip."""
+    own = list(tools)
+    granted = governance.permissions._entries if governance.permissions else ()
+    _check("tool", governance._named_tools(), {tool.name for tool in own})
+    _check(
+        "permission", map(":".join, granted), {":".join(need) for tool in own for need in tool.needs or ()}
+    )
+    for rule in governance._rules.all:
+        matched = [tool for tool in own if fnmatchcase(tool.name, rule.tool)]
+        _check(
+            "parameter",
+            [rule.parameter or ""],
+            {p for tool in matched for p in tool.spec.parameters["properties"]},
+        )
+
+
+def _check(kind: str, names: Iterable[str], known: set[str]) -> None:
+    for name in sorted(set(names) - known):
+        if "*" not in name and (near := get_close_matches(name.lower(), known, cutoff=0.8)):
+            raise UsageError(f"governance: Unknown {kind} {name!r}. Did you mean {near[0]!r}?")
 
 
 def _permissions(table: dict[str, Any]) -> Permissions:

@@ -1,6 +1,8 @@
 """For your own tests."""
 
+from stoic.agent.replaying import ReplayMismatch
+from stoic.testing.replaying import replay
 from stoic.testing.scripted import ScriptedModel, call
 from stoic.testing.store_contract import check_store
 
-__all__ = ["ScriptedModel", "call", "check_store"]
+__all__ = ["ReplayMismatch", "ScriptedModel", "call", "check_store", "replay"]

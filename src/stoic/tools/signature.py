@@ -3,8 +3,10 @@
 import inspect
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
+from importlib import import_module
 from inspect import Parameter
 from types import SimpleNamespace
 from typing import Annotated, Any, get_args, get_origin, get_type_hints
@@ -44,7 +46,8 @@ class Signature:
                 if not _is_context(hint := _hint(function, each))
             }
             config = ConfigDict(extra="allow" if open_ended else "forbid")
-            self._model: type[BaseModel] = create_model(name, __config__=config, **fields)
+            with _any_typed_dict():
+                self._model: type[BaseModel] = create_model(name, __config__=config, **fields)
             self.schema = self._model.model_json_schema(schema_generator=UntitledSchema)
         except (NameError, PydanticUserError) as error:
             cause = re.split(r"\. |\n", str(error))[0]
@@ -69,6 +72,17 @@ class Signature:
             else:
                 kwargs[parameter.name] = value
         return args, kwargs
+
+
+@contextmanager
+def _any_typed_dict() -> Iterator[None]:
+    """Before Python 3.12 pydantic refuses `typing.TypedDict`, only as it cannot inherit a config."""
+    schemas: Any = import_module("pydantic._internal._generate_schema")
+    before, schemas._SUPPORTS_TYPEDDICT = getattr(schemas, "_SUPPORTS_TYPEDDICT", True), True
+    try:
+        yield
+    finally:
+        schemas._SUPPORTS_TYPEDDICT = before
 
 
 def _field(parameter: Parameter, hint: Any, description: str | None) -> tuple[Any, Any]:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable
+from copy import copy
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from msgspec import json
+from msgspec.structs import replace
 
 from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.messages import Content, Image, ToolSpec, as_content
@@ -44,6 +46,8 @@ class Tool:
 
     _is_harmless = False
     """Whether it is one of Stoic's own that pass the gate unless a rule names them."""
+    _is_foreign = False
+    """Whether it stands for another agent's own tool, so that running it only grants permission."""
     _is_never_cut = False
     """Whether its result enters the history whole, however long it is."""
     _root: Path | None = None
@@ -74,6 +78,12 @@ class Tool:
         self.timeout = options.get("timeout")
         if self.timeout is not None and not (isinstance(self.timeout, int | float) and self.timeout > 0):
             raise UsageError(f"The timeout of {name} must be seconds above zero, not {self.timeout!r}.")
+
+    def _alone(self) -> "Tool":
+        """A copy that is sequential."""
+        twin = copy(self)
+        twin.sequential, twin.spec = True, replace(self.spec, sequential=True)
+        return twin
 
     def __repr__(self) -> str:
         return f"<tool {self.name}>"

@@ -56,6 +56,7 @@ async def tools_by_name(toolsets: Iterable[Toolset], scratch: Mapping[str, Any])
             toolset._tools_for(scratch, found.keys()) if hasattr(toolset, "_tools_for") else toolset.tools()
         )
         for each in await offer:
-            if found.setdefault(each.name, each) is not each:
+            if found.get(each.name, each) is not each and not getattr(toolset, "_overrides", False):
                 raise same_name(each.name)
+            found[each.name] = each
     return found

@@ -1,0 +1,132 @@
+"""Replays a session against today's code, with no model call and no tool run."""
+
+from difflib import unified_diff
+from typing import TYPE_CHECKING, Any
+
+from msgspec import json
+
+from stoic.agent.assembly import Assembly
+from stoic.kernel import events as ev
+from stoic.kernel.errors import Blocked
+from stoic.kernel.history import READER, goal_message
+from stoic.kernel.messages import ToolSpec
+from stoic.kernel.state import State
+from stoic.kernel.steps import Step
+from stoic.kernel.stream import ToolCall
+from stoic.runtime.admitting import subject_of
+from stoic.runtime.parts import Parts
+from stoic.runtime.writer import read_events
+from stoic.storage import Store
+from stoic.tools import LocalToolset, Tool, ToolError
+from stoic.tools.toolset import tools_by_name
+
+if TYPE_CHECKING:
+    from stoic.agent.agent import Agent
+
+# These come from the session's own past, and not from the agent's code.
+_NOT_FROM_CODE = ("history", "memory")
+
+
+class ReplayMismatch(AssertionError):
+    """Today's code would send the model something else than the session recorded."""
+
+    def __init__(self, turn: int, part: str, recorded: str, today: str) -> None:
+        lines = unified_diff(recorded.splitlines(), today.splitlines(), "recorded", "today", lineterm="")
+        self.turn, self.part, self.difference = turn, part, "\n".join(lines)
+        super().__init__(f"Request {turn} differs in {part}:\n{self.difference}")
+
+
+async def replay(agent: "Agent", store: Store, session: str, deps: Any = None) -> int:
+    """Give the number of requests that were compared, or raise `ReplayMismatch` at the first that differs."""
+    assembly = Assembly(agent, {"session": session, "deps": deps})
+    replayer = _Replayer(assembly, (await store.info(session)).project)
+    async for page in read_events(store, session):
+        for event in page:
+            await replayer.take(event)
+    return replayer.state.turns
+
+
+class _Replayer:
+    def __init__(self, assembly: Assembly, project: str | None) -> None:
+        self.state = State()
+        self._assembly, self._project = assembly, project
+        self._tools: dict[str, Tool] = {}
+        self._as_made: dict[str, ToolCall] = {}
+        self._judged: set[str] = set()
+        self._is_first_turn = self._knows_all_tools = False
+        self._parts: Parts
+
+    async def take(self, event: ev.Event) -> None:
+        match event:
+            case ev.Replied():
+                if self._is_first_turn:
+                    self._compare_tools()
+                self._as_made, self._judged = {call.id: call for call in event.message.calls}, set()
+                self._is_first_turn = False
+            case ev.Judged() | ev.CallStarted() if event.call_id in self._as_made.keys() - self._judged:
+                self._judged.add(event.call_id)
+                await self._compare_verdict(self.state.turn[event.call_id], event)
+        self.state.apply(event)
+        if isinstance(event, ev.RunStarted):
+            await self._compare_start(event)
+
+    async def _compare_start(self, started: ev.RunStarted) -> None:
+        today, self._parts = await self._assembly.rehearse(started, self._project)
+        local = [
+            each
+            for each in self._parts.toolsets
+            if isinstance(each, LocalToolset) or not hasattr(each, "aclose")
+        ]
+        self._knows_all_tools = len(local) == len(self._parts.toolsets) and bool(self._parts.output) == bool(
+            started.tries
+        )
+        self._tools, self._is_first_turn = await tools_by_name(local, self.state.scratch), True
+        self._compare(
+            "the goal",
+            self.state.run.goal.text,
+            goal_message(today.started.goal, today.started.criteria).text,
+        )
+        self._compare("the instructions", self.state.instructions, today.instructed.instructions)
+        for name in sorted((self.state.knowledge | today.instructed.knowledge).keys() - _NOT_FROM_CODE):
+            blocks = (each.get(name, "") for each in (self.state.knowledge, today.instructed.knowledge))
+            self._compare(f"the knowledge block '{name}'", *blocks)
+
+    def _compare_tools(self) -> None:
+        """Only at a run's start, since a tool that is not run cannot change the toolset as it did."""
+        recorded = self.state.tools
+        names = self._tools.keys() | (recorded.keys() - {READER} if self._knows_all_tools else set())
+        for name in sorted(names):
+            today = self._tools.get(name)
+            self._compare(
+                f"the tool {name}", _shown(recorded.get(name)), _shown(today.spec if today else None)
+            )
+
+    async def _compare_verdict(self, step: Step, event: ev.Judged | ev.CallStarted) -> None:
+        call, gate = step.call, self._parts.gate
+        was = event if isinstance(event, ev.Judged) else ev.Judged(call.id, "allow", "permission", "")
+        if was.stage == "rate_limit" or not (tool := self._tools.get(call.name)):
+            return
+        try:
+            arguments = await gate.rewrite(call)
+            subject = subject_of(tool, ToolCall(call.id, call.name, arguments), tool._check(arguments))
+            verdict, reason, _ = await gate.judge(subject, None, is_approved=False)
+        except (Blocked, ToolError) as error:
+            verdict, reason, arguments = "deny", str(error), {}
+        recorded = _outcome(
+            was.verdict, was.reason, call.arguments if was.arguments is None else was.arguments
+        )
+        self._compare(f"the result of {call.name}", recorded, _outcome(verdict, reason, arguments))
+
+    def _compare(self, part: str, recorded: str, today: str) -> None:
+        if recorded != today:
+            raise ReplayMismatch(self.state.turns + 1, part, recorded, today)
+
+
+def _shown(spec: ToolSpec | None) -> str:
+    return json.format(json.encode([spec.description, spec.parameters])).decode() if spec else "(absent)"
+
+
+def _outcome(verdict: str, reason: str, arguments: Any) -> str:
+    if verdict == "deny":
+        return f"denied: {reason}"
+    return f"{'runs' if verdict == 'allow' else 'waits for approval'} with {json.encode(arguments).decode()}"

@@ -1,0 +1,127 @@
+"""One typed judgement from a model, in the middle of ordinary Python."""
+
+import asyncio
+from collections.abc import Callable, Generator
+from hashlib import sha256
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast
+from weakref import WeakValueDictionary
+
+from msgspec import json
+
+from stoic.agent.arguments import as_name
+from stoic.agent.assembly import Assembly, RunOptions
+from stoic.agent.blocking import block_on
+from stoic.agent.prompt_text import fenced, joined
+from stoic.kernel.errors import OutputError, UsageError
+from stoic.kernel.messages import Image, as_content
+from stoic.kernel.result import Result
+from stoic.runtime.feed import Audience
+from stoic.runtime.parts import new_session_id
+from stoic.tools import LocalToolset, Tool, tool
+from stoic.tools.answering import Output, Validator
+
+if TYPE_CHECKING:
+    from stoic.agent.agent import Agent
+
+T = TypeVar("T")
+
+# Equal thinks of one job are one session, so the second waits for the first and shares its answer.
+_under_way: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary()
+
+
+class _OwnTools(LocalToolset):
+    _overrides = True
+
+
+class Think(Generic[T]):
+    """A prompt that is built piece by piece, and then awaited.
+
+    label = await agent.think(Label).text("Classify this ticket:").display(ticket)
+    """
+
+    def __init__(self, agent: "Agent", kind: Any, job: str | None, tries: int, options: RunOptions) -> None:
+        if type(tries) is not int or tries < 1:
+            raise UsageError(f"tries= takes a whole number above zero, not {tries!r}.")
+        if job is not None and options.get("session"):
+            raise UsageError("A job chooses its own sessions. Give job= or session=, not both.")
+        self._agent, self._kind, self._tries, self._options = agent, kind, tries, options
+        self._job = None if job is None else as_name("A job's name", job)
+        self._prompt = ""
+        self._images: list[Image] = []
+        self._tools = _OwnTools()
+        self._validators: list[Validator] = []
+
+    def text(self, text: str) -> Self:
+        self._prompt = joined(self._prompt, str(text))
+        return self
+
+    def textln(self, text: str = "") -> Self:
+        return self.text(f"{text}\n")
+
+    def display(self, value: Any) -> Self:
+        """Show any value as data, fenced off from the instructions."""
+        if isinstance(value, Image):
+            self._images.append(value)
+            return self
+        return self.text(("\n" if self._prompt[-1:] not in ("", "\n") else "") + fenced(value))
+
+    def tool(
+        self, function: Callable[..., Any] | Tool, *, name: str | None = None, description: str | None = None
+    ) -> Self:
+        """Offer a tool, and mention it at this point of the prompt."""
+        return self.text(f"`{self._register(function, name, description).name}`")
+
+    def define_tool(
+        self, function: Callable[..., Any] | Tool, *, name: str | None = None, description: str | None = None
+    ) -> Self:
+        """Offer a tool without mentioning it."""
+        self._register(function, name, description)
+        return self
+
+    def validate(self, validator: Callable[[T], Any]) -> Self:
+        """Have an answer sent back if this raises `ValueError`, or gives False or a reason."""
+        self._validators.append(validator)
+        return self
+
+    def sync(self) -> T:
+        return block_on(self._value())
+
+    def __await__(self) -> Generator[Any, None, T]:
+        return self._value().__await__()
+
+    def _register(
+        self, function: Callable[..., Any] | Tool, name: str | None, description: str | None
+    ) -> Tool:
+        # Closures share their caller's locals, so they run one at a time.
+        if callable(function):
+            made: Tool = tool(function, name=name, description=description, sequential=True)
+        else:
+            made = function._alone()
+        same = self._tools._tools.get(made.name)
+        is_repeat = same and getattr(same, "_function", same) == getattr(made, "_function", made)
+        return same if same and is_repeat else self._tools.register(made)
+
+    async def _value(self) -> T:
+        result = await self._result()
+        if result.status != "completed":
+            error = OutputError(
+                f"The think ended as {result.status}. {result.error}".strip(), result.text, result.status
+            )
+            error.session = result.session
+            raise error
+        return cast(T, result.output)
+
+    async def _result(self) -> Result:
+        output = Output(self._kind, self._validators, self._tries)
+        prompt = as_content([self._prompt.strip(), *self._images])
+        session = self._options.get("session") or new_session_id()
+        if self._job:
+            asked = [self._agent.name, prompt, output.spec, [each.spec for each in await self._tools.tools()]]
+            session = f"{self._job[:160]}-{sha256(json.encode(asked, order='sorted')).hexdigest()[:24]}"
+        assembly = Assembly(
+            self._agent, self._options | {"session": session}, toolsets=[self._tools], output=output
+        )
+        if self._job:
+            assembly.yields_to = lambda run: run.unfinished or run.status == "completed"
+        async with _under_way.setdefault((id(asyncio.get_running_loop()), session), asyncio.Lock()):
+            return await assembly.run(prompt, Audience())

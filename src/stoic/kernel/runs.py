@@ -1,0 +1,81 @@
+"""One run: a goal, and all that has been done and spent toward it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from stoic.kernel import events as ev
+from stoic.kernel.exchange import Stop
+from stoic.kernel.limits import Limits
+from stoic.kernel.messages import Message
+from stoic.kernel.repeats import Repeats
+from stoic.kernel.steps import Step
+from stoic.kernel.usage import Usage
+from stoic.kernel.wording import shorten
+
+
+@dataclass(slots=True)
+class Answer:
+    """The model's tries at a typed answer."""
+
+    is_accepted: bool = False
+    value: Any = None
+    """The last try."""
+    fault: str = ""
+    failures: int = 0
+
+    def take(self, step: Step) -> None:
+        if self.is_accepted or step.result is None:
+            return
+        arguments = step.call.arguments
+        value = arguments.get("result", arguments) if isinstance(arguments, dict) else arguments
+        if step.result.is_error:
+            self.reject(value, step.result.text)
+        else:
+            self.is_accepted, self.value = True, value
+
+    def reject(self, value: Any, fault: str) -> None:
+        self.value, self.fault, self.failures = value, fault, self.failures + 1
+
+
+@dataclass(slots=True)
+class Run:
+    started: ev.RunStarted
+    limits: Limits
+    goal: Message
+    goal_size: int
+    goal_handle: int
+    signals: list[str] = field(default_factory=list)
+    """The last few that the model was shown."""
+    status: ev.Status | None = None
+    """None while it goes on, and after a crash."""
+    error: str = ""
+    stopping: ev.Status | None = None
+    last_stop: Stop | None = None
+    answered: bool = False
+    """Whether the last reply left nothing more to do."""
+    text: str = ""
+    turns: int = 0
+    usage: Usage = field(default_factory=Usage)
+    unreported_tokens: int = 0
+    """An estimate for the replies that came without usage, so that a budget still holds."""
+    milliseconds: int = 0
+    repeats: Repeats = field(default_factory=Repeats)
+    answer: Answer = field(default_factory=Answer)
+    relayed: list[str] = field(default_factory=list)
+    """What an agent with its own loop has called since its last reply. If that loop is lost, it is told."""
+
+    @property
+    def unfinished(self) -> bool:
+        return self.status in (None, "suspended", "error")
+
+    def note_finished(self, step: Step) -> None:
+        if self.started.tries and step.call.name == ev.ANSWER:
+            self.answer.take(step)
+        if step.within == "":
+            self.note_relayed(step)
+
+    def note_relayed(self, step: Step) -> None:
+        outcome = shorten(step.result.text, 300) if step.result else "cut short, with an unknown outcome"
+        self.relayed.append(
+            f"- {step.call.name} {shorten(ev.encode(step.call.arguments).decode(), 300)}: {outcome}"
+        )

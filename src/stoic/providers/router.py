@@ -1,0 +1,103 @@
+"""A provider made of providers."""
+
+import time
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from stoic.kernel.errors import ProviderError, UsageError
+from stoic.kernel.exchange import Provider, Reply, Request
+from stoic.kernel.limits import UNKNOWN_WINDOW
+from stoic.kernel.stream import Discard, Emit, Error, StreamEvent
+from stoic.kernel.wording import unknown
+from stoic.providers.presets import as_provider
+
+Models = Sequence[str | Provider]
+
+
+class Router:
+    """Asks the models of its active profile in order, until one answers.
+
+        router = Router({"hybrid": ["ollama:qwen3", "openai:gpt-5-mini"], "private": ["ollama:qwen3"]})
+        router.profile = "private"
+
+    A model that fails is passed over for `rest` seconds, unless all the others fail too.
+    """
+
+    def __init__(
+        self, profiles: Models | Mapping[str, Models], *, profile: str | None = None, rest: float = 30
+    ) -> None:
+        listed = profiles if isinstance(profiles, Mapping) else {"default": profiles}
+        if not listed or not all(isinstance(models, list | tuple) and models for models in listed.values()):
+            raise UsageError("A Router takes a list of models, or a dict of such lists by profile.")
+        named = {
+            model: as_provider(model)
+            for models in listed.values()
+            for model in models
+            if isinstance(model, str)
+        }
+        self._profiles = {
+            name: [named[model] if isinstance(model, str) else as_provider(model) for model in models]
+            for name, models in listed.items()
+        }
+        self._rest = rest
+        self._resting_until: dict[int, float] = {}
+        self.profile = next(iter(listed)) if profile is None else profile
+
+    @property
+    def profile(self) -> str:
+        """A change holds from the next request on."""
+        return self._profile
+
+    @profile.setter
+    def profile(self, name: str) -> None:
+        if name not in self._profiles:
+            raise UsageError(unknown("profile", name, self._profiles))
+        self._profile = name
+
+    @property
+    def name(self) -> str:
+        return f"router:{self._profile}"
+
+    async def complete(self, request: Request, emit: Emit) -> Reply:
+        now, has_streamed = time.monotonic(), False
+        models = sorted(
+            self._profiles[self._profile], key=lambda model: self._resting_until.get(id(model), 0) > now
+        )
+
+        def relay(event: StreamEvent) -> None:
+            nonlocal has_streamed
+            has_streamed = has_streamed if isinstance(event, Error) else not isinstance(event, Discard)
+            emit(event)
+
+        failures: list[ProviderError] = []
+        for model in models:
+            if failures:
+                emit(Error(f"{failures[-1]} Falling back to {model.name}."))
+            try:
+                reply = await model.complete(request, relay)
+            except ProviderError as error:
+                if has_streamed:
+                    relay(Discard())
+                if error.kind == "context_overflow":
+                    raise  # Compacting cures that, and sends nothing anywhere else.
+                if error.kind != "invalid_request":
+                    self._resting_until[id(model)] = time.monotonic() + self._rest
+                failures.append(error)
+            else:
+                self._resting_until.pop(id(model), None)
+                return replace(reply, model=reply.model or model.name)
+        raise ProviderError(" ".join(map(str, failures)), failures[-1].kind, status=failures[-1].status)
+
+    async def window(self) -> int:
+        """The smallest, so that any of them can take over."""
+        models = self._profiles[self._profile]
+        return min(
+            [(hasattr(model, "window") and await model.window()) or UNKNOWN_WINDOW for model in models]
+        )
+
+    async def aclose(self) -> None:
+        for models in self._profiles.values():
+            for model in models:
+                if close := getattr(model, "aclose", None):
+                    await close()

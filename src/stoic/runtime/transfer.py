@@ -1,0 +1,160 @@
+"""Copies sessions: to and from JSON Lines, and as forks."""
+
+import re
+import time
+from collections import defaultdict
+from collections.abc import AsyncIterator, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from msgspec import DecodeError, Raw, Struct, json
+from msgspec.structs import replace
+
+from stoic.kernel import events as ev
+from stoic.kernel.errors import UsageError
+from stoic.kernel.state import OutOfOrder, State
+from stoic.runtime.parts import new_call_id
+from stoic.runtime.writer import Writer, read_events
+from stoic.storage import SessionInfo, Store
+
+_VERSION = 1
+_CALL_ID = re.compile(rb"call_[0-9a-f]{20}\b")
+
+
+class _Line(Struct, omit_defaults=True):
+    """A session's listing, or one of the events or letters that follow it."""
+
+    stoic: int = 0
+    session: SessionInfo | None = None
+    event: Raw = Raw()
+    letter: Raw = Raw()
+
+
+@dataclass
+class _Copy:
+    info: SessionInfo
+    state: State = field(default_factory=State)
+    events: list[bytes] = field(default_factory=list)
+    letters: list[bytes] = field(default_factory=list)
+
+
+async def export_session(store: Store, session: str) -> AsyncIterator[str]:
+    """The lines of a file that holds the session and those of its sub-agents."""
+    info = await store.info(session)
+    # Where the agent was found means nothing elsewhere, and a file must not choose code for `wake` to import.
+    info = replace(info, source=None, status="unfinished" if info.status == "running" else info.status)
+    yield _written(stoic=_VERSION, session=info)
+    position = 0
+    while page := await store.read(session, position, 1000):
+        position += len(page)
+        for event in page:
+            yield _written(event=Raw(event))
+    for letter in await store.inbox(session):
+        yield _written(letter=Raw(letter))
+    for child in await store.sessions(parent=session):
+        async for line in export_session(store, child.id):
+            yield line
+
+
+async def import_session(store: Store, lines: Iterable[str]) -> str:
+    """Add what `export_session` gave, all of it or none, and give the session's id."""
+    copies = _parse(lines)
+    for copy in copies:
+        if await store.sessions(id=copy.info.id) or await store.inbox(copy.info.id):
+            raise UsageError(
+                f"{store} has a session {copy.info.id!r} already. Delete it, or use another store."
+            )
+    for copy in reversed(copies):  # The root comes last, so it is never there without its children.
+        epoch = await store.acquire(copy.info.id)
+        try:
+            for letter in copy.letters:
+                await store.post(copy.info.id, letter)
+            await store.append(copy.info.id, epoch, copy.events, replace(copy.info, source=None))
+        finally:
+            await store.release(copy.info.id, epoch)
+    return copies[0].info.id
+
+
+async def fork(store: Store, session: str, turn: int | None, new: SessionInfo, instructions: str) -> None:
+    """Start `new` as a copy of the session up to the moment before the reply that follows `turn`."""
+    source = await store.info(session)
+    if turn is not None and not (isinstance(turn, int) and turn >= 0):
+        raise UsageError(f"A turn is a whole number, zero or more, not {turn!r}.")
+    events = await _events_until(store, session, turn)
+    fresh_ids: defaultdict[bytes, bytes] = defaultdict(lambda: new_call_id().encode())
+    listing = replace(new, title=source.title, sender=source.sender, project=source.project)
+    async with Writer.open(store, listing) as writer:
+        if writer.state.position:
+            raise UsageError(f"There is a session {new.id!r} already. Choose another id.")
+        for event in events:
+            copy = ev.decode_event(_CALL_ID.sub(lambda found: fresh_ids[found[0]], ev.encode(event)))
+            # The fork's inbox starts empty.
+            writer.record(ev.Heard(copy.letter) if isinstance(copy, ev.Received) else copy, at=event.at)
+        writer.record(ev.Forked(session, instructions))
+        await writer.flush()
+
+
+async def _events_until(store: Store, session: str, turn: int | None) -> list[ev.Event]:
+    state, kept = State(), 0
+    events = [event async for page in read_events(store, session) for event in page]
+    for event in events:
+        if isinstance(event, ev.Replied) and state.turns == turn:
+            break
+        state.apply(event)
+        # Never inside a turn, or both sessions would run its calls.
+        if not (state.turn or state.relayed or (state.running and state.run.stopping)):
+            kept = state.position
+    if turn is not None and state.turns < turn:
+        raise UsageError(
+            f"Session {session!r} has {state.turns} turns, so it cannot be forked at turn {turn}."
+        )
+    return events[:kept]
+
+
+def lines_of(file: Path) -> list[str]:
+    try:
+        return file.read_text("utf-8-sig").split("\n")
+    except (OSError, UnicodeDecodeError) as error:
+        raise UsageError(f"{file} cannot be read as UTF-8 text: {error}") from None
+
+
+def _written(**fields: object) -> str:
+    return json.encode(fields).decode() + "\n"
+
+
+def _parse(lines: Iterable[str]) -> list[_Copy]:
+    copies: list[_Copy] = []
+    for number, text in enumerate(lines, 1):
+        try:
+            if text.strip():
+                _take(json.decode(text, type=_Line), copies)
+        except (DecodeError, OutOfOrder, UsageError) as error:
+            raise UsageError(f"Line {number} is not from a session's export: {error}") from None
+    for copy in copies:
+        status = (copy.state.run.status or "unfinished") if copy.state.last_run else None
+        is_finished = copy.info.status != "unfinished"
+        if (
+            not status
+            or len(copy.letters) < copy.state.letters
+            or (is_finished and copy.state.turns < copy.info.turns)
+        ):
+            raise UsageError(f"The export of session {copy.info.id!r} is cut short.")
+        copy.info = replace(copy.info, status=status, updated=copy.info.updated or time.time())
+    if not copies:
+        raise UsageError("The export is empty.")
+    return copies
+
+
+def _take(line: _Line, copies: list[_Copy]) -> None:
+    if line.stoic > _VERSION:
+        raise UsageError("a newer Stoic wrote it. Upgrade Stoic.")
+    if line.session:
+        copies.append(_Copy(line.session))
+    elif copies and line.event:
+        copies[-1].state.apply(ev.decode_event(line.event))
+        copies[-1].events.append(bytes(line.event))
+    elif copies and line.letter:
+        ev.decode_letter(line.letter)
+        copies[-1].letters.append(bytes(line.letter))
+    else:
+        raise UsageError("it has no session, event or letter.")

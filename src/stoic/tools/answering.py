@@ -1,0 +1,44 @@
+"""The tool through which a model gives a typed answer."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from stoic.kernel.awaiting import resolved
+from stoic.kernel.errors import UsageError
+from stoic.kernel.events import ANSWER
+from stoic.tools.function import FunctionTool, tool
+from stoic.tools.tool import ToolError
+
+Validator = Callable[[Any], Any]
+
+
+class Output:
+    """A type of answer. A validator rejects one by raising `ValueError`, or giving False or a reason."""
+
+    def __init__(self, kind: Any, validators: Sequence[Validator] = (), tries: int = 3) -> None:
+        self.tries = tries
+
+        async def return_result(result: Any) -> str:
+            for validator in validators:
+                try:
+                    verdict = await resolved(validator(result))
+                except (ValueError, AssertionError) as error:
+                    verdict = str(error) or False
+                if verdict is False or (isinstance(verdict, str) and verdict and verdict is not result):
+                    raise ToolError(f"That result is rejected. {verdict or ''}".strip())
+            return "Accepted."
+
+        return_result.__annotations__["result"] = kind
+        description = "Give your final answer. This ends the task."
+        self.tool: FunctionTool[..., Any] = tool(
+            return_result, name=ANSWER, description=description, idempotent=True, sequential=True
+        )
+        self.tool._is_harmless = True
+        try:
+            self.spec = self.tool.spec
+        except (UsageError, TypeError, SyntaxError) as error:
+            raise UsageError(f"{kind!r} is not a type that pydantic can read from JSON.") from error
+
+    def parse(self, value: Any) -> Any:
+        """The value of an answer that was accepted."""
+        return self.tool._check({"result": value}).field_result
