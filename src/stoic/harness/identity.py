@@ -1,0 +1,67 @@
+"""Tells whether an agent is still the one that gave a logged result."""
+
+import inspect
+from contextlib import suppress
+from functools import partial
+from hashlib import sha256
+from pathlib import Path
+
+from msgspec import json
+
+from stoic.agent.agent import Agent
+from stoic.agent.assembly import Assembly, RunOptions
+from stoic.agent.delegating import SubAgent
+from stoic.kernel.exchange import Provider
+from stoic.providers.router import Router
+from stoic.skills.projects import find_project
+from stoic.tools import Tool
+
+
+def digest(*values: object) -> str:
+    return sha256(json.encode(values, order="sorted")).hexdigest()[:24]
+
+
+async def fingerprint(agent: Agent, options: RunOptions, above: tuple[Agent, ...] = ()) -> str:
+    """Changes with the model, instructions, tools, skills, project, settings, limits or type of answer."""
+    if agent in above:
+        return agent.name
+    asked = options.get("project")
+    project = None if asked is None else find_project(agent._library.projects_folder, asked)
+    tools = [each for toolset in agent._toolsets for each in await toolset.tools()]
+    inherited: RunOptions = {"deps": options.get("deps")}
+    return digest(
+        agent.name,
+        _model(agent._provider(options.get("model") or agent.model)),
+        await Assembly(agent, options)._instructions(),
+        agent._initial_memory,
+        {each.name: (each.spec, _code(each)) for each in tools},
+        [await fingerprint(t.agent, inherited, (*above, agent)) for t in tools if isinstance(t, SubAgent)],
+        [content_of(each.path) for each in agent._library.skills(project)],
+        project and (project.name, project.instructions),
+        agent._settings | dict(options.get("settings") or {}),
+        (agent.limits | options.get("limits")).given,
+        agent._output and agent._output.spec,
+    )
+
+
+def content_of(file: str | Path) -> str:
+    with suppress(OSError):  # Code that was typed at a prompt has no file.
+        return sha256(Path(file).read_bytes()).hexdigest()
+    return ""
+
+
+def _model(model: Provider) -> object:
+    if isinstance(model, Router):
+        return [_model(each) for each in model._profiles[model.profile]]
+    return model.name, str(getattr(model, "base_url", ""))
+
+
+def _code(tool: Tool) -> str:
+    """Its whole file, since a tool's behaviour also lies in the helpers and constants beside it."""
+    function = getattr(tool, "_function", None) or getattr(tool, "_handler", None)
+    if function is None:
+        return ""
+    function = inspect.unwrap(function.func if isinstance(function, partial) else function)
+    with suppress(TypeError, OSError):  # It is built in.
+        return content_of(inspect.getfile(function if inspect.isroutine(function) else type(function)))
+    return ""
