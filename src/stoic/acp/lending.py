@@ -1,0 +1,122 @@
+"""The MCP server that lends a run's tools to one session. It is on loopback, behind a token of its own.
+
+It answers four methods and keeps no state, so it does without the MCP SDK, which is slow to import.
+"""
+
+import asyncio
+import secrets
+import sys
+from base64 import b64encode
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from acp.schema import EnvVariable, HttpHeader, HttpMcpServer, McpServerStdio
+from aiohttp import web
+from msgspec import DecodeError, json
+
+from stoic.acp.link import Json
+from stoic.kernel.messages import Image, Message, parts_of
+from stoic.kernel.wording import unknown
+from stoic.tools import Tool
+
+_VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
+_LARGEST_REQUEST = 32 * 2**20
+_SECONDS_BETWEEN_SIGNS_OF_LIFE = 20
+_BRIDGE = ["-I", "-S", str(Path(__file__).with_name("bridge.py"))]
+_TOO_LATE = Message("tool", "This call did not finish, because the task is over. Stop now.", is_error=True)
+
+
+class Lender:
+    def __init__(
+        self, tools: Mapping[str, Tool], call: Callable[[str, Json], Awaitable[Message | None]]
+    ) -> None:
+        self.tools, self._call = dict(tools), call
+        self.name = f"stoic{secrets.token_hex(6)}"
+        self._authorization = f"Bearer {secrets.token_hex(32)}"
+        self._runner: web.AppRunner | None = None
+
+    async def start(self, *, by_http: bool) -> list[Any]:
+        """Give the servers that the session should be opened with."""
+        if not self.tools:
+            return []
+        app = web.Application(client_max_size=_LARGEST_REQUEST)
+        app.router.add_post("/mcp", self._serve)
+        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
+        port = self._runner.addresses[0][1]
+        if by_http:
+            headers = [HttpHeader(name="Authorization", value=self._authorization)]
+            return [
+                HttpMcpServer(
+                    type="http", name=self.name, url=f"http://127.0.0.1:{port}/mcp", headers=headers
+                )
+            ]
+        # Not among the arguments, which every user of the machine can read.
+        env = [EnvVariable(name="STOIC_PASS", value=self._authorization)]
+        return [McpServerStdio(name=self.name, command=sys.executable, args=[*_BRIDGE, str(port)], env=env)]
+
+    async def aclose(self) -> None:
+        if self._runner:
+            await self._runner.cleanup()
+
+    async def _serve(self, request: web.Request) -> web.StreamResponse:
+        given = request.headers.get("Authorization", "")
+        if not (given.isascii() and secrets.compare_digest(given, self._authorization)):
+            return web.Response(status=403)
+        try:
+            message = json.decode(await request.read(), type=Json)
+        except (DecodeError, RecursionError, UnicodeError) as error:
+            return web.json_response({"jsonrpc": "2.0", "id": None} | _error(-32700, str(error)), status=400)
+        if "id" not in message or "method" not in message:
+            return web.Response(status=202)
+        work = asyncio.create_task(self._answer(message))
+        response = web.StreamResponse(headers={"Content-Type": "application/json"})
+        with suppress(ConnectionError):
+            await response.prepare(request)
+            # A call may wait long for a person, and clients give up on silence. JSON may start with spaces.
+            while not (await asyncio.wait([work], timeout=_SECONDS_BETWEEN_SIGNS_OF_LIFE))[0]:
+                await response.write(b" ")
+            await response.write(json.encode({"jsonrpc": "2.0", "id": message["id"]} | work.result()))
+        return response
+
+    async def _answer(self, message: Json) -> Json:
+        match message["method"], message.get("params") or {}:
+            case "initialize", {"protocolVersion": asked}:
+                result: Json = {
+                    "protocolVersion": asked if asked in _VERSIONS else _VERSIONS[0],
+                    "capabilities": {"tools": {}},
+                    "serverInfo": {"name": self.name, "version": "1"},
+                }
+            case "ping", _:
+                result = {}
+            case "tools/list", _:
+                result = {"tools": [_listed(tool) for tool in self.tools.values()]}
+            case "tools/call", {"name": str(name), **rest}:
+                if name not in self.tools:
+                    return _error(-32602, unknown("tool", name, self.tools))
+                if not isinstance(arguments := rest.get("arguments") or {}, dict):
+                    return _error(-32602, "The arguments of a call are a JSON object.")
+                outcome = await self._call(name, arguments) or _TOO_LATE
+                result = {"content": [*map(_block, parts_of(outcome.content))], "isError": outcome.is_error}
+            case "initialize" | "tools/call", _:
+                return _error(-32602, "A parameter is missing.")
+            case _:
+                return _error(-32601, "Method not found.")
+        return {"result": result}
+
+
+def _listed(tool: Tool) -> Json:
+    return {"name": tool.name, "description": tool.spec.description, "inputSchema": tool.spec.parameters}
+
+
+def _block(part: str | Image) -> Json:
+    if isinstance(part, Image) and part.data:
+        return {"type": "image", "data": b64encode(part.data).decode(), "mimeType": part.media_type}
+    return {"type": "text", "text": part if isinstance(part, str) else f"(An image, at {part.url})"}
+
+
+def _error(code: int, message: str) -> Json:
+    return {"error": {"code": code, "message": message}}

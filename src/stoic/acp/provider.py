@@ -1,0 +1,162 @@
+"""What users hold: an agent that is started on first use, and kept for the runs that follow."""
+
+import asyncio
+import os
+import threading
+import weakref
+from collections.abc import Mapping, Sequence
+from contextlib import AsyncExitStack
+from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Self
+
+from stoic.acp.link import Link
+from stoic.acp.presets import PRESETS, Preset
+from stoic.acp.process import Process
+from stoic.kernel.errors import ProviderError, UsageError, missing_extra
+from stoic.kernel.exchange import Reply, Request
+from stoic.kernel.stream import Emit
+from stoic.kernel.wording import unknown
+from stoic.runtime.host import Host
+from stoic.tools.mcp.targets import Program, StrPath, as_target
+
+if TYPE_CHECKING:
+    from stoic.acp.session import Session
+
+
+class ACP:
+    """An agent with a loop and tools of its own, as an `Agent`'s model.
+
+        Agent("acp:gemini")
+        Agent(ACP(["opencode", "acp"], cwd="project", env={"OPENAI_API_KEY": key}))
+
+    Args:
+        agent: A preset's name, or a command.
+        cwd: The folder that it works in.
+        timeout: The seconds that it may be silent for, not counting those in which it waits for Stoic.
+        connect_timeout: The seconds that it may take to start and to open a session.
+        runs_per_process: How many runs share a process before a new one is started.
+    """
+
+    def __init__(
+        self,
+        agent: str | Sequence[StrPath],
+        *,
+        cwd: StrPath | None = None,
+        env: Mapping[str, str] | None = None,
+        timeout: float = 600,
+        connect_timeout: float = 60,
+        runs_per_process: int = 50,
+    ) -> None:
+        if isinstance(agent, str) and agent not in PRESETS:
+            raise UsageError(
+                f"{unknown('ACP agent', agent, PRESETS)} For any other, give a command as a list, "
+                'as in ACP(["program", "--acp"]).'
+            )
+        self._preset = PRESETS[agent] if isinstance(agent, str) else Preset()
+        command = self._preset.command or agent
+        is_command = isinstance(command, Sequence) and all(isinstance(w, str | os.PathLike) for w in command)
+        if not (is_command and command and command[0]):
+            raise UsageError('An ACP agent is a name such as "gemini", or a command as a list of strings.')
+        for option, seconds in {"timeout": timeout, "connect_timeout": connect_timeout}.items():
+            if not (isinstance(seconds, int | float) and seconds > 0):
+                raise UsageError(f"{option}= takes seconds above zero, not {seconds!r}.")
+        if type(runs_per_process) is not int or runs_per_process < 1:
+            raise UsageError(f"runs_per_process= takes a whole number above zero, not {runs_per_process!r}.")
+        program = as_target(command, {}, env or {}, cwd)
+        assert isinstance(program, Program)
+        self.name = f"acp:{agent if isinstance(agent, str) else program.name or 'agent'}"
+        self._program, self._runs_per_process = program, runs_per_process
+        self._timeout, self._connect_timeout = timeout, connect_timeout
+        self._borrowed: Link | None = None
+        self._processes: list[Process] = []
+        self._lock = threading.Lock()
+        weakref.finalize(self, _retire, self._processes)
+
+    @classmethod
+    def from_connection(
+        cls, connection: Any, *, initialized: Any = None, cwd: StrPath | None = None, timeout: float = 600
+    ) -> Self:
+        """Use the SDK's `ClientSideConnection`, already initialised. Call this on the loop that it runs on.
+
+        Stoic opens sessions of its own, and takes their updates and permission requests. Everything else
+        still reaches your client, and closing the connection is up to you.
+
+        Args:
+            initialized: What `connection.initialize` gave. Without it, no optional capability is used.
+        """
+        if not isinstance(connection, _sdk("acp.client.connection").ClientSideConnection):
+            raise UsageError(f"from_connection takes what acp.connect_to_agent gives, not {connection!r}.")
+        if not (loop := asyncio._get_running_loop()):
+            raise UsageError("Call ACP.from_connection on the event loop that the connection runs on.")
+        made = cls(["connection"], cwd=cwd, timeout=timeout)
+        made._borrowed = Link(made.name, loop, made._preset.login)
+        made._borrowed.attach(connection)
+        made._borrowed.learn(initialized)
+        return made
+
+    def __repr__(self) -> str:
+        return f"<ACP {self.name}>"
+
+    async def window(self) -> int:
+        return 1_000_000_000  # The agent manages its own, so nothing is compacted for it.
+
+    async def complete(self, request: Request, emit: Emit) -> Reply:
+        """Answer outside a run, where there is no gate: nothing is lent, and every permission is refused."""
+        if request.tools and request.tool_choice != "none":
+            raise UsageError(f"{self.name} can use Stoic's tools only as an Agent's whole model.")
+        async with AsyncExitStack() as cleanup:
+            return await (await self._open(None, cleanup)).turn(request, emit)
+
+    async def aclose(self) -> None:
+        """End the agent's processes. One that a run still uses ends with that run."""
+        for process in _retire(self._processes):
+            await process.closed()
+
+    async def _complete_in(self, host: Host, request: Request, emit: Emit) -> Reply:
+        # The memo lasts until the run's instructions, tools or history are reset, as a session must.
+        session: Session | None = request.memo.get(self)
+        if session is None or not session.is_sound:
+            session = request.memo[self] = await self._open(host, host.cleanup)
+        return await session.turn(request, emit)
+
+    async def _open(self, host: Host | None, cleanup: AsyncExitStack) -> "Session":
+        _sdk("acp")
+        from stoic.acp.session import Session
+
+        start = partial(Session, host=host, cwd=self._program.cwd, timeout=self._timeout)
+        while True:
+            session = start(link := self._take_link())
+            cleanup.push_async_callback(session.aclose)
+            was_idle = isinstance(link, Process) and link.has_served
+            try:
+                await session.open(self._connect_timeout)
+            except ProviderError as error:
+                # A process that dies between runs is no fault of this one, which has sent it nothing yet.
+                if not (was_idle and error.kind == "connection"):
+                    raise
+            else:
+                return session
+
+    def _take_link(self) -> Link:
+        if self._borrowed:
+            return self._borrowed
+        with self._lock:
+            if not (self._processes and self._processes[-1].take()):
+                new = Process(self.name, self._program, self._preset, self._runs_per_process)
+                self._processes[:] = [*(each for each in self._processes if not each.has_ended), new]
+            return self._processes[-1]
+
+
+def _retire(processes: list[Process]) -> list[Process]:
+    ours = [process for process in processes if process.is_ours]
+    for process in ours:
+        process.retire()
+    return ours
+
+
+def _sdk(module: str) -> Any:
+    try:
+        return import_module(module)
+    except ImportError as error:
+        raise missing_extra("acp", "An ACP agent") from error
