@@ -58,9 +58,7 @@ async def evaluate_cases(
         if journal.resumes:
             note(f"Resuming: {len(reused)} of {len(listed)} cases are finished. --fresh starts over.")
         elif journal.was_outdated:
-            note(
-                "The agent or the judge has changed since the unfinished evaluation, so this one starts afresh."
-            )
+            note("The agent or the judge has changed since the unfinished evaluation. Starting afresh.")
         with _progress(listed, len(reused)) as advance:
             await evaluate(chosen, judging, listed, journal, concurrency, advance)
     scores = [journal.scores[key] for key in listed]

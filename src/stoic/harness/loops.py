@@ -51,7 +51,7 @@ class EvalLoop(Harness):
             return Assessment(True)
         if not isinstance(verdict, bool | str):
             raise UsageError(f"A gate gives True, False or a reason. This one gave {verdict!r:.80}.")
-        return Assessment(False, redact(verdict or "The quality gate rejected the answer."))
+        return Assessment(False, redact(str(verdict or "The quality gate rejected the answer.")))
 
 
 class JudgeLoop(Harness):
