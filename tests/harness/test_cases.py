@@ -15,6 +15,10 @@ def test_both_formats_give_the_same_cases(tmp_path):
     assert [case.goal for case in lines.values()] == ["x\u2028y"]
 
 
+def test_null_is_a_key_left_out(tmp_path):
+    assert load(tmp_path, '{"goal": "x", "name": null, "contains": null}') == load(tmp_path, '{"goal": "x"}')
+
+
 def test_a_repeated_case_counts_twice_and_a_new_line_leaves_the_keys_alone(tmp_path):
     before = load(tmp_path, '{"goal": "x"}\n' * 2)
     assert len(before) == 2

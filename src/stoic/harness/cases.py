@@ -111,6 +111,7 @@ def _case(table: Any) -> Case:
         raise UsageError('A case is one object, as in {"goal": "1 + 1?", "equals": "2"}, not in a list.')
     for key in sorted(table.keys() - set(Case.__struct_fields__)):
         raise UsageError(unknown("key", key, Case.__struct_fields__))
+    table = {key: value for key, value in table.items() if value is not None}  # An export's empty cells.
     if "goal" not in table:
         raise UsageError("The key 'goal' is missing.")
     try:
