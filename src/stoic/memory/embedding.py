@@ -1,0 +1,120 @@
+"""Turns text into vectors, with whichever embedder the journal was given."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from functools import partial
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
+
+from msgspec import json
+
+from stoic.kernel.errors import ProviderError, UsageError, missing_extra
+from stoic.kernel.wording import shorten
+from stoic.memory.index import Vector
+from stoic.memory.rows import CALLERS
+from stoic.providers.failures import Failure
+from stoic.providers.presets import resolve
+from stoic.providers.remote import RemoteModel
+from stoic.tools.threads import call_off_loop
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+_BATCH = 64
+_LONGEST_SENT = 6000
+
+
+class Embedder:
+    def __init__(self, source: object) -> None:
+        self._function: Callable[[list[str]], Any]
+        if isinstance(source, str) and ":" in source:
+            source = resolve(source)
+        if source == "local":
+            self._name, self._function = "local:all-MiniLM-L6-v2", _embed_locally
+        elif isinstance(source, RemoteModel) and source._vendor.wire != "anthropic":
+            self._name, self._function = source.name, partial(_embed_remotely, source)
+        elif callable(source):
+            name = getattr(source, "name", None) or getattr(source, "__name__", type(source).__name__)
+            self._name, self._function = f"function:{name}", source
+        else:
+            raise UsageError(
+                'An embedder is "local", "openai:MODEL", OpenAI("MODEL", base_url=...), a function from a list '
+                f"of texts to their vectors, or None, not {source!r}."
+            )
+
+    async def embed(self, texts: Sequence[str]) -> list[Vector]:
+        vectors: list[Vector] = []
+        for start in range(0, len(texts), _BATCH):
+            batch = list(texts[start : start + _BATCH])
+            given = await call_off_loop(self._function, batch)
+            rows = _unit_rows(given)
+            if len(rows) != len(batch) or (vectors and len(rows[0]) != len(vectors[0].data)):
+                raise UsageError(
+                    f"The embedder {self._name} must give one vector of finite numbers for each text in a list, "
+                    f"all of one length. For {len(batch)} it gave {shorten(repr(given), 80)}."
+                )
+            vectors += [Vector(f"{self._name} ({len(row) // 4} dimensions)", row) for row in rows]
+        return vectors
+
+
+def callers_vector(numbers: "ArrayLike") -> Vector:
+    rows = _unit_rows([numbers])
+    if not rows or not any(rows[0]):
+        raise UsageError(
+            f"An embedding is a list of finite numbers, not all zero. This is {shorten(repr(numbers), 80)}."
+        )
+    return Vector(f"{CALLERS}{len(rows[0]) // 4}", rows[0])
+
+
+def require(feature: str, *modules: str) -> None:
+    if not all(map(find_spec, modules)):
+        raise missing_extra("embed", feature)
+
+
+def _unit_rows(given: Any) -> list[bytes]:
+    """None at all, unless it is a table of finite numbers."""
+    require("A journal with vectors", "numpy")
+    import numpy as np
+
+    try:
+        table = np.asarray(given, np.float64)
+    except (TypeError, ValueError, OverflowError):
+        return []
+    if table.ndim != 2 or not table.size or not np.isfinite(table).all():
+        return []
+    norms = np.hypot.reduce(np.abs(table), axis=1, keepdims=True)
+    return [row.tobytes() for row in (table / np.where(norms, norms, 1)).astype("<f4")]
+
+
+def _embed_locally(texts: list[str]) -> Any:
+    feature = "The local embedder (embedder=None searches by keyword without it)"
+    require(feature, "numpy", "onnxruntime", "tokenizers", "huggingface_hub")
+    from stoic.memory.minilm import embed
+
+    return embed(texts)
+
+
+async def _embed_remotely(model: RemoteModel, texts: list[str]) -> list[Any]:
+    path = "/v1/embeddings" if model._vendor.wire == "ollama" else "/embeddings"
+    body = json.encode({"model": model.model, "input": [text[:_LONGEST_SENT] for text in texts]})
+    vectors: list[Any] = []
+
+    def take(reply: Any) -> None:
+        vectors[:] = [
+            each["embedding"] for each in sorted(reply["data"], key=lambda each: each.get("index", 0))
+        ]
+
+    tries = 0
+    while True:
+        try:
+            await model._endpoint.post(path, body, take)
+        except Failure as failure:
+            wait = 0.5 * 2**tries if failure.wait is None else failure.wait
+            tries += 1
+            if tries > model._retries or not model._is_transient(failure) or wait > 60:
+                raise model._error(failure) from None
+            await asyncio.sleep(wait)
+        else:
+            if len(vectors) != len(texts):
+                raise ProviderError(f"{model.name} gave {len(vectors)} embeddings for {len(texts)} texts.")
+            return vectors

@@ -1,0 +1,98 @@
+"""Exact search of one space's vectors, which are kept in memory and follow the SQLite table.
+
+A row of the table never changes and its key is never reused, so catching up is reading the later keys. Deleted
+rows linger here until the matrix next grows: the table has the last word on every hit.
+"""
+
+import threading
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec import json
+from numpy.typing import NDArray
+
+from stoic.memory.filters import Filter
+from stoic.memory.index import Vector
+from stoic.storage.tables import Sql
+
+_PAGE = 2000
+_SPARE = 3
+"""How many times the wanted hits are tried against the filter, before all that pass it are listed."""
+_KEYS = "SELECT json_group_array(key) FROM memory_vectors WHERE agent = ? AND space = ?"
+
+
+class Matrix:
+    def __init__(self, agent: str, example: Vector) -> None:
+        self._names = (agent, example.space)
+        self._vectors: NDArray[np.float32] = np.empty((0, len(example.data) // 4), "<f4")
+        self._keys: NDArray[np.int64] = np.empty(0, np.int64)
+        self._entries: NDArray[np.int64] = np.empty(0, np.int64)
+        self._size = self._last_key = 0
+        self._lock = threading.Lock()
+
+    def nearest(self, db: Sql, vector: Vector, among: Filter, count: int) -> dict[int, float]:
+        with self._lock:
+            self._catch_up(db)
+            vectors, keys = self._vectors[: self._size], self._keys[: self._size]
+            entries = self._entries[: self._size]
+        cosines = vectors @ np.frombuffer(vector.data, "<f4")
+        condition, values = among.sql()
+
+        def passing(rows: NDArray[np.intp]) -> NDArray[np.intp]:
+            found = _numbers(
+                db,
+                "SELECT json_group_array(v.key) FROM json_each(?) AS wanted "
+                "CROSS JOIN memory_vectors AS v ON v.key = wanted.value "
+                f"CROSS JOIN memories AS m ON m.id = v.entry WHERE {condition}",
+                (json.encode(keys[rows].tolist()).decode(), *values),
+            )
+            return rows[np.isin(keys[rows], found)]
+
+        rows, tried = np.arange(len(keys)), count * _SPARE
+        best = passing(_best(cosines, rows, tried))
+        if len(best) < count and tried < len(rows):
+            allowed = _numbers(
+                db, f"SELECT json_group_array(id) FROM memories AS m WHERE {condition}", values
+            )
+            rows = rows[np.isin(entries, allowed)]
+            best = passing(_best(cosines, rows, tried))
+            if len(best) < count and tried < len(rows):  # Most of those had been replaced.
+                best = passing(_best(cosines, rows, len(rows)))
+        return dict(zip(entries[best[:count]].tolist(), cosines[best[:count]].tolist(), strict=True))
+
+    def _catch_up(self, db: Sql) -> None:
+        later = "FROM memory_vectors WHERE agent = ? AND space = ? AND key > ?"
+        (coming,) = db.execute(f"SELECT count(*) {later}", (*self._names, self._last_key)).fetchone()
+        if self._size + coming > len(self._keys):
+            self._grow(db, coming)
+        query = f"SELECT key, entry, vector {later} ORDER BY key LIMIT ?"
+        while coming and (
+            page := db.execute(query, (*self._names, self._last_key, min(coming, _PAGE))).fetchall()
+        ):
+            keys, entries, blobs = zip(*page, strict=True)
+            rows = slice(self._size, self._size + len(page))
+            self._vectors[rows] = np.frombuffer(b"".join(blobs), "<f4").reshape(len(page), -1)
+            self._keys[rows], self._entries[rows] = keys, entries
+            self._size, self._last_key, coming = rows.stop, keys[-1], coming - len(page)
+
+    def _grow(self, db: Sql, coming: int) -> None:
+        """Into new arrays, since other threads may be scanning the old."""
+        kept = np.flatnonzero(np.isin(self._keys[: self._size], _numbers(db, _KEYS, self._names)))
+        room = (len(kept) + coming) * 5 // 4 + 64
+        grown = []
+        for old in (self._vectors, self._keys, self._entries):
+            grown.append(np.empty((room, *old.shape[1:]), old.dtype))
+            grown[-1][: len(kept)] = old[kept]
+        self._vectors, self._keys, self._entries = grown
+        self._size = len(kept)
+
+
+def _best(cosines: NDArray[np.float32], rows: NDArray[np.intp], count: int) -> NDArray[np.intp]:
+    if count < len(rows):
+        rows = rows[np.argpartition(-cosines[rows], count)[:count]]
+    return rows[np.lexsort((-rows, -cosines[rows]))]
+
+
+def _numbers(db: Sql, query: str, values: Sequence[object]) -> NDArray[np.int64]:
+    # As one JSON array, since each row would take the interpreter's lock anew.
+    return np.array(json.decode(db.execute(query, values).fetchone()[0]), np.int64)

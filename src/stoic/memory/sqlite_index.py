@@ -1,0 +1,71 @@
+"""The journal's index in SQLite: FTS5 for words, and a matrix in memory for vectors."""
+
+import asyncio
+import sqlite3
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from stoic.memory.filters import Filter
+from stoic.memory.index import NEIGHBOUR_WEIGHT, Document, Match, Vector
+from stoic.storage.tables import Sql, Tables
+
+if TYPE_CHECKING:
+    from stoic.memory.matrix import Matrix
+
+T = TypeVar("T")
+
+MIGRATION = """CREATE VIRTUAL TABLE memory_words USING fts5(
+    text, neighbours, date, tokenize = 'porter unicode61 remove_diacritics 2'
+)"""
+
+
+class SQLiteIndex:
+    def __init__(self, tables: Tables, path: Path | None, agent: str) -> None:
+        self._tables, self._path, self._agent = tables, path, agent
+        self._matrices: dict[str, Matrix] = {}
+
+    async def read(self, work: Callable[[Sql], T]) -> T:
+        if self._path:
+            await self._tables._prepare()
+            # A lasting fault comes again below, where the store explains it.
+            with suppress(sqlite3.Error):
+                return await asyncio.to_thread(_read_apart, self._path, work)
+        return await self._tables.read(work)
+
+    def put(self, db: Sql, documents: Sequence[Document]) -> None:
+        query = "INSERT OR REPLACE INTO memory_words (rowid, text, neighbours, date) VALUES (?, ?, ?, ?)"
+        db.executemany(query, documents)
+
+    def drop(self, db: Sql, entries: Sequence[int]) -> None:
+        db.executemany("DELETE FROM memory_words WHERE rowid = ?", [(entry,) for entry in entries])
+
+    def scrub(self, db: Sql) -> None:
+        # FTS5 deletes by adding a marker, which holds the word too. Only a full merge drops both.
+        db.execute("INSERT INTO memory_words (memory_words) VALUES ('optimize')")
+        self._matrices = {}
+
+    def match(self, db: Sql, terms: Sequence[str], among: Filter, count: int) -> list[Match]:
+        condition, values = among.sql()
+        rows = db.execute(
+            f"SELECT m.id, -bm25(memory_words, 1, {NEIGHBOUR_WEIGHT}, 1) AS score, "
+            "bm25(memory_words, 1, 0, 1) < 0 "
+            "FROM memory_words CROSS JOIN memories AS m ON m.id = memory_words.rowid "
+            f"WHERE memory_words MATCH ? AND {condition} ORDER BY score DESC, m.id DESC LIMIT ?",
+            (" OR ".join(f'"{term}"' for term in terms), *values, count),
+        )
+        return [Match(*row) for row in rows]
+
+    def nearest(self, db: Sql, vector: Vector, among: Filter, count: int) -> dict[int, float]:
+        from stoic.memory.matrix import Matrix
+
+        matrix = self._matrices.setdefault(vector.space, Matrix(self._agent, vector))
+        return matrix.nearest(db, vector, among, count)
+
+
+def _read_apart(path: Path, work: Callable[[Sql], T]) -> T:
+    """With a write-ahead log, a reader that has its own connection delays no writer."""
+    with closing(sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, isolation_level=None)) as db:
+        db.execute("BEGIN")
+        return work(db)
