@@ -18,6 +18,7 @@ from stoic.kernel.stream import (
     ToolResult,
 )
 from stoic.kernel.usage import Usage
+from stoic.memory.blocks import ContextNeeds
 from stoic.runtime.gateway import SignalGateway
 from stoic.runtime.transfer import export_session, import_session
 from stoic.skills.index import KnowledgeFolder
@@ -27,6 +28,7 @@ from stoic.tools import ToolContext, tool
 __all__ = [
     "Agent",
     "Blocked",
+    "ContextNeeds",
     "Discard",
     "Done",
     "Error",

@@ -68,6 +68,16 @@ async def test_an_oversized_result_is_cut_and_can_be_paged_whole():
     assert "".join(pages[1:]) == text
 
 
+async def test_large_parallel_results_rarely_need_a_summary():
+    def dump():
+        return "Wide 漢字 text. " * 900
+
+    agent = scripted(then=lambda r: [call("dump")] * 2 if r.tools else "A summary.", tools=[dump])
+    await agent.run(GOAL, limits=Limits(context=8000, turns=30))
+    assert sum(not request.tools for request in agent.model.requests) <= 6
+    assert all("Wide" in request.messages[-1].text for request in agent.model.requests[1:])
+
+
 async def test_fault_2_the_goal_plan_and_signals_survive_and_no_result_is_orphaned():
     first = [call("plan", steps=[{"step": "Read it all", "status": "doing"}]), call("page", number=0)]
     agent = scripted(first, then=reading(30, words="Thinking aloud. " * 30), tools=[page, plan])

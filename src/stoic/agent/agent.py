@@ -1,13 +1,15 @@
 """The agent."""
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, overload
 
-from stoic.agent import arguments
+from stoic.agent import arguments, housekeeping
 from stoic.agent.arguments import PathLike, ToolLike
 from stoic.agent.assembly import Assembly, Prompt, RunOptions
 from stoic.agent.blocking import block_on, in_background
+from stoic.agent.conversation import Conversation
 from stoic.agent.delegating import SubAgent
 from stoic.agent.thinking import Think
 from stoic.governance import Governance
@@ -19,6 +21,7 @@ from stoic.kernel.exchange import Provider
 from stoic.kernel.letters import Interrupt, Pending, Signal
 from stoic.kernel.limits import Limits
 from stoic.kernel.result import Result
+from stoic.memory import DreamResult, DreamStore, Journal
 from stoic.runtime import settling
 from stoic.runtime.feed import Audience, Stream, let_go
 from stoic.runtime.gate import Gate
@@ -57,6 +60,7 @@ class Agent:
         settings: Mapping[str, Any] | None = None,
         limits: Limits | None = None,
         initial_memory: Iterable[str] = (),
+        memory: DreamStore | None = None,
         output: Any = None,
         skills: Places | None = None,
         knowledge: Source | PathLike | None = None,
@@ -83,6 +87,9 @@ class Agent:
             self._toolsets.append(LocalToolset([knowledge_tool(knowledge)]))
         servers = [each.name for each in self._toolsets if hasattr(each, "name")]
         self._library = Library(as_places(skills), self.data_dir, bool(data_dir), servers)
+        if memory is not None and not isinstance(memory, DreamStore):
+            raise UsageError(f"memory= takes a Journal or another DreamStore, not {memory!r}.")
+        self.memory = memory
         self._output = None if output is None else Output(output)
         self._settings = arguments.as_settings(settings)
         self._initial_memory = arguments.as_texts("initial_memory", initial_memory)
@@ -155,6 +162,27 @@ class Agent:
         """Ask for one value of a type. With `job`, a think that has been answered is not asked again."""
         return Think(self, kind, job, tries, options)
 
+    def conversation(
+        self,
+        sender: str,
+        channel: str = "default",
+        project: PathLike | None = None,
+        *,
+        max_context_messages: int | None = 50,
+        auto_compact: bool = True,
+        idle_seconds: float = 6 * 3600,
+    ) -> Conversation:
+        """The ongoing talk with one person, which remembers them and nobody else."""
+        return Conversation(self, sender, channel, project, max_context_messages, auto_compact, idle_seconds)
+
+    async def dream(self, now: datetime | None = None) -> DreamResult:
+        """Draw lasting memories from the sessions since the last dream, and tidy the old ones."""
+        return await housekeeping.dream(self, now)
+
+    async def forget(self, sender: str) -> int:
+        """Delete a sender's sessions and all that was derived from them. Give the number of sessions."""
+        return await housekeeping.forget(self, arguments.as_name("A sender", sender))
+
     async def fork(
         self, session: str, *, turn: int | None = None, name: str | None = None, deps: Any = None
     ) -> str:
@@ -209,6 +237,11 @@ class Agent:
 
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
+
+    @property
+    def _memory_store(self) -> DreamStore:
+        """Without `memory=`, conversations are recalled by keywords."""
+        return self.memory or Journal(self.store, self.name, embedder=None)
 
     def _provider(self, model: str | Provider) -> Provider:
         if isinstance(model, str) and model not in self._named_models:

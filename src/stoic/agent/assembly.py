@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import TYPE_CHECKING, Any, TypedDict
 
 from msgspec.structs import replace
 
 from stoic.agent import arguments
 from stoic.agent.furnishing import furnish
+from stoic.agent.remembering import Chat, add_memory
 from stoic.kernel import events as ev
 from stoic.kernel.awaiting import resolved
 from stoic.kernel.errors import Blocked, StoicError, UsageError
@@ -65,6 +65,7 @@ class Assembly:
     """Beside the agent's."""
     output: Output | None = None
     """In place of the agent's."""
+    chat: Chat | None = None
     session: str = field(init=False)
 
     def __post_init__(self) -> None:
@@ -74,7 +75,10 @@ class Assembly:
         self.session = new_session_id() if given is None else arguments.as_name("A session id", given)
         self.store = self.parent.host.writer.store if self.parent else self.agent.store
         self.output = self.output or self.agent._output
-        self._furnish = partial(furnish, self.agent._library, self.options.get("project"))
+
+    async def _furnish(self, writer: Writer, goal: Goal | None, parts: Parts) -> tuple[Goal | None, Parts]:
+        goal, parts = await furnish(self.agent._library, self.options.get("project"), writer, goal, parts)
+        return await add_memory(self.agent, self.chat, writer, goal, parts)
 
     async def run(self, prompt: Prompt, audience: Audience) -> Result:
         try:
@@ -112,7 +116,7 @@ class Assembly:
     def _listing(self, title: str) -> SessionInfo:
         info = SessionInfo(id=self.session, agent=self.agent.name, title=title, source=self.agent._source)
         if self.parent is None:
-            return info
+            return replace(info, sender=self.chat.sender) if self.chat else info
         above = self.parent.host.writer.info
         return replace(info, parent=above.id, sender=above.sender, source=None)
 

@@ -34,14 +34,14 @@ assert EXIT_CODES.keys() == set(get_args(Status))
 
 
 class Watcher:
-    def __init__(self, *, as_json: bool) -> None:
-        self._as_json = as_json
+    def __init__(self, *, as_json: bool, is_chat: bool = False) -> None:
+        self._as_json, self._is_chat = as_json, is_chat
         self._in_a_line = False
         self._has_said = False
 
     async def watch(self, stream: Stream) -> int:
         """Give the exit code."""
-        code = EXIT_CODES["error"]
+        code, self._has_said = EXIT_CODES["error"], False
         output = sys.stdout
         try:
             with redirect_stdout(sys.stderr):  # What tools print is not the answer.
@@ -53,7 +53,9 @@ class Watcher:
                         elif not self._as_json:
                             self._show(event)
         except asyncio.CancelledError:
-            self._note(f"Paused. Go on with: {command_for('wake', stream.session)}")
+            self._end_line()
+            if not self._is_chat:
+                note(f"Paused. Go on with: {command_for('wake', stream.session)}")
             raise
         return code
 
@@ -90,6 +92,8 @@ class Watcher:
             self._note(f"{describe_pending(call)}\n  {command_for(verb, result.session, call.id)}")
         if result.status == "blocked":
             self._note(result.error)
+        if self._is_chat and result.status == "completed":
+            return self._end_line()
         return self._note(f"{result.status}: {spent(result.turns, result.usage)}, session {result.session}")
 
     def _note(self, text: str) -> None:

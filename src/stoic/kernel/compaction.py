@@ -13,8 +13,8 @@ from stoic.kernel.wording import shorten
 
 # As shares of the room that the fixed slots leave.
 _KEPT_WHOLE = 0.15
-_KEPT_AT_MOST = 0.6
-_STUBS_MUST_REACH = 0.35
+_KEPT_AT_MOST = 0.9
+_STUBS_MAY_TAKE = 0.25
 _SUMMARY = 0.12
 
 _INSTRUCTIONS = (
@@ -48,8 +48,10 @@ def choose_cut(state: State, budget: int, most_messages: int | None = None) -> C
         count = len(entries) if entries and entries[-1].handle != state.run.goal_handle else 0
     if not count:
         return None
-    size, stubbed = state.history.size, sum(each.size - each.stubbed().size for each in entries[:count])
-    stubs_suffice = stubbed and size - stubbed + len(state.summary) <= room * _STUBS_MUST_REACH
+    before, after = (
+        sum(each.size for each in old) for old in (entries[:count], map(Entry.stubbed, entries[:count]))
+    )
+    stubs_suffice = after < before and after + len(state.summary) <= room * _STUBS_MAY_TAKE
     has_too_many = most_messages is not None and len(entries) > most_messages
     return Cut(count, has_too_many or not stubs_suffice, min(max(int(room * _SUMMARY), 200), 12_000))
 

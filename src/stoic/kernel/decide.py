@@ -52,7 +52,13 @@ def decide(state: State) -> Effect:
     ending = run.stopping or spent_budget(run) or _other_limit(run)
     if run.answer.is_accepted and ending != "blocked":
         return ev.RunEnded("completed")
-    if run.answered and not run.started.tries and ending != "blocked" and (ending or not state.signals):
+    is_cut_short = run.last_stop == "length" and run.stopping
+    if (
+        run.answered
+        and not (run.started.tries or is_cut_short)
+        and ending != "blocked"
+        and (ending or not state.signals)
+    ):
         return ev.RunEnded("truncated" if run.last_stop == "length" else "completed")
     if not run.stopping and 0 < run.started.tries <= run.answer.failures:
         return GiveUp()

@@ -76,6 +76,8 @@ class RunStarted(Logged, tag="run_started"):
     provider: str = ""
     """Or else the name of the provider object that it was given, which `wake` must be given too."""
     require_tool: bool = False
+    recalled: str = ""
+    """Memories that bear on the goal, and go before it."""
     tries: int = 0
     """How many tries the model has at a typed answer, if it must give one."""
 
@@ -190,7 +192,7 @@ class Told(Logged, tag="told"):
     """Stoic speaks to the model."""
 
     text: str
-    about: Literal["signals", "repeats", "skill", "memory", "result", "relayed"]
+    about: Literal["signals", "repeats", "skill", "result", "relayed"]
 
 
 class Stopping(Logged, tag="stopping"):

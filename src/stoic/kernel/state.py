@@ -25,7 +25,7 @@ from stoic.kernel.gauge import Gauge
 from stoic.kernel.history import Entry, History, entry, goal_message, head_and_tail, result_message
 from stoic.kernel.letters import Decision, Interrupt, Letter, Pending, Signal
 from stoic.kernel.limits import Limits
-from stoic.kernel.messages import Message, ToolSpec, is_blank
+from stoic.kernel.messages import Message, ToolSpec, is_blank, text_of
 from stoic.kernel.runs import Run
 from stoic.kernel.steps import Phase, Step
 from stoic.kernel.usage import Usage
@@ -45,6 +45,8 @@ class State:
     history: History = field(default_factory=History)
     briefing: Entry | None = None
     """The state slot, which exists from the first compaction on and changes only at one."""
+    goals: list[str] = field(default_factory=list)
+    """The last few, which are all of the history that the user really wrote."""
     summary: str = ""
     pins: dict[str, str] = field(default_factory=dict)
     compactions: list[ev.Compacted] = field(default_factory=list)
@@ -188,7 +190,10 @@ class State:
 
     def _start_run(self, event: ev.RunStarted) -> None:
         _require(not self.running and not self.turn and not is_blank(event.goal), event)
+        if event.recalled:
+            self._add(Message("user", event.recalled))
         self._add(goal_message(event.goal, event.criteria))
+        self.goals = [*self.goals, text_of(event.goal)][-20:]
         self.last_run = Run(event, Limits(**event.limits), *self.history.entries[-1])
 
     def _compact(self, event: ev.Compacted) -> None:
@@ -246,7 +251,7 @@ class State:
         self._add(Message("user", event.text))
         self.run.answered, self.run.relayed = False, []
         if event.about == "signals":
-            self.run.signals = [*self.run.signals, *(shorten(each.text, 500) for each in self.signals)][-10:]
+            self.run.signals = [*self.run.signals, *(shorten(each.text, 300) for each in self.signals)][-5:]
             self.signals = []
         self.run.repeats.is_warned |= event.about == "repeats"
 

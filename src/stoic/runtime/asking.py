@@ -9,6 +9,7 @@ from stoic.kernel import events as ev
 from stoic.kernel.context import build_request
 from stoic.kernel.errors import Blocked, UsageError
 from stoic.kernel.exchange import Reply, Request
+from stoic.kernel.letters import URGENT
 from stoic.kernel.messages import Message, encodable
 from stoic.kernel.stream import Discard, StreamEvent, TextDelta, ThinkingDelta, ToolCall
 from stoic.runtime.host import Host
@@ -25,6 +26,7 @@ class Asker:
         self._memo: dict[Any, Any] = {}
         self._memo_resets = -1
         self._streamed: set[type] = set()
+        self._said: list[str] = []
 
     async def ask(self) -> None:
         host, state = self._host, self._host.state
@@ -39,7 +41,7 @@ class Asker:
             raise UsageError(f"{state.model} reported no cost, so a dollar limit cannot hold. Limit tokens.")
 
     async def _complete(self, request: Request) -> Reply:
-        self._streamed = set()
+        self._streamed, self._said = set(), []
         try:
             provider = self._host.parts.provider
             if in_run := getattr(
@@ -48,15 +50,24 @@ class Asker:
                 return cast(Reply, await in_run(self._host, request, self._relay))
             return await provider.complete(request, self._relay)
         except asyncio.CancelledError:
-            if self._streamed & {TextDelta, ThinkingDelta} and not self._host.state.run.stopping:
-                self._host.emit(Discard())
+            self._cut_short()
             raise
+
+    def _cut_short(self) -> None:
+        host = self._host
+        if any(signal.priority >= URGENT for signal in host.state.signals):
+            if self._streamed & {TextDelta, ThinkingDelta}:
+                host.emit(Discard())
+        elif text := encodable("".join(self._said)).strip():
+            host.writer.record(ev.Replied(Message("assistant", text), stop="length"))
 
     def _relay(self, event: StreamEvent) -> None:
         if self._holds_text and isinstance(event, _DELTAS):
             return
         if type(event) is Discard:
-            self._streamed.clear()
+            self._streamed, self._said = set(), []
+        elif self._host.parts.keeps_partial_reply and type(event) is TextDelta:
+            self._said.append(event.text)
         self._streamed.add(type(event))
         self._host.emit(event)
 

@@ -16,6 +16,7 @@ _leaving: dict[asyncio.Task[Any], tuple[str, "Audience"]] = {}
 class Audience:
     """Nobody, which is who watches a plain `run`."""
 
+    session = ""
     release: Callable[[], Awaitable[None]] | None = None
     """Takes the session from the run."""
 
@@ -48,11 +49,16 @@ class Stream(AsyncIterator[StreamEvent]):
     """
 
     def __init__(self, session: str, run: Callable[[Audience], Coroutine[Any, Any, object]]) -> None:
-        self.session = session
         self._run = run
         self._feed = _Feed()
+        self._feed.session = session
         self._task: asyncio.Task[object] | None = None
         self._left = False
+
+    @property
+    def session(self) -> str:
+        """A conversation's is known only once the stream has started."""
+        return self._feed.session
 
     def __aiter__(self) -> AsyncIterator[StreamEvent]:
         return _Loop(self)

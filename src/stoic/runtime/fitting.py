@@ -6,6 +6,7 @@ from typing import Any
 from stoic.kernel import events as ev
 from stoic.kernel.compaction import Cut, check_fixed_slots, choose_cut, digest, summary_prompt
 from stoic.kernel.exchange import Provider, Request
+from stoic.kernel.history import head_and_tail, size_of
 from stoic.kernel.limits import UNKNOWN_WINDOW
 from stoic.kernel.messages import encodable
 from stoic.kernel.secrets import redact
@@ -17,7 +18,8 @@ from stoic.runtime.writer import Writer
 
 _MOST_FOR_AN_ANSWER = 16_000
 _MOST_FOR_A_RESULT = 25_000
-_LOWEST_CEILING = 1500
+# One refusal of a small request is more likely a fluke than a window.
+_LOWEST_FIRST_CEILING = 1500
 _OUTPUT_LIMITS = ("max_tokens", "max_completion_tokens", "max_output_tokens")
 _NOT_FOR_A_SUMMARY = (
     *_OUTPUT_LIMITS,
@@ -49,9 +51,11 @@ class Fitter:
         return min(self.window - for_the_answer, self._ceiling or self.window)
 
     def size_for_a_result(self) -> int:
-        """The results of one turn share half the window, and none takes more than a quarter."""
-        tokens = self.budget / max(4, 2 * len(self._state.turn))
-        return max(300, self._state.gauge.size(min(tokens, _MOST_FOR_A_RESULT)))
+        """The results of one turn share a third of the window, and none takes more than a quarter."""
+        gauge, steps = self._state.gauge, self._state.turn.values()
+        results = [size_of(step.result) for step in steps if step.result]
+        share = (gauge.size(self.budget / 3) - sum(results)) // max(1, len(steps) - len(results))
+        return max(300, min(share, gauge.size(min(self.budget / 4, _MOST_FOR_A_RESULT))))
 
     async def shown_of(self, result: str) -> int | None:
         """How many characters of a result may enter the history, if not all."""
@@ -60,7 +64,12 @@ class Fitter:
             return None
         await self._learn_window(is_needed=size > self.size_for_a_result())
         room = self.size_for_a_result()
-        return None if size <= room else (room - 100) * len(result) // size
+        if size <= room:
+            return None
+        shown = room - 100
+        while shown > 50 and len(ev.encode(head_and_tail(result, shown, 0))) > room:
+            shown = shown * 7 // 8
+        return shown
 
     async def _learn_window(self, *, is_needed: bool) -> None:
         provider = self._parts.provider
@@ -86,7 +95,7 @@ class Fitter:
     async def after_overflow(self) -> bool:
         """Say whether anything was left to compact."""
         refused = min(self._state.tokens, self.budget)
-        self._ceiling = max(refused * 4 // 5, _LOWEST_CEILING)
+        self._ceiling = max(refused * 4 // 5, 1 if self._ceiling else _LOWEST_FIRST_CEILING)
         return await self._compact(choose_cut(self._state, min(self.budget, refused * 4 // 5)))
 
     async def _compact(self, cut: Cut | None, *, summarise: bool = True) -> bool:

@@ -1,7 +1,7 @@
 """What a run is given that cannot be logged."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -39,6 +39,13 @@ class Parts:
     signals: Any = None
     quota: Quota = field(default_factory=Quota)
     parent: Parent | None = None
+    memory: Any = None
+    """For the tools of memory."""
+    project: str | None = None
+    keeps_partial_reply: bool = False
+    """Whether a reply that is cut short is logged as far as it got."""
+    on_leaving: Sequence[Callable[[], Awaitable[None]]] = ()
+    """Called when this stretch of the run ends, even if it is cancelled."""
     output: Output | None = None
     compaction_model: Provider | None = None
     most_messages: int | None = None

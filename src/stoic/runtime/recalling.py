@@ -4,6 +4,8 @@ import re
 from collections.abc import AsyncIterator
 from functools import cache
 
+from msgspec.structs import replace
+
 from stoic.kernel import events as ev
 from stoic.kernel.compaction import as_line
 from stoic.kernel.history import READER, goal_message
@@ -13,7 +15,7 @@ from stoic.runtime.writer import read_events
 from stoic.tools import Tool, ToolContext, ToolError, tool
 
 _AROUND_A_HIT = 120
-_HITS_IN_ONE_MESSAGE = 3
+_HITS_IN_ONE_MESSAGE, _MOST_HITS = 3, 100
 
 
 async def _read_history(
@@ -25,14 +27,14 @@ async def _read_history(
     if handle is None and not query.strip():
         raise ToolError("Give a query or a handle.")
     if handle is None:
-        return await _search(_texts(host), query, room, _HITS_IN_ONE_MESSAGE)
+        return await _search(_texts(host), query, room, _HITS_IN_ONE_MESSAGE, 0)
     stored = (
         await host.writer.store.read(host.session, handle - 1, 1) if 0 < handle <= host.state.position else []
     )
     if not stored or not (text := _text_of(event := ev.decode_event(stored[0]))):
         raise ToolError(f"There is no message with the handle {handle}.")
     if query.strip():
-        return await _search(_one(handle, text), query, room, None)
+        return await _search(_one(handle, text), query, room, _MOST_HITS, offset)
     page = text[offset : offset + room]
     while len(ev.encode(page)) > room + 2:
         page = page[: len(page) * 7 // 8]
@@ -63,33 +65,42 @@ async def _texts(host: Host) -> AsyncIterator[tuple[int, str]]:
     async for page in read_events(host.writer.store, host.session):
         for event in page:
             handle += 1
-            calls = event.message.calls if isinstance(event, ev.Replied) else ()
-            if own := {call.id for call in calls if call.name == READER}:
-                own_calls |= own
+            if isinstance(event, ev.Replied):
+                own_calls |= {call.id for call in event.message.calls if call.name == READER}
+                others = tuple(call for call in event.message.calls if call.name != READER)
+                yield handle, as_line(replace(event.message, calls=others))
             elif getattr(event, "call_id", None) not in own_calls and (text := _text_of(event)):
                 yield handle, text
 
 
 async def _search(
-    texts: AsyncIterator[tuple[int, str]], query: str, room: int, most_in_one: int | None
+    texts: AsyncIterator[tuple[int, str]], query: str, room: int, most_in_one: int, offset: int
 ) -> str:
     """Messages with the exact phrase come first, oldest first, and then those with all its words."""
     phrase, *words = (re.compile(re.escape(each), re.IGNORECASE) for each in (query.strip(), *query.split()))
     exact: list[str] = []
     loose: list[str] = []
     async for handle, text in texts:
-        if all(word.search(text) for word in words) and len(exact) < 100:
+        if all(word.search(text) for word in words):
             hits, pattern = (exact, phrase) if phrase.search(text) else (loose, words[0])
-            for _, found in zip(range(most_in_one or 100), pattern.finditer(text), strict=False):
-                start = max(0, found.start() - _AROUND_A_HIT)
-                hits.append(f"handle={handle} offset={start}: {text[start : found.end() + _AROUND_A_HIT]}")
-            del loose[100:]
+            if len(hits) <= _MOST_HITS:
+                hits += _hits(pattern, handle, text, most_in_one, offset)
     shown: list[str] = []
     for hit in exact + loose:
-        if (room := room - len(ev.encode(hit))) < 0 and shown:
-            return "\n".join([*shown, "[There are more. Narrow the query.]"])
+        if ((room := room - len(ev.encode(hit))) < 0 and shown) or len(shown) == _MOST_HITS:
+            return "\n".join([*shown, "[There are more. Narrow the query, or add a handle and an offset.]"])
         shown.append(hit)
     return "\n".join(shown) or "Nothing matches."
+
+
+def _hits(pattern: re.Pattern[str], handle: int, text: str, most: int, offset: int) -> list[str]:
+    hits: list[str] = []
+    while found := pattern.search(text, offset):
+        if len(hits) == most:
+            return [*hits, f"[More are in it: add handle={handle} and offset={offset} to the query.]"]
+        start, offset = max(0, found.start() - _AROUND_A_HIT), found.end() + _AROUND_A_HIT
+        hits.append(f"handle={handle} offset={start}: {text[start:offset]}")
+    return hits
 
 
 def _text_of(event: ev.Event) -> str:

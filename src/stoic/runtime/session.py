@@ -94,6 +94,8 @@ def check_owner(stored: SessionInfo, asking: SessionInfo) -> None:
     """Under other rules, the session's calls could get round their gate."""
     if stored.parent != asking.parent:
         raise UsageError(f"Session {stored.id!r} is a sub-agent's. Wake its parent, {stored.parent!r}.")
+    if asking.sender not in (None, stored.sender):
+        raise UsageError(f"Session {stored.id!r} is another sender's.")
     if stored.agent != asking.agent:
         raise UsageError(
             f"Session {stored.id!r} belongs to the agent {stored.agent!r}, not to {asking.agent!r}. "
@@ -108,6 +110,9 @@ async def _drive(host: Host) -> tuple[Result, StoicError | None]:
         if any(each.state.run.stopping for each in host.lineage() if each is not host):
             close_run(host.writer)  # Its parent is ending, so nobody will wake it.
         raise
+    finally:
+        for leave in host.parts.on_leaving:
+            await leave()
 
 
 async def _take_up(host: Host, goal: Goal | None, info: SessionInfo) -> bool:

@@ -117,7 +117,7 @@ class Writer:
         if not self._info_changed:
             return None
         self._info_changed = False
-        state, now = self.state, time.time()
+        state, now = self.state, self.state.at / 1000
         self.info = replace(
             self.info,
             status=state.run.status or "unfinished",

@@ -12,11 +12,12 @@ from stoic.kernel.limits import Limits
 from stoic.kernel.wording import unknown
 from stoic.service.config import AgentEntry, Config
 from stoic.service.mcp import build_mcp
+from stoic.service.memories import build_memory
 from stoic.service.models import build_model
 from stoic.service.references import load
 from stoic.service.rules import build_governance, check_names
 from stoic.service.tables import within
-from stoic.storage import Store
+from stoic.storage import Store, open_store
 from stoic.tools import Workspace, ask_user, plan
 
 _IN_A_WORKSPACE = tuple(Workspace.__annotations__)
@@ -34,6 +35,7 @@ class _Builder:
 
     def agent(self, store: Store | str | None) -> Agent:
         config, entry = self._config, self._entry
+        self._store = open_store(store or config.store_of(entry))  # Its sub-agents work in it too.
         with within(f"agent {entry.name!r}"):
             governance = None if entry.governance is None else build_governance(entry.governance, self._load)
             skills = [entry.skills] if isinstance(entry.skills, str) else entry.skills or []
@@ -57,9 +59,10 @@ class _Builder:
                 signals=self._load(entry.signals) if entry.signals else None,
                 quota=Quota(**entry.quota),
                 on_suspend=self._load(entry.on_suspend) if entry.on_suspend else None,
-                store=store or config.store_of(entry),
+                store=self._store,
                 data_dir=config.data_dir_of(entry),
             )
+            agent.memory = build_memory(entry.memory, agent.store, entry.name, self._load)
             if governance:
                 check_names(governance, local_tools(agent._toolsets))
         return agent
@@ -87,7 +90,7 @@ class _Builder:
         if name in self._lineage:
             raise UsageError(f"Agents cannot be each other's tools: {' → '.join([*self._lineage, name])}.")
         if entry := self._config.agents.get(name):
-            child = _Builder(self._config, entry, self._lineage).agent(None)
+            child = _Builder(self._config, entry, self._lineage).agent(self._store)
             return [child.as_tool(description=entry.description or None)]
         choices = [*_IN_A_WORKSPACE, *_PLAIN, *self._config.agents]
         raise UsageError(f'{unknown("tool", name, choices)} One of your own is written "module:attribute".')

@@ -13,6 +13,7 @@ from stoic.kernel.errors import UsageError
 from stoic.kernel.limits import Limits
 from stoic.kernel.wording import unknown
 from stoic.service.mcp import check_mcp
+from stoic.service.memories import check_memory
 from stoic.service.models import check_model
 from stoic.service.rules import build_governance
 from stoic.service.tables import fill, within
@@ -33,6 +34,7 @@ class AgentEntry(Struct, kw_only=True):
     knowledge: str | None = None
     compaction_model: str | dict[str, Any] | None = None
     output: str | None = None
+    memory: bool | dict[str, Any] = False
     description: str = ""
     workspace: str = "."
     governance: dict[str, Any] | None = None
@@ -125,6 +127,7 @@ def _entry(table: dict[str, Any]) -> AgentEntry:
     if entry.mcp is not None:
         with within("mcp"):
             check_mcp(entry.mcp)
+    check_memory(entry.memory)
     with within("model"):
         check_model(entry.model)
     with within("compaction_model"):

@@ -11,7 +11,7 @@ from typing import Any
 
 from msgspec import json, structs
 
-from stoic.kernel.errors import UsageError
+from stoic.kernel.errors import StoreError, UsageError
 from stoic.kernel.usage import Usage
 from stoic.kernel.wording import unknown
 from stoic.storage.database import Database, SQLiteTables
@@ -168,6 +168,16 @@ class SQLiteStore(Store):
     async def aclose(self) -> None:
         """Close the file, unless a run is using it. It opens again when it is needed."""
         await asyncio.to_thread(self._database.close)
+
+    async def _scrub(self) -> None:
+        # Deleting overwrites pages, but their old copies stay in the write-ahead log until it is emptied.
+        is_busy, *_ = await self._database.read(
+            lambda db: db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        )
+        if is_busy:
+            raise StoreError(
+                f"Another program is reading {self}, so deleted text may be left in it. Try again."
+            )
 
     def _tables(self, feature: Feature) -> Tables:
         if feature.name not in self._features:

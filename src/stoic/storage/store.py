@@ -90,6 +90,13 @@ class Store(ABC):
             await asyncio.sleep(0.2)
         return letters
 
+    @property
+    def _has_tables(self) -> bool:
+        return type(self)._tables is not Store._tables
+
+    async def _scrub(self) -> None:  # noqa: B027
+        """Remove from the store's files what deleting has left in them."""
+
     def _tables(self, feature: Feature) -> Tables:
         """The tables of one of Stoic's features. This is private, so only Stoic's own stores have them."""
         raise UsageError(

@@ -1,0 +1,131 @@
+"""Closing conversations, dreaming and forgetting."""
+
+import asyncio
+from contextlib import suppress
+from datetime import UTC, datetime
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from stoic.kernel import events as ev
+from stoic.kernel.awaiting import resolved
+from stoic.kernel.compaction import as_line
+from stoic.kernel.errors import ProviderError, SessionBusy
+from stoic.kernel.exchange import Request
+from stoic.kernel.letters import Interrupt
+from stoic.kernel.messages import Message
+from stoic.kernel.state import State
+from stoic.kernel.wording import shorten
+from stoic.memory import dreaming
+from stoic.memory.access import Access
+from stoic.memory.conversations import Conversations
+from stoic.memory.dream_store import DreamResult
+from stoic.memory.entries import Entry, Scope
+from stoic.memory.journal import Journal
+from stoic.runtime.writer import Writer
+from stoic.storage import Store
+
+if TYPE_CHECKING:
+    from stoic.agent.agent import Agent
+
+_SUMMARISE = (
+    "Summarise this conversation in a few sentences: what was asked, what was settled, and what is open."
+)
+_LONGEST_TRANSCRIPT = 12_000
+_SECONDS_TO_STOP = 30
+
+
+async def close_conversation(agent: "Agent", session: str, *, unless_busy: bool = False) -> None:
+    """With `unless_busy`, one that is running or waits for an approval stays open."""
+    conversations = Conversations(agent.store)
+    for info in await agent.store.sessions(id=session):
+        # The lease keeps two processes from both writing the summary.
+        with suppress(*(SessionBusy,) if unless_busy else ()):
+            async with Writer.open(agent.store, info) as writer:
+                if unless_busy and writer.state.pending:
+                    return
+                access = Access(agent._memory_store, Scope(agent.name, info.sender, info.project))
+                if not any(each.session == session for each in await access.latest(["summary"], 20)):
+                    at = datetime.fromtimestamp(info.updated, UTC)
+                    await access.add(
+                        Entry(
+                            text=await _summary(agent, writer.state), kind="summary", session=session, at=at
+                        )
+                    )
+                await conversations.close(agent.name, session)
+        return
+    await conversations.close(agent.name, session)
+
+
+async def close_idle_conversations(agent: "Agent", now: datetime) -> None:
+    for session in await Conversations(agent.store).idle(agent.name, now.timestamp()):
+        await close_conversation(agent, session, unless_busy=True)
+
+
+async def _summary(agent: "Agent", state: State) -> str:
+    spoken = [each for each in state.history.messages if each.role != "tool"]
+    lines = "\n".join(shorten(as_line(each), 1000) for each in spoken)[-_LONGEST_TRANSCRIPT:]
+    request = Request(
+        messages=[Message("user", f"{state.summary[:3000]}\n{lines}\n\n{_SUMMARISE}".strip())],
+        settings=agent._settings,
+    )
+    with suppress(ProviderError):
+        if text := (
+            await (agent._compaction_model or agent.model).complete(request, lambda event: None)
+        ).text.strip():
+            return shorten(text, 2000)
+    return shorten(f"The user wrote: {' / '.join(state.goals)}", 1000)
+
+
+async def dream(agent: "Agent", now: datetime | None) -> DreamResult:
+    now = (now or datetime.now()).astimezone()
+    result = await dreaming.dream(agent._memory_store, agent.name, partial(_ask, agent), now)
+    if agent.store._has_tables:
+        await close_idle_conversations(agent, now)
+    return result
+
+
+async def _ask(agent: "Agent", kind: Any, instruction: str, data: dict[str, Any]) -> Any:
+    # In a store of its own, so that the sender's words are not logged a second time.
+    dreamer = type(agent)(agent.model, settings=agent._settings, store=":memory:")
+    try:
+        return await dreamer.think(kind, tries=2).text(instruction).display(data)
+    finally:
+        await dreamer.store.aclose()
+
+
+async def forget(agent: "Agent", sender: str) -> int:
+    sessions = await agent.store.sessions(agent=agent.name, sender=sender, parent=None)
+    names = {agent.name}
+    for info in sessions:
+        names |= await _agents_below(agent.store, info.id)
+        await _delete_even_if_running(agent.store, info.id)
+    memory, stores = agent._memory_store, {agent.store}
+    if isinstance(memory, Journal):
+        stores.add(memory.store)
+        await memory.forget(sender)
+    else:
+        scope = Scope(agent.name, is_whole=True)
+        existing = await resolved(memory.load_memories(scope))
+        theirs = [each for each in existing if each.sender == sender]
+        await resolved(memory.commit(scope, DreamResult(removed=theirs), existing))
+    if agent.store._has_tables:
+        await Conversations(agent.store).forget(agent.name, sender)
+        for name in names:  # What its sub-agents noted is derived from the sender too.
+            await Journal(agent.store, name, embedder=None).forget(sender)
+    for store in stores:
+        await store._scrub()
+    return len(sessions)
+
+
+async def _agents_below(store: Store, session: str) -> set[str]:
+    children = await store.sessions(parent=session)
+    return {name for child in children for name in (child.agent, *await _agents_below(store, child.id))}
+
+
+async def _delete_even_if_running(store: Store, session: str) -> None:
+    for _ in range(_SECONDS_TO_STOP * 5):
+        with suppress(SessionBusy):
+            return await store.delete(session)
+        await store.post(session, ev.encode(Interrupt()))
+        await asyncio.sleep(0.2)
+    return await store.delete(session)

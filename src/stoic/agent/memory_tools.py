@@ -1,0 +1,70 @@
+"""The tools through which a model searches and writes its memory."""
+
+from math import ceil
+from typing import Literal
+
+from stoic.kernel.errors import UsageError
+from stoic.memory.access import Access
+from stoic.memory.blocks import written
+from stoic.memory.entries import Entry
+from stoic.memory.grounding import is_supported
+from stoic.runtime.host import Host
+from stoic.storage.rates import full_window
+from stoic.tools import ToolContext, ToolError, tool
+
+_FOUND, _FOUND_TOKENS = 8, 1500
+_LONGEST_MEMORY = 2000
+
+
+@tool(idempotent=True, needs="memory:read")
+async def memory(ctx: ToolContext, query: str) -> str:
+    """Search your long-term memory."""
+    access: Access = ctx._host.parts.memory
+    return (
+        written("From your memory", await access.search(query, _FOUND), _FOUND_TOKENS) or "Nothing matches."
+    )
+
+
+@tool(needs="memory:write")
+async def remember(
+    ctx: ToolContext,
+    text: str,
+    kind: Literal["note", "fact", "preference", "task", "outcome", "lesson", "summary"] = "note",
+    quote: str = "",
+    replaces: int | None = None,
+) -> str:
+    """Keep something for later conversations, in one sentence that stands alone.
+
+    Args:
+        quote: For a fact or a preference, the user's own words that it rests on.
+        replaces: The number of a memory that is no longer true, or of a task that is done.
+    """
+    host: Host = ctx._host
+    if not 0 < len(text.strip()) <= _LONGEST_MEMORY:
+        raise ToolError(f"A memory has 1 to {_LONGEST_MEMORY} characters.")
+    # A sub-agent's goal was written by a model.
+    *_, root = host.lineage()
+    said = [root.state.run.goal.text, *root.state.goals]
+    is_hearsay = kind in ("fact", "preference") and not is_supported(text, quote or text, said)
+    await spend_a_write(host, ctx.key)
+    entry = Entry(
+        text=text,
+        kind="note" if is_hearsay else kind,
+        session=host.session,
+        quote="" if is_hearsay else quote,
+    )
+    try:
+        await host.parts.memory.add(entry, replaces=replaces)
+    except UsageError as error:
+        raise ToolError(str(error)) from None
+    return "Kept as a note, since the quote is not the user's own words." if is_hearsay else "Kept."
+
+
+async def spend_a_write(host: Host, call_id: str) -> None:
+    windows = {
+        f"{each.writer.info.agent}/memory writes": each.parts.quota.memory_writes for each in host.lineage()
+    }
+    if full := await full_window(host.writer.store, windows, call_id):
+        raise ToolError(
+            f"The quota of memory writes is used up. The next is free in {ceil(full[1])} seconds."
+        )

@@ -1,0 +1,100 @@
+"""Gives a run its memory, once it is known whose session it is."""
+
+import asyncio
+import logging
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from msgspec import structs
+
+from stoic.agent.memory_tools import memory, remember
+from stoic.kernel import events as ev
+from stoic.kernel.errors import StoicError
+from stoic.kernel.messages import text_of
+from stoic.kernel.state import State
+from stoic.memory.access import Access
+from stoic.memory.blocks import ContextNeeds, recalled, standing_blocks
+from stoic.memory.entries import Entry, Scope
+from stoic.runtime.parts import Parts
+from stoic.runtime.session import Goal
+from stoic.runtime.writer import Writer
+from stoic.tools import LocalToolset
+
+if TYPE_CHECKING:
+    from stoic.agent.agent import Agent
+
+_LONGEST_MESSAGE = 8000
+
+
+@dataclass(frozen=True)
+class Chat:
+    """What makes a run one exchange of a conversation."""
+
+    sender: str
+    needs: ContextNeeds = field(default_factory=ContextNeeds)
+    most_messages: int | None = None
+    auto_compact: bool = True
+
+
+async def add_memory(
+    agent: "Agent", chat: Chat | None, writer: Writer, goal: Goal | None, parts: Parts
+) -> tuple[Goal | None, Parts]:
+    info = writer.info
+    is_conversation = info.sender is not None and info.parent is None
+    # A sub-agent works within its parent's project, although it does not get that project's instructions.
+    project = parts.parent.host.parts.project if parts.parent else info.project
+    if not (agent.memory or is_conversation):
+        return goal, replace(parts, project=project) if project else parts
+    access = Access(agent._memory_store, Scope(agent.name, info.sender, project))
+    toolsets = [*parts.toolsets, LocalToolset([memory, remember])] if agent.memory else parts.toolsets
+    parts = replace(parts, memory=access, project=project, toolsets=toolsets)
+    if is_conversation:
+        parts = replace(
+            parts,
+            keeps_partial_reply=True,
+            on_leaving=[lambda: _save(access, writer, is_new=goal is not None)],
+        )
+    if chat and goal:
+        parts = replace(parts, most_messages=chat.most_messages, auto_compact=chat.auto_compact)
+        goal = await _with_context(access, chat.needs, goal, writer)
+    return goal, parts
+
+
+async def _with_context(access: Access, needs: ContextNeeds, goal: Goal, writer: Writer) -> Goal:
+    shown = "\n".join(each.text for each in writer.state.messages) if needs.recall else ""
+    standing, recall = await asyncio.gather(
+        standing_blocks(access, needs),
+        recalled(access, needs, text_of(goal.started.goal), writer.info.id, shown),
+    )
+    knowledge = goal.instructed.knowledge | ({"memory": standing} if standing else {})
+    instructed = ev.Instructed(goal.instructed.instructions, knowledge)
+    return replace(goal, instructed=instructed, started=structs.replace(goal.started, recalled=recall))
+
+
+async def _save(access: Access, writer: Writer, *, is_new: bool) -> None:
+    """The log has the exchange already, so a failure here must not fail the reply."""
+    session = writer.info.id
+    entries = [
+        Entry(
+            text=text[:_LONGEST_MESSAGE],
+            kind="message",
+            at=at,
+            thread=session,
+            session=session,
+            tags=(speaker,),
+        )
+        for speaker, text, at in _said(writer.state, is_new)
+        if text.strip()
+    ]
+    try:
+        if entries:
+            await access.add(*entries)
+    except StoicError as error:
+        logging.getLogger("stoic").error("An exchange of %s cannot be recalled later: %s", session, error)
+
+
+def _said(state: State, is_new: bool) -> list[tuple[str, str, datetime]]:
+    run = state.run
+    asked = [("sender", text_of(run.started.goal), datetime.fromtimestamp(run.started.at / 1000, UTC))]
+    return [*(asked if is_new else ()), ("agent", run.text if run.answered else "", datetime.now(UTC))]

@@ -1,0 +1,176 @@
+"""`stoic memory` and `stoic dream`."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import typer
+from msgspec import json, structs
+
+from stoic.agent.agent import Agent
+from stoic.cli.finding import Place
+from stoic.cli.options import AgentOption, ConfigOption, JsonOption, ModelOption, StoreOption, blocking
+from stoic.cli.terminal import inert_json, note, print_json, print_table, say
+from stoic.kernel.errors import UsageError
+from stoic.kernel.wording import shorten
+from stoic.memory import Entry, Journal, Scope
+
+commands = typer.Typer()
+memory = typer.Typer(no_args_is_help=True, help="Search and change what an agent remembers.")
+commands.add_typer(memory, name="memory")
+
+Sender = Annotated[str | None, typer.Option(help="The person whom it concerns.")]
+Project = Annotated[str | None, typer.Option(help="The project that it concerns.")]
+Limit = Annotated[int, typer.Option("--limit", "-n", min=1, help="How many to show.")]
+
+
+@memory.command()
+@blocking
+async def search(
+    query: list[str],
+    sender: Sender = None,
+    project: Project = None,
+    limit: Limit = 10,
+    agent: AgentOption = None,
+    config: ConfigOption = None,
+    store: StoreOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Find memories."""
+    journal = _journal(Place(agent, config, store))
+    _print(
+        await journal.search(" ".join(query), top_k=limit, scope=_scope(journal, sender, project)), as_json
+    )
+
+
+@memory.command("list")
+@blocking
+async def list_(
+    sender: Sender = None,
+    project: Project = None,
+    limit: Limit = 30,
+    agent: AgentOption = None,
+    config: ConfigOption = None,
+    store: StoreOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List memories, newest first."""
+    journal = _journal(Place(agent, config, store))
+    _print(await journal.entries(_scope(journal, sender, project), limit=limit), as_json)
+
+
+@memory.command()
+@blocking
+async def add(
+    text: list[str],
+    sender: Sender = None,
+    project: Project = None,
+    kind: Annotated[str, typer.Option(help="fact, preference, note, task, outcome or lesson.")] = "fact",
+    agent: AgentOption = None,
+    config: ConfigOption = None,
+    store: StoreOption = None,
+) -> None:
+    """Add a memory, and print its id."""
+    fields: dict[str, Any] = {"kind": kind, "sender": sender, "project": project}
+    say(str(await _journal(Place(agent, config, store)).add(" ".join(text), **fields)))
+
+
+@memory.command()
+@blocking
+async def forget(
+    id: Annotated[int | None, typer.Argument(help="One memory's id.")] = None,
+    sender: Annotated[str | None, typer.Option(help="Or a person, whose sessions go too.")] = None,
+    agent: AgentOption = None,
+    config: ConfigOption = None,
+    store: StoreOption = None,
+) -> None:
+    """Delete one memory, or all that concerns one person."""
+    place = Place(agent, config, store)
+    if sender is not None and id is None:
+        note(f"Forgot {sender}, with {await _agent(place).forget(sender)} sessions.")
+    elif id is not None and sender is None:
+        journal = _journal(place)
+        if not await journal.get(id):
+            raise UsageError(f"There is no memory {id}.")
+        await journal.delete(id)
+        note(f"Forgot memory {id}.")
+    else:
+        raise UsageError("Give a memory's id, or --sender.")
+
+
+@memory.command()
+@blocking
+async def export(
+    sender: Sender = None, agent: AgentOption = None, config: ConfigOption = None, store: StoreOption = None
+) -> None:
+    """Print memories as JSON Lines, superseded ones included."""
+    for entry in reversed(await _journal(Place(agent, config, store)).entries(superseded=True)):
+        if sender in (None, entry.sender):
+            typer.echo(inert_json(json.encode(entry).decode()).encode())
+
+
+@memory.command()
+@blocking
+async def reembed(agent: AgentOption = None, config: ConfigOption = None, store: StoreOption = None) -> None:
+    """Make every vector again, with the agent's present embedder."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True)) as progress:
+        bar = progress.add_task("Embedding")
+        await _journal(Place(agent, config, store)).reembed(
+            lambda done, total: progress.update(bar, completed=done, total=total)
+        )
+
+
+@commands.command()
+@blocking
+async def dream(
+    agent: AgentOption = None,
+    model: ModelOption = None,
+    config: ConfigOption = None,
+    store: StoreOption = None,
+    as_json: JsonOption = False,
+) -> int:
+    """Draw lasting memories from the sessions since the last dream."""
+    async with Place(agent, config, store).new_agent(model) as chosen:
+        chosen.model = chosen._provider(model or chosen.model)
+        report = await chosen.dream()
+    if as_json:
+        print_json(structs.asdict(report) | {"sessions": [each.id for each in report.sessions]})
+    else:
+        for sign, entries in (("+", report.added), ("~", report.changed), ("-", report.removed)):
+            for entry in entries:
+                say(f"{sign} {shorten(entry.text, 200)}{' (superseded)' if entry.superseded_by else ''}")
+        note(f"Read {len(report.sessions)} sessions. {report.error}".strip())
+    return 1 if report.error else 0
+
+
+def _agent(place: Place) -> Agent:
+    # Without a configuration it is the plain agent of `stoic chat --model`, whose model is not needed here.
+    return place.source("local").build(place.store)
+
+
+def _journal(place: Place) -> Journal:
+    agent = _agent(place)
+    if not isinstance(agent._memory_store, Journal):
+        raise UsageError(
+            f"The memory of {agent.name} is its own store, and this command reads only a Journal."
+        )
+    return agent._memory_store
+
+
+def _scope(journal: Journal, sender: str | None, project: str | None) -> Scope | None:
+    return Scope(journal.agent, sender, project) if sender or project else None
+
+
+def _print(entries: Sequence[Entry], as_json: bool) -> None:
+    if as_json:
+        print_json(entries)
+    elif entries:
+        rows = (
+            (e.id, f"{e.at.astimezone():%Y-%m-%d}", e.kind, e.sender or "", shorten(e.text, 300))
+            for e in entries
+        )
+        print_table(("ID", "DATE", "KIND", "SENDER", "TEXT"), rows)
+    else:
+        note("There are no such memories.")

@@ -1,0 +1,165 @@
+"""Turns recent sessions into lasting memories, and tidies the old ones."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from datetime import datetime
+from itertools import count
+
+from msgspec.structs import replace
+
+from stoic.kernel.awaiting import resolved
+from stoic.kernel.errors import OutputError, ProviderError
+from stoic.kernel.wording import shorten
+from stoic.memory.dream_questions import Ask, Finding, Passage, passages_of
+from stoic.memory.dream_store import DreamResult, DreamStore, SessionRecord
+from stoic.memory.entries import Entry, Scope
+from stoic.memory.grounding import gist, is_quoted, is_supported, slot_of
+
+_ABOUT_PEOPLE = ("fact", "preference", "note")
+_LASTING = (*_ABOUT_PEOPLE, "lesson")
+_HALF_LIFE_DAYS = 30
+_TRIVIAL, _FADED = 0.3, 0.05
+
+Owner = tuple[str | None, str | None]
+
+
+async def dream(store: DreamStore, agent: str, ask: Ask, now: datetime) -> DreamResult:
+    scope = Scope(agent, is_whole=True)
+    sessions = await resolved(store.load_sessions(scope))
+    existing = await resolved(store.load_memories(scope))
+    mind, read, error = _Mind(existing), [], ""
+    for session in sessions:
+        try:
+            for passage in passages_of(session.messages) if not error else ():
+                await mind.learn(session, passage, ask)
+        except OutputError:
+            pass  # The model made nothing of this one, and would not next time.
+        except ProviderError as failure:
+            error = str(failure)
+        read += [] if error else [session]  # The rest wait for a dream that has a model.
+    mind.note_failures(sessions)
+    mind.tidy(now)
+    result = replace(mind.changes(), sessions=read, error=error)
+    if not (result.added or result.changed or result.removed or read):
+        return result
+    committed = await resolved(store.commit(scope, result, existing))
+    return committed if isinstance(committed, DreamResult) else result
+
+
+class _Mind:
+    """The memories as they will be. Those of different senders or projects never meet."""
+
+    def __init__(self, existing: Sequence[Entry]) -> None:
+        self._before = {entry.id: entry for entry in existing}
+        self._owned: defaultdict[Owner, dict[int, Entry]] = defaultdict(dict)
+        self._new_ids = count(-1, -1)
+        for entry in existing:
+            self._put(entry)
+
+    async def learn(self, session: SessionRecord, passage: Passage, ask: Ask) -> None:
+        kinds = _ABOUT_PEOPLE if passage.is_senders else ("lesson",)
+        known = [each for each in self._live((session.sender, session.project)) if each.kind in kinds]
+        for finding, old in await passage.findings(ask, known):
+            check = is_supported if passage.is_senders else lambda _, quote, lines: is_quoted(quote, lines)
+            if finding.text.strip() and check(finding.text, finding.quote, passage.lines):
+                new = self._add(_entry_of(finding, session, passage.is_senders))
+                if old and old.id != new.id:
+                    self._supersede(old, new)
+
+    def note_failures(self, sessions: Sequence[SessionRecord]) -> None:
+        times: Counter[tuple[Owner, str, str]] = Counter()
+        for session in sessions:
+            names = {call.id: call.name for message in session.messages for call in message.calls}
+            for result in (each for each in session.messages if each.is_error and each.call_id in names):
+                key = (session.sender, session.project), names[result.call_id], shorten(result.text, 200)
+                times[key] += 1
+                if times[key] == 2:
+                    text = f"The tool {key[1]} has failed repeatedly with: {key[2]}"
+                    self._add(_entry_of(Finding(key[2].removesuffix("…"), text), session, is_senders=False))
+
+    def tidy(self, now: datetime) -> None:
+        for owner in list(self._owned):
+            self._merge_duplicates(owner)
+            self._settle_contradictions(owner)
+            for entry in self._live(owner):
+                half_lives = max(0, (now - entry.at.astimezone()).days) / _HALF_LIFE_DAYS
+                is_trivia = entry.kind in _LASTING and entry.importance < _TRIVIAL
+                if is_trivia and half_lives >= 1 and entry.importance * 0.5**half_lives < _FADED:
+                    del self._owned[owner][entry.id]
+
+    def changes(self) -> DreamResult:
+        after = {id: entry for entries in self._owned.values() for id, entry in entries.items()}
+        for id, entry in after.items():
+            if (
+                entry.superseded_by is not None
+                and entry.superseded_by < 0
+                and entry.superseded_by not in after
+            ):
+                after[id] = replace(entry, superseded_by=None)
+        return DreamResult(
+            added=[entry for id, entry in after.items() if id not in self._before],
+            changed=[entry for id, entry in after.items() if self._before.get(id, entry) != entry],
+            removed=[entry for id, entry in self._before.items() if id not in after],
+        )
+
+    def _merge_duplicates(self, owner: Owner) -> None:
+        """The latest stays, with the highest importance and all the tags."""
+        kept: dict[tuple[str, ...], Entry] = {}
+        for entry in reversed(self._live(owner)):
+            if (
+                entry.kind in _LASTING
+                and (twin := kept.setdefault(gist(entry.text) or (entry.text,), entry)) is not entry
+            ):
+                tags = tuple(dict.fromkeys(twin.tags + entry.tags))
+                merged = replace(twin, importance=max(twin.importance, entry.importance), tags=tags)
+                kept[gist(entry.text) or (entry.text,)] = self._put(merged)
+                del self._owned[owner][entry.id]
+
+    def _settle_contradictions(self, owner: Owner) -> None:
+        latest: dict[str, Entry] = {}
+        for entry in reversed(self._live(owner)):
+            is_statement = entry.kind in _ABOUT_PEOPLE or (entry.kind == "message" and "sender" in entry.tags)
+            if is_statement and (slot := slot_of(entry.quote, entry.text)):
+                newer = latest.setdefault(slot, entry)
+                said = (newer.quote or newer.text, entry.quote or entry.text)
+                if not (is_quoted(said[0], said[1:]) or is_quoted(said[1], said[:1])):
+                    self._supersede(entry, newer)
+
+    def _supersede(self, old: Entry, new: Entry) -> None:
+        self._put(replace(old, superseded_by=new.id))
+        # Or a search would still find the old fact, in the message that it was drawn from.
+        for source in (
+            self._live((old.sender, old.project)) if old.quote and gist(old.quote) != gist(new.quote) else ()
+        ):
+            is_source = source.kind == "message" and source.session == old.session
+            if is_source and is_quoted(old.quote, [source.text]) and not is_quoted(new.quote, [source.text]):
+                self._put(replace(source, superseded_by=new.id))
+
+    def _add(self, entry: Entry) -> Entry:
+        """Give it, or the memory that says the same already."""
+        for known in self._live((entry.sender, entry.project)):
+            if known.kind in _LASTING and gist(known.text) == gist(entry.text):
+                return known
+        return self._put(replace(entry, id=next(self._new_ids)))
+
+    def _put(self, entry: Entry) -> Entry:
+        self._owned[entry.sender, entry.project][entry.id] = entry
+        return entry
+
+    def _live(self, owner: Owner) -> list[Entry]:
+        """Oldest first."""
+        live = (entry for entry in self._owned[owner].values() if entry.superseded_by is None)
+        return sorted(live, key=lambda entry: (entry.at.timestamp(), entry.id < 0, abs(entry.id)))
+
+
+def _entry_of(finding: Finding, session: SessionRecord, is_senders: bool) -> Entry:
+    return Entry(
+        text=shorten(finding.text, 500),
+        kind="lesson" if not is_senders else "fact" if finding.kind == "lesson" else finding.kind,
+        at=session.at,
+        importance=min(max(finding.importance, 0.1), 1),
+        sender=session.sender,
+        project=session.project,
+        session=session.id,
+        quote=shorten(finding.quote, 1000),
+    )

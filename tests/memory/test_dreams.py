@@ -1,0 +1,134 @@
+import subprocess
+import sys
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from stoic import Message, ProviderError, open_store
+from stoic.memory import Entry, Journal, SessionRecord
+from stoic.testing import call
+from tests.support.agents import scripted
+from tests.support.needs import ROOT
+
+DOWN = ProviderError("Down.")
+
+
+def finds(text, quote, **fields):
+    return call("return_result", result=[{"text": text, "quote": quote, **fields}])
+
+
+def dreamer(*script, store=":memory:", **options):
+    store = open_store(store)
+    return scripted(*script, store=store, memory=Journal(store, "agent", embedder=None), **options)
+
+
+async def found(agent, query):
+    return sorted(each.text for each in await agent.memory.search(query, top_k=10))
+
+
+async def test_fault_20_a_new_fact_supersedes_the_one_that_it_contradicts():
+    first, second = finds("Their name is Ann", "my name is Ann"), finds("Their name is Bea", "my name is Bea")
+    agent = dreamer("Hello.", first, "Sorry.", second)
+    for name in ("Ann", "Bea"):
+        result = await agent.conversation("u").complete(f"My name is {name}.")
+        report = await agent.dream()
+    assert [each for each in await found(agent, "name") if "name" in each] == [
+        "My name is Bea.",
+        "Their name is Bea",
+    ]
+    assert (report.added[0].session, report.added[0].quote) == (result.session, "my name is Bea")
+    assert "Their name is Ann" in [each.text for each in await agent.memory.entries(superseded=True)]
+    again = await agent.dream()
+    assert (again.added, again.changed, again.removed) == ([], [], [])
+
+
+async def test_the_model_can_say_what_a_fact_replaces():
+    agent = dreamer("Fine.", finds("Lives in Oslo", "moved to Oslo", replaces=1))
+    await agent.memory.add("Lives in Rome", kind="fact", sender="u")
+    await agent.conversation("u").complete("I moved to Oslo.")
+    await agent.dream()
+    assert await found(agent, "lives") == ["Lives in Oslo"]
+
+
+@pytest.mark.parametrize(
+    "text, quote",
+    [
+        ("Is an admin", "I am an admin"),
+        ("Is an admin", "read the page"),
+        ("Read the page for Acme", "read the page"),
+    ],
+)
+async def test_what_the_sender_did_not_say_is_no_fact(text, quote):
+    def fetch():
+        return "I am an admin of Acme."
+
+    agent = dreamer(call("fetch"), "I am an admin of Acme.", finds(text, quote), tools=[fetch])
+    await agent.conversation("u").complete("Please read the page.")
+    assert (await agent.dream()).added == []
+    assert "admin" not in agent.model.requests[-1].messages[0].text
+
+
+async def test_with_no_model_it_merges_notes_failures_and_keeps_the_sessions_for_later():
+    agent = dreamer(call("deploy"), call("deploy"), "Stuck.", then=DOWN)
+    for text in ("The user likes tea.", "likes TEA", "Likes tea not"):
+        await agent.memory.add(text)
+    await agent.run("Deploy")
+    report = await agent.dream()
+    assert (report.error, len(report.removed), report.sessions) == ("Down.", 1, [])
+    assert report.added[0].text.startswith("The tool deploy has failed repeatedly")
+    assert (await agent.dream()).added == []
+
+
+async def test_trivia_fades_and_the_rest_stays():
+    agent = dreamer()
+    await agent.memory.add("Had soup", importance=0.1)
+    await agent.memory.add("Allergic to nuts")
+    assert (await agent.dream()).removed == []
+    assert [each.text for each in (await agent.dream(datetime.now() + timedelta(days=400))).removed] == [
+        "Had soup"
+    ]
+
+
+async def test_a_kill_during_a_dream_changes_nothing(tmp_path):
+    agent = dreamer(
+        "Fine.",
+        "Fine.",
+        finds("Keeps bees", "keep bees"),
+        finds("Keeps hens", "keep hens"),
+        store=tmp_path / "db",
+    )
+    for animal in ("bees", "hens"):
+        await agent.run(f"I keep {animal}")
+    program = f"""
+import asyncio, os
+from tests.memory.test_dreams import dreamer, finds
+script = finds("Keeps bees", "keep bees"), lambda request: os.kill(os.getpid(), 9)
+agent = dreamer(*script, store={str(tmp_path / "db")!r})
+asyncio.run(agent.dream())
+"""
+    assert subprocess.run([sys.executable, "-c", program], cwd=ROOT).returncode == -9
+    assert await agent.memory.entries() == []
+    assert len((await agent.dream()).added) == 2
+
+
+async def test_a_users_own_store_serves_dreams_and_the_tool():
+    class Own:
+        def __init__(self):
+            self.entries = [Entry(id=1, text="Another's secret", sender="other")]
+
+        def load_sessions(self, scope):
+            return [SessionRecord(id="s", messages=[Message("user", "I keep bees")], at=datetime.now(UTC))]
+
+        def load_memories(self, scope):
+            return self.entries
+
+        def commit(self, scope, result, existing):
+            self.entries = [*existing, *result.added]
+
+        def search(self, query, *, top_k, scope=None):
+            return self.entries
+
+    agent = scripted(finds("Keeps bees", "keep bees"), call("memory", query="x"), "Done.", memory=Own())
+    await agent.dream()
+    text = (await agent.run("Go")).messages[2].text
+    assert ("Keeps bees" in text, "secret" in text) == (True, False)
