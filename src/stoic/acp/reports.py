@@ -40,7 +40,8 @@ class Reports:
             case {"sessionUpdate": "agent_thought_chunk", "content": {"type": "text", "text": str(text)}}:
                 self._thinking.append(encodable(text))
                 self._emit(ThinkingDelta(self._thinking[-1]))
-            case {"sessionUpdate": str(kind), **data} if kind not in _NOT_LOGGED:
+            case {"sessionUpdate": str(kind)} if kind not in _NOT_LOGGED:
+                data = {key: value for key, value in update.items() if key != "sessionUpdate"}
                 self._note(kind, data)
                 if self._host and self._host.state.running:
                     self._host.writer.record(ev.Reported(encodable(kind), loggable(data, _LONGEST_TEXT)))
@@ -66,7 +67,10 @@ class Reports:
 
 
 def _merged(call: Json, update: Json) -> Json:
-    return call | {key: value for key, value in update.items() if value is not None}
+    merged = call | {key: value for key, value in update.items() if value is not None}
+    if isinstance(call.get("_meta"), dict) and isinstance(update.get("_meta"), dict):
+        merged["_meta"] = call["_meta"] | update["_meta"]
+    return merged
 
 
 def loggable(value: Any, longest: int | None = None) -> Any:
