@@ -1,0 +1,188 @@
+"""What sandboxed code can do. It imports nothing else of Stoic.
+
+    from stoic import guest
+
+    guest.log(str(guest.db_query("SELECT 1 AS n")))
+
+A call whose capability was not granted raises `HostUnavailable`, and one that fails raises `CallFailed`.
+"""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any, Self, TypedDict, cast
+
+from stoic.guest.wire import CallFailed, HostUnavailable, call, host
+
+__all__ = [
+    "CallFailed",
+    "HostUnavailable",
+    "a2a_recv",
+    "a2a_send",
+    "db_exec",
+    "db_query",
+    "fuel_remaining",
+    "get_config",
+    "http_fetch",
+    "infer",
+    "journal_insert",
+    "journal_search",
+    "journal_search_hybrid",
+    "log",
+    "mcp_call",
+    "memory_query",
+    "parse_llm_response",
+    "scrape_to_markdown",
+    "ws_close",
+    "ws_connect",
+    "ws_recv",
+    "ws_send",
+]
+
+Parameters = Sequence[Any] | Mapping[str, Any]
+
+
+class Provenance(TypedDict, total=False):
+    source_url: str
+    fetcher_did: str
+    source_hash: str
+
+
+class Hit(TypedDict):
+    id: int
+    content: str
+    score: float
+    distance: float | None
+    provenance: Provenance
+
+
+class Task(TypedDict):
+    id: str
+    sender: str
+    payload: Any
+
+
+class Body(str):
+    """A response's text, with the rest of the response as attributes."""
+
+    status: int
+    headers: dict[str, str]
+    url: str
+
+    def __new__(
+        cls, body: str, status: int = 200, headers: dict[str, str] | None = None, url: str = ""
+    ) -> Self:
+        made = super().__new__(cls, body)
+        made.status, made.headers, made.url = status, headers or {}, url
+        return made
+
+
+def log(message: object) -> None:
+    host().log(str(message).encode(errors="replace").decode())
+
+
+def fuel_remaining() -> int | None:
+    """None if the run is not metered."""
+    return host().fuel_remaining()
+
+
+def get_config(key: str, default: Any = None) -> Any:
+    value = call("get_config", key=key)
+    return default if value is None else value
+
+
+def scrape_to_markdown(html: str) -> str:
+    return cast(str, call("scrape_to_markdown", html=html))
+
+
+def parse_llm_response(raw: str) -> str:
+    """The text of an Ollama or OpenAI-style reply. Anything else comes back as it is."""
+    try:
+        reply = json.loads(raw)
+    except ValueError:
+        return raw
+    match reply:
+        case {"choices": [{"message": {"content": str(text)}} | {"text": str(text)}, *_]}:
+            return text
+        case {"message": {"content": str(text)}} | {"response": str(text)}:
+            return text
+    return raw
+
+
+def db_query(sql: str, params: Parameters = ()) -> list[dict[str, Any]]:
+    """Read from the agent's own SQLite database."""
+    return cast(list[dict[str, Any]], call("db_query", sql=sql, params=params))
+
+
+def db_exec(sql: str, params: Parameters = ()) -> int:
+    """Run one statement that writes, and give the number of rows that it changed."""
+    return cast(int, call("db_exec", sql=sql, params=params))
+
+
+def journal_insert(
+    content: str, embedding: Sequence[float] | None = None, provenance: Provenance | None = None
+) -> int:
+    return cast(int, call("journal_insert", content=content, embedding=embedding, provenance=provenance))
+
+
+def journal_search(embedding: Sequence[float], limit: int = 5) -> list[Hit]:
+    """The nearest entries, in ascending distance."""
+    return cast(list[Hit], call("journal_search", embedding=embedding, limit=limit))
+
+
+def journal_search_hybrid(text: str, embedding: Sequence[float] | None = None, limit: int = 5) -> list[Hit]:
+    return cast(list[Hit], call("journal_search_hybrid", text=text, embedding=embedding, limit=limit))
+
+
+def memory_query(query: str, top_k: int = 5) -> list[Hit]:
+    return cast(list[Hit], call("memory_query", query=query, top_k=top_k))
+
+
+def mcp_call(tool: str, arguments: Mapping[str, Any] | None = None) -> str:
+    """The text of the tool's result."""
+    return cast(str, call("mcp_call", tool=tool, arguments=arguments or {}))
+
+
+def http_fetch(
+    url: str,
+    body: str = "",
+    intent: str | None = None,
+    *,
+    method: str | None = None,
+    headers: Mapping[str, str] | None = None,
+) -> Body:
+    """GET with no body, or else POST. A status of 400 or more raises `CallFailed`."""
+    method = method or ("POST" if body else "GET")
+    return Body(**call("http_fetch", url=url, body=body, intent=intent, method=method, headers=headers or {}))
+
+
+def ws_connect(url: str, intent: str | None = None) -> int:
+    """Give a handle, which lasts until the run ends."""
+    return cast(int, call("ws_connect", url=url, intent=intent))
+
+
+def ws_send(handle: int, frame: str | bytes) -> None:
+    call("ws_send", handle=handle, frame=frame)
+
+
+def ws_recv(handle: int) -> str | bytes | None:
+    """The next frame, or None if none has come. It never waits."""
+    return cast(str | bytes | None, call("ws_recv", handle=handle))
+
+
+def ws_close(handle: int) -> None:
+    call("ws_close", handle=handle)
+
+
+def infer(prompt: str) -> str:
+    """Ask the agent's model."""
+    return cast(str, call("infer", prompt=prompt))
+
+
+def a2a_send(agent: str, payload: Any) -> str:
+    """Leave a task for another agent, and give its id."""
+    return cast(str, call("a2a_send", agent=agent, payload=payload))
+
+
+def a2a_recv() -> Task | None:
+    """The next task. It is delivered again unless this run completes."""
+    return cast(Task | None, call("a2a_recv"))

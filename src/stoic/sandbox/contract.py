@@ -1,0 +1,47 @@
+"""What the WebAssembly engine is given, and what it gives back."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Protocol
+
+Status = Literal["completed", "out_of_fuel", "timeout", "error"]
+
+LARGEST_MESSAGE = 4 * 2**20
+"""The bytes of one call's arguments, or of its reply."""
+
+
+@dataclass(frozen=True)
+class Source:
+    code: str
+    name: str = "<guest>"
+    """What tracebacks call it."""
+    prelude: str = ""
+    """Run first, in the same globals."""
+
+
+Guest = Source | Path
+"""Python source, a folder of pure Python with a `main.py` or `__main__.py`, or a `.wasm` component."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bounds:
+    seconds: float
+    memory_mb: int
+    fuel: int | None
+
+
+@dataclass(frozen=True)
+class Ending:
+    status: Status
+    error: str | None = None
+    """The guest's traceback, or what stopped it."""
+
+
+class Services(Protocol):
+    """The host's side of a run. Both are called on the event loop."""
+
+    async def call(self, name: str, arguments: str) -> str:
+        """JSON in and out. Raises `HostUnavailable` or `CallFailed`; any other error ends the run with it."""
+
+    def log(self, message: str) -> None:
+        """A line that the guest logged or printed."""
