@@ -10,7 +10,7 @@ import sys
 import pytest
 from aiohttp import web
 
-from stoic import Agent, ProviderError
+from stoic import Agent, OutputError, ProviderError
 from stoic.acp import ACP
 from stoic.governance import Governance
 from tests.support.needs import ROOT, program
@@ -152,3 +152,15 @@ async def test_gemini_without_a_key_asks_for_a_login(model, tmp_path, monkeypatc
     with pytest.raises(ProviderError, match=r"needs a login\. .* set GEMINI_API_KEY") as caught:
         await Agent("acp:gemini").run("Go")
     assert (caught.value.kind, processes_with(str(tmp_path))) == ("auth", [])
+
+
+async def test_gemini_in_a_folder_that_it_does_not_trust_is_explained(model, monkeypatch, caplog):
+    async def plan(prompt):
+        return []
+
+    model.plan = plan
+    monkeypatch.delenv("GEMINI_CLI_TRUST_WORKSPACE")
+    async with Agent("acp:gemini") as agent:
+        with pytest.raises(OutputError):
+            await agent.think(int).text("Go")
+    assert caplog.text.count("that it trusts the folder") == 1

@@ -35,6 +35,7 @@ class Lender:
         self.tools, self._call = dict(tools), call
         self.name = f"stoic{secrets.token_hex(6)}"
         self._authorization = f"Bearer {secrets.token_hex(32)}"
+        self.was_reached = False
         self._runner: web.AppRunner | None = None
 
     async def start(self, *, by_http: bool) -> list[Any]:
@@ -66,6 +67,7 @@ class Lender:
         given = request.headers.get("Authorization", "")
         if not (given.isascii() and secrets.compare_digest(given, self._authorization)):
             return web.Response(status=403)
+        self.was_reached = True
         try:
             message = json.decode(await request.read(), type=Json)
         except (DecodeError, RecursionError, UnicodeError) as error:

@@ -1,6 +1,7 @@
 """One session of an agent, which serves one run of Stoic's. It lives on that run's event loop."""
 
 import asyncio
+import logging
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,13 @@ from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.messages import Message
 from stoic.kernel.stream import Emit
 from stoic.runtime.host import Host
+
+_NOT_REACHED = (
+    "The agent %s did not connect to the tools that Stoic lends it. Check that its settings allow MCP "
+    "servers, and that it trusts the folder %s."
+)
+
+_logger = logging.getLogger("stoic.acp")
 
 
 class Session:
@@ -53,10 +61,10 @@ class Session:
                 await self.aclose()
 
     async def turn(self, request: Request, emit: Emit) -> Reply:
-        if self._messages_sent:
-            parts = later_prompt(request.messages[self._messages_sent :])
-        else:
+        if is_first := not self._messages_sent:
             parts = first_prompt(request, self.lender.name, self.lender.tools)
+        else:
+            parts = later_prompt(request.messages[self._messages_sent :])
         if not self.link.offers("prompt", "image") and any(not isinstance(part, str) for part in parts):
             raise self.link.error("does not take images.", "invalid_request")
         self._messages_sent, self.is_sound = len(request.messages), False
@@ -64,6 +72,8 @@ class Session:
         try:
             reply = await turn.take(blocks_of(parts))
             self.is_sound = turn.has_ended_well
+            if is_first and reply.stop == "end" and self.lender.tools and not self.lender.was_reached:
+                _logger.warning(_NOT_REACHED, self.link.name, self.cwd)
             return reply
         finally:
             self._turn = None
