@@ -7,10 +7,13 @@ from stoic.tools.planning import plan
 from stoic.tools.tool import Tool, ToolError
 from stoic.tools.toolset import LocalToolset, Toolset
 from stoic.tools.user import ask_user
+from stoic.tools.web.endpoint import Endpoint
+from stoic.tools.web.fetching import fetch
 from stoic.tools.workspace import Workspace
 
 __all__ = [
     "MCP",
+    "Endpoint",
     "LocalToolset",
     "Tool",
     "ToolContext",
@@ -19,6 +22,7 @@ __all__ = [
     "WorkingMemory",
     "Workspace",
     "ask_user",
+    "fetch",
     "plan",
     "tool",
 ]

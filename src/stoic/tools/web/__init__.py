@@ -1,0 +1,1 @@
+"""HTTP and WebSocket for agents, held to an allowlist."""

@@ -1,0 +1,175 @@
+"""The one way out to the web. Each request, and each redirect, passes the same checks in `_admit`."""
+
+import asyncio
+import socket
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from stoic.kernel.awaiting import resolved
+from stoic.kernel.errors import UsageError
+from stoic.kernel.wording import shorten, unknown
+from stoic.tools.tool import ToolError
+from stoic.tools.web.addresses import is_address, is_public
+from stoic.tools.web.credentials import Scrubber
+from stoic.tools.web.endpoint import Endpoint
+from stoic.tools.web.headers import check_headers
+from stoic.tools.web.intents import METHODS, check_intent, read_policy
+from stoic.tools.web.messages import Redirect, Request, Response, as_bytes
+from stoic.tools.web.sockets import Socket
+from stoic.tools.web.urls import origin, parse
+
+if TYPE_CHECKING:
+    from yarl import URL
+
+T = TypeVar("T")
+Resolver = Callable[[str], Sequence[str] | Awaitable[Sequence[str]]]
+"""Gives the addresses of a host name, or raises `OSError`."""
+
+_MOST_REDIRECTS = 10
+
+
+class Broker:
+    """Makes requests for code that is not trusted. Each refusal or failure is a `ToolError`."""
+
+    def __init__(
+        self,
+        endpoints: Iterable[str | Endpoint],
+        intent_policy: Mapping[str, Any] | None = None,
+        *,
+        resolver: Resolver | None = None,
+        timeout: float = 30,
+    ) -> None:
+        if isinstance(endpoints, str | Mapping) or not isinstance(endpoints, Iterable):
+            raise UsageError("endpoints takes a list, such as ['https://example.com/*'].")
+        if resolver is not None and not callable(resolver):
+            raise UsageError("resolver takes a function from a host name to its addresses.")
+        if not (isinstance(timeout, int | float) and timeout > 0):
+            raise UsageError(f"The timeout must be seconds above zero, not {timeout!r}.")
+        self.endpoints = [each if isinstance(each, Endpoint) else Endpoint(each) for each in endpoints]
+        self.intents = read_policy(intent_policy)
+        self.scrub = Scrubber(secret for each in self.endpoints for secret in each._secrets)
+        self._resolver, self._timeout = resolver or _look_up, timeout
+
+    async def fetch(
+        self,
+        url: str,
+        *,
+        method: str = "GET",
+        body: str | bytes = "",
+        headers: Mapping[str, str] | None = None,
+        intent: str | None = None,
+    ) -> Response:
+        """An error status is a response like any other."""
+        from stoic.tools.web import transport
+
+        if (method := str(method).upper()) not in METHODS:
+            raise ToolError(unknown("method", shorten(method, 20), METHODS))
+        _check_headers(headers or {})
+        request = Request(method, _parse(url), dict(headers or {}), as_bytes("body", body))
+
+        async def send(request: Request, addresses: Sequence[str]) -> Response:
+            response = await transport.exchange(request, addresses, self.scrub)
+            if _credentials(self._matching(request.url)):
+                response.headers.pop("set-cookie", None)  # A session is as good as the key that opened it.
+            return response
+
+        return await self._follow(request, intent, "http", send)
+
+    async def connect(self, url: str, *, intent: str | None = None) -> Socket:
+        from stoic.tools.web import transport
+
+        send = partial(transport.open_socket, scrub=self.scrub, timeout=self._timeout)
+        return await self._follow(Request("GET", _parse(url)), intent, "ws", send)
+
+    async def _follow(
+        self,
+        request: Request,
+        intent: str | None,
+        scheme: str,
+        send: Callable[[Request, Sequence[str]], Awaitable[T]],
+    ) -> T:
+        preface = ""
+        try:
+            async with asyncio.timeout(self._timeout):
+                for _ in range(_MOST_REDIRECTS + 1):
+                    try:
+                        return await send(*await self._admit(request, intent, scheme))
+                    except Redirect as redirect:
+                        preface = f"After a redirect from {request.url.host}: "
+                        request = request.redirected(redirect.status, self._target(request, redirect, scheme))
+            problem = f"There were more than {_MOST_REDIRECTS} redirects."
+        except TimeoutError:
+            problem = f"{request.url.host} timed out: it gave no whole reply in {self._timeout:g} seconds."
+        except ToolError as error:
+            problem = str(error)
+        # Raised out here, so that it has no context: aiohttp's errors hold the request's headers.
+        raise ToolError(self.scrub.text(preface + problem))
+
+    async def _admit(self, request: Request, intent: str | None, scheme: str) -> tuple[Request, list[str]]:
+        """Give the request with its credentials, and the only addresses that it may go to."""
+        url = request.url
+        if url.scheme.removesuffix("s") != scheme.removesuffix("s"):
+            raise ToolError(f"This call takes {scheme}:// and {scheme}s:// URLs, not {url.scheme}://.")
+        if not (matching := self._matching(url)):
+            allowed = ", ".join(each.pattern for each in self.endpoints) or "none"
+            raise ToolError(f"{url.with_query(None)} is not on the allowlist. Allowed endpoints: {allowed}")
+        if self.intents is not None:
+            check_intent(self.intents, intent, request.method, url)
+        if credentials := _credentials(matching):
+            # A range could fetch an echoed secret in pieces too small to recognise.
+            _check_headers(request.headers, [*credentials, "Range", "Request-Range"])
+        addresses = await self._addresses(str(url.raw_host))
+        if not any(each.private for each in matching) and not all(map(is_public, addresses)):
+            raise ToolError(
+                f"{url.host} is at a private address. To allow that, mark its endpoint as private."
+            )
+        return replace(request, headers=request.headers | credentials), addresses
+
+    def _matching(self, url: "URL") -> list[Endpoint]:
+        return [each for each in self.endpoints if each._pattern.matches(url)]
+
+    async def _addresses(self, host: str) -> list[str]:
+        if is_address(host):
+            return [host]
+        try:
+            addresses: list[str] = list(await resolved(self._resolver(host)))
+        except OSError as error:
+            raise ToolError(f"The name {host} could not be resolved: {error}") from None
+        if not addresses or not all(map(is_address, addresses)):
+            raise ToolError(f"The name {host} could not be resolved to an address.")
+        return addresses
+
+    def _target(self, request: Request, redirect: Redirect, scheme: str) -> "URL":
+        if not redirect.location:
+            raise ToolError("It has no Location header.")
+        url = _parse(redirect.location, request.url)
+        if scheme == "ws":
+            url = url.with_scheme(url.scheme.replace("http", "ws"))
+        if origin(url) != origin(request.url) and self.scrub.text(redirect.location) != redirect.location:
+            raise ToolError("Its URL would carry a credential to another origin.")
+        return url
+
+
+def _credentials(matching: Sequence[Endpoint]) -> dict[str, str]:
+    return next((each._headers for each in matching if each._headers), {})
+
+
+def _parse(text: str, base: "URL | None" = None) -> "URL":
+    try:
+        return parse(text, base)
+    except ValueError as error:
+        raise ToolError(f"The URL is refused: {error}.") from None
+
+
+def _check_headers(headers: Mapping[str, str], taken: Sequence[str] = ()) -> None:
+    try:
+        check_headers(headers, taken)
+    except ValueError as error:
+        raise ToolError(str(error)) from None
+
+
+async def _look_up(host: str) -> list[str]:
+    found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
+    return list(dict.fromkeys(str(address[0]) for *_, address in found))

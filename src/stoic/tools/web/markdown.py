@@ -1,0 +1,266 @@
+"""Reduces a page to Markdown in one pass, with no tree and no recursion, so nesting costs nothing."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from html.parser import HTMLParser
+from urllib.parse import quote, urljoin
+
+_DEEPEST = 8
+"""Lists and quotes are indented no further, or the output could be quadratic in the input."""
+_LONGEST_URL = 2000
+
+
+def _tags(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+_VOID = _tags("area base br col embed hr img input link meta source track wbr")
+_DROPPED = _tags("script style nav footer noscript template svg iframe object select button dialog title")
+_DROPPED_ROLES = _tags("navigation banner contentinfo search menu menubar")
+_HEADINGS = _tags("h1 h2 h3 h4 h5 h6")
+_BLOCKS = _HEADINGS | _tags(
+    "p div section article main header aside address figure figcaption form fieldset details summary "
+    "dl dt dd table caption blockquote pre ul ol hr"
+)
+_MARKS = {"b": "**", "strong": "**", "i": "*", "em": "*", "del": "~~", "s": "~~", "code": "`", "kbd": "`"}
+# The open elements that each start tag ends, since their end tags are optional.
+_ENDS = dict.fromkeys(_BLOCKS, _tags("p")) | {
+    "li": _tags("li p"),
+    "dt": _tags("dt dd p"),
+    "dd": _tags("dt dd p"),
+    "td": _tags("td th p"),
+    "th": _tags("td th p"),
+    "tr": _tags("tr td th p"),
+    "a": _tags("a"),
+}
+
+
+def to_markdown(html: str, base_url: str = "") -> str:
+    """Scripts, styles, navigation and hidden elements are left out. Links are resolved against `base_url`."""
+    # HTMLParser raises on an unknown "<![" section and on a character reference with thousands of digits.
+    html = re.sub(r"&#\d{20,};?", "\ufffd", html.replace("<![", "<!-["))
+    reader = _Reader(base_url[:_LONGEST_URL])
+    # A last tag flushes the text. `close` would too, but takes quadratic time on unfinished tags.
+    reader.feed(html.removeprefix("\ufeff").replace("\r\n", "\n") + "</html>")
+    return reader.finish()
+
+
+@dataclass(slots=True)
+class _Element:
+    tag: str
+    is_dropped: bool = False
+    opening: str = ""
+    closing: str = ""
+    indent: str = ""
+    count: int = 0
+    """A list's last number, a table's rows or a row's cells."""
+
+
+class _Reader(HTMLParser):
+    def __init__(self, base_url: str) -> None:
+        super().__init__()
+        self._base_url = base_url
+        self._stack: list[_Element] = []
+        self._open: Counter[str] = Counter()
+        self._dropping = 0
+        self._lists: list[_Element] = []
+        self._tables: list[_Element] = []
+        self._indents: list[_Element] = []
+        self._spans: list[_Element] = []
+        self._row: _Element | None = None
+        self._code: list[str] = []
+        self._out: list[str] = []
+        # What is owed before the next text. It waits so that an empty element leaves no mark.
+        self._breaks, self._space, self._heading, self._spans_written = 0, False, "", 0
+
+    def finish(self) -> str:
+        while self._stack:
+            self._pop()
+        return "".join(self._out)
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        while self._stack and self._stack[-1].tag in _ENDS.get(tag, ()):
+            self._pop()
+        attributes = {name: value or "" for name, value in attrs}
+        is_dropped = bool(self._dropping) or tag in _DROPPED or _is_hidden(attributes)
+        if tag in _VOID:
+            if not is_dropped:
+                self._void(tag, attributes)
+            return
+        element = _Element(tag, is_dropped)
+        if is_dropped:
+            self._dropping += 1
+        elif not self._open["pre"]:
+            self._enter(element, attributes)
+        self._stack.append(element)
+        self._open[tag] += 1
+
+    def handle_endtag(self, tag: str) -> None:
+        remaining = self._open[tag] - 1
+        while remaining >= 0 and self._open[tag] > remaining:
+            self._pop()
+
+    def handle_data(self, data: str) -> None:
+        if self._dropping:
+            return
+        if self._open["pre"]:
+            self._code.append(data)
+            return
+        self._space |= data[:1].isspace()
+        if words := " ".join(data.split()):
+            self._write(words)
+            self._space = data[-1].isspace()
+
+    def _void(self, tag: str, attributes: dict[str, str]) -> None:
+        if self._open["pre"]:
+            self._code.append("\n" if tag == "br" else "")
+        elif tag == "br":
+            self._break(min(self._breaks + 1, 2))
+        elif tag == "hr":
+            self._block(["---"])
+        elif tag == "img" and (alt := " ".join(attributes.get("alt", "").split())):
+            source = self._link(attributes.get("src", ""))
+            self._write(f"![{alt}]({source})" if source else alt)
+
+    def _enter(self, element: _Element, attributes: dict[str, str]) -> None:
+        tag = element.tag
+        self._separate(tag)
+        if tag in _HEADINGS and not self._row:
+            self._heading = "#" * int(tag[1]) + " "
+        elif tag in ("ul", "ol"):
+            start = attributes.get("start", "")
+            element.count = int(start) - 1 if start.isdecimal() and len(start) < 10 else 0
+            self._lists.append(element)
+        elif tag in ("li", "blockquote") and len(self._indents) < _DEEPEST and not self._row:
+            element.opening = "> " if tag == "blockquote" else self._bullet()
+            element.indent = "> " if tag == "blockquote" else " " * len(element.opening)
+            self._indents.append(element)
+        elif tag == "table":
+            # A table of tables is a page's layout, so the outer row gives way.
+            self._end_row()
+            self._break(2)
+            self._tables.append(element)
+        elif tag == "tr" and self._tables and not self._row:
+            self._break(1)
+            self._row = element
+        elif tag in ("td", "th") and self._row:
+            self._write_bar()
+            self._row.count += 1
+        elif tag == "a" and not self._open["a"] and (target := self._link(attributes.get("href", ""))):
+            element.opening, element.closing = "[", f"]({target})"
+            self._spans.append(element)
+        elif (mark := _MARKS.get(tag)) and not any(each.opening in (mark, "`") for each in self._spans):
+            element.opening = element.closing = mark
+            self._spans.append(element)
+
+    def _pop(self) -> None:
+        element = self._stack.pop()
+        self._open[element.tag] -= 1
+        if element.is_dropped:
+            self._dropping -= 1
+            return
+        if self._open["pre"]:
+            return
+        if element.tag == "pre":
+            self._write_code()
+        elif element.tag in _HEADINGS:
+            self._heading = ""
+        elif element is self._row:
+            self._end_row()
+        if self._spans and self._spans[-1] is element and self._spans_written == len(self._spans):
+            self._out.append(element.closing)
+            self._spans_written -= 1
+        for each in (self._spans, self._lists, self._tables, self._indents):
+            if each and each[-1] is element:
+                each.pop()
+        self._separate(element.tag)
+
+    def _separate(self, tag: str) -> None:
+        if tag in ("li", "tr") or (tag in ("ul", "ol") and self._lists):
+            self._break(1)
+        elif tag in _BLOCKS:
+            self._break(2)
+        elif tag in ("td", "th"):
+            self._space = True
+
+    def _break(self, count: int) -> None:
+        self._space = True
+        if not (self._row and self._row.count):
+            self._breaks = max(self._breaks, count)
+
+    def _bullet(self) -> str:
+        if not self._lists or self._lists[-1].tag == "ul":
+            return "- "
+        self._lists[-1].count += 1
+        return f"{self._lists[-1].count}. "
+
+    def _write_bar(self) -> None:
+        self._start_text()
+        self._out.append("|")
+        self._space = True
+
+    def _end_row(self) -> None:
+        if self._row and self._row.count:
+            self._write_bar()
+            if not self._tables[-1].count:
+                self._breaks = 1
+                self._start_text()
+                self._out.append("| --- " * self._row.count + "|")
+            self._tables[-1].count += 1
+        self._row = None
+
+    def _write_code(self) -> None:
+        code, self._code = "".join(self._code).strip("\n").rstrip(), []
+        if code:
+            fence = "`" * max(3, 1 + max(map(len, re.findall("`+", code)), default=0))
+            self._block([fence, *code.split("\n"), fence])
+
+    def _block(self, lines: list[str]) -> None:
+        self._break(2)
+        for line in lines:
+            self._start_text()
+            self._out.append(line)
+            self._break(1)
+        self._break(2)
+
+    def _write(self, text: str) -> None:
+        self._start_text()
+        self._out += [each.opening for each in self._spans[self._spans_written :]]
+        self._spans_written = len(self._spans)
+        self._out.append(text.replace("|", r"\|") if self._row else text)
+
+    def _start_text(self) -> None:
+        if self._breaks or not self._out:
+            # Marks cannot span lines, so they close here and open again with the next text.
+            self._out += [each.closing for each in reversed(self._spans[: self._spans_written])]
+            self._spans_written = 0
+            if self._out:
+                gap = "".join(each.indent for each in self._indents if not each.opening).rstrip()
+                self._out.append(f"\n{gap}\n" if self._breaks > 1 else "\n")
+            self._out += [*(each.opening or each.indent for each in self._indents), self._heading]
+            for each in self._indents:
+                each.opening = ""
+        elif self._space:
+            self._out.append(" ")
+        self._breaks, self._space, self._heading = 0, False, ""
+
+    def _link(self, target: str) -> str:
+        """Empty for a script, inline data or a place on this page."""
+        target = target.strip()
+        if not target or target.startswith("#") or len(target) > _LONGEST_URL:
+            return ""
+        try:
+            target = quote(urljoin(self._base_url, target), safe="%/:?#@!$&'*+,;=")
+        except ValueError:
+            return ""
+        return target if re.match(r"(?i)(https?|mailto):|[^:/?#]*([/?#]|$)", target) else ""
+
+
+def _is_hidden(attributes: dict[str, str]) -> bool:
+    return (
+        "hidden" in attributes
+        or attributes.get("aria-hidden") == "true"
+        or attributes.get("role") in _DROPPED_ROLES
+        or "display:none" in attributes.get("style", "").replace(" ", "").lower()
+    )
