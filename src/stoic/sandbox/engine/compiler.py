@@ -1,0 +1,36 @@
+"""Compiles a component to machine code: `python compiler.py COMPONENT TARGET`.
+
+It has its own process, which can be cancelled and takes its memory with it. It imports nothing of Stoic.
+"""
+
+import os
+import sys
+from functools import cache
+from pathlib import Path
+
+from wasmtime import Config, Engine, WasmtimeError
+from wasmtime.component import Component
+
+REJECTED = 3
+"""The exit status that blames the component."""
+
+
+@cache
+def engine() -> Engine:
+    config = Config()
+    # An unmetered run gets endless fuel, which saves compiling everything twice.
+    config.consume_fuel = True
+    config.epoch_interruption = True
+    return Engine(config)
+
+
+if __name__ == "__main__":
+    try:
+        component = Component(engine(), Path(sys.argv[1]).read_bytes())
+    except WasmtimeError as error:
+        print(error, file=sys.stderr)
+        sys.exit(REJECTED)
+    with open(sys.argv[2], "wb") as target:
+        target.write(component.serialize())
+        target.flush()
+        os.fsync(target.fileno())
