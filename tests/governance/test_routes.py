@@ -1,9 +1,13 @@
-"""A denied call never runs, by any route. Each route is also shown to run the call when it is allowed."""
+"""A denied call never runs, by any route. Each route is also shown to run the call when it is allowed.
+
+The routes through MCP servers, ACP agents and guests are tested beside those, with their servers.
+"""
 
 import pytest
 
 from stoic import tool
 from stoic.governance import Governance
+from stoic.sandbox import run_python
 from stoic.testing import call
 from tests.support.agents import Stall, scripted
 
@@ -75,6 +79,13 @@ async def two_sub_agents_down(fire, rules):
     low = scripted(FIRE, "Done.", name="low", tools=[fire], governance=Governance(allow=["*"]))
     middle = scripted(call("low", goal="Go"), "Done.", name="middle", tools=[low.as_tool()])
     await scripted(call("middle", goal="Go"), "Done.", tools=[middle.as_tool()], governance=rules).run("Go")
+
+
+@route
+async def from_sandboxed_code(fire, rules):
+    await scripted(
+        call("run_python", code="fire('moon')"), "Done.", tools=[run_python(), fire], governance=rules
+    ).run("Go")
 
 
 @pytest.mark.parametrize("way", ROUTES, ids=lambda each: each.__name__)

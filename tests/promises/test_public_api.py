@@ -14,7 +14,19 @@ from stoic.cli.app import app
 from stoic.cli.watching import EXIT_CODES
 
 SNAPSHOT = Path(__file__).with_name("api.txt")
-PACKAGES = ["", ".providers", ".tools", ".governance", ".storage", ".memory", ".harness", ".acp", ".testing"]
+PACKAGES = [
+    "",
+    ".providers",
+    ".tools",
+    ".governance",
+    ".storage",
+    ".memory",
+    ".harness",
+    ".acp",
+    ".sandbox",
+    ".guest",
+    ".testing",
+]
 
 
 def describe_call(path, function):

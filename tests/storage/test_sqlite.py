@@ -126,7 +126,7 @@ async def test_fault_17_disk_use_is_linear_in_the_length_of_a_run(tmp_path):
 
     async def size_after(turns):
         path, model = tmp_path / f"{turns}.db", ScriptedModel(*[call("fetch")] * turns, "Done.")
-        async with Agent(model, tools=[fetch], limits=Limits(turns=None), store=path) as agent:
+        async with Agent(model, tools=[fetch], limits=Limits(turns=None, context=10**6), store=path) as agent:
             assert (await agent.run("Go.")).turns == turns + 1
         return sum(file.stat().st_size for file in tmp_path.glob(f"{turns}.db*"))
 

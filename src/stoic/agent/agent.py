@@ -20,6 +20,7 @@ from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Provider
 from stoic.kernel.letters import Interrupt, Pending, Signal
 from stoic.kernel.limits import Limits
+from stoic.kernel.names import as_name
 from stoic.kernel.result import Result
 from stoic.memory import DreamResult, DreamStore, Journal
 from stoic.runtime import settling
@@ -32,6 +33,7 @@ from stoic.skills.library import Library, Places, as_places
 from stoic.skills.projects import Project, list_projects
 from stoic.skills.skill import Skill
 from stoic.storage import Store, open_store
+from stoic.storage.home import data_folder
 from stoic.tools import LocalToolset, Tool, Toolset
 from stoic.tools.answering import Output
 
@@ -74,11 +76,11 @@ class Agent:
         store: PathLike | Store | None = None,
         data_dir: PathLike | None = None,
     ) -> None:
-        self.name = arguments.as_name("An agent's name", name)
+        self.name = as_name("An agent's name", name)
         self.model = arguments.as_provider(model)
         self.limits = arguments.as_limits(limits)
         self.on_suspend = on_suspend
-        self.data_dir = arguments.data_folder(data_dir)
+        self.data_dir = data_folder(data_dir)
         self.store = open_store(self.data_dir / "stoic.db" if store is None else store)
         self._owns_store = self.store is not store
         self._instructions = instructions
@@ -181,7 +183,7 @@ class Agent:
 
     async def forget(self, sender: str) -> int:
         """Delete a sender's sessions and all that was derived from them. Give the number of sessions."""
-        return await housekeeping.forget(self, arguments.as_name("A sender", sender))
+        return await housekeeping.forget(self, as_name("A sender", sender))
 
     async def fork(
         self, session: str, *, turn: int | None = None, name: str | None = None, deps: Any = None
@@ -197,7 +199,7 @@ class Agent:
     async def signal(self, session: str, signal: Signal) -> None:
         """Tell the session's run something. If there is none under way, the next run hears it."""
         letter = ev.encode(await screened(signal, self._guardrails))
-        await self.store.post(arguments.as_name("A session id", session), letter)
+        await self.store.post(as_name("A session id", session), letter)
 
     async def pending(self, session: str) -> list[Pending]:
         """The calls that wait for someone."""

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 from importlib import import_module
-from pathlib import Path
 from typing import Any, TypeVar
 
 from msgspec import json
@@ -19,14 +18,6 @@ from stoic.tools import LocalToolset, Tool, Toolset
 T = TypeVar("T")
 ToolLike = Tool | Toolset | Callable[..., Any]
 PathLike = str | os.PathLike[str]
-
-
-def data_folder(given: PathLike | None = None) -> Path:
-    if chosen := given or os.environ.get("STOIC_HOME"):
-        return Path(chosen).expanduser().resolve()
-    from platformdirs import user_data_path
-
-    return user_data_path("stoic", appauthor=False)
 
 
 def as_provider(model: str | Provider) -> Provider:
@@ -84,9 +75,3 @@ def as_texts(argument: str, texts: str | Iterable[str] | None) -> tuple[str, ...
     if not all(isinstance(text, str) for text in listed):
         raise UsageError(f"{argument}= takes a list of strings, not {texts!r}.")
     return tuple(encodable(text) for text in listed if text.strip())
-
-
-def as_name(kind: str, name: str) -> str:
-    if not (isinstance(name, str) and name.strip() and name.isprintable() and len(name) <= 200):
-        raise UsageError(f"{kind} must be 1 to 200 printable characters, not {name!r:.80}.")
-    return name

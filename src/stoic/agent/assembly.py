@@ -16,6 +16,7 @@ from stoic.kernel.exchange import Provider
 from stoic.kernel.importing import import_history
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import Image, Message, as_content, encodable, is_blank, text_of
+from stoic.kernel.names import as_name
 from stoic.kernel.result import Result
 from stoic.kernel.runs import Run
 from stoic.kernel.secrets import redact
@@ -72,7 +73,7 @@ class Assembly:
         for option in self.options.keys() - RunOptions.__annotations__.keys():
             raise TypeError(unknown("option", option, RunOptions.__annotations__))
         given = self.options.get("session")
-        self.session = new_session_id() if given is None else arguments.as_name("A session id", given)
+        self.session = new_session_id() if given is None else as_name("A session id", given)
         self.store = self.parent.host.writer.store if self.parent else self.agent.store
         self.output = self.output or self.agent._output
 
@@ -172,6 +173,8 @@ class Assembly:
     def _parts(self, started: ev.RunStarted) -> Parts:
         agent, parent = self.agent, self.parent
         model = self.options.get("model") or started.model
+        if started.provider == ev.GUEST:
+            raise UsageError(f"Session {self.session!r} is a guest's run, which is never woken.")
         if not model and started.provider not in ("", agent.model.name):
             raise UsageError(
                 f"This run was given the model {started.provider}. Give it to wake too, as model=."

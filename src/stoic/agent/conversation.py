@@ -8,11 +8,12 @@ from functools import partial
 from typing import TYPE_CHECKING, TypeVar, Unpack, get_args
 from weakref import WeakValueDictionary
 
-from stoic.agent.arguments import PathLike, as_name, of_type
+from stoic.agent.arguments import PathLike, of_type
 from stoic.agent.assembly import Assembly, Prompt, RunOptions
 from stoic.agent.housekeeping import close_conversation
 from stoic.agent.remembering import Chat
 from stoic.kernel.errors import SessionBusy, UsageError
+from stoic.kernel.names import as_name
 from stoic.kernel.result import Result
 from stoic.kernel.wording import unknown
 from stoic.memory.access import Access

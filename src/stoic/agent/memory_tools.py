@@ -1,6 +1,5 @@
 """The tools through which a model searches and writes its memory."""
 
-from math import ceil
 from typing import Literal
 
 from stoic.kernel.errors import UsageError
@@ -9,7 +8,6 @@ from stoic.memory.blocks import written
 from stoic.memory.entries import Entry
 from stoic.memory.grounding import is_supported
 from stoic.runtime.host import Host
-from stoic.storage.rates import full_window
 from stoic.tools import ToolContext, ToolError, tool
 
 _FOUND, _FOUND_TOKENS = 8, 1500
@@ -46,7 +44,7 @@ async def remember(
     *_, root = host.lineage()
     said = [root.state.run.goal.text, *root.state.goals]
     is_hearsay = kind in ("fact", "preference") and not is_supported(text, quote or text, said)
-    await spend_a_write(host, ctx.key)
+    await host.spend_a_memory_write(ctx.key)
     entry = Entry(
         text=text,
         kind="note" if is_hearsay else kind,
@@ -58,13 +56,3 @@ async def remember(
     except UsageError as error:
         raise ToolError(str(error)) from None
     return "Kept as a note, since the quote is not the user's own words." if is_hearsay else "Kept."
-
-
-async def spend_a_write(host: Host, call_id: str) -> None:
-    windows = {
-        f"{each.writer.info.agent}/memory writes": each.parts.quota.memory_writes for each in host.lineage()
-    }
-    if full := await full_window(host.writer.store, windows, call_id):
-        raise ToolError(
-            f"The quota of memory writes is used up. The next is free in {ceil(full[1])} seconds."
-        )

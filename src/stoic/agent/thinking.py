@@ -8,12 +8,12 @@ from weakref import WeakValueDictionary
 
 from msgspec import json
 
-from stoic.agent.arguments import as_name
 from stoic.agent.assembly import Assembly, RunOptions
 from stoic.agent.blocking import block_on
 from stoic.agent.prompt_text import fenced, joined
 from stoic.kernel.errors import OutputError, UsageError
 from stoic.kernel.messages import Image, as_content
+from stoic.kernel.names import as_name
 from stoic.kernel.result import Result
 from stoic.runtime.feed import Audience
 from stoic.runtime.parts import new_session_id

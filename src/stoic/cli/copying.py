@@ -7,12 +7,12 @@ from typing import Annotated
 import typer
 
 from stoic.agent import replaying
-from stoic.agent.arguments import data_folder
 from stoic.cli.finding import Place
 from stoic.cli.options import AgentOption, ConfigOption, Session, StoreOption, blocking
 from stoic.cli.terminal import command_for, inert_json, note, say
 from stoic.runtime.transfer import export_session, import_session, lines_of
 from stoic.storage import open_store
+from stoic.storage.home import data_folder
 
 commands = typer.Typer()
 

@@ -7,11 +7,15 @@ from functools import cached_property
 from pathlib import Path
 
 from stoic.agent.agent import Agent
-from stoic.agent.arguments import as_name, data_folder
 from stoic.kernel.errors import SessionNotFound, StoreError, UsageError
+from stoic.kernel.events import GUEST
+from stoic.kernel.names import as_name
+from stoic.runtime.writer import read_state
+from stoic.sandbox.running import close_cut_off
 from stoic.service.config import FILE_NAME, Config, load_config
 from stoic.service.sources import Source, resume_in
 from stoic.storage import SessionInfo, SQLiteStore, Store, open_store
+from stoic.storage.home import data_folder
 
 
 @dataclass
@@ -48,11 +52,16 @@ class Place:
         agent = source.build(
             self.store or (self.config.store_of(None) if source.model and self.config else None)
         )
-        _remember(agent.store)
+        remember_store(agent.store)
         return agent
 
     async def agent_of(self, session: str) -> Agent:
         store, info = await self.find(session)
+        if not info.source and (await read_state(store, session)).run.started.provider == GUEST:
+            await close_cut_off(store, info)
+            raise UsageError(
+                f"Session {session!r} is a guest's run, which is never woken. Run the guest again."
+            )
         if info.parent:
             raise UsageError(f"Session {session!r} is a sub-agent's. Use its parent, {info.parent!r}.")
         return (self.source() if self.agent else resume_in(info)).build(store)
@@ -66,7 +75,11 @@ class Place:
         if self.agent and ":" in self.agent:
             return _existing([self.source().build().store])
         if config := self.config:
-            entries = [config.entry(self.agent)] if self.agent else config.agents.values()
+            entries = (
+                [config.entries.get(self.agent) or config.entry(self.agent)]
+                if self.agent
+                else config.entries.values()
+            )
             return _existing([config.store_of(entry) for entry in entries] or [config.store_of(None)])
         return _existing([str(data_folder() / "stoic.db")])
 
@@ -108,7 +121,7 @@ def _existing(places: list[str | Store]) -> list[Store]:
     return [s for s in stores if not isinstance(s, SQLiteStore) or (s.path and os.path.exists(s.path))]
 
 
-def _remember(store: Store) -> None:
+def remember_store(store: Store) -> None:
     """Note a store of an agent's own, so that its sessions can be found from any folder."""
     path = store.path if isinstance(store, SQLiteStore) else None
     if path and path != data_folder() / "stoic.db" and str(path) not in _remembered():

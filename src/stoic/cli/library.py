@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from stoic.agent.arguments import data_folder
 from stoic.cli.finding import Place
 from stoic.cli.options import AgentOption, ConfigOption, JsonOption
 from stoic.cli.terminal import note, print_json, print_table
@@ -15,6 +14,7 @@ from stoic.kernel.messages import encodable
 from stoic.skills.finding import find_skills
 from stoic.skills.library import Library, as_places
 from stoic.skills.projects import Project, find_project, list_projects, skill_folders
+from stoic.storage.home import data_folder
 
 commands = typer.Typer()
 

@@ -10,6 +10,7 @@ import typer
 
 from stoic.agent.agent import Agent
 from stoic.cli.finding import Place
+from stoic.cli.guests import guest_meant, run_guest
 from stoic.cli.options import (
     AgentOption,
     ConfigOption,
@@ -57,11 +58,15 @@ def run(
     usd: Annotated[float | None, typer.Option(help="The budget in dollars.")] = None,
     seconds: Annotated[float | None, typer.Option(help="The time limit.")] = None,
     context: Annotated[int | None, typer.Option(help="The window in tokens.")] = None,
+    grant: Annotated[list[str] | None, typer.Option(help="A capability for a guest. Repeatable.")] = None,
     config: ConfigOption = None,
     store: StoreOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Work toward a goal."""
+    """Work toward a goal, or run a guest: one of stoic.toml, a .py or .wasm file, or a folder/."""
+    place = Place(agent, config, store)
+    if guest := guest_meant(place, list(goal or ()), model, grant or []):
+        return blocking(run_guest)(guest, session, as_json)
     bounds: dict[str, Any] = {
         "turns": turns,
         "tokens": tokens,
@@ -70,7 +75,7 @@ def run(
         "context": context,
     }
     limits = Limits(**{name: value for name, value in bounds.items() if value is not None})
-    chosen = Place(agent, config, store).new_agent(model)
+    chosen = place.new_agent(model)
     text = "\n\n".join(part for part in (" ".join(goal or ()), _piped_input()) if part.strip())
     stream = chosen.stream(
         [text, *map(_image, image or ())],
@@ -81,7 +86,7 @@ def run(
         criteria=criterion,
         require_tool=require_tool,
     )
-    blocking(_follow)(chosen, stream, as_json)
+    return blocking(_follow)(chosen, stream, as_json)
 
 
 @commands.command()

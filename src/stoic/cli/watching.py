@@ -51,7 +51,7 @@ class Watcher:
                             self._finish(event.result)
                             code = EXIT_CODES[event.status]
                         elif not self._as_json:
-                            self._show(event)
+                            self.show(event)
         except asyncio.CancelledError:
             self._end_line()
             if not self._is_chat:
@@ -63,7 +63,7 @@ class Watcher:
         self._end_line()
         return await prompt(call)
 
-    def _show(self, event: StreamEvent) -> None:
+    def show(self, event: StreamEvent) -> None:
         indent = f"  [{event.origin}] " if event.origin else ""
         match event:
             case TextDelta(text) if not event.origin:

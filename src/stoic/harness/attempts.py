@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from typing import Unpack
 
 from stoic.agent.agent import Agent
-from stoic.agent.arguments import as_name, as_texts
+from stoic.agent.arguments import as_texts
 from stoic.agent.assembly import Assembly, Prompt, RunOptions
 from stoic.agent.blocking import block_on
 from stoic.agent.prompt_text import fenced
 from stoic.harness.identity import digest, fingerprint
 from stoic.kernel.errors import OutputError, StoicError, StoreError, UsageError
 from stoic.kernel.messages import Content, as_content
+from stoic.kernel.names import as_name
 from stoic.kernel.result import Done, Result
 from stoic.kernel.stream import StreamEvent
 from stoic.kernel.usage import Usage

@@ -39,6 +39,10 @@ ANSWER = "return_result"
 """The tool whose accepted call ends a run that must give a typed answer."""
 
 
+GUEST = "sandbox"
+"""The provider of a guest's run."""
+
+
 class Logged(Struct, kw_only=True, omit_defaults=True):
     at: int = 0
     """Milliseconds since 1970, stamped by the writer."""

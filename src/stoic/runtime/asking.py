@@ -35,6 +35,8 @@ class Asker:
         request = replace(build_request(state, host.parts.settings, self._memo), needs_cost=self._needs_cost)
         await host.writer.flush()
         reply = await self._complete(request)
+        if not state.running:  # A guest's deadline has ended it.
+            return
         await self._record(reply)
         host.report_spending()
         if self._needs_cost and reply.calls and (reply.usage is None or reply.usage.usd is None):

@@ -122,7 +122,11 @@ class Driver:
 
     def _cut_short_if_needed(self) -> None:
         state = self._state
-        is_urgent = not state.turn and any(signal.priority >= URGENT for signal in state.signals)
+        is_urgent = (
+            self._host.parts.hears_signals
+            and not state.turn
+            and any(signal.priority >= URGENT for signal in state.signals)
+        )
         is_settled_elsewhere = self._on_offer and self._on_offer not in state.pending
         if (
             (state.run.stopping or is_urgent or is_settled_elsewhere)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import AsyncExitStack
+from math import ceil
 
 from stoic.kernel import events as ev
 from stoic.kernel.decide import spent_budget
@@ -12,6 +13,7 @@ from stoic.runtime.feed import Audience
 from stoic.runtime.fitting import Fitter
 from stoic.runtime.parts import Parts
 from stoic.runtime.writer import Writer
+from stoic.storage.rates import full_window
 from stoic.tools import Tool, ToolError, WorkingMemory
 
 
@@ -50,6 +52,16 @@ class Host:
         if self.state.gauge.tokens(len(ev.encode(self.state.pins | {key: text}))) > self.fitter.budget // 2:
             raise ToolError("That is too long to keep in this model's window.")
         self.writer.record(ev.Pinned(key, text))
+
+    async def spend_a_memory_write(self, call_id: str) -> None:
+        windows = {
+            f"{each.writer.info.agent}/memory writes": each.parts.quota.memory_writes
+            for each in self.lineage()
+        }
+        if full := await full_window(self.writer.store, windows, call_id):
+            raise ToolError(
+                f"The quota of memory writes is used up. The next is free in {ceil(full[1])} seconds."
+            )
 
     def spent_budget(self) -> ev.Status | None:
         return next(filter(None, (spent_budget(host.state.run) for host in self.lineage())), None)

@@ -41,6 +41,7 @@ class Parts:
     parent: Parent | None = None
     memory: Any = None
     """For the tools of memory."""
+    hears_signals: bool = True
     project: str | None = None
     keeps_partial_reply: bool = False
     """Whether a reply that is cut short is logged as far as it got."""

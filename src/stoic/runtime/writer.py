@@ -97,10 +97,13 @@ class Writer:
         for letter in letters:
             self.record(ev.Received(ev.decode_letter(letter)))
 
-    async def flush(self) -> None:
-        """Wait until all that was recorded is durable. After one failure, every flush fails."""
+    def flush_soon(self) -> None:
         if self._unwritten and self._writing is None:
             self._writing = asyncio.create_task(self._write())
+
+    async def flush(self) -> None:
+        """Wait until all that was recorded is durable. After one failure, every flush fails."""
+        self.flush_soon()
         if self._writing:
             # Shielded, or a cancelled run would not know which of its events are stored.
             await asyncio.shield(self._writing)

@@ -1,7 +1,9 @@
 """Makes the agent that an entry of `stoic.toml` describes."""
 
+from contextlib import nullcontext
 from functools import cached_property
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from stoic.agent.agent import Agent
 from stoic.agent.arguments import local_tools
@@ -10,7 +12,10 @@ from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Provider
 from stoic.kernel.limits import Limits
 from stoic.kernel.wording import unknown
-from stoic.service.config import AgentEntry, Config
+from stoic.sandbox import Sandbox, run_python
+from stoic.service.config import Config
+from stoic.service.endpoints import build_endpoints
+from stoic.service.entries import AgentEntry, Entry, GuestEntry
 from stoic.service.mcp import build_mcp
 from stoic.service.memories import build_memory
 from stoic.service.models import build_model
@@ -18,7 +23,7 @@ from stoic.service.references import load
 from stoic.service.rules import build_governance, check_names
 from stoic.service.tables import within
 from stoic.storage import Store, open_store
-from stoic.tools import Workspace, ask_user, plan
+from stoic.tools import Workspace, ask_user, fetch, plan
 
 _IN_A_WORKSPACE = tuple(Workspace.__annotations__)
 _PLAIN = {"ask_user": ask_user, "plan": plan}
@@ -26,46 +31,83 @@ _PLAIN = {"ask_user": ask_user, "plan": plan}
 
 def build_agent(config: Config, entry: AgentEntry, store: Store | str | None = None) -> Agent:
     with within(config.path):
-        return _Builder(config, entry, ()).agent(store)
+        return _Builder(config, entry, store).agent(entry)
+
+
+class Guest(NamedTuple):
+    box: Sandbox
+    path: Path
+
+
+def build_guest(config: Config, entry: GuestEntry, store: Store | str | None = None) -> Guest:
+    with within(config.path) if config.path.exists() else nullcontext():
+        return Guest(_Builder(config, entry, store).sandbox(entry), config.locate(entry.guest))
 
 
 class _Builder:
-    def __init__(self, config: Config, entry: AgentEntry, above: tuple[str, ...]) -> None:
+    def __init__(
+        self, config: Config, entry: Entry, store: Store | str | None, above: tuple[str, ...] = ()
+    ) -> None:
         self._config, self._entry, self._lineage = config, entry, (*above, entry.name)
+        self._store = open_store(store or config.store_of(entry))
 
-    def agent(self, store: Store | str | None) -> Agent:
-        config, entry = self._config, self._entry
-        self._store = open_store(store or config.store_of(entry))  # Its sub-agents work in it too.
+    def agent(self, entry: AgentEntry) -> Agent:
         with within(f"agent {entry.name!r}"):
-            governance = None if entry.governance is None else build_governance(entry.governance, self._load)
+            shared = self._shared_arguments()
             skills = [entry.skills] if isinstance(entry.skills, str) else entry.skills or []
-            with within("mcp"):
-                servers = build_mcp(entry.mcp, config.path.parent) if entry.mcp else []
             agent = Agent(
                 self._model(entry.model),
-                name=entry.name,
                 instructions=entry.instructions,
-                tools=[*(each for name in entry.tools for each in self._tools(name)), *servers],
-                settings=entry.settings,
-                limits=Limits(**entry.limits),
+                tools=[*(each for name in entry.tools for each in self._tools(name)), *self._servers()],
                 initial_memory=entry.initial_memory,
-                skills=[config.locate(each) for each in skills],
+                skills=[self._config.locate(each) for each in skills],
                 knowledge=self._knowledge(entry.knowledge) if entry.knowledge else None,
                 compaction_model=self._model(entry.compaction_model) if entry.compaction_model else None,
                 output=self._load(entry.output) if entry.output else None,
-                governance=governance,
-                hooks=[self._load(each) for each in entry.hooks],
                 guardrails=[self._load(each) for each in entry.guardrails],
                 signals=self._load(entry.signals) if entry.signals else None,
-                quota=Quota(**entry.quota),
-                on_suspend=self._load(entry.on_suspend) if entry.on_suspend else None,
-                store=self._store,
-                data_dir=config.data_dir_of(entry),
+                **shared,
             )
-            agent.memory = build_memory(entry.memory, agent.store, entry.name, self._load)
-            if governance:
-                check_names(governance, local_tools(agent._toolsets))
+            if shared["governance"]:
+                check_names(shared["governance"], local_tools(agent._toolsets))
         return agent
+
+    def sandbox(self, entry: GuestEntry) -> Sandbox:
+        bounds = {key: getattr(entry, key) for key in ("seconds", "memory_mb", "fuel", "database_mb")}
+        given: dict[str, Any] = {
+            key: None if value is False else value for key, value in bounds.items() if value is not None
+        }
+        with within(f"agent {entry.name!r}"):
+            return Sandbox(
+                capabilities=entry.capabilities,
+                config=entry.config,
+                endpoints=build_endpoints(entry.endpoints),
+                intent_policy=entry.intent_policy,
+                model=self._model(entry.model) if entry.model else None,
+                mcp=self._servers(),
+                **given | self._shared_arguments(),
+            )
+
+    def _shared_arguments(self) -> dict[str, Any]:
+        entry = self._entry
+        return {
+            "name": entry.name,
+            "settings": entry.settings,
+            "limits": Limits(**entry.limits),
+            "memory": build_memory(entry.memory, self._store, entry.name, self._load),
+            "governance": None
+            if entry.governance is None
+            else build_governance(entry.governance, self._load),
+            "hooks": [self._load(each) for each in entry.hooks],
+            "quota": Quota(**entry.quota) if entry.quota else None,
+            "on_suspend": self._load(entry.on_suspend) if entry.on_suspend else None,
+            "store": self._store,
+            "data_dir": self._config.data_dir_of(entry),
+        }
+
+    def _servers(self) -> list[Any]:
+        with within("mcp"):
+            return build_mcp(self._entry.mcp, self._config.path.parent) if self._entry.mcp else []
 
     def _load(self, reference: str) -> Any:
         return load(reference, self._config.path.parent)
@@ -76,7 +118,7 @@ class _Builder:
 
     @cached_property
     def _workspace(self) -> Workspace:
-        return Workspace(self._config.locate(self._entry.workspace))
+        return Workspace(self._config.locate(getattr(self._entry, "workspace", ".")))
 
     def _tools(self, name: str) -> list[Any]:
         if ":" in name:
@@ -87,12 +129,16 @@ class _Builder:
             return [getattr(self._workspace, name)]
         if name in _PLAIN:
             return [_PLAIN[name]]
+        if name == "fetch":
+            return [fetch(build_endpoints(self._entry.endpoints), self._entry.intent_policy)]
+        if name == "run_python":
+            return [run_python()]
         if name in self._lineage:
             raise UsageError(f"Agents cannot be each other's tools: {' → '.join([*self._lineage, name])}.")
         if entry := self._config.agents.get(name):
-            child = _Builder(self._config, entry, self._lineage).agent(self._store)
+            child = _Builder(self._config, entry, self._store, self._lineage).agent(entry)
             return [child.as_tool(description=entry.description or None)]
-        choices = [*_IN_A_WORKSPACE, *_PLAIN, *self._config.agents]
+        choices = [*_IN_A_WORKSPACE, *_PLAIN, "fetch", "run_python", *self._config.agents]
         raise UsageError(f'{unknown("tool", name, choices)} One of your own is written "module:attribute".')
 
     def _model(self, model: str | dict[str, Any]) -> Provider:

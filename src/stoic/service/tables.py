@@ -12,13 +12,13 @@ from stoic.kernel.wording import unknown
 
 S = TypeVar("S", bound=msgspec.Struct)
 
-_SECRET_KEYS = ("api_key", "token", "password", "secret")
+SECRET_KEYS = ("api_key", "token", "password", "secret")
 
 
 def fill(shape: type[S], table: Mapping[str, Any]) -> S:
     known = shape.__struct_encode_fields__
     for key in table:
-        if key in _SECRET_KEYS:
+        if key in SECRET_KEYS:
             fix = f"{key}_env" if f"{key}_env" in known else "api_key_env, in the model's table,"
             raise UsageError(
                 f"'{key}' would put a secret in a file. Give {fix} the name of a variable instead."

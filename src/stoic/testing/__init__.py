@@ -1,8 +1,9 @@
 """For your own tests."""
 
 from stoic.agent.replaying import ReplayMismatch
+from stoic.testing.fake_host import FakeHost
 from stoic.testing.replaying import replay
 from stoic.testing.scripted import ScriptedModel, call
 from stoic.testing.store_contract import check_store
 
-__all__ = ["ReplayMismatch", "ScriptedModel", "call", "check_store", "replay"]
+__all__ = ["FakeHost", "ReplayMismatch", "ScriptedModel", "call", "check_store", "replay"]

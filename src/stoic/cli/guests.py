@@ -1,0 +1,67 @@
+"""`stoic run` for a guest."""
+
+import os
+from pathlib import Path
+
+from stoic.cli.finding import Place, remember_store
+from stoic.cli.prompting import can_prompt
+from stoic.cli.terminal import note, print_json
+from stoic.cli.watching import EXIT_CODES, Watcher
+from stoic.kernel.errors import UsageError
+from stoic.kernel.stream import StreamEvent
+from stoic.runtime.feed import Audience
+from stoic.runtime.parts import new_session_id
+from stoic.service.building import Guest, build_guest
+from stoic.service.config import Config
+from stoic.service.entries import GuestEntry
+
+
+class _Terminal(Audience):
+    def __init__(self, watcher: Watcher) -> None:
+        self._watcher = watcher
+
+    def emit(self, event: StreamEvent) -> None:
+        self._watcher.show(event)
+
+
+def guest_meant(place: Place, words: list[str], model: str | None, grants: list[str]) -> Guest | None:
+    """A guest of the configuration, or else a file that is given in place of a goal."""
+    config = place.config or Config(Path.cwd() / "stoic.toml", {}, {})
+    entry = config.guests.get(place.agent or "")
+    if not place.agent and len(words) == 1 and _is_guest_file(words[0]):
+        file = Path(words.pop()).resolve()
+        entry = next((each for each in config.guests.values() if config.locate(each.guest) == file), None)
+        entry = entry or GuestEntry(name=file.stem, guest=str(file))
+    elif not (place.agent or config.agents or model) and len(config.guests) == 1:
+        (entry,) = config.guests.values()
+    if entry is None:
+        if grants:
+            raise UsageError(
+                "--grant is for a guest. Give its .py or .wasm file, or its folder as in scanner/."
+            )
+        return None
+    if words:
+        raise UsageError(f"{entry.name} is a guest, which takes no goal.")
+    entry.capabilities, entry.model = [*entry.capabilities, *grants], model or entry.model
+    guest = build_guest(config, entry, place.store)
+    remember_store(guest.box.store)
+    return guest
+
+
+async def run_guest(guest: Guest, session: str | None, as_json: bool) -> int:
+    watcher = Watcher(as_json=as_json)
+    if guest.box.on_suspend is None and can_prompt() and not as_json:
+        guest.box.on_suspend = watcher.prompt
+    async with guest.box as box:
+        outcome = await box._run(
+            guest.path, session or new_session_id(), Audience() if as_json else _Terminal(watcher)
+        )
+    if as_json:
+        print_json(outcome)
+    else:
+        note(f"{outcome.error or ''}\n{outcome.status}: session {outcome.session}".lstrip())
+    return EXIT_CODES["error" if outcome.status == "out_of_fuel" else outcome.status]
+
+
+def _is_guest_file(word: str) -> bool:
+    return word.endswith((".py", ".wasm", "/")) and (os.path.exists(word) or word.split() == [word])

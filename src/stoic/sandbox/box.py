@@ -1,0 +1,211 @@
+"""The sandbox."""
+
+import os
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from importlib.util import decode_source
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from msgspec import Struct, field
+
+from stoic.governance import Governance
+from stoic.governance.guardrails import methods_of
+from stoic.governance.quota import Quota
+from stoic.kernel import events as ev
+from stoic.kernel.errors import UsageError
+from stoic.kernel.exchange import Provider
+from stoic.kernel.letters import Pending, storable
+from stoic.kernel.limits import Limits
+from stoic.kernel.names import as_name
+from stoic.kernel.result import Result
+from stoic.kernel.usage import Usage
+from stoic.kernel.wording import unknown
+from stoic.memory import Journal
+from stoic.providers.presets import as_provider
+from stoic.runtime.feed import Audience, Stream
+from stoic.runtime.gate import Gate
+from stoic.runtime.parts import Parts, new_session_id
+from stoic.runtime.session import Goal, run_session
+from stoic.sandbox import engine
+from stoic.sandbox.capabilities import CAPABILITIES, FUNCTIONS
+from stoic.sandbox.contract import DEFAULT_FUEL, Ending, Guest, Source, Status, checked_bounds
+from stoic.sandbox.database import GuestDatabase
+from stoic.sandbox.running import GuestFailed, GuestRun, close_cut_off
+from stoic.sandbox.visit import Grants, Visit
+from stoic.storage import SessionInfo, Store, open_store
+from stoic.storage.home import data_folder
+from stoic.storage.mail import Mailboxes, Task
+from stoic.tools import Toolset
+
+if TYPE_CHECKING:
+    from stoic.tools import Endpoint
+
+PathLike = str | os.PathLike[str]
+
+
+class Outcome(Struct, frozen=True):
+    status: Status
+    logs: list[str]
+    error: str | None
+    """The guest's traceback, or what stopped it."""
+    session: str = ""
+    usage: Usage = field(default_factory=Usage)
+
+
+class Sandbox:
+    """An untrusted agent, which has only the capabilities that it is granted.
+
+    box = Sandbox(name="scanner", capabilities=["database"], seconds=5)
+    outcome = await box.run('print("Hello")')
+    """
+
+    def __init__(
+        self,
+        *,
+        name: str = "guest",
+        store: PathLike | Store | None = None,
+        capabilities: Iterable[str] = (),
+        seconds: float = 30,
+        memory_mb: int = 128,
+        fuel: int | None = DEFAULT_FUEL,
+        database_mb: float = 64,
+        config: Mapping[str, Any] | None = None,
+        endpoints: Iterable["str | Endpoint"] = (),
+        intent_policy: Mapping[str, Any] | None = None,
+        model: str | Provider | None = None,
+        settings: Mapping[str, Any] | None = None,
+        limits: Limits | None = None,
+        mcp: Sequence[Toolset] = (),
+        memory: Journal | None = None,
+        peers: Mapping[str, Any] | None = None,
+        governance: Governance | None = None,
+        hooks: Sequence[Any] = (),
+        on_suspend: Callable[[Pending], Any] | None = None,
+        quota: Quota | None = None,
+        data_dir: PathLike | None = None,
+    ) -> None:
+        self.name = as_name("An agent's name", name)
+        self.store = open_store(data_folder(data_dir) / "stoic.db" if store is None else store)
+        self.on_suspend = on_suspend
+        self._owns_store = self.store is not store
+        self._bounds = checked_bounds(seconds, memory_mb, fuel)
+        self._limits = Limits(tokens=1_000_000) | limits
+        granted = checked_capabilities(capabilities)
+        if "infer" in granted and model is None:
+            raise UsageError("The capability 'infer' needs a model.")
+        self._grants = Grants(
+            agent=name,
+            capabilities=granted,
+            config=storable(dict(config or {}), "config="),
+            database=GuestDatabase(self.store, name, data_folder(data_dir), database_mb),
+            journal=(memory or Journal(self.store, name, embedder=None)) if "journal" in granted else None,
+            broker=_broker(endpoints, intent_policy) if granted & {"http", "websocket"} else None,
+            model=None if model is None else as_provider(model),
+            servers=mcp,
+            peers={peer: _sender(remote) for peer, remote in (peers or {}).items()},
+        )
+        for function in FUNCTIONS.values() if governance else ():
+            if governance and function.capability in granted:
+                governance._check_against(function.tool.spec)
+        hooked = methods_of("hook", hooks, "before_tool", "after_tool", "on_stop")
+        self._parts = partial(
+            Parts,
+            toolsets=(),
+            settings=dict(settings or {}),
+            gate=Gate(
+                [(name, governance)] if governance else [], hooked["before_tool"], hooked["after_tool"]
+            ),
+            on_stop=hooked["on_stop"],
+            quota=quota or Quota(memory_writes=(1000, 60)),
+            hears_signals=False,
+        )
+        self._source: str | None = None
+        self._has_closed_cut_off_runs = False
+
+    def __repr__(self) -> str:
+        return f"Sandbox(name={self.name!r})"
+
+    async def run(self, guest: str | os.PathLike[str], *, session: str | None = None) -> Outcome:
+        """Run Python source or, given a `Path`, a Python file, a folder or a `.wasm` component."""
+        return await self._run(guest, session or new_session_id(), Audience())
+
+    def stream(self, guest: str | os.PathLike[str], *, session: str | None = None) -> Stream:
+        """`run`, as events that end with `Done`. Each line of the guest's log is a `TextDelta`."""
+        session = session or new_session_id()
+        return Stream(session, partial(self._run, guest, session))
+
+    async def send(self, payload: Any, *, sender: str = "host") -> str:
+        """Leave a task in this agent's mailbox, and give its id."""
+        return await Mailboxes(self.store).send(self.name, sender, storable(payload, "A task's payload"))
+
+    async def set_aside(self) -> list[Task]:
+        """The tasks that kept failing, and are no longer delivered."""
+        return await Mailboxes(self.store).set_aside(self.name)
+
+    async def aclose(self) -> None:
+        for part in (self._grants.model, *self._grants.servers, self.store if self._owns_store else None):
+            if close := getattr(part, "aclose", None):
+                await close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+    async def _run(self, given: str | os.PathLike[str], session: str, audience: Audience) -> Outcome:
+        guest = _guest(given)
+        program = await engine.prepare(guest, self._bounds)
+        if not self._has_closed_cut_off_runs:
+            self._has_closed_cut_off_runs = True
+            for cut_off in await self.store.sessions(agent=self.name, status="unfinished"):
+                await close_cut_off(self.store, cut_off)
+        visit, title = Visit(self._grants), f"Run {guest.name}"
+        run, ended = GuestRun(program, self._bounds, visit), list[Result]()
+        parts = self._parts(provider=run, deps=visit, on_suspend=self.on_suspend)
+        parts = replace(parts, on_stop=[*parts.on_stop, ended.append])
+        started = ev.RunStarted(title, limits=self._limits.given, provider=ev.GUEST)
+        info = SessionInfo(
+            id=as_name("A session id", session), agent=self.name, title=title, source=self._source
+        )
+        with suppress(GuestFailed):
+            await run_session(self.store, info, Goal(started, ev.Instructed()), lambda _: parts, audience)
+        ending = run.ending or Ending("error", "The run was stopped.")
+        status = "timeout" if ended[0].status == "timeout" else ending.status
+        return Outcome(status, run.logs, ending.error, session, ended[0].usage)
+
+
+def checked_capabilities(given: Iterable[str]) -> frozenset[str]:
+    granted = frozenset([given] if isinstance(given, str) else given)
+    for capability in granted - set(CAPABILITIES):
+        raise UsageError(unknown("capability", str(capability), CAPABILITIES))
+    return granted
+
+
+def _guest(given: str | os.PathLike[str]) -> Guest:
+    if isinstance(given, str):
+        return Source(given)
+    path = Path(given)
+    if path.suffix != ".py" or path.is_dir():
+        return path
+    try:
+        return Source(decode_source(path.read_bytes()), path.name)
+    except (OSError, SyntaxError, UnicodeDecodeError) as error:
+        raise UsageError(f"The guest {path} cannot be read as Python source: {error}") from None
+
+
+def _broker(endpoints: Iterable["str | Endpoint"], intent_policy: Mapping[str, Any] | None) -> Any:
+    from stoic.tools.web.broker import Broker
+
+    return Broker(endpoints, intent_policy)
+
+
+def _sender(remote: Any) -> Callable[[Any], Awaitable[str]]:
+    if not hasattr(remote, "send"):
+        raise UsageError(
+            f"A peer is an object with `async send(payload)`, such as a RemoteAgent, not {remote!r}."
+        )
+    return remote.send  # type: ignore[no-any-return]

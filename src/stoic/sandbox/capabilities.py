@@ -1,0 +1,233 @@
+"""The host's side of each function in `stoic.guest`. Each is a tool, so that it can pass the gate."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+from msgspec import json
+
+from stoic.guest import wire
+from stoic.kernel import events as ev
+from stoic.kernel.errors import ProviderError
+from stoic.kernel.exchange import Request
+from stoic.kernel.messages import Message
+from stoic.kernel.names import as_name
+from stoic.kernel.usage import Usage
+from stoic.memory import Entry, Journal, Provenance, Scope
+from stoic.runtime.host import Host
+from stoic.sandbox.visit import Visit
+from stoic.storage.mail import Mailboxes
+from stoic.tools import Tool, ToolContext, ToolError, tool
+from stoic.tools.threads import call_off_loop
+
+F = TypeVar("F", bound=Callable[..., Any])
+Context = ToolContext[Visit]
+Parameters = list[Any] | dict[str, Any] | None
+
+CAPABILITIES = ("database", "journal", "mcp", "http", "websocket", "infer", "a2a")
+_MOST_SOCKETS = 16
+_MOST_HITS = 100
+
+
+class Function(NamedTuple):
+    capability: str | None
+    tool: Tool
+    has_effects: bool
+
+
+FUNCTIONS: dict[str, Function] = {}
+
+
+def _offered(capability: str | None, needs: str | None = None) -> Callable[[F], F]:
+    """One that needs no permission never passes the gate."""
+
+    def register(function: F) -> F:
+        async def encoded(ctx: ToolContext, checked: Any) -> str:
+            return wire.dumps(await run(ctx, checked))
+
+        made = tool(function, needs=needs)
+        run = made._run
+        made._run = encoded  # type: ignore[method-assign]
+        FUNCTIONS[made.name] = Function(capability, made, bool(needs and not needs.endswith(":read")))
+        return function
+
+    return register
+
+
+def _with_bytes(value: Any) -> Any:
+    return wire.loads(json.encode(value).decode())
+
+
+@_offered(None)
+async def get_config(ctx: Context, key: str) -> Any:
+    return ctx.deps.grants.config.get(key)
+
+
+@_offered(None)
+async def scrape_to_markdown(html: str) -> Any:
+    from stoic.tools.web.markdown import to_markdown
+
+    return await call_off_loop(to_markdown, html)
+
+
+@_offered("database", "database:read")
+async def db_query(ctx: Context, sql: str, params: Parameters = None) -> Any:
+    return await ctx.deps.grants.database.query(sql, _with_bytes(params or []))
+
+
+@_offered("database", "database:write")
+async def db_exec(ctx: Context, sql: str, params: Parameters = None) -> int:
+    return await ctx.deps.grants.database.execute(sql, _with_bytes(params or []))
+
+
+def _journal(ctx: Context) -> Journal:
+    assert ctx.deps.grants.journal
+    return ctx.deps.grants.journal
+
+
+def _within(ctx: Context, limit: int) -> dict[str, Any]:
+    """A guest sees no sender's memories."""
+    return {"top_k": min(limit, _MOST_HITS), "scope": Scope(_journal(ctx).agent)}
+
+
+def _hits(entries: list[Entry]) -> list[dict[str, Any]]:
+    return [
+        {
+            "id": each.id,
+            "content": each.text,
+            "score": each.score,
+            "distance": each.distance,
+            "provenance": {
+                "source_url": each.provenance.source_url,
+                "fetcher_did": each.provenance.fetcher_id,
+                "source_hash": each.provenance.source_hash,
+            },
+        }
+        for each in entries
+    ]
+
+
+@_offered("journal", "memory:write")
+async def journal_insert(
+    ctx: Context, content: str, embedding: list[float] | None = None, provenance: dict[str, str] | None = None
+) -> int:
+    given = dict(provenance or {})
+    fetcher = given.pop("fetcher_did", "") or given.pop("fetcher_id", "")
+    source = Provenance(given.pop("source_url", ""), fetcher, given.pop("source_hash", ""))
+    if given:
+        raise ToolError(f"Provenance has source_url, fetcher_did and source_hash, not {', '.join(given)}.")
+    await ctx._host.spend_a_memory_write(ctx.key)
+    return await _journal(ctx).add(
+        content, embedding=embedding or None, provenance=source, session=ctx.session
+    )
+
+
+@_offered("journal", "memory:read")
+async def journal_search(ctx: Context, embedding: list[float], limit: int = 5) -> Any:
+    return _hits(await _journal(ctx).search_vector(embedding, **_within(ctx, limit)))
+
+
+@_offered("journal", "memory:read")
+async def journal_search_hybrid(
+    ctx: Context, text: str, embedding: list[float] | None = None, limit: int = 5
+) -> Any:
+    return _hits(await _journal(ctx).search(text, embedding=embedding or None, **_within(ctx, limit)))
+
+
+@_offered("journal", "memory:read")
+async def memory_query(ctx: Context, query: str, top_k: int = 5) -> Any:
+    return _hits(await _journal(ctx).search(query, **_within(ctx, top_k)))
+
+
+@_offered("http", "net:request")
+async def http_fetch(
+    ctx: Context,
+    url: str,
+    body: str = "",
+    intent: str | None = None,
+    method: str = "GET",
+    headers: dict[str, str] | None = None,
+) -> Any:
+    assert ctx.deps.grants.broker
+    response = await ctx.deps.grants.broker.fetch(
+        url, method=method, body=body, headers=headers, intent=intent
+    )
+    if response.status >= 400:
+        raise ToolError(f"{response.url} answered with status {response.status}: {response.body[:500]}")
+    return {
+        "body": response.body,
+        "status": response.status,
+        "headers": response.headers,
+        "url": response.url,
+    }
+
+
+def _socket(ctx: Context, handle: int) -> Any:
+    if handle not in ctx.deps.sockets:
+        raise ToolError(f"There is no open socket {handle}.")
+    return ctx.deps.sockets[handle]
+
+
+@_offered("websocket", "net:request")
+async def ws_connect(ctx: Context, url: str, intent: str | None = None) -> int:
+    visit = ctx.deps
+    if len(visit.sockets) >= _MOST_SOCKETS:
+        raise ToolError(f"A run may have {_MOST_SOCKETS} sockets open. Close one.")
+    assert visit.grants.broker
+    visit.opened += 1
+    visit.sockets[visit.opened] = await visit.grants.broker.connect(url, intent=intent)
+    return visit.opened
+
+
+@_offered("websocket", "net:request")
+async def ws_send(ctx: Context, handle: int, frame: str | dict[str, str]) -> None:
+    await _socket(ctx, handle).send(_with_bytes(frame))
+
+
+@_offered("websocket")
+async def ws_recv(ctx: Context, handle: int) -> Any:
+    return _socket(ctx, handle).recv()
+
+
+@_offered("websocket")
+async def ws_close(ctx: Context, handle: int) -> None:
+    await _socket(ctx, handle).close()
+    del ctx.deps.sockets[handle]
+
+
+@_offered("infer", "model:call")
+async def infer(ctx: Context, prompt: str) -> str:
+    host: Host = ctx._host
+    model, limits = ctx.deps.grants.model, host.state.run.limits
+    assert model
+    if host.spent_budget():
+        raise ToolError("The run's budget is spent.")
+    if not prompt.strip():
+        raise ToolError("The prompt is empty.")
+    request = Request(
+        messages=[Message("user", prompt)], settings=host.parts.settings, needs_cost=bool(limits.usd)
+    )
+    try:
+        reply = await model.complete(request, lambda event: None)
+    except ProviderError as error:
+        raise ToolError(str(error)) from error
+    usage = reply.usage or Usage(len(prompt) // 4, len(reply.text) // 4)
+    # With no price, the one call spends all the dollars, so that the limit still holds.
+    host.writer.record(ev.Spent(ctx.key, usage + Usage(usd=limits.usd if usage.usd is None else None)))
+    return reply.text or reply.refusal
+
+
+@_offered("a2a", "mail:send")
+async def a2a_send(ctx: Context, agent: str, payload: Any = None) -> str:
+    grants = ctx.deps.grants
+    if agent in grants.peers:
+        return await grants.peers[agent](payload)
+    return await Mailboxes(ctx._host.writer.store).send(
+        as_name("An agent's name", agent), grants.agent, payload
+    )
+
+
+@_offered("a2a", "mail:take")
+async def a2a_recv(ctx: Context) -> Any:
+    ctx.deps.has_taken_mail = True
+    task = await Mailboxes(ctx._host.writer.store).take(ctx.deps.grants.agent, ctx.session)
+    return task and {"id": task.id, "sender": task.sender, "payload": task.payload}

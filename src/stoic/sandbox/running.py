@@ -1,0 +1,74 @@
+"""A guest's run as a session. To the loop, a guest is a model that takes one long turn."""
+
+from contextlib import suppress
+from typing import NoReturn
+
+from stoic.kernel import events as ev
+from stoic.kernel.errors import SessionBusy, StoicError, UsageError
+from stoic.kernel.exchange import Reply, Request
+from stoic.kernel.messages import encodable
+from stoic.kernel.secrets import redact
+from stoic.kernel.stream import Emit, TextDelta
+from stoic.kernel.usage import Usage
+from stoic.runtime.host import Host
+from stoic.runtime.writer import Writer
+from stoic.sandbox import engine
+from stoic.sandbox.contract import Bounds, Ending
+from stoic.sandbox.services import GuestLog, GuestServices
+from stoic.sandbox.visit import Visit
+from stoic.storage import SessionInfo, Store
+from stoic.storage.mail import Mailboxes
+
+
+class GuestFailed(StoicError):
+    """The guest's own fault, which is an outcome and not an error of the host."""
+
+
+class GuestRun:
+    name = ev.GUEST
+
+    def __init__(self, program: "engine.Program", bounds: Bounds, visit: Visit) -> None:
+        self._program, self._bounds, self._visit = program, bounds, visit
+        self.ending: Ending | None = None
+        self.logs: list[str] = []
+
+    async def complete(self, request: Request, emit: Emit) -> NoReturn:
+        raise UsageError("A guest is no model.")
+
+    async def _complete_in(self, host: Host, request: Request, emit: Emit) -> Reply:
+        def show(line: str) -> None:
+            if host.state.running:
+                host.writer.record(ev.Reported("log", line))
+                host.writer.flush_soon()
+                emit(TextDelta(f"{line}\n"))
+
+        if self.ending:  # A signal has asked for another turn, but a guest hears none.
+            return Reply(usage=Usage())
+        log, self.ending = GuestLog(show), Ending("error", "The run was stopped.")
+        self.logs = log.lines
+        try:
+            ending = await engine.execute(self._program, GuestServices(host, self._visit, log), self._bounds)
+            self.ending = Ending(ending.status, ending.error and encodable(redact(ending.error)))
+        finally:
+            await self._let_go(host)
+        if self.ending.status == "timeout":
+            host.writer.record(ev.RunEnded("timeout", self.ending.error or ""))
+        elif self.ending.status != "completed":
+            raise GuestFailed(self.ending.error or self.ending.status)
+        return Reply(usage=Usage())
+
+    async def _let_go(self, host: Host) -> None:
+        for socket in self._visit.sockets.values():
+            await socket.close()
+        if self._visit.has_taken_mail:
+            is_done = self.ending == Ending("completed")
+            await Mailboxes(host.writer.store).settle(self._visit.grants.agent, host.session, is_done=is_done)
+
+
+async def close_cut_off(store: Store, info: SessionInfo) -> None:
+    """A guest's memory is gone with its process, so its run cannot be woken."""
+    with suppress(SessionBusy):
+        async with Writer.open(store, info) as writer:
+            if writer.state.running and writer.state.run.started.provider == ev.GUEST:
+                writer.record(ev.RunEnded("error", "A crash cut this run off. A guest's run is never woken."))
+                await writer.flush()

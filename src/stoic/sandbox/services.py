@@ -1,0 +1,116 @@
+"""Answers a guest's calls, and keeps its log."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import DecodeError, json
+
+from stoic.guest import CallFailed, HostUnavailable, wire
+from stoic.kernel.errors import StoicError, StoreError
+from stoic.kernel.messages import Message, encodable
+from stoic.kernel.secrets import redact
+from stoic.kernel.wording import unknown
+from stoic.runtime.host import Host
+from stoic.runtime.relaying import relay
+from stoic.sandbox.capabilities import FUNCTIONS
+from stoic.sandbox.visit import Visit
+from stoic.tools import Tool, ToolContext
+
+MOST_LINES, MOST_LOGGED = 10_000, 2**20
+MOST_EFFECTS = 10_000
+
+
+class GuestLog:
+    def __init__(self, on_line: Callable[[str], None]) -> None:
+        self.lines: list[str] = []
+        self._on_line, self._room = on_line, MOST_LOGGED
+
+    def add(self, message: str) -> None:
+        if self._room < 0:
+            return
+        line = encodable(redact(message))
+        if len(line) > self._room or len(self.lines) >= MOST_LINES:
+            cut = line[: self._room] if len(self.lines) < MOST_LINES else ""
+            line, self._room = f"{cut}[The log is full, and the rest is dropped.]", 0
+        self._room -= len(line)
+        self.lines.append(line)
+        self._on_line(line)
+
+
+class GuestServices:
+    def __init__(self, host: Host, visit: Visit, log: GuestLog) -> None:
+        self._host, self._visit = host, visit
+        self._logged_calls = 0
+        self.log = log.add
+
+    async def call(self, name: str, arguments: str) -> str:
+        given = arguments_from(arguments)
+        if name == "mcp_call":
+            self._require("mcp", name)
+            return wire.dumps(
+                await self._gated(await self._server_tool(given.get("tool")), given.get("arguments", {}))
+            )
+        if name not in FUNCTIONS:
+            raise CallFailed(unknown("function", name[:100], FUNCTIONS))
+        capability, tool, has_effects = FUNCTIONS[name]
+        self._require(capability, name)
+        gate = self._host.parts.gate
+        if has_effects or (tool.needs and (gate.rules or gate.before_tool or gate.after_tool)):
+            return _as_json(await self._gated(tool, given))
+        try:
+            return redact(
+                await tool._run(ToolContext(deps=self._visit, _host=self._host), tool._check(given))
+            )
+        except StoreError:
+            raise
+        except StoicError as error:
+            raise CallFailed(redact(str(error))) from None
+
+    async def _gated(self, tool: Tool, arguments: Any) -> str:
+        self._logged_calls += 1
+        if self._logged_calls > MOST_EFFECTS:
+            raise CallFailed(f"A run may make {MOST_EFFECTS:,} calls that are logged.")
+        if not isinstance(arguments, dict):
+            raise CallFailed("A call's arguments are a JSON object.")
+        return text_or_failure(await relay(self._host, tool, arguments))
+
+    def _require(self, capability: str | None, name: str) -> None:
+        if capability and capability not in self._visit.grants.capabilities:
+            raise HostUnavailable(f"{name} needs the capability '{capability}', which was not granted.")
+
+    async def _server_tool(self, name: Any) -> Tool:
+        tools: dict[str, Tool] = {}
+        try:
+            for server in self._visit.grants.servers:
+                for each in await server.tools():
+                    tools.setdefault(each.name, each)
+                    tools.setdefault(getattr(each, "_remote_name", each.name), each)
+        except StoicError as error:
+            raise CallFailed(redact(str(error))) from None
+        if not isinstance(name, str) or name not in tools:
+            raise CallFailed(unknown("tool", str(name)[:100], tools))
+        return tools[name]
+
+
+def arguments_from(text: str) -> dict[str, Any]:
+    try:
+        return json.decode(text, type=dict[str, Any])
+    except (DecodeError, RecursionError) as error:
+        raise CallFailed(f"A call's arguments are a JSON object: {error}") from None
+
+
+def text_or_failure(result: Message) -> str:
+    if result.is_error:
+        raise CallFailed(result.text)
+    return result.text
+
+
+def _as_json(text: str) -> str:
+    """A hook may have rewritten the result as plain text, and an approver's edit adds a line to it."""
+    for candidate in (text, text.partition("\n")[0]):
+        try:
+            json.decode(candidate)
+        except DecodeError:
+            continue
+        return candidate
+    return wire.dumps(text)

@@ -1,0 +1,107 @@
+"""Runs a guest's code in plain pytest, with no WebAssembly."""
+
+import sqlite3
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Self
+
+from stoic.guest import CallFailed, HostUnavailable, wire
+from stoic.kernel.errors import UsageError
+from stoic.kernel.wording import unknown
+
+_HOST_CALLS = {"mcp_call": "mcp"}
+
+
+class FakeHost:
+    """Inside `with`, the functions of `stoic.guest` talk to this.
+
+        with FakeHost(["http", "database"], http_fetch=lambda url, **_: "<h1>Hi</h1>") as host:
+            scanner.main()
+        assert host.logs == ["# Hi"]
+
+    The database, the journal's inserts, the mailbox and the configuration work in memory. For any function,
+    a keyword gives the answer: a value, or a function of the call's arguments.
+    """
+
+    def __init__(
+        self,
+        capabilities: Iterable[str] = (),
+        *,
+        config: Mapping[str, Any] | None = None,
+        tasks: Iterable[Any] = (),
+        **answers: Any,
+    ) -> None:
+        from stoic.sandbox.box import checked_capabilities
+        from stoic.sandbox.capabilities import FUNCTIONS
+
+        self._needed = {name: function.capability for name, function in FUNCTIONS.items()} | _HOST_CALLS
+        for name in answers.keys() - self._needed.keys():
+            raise UsageError(unknown("function", name, self._needed))
+        self.logs: list[str] = []
+        self.calls: list[tuple[str, dict[str, Any]]] = []
+        """Each granted call's name and arguments."""
+        self._granted, self._config, self._answers = checked_capabilities(capabilities), config or {}, answers
+        self._tasks = deque(tasks)
+
+    def __enter__(self) -> Self:
+        self._database = sqlite3.connect(":memory:", isolation_level=None)
+        self._outer, wire.bridge = wire.bridge, _Bridge(self._call, self.logs.append)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        wire.bridge = self._outer
+        self._database.close()
+
+    def _call(self, name: str, text: str) -> str:
+        if (capability := self._needed[name]) and capability not in self._granted:
+            raise HostUnavailable(f"{name} needs the capability '{capability}', which was not granted.")
+        arguments = wire.loads(text)
+        self.calls.append((name, arguments))
+        if name not in self._answers:
+            return wire.dumps(self._built_in(name, arguments))
+        answer = self._answers[name](**arguments) if callable(self._answers[name]) else self._answers[name]
+        return wire.dumps({"body": answer, "url": arguments["url"]} if name == "http_fetch" else answer)
+
+    def _built_in(self, name: str, arguments: dict[str, Any]) -> Any:
+        count = sum(called == name for called, _ in self.calls)
+        match name:
+            case "get_config":
+                return self._config.get(arguments["key"])
+            case "scrape_to_markdown":
+                from stoic.tools.web.markdown import to_markdown
+
+                return to_markdown(arguments["html"])
+            case "db_query" | "db_exec":
+                return self._sql(arguments["sql"], arguments["params"], writes=name == "db_exec")
+            case "journal_insert" | "ws_connect":
+                return count
+            case "a2a_send":
+                return f"task-{count}"
+            case "a2a_recv" if self._tasks:
+                return {"id": f"task-{count}", "sender": "test", "payload": self._tasks.popleft()}
+            case "a2a_recv" | "ws_send" | "ws_recv" | "ws_close":
+                return None
+        raise CallFailed(f"This FakeHost has no answer for {name}. Give it one, as {name}=...")
+
+    def _sql(self, sql: str, parameters: Any, *, writes: bool) -> Any:
+        try:
+            self._database.execute(f"PRAGMA query_only = {not writes}")
+            cursor = self._database.execute(sql, parameters)
+        except sqlite3.Error as error:
+            raise CallFailed(str(error)) from None
+        names = [column[0] for column in cursor.description or ()]
+        return max(cursor.rowcount, 0) if writes else [dict(zip(names, row, strict=True)) for row in cursor]
+
+
+class _Bridge:
+    def __init__(self, call: Callable[[str, str], str], log: Callable[[str], None]) -> None:
+        self._call, self._log = call, log
+
+    def call(self, name: str, arguments: str) -> str:
+        return self._call(name, arguments)
+
+    def log(self, message: str) -> None:
+        self._log(message)
+
+    def fuel_remaining(self) -> None:
+        return None
