@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from html.parser import HTMLParser
 from urllib.parse import quote, urljoin
+
+from stoic.tools.web.tags import End, Start, split
 
 _DEEPEST = 8
 """Lists and quotes are indented no further, or the output could be quadratic in the input."""
@@ -38,11 +39,14 @@ _ENDS = dict.fromkeys(_BLOCKS, _tags("p")) | {
 
 def to_markdown(html: str, base_url: str = "") -> str:
     """Scripts, styles, navigation and hidden elements are left out. Links are resolved against `base_url`."""
-    # HTMLParser raises on an unknown "<![" section and on a character reference with thousands of digits.
-    html = re.sub(r"&#\d{20,};?", "\ufffd", html.replace("<![", "<!-["))
     reader = _Reader(base_url[:_LONGEST_URL])
-    # A last tag flushes the text. `close` would too, but takes quadratic time on unfinished tags.
-    reader.feed(html.removeprefix("\ufeff").replace("\r\n", "\n") + "</html>")
+    for part in split(html.removeprefix("\ufeff").replace("\r\n", "\n")):
+        if isinstance(part, Start):
+            reader.start(part.name, part.attributes)
+        elif isinstance(part, End):
+            reader.end(part.name)
+        else:
+            reader.text(part)
     return reader.finish()
 
 
@@ -57,9 +61,8 @@ class _Element:
     """A list's last number, a table's rows or a row's cells."""
 
 
-class _Reader(HTMLParser):
+class _Reader:
     def __init__(self, base_url: str) -> None:
-        super().__init__()
         self._base_url = base_url
         self._stack: list[_Element] = []
         self._open: Counter[str] = Counter()
@@ -79,10 +82,9 @@ class _Reader(HTMLParser):
             self._pop()
         return "".join(self._out)
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
         while self._stack and self._stack[-1].tag in _ENDS.get(tag, ()):
             self._pop()
-        attributes = {name: value or "" for name, value in attrs}
         is_dropped = bool(self._dropping) or tag in _DROPPED or _is_hidden(attributes)
         if tag in _VOID:
             if not is_dropped:
@@ -96,12 +98,12 @@ class _Reader(HTMLParser):
         self._stack.append(element)
         self._open[tag] += 1
 
-    def handle_endtag(self, tag: str) -> None:
+    def end(self, tag: str) -> None:
         remaining = self._open[tag] - 1
         while remaining >= 0 and self._open[tag] > remaining:
             self._pop()
 
-    def handle_data(self, data: str) -> None:
+    def text(self, data: str) -> None:
         if self._dropping:
             return
         if self._open["pre"]:
@@ -234,6 +236,9 @@ class _Reader(HTMLParser):
         if self._breaks or not self._out:
             # Marks cannot span lines, so they close here and open again with the next text.
             self._out += [each.closing for each in reversed(self._spans[: self._spans_written])]
+            for each in self._spans[: self._spans_written]:
+                if each.tag == "a":  # Repeating a long URL on every line would multiply the page.
+                    each.opening = each.closing = ""
             self._spans_written = 0
             if self._out:
                 gap = "".join(each.indent for each in self._indents if not each.opening).rstrip()

@@ -3,7 +3,8 @@
 import codecs
 import socket
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from typing import Any
 
 import aiohttp
 from aiohttp.abc import AbstractResolver, ResolveResult
@@ -39,6 +40,24 @@ class _Pinned(AbstractResolver):
 
     async def close(self) -> None:
         """It holds nothing."""
+
+
+class _Connector(aiohttp.TCPConnector):
+    """Hangs up as it closes. aiohttp would wait for ever on a server that has stopped reading."""
+
+    def __init__(self, addresses: Sequence[str]) -> None:
+        super().__init__(resolver=_Pinned(addresses), use_dns_cache=False, socket_factory=self._new_socket)
+        self._opened: list[socket.socket] = []
+
+    def _new_socket(self, address: aiohttp.AddrInfoType) -> socket.socket:
+        self._opened.append(socket.socket(*address[:3]))
+        return self._opened[-1]
+
+    async def close(self, **options: Any) -> None:
+        for each in self._opened:
+            with suppress(OSError):
+                each.shutdown(socket.SHUT_RDWR)
+        await super().close(**options)
 
 
 async def exchange(request: Request, addresses: Sequence[str], scrub: Scrubber) -> Response:
@@ -79,7 +98,7 @@ async def open_socket(request: Request, addresses: Sequence[str], scrub: Scrubbe
 def _session(addresses: Sequence[str]) -> aiohttp.ClientSession:
     """A session for one exchange, so that no connection outlives the check of its address."""
     return aiohttp.ClientSession(
-        connector=aiohttp.TCPConnector(resolver=_Pinned(addresses), use_dns_cache=False),
+        connector=_Connector(addresses),
         cookie_jar=aiohttp.DummyCookieJar(),
         timeout=aiohttp.ClientTimeout(),
         middlewares=[_stop_at_redirect],
