@@ -71,13 +71,13 @@ class Site:
 async def serve(network):
     runners = []
 
-    async def start():
+    async def start(tls=None):
         site, listener = Site(), socket.create_server(("127.0.0.1", 0))
         runners.append(
             web.ServerRunner(web.Server(site.handle, handler_cancellation=True), shutdown_timeout=0.1)
         )
         await runners[-1].setup()
-        await web.SockSite(runners[-1], listener).start()
+        await web.SockSite(runners[-1], listener, ssl_context=tls).start()
         network.ours.add(listener.getsockname())
         site.port = listener.getsockname()[1]
         site.url, site.ws = f"http://127.0.0.1:{site.port}", f"ws://127.0.0.1:{site.port}"

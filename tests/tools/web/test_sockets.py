@@ -1,4 +1,5 @@
 import asyncio
+import ssl
 import subprocess
 import sys
 
@@ -7,6 +8,7 @@ from aiohttp import web
 
 from stoic.tools import Endpoint, ToolError
 from stoic.tools.web.broker import Broker
+from tests.support.needs import program
 
 
 def talks(site, *messages, then_echoes=True):
@@ -119,7 +121,7 @@ async def test_the_handshake_passes_the_same_checks_as_a_request(site, serve):
 
 async def test_aiohttp_is_imported_on_first_use_and_nothing_warns_at_exit(site):
     talks(site)
-    program = f"""
+    script = f"""
 import asyncio, sys
 from stoic.tools.web.broker import Broker
 broker = Broker([{site.url!r}, {site.ws!r}])
@@ -127,7 +129,29 @@ assert "aiohttp" not in sys.modules
 print(asyncio.run(broker.fetch({site.url!r})).body)
 asyncio.run(broker.connect({site.ws!r} + "/ws"))
 """
-    command = [sys.executable, "-X", "dev", "-c", program]
+    command = [sys.executable, "-X", "dev", "-c", script]
     done = await asyncio.to_thread(subprocess.run, command, capture_output=True, text=True)
     assert done.stdout == "ok\n"
     assert [line for line in done.stderr.splitlines() if not line.startswith("Executing <")] == []
+
+
+async def test_tls_checks_the_name_although_the_address_is_pinned(serve, tmp_path, monkeypatch):
+    program("openssl")
+    make = "openssl req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=a.test -addext"
+    subprocess.run(
+        [*make.split(), "subjectAltName=DNS:a.test"], cwd=tmp_path, check=True, capture_output=True
+    )
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(tmp_path / "cert", tmp_path / "key")
+    trusting = ssl.create_default_context(cafile=tmp_path / "cert")
+    monkeypatch.setattr("aiohttp.connector._SSL_CONTEXT_VERIFIED", trusting)
+    site = await serve(tls)
+    talks(site, "hello")
+    endpoints = [Endpoint(f"{scheme}://*.test:{site.port}", private=True) for scheme in ("https", "wss")]
+    broker = Broker(endpoints, resolver=lambda host: ["127.0.0.1"])
+    assert (await broker.fetch(f"https://a.test:{site.port}")).body == "ok"
+    socket = await broker.connect(f"wss://a.test:{site.port}/ws")
+    assert await heard(socket) == "hello"
+    await socket.close()
+    with pytest.raises(ToolError, match="certificate is not valid"):
+        await broker.fetch(f"https://b.test:{site.port}")

@@ -110,7 +110,7 @@ class Broker:
     async def _admit(self, request: Request, intent: str | None, scheme: str) -> tuple[Request, list[str]]:
         """Give the request with its credentials, and the only addresses that it may go to."""
         url = request.url
-        if url.scheme.removesuffix("s") != scheme.removesuffix("s"):
+        if url.scheme not in (scheme, f"{scheme}s"):
             raise ToolError(f"This call takes {scheme}:// and {scheme}s:// URLs, not {url.scheme}://.")
         if not (matching := self._matching(url)):
             allowed = ", ".join(each.pattern for each in self.endpoints) or "none"
