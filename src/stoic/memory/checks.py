@@ -85,7 +85,7 @@ def checked_share(field: str, value: Any) -> float:
 def checked_count(field: str, value: object) -> int:
     if not (isinstance(value, int) and value >= 0):
         raise UsageError(f"{field} is a whole number, zero or more, not {_shown(value)}.")
-    return min(value, 2**62)
+    return min(value, 2**60)
 
 
 def _names(field: str, names: Iterable[str]) -> tuple[str, ...]:

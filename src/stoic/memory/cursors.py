@@ -30,7 +30,7 @@ async def unread(store: Store, tables: Tables, scope: Scope) -> list[SessionReco
             continue
         if record := await read_record(store, info, position):
             records.append(record)
-    return sorted(reversed(records), key=lambda record: record.at)
+    return sorted(records, key=lambda record: (record.at, record.id))
 
 
 def advance(db: Sql, agent: str, records: Sequence[SessionRecord]) -> None:

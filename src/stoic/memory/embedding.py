@@ -38,8 +38,8 @@ class Embedder:
             self._name, self._function = f"function:{name}", source
         else:
             raise UsageError(
-                'An embedder is "local", "openai:MODEL", OpenAI("MODEL", base_url=...), a function from a list '
-                f"of texts to their vectors, or None, not {source!r}."
+                'An embedder is "local", "openai:MODEL", OpenAI("MODEL", base_url=...), a function from '
+                f"a list of texts to their vectors, or None, not {source!r}."
             )
 
     async def embed(self, texts: Sequence[str]) -> list[Vector]:
@@ -50,8 +50,8 @@ class Embedder:
             rows = _unit_rows(given)
             if len(rows) != len(batch) or (vectors and len(rows[0]) != len(vectors[0].data)):
                 raise UsageError(
-                    f"The embedder {self._name} must give one vector of finite numbers for each text in a list, "
-                    f"all of one length. For {len(batch)} it gave {shorten(repr(given), 80)}."
+                    f"The embedder {self._name} must give one vector of finite numbers for each text "
+                    f"in a list, all of one length. For {len(batch)} it gave {shorten(repr(given), 80)}."
                 )
             vectors += [Vector(f"{self._name} ({len(row) // 4} dimensions)", row) for row in rows]
         return vectors

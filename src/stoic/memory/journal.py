@@ -84,7 +84,7 @@ class Journal(Searches):
         return new
 
     async def add_many(self, entries: Iterable[Entry | str | Mapping[str, Any]]) -> list[int]:
-        """Each is an `Entry`, a text, or the arguments of `add`. All are checked and embedded before any is stored."""
+        """Each is an `Entry`, a text, or the arguments of `add`. All are checked before any is stored."""
         if isinstance(entries, str | Mapping) or not isinstance(entries, Iterable):
             raise UsageError("add_many takes a list of entries. For one, use add.")
         drafts = []
@@ -112,7 +112,7 @@ class Journal(Searches):
         return await self._tables.read(lambda db: self._one(db, entry_id))
 
     async def update(self, entry_id: int, **changes: Any) -> Entry:
-        """Set any arguments of `add`, and give the entry as it now is. `embedding=None` removes the caller's."""
+        """Set any arguments of `add`, and give the new entry. `embedding=None` removes the caller's."""
         changed, own = _with(Entry(text="unchanged"), changes)
         fields = {name: getattr(changed, name) for name in changes.keys() - {"embedding"}}
         made = await self._vectors([changed.text] if "text" in changes else [])
@@ -154,7 +154,7 @@ class Journal(Searches):
         return await self._index.read(lambda db: self._rows.newest(db, among, most))
 
     async def reembed(self, progress: Callable[[int, int], object] | None = None) -> int:
-        """Make every vector anew with this journal's embedder. `progress` is given those done and the total."""
+        """Make every vector anew with this journal's embedder, calling `progress(done, total)`."""
         return await reembed(
             self._tables, self._rows, self.agent, self._needed_embedder("re-embed"), progress
         )

@@ -1,11 +1,12 @@
 """Exact search of one space's vectors, which are kept in memory and follow the SQLite table.
 
-A row of the table never changes and its key is never reused, so catching up is reading the later keys. Deleted
-rows linger here until the matrix next grows: the table has the last word on every hit.
+A row of the table never changes and its key is never reused, so catching up is reading the later keys.
+Deleted rows linger here until the matrix next grows: the table has the last word on every hit.
 """
 
 import threading
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from msgspec import json
@@ -35,7 +36,8 @@ class Matrix:
             self._catch_up(db)
             vectors, keys = self._vectors[: self._size], self._keys[: self._size]
             entries = self._entries[: self._size]
-        cosines = vectors @ np.frombuffer(vector.data, "<f4")
+        # Not `@`, whose pool of threads goes on spinning, and slows the search by words beside this.
+        cosines = np.vecdot(vectors, np.frombuffer(vector.data, "<f4"))
         condition, values = among.sql()
 
         def passing(rows: NDArray[np.intp]) -> NDArray[np.intp]:
@@ -79,7 +81,7 @@ class Matrix:
         """Into new arrays, since other threads may be scanning the old."""
         kept = np.flatnonzero(np.isin(self._keys[: self._size], _numbers(db, _KEYS, self._names)))
         room = (len(kept) + coming) * 5 // 4 + 64
-        grown = []
+        grown: list[NDArray[Any]] = []
         for old in (self._vectors, self._keys, self._entries):
             grown.append(np.empty((room, *old.shape[1:]), old.dtype))
             grown[-1][: len(kept)] = old[kept]

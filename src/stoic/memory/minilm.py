@@ -22,7 +22,7 @@ def embed(texts: list[str]) -> list[NDArray[np.float32]]:
     with loading:
         encode, model = _load()
     vectors = []
-    # One at a time: the int8 model scales by its whole input, so in a batch a vector would depend on the others.
+    # One at a time: the int8 model scales by its whole input, so texts in a batch would sway each other.
     for text in texts:
         ids = np.array([encode(text[: _MOST_TOKENS * 16]).ids], np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
@@ -39,8 +39,8 @@ def model_file(repo: str, name: str) -> str:
     except Exception as error:
         reason = str(error.__cause__ or error).strip().partition("\n")[0].rstrip(".")
         raise ProviderError(
-            f"Could not download {repo} from the Hugging Face hub: {reason}. Its first use needs the network. "
-            "A Journal with embedder=None and no reranker needs no model.",
+            f"Could not download {repo} from the Hugging Face hub: {reason}. Its first use needs the "
+            "network. A Journal with embedder=None and no reranker needs no model.",
             "connection",
         ) from error
 

@@ -26,7 +26,7 @@ class Weights(Struct, frozen=True):
 
 
 def fuse(matches: Sequence[Match], cosines: Sequence[Mapping[int, float]], pool: int) -> dict[int, float]:
-    """Scores from 0 to 1. Adding scaled scores finds more than fusing ranks, which lets the weaker list lead."""
+    """Scores from 0 to 1. Scaled scores are added, since fusing ranks lets the weaker list lead."""
     # BM25 favours short rows, so the neighbour of a match could otherwise come before the match itself.
     ceiling = 0.9 * max((each.score for each in matches if each.is_direct), default=float("inf"))
     words = {each.entry: each.score if each.is_direct else min(each.score, ceiling) for each in matches}

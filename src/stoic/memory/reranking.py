@@ -15,7 +15,7 @@ class Reranker:
     def __init__(self, source: object) -> None:
         if source != "local" and not callable(source):
             raise UsageError(
-                f'A reranker is "local", a function from a query and texts to scores, or None, not {source!r}.'
+                f'A reranker is "local", a function that scores texts for a query, or None, not {source!r}.'
             )
         self._judge: Callable[[str, list[str]], Any] = source if callable(source) else _judge_locally
 

@@ -1,4 +1,4 @@
-"""The journal's tables, and the reads and writes that keep its index true to them. The SQL suits any dialect."""
+"""The journal's tables, with reads and writes in any dialect that keep its index true to them."""
 
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
@@ -66,7 +66,8 @@ class Rows:
         self._agent, self._index = agent, index
 
     def fetch(self, db: Sql, ids: Iterable[int]) -> dict[int, Entry]:
-        wanted, found = list(ids), {}
+        wanted = list(ids)
+        found: dict[int, Entry] = {}
         for start in range(0, len(wanted), _PAGE):
             page = wanted[start : start + _PAGE]
             query = f"SELECT agent, id, {', '.join(_COLUMNS)} FROM memories WHERE id IN ({marks(page)})"
@@ -139,7 +140,7 @@ class Rows:
         if row and row[0] != space:
             raise UsageError(
                 f"The vectors in the journal of {self._agent!r} were made by the embedder {row[0]}, not by "
-                f"{space}. Use that one, or re-embed with `stoic memory reembed` or `await journal.reembed()`."
+                f"{space}. Use that one, or run `stoic memory reembed` or `await journal.reembed()`."
             )
 
     def _neighbours(self, db: Sql, entry: Entry) -> dict[int, str]:

@@ -19,6 +19,12 @@ T = TypeVar("T")
 MIGRATION = """CREATE VIRTUAL TABLE memory_words USING fts5(
     text, neighbours, date, tokenize = 'porter unicode61 remove_diacritics 2'
 )"""
+_MATCHES = "FROM memory_words WHERE memory_words MATCH ?"
+_SCORED = (
+    f"SELECT memory_words.rowid AS entry, -bm25(memory_words, 1, {NEIGHBOUR_WEIGHT}, 1) AS score, "
+    "bm25(memory_words, 1, 0, 1) < 0 AS is_direct"
+)
+_SAMPLE = 200
 
 
 class SQLiteIndex:
@@ -48,14 +54,17 @@ class SQLiteIndex:
 
     def match(self, db: Sql, terms: Sequence[str], among: Filter, count: int) -> list[Match]:
         condition, values = among.sql()
-        rows = db.execute(
-            f"SELECT m.id, -bm25(memory_words, 1, {NEIGHBOUR_WEIGHT}, 1) AS score, "
-            "bm25(memory_words, 1, 0, 1) < 0 "
-            "FROM memory_words CROSS JOIN memories AS m ON m.id = memory_words.rowid "
-            f"WHERE memory_words MATCH ? AND {condition} ORDER BY score DESC, m.id DESC LIMIT ?",
-            (" OR ".join(f'"{term}"' for term in terms), *values, count),
-        )
-        return [Match(*row) for row in rows]
+        words = " OR ".join(f'"{term}"' for term in terms)
+        passing = f"CROSS JOIN memories AS m ON m.id = entry WHERE {condition}"
+        best = "ORDER BY score DESC, entry DESC LIMIT ?"
+        # Testing a match costs about as much as scoring it. So if most pass, try testing only the best.
+        sample = f"SELECT count(*) FROM (SELECT rowid AS entry {_MATCHES} LIMIT {_SAMPLE}) {passing}"
+        if db.execute(sample, (words, *values)).fetchone()[0] > _SAMPLE / 2:
+            query = f"SELECT hits.* FROM ({_SCORED} {_MATCHES} {best}) AS hits {passing} {best}"
+            if len(rows := db.execute(query, (words, 3 * count, *values, count)).fetchall()) == count:
+                return [Match(*row) for row in rows]
+        query = f"{_SCORED} FROM memory_words {passing} AND memory_words MATCH ? {best}"
+        return [Match(*row) for row in db.execute(query, (*values, words, count))]
 
     def nearest(self, db: Sql, vector: Vector, among: Filter, count: int) -> dict[int, float]:
         from stoic.memory.matrix import Matrix

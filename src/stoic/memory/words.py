@@ -7,7 +7,7 @@ from itertools import pairwise
 
 _MOST_TERMS = 48
 _HAN = "\u3400-\u9fff\U00020000-\U0003134f"
-# Chinese and Japanese have no spaces, and Korean joins particles to words, so each character counts as a word.
+# Chinese and Japanese have no spaces, and Korean joins particles to words, so each character is a word.
 _UNSPACED = re.compile(f"([\u3041-\u30fa\u30fc-\u30ff\uac00-\ud7a3{_HAN}]+)")
 _LONE_HAN = re.compile(f"(?<![{_HAN}])[{_HAN}](?![{_HAN}])")
 # What is left holds none of any index's query syntax.
@@ -18,12 +18,13 @@ _MONTHS = re.findall(
 _STOPWORDS = frozenset(
     re.findall(
         r"\w+",
-        """a about after again all also am an and any are as at be because been before being both but by can
-        could d did do does doing during each for from had has have having he her here hers herself him himself
-        his how i if in into is it its itself just ll m me might more most my myself no nor not of off on once
-        only or other our ours out over re s same shall she should so some such t than that the their theirs
-        them themselves then there these they this those through to too until up us ve very was we were what
-        when where which while who whom whose why will with would you your yours""",
+        """a about after again all also am an and any are as at be because been before being both but by
+        can could d did do does doing during each for from had has have having he her here hers herself
+        him himself his how i if in into is it its itself just ll m me might more most my myself no nor
+        not of off on once only or other our ours out over re s same shall she should so some such t
+        than that the their theirs them themselves then there these they this those through to too until
+        up us ve very was we were what when where which while who whom whose why will with would you
+        your yours""",
     )
 )
 
