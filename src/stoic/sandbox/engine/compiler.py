@@ -7,12 +7,14 @@ import os
 import sys
 from functools import cache
 from pathlib import Path
+from typing import Any
 
-from wasmtime import Config, Engine, WasmtimeError
+from wasmtime import Config, Engine, WasmtimeError, _ffi
 from wasmtime.component import Component
 
 REJECTED = 3
 """The exit status that blames the component."""
+_GUEST_STACK = 6 * 2**20
 
 
 @cache
@@ -21,6 +23,11 @@ def engine() -> Engine:
     # An unmetered run gets endless fuel, which saves compiling everything twice.
     config.consume_fuel = True
     config.epoch_interruption = True
+    # With the default stack, a memoised Python function traps some 200 calls deep. No async stack is ever
+    # made, but wasmtime crashes the process if that setting is the smaller one.
+    bindings: Any = _ffi
+    bindings.wasmtime_config_async_stack_size_set(config.ptr(), 2 * _GUEST_STACK)
+    config.max_wasm_stack = _GUEST_STACK
     return Engine(config)
 
 

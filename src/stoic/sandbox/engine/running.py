@@ -2,11 +2,15 @@
 
 import asyncio
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 
 from stoic.guest import CallFailed, HostUnavailable
 from stoic.sandbox.contract import Bounds, Ending, Services
 from stoic.sandbox.engine.programs import Program
+
+_THREAD_STACK = 16 * 2**20
+_starting = threading.Lock()
 
 
 async def execute(program: Program, services: Services, bounds: Bounds) -> Ending:
@@ -24,9 +28,7 @@ async def execute(program: Program, services: Services, bounds: Bounds) -> Endin
             loop.call_soon_threadsafe(posted.put_nowait, item)
 
     instance = Instance(program, bounds, post)
-    # Not from a pool, where guests that sleep would hold up those behind them.
-    thread = threading.Thread(target=instance.run, name="stoic-sandbox-guest")
-    thread.start()
+    _start_thread(instance.run)
     item = None
     try:
         async with asyncio.timeout(bounds.seconds) as deadline:
@@ -47,6 +49,17 @@ async def execute(program: Program, services: Services, bounds: Bounds) -> Endin
         instance.stop()
         while not isinstance(item, Ending):
             item = await posted.get()
+
+
+def _start_thread(target: Callable[[], None]) -> None:
+    """Not from a pool, where guests that sleep would hold up those behind them."""
+    with _starting:
+        # Some systems' default is less than a guest may use, and its recursion would crash the process.
+        usual = threading.stack_size(_THREAD_STACK)
+        try:
+            threading.Thread(target=target, name="stoic-sandbox-guest").start()
+        finally:
+            threading.stack_size(usual)
 
 
 async def _reply(services: Services, name: str, arguments: str) -> tuple[str, str]:
