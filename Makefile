@@ -18,6 +18,7 @@ lint: .venv/has-dev
 	$(BIN)/lint-imports
 
 bench: .venv/has-dev
+	$(BIN)/python benchmarks/sandbox.py
 	$(BIN)/python benchmarks/long_run.py
 	$(BIN)/python benchmarks/gate.py
 	$(BIN)/python benchmarks/loop.py

@@ -23,6 +23,7 @@ PACKAGES = [
     ".memory",
     ".harness",
     ".acp",
+    ".server",
     ".sandbox",
     ".guest",
     ".testing",

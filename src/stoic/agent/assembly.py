@@ -66,6 +66,8 @@ class Assembly:
     """Beside the agent's."""
     output: Output | None = None
     """In place of the agent's."""
+    key: str | None = None
+    """Given one, even an empty one, the goal is only logged, and once for that key."""
     chat: Chat | None = None
     session: str = field(init=False)
 
@@ -137,6 +139,7 @@ class Assembly:
             model=model if isinstance(model, str) else "",
             provider="" if isinstance(model, str | None) else arguments.as_provider(model).name,
             require_tool=bool(options.get("require_tool")),
+            key=self.key or "",
             tries=self.output.tries if self.output else 0,
         )
         system, imported = await self._history()
@@ -144,7 +147,13 @@ class Assembly:
         knowledge = {"history": system} if system.strip() not in instructions else {}
         if agent._initial_memory:
             knowledge["initial_memory"] = "\n- ".join(["What you already know:", *agent._initial_memory])
-        return Goal(started, ev.Instructed(instructions, knowledge), imported, yields_to=self.yields_to)
+        return Goal(
+            started,
+            ev.Instructed(instructions, knowledge),
+            imported,
+            yields_to=self.yields_to,
+            is_deferred=self.key is not None,
+        )
 
     async def _history(self) -> tuple[str, ev.Imported | None]:
         system, messages = import_history(self.options.get("history") or (), new_call_id)

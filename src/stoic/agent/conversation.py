@@ -95,7 +95,12 @@ class Conversation:
                 await close_conversation(self._agent, session)
 
     async def _complete(
-        self, message: Prompt, needs: ContextNeeds | None, options: RunOptions, audience: Audience
+        self,
+        message: Prompt,
+        needs: ContextNeeds | None,
+        options: RunOptions,
+        audience: Audience,
+        key: str | None = None,
     ) -> Result:
         for option in options.keys() & {"session", "project"}:
             raise UsageError(f"A conversation has its own {option}, so a message cannot give one.")
@@ -103,7 +108,7 @@ class Conversation:
         async with self._queue():
             audience.session = session = await self._open()
             assembly = Assembly(
-                self._agent, options | {"session": session, "project": self._project}, chat=chat
+                self._agent, options | {"session": session, "project": self._project}, chat=chat, key=key
             )
             return await _when_free(partial(assembly.run, message, audience))
 

@@ -23,6 +23,7 @@ from stoic.memory.entries import Entry, Scope
 from stoic.memory.journal import Journal
 from stoic.runtime.writer import Writer
 from stoic.storage import Store
+from stoic.storage.schedules import Schedules
 
 if TYPE_CHECKING:
     from stoic.agent.agent import Agent
@@ -110,6 +111,7 @@ async def forget(agent: "Agent", sender: str) -> int:
         await resolved(memory.commit(scope, DreamResult(removed=theirs), existing))
     if agent.store._has_tables:
         await Conversations(agent.store).forget(agent.name, sender)
+        await Schedules(agent.store).forget(agent.name, sender)
         for name in names:  # What its sub-agents noted is derived from the sender too.
             await Journal(agent.store, name, embedder=None).forget(sender)
     for store in stores:

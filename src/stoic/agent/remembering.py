@@ -19,6 +19,7 @@ from stoic.memory.entries import Entry, Scope
 from stoic.runtime.parts import Parts
 from stoic.runtime.session import Goal
 from stoic.runtime.writer import Writer
+from stoic.storage.schedules import Schedules
 from stoic.tools import LocalToolset
 
 if TYPE_CHECKING:
@@ -56,20 +57,35 @@ async def add_memory(
             on_leaving=[lambda: _save(access, writer, is_new=goal is not None)],
         )
     if chat and goal:
-        parts = replace(parts, most_messages=chat.most_messages, auto_compact=chat.auto_compact)
-        goal = await _with_context(access, chat.needs, goal, writer)
+        goal = await _with_context(access, chat, goal, writer)
     return goal, parts
 
 
-async def _with_context(access: Access, needs: ContextNeeds, goal: Goal, writer: Writer) -> Goal:
+async def _with_context(access: Access, chat: Chat, goal: Goal, writer: Writer) -> Goal:
+    needs = chat.needs
+    scheduled = await _scheduled(access, writer) if needs.pending_tasks else []
     shown = "\n".join(each.text for each in writer.state.messages) if needs.recall else ""
     standing, recall = await asyncio.gather(
-        standing_blocks(access, needs),
+        standing_blocks(access, needs, scheduled),
         recalled(access, needs, text_of(goal.started.goal), writer.info.id, shown),
     )
     knowledge = goal.instructed.knowledge | ({"memory": standing} if standing else {})
     instructed = ev.Instructed(goal.instructed.instructions, knowledge)
-    return replace(goal, instructed=instructed, started=structs.replace(goal.started, recalled=recall))
+    return replace(
+        goal,
+        instructed=instructed,
+        started=structs.replace(
+            goal.started, recalled=recall, most_messages=chat.most_messages, auto_compact=chat.auto_compact
+        ),
+    )
+
+
+async def _scheduled(access: Access, writer: Writer) -> list[Entry]:
+    schedules = await Schedules(writer.store).all(agent=access.scope.agent, sender=access.scope.sender)
+    return [
+        Entry(text=f"Scheduled: {each.prompt}", kind="task", at=datetime.fromtimestamp(each.next_at, UTC))
+        for each in schedules
+    ]
 
 
 async def _save(access: Access, writer: Writer, *, is_new: bool) -> None:

@@ -4,7 +4,17 @@ from typing import Annotated
 
 import typer
 
-from stoic.cli import chatting, copying, evaluating, library, remembering, running, sessions, steering
+from stoic.cli import (
+    chatting,
+    copying,
+    evaluating,
+    library,
+    remembering,
+    running,
+    serving,
+    sessions,
+    steering,
+)
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
@@ -28,5 +38,5 @@ def _stoic(
     """Run LLM agents that survive crashes."""
 
 
-for _group in (running, sessions, chatting, steering, remembering, copying, evaluating, library):
+for _group in (running, serving, sessions, chatting, steering, remembering, copying, evaluating, library):
     app.add_typer(_group.commands)

@@ -80,6 +80,11 @@ class RunStarted(Logged, tag="run_started"):
     provider: str = ""
     """Or else the name of the provider object that it was given, which `wake` must be given too."""
     require_tool: bool = False
+    key: str = ""
+    """A session starts only one run with a key."""
+    most_messages: int | None = None
+    auto_compact: bool = True
+    """Whether the messages beyond `most_messages` are summarised, or only left out."""
     recalled: str = ""
     """Memories that bear on the goal, and go before it."""
     tries: int = 0

@@ -59,6 +59,8 @@ class Run:
     unreported_tokens: int = 0
     """An estimate for the replies that came without usage, so that a budget still holds."""
     milliseconds: int = 0
+    idle_wakes: int = 0
+    """How often it has been woken after a crash since it last got anywhere."""
     repeats: Repeats = field(default_factory=Repeats)
     answer: Answer = field(default_factory=Answer)
     relayed: list[str] = field(default_factory=list)

@@ -62,6 +62,7 @@ class State:
     scratch: dict[str, Any] = field(default_factory=dict)
     signals: list[Signal] = field(default_factory=list)
     """Those that the model has not been shown yet."""
+    run_keys: set[str] = field(default_factory=set)
     signal_keys: set[str] = field(default_factory=set)
     usage: Usage = field(default_factory=Usage)
     turns: int = 0
@@ -193,6 +194,7 @@ class State:
         if event.recalled:
             self._add(Message("user", event.recalled))
         self._add(goal_message(event.goal, event.criteria))
+        self.run_keys |= {event.key} - {""}
         self.goals = [*self.goals, text_of(event.goal)][-20:]
         self.last_run = Run(event, Limits(**event.limits), *self.history.entries[-1])
 
@@ -230,7 +232,7 @@ class State:
         run = self.run
         run.text, run.last_stop = message.text, event.stop
         run.answered = not steps and event.stop in ("end", "length")
-        run.relayed = []
+        run.relayed, run.idle_wakes = [], 0
         if run.answered and run.started.tries and not run.answer.is_accepted:
             run.answer.reject(message.text, f"It answered in prose, and did not call {ev.ANSWER}.")
         if event.stop == "refusal":
@@ -293,6 +295,7 @@ class State:
         _require(self.unfinished, event)
         if self.run.status == "error":
             self.run.answer.failures = 0  # Waking a failed run asks for new tries.
+        self.run.idle_wakes = self.run.idle_wakes + 1 if self.running else 0
         self.run.status, self.run.error = None, ""
         self._lose_relayed()
         for step in self.turn.values():

@@ -48,4 +48,6 @@ class Scope(Struct, frozen=True):
     """All of the agent's, whoever they concern, as in a dream."""
 
     def covers(self, entry: Entry) -> bool:
-        return self.is_whole or (entry.sender in (None, self.sender) and entry.project in (None, self.project))
+        return self.is_whole or (
+            entry.sender in (None, self.sender) and entry.project in (None, self.project)
+        )

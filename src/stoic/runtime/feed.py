@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from stoic.kernel.errors import UsageError
+from stoic.kernel.state import State
 from stoic.kernel.stream import StreamEvent
 
 # Runs whose stream was left, until they have let go of their sessions.
@@ -17,6 +18,7 @@ class Audience:
     """Nobody, which is who watches a plain `run`."""
 
     session = ""
+    state: State | None = None
     release: Callable[[], Awaitable[None]] | None = None
     """Takes the session from the run."""
 

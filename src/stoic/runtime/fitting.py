@@ -79,7 +79,7 @@ class Fitter:
 
     async def fit(self) -> bool:
         """Say whether it compacted."""
-        state, most = self._state, self._parts.most_messages
+        state, most = self._state, self._state.run.started.most_messages
         await self._learn_window(is_needed=state.tokens > self.budget)
         if state.tokens > self.budget:
             if self._ceiling is None:
@@ -88,7 +88,7 @@ class Fitter:
         # Only between exchanges, so that a run's own calls do not push out its goal.
         if most and not state.run.turns and len(state.history.entries) > most:
             return await self._compact(
-                choose_cut(state, self.budget, most), summarise=self._parts.auto_compact
+                choose_cut(state, self.budget, most), summarise=state.run.started.auto_compact
             )
         return False
 

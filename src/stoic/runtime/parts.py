@@ -49,9 +49,6 @@ class Parts:
     """Called when this stretch of the run ends, even if it is cancelled."""
     output: Output | None = None
     compaction_model: Provider | None = None
-    most_messages: int | None = None
-    auto_compact: bool = True
-    """Whether the messages beyond `most_messages` are summarised, or only left out."""
 
 
 def new_call_id() -> str:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -10,7 +11,8 @@ from msgspec.structs import replace
 from stoic.kernel import events as ev
 from stoic.kernel.awaiting import resolved
 from stoic.kernel.decide import Suspend, decide
-from stoic.kernel.errors import StoicError, UsageError
+from stoic.kernel.errors import SessionBusy, StoicError, UsageError
+from stoic.kernel.messages import encodable
 from stoic.kernel.result import Done, Result, result_of
 from stoic.kernel.runs import Run
 from stoic.kernel.secrets import redact
@@ -36,6 +38,8 @@ class Goal:
     """Gives the notes that depend on the started run, such as on the room in its window."""
     yields_to: Callable[[Run], bool] | None = None
     """Says whether the session's last run stands in for this goal."""
+    is_deferred: bool = False
+    """Whether the goal is only logged, for a `wake` to work on."""
 
 
 async def run_session(
@@ -56,8 +60,13 @@ async def run_session(
         if goal is None and state.last_run is None:
             await store.info(info.id)
         check_owner(writer.info, info)
+        if goal and goal.is_deferred:
+            if goal.started.key in state.run_keys:
+                return result_of(state, info.id)
+            if state.running:
+                raise SessionBusy(f"Session {info.id!r} has a run under way. Wait for it, or interrupt it.")
         goal = None if goal and goal.yields_to and state.last_run and goal.yields_to(state.run) else goal
-        audience.release = writer.release
+        audience.release, audience.state = writer.release, state
         # A finished run needs none of what it was given.
         parts = parts_for(
             goal.started if goal else state.run.started if state.unfinished else ev.RunStarted("")
@@ -65,7 +74,12 @@ async def run_session(
         if furnish and (goal or state.unfinished):
             goal, parts = await furnish(writer, goal, parts)
         host = Host(writer, parts, audience)
-        if has_work := await _take_up(host, goal, info):
+        has_work = await _take_up(host, goal, info)
+        if goal and goal.is_deferred:
+            await writer.flush()
+            await _leave(parts)
+            return result_of(state, info.id)
+        if has_work:
             result, error = await _drive(host)
         else:
             result, error = result_of(state, info.id), None
@@ -111,8 +125,12 @@ async def _drive(host: Host) -> tuple[Result, StoicError | None]:
             close_run(host.writer)  # Its parent is ending, so nobody will wake it.
         raise
     finally:
-        for leave in host.parts.on_leaving:
-            await leave()
+        await _leave(host.parts)
+
+
+async def _leave(parts: Parts) -> None:
+    for leave in parts.on_leaving:
+        await leave()
 
 
 async def _take_up(host: Host, goal: Goal | None, info: SessionInfo) -> bool:
@@ -157,6 +175,15 @@ def _start(writer: Writer, goal: Goal) -> None:
     for note in goal.notes:
         if not (isinstance(note, ev.Told) and note.about == "skill" and note.text in pinned):
             writer.record(note)
+
+
+async def abandon(store: Store, info: SessionInfo, reason: str) -> None:
+    """End as an error a run that a crash left unfinished."""
+    with suppress(SessionBusy):
+        async with Writer.open(store, info) as writer:
+            if writer.state.running:
+                writer.record(ev.RunEnded("error", encodable(redact(reason))))
+                await writer.flush()
 
 
 def close_run(writer: Writer) -> None:

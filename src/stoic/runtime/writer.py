@@ -32,11 +32,12 @@ async def read_events(store: Store, session: str) -> AsyncIterator[list[ev.Event
         position += _PAGE
 
 
-async def read_state(store: Store, session: str) -> State:
+async def read_state(store: Store, session: str, until: int | None = None) -> State:
+    """Its state now, or after its first `until` events."""
     state = State()
     async for page in read_events(store, session):
         try:
-            for event in page:
+            for event in page[: None if until is None else until - state.position]:
                 state.apply(event)
         except OutOfOrder as error:
             raise StoreError(f"The log of session {session!r} is damaged. {error}") from error

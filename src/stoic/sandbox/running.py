@@ -1,17 +1,17 @@
 """A guest's run as a session. To the loop, a guest is a model that takes one long turn."""
 
-from contextlib import suppress
 from typing import NoReturn
 
 from stoic.kernel import events as ev
-from stoic.kernel.errors import SessionBusy, StoicError, UsageError
+from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.messages import encodable
 from stoic.kernel.secrets import redact
 from stoic.kernel.stream import Emit, TextDelta
 from stoic.kernel.usage import Usage
 from stoic.runtime.host import Host
-from stoic.runtime.writer import Writer
+from stoic.runtime.session import abandon
+from stoic.runtime.writer import read_state
 from stoic.sandbox import engine
 from stoic.sandbox.contract import Bounds, Ending
 from stoic.sandbox.services import GuestLog, GuestServices
@@ -67,8 +67,5 @@ class GuestRun:
 
 async def close_cut_off(store: Store, info: SessionInfo) -> None:
     """A guest's memory is gone with its process, so its run cannot be woken."""
-    with suppress(SessionBusy):
-        async with Writer.open(store, info) as writer:
-            if writer.state.running and writer.state.run.started.provider == ev.GUEST:
-                writer.record(ev.RunEnded("error", "A crash cut this run off. A guest's run is never woken."))
-                await writer.flush()
+    if (await read_state(store, info.id)).run.started.provider == ev.GUEST:
+        await abandon(store, info, "A crash cut this run off. A guest's run is never woken.")

@@ -1,11 +1,12 @@
 """Reads `stoic.toml`. Reading checks all of it, but imports nothing that it names."""
 
+import dataclasses
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
 from stoic.kernel.errors import UsageError
 from stoic.kernel.wording import unknown
@@ -16,7 +17,16 @@ from stoic.storage.home import data_folder
 FILE_NAME = "stoic.toml"
 
 
+class Capacity(Struct, frozen=True):
+    concurrency: Annotated[int, Meta(ge=1)] = 500
+    """How many runs a process has under way at once."""
+    queue: Annotated[int, Meta(ge=0)] = 10_000
+    """How many more may wait."""
+    drain_seconds: Annotated[float, Meta(ge=0)] = 30
+
+
 class _File(Struct):
+    server: dict[str, Any] = field(default_factory=dict)
     agents: list[dict[str, Any]] = field(default_factory=list)
     store: str | None = None
     data_dir: str | None = None
@@ -29,6 +39,7 @@ class Config:
     guests: dict[str, GuestEntry]
     store: str | None = None
     data_dir: str | None = None
+    capacity: Capacity = dataclasses.field(default_factory=Capacity)
 
     @property
     def entries(self) -> dict[str, Entry]:
@@ -72,6 +83,8 @@ def load_config(path: Path) -> Config:
         if isinstance(table.get("agents"), dict):
             raise UsageError("Start each agent with [[agents]], in double brackets, and give it a name key.")
         file = fill(_File, table)
+        with within("server"):
+            capacity = fill(Capacity, file.server)
         entries: dict[str, Entry] = {}
         for number, each in enumerate(file.agents, 1):
             with within(f"agent {each.get('name', number)!r}"):
@@ -80,7 +93,7 @@ def load_config(path: Path) -> Config:
                     raise UsageError("Two agents have this name. Rename one.")
     agents = {name: entry for name, entry in entries.items() if isinstance(entry, AgentEntry)}
     guests = {name: entry for name, entry in entries.items() if isinstance(entry, GuestEntry)}
-    return Config(path, agents, guests, file.store, file.data_dir)
+    return Config(path, agents, guests, file.store, file.data_dir, capacity)
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from difflib import get_close_matches
 from typing import Any
 
-from msgspec import Struct, field, to_builtins
+from msgspec import Struct, field, structs, to_builtins
 
 from stoic.agent.arguments import as_settings
 from stoic.governance.quota import Quota
@@ -17,6 +17,7 @@ from stoic.service.memories import check_memory
 from stoic.service.models import check_model
 from stoic.service.rules import build_governance
 from stoic.service.tables import SECRET_KEYS, fill, within
+from stoic.storage.schedules import Missed, Schedule, new_schedule
 
 Model = str | dict[str, Any]
 
@@ -34,6 +35,7 @@ class Entry(Struct, kw_only=True):
     hooks: list[str] = field(default_factory=list)
     quota: dict[str, Any] = field(default_factory=dict)
     on_suspend: str | None = None
+    schedules: list[dict[str, Any]] = field(default_factory=list)
     store: str | None = None
     data_dir: str | None = None
 
@@ -50,6 +52,8 @@ class AgentEntry(Entry, kw_only=True):
     workspace: str = "."
     guardrails: list[str] = field(default_factory=list)
     signals: str | None = None
+    dream: str | None = None
+    """When the supervisor has it dream, as a cron expression."""
 
 
 class GuestEntry(Entry, kw_only=True):
@@ -60,6 +64,8 @@ class GuestEntry(Entry, kw_only=True):
     memory_mb: int | None = None
     fuel: int | bool | None = None
     """False leaves it unmetered."""
+    interval: float | None = None
+    """The seconds between the runs that the supervisor starts."""
     database_mb: float | None = None
     config: dict[str, Any] = field(default_factory=dict)
 
@@ -80,11 +86,31 @@ def read_entry(table: dict[str, Any]) -> AgentEntry | GuestEntry:
     if entry.endpoints or entry.intent_policy:
         check_endpoints(entry.endpoints, entry.intent_policy)
     check_memory(entry.memory)
+    with within("schedules"):
+        schedules_of(entry)
     for key in ("model", "compaction_model"):
         with within(key):
             if (model := getattr(entry, key, None)) is not None:
                 check_model(model)
     return entry
+
+
+class _Schedule(Struct):
+    cron: str
+    prompt: str = ""
+    timezone: str = "UTC"
+    session: str | None = None
+    missed: Missed = "once"
+
+
+def schedules_of(entry: Entry) -> list[Schedule]:
+    wanted = [structs.asdict(fill(_Schedule, table)) for table in entry.schedules]
+    if isinstance(entry, GuestEntry):
+        wanted = [each | {"job": "guest"} for each in wanted]
+        wanted += [] if entry.interval is None else [{"job": "guest", "every": entry.interval}]
+    elif isinstance(entry, AgentEntry) and entry.dream:
+        wanted.append({"job": "dream", "cron": entry.dream})
+    return [new_schedule(entry.name, is_configured=True, **fields) for fields in wanted]
 
 
 def _guest(table: dict[str, Any]) -> GuestEntry:

@@ -46,7 +46,8 @@ MIGRATIONS = {
         CREATE TABLE inbox (
             key INTEGER PRIMARY KEY AUTOINCREMENT,
             session TEXT NOT NULL,
-            data TEXT NOT NULL
+            data TEXT NOT NULL,
+            is_new INTEGER NOT NULL DEFAULT 1
         );
         CREATE INDEX inbox_by_session ON inbox (session)
     """,

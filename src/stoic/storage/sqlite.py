@@ -3,7 +3,7 @@
 import asyncio
 import os
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from itertools import islice
 from pathlib import Path
 from sqlite3 import Connection
@@ -55,6 +55,7 @@ class SQLiteStore(Store):
         self.path = None if path == ":memory:" else Path(path).expanduser().resolve()
         self._leases = Leases(self.path, lease_seconds)
         self._doorbell = Doorbell()
+        self._readers = Doorbell()
         self._features: dict[str, Tables] = {}
         self._database = Database(self.path, _Upkeep(self._leases, self._doorbell))
 
@@ -111,6 +112,7 @@ class SQLiteStore(Store):
             )
 
         await self._database.write(add)
+        self._readers.ring({session})
 
     async def read(self, session: str, after: int = 0, limit: int | None = None) -> list[bytes]:
         return await self._column(
@@ -168,6 +170,9 @@ class SQLiteStore(Store):
     async def aclose(self) -> None:
         """Close the file, unless a run is using it. It opens again when it is needed."""
         await asyncio.to_thread(self._database.close)
+
+    def _watch(self, session: str) -> AbstractContextManager[asyncio.Event]:
+        return self._readers.listen(session)
 
     async def _scrub(self) -> None:
         # Deleting overwrites pages, but their old copies stay in the write-ahead log until it is emptied.

@@ -4,7 +4,7 @@ import asyncio
 import time
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AbstractContextManager, AsyncExitStack, asynccontextmanager, nullcontext, suppress
 from datetime import timedelta
 from typing import Self
 
@@ -93,6 +93,10 @@ class Store(ABC):
     @property
     def _has_tables(self) -> bool:
         return type(self)._tables is not Store._tables
+
+    def _watch(self, session: str) -> AbstractContextManager[asyncio.Event]:
+        """An event that is set when the session's log grows. It may miss some, so readers poll as well."""
+        return nullcontext(asyncio.Event())
 
     async def _scrub(self) -> None:  # noqa: B027
         """Remove from the store's files what deleting has left in them."""

@@ -1,0 +1,54 @@
+"""`stoic serve`."""
+
+import asyncio
+import logging
+import os
+import secrets
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from stoic.cli.options import ConfigOption, StoreOption
+from stoic.cli.terminal import inert, note
+from stoic.service.config import FILE_NAME, load_config
+from stoic.service.fleet import Fleet
+from stoic.service.supervisor import Supervisor
+
+commands = typer.Typer()
+
+
+@commands.command()
+def serve(
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535)] = 8420,
+    config: ConfigOption = None,
+    store: StoreOption = None,
+) -> None:
+    """Keep the agents of stoic.toml going, behind an HTTP API and a dashboard."""
+    from stoic.server import app_for
+
+    given = os.environ.get("STOIC_TOKEN", "").strip()
+    token = given or secrets.token_urlsafe(24)
+    app = app_for(Supervisor(Fleet.configured(load_config(config or Path(FILE_NAME)), store)), token)
+
+    def announce(url: str) -> None:
+        note(f"Serving on {url}", bold=True)
+        if not given:  # Not through `note`, which hides secrets.
+            typer.echo(f"Token: {token}\nDashboard: {url}/#token={token}", err=True)
+
+    from stoic.server.hosting import host as run_app
+
+    log_to_terminal()
+    asyncio.run(run_app(app, host, port, announce))
+
+
+class _Inert(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return inert(super().format(record))
+
+
+def log_to_terminal() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Inert("%(asctime)s %(levelname)s %(message)s"))
+    logging.getLogger("stoic").addHandler(handler)

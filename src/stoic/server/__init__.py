@@ -1,0 +1,38 @@
+"""Agents over HTTP."""
+
+import os
+from collections.abc import Iterable
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from stoic.agent.agent import Agent
+from stoic.kernel.errors import missing_extra
+from stoic.service.config import load_config
+from stoic.service.fleet import Fleet
+from stoic.service.supervisor import Supervisor
+
+if TYPE_CHECKING:
+    from fastapi import FastAPI
+
+__all__ = ["create_app"]
+
+
+def create_app(
+    agents: str | os.PathLike[str] | Iterable[Agent] = "stoic.toml", *, token: str | None = None
+) -> "FastAPI":
+    """The API and the dashboard, for a `stoic.toml` or a list of agents. Another app can mount it.
+
+    `token` is the bearer token, by default `STOIC_TOKEN`.
+    """
+    if isinstance(agents, str | os.PathLike):
+        return app_for(Supervisor(Fleet.configured(load_config(Path(agents)))), token)
+    return app_for(Supervisor(Fleet.of(agents)), token)
+
+
+def app_for(supervisor: Supervisor, token: str | None) -> "FastAPI":
+    if not find_spec("fastapi"):
+        raise missing_extra("server", "The server")
+    from stoic.server.app import build_app
+
+    return build_app(supervisor, token or os.environ.get("STOIC_TOKEN", "").strip())

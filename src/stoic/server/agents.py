@@ -1,0 +1,155 @@
+"""Routes that list agents and start their work."""
+
+from hashlib import sha256
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Header, Response
+from msgspec import json, structs
+from pydantic import Field
+
+from stoic.agent.arguments import local_tools
+from stoic.agent.assembly import Prompt, RunOptions
+from stoic.kernel.errors import UsageError
+from stoic.kernel.importing import import_history
+from stoic.kernel.limits import Limits
+from stoic.kernel.messages import as_content
+from stoic.memory.blocks import ContextNeeds
+from stoic.runtime.parts import new_call_id
+from stoic.server.guard import refusal
+from stoic.server.shapes import Body, Json, Name, Serving
+from stoic.server.streaming import event_stream
+from stoic.service.supervisor import Supervisor
+
+router = APIRouter(tags=["agents"], default_response_class=Json)
+
+Key = Annotated[Name | None, Header(alias="Idempotency-Key", description="A repeat starts nothing new.")]
+Content = Annotated[str | list[dict[str, Any]], Field(description="Text, or Chat Completions content parts.")]
+Count = Annotated[int, Field(gt=0, le=10**12)]
+Amount = Annotated[float, Field(gt=0, le=10**9)]
+
+
+class Bounds(Body):
+    """They can only be tighter than the agent's."""
+
+    turns: Count | None = None
+    tokens: Count | None = None
+    usd: Amount | None = None
+    seconds: Amount | None = None
+
+
+class Start(Body):
+    project: Name | None = Field(None, description="The name of one of the agent's projects.")
+    criteria: list[str] = Field(default_factory=list)
+    limits: Bounds = Field(default_factory=Bounds)
+    require_tool: bool = False
+    wait: bool = Field(False, description="Answer with the result, when the run has ended.")
+    stream: bool = Field(False, description="Answer with the run's events.")
+
+
+class Run(Start):
+    goal: Content = ""
+    session: Name | None = None
+
+
+class Needs(Body):
+    profile: bool = True
+    recall: bool = True
+    summaries: bool = True
+    pending_tasks: bool = True
+    outcomes: bool = True
+
+
+class Exchange(Start):
+    message: Content
+    sender: Name
+    channel: Name = "default"
+    needs: Needs = Field(default_factory=Needs)
+
+
+@router.get("/agents")
+async def list_agents(supervisor: Serving) -> Json:
+    fleet = supervisor.fleet
+    agents = [
+        {
+            "name": name,
+            "kind": "agent",
+            "model": agent.model.name,
+            "tools": [t.name for t in local_tools(agent._toolsets)],
+        }
+        for name, agent in fleet.agents.items()
+    ]
+    guests = [
+        {"name": name, "kind": "guest", "capabilities": sorted(guest.box._grants.capabilities)}
+        for name, guest in fleet.guests.items()
+    ]
+    return Json(
+        {
+            "agents": [
+                {**each, "description": fleet.descriptions.get(str(each["name"]), "")}
+                for each in (*agents, *guests)
+            ]
+        }
+    )
+
+
+@router.post("/agents/{agent}/runs", status_code=202)
+async def start_run(agent: Name, body: Run, supervisor: Serving, key: Key = None) -> Response:
+    """The goal is durable when this answers. A guest takes none."""
+    session = body.session or (key and sha256(json.encode([agent, key])).hexdigest()[:24])
+    if agent in supervisor.fleet.guests:
+        if body.goal or body.wait or body.stream:
+            raise UsageError(f"{agent} is a guest. Start it with no goal, and then follow its session.")
+        return Json({"session": await supervisor.start_guest(agent, session), "after": 0}, 202)
+    options = _options(supervisor, agent, body) | {
+        "session": session,
+        "project": _project(supervisor, agent, body),
+    }
+    return await _answer(
+        supervisor, body, *await supervisor.start_run(agent, _prompt(body.goal), options, key=key or "")
+    )
+
+
+@router.post("/agents/{agent}/conversations", status_code=202)
+async def send_message(agent: Name, body: Exchange, supervisor: Serving, key: Key = None) -> Response:
+    """Say something in a sender's conversation. It waits until their earlier messages have been answered."""
+    chat = supervisor.fleet.agent(agent).conversation(
+        body.sender, body.channel, _project(supervisor, agent, body)
+    )
+    options, needs = _options(supervisor, agent, body), ContextNeeds(**body.needs.model_dump())
+    return await _answer(
+        supervisor,
+        body,
+        *await supervisor.start_exchange(chat, _prompt(body.message), options, needs, key=key or ""),
+    )
+
+
+def _prompt(content: str | list[dict[str, Any]]) -> Prompt:
+    _, messages = import_history([{"role": "user", "content": content}], new_call_id)
+    return as_content(messages[0].content) if messages else ""
+
+
+def _options(supervisor: Supervisor, agent: str, body: Start) -> RunOptions:
+    own = supervisor.fleet.agent(agent).limits
+    asked = body.limits.model_dump(exclude_none=True)
+    limits: dict[str, Any] = {name: min(value, getattr(own, name) or value) for name, value in asked.items()}
+    return {"criteria": body.criteria, "limits": Limits(**limits), "require_tool": body.require_tool}
+
+
+def _project(supervisor: Supervisor, agent: str, body: Start) -> Any:
+    """By name only: a client must not point the server at a folder of its choice."""
+    if body.project is None:
+        return None
+    projects = {each.name: each.path for each in supervisor.fleet.agent(agent).projects}
+    if body.project not in projects:
+        raise UsageError(f"{agent} has no project {body.project!r}.")
+    return projects[body.project]
+
+
+async def _answer(supervisor: Supervisor, body: Start, session: str, after: int) -> Response:
+    if body.stream:
+        return event_stream(supervisor, session, after, until_end=True)
+    if not body.wait:
+        return Json({"session": session, "after": after}, 202)
+    if result := await supervisor.result(session, after):
+        return Json({name: value for name, value in structs.asdict(result).items() if name != "messages"})
+    return refusal(503, "stopping", f"The wait was cut off. Follow session {session} for the result.")

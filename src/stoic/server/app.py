@@ -1,0 +1,88 @@
+"""Puts the routes together, and turns errors into responses."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from importlib.metadata import version
+
+from fastapi import Depends, FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.security import HTTPBearer
+from starlette.exceptions import HTTPException
+
+from stoic.kernel.errors import Blocked, SessionBusy, SessionNotFound, StoicError, StoreError, UsageError
+from stoic.kernel.secrets import protect, redact
+from stoic.server import agents, memories, schedules, sessions
+from stoic.server.guard import Guard, refusal
+from stoic.server.shapes import Serving
+from stoic.service.dispatch import QueueFull
+from stoic.service.fleet import UnknownAgent
+from stoic.service.supervisor import Supervisor
+
+_REFUSALS: list[tuple[type[Exception], int, str]] = [
+    (SessionNotFound, 404, "not_found"),
+    (UnknownAgent, 404, "not_found"),
+    (SessionBusy, 409, "busy"),
+    (QueueFull, 429, "queue_full"),
+    (Blocked, 400, "blocked"),
+    (UsageError, 400, "invalid_request"),
+    (StoreError, 503, "store_failed"),
+    (StoicError, 502, "agent_failed"),
+]
+
+
+def build_app(supervisor: Supervisor, token: str) -> FastAPI:
+    if not (token and token.isascii() and token.isprintable() and " " not in token):
+        raise UsageError(
+            "The server needs a token of ASCII letters, digits and marks. Set STOIC_TOKEN, or pass token=."
+        )
+    protect(token)
+    running, starting, is_started = AsyncExitStack(), asyncio.Lock(), False
+
+    async def ensure_started() -> None:
+        nonlocal is_started
+        async with starting:
+            if not is_started:
+                await running.enter_async_context(supervisor)
+                is_started = True
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        async with running:
+            await ensure_started()
+            yield
+
+    app = FastAPI(title="Stoic", version=version("stoic"), lifespan=lifespan, docs_url=None, redoc_url=None)
+    app.state.supervisor = supervisor
+    app.add_middleware(Guard, token=token, ensure_started=ensure_started)
+    app.add_api_route("/v1/health", _health, tags=["health"])
+    described = [Depends(HTTPBearer(auto_error=False))]  # The guard checks it.
+    for module in (agents, sessions, schedules, memories):
+        app.include_router(module.router, prefix="/v1", dependencies=described)
+    for error in (StoicError, RequestValidationError, HTTPException):
+        app.add_exception_handler(error, _refuse)
+    return app
+
+
+async def _health(supervisor: Serving) -> JSONResponse:
+    """200 while the server can reach its store and takes work. It needs no token."""
+    status = (
+        "draining" if supervisor.worker.is_draining else "failing" if supervisor.sweeper.failure else "ok"
+    )
+    return JSONResponse({"status": status}, 200 if status == "ok" else 503)
+
+
+async def _refuse(_: Request, error: Exception) -> JSONResponse:
+    if isinstance(error, HTTPException):
+        return refusal(
+            error.status_code,
+            "not_found" if error.status_code == 404 else "invalid_request",
+            error.detail,
+            dict(error.headers or {}),
+        )
+    if isinstance(error, RequestValidationError):
+        problems = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:10])
+        return refusal(422, "invalid_request", "; ".join(problems))
+    status, kind = next((status, kind) for cause, status, kind in _REFUSALS if isinstance(error, cause))
+    return refusal(status, kind, redact(str(error)), {"retry-after": "1"} if status == 429 else None)

@@ -1,0 +1,83 @@
+"""What every request passes before a route sees it: the token, the size limit, and the response's headers.
+
+No cookie is used and no other origin is allowed, so another site's page has nothing to act with.
+"""
+
+from collections.abc import Awaitable, Callable
+from hmac import compare_digest
+
+from fastapi.responses import JSONResponse
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+LARGEST_BODY = 10 * 2**20
+
+_HEADERS = {
+    "content-security-policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
+        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+    ),
+    "x-content-type-options": "nosniff",
+    "referrer-policy": "no-referrer",
+    "cache-control": "no-store",
+}
+
+
+def refusal(status: int, kind: str, message: str, headers: dict[str, str] | None = None) -> JSONResponse:
+    """In the shape that OpenAI's clients read too."""
+    text = message.encode(errors="replace").decode()
+    return JSONResponse({"error": {"type": kind, "message": text}}, status, headers)
+
+
+def is_public(path: str) -> bool:
+    """Only these, so that a new route is closed until someone opens it."""
+    return path in ("", "/", "/v1/health", "/openapi.json") or path.startswith("/static/")
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, token: str, ensure_started: Callable[[], Awaitable[None]]) -> None:
+        self._app, self._token, self._ensure_started = app, token.encode(), ensure_started
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+
+        async def send_guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        headers = Headers(scope=scope)
+        if not (
+            is_public(scope["path"].removeprefix(scope.get("root_path", ""))) or self._has_token(headers)
+        ):
+            message = "Send the server's token, as the header 'Authorization: Bearer TOKEN'."
+            return await refusal(401, "unauthorized", message, {"www-authenticate": "Bearer"})(
+                scope, receive, send_guarded
+            )
+        if (body := await _body(headers, receive)) is None:
+            message = f"A request's body is at most {LARGEST_BODY >> 20} MB."
+            return await refusal(413, "too_large", message)(scope, receive, send_guarded)
+
+        async def receive_again() -> Message:
+            return body.pop() if body else await receive()
+
+        await self._ensure_started()  # An app that is mounted in another gets no lifespan.
+        return await self._app(scope, receive_again, send_guarded)
+
+    def _has_token(self, headers: Headers) -> bool:
+        scheme, _, token = headers.get("authorization", "").partition(" ")
+        return scheme.lower() == "bearer" and compare_digest(token.strip().encode("latin-1"), self._token)
+
+
+async def _body(headers: Headers, receive: Receive) -> list[Message] | None:
+    if (stated := headers.get("content-length", "")).isdecimal() and int(stated) > LARGEST_BODY:
+        return None
+    body = bytearray()
+    while (message := await receive())["type"] == "http.request":
+        body += message.get("body", b"")
+        if len(body) > LARGEST_BODY:
+            return None
+        if not message.get("more_body"):
+            return [{"type": "http.request", "body": bytes(body)}]
+    return [message]

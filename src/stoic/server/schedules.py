@@ -1,0 +1,46 @@
+"""Routes for schedules."""
+
+from datetime import datetime
+
+from fastapi import APIRouter, HTTPException, Response
+from pydantic import Field
+
+from stoic.server.shapes import Body, Json, Name, Serving
+from stoic.storage.schedules import Missed, new_schedule
+
+router = APIRouter(tags=["schedules"], default_response_class=Json)
+
+
+class NewSchedule(Body):
+    agent: Name
+    prompt: str = Field("", max_length=50_000)
+    at: datetime | None = Field(None, description="For one time. Without an offset, it is in `timezone`.")
+    cron: Name | None = None
+    timezone: Name = "UTC"
+    session: Name | None = Field(None, description="The session that gets the prompt. By default a new one.")
+    sender: Name | None = Field(None, description="Or else the person whose conversation gets it.")
+    missed: Missed = Field("once", description="What happens to times that pass while no server runs.")
+
+
+@router.get("/schedules")
+async def list_schedules(supervisor: Serving, agent: Name | None = None) -> Json:
+    return Json({"schedules": await supervisor.schedules.all(**({"agent": agent} if agent else {}))})
+
+
+@router.post("/schedules", status_code=201)
+async def add_schedule(body: NewSchedule, supervisor: Serving) -> Json:
+    fields = body.model_dump()
+    if body.agent in supervisor.fleet.guests:
+        fields["job"] = "guest"
+    else:
+        fields["prompt"] = await supervisor.fleet.agent(body.agent)._guardrails.check_input(body.prompt)
+    await supervisor.schedules.add(schedule := new_schedule(**fields))
+    return Json(schedule, 201)
+
+
+@router.delete("/schedules/{id}", status_code=204)
+async def remove_schedule(id: Name, supervisor: Serving) -> Response:
+    """One from `stoic.toml` comes back at the next start."""
+    if not await supervisor.schedules.remove(id):
+        raise HTTPException(404, f"There is no schedule {id!r}.")
+    return Response(status_code=204)

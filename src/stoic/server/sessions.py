@@ -1,0 +1,207 @@
+"""Routes that read and steer sessions."""
+
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Header, Query, Response
+from msgspec import Raw, json, structs
+from pydantic import Field
+
+from stoic.agent.agent import Agent
+from stoic.kernel import events as ev
+from stoic.kernel.errors import UsageError
+from stoic.kernel.letters import Interrupt, Signal
+from stoic.kernel.names import as_name
+from stoic.kernel.result import result_of
+from stoic.runtime.audit import audit_of
+from stoic.runtime.context_use import context_use
+from stoic.runtime.settling import pending_calls, root_of, settle
+from stoic.runtime.writer import read_state
+from stoic.server.shapes import Body, Json, Name, Position, Serving
+from stoic.server.streaming import event_stream
+from stoic.service.dispatch import Job
+from stoic.service.supervisor import Supervisor
+from stoic.storage.overview import Cursor
+
+router = APIRouter(tags=["sessions"], default_response_class=Json)
+
+Limit = Annotated[int, Query(ge=1, le=1000)]
+
+
+class Decider(Body):
+    by: Name = Field("the API", description="Who decides, for the audit.")
+
+
+class Approval(Decider):
+    arguments: dict[str, Any] | None = None
+
+
+class Denial(Decider):
+    reason: str = ""
+
+
+class Answer(Decider):
+    value: Any
+
+
+class News(Body):
+    kind: Name
+    payload: Any = None
+    priority: int = Field(0, ge=-(2**31), le=2**31)
+    key: Name | None = None
+
+
+class Fork(Body):
+    turn: Position | None = None
+    name: Name | None = None
+
+
+@router.get("/sessions")
+async def list_sessions(
+    supervisor: Serving,
+    agent: Name | None = None,
+    status: Name | None = None,
+    sender: Name | None = None,
+    project: Name | None = None,
+    parent: Name | None = None,
+    q: Annotated[Name | None, Query(description="Part of the first goal, or a whole id.")] = None,
+    cursor: Annotated[str | None, Query(description="The last page's `next`.")] = None,
+    limit: Limit = 50,
+) -> Json:
+    given = {"agent": agent, "status": status, "sender": sender, "project": project, "parent": parent}
+    fields = {name: value for name, value in given.items() if value}
+    infos, following = await supervisor.overview.page(fields, q, _cursor(cursor) if cursor else None, limit)
+    listed = [structs.replace(info, source=None) for info in infos]
+    return Json(
+        {"sessions": listed, "next": following and urlsafe_b64encode(json.encode(following)).decode()}
+    )
+
+
+@router.get("/pending")
+async def list_pending(supervisor: Serving, limit: Limit = 100) -> Json:
+    """The calls that wait for approval or an answer, in up to `limit` sessions."""
+    infos, _ = await supervisor.overview.page({"status": "suspended"}, None, None, limit)
+    found = [(info, call) for info in infos for call in await pending_calls(supervisor.store, info.id)]
+    calls = [
+        structs.asdict(call) | {"session": info.id, "agent": info.agent, "since": info.updated}
+        for info, call in found
+    ]
+    return Json({"pending": calls})
+
+
+@router.get("/sessions/{session}")
+async def get_session(session: Name, supervisor: Serving) -> Json:
+    """Its listing, with its last run's text, error and pending calls."""
+    info = structs.replace(await supervisor.store.info(session), source=None)
+    state = await read_state(supervisor.store, session)
+    result, pending = result_of(state, session), await pending_calls(supervisor.store, session)
+    latest = {"text": result.text, "output": result.output, "error": result.error, "pending": pending}
+    return Json(
+        structs.asdict(info) | latest | {"turns": state.turns, "usage": state.usage, "events": state.position}
+    )
+
+
+@router.get("/sessions/{session}/events")
+async def get_events(
+    session: Name,
+    supervisor: Serving,
+    after: Position = 0,
+    limit: Limit = 1000,
+    follow: Annotated[bool, Query(description="Keep the stream open after the run has ended.")] = False,
+    accept: Annotated[str, Header()] = "",
+    last_event_id: Annotated[Position | None, Header()] = None,
+) -> Response:
+    """A page of JSON or, with `Accept: text/event-stream`, a stream that resumes by `Last-Event-ID`."""
+    await supervisor.store.info(session)
+    after = after if last_event_id is None else last_event_id
+    if "text/event-stream" in accept:
+        return event_stream(supervisor, session, after, until_end=not follow)
+    page = await supervisor.store.read(session, after, limit)
+    return Json({"events": list(map(Raw, page)), "after": after + len(page)})
+
+
+@router.get("/sessions/{session}/context")
+async def get_context(session: Name, supervisor: Serving) -> Json:
+    """The tokens of each slot, turn by turn, and the compactions."""
+    await supervisor.store.info(session)
+    return Json(await context_use(supervisor.store, session))
+
+
+@router.get("/sessions/{session}/audit")
+async def get_audit(session: Name, supervisor: Serving) -> Json:
+    await supervisor.store.info(session)
+    return Json({"audit": await audit_of(supervisor.store, session)})
+
+
+@router.post("/sessions/{session}/calls/{call}/approve", status_code=202)
+async def approve(session: Name, call: Name, supervisor: Serving, body: Approval | None = None) -> Json:
+    body = body or Approval.model_validate({})
+    await settle(supervisor.store, session, call, "approve", body.arguments, body.by)
+    return await _advance(supervisor, session)
+
+
+@router.post("/sessions/{session}/calls/{call}/deny", status_code=202)
+async def deny(session: Name, call: Name, supervisor: Serving, body: Denial | None = None) -> Json:
+    body = body or Denial.model_validate({})
+    await settle(supervisor.store, session, call, "deny", body.reason or None, body.by)
+    return await _advance(supervisor, session)
+
+
+@router.post("/sessions/{session}/calls/{call}/answer", status_code=202)
+async def answer(session: Name, call: Name, body: Answer, supervisor: Serving) -> Json:
+    await (await _agent_of(supervisor, session)).answer(session, call, body.value, by=body.by)
+    return await _advance(supervisor, session)
+
+
+@router.post("/sessions/{session}/signal", status_code=202)
+async def signal(session: Name, body: News, supervisor: Serving) -> Json:
+    """If the session has no run under way, this starts one."""
+    await (await _agent_of(supervisor, session)).signal(session, Signal(**body.model_dump()))
+    return await _advance(supervisor, session)
+
+
+@router.post("/sessions/{session}/interrupt", status_code=202)
+async def interrupt(session: Name, supervisor: Serving) -> Json:
+    await supervisor.store.info(session)
+    await supervisor.store.post(session, ev.encode(Interrupt()))
+    return await _advance(supervisor, session)
+
+
+@router.post("/sessions/{session}/wake", status_code=202)
+async def wake(session: Name, supervisor: Serving) -> Json:
+    """Continue a run that failed. Others are woken without being asked."""
+    await _agent_of(supervisor, session)
+    await supervisor.submit(Job("retry", session))
+    return Json({"session": session}, 202)
+
+
+@router.post("/sessions/{session}/fork", status_code=201)
+async def fork(session: Name, supervisor: Serving, body: Fork | None = None) -> Json:
+    """Copy it up to a turn. If that is in the middle of a run, the copy goes on from there."""
+    body, agent = body or Fork(), await _agent_of(supervisor, session)
+    return Json({"session": await agent.fork(session, turn=body.turn, name=body.name)}, 201)
+
+
+@router.delete("/sessions/{session}", status_code=204)
+async def delete(session: Name, supervisor: Serving) -> Response:
+    await supervisor.store.info(session)
+    await supervisor.store.delete(session)
+    return Response(status_code=204)
+
+
+async def _agent_of(supervisor: Supervisor, session: str) -> Agent:
+    return supervisor.fleet.agent((await root_of(supervisor.store, session)).agent)
+
+
+async def _advance(supervisor: Supervisor, session: str) -> Json:
+    root = await root_of(supervisor.store, session)
+    await supervisor.nudge(root.id)
+    return Json({"session": root.id}, 202)
+
+
+def _cursor(text: str) -> Cursor:
+    try:
+        updated, id = json.decode(urlsafe_b64decode(text), type=Cursor)
+    except ValueError:
+        raise UsageError("That cursor is not the `next` of a page.") from None
+    return updated, as_name("A cursor's session", id)

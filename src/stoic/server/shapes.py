@@ -1,0 +1,45 @@
+"""What many routes take and give."""
+
+from typing import Annotated, Any
+
+from fastapi import Depends, Request, Response
+from msgspec import json
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+from stoic.kernel.names import as_name
+from stoic.service.supervisor import Supervisor
+
+
+async def _supervisor(request: Request) -> Supervisor:
+    supervisor: Supervisor = request.app.state.supervisor
+    return supervisor
+
+
+Serving = Annotated[Supervisor, Depends(_supervisor)]
+Name = Annotated[
+    str, Field(min_length=1, max_length=200), AfterValidator(lambda name: as_name("A name", name))
+]
+Position = Annotated[int, Field(ge=0, le=2**31)]
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _can_be_stored(cls, given: Any) -> Any:
+        """Python reads half of a surrogate pair from JSON, and nothing can write it again."""
+        try:
+            json.decode(json.encode(given))
+        except (TypeError, ValueError, OverflowError, RecursionError) as error:
+            raise ValueError(f"it is not plain JSON in Unicode: {type(error).__name__}") from None
+        return given
+
+
+class Json(Response):
+    """Stoic's structs, as they are."""
+
+    media_type = "application/json"
+
+    def render(self, content: Any) -> bytes:
+        return json.encode(content)

@@ -1,0 +1,77 @@
+"""Decides where and when a job is done. The log says what is to be done, so a job is only a hint to look."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from typing import Literal, NamedTuple, Protocol
+
+from stoic.kernel.errors import StoicError
+from stoic.kernel.secrets import redact
+from stoic.kernel.wording import describe
+
+logger = logging.getLogger("stoic.service")
+
+
+class QueueFull(StoicError):
+    """Too many runs wait already."""
+
+
+class Job(NamedTuple):
+    kind: Literal["advance", "retry", "guest", "dream"]
+    """A retry also continues a run that ended as an error."""
+    subject: str
+    """A session for the first two, and an agent for the others."""
+    session: str = ""
+    """The id for a guest's run. If that session exists, the run has been done."""
+
+
+class Dispatch(Protocol):
+    async def start(self) -> None: ...
+
+    async def submit(self, job: Job) -> None:
+        """Have the job done after this moment, and never beside an equal one."""
+
+    async def drain(self, seconds: float) -> None:
+        """Start no more, wait that long for the jobs under way, and then cancel them."""
+
+
+class LocalDispatch:
+    """Jobs as tasks of this process. What a crash loses here, the supervisor finds again in the store."""
+
+    def __init__(self, perform: Callable[[Job], Awaitable[None]], concurrency: int) -> None:
+        self._perform, self._concurrency = perform, concurrency
+        self._waiting: dict[Job, None] = {}
+        self._running: dict[Job, asyncio.Task[None]] = {}
+        self._is_open = False
+
+    async def start(self) -> None:
+        self._is_open = True
+        self._start_more()
+
+    async def submit(self, job: Job) -> None:
+        self._waiting[job] = None
+        self._start_more()
+
+    async def drain(self, seconds: float) -> None:
+        self._is_open = False
+        if tasks := list(self._running.values()):
+            await asyncio.wait(tasks, timeout=seconds)
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
+
+    def _start_more(self) -> None:
+        while self._is_open and len(self._running) < self._concurrency:
+            if not (job := next((each for each in self._waiting if each not in self._running), None)):
+                return
+            del self._waiting[job]
+            self._running[job] = asyncio.create_task(self._run(job))
+
+    async def _run(self, job: Job) -> None:
+        try:
+            await self._perform(job)
+        except Exception as error:
+            logger.error("Could not %s %s: %s", job.kind, job.subject, redact(describe(error)))
+        finally:
+            del self._running[job]
+            self._start_more()

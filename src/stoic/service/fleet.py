@@ -1,0 +1,76 @@
+"""The agents that one service keeps going. They share a store."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from stoic.agent.agent import Agent
+from stoic.kernel.errors import UsageError
+from stoic.kernel.wording import unknown
+from stoic.service.building import Guest, build_guest
+from stoic.service.config import Capacity, Config
+from stoic.service.entries import schedules_of
+from stoic.service.sources import Source
+from stoic.storage import Store, open_store
+from stoic.storage.schedules import Schedule
+
+
+class UnknownAgent(UsageError):
+    pass
+
+
+@dataclass
+class Fleet:
+    store: Store
+    agents: dict[str, Agent]
+    guests: dict[str, Guest] = field(default_factory=dict)
+    descriptions: dict[str, str] = field(default_factory=dict)
+    schedules: list[Schedule] = field(default_factory=list)
+    capacity: Capacity = field(default_factory=Capacity)
+
+    @classmethod
+    def of(cls, agents: Iterable[Agent]) -> "Fleet":
+        listed = list(agents)
+        _only({str(each.store).replace(":memory:", f":memory:{id(each.store)}") for each in listed})
+        if len({each.name for each in listed}) < len(listed):
+            raise UsageError("Two agents have one name. Rename one.")
+        for agent in listed:
+            agent.store = listed[0].store
+        return cls(listed[0].store, {each.name: each for each in listed})
+
+    @classmethod
+    def configured(cls, config: Config, store: str | None = None) -> "Fleet":
+        shared = open_store(_only({store or config.store_of(entry) for entry in config.entries.values()}))
+        folder, file = str(config.path.parent), str(config.path)
+        return cls(
+            shared,
+            {name: Source(folder, file, name).build(shared) for name in config.agents},
+            {name: build_guest(config, entry, shared) for name, entry in config.guests.items()},
+            {name: entry.description for name, entry in config.entries.items()},
+            [schedule for entry in config.entries.values() for schedule in schedules_of(entry)],
+            config.capacity,
+        )
+
+    def agent(self, name: str) -> Agent:
+        if name in self.guests:
+            raise UsageError(f"{name} is a guest, which can only be run.")
+        if name not in self.agents:
+            raise UnknownAgent(unknown("agent", name[:200], [*self.agents, *self.guests]))
+        return self.agents[name]
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.agents or name in self.guests
+
+    async def aclose(self) -> None:
+        for agent in self.agents.values():
+            await agent.aclose()
+        for guest in self.guests.values():
+            await guest.box.aclose()
+        await self.store.aclose()
+
+
+def _only(stores: set[str]) -> str:
+    if len(stores) != 1:
+        raise UsageError(
+            "The agents of a service must share one store." if stores else "There is no agent to serve."
+        )
+    return stores.pop()

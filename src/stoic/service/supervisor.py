@@ -1,0 +1,146 @@
+"""Keeps a fleet going. All that it must do is in the store, so any number of supervisors can share it."""
+
+import asyncio
+import time
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from contextlib import aclosing, suppress
+from typing import Self
+
+from stoic.agent.assembly import Assembly, Prompt, RunOptions
+from stoic.agent.conversation import Conversation
+from stoic.kernel.errors import Blocked
+from stoic.kernel.result import Result, result_of
+from stoic.kernel.stream import StreamEvent
+from stoic.memory.blocks import ContextNeeds
+from stoic.runtime.feed import Audience
+from stoic.runtime.parts import new_session_id
+from stoic.runtime.writer import read_state
+from stoic.service.dispatch import Dispatch, Job, LocalDispatch, QueueFull
+from stoic.service.fleet import Fleet
+from stoic.service.following import Logged
+from stoic.service.sweeping import Sweeper
+from stoic.service.worker import Worker
+from stoic.storage.overview import Overview
+from stoic.storage.schedules import Schedules
+
+
+class Supervisor:
+    def __init__(self, fleet: Fleet, dispatch: Callable[[Worker], Dispatch] | None = None) -> None:
+        self.fleet, self.store = fleet, fleet.store
+        self.overview, self.schedules = Overview(fleet.store), Schedules(fleet.store)
+        self.worker = Worker(fleet)
+        self.dispatch = (
+            dispatch(self.worker)
+            if dispatch
+            else LocalDispatch(self.worker.perform, fleet.capacity.concurrency)
+        )
+        self.sweeper = Sweeper(self)
+        self._entering = 0
+        self._sweeper: asyncio.Task[None] | None = None
+
+    async def __aenter__(self) -> Self:
+        wanted = {each.id for each in self.fleet.schedules}
+        for stored in await self.schedules.all():
+            if stored.is_configured and stored.agent in self.fleet and stored.id not in wanted:
+                await self.schedules.remove(stored.id)
+        for schedule in self.fleet.schedules:
+            await self.schedules.add(schedule)
+        await self.overview.unfinished_count()  # This makes the indexes.
+        await self.dispatch.start()
+        self._sweeper = asyncio.create_task(self.sweeper.keep_sweeping())
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.drain()
+        await self.fleet.aclose()
+
+    async def drain(self) -> None:
+        """Pause every run after its present step, and end every stream."""
+        self.worker.is_draining = True
+        if self._sweeper:
+            self._sweeper.cancel()
+            await asyncio.wait([self._sweeper])
+        await self.dispatch.drain(self.fleet.capacity.drain_seconds)
+        self.worker.live.close()
+
+    async def start_run(
+        self, agent: str, goal: Prompt, options: RunOptions, *, key: str = ""
+    ) -> tuple[str, int]:
+        """Log the goal, and have it worked on. Give the session, and how many events precede the run.
+
+        A goal with the `key` of an earlier one in its session starts nothing. Raises `Blocked`.
+        """
+        assembly = Assembly(self.fleet.agent(agent), options, key=key)
+        if not (key and key in (await read_state(self.store, assembly.session)).run_keys):
+            await self._enter(lambda audience: assembly.run(goal, audience))
+        return await self._started(assembly.session)
+
+    async def start_exchange(
+        self,
+        chat: Conversation,
+        message: Prompt,
+        options: RunOptions,
+        needs: ContextNeeds | None = None,
+        *,
+        key: str = "",
+    ) -> tuple[str, int]:
+        """`start_run` in a conversation, once its earlier messages have been answered."""
+        result = await self._enter(lambda audience: chat._complete(message, needs, options, audience, key))
+        return await self._started(result.session)
+
+    async def start_guest(self, name: str, session: str | None = None) -> str:
+        await self._check_room()
+        await self.submit(Job("guest", name, session := session or new_session_id()))
+        return session
+
+    async def nudge(self, session: str) -> None:
+        """Have the session advanced soon. If that fails, the next sweep finds its work in the store."""
+        with suppress(Exception):
+            await self.submit(Job("advance", session))
+
+    async def submit(self, job: Job) -> None:
+        self.sweeper.submitted[job] = time.monotonic()
+        await self.dispatch.submit(job)
+
+    def follow(
+        self, session: str, after: int = 0, *, until_end: bool = True
+    ) -> AsyncGenerator[Logged | StreamEvent | None, None]:
+        """The session's events after that many, until no run is under way in it. Close it when done."""
+        return self.worker.live.follow(self.store, session, after, until_end=until_end)
+
+    async def result(self, session: str, after: int = 0) -> Result | None:
+        """Wait for the end of the run that starts after that many events. None if the service stops first."""
+        async with aclosing(self.follow(session, after)) as items:
+            async for item in items:
+                if isinstance(item, Logged) and item.ends_a_run:
+                    state = await read_state(self.store, session, item.position)
+                    if state.run.status not in ("suspended", "error") or not await self.store.read(
+                        session, item.position, 1
+                    ):
+                        return result_of(state, session)
+        return None
+
+    async def _enter(self, log_goal: Callable[[Audience], Awaitable[Result]]) -> Result:
+        self._entering += 1
+        try:
+            await self._check_room()
+            # Shielded, so that a client that goes away does not leave it half done.
+            result = await asyncio.shield(log_goal(Audience()))
+        finally:
+            self._entering -= 1
+        if result.status == "blocked" and not result.messages:
+            raise Blocked(result.error)
+        return result
+
+    async def _check_room(self) -> None:
+        capacity = self.fleet.capacity
+        ahead = self._entering - 1
+        if await self.overview.unfinished_count() + max(ahead, 0) >= capacity.concurrency + capacity.queue:
+            raise QueueFull(
+                f"{capacity.concurrency} runs are under way and {capacity.queue} wait. Try again later."
+            )
+
+    async def _started(self, session: str) -> tuple[str, int]:
+        after = (await read_state(self.store, session)).run.goal_handle - 1
+        await self.nudge(session)
+        return session, after
