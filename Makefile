@@ -18,6 +18,7 @@ lint: .venv/has-dev
 	$(BIN)/lint-imports
 
 bench: .venv/has-dev
+	$(BIN)/python benchmarks/service.py
 	$(BIN)/python benchmarks/sandbox.py
 	$(BIN)/python benchmarks/long_run.py
 	$(BIN)/python benchmarks/gate.py

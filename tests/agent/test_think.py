@@ -132,6 +132,12 @@ async def test_a_job_is_answered_from_the_log_and_resumed(tmp_path):
     assert (ran, len(second.model.requests)) == ([1], 2)
 
 
+async def test_a_job_does_not_give_an_answer_that_was_meant_for_other_terms():
+    agent = scripted(answer(1), answer(2), answer(9), instructions=lambda deps: f"Serve {deps}.")
+    assert [await agent.think(int, job="j", deps=deps).text("Go") for deps in "aba"] == [1, 2, 1]
+    assert await agent.think(int, job="j", deps="a").text("Go").validate(lambda n: n > 5) == 9
+
+
 async def test_a_job_that_ran_out_of_tries_gets_new_ones():
     agent = scripted("a", "b", "c", answer(1))
     with pytest.raises(OutputError) as raised:

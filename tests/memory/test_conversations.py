@@ -66,6 +66,26 @@ async def test_blocks_that_are_off_make_no_query_and_the_others_keep_their_budge
     assert agent.model.requests[1].system == ""
 
 
+async def test_a_think_inside_a_tool_concerns_the_same_sender():
+    async def ponder():
+        return await agent.think().text("What does her illness mean?")
+
+    thinking = call("remember", text="Has an illness"), call("return_result", result="Rest.")
+    agent = remembering(call("ponder"), *thinking, then="Fine.", tools=[ponder])
+    await agent.conversation("ada").complete("I am ill.")
+    await agent.conversation("bob").complete("Any illness?")
+    assert "Has an illness" not in seen(agent)
+    assert await agent.forget("ada") == 2
+
+
+async def test_an_old_fact_that_matters_outlasts_trivia():
+    agent = remembering(then="Fine.")
+    await agent.conversation("ada").remember("Allergic to peanuts", importance=1)
+    await agent.memory.add_many({"text": f"Trivia {n}", "kind": "fact", "sender": "ada"} for n in range(600))
+    await agent.conversation("ada").complete("Can I have peanuts?")
+    assert "Allergic" in seen(agent)
+
+
 async def test_a_finished_task_is_no_longer_pending():
     agent = remembering(call("remember", text="Sent it", kind="outcome", replaces=1), then="Fine.")
     assert await agent.conversation("ada").remember("Send the invoice", kind="task") == 1

@@ -207,8 +207,8 @@ async def test_a_log_streams_and_a_flood_is_cut():
         assert event == TextDelta("Early\n")
         break
     outcome = await box.run("for _ in range(3000): print('x' * 1000)")
-    assert outcome.logs[-1].endswith("the rest is dropped.]")
-    assert sum(map(len, outcome.logs)) < 2**20 + 100
+    assert outcome.logs[-1].endswith("is dropped.]")
+    assert sum(map(len, outcome.logs[:-1])) <= 2**20
 
 
 @pytest.mark.parametrize(
@@ -243,6 +243,7 @@ async def test_run_python_makes_ten_calls_in_one_turn():
 
 
 def test_a_crash_closes_the_run_and_frees_its_task(tmp_path):
+    (tmp_path / "stoic.toml").write_text('[[agents]]\nname = "w"\nguest = "w.py"')
     (tmp_path / "w.py").write_text(HEAD + "a2a_send('w', 1)\nprint(a2a_recv()['id'])\ntime.sleep(60)")
     with start("run", "w.py", "--grant", "a2a", "-s", "cut", cwd=tmp_path) as process:
         task = wait_until(process.stdout.readline)

@@ -22,7 +22,8 @@ from stoic.kernel.letters import Interrupt, Pending, Signal
 from stoic.kernel.limits import Limits
 from stoic.kernel.names import as_name
 from stoic.kernel.result import Result
-from stoic.memory import DreamResult, DreamStore, Journal
+from stoic.memory import DreamResult, DreamStore, Journal, Scope
+from stoic.memory.access import Access
 from stoic.runtime import settling
 from stoic.runtime.feed import Audience, Stream, let_go
 from stoic.runtime.gate import Gate
@@ -244,6 +245,10 @@ class Agent:
     def _memory_store(self) -> DreamStore:
         """Without `memory=`, conversations are recalled by keywords."""
         return self.memory or Journal(self.store, self.name, embedder=None)
+
+    def _access(self, sender: str | None = None, project: str | None = None) -> Access:
+        store = self._memory_store
+        return Access(store, Scope(store.agent if isinstance(store, Journal) else self.name, sender, project))
 
     def _provider(self, model: str | Provider) -> Provider:
         if isinstance(model, str) and model not in self._named_models:

@@ -68,6 +68,7 @@ class Assembly:
     """In place of the agent's."""
     key: str | None = None
     """Given one, even an empty one, the goal is only logged, and once for that key."""
+    sender: str | None = None
     chat: Chat | None = None
     session: str = field(init=False)
 
@@ -119,7 +120,7 @@ class Assembly:
     def _listing(self, title: str) -> SessionInfo:
         info = SessionInfo(id=self.session, agent=self.agent.name, title=title, source=self.agent._source)
         if self.parent is None:
-            return replace(info, sender=self.chat.sender) if self.chat else info
+            return replace(info, sender=self.chat.sender if self.chat else self.sender)
         above = self.parent.host.writer.info
         return replace(info, parent=above.id, sender=above.sender, source=None)
 

@@ -16,10 +16,9 @@ from stoic.kernel.errors import SessionBusy, UsageError
 from stoic.kernel.names import as_name
 from stoic.kernel.result import Result
 from stoic.kernel.wording import unknown
-from stoic.memory.access import Access
 from stoic.memory.blocks import ContextNeeds
 from stoic.memory.conversations import Conversations, Key
-from stoic.memory.entries import Entry, Kind, Scope
+from stoic.memory.entries import Entry, Kind
 from stoic.runtime.feed import Audience, Stream
 from stoic.skills.projects import find_project
 
@@ -50,6 +49,8 @@ class Conversation:
             type(max_context_messages) is not int or max_context_messages < 2
         ):
             raise UsageError(f"max_context_messages is 2 or more, or None, not {max_context_messages!r}.")
+        if not (isinstance(idle_seconds, int | float) and idle_seconds >= 0):
+            raise UsageError(f"idle_seconds is a number, zero or more, not {idle_seconds!r}.")
         self._agent, self._project, self._idle_seconds = agent, project, idle_seconds
         project_name = None if project is None else find_project(agent._library.projects_folder, project).name
         self._key = Key(agent.name, as_name("A sender", sender), as_name("A channel", channel), project_name)
@@ -85,8 +86,7 @@ class Conversation:
         if kind not in get_args(Kind):
             raise UsageError(unknown("kind", kind, get_args(Kind)))
         entry = Entry(text=text, kind=kind, importance=importance, at=(at or datetime.now()).astimezone())
-        scope = Scope(self._key.agent, self._key.sender, self._key.project)
-        return await Access(self._agent._memory_store, scope).add(entry, replaces=replaces)
+        return await self._agent._access(self._key.sender, self._key.project).add(entry, replaces=replaces)
 
     async def close(self) -> None:
         """Write its summary. The next message starts a new session."""

@@ -16,7 +16,6 @@ from stoic.kernel.messages import Message
 from stoic.kernel.state import State
 from stoic.kernel.wording import shorten
 from stoic.memory import dreaming
-from stoic.memory.access import Access
 from stoic.memory.conversations import Conversations
 from stoic.memory.dream_store import DreamResult
 from stoic.memory.entries import Entry, Scope
@@ -44,7 +43,7 @@ async def close_conversation(agent: "Agent", session: str, *, unless_busy: bool 
             async with Writer.open(agent.store, info) as writer:
                 if unless_busy and writer.state.pending:
                     return
-                access = Access(agent._memory_store, Scope(agent.name, info.sender, info.project))
+                access = agent._access(info.sender, info.project)
                 if not any(each.session == session for each in await access.latest(["summary"], 20)):
                     at = datetime.fromtimestamp(info.updated, UTC)
                     await access.add(
@@ -79,7 +78,7 @@ async def _summary(agent: "Agent", state: State) -> str:
 
 async def dream(agent: "Agent", now: datetime | None) -> DreamResult:
     now = (now or datetime.now()).astimezone()
-    result = await dreaming.dream(agent._memory_store, agent.name, partial(_ask, agent), now)
+    result = await dreaming.dream(agent._memory_store, agent._access().scope.agent, partial(_ask, agent), now)
     if agent.store._has_tables:
         await close_idle_conversations(agent, now)
     return result

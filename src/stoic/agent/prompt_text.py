@@ -18,9 +18,20 @@ def fenced(value: Any) -> str:
     """The fence is longer than any inside, so the value cannot close it and pass for instructions."""
     from pydantic_core import to_json
 
-    text = value if isinstance(value, str) else to_json(_in_order(value), indent=2, fallback=str).decode()
+    text = (
+        value
+        if isinstance(value, str)
+        else to_json(_in_order(value), indent=2, fallback=_described, bytes_mode="base64").decode()
+    )
     fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall(r"`+", text))])
     return f"{fence}data\n{text.removesuffix(chr(10))}\n{fence}\n"
+
+
+def _described(value: Any) -> Any:
+    """A plain object's own text is only its address."""
+    is_plain = str(value) == object.__repr__(value)
+    fields = getattr(value, "__dict__", {}).items()
+    return {name: each for name, each in fields if not name.startswith("_")} if is_plain else str(value)
 
 
 def _in_order(value: Any) -> Any:

@@ -1,6 +1,5 @@
 """Gives a run its memory, once it is known whose session it is."""
 
-import asyncio
 import logging
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
@@ -15,7 +14,7 @@ from stoic.kernel.messages import text_of
 from stoic.kernel.state import State
 from stoic.memory.access import Access
 from stoic.memory.blocks import ContextNeeds, recalled, standing_blocks
-from stoic.memory.entries import Entry, Scope
+from stoic.memory.entries import Entry
 from stoic.runtime.parts import Parts
 from stoic.runtime.session import Goal
 from stoic.runtime.writer import Writer
@@ -42,12 +41,12 @@ async def add_memory(
     agent: "Agent", chat: Chat | None, writer: Writer, goal: Goal | None, parts: Parts
 ) -> tuple[Goal | None, Parts]:
     info = writer.info
-    is_conversation = info.sender is not None and info.parent is None
+    is_conversation = info.sender is not None and info.parent is None and parts.output is agent._output
     # A sub-agent works within its parent's project, although it does not get that project's instructions.
     project = parts.parent.host.parts.project if parts.parent else info.project
     if not (agent.memory or is_conversation):
         return goal, replace(parts, project=project) if project else parts
-    access = Access(agent._memory_store, Scope(agent.name, info.sender, project))
+    access = agent._access(info.sender, project)
     toolsets = [*parts.toolsets, LocalToolset([memory, remember])] if agent.memory else parts.toolsets
     parts = replace(parts, memory=access, project=project, toolsets=toolsets)
     if is_conversation:
@@ -65,10 +64,8 @@ async def _with_context(access: Access, chat: Chat, goal: Goal, writer: Writer) 
     needs = chat.needs
     scheduled = await _scheduled(access, writer) if needs.pending_tasks else []
     shown = "\n".join(each.text for each in writer.state.messages) if needs.recall else ""
-    standing, recall = await asyncio.gather(
-        standing_blocks(access, needs, scheduled),
-        recalled(access, needs, text_of(goal.started.goal), writer.info.id, shown),
-    )
+    standing = await standing_blocks(access, needs, scheduled)
+    recall = await recalled(access, needs, text_of(goal.started.goal), writer.info.id, standing + shown)
     knowledge = goal.instructed.knowledge | ({"memory": standing} if standing else {})
     instructed = ev.Instructed(goal.instructed.instructions, knowledge)
     return replace(

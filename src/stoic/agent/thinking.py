@@ -12,11 +12,12 @@ from stoic.agent.assembly import Assembly, RunOptions
 from stoic.agent.blocking import block_on
 from stoic.agent.prompt_text import fenced, joined
 from stoic.kernel.errors import OutputError, UsageError
-from stoic.kernel.messages import Image, as_content
+from stoic.kernel.messages import Content, Image, as_content
 from stoic.kernel.names import as_name
 from stoic.kernel.result import Result
+from stoic.kernel.runs import Run
 from stoic.runtime.feed import Audience
-from stoic.runtime.parts import new_session_id
+from stoic.runtime.host import calling_host
 from stoic.tools import LocalToolset, Tool, tool
 from stoic.tools.answering import Output, Validator
 
@@ -114,14 +115,43 @@ class Think(Generic[T]):
     async def _result(self) -> Result:
         output = Output(self._kind, self._validators, self._tries)
         prompt = as_content([self._prompt.strip(), *self._images])
-        session = self._options.get("session") or new_session_id()
-        if self._job:
-            asked = [self._agent.name, prompt, output.spec, [each.spec for each in await self._tools.tools()]]
-            session = f"{self._job[:160]}-{sha256(json.encode(asked, order='sorted')).hexdigest()[:24]}"
-        assembly = Assembly(
-            self._agent, self._options | {"session": session}, toolsets=[self._tools], output=output
-        )
-        if self._job:
-            assembly.yields_to = lambda run: run.unfinished or run.status == "completed"
-        async with _under_way.setdefault((id(asyncio.get_running_loop()), session), asyncio.Lock()):
+        assembly = Assembly(self._agent, self._options.copy(), toolsets=[self._tools], output=output)
+        if (host := calling_host.get()) and host.writer.info.sender:
+            # Inside a conversation's tool it concerns that sender, and is forgotten with them.
+            assembly.sender = host.writer.info.sender
+            assembly.options.setdefault("project", host.parts.project)
+        if self._job is None:
             return await assembly.run(prompt, Audience())
+        assembly.session = f"{self._job[:160]}-{await self._key(assembly, prompt, output)}"
+        async with _under_way.setdefault((id(asyncio.get_running_loop()), assembly.session), asyncio.Lock()):
+            return await _once(assembly, prompt, output)
+
+    async def _key(self, assembly: Assembly, prompt: Content, output: Output) -> str:
+        options, tools = assembly.options, [each.spec for each in await self._tools.tools()]
+        options["history"] = list(options.get("history") or ())
+        personal = await assembly._instructions() if callable(self._agent._instructions) else ""
+        setting = [
+            options.get("criteria"),
+            options["history"],
+            options.get("project"),
+            assembly.sender,
+            personal,
+        ]
+        asked = [self._agent.name, prompt, output.spec, tools, setting]
+        return sha256(json.encode(asked, order="sorted", enc_hook=str)).hexdigest()[:24]
+
+
+async def _once(assembly: Assembly, prompt: Content, output: Output) -> Result:
+    was_answered = False
+
+    def stands(run: Run) -> bool:
+        nonlocal was_answered
+        was_answered = run.status == "completed"
+        return was_answered or run.unfinished
+
+    assembly.yields_to = stands
+    result = await assembly.run(prompt, Audience())
+    if was_answered and await output.objection_to(result.output):  # A validator has changed since.
+        assembly.yields_to = None
+        return await assembly.run(prompt, Audience())
+    return result

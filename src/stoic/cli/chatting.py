@@ -2,6 +2,8 @@
 
 import asyncio
 import getpass
+import select
+import sys
 from contextlib import suppress
 from importlib import import_module
 from typing import Annotated
@@ -60,7 +62,10 @@ def chat(
 
 def _read() -> str | None:
     try:
-        return input("\nyou> " if can_prompt() else "").strip()
+        lines = [input("\nyou> " if can_prompt() else "")]
+        while can_prompt() and select.select([sys.stdin], [], [], 0.05)[0]:  # The rest of a paste.
+            lines.append(input())
+        return "\n".join(lines).strip()
     except KeyboardInterrupt:
         return ""
     except EOFError:
@@ -77,7 +82,7 @@ async def _take(line: str, conversation: Conversation, watcher: Watcher) -> None
         case ["/remember", fact]:
             await conversation.remember(fact)
             note("Kept.")
-        case [command] if command.startswith("/") and command[1:].isalpha():
+        case [command, *_] if command.startswith("/") and command[1:].isalpha():
             note(_HELP)
         case _:
             await watcher.watch(conversation.complete_stream(line))

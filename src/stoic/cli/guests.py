@@ -1,6 +1,7 @@
 """`stoic run` for a guest."""
 
 import os
+from hashlib import sha256
 from pathlib import Path
 
 from stoic.cli.finding import Place, remember_store
@@ -8,6 +9,7 @@ from stoic.cli.prompting import can_prompt
 from stoic.cli.terminal import note, print_json
 from stoic.cli.watching import EXIT_CODES, Watcher
 from stoic.kernel.errors import UsageError
+from stoic.kernel.limits import Limits
 from stoic.kernel.stream import StreamEvent
 from stoic.runtime.feed import Audience
 from stoic.runtime.parts import new_session_id
@@ -24,14 +26,19 @@ class _Terminal(Audience):
         self._watcher.show(event)
 
 
-def guest_meant(place: Place, words: list[str], model: str | None, grants: list[str]) -> Guest | None:
+def guest_meant(
+    place: Place, words: list[str], model: str | None, grants: list[str], limits: Limits
+) -> Guest | None:
     """A guest of the configuration, or else a file that is given in place of a goal."""
     config = place.config or Config(Path.cwd() / "stoic.toml", {}, {})
     entry = config.guests.get(place.agent or "")
     if not place.agent and len(words) == 1 and _is_guest_file(words[0]):
         file = Path(words.pop()).resolve()
         entry = next((each for each in config.guests.values() if config.locate(each.guest) == file), None)
-        entry = entry or GuestEntry(name=file.stem, guest=str(file))
+        # Named after its whole path, so that it shares no database or mailbox with another file.
+        entry = entry or GuestEntry(
+            name=f"{file.stem}-{sha256(bytes(file)).hexdigest()[:6]}", guest=str(file)
+        )
     elif not (place.agent or config.agents or model) and len(config.guests) == 1:
         (entry,) = config.guests.values()
     if entry is None:
@@ -43,6 +50,10 @@ def guest_meant(place: Place, words: list[str], model: str | None, grants: list[
     if words:
         raise UsageError(f"{entry.name} is a guest, which takes no goal.")
     entry.capabilities, entry.model = [*entry.capabilities, *grants], model or entry.model
+    entry.seconds, entry.limits = (
+        limits.seconds or entry.seconds,
+        entry.limits | dict(limits.given) | {"seconds": None},
+    )
     guest = build_guest(config, entry, place.store)
     remember_store(guest.box.store)
     return guest

@@ -64,9 +64,6 @@ def run(
     as_json: JsonOption = False,
 ) -> None:
     """Work toward a goal, or run a guest: one of stoic.toml, a .py or .wasm file, or a folder/."""
-    place = Place(agent, config, store)
-    if guest := guest_meant(place, list(goal or ()), model, grant or []):
-        return blocking(run_guest)(guest, session, as_json)
     bounds: dict[str, Any] = {
         "turns": turns,
         "tokens": tokens,
@@ -75,6 +72,9 @@ def run(
         "context": context,
     }
     limits = Limits(**{name: value for name, value in bounds.items() if value is not None})
+    place = Place(agent, config, store)
+    if guest := guest_meant(place, list(goal or ()), model, grant or [], limits):
+        return blocking(run_guest)(guest, session, as_json)
     chosen = place.new_agent(model)
     text = "\n\n".join(part for part in (" ".join(goal or ()), _piped_input()) if part.strip())
     stream = chosen.stream(

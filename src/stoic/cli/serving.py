@@ -1,4 +1,4 @@
-"""`stoic serve`."""
+"""`stoic serve` and `stoic worker`."""
 
 import asyncio
 import logging
@@ -9,11 +9,12 @@ from typing import Annotated
 
 import typer
 
-from stoic.cli.options import ConfigOption, StoreOption
+from stoic.cli.options import ConfigOption, StoreOption, blocking
 from stoic.cli.terminal import inert, note
+from stoic.cluster import supervisor_for
+from stoic.kernel.errors import StoicError
+from stoic.kernel.wording import describe
 from stoic.service.config import FILE_NAME, load_config
-from stoic.service.fleet import Fleet
-from stoic.service.supervisor import Supervisor
 
 commands = typer.Typer()
 
@@ -30,7 +31,7 @@ def serve(
 
     given = os.environ.get("STOIC_TOKEN", "").strip()
     token = given or secrets.token_urlsafe(24)
-    app = app_for(Supervisor(Fleet.configured(load_config(config or Path(FILE_NAME)), store)), token)
+    app = app_for(supervisor_for(load_config(config or Path(FILE_NAME)), store), token)
 
     def announce(url: str) -> None:
         note(f"Serving on {url}", bold=True)
@@ -41,6 +42,23 @@ def serve(
 
     log_to_terminal()
     asyncio.run(run_app(app, host, port, announce))
+
+
+@commands.command()
+@blocking
+async def worker(config: ConfigOption = None, store: StoreOption = None) -> int:
+    """Run the agents of stoic.toml for a cluster."""
+    settings = load_config(config or Path(FILE_NAME))
+    log_to_terminal()
+    async with supervisor_for(settings, store, is_worker=True) as supervisor:
+        note(f"Working on {supervisor.store}", bold=True)
+        try:
+            await asyncio.shield(supervisor.dispatch.polling)  # type: ignore[attr-defined]
+        except asyncio.CancelledError:
+            note("Draining.")
+        except Exception as error:
+            raise StoicError(f"The worker has lost Temporal: {describe(error)}") from error
+    return 0
 
 
 class _Inert(logging.Formatter):

@@ -18,7 +18,7 @@ _STANDING: dict[str, tuple[str, tuple[Kind, ...]]] = {
     "outcomes": ("What went well or badly before", ("outcome", "lesson")),
 }
 _BUDGETS = {"profile": 400, "recall": 600, "summaries": 500, "pending_tasks": 300, "outcomes": 300}
-_CANDIDATES = 100
+_CANDIDATES = 500
 _RECALLED = 8
 
 
@@ -54,16 +54,19 @@ async def standing_blocks(access: Access, needs: ContextNeeds, scheduled: Iterab
                 *await access.latest(kinds, _CANDIDATES),
                 *(scheduled if block == "pending_tasks" else ()),
             ]
+            if block == "profile":  # What nobody in particular said is not about this sender.
+                entries = [each for each in entries if each.sender is not None]
             blocks.append(written(title, sorted(entries, key=lambda entry: -entry.importance), budget))
     return "\n\n".join(filter(None, blocks))
 
 
 async def recalled(access: Access, needs: ContextNeeds, message: str, session: str, shown: str) -> str:
-    """Past messages that bear on this one, less those in `shown`, which the model can see already."""
+    """Memories that bear on this one, less those in `shown`, which the model can see already."""
     if not (budget := needs._budget("recall")):
         return ""
     found = await access.search(message[:2000], _RECALLED, without_session=session)
-    new = [each for each in found if each.kind in ("message", "note") and _label(each) not in shown]
+    off = [kind for block, (_, kinds) in _STANDING.items() if not needs._budget(block) for kind in kinds]
+    new = [each for each in found if each.kind not in off and _label(each) not in shown]
     return written("From your memory", new, budget)
 
 

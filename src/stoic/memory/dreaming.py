@@ -13,7 +13,7 @@ from stoic.kernel.wording import shorten
 from stoic.memory.dream_questions import Ask, Finding, Passage, passages_of
 from stoic.memory.dream_store import DreamResult, DreamStore, SessionRecord
 from stoic.memory.entries import Entry, Scope
-from stoic.memory.grounding import gist, is_quoted, is_supported, slot_of
+from stoic.memory.grounding import gist, is_quoted, is_supported, slot_of, words_of
 
 _ABOUT_PEOPLE = ("fact", "preference", "note")
 _LASTING = (*_ABOUT_PEOPLE, "lesson")
@@ -27,16 +27,15 @@ async def dream(store: DreamStore, agent: str, ask: Ask, now: datetime) -> Dream
     scope = Scope(agent, is_whole=True)
     sessions = await resolved(store.load_sessions(scope))
     existing = await resolved(store.load_memories(scope))
-    mind, read, error = _Mind(existing), [], ""
+    mind, error, has_model = _Mind(existing), "", True
+    read: list[SessionRecord] = []
     for session in sessions:
         try:
-            for passage in passages_of(session.messages) if not error else ():
+            for passage in passages_of(session.messages) if has_model else ():
                 await mind.learn(session, passage, ask)
-        except OutputError:
-            pass  # The model made nothing of this one, and would not next time.
-        except ProviderError as failure:
-            error = str(failure)
-        read += [] if error else [session]  # The rest wait for a dream that has a model.
+            read += [session] if has_model else []
+        except (OutputError, ProviderError) as failure:  # The session waits for the next dream.
+            error, has_model = str(failure), isinstance(failure, OutputError)
     mind.note_failures(sessions)
     mind.tidy(now)
     result = replace(mind.changes(), sessions=read, error=error)
@@ -53,7 +52,7 @@ class _Mind:
         self._before = {entry.id: entry for entry in existing}
         self._owned: defaultdict[Owner, dict[int, Entry]] = defaultdict(dict)
         self._new_ids = count(-1, -1)
-        for entry in existing:
+        for entry in sorted(existing, key=lambda entry: entry.id):
             self._put(entry)
 
     async def learn(self, session: SessionRecord, passage: Passage, ask: Ask) -> None:
@@ -126,14 +125,20 @@ class _Mind:
                     self._supersede(entry, newer)
 
     def _supersede(self, old: Entry, new: Entry) -> None:
+        """Its source message goes too, and the reply's echo of it, or a search would still find it."""
         self._put(replace(old, superseded_by=new.id))
-        # Or a search would still find the old fact, in the message that it was drawn from.
-        for source in (
-            self._live((old.sender, old.project)) if old.quote and gist(old.quote) != gist(new.quote) else ()
-        ):
-            is_source = source.kind == "message" and source.session == old.session
-            if is_source and is_quoted(old.quote, [source.text]) and not is_quoted(new.quote, [source.text]):
-                self._put(replace(source, superseded_by=new.id))
+        old_words, new_words = old.quote or old.text, new.quote or new.text
+        outdated = set(words_of(old_words)) - set(words_of(new_words))
+        follows_source = False
+        for message in self._owned[old.sender, old.project].values() if outdated and old.session else ():
+            if message.kind == "message" and message.session == old.session:
+                is_source = is_quoted(old_words, [message.text]) and not is_quoted(new_words, [message.text])
+                is_echo = (
+                    follows_source and "agent" in message.tags and outdated <= set(words_of(message.text))
+                )
+                follows_source = is_source
+                if (is_source or is_echo) and message.superseded_by is None:
+                    self._put(replace(message, superseded_by=new.id))
 
     def _add(self, entry: Entry) -> Entry:
         """Give it, or the memory that says the same already."""

@@ -5,11 +5,13 @@ import unicodedata
 from collections.abc import Iterable
 
 _WORD = re.compile(r"\w+")
-_FILLER = {"a", "an", "the", "user", "users", "s", "sender"}
-_NOT_NAMES = {*_FILLER, "i"}
+_UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
+_EMPTY_WORDS = frozenset(
+    _WORD.findall("a an the user s i my their they is are has have to of in on at for and")
+)
 # What a person has only one of, so that a new one replaces the old.
 _ONLY_ONE = re.compile(
-    r"(?:my|their|(?:the )?(?:user|sender) s) "
+    r"(?:my|(?:the )?(?:user|sender) s) "
     r"((?:\w+ ){0,2}?(?:name|age|birthday|address|email|number|timezone|time zone|favou?rite \w+)) is \w"
 )
 _LONGEST_STATEMENT = 120
@@ -28,21 +30,24 @@ def is_quoted(quote: str, sources: Iterable[str]) -> bool:
 
 
 def is_supported(text: str, quote: str, sources: Iterable[str]) -> bool:
-    """The quote is real, the text is about it, and every name and number in the text was said."""
+    """The quote is real, the text shares a word with it, and half its words and all names were said."""
     said = list(sources)
-    known = {word for each in said for word in words_of(each)} | _NOT_NAMES
-    specifics = re.findall(r"(?<=[^.!?:] )[A-Z]\w*|\d+", text)
-    stems = {word[:4] for word in words_of(quote) if word not in _FILLER}
-    shares_a_word = not text.isascii() or any(word[:4] in stems for word in words_of(text))
-    is_known = all(word in known or word in "".join(said) for each in specifics for word in words_of(each))
-    return is_quoted(quote, said) and shares_a_word and is_known
+    heard, claimed = _stems(" ".join(said)), _stems(text)
+    specifics = _stems(" ".join(re.findall(r"(?<=[^.!?:] )[A-Z]\w*|\d+", text)))
+    is_heard = specifics <= heard and 2 * len(claimed & heard) >= len(claimed)
+    return is_heard and bool(claimed & _stems(quote)) and is_quoted(quote, said)
+
+
+def _stems(text: str) -> set[str]:
+    """In a script without spaces, each character stands for a word."""
+    words = words_of(_UNSPACED.sub(r" \g<0> ", text))
+    return {word if word.isdigit() else word[:4] for word in words if word not in _EMPTY_WORDS}
 
 
 def gist(text: str) -> tuple[str, ...]:
-    """Equal for two texts that differ only in form."""
-    return tuple(
-        word for index, word in enumerate(words_of(text)) if word not in _FILLER or (word == "a" and index)
-    )
+    """Equal for two texts that differ only in form. Signs count, as in C++ or -500."""
+    words = [word.rstrip(".,!;") for word in unicodedata.normalize("NFKC", text).casefold().split()]
+    return tuple(words[2:] if words[:2] == ["the", "user"] else words[1:] if words[:1] == ["user"] else words)
 
 
 def slot_of(*texts: str) -> str | None:

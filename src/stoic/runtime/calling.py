@@ -16,7 +16,7 @@ from stoic.kernel.steps import Step
 from stoic.kernel.stream import ToolCall, ToolProgress
 from stoic.kernel.wording import describe
 from stoic.runtime.admitting import admit
-from stoic.runtime.host import Host
+from stoic.runtime.host import Host, calling_host
 from stoic.tools import Tool, ToolContext, ToolError
 from stoic.tools.context import Waiting
 from stoic.tools.tool import as_result
@@ -77,6 +77,7 @@ class Caller:
         return await self._finish(step, content, is_error=is_error)
 
     async def _run(self, tool: Tool, step: Step, checked: Any) -> tuple[Content, bool]:
+        calling_host.set(self._host)
         scope = asyncio.timeout(tool.timeout)
         try:
             async with scope:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import AsyncExitStack
+from contextvars import ContextVar
 from math import ceil
 
 from stoic.kernel import events as ev
@@ -15,6 +16,9 @@ from stoic.runtime.parts import Parts
 from stoic.runtime.writer import Writer
 from stoic.storage.rates import full_window
 from stoic.tools import Tool, ToolError, WorkingMemory
+
+calling_host: ContextVar["Host | None"] = ContextVar("calling_host", default=None)
+"""The run whose tool this code is in."""
 
 
 class Host:

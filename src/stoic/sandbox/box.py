@@ -9,11 +9,12 @@ from importlib.util import decode_source
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from msgspec import Struct, field
+from msgspec import Struct, field, json
 
 from stoic.governance import Governance
 from stoic.governance.guardrails import methods_of
 from stoic.governance.quota import Quota
+from stoic.guest import wire
 from stoic.kernel import events as ev
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Provider
@@ -96,6 +97,10 @@ class Sandbox:
         granted = checked_capabilities(capabilities)
         if "infer" in granted and model is None:
             raise UsageError("The capability 'infer' needs a model.")
+        if not (isinstance(mcp, list | tuple) and all(isinstance(each, Toolset) for each in mcp)):
+            raise UsageError("mcp= takes a list of servers, as in mcp=[MCP(...)].")
+        if not isinstance(memory, Journal | None):
+            raise UsageError(f"memory= takes a Journal, not {memory!r}.")
         self._grants = Grants(
             agent=name,
             capabilities=granted,
@@ -139,7 +144,7 @@ class Sandbox:
 
     async def send(self, payload: Any, *, sender: str = "host") -> str:
         """Leave a task in this agent's mailbox, and give its id."""
-        return await Mailboxes(self.store).send(self.name, sender, storable(payload, "A task's payload"))
+        return await Mailboxes(self.store).send(self.name, sender, _sendable(payload))
 
     async def set_aside(self) -> list[Task]:
         """The tasks that kept failing, and are no longer delivered."""
@@ -183,6 +188,13 @@ def checked_capabilities(given: Iterable[str]) -> frozenset[str]:
     for capability in granted - set(CAPABILITIES):
         raise UsageError(unknown("capability", str(capability), CAPABILITIES))
     return granted
+
+
+def _sendable(payload: Any) -> Any:
+    try:
+        return storable(json.decode(wire.dumps(payload)), "A task's payload")
+    except (TypeError, ValueError) as error:
+        raise UsageError(f"A task's payload is made of JSON values and bytes: {error}") from None
 
 
 def _guest(given: str | os.PathLike[str]) -> Guest:

@@ -219,6 +219,7 @@ async def infer(ctx: Context, prompt: str) -> str:
 @_offered("a2a", "mail:send")
 async def a2a_send(ctx: Context, agent: str, payload: Any = None) -> str:
     grants = ctx.deps.grants
+    _with_bytes(payload)  # What its receiver could not read fails here.
     if agent in grants.peers:
         return await grants.peers[agent](payload)
     return await Mailboxes(ctx._host.writer.store).send(

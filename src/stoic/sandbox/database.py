@@ -51,14 +51,13 @@ class GuestDatabase:
         self.path = home / f"{plain}-{sha256(agent.encode()).hexdigest()[:12]}.db"
 
     async def query(self, sql: str, parameters: Any) -> list[dict[str, Any]]:
-        return await self._run(lambda db: _rows(db.execute(sql, parameters)), writes=False)
+        return await self._run(lambda db: rows_of(db.execute(sql, parameters)), writes=False)
 
     async def execute(self, sql: str, parameters: Any) -> int:
         def write(db: sqlite3.Connection) -> int:
-            cursor = db.execute(sql, parameters)
-            for _ in cursor:
+            for _ in db.execute(sql, parameters):
                 pass
-            return max(cursor.rowcount, 0)
+            return int(db.execute("SELECT changes()").fetchone()[0])
 
         return await self._run(write, writes=True)
 
@@ -67,7 +66,7 @@ class GuestDatabase:
 
         def confined(db: sqlite3.Connection) -> T:
             try:
-                _confine(db, self._most_bytes, writes, is_cancelled)
+                confine(db, self._most_bytes, writes, is_cancelled)
                 return work(db)
             except (sqlite3.Error, OverflowError, ValueError) as error:
                 raise ToolError(self._explain(error, writes)) from None
@@ -124,7 +123,7 @@ class GuestDatabase:
         return f"{error}"
 
 
-def _confine(db: sqlite3.Connection, most_bytes: int, writes: bool, is_cancelled: threading.Event) -> None:
+def confine(db: sqlite3.Connection, most_bytes: int, writes: bool, is_cancelled: threading.Event) -> None:
     def authorize(
         action: int, first: str | None, second: str | None, database: str | None, _: str | None
     ) -> int:
@@ -149,7 +148,7 @@ def _confine(db: sqlite3.Connection, most_bytes: int, writes: bool, is_cancelled
     db.set_authorizer(authorize)
 
 
-def _rows(cursor: sqlite3.Cursor) -> list[dict[str, Any]]:
+def rows_of(cursor: sqlite3.Cursor) -> list[dict[str, Any]]:
     names = [column[0] for column in cursor.description or ()]
     rows, size = [], 0
     for row in cursor:

@@ -2,7 +2,7 @@
 
 import re
 from copy import copy
-from typing import Any
+from typing import Any, cast
 
 from msgspec import DecodeError, json
 
@@ -12,6 +12,7 @@ from stoic.kernel.wording import unknown
 from stoic.runtime.host import Host
 from stoic.runtime.relaying import relay
 from stoic.sandbox import engine
+from stoic.sandbox.capabilities import FUNCTIONS
 from stoic.sandbox.contract import DEFAULT_FUEL, Source, checked_bounds
 from stoic.sandbox.services import MOST_EFFECTS, GuestLog, arguments_from, text_or_failure
 from stoic.tools import Tool, ToolContext, ToolError, tool
@@ -65,22 +66,33 @@ class _Tools:
         return _PRELUDE % wire.dumps(functions)
 
     async def call(self, name: str, arguments: str) -> str:
+        if name in ("get_config", "scrape_to_markdown") and name not in self._tools:
+            tool = FUNCTIONS[name].tool
+            return (
+                "null"
+                if name == "get_config"
+                else cast(
+                    str, await tool._run(ToolContext(deps=None), tool._check(arguments_from(arguments)))
+                )
+            )
         if name not in self._tools:
             raise HostUnavailable(unknown("tool", name[:100], self._tools))
         self._calls += 1
         if self._calls > MOST_EFFECTS:
             raise CallFailed(f"A program may make {MOST_EFFECTS:,} calls.")
-        original, gave_text = self._tools[name], True
+        original, given = self._tools[name], cast(Any, None)
 
         async def watched(ctx: ToolContext, checked: Any) -> Any:
-            nonlocal gave_text
-            gave_text = isinstance(value := await original._run(ctx, checked), str)
-            return value
+            nonlocal given
+            given = await original._run(ctx, checked)
+            return given
 
         twin = copy(original)
         twin._run = watched  # type: ignore[method-assign]
         text = text_or_failure(await relay(self._host, twin, arguments_from(arguments), within=self._call_id))
         try:
-            return wire.dumps(text if gave_text else json.decode(text))
+            if isinstance(given, str):
+                return wire.dumps(text if given.strip() else given)  # The model would be told "(no output)".
+            return wire.dumps(json.decode(text))
         except DecodeError:
             return wire.dumps(text)

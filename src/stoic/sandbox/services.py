@@ -16,25 +16,17 @@ from stoic.sandbox.capabilities import FUNCTIONS
 from stoic.sandbox.visit import Visit
 from stoic.tools import Tool, ToolContext
 
-MOST_LINES, MOST_LOGGED = 10_000, 2**20
 MOST_EFFECTS = 10_000
 
 
 class GuestLog:
     def __init__(self, on_line: Callable[[str], None]) -> None:
         self.lines: list[str] = []
-        self._on_line, self._room = on_line, MOST_LOGGED
+        self._on_line = on_line
 
     def add(self, message: str) -> None:
-        if self._room < 0:
-            return
-        line = encodable(redact(message))
-        if len(line) > self._room or len(self.lines) >= MOST_LINES:
-            cut = line[: self._room] if len(self.lines) < MOST_LINES else ""
-            line, self._room = f"{cut}[The log is full, and the rest is dropped.]", 0
-        self._room -= len(line)
-        self.lines.append(line)
-        self._on_line(line)
+        self.lines.append(encodable(redact(message)))
+        self._on_line(self.lines[-1])
 
 
 class GuestServices:

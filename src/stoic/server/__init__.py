@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from stoic.agent.agent import Agent
+from stoic.cluster import supervisor_for
 from stoic.kernel.errors import missing_extra
 from stoic.service.config import load_config
 from stoic.service.fleet import Fleet
@@ -26,7 +27,7 @@ def create_app(
     `token` is the bearer token, by default `STOIC_TOKEN`.
     """
     if isinstance(agents, str | os.PathLike):
-        return app_for(Supervisor(Fleet.configured(load_config(Path(agents)))), token)
+        return app_for(supervisor_for(load_config(Path(agents))), token)
     return app_for(Supervisor(Fleet.of(agents)), token)
 
 

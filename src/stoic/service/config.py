@@ -11,6 +11,7 @@ from msgspec import Meta, Struct, field
 from stoic.kernel.errors import UsageError
 from stoic.kernel.wording import unknown
 from stoic.service.entries import AgentEntry, Entry, GuestEntry, read_entry
+from stoic.service.models import check_variable
 from stoic.service.tables import fill, within
 from stoic.storage.home import data_folder
 
@@ -25,7 +26,21 @@ class Capacity(Struct, frozen=True):
     drain_seconds: Annotated[float, Meta(ge=0)] = 30
 
 
+class Temporal(Struct, frozen=True):
+    address: str = "localhost:7233"
+    namespace: str = "default"
+    task_queue: str = "stoic"
+    api_key_env: str | None = None
+    tls: bool | None = None
+    """By default, on if there is a key or a certificate."""
+    tls_ca: str | None = None
+    tls_cert: str | None = None
+    tls_key: str | None = None
+    tls_server_name: str | None = None
+
+
 class _File(Struct):
+    temporal: dict[str, Any] | None = None
     server: dict[str, Any] = field(default_factory=dict)
     agents: list[dict[str, Any]] = field(default_factory=list)
     store: str | None = None
@@ -40,6 +55,7 @@ class Config:
     store: str | None = None
     data_dir: str | None = None
     capacity: Capacity = dataclasses.field(default_factory=Capacity)
+    temporal: Temporal | None = None
 
     @property
     def entries(self) -> dict[str, Entry]:
@@ -83,6 +99,10 @@ def load_config(path: Path) -> Config:
         if isinstance(table.get("agents"), dict):
             raise UsageError("Start each agent with [[agents]], in double brackets, and give it a name key.")
         file = fill(_File, table)
+        with within("temporal"):
+            temporal = None if file.temporal is None else fill(Temporal, file.temporal)
+            if temporal and temporal.api_key_env:
+                check_variable("api_key_env", temporal.api_key_env)
         with within("server"):
             capacity = fill(Capacity, file.server)
         entries: dict[str, Entry] = {}
@@ -93,7 +113,7 @@ def load_config(path: Path) -> Config:
                     raise UsageError("Two agents have this name. Rename one.")
     agents = {name: entry for name, entry in entries.items() if isinstance(entry, AgentEntry)}
     guests = {name: entry for name, entry in entries.items() if isinstance(entry, GuestEntry)}
-    return Config(path, agents, guests, file.store, file.data_dir, capacity)
+    return Config(path, agents, guests, file.store, file.data_dir, capacity, temporal)
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -28,11 +28,21 @@ class Job(NamedTuple):
 class Dispatch(Protocol):
     async def start(self) -> None: ...
 
-    async def submit(self, job: Job) -> None:
-        """Have the job done after this moment, and never beside an equal one."""
+    async def submit(self, job: Job, *, is_reminder: bool = False) -> None:
+        """Have the job done after this moment, and never beside an equal one.
+
+        A reminder may be dropped if an equal job is under way, since it will be given again if need be.
+        """
 
     async def drain(self, seconds: float) -> None:
         """Start no more, wait that long for the jobs under way, and then cancel them."""
+
+
+async def logged_if_it_fails(perform: Callable[[Job], Awaitable[None]], job: Job) -> None:
+    try:
+        await perform(job)
+    except Exception as error:
+        logger.error("Could not %s %s: %s", job.kind, job.subject, redact(describe(error)))
 
 
 class LocalDispatch:
@@ -48,7 +58,7 @@ class LocalDispatch:
         self._is_open = True
         self._start_more()
 
-    async def submit(self, job: Job) -> None:
+    async def submit(self, job: Job, *, is_reminder: bool = False) -> None:
         self._waiting[job] = None
         self._start_more()
 
@@ -69,9 +79,7 @@ class LocalDispatch:
 
     async def _run(self, job: Job) -> None:
         try:
-            await self._perform(job)
-        except Exception as error:
-            logger.error("Could not %s %s: %s", job.kind, job.subject, redact(describe(error)))
+            await logged_if_it_fails(self._perform, job)
         finally:
             del self._running[job]
             self._start_more()

@@ -38,7 +38,9 @@ class Supervisor:
         self._entering = 0
         self._sweeper: asyncio.Task[None] | None = None
 
-    async def __aenter__(self) -> Self:
+    async def start(self) -> None:
+        if self._sweeper:
+            return
         wanted = {each.id for each in self.fleet.schedules}
         for stored in await self.schedules.all():
             if stored.is_configured and stored.agent in self.fleet and stored.id not in wanted:
@@ -48,6 +50,9 @@ class Supervisor:
         await self.overview.unfinished_count()  # This makes the indexes.
         await self.dispatch.start()
         self._sweeper = asyncio.create_task(self.sweeper.keep_sweeping())
+
+    async def __aenter__(self) -> Self:
+        await self.start()
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -98,9 +103,9 @@ class Supervisor:
         with suppress(Exception):
             await self.submit(Job("advance", session))
 
-    async def submit(self, job: Job) -> None:
+    async def submit(self, job: Job, *, is_reminder: bool = False) -> None:
         self.sweeper.submitted[job] = time.monotonic()
-        await self.dispatch.submit(job)
+        await self.dispatch.submit(job, is_reminder=is_reminder)
 
     def follow(
         self, session: str, after: int = 0, *, until_end: bool = True

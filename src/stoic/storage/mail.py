@@ -40,7 +40,7 @@ class Mailboxes:
 
     async def send(self, agent: str, sender: str, payload: Any) -> str:
         id, text = f"task-{os.urandom(8).hex()}", json.encode(payload).decode()
-        if len(text) > _LARGEST_PAYLOAD:
+        if len(text.encode()) > _LARGEST_PAYLOAD:
             raise UsageError(f"A task's payload is at most {_LARGEST_PAYLOAD >> 20} MB.")
 
         def insert(db: Sql) -> None:

@@ -1,12 +1,13 @@
 """Runs a guest's code in plain pytest, with no WebAssembly."""
 
 import sqlite3
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Self
 
 from stoic.guest import CallFailed, HostUnavailable, wire
-from stoic.kernel.errors import UsageError
+from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.wording import unknown
 
 _HOST_CALLS = {"mcp_call": "mcp"}
@@ -44,7 +45,7 @@ class FakeHost:
         self._tasks = deque(tasks)
 
     def __enter__(self) -> Self:
-        self._database = sqlite3.connect(":memory:", isolation_level=None)
+        self._database = sqlite3.connect(":memory:", isolation_level=None, cached_statements=0)
         self._outer, wire.bridge = wire.bridge, _Bridge(self._call, self.logs.append)
         return self
 
@@ -60,7 +61,9 @@ class FakeHost:
         if name not in self._answers:
             return wire.dumps(self._built_in(name, arguments))
         answer = self._answers[name](**arguments) if callable(self._answers[name]) else self._answers[name]
-        return wire.dumps({"body": answer, "url": arguments["url"]} if name == "http_fetch" else answer)
+        if name == "http_fetch":
+            answer = {"body": answer, "url": arguments["url"], **getattr(answer, "__dict__", {})}
+        return wire.dumps(answer)
 
     def _built_in(self, name: str, arguments: dict[str, Any]) -> Any:
         count = sum(called == name for called, _ in self.calls)
@@ -84,13 +87,16 @@ class FakeHost:
         raise CallFailed(f"This FakeHost has no answer for {name}. Give it one, as {name}=...")
 
     def _sql(self, sql: str, parameters: Any, *, writes: bool) -> Any:
+        from stoic.sandbox.database import confine, rows_of
+
         try:
-            self._database.execute(f"PRAGMA query_only = {not writes}")
+            confine(self._database, 64 * 2**20, writes, threading.Event())
             cursor = self._database.execute(sql, parameters)
-        except sqlite3.Error as error:
+            return max(cursor.rowcount, 0) if writes else rows_of(cursor)
+        except (sqlite3.Error, StoicError) as error:
             raise CallFailed(str(error)) from None
-        names = [column[0] for column in cursor.description or ()]
-        return max(cursor.rowcount, 0) if writes else [dict(zip(names, row, strict=True)) for row in cursor]
+        finally:
+            self._database.set_authorizer(None)
 
 
 class _Bridge:

@@ -16,16 +16,11 @@ class Output:
     """A type of answer. A validator rejects one by raising `ValueError`, or giving False or a reason."""
 
     def __init__(self, kind: Any, validators: Sequence[Validator] = (), tries: int = 3) -> None:
-        self.tries = tries
+        self.tries, self._validators = tries, validators
 
         async def return_result(result: Any) -> str:
-            for validator in validators:
-                try:
-                    verdict = await resolved(validator(result))
-                except (ValueError, AssertionError) as error:
-                    verdict = str(error) or False
-                if verdict is False or (isinstance(verdict, str) and verdict and verdict is not result):
-                    raise ToolError(f"That result is rejected. {verdict or ''}".strip())
+            if objection := await self.objection_to(result):
+                raise ToolError(objection)
             return "Accepted."
 
         return_result.__annotations__["result"] = kind
@@ -38,6 +33,17 @@ class Output:
             self.spec = self.tool.spec
         except (UsageError, TypeError, SyntaxError) as error:
             raise UsageError(f"{kind!r} is not a type that pydantic can read from JSON.") from error
+
+    async def objection_to(self, value: Any) -> str | None:
+        for validator in self._validators:
+            try:
+                verdict = await resolved(validator(value))
+            except (ValueError, AssertionError) as error:
+                return f"That result is rejected. {error}".strip()
+            is_echo = verdict is value and not isinstance(value, bool)
+            if not (verdict is None or is_echo) and (isinstance(verdict, str) or not verdict):
+                return f"That result is rejected. {verdict or ''}".strip()
+        return None
 
     def parse(self, value: Any) -> Any:
         """The value of an answer that was accepted."""

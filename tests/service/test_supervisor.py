@@ -1,0 +1,195 @@
+import asyncio
+import signal
+import time
+from collections import Counter
+from datetime import UTC, datetime, timedelta
+
+import aiohttp
+import pytest
+from msgspec.structs import replace
+
+from stoic import UsageError
+from stoic.governance import Governance
+from stoic.service import worker
+from stoic.service.config import load_config
+from stoic.service.fleet import Fleet
+from stoic.service.supervisor import Supervisor
+from stoic.storage.schedules import Schedules, new_schedule
+from stoic.testing import call
+from tests.support.agents import Stall, add, scripted
+from tests.support.command_line import write_config
+from tests.support.model_server import ModelServer
+from tests.support.serving import Client, eventually, free_port, serving, start_process
+
+TOOLS = """
+import asyncio
+
+async def step(name: str, seconds: float):
+    with open("ran", "a") as file:
+        print(name, file=file)
+    await asyncio.sleep(seconds)
+    return "stepped"
+"""
+
+
+def stepping(steps, seconds):
+    def line(request):
+        goal, done = request["messages"][0]["content"], sum(m["role"] == "tool" for m in request["messages"])
+        return call("step", name=f"{goal}-{done}", seconds=seconds) if done < steps else "All done."
+
+    return line
+
+
+async def has_run(folder, count):
+    return (folder / "ran").exists() and len((folder / "ran").read_text().split()) >= count
+
+
+async def test_fifty_runs_and_their_streams_survive_kill_9(tmp_path):
+    async def listen(session):
+        events = []
+        while not (events and events[-1]["data"]["type"] == "run_ended"):
+            try:
+                async for frame in api.frames(session, events[-1]["id"] if events else 0):
+                    events += [frame] if "id" in frame else []
+            except aiohttp.ClientError:
+                await asyncio.sleep(0.2)
+        return events
+
+    (tmp_path / "mytools.py").write_text(TOOLS)
+    port, sessions = free_port(), [f"s{n}" for n in range(50)]
+    with ModelServer(then=stepping(6, 0.4), keep=False) as model:
+        write_config(tmp_path, model, 'tools = ["mytools:step"]')
+        server = start_process("serve", "--port", port, cwd=tmp_path)
+        try:
+            async with Client(f"http://127.0.0.1:{port}") as api:
+                await asyncio.gather(
+                    *(api("POST /agents/helper/runs", {"goal": s, "session": s}) for s in sessions)
+                )
+                listening = asyncio.gather(*map(listen, sessions))
+                await eventually(lambda: has_run(tmp_path, 100))
+                server.kill()
+                server.wait()
+                assert not await has_run(tmp_path, 300)
+                server = start_process("serve", "--port", port, cwd=tmp_path)
+                for session, events in zip(sessions, await listening, strict=True):
+                    assert [each["data"] for each in events] == (
+                        await api(f"GET /sessions/{session}/events")
+                    )["events"]
+                    assert events[-1]["data"]["status"] == "completed"
+        finally:
+            server.kill()
+            server.wait()
+    assert max(Counter((tmp_path / "ran").read_text().split()).values()) == 1
+
+
+async def test_sigterm_lets_a_tool_finish_and_the_next_start_goes_on(tmp_path):
+    (tmp_path / "mytools.py").write_text(TOOLS)
+    port = free_port()
+    with ModelServer(then=stepping(2, 1)) as model:
+        write_config(tmp_path, model, 'tools = ["mytools:step"]')
+        async with Client(f"http://127.0.0.1:{port}") as api:
+            with start_process("serve", "--port", port, cwd=tmp_path) as server:
+                await api("POST /agents/helper/runs", {"goal": "g", "session": "s"})
+                await eventually(lambda: has_run(tmp_path, 1))
+                server.send_signal(signal.SIGTERM)
+            assert (server.returncode, len(model.requests)) == (0, 1)
+            with start_process("serve", "--port", port, cwd=tmp_path) as server:
+                try:
+                    await api.reaches("s", "completed")
+                finally:
+                    server.terminate()
+    assert [m["content"] for m in model.requests[-1]["messages"] if m["role"] == "tool"] == ["stepped"] * 2
+
+
+async def test_an_approval_from_another_process_wakes_the_session(tmp_path):
+    def agent(*script):
+        return scripted(*script, tools=[add], governance=Governance(ask=["add"]), store=tmp_path / "db")
+
+    (pending,) = (await agent(call("add", x=1, y=1)).run("Go", session="s")).pending
+    async with serving(agent("Done.")) as api:
+        await agent().approve("s", pending.id)
+        assert (await api.reaches("s", "completed"))["text"] == "Done."
+
+
+async def test_a_run_that_keeps_dying_is_held_back_and_then_given_up():
+    stall = Stall()
+    agent = scripted(then=stall)
+    await stall.crash(agent.run("Go", session="s"))
+    patient = worker.Worker(Fleet.of([agent]))
+    for wakes in range(worker.MOST_IDLE_WAKES):
+        if wakes == 4:
+            await patient.perform(worker.Job("advance", "s"))
+            assert stall.runs == 5
+        await stall.crash(agent.wake("s"))
+    async with serving(agent) as api:
+        assert "cut off 8 times" in (await api.reaches("s", "error"))["error"]
+
+
+async def test_a_schedule_fires_once_with_three_supervisors(tmp_path):
+    agents = [scripted(then="Done.", store=tmp_path / "db") for _ in range(3)]
+    async with serving(agents[0]) as api, Supervisor(Fleet.of(agents[1:2])), Supervisor(Fleet.of(agents[2:])):
+        soon = (datetime.now(UTC) + timedelta(seconds=0.5)).isoformat()
+        await api("POST /schedules", {"agent": "agent", "prompt": "Report", "at": soon})
+        later = await api(
+            "POST /schedules", {"agent": "agent", "prompt": "Call Bo", "cron": "0 9 1 1 *", "sender": "ada"}
+        )
+        (info,) = await eventually(lambda: agents[0].store.sessions(status="completed"))
+        await eventually(lambda: only(later, api))
+        assert (info.title, sum(len(each.model.requests) for each in agents)) == ("Report", 1)
+        await agents[0].conversation("ada").complete("Hello")
+        assert "Scheduled: Call Bo" in agents[0].model.requests[-1].system
+        await api(f"DELETE /schedules/{later['id']}")
+
+
+async def only(schedule, api):
+    return (await api("GET /schedules"))["schedules"] == [schedule]
+
+
+@pytest.mark.parametrize("missed, runs", [("once", 1), ("skip", 0)])
+async def test_times_that_were_missed(missed, runs):
+    agent = scripted(then="Done.")
+    schedules, hourly = (
+        Schedules(agent.store),
+        new_schedule("agent", prompt="Go", cron="0 * * * *", missed=missed),
+    )
+    await schedules.add(replace(hourly, next_at=time.time() - 10 * 3600))
+
+    async def has_moved_on():
+        return not await schedules.due(time.time())
+
+    async with Supervisor(Fleet.of([agent])):
+        await eventually(has_moved_on)
+        assert len(await agent.store.sessions()) == runs
+
+
+def test_cron_follows_its_time_zone_over_a_change_of_the_clocks():
+    daily = new_schedule("a", prompt="x", cron="0 9 * * *", timezone="Europe/Paris")
+    first = daily.after(datetime(2030, 3, 30, tzinfo=UTC).timestamp())
+    assert [datetime.fromtimestamp(each, UTC).hour for each in (first, daily.after(first))] == [8, 7]
+    for wrong, message in (
+        ({"cron": "daily"}, "cannot be scheduled"),
+        ({"cron": "* * * * *", "timezone": "Mars"}, "no time zone"),
+    ):
+        with pytest.raises(UsageError, match=message):
+            new_schedule("a", prompt="x", **wrong)
+
+
+async def test_guests_run_on_an_interval_and_on_mail_and_agents_dream(tmp_path):
+    (tmp_path / "a.py").write_text("from stoic import guest\nguest.a2a_send('b', 1)")
+    (tmp_path / "b.py").write_text("from stoic import guest\nwhile guest.a2a_recv(): print('got')")
+    guests = [f'[[agents]]\nname = "{name}"\nguest = "{name}.py"\ncapabilities = ["a2a"]' for name in "ba"]
+    (tmp_path / "stoic.toml").write_text(
+        "\n".join(['[[agents]]\nmodel = "local"\ndream = "* * * * * *"', *guests, "interval = 0.5"])
+    )
+    fleet = Fleet.configured(load_config(tmp_path / "stoic.toml"))
+    memory = fleet.agents["agent"]._memory_store
+    await memory.add_many(["Likes tea", "likes tea."])
+
+    async def all_has_happened():
+        return (
+            len(await fleet.store.sessions(agent="b", status="completed")) >= 2
+            and len(await memory.entries()) == 1
+        )
+
+    async with Supervisor(fleet):
+        assert await eventually(all_has_happened, 200)
