@@ -2,7 +2,7 @@
 
 import os
 
-from stoic.kernel.errors import LeaseLost, SessionBusy, SessionNotFound, StoreError, UsageError
+from stoic.kernel.errors import LeaseLost, SessionBusy, SessionNotFound, StoreError, UsageError, missing_extra
 from stoic.storage.sqlite import SQLiteStore
 from stoic.storage.store import SessionInfo, Store
 
@@ -19,12 +19,21 @@ __all__ = [
 
 
 def open_store(where: str | os.PathLike[str] | Store) -> Store:
-    """The store at a path, or in memory for ":memory:". Nothing is touched until it is first used."""
+    """The store at a path or a postgresql:// URL, or ":memory:". Nothing is touched until it is used."""
     if isinstance(where, Store):
         return where
     if not isinstance(where, str | os.PathLike) or not where or "\0" in str(where):
-        raise UsageError(f'A store is a path, ":memory:" or a Store, not {where!r}.')
+        shown = "a URL like this" if "://" in repr(where) else repr(where)  # It may hold a password.
+        raise UsageError(f'A store is a path, ":memory:" or a Store, not {shown}.')
     scheme, is_url, _ = os.fspath(where).partition("://")
-    if is_url:
-        raise UsageError(f"There is no store for {scheme}:// URLs. Give the path of a SQLite file.")
-    return SQLiteStore(where)
+    if not is_url:
+        return SQLiteStore(where)
+    if scheme not in ("postgresql", "postgres"):
+        raise UsageError(
+            f"There is no store for {scheme}:// URLs. Give the path of a SQLite file, or a postgresql:// URL."
+        )
+    try:
+        from stoic.storage.postgres.store import PostgresStore
+    except ImportError:
+        raise missing_extra("cluster", "A PostgreSQL store") from None
+    return PostgresStore(os.fspath(where))

@@ -13,11 +13,10 @@ from msgspec import json, structs
 
 from stoic.kernel.errors import StoreError, UsageError
 from stoic.kernel.usage import Usage
-from stoic.kernel.wording import unknown
 from stoic.storage.database import Database, SQLiteTables
 from stoic.storage.doorbell import Doorbell
 from stoic.storage.leases import Leases
-from stoic.storage.store import SessionInfo, Store
+from stoic.storage.store import SessionInfo, Store, check_listing
 from stoic.storage.tables import Feature, Tables
 
 _FIELDS = SessionInfo.__struct_fields__
@@ -140,10 +139,7 @@ class SQLiteStore(Store):
     async def sessions(
         self, *, before: float | None = None, limit: int | None = None, **fields: str | None
     ) -> list[SessionInfo]:
-        for name in fields.keys() - _FIELDS:
-            raise UsageError(unknown("session field", name, _FIELDS))
-        if limit is not None and limit < 0:
-            raise UsageError(f"The limit of a listing must be zero or more, not {limit}.")
+        check_listing(fields, limit)
         # IS would do for both, but it cannot use the index of parents.
         tests = "".join(f"AND {name} {'IS' if value is None else '='} ? " for name, value in fields.items())
         query = f"SELECT {', '.join(_FIELDS)} FROM sessions WHERE updated < ? {tests} ORDER BY updated DESC"

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import AbstractContextManager, AsyncExitStack, asynccontextmanager, nullcontext, suppress
 from datetime import timedelta
 from typing import Self
@@ -12,6 +12,7 @@ from msgspec import Struct, field
 
 from stoic.kernel.errors import SessionBusy, SessionNotFound, UsageError
 from stoic.kernel.usage import Usage
+from stoic.kernel.wording import unknown
 from stoic.storage.tables import Feature, Tables
 
 
@@ -143,6 +144,13 @@ class Store(ABC):
 
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
+
+
+def check_listing(fields: Iterable[str], limit: int | None) -> None:
+    for name in set(fields).difference(SessionInfo.__struct_fields__):
+        raise UsageError(unknown("session field", name, SessionInfo.__struct_fields__))
+    if limit is not None and limit < 0:
+        raise UsageError(f"The limit of a listing must be zero or more, not {limit}.")
 
 
 @asynccontextmanager

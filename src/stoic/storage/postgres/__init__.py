@@ -1,0 +1,1 @@
+"""The store in PostgreSQL. Importing any module of this package imports psycopg."""
