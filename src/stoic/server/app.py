@@ -13,7 +13,7 @@ from starlette.exceptions import HTTPException
 
 from stoic.kernel.errors import Blocked, SessionBusy, SessionNotFound, StoicError, StoreError, UsageError
 from stoic.kernel.secrets import protect, redact
-from stoic.server import agents, memories, schedules, sessions
+from stoic.server import agents, dashboard, memories, schedules, sessions
 from stoic.server.guard import Guard, refusal
 from stoic.server.shapes import Serving
 from stoic.service.dispatch import QueueFull
@@ -60,6 +60,7 @@ def build_app(supervisor: Supervisor, token: str) -> FastAPI:
     described = [Depends(HTTPBearer(auto_error=False))]  # The guard checks it.
     for module in (agents, sessions, schedules, memories):
         app.include_router(module.router, prefix="/v1", dependencies=described)
+    app.include_router(dashboard.router)
     for error in (StoicError, RequestValidationError, HTTPException):
         app.add_exception_handler(error, _refuse)
     return app

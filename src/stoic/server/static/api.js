@@ -1,0 +1,56 @@
+// Calls the HTTP API. Every URL is relative, since the app may be mounted under a prefix.
+
+import { token } from "./token.js";
+
+/** Says "online", "offline", "unauthorized", and "changed" after a write. */
+export const news = new EventTarget();
+const tell = (name) => news.dispatchEvent(new Event(name));
+
+/** url`sessions/${id}` escapes each value. */
+export const url = (parts, ...values) => String.raw(parts, ...values.map(encodeURIComponent));
+
+export function query(fields) {
+  const text = String(new URLSearchParams(Object.entries(fields).filter(([, value]) => value)));
+  return text && `?${text}`;
+}
+
+/** A whole number that a double would round keeps its digits, since it may be an account or an amount. */
+export function parse(text) {
+  if (!/\d{16}/.test(text)) return JSON.parse(text);
+  const isLong = (value, source) => Number.isInteger(value) && !Number.isSafeInteger(value) && source;
+  return JSON.parse(text, (_, value, context) => (isLong(value, context?.source) ? JSON.rawJSON(context.source) : value));
+}
+
+export async function send(path, { headers, bearer = token(), ...options } = {}) {
+  let response;
+  try {
+    response = await fetch(`v1/${path}`, { ...options, headers: { authorization: `Bearer ${bearer}`, ...headers } });
+  } catch (error) {
+    if (error.name === "AbortError") throw error;
+    tell("offline");
+    throw new Error("The server cannot be reached.");
+  }
+  tell("online");
+  if (response.ok) return response;
+  if (response.status === 401 && bearer === token()) tell("unauthorized");
+  const refusal = await response.json().catch(() => null);
+  const message = refusal?.error?.message ?? `The server answered ${response.status}.`;
+  throw Object.assign(new Error(message), { status: response.status });
+}
+
+export async function get(path, signal) {
+  return parse(await (await send(path, { signal })).text());
+}
+
+/** A body that is text is JSON already. */
+export async function post(path, body = {}) {
+  const text = typeof body === "string" ? body : JSON.stringify(body);
+  const response = await send(path, { method: "POST", body: text, headers: { "content-type": "application/json" } });
+  tell("changed");
+  return response.json();
+}
+
+export async function remove(path) {
+  await send(path, { method: "DELETE" });
+  tell("changed");
+}

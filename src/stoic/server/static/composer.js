@@ -1,0 +1,36 @@
+// The box under a transcript: it steers a run that is under way, and otherwise starts the next.
+
+import { post, url } from "./api.js";
+import { h } from "./dom.js";
+import { checkbox, form, toast } from "./widgets.js";
+
+const URGENT = 10;
+const unsent = new Map();
+
+export function composer({ id, info, log }) {
+  // A new goal would decline the calls that wait, or speak in the name of a conversation's sender.
+  const isSignal = () => ["running", "suspended"].includes(log.status) || Boolean(info.sender);
+  const text = h("textarea", { name: "text", rows: 1, required: true, "aria-label": "Message", value: unsent.get(id) });
+  text.oninput = () => unsent.set(id, text.value);
+  const [send, urgent] = [h("button.primary"), checkbox("Urgent", "urgent")];
+  urgent.title = "Cut the model's present reply short";
+
+  async function submit(fields) {
+    if (isSignal()) {
+      await post(url`sessions/${id}/signal`, { kind: "message", payload: fields.text, priority: fields.urgent ? URGENT : 0 });
+      toast("The agent hears it before its next turn");
+    } else {
+      await post(url`agents/${info.agent}/runs`, { goal: fields.text, session: id });
+    }
+    node.reset();
+    unsent.delete(id);
+  }
+
+  const node = form(".composer", submit, h(".row", text, urgent, send));
+  function update() {
+    const [label, hint] = isSignal() ? ["Steer", "Tell the agent something"] : ["Send", "Give it the next goal"];
+    if (send.textContent !== label) [send.textContent, text.placeholder] = [label, hint];
+    urgent.hidden = log.status !== "running";
+  }
+  return { node, update };
+}

@@ -1,0 +1,51 @@
+// The card on which someone approves, denies or answers a call.
+
+import { post, url } from "./api.js";
+import { h, sync } from "./dom.js";
+import { exact } from "./format.js";
+import { sessionLink } from "./routes.js";
+import { ask, button, field, form, toast, when } from "./widgets.js";
+
+export const DECIDER = "stoic.decider";
+
+export function pendingCards(parent, calls) {
+  sync(parent, calls, (call) => `${call.id} ${call.number ?? 0}`, card);
+}
+
+function card(call) {
+  const isQuestion = call.kind === "question";
+  const isOnlyAQuestion = isQuestion && Object.values(call.arguments).every((value) => value === call.reason);
+  const by = () => localStorage.getItem(DECIDER) || "the dashboard";
+
+  async function settle(choice, body, done) {
+    await post(url`sessions/${call.session}/calls/${call.id}/${choice}`, body);
+    toast(`${done} ${call.name}`);
+  }
+
+  const deny = () =>
+    ask(`Deny ${call.name}`, "Deny", ({ reason }) => settle("deny", { reason, by: by() }, "Denied"),
+      field("Reason", h("textarea", { name: "reason", rows: 3 }), "The model is told this. It may be empty."), ".danger");
+
+  function approveEdited({ edited }) {
+    if (JSON.parse(edited)?.constructor !== Object) throw new Error("The arguments must be a JSON object.");
+    // As it was typed, so that no number is rounded on the way.
+    return settle("approve", `{"by":${JSON.stringify(by())},"arguments":${edited}}`, "Approved");
+  }
+
+  const edit = () =>
+    ask(`Edit ${call.name}`, "Approve as edited", approveEdited,
+      field("Arguments", h("textarea.mono", { name: "edited", rows: 12, spellcheck: false, value: exact(call.arguments) }), "They pass the gate again."));
+
+  const choices = isQuestion
+    ? form(".stack", ({ value }) => settle("answer", { value, by: by() }, "Answered"),
+        h("textarea", { name: "value", rows: 2, required: true, "aria-label": "Your answer", placeholder: "Your answer" }),
+        h(".row", h("button.primary", "Answer"), button("Deny…", deny)))
+    : h(".row", button("Approve", () => settle("approve", { by: by() }, "Approved"), ".primary"), button("Edit…", edit), button("Deny…", deny));
+
+  return h("section.card.pending.stack", { "aria-label": `${call.name} waits` },
+    h("header.row", h("span.status.warn", isQuestion ? "Question" : "Needs approval"), h("b.mono", call.name),
+      call.agent && h("span.aside", h("a", { href: sessionLink(call.session) }, call.agent), " · ", when(call.since * 1000))),
+    h(isQuestion ? "p.prose" : "p.prose.muted", call.reason),
+    !isOnlyAQuestion && h("pre", exact(call.arguments)),
+    choices);
+}

@@ -1,0 +1,45 @@
+// Keyboard shortcuts. None of them approves, stops or deletes anything.
+
+import { h } from "./dom.js";
+import { go, link } from "./routes.js";
+import { switchTheme } from "./theme.js";
+import { button, dialog } from "./widgets.js";
+
+const visible = (selector) => [...document.querySelectorAll(selector)].filter((node) => node.offsetParent);
+
+function step(by) {
+  const rows = [...document.querySelectorAll(".sessions a")];
+  const row = rows[Math.max(0, rows.findIndex((each) => each.ariaCurrent) + by)];
+  row?.click();
+  row?.scrollIntoView({ block: "nearest" });
+}
+
+const SHORTCUTS = [
+  [["n"], "Start a run", () => go(link(["new"]))],
+  [["s", "a", "m", "c"], "Sessions, approvals, memory, schedules", (index) => visible(".bar-top nav a")[index].click()],
+  [["j", "k"], "Next session, previous session", (index) => step(index ? -1 : 1)],
+  [["1", "2", "3", "4"], "Transcript, timeline, context, events", (index) => visible(".tabs a")[index]?.click()],
+  [["/"], "Search the list", () => visible("input[type=search]")[0]?.focus()],
+  [["f"], "Find in this session", () => visible(".tools input")[0]?.focus()],
+  [["r"], "Write to the agent", () => visible("main textarea").at(-1)?.focus()],
+  [["t"], "Light or dark", switchTheme],
+  [["?"], "Show these keys", showKeys],
+];
+
+export function showKeys() {
+  const rows = [...SHORTCUTS, [["Ctrl+Enter"], "Send a form"], [["Esc"], "Leave a field, or close a dialog"]];
+  const node = dialog("Keys",
+    h("dl.shortcuts", rows.map(([keys, meaning]) => [h("dt", keys.map((key) => h("kbd", key))), h("dd", meaning)])),
+    h(".row.end", button("Close", () => node.close())));
+}
+
+export function listenForKeys(signal) {
+  addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog")) return;
+    if (event.target.matches("input, textarea, select")) return event.key === "Escape" && event.target.blur();
+    const [keys, , act] = SHORTCUTS.find(([keys]) => keys.includes(event.key)) ?? [];
+    if (!act) return;
+    event.preventDefault();
+    act(keys.indexOf(event.key));
+  }, { signal });
+}

@@ -1,0 +1,153 @@
+// Folds a session's events into what the views show. It draws nothing. The log leaves defaults out.
+
+import { plain, whole } from "./format.js";
+import { Runs } from "./spans.js";
+
+const USAGE = ["input_tokens", "output_tokens", "cached_tokens", "usd"];
+const TOLD = { repeats: "Warned of repeated calls", skill: "Loaded a skill", result: "Asked for a typed answer" };
+
+export class Log {
+  events = [];
+  /** The transcript. An item's `version` grows when it changes. */
+  items = [];
+  calls = new Map();
+  /** The replies under way, by the sub-agent that they come from, or "". */
+  drafts = new Map();
+  runs = new Runs();
+  usage = {};
+  turns = 0;
+  model = "";
+  status = "unfinished";
+  isGuest = false;
+  /** Grows with each event that may change the status, or the calls that wait. */
+  milestones = 0;
+
+  constructor(session) {
+    this.session = session;
+  }
+
+  apply(event) {
+    this.events.push(event);
+    const call = this.calls.get(event.call_id ?? event.letter?.call_id);
+    if (call) call.version++;
+    this.#take(event, call ?? {});
+    this.runs.apply(event, this, call);
+    if (/^(run_|woken|parked|received|heard)/.test(event.type)) this.milestones++;
+  }
+
+  /** What is streamed and never logged. */
+  hear(name, { origin = "", text, message, call_id }) {
+    const draft = this.drafts.get(origin) ?? { origin, text: "", thinking: "", notice: "" };
+    if (name === "discard") return this.drafts.set(origin, { ...draft, text: "", thinking: "" });
+    if (name === "tool_progress") {
+      const call = this.calls.get(call_id);
+      return call && Object.assign(call, { progress: message, version: call.version + 1 });
+    }
+    if (this.isGuest) return; // Its lines are logged too.
+    if (name === "text_delta") draft.text += text;
+    if (name === "thinking_delta") draft.thinking += text;
+    if (name === "notice") draft.notice = message;
+    this.drafts.set(origin, draft);
+  }
+
+  #take(event, call) {
+    switch (event.type) {
+      case "imported":
+        return this.#note(`Imported ${whole(event.messages.length)} messages`, event.messages);
+      case "instructed": {
+        const text = [event.instructions, ...Object.values(event.knowledge ?? {})].filter(Boolean).join("\n\n");
+        return text && this.#note("Instructions", text);
+      }
+      case "equipped":
+        if (this.model && this.model !== event.model) this.#note(`The model is now ${event.model}`);
+        return (this.model = event.model);
+      case "run_started":
+        [this.status, this.isGuest] = ["running", event.provider === "sandbox"];
+        if (event.recalled) this.#note("Recalled from memory", event.recalled);
+        return this.#add("goal", { content: event.goal, criteria: event.criteria ?? [], isGuest: this.isGuest });
+      case "woken":
+        this.drafts.clear();
+        if (this.items.at(-1)?.status === "suspended") this.items.pop();
+        return (this.status = "running");
+      case "replied":
+        return this.#reply(event);
+      case "relayed":
+        return this.#call(event.call, event.within ?? "");
+      case "reported":
+        if (event.kind === "log") return this.#add("line", { text: plain(event.data) });
+        return this.#note([event.kind, event.data?.title, event.data?.status].filter(Boolean).map(plain).join(" · "), event.data);
+      case "forked":
+        return this.#add("fork", { session: event.session });
+      case "judged":
+        return call.verdicts?.push(event);
+      case "parked":
+        return Object.assign(call, { state: "waiting", pending: event.pending });
+      case "spent":
+        this.#spend(event.usage, call.usage);
+        return (call.usage = event.usage);
+      case "call_started":
+        return Object.assign(call, { state: "running", started: event.at });
+      case "call_finished":
+        for (const origin of this.drafts.keys()) if (origin) this.drafts.delete(origin);
+        return Object.assign(call, { state: outcomeOf(call, event), result: event });
+      case "pinned":
+        return event.text && this.#note(`Pinned: ${event.key}`, event.text);
+      case "compacted":
+        this.#spend(event.usage);
+        return this.#note(`Compacted ${whole(event.count)} messages (${event.method}) at ${whole(event.tokens)} tokens`, event.summary);
+      case "received":
+      case "heard":
+        return this.#letter(event.letter, call);
+      case "told":
+        return event.about === "signals" || this.#note(TOLD[event.about] ?? "Told the model", event.text);
+      case "run_ended":
+        this.drafts.clear();
+        this.status = event.status;
+        return this.#add("end", { status: event.status, error: event.error, took: event.at - this.runs.last.start });
+    }
+  }
+
+  #reply({ message, usage, model }) {
+    this.drafts.clear();
+    this.turns++;
+    this.#spend(usage);
+    if (message.content || message.thinking) {
+      this.#add("reply", { content: message.content, thinking: message.thinking, usage, model, turn: this.turns });
+    }
+    for (const call of message.calls ?? []) this.#call(call);
+  }
+
+  #call(call, within) {
+    this.calls.set(call.id, this.#add("call", { ...call, within, state: "queued", verdicts: [], decisions: [] }));
+  }
+
+  #letter(letter, call) {
+    if (letter.type === "signal") return this.#add("signal", { name: letter.kind, payload: letter.payload });
+    if (letter.type === "interrupt") return this.#note("Asked to stop");
+    if (call.decisions) return call.decisions.push(letter);
+    this.#note(`${letter.by ?? "Someone"} chose to ${letter.verdict} a sub-agent's call`, letter.value);
+  }
+
+  #note(title, detail) {
+    this.#add("note", { title, detail });
+  }
+
+  #add(kind, fields) {
+    const item = { ...fields, kind, key: this.#keys++, version: 0, at: this.events.at(-1).at };
+    this.items.push(item);
+    return item;
+  }
+
+  #keys = 0;
+
+  #spend(usage = {}, counted = {}) {
+    for (const name of USAGE) {
+      if (usage[name] != null) this.usage[name] = (this.usage[name] ?? 0) + usage[name] - (counted[name] ?? 0);
+    }
+  }
+}
+
+function outcomeOf({ verdicts = [], decisions = [] }, result) {
+  if (!result.is_error) return "done";
+  return [verdicts.at(-1), decisions.at(-1)].some((each) => each?.verdict === "deny") ? "denied" : "failed";
+}

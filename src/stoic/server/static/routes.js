@@ -1,0 +1,22 @@
+// What is on show is in the address's fragment, so any view can be linked to.
+
+import { query } from "./api.js";
+
+export const link = (parts, fields = {}) => `#/${parts.filter(Boolean).map(encodeURIComponent).join("/")}${query(fields)}`;
+
+export const sessionLink = (id, tab, fields) => link(["sessions", id, tab], fields);
+
+export function route() {
+  const [path, search] = location.hash.replace(/^#\/?/, "").split(/\?(.*)/);
+  const decoded = (part) => new URLSearchParams(`p=${part.replace(/[+&]/g, encodeURIComponent)}`).get("p");
+  return { parts: path.split("/").map(decoded), fields: Object.fromEntries(new URLSearchParams(search)) };
+}
+
+export function go(address) {
+  location.hash = address;
+}
+
+/** Put a view's filters in the address, without drawing it again. */
+export function remember(fields) {
+  history.replaceState(null, "", link(route().parts, fields));
+}

@@ -1,0 +1,160 @@
+// One session: its heading, its tabs, and the stream that keeps them live.
+
+import { get, news, post, remove, url } from "./api.js";
+import { composer } from "./composer.js";
+import { context } from "./context.js";
+import { fill, h, onAbort, showCurrent, sync } from "./dom.js";
+import { rawEvents } from "./events.js";
+import { count, dollars, percent, plural, tokensOf } from "./format.js";
+import { Log } from "./log.js";
+import { coalesced } from "./polling.js";
+import { go, link, route, sessionLink } from "./routes.js";
+import { catchUp, follow } from "./stream.js";
+import { timeline } from "./timeline.js";
+import { transcript } from "./transcript.js";
+import { ask, badge, button, copyButton, empty, field, toast } from "./widgets.js";
+
+const TABS = [
+  ["", "Transcript", transcript],
+  ["timeline", "Timeline", timeline],
+  ["context", "Context", context],
+  ["events", "Events", rawEvents],
+];
+
+export function sessionView({ agents, signal }) {
+  const id = route().parts[1];
+  const node = h(".session", h("p.note.working.loading", "Loading"));
+  open(node, id, agents, signal).catch((error) => {
+    if (signal.aborted) return;
+    const title = error.status === 404 ? "There is no such session" : "The session cannot be shown";
+    fill(node, empty(title, error.message, h("a.button", { href: link([]) }, "All sessions")));
+  });
+  return node;
+}
+
+async function open(node, id, agents, signal) {
+  const log = new Log(id);
+  const info = await firstInfo(id, signal);
+  await catchUp(log, signal);
+  const isDriven = !info.parent && agents.some((each) => each.name === info.agent && each.kind === "agent");
+  const session = { id, log, info, signal, children: new Map(), fork: isDriven ? (turn) => fork(session, turn) : null };
+  const [facts, actions, tools, body] = [h(".facts"), h(".row"), h(".row.tools"), h(".body")];
+  const links = TABS.map(([name, label]) => h("a", { href: sessionLink(id, name) }, label));
+  const box = isDriven ? composer(session) : null;
+  let tab;
+  let [milestones, calls] = [-1, -1];
+
+  const draw = coalesced(() => {
+    const status = log.status === "running" && session.info.status === "unfinished" ? "unfinished" : log.status;
+    const all = factsOf(session);
+    sync(facts, [all], () => 0, () => h(".row", badge(status), all, info.parent && h("a", { href: sessionLink(info.parent) }, "Its parent")),
+      () => status + all.map((each) => each.textContent));
+    sync(actions, actionsOf(session), ([label]) => label, (action) => button(...action));
+    box?.update();
+    tab.update();
+  }, 40);
+
+  // A failure here shows as the banner of a lost connection, and the next tick tries again.
+  const refreshInfo = coalesced(async () => {
+    milestones = log.milestones;
+    await get(url`sessions/${id}`, signal).then((fresh) => (session.info = fresh), () => (milestones = -1));
+    draw();
+  }, 200);
+
+  const refreshChildren = coalesced(async () => {
+    calls = log.events.length;
+    const page = await get(url`sessions?parent=${id}&limit=1000`, signal).catch(() => (calls = -1));
+    for (const child of page.sessions ?? []) session.children.set(child.id, child);
+    draw();
+  }, 1000);
+
+  function changed() {
+    if (milestones !== log.milestones) refreshInfo();
+    if (log.calls.size && calls !== log.events.length) refreshChildren();
+    draw();
+  }
+
+  function showTab() {
+    const { parts, fields } = route();
+    if (signal.aborted) return;
+    const index = Math.max(0, TABS.findIndex(([name]) => name === parts[2]));
+    links.forEach((each, at) => showCurrent(each, at === index));
+    tab = TABS[index][2](session, fields);
+    fill(tools, tab.tools);
+    fill(body, tab.node);
+    if (box) box.node.hidden = index > 0;
+    tab.update();
+  }
+
+  fill(node,
+    h("header.top",
+      h(".titled", h("h1", { title: info.title }, info.title || id), h(".row", actions, copyButton("Copy link", () => location.href))),
+      facts, h(".tabbed", h("nav.tabs", { "aria-label": "Views of the session" }, links), tools)),
+    body, box?.node);
+  showTab();
+  addEventListener("hashchange", showTab, { signal });
+  news.addEventListener("changed", refreshInfo, { signal });
+  const timer = setInterval(() => {
+    if (document.hidden) return;
+    if (milestones < 0 || (log.status === "running" && session.info.status === "unfinished")) refreshInfo();
+    if (log.status === "running" && log.items.at(-1)?.state === "running") refreshChildren();
+    tab.tick?.();
+  }, 1000);
+  onAbort(signal, () => clearInterval(timer));
+  changed();
+  await follow(log, signal, changed);
+}
+
+/** A guest's session exists only once a worker has taken it up. */
+async function firstInfo(id, signal) {
+  for (let tries = route().fields.starting ? 120 : 0; ; tries--) {
+    try {
+      return await get(url`sessions/${id}`, signal);
+    } catch (error) {
+      if (error.status !== 404 || !tries) throw error;
+      await new Promise((resolve) => setTimeout(resolve, 500));
+    }
+  }
+}
+
+function factsOf({ id, info, log }) {
+  const { usage } = log;
+  const facts = [
+    info.agent,
+    !log.isGuest && log.model,
+    info.sender && `from ${info.sender}`,
+    info.project && `in ${info.project}`,
+    !log.isGuest && plural(log.turns, "turn"),
+    tokensOf(usage) && `${count(tokensOf(usage))} tokens`,
+    usage.cached_tokens && `${percent(usage.cached_tokens, usage.input_tokens)} cached`,
+    dollars(usage.usd),
+  ];
+  return [...facts.filter(Boolean).map((fact) => h("span", fact)), h("span.mono.id", id)];
+}
+
+function actionsOf(session) {
+  const { id, info, log } = session;
+  if (info.parent) return [];
+  const tell = (verb, done) => () => post(url`sessions/${id}/${verb}`).then(() => toast(done));
+  const erase = () =>
+    ask("Delete this session?", "Delete", () => remove(url`sessions/${id}`).then(() => go(link([]))),
+      h("p", "Its log and its sub-agents' logs are deleted for good."), ".danger");
+  return [
+    ["running", "suspended"].includes(log.status) && ["Stop", tell("interrupt", "Stopping")],
+    session.fork && log.status === "error" && ["Retry", tell("wake", "Retrying")],
+    session.fork && ["Fork…", () => session.fork(log.turns)],
+    log.status !== "running" && ["Delete…", erase, ".quiet"],
+  ].filter(Boolean);
+}
+
+function fork({ id, log }, turn) {
+  async function submit(fields) {
+    const made = await post(url`sessions/${id}/fork`, { turn: Number(fields.turn), name: fields.name.trim() || null });
+    go(sessionLink(made.session));
+  }
+  ask("Fork this session", "Fork", submit, [
+    field("After turn", h("input", { name: "turn", type: "number", min: 0, max: log.turns, value: turn, required: true }),
+      "A copy that ends in the middle of a run goes on from there, and may call tools."),
+    field("New session's id", h("input", { name: "name", maxLength: 200, placeholder: "Generated" })),
+  ]);
+}
