@@ -3,13 +3,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo test lint bench
+.PHONY: cluster demo test lint bench
 
 demo: .venv/has-local
 	$(BIN)/python examples/demo.py
 
 test: .venv/has-dev
 	$(BIN)/python -m pytest $(ARGS)
+
+cluster: .venv/has-dev
+	$(BIN)/python examples/cluster/up.py
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

@@ -5,7 +5,7 @@ import sqlite3
 import sys
 import tempfile
 import time
-from contextlib import closing
+from contextlib import asynccontextmanager, closing
 from pathlib import Path
 from statistics import median
 
@@ -32,41 +32,50 @@ async def streamed(api: Client) -> bool:
     return text.count('"call_finished"') == 5 and '"status":"completed"' in text
 
 
-async def listing_ms(api: Client, file: Path, sessions: int) -> list[float]:
+def fill(file: Path, sessions: int) -> None:
     with closing(sqlite3.connect(file)) as db, db:
         (have,) = db.execute("SELECT count(*) FROM sessions").fetchone()
-        rows = [(f"old{n}", n, n, f"u{n % 20}") for n in range(have, sessions)]
-        db.executemany(
-            f"INSERT INTO sessions VALUES ({ROW})",
-            rows,
-        )
-
-    async def once(query: str) -> float:
-        start = time.perf_counter()
-        await api(f"GET /sessions{query}")
-        return (time.perf_counter() - start) * 1000
-
-    return [median([await once(query) for _ in range(40)]) for query in LISTINGS]
+        rows = [(f"old{n}", n, n, f"u{n % 10}") for n in range(have, sessions)]
+        db.executemany(f"INSERT INTO sessions VALUES ({ROW})", rows)
 
 
-async def measure(folder: Path, port: int) -> None:
-    async with Client(f"http://127.0.0.1:{port}") as api:
-        start = time.perf_counter()
-        finished = sum(await asyncio.gather(*(streamed(api) for _ in range(RUNS))))
-        print(f"{finished} of {RUNS} streaming runs finished in {time.perf_counter() - start:.1f} s")
-        small, large = [await listing_ms(api, folder / "log.db", size) for size in (1000, 100_000)]
-    for query, few, many in zip(LISTINGS, small, large, strict=True):
-        print(f"GET /sessions{query}: {few:.1f} ms at 1,000 and {many:.1f} ms at 100,000")
-    sys.exit(finished != RUNS or sum(large) > 2 * sum(small))
+async def milliseconds(api: Client, query: str) -> float:
+    start = time.perf_counter()
+    await api(f"GET /sessions{query}")
+    return (time.perf_counter() - start) * 1000
 
 
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as name, ModelServer(then=reply, keep=False) as model:
+@asynccontextmanager
+async def server(model: ModelServer):
+    with tempfile.TemporaryDirectory() as name:
         folder, port = Path(name), free_port()
         (folder / "mytools.py").write_text("async def add(x: int, y: int):\n    return x + y\n")
         write_config(folder, model, 'tools = ["mytools:add"]', 'store = "log.db"')
-        with start_process("serve", "--port", port, cwd=folder) as server:
+        with start_process("serve", "--port", port, cwd=folder) as process:
             try:
-                asyncio.run(measure(folder, port))
+                async with Client(f"http://127.0.0.1:{port}") as api:
+                    yield api, folder / "log.db"
             finally:
-                server.terminate()
+                process.terminate()
+
+
+async def measure(model: ModelServer) -> bool:
+    async with server(model) as (api, _):
+        start = time.perf_counter()
+        finished = sum(await asyncio.gather(*(streamed(api) for _ in range(RUNS))))
+        print(f"{finished} of {RUNS} streaming runs finished in {time.perf_counter() - start:.1f} s")
+    ratios = []
+    async with server(model) as (small, small_file), server(model) as (large, large_file):
+        fill(small_file, 1000)
+        fill(large_file, 100_000)
+        for query in LISTINGS:
+            pairs = [(await milliseconds(small, query), await milliseconds(large, query)) for _ in range(60)]
+            few, many = map(median, zip(*pairs, strict=True))
+            ratios.append(many / few)
+            print(f"GET /sessions{query}: {few:.1f} ms at 1,000 and {many:.1f} ms at 100,000")
+    return finished == RUNS and max(ratios) < 1.5
+
+
+if __name__ == "__main__":
+    with ModelServer(then=reply, keep=False) as model:
+        sys.exit(not asyncio.run(measure(model)))

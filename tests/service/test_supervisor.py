@@ -17,31 +17,14 @@ from stoic.service.supervisor import Supervisor
 from stoic.storage.schedules import Schedules, new_schedule
 from stoic.testing import call
 from tests.support.agents import Stall, add, scripted
+from tests.support.cluster import TOOLS, stepping
 from tests.support.command_line import write_config
 from tests.support.model_server import ModelServer
 from tests.support.serving import Client, eventually, free_port, serving, start_process
 
-TOOLS = """
-import asyncio
-
-async def step(name: str, seconds: float):
-    with open("ran", "a") as file:
-        print(name, file=file)
-    await asyncio.sleep(seconds)
-    return "stepped"
-"""
-
-
-def stepping(steps, seconds):
-    def line(request):
-        goal, done = request["messages"][0]["content"], sum(m["role"] == "tool" for m in request["messages"])
-        return call("step", name=f"{goal}-{done}", seconds=seconds) if done < steps else "All done."
-
-    return line
-
 
 async def has_run(folder, count):
-    return (folder / "ran").exists() and len((folder / "ran").read_text().split()) >= count
+    return (folder / "ran").exists() and len((folder / "ran").read_text().splitlines()) >= count
 
 
 async def test_fifty_runs_and_their_streams_survive_kill_9(tmp_path):
@@ -79,7 +62,7 @@ async def test_fifty_runs_and_their_streams_survive_kill_9(tmp_path):
         finally:
             server.kill()
             server.wait()
-    assert max(Counter((tmp_path / "ran").read_text().split()).values()) == 1
+    assert max(Counter((tmp_path / "ran").read_text().split()[::2]).values()) == 1
 
 
 async def test_sigterm_lets_a_tool_finish_and_the_next_start_goes_on(tmp_path):

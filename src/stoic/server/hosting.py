@@ -39,9 +39,7 @@ async def host(app: FastAPI, address: str, port: int, announce: Callable[[str], 
             f"Cannot listen on {address}, port {port}: {error.strerror}. Choose another with --port."
         ) from None
     with listener:
-        await (
-            app.state.supervisor.schedules.all()
-        )  # A store that cannot be used fails here, with one message.
+        await app.state.supervisor.start()  # Here a failure gives one message, and no traceback.
         url = f"http://{f'[{address}]' if ':' in address else address}:{listener.getsockname()[1]}"
         server = _Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3, ws="none"))
         server.on_started = lambda: announce(url)
