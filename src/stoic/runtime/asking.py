@@ -12,6 +12,7 @@ from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.letters import URGENT
 from stoic.kernel.messages import Message, encodable
 from stoic.kernel.stream import Discard, StreamEvent, TextDelta, ThinkingDelta, ToolCall
+from stoic.runtime import tracing
 from stoic.runtime.host import Host
 from stoic.runtime.parts import new_call_id
 
@@ -34,7 +35,9 @@ class Asker:
             self._memo, self._memo_resets = {}, state.resets
         request = replace(build_request(state, host.parts.settings, self._memo), needs_cost=self._needs_cost)
         await host.writer.flush()
-        reply = await self._complete(request)
+        reply = await tracing.of_model(
+            host.parts.provider.name, request, self._complete(request), is_screened=self._holds_text
+        )
         if not state.running:  # A guest's deadline has ended it.
             return
         await self._record(reply)

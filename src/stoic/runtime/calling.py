@@ -15,6 +15,7 @@ from stoic.kernel.secrets import redact
 from stoic.kernel.steps import Step
 from stoic.kernel.stream import ToolCall, ToolProgress
 from stoic.kernel.wording import describe
+from stoic.runtime import tracing
 from stoic.runtime.admitting import admit
 from stoic.runtime.host import Host, calling_host
 from stoic.tools import Tool, ToolContext, ToolError
@@ -67,14 +68,16 @@ class Caller:
         self._writer.record(ev.CallStarted(call.id))
         await self._writer.flush()
         try:
-            content, is_error = await self._run(tool, step, checked)
+            content, is_error = await tracing.of_tool(step.call, self._reviewed(tool, step, checked))
         except Waiting as waiting:
             return await self._park(step, waiting.reason)
-        content, is_error = await self._host.parts.gate.review(step.call, content, is_error)
         if step.is_edited:
             edited = ev.encode(step.call.arguments).decode()
             content = as_content([*parts_of(content), f"(Its approver changed the arguments to {edited}.)"])
         return await self._finish(step, content, is_error=is_error)
+
+    async def _reviewed(self, tool: Tool, step: Step, checked: Any) -> tuple[Content, bool]:
+        return await self._host.parts.gate.review(step.call, *await self._run(tool, step, checked))
 
     async def _run(self, tool: Tool, step: Step, checked: Any) -> tuple[Content, bool]:
         calling_host.set(self._host)

@@ -16,6 +16,7 @@ from stoic.kernel.result import Result, result_of
 from stoic.kernel.secrets import redact
 from stoic.kernel.stream import ToolResult
 from stoic.kernel.wording import describe
+from stoic.runtime import tracing
 from stoic.runtime.asking import Asker
 from stoic.runtime.calling import Caller
 from stoic.runtime.host import Host
@@ -36,6 +37,9 @@ class Driver:
 
     async def drive(self) -> tuple[Result, StoicError | None]:
         """Take the run to its end, and give its result with the error that ended it, if one did."""
+        return await tracing.of_run(self._host, self._drive())
+
+    async def _drive(self) -> tuple[Result, StoicError | None]:
         run = self._state.run
         if run.limits.seconds:
             self._deadline = asyncio.get_running_loop().time() + run.limits.seconds - run.milliseconds / 1000

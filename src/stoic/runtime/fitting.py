@@ -13,6 +13,7 @@ from stoic.kernel.secrets import redact
 from stoic.kernel.stream import Emit, Error
 from stoic.kernel.usage import Usage
 from stoic.kernel.wording import describe
+from stoic.runtime import tracing
 from stoic.runtime.parts import Parts
 from stoic.runtime.writer import Writer
 
@@ -127,7 +128,8 @@ class Fitter:
                 settings["max_tokens"] = state.gauge.tokens(cut.summary_size)
             window = None if chosen else state.run.limits.context
             request = Request(system=system, messages=[message], settings=settings, window=window)
-            reply = await (chosen or self._parts.provider).complete(request, lambda event: None)
+            model = chosen or self._parts.provider
+            reply = await tracing.of_model(model.name, request, model.complete(request, lambda event: None))
         except Exception as error:
             self._emit(Error(f"The summary failed, so a digest stands in for it: {redact(describe(error))}"))
             return "", None
