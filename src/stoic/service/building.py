@@ -19,6 +19,7 @@ from stoic.service.entries import AgentEntry, Entry, GuestEntry
 from stoic.service.mcp import build_mcp
 from stoic.service.memories import build_memory
 from stoic.service.models import build_model
+from stoic.service.peers import build_peers
 from stoic.service.references import load
 from stoic.service.rules import build_governance, check_names
 from stoic.service.tables import within
@@ -58,7 +59,11 @@ class _Builder:
             agent = Agent(
                 self._model(entry.model),
                 instructions=entry.instructions,
-                tools=[*(each for name in entry.tools for each in self._tools(name)), *self._servers()],
+                tools=[
+                    *(each for name in entry.tools for each in self._tools(name)),
+                    *build_peers(entry.peers).values(),
+                    *self._servers(),
+                ],
                 initial_memory=entry.initial_memory,
                 skills=[self._config.locate(each) for each in skills],
                 knowledge=self._knowledge(entry.knowledge) if entry.knowledge else None,
@@ -85,6 +90,7 @@ class _Builder:
                 intent_policy=entry.intent_policy,
                 model=self._model(entry.model) if entry.model else None,
                 mcp=self._servers(),
+                peers=build_peers(entry.peers),
                 **given | self._shared_arguments(),
             )
 

@@ -15,6 +15,7 @@ from stoic.service.endpoints import check_endpoints
 from stoic.service.mcp import check_mcp
 from stoic.service.memories import check_memory
 from stoic.service.models import check_model
+from stoic.service.peers import Peers, check_peers
 from stoic.service.rules import build_governance
 from stoic.service.tables import SECRET_KEYS, fill, within
 from stoic.storage.schedules import Missed, Schedule, new_schedule
@@ -28,6 +29,7 @@ class Entry(Struct, kw_only=True):
     settings: dict[str, Any] = field(default_factory=dict)
     limits: dict[str, Any] = field(default_factory=dict)
     mcp: str | dict[str, Any] | None = None
+    peers: Peers = field(default_factory=dict)
     memory: bool | dict[str, Any] = False
     endpoints: list[str | dict[str, Any]] = field(default_factory=list)
     intent_policy: dict[str, Any] | None = None
@@ -85,6 +87,7 @@ def read_entry(table: dict[str, Any]) -> AgentEntry | GuestEntry:
             check_mcp(entry.mcp)
     if entry.endpoints or entry.intent_policy:
         check_endpoints(entry.endpoints, entry.intent_policy)
+    check_peers(entry.peers)
     check_memory(entry.memory)
     with within("schedules"):
         schedules_of(entry)

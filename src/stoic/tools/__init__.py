@@ -4,6 +4,7 @@ from stoic.tools.context import ToolContext, WorkingMemory
 from stoic.tools.function import tool
 from stoic.tools.mcp import MCP
 from stoic.tools.planning import plan
+from stoic.tools.remote_agent import RemoteAgent
 from stoic.tools.tool import Tool, ToolError
 from stoic.tools.toolset import LocalToolset, Toolset
 from stoic.tools.user import ask_user
@@ -15,6 +16,7 @@ __all__ = [
     "MCP",
     "Endpoint",
     "LocalToolset",
+    "RemoteAgent",
     "Tool",
     "ToolContext",
     "ToolError",
