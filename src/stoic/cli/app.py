@@ -9,12 +9,14 @@ from stoic.cli import (
     copying,
     evaluating,
     library,
+    offering,
     remembering,
     running,
     serving,
     sessions,
     steering,
 )
+from stoic.cli.exporting_spans import export_if_asked
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
@@ -36,7 +38,19 @@ def _stoic(
     ] = False,
 ) -> None:
     """Run LLM agents that survive crashes."""
+    export_if_asked()
 
 
-for _group in (running, serving, sessions, chatting, steering, remembering, copying, evaluating, library):
+for _group in (
+    running,
+    serving,
+    offering,
+    sessions,
+    chatting,
+    steering,
+    remembering,
+    copying,
+    evaluating,
+    library,
+):
     app.add_typer(_group.commands)
