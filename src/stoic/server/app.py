@@ -13,7 +13,7 @@ from starlette.exceptions import HTTPException
 
 from stoic.kernel.errors import Blocked, SessionBusy, SessionNotFound, StoicError, StoreError, UsageError
 from stoic.kernel.secrets import protect, redact
-from stoic.server import agents, dashboard, memories, schedules, sessions
+from stoic.server import a2a, agents, completions, dashboard, memories, schedules, sessions
 from stoic.server.guard import Guard, refusal
 from stoic.server.shapes import Serving
 from stoic.service.dispatch import QueueFull
@@ -58,7 +58,7 @@ def build_app(supervisor: Supervisor, token: str) -> FastAPI:
     app.add_middleware(Guard, token=token, ensure_started=ensure_started)
     app.add_api_route("/v1/health", _health, tags=["health"])
     described = [Depends(HTTPBearer(auto_error=False))]  # The guard checks it.
-    for module in (agents, sessions, schedules, memories):
+    for module in (agents, sessions, schedules, memories, completions, a2a):
         app.include_router(module.router, prefix="/v1", dependencies=described)
     app.include_router(dashboard.router)
     for error in (StoicError, RequestValidationError, HTTPException):

@@ -1,0 +1,202 @@
+"""A2A's methods. The SDK reads and writes the protocol, and the supervisor does the work."""
+
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import aclosing, contextmanager
+from hashlib import sha256
+from typing import NoReturn
+
+from a2a import types
+from a2a.server.context import ServerCallContext
+from a2a.server.events import Event
+from a2a.server.request_handlers import RequestHandler
+from a2a.server.routes.jsonrpc_dispatcher import JsonRpcDispatcher
+from a2a.utils import errors
+from a2a.utils.proto_utils import validate_proto_required_fields
+from a2a.utils.task import apply_history_length, validate_history_length
+from fastapi import Request, Response
+
+from stoic.kernel.errors import Blocked, SessionBusy, StoicError, UsageError
+from stoic.kernel.names import as_name
+from stoic.kernel.secrets import redact
+from stoic.server.a2a.listing import list_tasks
+from stoic.server.a2a.replies import is_repeat, take_reply
+from stoic.server.a2a.tasks import answer_of, content_of, id_of, is_over, status_of, task_of
+from stoic.service.progress import Piece, Progress, progress_of, runs_of, watch
+from stoic.service.supervisor import Supervisor
+
+
+async def handle(supervisor: Supervisor, agent: str, request: Request) -> Response:
+    dispatcher = JsonRpcDispatcher(_Handler(supervisor, agent), enable_v0_3_compat=True)
+    return await dispatcher.handle_requests(request)
+
+
+class _Handler(RequestHandler):
+    def __init__(self, supervisor: Supervisor, agent: str) -> None:
+        self._supervisor, self._store, self._agent = (
+            supervisor,
+            supervisor.store,
+            supervisor.fleet.agent(agent),
+        )
+
+    async def on_message_send(
+        self, params: types.SendMessageRequest, context: ServerCallContext
+    ) -> types.Task:
+        with _in_a2a_terms():
+            run = await self._accept(params)
+            if not params.configuration.return_immediately:
+                run = await self._at_rest(run)
+            return apply_history_length(task_of(run), params.configuration)
+
+    async def on_message_send_stream(
+        self, params: types.SendMessageRequest, context: ServerCallContext
+    ) -> AsyncGenerator[Event, None]:
+        with _in_a2a_terms():
+            async with aclosing(self._events(await self._accept(params))) as events:
+                async for event in events:
+                    is_task = isinstance(event, types.Task)
+                    yield apply_history_length(event, params.configuration) if is_task else event  # type: ignore[arg-type]
+
+    async def on_subscribe_to_task(
+        self, params: types.SubscribeToTaskRequest, context: ServerCallContext
+    ) -> AsyncGenerator[Event, None]:
+        with _in_a2a_terms():
+            if is_over(run := await self._find(params.id)):
+                raise errors.UnsupportedOperationError("The task is over. Read it with GetTask.")
+            async with aclosing(self._events(run)) as events:
+                async for event in events:
+                    yield event
+
+    async def on_get_task(self, params: types.GetTaskRequest, context: ServerCallContext) -> types.Task:
+        validate_history_length(params)
+        with _in_a2a_terms():
+            return apply_history_length(task_of(await self._find(params.id)), params)
+
+    async def on_list_tasks(
+        self, params: types.ListTasksRequest, context: ServerCallContext
+    ) -> types.ListTasksResponse:
+        with _in_a2a_terms():
+            return await list_tasks(self._supervisor, self._agent.name, params)
+
+    async def on_cancel_task(self, params: types.CancelTaskRequest, context: ServerCallContext) -> types.Task:
+        with _in_a2a_terms():
+            if not is_over(run := await self._find(params.id)):
+                await self._agent.interrupt(run.result.session)
+                await self._supervisor.nudge(run.result.session)
+                run = await self._at_rest(await self._find(params.id))
+            if run.result.status != "user_abort":
+                raise errors.TaskNotCancelableError(f"The task has ended as {run.result.status}.")
+            return task_of(run)
+
+    async def _no_push(self, params: object, context: ServerCallContext) -> NoReturn:
+        raise errors.PushNotificationNotSupportedError
+
+    on_create_task_push_notification_config = on_get_task_push_notification_config = _no_push
+    on_list_task_push_notification_configs = on_delete_task_push_notification_config = _no_push
+
+    async def on_get_extended_agent_card(self, params: object, context: ServerCallContext) -> NoReturn:
+        raise errors.UnsupportedOperationError("There is no extended card.")
+
+    async def _accept(self, params: types.SendMessageRequest) -> Progress:
+        validate_proto_required_fields(params)
+        validate_history_length(params.configuration)
+        if params.configuration.HasField("task_push_notification_config"):
+            raise errors.PushNotificationNotSupportedError
+        as_name("A message's id", params.message.message_id)
+        return await (self._reply if params.message.task_id else self._start)(params.message)
+
+    async def _start(self, message: types.Message) -> Progress:
+        """The same message again finds the task that it started."""
+        digest = sha256(
+            self._agent.name.encode() + message.SerializeToString(deterministic=True)
+        ).hexdigest()[:24]
+        session, key = message.context_id or digest, f"{digest} {message.message_id}"
+        await self._supervisor.start_run(
+            self._agent.name, content_of(message.parts), {"session": session}, key=key
+        )
+        return next(run for run in await runs_of(self._store, session) if run.started.key == key)
+
+    async def _reply(self, message: types.Message) -> Progress:
+        run = await self._find(message.task_id)
+        session = run.result.session
+        if message.context_id not in ("", session):
+            raise UsageError(f"That task is in the context {session!r}.")
+        if await is_repeat(self._agent, session, message):
+            return run
+        if is_over(run):
+            raise errors.UnsupportedOperationError(
+                "The task is over. Send a message with only its contextId."
+            )
+        if run.is_working or not run.result.pending:
+            raise errors.UnsupportedOperationError(
+                "The task is working, and takes a reply only when it asks."
+            )
+        await take_reply(self._agent, session, message, run.result.pending[0])
+        await self._supervisor.nudge(session)
+        return await self._find(message.task_id)
+
+    async def _find(self, task: str) -> Progress:
+        session, _, after = task.rpartition(".")
+        if (
+            after.isdecimal()
+            and len(after) < 12
+            and session.isprintable()
+            and await self._store.sessions(id=session, agent=self._agent.name, parent=None)
+            and (run := await progress_of(self._store, session, int(after)))
+        ):
+            return run
+        raise errors.TaskNotFoundError
+
+    async def _at_rest(self, run: Progress) -> Progress:
+        if not run.is_working:
+            return run
+        async with aclosing(watch(self._supervisor, run.result.session, run.after)) as items:
+            async for item in items:
+                if isinstance(item, Progress):
+                    return item
+        raise _cut_off(run)
+
+    async def _events(self, run: Progress) -> AsyncGenerator[Event, None]:
+        """The artifact is the reply under way. Each reply replaces the last, so it ends as the answer."""
+        task, session = id_of(run), run.result.session
+
+        def update(text: str, *, append: bool, is_last: bool = False) -> Event:
+            return types.TaskArtifactUpdateEvent(
+                task_id=task, context_id=session, artifact=answer_of(text), append=append, last_chunk=is_last
+            )
+
+        yield task_of(run)
+        if run.is_working:
+            said: list[str] = []
+            async with aclosing(watch(self._supervisor, session, run.after)) as items:
+                async for item in items:
+                    if isinstance(item, Piece):
+                        if item.is_start:
+                            said.clear()
+                        said.append(item.text)
+                        yield update(item.text, append=not item.is_start)
+                    elif item:
+                        run = item
+            if run.is_working:
+                raise _cut_off(run)
+            if said or run.result.text:
+                is_whole = "".join(said) == run.result.text
+                yield update("" if is_whole else run.result.text, append=is_whole, is_last=True)
+        yield types.TaskStatusUpdateEvent(task_id=task, context_id=session, status=status_of(run))
+
+
+def _cut_off(run: Progress) -> Exception:
+    return errors.InternalError(f"The wait was cut off. Get or subscribe to the task {id_of(run)}.")
+
+
+@contextmanager
+def _in_a2a_terms() -> Iterator[None]:
+    try:
+        yield
+    except (UsageError, Blocked) as error:
+        raise errors.InvalidParamsError(redact(str(error))) from None
+    except SessionBusy:
+        raise errors.UnsupportedOperationError(
+            "The context has a task under way. Wait, or cancel it."
+        ) from None
+    except StoicError as error:
+        raise errors.InternalError(redact(str(error))) from None

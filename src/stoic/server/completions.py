@@ -1,0 +1,174 @@
+"""Each agent as a model, for the clients of OpenAI's Chat Completions."""
+
+import time
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+from hashlib import sha256
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Response
+from fastapi.responses import StreamingResponse
+from msgspec import json
+from pydantic import ConfigDict, Field
+
+from stoic.agent.assembly import RunOptions
+from stoic.kernel.errors import UsageError
+from stoic.kernel.importing import import_history
+from stoic.kernel.result import Result
+from stoic.kernel.usage import Usage
+from stoic.runtime.parts import new_call_id
+from stoic.server.agents import Count, Key
+from stoic.server.guard import refusal
+from stoic.server.shapes import Body, Json, Name, Serving
+from stoic.service.progress import Piece, Progress, shortfall_of, watch
+from stoic.service.supervisor import Supervisor
+
+router = APIRouter(tags=["chat completions"], default_response_class=Json)
+
+_QUIET_POLLS = 15
+_FINISH_REASONS = dict.fromkeys(("blocked", "refused"), "content_filter") | dict.fromkeys(
+    ("max_turns", "token_budget", "cost_budget", "timeout", "truncated"), "length"
+)
+
+
+class Tolerant(Body):
+    """Front ends send many fields that mean nothing to an agent."""
+
+    model_config = ConfigDict(extra="ignore")
+
+
+class StreamOptions(Tolerant):
+    include_usage: bool | None = None
+
+
+class Completion(Tolerant):
+    model: Name = Field(description="An agent's name.")
+    messages: list[dict[str, Any]] = Field(min_length=1)
+    stream: bool | None = None
+    stream_options: StreamOptions | None = None
+    temperature: Annotated[float, Field(ge=0, le=2)] | None = None
+    top_p: Annotated[float, Field(ge=0, le=1)] | None = None
+    max_tokens: Count | None = None
+    max_completion_tokens: Count | None = None
+    n: Literal[1] | None = None
+    tools: list[Any] | None = Field(None, description="Refused: an agent has its own.")
+    response_format: dict[str, Any] | None = Field(None, description="Only text.")
+
+
+@router.get("/models")
+async def list_models(supervisor: Serving) -> Json:
+    return Json({"object": "list", "data": [_model(name) for name in supervisor.fleet.agents]})
+
+
+@router.get("/models/{agent}")
+async def get_model(agent: Name, supervisor: Serving) -> Json:
+    return Json(_model(supervisor.fleet.agent(agent).name))
+
+
+@router.post("/chat/completions")
+async def complete(body: Completion, supervisor: Serving, key: Key = None) -> Response:
+    """A run in a new session, with the last message as its goal and the others as its history."""
+    options = _options(supervisor, body)
+    if key:
+        options["session"] = sha256(json.encode(["completion", body.model, key])).hexdigest()[:24]
+    _, goal = import_history(body.messages[-1:], new_call_id)
+    session, after = await supervisor.start_run(
+        body.model, goal[0].content if goal else "", options, key=key or ""
+    )
+    head = {"id": f"chatcmpl-{session}", "created": int(time.time()), "model": body.model}
+    # OpenAI's clients repeat a failed request, which would run the tools again.
+    headers = {"stoic-session": session, "x-should-retry": "false"}
+    if body.stream:
+        frames = _frames(supervisor, session, after, head, body.stream_options or StreamOptions())
+        return StreamingResponse(frames, 200, headers | {"x-accel-buffering": "no"}, "text/event-stream")
+    result = await supervisor.result(session, after)
+    if not result or result.status == "error":
+        return refusal(*_failure(session, result), headers)
+    message = {"role": "assistant", "content": "\n\n".join(filter(None, (result.text, _notice(result))))}
+    choice = {"index": 0, "message": message, "finish_reason": _finish_reason(result)}
+    whole = {"object": "chat.completion", "choices": [choice], "usage": _usage(result.usage)}
+    return Json(head | whole | _outcome(result), headers=headers)
+
+
+def _model(name: str) -> dict[str, Any]:
+    return {"id": name, "object": "model", "created": 0, "owned_by": "stoic"}
+
+
+def _options(supervisor: Supervisor, body: Completion) -> RunOptions:
+    own = supervisor.fleet.agent(body.model)._settings
+    if body.tools:
+        raise UsageError("An agent runs its own tools, and cannot call a client's. Leave out 'tools'.")
+    if body.response_format and body.response_format.get("type") != "text":
+        raise UsageError("The form of an answer is the agent's own `output`. Leave out 'response_format'.")
+    if body.messages[-1].get("role") != "user":
+        raise UsageError("The last message must be the user's, since it is the run's goal.")
+    settings = body.model_dump(include={"temperature", "top_p"}, exclude_none=True)
+    if most := body.max_completion_tokens or body.max_tokens:
+        settings["max_tokens"] = min(most, own.get("max_tokens") or most)
+    return {"history": body.messages[:-1], "settings": settings}
+
+
+async def _frames(
+    supervisor: Supervisor, session: str, after: int, head: dict[str, Any], options: StreamOptions
+) -> AsyncIterator[bytes]:
+    head = head | {"object": "chat.completion.chunk"}
+
+    def chunk(delta: dict[str, str], finish_reason: str | None = None, **more: Any) -> bytes:
+        return _frame(
+            head | more | {"choices": [{"index": 0, "delta": delta, "finish_reason": finish_reason}]}
+        )
+
+    yield chunk({"role": "assistant", "content": ""})
+    gap, quiet, result = "", 0, None
+    async with aclosing(watch(supervisor, session, after)) as items:
+        async for item in items:
+            if isinstance(item, Piece):
+                yield chunk({"content": gap + item.text if item.is_start else item.text})
+                gap = "\n\n"
+            elif isinstance(item, Progress):
+                result = item.result
+            elif (quiet := quiet + 1) % _QUIET_POLLS == 0:
+                yield b": still here\n\n"
+    if not result or result.status == "error":
+        _, kind, message = _failure(session, result)
+        yield _frame({"error": {"type": kind, "message": message}})
+        return
+    if notice := _notice(result):
+        yield chunk({"content": gap + notice})
+    yield chunk({}, _finish_reason(result), **_outcome(result))
+    if options.include_usage:
+        yield _frame(head | {"choices": [], "usage": _usage(result.usage)})
+    yield b"data: [DONE]\n\n"
+
+
+def _frame(data: dict[str, Any]) -> bytes:
+    return b"data: %b\n\n" % json.encode(data)
+
+
+def _failure(session: str, result: Result | None) -> tuple[int, str, str]:
+    if result:
+        return 502, "agent_failed", result.error
+    return 503, "stopping", f"The wait was cut off. Follow session {session} for the result."
+
+
+def _notice(result: Result) -> str:
+    """A front end shows only the content, so that must say why there is no answer."""
+    return "" if result.text and result.status in ("truncated", "refused") else shortfall_of(result)
+
+
+def _finish_reason(result: Result) -> str:
+    return _FINISH_REASONS.get(result.status, "stop")
+
+
+def _outcome(result: Result) -> dict[str, Any]:
+    return {"stoic": {"session": result.session, "status": result.status, "pending": result.pending}}
+
+
+def _usage(usage: Usage) -> dict[str, Any]:
+    return {
+        "prompt_tokens": usage.input_tokens,
+        "completion_tokens": usage.output_tokens,
+        "total_tokens": usage.total_tokens,
+        "prompt_tokens_details": {"cached_tokens": usage.cached_tokens},
+        "completion_tokens_details": {"reasoning_tokens": usage.reasoning_tokens},
+    }
