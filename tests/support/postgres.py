@@ -13,6 +13,7 @@ import tempfile
 from pathlib import Path
 
 import psycopg
+import pytest
 
 from tests.support.needs import program
 
@@ -87,3 +88,15 @@ def sql(url, statement):
     with psycopg.connect(url, autocommit=True) as connection:
         cursor = connection.execute(statement)
         return cursor.fetchall() if cursor.description else None
+
+
+@pytest.fixture(scope="module")
+def postgres():
+    """Import it into a test file, with `url`."""
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def url(postgres):
+    return postgres.fresh()

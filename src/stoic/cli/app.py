@@ -9,6 +9,7 @@ from stoic.cli import (
     copying,
     evaluating,
     library,
+    moving,
     offering,
     remembering,
     running,
@@ -50,6 +51,7 @@ for _group in (
     steering,
     remembering,
     copying,
+    moving,
     evaluating,
     library,
 ):

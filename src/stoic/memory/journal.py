@@ -17,7 +17,8 @@ from stoic.memory.checks import checked_count, checked_entry, checked_name
 from stoic.memory.dream_store import DreamResult, SessionRecord
 from stoic.memory.embedding import callers_vector
 from stoic.memory.entries import Entry, Kind, Provenance, Scope
-from stoic.memory.index import Vector
+from stoic.memory.index import Index, Vector
+from stoic.memory.postgres_index import PostgresIndex
 from stoic.memory.reembedding import reembed
 from stoic.memory.rows import JOURNAL
 from stoic.memory.searching import Searches
@@ -53,9 +54,12 @@ class Journal(Searches):
     ) -> None:
         self.store = open_store(store)
         self._tables = self.store._tables(JOURNAL)
-        if not isinstance(self.store, SQLiteStore):
-            raise UsageError(f"{type(self.store).__name__} has no index for a journal. Use a SQLite store.")
-        index = SQLiteIndex(self._tables, self.store.path, checked_name("agent", agent))
+        checked_name("agent", agent)
+        index: Index = (
+            SQLiteIndex(self._tables, self.store.path, agent)
+            if isinstance(self.store, SQLiteStore)
+            else PostgresIndex(self._tables, agent)
+        )
         super().__init__(agent, index, embedder, reranker)
 
     def __repr__(self) -> str:

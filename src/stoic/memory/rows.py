@@ -9,7 +9,7 @@ from msgspec import json
 from msgspec.structs import replace
 
 from stoic.kernel.errors import UsageError
-from stoic.memory import sqlite_index
+from stoic.memory import postgres_index, sqlite_index
 from stoic.memory.checks import KINDS
 from stoic.memory.entries import Entry, Provenance
 from stoic.memory.filters import Filter, marks
@@ -45,7 +45,7 @@ JOURNAL = Feature(
             agent TEXT NOT NULL, session TEXT NOT NULL, sender TEXT, created {real} NOT NULL,
             position BIGINT NOT NULL, at {real} NOT NULL, PRIMARY KEY (agent, session)
         )""",
-        {"sqlite": sqlite_index.MIGRATION},
+        {"sqlite": sqlite_index.MIGRATION, "postgresql": postgres_index.MIGRATION},
     ],
 )
 CALLERS = "caller:"

@@ -8,7 +8,7 @@ from itertools import pairwise
 _MOST_TERMS = 48
 _HAN = "\u3400-\u9fff\U00020000-\U0003134f"
 # Chinese and Japanese have no spaces, and Korean joins particles to words, so each character is a word.
-_UNSPACED = re.compile(f"([\u3041-\u30fa\u30fc-\u30ff\uac00-\ud7a3{_HAN}]+)")
+UNSPACED = re.compile(f"([\u3041-\u30fa\u30fc-\u30ff\uac00-\ud7a3{_HAN}]+)")
 _LONE_HAN = re.compile(f"(?<![{_HAN}])[{_HAN}](?![{_HAN}])")
 # What is left holds none of any index's query syntax.
 _WORD = re.compile(r"[^\s\x00-/:-@\[-`{-\x7f\u2000-\u206f\u3000-\u3004\u3008-\u303f]+")
@@ -31,7 +31,7 @@ _STOPWORDS = frozenset(
 
 def indexed(text: str) -> str:
     plain = unicodedata.normalize("NFKC", text).replace("\0", " ")
-    return plain if plain.isascii() else _UNSPACED.sub(lambda run: f" {' '.join(run[0])} ", plain)
+    return plain if plain.isascii() else UNSPACED.sub(lambda run: f" {' '.join(run[0])} ", plain)
 
 
 def date_words(at: float) -> str:
@@ -43,8 +43,8 @@ def attempts(query: str) -> list[list[str]]:
     """Lists of terms to try in turn until one finds something. A term with a space is a phrase."""
     terms: list[str] = []
     characters: list[str] = []
-    for word in _WORD.findall(_UNSPACED.sub(r" \1 ", unicodedata.normalize("NFKC", query))):
-        if word[1:] and _UNSPACED.match(word):
+    for word in _WORD.findall(UNSPACED.sub(r" \1 ", unicodedata.normalize("NFKC", query))):
+        if word[1:] and UNSPACED.match(word):
             terms += [*map(" ".join, pairwise(word)), *_LONE_HAN.findall(word)]
             characters += re.findall(f"[{_HAN}]", word)
         else:

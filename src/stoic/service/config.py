@@ -11,7 +11,7 @@ from msgspec import Meta, Struct, field
 from stoic.kernel.errors import UsageError
 from stoic.kernel.wording import unknown
 from stoic.service.entries import AgentEntry, Entry, GuestEntry, read_entry
-from stoic.service.models import check_variable
+from stoic.service.models import check_variable, secret_from
 from stoic.service.tables import fill, within
 from stoic.storage.home import data_folder
 
@@ -44,6 +44,7 @@ class _File(Struct):
     server: dict[str, Any] = field(default_factory=dict)
     agents: list[dict[str, Any]] = field(default_factory=list)
     store: str | None = None
+    store_env: str | None = None
     data_dir: str | None = None
 
 
@@ -56,6 +57,7 @@ class Config:
     data_dir: str | None = None
     capacity: Capacity = dataclasses.field(default_factory=Capacity)
     temporal: Temporal | None = None
+    store_env: str | None = None
 
     @property
     def entries(self) -> dict[str, Entry]:
@@ -86,7 +88,7 @@ class Config:
         return self.locate(given) if given else data_folder()
 
     def store_of(self, entry: Entry | None) -> str:
-        given = (entry and entry.store) or self.store
+        given = (entry and entry.store) or self.store or (self.store_env and secret_from(self.store_env))
         if not given:
             return str(self.data_dir_of(entry) / "stoic.db")
         return given if given == ":memory:" or "://" in given else str(self.locate(given))
@@ -99,6 +101,10 @@ def load_config(path: Path) -> Config:
         if isinstance(table.get("agents"), dict):
             raise UsageError("Start each agent with [[agents]], in double brackets, and give it a name key.")
         file = fill(_File, table)
+        if file.store_env is not None:
+            check_variable("store_env", file.store_env)
+            if file.store:
+                raise UsageError("Give either store or store_env, not both.")
         with within("temporal"):
             temporal = None if file.temporal is None else fill(Temporal, file.temporal)
             if temporal and temporal.api_key_env:
@@ -113,7 +119,7 @@ def load_config(path: Path) -> Config:
                     raise UsageError("Two agents have this name. Rename one.")
     agents = {name: entry for name, entry in entries.items() if isinstance(entry, AgentEntry)}
     guests = {name: entry for name, entry in entries.items() if isinstance(entry, GuestEntry)}
-    return Config(path, agents, guests, file.store, file.data_dir, capacity, temporal)
+    return Config(path, agents, guests, file.store, file.data_dir, capacity, temporal, file.store_env)
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -1,0 +1,99 @@
+"""Moves all that a SQLite store holds into PostgreSQL."""
+
+import asyncio
+import sqlite3
+from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
+
+from stoic.kernel.errors import StoreError, UsageError
+from stoic.memory.conversations import _CONVERSATIONS
+from stoic.memory.postgres_index import PostgresIndex
+from stoic.memory.rows import JOURNAL, Rows
+from stoic.sandbox.database import _IMAGES, GuestDatabase
+from stoic.storage import SQLiteStore
+from stoic.storage.mail import _MAIL
+from stoic.storage.overview import _OVERVIEW
+from stoic.storage.postgres import copying
+from stoic.storage.postgres.copying import Progress
+from stoic.storage.postgres.dialect import Connection, Transaction
+from stoic.storage.postgres.schema import table_names
+from stoic.storage.postgres.store import PostgresStore
+from stoic.storage.rates import _RATES
+from stoic.storage.schedules import _SCHEDULES
+from stoic.storage.tables import Feature
+
+FEATURES = {
+    each.name: each for each in (JOURNAL, _CONVERSATIONS, _IMAGES, _MAIL, _OVERVIEW, _RATES, _SCHEDULES)
+}
+# In the order of their making, so a row comes after those that it refers to. Leases died with their holders.
+_TABLES = """SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT IN ('features', 'leases')
+    AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'memory_words*' ORDER BY rowid"""
+_ENTRIES_A_BATCH = 250
+
+
+def copy_store(path: Path, store: PostgresStore, guests: Iterable[str], progress: Progress) -> dict[str, int]:
+    """Copy everything or nothing, and give each table's rows. `guests` are those without a session."""
+    with copying.alone_in(path) as source:
+        tables = [name for (name,) in source.execute(_TABLES)]
+        agents = {agent for (agent,) in source.execute("SELECT DISTINCT agent FROM sessions")}
+        files = _guests_files(path, {*agents, *guests})
+        asyncio.run(_make_tables(store, [*_features(source, path), *([_IMAGES] if files else [])]))
+        with copying.filling(store) as target:
+            for name in set(tables).difference(table_names(target)):
+                raise UsageError(f"{path} has a table {name!r} that is not Stoic's. Move it out, then copy.")
+            counts = {table: copying.copy_table(source, target, table, progress) for table in tables}
+            if files:
+                images = ((agent, _image(file)) for agent, file in files.items())
+                copying.copy_rows(target, "guest_databases", ("agent", "image"), images, len(files), progress)
+                counts["guest_databases"] = len(files)
+            copying.continue_sequences(source, target)
+            target.execute(f"ANALYZE {', '.join(tables)}")
+            if "memories" in tables:
+                _index_journals(target, store, progress)
+    return counts
+
+
+def _features(source: sqlite3.Connection, path: Path) -> list[Feature]:
+    if not source.execute("SELECT 1 FROM sqlite_master WHERE name = 'features'").fetchone():
+        return []
+    versions = dict(source.execute("SELECT name, version FROM features"))
+    for name, version in versions.items():
+        if name not in FEATURES or version != len(FEATURES[name].migrations):
+            raise StoreError(f"Another version of Stoic wrote {name} in {path}. Copy with that version.")
+    return [FEATURES[name] for name in versions]
+
+
+async def _make_tables(store: PostgresStore, features: list[Feature]) -> None:
+    async with store:
+        for feature in features:
+            await store._tables(feature)._prepare()
+
+
+def _guests_files(path: Path, names: set[str]) -> dict[str, Path]:
+    """A file's name has only the letters and digits of its guest's, with a hash of the whole."""
+    store, files = SQLiteStore(path), set(Path(f"{path}.guests").glob("*.db"))
+    names = names | {file.name.partition("-")[0] for file in files}
+    found = {name: file for name in names if (file := GuestDatabase(store, name, path, 0).path) in files}
+    for file in files.difference(found.values()):
+        raise UsageError(f"No session says whose database {file} is. Name its guest with --guest.")
+    return found
+
+
+def _image(file: Path) -> bytes:
+    # Through SQLite, which first undoes a write that a crash cut short.
+    with closing(sqlite3.connect(file)) as db:
+        return db.serialize() if db.execute("PRAGMA page_count").fetchone()[0] else b""
+
+
+def _index_journals(target: Connection, store: PostgresStore, progress: Progress) -> None:
+    db, done = Transaction(target), 0
+    journals = db.execute("SELECT agent, array_agg(id ORDER BY id) FROM memories GROUP BY agent").fetchall()
+    total = sum(len(ids) for _, ids in journals)
+    for agent, ids in journals:
+        rows = Rows(agent, PostgresIndex(store._tables(JOURNAL), agent))
+        for start in range(0, len(ids), _ENTRIES_A_BATCH):
+            batch = set(ids[start : start + _ENTRIES_A_BATCH])
+            rows.reindex(db, batch)
+            done += len(batch)
+            progress("Indexing memories", done, total)
