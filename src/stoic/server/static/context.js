@@ -32,7 +32,7 @@ function draw(use, usage) {
     [`${whole(turn)}`, method, whole(messages), whole(before), whole(after), percent(before - after, before)]);
   return h(".column.wide.stack",
     h("dl.stats", stat("Next request", whole(use.tokens)), stat("Largest request", whole(peak)),
-      stat("Read from cache", percent(usage.cached_tokens ?? 0, usage.input_tokens)),
+      stat("Cache hits", percent(usage.cached_tokens ?? 0, usage.input_tokens)),
       stat("Compactions", whole(use.compactions.length)), stat("Results cut", whole(use.cut_results))),
     h("h2", "Tokens in each request"), chart(use),
     h("p.muted", "The slots are estimates. The cached tokens are the provider's own count."),
@@ -56,7 +56,7 @@ function barsOf({ turns, compactions }) {
 function chart(use) {
   const bars = barsOf(use);
   const highest = Math.max(4, ...bars.map((bar) => Math.max(bar.tokens, bar.cached_tokens)));
-  const unit = 10 ** Math.floor(Math.log10(highest / 4));
+  const unit = Math.ceil(10 ** Math.floor(Math.log10(highest / 4)) / 2);
   const top = 4 * unit * Math.ceil(highest / 4 / unit);
   const height = (tokens) => `${(100 * tokens) / top}%`;
   const readout = h("ul.legend", { "aria-live": "polite" });

@@ -22,12 +22,15 @@ function card(call) {
     toast(`${done} ${call.name}`);
   }
 
+  // The next card moves under the pointer, and must not get the second half of a double click.
+  const approve = (click) => click.detail > 1 || settle("approve", { by: by() }, "Approved");
+
   const deny = () =>
     ask(`Deny ${call.name}`, "Deny", ({ reason }) => settle("deny", { reason, by: by() }, "Denied"),
       field("Reason", h("textarea", { name: "reason", rows: 3 }), "The model is told this. It may be empty."), ".danger");
 
   function approveEdited({ edited }) {
-    if (JSON.parse(edited)?.constructor !== Object) throw new Error("The arguments must be a JSON object.");
+    if (!JSON.stringify(JSON.parse(edited)).startsWith("{")) throw new Error("The arguments must be a JSON object.");
     // As it was typed, so that no number is rounded on the way.
     return settle("approve", `{"by":${JSON.stringify(by())},"arguments":${edited}}`, "Approved");
   }
@@ -40,12 +43,12 @@ function card(call) {
     ? form(".stack", ({ value }) => settle("answer", { value, by: by() }, "Answered"),
         h("textarea", { name: "value", rows: 2, required: true, "aria-label": "Your answer", placeholder: "Your answer" }),
         h(".row", h("button.primary", "Answer"), button("Deny…", deny)))
-    : h(".row", button("Approve", () => settle("approve", { by: by() }, "Approved"), ".primary"), button("Edit…", edit), button("Deny…", deny));
+    : h(".row", button("Approve", approve, ".primary"), button("Edit…", edit), button("Deny…", deny));
 
   return h("section.card.pending.stack", { "aria-label": `${call.name} waits` },
     h("header.row", h("span.status.warn", isQuestion ? "Question" : "Needs approval"), h("b.mono", call.name),
       call.agent && h("span.aside", h("a", { href: sessionLink(call.session) }, call.agent), " · ", when(call.since * 1000))),
-    h(isQuestion ? "p.prose" : "p.prose.muted", call.reason),
+    h(isQuestion ? "p.prose" : "p.prose.muted.reason", call.reason),
     !isOnlyAQuestion && h("pre", exact(call.arguments)),
     choices);
 }

@@ -29,7 +29,7 @@ async function enter(wasRefused = false) {
   try {
     drawFrame((await get("agents", signal)).agents, signal);
   } catch (error) {
-    if (!signal.aborted) fill(app, empty("The dashboard cannot start", error.message, button("Try again", enter)));
+    if (!signal.aborted) fill(app, empty("The dashboard cannot start", error.message, button("Try again", () => enter())));
   }
 }
 

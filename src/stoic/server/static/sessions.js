@@ -67,7 +67,8 @@ export function sessionList(agents, signal) {
     filter(Object.fromEntries(Object.entries(controls).map(([name, control]) => [name, control.value.trim()])));
   }
 
-  const refresh = poll(load, 2, signal, (error) => error.status && fill(notice, h("p.problem", error.message)));
+  fill(notice, h("p.note.working.loading", "Loading"));
+  const refresh = poll(load, 2, signal, (error) => error.status && fill(notice, h("p.problem.loading", error.message)));
   addEventListener("hashchange", followAddress, { signal });
   followAddress();
   return h("aside", { "aria-label": "Sessions" },

@@ -16,6 +16,7 @@ export function signIn(wasRefused, done) {
   return h("main.signin", form(".card.stack", submit,
     h("h1.brand", h("img", { src: "static/icon.svg", alt: "" }), "Stoic"),
     wasRefused && h("p", "The server refused the token. A generated one changes at each start."),
+    h("input", { autocomplete: "username", value: "stoic", hidden: true }), // For password managers.
     field("Token", h("input", { name: "token", type: "password", required: true, autofocus: true, autocomplete: "current-password" }),
       "It is STOIC_TOKEN, or the one that stoic serve showed when it started."),
     checkbox("Remember it in this browser", "lasting"), h("button.primary", "Sign in")));

@@ -29,6 +29,7 @@ export function transcript(session, fields) {
     isFollowing = node.scrollHeight - node.scrollTop - node.clientHeight < 60;
     latest.hidden = isFollowing;
   };
+  node.addEventListener("toggle", node.onscroll, true); // Opening a call moves the end away too.
   latest.hidden = true;
 
   const nested = new Map();

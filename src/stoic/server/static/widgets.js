@@ -16,7 +16,7 @@ export function report(error) {
 /** It ignores clicks while its action is under way, and says why the action failed. */
 export function button(label, action, classes = "") {
   const node = h(`button${classes}`, { type: "button" }, label);
-  node.onclick = () => once(node, action).catch(report);
+  node.onclick = (click) => once(node, () => action(click)).catch(report);
   return node;
 }
 

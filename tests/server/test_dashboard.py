@@ -1,0 +1,405 @@
+"""The dashboard in Chromium, against a real server that is mounted under a prefix."""
+
+import asyncio
+import re
+import socket
+import threading
+from contextlib import asynccontextmanager, contextmanager
+from types import SimpleNamespace
+
+import pytest
+import uvicorn
+from fastapi import FastAPI
+from playwright.sync_api import expect, sync_playwright
+
+from stoic import Agent, Limits, TextDelta, ToolContext, open_store
+from stoic.governance import Governance
+from stoic.kernel import events as ev
+from stoic.kernel.messages import Message, ToolSpec
+from stoic.kernel.stream import ToolCall
+from stoic.kernel.usage import Usage
+from stoic.runtime.writer import Writer
+from stoic.server import create_app
+from stoic.storage import SessionInfo
+from stoic.testing import ScriptedModel, call
+from tests.support.needs import program
+
+TOKEN = "dashboard+test-token"
+MARKUP = '<img src="x" onerror="document.title=1"><b id="injected">bold</b>'
+ACCOUNT = 2**63 - 1
+
+
+class Helper(ScriptedModel):
+    """Its goal's first word chooses the script."""
+
+    def __init__(self):
+        super().__init__(then=self.line)
+        self.may_go_on = threading.Event()
+
+    async def complete(self, request, emit):
+        if len(request.messages) == 1 and request.messages[0].text.startswith("Slowly"):
+            while not self.may_go_on.is_set():
+                emit(TextDelta("hm "))
+                await asyncio.sleep(0.05)
+        return await super().complete(request, emit)
+
+    def line(self, request):
+        if len(request.messages) > 1:
+            return f"I heard: {request.messages[-1].text}"
+        pay = call("pay", account=ACCOUNT, memo="rent\u202e")
+        return {
+            "Slowly": ["I will pay.", pay],
+            "Pay": pay,
+            "Ask": call("confirm"),
+            "Delegate": [call("scout", goal="Look around"), call("wipe")],
+        }.get(request.messages[0].text.split()[0], "Hello.")
+
+
+def pay(account: int, memo: str) -> str:
+    """Pay."""
+    return f"Paid {account} for {memo}. {MARKUP}"
+
+
+def confirm(ctx: ToolContext) -> str:
+    """Ask."""
+    return ctx.ask("Which colour?")
+
+
+def wipe() -> str:
+    """Wipe."""
+    return "wiped"
+
+
+@contextmanager
+def serving(folder, port=0):
+    model, store, started = Helper(), open_store(folder / "stoic.db"), threading.Event()
+    common = {"store": store, "data_dir": folder}
+    scout = Agent(ScriptedModel(then="Nothing to see."), name="scout", **common)
+    rules = Governance(ask=["pay"], deny=["wipe"])
+    tools = [pay, confirm, wipe, scout.as_tool()]
+    helper = Agent(model, name="helper", tools=tools, governance=rules, limits=Limits(turns=5), **common)
+    app, site = create_app([helper], token=TOKEN), SimpleNamespace(model=model, store=store)
+
+    @asynccontextmanager
+    async def lifespan(_):
+        async with app.router.lifespan_context(app):
+            loop = asyncio.get_running_loop()
+            site.run = lambda work: asyncio.run_coroutine_threadsafe(work, loop).result()
+            started.set()
+            yield
+
+    outer = FastAPI(lifespan=lifespan)
+    outer.mount("/agents", app)
+    server = uvicorn.Server(uvicorn.Config(outer, log_level="critical", timeout_graceful_shutdown=0))
+    with socket.create_server(("127.0.0.1", port)) as listener:
+        site.port = listener.getsockname()[1]
+        site.url = f"http://127.0.0.1:{site.port}/agents/"
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        assert started.wait(30)
+        try:
+            yield site
+        finally:
+            model.may_go_on.set()
+            server.should_exit = True
+            thread.join()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    expect.set_options(timeout=20_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program("chromium"))
+
+
+@pytest.fixture
+def site(tmp_path):
+    with serving(tmp_path) as site:
+        yield site
+
+
+@pytest.fixture
+def page(browser):
+    """It fails the test on a script's error, a breach of the policy, or a request to another host."""
+    page, faults = browser.new_page(), []
+    page.on("pageerror", lambda error: faults.append(error.stack))
+    page.on("console", lambda line: re.search("Security Policy|Trusted", line.text) and faults.append(line))
+    page.on("request", lambda sent: "://127.0.0.1:" in sent.url or faults.append(sent.url))
+    yield page
+    page.context.close()
+    assert not faults
+
+
+def enter(page, site, fragment=""):
+    page.goto(f"{site.url}#token={TOKEN}")
+    expect(page.get_by_role("navigation", name="Sections")).to_be_visible()
+    page.goto(f"{site.url}#/{fragment}")
+
+
+def post(page, site, path, **body):
+    response = page.request.post(
+        f"{site.url}v1/{path}", data=body, headers={"authorization": f"Bearer {TOKEN}"}
+    )
+    assert response.ok, response.text()
+    return response.json()
+
+
+def run(page, site, goal, session=None):
+    return post(page, site, "agents/helper/runs", goal=goal, session=session, wait=True)
+
+
+def press(within, name):
+    within.get_by_role("button", name=name, exact=True).click()
+
+
+def status(page):
+    return page.locator(".facts .status")
+
+
+def record(site, session, events):
+    """Each event comes with its time."""
+
+    async def write():
+        async with Writer.open(site.store, SessionInfo(id=session, agent="helper", title=session)) as writer:
+            for at, event in events:
+                writer.record(event, at=1_700_000_000_000 + at)
+            await writer.flush()
+
+    site.run(write())
+
+
+def test_a_run_is_started_streams_is_approved_and_finishes_and_markup_stays_text(page, site):
+    enter(page, site)
+    expect(page.get_by_text("No sessions yet")).to_be_visible()
+    page.get_by_label("Goal").fill(f"Slowly {MARKUP}")
+    press(page, "Start")
+    expect(page.locator(".draft")).to_contain_text("hm hm hm")
+    expect(status(page)).to_have_text("Running")
+    site.model.may_go_on.set()
+    card = page.get_by_role("region", name="pay waits")
+    expect(card).to_contain_text(f'"account": {ACCOUNT}')
+    expect(card).to_contain_text(r'"memo": "rent\u202e"')
+    expect(page).to_have_title("(1) Stoic")
+    press(card, "Approve")
+    expect(status(page)).to_have_text("Completed")
+    page.locator(".call summary").click()
+    expect(page.locator(".call pre").last).to_contain_text(MARKUP)
+    expect(page.locator(".call")).to_contain_text("Approved by the dashboard")
+    expect(page.locator(".reply").last).to_contain_text(MARKUP)
+    expect(page.locator(".sessions a")).to_contain_text("Completed")
+    assert page.locator("#injected, img[src=x]").count() == 0
+
+
+def test_a_shared_link_holds_no_token_and_opens_after_signing_in(page, site):
+    run(page, site, "Hello", "a b?#%")
+    enter(page, site)
+    page.locator(".sessions a").click()
+    page.get_by_role("link", name="Timeline").click()
+    shared = page.url
+    assert "token" not in shared
+    press(page, "Sign out")
+    page.reload()
+    page.get_by_label("Token").fill("wrong")
+    press(page, "Sign in")
+    expect(page.get_by_role("alert")).to_have_text("That is not this server's token.")
+    page.get_by_label("Token").fill(TOKEN)
+    press(page, "Sign in")
+    expect(page.get_by_text("Step by step")).to_be_visible()
+    assert page.url == shared
+    page.goto(f"{site.url}#/sessions/gone")
+    expect(page.get_by_text("There is no such session")).to_be_visible()
+
+
+def test_the_inbox_edits_denies_and_answers(page, site):
+    for goal, session in (("Pay one", "edited"), ("Pay two", "denied"), ("Ask me", "answered")):
+        run(page, site, goal, session)
+    enter(page, site, "approvals")
+    page.get_by_label("Your name").fill("Ada")
+    page.get_by_label("Your answer").fill("Green")
+    card, dialog = page.locator(".pending"), page.get_by_role("dialog")
+    press(card.first, "Edit…")
+    dialog.get_by_label("Arguments").fill("[1]")
+    press(dialog, "Approve as edited")
+    expect(dialog.get_by_role("alert")).to_contain_text("must be a JSON object")
+    dialog.get_by_label("Arguments").fill(f'{{"account": {ACCOUNT - 2}, "memo": "tea"}}')
+    press(dialog, "Approve as edited")
+    expect(card).to_have_count(2)
+    press(card.first, "Deny…")
+    dialog.get_by_label("Reason").fill("Too dear")
+    press(dialog, "Deny")
+    expect(card).to_have_count(1)
+    press(card, "Answer")  # What was typed has outlived the other cards.
+    expect(page.get_by_text("Nothing waits for you")).to_be_visible()
+    for session, heard in (
+        ("answered", "Green"),
+        ("edited", f"{ACCOUNT - 2} for tea"),
+        ("denied", "Too dear"),
+    ):
+        page.goto(f"{site.url}#/sessions/{session}")
+        expect(page.locator(".reply").last).to_contain_text(heard)
+    page.locator(".call.denied summary").click()
+    expect(page.locator(".call")).to_contain_text("Denied by Ada: Too dear")
+
+
+def test_a_run_is_steered_forked_stopped_and_deleted(page, site):
+    for session in ("steered", "stopped"):
+        post(page, site, "agents/helper/runs", goal="Slowly", session=session)
+    enter(page, site, "sessions/steered")
+    page.get_by_label("Message").fill("Change course")
+    page.get_by_label("Urgent").check()
+    press(page, "Steer")
+    expect(page.locator(".reply").last).to_contain_text(re.compile("I heard: .*Change course", re.S))
+    press(page, "Fork…")
+    page.get_by_label("New session's id").fill("copy")
+    press(page.get_by_role("dialog"), "Fork")
+    expect(page.get_by_text("Forked from steered")).to_be_visible()
+    page.get_by_label("Message").fill("And next")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".reply").last).to_contain_text("I heard: And next")
+    page.goto(f"{site.url}#/sessions/stopped")
+    press(page, "Stop")
+    expect(status(page)).to_have_text("Stopped")
+    press(page, "Delete…")
+    press(page.get_by_role("dialog"), "Delete")
+    expect(page.locator(".sessions a")).to_have_count(2)
+
+
+def test_a_transcript_shows_verdicts_sub_agents_and_a_guests_log(page, site):
+    run(page, site, "Delegate", "boss")
+    started = ev.RunStarted("scanner.py", provider=ev.GUEST)
+    record(
+        site,
+        "guest",
+        [(0, started), (1, ev.Reported("log", MARKUP)), (2, ev.RunEnded("timeout", "Too slow"))],
+    )
+    enter(page, site, "sessions/boss")
+    page.locator(".call.denied summary").click()
+    expect(page.locator(".call.denied")).to_contain_text("Denied at the permission stage")
+    page.get_by_text("sub-agent").click()
+    expect(page.locator(".sub .reply")).to_contain_text("Nothing to see.")
+    page.get_by_role("link", name="Session of scout").click()
+    page.get_by_role("link", name="Its parent").click()
+    expect(page.get_by_role("heading", name="Delegate")).to_be_visible()
+    page.goto(f"{site.url}#/sessions/guest")
+    expect(page.locator(".line")).to_contain_text(MARKUP)
+    expect(page.locator(".ending")).to_contain_text("Too slow")
+
+
+def long_run(turns):
+    """In each turn the model takes 300 ms, and then a tool 100 ms."""
+    yield 0, ev.Equipped("big", (ToolSpec("step", "A step.", {}),))
+    yield 0, ev.RunStarted("Go far")
+    for turn in range(turns):
+        at, id = turn * 400, f"call_{turn}"
+        message = Message("assistant", calls=(ToolCall(id, "step", {"number": turn}),))
+        yield at + 300, ev.Replied(message, Usage(1000, 10, cached_tokens=250, usd=0.001))
+        yield at + 300, ev.CallStarted(id)
+        yield at + 400, ev.CallFinished(id, f"result {turn};")
+        if turn % 1000 == 999:
+            yield at + 400, ev.Compacted("stubs", 1001, 50_000)
+    yield turns * 400, ev.RunEnded("max_turns")
+
+
+def test_a_session_of_ten_thousand_events_is_charted_and_searched_in_a_small_page(page, site):
+    record(site, "long", long_run(3400))
+    enter(page, site, "sessions/long")
+    expect(page.locator(".call").last).to_contain_text("number: 3399")
+    expect(page.locator(".call").last).to_be_in_viewport()
+    expect(page.locator(".facts")).to_contain_text(re.compile(r"3,400 turns.*25% cached\$3\.40"))
+    shown = page.locator(".call").count()
+    page.get_by_role("button", name="Show earlier").click()
+    assert shown < page.locator(".call").count() < 400
+    page.get_by_label("Find in this session").fill("result 7;")
+    expect(page.locator(".call")).to_have_count(1)
+    page.keyboard.press("Escape")
+    for key, texts in (
+        ("2", ["Model17 min 0 s75%", "Tools5 min 40 s25%"]),
+        ("3", ["Compactions3", "Cache hits25%", "Turn 3,400"]),
+        ("4", ["10,206 events"]),
+    ):
+        page.keyboard.press(key)
+        for text in texts:
+            expect(page.locator(".body")).to_contain_text(text)
+        assert page.locator("*").count() < 3000
+
+
+def test_a_transcript_resumes_after_a_restart_with_nothing_missing_or_repeated(page, tmp_path):
+    with serving(tmp_path) as site:
+        run(page, site, "One", "s")
+        enter(page, site, "sessions/s")
+        run(page, site, "Two", "s")
+        expect(page.locator(".reply")).to_have_count(2)
+    expect(page.locator(".banner")).to_be_visible()
+    with serving(tmp_path, site.port) as site:
+        run(page, site, "Three", "s")
+        expect(page.locator(".goal .prose")).to_have_text(["One", "Two", "Three"])
+        expect(page.locator(".banner")).to_be_hidden()
+
+
+def test_sessions_are_filtered_by_a_link_and_walked_with_the_keyboard(page, site):
+    for goal in ("Apples", "Pears", "Pay for pears"):
+        run(page, site, goal)
+    enter(page, site, "?q=pears")
+    expect(page.locator(".sessions .title")).to_have_text(["Pay for pears", "Pears"])
+    page.keyboard.press("j")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Pay for pears")
+    page.keyboard.press("j")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Pears")
+    page.get_by_label("Status").select_option("suspended")
+    expect(page.locator(".sessions .title")).to_have_text(["Pay for pears"])
+    background = "getComputedStyle(document.body).backgroundColor"
+    light = page.evaluate(background)
+    press(page, "Theme")
+    assert page.evaluate(background) != light
+
+
+def test_memories_and_schedules_are_added_and_deleted(page, site):
+    enter(page, site, "memory")
+    dialog = page.get_by_role("dialog")
+    press(page, "Add a memory")
+    dialog.get_by_label("Text").fill(MARKUP)
+    press(dialog, "Add")
+    expect(page.get_by_role("article")).to_contain_text(MARKUP)
+    press(page, "Delete…")
+    press(dialog, "Delete")
+    expect(page.get_by_text("helper remembers nothing yet")).to_be_visible()
+    page.get_by_role("link", name="Schedules").click()
+    press(page, "Add a schedule")
+    dialog.get_by_label("Goal").fill("Report")
+    dialog.get_by_label("Cron expression").fill("often")
+    press(dialog, "Add")
+    expect(dialog.get_by_role("alert")).to_contain_text("cannot be scheduled")
+    dialog.get_by_label("Cron expression").fill("0 9 29 2 *")
+    press(dialog, "Add")
+    expect(page.get_by_role("article")).to_contain_text("0 9 29 2 *")
+    press(page, "Delete…")
+    press(dialog, "Delete")
+    expect(page.get_by_text("Nothing is scheduled")).to_be_visible()
+
+
+def test_no_view_is_wider_than_a_phone(page, site):
+    run(page, site, "Pay " + "x" * 300, "s")
+    page.set_viewport_size({"width": 360, "height": 700})
+    enter(page, site)
+    overflowing = (
+        "[...document.querySelectorAll('html, .scroll')].filter(n => n.scrollWidth > n.clientWidth).length"
+    )
+    for fragment, awaited in {
+        "": ".sessions a",
+        "new": ".agent",
+        "sessions/s": ".pending",
+        "sessions/s/timeline": ".span",
+        "sessions/s/context": ".bar",
+        "sessions/s/events": ".dense .call",
+        "approvals": ".pending .aside",
+        "memory": ".empty",
+    }.items():
+        page.goto(f"{site.url}#/{fragment}")
+        expect(page.locator(awaited).first).to_be_visible()
+        assert page.evaluate(overflowing) == 0, fragment
+
+
+def test_only_the_dashboards_own_files_are_served(page, site):
+    assert page.request.get(f"{site.url}static/main.js").headers["content-type"].startswith("text/javascript")
+    for name in ("missing.js", "..%2Fdashboard.py"):
+        assert page.request.get(f"{site.url}static/{name}").status == 404
