@@ -23,7 +23,7 @@ SESSIONS, TURNS = 200, 10
 
 
 def cpu_seconds() -> dict[str, float]:
-    """By program, of this user's machine as a whole. A process that has ended counts for its parent."""
+    """By program, on the whole machine. A process that has ended counts for its parent."""
     totals = dict.fromkeys(["worker", "serve", "postgres", "temporal"], 0.0)
     for folder in Path("/proc").glob("[0-9]*"):
         try:
@@ -70,9 +70,7 @@ async def measure(folder: Path, url: str, temporal: Temporal) -> bool:
             spent = {
                 name: (seconds - before[name]) * 1000 / SESSIONS for name, seconds in cpu_seconds().items()
             }
-    print(
-        f"CPU ms for a session of {TURNS} turns: {', '.join(f'{name} {ms:.0f}' for name, ms in spent.items())}"
-    )
+    print(f"CPU ms for a session of {TURNS} turns:", *(f"{name} {ms:.0f}" for name, ms in spent.items()))
     print(f"Disk: {(sql(url, size)[0][0] - size_before) / SESSIONS / 1000:.1f} kB a session")
     return max(times) < 10
 

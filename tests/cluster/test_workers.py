@@ -104,7 +104,7 @@ async def test_a_letter_whose_sender_never_tells_temporal_still_wakes_its_sessio
 
 
 async def test_with_three_workers_cron_fires_once_and_guests_share_mail_and_a_database(engines, tmp_path):
-    (postgres, temporal), url = engines, engines[0].fresh()
+    temporal, url = engines[1], engines[0].fresh()
     (tmp_path / "g.py").write_text(
         "from stoic.guest import *\ndb_exec('CREATE TABLE IF NOT EXISTS t (id PRIMARY KEY)')\n"
         "if task := a2a_recv(): db_exec('INSERT INTO t VALUES (?)', [task['id']])\n"

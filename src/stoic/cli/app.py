@@ -15,6 +15,7 @@ from stoic.cli import (
     running,
     serving,
     sessions,
+    starting,
     steering,
 )
 from stoic.cli.exporting_spans import export_if_asked
@@ -43,6 +44,7 @@ def _stoic(
 
 
 for _group in (
+    starting,
     running,
     serving,
     offering,

@@ -1,0 +1,120 @@
+"""Finds what would keep the configured agents from running."""
+
+import asyncio
+import os
+from collections.abc import Awaitable, Callable
+from functools import partial
+from importlib.util import find_spec
+from typing import Any
+
+from msgspec import Struct
+
+from stoic.kernel.errors import StoicError, UsageError, missing_extra
+from stoic.kernel.exchange import Provider
+from stoic.providers import Local, Router
+from stoic.providers.remote import RemoteModel
+from stoic.service.building import build_agent, build_guest
+from stoic.service.config import Config
+from stoic.service.entries import AgentEntry, GuestEntry
+from stoic.storage import open_store
+from stoic.storage.home import data_folder
+from stoic.tools import MCP
+
+_SECONDS = 30
+_EXTRAS = {
+    "local": "xllamacpp",
+    "embed": "onnxruntime",
+    "mcp": "mcp",
+    "acp": "acp",
+    "sandbox": "wasmtime",
+    "server": "fastapi",
+    "cluster": "temporalio",
+    "otel": "opentelemetry",
+}
+
+
+class Finding(Struct, frozen=True):
+    subject: str
+    is_fine: bool
+    detail: str
+
+
+async def check_up(config: Config | None, only: str | None, store: str | None) -> list[Finding]:
+    exam = _Exam()
+    installed = [extra for extra, module in _EXTRAS.items() if find_spec(module)]
+    exam.findings.append(Finding("extras", True, ", ".join(installed) or "none"))
+    if config is None:
+        exam.findings.append(Finding("stoic.toml", True, "there is none here; `stoic init` writes one"))
+        await exam.check("store", partial(_store, store or str(data_folder() / "stoic.db")))
+        return exam.findings
+    entries = [config.entries.get(only) or config.entry(only)] if only else list(config.entries.values())
+    for place in dict.fromkeys(store or config.store_of(entry) for entry in entries):
+        await exam.check("store", partial(_store, place))
+    for entry in entries:
+        assert isinstance(entry, AgentEntry | GuestEntry)
+        await exam.check(entry.name, partial(exam.agent, config, entry))
+    return exam.findings
+
+
+class _Exam:
+    def __init__(self) -> None:
+        self.findings: list[Finding] = []
+
+    async def check(self, subject: str, probe: Callable[[], Awaitable[str]]) -> None:
+        try:
+            self.findings.append(Finding(subject, True, await probe()))
+        except StoicError as error:
+            self.findings.append(Finding(subject, False, str(error)))
+        except TimeoutError:
+            self.findings.append(Finding(subject, False, f"no answer came in {_SECONDS} seconds"))
+
+    async def agent(self, config: Config, entry: AgentEntry | GuestEntry) -> str:
+        if isinstance(entry, GuestEntry):
+            box, path = build_guest(config, entry, ":memory:")
+            _need("sandbox", "A guest")
+            if not path.exists():
+                raise UsageError(f"There is no guest at {path}.")
+            async with box:
+                await self._parts(entry.name, [box._grants.model], box._grants.servers)
+        else:
+            async with build_agent(config, entry, ":memory:") as agent:
+                await self._parts(entry.name, [agent.model, agent._compaction_model], agent._toolsets)
+        if entry.memory is True or (entry.memory and entry.memory.get("embedder", "local") == "local"):
+            _need("embed", "The local embedder")
+        return "it loads"
+
+    async def _parts(self, name: str, models: list[Provider | None], toolsets: Any) -> None:
+        for model in filter(None, models):
+            for each in model._profiles[model.profile] if isinstance(model, Router) else [model]:
+                await self.check(f"{name}, {each.name}", partial(_model, each))
+        for server in (each for each in toolsets if isinstance(each, MCP)):
+            await self.check(f"{name}, MCP server {server.name}", partial(_server, server))
+
+
+async def _store(place: str) -> str:
+    async with asyncio.timeout(_SECONDS), open_store(place) as store:
+        probe = f"doctor-{os.urandom(4).hex()}"
+        await store.release(probe, await store.acquire(probe))
+        return f"{store} can be written"
+
+
+async def _model(model: Provider) -> str:
+    if isinstance(model, Local):
+        _need("local", "The local model")
+        return "it is downloaded on first use"
+    if isinstance(model, RemoteModel):
+        has_key = any(name in model._endpoint._headers for name in ("authorization", "x-api-key"))
+        return f"{'a key is set' if has_key else 'no key is set'} for {model._address}; not tried"
+    if model.name.startswith("acp:"):
+        _need("acp", "An ACP agent")
+    return "not tried"
+
+
+async def _server(server: MCP) -> str:
+    async with asyncio.timeout(_SECONDS):
+        return f"it offers {len(await server.tools())} tools"
+
+
+def _need(extra: str, feature: str) -> None:
+    if not find_spec(_EXTRAS[extra]):
+        raise missing_extra(extra, feature)

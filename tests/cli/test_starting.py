@@ -1,0 +1,31 @@
+import json
+
+from stoic.testing import call
+from tests.support.command_line import stoic
+from tests.support.model_server import ModelServer
+
+
+def test_the_starter_runs_and_is_never_overwritten(tmp_path, monkeypatch):
+    with ModelServer(call("add", x=17, y=28), call("send_note", text="45")) as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        stoic("init", "new", "--model", "openai:m", cwd=tmp_path)
+        assert stoic("doctor", cwd=tmp_path / "new").returncode == 0
+        assert stoic("run", "Go", cwd=tmp_path / "new").returncode == 3
+    assert server.requests[1]["messages"][-1]["content"] == "45"
+    assert "already" in stoic("init", cwd=tmp_path / "new").stderr
+
+
+def test_the_doctor_names_each_fault(tmp_path, monkeypatch):
+    monkeypatch.delenv("DEEPSEEK_API_KEY", raising=False)
+    (tmp_path / "not-a-store").write_text("Some text.")
+    (tmp_path / "stoic.toml").write_text(
+        'store = "not-a-store"\n[[agents]]\nmodel = "deepseek:x"\nmcp.files.command = "no-such-program"\n'
+        '[[agents]]\nname = "g"\nguest = "absent.py"'
+    )
+    done = stoic("doctor", "--json", cwd=tmp_path)
+    faults = [each["detail"] for each in json.loads(done.stdout) if not each["is_fine"]]
+    assert done.returncode == 1
+    for fault, word in zip(
+        faults, ["not a database", "DEEPSEEK_API_KEY", "no-such-program", "absent.py"], strict=True
+    ):
+        assert word in fault
