@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: cluster demo test lint bench
+.PHONY: cluster demo test lint bench bench-all
 
 demo: .venv/has-local
 	$(BIN)/python examples/demo.py
@@ -21,11 +21,13 @@ lint: .venv/has-dev
 	$(BIN)/lint-imports
 
 bench: .venv/has-dev
+	$(BIN)/python benchmarks/loop.py $(ARGS)
+
+bench-all: bench
 	$(BIN)/python benchmarks/service.py
 	$(BIN)/python benchmarks/sandbox.py
 	$(BIN)/python benchmarks/long_run.py
 	$(BIN)/python benchmarks/gate.py
-	$(BIN)/python benchmarks/loop.py
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Stoic needs Python 3.11 or newer: make PYTHON=python3.11")'

@@ -1,108 +1,234 @@
-"""What the loop costs beside a hand-written floor. See docs/benchmarks.md.
+"""What the loop costs beside five peers and a hand-written floor. See docs/benchmarks.md.
 
     python benchmarks/loop.py
+    python benchmarks/loop.py --runtimes stoic floor agno --rows turns-20 cold
 
 This process is the model server. Each sample runs one file of runtimes/ in a process of its own.
 """
 
 import argparse
-import json
+import asyncio
+import os
 import platform
+import re
+import resource
 import sqlite3
-import subprocess
 import sys
-import tempfile
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-HERE = Path(__file__).resolve().parent
-sys.path.insert(0, str(HERE.parent))
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from stoic.testing import call  # noqa: E402
-from tests.support.model_server import ModelServer  # noqa: E402
+from benchmarks.chart import draw, figure
+from benchmarks.environments import PEERS, ROOT, python_of
+from benchmarks.sampling import ONE_TOOL, Job, Sample, answer, measure
+from benchmarks.scripted import serve
+from stoic.testing import call
 
-# By the name of its file in runtimes/, the Python that has a runtime installed.
-RUNTIMES = {"floor": sys.executable, "stoic": sys.executable}
+OURS = ["stoic", "floor"]
+RUNTIMES = [*OURS, *PEERS]
+CHART = ROOT / "docs" / "benchmarks.svg"
 
-
-@dataclass(frozen=True)
-class Job:
-    """A run of `turns` replies, of which all but the last call the tool."""
-
-    turns: int
+Samples = dict[tuple[str, Job], list[Sample]]
 
 
 @dataclass(frozen=True)
-class Sample:
-    cpu_seconds: float
-    disk_bytes: int
+class Lead:
+    """Stoic costs at least so many times less than the best peer."""
+
+    times: float
+
+    def holds(self, stoic: float, best: float | None) -> bool | None:
+        return None if best is None else best / stoic >= self.times
+
+    def __str__(self) -> str:
+        return f"{self.times}×"
+
+
+@dataclass(frozen=True)
+class Under:
+    limit: float
+
+    def holds(self, stoic: float, best: float | None) -> bool:
+        return stoic < self.limit
+
+    def __str__(self) -> str:
+        return f"under {self.limit}"
 
 
 @dataclass(frozen=True)
 class Row:
+    name: str
     title: str
     job: Job
-    value: Callable[[Sample], float]
-    most: float | None = None
+    value: Callable[[Sample, Job], float]
+    must: Lead | Under | None = None
+    aim: Lead | Under | None = None
+    most_floors: float | None = None
     """The highest ratio of Stoic to the floor that passes."""
 
+    @property
+    def is_growth(self) -> bool:
+        """The peers would take many minutes over these."""
+        return self.must is None
 
+
+def ms_a_turn(sample: Sample, job: Job) -> float:
+    return sample.cpu_seconds * 1e3 / job.turns
+
+
+def us_a_delta(sample: Sample, job: Job) -> float:
+    return sample.cpu_seconds * 1e6 / job.deltas
+
+
+def wall(sample: Sample, job: Job) -> float:
+    return sample.wall_seconds
+
+
+def cold(sample: Sample, job: Job) -> float:
+    return sample.cold_seconds
+
+
+def memory(sample: Sample, job: Job) -> float:
+    return sample.peak_bytes / 1e6
+
+
+def disk(sample: Sample, job: Job) -> float:
+    return sample.disk_bytes / 1e3
+
+
+CROWD, BIG_CROWD = Job(6, sessions=500, pause=0.2), Job(6, sessions=5000, pause=0.2)
+STREAM = Job(1, deltas=5000, has_store=False)
 ROWS = [
-    Row("CPU ms a turn, 20 turns", Job(20), lambda sample: sample.cpu_seconds * 1000 / 20, most=3),
-    Row("CPU ms a turn, 200 turns", Job(200), lambda sample: sample.cpu_seconds * 1000 / 200, most=3),
-    Row("Disk kB, 200 turns", Job(200), lambda sample: sample.disk_bytes / 1000),
+    Row("turns-200", "CPU ms a turn, 200 turns", Job(200), ms_a_turn, Lead(8), Lead(12), most_floors=3),
+    Row("turns-20", "CPU ms a turn, 20 turns", Job(20), ms_a_turn, Lead(3), Lead(5), most_floors=3),
+    Row("sessions-500", "500 sessions at once, seconds", CROWD, wall, Lead(6), Lead(15)),
+    Row("sessions-500", "500 sessions at once, peak MB", CROWD, memory, Under(100)),
+    Row("cold", "Cold start to the end of a one-tool run, seconds", ONE_TOOL, cold, Lead(3), Lead(4)),
+    Row("deltas", "CPU µs a streamed delta, no store", STREAM, us_a_delta, Lead(3), Lead(5)),
+    Row("disk", "Disk kB after 200 turns", Job(200), disk, Under(250), Under(111)),
+    Row("turns-2000", "CPU ms a turn, 2,000 turns", Job(2000), ms_a_turn),
+    Row("turns-2000", "Disk kB after 2,000 turns", Job(2000), disk),
+    Row("sessions-5000", "5,000 sessions at once, seconds", BIG_CROWD, wall),
+    Row("sessions-5000", "5,000 sessions at once, peak MB", BIG_CROWD, memory),
 ]
 
 
 def reply(request: dict) -> object:
     """Count up to the goal's number with the tool, so that a lost or wrong result shows in the answer."""
     messages = request["messages"]
-    turns = int(next(message["content"] for message in messages if message["role"] == "user"))
+    goal = next(message["content"] for message in messages if message["role"] == "user")
+    turns = int(re.search(r"\d+", str(goal))[0])  # A peer may wrap the goal in words of its own.
     results = [int(message["content"]) for message in messages if message["role"] == "tool"]
-    if len(results) < turns - 1:
-        return call("add", x=len(results), y=1)
-    return f"The results add up to {sum(results)}."
+    return call("add", x=len(results), y=1) if len(results) < turns - 1 else answer(sum(results))
 
 
-def measure(runtime: str, job: Job, url: str) -> Sample:
-    with tempfile.TemporaryDirectory() as folder:
-        command = [RUNTIMES[runtime], "-m", f"benchmarks.runtimes.{runtime}", url, folder, str(job.turns)]
-        output = subprocess.run(command, cwd=HERE.parent, stdout=subprocess.PIPE, check=True).stdout
-        disk = sum(file.stat().st_size for file in Path(folder).rglob("*") if file.is_file())
-    report = json.loads(output)
-    expected = (f"The results add up to {sum(range(job.turns))}.", job.turns - 1)
-    if (got := (report["text"], report["calls"])) != expected:
-        sys.exit(f"{runtime} gave the answer and number of calls {got}, not {expected}.")
-    return Sample(report["cpu_seconds"], disk)
+def plan(runtimes: list[str], rows: list[Row], repeats: int) -> list[tuple[str, Job]]:
+    """The runtimes take turns, so that a change in the machine's load falls on them all."""
+    jobs = list(dict.fromkeys(row.job for row in rows))
+    growth = {row.job for row in rows if row.is_growth}
+    if ONE_TOOL in jobs and not all(job.is_long or job == ONE_TOOL for job in jobs):
+        jobs.remove(ONE_TOOL)  # Every sample begins with a cold start.
+
+    def laps(runtime: str, job: Job) -> int:
+        if job in growth:
+            return 1 if runtime in OURS else 0
+        return 1 if runtime in PEERS and job.is_long else repeats
+
+    return [(each, job) for lap in range(repeats) for job in jobs for each in runtimes if lap < laps(each, job)]
 
 
-def collect(repeats: int) -> dict[tuple[str, Job], list[Sample]]:
-    samples = {(runtime, row.job): [] for row in ROWS for runtime in RUNTIMES}
-    with ModelServer(then=reply, keep=False) as server:
-        # The runtimes take turns, so that a change in the machine's load falls on them all.
-        for _ in range(repeats):
-            for (runtime, job), taken in samples.items():
-                taken.append(measure(runtime, job, server.url))
-    return samples
+async def collect(steps: list[tuple[str, Job]]) -> Samples:
+    pythons = {runtime: python_of(runtime) for runtime in dict(steps)}
+    samples = defaultdict(list)
+    async with serve(reply) as url_for:
+        for number, (runtime, job) in enumerate(steps, 1):
+            sample = await measure(runtime, pythons[runtime], job, url_for)
+            for each in {job, ONE_TOOL}:
+                samples[runtime, each].append(sample)
+            print(
+                f"{number}/{len(steps)} {runtime}, {job.sessions} × {job.turns} turns: "
+                f"{sample.wall_seconds:.2f} s, with {sample.cpu_seconds:.2f} s of its CPU "
+                f"and {sample.server_seconds:.2f} s of the server's",
+                file=sys.stderr,
+            )
+    return dict(samples)
+
+
+def medians(row: Row, samples: Samples) -> dict[str, float]:
+    taken = {runtime: samples[runtime, row.job] for runtime in RUNTIMES if (runtime, row.job) in samples}
+    return {runtime: median(row.value(each, row.job) for each in taken[runtime]) for runtime in taken}
+
+
+def judge(row: Row, values: dict[str, float]) -> tuple[list[str], list[str]]:
+    """The last cells of the row, and its failures."""
+    if (stoic := values.get("stoic")) is None:
+        return [""] * 4, []
+    best = min((values[peer] for peer in PEERS if peer in values), default=None)
+    floors = stoic / values["floor"] if "floor" in values else None
+    cells, failures = [f"{floors:.2f}×" if floors else "", f"{best / stoic:.2f}×" if best else ""], []
+    for bound in (row.must, row.aim):
+        holds = bound and bound.holds(stoic, best)
+        cells.append("" if holds is None else f"{bound}: {'met' if holds else 'missed'}")
+    if row.must and row.must.holds(stoic, best) is False:
+        failures.append(f"{row.title}: the Must of {row.must} is missed.")
+    if floors and row.most_floors and floors > row.most_floors:
+        failures.append(f"{row.title}: {floors:.2f} times the floor, above {row.most_floors}.")
+    return cells, failures
+
+
+def label(runtime: str) -> str:
+    return runtime.replace("_", "-")
+
+
+def print_table(runtimes: list[str], results: dict[Row, dict[str, float]]) -> list[str]:
+    """Give the failures."""
+    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    print(f"{machine}, Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}")
+    print(", ".join(PEERS[runtime][0] for runtime in runtimes if runtime in PEERS), end="\n\n")
+    heads = ["", *map(label, runtimes), "stoic / floor", "best peer / stoic", "Must", "Aim"]
+    lines, failures = [heads, ["---"] * len(heads)], []
+    for row, values in results.items():
+        verdicts, missed = judge(row, values)
+        lines.append([row.title, *(figure(values[each]) if each in values else "" for each in runtimes)])
+        lines[-1] += verdicts
+        failures += missed
+    print("\n".join(f"| {' | '.join(cells)} |" for cells in lines))
+    return failures
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Measure the loop beside a hand-written floor.")
-    parser.add_argument("--repeats", type=int, default=7, help="samples for each median")
-    if (repeats := parser.parse_args().repeats) < 1:
+    names = list(dict.fromkeys(row.name for row in ROWS))
+    parser = argparse.ArgumentParser(description="Measure the loop beside its peers and a hand-written floor.")
+    parser.add_argument("--runtimes", nargs="+", choices=RUNTIMES, default=RUNTIMES)
+    parser.add_argument("--rows", nargs="+", choices=names, default=names)
+    parser.add_argument("--repeats", type=int, default=3, help="samples a median; a slow job has only one")
+    parser.add_argument("--chart", type=Path, help="where to draw it; a whole run's goes to docs/benchmarks.svg")
+    options = parser.parse_args()
+    if options.repeats < 1:
         parser.error("--repeats must be at least 1")
-    samples, failures = collect(repeats), []
-    print(f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}, medians of {repeats}\n")
-    print(f"| | {' | '.join(RUNTIMES)} | stoic / floor | At most |\n|{' --- |' * (len(RUNTIMES) + 3)}")
-    for row in ROWS:
-        values = {runtime: median(map(row.value, samples[runtime, row.job])) for runtime in RUNTIMES}
-        ratio = values["stoic"] / values["floor"]
-        cells = " | ".join(f"{value:.2f}" if value < 10 else f"{value:.0f}" for value in values.values())
-        print(f"| {row.title} | {cells} | {ratio:.2f} | {row.most or ''} |")
-        if row.most and ratio > row.most:
-            failures.append(f"{row.title}: {ratio:.2f} times the floor, above {row.most}.")
+    runtimes = [runtime for runtime in RUNTIMES if runtime in options.runtimes]
+    rows = [row for row in ROWS if row.name in options.rows]
+    if not (steps := plan(runtimes, rows, options.repeats)):
+        parser.error("those rows are only for stoic and floor")
+    # Each session holds a socket at both ends.
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 10_240)), hard))
+
+    samples = asyncio.run(collect(steps))
+    results = {row: medians(row, samples) for row in rows}
+    failures = print_table(runtimes, results)
+    chart = options.chart or (CHART if (runtimes, rows) == (RUNTIMES, ROWS) else None)
+    panels = {
+        row.title: {label(runtime): value for runtime, value in values.items()}
+        for row, values in results.items()
+        if not row.is_growth
+    }
+    if chart and panels:
+        chart.write_text(draw(panels, "stoic"), encoding="utf-8")
     sys.exit("\n".join(failures) or None)
 
 

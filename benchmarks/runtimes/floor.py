@@ -7,7 +7,7 @@ from functools import partial
 import aiohttp
 from msgspec import json
 
-from benchmarks.runtimes import INSTRUCTIONS, KEY, MODEL, add, report
+from benchmarks.runtimes import INSTRUCTIONS, KEY, MODEL, add, joined, report
 
 NUMBER = {"type": "integer"}
 PARAMETERS = {"type": "object", "properties": {"x": NUMBER, "y": NUMBER}, "required": ["x", "y"]}
@@ -25,18 +25,18 @@ REQUEST = {
 
 
 async def ask(http, url, messages):
-    text, calls = "", {}
+    deltas, calls = [], {}
     async with http.post(url, data=json.encode(REQUEST | {"messages": messages})) as response:
         response.raise_for_status()
         async for line in response.content:
             if not line.startswith(b"data: {"):
                 continue
             for choice in json.decode(line[6:])["choices"]:
-                text += choice["delta"].get("content") or ""
+                deltas.append(choice["delta"].get("content") or "")
                 for part in choice["delta"].get("tool_calls", ()):
                     if (call := calls.setdefault(part.pop("index"), part)) is not part:
                         call["function"]["arguments"] += part["function"]["arguments"]
-    return {"role": "assistant", "content": text or None, "tool_calls": list(calls.values())}
+    return {"role": "assistant", "content": joined(deltas) or None, "tool_calls": list(calls.values())}
 
 
 async def run(http, url, db, goal):
@@ -59,9 +59,9 @@ async def run(http, url, db, goal):
 @asynccontextmanager
 async def open_floor(url, folder):
     headers = {"authorization": f"Bearer {KEY}", "content-type": "application/json"}
-    with closing(sqlite3.connect(folder / "log.db", isolation_level=None)) as db:
+    with closing(sqlite3.connect(folder / "log.db" if folder else ":memory:", isolation_level=None)) as db:
         db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE log (data)")
-        async with aiohttp.ClientSession(headers=headers) as http:
+        async with aiohttp.ClientSession(headers=headers, connector=aiohttp.TCPConnector(limit=0)) as http:
             yield partial(run, http, f"{url}/chat/completions", db)
 
 

@@ -2,8 +2,8 @@
 
 from contextlib import asynccontextmanager
 
-from benchmarks.runtimes import INSTRUCTIONS, KEY, MODEL, add, report
-from stoic import Agent, Limits
+from benchmarks.runtimes import INSTRUCTIONS, KEY, MODEL, add, joined, report
+from stoic import Agent, Limits, TextDelta
 from stoic.providers import OpenAI
 
 
@@ -11,11 +11,11 @@ from stoic.providers import OpenAI
 async def open_stoic(url, folder, **options):
     # With its vendor named, each reply is priced, as it is for "openai:gpt-5-mini".
     model = OpenAI(MODEL, base_url=url, api_key=KEY, vendor="openai")
-    limits = Limits(turns=None)
-    agent = Agent(model, instructions=INSTRUCTIONS, tools=[add], limits=limits, data_dir=folder, **options)
+    options |= {"limits": Limits(turns=None), "data_dir": folder, "store": None if folder else ":memory:"}
+    agent = Agent(model, instructions=INSTRUCTIONS, tools=[add], **options)
 
     async def run(goal):
-        return (await agent.run(goal)).text
+        return joined([event.text async for event in agent.stream(goal) if isinstance(event, TextDelta)])
 
     async with agent:
         await agent.store.sessions()  # Creates the file before the clock starts, as the floor does.

@@ -1,0 +1,31 @@
+"""deepstrike with its log of files, which it adds to at each step."""
+
+from contextlib import asynccontextmanager
+from uuid import uuid4
+
+from deepstrike import OpenAIProvider, create_agent, tool
+from deepstrike.providers.stream import TextDelta
+
+from benchmarks.runtimes import INSTRUCTIONS, KEY, MODEL, MOST_TURNS, add, joined, report
+
+
+@asynccontextmanager
+async def open_deepstrike(url, folder):
+    binding = {
+        "provider": OpenAIProvider(api_key=KEY, model=MODEL, base_url=url),
+        "session_log_dir": folder,
+        # The model's own window, and no budget that would end a long run.
+        "runtime_options": {"max_tokens": 400_000, "max_total_tokens": 10**9},
+    }
+    agent = create_agent("counter", instructions=INSTRUCTIONS, tools=[tool(add)], runtime_binding=binding)
+
+    async def run(goal):
+        events = agent.stream(goal, session_id=uuid4().hex, max_turns=MOST_TURNS)
+        return joined([event.delta async for event in events if isinstance(event, TextDelta)])
+
+    yield run
+    await agent.close()
+
+
+if __name__ == "__main__":
+    report(open_deepstrike)

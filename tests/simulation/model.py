@@ -1,0 +1,106 @@
+"""Stoic's real providers, over a pretended connection to a model that makes up its replies and its faults."""
+
+import asyncio
+
+from msgspec import json
+
+from stoic import ToolCall
+from stoic.providers import Anthropic, Ollama, OpenAI, OpenAIResponses
+from stoic.providers.endpoint import _read
+from stoic.providers.failures import Failure, refused
+from stoic.providers.framing import Framer
+from tests.simulation.witness import SECRET
+from tests.support import wires
+
+_FAILURES = ("overloaded", "refused", "cut", "cut", "dropped", "silent", "overflow")
+_AMOUNTS = (1, 2, 3, 4, 5, 6, 7, 8, 9, 9, 9, -1, "many")
+
+
+class _Watched:
+    async def complete(self, request, emit):
+        process = self._endpoint.process
+        process.stop_if_dead()
+        process.world.witness.model_asked(process, self.name, request)
+        return await super().complete(request, emit)
+
+    async def window(self):
+        return self._window
+
+
+PROVIDERS = {
+    wire: type(wire, (_Watched, provider), {})
+    for wire, provider in {
+        "chat": OpenAI,
+        "responses": OpenAIResponses,
+        "anthropic": Anthropic,
+        "ollama": Ollama,
+    }.items()
+}
+
+
+def provider_for(process, wire):
+    window = process.world.plan.window
+    provider = PROVIDERS[wire](wire, base_url="http://127.0.0.1", api_key=SECRET, retries=1, window=window)
+    provider._endpoint = _Endpoint(process, wire)
+    return provider
+
+
+class _Response:
+    content_type = "text/event-stream"
+
+    def __init__(self, world, chunks, ending):
+        self.content, self._world, self._chunks, self._ending = self, world, chunks, ending
+
+    async def readany(self):
+        if self._chunks:
+            await self._world.pause()
+            return self._chunks.pop(0)
+        if self._ending == "silent":
+            await asyncio.sleep(20)
+        if self._ending in ("silent", "dropped"):
+            raise Failure(f"the connection is {self._ending}", "connection")
+        return b""
+
+
+class _Endpoint:
+    def __init__(self, process, wire):
+        self.process, self._world, self._wire = process, process.world, wire
+
+    async def post(self, path, body, take, *, json_lines=False):
+        self.process.stop_if_dead()
+        world, request = self._world, json.decode(body)
+        if fault := wires.malformed(self._wire, request):
+            world.loop.fail("well formed", f"{self._wire} would refuse the request. {fault}")
+        world.moment()
+        failure = world.pick(_FAILURES) if world.is_due(world.plan.provider_faults) else None
+        if failure:
+            world.note(f"provider {failure}")
+        if failure == "overflow" or len(body) > 4 * world.plan.window:
+            raise refused(400, {}, b"The prompt is too long.")
+        if failure in ("overloaded", "refused"):
+            raise refused(529 if failure == "overloaded" else 401, {}, f"No, {SECRET}.".encode())
+        payloads = getattr(wires, self._wire)(True, *self._reply(request), len(body) // 4)
+        texts = [b"[DONE]" if each == "[DONE]" else json.encode(each) for each in payloads]
+        data = b"".join(text + b"\n" if json_lines else b"data: %b\n\n" % text for text in texts)
+        data = data[: world.rng.randrange(len(data))] if failure else data
+        cut = world.rng.randint(0, len(data))
+        response = _Response(world, [part for part in (data[:cut], data[cut:]) if part], failure)
+        return await _read(response, Framer(json_lines=json_lines), take)
+
+    def _reply(self, request):
+        world = self._world
+        offered = {each.get("function", each)["name"] for each in request.get("tools", ())}
+        if not offered:
+            return world.pick(("Much was done.", "Much was done.", "")), []
+        world.turns_left -= 1
+        if world.turns_left < 0 or world.rng.random() < 0.15:
+            if "return_result" in offered and (world.turns_left < 0 or world.rng.random() < 0.7):
+                return "", [("a", ToolCall("", "return_result", {"result": 7}))]
+            return world.pick(("All done.", "All done.", "All done.", " ", "")), []
+        names = [world.pick(world.plan.tools) for _ in range(world.pick((1, 1, 2, 3)))]
+        calls = [
+            ToolCall("", name, {"goal": "Help."} if name == "helper" else {"amount": world.pick(_AMOUNTS)})
+            for name in names
+        ]
+        # Providers' ids repeat.
+        return world.pick(("", "Let me see.")), [(world.pick("abc"), call) for call in calls]

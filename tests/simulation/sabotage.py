@@ -1,0 +1,62 @@
+"""Each of these removes one safeguard, to show that the simulation notices."""
+
+from unittest.mock import patch
+
+from stoic.kernel import events as ev
+from stoic.kernel.history import History
+from stoic.kernel.state import State
+from stoic.kernel.steps import Phase
+from stoic.runtime.gate import Gate
+from stoic.runtime.writer import Writer
+from stoic.storage.leases import Leases
+
+
+def _fence():
+    return patch.object(Leases, "check", lambda *_: None)
+
+
+def _log_first():
+    """A tool runs while its start is still on its way to the disk."""
+    record, flush = Writer.record, Writer.flush
+
+    def remember(writer, event, **options):
+        writer.last = event
+        record(writer, event, **options)
+
+    async def hurry(writer):
+        writer.flush_soon()
+        if not isinstance(getattr(writer, "last", None), ev.CallStarted):
+            await flush(writer)
+
+    return patch.multiple(Writer, record=remember, flush=hurry)
+
+
+def _pairing():
+    """A call that was cut short gets no result in the history."""
+    add = History.add
+
+    def forget(history, message, handle):
+        if not (message.role == "tool" and "cut short" in message.text):
+            add(history, message, handle)
+
+    return patch.object(History, "add", forget)
+
+
+def _once_only():
+    may_start = State.may_start
+    return patch.object(
+        State, "may_start", lambda state, step: step.phase is Phase.LOST or may_start(state, step)
+    )
+
+
+def _parents_gate():
+    return patch.object(Gate, "inside", lambda gate, outer: gate)
+
+
+SABOTAGE = {
+    "fence": _fence,
+    "log-first": _log_first,
+    "pairing": _pairing,
+    "once-only": _once_only,
+    "parents-gate": _parents_gate,
+}
