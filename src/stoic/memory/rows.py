@@ -153,13 +153,13 @@ class Rows:
             # Entries often share one time, and no index is asked to seek on both columns at once.
             for test, values in ((f"at = ? AND id {side} ?", place), (f"at {side} ?", place[:-1])):
                 row = db.execute(
-                    f"SELECT id, substr(text, 1, {_NEIGHBOUR_CHARACTERS}) FROM memories WHERE agent = ? "
+                    "SELECT id, text FROM memories WHERE agent = ? "
                     f"AND thread = ? AND sender = ? AND project = ? AND superseded_by IS NULL AND {test} "
                     f"ORDER BY at {order}, id {order} LIMIT 1",
                     (self._agent, *values),
                 ).fetchone()
                 if row:
-                    found[row[0]] = row[1]
+                    found[row[0]] = row[1][:_NEIGHBOUR_CHARACTERS]  # SQLite's substr stops at a NUL.
                     break
         return found
 
