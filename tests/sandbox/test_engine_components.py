@@ -12,8 +12,8 @@ from wasmtime import wat2wasm
 from stoic.kernel.errors import StoicError, UsageError
 from stoic.sandbox import Sandbox
 from stoic.sandbox.engine import cache, programs
-from tests.support.guests import printed, run
-from tests.support.needs import ROOT, missing, program
+from tests.support.guests import build_rust_example, printed, run
+from tests.support.needs import ROOT
 
 
 @pytest.fixture(autouse=True)
@@ -42,12 +42,7 @@ def saved(tmp_path):
 
 
 async def test_the_rust_example_runs_with_and_without_its_capability(tmp_path):
-    program("jco")
-    where = [program("rustc"), "--target", "wasm32-unknown-unknown", "--print", "target-libdir"]
-    if not (ROOT / subprocess.check_output(where, text=True).strip()).exists():
-        missing("needs Rust's wasm32-unknown-unknown target")
-    subprocess.run([ROOT / "examples/rust_guest/build.sh", tmp_path / "guest.wasm"], check=True)
-
+    build_rust_example(tmp_path / "guest.wasm")
     async with Sandbox(capabilities=["database"], memory_mb=2) as box:
         outcome = await box.run(tmp_path / "guest.wasm")
     assert (outcome.status, outcome.logs[0]) == ("completed", "There are 168 primes below 1000.")

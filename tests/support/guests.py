@@ -1,10 +1,12 @@
 """The engine, with a stand-in for the host's side."""
 
 import asyncio
+import subprocess
 from textwrap import dedent
 
 from stoic.sandbox.contract import Bounds, Source
 from stoic.sandbox.engine import execute, prepare
+from tests.support.needs import ROOT, missing, program
 
 
 class Echo:
@@ -30,11 +32,19 @@ def bounds(seconds=120, memory_mb=64, fuel=10**11):
 async def run(guest, host=None, **limits):
     """Gives the ending and the logs."""
     host = host or Echo()
-    program = await prepare(Source(dedent(guest)) if isinstance(guest, str) else guest, bounds(**limits))
-    return await execute(program, host, bounds(**limits)), host.logs
+    prepared = await prepare(Source(dedent(guest)) if isinstance(guest, str) else guest, bounds(**limits))
+    return await execute(prepared, host, bounds(**limits)), host.logs
 
 
 async def printed(guest, host=None, **limits):
     ending, logs = await run(guest, host, **limits)
     assert ending.status == "completed", ending.error
     return logs
+
+
+def build_rust_example(path):
+    program("jco")
+    where = [program("rustc"), "--target", "wasm32-unknown-unknown", "--print", "target-libdir"]
+    if not (ROOT / subprocess.check_output(where, text=True).strip()).exists():
+        missing("needs Rust's wasm32-unknown-unknown target")
+    subprocess.run([ROOT / "examples/rust_guest/build.sh", path], check=True)

@@ -1,6 +1,7 @@
 """Decides where and when a job is done. The log says what is to be done, so a job is only a hint to look."""
 
 import asyncio
+import contextvars
 import logging
 from collections.abc import Awaitable, Callable
 from typing import Literal, NamedTuple, Protocol
@@ -75,7 +76,8 @@ class LocalDispatch:
             if not (job := next((each for each in self._waiting if each not in self._running), None)):
                 return
             del self._waiting[job]
-            self._running[job] = asyncio.create_task(self._run(job))
+            # A job must not inherit the trace of whichever job or request made room for it.
+            self._running[job] = asyncio.create_task(self._run(job), context=contextvars.Context())
 
     async def _run(self, job: Job) -> None:
         try:

@@ -1,0 +1,269 @@
+"""Runs each page's Python, in order. A test gives the names that its page takes for granted."""
+
+import asyncio
+import os
+import re
+import shlex
+from datetime import datetime, timedelta
+from pathlib import Path
+from types import SimpleNamespace
+
+import a2a.client
+import httpx
+import openai
+import pytest
+from fastapi import FastAPI
+from opentelemetry import trace
+from opentelemetry.sdk.trace import TracerProvider
+from opentelemetry.sdk.trace.export import SimpleSpanProcessor
+from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
+
+from stoic import Agent, guest
+from stoic.governance import Governance
+from stoic.runtime.transfer import export_session
+from stoic.sandbox import Sandbox
+from stoic.testing import ScriptedModel, call
+from tests.acp import helpers as acp
+from tests.manual.pages import PAGES, blocks, execute
+from tests.storage.dict_store import DictStore
+from tests.support.agents import add, results, scripted
+from tests.support.guests import build_rust_example
+from tests.support.model_server import ModelServer
+from tests.support.needs import program
+from tests.support.serving import TOKEN, serving
+
+
+def send_email(to: str) -> str:
+    """Send an email."""
+    return f"Sent to {to}."
+
+
+def answer(value):
+    return call("return_result", result=value)
+
+
+@pytest.fixture
+def hosted(monkeypatch):
+    """Stands in for the vendors that the manual names."""
+    with ModelServer(then="From the vendor.") as server:
+        for vendor, url in [("OPENAI", server.url), ("ANTHROPIC", server.root)]:
+            monkeypatch.setenv(f"{vendor}_BASE_URL", url)
+            monkeypatch.setenv(f"{vendor}_API_KEY", "not-a-real-key")
+        monkeypatch.setenv("OLLAMA_HOST", server.root)
+        yield server
+
+
+@pytest.fixture
+def page(request, tmp_path, monkeypatch, hosted):
+    """Runs the page that the test is named after, or some of its blocks, and gives the names afterwards."""
+    monkeypatch.chdir(tmp_path)
+    name = next(each for each in PAGES if request.node.name == name_of_test(each))
+    waiting, names = blocks(name, "python"), {"Agent": Agent, "add": add, "token": TOKEN}
+
+    async def run(count=None, edit=lambda code: code, **given):
+        names.update(given)
+        for _ in range(count or len(waiting)):
+            await execute(edit(waiting.pop(0)), names)
+        return SimpleNamespace(**names)
+
+    return run
+
+
+def name_of_test(page):
+    return f"test_{page.lower().replace('-', '_')}"
+
+
+def test_every_page_with_code_has_a_test():
+    assert {name_of_test(page) for page in PAGES if blocks(page, "python")} <= set(globals())
+
+
+@pytest.mark.model
+async def test_readme(page):
+    assert (await page()).result.status == "completed"
+
+
+async def test_acp(page, tmp_path, monkeypatch):
+    script = acp.Script(tmp_path)([acp.result(["Ada"])])
+    Path("gemini").write_text(f"#!/bin/sh\nexec {shlex.join(script.command)}\n")
+    Path("gemini").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    names = await page(look_up=add)
+    await names.agent.aclose()
+    assert names.authors == ["Ada"]
+
+
+async def test_approvals(page):
+    rules = Governance(ask=["send_email"])
+    agent = scripted(call("send_email", to="team"), "Told.", tools=[send_email], governance=rules)
+    names = await page(agent=agent, datetime=datetime, timedelta=timedelta)
+    assert results(names.result) == ["Sent to team."]
+
+
+async def test_context(page):
+    model = ScriptedModel("Done.")
+    await (await page(model=model)).agent.run("Go.")
+    assert len(model.requests[0].tools) == 1
+
+
+async def test_evaluation(page, hosted):
+    hosted.then = answer({"criterion_1": {"reason": "It has three.", "met": True}})
+    outcome = (await page(agent=scripted("A haiku.", "44", "45"))).outcome
+    assert (outcome.passed, outcome.attempts, len(hosted.requests)) == (True, 2, 1)
+
+
+async def test_guest_interface(page, tmp_path):
+    build_rust_example(tmp_path / "guest.wasm")
+    assert (await page(Sandbox=Sandbox, Path=Path)).outcome.status == "completed"
+
+
+@pytest.mark.model
+async def test_journal(page):
+    assert (await page()).entry.text == "Prefers chartreuse."
+
+
+async def test_knowledge(page):
+    async def search(query, limit):
+        return [SimpleNamespace(body=f"All about {query}.")]
+
+    Path("handbook").mkdir()
+    Path("handbook/refunds.md").write_text("A refund is due in 14 days.")
+    names = await page(model=ScriptedModel(), wiki=SimpleNamespace(search=search))
+    assert "14 days" in str(names.hits[0])
+    assert await names.Wiki().retrieve("tea", 1) == ["All about tea."]
+
+
+@pytest.mark.model
+async def test_local_model(page):
+    assert results((await page()).result)
+
+
+async def test_mcp(page):
+    program("mcp-server-filesystem")
+    Path("notes").mkdir()
+    model = ScriptedModel(call("files_list_allowed_directories"), "Done.")
+    async with Agent(model, tools=[(await page(model=model)).files]) as agent:
+        assert results(await agent.run("Look."))[0].endswith("notes")
+
+
+@pytest.mark.model
+async def test_memory(page):
+    assert (await page(model=ScriptedModel("Nothing yet."))).reply.text == "Nothing yet."
+
+
+async def test_postgresql(page):
+    assert "Postgres" in type((await page(model=ScriptedModel())).agent.store).__name__
+
+
+async def test_protocols(page, monkeypatch):
+    monkeypatch.setenv("STOIC_TOKEN", TOKEN)
+    async with serving(scripted(then="Hi.", name="helper")) as server:
+        # The first block blocks, and the server is on this thread.
+        first = page(1, lambda code: code.replace("http://127.0.0.1:8420", server.url), openai=openai, os=os)
+        assert (await asyncio.to_thread(asyncio.run, first)).reply.choices[0].message.content == "Hi."
+        url = f"{server.url}/v1/a2a/helper"
+        names = await page(url=url, a2a=a2a, httpx=httpx, model=ScriptedModel(), Sandbox=Sandbox)
+        await names.client.close()
+
+
+async def test_providers(page):
+    names = await page()
+    assert (await names.agent.run("Go.")).text == "From the vendor."
+    assert (await Agent(names.Echo()).run("Hello.")).text == "Hello."
+
+
+async def test_replay(page):
+    agent = scripted(*[call("add", x=n, y=1) for n in range(4)], "Done.", tools=[add])
+    await agent.run("Go.", session="s1")
+    Path("tests").mkdir()
+    Path("tests/refund.jsonl").write_text("".join([each async for each in export_session(agent.store, "s1")]))
+    assert (await page(agent=agent)).result.text == "From the vendor."
+
+
+async def test_rules(page):
+    model = ScriptedModel(call("send_email", to="a@elsewhere.org"), "Done.")
+    result = await (await page(model=model, tools=[send_email])).agent.run("Go.")
+    assert "denied" in results(result)[0].lower()
+
+
+async def test_running(page, capsys):
+    await page()
+    assert re.fullmatch(
+        r"From the vendor. completed \S+\nFrom the vendor.completed\n", capsys.readouterr().out
+    )
+
+
+async def test_sandbox(page):
+    def main():
+        guest.log(guest.scrape_to_markdown(guest.http_fetch("https://example.com/")).strip())
+
+    scanner = SimpleNamespace(main=main)
+    names = await page(scanner=scanner, model=ScriptedModel(), lookup=add, send_email=send_email)
+    assert (names.outcome.status, names.outcome.logs) == ("completed", ["[{'n': 1}]"])
+
+
+async def test_server(page):
+    Path("stoic.toml").write_text('[[agents]]\nname = "helper"\nmodel = "openai:gpt-5-mini"')
+    app = (await page(app=FastAPI())).app
+    mounted, transport = app.routes[-1].app, httpx.ASGITransport(app)
+    async with mounted.router.lifespan_context(mounted), httpx.AsyncClient(transport=transport) as http:
+        response = await http.post(
+            "http://localhost/agents/v1/agents/helper/runs",
+            json={"goal": "Go.", "wait": True},
+            headers={"authorization": f"Bearer {TOKEN}"},
+        )
+    assert response.json()["text"] == "From the vendor."
+
+
+async def test_skills(page, data_dir):
+    for path, text in {
+        Path("skills/refunds/SKILL.md"): "---\nname: refunds\ndescription: How to refund.\n---\nBe kind.",
+        data_dir / "projects/billing/AGENTS.md": "Bill in euros.",
+    }.items():
+        path.parent.mkdir(parents=True)
+        path.write_text(text)
+    model = ScriptedModel(then="Done.")
+    assert [skill.name for skill in (await page(model=model)).agent.skills] == ["refunds"]
+    assert "Bill in euros." in model.requests[1].system
+
+
+async def test_storage(page, capsys):
+    await scripted("Hi.", name="helper", store="agent.db").run("Hello.", session="s1")
+    await (await page(MyStore=DictStore)).test_my_store()
+    assert capsys.readouterr().out.startswith("s1 completed Hello. 1")
+
+
+async def test_sub_agents(page):
+    model = ScriptedModel(call("researcher", goal="Find it."), "Found.", "Done.")
+    assert results(await (await page(model=model, search=add)).lead.run("Go.")) == ["Found."]
+
+
+async def test_think(page):
+    agent = scripted(answer("bug"), then=answer("A crash"))
+    assert (await page(1, agent=agent, ticket="It crashes.")).label == "bug"
+    assert (await page(tickets=["It crashes."] * 2)).label == "A crash"
+    assert len(agent.model.requests) == 2
+
+
+async def test_tools(page):
+    async def charge(cents, idempotency_key):
+        return f"Charged {cents}."
+
+    Path("repo").mkdir()
+    model = ScriptedModel(call("charge", cents=5), "Done.")
+    agent = Agent(model, tools=[(await page(model=model, Bank=object)).toolset])
+    assert results(await agent.run("Go.", deps=SimpleNamespace(charge=charge))) == ["Charged 5."]
+
+
+async def test_tracing(page, monkeypatch):
+    provider, exporter = TracerProvider(), InMemorySpanExporter()
+    provider.add_span_processor(SimpleSpanProcessor(exporter))
+    # The real one can never be undone.
+    monkeypatch.setattr(
+        trace, "set_tracer_provider", lambda it: monkeypatch.setattr(trace, "_TRACER_PROVIDER", it)
+    )
+    await page(provider=provider, agent=scripted("45"))
+    assert exporter.get_finished_spans()[-1].name == "invoke_agent agent"
+
+
+async def test_web(page):
+    assert (await page(model=ScriptedModel())).tool.name == "fetch"
