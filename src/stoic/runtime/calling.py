@@ -45,10 +45,14 @@ class Caller:
         self._awaited = {call.id for call in calls}
         tasks = [asyncio.create_task(self._perform(call)) for call in calls]
         try:
-            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_EXCEPTION)
-            for error in [task.exception() for task in done]:
-                if error:
-                    raise error
+            await asyncio.wait(tasks, return_when=asyncio.FIRST_EXCEPTION)
+            for task in tasks:
+                if task.done():
+                    task.result()
+        except BaseException:
+            for task in tasks:
+                task.add_done_callback(_overlook_failure)
+            raise
         finally:
             try:
                 if cancelled := [task for task in tasks if task.cancel()]:
@@ -145,6 +149,12 @@ class Caller:
             _answers=iter(step.answers),
             _host=self._host,
         )
+
+
+def _overlook_failure(task: asyncio.Task[None]) -> None:
+    """The run has its own reason to stop, and asyncio would log this one as never retrieved."""
+    if not task.cancelled():
+        task.exception()
 
 
 def _explain(call: ToolCall, error: BaseException) -> str:

@@ -54,6 +54,7 @@ class Writer:
         self._unwritten: list[tuple[ev.Event, bytes]] = []
         self._info_changed = False
         self._writing: asyncio.Task[None] | None = None
+        self._failure: Exception | None = None
 
     @classmethod
     @asynccontextmanager
@@ -108,14 +109,19 @@ class Writer:
         if self._writing:
             # Shielded, or a cancelled run would not know which of its events are stored.
             await asyncio.shield(self._writing)
+        if self._failure:
+            raise self._failure
 
     async def _write(self) -> None:
-        while batch := self._unwritten:
-            self._unwritten = []
-            await self.store.append(self.info.id, self._epoch, [data for _, data in batch], self._new_info())
-            for event, _ in batch:
-                self.on_durable(event)
-        self._writing = None
+        try:
+            while batch := self._unwritten:
+                self._unwritten, encoded = [], [data for _, data in batch]
+                await self.store.append(self.info.id, self._epoch, encoded, self._new_info())
+                for event, _ in batch:
+                    self.on_durable(event)
+            self._writing = None
+        except Exception as error:
+            self._failure = error  # If it were raised with no one left waiting, asyncio would log it.
 
     def _new_info(self) -> SessionInfo | None:
         if not self._info_changed:
