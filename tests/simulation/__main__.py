@@ -1,4 +1,4 @@
-"""python -m tests.simulation --seeds N [--from S]"""
+"""python -m tests.simulation --from FIRST --seeds COUNT"""
 
 import argparse
 import gc
@@ -8,48 +8,58 @@ from collections import Counter
 from contextlib import nullcontext
 
 from tests.simulation.sabotage import SABOTAGE
-from tests.simulation.scenario import simulate, sweep
+from tests.simulation.scenario import runs_of, simulate
+from tests.simulation.world import WRITE_FAULTS
+
+_SEEDS_A_REPORT = 1000
+
+
+def _options(arguments):
+    parser = argparse.ArgumentParser("python -m tests.simulation", description="Run agents under faults.")
+    parser.add_argument("--from", type=int, default=0, dest="first", help="the first seed")
+    parser.add_argument("--seeds", type=int, default=1000, help="how many seeds to run")
+    parser.add_argument("--sweep", action="store_true", help="also try each fault at each write of a seed")
+    parser.add_argument("--force", nargs=2, metavar=("WRITE", "FAULT"), help="one run of a sweep")
+    parser.add_argument("--without", choices=SABOTAGE, help="remove a safeguard, to see that caught")
+    parser.add_argument("--trace", action="store_true", help="print each step")
+    options = parser.parse_args(arguments)
+    if options.force and not (options.force[0].isdecimal() and options.force[1] in WRITE_FAULTS):
+        parser.error(f"--force takes the number of a write, and one of: {', '.join(WRITE_FAULTS)}")
+    return options
+
+
+def _worlds(seed, options):
+    if options.force:
+        return [simulate(seed, (int(options.force[0]), options.force[1]))]
+    return runs_of(seed, sweep=options.sweep)
+
+
+def _print_trace(world):
+    print(world.plan)
+    for now, *what in world.trace:
+        print(f"{now:8.3f}", *(str(each)[:300] for each in what))
 
 
 def main(arguments=None):
-    parser = argparse.ArgumentParser("python -m tests.simulation", description="Run agents under faults.")
-    parser.add_argument("--seeds", type=int, default=1000, help="how many seeds to run")
-    parser.add_argument("--from", type=int, default=0, dest="first", help="the first seed")
-    parser.add_argument("--sweep", action="store_true", help="also try each fault at each write of a seed")
-    parser.add_argument("--without", choices=SABOTAGE, help="remove a safeguard, to see that caught")
-    parser.add_argument("--trace", action="store_true", help="print each step of a run that fails")
-    parser.add_argument("--minutes", type=float, help="start no seed after this long")
-    options = parser.parse_args(arguments)
-    counts, broken, seeds, runs, began = Counter(), Counter(), 0, 0, time.monotonic()
+    options = _options(arguments)
+    seeds = range(options.first, options.first + options.seeds)
+    counts, runs, failed = Counter(), 0, 0
     with SABOTAGE[options.without]() if options.without else nullcontext():
-        for seed in range(options.first, options.first + options.seeds):
-            if options.minutes and time.monotonic() - began > options.minutes * 60:
-                break
-            seeds += 1
-            for forced in [None, *(sweep(seed) if options.sweep else ())]:
-                world, runs = simulate(seed, forced), runs + 1
+        for seed in seeds:
+            for world in _worlds(seed, options):
                 counts.update(world.counts)
-                if violation := world.loop.violation:
-                    broken[violation.rule] += 1
-                    if broken[violation.rule] <= 3:
-                        _report(world, seed, forced, options)
+                runs += 1
+                if options.trace:
+                    _print_trace(world)
+                if failure := world.failure(options.without):
+                    failed += 1
+                    print(failure, flush=True)
+            # A run that was stopped goes on from the seed after its last report.
+            if (seed + 1) % _SEEDS_A_REPORT == 0 or seed == seeds[-1]:
+                summary = f"{runs:,} runs, {failed:,} failed, {time.process_time():.0f} s of CPU"
+                print(f"Seeds {seeds[0]} to {seed}: {summary}", flush=True)
     print(", ".join(f"{name} {count:,}" for name, count in sorted(counts.items())))
-    print(
-        f"{seeds:,} seeds, {runs:,} runs, {time.monotonic() - began:.0f} s: {broken.total():,} failed", end=""
-    )
-    print("".join(f"; {rule} {count:,}" for rule, count in broken.most_common()))
-    return 1 if broken else 0
-
-
-def _report(world, seed, forced, options):
-    if options.trace:
-        print(world.plan)
-        for now, *what in world.trace:
-            print(f"{now:8.3f}", *(str(each)[:300] for each in what))
-    where = f", with '{forced[1]}' at write {forced[0]}" if forced else ""
-    flags = " --sweep" * options.sweep + (f" --without {options.without}" if options.without else "")
-    print(f"Seed {seed}{where} broke {world.loop.violation}")
-    print(f"  python -m tests.simulation --seeds 1 --from {seed} --trace{flags}", flush=True)
+    return 1 if failed else 0
 
 
 if __name__ == "__main__":

@@ -2,9 +2,12 @@
 
 import asyncio
 from contextlib import suppress
+from copy import copy
+from functools import cache
 
 from stoic import Agent, Quota, ToolContext, tool
 from stoic.governance import Governance
+from tests.simulation.clock import current_process
 from tests.simulation.model import provider_for
 from tests.simulation.witness import SECRET
 
@@ -14,7 +17,7 @@ _BEHAVIOURS = ("quick",) * 5 + ("long", "long", "long", "hangs", "stubborn", "ra
 
 def _tool(name, **options):
     async def act(ctx: ToolContext, amount: int) -> str:
-        process = ctx.deps
+        process = current_process.get()
         process.stop_if_dead()
         world = process.world
         world.witness.tool_started(process, ctx)
@@ -56,46 +59,49 @@ TOOLS = [
 
 
 class _Hook:
-    def __init__(self, world):
-        self._world = world
-
     async def before_tool(self, call):
-        await self._world.pause()
+        await current_process.get().world.pause()
         if call.arguments.get("amount") == -1:
             raise RuntimeError("The hook broke.")
 
     async def after_tool(self, call, result):
-        await self._world.pause()
+        await current_process.get().world.pause()
 
 
-def agent_in(process):
-    world, plan = process.world, process.world.plan
-    # A new process sometimes brings a new model.
-    model = provider_for(process, world.pick(plan.wires))
-    shared = {"store": process.store, "instructions": "Work."}
-    tools = TOOLS
-    for _ in range(plan.depth):
+async def _on_suspend(pending):
+    process = current_process.get()
+    world = process.world
+    await world.pause()
+    process.stop_if_dead()
+    if world.pick((True, False)):
+        return None
+    verdict, value = world.choose_for(pending)
+    return {"approve": value or True, "deny": False, "answer": value}[verdict]
+
+
+@cache
+def _root(wire, window, depth, is_typed):
+    """Seeds share these, because making an agent costs as much as running it."""
+    model, tools = provider_for(wire, window), TOOLS
+    shared = {"store": ":memory:", "instructions": "Work."}
+    for _ in range(depth):
         tools = [*TOOLS, Agent(model, name="helper", tools=tools, **shared).as_tool()]
-
-    async def on_suspend(pending):
-        await world.pause()
-        process.stop_if_dead()
-        verdict, value = world.choose_for(pending)
-        return (
-            {"approve": value or True, "deny": False, "answer": value}[verdict]
-            if world.pick((0, 1))
-            else None
-        )
-
     return Agent(
         model,
         name="root",
         tools=tools,
-        limits=plan.limits,
-        output=int if plan.is_typed else None,
+        output=int if is_typed else None,
         governance=RULES,
-        hooks=[_Hook(world)],
+        hooks=[_Hook()],
         quota=Quota(subagents=2),
-        on_suspend=on_suspend if plan.settles_on_the_spot else None,
         **shared,
     )
+
+
+def agent_in(process):
+    world, plan = process.world, process.world.plan
+    wire = world.pick(plan.wires)  # A new process sometimes brings a new model.
+    agent = copy(_root(wire, plan.window, plan.depth, plan.is_typed))
+    agent.store, agent.limits = process.store, plan.limits
+    agent.on_suspend = _on_suspend if plan.settles_on_the_spot else None
+    return agent

@@ -9,6 +9,7 @@ from stoic.providers import Anthropic, Ollama, OpenAI, OpenAIResponses
 from stoic.providers.endpoint import _read
 from stoic.providers.failures import Failure, refused
 from stoic.providers.framing import Framer
+from tests.simulation.clock import current_process
 from tests.simulation.witness import SECRET
 from tests.support import wires
 
@@ -18,7 +19,7 @@ _AMOUNTS = (1, 2, 3, 4, 5, 6, 7, 8, 9, 9, 9, -1, "many")
 
 class _Watched:
     async def complete(self, request, emit):
-        process = self._endpoint.process
+        process = current_process.get()
         process.stop_if_dead()
         process.world.witness.model_asked(process, self.name, request)
         return await super().complete(request, emit)
@@ -38,10 +39,9 @@ PROVIDERS = {
 }
 
 
-def provider_for(process, wire):
-    window = process.world.plan.window
+def provider_for(wire, window):
     provider = PROVIDERS[wire](wire, base_url="http://127.0.0.1", api_key=SECRET, retries=1, window=window)
-    provider._endpoint = _Endpoint(process, wire)
+    provider._endpoint = _Endpoint(wire)
     return provider
 
 
@@ -63,12 +63,13 @@ class _Response:
 
 
 class _Endpoint:
-    def __init__(self, process, wire):
-        self.process, self._world, self._wire = process, process.world, wire
+    def __init__(self, wire):
+        self._wire = wire
 
     async def post(self, path, body, take, *, json_lines=False):
-        self.process.stop_if_dead()
-        world, request = self._world, json.decode(body)
+        process = current_process.get()
+        process.stop_if_dead()
+        world, request = process.world, json.decode(body)
         if fault := wires.malformed(self._wire, request):
             world.loop.fail("well formed", f"{self._wire} would refuse the request. {fault}")
         world.moment()
@@ -79,7 +80,7 @@ class _Endpoint:
             raise refused(400, {}, b"The prompt is too long.")
         if failure in ("overloaded", "refused"):
             raise refused(529 if failure == "overloaded" else 401, {}, f"No, {SECRET}.".encode())
-        payloads = getattr(wires, self._wire)(True, *self._reply(request), len(body) // 4)
+        payloads = getattr(wires, self._wire)(True, *self._reply(world, request), len(body) // 4)
         texts = [b"[DONE]" if each == "[DONE]" else json.encode(each) for each in payloads]
         data = b"".join(text + b"\n" if json_lines else b"data: %b\n\n" % text for text in texts)
         data = data[: world.rng.randrange(len(data))] if failure else data
@@ -87,8 +88,7 @@ class _Endpoint:
         response = _Response(world, [part for part in (data[:cut], data[cut:]) if part], failure)
         return await _read(response, Framer(json_lines=json_lines), take)
 
-    def _reply(self, request):
-        world = self._world
+    def _reply(self, world, request):
         offered = {each.get("function", each)["name"] for each in request.get("tools", ())}
         if not offered:
             return world.pick(("Much was done.", "Much was done.", "")), []

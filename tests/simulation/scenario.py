@@ -6,6 +6,8 @@ import random
 import time
 from contextlib import contextmanager, suppress
 from contextvars import Context
+from itertools import product
+from traceback import format_exception
 
 from stoic import Done, ProviderError, Signal, ToolResult
 from stoic.kernel.errors import OutputError, UsageError
@@ -26,17 +28,17 @@ def simulate(seed, forced=None):
         story = loop.create_task(Scenario(world).play())
         story.add_done_callback(lambda _: loop.stop())
         loop.run_forever()
-        if story.done():
-            story.result()
+        if story.done() and story.exception():
+            loop.fail("no stray errors", "".join(format_exception(story.exception())))
         _tear_down(world)
     return world
 
 
-def sweep(seed):
-    """The seed again and again, with each fault at each of its writes."""
-    for write in range(1, simulate(seed).writes + 1):
-        for fault in WRITE_FAULTS:
-            yield write, fault
+def runs_of(seed, *, sweep=False):
+    """The seed's world. A sweep goes on to run it again with each fault at each of its writes."""
+    yield (world := simulate(seed))
+    for forced in product(range(1, world.writes + 1), WRITE_FAULTS) if sweep else ():
+        yield simulate(seed, forced)
 
 
 @contextmanager
@@ -159,11 +161,9 @@ class Scenario:
         world.note("run" if goal else "wake")
         process.run = asyncio.current_task()
         if world.rng.random() < 0.7:
-            await (agent.run(goal, session=ROOT, deps=process) if goal else agent.wake(ROOT, deps=process))
+            self._witness.run_ended(await (agent.run(goal, session=ROOT) if goal else agent.wake(ROOT)))
             return
-        stream = (
-            agent.stream(goal, session=ROOT, deps=process) if goal else agent.wake_stream(ROOT, deps=process)
-        )
+        stream = agent.stream(goal, session=ROOT) if goal else agent.wake_stream(ROOT)
         try:
             await self._watch(process, stream)
         finally:
@@ -175,6 +175,8 @@ class Scenario:
             process.stop_if_dead()
             if isinstance(event, ToolResult):
                 self._witness.result_shown(event.call_id, "a stream")
+            elif isinstance(event, Done):
+                self._witness.run_ended(event.result)
             if world.is_due(world.plan.meddling / 4):
                 return world.note("stream left")
             if world.rng.random() < 0.1:

@@ -1,5 +1,6 @@
 """Holds what the tools, the model and the callers really saw against what is really on the disk."""
 
+import re
 from collections import Counter, defaultdict
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -13,6 +14,7 @@ ROOT = "root"
 SECRET = "sk-simulated-0123456789abcdef"
 NOT_REPEATABLE = ("charge", "send", "confirm", "migrate")
 _RESETS = (ev.Compacted, ev.Equipped, ev.Instructed)
+_MAY_HAVE_ACTED = re.compile("outcome is unknown|It broke")
 _NEW_EVENTS = (
     "SELECT events.rowid, id, data FROM events CROSS JOIN sessions ON key = session "
     "WHERE events.rowid > ? ORDER BY events.rowid"
@@ -39,6 +41,7 @@ class Session:
     resets: int = 0
     tokens: int = 0
     last_request: tuple | None = None
+    endings: set = field(default_factory=set)
 
 
 class Witness:
@@ -58,7 +61,8 @@ class Witness:
         for session, holder in self.holders.items():
             if before.get(session, holder) != holder and self._world.is_alive(before[session]):
                 self._note("takeover", session)
-        for self._last_row, session, data in db.execute(_NEW_EVENTS, (self._last_row,)).fetchall():
+        for row, session, data in db.execute(_NEW_EVENTS, (self._last_row,)).fetchall():
+            self._last_row = row
             if process.name not in (before.get(session), self.holders.get(session)):
                 self._fail("one writer", f"{process.name} wrote to {session} without its lease")
             if SECRET in data:
@@ -85,6 +89,7 @@ class Witness:
             self._told.update(event.text.splitlines())
         elif kind is ev.RunEnded:
             self._note(f"ended {event.status}")
+            session.endings.add((event.status, session.state.run.turns))
         if kind in (ev.Replied, ev.Compacted) and event.usage:
             session.tokens += event.usage.total_tokens
         session.resets += kind in _RESETS
@@ -134,6 +139,8 @@ class Witness:
                 self._check_truth(message.call_id, message.text)
             elif "[Signal" in message.text:
                 self._shown.update(message.text.splitlines())
+        if messages != tuple(session.state.messages):
+            self._fail("the log folds", f"a request of {name} is not what its stored log folds to")
 
     def _check_pairs(self, messages):
         waiting = []
@@ -152,6 +159,11 @@ class Witness:
         if self.calls[call_id].result is None:
             self._fail("log first", f"{who} saw the result of {call_id} before it was durable")
 
+    def run_ended(self, result):
+        """An error is the one ending that may be told when it cannot be stored."""
+        if result.status != "error" and (result.status, result.turns) not in self.sessions[ROOT].endings:
+            self._fail("log first", f"a caller was told '{result.status}' before that was durable")
+
     def _check_truth(self, call_id, text):
         call = self.calls[call_id]
         if text.startswith("[Removed."):
@@ -159,15 +171,17 @@ class Witness:
         if text.startswith("Did "):
             if text.partition(".")[0] not in call.outputs:
                 self._fail("true results", f"{call_id} never gave {text[:40]!r}")
-        elif call.effects and call.name in NOT_REPEATABLE:
-            if "outcome is unknown" not in text and "It broke" not in text:
-                self._fail("true results", f"{call.name} {call_id} took effect, but its result is {text!r}")
+        elif call.effects and call.name in NOT_REPEATABLE and not _MAY_HAVE_ACTED.search(text):
+            self._fail("true results", f"{call.name} {call_id} took effect, but its result is {text!r}")
 
     def finish(self):
         """The faults have stopped, and a last run has had its chance."""
         for call_id, call in self.calls.items():
             if call.result is not None:
                 self._check_truth(call_id, call.result)
+        for name, status in self._world.db.execute("SELECT id, status FROM sessions").fetchall():
+            if status != (self.sessions[name].state.run.status or "unfinished"):
+                self._fail("the log folds", f"{name} is listed as {status}, which its log does not say")
         root = self.sessions[ROOT]
         if root.state.unfinished:
             self._fail("progress", "the last run is unfinished")

@@ -37,7 +37,7 @@ class Plan:
 
     @classmethod
     def drawn(cls, rng):
-        depth = rng.choice((0, 0, 1, 1, 2))
+        depth, is_typed = rng.choice((0, 0, 1, 1, 2)), rng.random() < 0.1
         limits = rng.choice(
             ({}, {}, {}, {"turns": 2}, {"seconds": rng.choice((0.2, 1, 3))}, {"tokens": 1500})
         )
@@ -46,9 +46,9 @@ class Plan:
             wires=rng.sample(sorted(PROVIDERS), rng.choice((1, 1, 2))),
             tools=[*rng.sample(_TOOLS, rng.randint(1, 4)), *["helper"] * depth],
             depth=depth,
-            window=rng.choice((900, 1200, 100_000)),
+            window=rng.choice((1000, 1100, 100_000)) + 250 * is_typed,  # Just above what the tools take.
             limits=Limits(**limits),
-            is_typed=rng.random() < 0.1,
+            is_typed=is_typed,
             settles_on_the_spot=rng.random() < 0.3,
             write_faults=rng.choice((0, 0.05, 0.15)),
             provider_faults=rng.choice((0, 0.1, 0.4)),
@@ -115,6 +115,7 @@ class Process:
 class World:
     def __init__(self, seed, forced=None):
         """`forced` is the number of a write, and the fault that it must meet."""
+        self.seed, self.forced = seed, forced
         self.rng, self.loop, self.db = random.Random(seed), Loop(), empty_database()
         self.plan = Plan.drawn(self.rng)
         self.processes, self.trace = {}, []
@@ -123,11 +124,19 @@ class World:
         self.meddle = None
         self.turns_left, self.faults_left = self.rng.randint(1, 6), 6
         self.writes = self.letters = self.full_until = 0
-        self._forced = forced
 
     @property
     def counts(self):
         return Counter(line[2] for line in self.trace)
+
+    def failure(self, without=None):
+        """What broke and how to see it again, or None."""
+        if not self.loop.violation:
+            return None
+        command = f"python -m tests.simulation --from {self.seed} --seeds 1 --trace"
+        command += " --force {} '{}'".format(*self.forced) if self.forced else ""
+        command += f" --without {without}" if without else ""
+        return f"Seed {self.seed} broke {self.loop.violation}\n  {command}"
 
     def note(self, *what):
         process = current_process.get()
@@ -157,8 +166,8 @@ class World:
         self.writes += 1
         self.moment()
         fault = self.pick(WRITE_FAULTS) if self.is_due(self.plan.write_faults) else None
-        if self._forced and self._forced[0] == self.writes:
-            fault = self._forced[1]
+        if self.forced and self.forced[0] == self.writes:
+            fault = self.forced[1]
         if fault:
             self.note(fault, self.writes)
         return fault
