@@ -56,6 +56,16 @@ async def test_a_run_with_odd_text_goes_on_on_another_machine(stores):
     assert await stores[1].sessions(sender=ODD) == [SessionInfo(id=ODD, title=ODD, sender=ODD)]
 
 
+async def test_both_stores_search_a_title_past_a_nul(stores):
+    async with open_store(":memory:") as sqlite:
+        for store in (stores[0], sqlite):
+            await save(store, "odd", title=f"{ODD} Tail")
+            await save(store, "plain", title="a")
+            for text in ("tail", "A\0", "%"):
+                found, _ = await Overview(store).page({}, text, None, 9)
+                assert [each.id for each in found] == ["odd"]
+
+
 async def test_stores_that_start_at_once_migrate_once(url):
     async def start(number):
         async with open_store(url) as store:

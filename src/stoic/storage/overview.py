@@ -36,8 +36,9 @@ class Overview:
         ]
         values: list[object] = [*stored.values()]
         if text:
-            conditions.append("(lower(title) LIKE lower(?) ESCAPE '!' OR id = ?)")
-            values += [f"%{text.replace('!', '!!').replace('%', '!%').replace('_', '!_')}%", text]
+            find = "instr" if self._tables.dialect == "sqlite" else "strpos"  # SQLite's LIKE stops at a NUL.
+            conditions.append(f"({find}(lower(title), lower(?)) > 0 OR id = ?)")
+            values += [text, text]
         if after:
             conditions.append("updated <= ? AND (updated < ? OR id < ?)")
             values += [after[0], *after]
