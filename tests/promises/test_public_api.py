@@ -8,10 +8,13 @@ import inspect
 import typing
 from pathlib import Path
 
+import msgspec
 import typer
 
 from stoic.cli.app import app
 from stoic.cli.watching import EXIT_CODES
+from stoic.server import create_app
+from tests.support.agents import scripted
 
 SNAPSHOT = Path(__file__).with_name("api.txt")
 PACKAGES = [
@@ -28,6 +31,7 @@ PACKAGES = [
     ".guest",
     ".testing",
 ]
+TABLES = ["config", "endpoints", "entries", "mcp", "memories", "models", "peers", "rules"]
 
 
 def describe_call(path, function):
@@ -63,8 +67,41 @@ def describe_command(path, command):
         yield from describe_command(f"{path} {name}", child)
 
 
+def fields(schema, schemas):
+    """The names in a JSON Schema, at any depth."""
+    if "$ref" in schema:
+        schema = schemas[schema["$ref"].rpartition("/")[2]]
+    for name, inner in schema.get("properties", {}).items():
+        yield name
+        yield from (f"{name}.{each}" for each in fields(inner, schemas))
+    for inner in [*schema.get("anyOf", ()), *filter(None, [schema.get("items")])]:
+        yield from fields(inner, schemas)
+
+
+def describe_routes():
+    api = create_app([scripted()], token="t").openapi()
+    for path, methods in api["paths"].items():
+        for method, operation in methods.items():
+            yield (route := f"{method.upper()} {path}")
+            yield from (f"{route} {each['in']} {each['name']}" for each in operation.get("parameters", ()))
+            answers = [each for status, each in operation["responses"].items() if status < "300"]
+            for way, bodies in {"takes": [operation.get("requestBody", {})], "gives": answers}.items():
+                for body in bodies:
+                    schema = body.get("content", {}).get("application/json", {}).get("schema", {})
+                    yield from (f"{route} {way} {x}" for x in fields(schema, api["components"]["schemas"]))
+
+
+def describe_configuration():
+    for module in TABLES:
+        for table in vars(importlib.import_module(f"stoic.service.{module}")).values():
+            if isinstance(table, type(msgspec.Struct)) and table.__module__ == f"stoic.service.{module}":
+                name = table.__name__.strip("_").lower()
+                yield from (f"stoic.toml {module} {name}: {key}" for key in table.__struct_encode_fields__)
+
+
 def surface():
     lines = {*describe_command("$ stoic", typer.main.get_command(app))}
+    lines |= {*describe_routes(), *describe_configuration()}
     lines |= {f"$ exit code {code}: {status}" for status, code in EXIT_CODES.items()}
     for package in PACKAGES:
         module = importlib.import_module(f"stoic{package}")

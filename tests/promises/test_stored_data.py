@@ -1,92 +1,96 @@
-"""What a release stored opens in every later one. A released file in stores/ never changes.
+"""What a release stored opens in every later one. A released folder in stores/ never changes."""
 
-For a new format, add one with: python -m tests.promises.test_stored_data
-"""
-
-import asyncio
 import json
 import shutil
-from pathlib import Path
 
 import pytest
 
-from stoic import Image, ProviderError, ToolContext, Usage, open_store
-from stoic.kernel.messages import Native
-from stoic.providers import Reply
-from stoic.runtime.writer import read_state
-from stoic.storage.schema import MIGRATIONS
+from stoic import import_session, open_store
+from stoic.kernel.events import Event
+from stoic.memory import Journal
+from stoic.sandbox.database import GuestDatabase
+from stoic.service.moving import FEATURES
+from stoic.storage.mail import Mailboxes
 from stoic.testing import call
+from tests.memory.test_journal import bag
+from tests.promises.specimen import FOLDER, NEWEST, RULES, contents, note, transcript
+from tests.storage.helpers import sql as sqlite
 from tests.support.agents import Stall, add, results, scripted
-
-FOLDER = Path(__file__).with_name("stores")
-NEWEST = FOLDER / f"format-{len(MIGRATIONS)}.db"
+from tests.support.postgres import postgres, sql  # noqa: F401
 
 
-def note(ctx: ToolContext):
-    ctx.scratch.set("seen", ["é"])
+@pytest.fixture(params=sorted(FOLDER.iterdir()), ids=lambda path: path.name)
+def folder(request, tmp_path):
+    return shutil.copytree(request.param, tmp_path / "copy")
 
 
-async def fill(store):
-    signed = Reply(
-        "Adding.",
-        [call("add", x=17, y=28), call("note")],
-        "Hm.",
-        usage=Usage(9, 8, 7, usd=0.5),
-        native=Native("scripted", {"signature": "x"}),
-    )
-    agent = scripted(
-        signed, "45", tools=[add, note], store=store, instructions="Be brief.", initial_memory=["A fact."]
-    )
-    history = [{"role": "user", "content": "Earlier"}, {"role": "assistant", "content": "Yes"}]
-    await agent.run(
-        ["Add", Image(b"x", "image/png")], session="finished", history=history, criteria=["Short"]
-    )
-    for session in ("crashed", "interrupted"):
-        stall = Stall()
-        await stall.crash(scripted(call("stall"), tools=[stall.tool], store=store).run("Go", session=session))
-    await agent.interrupt("interrupted")
-    with pytest.raises(ProviderError):
-        await scripted(ProviderError("Down."), store=store).run("Go", session="failed")
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.cluster)])
+def location(request, folder):
+    if request.param == "sqlite":
+        return folder / "agent.db"
+    url = request.getfixturevalue("postgres").fresh()
+    sql(url, (folder / "postgresql.sql").read_text())
+    return url
 
 
-async def contents(store):
-    found = {}
-    for info in await store.sessions():
-        state = await read_state(store, info.id)
-        texts = [[each.role, each.text, *(c.name for c in each.calls)] for each in state.history.messages]
-        found[info.id] = [info.status, state.usage.total_tokens, state.instructions, state.scratch, texts]
-    return found
+@pytest.fixture
+async def store(location):
+    async with open_store(location) as store:
+        yield store
 
 
-@pytest.fixture(params=sorted(FOLDER.glob("*.db")), ids=lambda path: path.stem)
-def stored(request, tmp_path):
-    return open_store(shutil.copy(request.param, tmp_path)), request.param.with_suffix(".json")
+def test_todays_specimen_has_every_event_and_feature(tmp_path):
+    path = shutil.copy(NEWEST / "agent.db", tmp_path)
+    types = {json.loads(data)["type"] for (data,) in sqlite(path, "SELECT data FROM events")}
+    assert types == {event.__struct_config__.tag for event in Event.__args__}
+    # Beside SQLite, a guest's database is a file.
+    versions = {name: len(each.migrations) for name, each in FEATURES.items() if name != "guests' databases"}
+    assert dict(sqlite(path, "SELECT name, version FROM features")) == versions
 
 
-def test_todays_format_has_a_stored_file():
-    assert NEWEST.exists()
+async def test_all_of_it_reads_as_it_was_written(store, folder):
+    assert await contents(store) == json.loads((folder / "contents.json").read_text())
 
 
-async def test_every_session_reads_as_it_was_written(stored):
-    store, expected = stored
-    assert await contents(store) == json.loads(expected.read_text())
+async def test_an_export_can_be_imported(folder):
+    async with open_store(":memory:") as store:
+        session = await import_session(store, (folder / "export.jsonl").read_text().splitlines())
+        expected = json.loads((folder / "contents.json").read_text())["sessions"]["delegated"]
+        assert await transcript(store, session) == expected[4:]
 
 
-async def test_unfinished_runs_go_on(stored):
+async def test_unfinished_runs_go_on(store):
     stall = Stall()
-    agent = scripted(then="Done.", tools=[stall.tool], store=stored[0])
+    agent = scripted(then="Done.", tools=[stall.tool], store=store)
     assert "outcome is unknown" in results(await agent.wake("crashed"))[0]
     assert (await agent.wake("interrupted")).status == "user_abort"
     assert (await agent.wake("failed")).text == "Done."
     assert stall.runs == 0
 
 
-async def write_newest():
-    NEWEST.unlink(missing_ok=True)
-    async with open_store(NEWEST) as store:
-        await fill(store)
-        NEWEST.with_suffix(".json").write_text(json.dumps(await contents(store)) + "\n")
+async def test_a_suspended_run_is_approved_and_its_rate_limit_holds(store):
+    agent = scripted(call("add", x=2, y=2), "Done.", tools=[add, note], governance=RULES, store=store)
+    agent.on_suspend = lambda pending: True
+    added, _, limited = results(await agent.wake("suspended"))
+    assert added == "3"
+    assert "the limit is 2 calls" in limited
 
 
-if __name__ == "__main__":
-    asyncio.run(write_newest())
+async def test_a_job_is_answered_from_the_log(store):
+    assert await scripted(store=store).think(int, job="count").text("How many?") == 7
+
+
+async def test_memories_are_found_and_a_conversation_goes_on(store):
+    journal = Journal(store, "host", embedder=bag)
+    assert (await Journal(store, "host", embedder=None).search("black"))[0].tags == ("drink",)
+    assert (await journal.search_meaning("black tea\0"))[0].distance == pytest.approx(0, abs=1e-3)
+    assert (await journal.search_vector([3, 4]))[0].text == "A point"
+    agent = scripted("Ann.", name="host", memory=journal, store=store)
+    assert (await agent.dream()).sessions == []
+    reply = await agent.conversation("ann", "phone", idle_seconds=10**10).complete("Who am I?")
+    assert "My name is Ann." in [each.text for each in reply.messages]
+
+
+async def test_a_guest_keeps_its_database_and_its_mail(store, folder):
+    assert await GuestDatabase(store, "writer", folder, 1).query("SELECT n FROM seen", []) == [{"n": 7}]
+    assert (await Mailboxes(store).take("reader", "s"))[1:] == ("writer", {"n": 7}, 1)

@@ -4,7 +4,7 @@ from hashlib import sha256
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Header, Response
-from msgspec import json, structs
+from msgspec import convert, json
 from pydantic import Field
 
 from stoic.agent.arguments import local_tools
@@ -16,6 +16,7 @@ from stoic.kernel.messages import as_content
 from stoic.memory.blocks import ContextNeeds
 from stoic.runtime.parts import new_call_id
 from stoic.server.guard import refusal
+from stoic.server.replies import Agents, Ended, ListedAgent, Started, gives
 from stoic.server.shapes import Body, Json, Name, Serving
 from stoic.server.streaming import event_stream
 from stoic.service.supervisor import Supervisor
@@ -26,6 +27,8 @@ Key = Annotated[Name | None, Header(alias="Idempotency-Key", description="A repe
 Content = Annotated[str | list[dict[str, Any]], Field(description="Text, or Chat Completions content parts.")]
 Count = Annotated[int, Field(gt=0, le=10**12)]
 Amount = Annotated[float, Field(gt=0, le=10**9)]
+
+_STARTS = gives(Started, 202) | gives(Ended)
 
 
 class Bounds(Body):
@@ -66,40 +69,40 @@ class Exchange(Start):
     needs: Needs = Field(default_factory=Needs)
 
 
-@router.get("/agents")
+@router.get("/agents", responses=gives(Agents))
 async def list_agents(supervisor: Serving) -> Json:
     fleet = supervisor.fleet
+    about = fleet.descriptions
     agents = [
-        {
-            "name": name,
-            "kind": "agent",
-            "model": agent.model.name,
-            "tools": [t.name for t in local_tools(agent._toolsets)],
-        }
+        ListedAgent(
+            name=name,
+            kind="agent",
+            description=about.get(name, ""),
+            model=agent.model.name,
+            tools=[each.name for each in local_tools(agent._toolsets)],
+        )
         for name, agent in fleet.agents.items()
     ]
     guests = [
-        {"name": name, "kind": "guest", "capabilities": sorted(guest.box._grants.capabilities)}
+        ListedAgent(
+            name=name,
+            kind="guest",
+            description=about.get(name, ""),
+            capabilities=sorted(guest.box._grants.capabilities),
+        )
         for name, guest in fleet.guests.items()
     ]
-    return Json(
-        {
-            "agents": [
-                {**each, "description": fleet.descriptions.get(str(each["name"]), "")}
-                for each in (*agents, *guests)
-            ]
-        }
-    )
+    return Json(Agents([*agents, *guests]))
 
 
-@router.post("/agents/{agent}/runs", status_code=202)
+@router.post("/agents/{agent}/runs", status_code=202, responses=_STARTS)
 async def start_run(agent: Name, body: Run, supervisor: Serving, key: Key = None) -> Response:
     """The goal is durable when this answers. A guest takes none."""
     session = body.session or (key and sha256(json.encode([agent, key])).hexdigest()[:24])
     if agent in supervisor.fleet.guests:
         if body.goal or body.wait or body.stream:
             raise UsageError(f"{agent} is a guest. Start it with no goal, and then follow its session.")
-        return Json({"session": await supervisor.start_guest(agent, session), "after": 0}, 202)
+        return Json(Started(await supervisor.start_guest(agent, session), 0), 202)
     options = _options(supervisor, agent, body) | {
         "session": session,
         "project": _project(supervisor, agent, body),
@@ -109,7 +112,7 @@ async def start_run(agent: Name, body: Run, supervisor: Serving, key: Key = None
     )
 
 
-@router.post("/agents/{agent}/conversations", status_code=202)
+@router.post("/agents/{agent}/conversations", status_code=202, responses=_STARTS)
 async def send_message(agent: Name, body: Exchange, supervisor: Serving, key: Key = None) -> Response:
     """Say something in a sender's conversation. It waits until their earlier messages have been answered."""
     chat = supervisor.fleet.agent(agent).conversation(
@@ -149,7 +152,7 @@ async def _answer(supervisor: Supervisor, body: Start, session: str, after: int)
     if body.stream:
         return event_stream(supervisor, session, after, until_end=True)
     if not body.wait:
-        return Json({"session": session, "after": after}, 202)
+        return Json(Started(session, after), 202)
     if result := await supervisor.result(session, after):
-        return Json({name: value for name, value in structs.asdict(result).items() if name != "messages"})
+        return Json(convert(result, Ended, from_attributes=True))
     return refusal(503, "stopping", f"The wait was cut off. Follow session {session} for the result.")

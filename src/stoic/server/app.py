@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from importlib.metadata import version
+from typing import Any
 
 from fastapi import Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -13,7 +14,7 @@ from starlette.exceptions import HTTPException
 
 from stoic.kernel.errors import Blocked, SessionBusy, SessionNotFound, StoicError, StoreError, UsageError
 from stoic.kernel.secrets import protect, redact
-from stoic.server import a2a, agents, completions, dashboard, memories, schedules, sessions
+from stoic.server import a2a, agents, completions, dashboard, memories, replies, schedules, sessions
 from stoic.server.guard import Guard, refusal
 from stoic.server.shapes import Serving
 from stoic.service.dispatch import QueueFull
@@ -30,6 +31,13 @@ _REFUSALS: list[tuple[type[Exception], int, str]] = [
     (StoreError, 503, "store_failed"),
     (StoicError, 502, "agent_failed"),
 ]
+
+
+class _App(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        described = super().openapi()
+        described["components"]["schemas"] |= replies.schemas()
+        return described
 
 
 def build_app(supervisor: Supervisor, token: str) -> FastAPI:
@@ -53,13 +61,14 @@ def build_app(supervisor: Supervisor, token: str) -> FastAPI:
             await ensure_started()
             yield
 
-    app = FastAPI(title="Stoic", version=version("stoic"), lifespan=lifespan, docs_url=None, redoc_url=None)
+    app = _App(title="Stoic", version=version("stoic"), lifespan=lifespan, docs_url=None, redoc_url=None)
     app.state.supervisor = supervisor
     app.add_middleware(Guard, token=token, ensure_started=ensure_started)
     app.add_api_route("/v1/health", _health, tags=["health"])
     described = [Depends(HTTPBearer(auto_error=False))]  # The guard checks it.
+    refusals = replies.gives(replies.Refusal, "4XX")
     for module in (agents, sessions, schedules, memories, completions, a2a):
-        app.include_router(module.router, prefix="/v1", dependencies=described)
+        app.include_router(module.router, prefix="/v1", dependencies=described, responses=refusals)
     app.include_router(dashboard.router)
     for error in (StoicError, RequestValidationError, HTTPException):
         app.add_exception_handler(error, _refuse)

@@ -8,6 +8,7 @@ from pydantic import Field
 from stoic.kernel.errors import UsageError
 from stoic.memory import Journal, Scope
 from stoic.memory.entries import Kind
+from stoic.server.replies import Forgotten, Memories, Remembered, gives
 from stoic.server.shapes import Body, Json, Name, Serving
 from stoic.service.dispatch import Job
 from stoic.service.supervisor import Supervisor
@@ -24,7 +25,7 @@ class NewMemory(Body):
     project: Name | None = None
 
 
-@router.get("/memory")
+@router.get("/memory", responses=gives(Memories))
 async def search_memory(
     agent: Name,
     supervisor: Serving,
@@ -38,12 +39,12 @@ async def search_memory(
     found = await (
         journal.search(q, top_k=limit, scope=scope) if q.strip() else journal.entries(scope, limit=limit)
     )
-    return Json({"entries": found})
+    return Json(Memories(found))
 
 
-@router.post("/memory", status_code=201)
+@router.post("/memory", status_code=201, responses=gives(Remembered, 201))
 async def add_memory(agent: Name, body: NewMemory, supervisor: Serving) -> Json:
-    return Json({"id": await _journal(supervisor, agent).add(**body.model_dump())}, 201)
+    return Json(Remembered(await _journal(supervisor, agent).add(**body.model_dump())), 201)
 
 
 @router.delete("/memory/{id}", status_code=204)
@@ -55,10 +56,10 @@ async def delete_memory(
     return Response(status_code=204)
 
 
-@router.delete("/senders/{sender}")
+@router.delete("/senders/{sender}", responses=gives(Forgotten))
 async def forget_sender(agent: Name, sender: Name, supervisor: Serving) -> Json:
     """Delete a sender's sessions, and all that was derived from them."""
-    return Json({"sessions": await supervisor.fleet.agent(agent).forget(sender)})
+    return Json(Forgotten(await supervisor.fleet.agent(agent).forget(sender)))
 
 
 @router.post("/dream", status_code=202)

@@ -5,8 +5,9 @@ from datetime import datetime
 from fastapi import APIRouter, HTTPException, Response
 from pydantic import Field
 
+from stoic.server.replies import Schedules, gives
 from stoic.server.shapes import Body, Json, Name, Serving
-from stoic.storage.schedules import Missed, new_schedule
+from stoic.storage.schedules import Missed, Schedule, new_schedule
 
 router = APIRouter(tags=["schedules"], default_response_class=Json)
 
@@ -22,12 +23,12 @@ class NewSchedule(Body):
     missed: Missed = Field("once", description="What happens to times that pass while no server runs.")
 
 
-@router.get("/schedules")
+@router.get("/schedules", responses=gives(Schedules))
 async def list_schedules(supervisor: Serving, agent: Name | None = None) -> Json:
-    return Json({"schedules": await supervisor.schedules.all(**({"agent": agent} if agent else {}))})
+    return Json(Schedules(await supervisor.schedules.all(**({"agent": agent} if agent else {}))))
 
 
-@router.post("/schedules", status_code=201)
+@router.post("/schedules", status_code=201, responses=gives(Schedule, 201))
 async def add_schedule(body: NewSchedule, supervisor: Serving) -> Json:
     fields = body.model_dump()
     if body.agent in supervisor.fleet.guests:

@@ -14,9 +14,10 @@ from stoic.kernel.letters import Interrupt, Signal
 from stoic.kernel.names import as_name
 from stoic.kernel.result import result_of
 from stoic.runtime.audit import audit_of
-from stoic.runtime.context_use import context_use
+from stoic.runtime.context_use import ContextUse, context_use
 from stoic.runtime.settling import pending_calls, root_of, settle
 from stoic.runtime.writer import read_state
+from stoic.server.replies import Accepted, Audit, Events, Session, Sessions, Waiting, WaitingCalls, gives
 from stoic.server.shapes import Body, Json, Name, Position, Serving
 from stoic.server.streaming import event_stream
 from stoic.service.dispatch import Job
@@ -56,7 +57,7 @@ class Fork(Body):
     name: Name | None = None
 
 
-@router.get("/sessions")
+@router.get("/sessions", responses=gives(Sessions))
 async def list_sessions(
     supervisor: Serving,
     agent: Name | None = None,
@@ -72,36 +73,42 @@ async def list_sessions(
     fields = {name: value for name, value in given.items() if value}
     infos, following = await supervisor.overview.page(fields, q, _cursor(cursor) if cursor else None, limit)
     listed = [structs.replace(info, source=None) for info in infos]
-    return Json(
-        {"sessions": listed, "next": following and urlsafe_b64encode(json.encode(following)).decode()}
-    )
+    return Json(Sessions(listed, urlsafe_b64encode(json.encode(following)).decode() if following else None))
 
 
-@router.get("/pending")
+@router.get("/pending", responses=gives(WaitingCalls))
 async def list_pending(supervisor: Serving, limit: Limit = 100) -> Json:
     """The calls that wait for approval or an answer, in up to `limit` sessions."""
     infos, _ = await supervisor.overview.page({"status": "suspended"}, None, None, limit)
     found = [(info, call) for info in infos for call in await pending_calls(supervisor.store, info.id)]
     calls = [
-        structs.asdict(call) | {"session": info.id, "agent": info.agent, "since": info.updated}
+        Waiting(
+            **structs.asdict(structs.replace(call, session=info.id)), agent=info.agent, since=info.updated
+        )
         for info, call in found
     ]
-    return Json({"pending": calls})
+    return Json(WaitingCalls(calls))
 
 
-@router.get("/sessions/{session}")
+@router.get("/sessions/{session}", responses=gives(Session))
 async def get_session(session: Name, supervisor: Serving) -> Json:
-    """Its listing, with its last run's text, error and pending calls."""
-    info = structs.replace(await supervisor.store.info(session), source=None)
+    info = await supervisor.store.info(session)
     state = await read_state(supervisor.store, session)
     result, pending = result_of(state, session), await pending_calls(supervisor.store, session)
-    latest = {"text": result.text, "output": result.output, "error": result.error, "pending": pending}
+    listing = structs.asdict(structs.replace(info, source=None, turns=state.turns, usage=state.usage))
     return Json(
-        structs.asdict(info) | latest | {"turns": state.turns, "usage": state.usage, "events": state.position}
+        Session(
+            **listing,
+            events=state.position,
+            text=result.text,
+            output=result.output,
+            error=result.error,
+            pending=pending,
+        )
     )
 
 
-@router.get("/sessions/{session}/events")
+@router.get("/sessions/{session}/events", responses=gives(Events))
 async def get_events(
     session: Name,
     supervisor: Serving,
@@ -117,69 +124,69 @@ async def get_events(
     if "text/event-stream" in accept:
         return event_stream(supervisor, session, after, until_end=not follow)
     page = await supervisor.store.read(session, after, limit)
-    return Json({"events": list(map(Raw, page)), "after": after + len(page)})
+    return Json(Events(list(map(Raw, page)), after + len(page)))
 
 
-@router.get("/sessions/{session}/context")
+@router.get("/sessions/{session}/context", responses=gives(ContextUse))
 async def get_context(session: Name, supervisor: Serving) -> Json:
     """The tokens of each slot, turn by turn, and the compactions."""
     await supervisor.store.info(session)
     return Json(await context_use(supervisor.store, session))
 
 
-@router.get("/sessions/{session}/audit")
+@router.get("/sessions/{session}/audit", responses=gives(Audit))
 async def get_audit(session: Name, supervisor: Serving) -> Json:
     await supervisor.store.info(session)
-    return Json({"audit": await audit_of(supervisor.store, session)})
+    return Json(Audit(await audit_of(supervisor.store, session)))
 
 
-@router.post("/sessions/{session}/calls/{call}/approve", status_code=202)
+@router.post("/sessions/{session}/calls/{call}/approve", status_code=202, responses=gives(Accepted, 202))
 async def approve(session: Name, call: Name, supervisor: Serving, body: Approval | None = None) -> Json:
     body = body or Approval.model_validate({})
     await settle(supervisor.store, session, call, "approve", body.arguments, body.by)
     return await _advance(supervisor, session)
 
 
-@router.post("/sessions/{session}/calls/{call}/deny", status_code=202)
+@router.post("/sessions/{session}/calls/{call}/deny", status_code=202, responses=gives(Accepted, 202))
 async def deny(session: Name, call: Name, supervisor: Serving, body: Denial | None = None) -> Json:
     body = body or Denial.model_validate({})
     await settle(supervisor.store, session, call, "deny", body.reason or None, body.by)
     return await _advance(supervisor, session)
 
 
-@router.post("/sessions/{session}/calls/{call}/answer", status_code=202)
+@router.post("/sessions/{session}/calls/{call}/answer", status_code=202, responses=gives(Accepted, 202))
 async def answer(session: Name, call: Name, body: Answer, supervisor: Serving) -> Json:
     await (await _agent_of(supervisor, session)).answer(session, call, body.value, by=body.by)
     return await _advance(supervisor, session)
 
 
-@router.post("/sessions/{session}/signal", status_code=202)
+@router.post("/sessions/{session}/signal", status_code=202, responses=gives(Accepted, 202))
 async def signal(session: Name, body: News, supervisor: Serving) -> Json:
     """If the session has no run under way, this starts one."""
     await (await _agent_of(supervisor, session)).signal(session, Signal(**body.model_dump()))
     return await _advance(supervisor, session)
 
 
-@router.post("/sessions/{session}/interrupt", status_code=202)
+@router.post("/sessions/{session}/interrupt", status_code=202, responses=gives(Accepted, 202))
 async def interrupt(session: Name, supervisor: Serving) -> Json:
     await supervisor.store.info(session)
     await supervisor.store.post(session, ev.encode(Interrupt()))
     return await _advance(supervisor, session)
 
 
-@router.post("/sessions/{session}/wake", status_code=202)
+@router.post("/sessions/{session}/wake", status_code=202, responses=gives(Accepted, 202))
 async def wake(session: Name, supervisor: Serving) -> Json:
     """Continue a run that failed. Others are woken without being asked."""
     await _agent_of(supervisor, session)
     await supervisor.submit(Job("retry", session))
-    return Json({"session": session}, 202)
+    return Json(Accepted(session), 202)
 
 
-@router.post("/sessions/{session}/fork", status_code=201)
+@router.post("/sessions/{session}/fork", status_code=201, responses=gives(Accepted, 201))
 async def fork(session: Name, supervisor: Serving, body: Fork | None = None) -> Json:
     """Copy it up to a turn. If that is in the middle of a run, the copy goes on from there."""
     body, agent = body or Fork(), await _agent_of(supervisor, session)
-    return Json({"session": await agent.fork(session, turn=body.turn, name=body.name)}, 201)
+    return Json(Accepted(await agent.fork(session, turn=body.turn, name=body.name)), 201)
 
 
 @router.delete("/sessions/{session}", status_code=204)
@@ -196,7 +203,7 @@ async def _agent_of(supervisor: Supervisor, session: str) -> Agent:
 async def _advance(supervisor: Supervisor, session: str) -> Json:
     root = await root_of(supervisor.store, session)
     await supervisor.nudge(root.id)
-    return Json({"session": root.id}, 202)
+    return Json(Accepted(root.id), 202)
 
 
 def _cursor(text: str) -> Cursor:

@@ -2,7 +2,8 @@
 
 from typing import Annotated, Any
 
-from fastapi import Depends, Request, Response
+from fastapi import Depends, Request
+from fastapi.responses import JSONResponse
 from msgspec import json
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
@@ -36,10 +37,8 @@ class Body(BaseModel):
         return given
 
 
-class Json(Response):
+class Json(JSONResponse):
     """Stoic's structs, as they are."""
-
-    media_type = "application/json"
 
     def render(self, content: Any) -> bytes:
         return json.encode(content)

@@ -1,0 +1,125 @@
+"""What the routes answer with, and its description in OpenAPI. FastAPI cannot describe msgspec's structs."""
+
+from typing import Any, Literal
+
+from msgspec import Struct, json
+
+from stoic.kernel.events import Status
+from stoic.kernel.letters import Pending
+from stoic.kernel.usage import Usage
+from stoic.memory import Entry
+from stoic.runtime.audit import AuditRow
+from stoic.runtime.context_use import ContextUse
+from stoic.storage import SessionInfo
+from stoic.storage.schedules import Schedule
+
+_REFERENCE = "#/components/schemas/{name}"
+
+
+class Problem(Struct):
+    type: str
+    message: str
+
+
+class Refusal(Struct):
+    error: Problem
+
+
+class ListedAgent(Struct, kw_only=True, omit_defaults=True):
+    name: str
+    kind: Literal["agent", "guest"]
+    description: str
+    model: str | None = None
+    tools: list[str] | None = None
+    capabilities: list[str] | None = None
+
+
+class Agents(Struct):
+    agents: list[ListedAgent]
+
+
+class Accepted(Struct):
+    session: str
+
+
+class Started(Accepted):
+    """`after` is the number of the session's events that precede the run."""
+
+    after: int
+
+
+class Ended(Struct):
+    session: str
+    status: Status
+    text: str
+    output: Any
+    error: str
+    pending: list[Pending]
+    turns: int
+    usage: Usage
+
+
+class Sessions(Struct):
+    """`next` is the `cursor` of the following page."""
+
+    sessions: list[SessionInfo]
+    next: str | None
+
+
+class Session(SessionInfo, frozen=True, kw_only=True):
+    """A listing, with its number of events and its last run's text, output, error and pending calls."""
+
+    events: int
+    text: str
+    output: Any
+    error: str
+    pending: list[Pending]
+
+
+class Waiting(Pending, frozen=True, kw_only=True):
+    agent: str
+    since: float
+
+
+class WaitingCalls(Struct):
+    pending: list[Waiting]
+
+
+class Events(Struct):
+    """`after` is the position of the last of them."""
+
+    events: list[Any]
+    after: int
+
+
+class Audit(Struct):
+    audit: list[AuditRow]
+
+
+class Schedules(Struct):
+    schedules: list[Schedule]
+
+
+class Memories(Struct):
+    entries: list[Entry]
+
+
+class Remembered(Struct):
+    id: int
+
+
+class Forgotten(Struct):
+    sessions: int
+
+
+def gives(body: type[Struct], status: int | str = 200) -> dict[int | str, dict[str, Any]]:
+    """A route's `responses`."""
+    return {
+        status: {"content": {"application/json": {"schema": {"$ref": _REFERENCE.format(name=body.__name__)}}}}
+    }
+
+
+def schemas() -> dict[str, Any]:
+    own = [each for each in globals().values() if getattr(each, "__module__", "") == __name__]
+    structs = [each for each in own if isinstance(each, type)]
+    return json.schema_components([*structs, ContextUse], ref_template=_REFERENCE)[1]

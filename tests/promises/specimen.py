@@ -1,0 +1,149 @@
+"""A store that has been through every feature. For a new format: python -m tests.promises.specimen"""
+
+import asyncio
+import json
+import re
+import shutil
+import subprocess
+from datetime import datetime
+from pathlib import Path
+
+import pytest
+from msgspec import to_builtins
+
+from stoic import Image, Limits, ProviderError, Signal, ToolContext, Usage, export_session, open_store
+from stoic.governance import Governance
+from stoic.kernel.messages import Native
+from stoic.memory import Journal, Provenance
+from stoic.providers import Reply
+from stoic.runtime.writer import read_state
+from stoic.sandbox import Sandbox
+from stoic.service.moving import copy_store
+from stoic.storage.overview import Overview
+from stoic.storage.schedules import Schedules, new_schedule
+from stoic.storage.schema import MIGRATIONS
+from stoic.testing import call
+from stoic.tools import ask_user, plan
+from tests.memory.test_journal import bag
+from tests.support.agents import Stall, add, scripted
+from tests.support.needs import program
+from tests.support.postgres import Postgres
+
+FOLDER = Path(__file__).with_name("stores")
+NEWEST = FOLDER / f"format-{len(MIGRATIONS)}"
+RULES = Governance(ask=["add"], deny=["note"], rate_limits={"add": (2, 10**10)})
+GUEST = """from stoic import guest
+guest.db_exec("CREATE TABLE seen AS SELECT 7 AS n")
+print(guest.a2a_send("reader", {"n": 7}))
+"""
+
+
+def note(ctx: ToolContext):
+    ctx.scratch.set("seen", ["é"])
+
+
+def page(number: int):
+    return f"Page {number}. " * 100
+
+
+async def fill_runs(store):
+    calls = [call("add", x=17, y=28), call("note")]
+    native = Native("scripted", {"signature": "x"})
+    signed = Reply("Adding.", calls, "Hm.", usage=Usage(9, 8, 7, usd=0.5), native=native)
+    agent = scripted(
+        signed, "45", tools=[add, note], store=store, instructions="Be brief.", initial_memory=["A fact."]
+    )
+    history = [{"role": "user", "content": "Earlier"}, {"role": "assistant", "content": "Yes"}]
+    await agent.run(
+        ["Add", Image(b"x", "image/png")], session="finished", history=history, criteria=["Short"]
+    )
+    await agent.fork("finished", turn=1, name="forked")
+    for session in ("crashed", "interrupted"):
+        stall = Stall()
+        await stall.crash(scripted(call("stall"), tools=[stall.tool], store=store).run("Go", session=session))
+    await agent.interrupt("interrupted")
+    await scripted(Stall(), store=store).run("Go", session="late", limits=Limits(seconds=0.1))
+    with pytest.raises(ProviderError):
+        await scripted(ProviderError("Down."), store=store).run("Go", session="failed")
+    await scripted(call("return_result", result=7), store=store).think(int, job="count").text("How many?")
+
+
+async def fill_approvals(store):
+    script = [call("add", x=1, y=2), call("note")]
+    agent = scripted(script, "Done.", script, tools=[add, note], governance=RULES, store=store)
+    (pending,) = (await agent.run("Go", session="approved")).pending
+    await agent.approve("approved", pending.id, by="on-call")
+    await agent.signal("approved", Signal("alert", {"disk": "full"}, key="disk"))
+    await agent.wake("approved")
+    await agent.run("Go", session="suspended")
+    asking = scripted(call("ask_user", question="Which?"), "Fine.", tools=[ask_user], store=store)
+    asking.on_suspend = lambda pending: "That one."
+    await asking.run("Go", session="answered")
+    child = scripted("Found.", name="child", store=store)
+    parent = scripted(call("child", goal="Find it."), tools=[child.as_tool()], store=store)
+    await parent.run("Go", session="delegated", limits=Limits(turns=1))
+
+
+async def fill_compactions(store):
+    lines = iter([call("plan", steps=[{"step": "Read", "status": "doing"}])])
+    pages = (["I read on. " * 30, call("page", number=n)] for n in range(12))
+
+    def line(request):
+        return next(lines, None) or next(pages, "Done.") if request.tools else "A summary."
+
+    agent = scripted(then=line, tools=[page, plan], store=store)
+    await agent.run("Read", session="compacted", limits=Limits(context=2000))
+
+
+async def fill_memory(store):
+    journal = Journal(store, "host", embedder=bag)
+    await journal.add("Black tea\0", tags=["drink"], thread="t", provenance=Provenance("https://example.com"))
+    await journal.add("A point", embedding=[3, 4])
+    fact = call("return_result", result=[{"text": "Their name is Ann", "quote": "my name is Ann"}])
+    agent = scripted("Hello.", fact, name="host", memory=journal, store=store)
+    await agent.conversation("ann", "phone", idle_seconds=10**10).complete("My name is Ann.")
+    await agent.dream()
+
+
+async def fill_service(store):
+    assert (await Sandbox(name="writer", store=store, capabilities=["database", "a2a"]).run(GUEST)).logs
+    for when in ({"cron": "0 9 * * 1-5", "timezone": "Europe/Paris"}, {"at": datetime(2100, 1, 1)}):
+        await Schedules(store).add(new_schedule("host", prompt="Report.", **when))
+    await Overview(store).unfinished_count()
+
+
+async def transcript(store, session):
+    state = await read_state(store, session)
+    texts = [[each.role, each.text, *(c.name for c in each.calls)] for each in state.history.messages]
+    return [state.usage.total_tokens, state.instructions, state.scratch, texts]
+
+
+async def contents(store):
+    sessions = {
+        info.id: [info.agent, info.status, info.parent, info.sender, *await transcript(store, info.id)]
+        for info in await store.sessions()
+    }
+    memories = await Journal(store, "host", embedder=bag).entries()
+    found = {"sessions": sessions, "memories": memories, "schedules": await Schedules(store).all()}
+    return json.loads(json.dumps(to_builtins(found)))
+
+
+def dump_of_a_copy(path):
+    with Postgres() as server:
+        copy_store(path, open_store(url := server.fresh()), (), lambda *_: None)
+        dump = subprocess.check_output([program("pg_dump"), "--inserts", "--no-owner", url], text=True)
+    return re.sub(r"(?m)^(--.*|\\(un)?restrict .*|)\n", "", dump)
+
+
+async def write_newest():
+    shutil.rmtree(NEWEST, ignore_errors=True)
+    async with open_store(NEWEST / "agent.db") as store:
+        for fill in (fill_runs, fill_approvals, fill_compactions, fill_memory, fill_service):
+            await fill(store)
+        (NEWEST / "contents.json").write_text(json.dumps(await contents(store)) + "\n")
+        (NEWEST / "export.jsonl").write_text("".join([x async for x in export_session(store, "delegated")]))
+    (NEWEST / "postgresql.sql").write_text(await asyncio.to_thread(dump_of_a_copy, NEWEST / "agent.db"))
+
+
+if __name__ == "__main__":
+    asyncio.run(write_newest())
