@@ -1,9 +1,17 @@
 """What a reply costs, and how large a model's window is."""
 
 import asyncio
+import os
+from contextlib import suppress
+from datetime import UTC, datetime
 from functools import cache
 from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any, NamedTuple
+from zlib import crc32
+
+from msgspec import DecodeError, Struct, json
 
 from stoic.kernel.usage import Usage
 
@@ -26,28 +34,89 @@ class Price(NamedTuple):
         ) / 1e6
 
 
-class Listing(NamedTuple):
+class Listing(Struct, frozen=True):
     """A model's row in the offline tables of genai-prices."""
 
     model: str
     vendor: str | None
     window: int | None
+    tiers: tuple[tuple[int, Price], ...] = ()
+    """Each price, after the prompt tokens from which it holds. There are none if `Price` cannot say it."""
 
     def of(self, usage: Usage) -> float:
+        if usage.input_tokens >= usage.cached_tokens + usage.cache_write_tokens:
+            for start, price in reversed(self.tiers):
+                if usage.input_tokens >= start:
+                    return round(price.of(usage), 12)
         return float(_calculate(self.model, self.vendor, usage).total_price)
 
 
+_listings: dict[tuple[str, str | None], Listing | None] = {}
+
+
 async def look_up(model: str, vendor: str | None) -> Listing | None:
-    # The tables take a third of a second to load.
-    return await asyncio.to_thread(_look_up, model, vendor)
+    """The tables take a third of a second to load, so a model's row is kept in the cache folder."""
+    if (model, vendor) not in _listings:
+        _listings[model, vendor] = _recall(model, vendor) or await asyncio.to_thread(_learn, model, vendor)
+    return _listings[model, vendor]
+
+
+def _recall(model: str, vendor: str | None) -> Listing | None:
+    with suppress(OSError, DecodeError):
+        listing = json.decode(_file_for(model, vendor).read_bytes(), type=Listing)
+        if (listing.model, listing.vendor) == (model, vendor):
+            return listing
+    return None
 
 
 @cache
-def _look_up(model: str, vendor: str | None) -> Listing | None:
+def _learn(model: str, vendor: str | None) -> Listing | None:
     try:
-        return Listing(model, vendor, _calculate(model, vendor, Usage(1, 1)).model.context_window)
+        row = _calculate(model, vendor, Usage(1, 1))
     except LookupError:
         return None
+    listing = Listing(model, vendor, row.model.context_window, _tiers(row))
+    if listing.tiers and not row.auto_update_timestamp:
+        with suppress(OSError):  # A file that is missing or cut short only costs the next process time.
+            file = _file_for(model, vendor)
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(json.encode(listing))
+    return listing
+
+
+def _file_for(model: str, vendor: str | None) -> Path:
+    """Its name changes whenever the tables are installed again."""
+    from platformdirs import user_cache_path
+
+    package = find_spec("genai_prices")
+    installed = os.stat(package.origin or "" if package else "")
+    name = f"{installed.st_ctime_ns:x}-{crc32(ascii((vendor, model)).encode()):x}.json"
+    return Path(os.environ.get("STOIC_CACHE") or user_cache_path("stoic")).expanduser() / "prices" / name
+
+
+def _tiers(row: Any) -> tuple[tuple[int, Price], ...]:
+    """None for a model whose price will change, as by the hour, or that has a fee for each request."""
+    conditional = row.model.prices if isinstance(row.model.prices, list) else []
+    if not all(_has_begun(each.constraint) for each in conditional) or row.model_price.requests_kcount:
+        return ()
+    kinds = ("input", "output", "cache_read", "cache_write")
+    rates = [getattr(row.model_price, f"{kind}_mtok") for kind in kinds]
+    starts = {0} | {tier.start + 1 for rate in rates for tier in getattr(rate, "tiers", ())}
+    tiers = []
+    for start in sorted(starts):
+        fresh, output, cached, cache_write = (_rate_at(rate, start) for rate in rates)
+        tiers.append((start, Price(fresh or 0, output or 0, cached, cache_write)))
+    return tuple(tiers)
+
+
+def _has_begun(constraint: Any) -> bool:
+    return constraint is None or (hasattr(constraint, "start_date") and constraint.active(datetime.now(UTC)))
+
+
+def _rate_at(rate: Any, tokens: int) -> float | None:
+    if hasattr(rate, "tiers"):
+        rate = [rate.base, *(tier.price for tier in rate.tiers if tokens > tier.start)][-1]
+    return None if rate is None else float(rate)
 
 
 def _calculate(model: str, vendor: str | None, usage: Usage) -> Any:
