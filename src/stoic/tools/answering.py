@@ -6,6 +6,7 @@ from typing import Any
 from stoic.kernel.awaiting import resolved
 from stoic.kernel.errors import UsageError
 from stoic.kernel.events import ANSWER
+from stoic.tools.context import ToolContext
 from stoic.tools.function import FunctionTool, tool
 from stoic.tools.tool import ToolError
 
@@ -47,4 +48,7 @@ class Output:
 
     def parse(self, value: Any) -> Any:
         """The value of an answer that was accepted."""
-        return self.tool._check({"result": value}).field_result
+        _, arguments = self.tool._signature.arrange(
+            self.tool._check({"result": value}), ToolContext(deps=None)
+        )
+        return arguments["result"]

@@ -3,15 +3,13 @@
 import inspect
 from collections.abc import Callable
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, Unpack, overload
+from typing import Any, Generic, ParamSpec, TypeVar, Unpack, overload
 
 from stoic.kernel.errors import UsageError
 from stoic.tools.context import ToolContext
+from stoic.tools.signature import BadArguments, Signature
 from stoic.tools.threads import call_off_loop
 from stoic.tools.tool import Tool, ToolOptions
-
-if TYPE_CHECKING:
-    from stoic.tools.signature import Signature
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -42,24 +40,20 @@ class FunctionTool(Tool, Generic[P, R]):
         )
 
     @cached_property
-    def _signature(self) -> "Signature":
-        from stoic.tools.signature import Signature  # Here, so that importing Stoic does not load pydantic.
-
+    def _signature(self) -> Signature:
         return Signature(self._function, self.name, self.__doc__)
 
     def _describe(self) -> tuple[str, dict[str, Any]]:
         return self._given_description or self._signature.description, self._signature.schema
 
     def _check(self, arguments: dict[str, Any]) -> Any:
-        from pydantic import ValidationError
-
         try:
             return self._signature.validate(arguments)
-        except ValidationError as error:
-            raise self._bad_arguments((each["loc"], each["msg"]) for each in error.errors()) from None
+        except BadArguments as bad:
+            raise self._bad_arguments(bad.problems) from None
 
     def _values(self, checked: Any) -> dict[str, Any]:
-        return dict(checked.model_dump(mode="json", by_alias=True, warnings=False, fallback=str))
+        return self._signature.values(checked)
 
     async def _run(self, ctx: ToolContext, checked: Any) -> Any:
         args, kwargs = self._signature.arrange(checked, ctx)

@@ -3,70 +3,95 @@
 import inspect
 import re
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import partial
-from importlib import import_module
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from copy import deepcopy
+from functools import cached_property, partial
 from inspect import Parameter
-from types import SimpleNamespace
-from typing import Annotated, Any, get_args, get_origin, get_type_hints
+from types import GenericAlias, SimpleNamespace
+from typing import TYPE_CHECKING, Any, NamedTuple, get_args, get_origin, get_type_hints
 
-from msgspec import json
-from pydantic import BaseModel, ConfigDict, Field, PydanticUserError, create_model
-from pydantic.json_schema import GenerateJsonSchema
+from msgspec import ValidationError, convert
 
 from stoic.kernel.errors import UsageError
 from stoic.tools.context import ToolContext
 
+if TYPE_CHECKING:
+    from stoic.tools.arguments_model import ArgumentsModel
 
-class UntitledSchema(GenerateJsonSchema):
-    """A field's title only repeats its name, in tokens that every request pays for."""
+_SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean"}
+_REQUIRED_PLAIN: list[tuple[Any, dict[str, Any]]] = [
+    *((kind, {"type": name}) for kind, name in _SCALARS.items()),
+    *(
+        (GenericAlias(list, kind), {"items": {"type": name}, "type": "array"})
+        for kind, name in _SCALARS.items()
+    ),
+]
+# The hints of most tools, with the schemas that pydantic gives them.
+_PLAIN = [
+    *_REQUIRED_PLAIN,
+    *((hint | None, {"anyOf": [schema, {"type": "null"}]}) for hint, schema in _REQUIRED_PLAIN),
+]
 
-    def field_title_should_be_set(self, schema: Any) -> bool:
-        return False
+
+class Field(NamedTuple):
+    name: str
+    hint: Any
+    default: Any
+    description: str | None
 
 
 class Signature:
+    """pydantic takes a tenth of a second to load, so it is left out while hints and arguments are plain."""
+
     def __init__(self, function: Callable[..., Any], name: str, docstring: str | None) -> None:
         self.description, documented = _read_docstring(docstring)
         parameters = inspect.signature(function).parameters.values()
         # What a partial has bound is the program's choice, and not the model's to override.
         bound = function.keywords if isinstance(function, partial) else {}
+        self._name = name
         self._parameters = [each for each in parameters if each.name not in bound]
-        open_ended = any(each.kind is Parameter.VAR_KEYWORD for each in self._parameters)
+        self._is_open_ended = any(each.kind is Parameter.VAR_KEYWORD for each in self._parameters)
         self._parameters = [
             each for each in self._parameters if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
         ]
         self._reserved = {*bound, *(each.name for each in self._parameters)}
         try:
-            # Fields get neutral names, since a parameter may be called `schema`, `json` or `_private`.
-            fields: dict[str, Any] = {
-                f"field_{each.name}": _field(each, hint, documented.get(each.name))
+            self._fields = {
+                each.name: Field(each.name, hint, each.default, documented.get(each.name))
                 for each in self._parameters
                 if not _is_context(hint := _hint(function, each))
             }
-            config = ConfigDict(extra="allow" if open_ended else "forbid")
-            with _any_typed_dict():
-                self._model: type[BaseModel] = create_model(name, __config__=config, **fields)
-            self.schema = self._model.model_json_schema(schema_generator=UntitledSchema)
-        except (NameError, PydanticUserError) as error:
-            cause = re.split(r"\. |\n", str(error))[0]
-            raise UsageError(
-                f"The type hints of the tool {name} make no schema: {cause}. Use types that pydantic can "
-                "read from JSON, defined at the top of a module, and pass other objects through deps."
-            ) from error
-        self.schema.pop("title", None)
+        except NameError as error:
+            raise no_schema(name, error) from error
+        plain = None if self._is_open_ended else _plain_schema(self._fields.values())
+        self._is_plain = plain is not None
+        self.schema = plain or self._model.schema
 
-    def validate(self, arguments: dict[str, Any]) -> BaseModel:
-        return self._model.model_validate_json(json.encode(arguments))
+    @cached_property
+    def _model(self) -> "ArgumentsModel":
+        from stoic.tools.arguments_model import ArgumentsModel
 
-    def arrange(self, checked: BaseModel, ctx: ToolContext) -> tuple[list[Any], dict[str, Any]]:
+        return ArgumentsModel(self._name, self._fields.values(), is_open_ended=self._is_open_ended)
+
+    def validate(self, arguments: dict[str, Any]) -> Any:
+        """Raises `BadArguments`. pydantic converts, or explains, whatever is not exactly right."""
+        if self._is_plain and arguments.keys() <= self._fields.keys():
+            values = {name: arguments.get(name, each.default) for name, each in self._fields.items()}
+            with suppress(ValidationError):
+                return {name: convert(value, self._fields[name].hint) for name, value in values.items()}
+        return self._model.validate(arguments)
+
+    def values(self, checked: Any) -> dict[str, Any]:
+        """As JSON, with the defaults."""
+        return deepcopy(checked) if isinstance(checked, dict) else self._model.values(checked)
+
+    def arrange(self, checked: Any, ctx: ToolContext) -> tuple[list[Any], dict[str, Any]]:
+        given, extra = (checked, {}) if isinstance(checked, dict) else self._model.unpack(checked)
         args = []
-        kwargs = {
-            key: value for key, value in (checked.model_extra or {}).items() if key not in self._reserved
-        }
+        kwargs = {key: value for key, value in extra.items() if key not in self._reserved}
         for parameter in self._parameters:
-            value = checked.__dict__.get(f"field_{parameter.name}", ctx)
+            value = given.get(parameter.name, ctx)
             if parameter.kind is Parameter.POSITIONAL_ONLY:
                 args.append(value)
             else:
@@ -74,22 +99,36 @@ class Signature:
         return args, kwargs
 
 
-@contextmanager
-def _any_typed_dict() -> Iterator[None]:
-    """Before Python 3.12 pydantic refuses `typing.TypedDict`, only as it cannot inherit a config."""
-    schemas: Any = import_module("pydantic._internal._generate_schema")
-    before, schemas._SUPPORTS_TYPEDDICT = getattr(schemas, "_SUPPORTS_TYPEDDICT", True), True
-    try:
-        yield
-    finally:
-        schemas._SUPPORTS_TYPEDDICT = before
+class BadArguments(Exception):
+    def __init__(self, problems: list[tuple[tuple[str | int, ...], str]]) -> None:
+        self.problems = problems
 
 
-def _field(parameter: Parameter, hint: Any, description: str | None) -> tuple[Any, Any]:
-    details = (
-        Field(alias=parameter.name, description=description) if description else Field(alias=parameter.name)
+def no_schema(tool: str, error: Exception) -> UsageError:
+    cause = re.split(r"\. |\n", str(error))[0]
+    return UsageError(
+        f"The type hints of the tool {tool} make no schema: {cause}. Use types that pydantic can "
+        "read from JSON, defined at the top of a module, and pass other objects through deps."
     )
-    return Annotated[hint, details], ... if parameter.default is Parameter.empty else parameter.default
+
+
+def _plain_schema(fields: Iterable[Field]) -> dict[str, Any] | None:
+    properties, required = {}, []
+    for name, hint, default, description in fields:
+        schema = next((dict(schema) for plain, schema in _PLAIN if plain == hint), None)
+        if schema is None:
+            return None
+        if default is Parameter.empty:
+            required.append(name)
+        elif default is None or (type(default) in _SCALARS and type(default) in (hint, *get_args(hint))):
+            schema["default"] = default
+        else:
+            return None
+        if description:
+            schema["description"] = description
+        properties[name] = dict(sorted(schema.items()))
+    listed = {"required": required} if required else {}
+    return {"additionalProperties": False, "properties": properties, **listed, "type": "object"}
 
 
 def _hint(function: Callable[..., Any], parameter: Parameter) -> Any:

@@ -157,6 +157,8 @@ def as_result(value: Any) -> Content:
     """What the model is shown of a tool's return value."""
     if isinstance(value, str | Image):
         return as_content(value)
+    if value is None or type(value) in (int, bool):  # These need not wait for pydantic to load.
+        return json.encode(value).decode()
     if isinstance(value, list | tuple) and any(isinstance(part, Image) for part in value):
         return as_content([part if isinstance(part, Image) else as_result(part) for part in value])
     from pydantic_core import to_json
