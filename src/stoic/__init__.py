@@ -1,8 +1,11 @@
 """Stoic: a light, durable runtime for LLM agents that work unattended."""
 
+from typing import TYPE_CHECKING
+
 from stoic.agent.agent import Agent
 from stoic.governance.quota import Quota
 from stoic.kernel.errors import Blocked, OutputError, ProviderError, StoicError, UsageError
+from stoic.kernel.lazy import on_first_use
 from stoic.kernel.letters import Pending, Signal
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import Image, Message
@@ -18,12 +21,23 @@ from stoic.kernel.stream import (
     ToolResult,
 )
 from stoic.kernel.usage import Usage
-from stoic.memory.blocks import ContextNeeds
 from stoic.runtime.gateway import SignalGateway
-from stoic.runtime.transfer import export_session, import_session
-from stoic.skills.index import KnowledgeFolder
 from stoic.storage import open_store
 from stoic.tools import ToolContext, tool
+
+if TYPE_CHECKING:
+    from stoic.memory.blocks import ContextNeeds
+    from stoic.runtime.transfer import export_session, import_session
+    from stoic.skills.index import KnowledgeFolder
+else:
+    __getattr__ = on_first_use(
+        __name__,
+        ContextNeeds="memory.blocks",
+        export_session="runtime.transfer",
+        import_session="runtime.transfer",
+        KnowledgeFolder="skills.index",
+        memory="",
+    )
 
 __all__ = [
     "Agent",

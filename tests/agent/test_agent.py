@@ -118,3 +118,17 @@ async def test_a_wrong_argument_is_named(options, message):
 def test_a_wrong_limit_is_named(given, message):
     with pytest.raises(UsageError, match=message):
         Limits(**given)
+
+
+def test_a_plain_run_loads_nothing_that_it_does_not_use():
+    program = """
+import sys, stoic
+def add(x: int, y: int = 1) -> int:
+    return x + y
+print(stoic.Agent(stoic.providers.OpenAI("m", base_url=sys.argv[1]), tools=[add]).run_sync("Go").text)
+print({"pydantic_core", "jsonschema", "yaml", "stoic.memory", "stoic.tools.mcp"} & sys.modules.keys())
+print(stoic.memory.Journal.__name__, stoic.tools.MCP.__name__)
+"""
+    with ModelServer(call("add", x=1), "Two.") as server:
+        done = subprocess.run([sys.executable, "-c", program, server.url], capture_output=True, text=True)
+    assert done.stdout == "Two.\nset()\nJournal MCP\n"

@@ -1,17 +1,15 @@
-"""The agent."""
+"""The agent. It imports memory, knowledge and thinks when they are first used, so that it starts quickly."""
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, overload
 
-from stoic.agent import arguments, housekeeping
+from stoic.agent import arguments
 from stoic.agent.arguments import PathLike, ToolLike
 from stoic.agent.assembly import Assembly, Prompt, RunOptions
 from stoic.agent.blocking import block_on, in_background
-from stoic.agent.conversation import Conversation
 from stoic.agent.delegating import SubAgent
-from stoic.agent.thinking import Think
 from stoic.governance import Governance
 from stoic.governance.guardrails import Guardrails, methods_of
 from stoic.governance.quota import Quota
@@ -22,14 +20,11 @@ from stoic.kernel.letters import Interrupt, Pending, Signal
 from stoic.kernel.limits import Limits
 from stoic.kernel.names import as_name
 from stoic.kernel.result import Result
-from stoic.memory import DreamResult, DreamStore, Journal, Scope
-from stoic.memory.access import Access
 from stoic.runtime import settling
 from stoic.runtime.feed import Audience, Stream, let_go
 from stoic.runtime.gate import Gate
 from stoic.runtime.gateway import SignalGateway
 from stoic.runtime.listening import screened
-from stoic.skills.knowledge import Source, knowledge_tool
 from stoic.skills.library import Library, Places, as_places
 from stoic.skills.projects import Project, list_projects
 from stoic.skills.skill import Skill
@@ -40,6 +35,12 @@ from stoic.tools.answering import Output
 
 if TYPE_CHECKING:
     from typing_extensions import TypeForm
+
+    from stoic.agent.conversation import Conversation
+    from stoic.agent.thinking import Think
+    from stoic.memory import DreamResult, DreamStore
+    from stoic.memory.access import Access
+    from stoic.skills.knowledge import Source
 
 T = TypeVar("T")
 
@@ -63,10 +64,10 @@ class Agent:
         settings: Mapping[str, Any] | None = None,
         limits: Limits | None = None,
         initial_memory: Iterable[str] = (),
-        memory: DreamStore | None = None,
+        memory: "DreamStore | None" = None,
         output: Any = None,
         skills: Places | None = None,
-        knowledge: Source | PathLike | None = None,
+        knowledge: "Source | PathLike | None" = None,
         compaction_model: str | Provider | None = None,
         governance: Governance | None = None,
         hooks: Sequence[Any] = (),
@@ -87,12 +88,12 @@ class Agent:
         self._instructions = instructions
         self._toolsets = arguments.as_toolsets(tools)
         if knowledge is not None:
+            from stoic.skills.knowledge import knowledge_tool
+
             self._toolsets.append(LocalToolset([knowledge_tool(knowledge)]))
         servers = [each.name for each in self._toolsets if hasattr(each, "name")]
         self._library = Library(as_places(skills), self.data_dir, bool(data_dir), servers)
-        if memory is not None and not isinstance(memory, DreamStore):
-            raise UsageError(f"memory= takes a Journal or another DreamStore, not {memory!r}.")
-        self.memory = memory
+        self.memory = None if memory is None else arguments.as_memory(memory)
         self._output = None if output is None else Output(output)
         self._settings = arguments.as_settings(settings)
         self._initial_memory = arguments.as_texts("initial_memory", initial_memory)
@@ -152,17 +153,19 @@ class Agent:
     @overload
     def think(
         self, /, *, job: str | None = None, tries: int = 3, **options: Unpack[RunOptions]
-    ) -> Think[str]: ...
+    ) -> "Think[str]": ...
 
     @overload
     def think(
         self, kind: "TypeForm[T]", /, *, job: str | None = None, tries: int = 3, **options: Unpack[RunOptions]
-    ) -> Think[T]: ...
+    ) -> "Think[T]": ...
 
     def think(
         self, kind: Any = str, /, *, job: str | None = None, tries: int = 3, **options: Unpack[RunOptions]
-    ) -> Think[Any]:
+    ) -> "Think[Any]":
         """Ask for one value of a type. With `job`, a think that has been answered is not asked again."""
+        from stoic.agent.thinking import Think
+
         return Think(self, kind, job, tries, options)
 
     def conversation(
@@ -174,16 +177,22 @@ class Agent:
         max_context_messages: int | None = 50,
         auto_compact: bool = True,
         idle_seconds: float = 6 * 3600,
-    ) -> Conversation:
+    ) -> "Conversation":
         """The ongoing talk with one person, which remembers them and nobody else."""
+        from stoic.agent.conversation import Conversation
+
         return Conversation(self, sender, channel, project, max_context_messages, auto_compact, idle_seconds)
 
-    async def dream(self, now: datetime | None = None) -> DreamResult:
+    async def dream(self, now: datetime | None = None) -> "DreamResult":
         """Draw lasting memories from the sessions since the last dream, and tidy the old ones."""
+        from stoic.agent import housekeeping
+
         return await housekeeping.dream(self, now)
 
     async def forget(self, sender: str) -> int:
         """Delete a sender's sessions and all that was derived from them. Give the number of sessions."""
+        from stoic.agent import housekeeping
+
         return await housekeeping.forget(self, as_name("A sender", sender))
 
     async def fork(
@@ -242,11 +251,16 @@ class Agent:
         await self.aclose()
 
     @property
-    def _memory_store(self) -> DreamStore:
+    def _memory_store(self) -> "DreamStore":
         """Without `memory=`, conversations are recalled by keywords."""
+        from stoic.memory import Journal
+
         return self.memory or Journal(self.store, self.name, embedder=None)
 
-    def _access(self, sender: str | None = None, project: str | None = None) -> Access:
+    def _access(self, sender: str | None = None, project: str | None = None) -> "Access":
+        from stoic.memory import Journal, Scope
+        from stoic.memory.access import Access
+
         store = self._memory_store
         return Access(store, Scope(store.agent if isinstance(store, Journal) else self.name, sender, project))
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import json
 
@@ -14,6 +14,9 @@ from stoic.kernel.limits import Limits
 from stoic.kernel.messages import encodable
 from stoic.providers import presets
 from stoic.tools import LocalToolset, Tool, Toolset
+
+if TYPE_CHECKING:
+    from stoic.memory import DreamStore
 
 T = TypeVar("T")
 ToolLike = Tool | Toolset | Callable[..., Any]
@@ -57,6 +60,14 @@ def as_governance(governance: Governance, toolsets: Iterable[Toolset]) -> Govern
     for tool in local_tools(toolsets):
         governance._check_against(tool.spec)
     return governance
+
+
+def as_memory(memory: "DreamStore") -> "DreamStore":
+    from stoic.memory import DreamStore
+
+    if not isinstance(memory, DreamStore):
+        raise UsageError(f"memory= takes a Journal or another DreamStore, not {memory!r}.")
+    return memory
 
 
 def as_limits(limits: Limits | None) -> Limits:

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from stoic.agent import arguments
 from stoic.agent.furnishing import furnish
-from stoic.agent.remembering import Chat, add_memory
 from stoic.kernel import events as ev
 from stoic.kernel.awaiting import resolved
 from stoic.kernel.errors import Blocked, StoicError, UsageError
@@ -23,7 +22,6 @@ from stoic.kernel.secrets import redact
 from stoic.kernel.state import State
 from stoic.kernel.usage import Usage
 from stoic.kernel.wording import describe, shorten, unknown
-from stoic.runtime import transfer
 from stoic.runtime.feed import Audience
 from stoic.runtime.parts import Parent, Parts, new_call_id, new_session_id
 from stoic.runtime.session import Goal, check_owner, conclude, run_session
@@ -34,6 +32,7 @@ from stoic.tools.answering import Output
 
 if TYPE_CHECKING:
     from stoic.agent.agent import Agent
+    from stoic.agent.remembering import Chat
 
 Prompt = str | Image | Sequence[str | Image]
 
@@ -69,7 +68,7 @@ class Assembly:
     key: str | None = None
     """Given one, even an empty one, the goal is only logged, and once for that key."""
     sender: str | None = None
-    chat: Chat | None = None
+    chat: "Chat | None" = None
     session: str = field(init=False)
 
     def __post_init__(self) -> None:
@@ -82,6 +81,10 @@ class Assembly:
 
     async def _furnish(self, writer: Writer, goal: Goal | None, parts: Parts) -> tuple[Goal | None, Parts]:
         goal, parts = await furnish(self.agent._library, self.options.get("project"), writer, goal, parts)
+        if not self.agent.memory and writer.info.sender is None:
+            return goal, parts
+        from stoic.agent.remembering import add_memory  # Here, so that other runs do not load memory.
+
         return await add_memory(self.agent, self.chat, writer, goal, parts)
 
     async def run(self, prompt: Prompt, audience: Audience) -> Result:
@@ -113,6 +116,8 @@ class Assembly:
         return furnished or goal, parts
 
     async def fork(self, source: str, turn: int | None) -> str:
+        from stoic.runtime import transfer
+
         check_owner(await self.store.info(source), listing := self._listing(""))
         await transfer.fork(self.store, source, turn, listing, await self._instructions())
         return self.session

@@ -40,7 +40,9 @@ async def furnish(
     if goal and (blocks or writer.state.pins):
         instructed = ev.Instructed(goal.instructed.instructions, goal.instructed.knowledge | blocks)
         goal = replace(goal, instructed=instructed, more_notes=partial(_skill_notes, skills))
-    return goal, parts
+    # A sub-agent works within its parent's project, although it does not get that project's instructions.
+    within = parts.parent.host.parts.project if parts.parent else writer.info.project
+    return goal, replace(parts, project=within) if within else parts
 
 
 def _project(library: Library, asked: PathLike | None, recorded: str | None) -> Project | None:

@@ -42,13 +42,11 @@ async def add_memory(
 ) -> tuple[Goal | None, Parts]:
     info = writer.info
     is_conversation = info.sender is not None and info.parent is None and parts.output is agent._output
-    # A sub-agent works within its parent's project, although it does not get that project's instructions.
-    project = parts.parent.host.parts.project if parts.parent else info.project
     if not (agent.memory or is_conversation):
-        return goal, replace(parts, project=project) if project else parts
-    access = agent._access(info.sender, project)
+        return goal, parts
+    access = agent._access(info.sender, parts.project)
     toolsets = [*parts.toolsets, LocalToolset([memory, remember])] if agent.memory else parts.toolsets
-    parts = replace(parts, memory=access, project=project, toolsets=toolsets)
+    parts = replace(parts, memory=access, toolsets=toolsets)
     if is_conversation:
         parts = replace(
             parts,

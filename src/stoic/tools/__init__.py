@@ -1,16 +1,31 @@
 """What an agent can do."""
 
+from typing import TYPE_CHECKING
+
+from stoic.kernel.lazy import on_first_use
 from stoic.tools.context import ToolContext, WorkingMemory
 from stoic.tools.function import tool
-from stoic.tools.mcp import MCP
-from stoic.tools.planning import plan
-from stoic.tools.remote_agent import RemoteAgent
 from stoic.tools.tool import Tool, ToolError
 from stoic.tools.toolset import LocalToolset, Toolset
 from stoic.tools.user import ask_user
-from stoic.tools.web.endpoint import Endpoint
-from stoic.tools.web.fetching import fetch
-from stoic.tools.workspace import Workspace
+
+if TYPE_CHECKING:
+    from stoic.tools.mcp import MCP
+    from stoic.tools.planning import plan
+    from stoic.tools.remote_agent import RemoteAgent
+    from stoic.tools.web.endpoint import Endpoint
+    from stoic.tools.web.fetching import fetch
+    from stoic.tools.workspace import Workspace
+else:
+    __getattr__ = on_first_use(
+        __name__,
+        MCP="mcp",
+        plan="planning",
+        RemoteAgent="remote_agent",
+        Endpoint="web.endpoint",
+        fetch="web.fetching",
+        Workspace="workspace",
+    )
 
 __all__ = [
     "MCP",
