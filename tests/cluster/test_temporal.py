@@ -1,15 +1,22 @@
 """The dispatch where Temporal's own rules bear on it."""
 
 import asyncio
+import ssl
+import subprocess
 import tomllib
+from contextlib import closing, suppress
 from functools import partial
 
 import pytest
 
 from stoic import open_store
+from stoic.cluster.connecting import connect
+from stoic.kernel.errors import StoicError, UsageError
 from stoic.runtime.writer import read_state
+from stoic.service.config import load_config
 from tests.support.cluster import Cluster, stepping
 from tests.support.model_server import ModelServer
+from tests.support.needs import program
 from tests.support.serving import eventually
 from tests.support.temporal import Temporal
 
@@ -74,6 +81,57 @@ async def test_names_of_any_length_fit_a_workflows_id(temporal, tmp_path):
                 return "/guest/" in temporal.command("workflow", "list").stdout
 
             assert await eventually(is_listed)
+
+
+async def test_tls_checks_the_server_and_presents_the_clients_certificate(temporal, tmp_path):
+    for name in ("server", "client"):
+        options = (
+            f"req -x509 -newkey rsa:2048 -nodes -keyout {name}.key -out {name}.pem -subj /CN={name} "
+            f"-addext subjectAltName=DNS:{name}.test -addext basicConstraints=critical,CA:FALSE"
+        )
+        subprocess.run([program("openssl"), *options.split()], cwd=tmp_path, check=True, capture_output=True)
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH, cafile=tmp_path / "client.pem")
+    context.load_cert_chain(tmp_path / "server.pem", tmp_path / "server.key")
+    context.verify_mode = ssl.CERT_REQUIRED
+    context.set_alpn_protocols(["h2"])
+
+    async def pipe(reader, writer):
+        with suppress(OSError), closing(writer):
+            while data := await reader.read(65536):
+                writer.write(data)
+
+    async def relay(reader, writer):
+        answers, requests = await asyncio.open_connection(*temporal.address.split(":"))
+        await asyncio.gather(pipe(reader, requests), pipe(answers, writer))
+
+    with closing(await asyncio.start_server(relay, "127.0.0.1", 0, ssl=context)) as proxy:
+        address = f'address = "127.0.0.1:{proxy.sockets[0].getsockname()[1]}"'
+        trust, name = 'tls_ca = "server.pem"', 'tls_server_name = "server.test"'
+        identity = 'tls_cert = "client.pem"\ntls_key = "client.key"'
+        client = await connect(configured(tmp_path, address, trust, name, identity))
+        assert await client.service_client.check_health()
+        for lacking in ([name, identity], [trust, identity], [trust, name]):
+            with pytest.raises(StoicError, match="Cannot use Temporal"):
+                await connect(configured(tmp_path, address, *lacking))
+
+
+@pytest.mark.parametrize(
+    ("scheme", "line", "message"),
+    [
+        ("http://", "tls = true", "no scheme"),
+        ("", 'tls = false\ntls_ca = "ca.pem"', "tls = false"),
+        ("", 'tls_cert = "c.pem"', "both tls_cert and tls_key"),
+        ("", 'tls_ca = "ca.pem"', "ca.pem cannot be read"),
+    ],
+)
+async def test_tls_settings_that_cannot_hold_are_refused(temporal, tmp_path, scheme, line, message):
+    with pytest.raises(UsageError, match=message):
+        await connect(configured(tmp_path, f'address = "{scheme}{temporal.address}"', line))
+
+
+def configured(folder, *lines):
+    (folder / "stoic.toml").write_text("\n".join(['[[agents]]\nmodel = "local"\n[temporal]', *lines]))
+    return load_config(folder / "stoic.toml")
 
 
 def queue_of(folder):

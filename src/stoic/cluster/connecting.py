@@ -19,6 +19,8 @@ _REFUSALS = (RPCStatusCode.NOT_FOUND, RPCStatusCode.UNAUTHENTICATED, RPCStatusCo
 async def connect(config: Config) -> Client:
     temporal = config.temporal
     assert temporal
+    if "://" in temporal.address:  # The SDK would ignore `tls`, and could send the key in the clear.
+        raise UsageError("The address in [temporal] is host:port, with no scheme. For TLS, set tls = true.")
     key = secret_from(temporal.api_key_env) if temporal.api_key_env else None
     tls = _tls(config, temporal)
     try:
