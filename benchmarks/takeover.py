@@ -1,10 +1,9 @@
-"""How soon another worker goes on with a killed one's run, and what a turn costs on PostgreSQL.
+"""How soon another worker goes on with a killed one's run. It exits with 1 above 10 seconds.
 
-See docs/cluster.md. It needs postgres and temporal on PATH.
+See docs/cluster.md. It needs PostgreSQL and Temporal on PATH.
 """
 
 import asyncio
-import os
 import sys
 import tempfile
 import time
@@ -15,38 +14,23 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from tests.support.cluster import Cluster, stepping
 from tests.support.model_server import ModelServer
-from tests.support.postgres import Postgres, sql
+from tests.support.postgres import Postgres
 from tests.support.serving import Client, eventually
 from tests.support.temporal import Temporal
 
-SESSIONS, TURNS = 200, 10
-
-
-def cpu_seconds() -> dict[str, float]:
-    """By program, on the whole machine. A process that has ended counts for its parent."""
-    totals = dict.fromkeys(["worker", "serve", "postgres", "temporal"], 0.0)
-    for folder in Path("/proc").glob("[0-9]*"):
-        try:
-            line, fields = (
-                (folder / "cmdline").read_text(),
-                (folder / "stat").read_text().rpartition(")")[2].split(),
-            )
-        except OSError:
-            continue
-        for name in totals:
-            if f"stoic\0{name}" in line or os.path.basename(line.split("\0")[0]).split(":")[0] == name:
-                totals[name] += sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
-    return totals
+KILLS, AT_MOST_SECONDS = 5, 10
 
 
 async def takeover(cluster: Cluster, api: Client, session: str) -> float:
     count = len(cluster.ran())
     await api("POST /agents/helper/runs", {"goal": session, "session": session})
     await eventually(partial(cluster.has_run, count + 1))
-    next(each for each in cluster.processes if each.pid == cluster.ran()[-1][1]).kill()
+    _, killed = cluster.ran()[-1]
+    next(each for each in cluster.processes if each.pid == killed).kill()
     start = time.perf_counter()
     await eventually(partial(cluster.has_run, count + 2))
     seconds = time.perf_counter() - start
+    assert cluster.ran()[-1][1] != killed, "The run got further before the kill."
     await api.reaches(session, "completed")
     cluster.worker()
     return seconds
@@ -59,20 +43,9 @@ async def measure(folder: Path, url: str, temporal: Temporal) -> bool:
     ):
         cluster.worker(), cluster.worker()
         async with cluster.server() as api:
-            times = [await takeover(cluster, api, f"t{n}") for n in range(3)]
-            print(f"Takeover: {', '.join(f'{each:.1f}' for each in times)} s")
-            model.then = stepping(TURNS - 1, 0)
-            size = "SELECT pg_database_size(current_database())"
-            before, size_before = cpu_seconds(), sql(url, size)[0][0]
-            await asyncio.gather(
-                *(api("POST /agents/helper/runs", {"goal": "c", "wait": True}) for _ in range(SESSIONS))
-            )
-            spent = {
-                name: (seconds - before[name]) * 1000 / SESSIONS for name, seconds in cpu_seconds().items()
-            }
-    print(f"CPU ms for a session of {TURNS} turns:", *(f"{name} {ms:.0f}" for name, ms in spent.items()))
-    print(f"Disk: {(sql(url, size)[0][0] - size_before) / SESSIONS / 1000:.1f} kB a session")
-    return max(times) < 10
+            times = [await takeover(cluster, api, f"t{n}") for n in range(KILLS)]
+    print(f"From the kill to the run's next call: {', '.join(f'{each:.1f}' for each in times)} s")
+    return max(times) <= AT_MOST_SECONDS
 
 
 if __name__ == "__main__":
