@@ -116,5 +116,5 @@ async def test_what_will_not_clear_is_not_retried(response, kind):
 
 async def test_lines_of_several_megabytes_pass_both_ways(model_at):
     with ModelServer(call("note", text="é" * 2_000_000), "Done.") as server:
-        _, seen = await run(server, model_at(server))
+        _, seen = await run(server, model_at(server, window=10**8))
     assert seen == ["é" * 2_000_000]

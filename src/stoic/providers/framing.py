@@ -34,13 +34,13 @@ class Framer:
 
     def _open(self, chunk: bytes) -> bytes:
         start = b"".join([*self._pending, chunk])
-        self._pending = [start] if BOM_UTF8.startswith(start) else []
-        start = b"" if self._pending else start.removeprefix(BOM_UTF8).lstrip()
-        if start[:1] in (b"{", b"["):
+        content = b"" if BOM_UTF8.startswith(start) else start.removeprefix(BOM_UTF8).lstrip()
+        self._pending = [] if content else [start[: len(BOM_UTF8) + 1]]  # The rest is blank.
+        if content[:1] in (b"{", b"["):
             self._form = "lines" if self._json_lines else "document"
-        elif start:
+        elif content:
             self._form = "events"
-        return start
+        return content
 
     def _lines(self, chunk: bytes) -> list[bytes]:
         if self._after_return:  # The two halves of a CRLF came in different chunks.
@@ -59,8 +59,8 @@ class Framer:
             return [line for line in lines if line.strip()]
         payloads = []
         for line in lines:
-            if line.startswith(b"data:"):
-                self._data.append(line[5:])
+            if line.startswith(b"data:") or line == b"data":
+                self._data.append(line[5:].removeprefix(b" "))
             elif not line and self._data:
                 if payload := b"\n".join(self._data).strip():
                     payloads.append(payload)

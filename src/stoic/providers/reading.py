@@ -7,8 +7,12 @@ from msgspec import DecodeError, json
 
 from stoic.kernel.exchange import Reply, Stop
 from stoic.kernel.stream import Emit, TextDelta, ThinkingDelta, ToolCall
+from stoic.kernel.wording import describe
+from stoic.providers.failures import Failure
 
 Json = dict[str, Any]
+
+_decode_reply = json.Decoder(Reply, strict=False).decode  # A count may come as 9.0 or "9".
 
 
 class Reader(ABC):
@@ -30,8 +34,17 @@ class Reader(ABC):
     @abstractmethod
     def reply(self) -> Reply: ...
 
+    def checked_reply(self) -> Reply:
+        """A field of the wrong type must not reach the log, which could then never be read again."""
+        try:
+            return _decode_reply(json.encode(self.reply()))
+        except (ValueError, LookupError, TypeError, AttributeError, DecodeError) as error:
+            raise Failure(f"its reply cannot be read ({describe(error)})", "server_error") from error
+
     def show(self, kind: type[TextDelta | ThinkingDelta], text: str | None) -> None:
         if text:
+            if not isinstance(text, str):
+                raise TypeError("its text is not a string")
             self.has_emitted = True
             self._emit(kind(text))
 

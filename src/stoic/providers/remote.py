@@ -134,7 +134,7 @@ class RemoteModel(ABC):
         ended = await endpoint.post(self._path, body, reader.take, json_lines=self._json_lines)
         if not (ended or reader.finished):
             raise Failure("the connection closed in the middle of the reply", "connection")
-        reply = reader.reply()
+        reply = reader.checked_reply()
         if reply.usage and reply.usage.usd is None and self._price:
             usd = self._price.of(reply.usage + Usage(output_tokens=reader.uncounted_tokens))
             return replace(reply, usage=replace(reply.usage, usd=usd))
