@@ -60,6 +60,15 @@ def test_nothing_rides_on_an_allow_rule(line):
         *("sudo -u root rm x", "ls | xargs rm", "find . -exec rm {} ;", "bash -c 'ls; rm x'", "eval rm x"),
         *("echo rm x | sh -s a", "echo rm x | . /dev/stdin", "echo push | xargs git"),
         *("$X x", "git $X", "/bin/r? x", "{rm,x}", "echo rm x | sh", "if true; then rm x; fi", "echo $((1))"),
+        *(
+            "for v do rm x; done",
+            "A+=1 rm x",
+            "A[1]=1 rm x",
+            "git &>f push",
+            ">&-rm x",
+            "git 12>&1",
+            "git a\\",
+        ),
     ],
 )
 def test_a_deny_rule_matches_what_could_run(line):
@@ -77,10 +86,19 @@ def test_a_deny_rule_matches_what_could_run(line):
         "[ -f x ] && cat x",
         "cat > f <<'E'\nrm $(x)\nE\nls",
         "sh run.sh",
+        "make &> log; for v in a; do ls; done 2>&-",
     ],
 )
 def test_a_deny_rule_leaves_other_lines_alone(line):
     assert verdict(DENY, line) == "allow"
+
+
+@pytest.mark.parametrize(
+    ("rule", "line"),
+    [("git commit -m 'wip' *", "git commit -m wip $X"), ("command=A=1 git *", "ls; A=1 git x")],
+)
+def test_a_deny_rule_may_have_quotes_or_an_assignment(rule, line):
+    assert verdict(Governance(deny=[f"shell({rule})"]), line) == "deny"
 
 
 FRAGMENTS = [

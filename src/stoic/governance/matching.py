@@ -20,7 +20,8 @@ from msgspec import json
 from stoic.governance.shell_lines import Command, Unreadable, commands_in
 
 _PATH_PARAMETERS = ("path", "paths", "file_path")
-_ASSIGNMENT = re.compile(r"\w+=")
+_ASSIGNMENT = re.compile(r"\w+\+?=")
+_ARRAY_ITEM = re.compile(r"\w+\[")
 # Programs that run their arguments as a command, and those that run them as a line.
 _WRAPPER = re.compile(
     r"sudo|doas|env|xargs|nohup|nice|ionice|time|timeout|command|builtin|exec|find|setsid|stdbuf|busybox|chroot"
@@ -36,9 +37,13 @@ class Glob:
         self.matches = re.compile(translate(text)).match
 
     @cached_property
+    def unquoted(self) -> "Glob":
+        """Commands are matched without their quotes."""
+        return Glob(" ".join(re.sub(r"['\"]", "", self.text).split()))
+
+    @cached_property
     def for_commands(self) -> re.Pattern[str]:
-        # Commands are matched without their quotes, and `git *` covers a bare `git`.
-        text = " ".join(re.sub(r"['\"]", "", self.text).split())
+        text = self.unquoted.text  # `git *` covers a bare `git` too.
         return re.compile(f"{translate(text)}|{translate(text.removesuffix(' *'))}")
 
     def fits_path(self, path: str, root: Path | None) -> bool:
@@ -89,10 +94,13 @@ class ShellCommand:
         return bool(fits) or glob.text == "*" or (glob.text == self._line == glob.literal)
 
     def could_be(self, glob: Glob) -> bool:
-        return bool(glob.matches(self._line)) or any(
+        if glob.matches(self._line) or self.is_surely(glob):
+            return True
+        literal = glob.unquoted.literal
+        return any(
             glob.for_commands.match(text)
             if is_whole
-            else glob.literal.startswith(text) or text.startswith(glob.literal.rstrip())
+            else literal.startswith(text) or text.startswith(literal.rstrip())
             for text, is_whole in self._readings
         )
 
@@ -146,7 +154,7 @@ def _readings(words: Command, depth: int) -> Iterator[tuple[str, bool]]:
     while len(words) > 1 and _ASSIGNMENT.match(words[0].text):
         words = words[1:]
     wraps = bool(_WRAPPER.fullmatch(os.path.basename(words[0].text)))
-    if depth > 3 or (wraps and len(words) > _MOST_WRAPPED_WORDS):
+    if depth > 3 or _ARRAY_ITEM.match(words[0].text) or (wraps and len(words) > _MOST_WRAPPED_WORDS):
         yield "", False
         return
     for start in range(len(words) if wraps else 1):

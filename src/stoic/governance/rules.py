@@ -14,6 +14,7 @@ from stoic.kernel.wording import unknown
 
 NAME_GLOB = r"[\w*?\[\]!.-]+"
 _RULE = re.compile(rf"({NAME_GLOB})\s*(?:\(\s*(?:([A-Za-z_][\w-]*)\s*=\s*)?(.*?)\s*\))?", re.DOTALL)
+_NOT_TEXT = re.compile(r"[\0\ud800-\udfff]")
 _UNSET = object()
 
 
@@ -28,7 +29,7 @@ class Rule:
     @classmethod
     def parse(cls, written: str, verdict: Verdict) -> "Rule":
         found = _RULE.fullmatch(written.strip()) if isinstance(written, str) else None
-        if not found or found[3] == "":
+        if not found or found[3] == "" or _NOT_TEXT.search(written):
             raise UsageError(
                 f'{written!r} is not a rule. Write "name", "name(glob)" or "name(parameter=glob)", '
                 'as in "shell(git *)".'

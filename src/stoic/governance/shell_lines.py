@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 _LONGEST_LINE = 200_000
 _DEEPEST = 20
-_REDIRECTION = re.compile(r"\d*(<<-|<<<|<<|>>|>&|<&|<>|>\||[<>])")
+_REDIRECTION = re.compile(r"[0-9]*(<<-|<<<|<<|>>|>&|<&|<>|>\||[<>])")
+_BOTH_OUTPUTS = re.compile(r"&(\\\n)*>")
 _PLAIN = re.compile(r"[^ \t\n;&|()<>'\"\\$`]+")
 _QUOTED_PLAIN = re.compile(r'[^"\\$`]+')
 _VARIABLE = re.compile(r"\$(\w+|[@*#?$!-]|\{\w+\})", re.ASCII)
@@ -57,6 +58,7 @@ class _Reader:
             raise Unreadable("it is nested too deeply")
         words: Command = []
         documents: list[tuple[Word, bool]] = []
+        follows_ampersand = False
         while self._skip_blanks():
             character = self.line[self.at]
             if character == "#":
@@ -64,8 +66,11 @@ class _Reader:
             elif redirection := _REDIRECTION.match(self.line, self.at):
                 self._read_redirection(redirection, documents)
             elif character not in "\n;&|()":
+                if follows_ampersand:  # For bash the command goes on, and for sh another begins.
+                    raise Unreadable("shells disagree on the words after &>")
                 self._add_word(words)
             else:
+                follows_ampersand = bool(_BOTH_OUTPUTS.match(self.line, self.at))
                 self.commands += [words] if words else []
                 words, self.at = [], self.at + 1
                 if character == ")":
@@ -96,6 +101,8 @@ class _Reader:
         word = self._read_word()
         if not words and word.text in _BEYOND_READING:
             raise Unreadable(f"it uses {word.text}")
+        if len(words) == 2 and (words[0].text, word.text) == ("for", "do"):
+            raise Unreadable("it uses for without in")
         if words or word.is_quoted or word.text not in _KEYWORDS:
             words.append(word)
 
@@ -105,11 +112,14 @@ class _Reader:
         start, target = self.at, self._read_word()
         if self.at == start or self.line[start] == "#":
             raise Unreadable("a redirection has no file")
+        is_copy = operator in (">&", "<&")
+        if found.start(1) - found.start() > 1 or (is_copy and self.line[start] == "-" != target.text):
+            raise Unreadable("shells disagree on its redirection")
         if operator in ("<<", "<<-"):
             if target.known is not None or self.depth > 1:
                 raise Unreadable("shells disagree on its here-document")
             documents.append((target, operator == "<<-"))
-        if not (operator in (">&", "<&") and target.text in ("0", "1", "2", "-")):
+        if not (is_copy and target.text in ("0", "1", "2", "-")):
             self.commands.append([Word(operator), target])
 
     def _skip_document(self, end: Word, strips_tabs: bool) -> None:
@@ -153,6 +163,8 @@ class _Reader:
         """A backslash, a backtick or a dollar."""
         start, character, following = self.at, self.line[self.at], self.line[self.at + 1 : self.at + 2]
         if character == "\\":
+            if not following:
+                raise Unreadable("it ends with a backslash")
             self.at += 2
             if following != "\n":
                 word.text += following if not in_quotes or following in '"\\$`' else f"\\{following}"
