@@ -58,6 +58,6 @@ def _mapping(text: str) -> dict[str, Any] | None:
 
     try:
         parsed = yaml.load(text, yaml.BaseLoader)
-    except (yaml.YAMLError, ValueError, RecursionError):
+    except (yaml.YAMLError, ValueError, OverflowError, RecursionError):
         return None
     return {key.lower(): value for key, value in parsed.items()} if isinstance(parsed, dict) else None
