@@ -22,7 +22,9 @@ class _Watched:
         process = current_process.get()
         process.stop_if_dead()
         process.world.witness.model_asked(process, self.name, request)
-        return await super().complete(request, emit)
+        reply = await super().complete(request, emit)
+        process.world.witness.tokens_billed += reply.usage.total_tokens if reply.usage else 0
+        return reply
 
     async def window(self):
         return self._window

@@ -6,6 +6,7 @@ from stoic.kernel import events as ev
 from stoic.kernel.history import History
 from stoic.kernel.state import State
 from stoic.kernel.steps import Phase
+from stoic.kernel.usage import Usage
 from stoic.runtime.gate import Gate
 from stoic.runtime.writer import Writer
 from stoic.storage.leases import Leases
@@ -53,10 +54,16 @@ def _parents_gate():
     return patch.object(Gate, "inside", lambda gate, outer: gate)
 
 
+def _spending():
+    """Each report of a sub-agent's total is added to the ones before."""
+    return patch.object(Usage, "__neg__", lambda usage: Usage())
+
+
 SABOTAGE = {
     "fence": _fence,
     "log-first": _log_first,
     "pairing": _pairing,
     "once-only": _once_only,
     "parents-gate": _parents_gate,
+    "spending": _spending,
 }

@@ -70,6 +70,7 @@ def test_a_seed_gives_the_same_run_in_another_process(capsys):
         ("pairing", "well formed"),
         ("once-only", "at most once"),
         ("parents-gate", "the gate"),
+        ("spending", "spending counts once"),
     ],
 )
 def test_a_removed_safeguard_is_caught_and_the_printed_command_shows_it_again(safeguard, rule, capsys):

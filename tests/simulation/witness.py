@@ -39,7 +39,6 @@ class Call:
 class Session:
     state: State = field(default_factory=State)
     resets: int = 0
-    tokens: int = 0
     last_request: tuple | None = None
     endings: set = field(default_factory=set)
 
@@ -51,6 +50,8 @@ class Witness:
         self.sessions = defaultdict(Session)
         self.holders = {}
         self.signals_sent = []
+        self.tokens_billed = 0
+        """For every whole reply, which includes one that a crash kept out of the log."""
         self._told = Counter()
         self._shown = set()
         self._last_row = 0
@@ -90,8 +91,6 @@ class Witness:
         elif kind is ev.RunEnded:
             self._note(f"ended {event.status}")
             session.endings.add((event.status, session.state.run.turns))
-        if kind in (ev.Replied, ev.Compacted) and event.usage:
-            session.tokens += event.usage.total_tokens
         session.resets += kind in _RESETS
 
     def _is_deposed(self, process, session):
@@ -185,8 +184,8 @@ class Witness:
         root = self.sessions[ROOT]
         if root.state.unfinished:
             self._fail("progress", "the last run is unfinished")
-        if root.state.usage.total_tokens > sum(each.tokens for each in self.sessions.values()):
-            self._fail("spending counts once", "the session counts more tokens than its replies used")
+        if root.state.usage.total_tokens > self.tokens_billed:
+            self._fail("spending counts once", "the session counts more tokens than the model billed")
         if twice := [text for text, times in self._told.items() if times > 1]:
             self._fail("signals arrive once", f"{twice} came twice")
         if unheard := self.unheard_signals():
