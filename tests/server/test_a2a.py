@@ -255,7 +255,8 @@ async def test_configured_peers_are_an_agents_tools_and_a_guests_targets(tmp_pat
             f'[[agents]]\nmodel = "openai:m"\n{peers}[[agents]]\nname = "g"\nguest = "g.py"\n{peers}'
         )
         config = load_config(file)
-        with pytest.raises(StoicError, match="DESK_TOKEN is not set"):
+        (tmp_path / "g.py").touch()
+    with pytest.raises(StoicError, match="DESK_TOKEN is not set"):
             Fleet.configured(config)
         monkeypatch.setenv("DESK_TOKEN", TOKEN)
         fleet = Fleet.configured(config)

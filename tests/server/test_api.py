@@ -66,7 +66,7 @@ async def test_calls_are_approved_denied_and_answered():
             f"POST /sessions/s/calls/{each['id']}" for each in (await api("GET /pending"))["pending"]
         )
         await api(f"{first}/approve", {"by": "on-call"})
-        await api(f"{first}/deny", expect=400)
+        await api(f"{first}/deny", expect=409)
         await api(f"{second}/deny", {"reason": "No."})
         await api(f"{third}/answer", {"value": "Ada"})
         assert (await api.reaches("s", "completed"))["text"] == "3|This call was denied: No.|Ada"
@@ -172,3 +172,53 @@ async def test_nothing_is_open_without_the_token(prefix):
         assert opened - {"/", "/static/", "/openapi.json"} == {"/v1/health"}
         async with api.http.get(f"{prefix}/v1/agents") as response:
             assert response.status == 200
+
+
+async def test_a_key_finds_its_own_run_and_cannot_be_used_for_another():
+    async with serving(scripted(then=lambda request: request.messages[-1].text.upper())) as api:
+
+        async def say(message, key, **options):
+            body = {"sender": "bob", "message": message, "wait": True}
+            return await api(
+                "POST /agents/agent/conversations", body, headers={"idempotency-key": key}, **options
+            )
+
+        replies = [await say(*each) for each in [("alpha", "m1"), ("beta", "m2"), ("alpha", "m1")]]
+        assert [reply["text"] for reply in replies] == ["ALPHA", "BETA", "ALPHA"]
+        assert "another request" in (await say("gamma", "m1", expect=400))["error"]["message"]
+
+
+async def test_a_name_may_have_a_slash():
+    async with serving(scripted(then="Hi.")) as api:
+        await api(RUNS, {"goal": "Go", "session": "team/a %41", "wait": True})
+        assert (await api("GET /sessions/team%2Fa%20%2541"))["id"] == "team/a %41"
+        await api("POST /agents/agent/conversations", {"sender": "a/b", "message": "Hello", "wait": True})
+        assert await api("DELETE /agents/agent/senders/a%2Fb") == {"sessions": 1}
+
+
+async def test_a_queued_run_is_not_listed_as_running_and_can_be_interrupted():
+    stall = Stall()
+    async with serving(scripted(stall), concurrency=1) as api:
+        for session in "ab":
+            await api(RUNS, {"goal": "Go", "session": session})
+            await stall.started.wait()
+        assert [each["id"] for each in (await api("GET /sessions?status=running&limit=1"))["sessions"]] == [
+            "a"
+        ]
+        await api("POST /sessions/b/interrupt")
+        assert (await api("GET /sessions/b"))["status"] == "user_abort"
+        await api("GET /sessions?status=complete", expect=422)
+
+
+async def test_mistaken_schedules_and_bodies_are_explained():
+    agent = scripted(then="Hi.")
+    async with serving(agent, scripted(name="other", store=agent.store)) as api:
+        await api(RUNS, {"goal": "Go", "session": "s", "wait": True})
+        for wrong, words in [
+            ({"at": "2020-01-01T09:00"}, "has passed"),
+            ({"cron": "* * * * *", "session": "s"}, "belongs to the agent 'agent'"),
+            ({"cron": "* * * * *", "session": "t", "sender": "u"}, "not to both"),
+        ]:
+            refused = await api("POST /schedules", {"agent": "other", "prompt": "Go", **wrong}, expect=400)
+            assert words in refused["error"]["message"]
+        assert "Content-Type" in (await api(RUNS, data=b'{"goal": "Go"}', expect=422))["error"]["message"]

@@ -12,6 +12,7 @@ from stoic import UsageError
 from stoic.governance import Governance
 from stoic.service import worker
 from stoic.service.config import load_config
+from stoic.service.dispatch import QueueFull
 from stoic.service.fleet import Fleet
 from stoic.service.supervisor import Supervisor
 from stoic.storage.schedules import Schedules, new_schedule
@@ -176,3 +177,26 @@ async def test_guests_run_on_an_interval_and_on_mail_and_agents_dream(tmp_path):
 
     async with Supervisor(fleet):
         assert await eventually(all_has_happened, 200)
+
+
+async def test_a_queued_guest_survives_a_restart_and_counts_toward_the_queue(tmp_path):
+    (tmp_path / "g.py").write_text("print('ran')")
+    (tmp_path / "bad.wasm").write_text("no component")
+    guests = '[[agents]]\nname = "g"\nguest = "g.py"\n[[agents]]\nname = "bad"\nguest = "bad.wasm"'
+    (path := tmp_path / "stoic.toml").write_text(f"[server]\nconcurrency = 1\nqueue = 2\n{guests}")
+    never_started = Supervisor(Fleet.configured(load_config(path)))
+    sessions = [(await never_started.start_guest(name))[0] for name in ("g", "g", "bad")]
+    with pytest.raises(QueueFull):
+        await never_started.start_guest("g")
+    await never_started.fleet.aclose()
+
+    async with Supervisor(Fleet.configured(load_config(path))) as supervisor:
+        ended = [await supervisor.result(session) for session in sessions]
+        assert [each.status for each in ended] == ["completed", "completed", "error"]
+        assert "bad.wasm" in ended[2].error
+        assert b"".join(await supervisor.store.read(sessions[0])).count(b'"ran"') == 1
+        with pytest.raises(UsageError, match="belongs to the agent"):
+            await supervisor.start_guest("bad", sessions[0])
+    (tmp_path / "g.py").unlink()
+    with pytest.raises(UsageError, match=r"g\.py, does not exist"):
+        Fleet.configured(load_config(path))

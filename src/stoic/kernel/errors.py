@@ -26,6 +26,10 @@ class UsageError(StoicError, ValueError):
     """An argument or a configuration that cannot work."""
 
 
+class NotPending(UsageError):
+    """The call does not wait, or someone else has settled it."""
+
+
 class ProviderError(StoicError):
     """A model call failed, after any retries."""
 

@@ -62,7 +62,8 @@ class State:
     scratch: dict[str, Any] = field(default_factory=dict)
     signals: list[Signal] = field(default_factory=list)
     """Those that the model has not been shown yet."""
-    run_keys: set[str] = field(default_factory=set)
+    run_keys: dict[str, int] = field(default_factory=dict)
+    """The number of events that precede each run that has a key."""
     signal_keys: set[str] = field(default_factory=set)
     usage: Usage = field(default_factory=Usage)
     turns: int = 0
@@ -194,7 +195,8 @@ class State:
         if event.recalled:
             self._add(Message("user", event.recalled))
         self._add(goal_message(event.goal, event.criteria))
-        self.run_keys |= {event.key} - {""}
+        if event.key:
+            self.run_keys[event.key] = self.position
         self.goals = [*self.goals, text_of(event.goal)][-20:]
         self.last_run = Run(event, Limits(**event.limits), *self.history.entries[-1])
 

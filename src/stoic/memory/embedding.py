@@ -86,9 +86,13 @@ def _unit_rows(given: Any) -> list[bytes]:
     return [row.tobytes() for row in (table / np.where(norms, norms, 1)).astype("<f4")]
 
 
-def _embed_locally(texts: list[str]) -> Any:
-    feature = "The local embedder (embedder=None searches by keyword without it)"
+def require_local_embedder(instead: str = "embedder=None") -> None:
+    feature = f"The local embedder ({instead} searches by keyword without it)"
     require(feature, "numpy", "onnxruntime", "tokenizers", "huggingface_hub")
+
+
+def _embed_locally(texts: list[str]) -> Any:
+    require_local_embedder()
     from stoic.memory.minilm import embed
 
     return embed(texts)

@@ -63,8 +63,7 @@ async def run_session(
         if goal and goal.is_deferred:
             if goal.started.key in state.run_keys:
                 return result_of(state, info.id)
-            if state.running:
-                raise SessionBusy(f"Session {info.id!r} has a run under way. Wait for it, or interrupt it.")
+            check_is_free(writer)
         goal = None if goal and goal.yields_to and state.last_run and goal.yields_to(state.run) else goal
         audience.release, audience.state = writer.release, state
         # A finished run needs none of what it was given.
@@ -102,6 +101,11 @@ async def conclude(
     if error:
         raise error
     return result
+
+
+def check_is_free(writer: Writer) -> None:
+    if writer.state.running:
+        raise SessionBusy(f"Session {writer.info.id!r} has a run under way. Wait for it, or interrupt it.")
 
 
 def check_owner(stored: SessionInfo, asking: SessionInfo) -> None:

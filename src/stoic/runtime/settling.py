@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from stoic.kernel import events as ev
 from stoic.kernel.awaiting import resolved
-from stoic.kernel.errors import UsageError
+from stoic.kernel.errors import NotPending, UsageError
 from stoic.kernel.letters import Decision, Pending, storable
 from stoic.kernel.secrets import redact
 from stoic.kernel.stream import Error
@@ -42,7 +42,7 @@ async def settle(
     waiting = {each.id: each for each in await pending_calls(store, root)}
     if call_id not in waiting:
         others = f"Those that wait are {', '.join(waiting)}." if waiting else "None does."
-        raise UsageError(
+        raise NotPending(
             f"The call {call_id!r} does not wait in session {session!r}, or is settled. {others}"
         )
     mine = decision_on(waiting[call_id], choice, value, by or _user())
@@ -52,7 +52,7 @@ async def settle(
         (each for each in letters if isinstance(each, Decision) and each.settles(waiting[call_id])), mine
     )
     if first != mine:
-        raise UsageError(
+        raise NotPending(
             f"The call {call_id!r} is settled: {first.by} was first, and chose to {first.verdict}."
         )
 

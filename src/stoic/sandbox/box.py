@@ -16,7 +16,7 @@ from stoic.governance.guardrails import methods_of
 from stoic.governance.quota import Quota
 from stoic.guest import wire
 from stoic.kernel import events as ev
-from stoic.kernel.errors import UsageError
+from stoic.kernel.errors import SessionBusy, UsageError
 from stoic.kernel.exchange import Provider
 from stoic.kernel.letters import Pending, storable
 from stoic.kernel.limits import Limits
@@ -34,7 +34,7 @@ from stoic.sandbox import engine
 from stoic.sandbox.capabilities import CAPABILITIES, FUNCTIONS
 from stoic.sandbox.contract import DEFAULT_FUEL, Ending, Guest, Source, Status, checked_bounds
 from stoic.sandbox.database import GuestDatabase
-from stoic.sandbox.running import GuestFailed, GuestRun, close_cut_off
+from stoic.sandbox.running import GuestFailed, GuestRun, close_cut_off, is_queued, queue_run
 from stoic.sandbox.visit import Grants, Visit
 from stoic.storage import SessionInfo, Store, open_store
 from stoic.storage.home import data_folder
@@ -161,23 +161,39 @@ class Sandbox:
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
 
-    async def _run(self, given: str | os.PathLike[str], session: str, audience: Audience) -> Outcome:
+    async def _queue(self, path: Path, session: str, key: str) -> None:
+        """Log a run, for `_run` to start with `queued`."""
+        await queue_run(self.store, *self._beginning(path.name, session, key))
+
+    def _beginning(self, name: str, session: str, key: str = "") -> tuple[SessionInfo, ev.RunStarted]:
+        title, session = f"Run {name}", as_name("A session id", session)
+        info = SessionInfo(id=session, agent=self.name, title=title, source=self._source)
+        return info, ev.RunStarted(title, limits=self._limits.given, provider=ev.GUEST, key=key)
+
+    async def _run(
+        self, given: str | os.PathLike[str], session: str, audience: Audience, *, queued: bool = False
+    ) -> Outcome:
         guest = _guest(given)
         program = await engine.prepare(guest, self._bounds)
         if not self._has_closed_cut_off_runs:
             self._has_closed_cut_off_runs = True
             for cut_off in await self.store.sessions(agent=self.name, status="unfinished"):
                 await close_cut_off(self.store, cut_off)
-        visit, title = Visit(self._grants), f"Run {guest.name}"
+        visit = Visit(self._grants)
         run, ended = GuestRun(program, self._bounds, visit), list[Result]()
         parts = self._parts(provider=run, deps=visit, on_suspend=self.on_suspend)
         parts = replace(parts, on_stop=[*parts.on_stop, ended.append])
-        started = ev.RunStarted(title, limits=self._limits.given, provider=ev.GUEST)
-        info = SessionInfo(
-            id=as_name("A session id", session), agent=self.name, title=title, source=self._source
-        )
+        info, started = self._beginning(guest.name, session)
+        goal = None if queued else Goal(started, ev.Instructed())
+
+        def parts_for(_: ev.RunStarted) -> Parts:
+            # Asked under the lease, since another worker may have started it meanwhile.
+            if queued and not (audience.state and is_queued(audience.state)):
+                raise SessionBusy(f"The run of session {session!r} has been started already.")
+            return parts
+
         with suppress(GuestFailed):
-            await run_session(self.store, info, Goal(started, ev.Instructed()), lambda _: parts, audience)
+            await run_session(self.store, info, goal, parts_for, audience)
         ending = run.ending or Ending("error", "The run was stopped.")
         status = "timeout" if ended[0].status == "timeout" else ending.status
         return Outcome(status, run.logs, ending.error, session, ended[0].usage)

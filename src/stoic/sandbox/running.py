@@ -7,11 +7,12 @@ from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.messages import encodable
 from stoic.kernel.secrets import redact
+from stoic.kernel.state import State
 from stoic.kernel.stream import Emit, TextDelta
 from stoic.kernel.usage import Usage
 from stoic.runtime.host import Host
-from stoic.runtime.session import abandon
-from stoic.runtime.writer import read_state
+from stoic.runtime.session import abandon, check_is_free, check_owner
+from stoic.runtime.writer import Writer, read_state
 from stoic.sandbox import engine
 from stoic.sandbox.contract import Bounds, Ending
 from stoic.sandbox.services import GuestLog, GuestServices
@@ -65,7 +66,23 @@ class GuestRun:
             await Mailboxes(host.writer.store).settle(self._visit.grants.agent, host.session, is_done=is_done)
 
 
+def is_queued(state: State) -> bool:
+    """Whether the run was logged for a worker to start, and none has."""
+    return state.running and state.run_keys.get(state.run.started.key) == state.position - 1
+
+
+async def queue_run(store: Store, info: SessionInfo, started: ev.RunStarted) -> None:
+    async with Writer.open(store, info) as writer:
+        check_owner(writer.info, info)
+        if started.key not in writer.state.run_keys:
+            check_is_free(writer)
+            writer.record_letters(await store.inbox(info.id, writer.state.letters))
+            writer.record(started)
+            await writer.flush()
+
+
 async def close_cut_off(store: Store, info: SessionInfo) -> None:
     """A guest's memory is gone with its process, so its run cannot be woken."""
-    if (await read_state(store, info.id)).run.started.provider == ev.GUEST:
+    state = await read_state(store, info.id)
+    if state.run.started.provider == ev.GUEST and not is_queued(state):
         await abandon(store, info, "A crash cut this run off. A guest's run is never woken.")

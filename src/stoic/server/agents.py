@@ -19,7 +19,7 @@ from stoic.server.guard import refusal
 from stoic.server.replies import Agents, Ended, ListedAgent, Started, gives
 from stoic.server.shapes import Body, Json, Name, Serving
 from stoic.server.streaming import event_stream
-from stoic.service.supervisor import Supervisor
+from stoic.service.supervisor import Supervisor, key_of
 
 router = APIRouter(tags=["agents"], default_response_class=Json)
 
@@ -97,24 +97,28 @@ async def list_agents(supervisor: Serving) -> Json:
 
 @router.post("/agents/{agent}/runs", status_code=202, responses=_STARTS)
 async def start_run(agent: Name, body: Run, supervisor: Serving, key: Key = None) -> Response:
-    """The goal is durable when this answers. A guest takes none."""
+    """The run is durable when this answers. A guest takes no goal."""
     session = body.session or (key and sha256(json.encode([agent, key])).hexdigest()[:24])
     if agent in supervisor.fleet.guests:
-        if body.goal or body.wait or body.stream:
-            raise UsageError(f"{agent} is a guest. Start it with no goal, and then follow its session.")
-        return Json(Started(await supervisor.start_guest(agent, session), 0), 202)
+        if body.goal:
+            raise UsageError(f"{agent} is a guest. Start it with no goal.")
+        return await _answer(
+            supervisor, body, *await supervisor.start_guest(agent, session, key=key_of(key, ""))
+        )
     options = _options(supervisor, agent, body) | {
         "session": session,
         "project": _project(supervisor, agent, body),
     }
     return await _answer(
-        supervisor, body, *await supervisor.start_run(agent, _prompt(body.goal), options, key=key or "")
+        supervisor,
+        body,
+        *await supervisor.start_run(agent, _prompt(body.goal), options, key=key_of(key, body.goal)),
     )
 
 
 @router.post("/agents/{agent}/conversations", status_code=202, responses=_STARTS)
 async def send_message(agent: Name, body: Exchange, supervisor: Serving, key: Key = None) -> Response:
-    """Say something in a sender's conversation. It waits until their earlier messages have been answered."""
+    """Say something in a sender's conversation. This answers only after their earlier messages have been."""
     chat = supervisor.fleet.agent(agent).conversation(
         body.sender, body.channel, _project(supervisor, agent, body)
     )
@@ -122,7 +126,9 @@ async def send_message(agent: Name, body: Exchange, supervisor: Serving, key: Ke
     return await _answer(
         supervisor,
         body,
-        *await supervisor.start_exchange(chat, _prompt(body.message), options, needs, key=key or ""),
+        *await supervisor.start_exchange(
+            chat, _prompt(body.message), options, needs, key=key_of(key, body.message)
+        ),
     )
 
 

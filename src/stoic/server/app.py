@@ -12,11 +12,20 @@ from fastapi.responses import JSONResponse
 from fastapi.security import HTTPBearer
 from starlette.exceptions import HTTPException
 
-from stoic.kernel.errors import Blocked, SessionBusy, SessionNotFound, StoicError, StoreError, UsageError
+from stoic.kernel.errors import (
+    Blocked,
+    NotPending,
+    SessionBusy,
+    SessionNotFound,
+    StoicError,
+    StoreError,
+    UsageError,
+)
 from stoic.kernel.secrets import protect, redact
 from stoic.server import a2a, agents, completions, dashboard, memories, replies, schedules, sessions
 from stoic.server.guard import Guard, refusal
 from stoic.server.shapes import Serving
+from stoic.server.slashes import HideSlashes, restore_slashes
 from stoic.service.dispatch import QueueFull
 from stoic.service.fleet import UnknownAgent
 from stoic.service.supervisor import Supervisor
@@ -25,6 +34,7 @@ _REFUSALS: list[tuple[type[Exception], int, str]] = [
     (SessionNotFound, 404, "not_found"),
     (UnknownAgent, 404, "not_found"),
     (SessionBusy, 409, "busy"),
+    (NotPending, 409, "not_pending"),
     (QueueFull, 429, "queue_full"),
     (Blocked, 400, "blocked"),
     (UsageError, 400, "invalid_request"),
@@ -63,9 +73,11 @@ def build_app(supervisor: Supervisor, token: str) -> FastAPI:
 
     app = _App(title="Stoic", version=version("stoic"), lifespan=lifespan, docs_url=None, redoc_url=None)
     app.state.supervisor = supervisor
+    app.add_middleware(HideSlashes)
     app.add_middleware(Guard, token=token, ensure_started=ensure_started)
     app.add_api_route("/v1/health", _health, tags=["health"])
-    described = [Depends(HTTPBearer(auto_error=False))]  # The guard checks it.
+    # The bearer is only described here. The guard checks it.
+    described = [Depends(HTTPBearer(auto_error=False)), Depends(restore_slashes)]
     refusals = replies.gives(replies.Refusal, "4XX")
     for module in (agents, sessions, schedules, memories, completions, a2a):
         app.include_router(module.router, prefix="/v1", dependencies=described, responses=refusals)
@@ -92,6 +104,8 @@ async def _refuse(_: Request, error: Exception) -> JSONResponse:
             dict(error.headers or {}),
         )
     if isinstance(error, RequestValidationError):
+        if isinstance(error.body, bytes):
+            return refusal(422, "invalid_request", "Send JSON, with 'Content-Type: application/json'.")
         problems = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:10])
         return refusal(422, "invalid_request", "; ".join(problems))
     status, kind = next((status, kind) for cause, status, kind in _REFUSALS if isinstance(error, cause))

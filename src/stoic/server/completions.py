@@ -21,7 +21,7 @@ from stoic.server.agents import Count, Key
 from stoic.server.guard import refusal
 from stoic.server.shapes import Body, Json, Name, Serving
 from stoic.service.progress import Piece, Progress, shortfall_of, watch
-from stoic.service.supervisor import Supervisor
+from stoic.service.supervisor import Supervisor, key_of
 
 router = APIRouter(tags=["chat completions"], default_response_class=Json)
 
@@ -73,7 +73,7 @@ async def complete(body: Completion, supervisor: Serving, key: Key = None) -> Re
         options["session"] = sha256(json.encode(["completion", body.model, key])).hexdigest()[:24]
     _, goal = import_history(body.messages[-1:], new_call_id)
     session, after = await supervisor.start_run(
-        body.model, goal[0].content if goal else "", options, key=key or ""
+        body.model, goal[0].content if goal else "", options, key=key_of(key, body.messages)
     )
     head = {"id": f"chatcmpl-{session}", "created": int(time.time()), "model": body.model}
     # OpenAI's clients repeat a failed request, which would run the tools again.

@@ -10,7 +10,6 @@ from stoic.kernel.usage import Usage
 from stoic.memory import Entry
 from stoic.runtime.audit import AuditRow
 from stoic.runtime.context_use import ContextUse
-from stoic.storage import SessionInfo
 from stoic.storage.schedules import Schedule
 
 _REFERENCE = "#/components/schemas/{name}"
@@ -59,14 +58,30 @@ class Ended(Struct):
     usage: Usage
 
 
+class Listing(Struct):
+    """Its times are in seconds since 1970. A run that waits in the queue is `unfinished`."""
+
+    id: str
+    agent: str
+    status: str
+    title: str
+    created: float
+    updated: float
+    turns: int
+    usage: Usage
+    parent: str | None
+    sender: str | None
+    project: str | None
+
+
 class Sessions(Struct):
     """`next` is the `cursor` of the following page."""
 
-    sessions: list[SessionInfo]
+    sessions: list[Listing]
     next: str | None
 
 
-class Session(SessionInfo, frozen=True, kw_only=True):
+class Session(Listing):
     """A listing, with its number of events and its last run's text, output, error and pending calls."""
 
     events: int
@@ -77,7 +92,11 @@ class Session(SessionInfo, frozen=True, kw_only=True):
 
 
 class Waiting(Pending, frozen=True, kw_only=True):
+    """`agent` and `title` are those of the `root` session, which is not `session` if a sub-agent called."""
+
+    root: str
     agent: str
+    title: str
     since: float
 
 

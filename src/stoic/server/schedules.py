@@ -1,15 +1,21 @@
 """Routes for schedules."""
 
+import time
 from datetime import datetime
 
 from fastapi import APIRouter, HTTPException, Response
 from pydantic import Field
 
+from stoic.kernel.errors import UsageError
+from stoic.runtime.session import check_owner
 from stoic.server.replies import Schedules, gives
 from stoic.server.shapes import Body, Json, Name, Serving
+from stoic.storage import SessionInfo
 from stoic.storage.schedules import Missed, Schedule, new_schedule
 
 router = APIRouter(tags=["schedules"], default_response_class=Json)
+
+_GRACE_SECONDS = 60
 
 
 class NewSchedule(Body):
@@ -35,7 +41,12 @@ async def add_schedule(body: NewSchedule, supervisor: Serving) -> Json:
         fields["job"] = "guest"
     else:
         fields["prompt"] = await supervisor.fleet.agent(body.agent)._guardrails.check_input(body.prompt)
-    await supervisor.schedules.add(schedule := new_schedule(**fields))
+    schedule = new_schedule(**fields)
+    if schedule.next_at < time.time() - _GRACE_SECONDS:
+        raise UsageError(f"The time {body.at} has passed.")
+    for info in await supervisor.store.sessions(id=body.session) if body.session else ():
+        check_owner(info, SessionInfo(id=info.id, agent=body.agent))
+    await supervisor.schedules.add(schedule)
     return Json(schedule, 201)
 
 

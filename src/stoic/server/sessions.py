@@ -1,23 +1,33 @@
 """Routes that read and steer sessions."""
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Header, Query, Response
-from msgspec import Raw, json, structs
+from msgspec import Raw, convert, json, structs
 from pydantic import Field
 
 from stoic.agent.agent import Agent
 from stoic.kernel import events as ev
 from stoic.kernel.errors import UsageError
-from stoic.kernel.letters import Interrupt, Signal
+from stoic.kernel.letters import Signal
 from stoic.kernel.names import as_name
 from stoic.kernel.result import result_of
 from stoic.runtime.audit import audit_of
 from stoic.runtime.context_use import ContextUse, context_use
 from stoic.runtime.settling import pending_calls, root_of, settle
 from stoic.runtime.writer import read_state
-from stoic.server.replies import Accepted, Audit, Events, Session, Sessions, Waiting, WaitingCalls, gives
+from stoic.server.replies import (
+    Accepted,
+    Audit,
+    Events,
+    Listing,
+    Session,
+    Sessions,
+    Waiting,
+    WaitingCalls,
+    gives,
+)
 from stoic.server.shapes import Body, Json, Name, Position, Serving
 from stoic.server.streaming import event_stream
 from stoic.service.dispatch import Job
@@ -61,18 +71,18 @@ class Fork(Body):
 async def list_sessions(
     supervisor: Serving,
     agent: Name | None = None,
-    status: Name | None = None,
+    status: ev.Status | Literal["running", "unfinished"] | None = None,
     sender: Name | None = None,
     project: Name | None = None,
     parent: Name | None = None,
-    q: Annotated[Name | None, Query(description="Part of the first goal, or a whole id.")] = None,
+    q: Annotated[Name | Literal[""], Query(description="Part of the first goal, or a whole id.")] = "",
     cursor: Annotated[str | None, Query(description="The last page's `next`.")] = None,
     limit: Limit = 50,
 ) -> Json:
     given = {"agent": agent, "status": status, "sender": sender, "project": project, "parent": parent}
     fields = {name: value for name, value in given.items() if value}
     infos, following = await supervisor.overview.page(fields, q, _cursor(cursor) if cursor else None, limit)
-    listed = [structs.replace(info, source=None) for info in infos]
+    listed = convert(infos, list[Listing], from_attributes=True)
     return Json(Sessions(listed, urlsafe_b64encode(json.encode(following)).decode() if following else None))
 
 
@@ -82,9 +92,7 @@ async def list_pending(supervisor: Serving, limit: Limit = 100) -> Json:
     infos, _ = await supervisor.overview.page({"status": "suspended"}, None, None, limit)
     found = [(info, call) for info in infos for call in await pending_calls(supervisor.store, info.id)]
     calls = [
-        Waiting(
-            **structs.asdict(structs.replace(call, session=info.id)), agent=info.agent, since=info.updated
-        )
+        Waiting(**structs.asdict(call), root=info.id, agent=info.agent, title=info.title, since=info.updated)
         for info, call in found
     ]
     return Json(WaitingCalls(calls))
@@ -95,7 +103,8 @@ async def get_session(session: Name, supervisor: Serving) -> Json:
     info = await supervisor.store.info(session)
     state = await read_state(supervisor.store, session)
     result, pending = result_of(state, session), await pending_calls(supervisor.store, session)
-    listing = structs.asdict(structs.replace(info, source=None, turns=state.turns, usage=state.usage))
+    latest = structs.replace(info, turns=state.turns, usage=state.usage)
+    listing = structs.asdict(convert(latest, Listing, from_attributes=True))
     return Json(
         Session(
             **listing,
@@ -169,8 +178,7 @@ async def signal(session: Name, body: News, supervisor: Serving) -> Json:
 
 @router.post("/sessions/{session}/interrupt", status_code=202, responses=gives(Accepted, 202))
 async def interrupt(session: Name, supervisor: Serving) -> Json:
-    await supervisor.store.info(session)
-    await supervisor.store.post(session, ev.encode(Interrupt()))
+    await supervisor.interrupt(session)
     return await _advance(supervisor, session)
 
 

@@ -40,6 +40,9 @@ class Fleet:
     @classmethod
     def configured(cls, config: Config, store: str | None = None) -> "Fleet":
         shared = open_store(_only({store or config.store_of(entry) for entry in config.entries.values()}))
+        for entry in config.guests.values():
+            if not (path := config.locate(entry.guest)).exists():
+                raise UsageError(f"{config.path}: the guest of {entry.name!r}, {path}, does not exist.")
         folder, file = str(config.path.parent), str(config.path)
         return cls(
             shared,

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from stoic.memory import Journal
+from stoic.memory.embedding import require_local_embedder
 from stoic.providers import OpenAI
 from stoic.service.models import check_variable, secret_from
 from stoic.service.tables import fill, within
@@ -42,7 +43,9 @@ def build_memory(
         endpoint = fill(_Endpoint, embedder)
         key = secret_from(endpoint.api_key_env) if endpoint.api_key_env else None
         embedder = OpenAI(endpoint.model, base_url=endpoint.base_url, api_key=key)
-    elif embedder != "local" and not embedder.startswith("openai:"):
+    elif embedder == "local":
+        require_local_embedder('memory.embedder = "none"')
+    elif not embedder.startswith("openai:"):
         embedder = None if embedder == "none" else load(embedder)
     reranker: Any = load(memory.reranker) if memory.reranker and ":" in memory.reranker else memory.reranker
     return Journal(store, agent, embedder=embedder, reranker=reranker)

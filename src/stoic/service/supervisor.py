@@ -4,11 +4,17 @@ import asyncio
 import time
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing, suppress
-from typing import Self
+from functools import partial
+from hashlib import sha256
+from typing import Self, TypeVar
+
+from msgspec import json
 
 from stoic.agent.assembly import Assembly, Prompt, RunOptions
 from stoic.agent.conversation import Conversation
-from stoic.kernel.errors import Blocked
+from stoic.kernel import events as ev
+from stoic.kernel.errors import Blocked, UsageError
+from stoic.kernel.letters import Interrupt
 from stoic.kernel.result import Result, result_of
 from stoic.kernel.stream import StreamEvent
 from stoic.memory.blocks import ContextNeeds
@@ -22,6 +28,13 @@ from stoic.service.sweeping import Sweeper
 from stoic.service.worker import Worker
 from stoic.storage.overview import Overview
 from stoic.storage.schedules import Schedules
+
+T = TypeVar("T")
+
+
+def key_of(given: str | None, request: object) -> str:
+    """A client's idempotency key, with a digest that tells a repeat from another request under that key."""
+    return f"{sha256(json.encode(request)).hexdigest()[:24]} {given}" if given else ""
 
 
 class Supervisor:
@@ -76,9 +89,9 @@ class Supervisor:
         A goal with the `key` of an earlier one in its session starts nothing. Raises `Blocked`.
         """
         assembly = Assembly(self.fleet.agent(agent), options, key=key)
-        if not (key and key in (await read_state(self.store, assembly.session)).run_keys):
-            await self._enter(lambda audience: assembly.run(goal, audience))
-        return await self._started(assembly.session)
+        if not await self._is_a_repeat(assembly.session, key):
+            await self._enter_goal(lambda audience: assembly.run(goal, audience))
+        return await self._started(assembly.session, key)
 
     async def start_exchange(
         self,
@@ -90,18 +103,30 @@ class Supervisor:
         key: str = "",
     ) -> tuple[str, int]:
         """`start_run` in a conversation, once its earlier messages have been answered."""
-        result = await self._enter(lambda audience: chat._complete(message, needs, options, audience, key))
-        return await self._started(result.session)
+        session = await chat.session()
+        if not (session and await self._is_a_repeat(session, key)):
+            entry = await self._enter_goal(partial(chat._complete, message, needs, options, key=key))
+            session = entry.session
+        return await self._started(session, key)
 
-    async def start_guest(self, name: str, session: str | None = None) -> str:
-        await self._check_room()
-        await self.submit(Job("guest", name, session := session or new_session_id()))
-        return session
+    async def start_guest(self, name: str, session: str | None = None, *, key: str = "") -> tuple[str, int]:
+        """`start_run` for a guest, which takes no goal."""
+        (box, path), session = self.fleet.guests[name], session or new_session_id()
+        if not await self._is_a_repeat(session, key):
+            await self._enter(partial(box._queue, path, session, key or new_session_id()))
+        return await self._started(session, key)
 
     async def nudge(self, session: str) -> None:
         """Have the session advanced soon. If that fails, the next sweep finds its work in the store."""
         with suppress(Exception):
             await self.submit(Job("advance", session))
+
+    async def interrupt(self, session: str) -> None:
+        """A run that waits in the queue ends now, and not when its turn comes."""
+        info = await self.store.info(session)
+        await self.store.post(session, ev.encode(Interrupt()))
+        if info.status == "unfinished":
+            await self.worker.perform(Job("advance", session))
 
     async def submit(self, job: Job, *, is_reminder: bool = False) -> None:
         self.sweeper.submitted[job] = time.monotonic()
@@ -125,17 +150,27 @@ class Supervisor:
                         return result_of(state, session)
         return None
 
-    async def _enter(self, log_goal: Callable[[Audience], Awaitable[Result]]) -> Result:
+    async def _is_a_repeat(self, session: str, key: str) -> bool:
+        known = (await read_state(self.store, session)).run_keys if key else {}
+        given = key.partition(" ")[2]
+        if given and key not in known and any(each.partition(" ")[2] == given for each in known):
+            raise UsageError(f"The key {given!r} was used for another request. Give each its own.")
+        return key in known
+
+    async def _enter_goal(self, log_goal: Callable[[Audience], Awaitable[Result]]) -> Result:
+        result = await self._enter(partial(log_goal, Audience()))
+        if result.status == "blocked" and not result.messages:
+            raise Blocked(result.error)
+        return result
+
+    async def _enter(self, log_start: Callable[[], Awaitable[T]]) -> T:
         self._entering += 1
         try:
             await self._check_room()
             # Shielded, so that a client that goes away does not leave it half done.
-            result = await asyncio.shield(log_goal(Audience()))
+            return await asyncio.shield(log_start())
         finally:
             self._entering -= 1
-        if result.status == "blocked" and not result.messages:
-            raise Blocked(result.error)
-        return result
 
     async def _check_room(self) -> None:
         capacity = self.fleet.capacity
@@ -145,7 +180,7 @@ class Supervisor:
                 f"{capacity.concurrency} runs are under way and {capacity.queue} wait. Try again later."
             )
 
-    async def _started(self, session: str) -> tuple[str, int]:
-        after = (await read_state(self.store, session)).run.goal_handle - 1
+    async def _started(self, session: str, key: str) -> tuple[str, int]:
+        state = await read_state(self.store, session)
         await self.nudge(session)
-        return session, after
+        return session, state.run_keys.get(key, state.run.goal_handle - 1)

@@ -93,7 +93,7 @@ class Sweeper:
                 await self._supervisor.start_exchange(
                     agent.conversation(schedule.sender), schedule.prompt, {}, key=key
                 )
-            elif schedule.session and await self._store.sessions(id=schedule.session):
+            elif schedule.session and await self._store.sessions(id=schedule.session, agent=agent.name):
                 await agent.signal(schedule.session, Signal("scheduled", schedule.prompt, key=key))
             else:
                 await self._supervisor.start_run(

@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 
 from stoic.agent.agent import Agent
 from stoic.agent.assembly import Assembly
@@ -14,7 +15,7 @@ from stoic.runtime.feed import Audience
 from stoic.runtime.parts import new_session_id
 from stoic.runtime.session import abandon
 from stoic.runtime.writer import read_state
-from stoic.sandbox.running import close_cut_off
+from stoic.sandbox.running import close_cut_off, is_queued
 from stoic.service.dispatch import Job, logger
 from stoic.service.fleet import Fleet
 from stoic.service.following import Live
@@ -54,10 +55,20 @@ class Worker:
             if info.status == "running" or info.agent not in self._fleet:
                 return
             if info.agent in self._fleet.guests:
-                await close_cut_off(self._store, info)
+                await self._start_or_close(info)
             elif not info.parent:
                 await self._go_on(self._fleet.agents[info.agent], info, is_retry)
         await self._overview.mark_old(letters)
+
+    async def _start_or_close(self, info: SessionInfo) -> None:
+        if not is_queued(await read_state(self._store, info.id)):
+            return await close_cut_off(self._store, info)
+        if self.is_draining:
+            raise _Paused
+        box, path = self._fleet.guests[info.agent]
+        async with self._ending_on_failure(info):
+            await box._run(path, info.id, Audience(), queued=True)
+        return None
 
     async def _go_on(self, agent: Agent, info: SessionInfo, is_retry: bool) -> None:
         state = await read_state(self._store, info.id)
@@ -71,17 +82,22 @@ class Worker:
         for letter in unread:
             state.apply(ev.Received(ev.decode_letter(letter)))
         audience, assembly = _Broadcast(self, info.id), Assembly(agent, {"session": info.id})
-        try:
+        async with self._ending_on_failure(info):
             if state.unfinished and (state.run.status != "error" or unread or is_retry):
                 await assembly.wake(audience)
             elif unread and state.signals:
                 await assembly.run(_ON_SIGNALS, audience)
+        return None
+
+    @asynccontextmanager
+    async def _ending_on_failure(self, info: SessionInfo) -> AsyncIterator[None]:
+        try:
+            yield
         except StoreError:
             raise
         except StoicError as error:
             logger.warning("Session %s failed: %s", info.id, error)
             await abandon(self._store, info, str(error))  # It may have failed before it could log that.
-        return None
 
     def _may_wake_now(self, state: State) -> bool:
         wakes = state.run.idle_wakes

@@ -28,6 +28,18 @@ class Overview:
         self, fields: Mapping[str, str], text: str | None, after: Cursor | None, limit: int
     ) -> tuple[list[SessionInfo], Cursor | None]:
         """Newest first, with the cursor of the next page. Sub-agents are listed only by `parent`."""
+        infos: list[SessionInfo] = []
+        while len(infos) < limit:
+            more, after = await self._stretch(fields, text, after, limit - len(infos))
+            infos += more
+            if not after:
+                break
+        return infos, after
+
+    async def _stretch(
+        self, fields: Mapping[str, str], text: str | None, after: Cursor | None, limit: int
+    ) -> tuple[list[SessionInfo], Cursor | None]:
+        """It may be short, since the table has one status for running and unfinished sessions."""
         status = fields.get("status")
         stored = {**fields, "status": "unfinished"} if status == "running" else fields
         conditions = [
@@ -44,7 +56,6 @@ class Overview:
             values += [after[0], *after]
         query = f"SELECT updated, id FROM sessions WHERE {' AND '.join(conditions)}"
         rows = await self._tables.rows(f"{query} ORDER BY updated DESC, id DESC LIMIT ?", *values, limit + 1)
-        # The store tells a running session from an unfinished one.
         found = await asyncio.gather(*(self._store.sessions(id=id) for _, id in rows[:limit]))
         infos = [info for each in found for info in each if status in (None, info.status)]
         return infos, tuple(rows[limit - 1]) if len(rows) > limit else None

@@ -59,6 +59,8 @@ def new_schedule(agent: str, *, at: datetime | None = None, **fields: Any) -> Sc
     schedule = Schedule(agent=agent, **fields)
     if sum(each is not None for each in (at, schedule.cron, schedule.every)) != 1:
         raise UsageError("A schedule has exactly one of a time and a cron expression.")
+    if schedule.session and schedule.sender:
+        raise UsageError("A schedule's prompt goes to a session or to a sender, not to both.")
     if schedule.job == "run" and not schedule.prompt.strip():
         raise UsageError("A schedule needs a prompt.")
     if schedule.every is not None and not 0.1 <= schedule.every <= 1e9:

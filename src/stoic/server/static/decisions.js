@@ -47,7 +47,8 @@ function card(call) {
 
   return h("section.card.pending.stack", { "aria-label": `${call.name} waits` },
     h("header.row", h("span.status.warn", isQuestion ? "Question" : "Needs approval"), h("b.mono", call.name),
-      call.agent && h("span.aside", h("a", { href: sessionLink(call.session) }, call.agent), " · ", when(call.since * 1000))),
+      call.root && h("span.aside", call.root === call.session ? call.agent : `a sub-agent of ${call.agent}`, " · ", when(call.since * 1000))),
+    call.root && h("p", h("a", { href: sessionLink(call.root) }, call.title || call.root)),
     h(isQuestion ? "p.prose" : "p.prose.muted.reason", call.reason),
     !isOnlyAQuestion && h("pre", exact(call.arguments)),
     choices);
