@@ -256,7 +256,7 @@ async def test_configured_peers_are_an_agents_tools_and_a_guests_targets(tmp_pat
         )
         config = load_config(file)
         (tmp_path / "g.py").touch()
-    with pytest.raises(StoicError, match="DESK_TOKEN is not set"):
+        with pytest.raises(StoicError, match="DESK_TOKEN is not set"):
             Fleet.configured(config)
         monkeypatch.setenv("DESK_TOKEN", TOKEN)
         fleet = Fleet.configured(config)
