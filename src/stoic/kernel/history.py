@@ -45,13 +45,16 @@ def entry(message: Message, handle: int) -> Entry:
 class History:
     entries: list[Entry] = field(default_factory=list)
     size: int = 0
+    _messages: list[Message] = field(default_factory=list)
+    """Those of the entries, so that a request need not walk them all."""
 
     @property
     def messages(self) -> list[Message]:
-        return [each.message for each in self.entries]
+        return self._messages.copy()
 
     def add(self, message: Message, handle: int) -> None:
         self.entries.append(entry(message, handle))
+        self._messages.append(message)
         self.size += self.entries[-1].size
 
     def can_split_at(self, count: int) -> bool:
@@ -78,6 +81,7 @@ class History:
 
     def _become(self, entries: list[Entry]) -> None:
         self.entries, self.size = entries, sum(each.size for each in entries)
+        self._messages = [each.message for each in entries]
 
 
 def size_of(message: Message) -> int:

@@ -49,7 +49,7 @@ class Writer:
         self.store = store
         self.info = info
         self.state = state
-        self.on_durable: Callable[[ev.Event], None] = lambda event: None
+        self.on_durable: Callable[[ev.Event], None] = _ignore
         self._epoch = epoch
         self._unwritten: list[tuple[ev.Event, bytes]] = []
         self._info_changed = False
@@ -71,6 +71,8 @@ class Writer:
                 with suppress(StoreError):
                     await writer.flush()
                 raise
+            finally:
+                writer.on_durable = _ignore  # Or the run's state would wait in a cycle for the collector.
         finally:
             # A lease that cannot be released runs out, and the error that came first says more.
             with suppress(StoreError):
@@ -137,3 +139,7 @@ class Writer:
             usage=state.usage,
         )
         return self.info
+
+
+def _ignore(event: ev.Event) -> None:
+    pass

@@ -66,6 +66,8 @@ def connect(path: Path | None) -> sqlite3.Connection:
         version = _version(db, path)
         _use_wal(db)
         db.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
+        # Syncing a log that is being overwritten costs less than syncing one that grows.
+        db.execute("PRAGMA wal_autocheckpoint = 200")
         if version < len(MIGRATIONS):
             _migrate(db, path)
     except BaseException:
