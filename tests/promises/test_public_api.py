@@ -11,8 +11,11 @@ from pathlib import Path
 import msgspec
 import typer
 
+from stoic.agent.conversation import Conversation
+from stoic.agent.thinking import Think
 from stoic.cli.app import app
 from stoic.cli.watching import EXIT_CODES
+from stoic.runtime.feed import Stream
 from stoic.server import create_app
 from tests.support.agents import scripted
 
@@ -103,6 +106,9 @@ def surface():
     lines = {*describe_command("$ stoic", typer.main.get_command(app))}
     lines |= {*describe_routes(), *describe_configuration()}
     lines |= {f"$ exit code {code}: {status}" for status, code in EXIT_CODES.items()}
+    for given in (Conversation, Stream, Think):  # Users get these from methods, and never make one.
+        described = describe(given.__name__, given)
+        lines.update(line for line in described if line.startswith(f"{given.__name__}."))
     for package in PACKAGES:
         module = importlib.import_module(f"stoic{package}")
         for name in module.__all__:
