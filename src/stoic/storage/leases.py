@@ -12,7 +12,7 @@ from contextlib import closing, suppress
 from glob import escape
 from pathlib import Path
 
-from stoic.kernel.errors import LeaseLost, SessionBusy
+from stoic.storage.common import busy, lost
 
 
 class Leases:
@@ -29,9 +29,7 @@ class Leases:
             where = (
                 "this process" if holder.startswith(f"{os.getpid()}-") else f"process {holder.split('-')[0]}"
             )
-            raise SessionBusy(
-                f"Session {session!r} is being run by {where}. Wait for that run to end, or interrupt it."
-            )
+            raise busy(session, where)
         cursor = db.execute(
             "REPLACE INTO leases (session, holder, expires) VALUES (?, ?, ?)",
             (session, self._holder or self._become_holder(), time.time() + self._seconds),
@@ -62,7 +60,7 @@ class Leases:
         if not db.execute(
             "SELECT 1 FROM leases WHERE epoch = ? AND session = ?", (epoch, session)
         ).fetchone():
-            raise LeaseLost(f"Another writer has taken over session {session!r}, so this one has stopped.")
+            raise lost(session)
 
     def renew(self, db: sqlite3.Connection) -> None:
         if self.held and time.time() >= self._renew_at:

@@ -7,22 +7,20 @@ from contextlib import AbstractContextManager, closing
 from itertools import islice
 from pathlib import Path
 from sqlite3 import Connection
-from typing import Any
 
-from msgspec import json, structs
+from msgspec import structs
 
 from stoic.kernel.errors import StoreError, UsageError
-from stoic.kernel.usage import Usage
+from stoic.storage.common import FIELDS, info_of, letters_when_rung, row_of, unlisted
 from stoic.storage.database import Database, SQLiteTables
 from stoic.storage.doorbell import Doorbell
 from stoic.storage.leases import Leases
 from stoic.storage.store import SessionInfo, Store, check_listing
 from stoic.storage.tables import Feature, Tables
 
-_FIELDS = SessionInfo.__struct_fields__
 _SAVE_INFO = (
-    f"INSERT INTO sessions ({', '.join(_FIELDS)}) VALUES ({', '.join(f':{name}' for name in _FIELDS)}) "
-    f"ON CONFLICT (id) DO UPDATE SET {', '.join(f'{name} = :{name}' for name in _FIELDS if name != 'id')}"
+    f"INSERT INTO sessions ({', '.join(FIELDS)}) VALUES ({', '.join(f':{name}' for name in FIELDS)}) "
+    f"ON CONFLICT (id) DO UPDATE SET {', '.join(f'{name} = :{name}' for name in FIELDS if name != 'id')}"
 )
 
 
@@ -96,14 +94,14 @@ class SQLiteStore(Store):
         def add(db: Connection) -> None:
             self._leases.check(db, session, epoch)
             if info:
-                db.execute(_SAVE_INFO, structs.asdict(info) | {"usage": json.encode(info.usage).decode()})
+                db.execute(_SAVE_INFO, row_of(info))
             row = db.execute(
                 "SELECT key, (SELECT max(position) FROM events WHERE session = key) "
                 "FROM sessions WHERE id = ?",
                 (session,),
             ).fetchone()
             if row is None:
-                raise UsageError(f"The first append to session {session!r} needs its SessionInfo.")
+                raise unlisted(session)
             key, last = row
             db.executemany(
                 "INSERT INTO events VALUES (?, ?, CAST(? AS TEXT))",
@@ -131,10 +129,7 @@ class SQLiteStore(Store):
 
     async def receive(self, session: str, after: int) -> list[bytes]:
         with self._doorbell.listen(session) as bell:
-            while not (letters := await self.inbox(session, after)):
-                await bell.wait()
-                bell.clear()
-        return letters
+            return await letters_when_rung(self, session, after, bell)
 
     async def sessions(
         self, *, before: float | None = None, limit: int | None = None, **fields: str | None
@@ -142,7 +137,7 @@ class SQLiteStore(Store):
         check_listing(fields, limit)
         # IS would do for both, but it cannot use the index of parents.
         tests = "".join(f"AND {name} {'IS' if value is None else '='} ? " for name, value in fields.items())
-        query = f"SELECT {', '.join(_FIELDS)} FROM sessions WHERE updated < ? {tests} ORDER BY updated DESC"
+        query = f"SELECT {', '.join(FIELDS)} FROM sessions WHERE updated < ? {tests} ORDER BY updated DESC"
         # Only the lease tells a running session from an unfinished one, so that filter is applied last.
         wanted = fields.get("status")
         stored = fields | {"status": "unfinished"} if wanted == "running" else fields
@@ -150,7 +145,7 @@ class SQLiteStore(Store):
         def find(db: Connection) -> list[SessionInfo]:
             rows = db.execute(query, (float("inf") if before is None else before, *stored.values()))
             with closing(rows):
-                infos = (self._info(db, dict(zip(_FIELDS, row, strict=True))) for row in rows)
+                infos = (self._with_live_status(db, info_of(row)) for row in rows)
                 return list(islice((info for info in infos if wanted in (None, info.status)), limit))
 
         return await self._database.read(find)
@@ -185,11 +180,9 @@ class SQLiteStore(Store):
             self._features[feature.name] = SQLiteTables(feature, self._database)
         return self._features[feature.name]
 
-    def _info(self, db: Connection, row: dict[str, Any]) -> SessionInfo:
-        row["usage"] = json.decode(row["usage"], type=Usage)
-        if row["status"] == "unfinished" and self._leases.live_holder(db, row["id"]):
-            row["status"] = "running"
-        return SessionInfo(**row)
+    def _with_live_status(self, db: Connection, info: SessionInfo) -> SessionInfo:
+        is_running = info.status == "unfinished" and self._leases.live_holder(db, info.id)
+        return structs.replace(info, status="running") if is_running else info
 
     async def _column(self, query: str, parameters: Sequence[object]) -> list[bytes]:
         return await self._database.read(lambda db: [value for (value,) in db.execute(query, parameters)])

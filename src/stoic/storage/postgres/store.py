@@ -8,11 +8,10 @@ from contextlib import AbstractContextManager, suppress
 from typing import Any
 from uuid import uuid4
 
-from msgspec import json, structs
 from psycopg import sql
 
-from stoic.kernel.errors import LeaseLost, SessionBusy, StoreError, UsageError
-from stoic.kernel.usage import Usage
+from stoic.kernel.errors import StoreError
+from stoic.storage.common import FIELDS, busy, info_of, letters_when_rung, lost, row_of, unlisted
 from stoic.storage.postgres.address import Address
 from stoic.storage.postgres.dialect import Connection, number_of
 from stoic.storage.postgres.keeper import Keeper
@@ -21,16 +20,15 @@ from stoic.storage.postgres.schema import EVENTS, LETTERS, table_names
 from stoic.storage.store import SessionInfo, Store, check_listing
 from stoic.storage.tables import Feature, Tables
 
-_FIELDS = SessionInfo.__struct_fields__
 _STATUS = """CASE WHEN status = 'unfinished' AND (SELECT is_live(expires) FROM leases WHERE session = id)
     THEN 'running' ELSE status END"""
-_LIST = f"SELECT {', '.join(_STATUS if name == 'status' else name for name in _FIELDS)} FROM sessions"
+_LIST = f"SELECT {', '.join(_STATUS if name == 'status' else name for name in FIELDS)} FROM sessions"
 # The holder is unique to one call of `acquire`, so a retry gets past the lease that it took itself.
 _ACQUIRE = """INSERT INTO leases (session, holder, expires) VALUES (%s, %s, now() + %s * INTERVAL '1 s')
     ON CONFLICT (session) DO UPDATE
     SET epoch = excluded.epoch, holder = excluded.holder, expires = excluded.expires
     WHERE leases.holder = excluded.holder OR NOT is_live(leases.expires) RETURNING epoch"""
-_APPEND = f"SELECT append_events(%s, %s, %s, %s, ROW(NULL{', %s' * len(_FIELDS)})::sessions)"
+_APPEND = f"SELECT append_events(%s, %s, %s, %s, ROW(NULL{', %s' * len(FIELDS)})::sessions)"
 _ERASE = """WITH held AS (SELECT session FROM leases WHERE session = %s AND epoch = %s FOR KEY SHARE),
     listing AS (DELETE FROM sessions WHERE id = (SELECT session FROM held)),
     letters AS (DELETE FROM inbox WHERE session = (SELECT session FROM held))
@@ -67,10 +65,7 @@ class PostgresStore(Store):
         holders = await self._rows(
             "SELECT split_part(holder, '/', 1) FROM leases WHERE session = %s", session
         )
-        raise SessionBusy(
-            f"Session {session!r} is being run by {holders[0][0] if holders else 'another process'}. "
-            "Wait for that run to end, or interrupt it."
-        )
+        raise busy(session, holders[0][0] if holders else "another process")
 
     async def release(self, session: str, epoch: int) -> None:
         self._keeper.forget(session, epoch)
@@ -79,13 +74,13 @@ class PostgresStore(Store):
     async def append(
         self, session: str, epoch: int, events: Sequence[bytes], info: SessionInfo | None
     ) -> None:
-        listing = structs.asdict(info) | {"usage": json.encode(info.usage).decode()} if info else {}
-        values = (uuid4(), session, epoch, [event.decode() for event in events], *map(listing.get, _FIELDS))
+        listing = row_of(info) if info else {}
+        values = (uuid4(), session, epoch, [event.decode() for event in events], *map(listing.get, FIELDS))
         ((outcome,),) = await self._rows(_APPEND, *values, writes=True)
         if outcome == "lost":
-            raise _lost(session)
+            raise lost(session)
         if outcome == "unlisted":
-            raise UsageError(f"The first append to session {session!r} needs its SessionInfo.")
+            raise unlisted(session)
         self._keeper.announce(session)
 
     async def read(self, session: str, after: int = 0, limit: int | None = None) -> list[bytes]:
@@ -105,10 +100,7 @@ class PostgresStore(Store):
 
     async def receive(self, session: str, after: int) -> list[bytes]:
         with self._keeper.listen(LETTERS, session) as bell:
-            while not (letters := await self.inbox(session, after)):
-                await bell.wait()
-                bell.clear()
-        return letters
+            return await letters_when_rung(self, session, after, bell)
 
     async def sessions(
         self, *, before: float | None = None, limit: int | None = None, **fields: str | None
@@ -122,11 +114,11 @@ class PostgresStore(Store):
         given = {test: value for test, value in tests.items() if value is not None}
         absent = [f"{name} IS NULL" for name, value in fields.items() if value is None]
         query = f"{_LIST} WHERE {' AND '.join([*given, *absent]) or 'true'} ORDER BY updated DESC LIMIT %s"
-        return [_info(row) for row in await self._rows(query, *given.values(), limit)]
+        return [info_of(row) for row in await self._rows(query, *given.values(), limit)]
 
     async def erase(self, session: str, epoch: int) -> None:
         if not await self._rows(_ERASE, session, epoch, writes=True):
-            raise _lost(session)
+            raise lost(session)
 
     async def aclose(self) -> None:
         """Close the connections that no run is using. They open again when they are needed."""
@@ -156,13 +148,3 @@ class PostgresStore(Store):
 
     async def _rows(self, query: str, *values: object, writes: bool = False) -> list[tuple[Any, ...]]:
         return await self._pool.run(lambda db: db.execute(query, values).fetchall(), writes=writes)
-
-
-def _info(values: Sequence[Any]) -> SessionInfo:
-    row = dict(zip(_FIELDS, values, strict=True))
-    row["usage"] = json.decode(row["usage"], type=Usage)
-    return SessionInfo(**row)
-
-
-def _lost(session: str) -> LeaseLost:
-    return LeaseLost(f"Another writer has taken over session {session!r}, so this one has stopped.")
