@@ -14,6 +14,7 @@ import re
 import resource
 import sqlite3
 import sys
+import tempfile
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -71,9 +72,9 @@ class Row:
     """The highest ratio of Stoic to the floor that passes."""
 
     @property
-    def is_growth(self) -> bool:
-        """The peers would take many minutes over these."""
-        return self.must is None
+    def has_peers(self) -> bool:
+        """They would take many minutes over the rows of growth."""
+        return self.must is not None
 
 
 def ms_a_turn(sample: Sample, job: Job) -> float:
@@ -108,6 +109,7 @@ ROWS = [
     Row("sessions-500", "500 sessions at once, seconds", CROWD, wall, Lead(6), Lead(15)),
     Row("sessions-500", "500 sessions at once, peak MB", CROWD, memory, Under(100)),
     Row("cold", "Cold start to the end of a one-tool run, seconds", ONE_TOOL, cold, Lead(3), Lead(4)),
+    Row("cold", "The same with an empty cache folder, seconds", Job(2, has_cache=False), cold),
     Row("deltas", "CPU µs a streamed delta, no store", STREAM, us_a_delta, Lead(3), Lead(5)),
     Row("disk", "Disk kB after 200 turns", Job(200), disk, Under(250), Under(111)),
     Row("turns-2000", "CPU ms a turn, 2,000 turns", Job(2000), ms_a_turn),
@@ -120,8 +122,9 @@ ROWS = [
 def reply(request: dict) -> object:
     """Count up to the goal's number with the tool, so that a lost or wrong result shows in the answer."""
     messages = request["messages"]
-    goal = next(message["content"] for message in messages if message["role"] == "user")
-    turns = int(re.search(r"\d+", str(goal))[0])  # A peer may wrap the goal in words of its own.
+    # A peer may wrap the goal in words and messages of its own.
+    numbers = (re.search(r"\d+", str(each["content"])) for each in messages if each["role"] == "user")
+    turns = int(next(filter(None, numbers))[0])
     results = [int(message["content"]) for message in messages if message["role"] == "tool"]
     return call("add", x=len(results), y=1) if len(results) < turns - 1 else answer(sum(results))
 
@@ -129,25 +132,29 @@ def reply(request: dict) -> object:
 def plan(runtimes: list[str], rows: list[Row], repeats: int) -> list[tuple[str, Job]]:
     """The runtimes take turns, so that a change in the machine's load falls on them all."""
     jobs = list(dict.fromkeys(row.job for row in rows))
-    growth = {row.job for row in rows if row.is_growth}
-    if ONE_TOOL in jobs and not all(job.is_long or job == ONE_TOOL for job in jobs):
+    ours_only = {row.job for row in rows if not row.has_peers}
+    if ONE_TOOL in jobs and any(not job.is_long for job in {*jobs} - ours_only - {ONE_TOOL}):
         jobs.remove(ONE_TOOL)  # Every sample begins with a cold start.
 
     def laps(runtime: str, job: Job) -> int:
-        if job in growth:
-            return 1 if runtime in OURS else 0
+        if job in ours_only:
+            return 0 if runtime in PEERS else 1 if job.is_long else repeats
         return 1 if runtime in PEERS and job.is_long else repeats
 
-    return [(each, job) for lap in range(repeats) for job in jobs for each in runtimes if lap < laps(each, job)]
+    return [
+        (each, job) for lap in range(repeats) for job in jobs for each in runtimes if lap < laps(each, job)
+    ]
 
 
-async def collect(steps: list[tuple[str, Job]]) -> Samples:
+async def collect(steps: list[tuple[str, Job]], home: Path) -> Samples:
     pythons = {runtime: python_of(runtime) for runtime in dict(steps)}
     samples = defaultdict(list)
     async with serve(reply) as url_for:
+        for runtime, python in pythons.items():  # Not counted: it fills the system's caches and its own.
+            await measure(runtime, python, ONE_TOOL, url_for, home)
         for number, (runtime, job) in enumerate(steps, 1):
-            sample = await measure(runtime, pythons[runtime], job, url_for)
-            for each in {job, ONE_TOOL}:
+            sample = await measure(runtime, pythons[runtime], job, url_for, home)
+            for each in {job, ONE_TOOL} if job.has_cache else {job}:
                 samples[runtime, each].append(sample)
             print(
                 f"{number}/{len(steps)} {runtime}, {job.sessions} × {job.turns} turns: "
@@ -202,11 +209,15 @@ def print_table(runtimes: list[str], results: dict[Row, dict[str, float]]) -> li
 
 def main() -> None:
     names = list(dict.fromkeys(row.name for row in ROWS))
-    parser = argparse.ArgumentParser(description="Measure the loop beside its peers and a hand-written floor.")
+    parser = argparse.ArgumentParser(
+        description="Measure the loop beside its peers and a hand-written floor."
+    )
     parser.add_argument("--runtimes", nargs="+", choices=RUNTIMES, default=RUNTIMES)
     parser.add_argument("--rows", nargs="+", choices=names, default=names)
     parser.add_argument("--repeats", type=int, default=3, help="samples a median; a slow job has only one")
-    parser.add_argument("--chart", type=Path, help="where to draw it; a whole run's goes to docs/benchmarks.svg")
+    parser.add_argument(
+        "--chart", type=Path, help="where to draw it; a whole run's goes to docs/benchmarks.svg"
+    )
     options = parser.parse_args()
     if options.repeats < 1:
         parser.error("--repeats must be at least 1")
@@ -218,14 +229,15 @@ def main() -> None:
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 10_240)), hard))
 
-    samples = asyncio.run(collect(steps))
+    with tempfile.TemporaryDirectory() as home:
+        samples = asyncio.run(collect(steps, Path(home)))
     results = {row: medians(row, samples) for row in rows}
     failures = print_table(runtimes, results)
     chart = options.chart or (CHART if (runtimes, rows) == (RUNTIMES, ROWS) else None)
     panels = {
         row.title: {label(runtime): value for runtime, value in values.items()}
         for row, values in results.items()
-        if not row.is_growth
+        if row.has_peers
     }
     if chart and panels:
         chart.write_text(draw(panels, "stoic"), encoding="utf-8")

@@ -24,10 +24,12 @@ class Job:
     deltas: int = 1
     """In the last reply."""
     has_store: bool = True
+    has_cache: bool = True
+    """Whether the runtime has run in this home folder before."""
 
     @property
     def is_long(self) -> bool:
-        return self.turns * self.sessions > 100
+        return self.turns * self.sessions > 1000
 
 
 ONE_TOOL = Job(turns=2)
@@ -47,25 +49,30 @@ def answer(total: int) -> str:
     return f"The results add up to {total}."
 
 
-async def measure(runtime: str, python: str, job: Job, url_for: Callable[[float, int], str]) -> Sample:
+async def measure(
+    runtime: str, python: str, job: Job, url_for: Callable[[float, int], str], home: Path
+) -> Sample:
     with tempfile.TemporaryDirectory() as name:
-        home, jobs, orders = Path(name), {"first": ONE_TOOL, "job": job}, {}
+        folder, jobs, orders = Path(name), {"first": ONE_TOOL, "job": job}, {}
         for key, each in jobs.items():
-            (home / key).mkdir()
+            (folder / key).mkdir()
             orders[key] = {
                 "url": url_for(each.pause, each.deltas - 1),
-                "folder": str(home / key) if each.has_store else None,
+                "folder": str(folder / key) if each.has_store else None,
                 "goal": str(each.turns),
                 "sessions": each.sessions,
             }
         command = [python, "-Wignore", "-m", f"benchmarks.runtimes.{runtime}", json.dumps(orders)]
         started, server_cpu = time.monotonic(), time.process_time()
         process = await asyncio.create_subprocess_exec(
-            *command, cwd=home, env=variables(home), stdout=asyncio.subprocess.PIPE
+            *command,
+            cwd=folder,
+            env=variables(home if job.has_cache else folder),
+            stdout=asyncio.subprocess.PIPE,
         )
         output, _ = await process.communicate()
         server_cpu = time.process_time() - server_cpu
-        disk = sum(file.stat().st_size for file in (home / "job").rglob("*") if file.is_file())
+        disk = sum(file.stat().st_size for file in (folder / "job").rglob("*") if file.is_file())
     if process.returncode:
         sys.exit(f"{runtime} exited with {process.returncode} on {job}.")
     reports = json.loads(output.splitlines()[-1])

@@ -4,6 +4,7 @@ from contextlib import asynccontextmanager
 from uuid import uuid4
 
 from deepstrike import OpenAIProvider, create_agent, tool
+from deepstrike.governance import GovernancePolicy, GovernanceRateLimit
 from deepstrike.providers.stream import TextDelta
 
 from benchmarks.runtimes import INSTRUCTIONS, KEY, MODEL, MOST_TURNS, add, joined, report
@@ -11,11 +12,15 @@ from benchmarks.runtimes import INSTRUCTIONS, KEY, MODEL, MOST_TURNS, add, joine
 
 @asynccontextmanager
 async def open_deepstrike(url, folder):
+    # By default it limits how often a tool is called in a minute.
+    policy = GovernancePolicy(
+        default_action="allow", rate_limits=[GovernanceRateLimit("add", MOST_TURNS, 60_000)]
+    )
     binding = {
         "provider": OpenAIProvider(api_key=KEY, model=MODEL, base_url=url),
         "session_log_dir": folder,
         # The model's own window, and no budget that would end a long run.
-        "runtime_options": {"max_tokens": 400_000, "max_total_tokens": 10**9},
+        "runtime_options": {"max_tokens": 400_000, "max_total_tokens": 10**9, "governance_policy": policy},
     }
     agent = create_agent("counter", instructions=INSTRUCTIONS, tools=[tool(add)], runtime_binding=binding)
 

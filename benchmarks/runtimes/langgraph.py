@@ -20,7 +20,9 @@ async def open_langgraph(url, folder):
         async def run(goal):
             config = {"configurable": {"thread_id": uuid4().hex}, "recursion_limit": 2 * MOST_TURNS}
             chunks = graph.astream({"messages": [("user", goal)]}, config, stream_mode="messages")
-            return joined([chunk.content async for chunk, about in chunks if about["langgraph_node"] == "model"])
+            return joined(
+                [chunk.content async for chunk, about in chunks if about["langgraph_node"] == "model"]
+            )
 
         if saver:
             await saver.setup()  # Creates the file before the clock starts.
