@@ -8,7 +8,7 @@ from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.messages import Content, Image, Message, Native, ToolSpec
 from stoic.kernel.stream import Emit, TextDelta, ThinkingDelta, ToolCall
 from stoic.kernel.usage import Usage
-from stoic.providers.failures import reported
+from stoic.providers.failures import Failure, reported
 from stoic.providers.reading import Json, Reader, call_from, stop_from
 from stoic.providers.remote import RemoteModel
 from stoic.providers.vendors import VENDORS
@@ -99,6 +99,8 @@ class AnthropicReader(Reader):
         self._counts |= {key: value for key, value in (holder.get("usage") or {}).items() if value}
 
     def reply(self) -> Reply:
+        if self._ending.get("stop_reason") == "schema_enforcement_failed":  # Its calls must not run.
+            raise Failure("its output did not match the schema that was asked for", "server_error")
         for (index, key), pieces in self._pieces.items():
             self._blocks[index][key] = (self._blocks[index][key] or "") + "".join(pieces)
         stop = stop_from(self._ending.get("stop_reason"))

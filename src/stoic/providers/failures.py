@@ -38,6 +38,7 @@ _BY_STATUS: dict[int, ErrorKind] = {
 _STATUS_BY_CODE = {
     "invalid_request_error": 400,
     "invalid_prompt": 400,
+    "data_residency_mismatch": 400,
     "request_too_large": 413,
     "authentication_error": 401,
     "permission_error": 403,
@@ -102,6 +103,10 @@ def _status_of(codes: list[str]) -> int:
             return _STATUS_BY_CODE[code]
         if re.fullmatch(r"[45]\d\d", code):
             return int(code)
+        if (
+            "image" in code or "policy" in code
+        ):  # Responses has many codes for an input that it will not take.
+            return 400
     return 500
 
 

@@ -104,7 +104,9 @@ class Ollama(RemoteModel):
 
     def _checked_url(self, url: str) -> str:
         if "://" not in url:  # OLLAMA_HOST is usually a bare host, with or without a port.
-            url = f"http://{url}" + ("" if re.search(r":\d+$", url) else ":11434")
+            host, slash, path = url.partition("/")
+            host += "" if re.search(r":\d+$", host) else ":11434"
+            url = f"http://{'127.0.0.1' if host.startswith(':') else ''}{host}{slash}{path}"
         url = super()._checked_url(url).removesuffix("/v1")
         return url.replace("0.0.0.0", "127.0.0.1", 1) if urlsplit(url).hostname == "0.0.0.0" else url
 

@@ -68,7 +68,9 @@ def _arguments(sent: object, cut_off: bool) -> Json | str:
 
 def stop_from(reason: str | None) -> Stop:
     match reason:
-        case "length" | "max_tokens" | "max_output_tokens" | "model_context_window_exceeded":
+        case (
+            "length" | "max_tokens" | "max_output_tokens" | "model_context_window_exceeded" | "server_timeout"
+        ):
             return "length"
         case "refusal" | "content_filter":
             return "refusal"

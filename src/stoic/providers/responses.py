@@ -92,6 +92,8 @@ class ResponsesReader(Reader):
         if self._response is None:
             raise Failure("the stream ended before the response did", "connection")
         stop = stop_from((self._response.get("incomplete_details") or {}).get("reason"))
+        if stop == "end" and self._response.get("status") == "incomplete":
+            stop = "length"
         text, thinking, refusal, calls, layout = "", "", "", [], []
         for item in self._done:
             kept = {key: item[key] for key in ("type", "id", "phase") if item.get(key)}
