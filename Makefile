@@ -11,8 +11,11 @@ demo: .venv/has-local
 test: .venv/has-dev
 	$(BIN)/python -m pytest $(ARGS)
 
+# Where docs/cluster.md installs PostgreSQL and Temporal.
+cluster bench-all: export PATH := $(CURDIR)/.programs/cluster/bin:$(PATH)
+
 cluster: .venv/has-dev
-	$(BIN)/python examples/cluster/up.py
+	$(BIN)/python examples/cluster/up.py $(ARGS)
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .
@@ -28,6 +31,8 @@ bench-all: bench
 	$(BIN)/python benchmarks/sandbox.py
 	$(BIN)/python benchmarks/long_run.py
 	$(BIN)/python benchmarks/gate.py
+	$(BIN)/python benchmarks/takeover.py
+	$(BIN)/python benchmarks/sizing.py
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Stoic needs Python 3.11 or newer: make PYTHON=python3.11")'

@@ -15,31 +15,64 @@ sys.path.insert(0, str(HERE.parents[1]))
 from tests.support.postgres import Postgres  # noqa: E402
 from tests.support.temporal import Temporal  # noqa: E402
 
-
-def stop(process: subprocess.Popen) -> None:
-    process.terminate()
-    process.wait()
+STOPS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
 
 
-def main() -> None:
+def start(command: list[str], folder: Path, store: str) -> subprocess.Popen:
+    return subprocess.Popen(
+        [sys.executable, "-m", "stoic", *command],
+        cwd=folder,
+        env=os.environ | {"STOIC_STORE": store},
+        start_new_session=True,  # So that Ctrl-C stops it in its turn, before what it depends on.
+        preexec_fn=lambda: signal.pthread_sigmask(signal.SIG_UNBLOCK, STOPS),
+    )
+
+
+def stop(processes: list[subprocess.Popen]) -> None:
+    for process in processes:
+        process.terminate()
+    for process in processes:
+        process.wait()
+
+
+def is_told_to_stop() -> bool:
+    return bool(signal.sigpending() & STOPS)
+
+
+def run_until_stopped() -> int:
+    with ExitStack() as running:
+        print("Starting PostgreSQL and Temporal.", file=sys.stderr)
+        # PostgreSQL's folder goes inside this one, and belongs to another user if this is root.
+        tempfile.tempdir = running.enter_context(tempfile.TemporaryDirectory())
+        os.chmod(tempfile.tempdir, 0o711)
+        store = running.enter_context(Postgres(durable=True)).fresh()
+        folder = Path(tempfile.mkdtemp())
+        running.callback((temporal := Temporal(folder)).stop)
+        config = (HERE / "stoic.toml").read_text()
+        (folder / "stoic.toml").write_text(config.replace("127.0.0.1:7233", temporal.address))
+        print(f"Temporal is at {temporal.address}. Ctrl-C stops all, and drops the data.", file=sys.stderr)
+        processes: list[subprocess.Popen] = []
+        running.callback(stop, processes)
+        for command in (["worker"], ["worker"], ["serve", *sys.argv[1:]]):
+            processes.append(start(command, folder, store))
+        while not is_told_to_stop():
+            with suppress(subprocess.TimeoutExpired):
+                return processes[-1].wait(0.2)
+    return 0
+
+
+def main() -> int:
     if missing := [name for name in ("initdb", "temporal") if not shutil.which(name)]:
         sys.exit(f"{' and '.join(missing)} must be on PATH. See docs/cluster.md.")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), ExitStack() as running:
-        folder = Path(running.enter_context(tempfile.TemporaryDirectory()))
-        environment = os.environ | {"STOIC_STORE": running.enter_context(Postgres(durable=True)).fresh()}
-        running.callback((temporal := Temporal(folder)).stop)
-        (folder / "stoic.toml").write_text(
-            (HERE / "stoic.toml").read_text().replace("127.0.0.1:7233", temporal.address)
-        )
-        for command in (["worker"], ["worker"], ["serve", *sys.argv[1:]]):
-            # In sessions of their own, so that Ctrl-C stops them in order, before what they depend on.
-            stoic = [sys.executable, "-m", "stoic", *command]
-            running.callback(
-                stop, last := subprocess.Popen(stoic, cwd=folder, env=environment, start_new_session=True)
-            )
-        last.wait()
+    # Signals wait until they are asked for, so that none cuts a start or a stop in half.
+    signal.pthread_sigmask(signal.SIG_BLOCK, STOPS)
+    try:
+        return run_until_stopped()
+    except AssertionError:
+        if is_told_to_stop():  # Ctrl-C also reaches initdb, which then fails.
+            return 0
+        raise
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())
