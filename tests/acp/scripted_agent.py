@@ -58,7 +58,8 @@ class ScriptedAgent:
         session["work"] = work = asyncio.create_task(self.take_steps(session_id, session["turns"].pop(0)))
         await asyncio.wait([work])
         stop = "cancelled" if work.cancelled() else work.result()
-        usage = schema.Usage(total_tokens=17, input_tokens=10, output_tokens=2, cached_read_tokens=5)
+        counts = {"total_tokens": 17, "input_tokens": 10, "output_tokens": 2, "cached_read_tokens": 5}
+        usage = schema.Usage(**counts | self.settings.get("usage", {}))
         return schema.PromptResponse(stop_reason=stop, usage=usage)
 
     async def take_steps(self, key, steps):
@@ -84,6 +85,13 @@ class ScriptedAgent:
         )
         self.note("answer", chosen := getattr(answer.outcome, "option_id", "cancelled").removeprefix("id-"))
         return chosen.startswith("allow")
+
+    async def do_withdraw(self, key, call):
+        """Ask, and take the request back once the file "asked" exists."""
+        asking = asyncio.create_task(self.do_ask(key, call))
+        while not (self.folder / "asked").exists():
+            await asyncio.sleep(0.01)
+        asking.cancel()
 
     async def do_call(self, key, name, arguments):
         if not await self.do_ask(key, {"title": f"mcp__SERVER__{name}", "kind": "other"}):

@@ -73,7 +73,7 @@ async def test_a_program_that_exits_at_once_is_quoted():
 @pytest.mark.parametrize("preset", ["claude-code", "codex", "gemini"])
 async def test_a_missing_program_says_how_to_install_it(preset, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(ProviderError, match=r"there is no program .* npm install -g @"):
+    with pytest.raises(ProviderError, match=r"There is no program .* npm install -g @"):
         await Agent(f"acp:{preset}").run("Go")
 
 

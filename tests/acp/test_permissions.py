@@ -1,5 +1,7 @@
 """A denied call never runs, by any route. Each route is also shown to run the call when it is allowed."""
 
+import asyncio
+
 import pytest
 
 from stoic.governance import Governance, Permissions
@@ -101,6 +103,19 @@ async def test_on_suspend_can_allow_a_call_but_not_change_it(agent_on, script, c
 
     await (await agent_on([shell("rm x"), say("Done.")], on_suspend=on_suspend)).run("Go")
     assert (asked, script.noted("answer")) == ([("shell", "rm x")], [expected])
+
+
+async def test_nobody_is_kept_on_a_request_that_the_agent_has_withdrawn(agent_on, script):
+    async def on_suspend(pending):
+        if pending.arguments["command"] == "rm x":
+            (script.folder / "asked").touch()
+            await asyncio.Event().wait()
+        return True
+
+    steps = [["withdraw", shell("rm x")[1]], shell("ls"), say("Done.")]
+    agent = await agent_on(steps, on_suspend=on_suspend)
+    assert (await asyncio.wait_for(agent.run("Go"), 20)).text == "Done."
+    assert script.noted("answer") == [ALLOWED]
 
 
 OURS = "mcp__SERVER__add"

@@ -47,6 +47,22 @@ async def test_a_run_streams_and_logs_what_the_agent_does(agent_on, script):
     assert (report.kind, report.data["title"]) == ("tool_call", "Read [redacted]")
 
 
+async def test_the_agents_messages_are_kept_apart(agent_on):
+    chunk = {"sessionUpdate": "agent_message_chunk"}
+    steps = [
+        ["report", chunk | {"messageId": key, "content": {"type": "text", "text": text}}]
+        for key, text in [("a", "Look"), (None, "ing"), ("a", "."), ("b", "Done.")]
+    ]
+    assert (await (await agent_on(steps)).run("Go")).text == "Looking.\n\nDone."
+
+
+@pytest.mark.parametrize("total, expected", [(30, (10, 20)), (35, (15, 20)), (38, (10, 28)), (43, (15, 28))])
+async def test_the_total_shows_whether_cached_and_thought_tokens_are_extra(agent_on, total, expected):
+    counts = {"total_tokens": total, "output_tokens": 20, "thought_tokens": 8}
+    usage = (await (await agent_on([say("Hi.")], settings={"usage": counts})).run("Go")).usage
+    assert (usage.input_tokens, usage.output_tokens) == expected
+
+
 async def test_prose_is_sent_back_in_the_same_session(agent_on, script):
     agent = await agent_on([say("Seven.")], [result(7)])
     assert await agent.think(int).text("Pick a number.") == 7

@@ -4,6 +4,8 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from stoic.tools.mcp.launching import HOW_TO_INSTALL
+
 # What any program needs in order to run and to reach its own service.
 _COMMON = (
     *("HOME", "LANG", "LC_ALL", "LOGNAME", "PATH", "SHELL", "TERM", "TMPDIR", "USER"),
@@ -18,7 +20,7 @@ class Preset:
     command: tuple[str, ...] = ()
     variables: tuple[str, ...] = ()
     """The starts of the names of those that it inherits, beside the common ones."""
-    install: str = "Install it, or give its path, apart from any arguments."
+    install: str = HOW_TO_INSTALL
     login: str = "Log in with its own command line, or give its key in env=."
 
     def environment(self, given: Mapping[str, str]) -> dict[str, str]:

@@ -1,32 +1,24 @@
 """An agent that Stoic starts. It runs under MCP's keeper and on MCP's loop, for the reasons given there."""
 
 import asyncio
-import logging
-import os
-import shutil
-import sys
 import threading
 from asyncio.subprocess import SubprocessStreamProtocol
-from collections import deque
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
 
 from stoic.acp.link import CANCELLED, Link
 from stoic.acp.presets import Preset
-from stoic.kernel.errors import ErrorKind, ProviderError
-from stoic.kernel.secrets import redact
+from stoic.kernel.errors import ErrorKind, ProviderError, StoicError
 from stoic.kernel.wording import describe
-from stoic.tools.mcp import keeper
 from stoic.tools.mcp.home import home
+from stoic.tools.mcp.launching import LastWords, kept_command
 from stoic.tools.mcp.targets import Program, protect_if_secret
 
-_KEEPER = [sys.executable, "-I", "-S", keeper.__file__] if os.name == "posix" else []
 _SECONDS_TO_CLOSE = 3
 _LONGEST_LINE = 65_536
-
-_logger = logging.getLogger("stoic.acp")
 
 
 class _Pipes(SubprocessStreamProtocol):
@@ -52,7 +44,7 @@ class Process(Link):
         self._users, self._places_left = 1, most_users - 1
         self._lock = threading.RLock()  # The collector may retire it from inside a locked stretch.
         self._stop = asyncio.Event()
-        self._last_words: deque[str] = deque(maxlen=8)
+        self._last_words = LastWords(name, "stoic.acp")
         self._started: Future[ProviderError | None] = Future()
         self._life = asyncio.run_coroutine_threadsafe(self._live(), self.loop)
 
@@ -97,9 +89,7 @@ class Process(Link):
             await asyncio.shield(asyncio.wrap_future(self._life))
 
     def error(self, problem: str, kind: ErrorKind) -> ProviderError:
-        if kind == "connection" and (words := "".join(tuple(self._last_words)).strip()):
-            problem += f" Its last output:\n{redact(words)[-1500:]}"
-        return super().error(problem, kind)
+        return super().error(self._last_words.after(problem) if kind == "connection" else problem, kind)
 
     async def _lost(self) -> ProviderError:
         self._stop.set()
@@ -137,13 +127,12 @@ class Process(Link):
         env = self._preset.environment(self._program.env)
         for name, value in env.items():
             protect_if_secret(name, value)
+        try:
+            command = kept_command(replace(self._program, env=env), self._preset.install)
+        except StoicError as error:
+            raise self.error(f"cannot start. {error}", "not_found") from None
         transport, pipes = await self.loop.subprocess_exec(
-            lambda: _Pipes(self._stop),
-            *_KEEPER,
-            *self._command(env),
-            env=env,
-            cwd=self._program.cwd,
-            start_new_session=True,
+            lambda: _Pipes(self._stop), *command, env=env, cwd=self._program.cwd, start_new_session=True
         )
         assert pipes.stdin and pipes.stderr
         no_client: Any = object()
@@ -164,17 +153,6 @@ class Process(Link):
             draining.cancel()
             transport.close()
             await connection.close()
-
-    def _command(self, env: dict[str, str]) -> list[str]:
-        program, name = self._program, os.path.expanduser(self._program.command[0])
-        if not program.cwd.is_dir():
-            raise self.error(f"cannot start, as its folder {program.cwd} does not exist.", "not_found")
-        path = str(program.cwd / name) if os.path.dirname(name) else name
-        if not (found := shutil.which(path, path=env.get("PATH"))):
-            raise self.error(
-                f"cannot start, as there is no program {name!r}. {self._preset.install}", "not_found"
-            )
-        return [found, *program.command[1:]]
 
     async def _greet(self) -> None:
         from acp import PROTOCOL_VERSION
@@ -198,6 +176,4 @@ class Process(Link):
     async def _drain(self, errors: asyncio.StreamReader) -> None:
         while not errors.at_eof():
             with suppress(ValueError):  # A line that is too long is dropped.
-                line = (await errors.readline()).decode(errors="replace")
-                self._last_words.append(line)
-                _logger.debug("%s: %s", self.name, redact(line.rstrip()))
+                self._last_words.add((await errors.readline()).decode(errors="replace"))

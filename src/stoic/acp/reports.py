@@ -21,6 +21,7 @@ class Reports:
         self._text: list[str] = []
         self._thinking: list[str] = []
         self._gap = ""
+        self._message_id: object = None
         self._calls: dict[str, Json] = {}
 
     @property
@@ -34,6 +35,10 @@ class Reports:
     def take(self, update: Any) -> None:
         match update:
             case {"sessionUpdate": "agent_message_chunk", "content": {"type": "text", "text": str(text)}}:
+                key = update.get("messageId") or self._message_id
+                if self._message_id not in (None, key):
+                    self._gap = "\n\n"
+                self._message_id = key
                 self._text.append(self._gap + encodable(text))
                 self._gap = ""
                 self._emit(TextDelta(self._text[-1]))
@@ -89,7 +94,9 @@ def usage_of(told: Any, usd: float | None) -> Usage | None:
     if told is None:
         return None if usd is None else Usage(usd=usd)
     read, written = told.cached_read_tokens or 0, told.cached_write_tokens or 0
-    # Agents differ on whether their input counts what was cached. Their total shows which.
-    is_apart = told.total_tokens >= told.input_tokens + told.output_tokens + read + written
-    input_tokens = told.input_tokens + (read + written) * is_apart
-    return Usage(input_tokens, told.output_tokens, read, written, told.thought_tokens or 0, usd)
+    cached, thought = read + written, told.thought_tokens or 0
+    # Agents differ on whether input counts what was cached, and output what was thought. The total shows.
+    extra = told.total_tokens - told.input_tokens - told.output_tokens
+    extra_thought = thought if extra != cached and extra in (thought, thought + cached) else 0
+    input_tokens = told.input_tokens + (cached if extra - extra_thought >= cached else 0)
+    return Usage(input_tokens, told.output_tokens + extra_thought, read, written, thought, usd)

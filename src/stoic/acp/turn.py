@@ -88,13 +88,17 @@ class Turn:
         return answer(options, is_granted=bool(result and tool.has_run and not result.is_error))
 
     async def call(self, tool: Tool, arguments: Json) -> Message | None:
-        """None if the turn was over first. A caller who hangs up does not end the call."""
+        """None if the turn was over first. A caller who hangs up does not end a lent tool's call."""
         if not self._is_open or self._is_answered or self._must_stop:
             return None
         self._calls.add(task := asyncio.create_task(self._relay(tool, arguments)))
         task.add_done_callback(self._on_called)
         self._news.set()  # The wait for a call does not count as silence.
-        await asyncio.wait([task])
+        try:
+            await asyncio.wait([task])
+        finally:
+            if isinstance(tool, StandIn):
+                task.cancel()  # The agent may have withdrawn its request.
         return None if task.cancelled() or task.exception() else task.result()
 
     async def _relay(self, tool: Tool, arguments: Json) -> Message:

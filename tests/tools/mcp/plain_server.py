@@ -8,6 +8,8 @@ import sys
 import time
 from pathlib import Path
 
+UNCACHED = {"resultType": "complete", "ttlMs": 0, "cacheScope": "private"}
+
 options = json.loads(sys.argv[1])
 tools = [
     {"name": each, "inputSchema": {"type": "object"}} if isinstance(each, str) else each
@@ -61,6 +63,11 @@ for line in sys.stdin:
                 "capabilities": {"tools": {"listChanged": True}},
                 "serverInfo": {"name": "plain", "version": "1"},
             }
+        case "server/discover" if options.get("newest"):
+            result = {"supportedVersions": ["2026-07-28"], "capabilities": {"tools": {}}, **UNCACHED}
+        case "tools/list" if options.get("empty_cursor"):
+            page = {"tools": tools[1:]} if "cursor" in params else {"tools": tools[:1], "nextCursor": ""}
+            result = page | UNCACHED
         case "tools/list":
             start = int(params.get("cursor", 0))
             more = {"nextCursor": str(start + 7)} if start + 7 < len(tools) or options.get("endless") else {}

@@ -7,6 +7,8 @@ from pathlib import Path
 import uvicorn
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Context
+from mcp.shared.exceptions import MCPError
+from mcp.types import MISSING_REQUIRED_CLIENT_CAPABILITY
 from starlette.responses import Response
 
 server = MCPServer("calc")
@@ -19,6 +21,8 @@ def add(x: int, y: int) -> int:
 
 @server.tool()
 def big(size: int) -> str:
+    if size < 0:
+        raise MCPError(MISSING_REQUIRED_CLIENT_CAPABILITY, "This needs elicitation.")
     return "x" * size
 
 

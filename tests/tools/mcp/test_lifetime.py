@@ -94,6 +94,12 @@ async def test_an_endless_list_is_refused(plain):
             await server.tools()
 
 
+@pytest.mark.parametrize("newest, expected", [(True, ["a", "b"]), (False, ["a"])])
+async def test_an_empty_cursor_ends_a_list_only_on_the_older_protocols(plain, newest, expected):
+    async with MCP(plain("a", "b", empty_cursor=True, newest=newest).command) as server:
+        assert await names(server) == expected
+
+
 async def test_a_program_that_insists_on_the_old_handshake_works(plain):
     async with MCP(plain("t", strict=True).command) as server:
         assert await names(server) == ["t"]

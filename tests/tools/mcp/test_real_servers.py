@@ -91,6 +91,12 @@ async def test_fault_19_big_results_and_list_changes_work_on_the_newest_protocol
         assert (await use(server, "grown")).text == "new"
 
 
+async def test_an_error_under_an_http_status_keeps_its_reason(calculator):
+    async with MCP(calculator.url, headers=TOKEN) as server:
+        message = await use(server, "big", size=-1)
+    assert message.is_error and "HTTP 400. This needs elicitation." in message.text
+
+
 async def test_a_wrong_token_is_reported_and_not_shown(calculator):
     with pytest.raises(StoicError, match=r"HTTP 401\. Check the credentials") as caught:
         await MCP(calculator.url, headers={"Authorization": "Bearer the-wrong-token"}).tools()

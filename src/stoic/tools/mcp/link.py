@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from contextvars import Context
@@ -20,6 +19,7 @@ from stoic.kernel.wording import describe, shorten
 from stoic.tools.mcp import transports
 from stoic.tools.mcp.failures import Lost, NotSent, Refused, Unreachable
 from stoic.tools.mcp.home import home
+from stoic.tools.mcp.launching import LastWords
 from stoic.tools.mcp.lists import mend_schemas
 from stoic.tools.mcp.targets import Address, Program
 
@@ -40,7 +40,7 @@ class Link:
         self._target, self._connect_timeout = target, connect_timeout
         self._client: Client | None = None
         self._problem = "It was closed."
-        self._last_words: deque[str] = deque(maxlen=8)
+        self._last_words = LastWords(target.name or "mcp", "stoic.mcp")
         self._settled, self._stop = asyncio.Event(), asyncio.Event()
         self._users, self._is_retired = 0, False
         self._answers_pings = isinstance(target, Program)
@@ -97,7 +97,7 @@ class Link:
         try:
             return await work(client)
         except MCPError as error:
-            why = transports.refusal(responses) or self._explain(error)
+            why = transports.with_status(self._explain(error), responses)
             if transports.is_session_unknown(responses) or transports.was_never_sent(error, responses):
                 self._is_retired = True
                 raise NotSent(why) from None
@@ -128,11 +128,10 @@ class Link:
                     self._last_words.clear()
                     await self._hold("legacy")
         except Exception as error:
-            self._problem = transports.refusal(responses) or self._explain(error)
+            self._problem = transports.with_status(self._explain(error), responses)
         finally:
             watch.cancel()
-            if words := "".join(self._last_words).strip():
-                self._problem += f" Its last output:\n{redact(words)[-1500:]}"
+            self._problem = self._last_words.after(self._problem)
             self._stop.set()
             self._settled.set()
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from mcp import Client, types
 from mcp.shared.exceptions import ConnectionClosedError, MCPError
+from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 
 from stoic.tools.mcp.failures import Refused
 
@@ -13,7 +14,7 @@ _MOST_PAGES = 1000
 
 async def tools_of(client: Client) -> list[types.Tool]:
     try:
-        return [tool for page in await _pages(client.list_tools) for tool in page.tools]
+        return [tool for page in await _pages(client, client.list_tools) for tool in page.tools]
     except MCPError as error:
         # Asked all the same, because some servers have tools and do not declare it.
         if client.server_capabilities.tools is None and error.code == types.METHOD_NOT_FOUND:
@@ -45,7 +46,7 @@ async def has_resources(client: Client) -> bool:
     if client.server_capabilities.resources is None:
         return False
     listed = await _first_page(client.list_resources)
-    if listed and (listed.resources or listed.next_cursor):
+    if listed and (listed.resources or _has_more(client, listed)):
         return True
     templates = await _first_page(client.list_resource_templates)
     return bool(templates and templates.resource_templates)
@@ -58,7 +59,7 @@ async def resources_of(client: Client) -> str:
         (client.list_resource_templates, "resource_templates"),
     ]:
         try:
-            pages = await _pages(fetch)
+            pages = await _pages(client, fetch)
         except MCPError as error:
             if error.code != types.METHOD_NOT_FOUND:
                 raise
@@ -78,10 +79,17 @@ async def _first_page(fetch: Callable[[], Awaitable[Any]]) -> Any:
         return None  # Its tools may work all the same.
 
 
-async def _pages(fetch: Callable[..., Awaitable[Any]]) -> list[Any]:
+async def _pages(client: Client, fetch: Callable[..., Awaitable[Any]]) -> list[Any]:
     pages = [await fetch()]
-    while cursor := pages[-1].next_cursor:
+    while _has_more(client, pages[-1]):
         if len(pages) == _MOST_PAGES:
             raise Refused(f"Its list goes on for more than {_MOST_PAGES:,} pages.")
-        pages.append(await fetch(cursor=cursor))
+        pages.append(await fetch(cursor=pages[-1].next_cursor))
     return pages
+
+
+def _has_more(client: Client, page: types.PaginatedResult) -> bool:
+    """An empty cursor is a valid one from protocol 2026-07-28 on. Older servers end a list with it."""
+    if page.next_cursor == "":
+        return client.protocol_version in MODERN_PROTOCOL_VERSIONS
+    return page.next_cursor is not None

@@ -1,16 +1,11 @@
 """Opens the SDK's transports, with what they lack: a keeper, the server's last words, and HTTP's verdict."""
 
 import asyncio
-import logging
 import os
-import shutil
-import sys
 import threading
-from collections import deque
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from contextvars import ContextVar
-from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -18,31 +13,18 @@ import httpx2
 from mcp.client.stdio import StdioServerParameters, stdio_client
 from mcp.client.streamable_http import MCP_SESSION_ID, streamable_http_client
 
-from stoic.kernel.errors import StoicError
-from stoic.kernel.secrets import redact
+from stoic.tools.mcp.launching import LastWords, kept_command
 from stoic.tools.mcp.targets import Address, Program
 
-_KEEPER = [sys.executable, "-I", "-S", str(Path(__file__).with_name("keeper.py"))]
 _LARGEST_EVENT = 256 * 2**20
-
-_logger = logging.getLogger("stoic.mcp")
 
 answers: ContextVar[list[httpx2.Response]] = ContextVar("answers")
 """The responses to this task's POSTs. The SDK's errors do not give their status."""
 
 
 @asynccontextmanager
-async def stdio(program: Program, last_words: deque[str], on_exit: Callable[[], None]) -> AsyncIterator[Any]:
-    if not program.cwd.is_dir():
-        raise StoicError(f"Its folder {program.cwd} does not exist.")
-    name = os.path.expanduser(program.command[0])
-    path = str(program.cwd / name) if os.path.dirname(name) else name
-    if not (found := shutil.which(path, path=program.env.get("PATH"))):
-        raise StoicError(
-            f"There is no program {name!r}. Install it, or give its path, apart from any arguments."
-        )
-    # On Windows the SDK puts the server in a job object, which does the keeper's work.
-    words = [*(_KEEPER if os.name == "posix" else []), found, *program.command[1:]]
+async def stdio(program: Program, last_words: LastWords, on_exit: Callable[[], None]) -> AsyncIterator[Any]:
+    words = kept_command(program)
     parameters = StdioServerParameters(command=words[0], args=words[1:], env=program.env, cwd=program.cwd)
     loop, (reading, writing) = asyncio.get_running_loop(), os.pipe()
     drained = asyncio.Event()
@@ -50,8 +32,7 @@ async def stdio(program: Program, last_words: deque[str], on_exit: Callable[[], 
     def drain() -> None:
         with open(reading, encoding="utf-8", errors="replace") as errors:
             while line := errors.readline(65_536):
-                last_words.append(line)
-                _logger.debug("%s: %s", Path(name).name, redact(line.rstrip()))
+                last_words.add(line)
         loop.call_soon_threadsafe(drained.set)
         if os.name == "posix":  # The keeper holds the pipe for as long as the server lives.
             loop.call_soon_threadsafe(on_exit)
@@ -103,9 +84,10 @@ def was_never_sent(error: BaseException, responses: list[httpx2.Response]) -> bo
     return not responses and isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout)
 
 
-def refusal(responses: list[httpx2.Response]) -> str:
+def with_status(said: str, responses: list[httpx2.Response]) -> str:
+    """`said` is the SDK's error, which it makes up if a refusal holds none in JSON."""
     if not responses or responses[-1].is_success:
-        return ""
+        return said
     status = responses[-1].status_code
     fix = {
         401: " Check the credentials in its headers.",
@@ -113,4 +95,5 @@ def refusal(responses: list[httpx2.Response]) -> str:
         404: " Check the URL's path, which often ends in /mcp.",
         405: " Check that the URL is for streamable HTTP, not the older SSE transport.",
     }
-    return f"It answered HTTP {status}.{fix.get(status, '')}"
+    is_json = responses[-1].headers.get("content-type", "").startswith("application/json")
+    return f"It answered HTTP {status}.{f' {said}' if is_json else ''}{fix.get(status, '')}"
