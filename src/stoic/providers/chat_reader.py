@@ -62,7 +62,7 @@ class ChatReader(Reader):
         is_whole = "delta" not in choice
         delta = choice.get("message" if is_whole else "delta") or {}
         content = delta.get("content")
-        if len(delta) > 1 or content is None:
+        if len(delta) > 1 or (delta and content is None):
             self._take_extras(delta, is_whole)
         if content:
             if not isinstance(content, str):
@@ -159,10 +159,8 @@ class ChatReader(Reader):
 
 def _uncounted(counts: Json) -> int:
     """Gemini shows its thinking only in the total."""
-    total, prompt, completion = (
-        counts.get(f"{part}_tokens") or 0 for part in ("total", "prompt", "completion")
-    )
-    return max(0, total - prompt - completion)
+    counted = (counts.get("prompt_tokens") or 0) + (counts.get("completion_tokens") or 0)
+    return max(0, (counts.get("total_tokens") or 0) - counted)
 
 
 def _usage(counts: Json) -> Usage:

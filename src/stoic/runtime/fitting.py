@@ -46,10 +46,10 @@ class Fitter:
     @property
     def budget(self) -> int:
         """The tokens that a request may have."""
-        settings = self._settings()
+        window, settings = self.window, self._settings()
         asked = next((settings[key] for key in _OUTPUT_LIMITS if isinstance(settings.get(key), int)), 0)
-        for_the_answer = max(min(self.window // 8, _MOST_FOR_AN_ANSWER), min(asked, self.window // 2))
-        return min(self.window - for_the_answer, self._ceiling or self.window)
+        for_the_answer = max(min(window // 8, _MOST_FOR_AN_ANSWER), min(asked, window // 2))
+        return min(window - for_the_answer, self._ceiling or window)
 
     def size_for_a_result(self) -> int:
         """The results of one turn share a third of the window, and none takes more than a quarter."""
@@ -81,7 +81,8 @@ class Fitter:
     async def fit(self) -> bool:
         """Say whether it compacted."""
         state, most = self._state, self._state.run.started.most_messages
-        await self._learn_window(is_needed=state.tokens > self.budget)
+        if not self._window:
+            await self._learn_window(is_needed=state.tokens > self.budget)
         if state.tokens > self.budget:
             if self._ceiling is None:
                 check_fixed_slots(state, self.budget, self.window)

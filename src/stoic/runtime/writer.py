@@ -54,6 +54,7 @@ class Writer:
         self._unwritten: list[tuple[ev.Event, bytes]] = []
         self._info_changed = False
         self._writing: asyncio.Task[None] | None = None
+        self._written = asyncio.Event()
         self._failure: Exception | None = None
 
     @classmethod
@@ -103,14 +104,17 @@ class Writer:
 
     def flush_soon(self) -> None:
         if self._unwritten and self._writing is None:
+            self._written.clear()
             self._writing = asyncio.create_task(self._write())
 
     async def flush(self) -> None:
         """Wait until all that was recorded is durable. After one failure, every flush fails."""
         self.flush_soon()
-        if self._writing:
-            # Shielded, or a cancelled run would not know which of its events are stored.
-            await asyncio.shield(self._writing)
+        if writing := self._writing:
+            # A cancelled run must not cancel the write, or it would not know which of its events are stored.
+            if not writing.done():
+                await self._written.wait()
+            writing.result()
         if self._failure:
             raise self._failure
 
@@ -124,6 +128,8 @@ class Writer:
             self._writing = None
         except Exception as error:
             self._failure = error  # If it were raised with no one left waiting, asyncio would log it.
+        finally:
+            self._written.set()
 
     def _new_info(self) -> SessionInfo | None:
         if not self._info_changed:
