@@ -9,28 +9,7 @@ from stoic.governance.subject import Subject
 from stoic.kernel.errors import UsageError
 from tests.fuzz.cases import cases, mutated, soup
 
-GLOB = [
-    "a",
-    "b",
-    "*",
-    "*",
-    "?",
-    "[",
-    "]",
-    "[!",
-    "[b-a]",
-    "-",
-    "^",
-    "\\",
-    "(",
-    ")",
-    "|",
-    "&&",
-    "'",
-    " ",
-    "/",
-    "é",
-]
+GLOB = [*"ab**?[]-^\\()|' /é", "[!", "[b-a]", "&&"]
 SYNTAX = [*GLOB, "act", "act(", "text=", "=", "\n", ".", "\0", "\ud800"]
 WORDS = {
     "text": ["a", "b", "ab", " ", "\n", "(", "é"],

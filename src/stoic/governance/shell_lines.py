@@ -11,6 +11,7 @@ _PLAIN = re.compile(r"[^ \t\n;&|()<>'\"\\$`]+")
 _QUOTED_PLAIN = re.compile(r'[^"\\$`]+')
 _VARIABLE = re.compile(r"\$(\w+|[@*#?$!-]|\{\w+\})", re.ASCII)
 _EXPANDS = re.compile(r"[*?\[{]")
+_LONE_BRACKET = re.compile(r"(\[|\{\}?)(?![^ \t\n;&|()<>])")
 # After these the command itself begins.
 _KEYWORDS = {"if", "then", "elif", "else", "fi", "while", "until", "do", "done", "!", "{", "}"}
 _BEYOND_READING = {"case", "function", "coproc", "select", "alias"}
@@ -135,10 +136,11 @@ class _Reader:
         word = Word()
         while self.at < len(self.line) and self.line[self.at] not in " \t\n;&|()<>":
             if plain := _PLAIN.match(self.line, self.at):
-                pattern = _EXPANDS.search(plain[0]) if plain[0] not in ("[", "{}", "{") or word.text else None
+                is_bracket = not word.text and _LONE_BRACKET.match(self.line, self.at)
+                pattern = None if is_bracket else _EXPANDS.search(plain[0])
                 cut = pattern.start() if pattern else len(plain[0])
                 word.text, self.at = word.text + plain[0][:cut], plain.end()
-                if pattern or (plain[0] == "{" and self.line[self.at : self.at + 1].strip()):
+                if pattern:
                     word.add_expansion(plain[0][cut:])
             elif self.line[self.at] == "'":
                 word.text, word.is_quoted = word.text + self._until("'"), True
