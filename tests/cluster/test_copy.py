@@ -97,8 +97,9 @@ def test_the_copy_knows_every_feature():
 
 async def test_a_source_that_is_open_is_refused(path, url):
     async with open_store(path) as store:
-        await store.sessions()
+        epoch = await store.acquire("held")  # An idle store would let go of its file.
         done = stoic("copy", path, url, cwd=path.parent)
+        await store.release("held", epoch)
     assert done.returncode and "is in use" in done.stderr
 
 

@@ -11,9 +11,11 @@ import pytest
 
 from stoic import open_store
 from stoic.cluster.connecting import connect
+from stoic.cluster.dispatch import TemporalDispatch
 from stoic.kernel.errors import StoicError, UsageError
 from stoic.runtime.writer import read_state
 from stoic.service.config import load_config
+from stoic.service.dispatch import Job
 from tests.support.cluster import Cluster, stepping
 from tests.support.model_server import ModelServer
 from tests.support.needs import program
@@ -69,18 +71,17 @@ async def test_a_call_that_outlasts_the_drain_is_cut_off_and_not_repeated(tempor
     assert "Traceback" not in "".join(log.read_text() for log in tmp_path.glob("*.log"))
 
 
-async def test_names_of_any_length_fit_a_workflows_id(temporal, tmp_path):
-    (tmp_path / "g.py").write_text("")
-    name = "🙂" * 200
-    guest = f'[[agents]]\nname = "{name}"\nguest = "g.py"'
-    with ModelServer() as model, Cluster(tmp_path, tmp_path / "s.db", temporal, model, guest) as cluster:
-        async with cluster.server() as api:
-            await api(f"POST /agents/{name}/runs", {"session": name})
+async def test_the_longest_names_fit_a_workflows_id(temporal, tmp_path):
+    config = configured(tmp_path, f'address = "{temporal.address}"')
+    dispatch = TemporalDispatch(config, None, is_worker=False)
+    await dispatch.start()
+    for last in "aab":
+        await dispatch.submit(Job("guest", "🙂" * 200, "🙂" * 199 + last))
 
-            async def is_listed():
-                return "/guest/" in temporal.command("workflow", "list").stdout
+    async def both_are_listed():
+        return temporal.command("workflow", "list").stdout.count("stoic/guest/") == 2
 
-            assert await eventually(is_listed)
+    assert await eventually(both_are_listed)
 
 
 async def test_tls_checks_the_server_and_presents_the_clients_certificate(temporal, tmp_path):
