@@ -105,7 +105,8 @@ async def measure(folder: Path, url: str, temporal: CountingTemporal) -> None:
             meter = Meter(cluster, url, temporal)
             await asyncio.sleep(5)
             idle = await meter.during(asyncio.sleep(IDLE_SECONDS))
-            idle = {name: value / idle["Seconds"] for name, value in idle.items()}
+            # Only CPU is spent steadily. What is written meanwhile is a stray vacuum.
+            idle = {name: value / idle["Seconds"] if "CPU" in name else 0 for name, value in idle.items()}
 
             async def a_session(turns: int, pause: float, count: int, at_once: int) -> Costs:
                 model.then = stepping(turns - 1, pause)
@@ -118,7 +119,8 @@ async def measure(folder: Path, url: str, temporal: CountingTemporal) -> None:
     print(f"{'':24}{'a session':>12}{'a turn':>12}{'a second':>12}{'idle, a second':>16}")
     for name in list(idle)[1:]:
         turn, second = (long[name] - short[name]) / MORE_TURNS, (slow[name] - short[name]) / PAUSE_SECONDS
-        print(f"{name:24}{short[name] - 2 * turn:12.2f}{turn:12.2f}{second:12.2f}{idle[name]:16.2f}")
+        resting = f"{idle[name]:.2f}" if "CPU" in name else ""
+        print(f"{name:24}{short[name] - 2 * turn:12.2f}{turn:12.2f}{second:12.2f}{resting:>16}")
 
 
 if __name__ == "__main__":
