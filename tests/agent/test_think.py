@@ -208,3 +208,22 @@ async def test_the_local_model_gives_valid_values():
         )
     print(f"{valid} of {len(QUESTIONS)} valid")
     assert valid >= 19
+
+
+async def test_a_think_can_be_a_task_and_warns_if_it_is_forgotten():
+    agent = scripted(then=call("return_result", result=7))
+    async with asyncio.TaskGroup() as group:
+        task = group.create_task(agent.think(int).text("How many?"))
+    assert task.result() == 7
+    with pytest.warns(RuntimeWarning, match="never awaited"):
+        agent.think(int).text("How many?")
+    with pytest.raises(UsageError, match=r"\.text"):
+        agent.think("How many?")
+
+
+async def test_each_rerun_of_a_failed_job_gets_all_its_tries_and_says_why():
+    agent = scripted(then=call("return_result", result="many"))
+    for runs in (1, 2, 3):
+        with pytest.raises(OutputError, match="integer"):
+            await agent.think(int, job="count").text("How many?")
+        assert len(agent.model.requests) == 3 * runs

@@ -29,3 +29,10 @@ def test_the_doctor_names_each_fault(tmp_path, monkeypatch):
         faults, ["not a database", "DEEPSEEK_API_KEY", "no-such-program", "absent.py"], strict=True
     ):
         assert word in fault
+
+
+def test_the_doctor_warns_of_a_rule_that_names_no_tool(tmp_path):
+    (tmp_path / "stoic.toml").write_text(
+        '[[agents]]\nmodel = "local"\ntools = ["shell"]\ngovernance.ask = ["bash", "shell(git *)"]'
+    )
+    assert "none of its tools: bash\n" in stoic("doctor", cwd=tmp_path).stdout

@@ -155,3 +155,23 @@ async def test_a_path_is_resolved_before_it_is_matched(tmp_path, path, verdict):
 def test_a_mistyped_rule_fails_at_once(rules, message):
     with pytest.raises(UsageError, match=message):
         scripted(tools=[pay, add], governance=Governance(**rules))
+
+
+async def test_a_call_that_a_new_goal_declines_is_in_the_audit():
+    agent = scripted(call("add", x=1, y=2), "Fine.", tools=[add], governance=Governance(ask=["add"]))
+    for goal in ("Add.", "Any news?"):
+        await agent.run(goal, session="s")
+    assert [(row.verdict, row.by) for row in await audit_of(agent.store, "s")][1:] == [("deny", "Stoic")]
+
+
+@pytest.mark.parametrize(
+    ("line", "is_denied"), [("git push", True), ("git push origin", True), ("git pull", False)]
+)
+async def test_a_deny_rule_may_end_as_claude_code_writes_it(line, is_denied):
+    def shell(command: str):
+        return "Ran."
+
+    agent = scripted(
+        call("shell", command=line), "Done.", tools=[shell], governance=Governance(deny=["shell(git push:*)"])
+    )
+    assert (results(await agent.run("Go")) != ["Ran."]) == is_denied

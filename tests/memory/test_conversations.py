@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from stoic import Agent, Blocked, ContextNeeds, Limits, Quota, TextDelta, open_store
+from stoic import Agent, Blocked, ContextNeeds, Limits, Quota, TextDelta, ToolContext, open_store
 from stoic.governance import Governance
 from stoic.memory import Journal
 from stoic.providers import OpenAI
@@ -255,3 +255,12 @@ asyncio.run(agent.conversation("ada", "slack").complete("My favourite colour is 
     for sender in ("ada", "bob"):
         result = await agent.conversation(sender, "mail").complete("What is my favourite colour?")
         assert ("chartreuse" in result.messages[0].text) == (sender == "ada")
+
+
+async def test_a_tool_knows_the_sender():
+    def whose(ctx: ToolContext):
+        return str(ctx.sender)
+
+    agent = scripted(*[call("whose"), "Done."] * 2, tools=[whose])
+    assert results(await agent.conversation("ada").complete("Hi")) == ["ada"]
+    assert results(await agent.run("Hi")) == ["None"]

@@ -208,6 +208,7 @@ async def test_a_queued_run_is_not_listed_as_running_and_can_be_interrupted():
         await api("POST /sessions/b/interrupt")
         assert (await api("GET /sessions/b"))["status"] == "user_abort"
         await api("GET /sessions?status=complete", expect=422)
+        assert "'sender'" in (await api("GET /sessions?sendr=a", expect=422))["error"]["message"]
 
 
 async def test_mistaken_schedules_and_bodies_are_explained():

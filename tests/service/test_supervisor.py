@@ -12,11 +12,11 @@ from stoic import UsageError
 from stoic.governance import Governance
 from stoic.service import worker
 from stoic.service.config import load_config
-from stoic.service.dispatch import QueueFull
+from stoic.service.dispatch import Job, QueueFull
 from stoic.service.fleet import Fleet
 from stoic.service.supervisor import Supervisor
 from stoic.storage.schedules import Schedules, new_schedule
-from stoic.testing import call
+from stoic.testing import ScriptedModel, call
 from tests.support.agents import Stall, add, scripted
 from tests.support.cluster import TOOLS, stepping
 from tests.support.command_line import write_config
@@ -200,3 +200,17 @@ async def test_a_queued_guest_survives_a_restart_and_counts_toward_the_queue(tmp
     (tmp_path / "g.py").unlink()
     with pytest.raises(UsageError, match=r"g\.py, does not exist"):
         Fleet.configured(load_config(path))
+
+
+async def test_another_projects_sessions_in_the_default_store_are_left_alone(tmp_path):
+    fleets = []
+    for project in "ab":
+        (path := tmp_path / f"{project}.toml").write_text('[[agents]]\nmodel = "local"')
+        fleets.append(Fleet.configured(load_config(path)))
+        fleets[-1].agents["agent"].model = ScriptedModel(f"From {project}.")
+    ours, theirs = map(Supervisor, fleets)
+    session, _ = await ours.start_run("agent", "Go", {})
+    await theirs.worker.perform(Job("advance", session))
+    assert (await ours.store.info(session)).status == "unfinished"
+    async with ours, theirs:
+        assert (await ours.result(session)).text == "From a."

@@ -1,9 +1,11 @@
 """One typed judgement from a model, in the middle of ordinary Python."""
 
 import asyncio
-from collections.abc import Callable, Generator
+import warnings
+from collections.abc import Callable, Coroutine, Generator
+from functools import cached_property
 from hashlib import sha256
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 from weakref import WeakValueDictionary
 
 from msgspec import json
@@ -34,11 +36,13 @@ class _OwnTools(LocalToolset):
     _overrides = True
 
 
-class Think(Generic[T]):
+class Think(Coroutine[Any, Any, T]):
     """A prompt that is built piece by piece, and then awaited.
 
     label = await agent.think(Label).text("Classify this ticket:").display(ticket)
     """
+
+    _is_forgotten = False
 
     def __init__(self, agent: "Agent", kind: Any, job: str | None, tries: int, options: RunOptions) -> None:
         if type(tries) is not int or tries < 1:
@@ -46,6 +50,8 @@ class Think(Generic[T]):
         if job is not None and options.get("session"):
             raise UsageError("A job chooses its own sessions. Give job= or session=, not both.")
         self._agent, self._kind, self._tries, self._options = agent, kind, tries, options
+        if isinstance(kind, str):
+            raise UsageError("think() takes the type of the answer. Give the prompt as think(str).text(...).")
         self._job = None if job is None else as_name("A job's name", job)
         self._prompt = ""
         self._images: list[Image] = []
@@ -53,7 +59,7 @@ class Think(Generic[T]):
         self._validators: list[Validator] = []
 
     def text(self, text: str) -> Self:
-        self._prompt = joined(self._prompt, str(text))
+        self._prompt, self._is_forgotten = joined(self._prompt, str(text)), True
         return self
 
     def textln(self, text: str = "") -> Self:
@@ -90,6 +96,26 @@ class Think(Generic[T]):
     def __await__(self) -> Generator[Any, None, T]:
         return self._value().__await__()
 
+    # These make it a coroutine, which `create_task` needs.
+
+    def send(self, value: Any, /) -> Any:
+        return self._coroutine.send(value)
+
+    def throw(self, *error: Any) -> Any:
+        return self._coroutine.throw(*error)
+
+    def close(self) -> None:
+        self._coroutine.close()
+
+    @cached_property
+    def _coroutine(self) -> Coroutine[Any, Any, T]:
+        self._is_forgotten = False
+        return self._value()
+
+    def __del__(self) -> None:
+        if self._is_forgotten:
+            warnings.warn("A think was never awaited. Use await, or .sync().", RuntimeWarning, stacklevel=2)
+
     def _register(
         self, function: Callable[..., Any] | Tool, name: str | None, description: str | None
     ) -> Tool:
@@ -113,6 +139,7 @@ class Think(Generic[T]):
         return cast(T, result.output)
 
     async def _result(self) -> Result:
+        self._is_forgotten = False
         output = Output(self._kind, self._validators, self._tries)
         prompt = as_content([self._prompt.strip(), *self._images])
         assembly = Assembly(self._agent, self._options.copy(), toolsets=[self._tools], output=output)

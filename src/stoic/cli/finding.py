@@ -64,6 +64,7 @@ class Place:
             )
         if info.parent:
             raise UsageError(f"Session {session!r} is a sub-agent's. Use its parent, {info.parent!r}.")
+        remember_store(store)
         return (self.source() if self.agent else resume_in(info)).build(store)
 
     def stores(self) -> list[Store]:

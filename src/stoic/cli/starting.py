@@ -17,6 +17,8 @@ from stoic.service.models import check_model
 commands = typer.Typer()
 
 _CONFIG = """\
+store = "stoic.db"
+
 [[agents]]
 name = "helper"
 model = {model}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -36,6 +36,13 @@ class Rule:
             )
         return cls(written.strip(), verdict, found[1], found[2], Glob(found[3]) if found[3] else None)
 
+    def readings(self) -> "list[Rule]":
+        """Claude Code writes `git push *` as `git push:*`. A rule that forbids is read both ways."""
+        spaced = re.sub(r":\*\s*\)$", " *)", self.written)
+        if self.verdict == "allow" or spaced == self.written:
+            return [self]
+        return [self, replace(Rule.parse(spaced, self.verdict), written=self.written)]
+
     @property
     def names_one_tool(self) -> bool:
         return not re.search(r"[*?\[]", self.tool)
@@ -61,7 +68,7 @@ class Rule:
 
 class Rules:
     def __init__(self, rules: Iterable[Rule]) -> None:
-        self.all = list(rules)
+        self.all = [reading for rule in rules for reading in rule.readings()]
         """Deny first, then ask, then allow."""
         self._by_tool: dict[str, list[Rule]] = {}
 

@@ -12,7 +12,7 @@ from stoic.kernel.stream import ToolCall
 from stoic.kernel.wording import shorten, unknown
 
 UNKNOWN_OUTCOME = (
-    "Its outcome is unknown: it may or may not have taken effect. Check before you try it again."
+    "Its outcome is unknown: it may have taken effect, or still be running. Check before you try it again."
 )
 _STOP_REPEATING = (
     "You have made the same call several times, and it has failed each time. Do something else, or say what "

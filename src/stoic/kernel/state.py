@@ -26,6 +26,7 @@ from stoic.kernel.history import Entry, History, entry, goal_message, head_and_t
 from stoic.kernel.letters import Decision, Interrupt, Letter, Pending, Signal
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import Message, ToolSpec, is_blank, text_of
+from stoic.kernel.repeats import Repeats
 from stoic.kernel.runs import Run
 from stoic.kernel.steps import Phase, Step
 from stoic.kernel.usage import Usage
@@ -297,6 +298,7 @@ class State:
         _require(self.unfinished, event)
         if self.run.status == "error":
             self.run.answer.failures = 0  # Waking a failed run asks for new tries.
+            self.run.repeats = Repeats()
         self.run.idle_wakes = self.run.idle_wakes + 1 if self.running else 0
         self.run.status, self.run.error = None, ""
         self._lose_relayed()

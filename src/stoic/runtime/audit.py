@@ -56,6 +56,12 @@ def _fold(state: State, event: ev.Event, session: str) -> AuditRow | None:
                 stage,
                 reason,
             )
+        case ev.CallFinished() if state.run.stopping:
+            for call in (each for each in waiting if each not in state.pending):
+                at, reason = event.at / 1000, "the run was stopped, or given a new goal, while it waited."
+                return AuditRow(
+                    at, call.session, call.id, call.name, call.arguments, "deny", "approval", "Stoic", reason
+                )
         case ev.Received(letter=Decision() as made) | ev.Heard(letter=Decision() as made):
             for call in filter(made.settles, waiting):
                 is_edit = made.verdict == "approve" and made.value is not None

@@ -144,6 +144,7 @@ class Caller:
             deps=self._host.parts.deps,
             session=self._host.session,
             key=call.id,
+            sender=self._host.writer.info.sender,
             scratch=self._scratch,
             _report=report,
             _answers=iter(step.answers),

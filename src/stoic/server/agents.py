@@ -31,7 +31,7 @@ Amount = Annotated[float, Field(gt=0, le=10**9)]
 _STARTS = gives(Started, 202) | gives(Ended)
 
 
-class Bounds(Body):
+class RunLimits(Body):
     """They can only be tighter than the agent's."""
 
     turns: Count | None = None
@@ -43,13 +43,13 @@ class Bounds(Body):
 class Start(Body):
     project: Name | None = Field(None, description="The name of one of the agent's projects.")
     criteria: list[str] = Field(default_factory=list)
-    limits: Bounds = Field(default_factory=Bounds)
+    limits: RunLimits = Field(default_factory=RunLimits)
     require_tool: bool = False
     wait: bool = Field(False, description="Answer with the result, when the run has ended.")
     stream: bool = Field(False, description="Answer with the run's events.")
 
 
-class Run(Start):
+class NewRun(Start):
     goal: Content = ""
     session: Name | None = None
 
@@ -62,7 +62,7 @@ class Needs(Body):
     outcomes: bool = True
 
 
-class Exchange(Start):
+class NewMessage(Start):
     message: Content
     sender: Name
     channel: Name = "default"
@@ -96,7 +96,7 @@ async def list_agents(supervisor: Serving) -> Json:
 
 
 @router.post("/agents/{agent}/runs", status_code=202, responses=_STARTS)
-async def start_run(agent: Name, body: Run, supervisor: Serving, key: Key = None) -> Response:
+async def start_run(agent: Name, body: NewRun, supervisor: Serving, key: Key = None) -> Response:
     """The run is durable when this answers. A guest takes no goal."""
     session = body.session or (key and sha256(json.encode([agent, key])).hexdigest()[:24])
     if agent in supervisor.fleet.guests:
@@ -117,7 +117,7 @@ async def start_run(agent: Name, body: Run, supervisor: Serving, key: Key = None
 
 
 @router.post("/agents/{agent}/conversations", status_code=202, responses=_STARTS)
-async def send_message(agent: Name, body: Exchange, supervisor: Serving, key: Key = None) -> Response:
+async def send_message(agent: Name, body: NewMessage, supervisor: Serving, key: Key = None) -> Response:
     """Say something in a sender's conversation. This answers only after their earlier messages have been."""
     chat = supervisor.fleet.agent(agent).conversation(
         body.sender, body.channel, _project(supervisor, agent, body)

@@ -24,7 +24,7 @@ from stoic.kernel.errors import (
 from stoic.kernel.secrets import protect, redact
 from stoic.server import a2a, agents, completions, dashboard, memories, replies, schedules, sessions
 from stoic.server.guard import Guard, refusal
-from stoic.server.shapes import Serving
+from stoic.server.shapes import Serving, refuse_unknown_queries
 from stoic.server.slashes import HideSlashes, restore_slashes
 from stoic.service.dispatch import QueueFull
 from stoic.service.fleet import UnknownAgent
@@ -78,9 +78,11 @@ def build_app(supervisor: Supervisor, token: str) -> FastAPI:
     app.add_api_route("/v1/health", _health, tags=["health"])
     # The bearer is only described here. The guard checks it.
     described = [Depends(HTTPBearer(auto_error=False)), Depends(restore_slashes)]
-    refusals = replies.gives(replies.Refusal, "4XX")
+    refusals = replies.gives(replies.ErrorReply, "4XX")
     for module in (agents, sessions, schedules, memories, completions, a2a):
-        app.include_router(module.router, prefix="/v1", dependencies=described, responses=refusals)
+        # Clients of other protocols add queries of their own.
+        strict = [] if module in (completions, a2a) else [Depends(refuse_unknown_queries)]
+        app.include_router(module.router, prefix="/v1", dependencies=described + strict, responses=refusals)
     app.include_router(dashboard.router)
     for error in (StoicError, RequestValidationError, HTTPException):
         app.add_exception_handler(error, _refuse)

@@ -20,7 +20,7 @@ class Problem(Struct):
     message: str
 
 
-class Refusal(Struct):
+class ErrorReply(Struct):
     error: Problem
 
 

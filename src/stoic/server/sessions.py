@@ -55,7 +55,7 @@ class Answer(Decider):
     value: Any
 
 
-class News(Body):
+class NewSignal(Body):
     kind: Name
     payload: Any = None
     priority: int = Field(0, ge=-(2**31), le=2**31)
@@ -90,7 +90,11 @@ async def list_sessions(
 async def list_pending(supervisor: Serving, limit: Limit = 100) -> Json:
     """The calls that wait for approval or an answer, in up to `limit` sessions."""
     infos, _ = await supervisor.overview.page({"status": "suspended"}, None, None, limit)
-    found = [(info, call) for info in infos for call in await pending_calls(supervisor.store, info.id)]
+    found = [
+        (info, call)
+        for info in filter(supervisor.fleet.owns, infos)
+        for call in await pending_calls(supervisor.store, info.id)
+    ]
     calls = [
         Waiting(**structs.asdict(call), root=info.id, agent=info.agent, title=info.title, since=info.updated)
         for info, call in found
@@ -170,7 +174,7 @@ async def answer(session: Name, call: Name, body: Answer, supervisor: Serving) -
 
 
 @router.post("/sessions/{session}/signal", status_code=202, responses=gives(Accepted, 202))
-async def signal(session: Name, body: News, supervisor: Serving) -> Json:
+async def signal(session: Name, body: NewSignal, supervisor: Serving) -> Json:
     """If the session has no run under way, this starts one."""
     await (await _agent_of(supervisor, session)).signal(session, Signal(**body.model_dump()))
     return await _advance(supervisor, session)
@@ -205,7 +209,11 @@ async def delete(session: Name, supervisor: Serving) -> Response:
 
 
 async def _agent_of(supervisor: Supervisor, session: str) -> Agent:
-    return supervisor.fleet.agent((await root_of(supervisor.store, session)).agent)
+    root = await root_of(supervisor.store, session)
+    agent = supervisor.fleet.agent(root.agent)
+    if not supervisor.fleet.owns(root):
+        raise UsageError(f"Session {session!r} is another project's, which shares the default store.")
+    return agent
 
 
 async def _advance(supervisor: Supervisor, session: str) -> Json:

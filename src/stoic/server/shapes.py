@@ -2,18 +2,26 @@
 
 from typing import Annotated, Any
 
-from fastapi import Depends, Request
+from fastapi import Depends, HTTPException, Request
 from fastapi.responses import JSONResponse
 from msgspec import json
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from stoic.kernel.names import as_name
+from stoic.kernel.wording import unknown
 from stoic.service.supervisor import Supervisor
 
 
 async def _supervisor(request: Request) -> Supervisor:
     supervisor: Supervisor = request.app.state.supervisor
     return supervisor
+
+
+async def refuse_unknown_queries(request: Request) -> None:
+    """A misspelt filter must not give what it was meant to leave out."""
+    known = [each.alias for each in request.scope["route"].dependant.query_params]
+    for name in request.query_params.keys() - known:
+        raise HTTPException(422, unknown("query parameter", name[:200], known))
 
 
 Serving = Annotated[Supervisor, Depends(_supervisor)]

@@ -9,6 +9,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from stoic.agent.agent import Agent
+from stoic.agent.delegating import SubAgent
 from stoic.kernel.errors import StoicError, UsageError, missing_extra
 from stoic.kernel.exchange import Provider
 from stoic.providers import Local, Router
@@ -77,10 +79,11 @@ class _Exam:
             async with box:
                 await self._parts(entry.name, [box._grants.model], box._grants.servers)
         else:
+            checked = len(self.findings)
             async with build_agent(config, entry, ":memory:") as agent:
                 await self._parts(entry.name, [agent.model, agent._compaction_model], agent._toolsets)
-        if entry.memory is True or (entry.memory and entry.memory.get("embedder", "local") == "local"):
-            _need("embed", "The local embedder")
+                if entry.governance and all(each.is_fine for each in self.findings[checked:]):
+                    await self.check(f"{entry.name}, rules", partial(_rules, agent))
         return "it loads"
 
     async def _parts(self, name: str, models: list[Provider | None], toolsets: Any) -> None:
@@ -113,6 +116,22 @@ async def _model(model: Provider) -> str:
 async def _server(server: MCP) -> str:
     async with asyncio.timeout(_SECONDS):
         return f"it offers {len(await server.tools())} tools"
+
+
+async def _rules(agent: Agent) -> str:
+    """It is no failure, since a run can bring more tools, as a skill or an ACP agent does."""
+    names = await _tool_names(agent)
+    rules = [rule for _, governance in agent._gate.rules for rule in governance._rules.all]
+    idle = {rule.written for rule in rules if rule.names_one_tool and rule.tool not in names}
+    return (
+        f"WARNING: these name none of its tools: {', '.join(sorted(idle))}" if idle else "they name its tools"
+    )
+
+
+async def _tool_names(agent: Agent) -> set[str]:
+    tools = [each for toolset in agent._toolsets for each in await toolset.tools()]
+    below = [await _tool_names(each.agent) for each in tools if isinstance(each, SubAgent)]
+    return {each.name for each in tools}.union(*below)
 
 
 def _need(extra: str, feature: str) -> None:

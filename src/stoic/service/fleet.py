@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from stoic.agent.agent import Agent
 from stoic.kernel.errors import UsageError
@@ -9,8 +10,9 @@ from stoic.kernel.wording import unknown
 from stoic.service.building import Guest, build_guest
 from stoic.service.config import Capacity, Config
 from stoic.service.entries import schedules_of
-from stoic.service.sources import Source
-from stoic.storage import Store, open_store
+from stoic.service.sources import Source, was_started_from
+from stoic.storage import SessionInfo, Store, open_store
+from stoic.storage.home import data_folder
 from stoic.storage.schedules import Schedule
 
 
@@ -26,6 +28,8 @@ class Fleet:
     descriptions: dict[str, str] = field(default_factory=dict)
     schedules: list[Schedule] = field(default_factory=list)
     capacity: Capacity = field(default_factory=Capacity)
+    only_from: Path | None = None
+    """In the default store, which other projects share, the file whose sessions are this fleet's."""
 
     @classmethod
     def of(cls, agents: Iterable[Agent]) -> "Fleet":
@@ -51,6 +55,7 @@ class Fleet:
             {name: entry.description for name, entry in config.entries.items()},
             [schedule for entry in config.entries.values() for schedule in schedules_of(entry)],
             config.capacity,
+            config.path if str(shared) == str(open_store(data_folder() / "stoic.db")) else None,
         )
 
     def agent(self, name: str) -> Agent:
@@ -59,6 +64,12 @@ class Fleet:
         if name not in self.agents:
             raise UnknownAgent(unknown("agent", name[:200], [*self.agents, *self.guests]))
         return self.agents[name]
+
+    def owns(self, info: SessionInfo) -> bool:
+        """Another project's agent of the same name has other tools and other rules."""
+        if not self.only_from or info.agent in self.guests:
+            return info.agent in self
+        return info.agent in self and was_started_from(info, self.only_from)
 
     def __contains__(self, name: str) -> bool:
         return name in self.agents or name in self.guests

@@ -40,6 +40,15 @@ class Source(Struct, frozen=True, omit_defaults=True):
         return agent
 
 
+def was_started_from(info: SessionInfo, config: Path) -> bool:
+    """A file that is gone is taken to have moved here."""
+    try:
+        recorded = json.decode(info.source or "", type=Source).config
+    except DecodeError:
+        return False
+    return bool(recorded) and (recorded == str(config) or not os.path.exists(recorded))
+
+
 def resume_in(info: SessionInfo) -> Source:
     """The session's source. This moves to its working folder, so that relative paths mean what they did."""
     try:

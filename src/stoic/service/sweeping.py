@@ -58,7 +58,7 @@ class Sweeper:
         ]
         for info in [*reversed(cut_off), *(info for each in written_to for info in each)]:
             job = Job("advance", info.id)
-            if info.agent in self._fleet and info.status != "running" and job not in self.submitted:
+            if self._fleet.owns(info) and info.status != "running" and job not in self.submitted:
                 await self._supervisor.submit(job, is_reminder=True)
         for name, guest in self._fleet.guests.items():
             if "a2a" in guest.box._grants.capabilities:

@@ -52,7 +52,7 @@ class Worker:
     async def _advance(self, session: str, *, is_retry: bool) -> None:
         letters = await self._overview.new_letters(session)
         for info in await self._store.sessions(id=session):
-            if info.status == "running" or info.agent not in self._fleet:
+            if info.status == "running" or not self._fleet.owns(info):
                 return
             if info.agent in self._fleet.guests:
                 await self._start_or_close(info)

@@ -72,6 +72,8 @@ class ToolContext(Generic[Deps]):
     session: str = ""
     key: str = ""
     """The call's id, which is the same on every try of one call."""
+    sender: str | None = None
+    """Whose conversation it is. It comes from the program, and never from the model."""
     scratch: WorkingMemory = field(default_factory=WorkingMemory)
     _report: Callable[[str], None] | None = field(default=None, repr=False)
     _answers: Iterator[Any] = field(default=iter(()), repr=False)
