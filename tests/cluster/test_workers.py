@@ -10,7 +10,7 @@ from stoic import open_store
 from stoic.runtime.writer import read_state
 from stoic.testing import call
 from tests.support.cluster import Cluster, stepping
-from tests.support.command_line import stoic
+from tests.support.command_line import stoic, wait_until
 from tests.support.model_server import ModelServer
 from tests.support.postgres import Postgres
 from tests.support.serving import eventually
@@ -38,12 +38,25 @@ async def test_two_hundred_sessions_outlive_every_kind_of_failure(engines, tmp_p
         first, second, third = await asyncio.gather(*(asyncio.to_thread(cluster.worker) for _ in range(3)))
         async with cluster.server() as api, open_store(url) as store:
             await asyncio.gather(*(api(RUNS, {"goal": each, "session": each}) for each in sessions))
+            held = set()
+
+            def last_workers():
+                return {name.partition("-")[0]: pid for name, pid in cluster.ran()}
+
+            def freeze():
+                second.send_signal(signal.SIGSTOP)
+                held.update(session for session, pid in last_workers().items() if pid == second.pid)
+
+            def thaw_once_it_has_lost_a_session():
+                wait_until(lambda: any(last_workers()[session] != second.pid for session in held))
+                second.send_signal(signal.SIGCONT)
+
             failures = [
                 first.kill,
-                lambda: second.send_signal(signal.SIGSTOP),
+                freeze,
                 cluster.worker,
                 lambda: postgres.restart(crash=True),
-                lambda: second.send_signal(signal.SIGCONT),
+                thaw_once_it_has_lost_a_session,
                 third.kill,
                 temporal.restart,
             ]
@@ -143,3 +156,4 @@ def test_a_wrong_namespace_or_a_missing_table_gives_one_message(engines, tmp_pat
         (tmp_path / "stoic.toml").write_text(f"{table}\n{agent}")
         done = stoic("worker", cwd=tmp_path)
         assert (done.returncode, message in done.stderr) == (2, True), done.stderr
+    assert "FAIL  Temporal: Temporal refuses" in stoic("doctor", cwd=tmp_path).stdout

@@ -8,6 +8,7 @@ from fastapi import FastAPI
 
 from stoic import Blocked, Limits, ProviderError
 from stoic.governance import Governance
+from stoic.storage import StoreError
 from stoic.testing import call
 from stoic.tools import ask_user
 from tests.support.agents import Stall, add, scripted
@@ -223,3 +224,13 @@ async def test_mistaken_schedules_and_bodies_are_explained():
             refused = await api("POST /schedules", {"agent": "other", "prompt": "Go", **wrong}, expect=400)
             assert words in refused["error"]["message"]
         assert "Content-Type" in (await api(RUNS, data=b'{"goal": "Go"}', expect=422))["error"]["message"]
+
+
+async def test_health_fails_with_the_store(monkeypatch):
+    async def fail(**_):
+        raise StoreError("Down.")
+
+    async with serving(agent := scripted()) as api:
+        assert await api("GET /health") == {"status": "ok"}
+        monkeypatch.setattr(agent.store, "sessions", fail)
+        assert await api("GET /health", expect=503) == {"status": "failing"}

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from stoic import UsageError
 from stoic.governance import Governance
-from stoic.service import worker
+from stoic.service import sweeping, worker
 from stoic.service.config import load_config
 from stoic.service.dispatch import Job, QueueFull
 from stoic.service.fleet import Fleet
@@ -214,3 +214,14 @@ async def test_another_projects_sessions_in_the_default_store_are_left_alone(tmp
     assert (await ours.store.info(session)).status == "unfinished"
     async with ours, theirs:
         assert (await ours.result(session)).text == "From a."
+
+
+async def test_a_schedule_of_another_version_is_not_fired_and_goes_once_nobody_fires_it(monkeypatch):
+    agent = scripted(then="Done.")
+    schedules, sweeper = Schedules(agent.store), Supervisor(Fleet.of([agent])).sweeper
+    await schedules.add(replace(new_schedule("agent", prompt="Go", every=5, is_configured=True), next_at=1))
+    await sweeper._sweep()
+    assert (len(await schedules.all()), sweeper._firing) == (1, {})
+    monkeypatch.setattr(sweeping, "_LATE_SECONDS", 0)
+    await sweeper._sweep()
+    assert (await schedules.all(), await agent.store.sessions()) == ([], [])

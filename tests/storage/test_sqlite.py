@@ -133,3 +133,12 @@ async def test_fault_17_disk_use_is_linear_in_the_length_of_a_run(tmp_path):
     empty, short, long = [await size_after(turns) for turns in (0, 100, 400)]
     assert long - empty < 4.4 * (short - empty)
     assert long - empty < 400 * (500 + 1000)
+
+
+@pytest.mark.parametrize(
+    "where", ["host=h password=sesame dbname=d", "postgresql:/u:sesame@h/d", "/a/postgres:u:sesame"]
+)
+def test_a_mistyped_postgresql_store_does_not_become_a_file(where):
+    with pytest.raises(UsageError, match="postgresql://") as caught:
+        open_store(where)
+    assert "sesame" not in str(caught.value)

@@ -9,6 +9,7 @@ from msgspec import json
 from stoic.cli.finding import Place
 from stoic.cli.options import AgentOption, ConfigOption, JsonOption, StoreOption, blocking
 from stoic.cli.terminal import note, print_json, say
+from stoic.cluster import check_temporal
 from stoic.kernel.errors import UsageError
 from stoic.service.checkup import check_up
 from stoic.service.config import FILE_NAME
@@ -75,9 +76,9 @@ async def doctor(
     store: StoreOption = None,
     as_json: JsonOption = False,
 ) -> int:
-    """Check the configuration, keys, extras, the store and MCP servers. No model is called."""
+    """Check the configuration, keys, extras, the store, Temporal and MCP servers. No model is called."""
     settings = Place(agent, config, store).config
-    findings = await check_up(settings, agent, store)
+    findings = await check_up(settings, agent, store, check_temporal)
     if as_json:
         print_json(findings)
     for each in () if as_json else findings:

@@ -157,7 +157,8 @@ async def audit(
 async def _settle(place: Place, session: str, call: str, choice: Choice, value: Any, by: str | None) -> None:
     found, _ = await place.find(session)
     await settle(found, session, call, choice, value, by)
-    note(f"Noted. Go on with: {command_for('wake', (await root_of(found, session)).id)}")
+    wake = command_for("wake", (await root_of(found, session)).id)
+    note(f"Noted. A server or a worker goes on with it. If none runs, use: {wake}")
 
 
 async def _guardrails(place: Place, session: str) -> Guardrails:

@@ -30,6 +30,7 @@ from stoic.service.dispatch import QueueFull
 from stoic.service.fleet import UnknownAgent
 from stoic.service.supervisor import Supervisor
 
+_HEALTH_SECONDS = 3
 _REFUSALS: list[tuple[type[Exception], int, str]] = [
     (SessionNotFound, 404, "not_found"),
     (UnknownAgent, 404, "not_found"),
@@ -91,10 +92,14 @@ def build_app(supervisor: Supervisor, token: str) -> FastAPI:
 
 async def _health(supervisor: Serving) -> JSONResponse:
     """200 while the server can reach its store and takes work. It needs no token."""
-    status = (
-        "draining" if supervisor.worker.is_draining else "failing" if supervisor.sweeper.failure else "ok"
-    )
-    return JSONResponse({"status": status}, 200 if status == "ok" else 503)
+    if supervisor.worker.is_draining:
+        return JSONResponse({"status": "draining"}, 503)
+    try:
+        async with asyncio.timeout(_HEALTH_SECONDS):
+            await supervisor.store.sessions(limit=1)
+    except (StoreError, TimeoutError):
+        return JSONResponse({"status": "failing"}, 503)
+    return JSONResponse({"status": "degraded" if supervisor.sweeper.failure else "ok"})
 
 
 async def _refuse(_: Request, error: Exception) -> JSONResponse:

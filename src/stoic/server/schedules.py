@@ -31,7 +31,8 @@ class NewSchedule(Body):
 
 @router.get("/schedules", responses=gives(Schedules))
 async def list_schedules(supervisor: Serving, agent: Name | None = None) -> Json:
-    return Json(Schedules(await supervisor.schedules.all(**({"agent": agent} if agent else {}))))
+    stored = await supervisor.schedules.all(**({"agent": agent} if agent else {}))
+    return Json(Schedules([each for each in stored if not supervisor.fleet.has_dropped(each)]))
 
 
 @router.post("/schedules", status_code=201, responses=gives(Schedule, 201))

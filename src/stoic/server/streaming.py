@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import AsyncIterator
-from contextlib import aclosing
+from contextlib import aclosing, asynccontextmanager, suppress
 from urllib.parse import quote
 
 from fastapi.responses import StreamingResponse
 from msgspec import json
 
+from stoic.kernel.errors import StoreError
 from stoic.service.following import Logged
 from stoic.service.supervisor import Supervisor
 
@@ -18,7 +19,10 @@ def event_stream(supervisor: Supervisor, session: str, after: int, *, until_end:
     async def frames() -> AsyncIterator[bytes]:
         quiet = 0
         yield b"retry: 1000\n\n"
-        async with aclosing(supervisor.follow(session, after, until_end=until_end)) as items:
+        async with (
+            _ended_by_a_failed_store(),
+            aclosing(supervisor.follow(session, after, until_end=until_end)) as items,
+        ):
             async for item in items:
                 if isinstance(item, Logged):
                     yield b"id: %d\ndata: %b\n\n" % item
@@ -34,3 +38,10 @@ def event_stream(supervisor: Supervisor, session: str, after: int, *, until_end:
 
     headers = {"x-accel-buffering": "no", "stoic-session": quote(session)}
     return StreamingResponse(frames(), media_type="text/event-stream", headers=headers)
+
+
+@asynccontextmanager
+async def _ended_by_a_failed_store() -> AsyncIterator[None]:
+    """The status has been sent already. The client connects again, and is told then."""
+    with suppress(StoreError):
+        yield

@@ -13,6 +13,7 @@ from stoic.agent.agent import Agent
 from stoic.agent.delegating import SubAgent
 from stoic.kernel.errors import StoicError, UsageError, missing_extra
 from stoic.kernel.exchange import Provider
+from stoic.memory import Journal
 from stoic.providers import Local, Router
 from stoic.providers.remote import RemoteModel
 from stoic.service.building import build_agent, build_guest
@@ -41,7 +42,9 @@ class Finding(Struct, frozen=True):
     detail: str
 
 
-async def check_up(config: Config | None, only: str | None, store: str | None) -> list[Finding]:
+async def check_up(
+    config: Config | None, only: str | None, store: str | None, temporal: Callable[[Config], Awaitable[str]]
+) -> list[Finding]:
     exam = _Exam()
     installed = [extra for extra, module in _EXTRAS.items() if find_spec(module)]
     exam.findings.append(Finding("extras", True, ", ".join(installed) or "none"))
@@ -50,8 +53,11 @@ async def check_up(config: Config | None, only: str | None, store: str | None) -
         await exam.check("store", partial(_store, store or str(data_folder() / "stoic.db")))
         return exam.findings
     entries = [config.entries.get(only) or config.entry(only)] if only else list(config.entries.values())
+    remembering = {store or config.store_of(entry) for entry in entries if entry.memory}
     for place in dict.fromkeys(store or config.store_of(entry) for entry in entries):
-        await exam.check("store", partial(_store, place))
+        await exam.check("store", partial(_store, place, has_journal=place in remembering))
+    if config.temporal:
+        await exam.check("Temporal", partial(temporal, config))
     for entry in entries:
         assert isinstance(entry, AgentEntry | GuestEntry)
         await exam.check(entry.name, partial(exam.agent, config, entry))
@@ -94,10 +100,12 @@ class _Exam:
             await self.check(f"{name}, MCP server {server.name}", partial(_server, server))
 
 
-async def _store(place: str) -> str:
+async def _store(place: str, *, has_journal: bool = False) -> str:
     async with asyncio.timeout(_SECONDS), open_store(place) as store:
         probe = f"doctor-{os.urandom(4).hex()}"
         await store.release(probe, await store.acquire(probe))
+        if has_journal:
+            await Journal(store, probe, embedder=None).entries(limit=1)
         return f"{store} can be written"
 
 

@@ -71,6 +71,11 @@ class Fleet:
             return info.agent in self
         return info.agent in self and was_started_from(info, self.only_from)
 
+    def has_dropped(self, schedule: Schedule) -> bool:
+        """Whether it comes from another version of `stoic.toml`."""
+        is_ours = schedule.is_configured and schedule.agent in self
+        return is_ours and all(each.id != schedule.id for each in self.schedules)
+
     def __contains__(self, name: str) -> bool:
         return name in self.agents or name in self.guests
 

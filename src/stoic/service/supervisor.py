@@ -31,6 +31,8 @@ from stoic.storage.schedules import Schedules
 
 T = TypeVar("T")
 
+_NUDGE_SECONDS = 1
+
 
 def key_of(given: str | None, request: object) -> str:
     """A client's idempotency key, with a digest that tells a repeat from another request under that key."""
@@ -54,10 +56,6 @@ class Supervisor:
     async def start(self) -> None:
         if self._sweeper:
             return
-        wanted = {each.id for each in self.fleet.schedules}
-        for stored in await self.schedules.all():
-            if stored.is_configured and stored.agent in self.fleet and stored.id not in wanted:
-                await self.schedules.remove(stored.id)
         for schedule in self.fleet.schedules:
             await self.schedules.add(schedule)
         await self.overview.unfinished_count()  # This makes the indexes.
@@ -119,7 +117,8 @@ class Supervisor:
     async def nudge(self, session: str) -> None:
         """Have the session advanced soon. If that fails, the next sweep finds its work in the store."""
         with suppress(Exception):
-            await self.submit(Job("advance", session))
+            async with asyncio.timeout(_NUDGE_SECONDS):
+                await self.submit(Job("advance", session))
 
     async def interrupt(self, session: str) -> None:
         """A run that waits in the queue ends now, and not when its turn comes."""

@@ -27,6 +27,7 @@ class Sweeper:
     def __init__(self, supervisor: "Supervisor") -> None:
         self.submitted: dict[Job, float] = {}
         self.failure = ""
+        self._began = time.time()
         self._supervisor, self._fleet, self._store = supervisor, supervisor.fleet, supervisor.store
         self._mail_seen: dict[str, tuple[str, int] | None] = {}
         self._firing: dict[str, asyncio.Task[None]] = {}
@@ -50,7 +51,11 @@ class Sweeper:
         now = time.monotonic()
         self.submitted = {job: at for job, at in self.submitted.items() if now - at < _REMINDER_SECONDS}
         for schedule in await self._supervisor.schedules.due(time.time()):
-            if schedule.agent in self._fleet and schedule.id not in self._firing:
+            if self._fleet.has_dropped(schedule):
+                # In a rolling deploy, a process with the other version may still fire it.
+                if time.time() - max(schedule.next_at, self._began) > _LATE_SECONDS:
+                    await self._supervisor.schedules.remove(schedule.id)
+            elif schedule.agent in self._fleet and schedule.id not in self._firing:
                 self._firing[schedule.id] = self._tasks.create_task(self._fire(schedule))
         cut_off = await self._store.sessions(status="unfinished", parent=None)
         written_to = [

@@ -1,6 +1,7 @@
 """Where sessions are kept."""
 
 import os
+import re
 
 from stoic.kernel.errors import LeaseLost, SessionBusy, SessionNotFound, StoreError, UsageError, missing_extra
 from stoic.storage.sqlite import SQLiteStore
@@ -17,6 +18,8 @@ __all__ = [
     "open_store",
 ]
 
+_MEANT_FOR_POSTGRESQL = re.compile(r"(?i)postgres(ql)?:|\b(password|dbname)\s*=")
+
 
 def open_store(where: str | os.PathLike[str] | Store) -> Store:
     """The store at a path or a postgresql:// URL, or ":memory:". Nothing is touched until it is used."""
@@ -26,6 +29,8 @@ def open_store(where: str | os.PathLike[str] | Store) -> Store:
         shown = "a URL like this" if "://" in repr(where) else repr(where)  # It may hold a password.
         raise UsageError(f'A store is a path, ":memory:" or a Store, not {shown}.')
     scheme, is_url, _ = os.fspath(where).partition("://")
+    if not is_url and _MEANT_FOR_POSTGRESQL.search(scheme):  # As a file's name, it would show the password.
+        raise UsageError("Write a PostgreSQL store as postgresql://user:password@host/database.")
     if not is_url:
         return SQLiteStore(where)
     if scheme not in ("postgresql", "postgres"):
