@@ -17,6 +17,8 @@ MODEL = "gpt-5-mini"
 INSTRUCTIONS = "Count with the tool."
 KEY = "not-a-real-key"
 MOST_TURNS = 10_000
+# The peers' client gives a connection five seconds, which a loop busy with 500 sessions can miss.
+TIMEOUT = 600
 
 _counts = Counter()
 

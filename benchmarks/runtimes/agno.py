@@ -7,13 +7,13 @@ from agno.agent import Agent, RunContentEvent
 from agno.db.sqlite import SqliteDb
 from agno.models.openai import OpenAIChat
 
-from benchmarks.runtimes import INSTRUCTIONS, KEY, MODEL, add, joined, report
+from benchmarks.runtimes import INSTRUCTIONS, KEY, MODEL, TIMEOUT, add, joined, report
 
 
 @asynccontextmanager
 async def open_agno(url, folder):
     db = folder and SqliteDb(db_file=str(folder / "agno.db"))
-    model = OpenAIChat(id=MODEL, base_url=url, api_key=KEY)
+    model = OpenAIChat(id=MODEL, base_url=url, api_key=KEY, timeout=TIMEOUT)
     agent = Agent(model=model, instructions=INSTRUCTIONS, tools=[add], db=db, telemetry=False)
 
     async def run(goal):

@@ -7,12 +7,14 @@ from langchain.agents import create_agent
 from langchain_openai import ChatOpenAI
 from langgraph.checkpoint.sqlite.aio import AsyncSqliteSaver
 
-from benchmarks.runtimes import INSTRUCTIONS, KEY, MODEL, MOST_TURNS, add, joined, report
+from benchmarks.runtimes import INSTRUCTIONS, KEY, MODEL, MOST_TURNS, TIMEOUT, add, joined, report
 
 
 @asynccontextmanager
 async def open_langgraph(url, folder):
-    model = ChatOpenAI(model=MODEL, base_url=url, api_key=KEY, stream_usage=True, use_responses_api=False)
+    model = ChatOpenAI(
+        model=MODEL, base_url=url, api_key=KEY, timeout=TIMEOUT, stream_usage=True, use_responses_api=False
+    )
     opening = AsyncSqliteSaver.from_conn_string(str(folder / "graph.db")) if folder else nullcontext()
     async with opening as saver:
         graph = create_agent(model, [add], system_prompt=INSTRUCTIONS, checkpointer=saver)

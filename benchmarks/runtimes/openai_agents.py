@@ -6,12 +6,12 @@ from uuid import uuid4
 from agents import Agent, OpenAIChatCompletionsModel, Runner, SQLiteSession, function_tool
 from openai import AsyncOpenAI
 
-from benchmarks.runtimes import INSTRUCTIONS, KEY, MODEL, MOST_TURNS, add, joined, report
+from benchmarks.runtimes import INSTRUCTIONS, KEY, MODEL, MOST_TURNS, TIMEOUT, add, joined, report
 
 
 @asynccontextmanager
 async def open_openai_agents(url, folder):
-    client = AsyncOpenAI(base_url=url, api_key=KEY)
+    client = AsyncOpenAI(base_url=url, api_key=KEY, timeout=TIMEOUT)
     model = OpenAIChatCompletionsModel(MODEL, client)
     agent = Agent("counter", instructions=INSTRUCTIONS, tools=[function_tool(add)], model=model)
 

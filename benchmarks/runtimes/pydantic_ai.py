@@ -2,19 +2,21 @@
 
 from contextlib import asynccontextmanager
 
+from openai import AsyncOpenAI
 from pydantic_ai import Agent, AgentRunResultEvent, PartDeltaEvent, PartStartEvent, TextPart, TextPartDelta
 from pydantic_ai.models.openai import OpenAIChatModel
 from pydantic_ai.providers.openai import OpenAIProvider
 from pydantic_ai.usage import UsageLimits
 from pydantic_ai_harness.step_persistence.conversations import ConversationSummary, SqliteConversationStore
 
-from benchmarks.runtimes import INSTRUCTIONS, KEY, MODEL, add, joined, report
+from benchmarks.runtimes import INSTRUCTIONS, KEY, MODEL, TIMEOUT, add, joined, report
 
 
 @asynccontextmanager
 async def open_pydantic_ai(url, folder):
     store = folder and SqliteConversationStore(database=folder / "conversations.db")
-    model = OpenAIChatModel(MODEL, provider=OpenAIProvider(base_url=url, api_key=KEY))
+    client = AsyncOpenAI(base_url=url, api_key=KEY, timeout=TIMEOUT)
+    model = OpenAIChatModel(MODEL, provider=OpenAIProvider(openai_client=client))
     agent = Agent(model, instructions=INSTRUCTIONS, tools=[add])
 
     async def run(goal):
@@ -33,7 +35,7 @@ async def open_pydantic_ai(url, folder):
 
     if store:
         await store.listing()  # Creates the file before the clock starts.
-    async with agent:
+    async with client, agent:
         yield run
 
 
