@@ -58,7 +58,7 @@ def describe(path, value):
         yield from describe_call(path, value)
     if inspect.isclass(value):
         own = [base for base in value.__mro__ if base.__module__.startswith("stoic")]
-        for name in {name for base in own for name in (*vars(base), *vars(base).get("__annotations__", ()))}:
+        for name in {name for base in own for name in (*vars(base), *inspect.get_annotations(base))}:
             if not name.startswith("_"):
                 yield from describe(f"{path}.{name}", getattr(value, name, None))
 

@@ -43,6 +43,7 @@ async def test_other_signals_wait_for_the_next_turn(where, priority):
     running = asyncio.create_task(agent.run("Go"))
     await stall.started.wait()
     await asyncio.to_thread(gateway.ingest, Signal("news", priority=priority))
+    await asyncio.sleep(0.01)  # Lets the loop deliver it.
     stall.go_on.set()
     assert [each.text for each in (await running).messages[-3:]] == ["Went on.", "[Signal: news]", "Seen."]
 

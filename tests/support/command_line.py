@@ -1,8 +1,10 @@
 """Runs `stoic` as a process of its own."""
 
+import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 COMMAND = [sys.executable, "-m", "stoic"]
 
@@ -17,7 +19,9 @@ def stoic(*arguments, cwd, input=""):
 
 def start(*arguments, cwd):
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen([*COMMAND, *map(str, arguments)], cwd=cwd, text=True, **pipes)
+    # Tests that run in the background ignore Ctrl-C, and the child would inherit that.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    return subprocess.Popen([*COMMAND, *map(str, arguments)], cwd=cwd, text=True, preexec_fn=heed, **pipes)
 
 
 def wait_until(condition):

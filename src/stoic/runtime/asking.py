@@ -49,9 +49,8 @@ class Asker:
         self._streamed, self._said = set(), []
         try:
             provider = self._host.parts.provider
-            if in_run := getattr(
-                provider, "_complete_in", None
-            ):  # An agent that calls tools in its own loop.
+            # An agent that calls tools in its own loop.
+            if in_run := getattr(provider, "_complete_in", None):
                 return cast(Reply, await in_run(self._host, request, self._relay))
             return await provider.complete(request, self._relay)
         except asyncio.CancelledError:

@@ -94,9 +94,8 @@ class Writer:
     async def take_letters(self, *, wait: bool = False) -> None:
         seen = self.state.letters
         letters = await (self.store.receive if wait else self.store.inbox)(self.info.id, seen)
-        self.record_letters(
-            letters[self.state.letters - seen :]
-        )  # Another task may have taken some meanwhile.
+        # Another task may have taken some meanwhile.
+        self.record_letters(letters[self.state.letters - seen :])
 
     def record_letters(self, letters: list[bytes]) -> None:
         for letter in letters:

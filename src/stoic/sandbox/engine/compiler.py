@@ -3,6 +3,7 @@
 It has its own process, which can be cancelled and takes its memory with it. It imports nothing of Stoic.
 """
 
+import atexit
 import os
 import sys
 from functools import cache
@@ -30,6 +31,8 @@ def engine() -> Engine:
     config.max_wasm_stack = _GUEST_STACK
     return Engine(config)
 
+
+atexit.register(engine.cache_clear)
 
 if __name__ == "__main__":
     try:

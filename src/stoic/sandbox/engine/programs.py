@@ -1,6 +1,7 @@
 """Turns a guest into a program that is ready to run."""
 
 import asyncio
+import atexit
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -22,6 +23,9 @@ _COMPONENT_HEADER = b"\0asm\r\0\1\0"
 
 _interpreters: dict[Path, "Linked"] = {}
 _components: dict[Path, "Linked"] = {}
+# While Python shuts down, wasmtime's bindings can go before its objects, which then complain.
+atexit.register(_interpreters.clear)
+atexit.register(_components.clear)
 
 
 @dataclass(frozen=True)
