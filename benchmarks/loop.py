@@ -74,7 +74,7 @@ class Row:
     @property
     def has_peers(self) -> bool:
         """They would take many minutes over the rows of growth."""
-        return self.must is not None
+        return self.must is not None or not self.job.has_cache
 
 
 def ms_a_turn(sample: Sample, job: Job) -> float:
@@ -109,7 +109,7 @@ ROWS = [
     Row("sessions-500", "500 sessions at once, seconds", CROWD, wall, Lead(6), Lead(15)),
     Row("sessions-500", "500 sessions at once, peak MB", CROWD, memory, Under(100)),
     Row("cold", "Cold start to the end of a one-tool run, seconds", ONE_TOOL, cold, Lead(3), Lead(4)),
-    Row("cold", "The same with an empty cache folder, seconds", Job(2, has_cache=False), cold),
+    Row("cold", "Cold start with an empty cache folder, seconds", Job(2, has_cache=False), cold),
     Row("deltas", "CPU µs a streamed delta, no store", STREAM, us_a_delta, Lead(3), Lead(5)),
     Row("disk", "Disk kB after 200 turns", Job(200), disk, Under(250), Under(111)),
     Row("turns-2000", "CPU ms a turn, 2,000 turns", Job(2000), ms_a_turn),

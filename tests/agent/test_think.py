@@ -213,8 +213,8 @@ async def test_the_local_model_gives_valid_values():
 async def test_a_think_can_be_a_task_and_warns_if_it_is_forgotten():
     agent = scripted(then=call("return_result", result=7))
     async with asyncio.TaskGroup() as group:
-        task = group.create_task(agent.think(int).text("How many?"))
-    assert task.result() == 7
+        task = group.create_task(think := agent.think(int).text("How many?"))
+    assert task.result() == await asyncio.wait_for(think, 60) == await think == 7
     with pytest.warns(RuntimeWarning, match="never awaited"):
         agent.think(int).text("How many?")
     with pytest.raises(UsageError, match=r"\.text"):

@@ -175,3 +175,12 @@ async def test_a_deny_rule_may_end_as_claude_code_writes_it(line, is_denied):
         call("shell", command=line), "Done.", tools=[shell], governance=Governance(deny=["shell(git push:*)"])
     )
     assert (results(await agent.run("Go")) != ["Ran."]) == is_denied
+
+
+async def test_each_of_a_sub_agents_declined_calls_is_in_the_audit():
+    child = scripted([call("add", x=1, y=2), call("add", x=3, y=4)], name="child", tools=[add])
+    script = [call("child", goal="Add."), "Fine."]
+    agent = scripted(*script, tools=[child.as_tool()], governance=Governance(ask=["add"]))
+    for goal in ("Add.", "Any news?"):
+        await agent.run(goal, session="s")
+    assert [row.arguments["x"] for row in await audit_of(agent.store, "s") if row.by == "Stoic"] == [1, 3]

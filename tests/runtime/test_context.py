@@ -102,6 +102,7 @@ async def test_fault_5_reasoning_is_not_split_from_its_follower():
         agent = Agent(OpenAIResponses("m", base_url=server.url), tools=[page], store=":memory:")
         await agent.run(GOAL, limits=SMALL | Limits(turns=30))
     assert any("tools" not in request for request in server.requests)
+    assert any(item.get("type") == "reasoning" for request in server.requests for item in request["input"])
     for request in server.requests:
         ids = [item["id"] for item in request["input"] if "id" in item]
         assert [each.replace("rs_", "fc_") for each in ids[::2]] == ids[1::2]

@@ -36,8 +36,9 @@ async def test_fault_1_a_cancelled_call_is_answered_before_the_next_goal():
     assert (result.text, stall.runs) == ("Next.", 1)
 
 
-async def test_fault_6_an_empty_reply_does_not_poison_the_session():
-    agent = scripted(call("add", x=1, y=2), " ", "Hello.", tools=[add])
+@pytest.mark.parametrize("empty", ["", " "])
+async def test_fault_6_an_empty_reply_does_not_poison_the_session(empty):
+    agent = scripted(call("add", x=1, y=2), empty, "Hello.", tools=[add])
     assert (await agent.run("Add.", session="s")).status == "completed"
     assert (await agent.run("Hello?", session="s")).text == "Hello."
 

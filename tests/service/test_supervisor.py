@@ -205,13 +205,21 @@ async def test_a_queued_guest_survives_a_restart_and_counts_toward_the_queue(tmp
 async def test_another_projects_sessions_in_the_default_store_are_left_alone(tmp_path):
     fleets = []
     for project in "ab":
-        (path := tmp_path / f"{project}.toml").write_text('[[agents]]\nmodel = "local"')
+        (path := tmp_path / f"{project}.toml").write_text('[[agents]]\nmodel = "local"\ndream = "0 3 1 1 *"')
         fleets.append(Fleet.configured(load_config(path)))
         fleets[-1].agents["agent"].model = ScriptedModel(f"From {project}.")
     ours, theirs = map(Supervisor, fleets)
     session, _ = await ours.start_run("agent", "Go", {})
     await theirs.worker.perform(Job("advance", session))
     assert (await ours.store.info(session)).status == "unfinished"
+    with pytest.raises(UsageError, match="another project's"):
+        await theirs.start_run("agent", "More", {"session": session})
+    (dream,) = ours.fleet.schedules
+    assert (ours.fleet.keeps(dream), theirs.fleet.keeps(dream), theirs.fleet.has_dropped(dream)) == (
+        True,
+        False,
+        False,
+    )
     async with ours, theirs:
         assert (await ours.result(session)).text == "From a."
 

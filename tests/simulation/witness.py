@@ -39,6 +39,7 @@ class Call:
 class Session:
     state: State = field(default_factory=State)
     resets: int = 0
+    tokens_logged: int = 0
     last_request: tuple | None = None
     endings: set = field(default_factory=set)
 
@@ -84,6 +85,10 @@ class Witness:
                 self._fail("well formed", f"{event.call_id} has two results")
             self.calls[event.call_id].result = event.content
         elif kind is ev.Replied:
+            run = session.state.run
+            if run.limits.turns and run.turns > run.limits.turns:
+                self._fail("limits", f"{name} took turn {run.turns} of {run.limits.turns}")
+            session.tokens_logged += event.usage.total_tokens if event.usage else 0
             for call in event.message.calls:
                 self.calls[call.id].name = call.name
         elif kind is ev.Told and event.about == "signals":
@@ -186,6 +191,8 @@ class Witness:
             self._fail("progress", "the last run is unfinished")
         if root.state.usage.total_tokens > self.tokens_billed:
             self._fail("spending counts once", "the session counts more tokens than the model billed")
+        if any(each.state.usage.total_tokens < each.tokens_logged for each in self.sessions.values()):
+            self._fail("spending counts once", "a session counts fewer tokens than its logged replies")
         if twice := [text for text, times in self._told.items() if times > 1]:
             self._fail("signals arrive once", f"{twice} came twice")
         if unheard := self.unheard_signals():

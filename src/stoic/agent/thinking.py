@@ -3,7 +3,6 @@
 import asyncio
 import warnings
 from collections.abc import Callable, Coroutine, Generator
-from functools import cached_property
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 from weakref import WeakValueDictionary
@@ -43,6 +42,7 @@ class Think(Coroutine[Any, Any, T]):
     """
 
     _is_forgotten = False
+    _begun: Coroutine[Any, Any, T] | None = None
 
     def __init__(self, agent: "Agent", kind: Any, job: str | None, tries: int, options: RunOptions) -> None:
         if type(tries) is not int or tries < 1:
@@ -99,18 +99,21 @@ class Think(Coroutine[Any, Any, T]):
     # These make it a coroutine, which `create_task` needs.
 
     def send(self, value: Any, /) -> Any:
-        return self._coroutine.send(value)
+        return self._resume(lambda coroutine: coroutine.send(value))
 
     def throw(self, *error: Any) -> Any:
-        return self._coroutine.throw(*error)
+        return self._resume(lambda coroutine: coroutine.throw(*error))
 
     def close(self) -> None:
-        self._coroutine.close()
+        self._resume(lambda coroutine: coroutine.close())
+        self._begun = None
 
-    @cached_property
-    def _coroutine(self) -> Coroutine[Any, Any, T]:
-        self._is_forgotten = False
-        return self._value()
+    def _resume(self, step: Callable[[Coroutine[Any, Any, T]], Any]) -> Any:
+        """Once it has ended, it can be awaited anew."""
+        coroutine, self._begun, self._is_forgotten = self._begun or self._value(), None, False
+        awaited = step(coroutine)
+        self._begun = coroutine
+        return awaited
 
     def __del__(self) -> None:
         if self._is_forgotten:

@@ -34,9 +34,8 @@ def blocking(command: Callable[P, Coroutine[Any, Any, int | None]]) -> Callable[
         assert task
         with suppress(NotImplementedError, RuntimeError):  # On Windows, or off the main thread.
             for name in ("SIGTERM", "SIGHUP"):
-                if (
-                    signal.getsignal(number := getattr(signal, name, signal.SIGTERM)) != signal.SIG_IGN
-                ):  # nohup
+                number = getattr(signal, name, signal.SIGTERM)
+                if signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
                     asyncio.get_running_loop().add_signal_handler(number, task.cancel)
         return await work
 

@@ -103,9 +103,8 @@ def _status_of(codes: list[str]) -> int:
             return _STATUS_BY_CODE[code]
         if re.fullmatch(r"[45]\d\d", code):
             return int(code)
-        if (
-            "image" in code or "policy" in code
-        ):  # Responses has many codes for an input that it will not take.
+        # Responses has many codes for an input that it will not take.
+        if "image" in code or "policy" in code:
             return 400
     return 500
 

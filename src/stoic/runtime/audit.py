@@ -1,5 +1,6 @@
 """Reads from a log what was asked, what was decided, and by whom."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from msgspec import Struct
@@ -28,24 +29,23 @@ async def audit_of(store: Store, session: str) -> list[AuditRow]:
     """With the rows of its sub-agents, and the decisions that still wait in its inbox."""
     state, rows = State(), []
     async for page in read_events(store, session):
-        rows += [row for event in page if (row := _fold(state, event, session))]
+        rows += [row for event in page for row in _fold(state, event, session)]
     for letter in await store.inbox(session, state.letters):
-        if row := _fold(state, ev.Received(ev.decode_letter(letter), at=state.at), session):
-            rows.append(row)
+        rows += _fold(state, ev.Received(ev.decode_letter(letter), at=state.at), session)
     for child in await store.sessions(parent=session):
         # A decision about a sub-agent's call is in both logs, and has been listed already.
         rows += [row for row in await audit_of(store, child.id) if row.stage != "approval"]
     return rows
 
 
-def _fold(state: State, event: ev.Event, session: str) -> AuditRow | None:
+def _fold(state: State, event: ev.Event, session: str) -> Iterator[AuditRow]:
     waiting = state.pending
     state.apply(event)
     match event:
         case ev.Judged(call_id=id, verdict=verdict, stage=stage, reason=reason):
             step = state.step(id)
             assert step
-            return AuditRow(
+            yield AuditRow(
                 event.at / 1000,
                 session,
                 id,
@@ -59,7 +59,7 @@ def _fold(state: State, event: ev.Event, session: str) -> AuditRow | None:
         case ev.CallFinished() if state.run.stopping:
             for call in (each for each in waiting if each not in state.pending):
                 at, reason = event.at / 1000, "the run was stopped, or given a new goal, while it waited."
-                return AuditRow(
+                yield AuditRow(
                     at, call.session, call.id, call.name, call.arguments, "deny", "approval", "Stoic", reason
                 )
         case ev.Received(letter=Decision() as made) | ev.Heard(letter=Decision() as made):
@@ -68,7 +68,6 @@ def _fold(state: State, event: ev.Event, session: str) -> AuditRow | None:
                 arguments = made.value if is_edit else call.arguments
                 reason = "with edited arguments." if is_edit else str(made.value or call.reason)
                 at = (made.at or event.at) / 1000
-                return AuditRow(
+                yield AuditRow(
                     at, call.session, call.id, call.name, arguments, made.verdict, "approval", made.by, reason
                 )
-    return None

@@ -42,7 +42,7 @@ async def add_schedule(body: NewSchedule, supervisor: Serving) -> Json:
         fields["job"] = "guest"
     else:
         fields["prompt"] = await supervisor.fleet.agent(body.agent)._guardrails.check_input(body.prompt)
-    schedule = new_schedule(**fields)
+    schedule = new_schedule(source=supervisor.fleet.only_from, **fields)
     if schedule.next_at < time.time() - _GRACE_SECONDS:
         raise UsageError(f"The time {body.at} has passed.")
     for info in await supervisor.store.sessions(id=body.session) if body.session else ():

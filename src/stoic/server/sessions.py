@@ -90,11 +90,7 @@ async def list_sessions(
 async def list_pending(supervisor: Serving, limit: Limit = 100) -> Json:
     """The calls that wait for approval or an answer, in up to `limit` sessions."""
     infos, _ = await supervisor.overview.page({"status": "suspended"}, None, None, limit)
-    found = [
-        (info, call)
-        for info in filter(supervisor.fleet.owns, infos)
-        for call in await pending_calls(supervisor.store, info.id)
-    ]
+    found = [(info, call) for info in infos for call in await pending_calls(supervisor.store, info.id)]
     calls = [
         Waiting(**structs.asdict(call), root=info.id, agent=info.agent, title=info.title, since=info.updated)
         for info, call in found
@@ -210,10 +206,8 @@ async def delete(session: Name, supervisor: Serving) -> Response:
 
 async def _agent_of(supervisor: Supervisor, session: str) -> Agent:
     root = await root_of(supervisor.store, session)
-    agent = supervisor.fleet.agent(root.agent)
-    if not supervisor.fleet.owns(root):
-        raise UsageError(f"Session {session!r} is another project's, which shares the default store.")
-    return agent
+    supervisor.fleet.check_is_no_others(root)
+    return supervisor.fleet.agent(root.agent)
 
 
 async def _advance(supervisor: Supervisor, session: str) -> Json:

@@ -106,14 +106,14 @@ class _Schedule(Struct):
     missed: Missed = "once"
 
 
-def schedules_of(entry: Entry) -> list[Schedule]:
+def schedules_of(entry: Entry, source: str | None = None) -> list[Schedule]:
     wanted = [structs.asdict(fill(_Schedule, table)) for table in entry.schedules]
     if isinstance(entry, GuestEntry):
         wanted = [each | {"job": "guest"} for each in wanted]
         wanted += [] if entry.interval is None else [{"job": "guest", "every": entry.interval}]
     elif isinstance(entry, AgentEntry) and entry.dream:
         wanted.append({"job": "dream", "cron": entry.dream})
-    return [new_schedule(entry.name, is_configured=True, **fields) for fields in wanted]
+    return [new_schedule(entry.name, is_configured=True, source=source, **fields) for fields in wanted]
 
 
 def _guest(table: dict[str, Any]) -> GuestEntry:

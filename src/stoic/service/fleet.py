@@ -1,8 +1,8 @@
 """The agents that one service keeps going. They share a store."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from stoic.agent.agent import Agent
 from stoic.kernel.errors import UsageError
@@ -10,7 +10,7 @@ from stoic.kernel.wording import unknown
 from stoic.service.building import Guest, build_guest
 from stoic.service.config import Capacity, Config
 from stoic.service.entries import schedules_of
-from stoic.service.sources import Source, was_started_from
+from stoic.service.sources import Source, config_of
 from stoic.storage import SessionInfo, Store, open_store
 from stoic.storage.home import data_folder
 from stoic.storage.schedules import Schedule
@@ -28,7 +28,7 @@ class Fleet:
     descriptions: dict[str, str] = field(default_factory=dict)
     schedules: list[Schedule] = field(default_factory=list)
     capacity: Capacity = field(default_factory=Capacity)
-    only_from: Path | None = None
+    only_from: str | None = None
     """In the default store, which other projects share, the file whose sessions are this fleet's."""
 
     @classmethod
@@ -48,14 +48,15 @@ class Fleet:
             if not (path := config.locate(entry.guest)).exists():
                 raise UsageError(f"{config.path}: the guest of {entry.name!r}, {path}, does not exist.")
         folder, file = str(config.path.parent), str(config.path)
+        only_from = file if str(shared) == str(open_store(data_folder() / "stoic.db")) else None
         return cls(
             shared,
             {name: Source(folder, file, name).build(shared) for name in config.agents},
             {name: build_guest(config, entry, shared) for name, entry in config.guests.items()},
             {name: entry.description for name, entry in config.entries.items()},
-            [schedule for entry in config.entries.values() for schedule in schedules_of(entry)],
+            [each for entry in config.entries.values() for each in schedules_of(entry, only_from)],
             config.capacity,
-            config.path if str(shared) == str(open_store(data_folder() / "stoic.db")) else None,
+            only_from,
         )
 
     def agent(self, name: str) -> Agent:
@@ -69,11 +70,23 @@ class Fleet:
         """Another project's agent of the same name has other tools and other rules."""
         if not self.only_from or info.agent in self.guests:
             return info.agent in self
-        return info.agent in self and was_started_from(info, self.only_from)
+        config = config_of(info)
+        return info.agent in self and bool(config) and not self._is_another_file(config)
+
+    def check_is_no_others(self, info: SessionInfo) -> None:
+        if self._is_another_file(config_of(info)):
+            raise UsageError(f"Session {info.id!r} is another project's, which shares the default store.")
+
+    def keeps(self, schedule: Schedule) -> bool:
+        return schedule.agent in self and not self._is_another_file(schedule.source)
+
+    def _is_another_file(self, config: str | None) -> bool:
+        """A file that is gone is taken to have moved here."""
+        return bool(self.only_from and config and config != self.only_from and os.path.exists(config))
 
     def has_dropped(self, schedule: Schedule) -> bool:
         """Whether it comes from another version of `stoic.toml`."""
-        is_ours = schedule.is_configured and schedule.agent in self
+        is_ours = schedule.is_configured and self.keeps(schedule)
         return is_ours and all(each.id != schedule.id for each in self.schedules)
 
     def __contains__(self, name: str) -> bool:

@@ -40,13 +40,12 @@ class Source(Struct, frozen=True, omit_defaults=True):
         return agent
 
 
-def was_started_from(info: SessionInfo, config: Path) -> bool:
-    """A file that is gone is taken to have moved here."""
+def config_of(info: SessionInfo) -> str:
+    """The `stoic.toml` that the session was started from, if any."""
     try:
-        recorded = json.decode(info.source or "", type=Source).config
+        return json.decode(info.source or "", type=Source).config
     except DecodeError:
-        return False
-    return bool(recorded) and (recorded == str(config) or not os.path.exists(recorded))
+        return ""
 
 
 def resume_in(info: SessionInfo) -> Source:

@@ -150,6 +150,9 @@ class Supervisor:
         return None
 
     async def _is_a_repeat(self, session: str, key: str) -> bool:
+        """Raises if the session is not for this request."""
+        for info in await self.store.sessions(id=session) if self.fleet.only_from else ():
+            self.fleet.check_is_no_others(info)
         known = (await read_state(self.store, session)).run_keys if key else {}
         given = key.partition(" ")[2]
         if given and key not in known and any(each.partition(" ")[2] == given for each in known):

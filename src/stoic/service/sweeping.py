@@ -55,7 +55,7 @@ class Sweeper:
                 # In a rolling deploy, a process with the other version may still fire it.
                 if time.time() - max(schedule.next_at, self._began) > _LATE_SECONDS:
                     await self._supervisor.schedules.remove(schedule.id)
-            elif schedule.agent in self._fleet and schedule.id not in self._firing:
+            elif self._fleet.keeps(schedule) and schedule.id not in self._firing:
                 self._firing[schedule.id] = self._tasks.create_task(self._fire(schedule))
         cut_off = await self._store.sessions(status="unfinished", parent=None)
         written_to = [

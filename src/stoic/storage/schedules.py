@@ -42,6 +42,8 @@ class Schedule(Struct, frozen=True, kw_only=True):
     """Or else the person whose conversation gets it."""
     missed: Missed = "once"
     is_configured: bool = False
+    source: str | None = None
+    """In a store that projects share, the `stoic.toml` whose agent it is for."""
     next_at: float = 0
 
     def after(self, now: float) -> float | None:
