@@ -141,9 +141,12 @@ def plan(runtimes: list[str], rows: list[Row], repeats: int) -> list[tuple[str, 
             return 0 if runtime in PEERS else 1 if job.is_long else repeats
         return 1 if runtime in PEERS and job.is_long else repeats
 
-    return [
-        (each, job) for lap in range(repeats) for job in jobs for each in runtimes if lap < laps(each, job)
-    ]
+    def lap_of(job: Job, lap: int) -> list[str]:
+        """A sample of ours is over in a moment, so a moment's disturbance would decide it."""
+        due = [each for each in runtimes if lap < laps(each, job)]
+        return due + [each for each in due if each not in PEERS and not job.is_long] * 2
+
+    return [(each, job) for lap in range(repeats) for job in jobs for each in lap_of(job, lap)]
 
 
 async def collect(steps: list[tuple[str, Job]], home: Path) -> Samples:

@@ -1,5 +1,7 @@
 """Streams as vendors really send them, and as they break."""
 
+import asyncio
+
 import pytest
 
 from stoic import Agent, Discard, Done, Error, ProviderError, TextDelta
@@ -118,3 +120,21 @@ async def test_lines_of_several_megabytes_pass_both_ways(model_at):
     with ModelServer(call("note", text="é" * 2_000_000), "Done.") as server:
         _, seen = await run(server, model_at(server, window=10**8))
     assert seen == ["é" * 2_000_000]
+
+
+async def test_a_reply_may_take_longer_than_the_idle_timeout_if_it_keeps_coming():
+    async def trickle(reader, writer):
+        await reader.readuntil(b"\r\n\r\n")
+        writer.write(b"HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\nconnection: close\r\n\r\n")
+        for _ in range(15):
+            writer.write(b'data: {"choices": [{"delta": {"content": "."}}]}\n\n')
+            await asyncio.sleep(0.1)
+        writer.write(b"data: [DONE]\n\n")
+        writer.write_eof()
+        await reader.read()
+        writer.close()
+
+    async with await asyncio.start_server(trickle, "127.0.0.1", 0) as server:
+        url = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"
+        model = OpenAI("m", base_url=url, idle_timeout=1, retries=0)
+        assert (await Agent(model, store=":memory:").run("Go")).text == "." * 15

@@ -50,6 +50,9 @@ class _Database(Database):
         self._waiting = []
         self._is_renewing = False
 
+    def write_here(self, work):
+        return False  # Every write then has a before and an after, where a fault can strike.
+
     def _submit(self, work, *, writes):
         future = self._world.loop.create_future()
         if not self._waiting:

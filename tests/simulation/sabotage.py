@@ -9,11 +9,13 @@ from stoic.kernel.steps import Phase
 from stoic.kernel.usage import Usage
 from stoic.runtime.gate import Gate
 from stoic.runtime.writer import Writer
-from stoic.storage.leases import Leases
+from stoic.storage import sqlite
 
 
 def _fence():
-    return patch.object(Leases, "check", lambda *_: None)
+    return patch.object(
+        sqlite, "_APPEND", sqlite._APPEND.replace(", leases", "").replace("session = ?2 AND epoch = ", "")
+    )
 
 
 def _log_first():

@@ -18,7 +18,7 @@ def build_request(state: State, settings: Mapping[str, Any], memo: dict[Any, Any
     blocks = (state.instructions, *state.knowledge.values())
     return Request(
         system="\n\n".join(block for block in blocks if block.strip()),
-        messages=tuple(state.messages),
+        messages=state.messages,
         tools=tuple(state.tools.values()),
         tool_choice="required" if must_call and state.tools else "auto",
         settings={**settings, **run.started.settings},

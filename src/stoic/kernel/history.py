@@ -45,16 +45,12 @@ def entry(message: Message, handle: int) -> Entry:
 class History:
     entries: list[Entry] = field(default_factory=list)
     size: int = 0
-    _messages: list[Message] = field(default_factory=list)
+    messages: list[Message] = field(default_factory=list)
     """Those of the entries, so that a request need not walk them all."""
-
-    @property
-    def messages(self) -> list[Message]:
-        return self._messages.copy()
 
     def add(self, message: Message, handle: int) -> None:
         self.entries.append(entry(message, handle))
-        self._messages.append(message)
+        self.messages.append(message)
         self.size += self.entries[-1].size
 
     def can_split_at(self, count: int) -> bool:
@@ -81,11 +77,13 @@ class History:
 
     def _become(self, entries: list[Entry]) -> None:
         self.entries, self.size = entries, sum(each.size for each in entries)
-        self._messages = [each.message for each in entries]
+        self.messages = [each.message for each in entries]
 
 
 def size_of(message: Message) -> int:
-    parts = parts_of(message.content)
+    if isinstance(message.content, str):
+        return len(json.encode(([message.content], message.thinking, message.calls))) + _FRAMING_SIZE
+    parts = message.content
     texts = [part for part in parts if not isinstance(part, Image)]
     images = len(parts) - len(texts)
     return len(json.encode((texts, message.thinking, message.calls))) + _IMAGE_SIZE * images + _FRAMING_SIZE

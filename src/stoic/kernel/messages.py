@@ -81,7 +81,9 @@ def text_of(content: Content) -> str:
 
 
 def is_blank(content: Content) -> bool:
-    return all(isinstance(part, str) and not part.strip() for part in parts_of(content))
+    if isinstance(content, str):
+        return not content.strip()
+    return all(isinstance(part, str) and not part.strip() for part in content)
 
 
 def encodable(text: str) -> str:

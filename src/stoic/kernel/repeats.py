@@ -18,10 +18,12 @@ class Repeats:
 
     @property
     def most(self) -> int:
-        return max(self.failures.values(), default=0)
+        return max(self.failures.values()) if self.failures else 0
 
     def count(self, turn: Iterable[Step]) -> None:
         outcomes = [(step.call, bool(step.result and step.result.is_error)) for step in turn]
+        if not (self.failures or any(bad for _, bad in outcomes)):
+            return
         failed = {json.encode([call.name, call.arguments], order="sorted") for call, bad in outcomes if bad}
         if not all(bad for _, bad in outcomes):
             # Something worked, so a later try is a new one: tests fail, are fixed, and run again.

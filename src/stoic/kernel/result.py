@@ -49,7 +49,7 @@ def result_of(state: State, session: str) -> Result:
         session=session,
         turns=run.turns,
         usage=run.usage,
-        messages=state.messages,
+        messages=list(state.messages),
         error=run.error,
         pending=state.pending,
     )

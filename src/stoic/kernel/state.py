@@ -89,8 +89,9 @@ class State:
         return self.last_run is not None and self.last_run.unfinished
 
     @property
-    def messages(self) -> list[Message]:
-        return [self.briefing.message, *self.history.messages] if self.briefing else self.history.messages
+    def messages(self) -> tuple[Message, ...]:
+        spoken = self.history.messages
+        return (self.briefing.message, *spoken) if self.briefing else tuple(spoken)
 
     @property
     def size(self) -> int:

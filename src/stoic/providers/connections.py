@@ -2,8 +2,7 @@
 
 import asyncio
 import atexit
-from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncGenerator
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
@@ -23,6 +22,13 @@ class _Pool:
         self.users = 0
         self.life = self._live()
 
+    def __enter__(self) -> aiohttp.ClientSession:
+        self.users += 1
+        return self.session
+
+    def __exit__(self, *_: object) -> None:
+        self.users -= 1
+
     async def _live(self) -> AsyncGenerator[None, None]:
         # A loop closes its async generators as it shuts down, and offers no other hook.
         try:
@@ -34,8 +40,7 @@ class _Pool:
 _pools: dict[asyncio.AbstractEventLoop, _Pool] = {}
 
 
-@asynccontextmanager
-async def client() -> AsyncIterator[aiohttp.ClientSession]:
+async def current_pool() -> _Pool:
     loop = asyncio.get_running_loop()
     pool = _pools.get(loop)
     if pool is None or pool.session.closed:
@@ -44,11 +49,7 @@ async def client() -> AsyncIterator[aiohttp.ClientSession]:
                 dropped.session.detach()
         pool = _pools[loop] = _Pool()
         await anext(pool.life)
-    pool.users += 1
-    try:
-        yield pool.session
-    finally:
-        pool.users -= 1
+    return pool
 
 
 async def close_if_idle() -> None:

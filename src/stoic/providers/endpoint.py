@@ -1,5 +1,6 @@
 """One try of one request: sends it, and hands over the JSON payloads of the response."""
 
+import asyncio
 from collections.abc import Callable, Mapping
 from io import BytesIO
 from typing import Any
@@ -8,11 +9,12 @@ import aiohttp
 from msgspec import json
 
 from stoic.kernel.wording import describe, shorten
-from stoic.providers.connections import client, proxy_for
+from stoic.providers.connections import current_pool, proxy_for
 from stoic.providers.failures import Failure, refused
 from stoic.providers.framing import Framer
 
-_CONNECT_SECONDS = 15
+_TIMEOUT = aiohttp.ClientTimeout(sock_connect=15)
+_SLACK = 0.01
 _LARGEST_REPLY = 256 * 2**20
 _LARGEST_ERROR = 2**20
 _END = b"[DONE]"
@@ -22,36 +24,51 @@ _decode = json.Decoder().decode
 
 class Endpoint:
     def __init__(self, base_url: str, headers: Mapping[str, str], idle_timeout: float) -> None:
-        self._base_url = base_url
+        self._base_url, self._idle_seconds = base_url, idle_timeout
         self._headers = {"content-type": "application/json", **headers}
         self._proxy = proxy_for(base_url)
-        self._timeout = aiohttp.ClientTimeout(sock_connect=_CONNECT_SECONDS, sock_read=idle_timeout)
 
     async def post(
         self, path: str, body: bytes, take: Callable[[Any], None], *, json_lines: bool = False
     ) -> bool:
         """Give each payload to `take`. Say whether the response marked its own end."""
         url, mark, query = self._base_url.partition("?")
+        silence = _Silence(self._idle_seconds)
         try:
-            async with (
-                client() as session,
-                session.post(
-                    url.rstrip("/") + path + mark + query,
-                    data=body if len(body) < 2**20 else BytesIO(body),  # A large one goes in pieces.
-                    headers=self._headers,
-                    proxy=self._proxy,
-                    timeout=self._timeout,
-                    allow_redirects=False,  # A redirect could carry the key to another host.
-                ) as response,
-            ):
-                if response.status != 200:
-                    raise refused(response.status, response.headers, await _error_body(response))
-                return await _read(response, Framer(json_lines=json_lines), take)
-        except aiohttp.SocketTimeoutError:
-            raise Failure(f"it sent nothing for {self._timeout.sock_read:g} seconds", "connection") from None
+            with await current_pool() as session:
+                async with (
+                    silence.limit,
+                    session.post(
+                        url.rstrip("/") + path + mark + query,
+                        data=body if len(body) < 2**20 else BytesIO(body),  # A large one goes in pieces.
+                        headers=self._headers,
+                        proxy=self._proxy,
+                        timeout=_TIMEOUT,
+                        allow_redirects=False,  # A redirect could carry the key to another host.
+                    ) as response,
+                ):
+                    if response.status != 200:
+                        raise refused(response.status, response.headers, await _error_body(response))
+                    return await _read(response, Framer(json_lines=json_lines), take, silence.end)
         except (aiohttp.ClientError, OSError) as error:
+            if silence.limit.expired():
+                raise Failure(f"it sent nothing for {self._idle_seconds:g} seconds", "connection") from None
             cause = error.os_error if isinstance(error, aiohttp.ClientConnectorError) else error
             raise Failure(describe(cause), "connection") from None
+
+
+class _Silence:
+    """aiohttp's own `sock_read` sets a new timer for every chunk, which costs more than reading it."""
+
+    def __init__(self, seconds: float) -> None:
+        self._clock, self._seconds = asyncio.get_running_loop().time, seconds
+        self._renew_at = self._clock() + seconds * _SLACK
+        self.limit = asyncio.timeout_at(self._renew_at + seconds)
+
+    def end(self) -> None:
+        if (now := self._clock()) > self._renew_at and not self.limit.expired():
+            self._renew_at = now + self._seconds * _SLACK
+            self.limit.reschedule(self._renew_at + self._seconds)
 
 
 async def _error_body(response: aiohttp.ClientResponse) -> bytes:
@@ -61,10 +78,16 @@ async def _error_body(response: aiohttp.ClientResponse) -> bytes:
     return body
 
 
-async def _read(response: aiohttp.ClientResponse, framer: Framer, take: Callable[[Any], None]) -> bool:
+async def _read(
+    response: aiohttp.ClientResponse,
+    framer: Framer,
+    take: Callable[[Any], None],
+    on_chunk: Callable[[], None] = lambda: None,
+) -> bool:
     ended, size, start, taken = False, 0, b"", 0
     while True:
         chunk = await response.content.readany()
+        on_chunk()
         size, start = size + len(chunk), start or chunk[:200]
         if size > _LARGEST_REPLY:
             raise Failure(f"its reply is larger than {_LARGEST_REPLY >> 20} MB", "invalid_request")

@@ -114,14 +114,16 @@ class Driver:
     async def _interruptibly(self, effect: Awaitable[None]) -> None:
         """Perform the effect until it is done, the deadline passes, or a letter cuts it short."""
         try:
-            async with asyncio.timeout_at(self._deadline) as deadline, asyncio.timeout(None) as self._effect:
+            async with asyncio.timeout_at(self._deadline) as scope:
+                self._effect = scope
                 await effect
         except TimeoutError:
-            if not (deadline.expired() or (self._effect and self._effect.expired())):
+            if not scope.expired():
                 raise
         finally:
             self._effect = None
-        if deadline.expired() and self._state.running and not self._state.run.stopping:
+        is_late = scope.expired() and scope.when() == self._deadline  # A letter moves it to now.
+        if is_late and self._state.running and not self._state.run.stopping:
             self._writer.record(ev.Stopping("timeout"))
 
     def _cut_short_if_needed(self) -> None:

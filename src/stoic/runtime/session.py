@@ -17,6 +17,7 @@ from stoic.kernel.result import Done, Result, result_of
 from stoic.kernel.runs import Run
 from stoic.kernel.secrets import redact
 from stoic.kernel.wording import describe
+from stoic.runtime import crowding
 from stoic.runtime.driver import Driver
 from stoic.runtime.feed import Audience, let_go
 from stoic.runtime.host import Host
@@ -123,7 +124,8 @@ def check_owner(stored: SessionInfo, asking: SessionInfo) -> None:
 
 async def _drive(host: Host) -> tuple[Result, StoicError | None]:
     try:
-        return await Driver(host).drive()
+        with crowding.counted():
+            return await Driver(host).drive()
     except asyncio.CancelledError:
         if any(each.state.run.stopping for each in host.lineage() if each is not host):
             close_run(host.writer)  # Its parent is ending, so nobody will wake it.

@@ -16,13 +16,14 @@ from queue import Empty, SimpleQueue
 from typing import Any, Protocol, TypeVar
 
 from stoic.kernel.errors import StoreError
-from stoic.storage.schema import connect
+from stoic.storage import schema
 from stoic.storage.tables import Feature, Sql, Tables
 
 T = TypeVar("T")
 
 _TICK_SECONDS = 0.1
 _IDLE_SECONDS = 5
+_QUICK_SECONDS = 0.002
 _NOT_WRITABLE = "Make the file and its folder writable, or choose another with store= or STOIC_HOME."
 _FIXES = {
     sqlite3.SQLITE_READONLY: _NOT_WRITABLE,
@@ -74,6 +75,10 @@ class Database:
         self._db: sqlite3.Connection | None = None
         self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
         self._lock = threading.Lock()
+        self._connection_lock = threading.Lock()
+        self._busy_seconds: float = schema.BUSY_SECONDS
+        self._commit_seconds = 0.0
+        """The longest of the recent commits. Each later one makes it count for less."""
         self._thread: threading.Thread | None = None
         self._process = os.getpid()
         _databases.add(self)
@@ -84,6 +89,31 @@ class Database:
     def write(self, work: Callable[[sqlite3.Connection], T]) -> asyncio.Future[T]:
         """Run `work` atomically and make it durable. It happens even if the future is cancelled."""
         return self._submit(work, writes=True)
+
+    def write_here(self, work: Callable[[sqlite3.Connection], object]) -> bool:
+        """`write` on this thread, if nothing is in the way and commits have been quick. Say whether it did.
+
+        On a fast disk, waking two threads costs more than the commit does.
+        """
+        if self._commit_seconds > _QUICK_SECONDS or not self._connection_lock.acquire(blocking=False):
+            return False
+        try:
+            if not (self._db and self._jobs.empty() and self._process == os.getpid()):
+                return False
+            self._wait_for_others(self._db, 0)
+            started = time.monotonic()
+            with self._db:
+                try:
+                    self._db.execute("BEGIN IMMEDIATE")
+                except sqlite3.OperationalError:
+                    return False
+                work(self._db)
+            self._note_commit(started)
+            return True
+        except sqlite3.DatabaseError as error:
+            raise self._explain(error) from None
+        finally:
+            self._connection_lock.release()
 
     def close(self) -> None:
         """Finish the jobs that are waiting, and close the file unless the upkeep needs it."""
@@ -111,18 +141,29 @@ class Database:
         while True:
             taken = self._take()
             now = time.monotonic()
-            if jobs := [job for job in taken if job]:
-                self._perform(jobs)
-                idle_at = now + _IDLE_SECONDS
-            if len(jobs) < len(taken):
-                idle_at = now
-            if self._db and now >= next_tick:
-                next_tick = now + _TICK_SECONDS
-                # The next job reports a lasting fault to someone who can act on it.
-                with suppress(sqlite3.Error):
-                    self._upkeep.tick(self._db)
-            if now >= idle_at and not self._upkeep.active and self._retire():
-                return
+            with self._connection_lock:
+                if self._db:
+                    self._wait_for_others(self._db, schema.BUSY_SECONDS)
+                if jobs := [job for job in taken if job]:
+                    self._perform(jobs)
+                    idle_at = now + _IDLE_SECONDS
+                if len(jobs) < len(taken):
+                    idle_at = now
+                if self._db and now >= next_tick:
+                    next_tick = now + _TICK_SECONDS
+                    # The next job reports a lasting fault to someone who can act on it.
+                    with suppress(sqlite3.Error):
+                        self._upkeep.tick(self._db)
+                if now >= idle_at and not self._upkeep.active and self._retire():
+                    return
+
+    def _wait_for_others(self, db: sqlite3.Connection, seconds: float) -> None:
+        if seconds != self._busy_seconds:
+            db.execute(f"PRAGMA busy_timeout = {seconds * 1000:.0f}")
+            self._busy_seconds = seconds
+
+    def _note_commit(self, started: float) -> None:
+        self._commit_seconds = max(time.monotonic() - started, 0.8 * self._commit_seconds)
 
     def _take(self) -> list[_Job | None]:
         try:
@@ -143,7 +184,9 @@ class Database:
 
     def _perform(self, jobs: list[_Job]) -> None:
         if writes := [job for job in jobs if job.writes]:
+            started = time.monotonic()
             self._attempt(_commit, writes)
+            self._note_commit(started)
         for job in jobs:
             if not job.writes:
                 self._attempt(_query, [job])
@@ -161,7 +204,7 @@ class Database:
                 job.error = error
 
     def _connect(self) -> sqlite3.Connection:
-        self._db = connect(self._path)
+        self._db, self._busy_seconds = schema.connect(self._path), schema.BUSY_SECONDS
         if self._path is None:
             weakref.finalize(self, self._db.close).atexit = False
         return self._db

@@ -18,10 +18,19 @@ from stoic.storage.leases import Leases
 from stoic.storage.store import SessionInfo, Store, check_listing
 from stoic.storage.tables import Feature, Tables
 
+_LARGEST_WRITTEN_HERE = 2**15
 _SAVE_INFO = (
     f"INSERT INTO sessions ({', '.join(FIELDS)}) VALUES ({', '.join(f':{name}' for name in FIELDS)}) "
     f"ON CONFLICT (id) DO UPDATE SET {', '.join(f'{name} = :{name}' for name in FIELDS if name != 'id')}"
 )
+# One statement, since each must win Python's lock back from the event loop. Without the lease, the session's
+# key is NULL, and so nothing is inserted.
+_APPEND = """INSERT OR IGNORE INTO events VALUES (
+    (SELECT key FROM sessions, leases WHERE id = ?2 AND session = ?2 AND epoch = ?3),
+    (SELECT 1 + coalesce(max(position), 0) FROM events
+        WHERE session = (SELECT key FROM sessions WHERE id = ?2)),
+    CAST(?1 AS TEXT)
+)"""
 
 
 class _Upkeep:
@@ -92,23 +101,18 @@ class SQLiteStore(Store):
         self, session: str, epoch: int, events: Sequence[bytes], info: SessionInfo | None
     ) -> None:
         def add(db: Connection) -> None:
-            self._leases.check(db, session, epoch)
             if info:
                 db.execute(_SAVE_INFO, row_of(info))
-            row = db.execute(
-                "SELECT key, (SELECT max(position) FROM events WHERE session = key) "
-                "FROM sessions WHERE id = ?",
-                (session,),
-            ).fetchone()
-            if row is None:
+            if db.executemany(_APPEND, [(event, session, epoch) for event in events]).rowcount > 0:
+                return
+            self._leases.check(db, session, epoch)
+            if events:
                 raise unlisted(session)
-            key, last = row
-            db.executemany(
-                "INSERT INTO events VALUES (?, ?, CAST(? AS TEXT))",
-                [(key, position, event) for position, event in enumerate(events, (last or 0) + 1)],
-            )
 
-        await self._database.write(add)
+        # With other sessions under way, the thread lets them share a commit.
+        is_light = len(self._leases.held) == 1 and sum(map(len, events)) < _LARGEST_WRITTEN_HERE
+        if not (is_light and self._database.write_here(add)):
+            await self._database.write(add)
         self._readers.ring({session})
 
     async def read(self, session: str, after: int = 0, limit: int | None = None) -> list[bytes]:
