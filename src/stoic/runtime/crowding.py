@@ -1,14 +1,12 @@
-"""Makes Python's collector run less often while many runs are under way.
+"""What keeps many runs at once cheap."""
 
-A run holds some 250 objects and leaves no cycles. At Python's own threshold, a process with 500 runs spends a
-quarter of its time looking through them. A program that has set thresholds of its own is left alone.
-"""
-
+import asyncio
 import gc
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from weakref import WeakValueDictionary
 
 _RUNS_A_STEP = 32
 _OBJECTS_A_RUN = 250
@@ -17,10 +15,21 @@ _PYTHONS_OWN = 2000 if sys.version_info >= (3, 13) else 700
 _lock = threading.RLock()  # The collector can end a run that was dropped, on a thread that holds this.
 _runs = 0
 _threshold = _PYTHONS_OWN
+_doors: WeakValueDictionary[tuple[int, int], asyncio.Semaphore] = WeakValueDictionary()
+
+
+def door_to(store: object) -> asyncio.Semaphore:
+    """Lets a burst of runs in by groups. Else they move in step, and all wait for the model at once."""
+    key = id(asyncio.get_running_loop()), id(store)
+    return _doors.setdefault(key, asyncio.Semaphore(_RUNS_A_STEP))
 
 
 @contextmanager
 def counted() -> Iterator[None]:
+    """Makes Python's collector run less often, unless the program has set thresholds of its own.
+
+    A run leaves no cycles, but at Python's threshold 500 runs spend a quarter of their time being searched.
+    """
     _count(1)
     try:
         yield

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from stoic.kernel import events as ev
 from stoic.kernel.errors import StoreError
 from stoic.kernel.state import OutOfOrder, State
+from stoic.runtime.crowding import door_to
 from stoic.storage import SessionInfo, Store
 
 _PAGE = 2000
@@ -61,7 +62,8 @@ class Writer:
     @asynccontextmanager
     async def open(cls, store: Store, new: SessionInfo) -> AsyncIterator["Writer"]:
         """Hold the session `new.id`. `new` is its listing if it turns out not to exist yet."""
-        epoch = await store.acquire(new.id)
+        async with door_to(store):
+            epoch = await store.acquire(new.id)
         try:
             existing = await store.sessions(id=new.id)
             state = await read_state(store, new.id) if existing else State()
