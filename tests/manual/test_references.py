@@ -40,7 +40,7 @@ def test_the_readme_lists_every_page():
 
 @pytest.mark.parametrize("page", PAGES)
 def test_commands_and_flags_exist(page):
-    lines = re.findall(r"(?:^|\s)stoic ([a-z].*)", "".join(blocks(page, "sh")))
+    lines = re.findall(r"(?m)(?:^(?:\w+=\S+ )*|[|&] )stoic ([a-z].*)", "".join(blocks(page, "sh")))
     for line in [*lines, *re.findall(r"`stoic ([a-z].*?)`", prose(PAGES[page]))]:
         command, words = STOIC, shlex.split(re.split(r" [|&]", line)[0], comments=True)
         while hasattr(command, "commands") and words:

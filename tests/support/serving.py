@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 import socket
 import subprocess
 from contextlib import asynccontextmanager
@@ -96,6 +97,6 @@ def start_process(*arguments, cwd):
     with log.open("w") as file:
         environment = os.environ | {"STOIC_TOKEN": TOKEN}
         process = subprocess.Popen([*COMMAND, *map(str, arguments)], cwd=cwd, env=environment, stderr=file)
-    wait_until(lambda: process.poll() is not None or " on " in log.read_text())
+    wait_until(lambda: process.poll() is not None or re.search("(Serving|Working) on ", log.read_text()))
     assert process.poll() is None, log.read_text()
     return process
