@@ -14,6 +14,7 @@ from zlib import crc32
 from msgspec import DecodeError, Struct, json
 
 from stoic.kernel.usage import Usage
+from stoic.providers.cache_folder import cache_folder
 
 
 class Price(NamedTuple):
@@ -86,12 +87,10 @@ def _learn(model: str, vendor: str | None) -> Listing | None:
 
 def _file_for(model: str, vendor: str | None) -> Path:
     """Its name changes whenever the tables are installed again."""
-    from platformdirs import user_cache_path
-
     package = find_spec("genai_prices")
     installed = os.stat(package.origin or "" if package else "")
     name = f"{installed.st_ctime_ns:x}-{crc32(ascii((vendor, model)).encode()):x}.json"
-    return Path(os.environ.get("STOIC_CACHE") or user_cache_path("stoic")).expanduser() / "prices" / name
+    return cache_folder() / "prices" / name
 
 
 def _tiers(row: Any) -> tuple[tuple[int, Price], ...]:

@@ -8,16 +8,16 @@ from pathlib import Path
 from urllib.parse import quote
 
 from filelock import FileLock
-from platformdirs import user_cache_path
 
 from stoic.kernel.errors import ProviderError
+from stoic.providers.cache_folder import cache_folder
 from stoic.providers.local.sources import BuiltIn, File, Hub, Source
 
 
 def gguf_file(source: Source) -> Path:
     if isinstance(source, File):
         return Path(source.path)
-    folder = Path(os.environ.get("STOIC_CACHE") or user_cache_path("stoic")).expanduser() / "models"
+    folder = cache_folder() / "models"
     try:
         return _converted(source, folder) if isinstance(source, BuiltIn) else _downloaded(source, folder)
     except OSError as error:

@@ -12,11 +12,11 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-from platformdirs import user_cache_path
 from wasmtime import WasmtimeError
 from wasmtime.component import Component
 
 from stoic.kernel.errors import StoicError, UsageError
+from stoic.providers.cache_folder import cache_folder
 from stoic.sandbox.engine import compiler
 
 _HERE = Path(__file__).parent
@@ -48,7 +48,7 @@ async def component(file: Path, binary: bytes, name: str) -> Component:
 
 
 def _folder() -> Path:
-    return Path(os.environ.get("STOIC_CACHE") or user_cache_path("stoic")).expanduser().absolute() / "sandbox"
+    return cache_folder().absolute() / "sandbox"
 
 
 def _digest(*parts: bytes) -> str:
