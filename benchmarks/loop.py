@@ -31,6 +31,8 @@ from stoic.testing import call
 
 OURS = ["stoic", "floor"]
 RUNTIMES = [*OURS, *PEERS]
+CLOSEST = "agno"
+"""The peer that decides the row of 500 sessions. The others take twice as long, and get one sample."""
 CHART = ROOT / "docs" / "benchmarks.svg"
 
 Samples = dict[tuple[str, Job], list[Sample]]
@@ -139,7 +141,7 @@ def plan(runtimes: list[str], rows: list[Row], repeats: int) -> list[tuple[str, 
     def laps(runtime: str, job: Job) -> int:
         if job in ours_only:
             return 0 if runtime in PEERS else 1 if job.is_long else repeats
-        return 1 if runtime in PEERS and job.is_long else repeats
+        return 1 if runtime in PEERS and runtime != CLOSEST and job.is_long else repeats
 
     def lap_of(job: Job, lap: int) -> list[str]:
         """A sample of ours is over in a moment, so a moment's disturbance would decide it."""
@@ -217,7 +219,7 @@ def main() -> None:
     )
     parser.add_argument("--runtimes", nargs="+", choices=RUNTIMES, default=RUNTIMES)
     parser.add_argument("--rows", nargs="+", choices=names, default=names)
-    parser.add_argument("--repeats", type=int, default=3, help="samples a median; a slow job has only one")
+    parser.add_argument("--repeats", type=int, default=3, help="samples a median; the slowest jobs have one")
     parser.add_argument(
         "--chart", type=Path, help="where to draw it; a whole run's goes to docs/benchmarks.svg"
     )

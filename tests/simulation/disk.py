@@ -5,7 +5,8 @@ from functools import cache
 from pathlib import Path
 
 from stoic.storage import SQLiteStore, StoreError, rates
-from stoic.storage.database import Database, _commit, _deliver, _Job, _query
+from stoic.storage.database import Database
+from stoic.storage.jobs import Job, commit, deliver, query
 from stoic.storage.leases import Leases
 from stoic.storage.schema import connect
 from tests.simulation.witness import current_session
@@ -57,7 +58,7 @@ class _Database(Database):
         future = self._world.loop.create_future()
         if not self._waiting:
             self._after_a_while(self._serve)
-        self._waiting.append(_Job(work, writes, future))
+        self._waiting.append(Job(work, writes, future))
         return future
 
     def _after_a_while(self, action, *arguments):
@@ -82,14 +83,14 @@ class _Database(Database):
             self._write(writes, fault)
         for job in jobs:
             if not job.writes:
-                self._attempt(_query, [job])
+                self._attempt(query, [job])
             job.error = job.error and self._explain(job.error)
         if fault == "crash after":
             process.crash()
             return self._refuse(jobs)
         if fault == "freeze after":
             process.freeze()
-        return self._after_a_while(_deliver, jobs)
+        return self._after_a_while(deliver, jobs)
 
     def _write(self, jobs, fault):
         world = self._world
@@ -97,8 +98,8 @@ class _Database(Database):
             world.full_until = world.loop.now + world.pick((0, 0, 0.05, 2))
         if fault == "full disk" or world.loop.now < world.full_until:
             # The work is done and rolled back, as when the commit finds no room.
-            return self._attempt(_commit, [*jobs, _Job(_no_room, True, None)])
-        self._attempt(_commit, jobs)
+            return self._attempt(commit, [*jobs, Job(_no_room, True, None)])
+        self._attempt(commit, jobs)
         world.witness.committed(self._process)
         (letters,) = self._db.execute("SELECT count(*) FROM inbox").fetchone()
         if letters > world.letters:
@@ -123,7 +124,7 @@ class _Database(Database):
     def _refuse(self, jobs):
         for job in jobs:
             job.error = StoreError("The process is dead.")
-        _deliver(jobs)
+        deliver(jobs)
 
 
 def _disk_error(code, message):

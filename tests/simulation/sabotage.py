@@ -9,12 +9,14 @@ from stoic.kernel.steps import Phase
 from stoic.kernel.usage import Usage
 from stoic.runtime.gate import Gate
 from stoic.runtime.writer import Writer
-from stoic.storage import sqlite
+from stoic.storage import appends
 
 
 def _fence():
-    return patch.object(
-        sqlite, "_APPEND", sqlite._APPEND.replace(", leases", "").replace("session = ?2 AND epoch = ", "")
+    return patch.multiple(
+        appends,
+        _ADD_ONE=appends._ADD_ONE.replace(", leases", "").replace("session = ?2 AND epoch = ", ""),
+        _ADD_MANY=appends._ADD_MANY.partition("WHERE EXISTS")[0],
     )
 
 

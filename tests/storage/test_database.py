@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 
 import pytest
 
+from stoic import UsageError
 from stoic.storage import LeaseLost, SessionInfo, SQLiteStore, StoreError, database
 from tests.storage.helpers import python, said, save, sql
 
@@ -42,6 +43,53 @@ async def test_waiting_appends_share_one_commit_off_the_event_loop(store, path):
     assert len(commits) == 1
     assert commits[0] is not threading.current_thread()
     assert sql(path, "SELECT count(*) FROM events") == [(32,)]
+
+
+async def test_waiting_appends_share_one_statement_and_keep_their_order(store):
+    epochs = {f"s{number}": await store.acquire(f"s{number}") for number in range(600)}
+    statements = []
+    await store._database.read(lambda db: db.set_trace_callback(statements.append))
+    for lap in range(2):
+        appends = (
+            store.append(
+                s, epoch, [b'"%d %d %d"' % (epoch, lap, n) for n in range(8)], SessionInfo(id=s, turns=lap)
+            )
+            for s, epoch in epochs.items()
+        )
+        assert set(await together(store, *appends)) == {None}
+    assert sum(each.startswith("INSERT INTO events") for each in statements) == 2
+    for s, epoch in epochs.items():
+        assert await store.read(s) == [b'"%d %d %d"' % (epoch, lap, n) for lap in range(2) for n in range(8)]
+    assert {info.turns for info in await store.sessions()} == {1}
+
+
+async def test_an_append_that_shares_a_statement_is_still_fenced(store):
+    stale = await store.acquire("taken")
+    await store.append("taken", stale, [b"0"], SessionInfo(id="taken", title="Before"))
+    await store.release("taken", stale)
+    await store.acquire("taken")
+    fine, bare = await store.acquire("fine"), await store.acquire("bare")
+    for session, epoch, info, error in [
+        ("taken", stale, SessionInfo(id="taken", title="After"), LeaseLost),
+        ("taken", fine, None, LeaseLost),
+        ("bare", bare, None, UsageError),
+    ]:
+        bad, good = await together(
+            store,
+            store.append(session, epoch, [b"9"], info),
+            store.append("fine", fine, [b"1"], SessionInfo(id="fine")),
+        )
+        assert (type(bad), good) == (error, None)
+    assert [await store.read(each) for each in ("taken", "bare", "fine")] == [[b"0"], [], [b"1"] * 3]
+    assert (await store.info("taken")).title == "Before"
+
+
+async def test_two_waiting_appends_of_one_session_both_land_in_order(store):
+    epoch = await store.acquire("s")
+    await store.acquire("other")
+    first, second = (store.append("s", epoch, each, SessionInfo(id="s")) for each in ([b"1", b"2"], [b"3"]))
+    assert await together(store, first, second) == [None, None]
+    assert await store.read("s") == [b"1", b"2", b"3"]
 
 
 async def test_commits_are_synced_to_the_disk(store):

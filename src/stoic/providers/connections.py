@@ -8,6 +8,10 @@ from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 
+# asyncio reads into a new block of 256 kB each time. Until glibc has seen a larger block freed, it maps and
+# unmaps every one, which adds three system calls and two page faults to a read.
+bytes(2**20)
+
 
 class _Connector(aiohttp.TCPConnector):
     def __del__(self, _warnings: object = None) -> None:

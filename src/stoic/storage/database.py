@@ -10,13 +10,13 @@ import time
 import weakref
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import Any, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from stoic.kernel.errors import StoreError
 from stoic.storage import schema
+from stoic.storage.jobs import Job, commit, deliver, query
 from stoic.storage.tables import Feature, Sql, Tables
 
 T = TypeVar("T")
@@ -57,15 +57,6 @@ class Upkeep(Protocol):
     def rest(self) -> None: ...
 
 
-@dataclass(slots=True)
-class _Job:
-    work: Callable[[sqlite3.Connection], Any]
-    writes: bool
-    future: asyncio.Future[Any]
-    value: Any = None
-    error: Exception | None = None
-
-
 class Database:
     """The thread starts with the first job and ends when it has been idle, so closing is optional."""
 
@@ -73,7 +64,7 @@ class Database:
         self._path = path
         self._upkeep = upkeep
         self._db: sqlite3.Connection | None = None
-        self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
+        self._jobs: SimpleQueue[Job | None] = SimpleQueue()
         self._lock = threading.Lock()
         self._connection_lock = threading.Lock()
         self._busy_seconds: float = schema.BUSY_SECONDS
@@ -129,7 +120,7 @@ class Database:
             raise StoreError("This store was open when the process forked. Make the agent after the fork.")
         future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         with self._lock:
-            self._jobs.put(_Job(work, writes, future))
+            self._jobs.put(Job(work, writes, future))
             if self._thread is None:
                 self._process = os.getpid()
                 self._thread = threading.Thread(target=self._serve, name="stoic-sqlite", daemon=True)
@@ -165,7 +156,7 @@ class Database:
     def _note_commit(self, started: float) -> None:
         self._commit_seconds = max(time.monotonic() - started, 0.8 * self._commit_seconds)
 
-    def _take(self) -> list[_Job | None]:
+    def _take(self) -> list[Job | None]:
         try:
             first = self._jobs.get(timeout=_TICK_SECONDS)
         except Empty:
@@ -182,21 +173,21 @@ class Database:
                 self._thread = None
             return self._thread is None
 
-    def _perform(self, jobs: list[_Job]) -> None:
+    def _perform(self, jobs: list[Job]) -> None:
         if writes := [job for job in jobs if job.writes]:
             started = time.monotonic()
-            self._attempt(_commit, writes)
+            self._attempt(commit, writes)
             self._note_commit(started)
         for job in jobs:
             if not job.writes:
-                self._attempt(_query, [job])
+                self._attempt(query, [job])
             if job.error:
                 job.error = self._explain(job.error)
         for loop in {job.future.get_loop() for job in jobs}:
             with suppress(RuntimeError):  # The loop has closed, so nobody is waiting.
-                loop.call_soon_threadsafe(_deliver, [job for job in jobs if job.future.get_loop() is loop])
+                loop.call_soon_threadsafe(deliver, [job for job in jobs if job.future.get_loop() is loop])
 
-    def _attempt(self, how: Callable[[sqlite3.Connection, list[_Job]], None], jobs: list[_Job]) -> None:
+    def _attempt(self, how: Callable[[sqlite3.Connection, list[Job]], None], jobs: list[Job]) -> None:
         try:
             how(self._db or self._connect(), jobs)
         except Exception as error:
@@ -230,39 +221,6 @@ class SQLiteTables(Tables):
     async def _transact(self, work: Callable[[Sql], T], lock: str | None) -> T:
         # SQLite has one writer at a time, so every write holds every lock.
         return await (self._database.read(work) if lock is None else self._database.write(work))
-
-
-def _query(db: sqlite3.Connection, jobs: list[_Job]) -> None:
-    for job in jobs:
-        job.value = job.work(db)
-
-
-def _commit(db: sqlite3.Connection, jobs: list[_Job]) -> None:
-    db.execute("BEGIN IMMEDIATE")
-    with db:
-        if len(jobs) == 1:
-            return _query(db, jobs)
-        for job in jobs:
-            db.execute("SAVEPOINT job")
-            try:
-                job.value = job.work(db)
-            except (sqlite3.OperationalError, OSError):
-                raise  # A fault of the disk is everyone's, and may have ended the transaction.
-            except Exception as error:
-                job.error = error
-                db.execute("ROLLBACK TO job")
-            db.execute("RELEASE job")
-    return None
-
-
-def _deliver(jobs: list[_Job]) -> None:
-    for job in jobs:
-        if job.future.cancelled():
-            continue
-        if job.error:
-            job.future.set_exception(job.error)
-        else:
-            job.future.set_result(job.value)
 
 
 _databases: weakref.WeakSet[Database] = weakref.WeakSet()

@@ -56,12 +56,6 @@ class Leases:
             return str(holder) if alive else None
         return None
 
-    def check(self, db: sqlite3.Connection, session: str, epoch: int) -> None:
-        if not db.execute(
-            "SELECT 1 FROM leases WHERE epoch = ? AND session = ?", (epoch, session)
-        ).fetchone():
-            raise lost(session)
-
     def renew(self, db: sqlite3.Connection) -> None:
         if self.held and time.time() >= self._renew_at:
             db.execute(
@@ -92,6 +86,11 @@ class Leases:
 
     def _file(self, holder: str) -> Path:
         return Path(f"{self._path}-writer-{holder}")
+
+
+def check_lease(db: sqlite3.Connection, session: str, epoch: int) -> None:
+    if not db.execute("SELECT 1 FROM leases WHERE epoch = ? AND session = ?", (epoch, session)).fetchone():
+        raise lost(session)
 
 
 def _is_locked(file: Path) -> bool:

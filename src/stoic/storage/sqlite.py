@@ -11,26 +11,13 @@ from sqlite3 import Connection
 from msgspec import structs
 
 from stoic.kernel.errors import StoreError, UsageError
-from stoic.storage.common import FIELDS, info_of, letters_when_rung, row_of, unlisted
+from stoic.storage.appends import Append
+from stoic.storage.common import FIELDS, info_of, letters_when_rung
 from stoic.storage.database import Database, SQLiteTables
 from stoic.storage.doorbell import Doorbell
-from stoic.storage.leases import Leases
+from stoic.storage.leases import Leases, check_lease
 from stoic.storage.store import SessionInfo, Store, check_listing
 from stoic.storage.tables import Feature, Tables
-
-_LARGEST_WRITTEN_HERE = 2**15
-_SAVE_INFO = (
-    f"INSERT INTO sessions ({', '.join(FIELDS)}) VALUES ({', '.join(f':{name}' for name in FIELDS)}) "
-    f"ON CONFLICT (id) DO UPDATE SET {', '.join(f'{name} = :{name}' for name in FIELDS if name != 'id')}"
-)
-# One statement, since each must win Python's lock back from the event loop. Without the lease, the session's
-# key is NULL, and so nothing is inserted.
-_APPEND = """INSERT OR IGNORE INTO events VALUES (
-    (SELECT key FROM sessions, leases WHERE id = ?2 AND session = ?2 AND epoch = ?3),
-    (SELECT 1 + coalesce(max(position), 0) FROM events
-        WHERE session = (SELECT key FROM sessions WHERE id = ?2)),
-    CAST(?1 AS TEXT)
-)"""
 
 
 class _Upkeep:
@@ -100,18 +87,9 @@ class SQLiteStore(Store):
     async def append(
         self, session: str, epoch: int, events: Sequence[bytes], info: SessionInfo | None
     ) -> None:
-        def add(db: Connection) -> None:
-            if info:
-                db.execute(_SAVE_INFO, row_of(info))
-            if db.executemany(_APPEND, [(event, session, epoch) for event in events]).rowcount > 0:
-                return
-            self._leases.check(db, session, epoch)
-            if events:
-                raise unlisted(session)
-
+        add = Append(session, epoch, events, info)
         # With other sessions under way, the thread lets them share a commit.
-        is_light = len(self._leases.held) == 1 and sum(map(len, events)) < _LARGEST_WRITTEN_HERE
-        if not (is_light and self._database.write_here(add)):
+        if not (add.is_small and len(self._leases.held) == 1 and self._database.write_here(add)):
             await self._database.write(add)
         self._readers.ring({session})
 
@@ -156,7 +134,7 @@ class SQLiteStore(Store):
 
     async def erase(self, session: str, epoch: int) -> None:
         def remove(db: Connection) -> None:
-            self._leases.check(db, session, epoch)
+            check_lease(db, session, epoch)
             db.execute("DELETE FROM sessions WHERE id = ?", (session,))
             db.execute("DELETE FROM inbox WHERE session = ?", (session,))
 
