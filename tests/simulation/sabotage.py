@@ -16,7 +16,7 @@ def _fence():
     return patch.multiple(
         appends,
         _ADD_ONE=appends._ADD_ONE.replace(", leases", "").replace("session = ?2 AND epoch = ", ""),
-        _ADD_MANY=appends._ADD_MANY.partition("WHERE EXISTS")[0],
+        _ADD_MANY=appends._ADD_MANY.partition("WHERE json_extract")[0],
     )
 
 

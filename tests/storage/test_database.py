@@ -46,7 +46,7 @@ async def test_waiting_appends_share_one_commit_off_the_event_loop(store, path):
 
 
 async def test_waiting_appends_share_one_statement_and_keep_their_order(store):
-    epochs = {f"s{number}": await store.acquire(f"s{number}") for number in range(600)}
+    epochs = {f"s{number}": await store.acquire(f"s{number}") for number in range(100)}
     statements = []
     await store._database.read(lambda db: db.set_trace_callback(statements.append))
     for lap in range(2):

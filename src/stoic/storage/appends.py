@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from sqlite3 import Connection
 
+from msgspec import json
+
 from stoic.kernel.errors import LeaseLost
 from stoic.storage.common import FIELDS, row_of, unlisted
 from stoic.storage.leases import check_lease
 from stoic.storage.store import SessionInfo
 
-_FEW_EVENTS = 8
-_FEW_BYTES = 2**15
-
-_SAVE_INFOS = (
-    f"INSERT INTO sessions ({', '.join(FIELDS)}) VALUES {{}} ON CONFLICT (id) DO UPDATE SET "
-    + ", ".join(f"{name} = excluded.{name}" for name in FIELDS if name != "id")
+_SMALL_BYTES = 2**15
+_SAVE_INFO = (
+    f"INSERT INTO sessions ({', '.join(FIELDS)}) VALUES ({', '.join(f':{name}' for name in FIELDS)}) "
+    f"ON CONFLICT (id) DO UPDATE SET {', '.join(f'{name} = :{name}' for name in FIELDS if name != 'id')}"
 )
 # Without the lease, the session's key is NULL, and so nothing is inserted.
 _ADD_ONE = """INSERT OR IGNORE INTO events VALUES (
@@ -22,12 +22,14 @@ _ADD_ONE = """INSERT OR IGNORE INTO events VALUES (
         WHERE session = (SELECT key FROM sessions WHERE id = ?2)),
     CAST(?1 AS TEXT)
 )"""
-# A row is the event, its session, the epoch, and its number within its append.
-_ADD_MANY = """INSERT INTO events
-    SELECT key, column4 + (SELECT coalesce(max(position), 0) FROM events WHERE session = key),
-        CAST(column1 AS TEXT)
-    FROM (VALUES {}) CROSS JOIN sessions ON id = column2
-    WHERE EXISTS (SELECT 1 FROM leases WHERE session = id AND epoch = column3)"""
+# ?1 is the events end to end. ?2 has a row for each: session, epoch, number in its append, start and length.
+_ADD_MANY = """INSERT INTO events SELECT
+        listed.key,
+        (SELECT coalesce(max(position), 0) FROM events WHERE session = listed.key)
+            + json_extract(value, '$[2]'),
+        CAST(substr(?1, json_extract(value, '$[3]'), json_extract(value, '$[4]')) AS TEXT)
+    FROM json_each(?2) CROSS JOIN sessions AS listed ON listed.id = json_extract(value, '$[0]')
+    WHERE json_extract(value, '$[1]') = (SELECT epoch FROM leases WHERE session = listed.id)"""
 
 
 class Append:
@@ -35,11 +37,11 @@ class Append:
 
     def __init__(self, session: str, epoch: int, events: Sequence[bytes], info: SessionInfo | None) -> None:
         self.session, self.epoch, self.events, self.info = session, epoch, events, info
-        self.is_small = 0 < len(events) <= _FEW_EVENTS and sum(map(len, events)) < _FEW_BYTES
+        self.is_small = 0 < sum(map(len, events)) < _SMALL_BYTES
 
     def __call__(self, db: Connection) -> None:
         if self.info:
-            _save(db, [self.info])
+            db.execute(_SAVE_INFO, row_of(self.info))
         rows = [(event, self.session, self.epoch) for event in self.events]
         if db.executemany(_ADD_ONE, rows).rowcount > 0:
             return
@@ -50,21 +52,11 @@ class Append:
 
 def add_together(db: Connection, appends: Sequence[Append]) -> None:
     """Raises if any of them fails, or if two are for one session."""
-    if infos := [each.info for each in appends if each.info]:
-        _save(db, infos)
-    rows = [
-        (event, each.session, each.epoch, number)
-        for each in appends
-        for number, event in enumerate(each.events, 1)
-    ]
-    if _insert(db, _ADD_MANY, rows) < len(rows):
+    db.executemany(_SAVE_INFO, [row_of(each.info) for each in appends if each.info])
+    events, rows = bytearray(), []
+    for each in appends:
+        for number, event in enumerate(each.events, 1):
+            rows.append((each.session, each.epoch, number, len(events) + 1, len(event)))
+            events += event
+    if db.execute(_ADD_MANY, (events, json.encode(rows).decode())).rowcount < len(rows):
         raise LeaseLost("One of these sessions has another writer.")
-
-
-def _save(db: Connection, infos: Sequence[SessionInfo]) -> None:
-    _insert(db, _SAVE_INFOS, [tuple(row_of(info).values()) for info in infos])
-
-
-def _insert(db: Connection, statement: str, rows: Sequence[tuple[object, ...]]) -> int:
-    marks = ", ".join([f"({', '.join('?' * len(rows[0]))})"] * len(rows))
-    return db.execute(statement.format(marks), [value for row in rows for value in row]).rowcount

@@ -8,9 +8,6 @@ from typing import Any
 
 from stoic.storage.appends import Append, add_together
 
-# SQLite takes 32,766 parameters in a statement.
-_MOST_TOGETHER = 500
-
 
 @dataclass(slots=True)
 class Job:
@@ -52,7 +49,7 @@ def _after_merging(db: sqlite3.Connection, jobs: list[Job]) -> list[Job]:
 
     Each statement has to win Python's lock back from the event loop, which takes longer than its work.
     """
-    small = [job.work for job in jobs if isinstance(job.work, Append) and job.work.is_small][:_MOST_TOGETHER]
+    small = [job.work for job in jobs if isinstance(job.work, Append) and job.work.is_small]
     if len(small) < 2 or _or_undone(db, lambda db: add_together(db, small))[1]:
         return jobs  # Done one by one, each learns its own fate.
     done = set(small)
