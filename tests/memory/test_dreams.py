@@ -4,9 +4,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from stoic import Message, ProviderError, open_store
+from stoic import Agent, Message, ProviderError, open_store
 from stoic.memory import Entry, Journal, SessionRecord
-from stoic.testing import call
+from stoic.testing import ScriptedModel, call
 from tests.support.agents import scripted
 from tests.support.needs import ROOT
 
@@ -40,6 +40,35 @@ async def test_fault_20_a_new_fact_supersedes_the_one_that_it_contradicts():
     assert "Their name is Ann" in [each.text for each in await agent.memory.entries(superseded=True)]
     again = await agent.dream()
     assert (again.added, again.changed, again.removed) == ([], [], [])
+
+
+async def test_a_fact_that_is_stated_again_outlasts_the_one_in_between():
+    names = ("Ann", "Bea", "Ann")
+    findings = [finds(f"Their name is {name}", f"my name is {name}") for name in names]
+    agent = dreamer(*["Fine."] * 3, *findings)
+    for session, name in zip("abc", names, strict=True):
+        await agent.run(f"My name is {name}.", session=session)
+    await agent.dream()
+    assert await found(agent, "name") == ["Their name is Ann"]
+
+
+@pytest.mark.parametrize("kinds", [("fact", "note"), ("note", "fact")])
+async def test_a_fact_is_not_lost_to_a_note_that_says_the_same(kinds):
+    agent = dreamer()
+    for day, kind in enumerate(kinds, 1):
+        await agent.memory.add("Likes tea", kind=kind, tags=[kind], at=datetime(2026, 1, day, tzinfo=UTC))
+    await agent.dream()
+    (kept,) = await agent.memory.entries()
+    assert (kept.kind, sorted(kept.tags), kept.at.day) == ("fact", ["fact", "note"], 2)
+
+
+async def test_a_note_does_not_keep_the_same_fact_from_being_learnt():
+    agent = dreamer("Fine.", finds("Keeps bees", "keep bees"))
+    await agent.memory.add("Keeps bees", sender="u")
+    await agent.conversation("u").complete("I keep bees.")
+    await agent.dream()
+    (kept,) = await agent.memory.entries(kinds=["fact", "note"])
+    assert (kept.kind, kept.quote) == ("fact", "keep bees")
 
 
 async def test_the_model_can_say_what_a_fact_replaces():
@@ -133,3 +162,17 @@ async def test_a_users_own_store_serves_dreams_and_the_tool():
     await agent.dream()
     text = (await agent.run("Go")).messages[2].text
     assert ("Keeps bees" in text, "secret" in text) == (True, False)
+
+
+async def test_a_subclass_with_its_own_constructor_can_dream():
+    class Helper(Agent):
+        def __init__(self):
+            store, model = (
+                open_store(":memory:"),
+                ScriptedModel("Fine.", finds("Lives in Oslo", "live in Oslo")),
+            )
+            super().__init__(model, store=store, memory=Journal(store, "agent", embedder=None))
+
+    agent = Helper()
+    await agent.conversation("u").complete("I live in Oslo.")
+    assert [each.text for each in (await agent.dream()).added] == ["Lives in Oslo"]

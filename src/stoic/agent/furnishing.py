@@ -74,7 +74,7 @@ async def _skill_notes(skills: Sequence[Skill], host: Host) -> list[ev.Told | ev
     if not (triggered or any(key.startswith(loading.PIN) for key in state.pins)):
         return []
     with suppress(ProviderError):  # The first request meets it again, and ends the run in good order.
-        await host.fitter._learn_window(is_needed=True)
+        await host.fitter.learn_window(is_needed=True)
     tools_size = len(ev.encode([each.spec for each in local_tools(host.parts.toolsets)]))
     return loading.notes_for(state, host.fitter.budget, tools_size, skills, triggered)
 

@@ -4,8 +4,9 @@ import asyncio
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from stoic.agent.agent import Agent
 from stoic.kernel import events as ev
 from stoic.kernel.awaiting import resolved
 from stoic.kernel.compaction import as_line
@@ -24,9 +25,6 @@ from stoic.runtime.writer import Writer
 from stoic.storage import Store
 from stoic.storage.schedules import Schedules
 
-if TYPE_CHECKING:
-    from stoic.agent.agent import Agent
-
 _SUMMARISE = (
     "Summarise this conversation in a few sentences: what was asked, what was settled, and what is open."
 )
@@ -34,34 +32,36 @@ _LONGEST_TRANSCRIPT = 12_000
 _SECONDS_TO_STOP = 30
 
 
-async def close_conversation(agent: "Agent", session: str, *, unless_busy: bool = False) -> None:
+async def close_conversation(agent: Agent, session: str, *, unless_busy: bool = False) -> None:
     """With `unless_busy`, one that is running or waits for an approval stays open."""
     conversations = Conversations(agent.store)
-    for info in await agent.store.sessions(id=session):
+    if not (listed := await agent.store.sessions(id=session)):
+        return await conversations.close(agent.name, session)
+    try:
         # The lease keeps two processes from both writing the summary.
-        with suppress(*(SessionBusy,) if unless_busy else ()):
-            async with Writer.open(agent.store, info) as writer:
-                if unless_busy and writer.state.pending:
-                    return
-                access = agent._access(info.sender, info.project)
-                if not any(each.session == session for each in await access.latest(["summary"], 20)):
-                    at = datetime.fromtimestamp(info.updated, UTC)
-                    await access.add(
-                        Entry(
-                            text=await _summary(agent, writer.state), kind="summary", session=session, at=at
-                        )
-                    )
+        async with Writer.open(agent.store, listed[0]) as writer:
+            if not (unless_busy and writer.state.pending):
+                await _keep_summary(agent, writer)
                 await conversations.close(agent.name, session)
-        return
-    await conversations.close(agent.name, session)
+    except SessionBusy:
+        if not unless_busy:
+            raise
 
 
-async def close_idle_conversations(agent: "Agent", now: datetime) -> None:
+async def close_idle_conversations(agent: Agent, now: datetime) -> None:
     for session in await Conversations(agent.store).idle(agent.name, now.timestamp()):
         await close_conversation(agent, session, unless_busy=True)
 
 
-async def _summary(agent: "Agent", state: State) -> str:
+async def _keep_summary(agent: Agent, writer: Writer) -> None:
+    info = writer.info
+    access = agent._access(info.sender, info.project)
+    if not any(each.session == info.id for each in await access.latest(["summary"], 20)):
+        text, at = await _summary(agent, writer.state), datetime.fromtimestamp(info.updated, UTC)
+        await access.add(Entry(text=text, kind="summary", session=info.id, at=at))
+
+
+async def _summary(agent: Agent, state: State) -> str:
     spoken = [each for each in state.history.messages if each.role != "tool"]
     lines = "\n".join(shorten(as_line(each), 1000) for each in spoken)[-_LONGEST_TRANSCRIPT:]
     request = Request(
@@ -69,14 +69,13 @@ async def _summary(agent: "Agent", state: State) -> str:
         settings=agent._settings,
     )
     with suppress(ProviderError):
-        if text := (
-            await (agent._compaction_model or agent.model).complete(request, lambda event: None)
-        ).text.strip():
-            return shorten(text, 2000)
+        reply = await (agent._compaction_model or agent.model).complete(request, lambda event: None)
+        if reply.text.strip():
+            return shorten(reply.text, 2000)
     return shorten(f"The user wrote: {' / '.join(state.goals)}", 1000)
 
 
-async def dream(agent: "Agent", now: datetime | None) -> DreamResult:
+async def dream(agent: Agent, now: datetime | None) -> DreamResult:
     now = (now or datetime.now()).astimezone()
     result = await dreaming.dream(agent._memory_store, agent._access().scope.agent, partial(_ask, agent), now)
     if agent.store._has_tables:
@@ -84,16 +83,16 @@ async def dream(agent: "Agent", now: datetime | None) -> DreamResult:
     return result
 
 
-async def _ask(agent: "Agent", kind: Any, instruction: str, data: dict[str, Any]) -> Any:
+async def _ask(agent: Agent, kind: Any, instruction: str, data: dict[str, Any]) -> Any:
     # In a store of its own, so that the sender's words are not logged a second time.
-    dreamer = type(agent)(agent.model, settings=agent._settings, store=":memory:")
+    dreamer = Agent(agent.model, settings=agent._settings, store=":memory:")
     try:
         return await dreamer.think(kind, tries=2).text(instruction).display(data)
     finally:
         await dreamer.store.aclose()
 
 
-async def forget(agent: "Agent", sender: str) -> int:
+async def forget(agent: Agent, sender: str) -> int:
     sessions = await agent.store.sessions(agent=agent.name, sender=sender, parent=None)
     names = {agent.name}
     for info in sessions:

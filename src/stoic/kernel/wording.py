@@ -21,5 +21,5 @@ def describe(error: BaseException) -> str:
 
 def shorten(text: str, length: int) -> str:
     """One line of at most `length` characters."""
-    line = " ".join(text[: length * 4].split())
+    line = " ".join(text.split(maxsplit=length)[:length])
     return line if len(line) <= length else line[: length - 1] + "…"

@@ -49,7 +49,7 @@ class Endpoint:
                 ):
                     if response.status != 200:
                         raise refused(response.status, response.headers, await _error_body(response))
-                    return await _read(response, Framer(json_lines=json_lines), take, silence.end)
+                    return await _read(response, Framer(json_lines=json_lines), take, silence.restart)
         except (aiohttp.ClientError, OSError) as error:
             if silence.limit.expired():
                 raise Failure(f"it sent nothing for {self._idle_seconds:g} seconds", "connection") from None
@@ -65,7 +65,7 @@ class _Silence:
         self._renew_at = self._clock() + seconds * _SLACK
         self.limit = asyncio.timeout_at(self._renew_at + seconds)
 
-    def end(self) -> None:
+    def restart(self) -> None:
         if (now := self._clock()) > self._renew_at and not self.limit.expired():
             self._renew_at = now + self._seconds * _SLACK
             self.limit.reschedule(self._renew_at + self._seconds)

@@ -26,7 +26,7 @@ class Price(NamedTuple):
     cache_write: float | None = None
 
     def of(self, usage: Usage) -> float:
-        fresh = usage.input_tokens - usage.cached_tokens - usage.cache_write_tokens
+        fresh = max(0, usage.input_tokens - usage.cached_tokens - usage.cache_write_tokens)
         return (
             fresh * self.input
             + usage.output_tokens * self.output

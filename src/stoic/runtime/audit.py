@@ -4,12 +4,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from stoic.kernel import events as ev
-from stoic.kernel.letters import Decision
+from stoic.kernel.letters import Decision, Pending
 from stoic.kernel.state import State
 from stoic.runtime.writer import read_events
 from stoic.storage import Store
+
+_STOPPED = "the run was stopped, or given a new goal, while it waited."
 
 
 class AuditRow(Struct, frozen=True):
@@ -39,35 +42,26 @@ async def audit_of(store: Store, session: str) -> list[AuditRow]:
 
 
 def _fold(state: State, event: ev.Event, session: str) -> Iterator[AuditRow]:
-    waiting = state.pending
+    waiting, at = state.pending, event.at / 1000
     state.apply(event)
     match event:
         case ev.Judged(call_id=id, verdict=verdict, stage=stage, reason=reason):
             step = state.step(id)
             assert step
             yield AuditRow(
-                event.at / 1000,
-                session,
-                id,
-                step.call.name,
-                step.call.arguments,
-                verdict,
-                stage,
-                stage,
-                reason,
+                at, session, id, step.call.name, step.call.arguments, verdict, stage, stage, reason
             )
         case ev.CallFinished() if state.run.stopping:
             for call in (each for each in waiting if each not in state.pending):
-                at, reason = event.at / 1000, "the run was stopped, or given a new goal, while it waited."
-                yield AuditRow(
-                    at, call.session, call.id, call.name, call.arguments, "deny", "approval", "Stoic", reason
-                )
+                yield _settled(call, at, "deny", "Stoic", _STOPPED)
         case ev.Received(letter=Decision() as made) | ev.Heard(letter=Decision() as made):
             for call in filter(made.settles, waiting):
-                is_edit = made.verdict == "approve" and made.value is not None
-                arguments = made.value if is_edit else call.arguments
-                reason = "with edited arguments." if is_edit else str(made.value or call.reason)
-                at = (made.at or event.at) / 1000
-                yield AuditRow(
-                    at, call.session, call.id, call.name, arguments, made.verdict, "approval", made.by, reason
+                row = _settled(
+                    call, made.at / 1000 or at, made.verdict, made.by, str(made.value or call.reason)
                 )
+                is_edit = made.verdict == "approve" and made.value is not None
+                yield replace(row, arguments=made.value, reason="with edited arguments.") if is_edit else row
+
+
+def _settled(call: Pending, at: float, verdict: str, by: str, reason: str) -> AuditRow:
+    return AuditRow(at, call.session, call.id, call.name, call.arguments, verdict, "approval", by, reason)

@@ -63,7 +63,7 @@ class Fitter:
         size = len(ev.encode(result))
         if size <= 300:
             return None
-        await self._learn_window(is_needed=size > self.size_for_a_result())
+        await self.learn_window(is_needed=size > self.size_for_a_result())
         room = self.size_for_a_result()
         if size <= room:
             return None
@@ -72,7 +72,7 @@ class Fitter:
             shown = shown * 7 // 8
         return shown
 
-    async def _learn_window(self, *, is_needed: bool) -> None:
+    async def learn_window(self, *, is_needed: bool) -> None:
         provider = self._parts.provider
         is_known = self._window or self._state.run.limits.context
         if not is_known and (is_needed or not getattr(provider, "_finds_window_slowly", False)):
@@ -82,7 +82,7 @@ class Fitter:
         """Say whether it compacted."""
         state, most = self._state, self._state.run.started.most_messages
         if not self._window:
-            await self._learn_window(is_needed=state.tokens > self.budget)
+            await self.learn_window(is_needed=state.tokens > self.budget)
         if state.tokens > self.budget:
             if self._ceiling is None:
                 check_fixed_slots(state, self.budget, self.window)

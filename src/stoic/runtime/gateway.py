@@ -75,9 +75,8 @@ class SignalGateway:
             with suppress(UsageError):  # It closed just now.
                 self.ingest(signal)
 
-        if (
-            wait := (at.timestamp() if isinstance(at, datetime) else at) - time.time()
-        ) <= 0 or self._is_closed:
+        wait = (at.timestamp() if isinstance(at, datetime) else at) - time.time()
+        if wait <= 0 or self._is_closed:
             return self.ingest(signal)
         timer = threading.Timer(min(wait, threading.TIMEOUT_MAX), fire)
         timer.daemon = True

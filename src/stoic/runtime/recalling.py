@@ -40,12 +40,9 @@ async def _read_history(
         page = page[: len(page) * 7 // 8]
     end = offset + len(page)
     more = f"\n[Go on with offset={end}, of {len(text)}.]" if end < len(text) else ""
-    content = event.content if isinstance(event, ev.CallFinished) and not offset else ""
-    return (
-        [page + more, *images]
-        if (images := [p for p in parts_of(content) if isinstance(p, Image)])
-        else page + more
-    )
+    parts = parts_of(event.content) if isinstance(event, ev.CallFinished) and not offset else ()
+    images = [part for part in parts if isinstance(part, Image)]
+    return [page + more, *images] if images else page + more
 
 
 @cache
