@@ -52,7 +52,22 @@ class _Database(Database):
         self._is_renewing = False
 
     def write_here(self, work):
-        return False  # Every write then has a before and an after, where a fault can strike.
+        """As on a disk that is fast half the time. The append then never gives way to another task."""
+        world, process = self._world, self._process
+        if self._waiting or not process.is_alive or world.pick((False, True)):
+            return False
+        fault, job = world.fault_at_write(), Job(work, True, None)
+        if not fault or "before" not in fault:
+            world.note("written here")
+            self._write([job], fault)
+        if fault and "crash" in fault:
+            process.crash()
+            raise StoreError("The process is dead.")
+        if fault and "freeze" in fault:
+            process.freeze()
+        if job.error:
+            raise self._explain(job.error)
+        return fault != "freeze before"
 
     def _submit(self, work, *, writes):
         future = self._world.loop.create_future()
