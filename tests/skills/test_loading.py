@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 import sys
@@ -126,3 +127,17 @@ async def test_changes_on_disk_show_in_the_next_run(skill):
     shutil.rmtree(folder)
     await agent.run("Go", session="s")
     assert [each.system.count(": On ") for each in agent.model.requests] == [1, 2, 0]
+
+
+async def test_one_very_long_line_is_read_to_its_end(skill, write):
+    line = "".join(f"{n}," for n in range(9000))
+    write("skills/a/data.csv", f"{line}\nLast.\n")
+
+    def go_on(request):
+        more = re.search(r"start=(\d+)\.\)$", request.messages[-1].text)
+        return call("skill_file", name="a", path="data.csv", start=int(more[1])) if more else "Done."
+
+    script = [call("skill", name="a"), call("skill_file", name="a", path="data.csv")]
+    agent = scripted(*script, then=go_on, skills=skill("a"), limits=Limits(context=500_000))
+    _, *pages = results(await agent.run("Go"))
+    assert "".join(re.findall(r"^\d+\t(.*)", "\n".join(pages), re.MULTILINE)) == f"{line}Last."

@@ -4,11 +4,16 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from stoic.kernel.errors import UsageError
+from stoic.skills.chunking import short_lines
+from stoic.skills.documents import read_text
 from stoic.skills.skill import FILE_NAME, Skill
 from stoic.tools import ToolError
-from stoic.tools.files import Files
 
 _NOT_LISTED = ("node_modules", "__pycache__")
+_LARGEST_FILE_MB = 20
+_PAGE_LINES = 500
+_PAGE_CHARACTERS = 30_000
 
 
 def bundled_files(skill: Skill) -> Iterator[str]:
@@ -24,11 +29,31 @@ def bundled_files(skill: Skill) -> Iterator[str]:
 
 def read_bundled(skill: Skill, path: str, start: int) -> str:
     if path == FILE_NAME:  # Also of a flat skill, whose neighbours are not its own.
-        file = skill.path.resolve()
-        return Files(file.parent).read_file(file.name, start)
-    if not (skill.folder and _inside(skill.folder, path)):
+        file = skill.path
+    elif skill.folder and _inside(skill.folder, path):
+        file = skill.folder / path
+    else:
         raise ToolError(f"{path} is not one of the files of the skill {skill.name}.")
-    return Files(skill.folder).read_file(os.path.join(skill.folder, path), start)
+    try:
+        return _page(read_text(file, megabytes=_LARGEST_FILE_MB), start)
+    except UsageError as error:
+        raise ToolError(f"{path}: {error}") from None
+
+
+def _page(text: str, start: int) -> str:
+    """A long line counts as several, so that `start` can reach every part of it."""
+    if start < 1:
+        raise ToolError("start must be 1 or more.")
+    lines = [piece for _, piece in short_lines(text.removesuffix("\n"))]
+    page: list[str] = []
+    size = 0
+    for number, line in enumerate(lines[start - 1 :], start):
+        if len(page) == _PAGE_LINES or size > _PAGE_CHARACTERS:
+            page.append(f"(It has {len(lines)} lines. Go on with start={number}.)")
+            break
+        page.append(f"{number}\t{line}")
+        size += len(page[-1])
+    return "\n".join(page) or f"(It has {len(lines)} lines.)"
 
 
 def _inside(root: Path, path: str) -> bool:

@@ -22,7 +22,7 @@ def passages(text: str) -> Iterator[Passage]:
     lines: list[str] = []
     first = size = 0
     in_code = has_prose = False
-    for number, line in _short_lines(text):
+    for number, line in short_lines(text):
         in_code ^= line.lstrip().startswith(("```", "~~~"))
         heading = None if in_code else _HEADING.match(line)
         is_full = size + len(line) > _LONGEST or (size > _ENOUGH and not in_code and not line.strip())
@@ -42,7 +42,8 @@ def passages(text: str) -> Iterator[Passage]:
         yield Passage(first, " > ".join(trail.values()), "\n".join(lines).rstrip())
 
 
-def _short_lines(text: str) -> Iterator[tuple[int, str]]:
+def short_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Each line with its number. A long one comes in several pieces."""
     for number, line in enumerate(text.split("\n"), 1):
         for piece in _PIECE.findall(line) if len(line) > _LONGEST else [line]:
             yield number, piece
