@@ -191,3 +191,10 @@ async def test_wrong_arguments_are_refused():
         await SinglePass(scripted()).run("Go.", job="j", session="s")
     with pytest.raises(UsageError, match="goal is empty"):
         await SinglePass(scripted()).run(" ")
+
+
+async def test_a_job_does_not_pay_again_for_an_attempt_that_gave_no_valid_typed_answer():
+    agent = scripted("a", "b", "c", then=call("return_result", result=45), output=int)
+    loop = EvalLoop(agent, lambda result: result.output == 45)
+    first, again = [await loop.run("Add.", job="j") for _ in range(2)]
+    assert (first.attempts, again.attempts, len(agent.model.requests)) == (2, 2, 4)
