@@ -96,3 +96,58 @@ def test_a_mistake_gives_one_message_and_makes_no_store(tmp_path, arguments, cod
     assert (done.returncode, len(done.stderr.splitlines())) == (code, 1)
     assert message in done.stderr
     assert list(tmp_path.rglob("*.db")) == []
+
+
+TYPED = """
+import pydantic
+
+class Sum(pydantic.BaseModel):
+    total: int
+"""
+
+
+def test_a_typed_answer_is_printed_even_after_other_text_and_as_json(server, tmp_path):
+    (tmp_path / "shapes.py").write_text(TYPED)
+    write_config(tmp_path, server, 'output = "shapes:Sum"')
+    server.then = ["Here it is.", call("return_result", result={"total": 45})]
+    assert stoic("run", "Go", cwd=tmp_path).stdout == 'Here it is.\n{"total":45}\n'
+    assert json.loads(stoic("run", "Go", "--json", cwd=tmp_path).stdout)["output"] == {"total": 45}
+
+
+@pytest.mark.parametrize("command", [["run", "Go"], ["eval", "cases.jsonl"]])
+def test_what_the_users_code_prints_stays_out_of_the_result(server, tmp_path, command):
+    (tmp_path / "cases.jsonl").write_text('{"goal": "Go"}')
+    (tmp_path / "loud.py").write_text("print('Loading')\ndef shout() -> None:\n    print('Shouting')")
+    write_config(tmp_path, server, 'tools = ["loud:shout"]')
+    server.script += [call("shout"), "Done."]
+    done = stoic(*command, "--json", cwd=tmp_path)
+    assert json.loads(done.stdout)["usage"]
+    assert "Loading" in done.stderr and "Shouting" in done.stderr
+
+
+def test_memory_reads_the_store_that_a_plain_models_chat_wrote(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    (tmp_path / "stoic.toml").write_text('store = "own.db"')
+    stoic("chat", "-m", "openai:m", "--sender", "u", input="/remember Likes tea.", cwd=tmp_path)
+    assert "Likes tea." in stoic("memory", "list", cwd=tmp_path).stdout
+
+
+def test_an_export_does_not_choose_the_code_that_replay_imports(server, tmp_path):
+    server.script.append("Done.")
+    stoic("run", "Go", "-s", "s", cwd=tmp_path)
+    (tmp_path / "other.py").write_text("open('imported', 'w').close()")
+    exported = stoic("export", "s", cwd=tmp_path).stdout
+    (tmp_path / "s.jsonl").write_text(exported.replace('"agent":"helper"', '"agent":"other:agent"'))
+    assert stoic("replay", "s.jsonl", cwd=tmp_path).returncode == 2
+    assert not (tmp_path / "imported").exists()
+
+
+def test_an_imported_session_is_found_though_every_agent_has_another_store(server, tmp_path):
+    server.script.append("Done.")
+    stoic("run", "Go", "-s", "s", cwd=tmp_path)
+    (tmp_path / "s.jsonl").write_text(stoic("export", "s", cwd=tmp_path).stdout)
+    stoic("delete", "s", cwd=tmp_path)
+    config = tmp_path / "stoic.toml"
+    config.write_text(f'store = "shared.db"\n{config.read_text()}')
+    stoic("import", "s.jsonl", cwd=tmp_path)
+    assert "Done." in stoic("show", "s", cwd=tmp_path).stdout

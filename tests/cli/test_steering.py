@@ -94,3 +94,14 @@ def test_a_mistyped_rule_fails_at_load(tmp_path, line, message):
     )
     done = stoic("run", "Go", cwd=tmp_path)
     assert (done.returncode, message in done.stderr) == (2, True)
+
+
+def test_an_answer_from_another_folder_reaches_a_store_given_by_a_relative_path(tmp_path):
+    (project := tmp_path / "project").mkdir()
+    with ModelServer(call("ask_user", question="Which?"), "Done.") as server:
+        write_config(project, server, 'tools = ["ask_user"]', 'store = "own.db"')
+        (asked,) = json.loads(stoic("run", "Go", "-s", "s", "--json", cwd=project).stdout)["pending"]
+        answered = stoic("answer", "s", asked["id"], "Blue", "--store", "project/own.db", cwd=tmp_path)
+        assert answered.returncode == 0, answered.stderr
+        stoic("wake", "s", cwd=project)
+    assert server.requests[-1]["messages"][-1]["content"] == "Blue"

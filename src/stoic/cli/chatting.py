@@ -15,7 +15,7 @@ from stoic.agent.conversation import Conversation
 from stoic.cli.finding import Place
 from stoic.cli.options import AgentOption, ConfigOption, ModelOption, StoreOption
 from stoic.cli.prompting import can_prompt
-from stoic.cli.terminal import complain, note, say
+from stoic.cli.terminal import complain, note, prints_aside, say
 from stoic.cli.watching import Watcher
 from stoic.kernel.errors import StoicError
 from stoic.kernel.wording import shorten
@@ -38,12 +38,10 @@ def chat(
 ) -> None:
     """Talk with an agent, from where you left off."""
     chosen = Place(agent, config, store).new_agent(model)
-    if model:
-        chosen.model = chosen._provider(model)
     conversation = chosen.conversation(sender or getpass.getuser(), "terminal", project)
     watcher = Watcher(as_json=False, is_chat=True)
+    chosen.on_suspend = chosen.on_suspend or watcher.on_suspend
     if can_prompt():
-        chosen.on_suspend = chosen.on_suspend or watcher.prompt
         with suppress(ImportError):
             import_module("readline")  # It gives `input` line editing and a history.
     with asyncio.Runner() as runner:
@@ -51,7 +49,8 @@ def chat(
         runner.run(_show_last_words(chosen, conversation))
         while (line := _read()) not in (None, "/quit", "/exit"):
             try:
-                runner.run(_take(line or "", conversation, watcher))
+                with prints_aside():
+                    runner.run(_take(line or "", conversation, watcher))
             except KeyboardInterrupt:
                 note("Stopped.")
             except StoicError as error:

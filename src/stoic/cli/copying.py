@@ -1,15 +1,15 @@
 """The commands that replay, fork, export and import a session."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from stoic.agent import replaying
-from stoic.cli.finding import Place
+from stoic.cli.finding import Place, remember_store
 from stoic.cli.options import AgentOption, ConfigOption, Session, StoreOption, blocking
-from stoic.cli.terminal import command_for, inert_json, note, say
+from stoic.cli.terminal import command_for, note, say, say_json
+from stoic.kernel.errors import UsageError
 from stoic.runtime.transfer import export_session, import_session, lines_of
 from stoic.storage import open_store
 from stoic.storage.home import data_folder
@@ -31,6 +31,8 @@ async def replay(
         found = open_store(":memory:")
         session = await import_session(found, lines_of(Path(session)))
         place.agent = agent or (await found.info(session)).agent
+        if not agent and ":" in place.agent:  # It would be taken for a module, and imported.
+            raise UsageError(f"Say with --agent where the export's agent {place.agent!r} is.")
         chosen = place.source().build(found)
     else:
         chosen = await place.agent_of(session)
@@ -68,7 +70,7 @@ async def export(session: Session, config: ConfigOption = None, store: StoreOpti
     """Print a session and its sub-agents' as JSON Lines."""
     found, _ = await Place(None, config, store).find(session)
     async for line in export_session(found, session):
-        sys.stdout.buffer.write(inert_json(line).encode())
+        say_json(line.removesuffix("\n"))
 
 
 @commands.command("import")
@@ -78,3 +80,4 @@ async def import_(file: Path, config: ConfigOption = None, store: StoreOption = 
     settings = Place(None, config, store).config
     target = open_store(store or (settings.store_of(None) if settings else data_folder() / "stoic.db"))
     say(await import_session(target, lines_of(file)))
+    remember_store(target)

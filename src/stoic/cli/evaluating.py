@@ -11,7 +11,6 @@ import typer
 from msgspec import structs
 
 from stoic.agent.agent import Agent
-from stoic.agent.arguments import as_provider
 from stoic.cli.finding import Place
 from stoic.cli.options import AgentOption, ConfigOption, JsonOption, ModelOption, StoreOption, blocking
 from stoic.cli.terminal import note, print_json, print_table, say
@@ -48,8 +47,6 @@ async def evaluate_cases(
         raise UsageError(f"--threshold takes a share from 0 to 1, such as 0.9, not {threshold:g}.")
     listed, place, began = load_cases(cases), Place(agent, config, store), time.monotonic()
     chosen = place.new_agent(model)
-    if model:
-        chosen.model = as_provider(model)
     if not judge and any(case.criteria for case in listed.values()):
         note("The agent's own model judges the criteria. Choose another with --judge.")
     async with chosen, as_judge(judge or chosen.model, chosen) as judging:

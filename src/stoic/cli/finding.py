@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from stoic.agent.agent import Agent
+from stoic.cli.terminal import prints_aside
 from stoic.kernel.errors import SessionNotFound, StoreError, UsageError
 from stoic.kernel.events import GUEST
 from stoic.kernel.names import as_name
@@ -47,11 +48,17 @@ class Place:
             )
         return Source(folder, model=model)
 
+    def build(self, source: Source) -> Agent:
+        """An agent that is only a model has no store of its own, so it uses the configuration's."""
+        store = self.store or (self.config.store_of(None) if source.model and self.config else None)
+        with prints_aside():
+            return source.build(store)
+
     def new_agent(self, model: str | None = None) -> Agent:
-        source = self.source(model)
-        agent = source.build(
-            self.store or (self.config.store_of(None) if source.model and self.config else None)
-        )
+        """With `model`, if one is given, in place of its own."""
+        agent = self.build(source := self.source(model))
+        if model and not source.model:
+            agent.model = agent._provider(model)
         remember_store(agent.store)
         return agent
 
@@ -74,7 +81,7 @@ class Place:
                 raise UsageError(f"There is no store at {self.store}.")
             return found
         if self.agent and ":" in self.agent:
-            return _existing([self.source().build().store])
+            return _existing([self.build(self.source()).store])
         if config := self.config:
             entries = (
                 [config.entries.get(self.agent) or config.entry(self.agent)]
@@ -84,16 +91,18 @@ class Place:
             return _existing([config.store_of(entry) for entry in entries] or [config.store_of(None)])
         return _existing([str(data_folder() / "stoic.db")])
 
-    async def sessions(self, session: str | None) -> list[tuple[Store, SessionInfo]]:
-        """That session or, without one, all that are no sub-agent's."""
-        if session:
-            return [await self.find(session)]
-        fields = {"agent": self.agent} if self.agent and ":" not in self.agent else {}
+    async def sessions(self, limit: int | None = None, **fields: str) -> list[tuple[Store, SessionInfo]]:
+        """Those that are no sub-agent's, up to `limit` of each store."""
+        if self.agent and ":" not in self.agent:
+            fields["agent"] = self.agent
         return [
             (store, info)
             for store in self.stores()
-            for info in await store.sessions(before=None, limit=None, parent=None, **fields)
+            for info in await store.sessions(before=None, limit=limit, parent=None, **fields)
         ]
+
+    async def one_or_all(self, session: str | None) -> list[tuple[Store, SessionInfo]]:
+        return [await self.find(session)] if session else await self.sessions()
 
     async def find(self, session: str) -> tuple[Store, SessionInfo]:
         near = self.stores()

@@ -5,32 +5,21 @@ from hashlib import sha256
 from pathlib import Path
 
 from stoic.cli.finding import Place, remember_store
-from stoic.cli.prompting import can_prompt
-from stoic.cli.terminal import note, print_json
+from stoic.cli.terminal import note, print_json, prints_aside
 from stoic.cli.watching import EXIT_CODES, Watcher
 from stoic.kernel.errors import UsageError
 from stoic.kernel.limits import Limits
-from stoic.kernel.stream import StreamEvent
-from stoic.runtime.feed import Audience
 from stoic.runtime.parts import new_session_id
 from stoic.service.building import Guest, build_guest
-from stoic.service.config import Config
+from stoic.service.config import FILE_NAME, Config
 from stoic.service.entries import GuestEntry
-
-
-class _Terminal(Audience):
-    def __init__(self, watcher: Watcher) -> None:
-        self._watcher = watcher
-
-    def emit(self, event: StreamEvent) -> None:
-        self._watcher.show(event)
 
 
 def guest_meant(
     place: Place, words: list[str], model: str | None, grants: list[str], limits: Limits
 ) -> Guest | None:
     """A guest of the configuration, or else a file that is given in place of a goal."""
-    config = place.config or Config(Path.cwd() / "stoic.toml", {}, {})
+    config = place.config or Config(Path.cwd() / FILE_NAME, {}, {})
     entry = config.guests.get(place.agent or "")
     if not place.agent and len(words) == 1 and _is_guest_file(words[0]):
         file = Path(words.pop()).resolve()
@@ -49,24 +38,21 @@ def guest_meant(
         return None
     if words:
         raise UsageError(f"{entry.name} is a guest, which takes no goal.")
-    entry.capabilities, entry.model = [*entry.capabilities, *grants], model or entry.model
-    entry.seconds, entry.limits = (
-        limits.seconds or entry.seconds,
-        entry.limits | dict(limits.given) | {"seconds": None},
-    )
-    guest = build_guest(config, entry, place.store)
+    entry.capabilities = [*entry.capabilities, *grants]
+    entry.model = model or entry.model
+    entry.seconds = limits.seconds or entry.seconds
+    entry.limits = entry.limits | dict(limits.given) | {"seconds": None}
+    with prints_aside():
+        guest = build_guest(config, entry, place.store)
     remember_store(guest.box.store)
     return guest
 
 
 async def run_guest(guest: Guest, session: str | None, as_json: bool) -> int:
     watcher = Watcher(as_json=as_json)
-    if guest.box.on_suspend is None and can_prompt() and not as_json:
-        guest.box.on_suspend = watcher.prompt
+    guest.box.on_suspend = guest.box.on_suspend or watcher.on_suspend
     async with guest.box as box:
-        outcome = await box._run(
-            guest.path, session or new_session_id(), Audience() if as_json else _Terminal(watcher)
-        )
+        outcome = await box._run(guest.path, session or new_session_id(), watcher)
     if as_json:
         print_json(outcome)
     else:

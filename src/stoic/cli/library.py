@@ -30,9 +30,9 @@ def skills(
     as_json: JsonOption = False,
 ) -> None:
     """List and check skills. The exit code is 1 if one is broken or lacks what it requires."""
-    place = Place(agent, config)
+    place = Place(agent, config, ":memory:")
     if agent or (place.config and place.config.agents and not (paths and len(place.config.agents) > 1)):
-        library = place.source().build(":memory:")._library
+        library = place.build(place.source())._library
     else:
         library = Library([], data_folder(), has_data_skills=True)
     if paths:
@@ -58,7 +58,7 @@ def skills(
 @commands.command()
 def projects(agent: AgentOption = None, config: ConfigOption = None, as_json: JsonOption = False) -> None:
     """List the projects in the data folder."""
-    homes = [each / "projects" for each in _data_folders(Place(agent, config))]
+    homes = [each / "projects" for each in _data_folders(Place(agent, config, ":memory:"))]
     listed = [_described(each) for home in homes for each in list_projects(home)]
     if as_json:
         print_json(listed)
@@ -72,7 +72,7 @@ def projects(agent: AgentOption = None, config: ConfigOption = None, as_json: Js
 def _data_folders(place: Place) -> list[Path]:
     if not place.agent and place.config and place.config.agents:
         return list(dict.fromkeys(map(place.config.data_dir_of, place.config.agents.values())))
-    return [place.source().build(":memory:").data_dir if place.agent else data_folder()]
+    return [place.build(place.source()).data_dir if place.agent else data_folder()]
 
 
 def _described(project: Project) -> dict[str, object]:

@@ -10,6 +10,8 @@ from typing import Annotated, Any, ParamSpec
 
 import typer
 
+from stoic.cli.terminal import prints_aside
+
 P = ParamSpec("P")
 
 Session = Annotated[str, typer.Argument(help="The session's id.", show_default=False)]
@@ -42,7 +44,8 @@ def blocking(command: Callable[P, Coroutine[Any, Any, int | None]]) -> Callable[
     @wraps(command)
     def run(*args: P.args, **kwargs: P.kwargs) -> None:
         try:
-            code = asyncio.run(until_terminated(command(*args, **kwargs)))
+            with prints_aside():
+                code = asyncio.run(until_terminated(command(*args, **kwargs)))
         except KeyboardInterrupt:
             code = 128 + signal.SIGINT
         except asyncio.CancelledError:

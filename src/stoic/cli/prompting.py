@@ -22,7 +22,7 @@ def describe_pending(call: Pending) -> str:
     lines = [f"{call.name}: {call.reason}" if call.kind == "approval" else f"{call.name} asks: {call.reason}"]
     for name, value in call.arguments.items() if call.kind == "approval" else ():
         text = value if isinstance(value, str) else json.encode(value).decode()
-        lines.append(f"  {name!s} = " + text.replace("\r", "\\r").replace("\n", "\n    │ "))
+        lines.append(f"  {name} = " + text.replace("\r", "\\r").replace("\n", "\n    │ "))
     return "\n".join(lines)
 
 

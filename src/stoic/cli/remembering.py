@@ -9,7 +9,7 @@ from msgspec import json, structs
 from stoic.agent.agent import Agent
 from stoic.cli.finding import Place
 from stoic.cli.options import AgentOption, ConfigOption, JsonOption, ModelOption, StoreOption, blocking
-from stoic.cli.terminal import inert_json, note, print_json, print_table, say
+from stoic.cli.terminal import note, print_json, print_table, say, say_json
 from stoic.kernel.errors import UsageError
 from stoic.kernel.wording import shorten
 from stoic.memory import Entry, Journal, Scope
@@ -105,7 +105,7 @@ async def export(
     """Print memories as JSON Lines, superseded ones included."""
     for entry in reversed(await _journal(Place(agent, config, store)).entries(superseded=True)):
         if sender in (None, entry.sender):
-            typer.echo(inert_json(json.encode(entry).decode()).encode())
+            say_json(json.encode(entry).decode())
 
 
 @memory.command()
@@ -133,7 +133,6 @@ async def dream(
 ) -> int:
     """Draw lasting memories from the sessions since the last dream."""
     async with Place(agent, config, store).new_agent(model) as chosen:
-        chosen.model = chosen._provider(model or chosen.model)
         report = await chosen.dream()
     if as_json:
         print_json(structs.asdict(report) | {"sessions": [each.id for each in report.sessions]})
@@ -147,7 +146,7 @@ async def dream(
 
 def _agent(place: Place) -> Agent:
     # Without a configuration it is the plain agent of `stoic chat --model`, whose model is not needed here.
-    return place.source("local").build(place.store)
+    return place.build(place.source("local"))
 
 
 def _journal(place: Place) -> Journal:

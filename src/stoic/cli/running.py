@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from stoic.agent.agent import Agent
-from stoic.cli.finding import Place
+from stoic.cli.finding import Place, remember_store
 from stoic.cli.guests import guest_meant, run_guest
 from stoic.cli.options import (
     AgentOption,
@@ -20,7 +20,6 @@ from stoic.cli.options import (
     StoreOption,
     blocking,
 )
-from stoic.cli.prompting import can_prompt
 from stoic.cli.terminal import note
 from stoic.cli.watching import Watcher
 from stoic.kernel.errors import UsageError
@@ -75,7 +74,8 @@ def run(
     place = Place(agent, config, store)
     if guest := guest_meant(place, list(goal or ()), model, grant or [], limits):
         return blocking(run_guest)(guest, session, as_json)
-    chosen = place.new_agent(model)
+    chosen = place.build(place.source(model))  # `model` is given to the run, which records it for a wake.
+    remember_store(chosen.store)
     text = "\n\n".join(part for part in (" ".join(goal or ()), _piped_input()) if part.strip())
     stream = chosen.stream(
         [text, *map(_image, image or ())],
@@ -106,8 +106,7 @@ async def wake(
 
 async def _follow(agent: Agent, stream: Stream, as_json: bool) -> int:
     watcher = Watcher(as_json=as_json)
-    if agent.on_suspend is None and can_prompt() and not as_json:
-        agent.on_suspend = watcher.prompt
+    agent.on_suspend = agent.on_suspend or watcher.on_suspend
     async with agent:
         return await watcher.watch(stream)
 

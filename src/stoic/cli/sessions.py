@@ -30,22 +30,17 @@ async def sessions(
     as_json: JsonOption = False,
 ) -> None:
     """List sessions, newest first."""
-    fields = _of_agent(agent) | ({"status": status} if status else {})
-    found = [
-        info
-        for each in Place(agent, config, store).stores()
-        for info in await each.sessions(before=None, limit=limit, parent=None, **fields)
-    ]
-    found = sorted(found, key=lambda info: -info.updated)[:limit]
+    listed = await Place(agent, config, store).sessions(limit, **({"status": status} if status else {}))
+    found = sorted((info for _, info in listed), key=lambda info: -info.updated)[:limit]
     if as_json:
         print_json(found)
     elif found:
         rows = ((i.id, i.agent, i.status, when(i.updated), i.turns, i.title) for i in found)
         print_table(("SESSION", "AGENT", "STATUS", "UPDATED", "TURNS", "GOAL"), rows)
+    elif agent or status:
+        note("There are no such sessions.")
     else:
-        note(
-            "There are no such sessions." if fields else "There are no sessions yet. `stoic run` starts one."
-        )
+        note("There are no sessions yet. `stoic run` starts one.")
 
 
 @commands.command()
@@ -118,7 +113,7 @@ async def prune(
     as_json: JsonOption = False,
 ) -> None:
     """Delete the sessions that have been idle for long."""
-    age = as_duration(older_than)
+    age = _as_duration(older_than)
     stores = Place(None, config, store).stores()
     deleted = [session for each in stores for session in await each.prune(age, unfinished=unfinished)]
     if as_json:
@@ -127,11 +122,7 @@ async def prune(
         note(f"Deleted {len(deleted)} session{'s' * (len(deleted) != 1)}.")
 
 
-def as_duration(text: str) -> timedelta:
+def _as_duration(text: str) -> timedelta:
     if not (found := re.fullmatch(r"(\d{1,7}(?:\.\d+)?) ?([smhdw])", text.strip())):
         raise UsageError(f"{text!r} is no age. Give a number and one of s, m, h, d or w, as in 30d.")
     return timedelta(**{_UNITS[found[2]]: float(found[1])})
-
-
-def _of_agent(agent: str | None) -> dict[str, str]:
-    return {"agent": agent} if agent and ":" not in agent else {}

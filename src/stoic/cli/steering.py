@@ -16,6 +16,8 @@ from stoic.kernel.letters import Interrupt, Signal
 from stoic.runtime.audit import audit_of
 from stoic.runtime.listening import screened
 from stoic.runtime.settling import Choice, pending_calls, root_of, settle
+from stoic.service.sources import resume_in
+from stoic.storage import Store
 
 commands = typer.Typer()
 
@@ -35,7 +37,7 @@ async def pending(
     """List the calls that wait for approval or an answer."""
     found = [
         (info.id, call)
-        for each, info in await Place(None, config, store).sessions(session)
+        for each, info in await Place(None, config, store).one_or_all(session)
         if info.status in ("suspended", "running", "unfinished", "error")
         for call in await pending_calls(each, info.id)
     ]
@@ -64,7 +66,8 @@ async def approve(
         edited = None if arguments is None else json.decode(arguments, type=dict)
     except DecodeError as error:
         raise UsageError(f"--arguments takes a JSON object: {error}.") from None
-    await _settle(Place(None, config, store), session, call, "approve", edited, by)
+    found, _ = await Place(None, config, store).find(session)
+    await _settle(found, session, call, "approve", edited, by)
 
 
 @commands.command()
@@ -78,7 +81,8 @@ async def deny(
     store: StoreOption = None,
 ) -> None:
     """Refuse a pending call."""
-    await _settle(Place(None, config, store), session, call, "deny", reason or None, by)
+    found, _ = await Place(None, config, store).find(session)
+    await _settle(found, session, call, "deny", reason or None, by)
 
 
 @commands.command()
@@ -92,10 +96,9 @@ async def answer(
     store: StoreOption = None,
 ) -> None:
     """Answer the question of a pending call."""
-    place = Place(None, config, store)
-    await _settle(
-        place, session, call, "answer", await (await _guardrails(place, session)).check_input(text), by
-    )
+    found, _ = await Place(None, config, store).find(session)
+    guardrails = await _guardrails(found, session)
+    await _settle(found, session, call, "answer", await guardrails.check_input(text), by)
 
 
 @commands.command()
@@ -110,9 +113,8 @@ async def signal(
     store: StoreOption = None,
 ) -> None:
     """Tell a session's run something."""
-    place = Place(None, config, store)
-    found, info = await place.find(session)
-    letter = await screened(Signal(kind, _payload(payload), priority, key), await _guardrails(place, session))
+    found, info = await Place(None, config, store).find(session)
+    letter = await screened(Signal(kind, _payload(payload), priority, key), await _guardrails(found, session))
     await found.post(session, ev.encode(letter))
     note("Sent." if info.status == "running" else "It waits in the inbox, since the session is not running.")
 
@@ -136,7 +138,7 @@ async def audit(
     as_json: JsonOption = False,
 ) -> None:
     """List what was asked, what was decided, and by whom."""
-    sessions = await Place(agent, config, store).sessions(session)
+    sessions = await Place(agent, config, store).one_or_all(session)
     rows = sorted(
         [row for each, info in sessions for row in await audit_of(each, info.id)], key=lambda row: row.at
     )
@@ -154,18 +156,16 @@ async def audit(
         note("No call has been judged.")
 
 
-async def _settle(place: Place, session: str, call: str, choice: Choice, value: Any, by: str | None) -> None:
-    found, _ = await place.find(session)
-    await settle(found, session, call, choice, value, by)
-    wake = command_for("wake", (await root_of(found, session)).id)
+async def _settle(store: Store, session: str, call: str, choice: Choice, value: Any, by: str | None) -> None:
+    await settle(store, session, call, choice, value, by)
+    wake = command_for("wake", (await root_of(store, session)).id)
     note(f"Noted. A server or a worker goes on with it. If none runs, use: {wake}")
 
 
-async def _guardrails(place: Place, session: str) -> Guardrails:
+async def _guardrails(store: Store, session: str) -> Guardrails:
     """Those of the session's agent, if the command line knows where that is."""
-    found, _ = await place.find(session)
-    root = await root_of(found, session)
-    return (await place.agent_of(root.id))._guardrails if root.source else Guardrails()
+    root = await root_of(store, session)
+    return resume_in(root).build(store)._guardrails if root.source else Guardrails()
 
 
 def _payload(text: str | None) -> Any:

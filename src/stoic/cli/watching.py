@@ -1,20 +1,19 @@
 """Shows a run as it goes: its text on standard output, and all else on standard error."""
 
 import asyncio
-import sys
-from contextlib import redirect_stdout
+from collections.abc import Callable
 from typing import Any, get_args
 
 from msgspec import structs
 
-from stoic.cli.prompting import describe_pending, prompt
+from stoic.cli.prompting import can_prompt, describe_pending, prompt
 from stoic.cli.terminal import command_for, note, print_json, say, spent, written_call
 from stoic.kernel.events import Status
 from stoic.kernel.letters import Pending
 from stoic.kernel.result import Done, Result
 from stoic.kernel.stream import Discard, Error, StreamEvent, TextDelta, ToolCall, ToolProgress, ToolResult
 from stoic.kernel.wording import shorten
-from stoic.runtime.feed import Stream
+from stoic.runtime.feed import Audience, Stream
 
 EXIT_CODES: dict[Status, int] = {
     "completed": 0,
@@ -33,7 +32,7 @@ EXIT_CODES: dict[Status, int] = {
 assert EXIT_CODES.keys() == set(get_args(Status))
 
 
-class Watcher:
+class Watcher(Audience):
     def __init__(self, *, as_json: bool, is_chat: bool = False) -> None:
         self._as_json, self._is_chat = as_json, is_chat
         self._in_a_line = False
@@ -42,16 +41,13 @@ class Watcher:
     async def watch(self, stream: Stream) -> int:
         """Give the exit code."""
         code, self._has_said = EXIT_CODES["error"], False
-        output = sys.stdout
         try:
-            with redirect_stdout(sys.stderr):  # What tools print is not the answer.
-                async for event in stream:
-                    with redirect_stdout(output):
-                        if isinstance(event, Done):
-                            self._finish(event.result)
-                            code = EXIT_CODES[event.status]
-                        elif not self._as_json:
-                            self.show(event)
+            async for event in stream:
+                if isinstance(event, Done):
+                    self._finish(event.result)
+                    code = EXIT_CODES[event.status]
+                else:
+                    self.emit(event)
         except asyncio.CancelledError:
             self._end_line()
             if not self._is_chat:
@@ -59,11 +55,18 @@ class Watcher:
             raise
         return code
 
-    async def prompt(self, call: Pending) -> Any:
+    @property
+    def on_suspend(self) -> Callable[[Pending], Any] | None:
+        """Asks the person at the terminal, if there is one."""
+        return self._prompt if can_prompt() and not self._as_json else None
+
+    async def _prompt(self, call: Pending) -> Any:
         self._end_line()
         return await prompt(call)
 
-    def show(self, event: StreamEvent) -> None:
+    def emit(self, event: StreamEvent) -> None:
+        if self._as_json:
+            return
         indent = f"  [{event.origin}] " if event.origin else ""
         match event:
             case TextDelta(text) if not event.origin:
@@ -85,7 +88,8 @@ class Watcher:
             return print_json(
                 {key: value for key, value in structs.asdict(result).items() if key != "messages"}
             )
-        if result.text and not self._has_said and result.status != "error":
+        was_streamed = self._has_said and result.output is None  # A typed answer comes as a call.
+        if result.text and not was_streamed and result.status != "error":
             say(result.text)
         for call in result.pending:
             verb = "approve" if call.kind == "approval" else "answer"
