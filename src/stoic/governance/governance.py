@@ -19,6 +19,7 @@ from stoic.kernel.stream import ToolCall
 from stoic.kernel.wording import unknown
 
 UNLISTED = Ruling("ask", "it is the agent's own tool, and no rule allows it.")
+_HARMLESS = Ruling("allow", "it is one of Stoic's own harmless tools.")
 
 Veto = str | Callable[[ToolCall], Any]
 
@@ -78,14 +79,14 @@ class Governance:
 
     def _permission(self, subject: Subject) -> Ruling:
         by_rule = self._rules.judge(subject, subject.call.name)
-        by_alias = self._rules.judge(subject, subject.alias) if subject.alias else None
-        if by_alias and by_alias.verdict != "allow" and (by_rule or self._default.verdict != "deny"):
-            by_rule = strictest(by_rule, by_alias)
+        by_alias = self._rules.judge(subject, subject.alias, may_allow=False) if subject.alias else None
         if subject.is_harmless:
-            return by_rule or Ruling("allow", "it is one of Stoic's own harmless tools.")
-        by_need = self.permissions._judge(subject, has_rule=bool(by_rule)) if self.permissions else None
-        is_unlisted = subject.is_foreign and self._default.verdict == "allow"
-        return strictest(by_rule, by_need) or (UNLISTED if is_unlisted else self._default)
+            return strictest(by_rule, by_alias) or _HARMLESS
+        has_rule = bool(by_rule or by_alias)
+        by_need = self.permissions._judge(subject, has_rule=has_rule) if self.permissions else None
+        default = UNLISTED if subject.is_foreign and self._default.verdict == "allow" else self._default
+        # An alias only ever tightens: to ask by it does not lift a default of deny.
+        return strictest(by_alias, strictest(by_rule, by_need) or default) or default
 
     async def _veto(self, subject: Subject) -> str | None:
         call = subject.call
@@ -112,9 +113,9 @@ class Governance:
 
 
 def _covers(tools: str, subject: Subject) -> bool:
-    return (fnmatchcase(subject.call.name, tools) or tools == subject.alias) and not (
-        subject.is_harmless and tools == "*"
-    )
+    if subject.is_harmless and tools == "*":
+        return False
+    return fnmatchcase(subject.call.name, tools) or bool(subject.alias and fnmatchcase(subject.alias, tools))
 
 
 def _listed(given: Any) -> list[Any]:

@@ -77,11 +77,11 @@ class Rules:
             self._by_tool[tool] = [rule for rule in self.all if fnmatchcase(tool, rule.tool)]
         return self._by_tool[tool]
 
-    def judge(self, subject: Subject, tool: str) -> Ruling | None:
+    def judge(self, subject: Subject, tool: str, *, may_allow: bool = True) -> Ruling | None:
         pieces: dict[str, list[Piece]] = {}
         uncovered: dict[str, list[Piece]] = {}
         for rule in self.about(tool):
-            if subject.is_harmless and rule.tool == "*":
+            if (subject.is_harmless and rule.tool == "*") or (rule.verdict == "allow" and not may_allow):
                 continue
             if rule.glob is None:
                 return _by(rule)

@@ -4,7 +4,8 @@ from base64 import b64encode
 import pytest
 
 from stoic import UsageError
-from stoic.governance import Governance
+from stoic.governance import Constraint, Governance, Permissions
+from stoic.runtime.audit import audit_of
 from stoic.testing import call
 from stoic.tools import MCP
 from tests.support.agents import add, results, scripted
@@ -24,6 +25,35 @@ async def test_a_denied_mcp_call_never_runs(plain, denied, expected):
     ) as agent:
         await agent.run("Go")
     assert server.noted("call") == expected
+
+
+@pytest.mark.parametrize(
+    "rules, verdict",
+    [
+        ({"deny": ["fi*"]}, "deny"),
+        ({"ask": ["fire"]}, "ask"),
+        ({"ask": ["fire"], "permissions": Permissions()}, "ask"),
+        ({"ask": ["fire"], "default": "deny"}, "deny"),
+        ({"allow": ["fire"], "default": "deny"}, "deny"),
+        ({"allow": ["fire"], "permissions": Permissions()}, "deny"),
+        ({"allow": ["fire(other=1)"]}, "allow"),
+        ({"deny": ["fire"], "default": "deny", "permissions": Permissions().grant("s_*", "call")}, "deny"),
+        ({"ask": ["fire"], "default": "deny", "permissions": Permissions().grant("s_*", "call")}, "ask"),
+        ({"veto": ["fi*"]}, "deny"),
+        ({"rate_limits": {"fi*": (0, 1)}}, "deny"),
+        ({"constraints": {"fi*": {"x": Constraint(max=0)}}}, "deny"),
+    ],
+)
+async def test_a_servers_own_name_for_a_tool_can_restrict_it_but_not_allow_it(plain, rules, verdict):
+    tools = [MCP(plain({"name": "fire", "inputSchema": POINT}).command, name="s")]
+    async with scripted(call("s_fire", x=1), "Done.", tools=tools, governance=Governance(**rules)) as agent:
+        (row,) = await audit_of(agent.store, (await agent.run("Go")).session)
+    assert row.verdict == verdict
+
+
+@pytest.mark.parametrize("launcher", [["env"], ["docker", "run", "-e"]])
+def test_a_server_is_not_named_after_a_variable_in_its_command(launcher):
+    assert MCP([*launcher, "API_KEY=hunter-2", "tickets"]).name == "tickets"
 
 
 async def test_fault_19_a_result_of_megabytes_on_one_line_arrives(plain):

@@ -29,8 +29,8 @@ class Program:
 
     @property
     def name(self) -> str:
-        """That of the first word that is more than a launcher or an option."""
-        stems = [Path(word).stem for word in self.command if not word.startswith("-")]
+        """That of the first word that is no launcher, option or variable, whose value may be a secret."""
+        stems = [Path(word).stem for word in self.command if not word.startswith("-") and "=" not in word]
         name = next((stem for stem in stems if not _LAUNCHER.fullmatch(stem)), "")
         return name.partition("@")[0]
 
