@@ -59,6 +59,7 @@ def test_nothing_rides_on_an_allow_rule(line):
         *("ls; rm x", "rm", "/bin/rm x", "\\rm x", "r''m x", "A=1 rm x", "git   push", "(rm x)", "{ rm x; }"),
         *("sudo -u root rm x", "ls | xargs rm", "find . -exec rm {} ;", "bash -c 'ls; rm x'", "eval rm x"),
         *("echo rm x | sh -s a", "echo rm x | . /dev/stdin", "echo push | xargs git"),
+        *("echo push | sudo xargs git", "watch -n 5 git push"),
         *("$X x", "git $X", "/bin/r? x", "{rm,x}", "echo rm x | sh", "if true; then rm x; fi", "echo $((1))"),
         *("for v do rm x; done", "A+=1 rm x", "A[1]=1 rm x", "{'rm',x}", "['r']m x"),
         *("git &>f push", ">&-rm x", "git 12>&1", "git a\\"),

@@ -24,7 +24,8 @@ _ASSIGNMENT = re.compile(r"\w+\+?=")
 _ARRAY_ITEM = re.compile(r"\w+\[")
 # Programs that run their arguments as a command, and those that run them as a line.
 _WRAPPER = re.compile(
-    r"sudo|doas|env|xargs|nohup|nice|ionice|time|timeout|command|builtin|exec|find|setsid|stdbuf|busybox|chroot"
+    r"sudo|doas|env|xargs|nohup|nice|ionice|time|timeout|command|builtin|exec|find|setsid|stdbuf|busybox"
+    r"|chroot|watch"
 )
 _SHELL = re.compile(r"(ba|da|z|k|fi|a)?sh|eval|su|watch|trap|source|\.")
 _MOST_WRAPPED_WORDS = 200
@@ -157,11 +158,13 @@ def _readings(words: Command, depth: int) -> Iterator[tuple[str, bool]]:
     if depth > 3 or _ARRAY_ITEM.match(words[0].text) or (wraps and len(words) > _MOST_WRAPPED_WORDS):
         yield "", False
         return
+    gains_arguments = False
     for start in range(len(words) if wraps else 1):
         command = words[start:]
         text, is_whole = _known_start(command)
         program = os.path.basename(command[0].text)
-        is_whole &= os.path.basename(words[0].text) != "xargs"  # It adds arguments of its own.
+        gains_arguments |= program == "xargs"
+        is_whole &= not gains_arguments
         yield text, is_whole
         if "/" in command[0].text:
             yield (
