@@ -141,6 +141,12 @@ async def test_a_path_is_resolved_before_it_is_matched(tmp_path, path, verdict):
     assert await ruling(line, tools, **rules) == f"{verdict} permission"
 
 
+async def test_a_renamed_file_tool_reads_a_path_from_its_workspace(tmp_path):
+    tools = [tool(Workspace(tmp_path).read_file, name="read_docs")]
+    rule = f"read_docs({tmp_path}/private/*)"
+    assert await ruling(call("read_docs", path="private/a"), tools, deny=[rule]) == "deny permission"
+
+
 @pytest.mark.parametrize(
     "rules, message",
     [

@@ -2,6 +2,7 @@ import asyncio
 import threading
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from typing import Literal
 
 import pytest
@@ -147,12 +148,39 @@ async def test_a_toolset_can_change_between_turns():
     assert [[spec.name for spec in each.tools] for each in agent.model.requests] == [["swap"], ["add"]]
 
 
+async def test_a_class_may_hold_methods_and_other_objects_as_tools():
+    class Counter:
+        start = 10
+
+        @tool(needs=iter(["counter:read"]))
+        def count(self, n: int):
+            return self.start + n
+
+    class Kit:
+        start = 20
+        borrowed = Counter().count
+
+    assert await outcome(Counter().count, call("count", n=1)) == ["11"]
+    assert await outcome(Kit().borrowed, call("count", n=1)) == ["11"]
+    assert Counter().count.needs == (("counter", "read"),)
+
+
+def numbers(limit: int):
+    yield from range(limit)
+
+
 def unreadable(lock: threading.Thread):
     pass
 
 
 @pytest.mark.parametrize(
-    "tools, message", [([add, add], "Two tools"), ([lambda: 1], "cannot name"), ([unreadable], "no schema")]
+    "tools, message",
+    [
+        ([add, add], "Two tools"),
+        ([lambda: 1], "cannot name"),
+        ([unreadable], "no schema"),
+        ([partial(numbers, 3)], "numbers yields"),
+    ],
 )
 def test_a_bad_tool_fails_when_the_agent_is_made(tools, message):
     with pytest.raises(UsageError, match=message):

@@ -21,11 +21,12 @@ class FunctionTool(Tool, Generic[P, R]):
     def __init__(
         self, function: Callable[P, R], name: str | None, description: str | None, options: ToolOptions
     ) -> None:
-        if inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function):
-            raise UsageError(f"The tool {function.__name__} yields. Return its result, and use ctx.progress.")
         named = function.func if isinstance(function, partial) else function
         self._configure(name or getattr(named, "__name__", type(named).__name__), options)
-        self._function, self._given_description, self._options = function, description, options
+        if inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function):
+            raise UsageError(f"The tool {self.name} yields. Return its result, and use ctx.progress.")
+        self._function, self._given_description = function, description
+        self._options = options | ToolOptions(needs=self.needs)  # What was given may be a spent iterator.
         self.__doc__ = named.__doc__
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
@@ -33,7 +34,7 @@ class FunctionTool(Tool, Generic[P, R]):
 
     def __get__(self, instance: object, owner: type | None = None) -> "FunctionTool[..., R]":
         """Let `@tool` decorate a method."""
-        if instance is None:
+        if instance is None or inspect.ismethod(self._function):
             return self
         return FunctionTool(
             self._function.__get__(instance), self.name, self._given_description, self._options
@@ -96,7 +97,9 @@ def tool(
         return partial(tool, name=name, description=description, **options)
     if isinstance(function, FunctionTool):
         name, description = name or function.name, description or function._given_description
-        return FunctionTool(function._function, name, description, function._options | options)
+        remade = FunctionTool(function._function, name, description, function._options | options)
+        remade._root = function._root
+        return remade
     if not callable(function):
         raise UsageError(f"A tool is a function, a Tool or a toolset, not {function!r}.")
     return FunctionTool(function, name, description, options)
