@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from stoic import Limits
@@ -69,6 +71,27 @@ async def test_an_edit_keeps_the_files_form_and_refuses_to_guess(root):
         b"\xef\xbb\xbfx\r\ny\r\nb\r\n",
         0o755,
     )
+
+
+async def test_a_search_of_one_unreadable_file_says_so_and_that_of_a_folder_goes_on(root):
+    (root / "log").write_bytes(b"two \xff")
+    assert await use(root, *(call("search_files", text="two", path=path) for path in ("log", "."))) == [
+        "log is not UTF-8 text.",
+        "src/a.py:2: Two",
+    ]
+
+
+async def test_the_draft_of_a_private_file_is_private_too(root, monkeypatch):
+    modes, write_bytes = [], Path.write_bytes
+
+    def noting_the_mode(file, data):
+        write_bytes(file, data)
+        modes.append(file.stat().st_mode & 0o777)
+
+    (root / "src/a.py").chmod(0o600)
+    monkeypatch.setattr(Path, "write_bytes", noting_the_mode)
+    await use(root, call("write_file", path="src/a.py", content="secret"))
+    assert modes == [0o600]
 
 
 async def test_the_shell_is_bounded_and_has_no_keys(root, monkeypatch):

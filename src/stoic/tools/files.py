@@ -5,7 +5,7 @@ import shutil
 import threading
 from codecs import BOM_UTF8
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from fnmatch import fnmatchcase
 from itertools import islice
 from pathlib import Path
@@ -91,21 +91,26 @@ class Files:
         with self._file(path) as folder:
             return _listing(self._hits(text.casefold(), folder, pattern), _MOST_HITS, "No line matches.")
 
-    def _hits(self, wanted: str, folder: Path, pattern: str) -> Iterator[str]:
-        for file in self._walk(folder, pattern):
-            with suppress(ToolError, OSError):  # It is not text, or not readable.
-                for number, line in enumerate(_lines(_text(file)), 1):
-                    if wanted in line.casefold():
-                        yield f"{self._shown(file)}:{number}: {_cut(line.strip(), _LONGEST_LINE)}"
+    def _hits(self, wanted: str, start: Path, pattern: str) -> Iterator[str]:
+        for file in self._walk(start, pattern):
+            try:
+                lines = _lines(_text(file))
+            except (ToolError, OSError):  # It is not text, or not readable.
+                if file == start:
+                    raise
+                continue
+            for number, line in enumerate(lines, 1):
+                if wanted in line.casefold():
+                    yield f"{self._shown(file)}:{number}: {_cut(line.strip(), _LONGEST_LINE)}"
 
     def _walk(self, start: Path, pattern: str) -> Iterator[Path]:
         start.stat()
         if not start.is_dir():
             yield start
+        globs = {pattern, pattern.replace("**/", "")}
         for folder, folders, names in os.walk(start):
             folders[:] = sorted(set(folders) - _NOT_WALKED)
             for file in (Path(folder, name) for name in sorted(names)):
-                globs = (pattern, pattern.replace("**/", ""))
                 fits = any(
                     fnmatchcase(name, glob) for name in (file.name, self._shown(file)) for glob in globs
                 )
@@ -149,9 +154,10 @@ def _replace(file: Path, data: bytes) -> None:
         raise ToolError(f"{file.name} is a folder.")
     draft = file.with_name(f".stoic-{os.urandom(6).hex()}")
     try:
-        draft.write_bytes(data)
-        if file.exists():
+        if file.exists():  # First, so that a private file stays private and a read-only one refuses.
+            draft.touch(0o600)
             shutil.copymode(file, draft)
+        draft.write_bytes(data)
         draft.replace(file)
     finally:
         draft.unlink(missing_ok=True)
