@@ -20,6 +20,7 @@ from stoic.tools.web.markdown import to_markdown
         ("a<blockquote><p>b<p>c</blockquote>d", "a\n\n> b\n>\n> c\n\nd"),
         ("<pre><code>if a:\n  <b>b</b> &lt; ```\n</code></pre>", "````\nif a:\n  b < ```\n````"),
         ("<table><tr><th>a<th>b<tr><td><p>c|d<td></table>e", "| a | b |\n| --- | --- |\n| c\\|d | |\n\ne"),
+        ("<table><thead><tr><th>a<tbody><tr><td>b<tfoot><tr><td>c", "| a |\n| --- |\n| b |\n| c |"),
         ("1 < 2 &amp; AT&T", "1 < 2 & AT&T"),
         ("a<![odd]>b &#" + "9" * 5000 + ";", "ab \ufffd"),
         ("<svg/>a<svg><title/><path d='>'/></svg><!-->b<A HREF='c?d&amp;e'>f</A><p class='", "ab[f](c?d&e)"),

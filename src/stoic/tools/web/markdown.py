@@ -33,6 +33,8 @@ _ENDS = dict.fromkeys(_BLOCKS, _tags("p")) | {
     "td": _tags("td th p"),
     "th": _tags("td th p"),
     "tr": _tags("tr td th p"),
+    "tbody": _tags("thead tbody tr td th p"),
+    "tfoot": _tags("thead tbody tr td th p"),
     "a": _tags("a"),
 }
 
