@@ -19,6 +19,7 @@ from stoic.tools.context import ToolContext
 if TYPE_CHECKING:
     from stoic.tools.arguments_model import ArgumentsModel
 
+_STARRED = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
 _SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean"}
 _REQUIRED_PLAIN: list[tuple[Any, dict[str, Any]]] = [
     *((kind, {"type": name}) for kind, name in _SCALARS.items()),
@@ -50,10 +51,9 @@ class Signature:
         # What a partial has bound is the program's choice, and not the model's to override.
         bound = function.keywords if isinstance(function, partial) else {}
         self._name = name
-        self._parameters = [each for each in parameters if each.name not in bound]
-        self._is_open_ended = any(each.kind is Parameter.VAR_KEYWORD for each in self._parameters)
+        self._is_open_ended = any(each.kind is Parameter.VAR_KEYWORD for each in parameters)
         self._parameters = [
-            each for each in self._parameters if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
+            each for each in parameters if each.name not in bound and each.kind not in _STARRED
         ]
         self._reserved = {*bound, *(each.name for each in self._parameters)}
         try:

@@ -52,9 +52,7 @@ async def tools_by_name(toolsets: Iterable[Toolset], scratch: Mapping[str, Any])
     """Stoic's own toolsets may have `_tools_for`, to offer what the session's working memory calls for."""
     found: dict[str, Tool] = {}
     for toolset in toolsets:
-        offer = (
-            toolset._tools_for(scratch, found.keys()) if hasattr(toolset, "_tools_for") else toolset.tools()
-        )
+        offer = toolset._tools_for(scratch, found) if hasattr(toolset, "_tools_for") else toolset.tools()
         for each in await offer:
             if found.get(each.name, each) is not each and not getattr(toolset, "_overrides", False):
                 raise same_name(each.name)

@@ -27,6 +27,7 @@ T = TypeVar("T")
 
 _SECONDS_FOR_A_PING = 1
 _SECONDS_TO_CLOSE = 3
+_SECONDS_TO_LISTEN_AGAIN = 5
 
 # Or the SDK prints a traceback for each stray line that a server writes.
 logging.getLogger("mcp.client").addHandler(logging.NullHandler())
@@ -102,7 +103,7 @@ class Link:
                 self._is_retired = True
                 raise NotSent(why) from None
             if isinstance(error, ConnectionClosedError) or (
-                error.code == types.CONNECTION_CLOSED and (error.message.startswith("SSE stream"))
+                error.code == types.CONNECTION_CLOSED and error.message.startswith("SSE stream")
             ):
                 # Over HTTP only this request broke. The session may be well, and holds the server's state.
                 self._is_retired |= isinstance(self._target, Program)
@@ -190,7 +191,7 @@ class Link:
                 if not is_started:
                     break
             self.is_stale = True
-            await asyncio.sleep(5)
+            await asyncio.sleep(_SECONDS_TO_LISTEN_AGAIN)
         task_status.started()
 
     async def _on_message(self, message: object) -> None:

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -95,7 +95,7 @@ class MCP:
 
     async def tools(self) -> Sequence[Tool]:
         """All that pass the filters, however many."""
-        return list((await self._view(())).tools)
+        return list((await self._view({})).tools)
 
     async def aclose(self) -> None:
         """Disconnect, once the calls under way have ended. A later use connects again."""
@@ -107,14 +107,13 @@ class MCP:
     async def __aexit__(self, *error: object) -> None:
         await self.aclose()
 
-    async def _tools_for(self, scratch: Mapping[str, Any], taken: Collection[str]) -> Sequence[Tool]:
-        view = await self._view(taken)
+    async def _tools_for(self, scratch: Mapping[str, Any], offered: Mapping[str, Tool]) -> Sequence[Tool]:
+        view = await self._view(offered)
         return [*view.always, *view.search.found(scratch)]
 
-    async def _view(self, taken: Collection[str]) -> _View:
+    async def _view(self, offered: Mapping[str, Tool]) -> _View:
         listing = await self._connection.listing()
         # An earlier server also holds the names of tools that it has hidden or withdrawn.
-        offered = getattr(taken, "mapping", dict.fromkeys(taken))
         earlier = tuple(
             dict.fromkeys(each._names for each in offered.values() if isinstance(each, RemoteTool))
         )
