@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from aiohttp import web
 
-from stoic import Limits, TextDelta, Usage, guest, open_store
+from stoic import Limits, TextDelta, Usage, UsageError, guest, open_store
 from stoic.governance import Governance
 from stoic.providers import Reply, Router
 from stoic.sandbox import Sandbox, run_python
@@ -120,6 +120,27 @@ async def test_the_database_refuses(tmp_path, function, sql, message):
     assert (line.split()[0], message in line, (tmp_path / "other").exists()) == ("CallFailed", True, False)
 
 
+@pytest.mark.parametrize("data", ["a", 1])
+async def test_bytes_that_are_not_base64_fail_the_call_and_not_the_host(data):
+    (line,) = await logs(f"attempt(db_query, 'SELECT ?', [{{'$bytes': {data!r}}}])", "database")
+    assert line.startswith("CallFailed") and "base64" in line
+
+
+async def test_arguments_of_any_depth_fail_the_call_and_not_the_host():
+    code = """
+from stoic.guest import wire
+for depth in range(800, 1000):
+    attempt(wire.host().call, 'a2a_send', '{"agent": "a", "payload": %s}' % ('[' * depth + ']' * depth))
+"""
+    assert {line.split()[0] for line in await logs(code, "a2a")} == {"CallFailed"}
+
+
+@pytest.mark.parametrize("megabytes", ["1", None, 0, float("inf")])
+def test_the_size_of_the_database_is_checked(megabytes):
+    with pytest.raises(UsageError, match="database_mb is a number above zero"):
+        Sandbox(store=":memory:", database_mb=megabytes)
+
+
 async def test_a_runaway_query_meets_the_deadline_and_lets_go(tmp_path):
     query = "WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n"
     endless = f"db_exec('CREATE TABLE t AS {query}')"
@@ -161,6 +182,19 @@ async def test_http_keeps_to_the_allowlist_and_the_secret_stays_outside(site):
     (session,) = await box.store.sessions()
     assert "None" not in lines[0]
     assert SECRET not in f"{lines} {await box.store.read(session.id)}"
+
+
+async def test_a_rule_about_a_method_holds_however_the_method_is_spelt(site):
+    code = f"""
+from stoic.guest import wire
+url = 'http://{site}/api/echo'
+attempt(lambda: http_fetch(url, method='post'))
+attempt(lambda: wire.call('http_fetch', url=url, method='post'))
+attempt(lambda: http_fetch(url, method='put'))
+"""
+    rules = Governance(deny=["http_fetch(method=POST)"])
+    lines = await logs(code, "http", endpoints=[f"http://{site}/api/*"], governance=rules)
+    assert [line.split()[0] for line in lines] == ["CallFailed", "CallFailed", "PUT"]
 
 
 async def test_a_websocket(site):
@@ -240,6 +274,32 @@ async def test_run_python_makes_ten_calls_in_one_turn():
     result = await scripted(call("run_python", code=code), "Done.", tools=[run_python(), add, name]).run("Go")
     (text,) = results(result)
     assert (text.splitlines()[0], "valid integer" in text, result.turns) == ("55 '12'", True, 2)
+
+
+async def printed_by_run_python(code, *tools, **options):
+    agent = scripted(call("run_python", code=code), "Done.", tools=[run_python(), *tools], **options)
+    (text,) = results(await agent.run("Go"))
+    return text.splitlines()
+
+
+async def test_run_python_takes_a_tool_that_is_named_like_a_builtin():
+    def zip(path: str):
+        return f"{path}.zip"
+
+    assert await printed_by_run_python("print(zip('a'), add(1, 2))", zip, add) == ["a.zip 3"]
+
+
+async def test_run_python_gets_the_value_of_an_edited_call_and_the_model_hears_of_the_edit():
+    note, value = await printed_by_run_python(
+        "print(add(1, 2) * 2)", add, governance=Governance(ask=["add"]), on_suspend=lambda _: {"x": 5, "y": 5}
+    )
+    assert ("approver changed" in note, value) == (True, "20")
+
+
+async def test_run_python_has_the_functions_that_need_no_capability():
+    calls = ["get_config, 'a'", "scrape_to_markdown, '<b>a</b>'", "scrape_to_markdown, None", "infer, 'a'"]
+    lines = await printed_by_run_python(HEAD + "\n".join(f"attempt({each})" for each in calls))
+    assert [line.split()[0] for line in lines] == ["None", "**a**", "CallFailed", "-", "HostUnavailable"]
 
 
 def test_a_crash_closes_the_run_and_frees_its_task(tmp_path):

@@ -151,7 +151,7 @@ def http_fetch(
     headers: Mapping[str, str] | None = None,
 ) -> Body:
     """GET with no body, or else POST. A status of 400 or more raises `CallFailed`."""
-    method = method or ("POST" if body else "GET")
+    method = str(method or ("POST" if body else "GET")).upper()
     return Body(**call("http_fetch", url=url, body=body, intent=intent, method=method, headers=headers or {}))
 
 

@@ -1,4 +1,4 @@
-"""The sandbox."""
+"""What users hold: an untrusted agent, with its grants and its limits."""
 
 import os
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
@@ -32,7 +32,7 @@ from stoic.runtime.parts import Parts, new_session_id
 from stoic.runtime.session import Goal, run_session
 from stoic.sandbox import engine
 from stoic.sandbox.capabilities import CAPABILITIES, FUNCTIONS
-from stoic.sandbox.contract import DEFAULT_FUEL, Ending, Guest, Source, Status, checked_bounds
+from stoic.sandbox.contract import DEFAULT_FUEL, Bounds, Ending, Guest, Source, Status
 from stoic.sandbox.database import GuestDatabase
 from stoic.sandbox.running import GuestFailed, GuestRun, close_cut_off, is_queued, queue_run
 from stoic.sandbox.visit import Grants, Visit
@@ -43,6 +43,7 @@ from stoic.tools import Toolset
 
 if TYPE_CHECKING:
     from stoic.tools import Endpoint
+    from stoic.tools.web.broker import Broker
 
 PathLike = str | os.PathLike[str]
 
@@ -92,7 +93,7 @@ class Sandbox:
         self.store = open_store(data_folder(data_dir) / "stoic.db" if store is None else store)
         self.on_suspend = on_suspend
         self._owns_store = self.store is not store
-        self._bounds = checked_bounds(seconds, memory_mb, fuel)
+        self._bounds = Bounds(seconds=seconds, memory_mb=memory_mb, fuel=fuel)
         self._limits = Limits(tokens=1_000_000) | limits
         granted = checked_capabilities(capabilities)
         if "infer" in granted and model is None:
@@ -112,7 +113,7 @@ class Sandbox:
             servers=mcp,
             peers={peer: _sender(remote) for peer, remote in (peers or {}).items()},
         )
-        for function in FUNCTIONS.values() if governance else ():
+        for function in FUNCTIONS.values():
             if governance and function.capability in granted:
                 governance._check_against(function.tool.spec)
         hooked = methods_of("hook", hooks, "before_tool", "after_tool", "on_stop")
@@ -225,7 +226,7 @@ def _guest(given: str | os.PathLike[str]) -> Guest:
         raise UsageError(f"The guest {path} cannot be read as Python source: {error}") from None
 
 
-def _broker(endpoints: Iterable["str | Endpoint"], intent_policy: Mapping[str, Any] | None) -> Any:
+def _broker(endpoints: Iterable["str | Endpoint"], intent_policy: Mapping[str, Any] | None) -> "Broker":
     from stoic.tools.web.broker import Broker
 
     return Broker(endpoints, intent_policy)

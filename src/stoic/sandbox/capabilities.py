@@ -54,7 +54,10 @@ def _offered(capability: str | None, needs: str | None = None) -> Callable[[F], 
 
 
 def _with_bytes(value: Any) -> Any:
-    return wire.loads(json.encode(value).decode())
+    try:
+        return wire.loads(json.encode(value).decode())
+    except (TypeError, ValueError) as error:
+        raise ToolError(f'The value of "$bytes" is text in base64: {error}') from None
 
 
 @_offered(None)
@@ -147,6 +150,8 @@ async def http_fetch(
     method: str = "GET",
     headers: dict[str, str] | None = None,
 ) -> Any:
+    if method != method.upper():  # The gate judged it as it is written, so "post" got past a rule on POST.
+        raise ToolError("A method is written in capitals, as in POST.")
     assert ctx.deps.grants.broker
     response = await ctx.deps.grants.broker.fetch(
         url, method=method, body=body, headers=headers, intent=intent

@@ -10,6 +10,7 @@ Status = Literal["completed", "out_of_fuel", "timeout", "error"]
 
 DEFAULT_FUEL = 60_000_000_000
 """About twenty seconds of computing."""
+MOST_FUEL = 2**63 - 1
 
 LARGEST_MESSAGE = 4 * 2**20
 """The bytes of one call's arguments, or of its reply."""
@@ -34,15 +35,14 @@ class Bounds:
     memory_mb: int
     fuel: int | None
 
-
-def checked_bounds(seconds: float, memory_mb: int, fuel: int | None) -> Bounds:
-    if not (type(seconds) in (int, float) and 0 < seconds < 1e7):
-        raise UsageError(f"seconds is a number above zero, not {seconds!r}.")
-    if not (type(memory_mb) is int and 0 < memory_mb <= 4096):
-        raise UsageError(f"memory_mb is a whole number from 1 to 4096, not {memory_mb!r}.")
-    if not (fuel is None or (type(fuel) is int and 0 < fuel < 2**63)):
-        raise UsageError(f"fuel is a whole number above zero, or None for no metering, not {fuel!r}.")
-    return Bounds(seconds=seconds, memory_mb=memory_mb, fuel=fuel)
+    def __post_init__(self) -> None:
+        seconds, memory_mb, fuel = self.seconds, self.memory_mb, self.fuel
+        if not (type(seconds) in (int, float) and 0 < seconds < 1e7):
+            raise UsageError(f"seconds is a number above zero, not {seconds!r}.")
+        if not (type(memory_mb) is int and 0 < memory_mb <= 4096):
+            raise UsageError(f"memory_mb is a whole number from 1 to 4096, not {memory_mb!r}.")
+        if not (fuel is None or (type(fuel) is int and 0 < fuel <= MOST_FUEL)):
+            raise UsageError(f"fuel is a whole number above zero, or None for no metering, not {fuel!r}.")
 
 
 @dataclass(frozen=True)

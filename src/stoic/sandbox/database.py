@@ -10,6 +10,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar
 
+from stoic.kernel.errors import UsageError
 from stoic.sandbox.contract import LARGEST_MESSAGE
 from stoic.storage import SQLiteStore, Store
 from stoic.storage.tables import Feature, Sql
@@ -44,6 +45,8 @@ class GuestDatabase:
     """It is a file beside a SQLite store. In a store that machines share, it is one value in that store."""
 
     def __init__(self, store: Store, agent: str, folder: Path, megabytes: float) -> None:
+        if not (type(megabytes) in (int, float) and 0 < megabytes < math.inf):
+            raise UsageError(f"database_mb is a number above zero, not {megabytes!r}.")
         self._store, self._agent, self._most_bytes = store, agent, int(megabytes * 2**20)
         self._is_shared = store._has_tables and not (isinstance(store, SQLiteStore) and store.path)
         home = Path(f"{store.path}.guests") if isinstance(store, SQLiteStore) else folder / "guests"
@@ -120,7 +123,7 @@ class GuestDatabase:
         if code == sqlite3.SQLITE_AUTH or "not authorized" in str(error):
             rule = "ATTACH, PRAGMA, VACUUM, transactions and temporary tables are" if writes else "Writing is"
             return f"{rule} not allowed{'' if writes else ' in db_query'}."
-        return f"{error}"
+        return str(error)
 
 
 def confine(db: sqlite3.Connection, most_bytes: int, writes: bool, is_cancelled: threading.Event) -> None:

@@ -2,9 +2,7 @@
 
 import re
 from copy import copy
-from typing import Any, cast
-
-from msgspec import DecodeError, json
+from typing import Any
 
 from stoic.guest import CallFailed, HostUnavailable, wire
 from stoic.kernel.events import ANSWER
@@ -13,14 +11,22 @@ from stoic.runtime.host import Host
 from stoic.runtime.relaying import relay
 from stoic.sandbox import engine
 from stoic.sandbox.capabilities import FUNCTIONS
-from stoic.sandbox.contract import DEFAULT_FUEL, Source, checked_bounds
-from stoic.sandbox.services import MOST_EFFECTS, GuestLog, arguments_from, text_or_failure
+from stoic.sandbox.contract import DEFAULT_FUEL, Bounds, Source
+from stoic.sandbox.services import (
+    MOST_EFFECTS,
+    GuestLog,
+    arguments_from,
+    as_json,
+    call_unlogged,
+    text_or_failure,
+)
 from stoic.tools import Tool, ToolContext, ToolError, tool
 
 _PRELUDE = """
 from stoic.guest import CallFailed, wire as _wire
 
-def _function(tool, parameters):
+# The builtins are bound here, since a tool may take the name of one.
+def _function(tool, parameters, dict=dict, len=len, zip=zip):
     def function(*args, **kwargs):
         if len(args) > len(parameters):
             raise TypeError(f"{tool} takes at most {len(parameters)} arguments")
@@ -33,7 +39,7 @@ globals().update({name: _function(*each) for name, each in _wire.loads(%r).items
 
 def run_python(*, seconds: float = 60, memory_mb: int = 128, fuel: int | None = DEFAULT_FUEL) -> Tool:
     """A tool that runs the model's code in the sandbox, with the agent's other tools as functions."""
-    bounds = checked_bounds(seconds, memory_mb, fuel)
+    bounds = Bounds(seconds=seconds, memory_mb=memory_mb, fuel=fuel)
 
     # It needs no permission of its own, since all that it can do passes the gate.
     @tool(name="run_python", needs=())
@@ -66,33 +72,33 @@ class _Tools:
         return _PRELUDE % wire.dumps(functions)
 
     async def call(self, name: str, arguments: str) -> str:
-        if name in ("get_config", "scrape_to_markdown") and name not in self._tools:
-            tool = FUNCTIONS[name].tool
-            return (
-                "null"
-                if name == "get_config"
-                else cast(
-                    str, await tool._run(ToolContext(deps=None), tool._check(arguments_from(arguments)))
-                )
-            )
-        if name not in self._tools:
-            raise HostUnavailable(unknown("tool", name[:100], self._tools))
+        given = arguments_from(arguments)
+        if name in self._tools:
+            return await self._gated(self._tools[name], given)
+        if name == "scrape_to_markdown":
+            return await call_unlogged(FUNCTIONS[name].tool, ToolContext(deps=None), given)
+        if name == "get_config":
+            return "null"
+        raise HostUnavailable(unknown("tool", name[:100], self._tools))
+
+    async def _gated(self, original: Tool, arguments: dict[str, Any]) -> str:
         self._calls += 1
         if self._calls > MOST_EFFECTS:
             raise CallFailed(f"A program may make {MOST_EFFECTS:,} calls.")
-        original, given = self._tools[name], cast(Any, None)
+        returned: Any = None
 
+        # A result's text does not tell the string "12" from the number.
         async def watched(ctx: ToolContext, checked: Any) -> Any:
-            nonlocal given
-            given = await original._run(ctx, checked)
-            return given
+            nonlocal returned
+            returned = await original._run(ctx, checked)
+            return returned
 
         twin = copy(original)
         twin._run = watched  # type: ignore[method-assign]
-        text = text_or_failure(await relay(self._host, twin, arguments_from(arguments), within=self._call_id))
-        try:
-            if isinstance(given, str):
-                return wire.dumps(text if given.strip() else given)  # The model would be told "(no output)".
-            return wire.dumps(json.decode(text))
-        except DecodeError:
-            return wire.dumps(text)
+        text = text_or_failure(await relay(self._host, twin, arguments, within=self._call_id))
+        if isinstance(returned, str):
+            return wire.dumps(text if returned.strip() else returned)  # The text would be "(no output)".
+        value = as_json(text)
+        if text.startswith(f"{value}\n"):  # The rest, such as word of an approver's edit, is for the model.
+            self.log(text.removeprefix(f"{value}\n"))
+        return value

@@ -39,24 +39,16 @@ class GuestServices:
         given = arguments_from(arguments)
         if name == "mcp_call":
             self._require("mcp", name)
-            return wire.dumps(
-                await self._gated(await self._server_tool(given.get("tool")), given.get("arguments", {}))
-            )
+            remote = await self._server_tool(given.get("tool"))
+            return wire.dumps(await self._gated(remote, given.get("arguments", {})))
         if name not in FUNCTIONS:
             raise CallFailed(unknown("function", name[:100], FUNCTIONS))
         capability, tool, has_effects = FUNCTIONS[name]
         self._require(capability, name)
         gate = self._host.parts.gate
         if has_effects or (tool.needs and (gate.rules or gate.before_tool or gate.after_tool)):
-            return _as_json(await self._gated(tool, given))
-        try:
-            return redact(
-                await tool._run(ToolContext(deps=self._visit, _host=self._host), tool._check(given))
-            )
-        except StoreError:
-            raise
-        except StoicError as error:
-            raise CallFailed(redact(str(error))) from None
+            return as_json(await self._gated(tool, given))
+        return await call_unlogged(tool, ToolContext(deps=self._visit, _host=self._host), given)
 
     async def _gated(self, tool: Tool, arguments: Any) -> str:
         self._logged_calls += 1
@@ -84,11 +76,27 @@ class GuestServices:
         return tools[name]
 
 
-def arguments_from(text: str) -> dict[str, Any]:
+async def call_unlogged(tool: Tool, ctx: ToolContext, arguments: dict[str, Any]) -> str:
+    """For a function that has no effects, and that no rule or hook needs to see."""
     try:
-        return json.decode(text, type=dict[str, Any])
-    except (DecodeError, RecursionError) as error:
+        return redact(await tool._run(ctx, tool._check(arguments)))
+    except StoreError:
+        raise
+    except StoicError as error:
+        raise CallFailed(redact(str(error))) from None
+
+
+def arguments_from(text: str) -> dict[str, Any]:
+    # Not msgspec, which nests as deep as the stack allows, and so takes what the log could not give back.
+    from pydantic_core import from_json
+
+    try:
+        arguments = from_json(text, allow_inf_nan=False)
+    except ValueError as error:
         raise CallFailed(f"A call's arguments are a JSON object: {error}") from None
+    if not isinstance(arguments, dict):
+        raise CallFailed("A call's arguments are a JSON object.")
+    return arguments
 
 
 def text_or_failure(result: Message) -> str:
@@ -97,7 +105,7 @@ def text_or_failure(result: Message) -> str:
     return result.text
 
 
-def _as_json(text: str) -> str:
+def as_json(text: str) -> str:
     """A hook may have rewritten the result as plain text, and an approver's edit adds a line to it."""
     for candidate in (text, text.partition("\n")[0]):
         try:

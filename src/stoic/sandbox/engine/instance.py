@@ -11,7 +11,7 @@ from typing import Any
 from wasmtime import ExitTrap, Store, WasmtimeError
 from wasmtime.component import Variant
 
-from stoic.sandbox.contract import LARGEST_MESSAGE, Bounds, Ending
+from stoic.sandbox.contract import LARGEST_MESSAGE, MOST_FUEL, Bounds, Ending
 from stoic.sandbox.engine.interrupting import interruptible
 from stoic.sandbox.engine.linking import current, new_store
 from stoic.sandbox.engine.programs import Program
@@ -20,8 +20,6 @@ MOST_LOG_LINES = 10_000
 MOST_LOG_BYTES = 2**20
 LONGEST_ERROR = 16_000
 _U64_MAX = 2**64 - 1
-_MOST_FUEL = 2**63 - 1
-_MOST_MEMORY_MB = 4096
 
 
 @dataclass(frozen=True)
@@ -42,7 +40,7 @@ class Instance:
         self._program, self._bounds, self._post = program, bounds, post
         self._deadline = time.monotonic() + bounds.seconds
         self._answers: SimpleQueue[tuple[str, str]] = SimpleQueue()
-        self._log_lines, self._log_bytes = MOST_LOG_LINES, MOST_LOG_BYTES
+        self._lines_left, self._bytes_left = MOST_LOG_LINES, MOST_LOG_BYTES
         self.timed_out = Ending("timeout", f"The guest ran past its limit of {bounds.seconds:g} seconds.")
 
     def answer(self, tag: str = "ok", text: str = "") -> None:
@@ -67,8 +65,7 @@ class Instance:
         linked, source, bounds = self._program.linked, self._program.source, self._bounds
         files = "\n".join(self._program.modules)
         arguments = (source.code, source.name, source.prelude, files) if source else ()
-        fuel = _MOST_FUEL if bounds.fuel is None else min(bounds.fuel, _MOST_FUEL)
-        with new_store(min(bounds.memory_mb, _MOST_MEMORY_MB), fuel) as store, interruptible(store):
+        with new_store(bounds.memory_mb, bounds.fuel or MOST_FUEL) as store, interruptible(store):
             run = linked.linker.instantiate(store, linked.component).get_func(store, "run")
             assert run is not None
             error = run(store, *arguments)
@@ -102,17 +99,17 @@ class Instance:
         return Variant(tag, text.encode(errors="replace").decode())
 
     def log(self, context: Any, message: str) -> None:
-        if self._log_lines < 0:
+        if self._lines_left < 0:
             return
-        encoded, room = message[: MOST_LOG_BYTES + 1].encode(), self._log_bytes
-        if self._log_lines and len(encoded) <= room:
-            self._log_lines -= 1
-            self._log_bytes -= len(encoded)
+        encoded, room = message[: MOST_LOG_BYTES + 1].encode(), self._bytes_left
+        if self._lines_left and len(encoded) <= room:
+            self._lines_left -= 1
+            self._bytes_left -= len(encoded)
             self._ask(Log(message))
             return
-        if self._log_lines and room:
+        if self._lines_left and room:
             self._ask(Log(encoded[:room].decode(errors="ignore")))
-        self._log_lines = -1
+        self._lines_left = -1
         self._ask(Log(f"[Output past {MOST_LOG_LINES:,} lines or {MOST_LOG_BYTES >> 20} MiB is dropped.]"))
 
     def fuel_remaining(self, context: Any) -> int:
