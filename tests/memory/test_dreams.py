@@ -1,3 +1,4 @@
+import asyncio
 import subprocess
 import sys
 from datetime import UTC, datetime, timedelta
@@ -48,6 +49,7 @@ async def test_a_fact_that_is_stated_again_outlasts_the_one_in_between():
     agent = dreamer(*["Fine."] * 3, *findings)
     for session, name in zip("abc", names, strict=True):
         await agent.run(f"My name is {name}.", session=session)
+        await asyncio.sleep(0.002)  # The log counts milliseconds.
     await agent.dream()
     assert await found(agent, "name") == ["Their name is Ann"]
 

@@ -39,10 +39,9 @@ class Conversations:
     async def current(self, key: Key) -> tuple[str, bool] | None:
         """Its session, and whether that has been idle for too long."""
         query = "SELECT session, idle_at FROM conversations WHERE agent = ? AND sender = ? AND place = ?"
-        return next(
-            ((session, at <= time.time()) for session, at in await self._tables.rows(query, *key.columns)),
-            None,
-        )
+        for session, idle_at in await self._tables.rows(query, *key.columns):
+            return session, idle_at <= time.time()
+        return None
 
     async def touch(self, key: Key, idle_seconds: float) -> str:
         """Give its session, which is a new one if it has none."""

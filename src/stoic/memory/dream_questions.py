@@ -8,7 +8,7 @@ from stoic.kernel.compaction import as_line
 from stoic.kernel.messages import Message
 from stoic.kernel.wording import shorten
 from stoic.memory.entries import Entry
-from stoic.memory.grounding import words_of
+from stoic.memory.grounding import is_quoted, is_supported, words_of
 
 Ask = Callable[[Any, str, dict[str, Any]], Awaitable[Any]]
 """Gives a value of the type, for an instruction and its data."""
@@ -50,16 +50,20 @@ class Passage:
     async def findings(self, ask: Ask, known: Sequence[Entry]) -> list[tuple[Finding, Entry | None]]:
         """Each with the known memory that it replaces."""
         words = {word for line in self.lines for word in words_of(line)}
-        nearest = sorted(known, key=lambda entry: -len(words.intersection(words_of(entry.text))))[
-            :_MOST_KNOWN
-        ]
-        numbered = dict(enumerate(nearest, 1))
+        nearest = sorted(known, key=lambda entry: -len(words.intersection(words_of(entry.text))))
+        numbered = dict(enumerate(nearest[:_MOST_KNOWN], 1))
         data = {
             "known": {number: shorten(entry.text, 200) for number, entry in numbered.items()},
             "messages": self.lines,
         }
         found: list[Finding] = await ask(list[Finding], _FACTS if self.is_senders else _LESSONS, data)
         return [(each, numbered.get(each.replaces or 0)) for each in found]
+
+    def bears_out(self, finding: Finding) -> bool:
+        """A lesson is in the model's own words, so only its quote is checked."""
+        if self.is_senders:
+            return is_supported(finding.text, finding.quote, self.lines)
+        return bool(finding.text.strip()) and is_quoted(finding.quote, self.lines)
 
 
 def passages_of(messages: Sequence[Message]) -> Iterator[Passage]:

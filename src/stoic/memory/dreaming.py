@@ -13,7 +13,7 @@ from stoic.kernel.wording import shorten
 from stoic.memory.dream_questions import Ask, Finding, Passage, passages_of
 from stoic.memory.dream_store import DreamResult, DreamStore, SessionRecord
 from stoic.memory.entries import Entry, Scope
-from stoic.memory.grounding import gist, is_quoted, is_supported, slot_of, words_of
+from stoic.memory.grounding import gist, is_quoted, slot_of, words_of
 
 _ABOUT_PEOPLE = ("fact", "preference", "note")
 _LASTING = (*_ABOUT_PEOPLE, "lesson")
@@ -27,15 +27,18 @@ async def dream(store: DreamStore, agent: str, ask: Ask, now: datetime) -> Dream
     scope = Scope(agent, is_whole=True)
     sessions = await resolved(store.load_sessions(scope))
     existing = await resolved(store.load_memories(scope))
-    mind, error, has_model = _Mind(existing), "", True
+    mind, error = _Mind(existing), ""
     read: list[SessionRecord] = []
     for session in sessions:
         try:
-            for passage in passages_of(session.messages) if has_model else ():
+            for passage in passages_of(session.messages):
                 await mind.learn(session, passage, ask)
-            read += [session] if has_model else []
-        except (OutputError, ProviderError) as failure:  # The session waits for the next dream.
-            error, has_model = str(failure), isinstance(failure, OutputError)
+            read.append(session)
+        except OutputError as failure:  # This session waits for the next dream.
+            error = str(failure)
+        except ProviderError as failure:  # So do all that follow.
+            error = str(failure)
+            break
     mind.note_failures(sessions)
     mind.tidy(now)
     result = replace(mind.changes(), sessions=read, error=error)
@@ -59,8 +62,7 @@ class _Mind:
         kinds = _ABOUT_PEOPLE if passage.is_senders else ("lesson",)
         known = [each for each in self._live((session.sender, session.project)) if each.kind in kinds]
         for finding, old in await passage.findings(ask, known):
-            check = is_supported if passage.is_senders else lambda _, quote, lines: is_quoted(quote, lines)
-            if finding.text.strip() and check(finding.text, finding.quote, passage.lines):
+            if passage.bears_out(finding):
                 new = self._add(_entry_of(finding, session, passage.is_senders))
                 if old and old.id != new.id:
                     self._supersede(old, new)
@@ -89,11 +91,8 @@ class _Mind:
     def changes(self) -> DreamResult:
         after = {id: entry for entries in self._owned.values() for id, entry in entries.items()}
         for id, entry in after.items():
-            if (
-                entry.superseded_by is not None
-                and entry.superseded_by < 0
-                and entry.superseded_by not in after
-            ):
+            successor = entry.superseded_by or 0
+            if successor < 0 and successor not in after:  # It was new, and has faded at once.
                 after[id] = replace(entry, superseded_by=None)
         return DreamResult(
             added=[entry for id, entry in after.items() if id not in self._before],
@@ -102,16 +101,13 @@ class _Mind:
         )
 
     def _merge_duplicates(self, owner: Owner) -> None:
-        """The latest stays, with the highest importance and all the tags."""
-        kept: dict[tuple[str, ...], Entry] = {}
+        latest: dict[tuple[str, ...], Entry] = {}
         for entry in reversed(self._live(owner)):
-            if (
-                entry.kind in _LASTING
-                and (twin := kept.setdefault(gist(entry.text) or (entry.text,), entry)) is not entry
-            ):
-                tags = tuple(dict.fromkeys(twin.tags + entry.tags))
-                merged = replace(twin, importance=max(twin.importance, entry.importance), tags=tags)
-                kept[gist(entry.text) or (entry.text,)] = self._put(merged)
+            if entry.kind not in _LASTING:
+                continue
+            key = gist(entry.text) or (entry.text,)
+            if latest.setdefault(key, entry) is not entry:
+                latest[key] = self._put(_merged(latest[key], entry))
                 del self._owned[owner][entry.id]
 
     def _settle_contradictions(self, owner: Owner) -> None:
@@ -141,10 +137,10 @@ class _Mind:
                     self._put(replace(message, superseded_by=new.id))
 
     def _add(self, entry: Entry) -> Entry:
-        """Give it, or the memory that says the same already."""
+        """Give it or, merged with it, the memory that says the same already."""
         for known in self._live((entry.sender, entry.project)):
             if known.kind in _LASTING and gist(known.text) == gist(entry.text):
-                return known
+                return self._put(_merged(known, entry))
         return self._put(replace(entry, id=next(self._new_ids)))
 
     def _put(self, entry: Entry) -> Entry:
@@ -155,6 +151,18 @@ class _Mind:
         """Oldest first."""
         live = (entry for entry in self._owned[owner].values() if entry.superseded_by is None)
         return sorted(live, key=lambda entry: (entry.at.timestamp(), entry.id < 0, abs(entry.id)))
+
+
+def _merged(kept: Entry, twin: Entry) -> Entry:
+    """With the later time, the higher importance and all the tags."""
+    if kept.kind == "note" and twin.kind != "note":  # Or a note would keep a fact out of the profile.
+        kept = replace(kept, kind=twin.kind, session=twin.session, quote=twin.quote)
+    return replace(
+        kept,
+        at=max(kept.at, twin.at, key=datetime.timestamp),
+        importance=max(kept.importance, twin.importance),
+        tags=tuple(dict.fromkeys(kept.tags + twin.tags)),
+    )
 
 
 def _entry_of(finding: Finding, session: SessionRecord, is_senders: bool) -> Entry:

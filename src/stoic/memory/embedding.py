@@ -10,8 +10,7 @@ from msgspec import json
 
 from stoic.kernel.errors import ProviderError, UsageError, missing_extra
 from stoic.kernel.wording import shorten
-from stoic.memory.index import Vector
-from stoic.memory.rows import CALLERS
+from stoic.memory.index import CALLERS, Vector
 from stoic.providers.failures import Failure
 from stoic.providers.presets import resolve
 from stoic.providers.remote import RemoteModel

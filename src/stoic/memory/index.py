@@ -9,6 +9,8 @@ from stoic.storage.tables import Sql
 T = TypeVar("T")
 
 NEIGHBOUR_WEIGHT = 0.5
+CALLERS = "caller:"
+"""Starts the name of each space of callers' own vectors."""
 
 
 class Document(NamedTuple):

@@ -5,8 +5,8 @@ from functools import partial
 
 from stoic.kernel.awaiting import resolved
 from stoic.memory.embedding import Embedder
-from stoic.memory.index import Vector
-from stoic.memory.rows import CALLERS, Rows
+from stoic.memory.index import CALLERS, Vector
+from stoic.memory.rows import Rows
 from stoic.storage.tables import Sql, Tables
 
 _PAGE = 256

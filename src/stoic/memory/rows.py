@@ -13,7 +13,7 @@ from stoic.memory import postgres_index, sqlite_index
 from stoic.memory.checks import KINDS
 from stoic.memory.entries import Entry, Provenance
 from stoic.memory.filters import Filter, marks
-from stoic.memory.index import Document, Index, Vector
+from stoic.memory.index import CALLERS, Document, Index, Vector
 from stoic.memory.words import date_words, indexed
 from stoic.storage.tables import Feature, Sql
 
@@ -48,8 +48,6 @@ JOURNAL = Feature(
         {"sqlite": sqlite_index.MIGRATION, "postgresql": postgres_index.MIGRATION},
     ],
 )
-CALLERS = "caller:"
-"""Starts the name of each space of callers' own vectors."""
 
 _COLUMNS = (
     *("kind", "sender", "project", "session", "thread", "superseded_by", "at", "importance"),

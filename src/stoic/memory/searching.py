@@ -14,9 +14,9 @@ from stoic.memory import checks, ranking, words
 from stoic.memory.embedding import Embedder, callers_vector
 from stoic.memory.entries import Entry, Scope
 from stoic.memory.filters import Filter, covered_by
-from stoic.memory.index import Index, Match, Vector
+from stoic.memory.index import CALLERS, Index, Match, Vector
 from stoic.memory.reranking import Reranker
-from stoic.memory.rows import CALLERS, Rows
+from stoic.memory.rows import Rows
 from stoic.storage.tables import Sql
 
 if TYPE_CHECKING:
