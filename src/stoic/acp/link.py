@@ -42,13 +42,12 @@ class Link:
 
         async def route(method: str, params: Any, is_notification: bool) -> Any:
             key = params.get("sessionId") if isinstance(params, dict) else None
-            if not (isinstance(key, str) and key in self.sessions):
-                return await self._pass_on(theirs, method, params, is_notification)
-            session = self.sessions[key]
-            if method == "session/update":
-                return session.hear(params.get("update")) if session else None
-            if method == "session/request_permission":
-                return await session.decide(params) if session else CANCELLED
+            if isinstance(key, str) and key in self.sessions:
+                session = self.sessions[key]
+                if method == "session/update":
+                    return session.hear(params.get("update")) if session else None
+                if method == "session/request_permission":
+                    return await session.decide(params) if session else CANCELLED
             return await self._pass_on(theirs, method, params, is_notification)
 
         wire._handler, self._connection = route, connection
