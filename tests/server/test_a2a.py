@@ -92,6 +92,14 @@ async def test_the_official_client_streams_a_task_and_continues_its_context():
     assert [each.text for each in model.requests[-1].messages[-2:]] == ["It is 45.", '{"times":2}']
 
 
+async def test_a_stream_has_the_answer_of_a_task_that_ended_before_it_began():
+    async with serving(Agent(ScriptedModel("It is 45."))) as api, client_of(api) as client:
+        for _ in range(2):
+            events = [each async for each in client.send_message(request("17 + 28?", id="once"))]
+            assert answer_in(events) == "It is 45."
+            assert events[-2].artifact_update.last_chunk
+
+
 async def test_a_waiting_task_survives_a_restart_and_takes_only_an_explicit_approval():
     paid = []
     async with serving(payer(paid, call("pay", cents=5))) as api, client_of(api, streaming=False) as client:
@@ -159,6 +167,35 @@ async def test_working_and_waiting_tasks_can_be_cancelled_and_finished_ones_cann
                 with pytest.raises(errors.TaskNotFoundError):
                     await client.get_task(types.GetTaskRequest(id=id))
     assert paid == []
+
+
+async def test_a_queued_task_is_cancelled_without_waiting_for_its_turn():
+    async with (
+        serving(Agent(model := Halting()), concurrency=1) as api,
+        client_of(api, streaming=False, polling=True) as client,
+    ):
+        await send(client, "First.")
+        await model.has_spoken.wait()
+        task = await client.cancel_task(types.CancelTaskRequest(id=(await send(client, "Second.")).id))
+        model.may_go_on.set()
+    assert task.status.state == TaskState.TASK_STATE_CANCELED
+
+
+async def test_another_projects_task_takes_no_reply(tmp_path):
+    def fleet_of(project):
+        (path := tmp_path / f"{project}.toml").write_text('[[agents]]\nmodel = "local"\ntools = ["ask_user"]')
+        fleet = Fleet.configured(load_config(path))
+        fleet.agents["agent"].model = ScriptedModel(call("ask_user", question="Who?"))
+        return fleet
+
+    async with serving(fleet=fleet_of("theirs")) as api, client_of(api, streaming=False) as client:
+        task = await send(client, "Go.")
+    async with (
+        serving(fleet=fleet_of("ours")) as api,
+        client_of(api, streaming=False, polling=True) as client,
+    ):
+        with pytest.raises(errors.InvalidParamsError, match="another project's"):
+            await send(client, "Ada", task_id=task.id)
 
 
 async def test_tasks_are_listed_in_pages_and_a_repeated_message_starts_nothing():

@@ -92,3 +92,15 @@ async def test_a_run_that_the_client_left_is_finished_by_the_next_process(tmp_pa
         async with client_in(tmp_path) as client:
             done = await client.call_tool("the_payer", {"session": heard[0].removeprefix("Session ")})
     assert done.content[0].text == "Done."
+
+
+async def test_another_projects_question_is_not_answered(tmp_path):
+    ours, theirs = tmp_path / "ours", tmp_path / "theirs"
+    with ModelServer(call("ask_user", question="How much?")) as model:
+        for folder in (ours, theirs):
+            folder.mkdir()
+            configure(folder, model)
+        await asyncio.to_thread(stoic, "run", "--session", "s", "Pay.", cwd=theirs)
+        async with client_in(ours) as client, asyncio.timeout(60):
+            refused = await client.call_tool("the_payer", {"session": "s", "answer": "5"})
+    assert refused.is_error and "another project's" in refused.content[0].text

@@ -3,12 +3,13 @@ import signal
 import time
 from collections import Counter
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import aiohttp
 import pytest
 from msgspec.structs import replace
 
-from stoic import UsageError
+from stoic import Signal, UsageError
 from stoic.governance import Governance
 from stoic.service import sweeping, worker
 from stoic.service.config import load_config
@@ -214,6 +215,8 @@ async def test_another_projects_sessions_in_the_default_store_are_left_alone(tmp
     assert (await ours.store.info(session)).status == "unfinished"
     with pytest.raises(UsageError, match="another project's"):
         await theirs.start_run("agent", "More", {"session": session})
+    await theirs.sweeper._prompt(new_schedule("agent", prompt="More", every=60, session=session), "key")
+    assert await ours.store.inbox(session) == []
     (dream,) = ours.fleet.schedules
     assert (ours.fleet.keeps(dream), theirs.fleet.keeps(dream), theirs.fleet.has_dropped(dream)) == (
         True,
@@ -233,3 +236,34 @@ async def test_a_schedule_of_another_version_is_not_fired_and_goes_once_nobody_f
     monkeypatch.setattr(sweeping, "_LATE_SECONDS", 0)
     await sweeper._sweep()
     assert (await schedules.all(), await agent.store.sessions()) == ([], [])
+
+
+async def test_the_prompt_that_starts_a_schedules_session_is_not_also_a_signal():
+    agent = scripted(then="Done.")
+    supervisor = Supervisor(Fleet.of([agent]))
+    schedule = new_schedule("agent", prompt="Report", cron="0 9 * * *", session="s")
+    for _ in range(2):  # As after a crash before the schedule moved on, or from two servers.
+        await supervisor.sweeper._prompt(schedule, "monday")
+    assert await agent.store.inbox("s") == []
+    await supervisor.sweeper._prompt(schedule, "tuesday")
+    assert len(await agent.store.inbox("s")) == 1
+
+
+async def test_a_run_for_signals_gives_way_to_a_goal_that_has_just_been_accepted():
+    stall = Stall()
+
+    async def check_input(text):
+        if text == worker._ON_SIGNALS:
+            await stall()
+
+    agent = scripted(then="Done.", guardrails=[SimpleNamespace(check_input=check_input)])
+    supervisor = Supervisor(Fleet.of([agent]))
+    await agent.run("First", session="s")
+    await agent.signal("s", Signal("alert"))
+    advancing = asyncio.create_task(supervisor.worker.perform(Job("advance", "s")))
+    await stall.started.wait()
+    started = await supervisor.start_run("agent", "Second", {"session": "s"})
+    stall.go_on.set()
+    await advancing
+    assert (await supervisor.result(*started)).status == "completed"
+    assert len(agent.model.requests) == 2

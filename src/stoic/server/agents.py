@@ -1,10 +1,9 @@
 """Routes that list agents and start their work."""
 
-from hashlib import sha256
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Header, Response
-from msgspec import convert, json
+from msgspec import convert
 from pydantic import Field
 
 from stoic.agent.arguments import local_tools
@@ -19,7 +18,8 @@ from stoic.server.guard import refusal
 from stoic.server.replies import Agents, Ended, ListedAgent, Started, gives
 from stoic.server.shapes import Body, Json, Name, Serving
 from stoic.server.streaming import event_stream
-from stoic.service.supervisor import Supervisor, key_of
+from stoic.service.keys import digest_of, key_of
+from stoic.service.supervisor import Supervisor
 
 router = APIRouter(tags=["agents"], default_response_class=Json)
 
@@ -98,22 +98,16 @@ async def list_agents(supervisor: Serving) -> Json:
 @router.post("/agents/{agent}/runs", status_code=202, responses=_STARTS)
 async def start_run(agent: Name, body: NewRun, supervisor: Serving, key: Key = None) -> Response:
     """The run is durable when this answers. A guest takes no goal."""
-    session = body.session or (key and sha256(json.encode([agent, key])).hexdigest()[:24])
+    session = body.session or (key and digest_of([agent, key]))
     if agent in supervisor.fleet.guests:
         if body.goal:
             raise UsageError(f"{agent} is a guest. Start it with no goal.")
-        return await _answer(
-            supervisor, body, *await supervisor.start_guest(agent, session, key=key_of(key, ""))
-        )
-    options = _options(supervisor, agent, body) | {
-        "session": session,
-        "project": _project(supervisor, agent, body),
-    }
-    return await _answer(
-        supervisor,
-        body,
-        *await supervisor.start_run(agent, _prompt(body.goal), options, key=key_of(key, body.goal)),
-    )
+        started = await supervisor.start_guest(agent, session, key=key_of(key, ""))
+    else:
+        options = _options(supervisor, agent, body)
+        options |= {"session": session, "project": _project(supervisor, agent, body)}
+        started = await supervisor.start_run(agent, _prompt(body.goal), options, key=key_of(key, body.goal))
+    return await _answer(supervisor, body, *started)
 
 
 @router.post("/agents/{agent}/conversations", status_code=202, responses=_STARTS)
@@ -123,13 +117,9 @@ async def send_message(agent: Name, body: NewMessage, supervisor: Serving, key: 
         body.sender, body.channel, _project(supervisor, agent, body)
     )
     options, needs = _options(supervisor, agent, body), ContextNeeds(**body.needs.model_dump())
-    return await _answer(
-        supervisor,
-        body,
-        *await supervisor.start_exchange(
-            chat, _prompt(body.message), options, needs, key=key_of(key, body.message)
-        ),
-    )
+    prompt = _prompt(body.message)
+    started = await supervisor.start_exchange(chat, prompt, options, needs, key=key_of(key, body.message))
+    return await _answer(supervisor, body, *started)
 
 
 def _prompt(content: str | list[dict[str, Any]]) -> Prompt:

@@ -3,7 +3,6 @@
 import time
 from collections.abc import AsyncIterator
 from contextlib import aclosing
-from hashlib import sha256
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Response
@@ -20,8 +19,9 @@ from stoic.runtime.parts import new_call_id
 from stoic.server.agents import Count, Key
 from stoic.server.guard import refusal
 from stoic.server.shapes import Body, Json, Name, Serving
+from stoic.service.keys import digest_of, key_of
 from stoic.service.progress import Piece, Progress, shortfall_of, watch
-from stoic.service.supervisor import Supervisor, key_of
+from stoic.service.supervisor import Supervisor
 
 router = APIRouter(tags=["chat completions"], default_response_class=Json)
 
@@ -70,7 +70,7 @@ async def complete(body: Completion, supervisor: Serving, key: Key = None) -> Re
     """A run in a new session, with the last message as its goal and the others as its history."""
     options = _options(supervisor, body)
     if key:
-        options["session"] = sha256(json.encode(["completion", body.model, key])).hexdigest()[:24]
+        options["session"] = digest_of(["completion", body.model, key])
     _, goal = import_history(body.messages[-1:], new_call_id)
     session, after = await supervisor.start_run(
         body.model, goal[0].content if goal else "", options, key=key_of(key, body.messages)

@@ -206,7 +206,7 @@ async def delete(session: Name, supervisor: Serving) -> Response:
 
 async def _agent_of(supervisor: Supervisor, session: str) -> Agent:
     root = await root_of(supervisor.store, session)
-    supervisor.fleet.check_is_no_others(root)
+    await supervisor.fleet.check_is_no_others(root.id)
     return supervisor.fleet.agent(root.agent)
 
 

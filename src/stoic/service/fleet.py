@@ -73,9 +73,10 @@ class Fleet:
         config = config_of(info)
         return info.agent in self and bool(config) and not self._is_another_file(config)
 
-    def check_is_no_others(self, info: SessionInfo) -> None:
-        if self._is_another_file(config_of(info)):
-            raise UsageError(f"Session {info.id!r} is another project's, which shares the default store.")
+    async def check_is_no_others(self, session: str) -> None:
+        for info in await self.store.sessions(id=session) if self.only_from else ():
+            if self._is_another_file(config_of(info)):
+                raise UsageError(f"Session {session!r} is another project's, which shares the default store.")
 
     def keeps(self, schedule: Schedule) -> bool:
         return schedule.agent in self and not self._is_another_file(schedule.source)

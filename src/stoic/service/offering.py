@@ -103,6 +103,7 @@ class _Tools:
             return await self._supervisor.start_run(agent.name, call.goal, {"session": call.session or None})
         session = as_name("A session id", call.session or "")
         check_owner(await self._store.info(session), SessionInfo(id=session, agent=agent.name))
+        await self._supervisor.fleet.check_is_no_others(session)
         if call.answer:
             # No approval can be given here, since the caller is a model.
             questions = [each for each in await agent.pending(session) if each.kind == "question"]

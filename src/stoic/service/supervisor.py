@@ -5,10 +5,7 @@ import time
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing, suppress
 from functools import partial
-from hashlib import sha256
 from typing import Self, TypeVar
-
-from msgspec import json
 
 from stoic.agent.assembly import Assembly, Prompt, RunOptions
 from stoic.agent.conversation import Conversation
@@ -16,6 +13,7 @@ from stoic.kernel import events as ev
 from stoic.kernel.errors import Blocked, UsageError
 from stoic.kernel.letters import Interrupt
 from stoic.kernel.result import Result, result_of
+from stoic.kernel.state import State
 from stoic.kernel.stream import StreamEvent
 from stoic.memory.blocks import ContextNeeds
 from stoic.runtime.feed import Audience
@@ -24,6 +22,7 @@ from stoic.runtime.writer import read_state
 from stoic.service.dispatch import Dispatch, Job, LocalDispatch, QueueFull
 from stoic.service.fleet import Fleet
 from stoic.service.following import Logged
+from stoic.service.keys import given_in
 from stoic.service.sweeping import Sweeper
 from stoic.service.worker import Worker
 from stoic.storage.overview import Overview
@@ -32,11 +31,6 @@ from stoic.storage.schedules import Schedules
 T = TypeVar("T")
 
 _NUDGE_SECONDS = 1
-
-
-def key_of(given: str | None, request: object) -> str:
-    """A client's idempotency key, with a digest that tells a repeat from another request under that key."""
-    return f"{sha256(json.encode(request)).hexdigest()[:24]} {given}" if given else ""
 
 
 class Supervisor:
@@ -87,9 +81,10 @@ class Supervisor:
         A goal with the `key` of an earlier one in its session starts nothing. Raises `Blocked`.
         """
         assembly = Assembly(self.fleet.agent(agent), options, key=key)
-        if not await self._is_a_repeat(assembly.session, key):
-            await self._enter_goal(lambda audience: assembly.run(goal, audience))
-        return await self._started(assembly.session, key)
+        await self.fleet.check_is_no_others(assembly.session)
+        if earlier := await self.earlier_start(assembly.session, key):
+            return earlier
+        return await self._enter_goal(partial(assembly.run, goal), key)
 
     async def start_exchange(
         self,
@@ -101,18 +96,29 @@ class Supervisor:
         key: str = "",
     ) -> tuple[str, int]:
         """`start_run` in a conversation, once its earlier messages have been answered."""
-        session = await chat.session()
-        if not (session and await self._is_a_repeat(session, key)):
-            entry = await self._enter_goal(partial(chat._complete, message, needs, options, key=key))
-            session = entry.session
-        return await self._started(session, key)
+        if session := await chat.session():
+            await self.fleet.check_is_no_others(session)
+            if earlier := await self.earlier_start(session, key):
+                return earlier
+        return await self._enter_goal(partial(chat._complete, message, needs, options, key=key), key)
 
     async def start_guest(self, name: str, session: str | None = None, *, key: str = "") -> tuple[str, int]:
         """`start_run` for a guest, which takes no goal."""
         (box, path), session = self.fleet.guests[name], session or new_session_id()
-        if not await self._is_a_repeat(session, key):
-            await self._enter(partial(box._queue, path, session, key or new_session_id()))
+        await self.fleet.check_is_no_others(session)
+        if earlier := await self.earlier_start(session, key):
+            return earlier
+        await self._enter(partial(box._queue, path, session, key or new_session_id()))
         return await self._started(session, key)
+
+    async def earlier_start(self, session: str, key: str) -> tuple[str, int] | None:
+        """What the start with this key gave, if there was one."""
+        known = (await read_state(self.store, session)).run_keys if key else {}
+        if key in known:
+            return session, known[key]
+        if (given := given_in(key)) and given in map(given_in, known):
+            raise UsageError(f"The key {given!r} was used for another request. Give each its own.")
+        return None
 
     async def nudge(self, session: str) -> None:
         """Have the session advanced soon. If that fails, the next sweep finds its work in the store."""
@@ -149,21 +155,14 @@ class Supervisor:
                         return result_of(state, session)
         return None
 
-    async def _is_a_repeat(self, session: str, key: str) -> bool:
-        """Raises if the session is not for this request."""
-        for info in await self.store.sessions(id=session) if self.fleet.only_from else ():
-            self.fleet.check_is_no_others(info)
-        known = (await read_state(self.store, session)).run_keys if key else {}
-        given = key.partition(" ")[2]
-        if given and key not in known and any(each.partition(" ")[2] == given for each in known):
-            raise UsageError(f"The key {given!r} was used for another request. Give each its own.")
-        return key in known
-
-    async def _enter_goal(self, log_goal: Callable[[Audience], Awaitable[Result]]) -> Result:
-        result = await self._enter(partial(log_goal, Audience()))
+    async def _enter_goal(
+        self, log_goal: Callable[[Audience], Awaitable[Result]], key: str
+    ) -> tuple[str, int]:
+        audience = Audience()
+        result = await self._enter(partial(log_goal, audience))
         if result.status == "blocked" and not result.messages:
             raise Blocked(result.error)
-        return result
+        return await self._started(result.session, key, audience.state)
 
     async def _enter(self, log_start: Callable[[], Awaitable[T]]) -> T:
         self._entering += 1
@@ -177,12 +176,12 @@ class Supervisor:
     async def _check_room(self) -> None:
         capacity = self.fleet.capacity
         ahead = self._entering - 1
-        if await self.overview.unfinished_count() + max(ahead, 0) >= capacity.concurrency + capacity.queue:
+        if await self.overview.unfinished_count() + ahead >= capacity.concurrency + capacity.queue:
             raise QueueFull(
                 f"{capacity.concurrency} runs are under way and {capacity.queue} wait. Try again later."
             )
 
-    async def _started(self, session: str, key: str) -> tuple[str, int]:
-        state = await read_state(self.store, session)
+    async def _started(self, session: str, key: str, state: State | None = None) -> tuple[str, int]:
+        state = state or await read_state(self.store, session)
         await self.nudge(session)
         return session, state.run_keys.get(key, state.run.goal_handle - 1)

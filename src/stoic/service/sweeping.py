@@ -92,18 +92,18 @@ class Sweeper:
             del self._firing[schedule.id]
 
     async def _prompt(self, schedule: Schedule, key: str) -> None:
-        agent = self._fleet.agent(schedule.agent)
+        agent, supervisor = self._fleet.agent(schedule.agent), self._supervisor
+        session = schedule.session or key
         try:
             if schedule.sender:
-                await self._supervisor.start_exchange(
+                await supervisor.start_exchange(
                     agent.conversation(schedule.sender), schedule.prompt, {}, key=key
                 )
-            elif schedule.session and await self._store.sessions(id=schedule.session, agent=agent.name):
-                await agent.signal(schedule.session, Signal("scheduled", schedule.prompt, key=key))
-            else:
-                await self._supervisor.start_run(
-                    agent.name, schedule.prompt, {"session": schedule.session or key}, key=key
-                )
+            elif not await self._store.sessions(id=session, agent=agent.name):
+                await supervisor.start_run(agent.name, schedule.prompt, {"session": session}, key=key)
+            elif not await supervisor.earlier_start(session, key):
+                await self._fleet.check_is_no_others(session)
+                await agent.signal(session, Signal("scheduled", schedule.prompt, key=key))
         except (StoreError, QueueFull):
             raise
         except StoicError as error:

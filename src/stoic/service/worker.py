@@ -72,7 +72,7 @@ class Worker:
 
     async def _go_on(self, agent: Agent, info: SessionInfo, is_retry: bool) -> None:
         state = await read_state(self._store, info.id)
-        unread = await self._store.inbox(info.id, state.letters)
+        logged, unread = state.position, await self._store.inbox(info.id, state.letters)
         if state.running and not self._may_wake_now(state):
             if state.run.idle_wakes < MOST_IDLE_WAKES:
                 raise _Paused
@@ -81,7 +81,9 @@ class Worker:
             )
         for letter in unread:
             state.apply(ev.Received(ev.decode_letter(letter)))
-        audience, assembly = _Broadcast(self, info.id), Assembly(agent, {"session": info.id})
+        # A run that has started since the log was read hears the signals. A new goal would abort it.
+        assembly = Assembly(agent, {"session": info.id}, yields_to=lambda run: run.goal_handle > logged)
+        audience = _Broadcast(self, info.id)
         async with self._ending_on_failure(info):
             if state.unfinished and (state.run.status != "error" or unread or is_retry):
                 await assembly.wake(audience)

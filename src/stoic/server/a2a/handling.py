@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing, contextmanager
-from hashlib import sha256
 from typing import NoReturn
 
 from a2a import types
@@ -21,6 +20,7 @@ from stoic.kernel.secrets import redact
 from stoic.server.a2a.listing import list_tasks
 from stoic.server.a2a.replies import is_repeat, take_reply
 from stoic.server.a2a.tasks import answer_of, content_of, id_of, is_over, status_of, task_of
+from stoic.service.keys import digest_of, key_of
 from stoic.service.progress import Piece, Progress, progress_of, runs_of, watch
 from stoic.service.supervisor import Supervisor
 
@@ -32,11 +32,8 @@ async def handle(supervisor: Supervisor, agent: str, request: Request) -> Respon
 
 class _Handler(RequestHandler):
     def __init__(self, supervisor: Supervisor, agent: str) -> None:
-        self._supervisor, self._store, self._agent = (
-            supervisor,
-            supervisor.store,
-            supervisor.fleet.agent(agent),
-        )
+        self._supervisor, self._store = supervisor, supervisor.store
+        self._agent = supervisor.fleet.agent(agent)
 
     async def on_message_send(
         self, params: types.SendMessageRequest, context: ServerCallContext
@@ -80,7 +77,7 @@ class _Handler(RequestHandler):
     async def on_cancel_task(self, params: types.CancelTaskRequest, context: ServerCallContext) -> types.Task:
         with _in_a2a_terms():
             if not is_over(run := await self._find(params.id)):
-                await self._agent.interrupt(run.result.session)
+                await self._supervisor.interrupt(run.result.session)
                 await self._supervisor.nudge(run.result.session)
                 run = await self._at_rest(await self._find(params.id))
             if run.result.status != "user_abort":
@@ -106,10 +103,8 @@ class _Handler(RequestHandler):
 
     async def _start(self, message: types.Message) -> Progress:
         """The same message again finds the task that it started."""
-        digest = sha256(
-            self._agent.name.encode() + message.SerializeToString(deterministic=True)
-        ).hexdigest()[:24]
-        session, key = message.context_id or digest, f"{digest} {message.message_id}"
+        request = [self._agent.name, message.SerializeToString(deterministic=True)]
+        session, key = message.context_id or digest_of(request), key_of(message.message_id, request)
         await self._supervisor.start_run(
             self._agent.name, content_of(message.parts), {"session": session}, key=key
         )
@@ -118,6 +113,7 @@ class _Handler(RequestHandler):
     async def _reply(self, message: types.Message) -> Progress:
         run = await self._find(message.task_id)
         session = run.result.session
+        await self._supervisor.fleet.check_is_no_others(session)
         if message.context_id not in ("", session):
             raise UsageError(f"That task is in the context {session!r}.")
         if await is_repeat(self._agent, session, message):
@@ -165,8 +161,8 @@ class _Handler(RequestHandler):
             )
 
         yield task_of(run)
+        said: list[str] = []
         if run.is_working:
-            said: list[str] = []
             async with aclosing(watch(self._supervisor, session, run.after)) as items:
                 async for item in items:
                     if isinstance(item, Piece):
@@ -178,9 +174,9 @@ class _Handler(RequestHandler):
                         run = item
             if run.is_working:
                 raise _cut_off(run)
-            if said or run.result.text:
-                is_whole = "".join(said) == run.result.text
-                yield update("" if is_whole else run.result.text, append=is_whole, is_last=True)
+        if said or run.result.text:
+            is_whole = "".join(said) == run.result.text
+            yield update("" if is_whole else run.result.text, append=is_whole, is_last=True)
         yield types.TaskStatusUpdateEvent(task_id=task, context_id=session, status=status_of(run))
 
 

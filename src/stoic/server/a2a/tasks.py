@@ -9,6 +9,7 @@ from google.protobuf.json_format import ParseDict
 from msgspec import json
 
 from stoic.kernel.messages import Content, Image, as_content, parts_of
+from stoic.service.keys import given_in
 from stoic.service.progress import Progress, request_of, shortfall_of
 from stoic.tools.a2a_data import data_of
 
@@ -33,7 +34,7 @@ def is_over(run: Progress) -> bool:
 def task_of(run: Progress) -> types.Task:
     id, context = id_of(run), run.result.session
     goal = types.Message(
-        message_id=run.started.key.partition(" ")[2] or id,
+        message_id=given_in(run.started.key) or id,
         task_id=id,
         context_id=context,
         role=Role.ROLE_USER,
