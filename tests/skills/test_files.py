@@ -123,14 +123,9 @@ def test_what_a_skill_requires_and_the_agent_lacks_is_listed(skill):
 @settings(max_examples=60)
 @given(st.text(st.sampled_from("ab:#-'\"\n[{*\\é😀 |>\t\x07"), max_size=20).filter(str.strip))
 def test_a_written_skill_is_valid_yaml_and_reads_back(tmp_path_factory, description):
-    file = write_skill(tmp_path_factory.mktemp("s"), "2048", description, BODY, triggers=["a b", "no"])
+    file = write_skill(tmp_path_factory.mktemp("s"), "2048", description, BODY)
     found, one_line = read_skill(file), " ".join(description.split())
-    assert (found.name, found.description, found.body, found.triggers) == (
-        "2048",
-        one_line,
-        BODY,
-        ("a b", "no"),
-    )
+    assert (found.name, found.description, found.body) == ("2048", one_line, BODY)
     assert yaml.safe_load(file.read_text().split("\n---\n")[0])["description"] == one_line
 
 

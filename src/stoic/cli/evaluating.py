@@ -15,8 +15,8 @@ from stoic.cli.finding import Place
 from stoic.cli.options import AgentOption, ConfigOption, JsonOption, ModelOption, StoreOption, blocking
 from stoic.cli.terminal import note, print_json, print_table, say
 from stoic.harness.cases import Case, load_cases
-from stoic.harness.evaluation import Journal, Score, evaluate
-from stoic.harness.identity import content_of, digest, fingerprint
+from stoic.harness.evaluation import Score, Scoresheet, evaluate
+from stoic.harness.identity import digest, file_digest, fingerprint
 from stoic.harness.judging import as_judge
 from stoic.kernel.errors import UsageError
 from stoic.kernel.usage import Usage
@@ -50,34 +50,34 @@ async def evaluate_cases(
     if not judge and any(case.criteria for case in listed.values()):
         note("The agent's own model judges the criteria. Choose another with --judge.")
     async with chosen, as_judge(judge or chosen.model, chosen) as judging:
-        journal = await _open_journal(cases, place.source(model), chosen, judging, fresh)
-        reused = listed.keys() & journal.scores.keys()
-        if journal.resumes:
+        sheet = await _open_sheet(cases, place.source(model), chosen, judging, fresh)
+        reused = listed.keys() & sheet.scores.keys()
+        if sheet.resumes:
             note(f"Resuming: {len(reused)} of {len(listed)} cases are finished. --fresh starts over.")
-        elif journal.was_outdated:
+        elif sheet.was_outdated:
             note("The agent or the judge has changed since the unfinished evaluation. Starting afresh.")
         with _progress(listed, len(reused)) as advance:
-            await evaluate(chosen, judging, listed, journal, concurrency, advance)
-    scores = [journal.scores[key] for key in listed]
+            await evaluate(chosen, judging, listed, sheet, concurrency, advance)
+    scores = [sheet.scores[key] for key in listed]
     is_enough = sum(score.passed for score in scores) / len(scores) >= threshold
     (_print_json if as_json else _print_text)(listed, scores, reused, time.monotonic() - began)
     if unfinished := sum(bool(score.error) for score in scores):
         note(f"{unfinished} could not finish, and count as failed. The same command goes on with only those.")
     else:
-        journal.close()
+        sheet.close()
     if not is_enough:
         note(f"That is below the threshold of {threshold:g}.", fg="red")
     return 0 if is_enough else 1
 
 
-async def _open_journal(cases: Path, source: Source, agent: Agent, judge: Agent, fresh: bool) -> Journal:
+async def _open_sheet(cases: Path, source: Source, agent: Agent, judge: Agent, fresh: bool) -> Scoresheet:
     # The file that defines the agent also holds its rules, hooks and guardrails.
     module = source.agent.rpartition(":")[0]
     loaded = sys.modules.get(Path(module).stem if module.endswith(".py") else module)
-    definition = content_of(source.config or getattr(loaded, "__file__", None) or "")
+    definition = file_digest(source.config or getattr(loaded, "__file__", None) or "")
     identity = digest(await fingerprint(agent, {}), await fingerprint(judge, {}), definition)
     name = digest(bytes(cases.resolve()), agent.name, agent.model.name, ascii(str(agent.store)))
-    return Journal(agent.data_dir / "evaluations" / name, identity, fresh=fresh)
+    return Scoresheet(agent.data_dir / "evaluations" / name, identity, fresh=fresh)
 
 
 @contextmanager

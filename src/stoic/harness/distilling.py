@@ -36,8 +36,8 @@ async def distil(
     think.text("The work passed. Write a skill for doing such tasks well: a short name, one sentence on when")
     think.text("to use it, and general instructions. Leave out this task's own details.")
     think.validate(lambda it: bool(it.when_to_use.strip() and it.instructions.strip()) or "A field is empty.")
-    lesson, failure = await consult(judge, think)
-    path, why = None, failure.feedback
+    lesson, asking = await consult(judge, think)
+    path, why = None, asking.feedback
     if lesson:
         try:
             path = str(await asyncio.to_thread(_write, agent, folder, lesson))
@@ -45,7 +45,7 @@ async def distil(
             why = str(error)
     if path is None:
         logging.getLogger("stoic").warning("No skill was written: %r", why)
-    return replace(passed, usage=passed.usage + failure.usage, skill=path)
+    return replace(passed, usage=passed.usage + asking.usage, skill=path)
 
 
 def _write(agent: Agent, folder: Path, lesson: Lesson) -> Path:

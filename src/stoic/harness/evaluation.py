@@ -29,7 +29,7 @@ class Score(Struct, frozen=True):
     usage: Usage
 
 
-class Journal:
+class Scoresheet:
     """One unfinished evaluation. The first line names its job and its agent, and each other is a score."""
 
     def __init__(self, path: Path, identity: str, *, fresh: bool) -> None:
@@ -85,24 +85,24 @@ async def evaluate(
     agent: Agent,
     judge: Agent,
     cases: Mapping[str, Case],
-    journal: Journal,
+    sheet: Scoresheet,
     concurrency: int,
     on_score: Callable[[Score], object],
 ) -> None:
-    """Score each case that the journal lacks."""
-    waiting = iter([key for key in cases if key not in journal.scores])
+    """Score each case that the sheet lacks."""
+    waiting = iter([key for key in cases if key not in sheet.scores])
 
     async def work() -> None:
         for key in waiting:
             case, began = cases[key], time.monotonic()
             outcome = await _CaseHarness(agent, judge, case).run(
-                case.goal, criteria=case.criteria, job=f"{journal.job}-{digest(key)[:12]}"
+                case.goal, criteria=case.criteria, job=f"{sheet.job}-{digest(key)[:12]}"
             )
             seconds, session = round(time.monotonic() - began, 3), outcome.result.session
             score = Score(
                 key, outcome.passed, outcome.feedback, outcome.error, session, seconds, outcome.usage
             )
-            journal.add(score)
+            sheet.add(score)
             on_score(score)
 
     try:

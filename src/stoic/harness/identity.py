@@ -36,7 +36,7 @@ async def fingerprint(agent: Agent, options: RunOptions, above: tuple[Agent, ...
         agent._initial_memory,
         {each.name: (each.spec, _code(each)) for each in tools},
         [await fingerprint(t.agent, inherited, (*above, agent)) for t in tools if isinstance(t, SubAgent)],
-        [content_of(each.path) for each in agent._library.skills(project)],
+        [file_digest(each.path) for each in agent._library.skills(project)],
         project and (project.name, project.instructions),
         agent._settings | dict(options.get("settings") or {}),
         (agent.limits | options.get("limits")).given,
@@ -44,7 +44,7 @@ async def fingerprint(agent: Agent, options: RunOptions, above: tuple[Agent, ...
     )
 
 
-def content_of(file: str | Path) -> str:
+def file_digest(file: str | Path) -> str:
     with suppress(OSError):  # Code that was typed at a prompt has no file.
         return sha256(Path(file).read_bytes()).hexdigest()
     return ""
@@ -63,5 +63,5 @@ def _code(tool: Tool) -> str:
         return ""
     function = inspect.unwrap(function.func if isinstance(function, partial) else function)
     with suppress(TypeError, OSError):  # It is built in.
-        return content_of(inspect.getfile(function if inspect.isroutine(function) else type(function)))
+        return file_digest(inspect.getfile(function if inspect.isroutine(function) else type(function)))
     return ""

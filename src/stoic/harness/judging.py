@@ -32,15 +32,15 @@ async def judge_result(judge: Agent, task: Task, result: Result) -> Assessment:
     think.textln("Judge the answer by each of these criteria. Give a short reason, and whether it is met.")
     for number, criterion in enumerate(criteria, 1):
         think.textln(f"criterion_{number}: {criterion}")
-    verdict, failure = await consult(judge, think)
+    verdict, asking = await consult(judge, think)
     if verdict is None:
-        return failure
+        return asking
     unmet = [
         f"Not met: {criterion} ({finding.reason.strip()})"
         for criterion, (_, finding) in zip(criteria, verdict, strict=True)
         if not finding.met
     ]
-    return Assessment(not unmet, "\n".join(unmet), failure.usage)
+    return Assessment(not unmet, "\n".join(unmet), asking.usage)
 
 
 async def think_about(judge: Agent, kind: type[T], task: Task, result: Result) -> Think[T]:

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterable
 from pathlib import Path
 
 from stoic.kernel.errors import UsageError
@@ -19,9 +18,7 @@ class SkillExists(UsageError):
     pass
 
 
-def write_skill(
-    folder: Path, name: str, description: str, body: str, *, triggers: Iterable[str] = ()
-) -> Path:
+def write_skill(folder: Path, name: str, description: str, body: str) -> Path:
     """Create `folder/name/SKILL.md`, whole or not at all. Raises `SkillExists` if the name is taken."""
     if not _NAME.fullmatch(name):
         raise UsageError(f"{name!r:.80} cannot name a skill. Use up to 64 of a-z, 0-9 and single hyphens.")
@@ -36,7 +33,7 @@ def write_skill(
     try:
         draft.parent.mkdir(parents=True)
         try:
-            draft.write_text(_document(name, description, body, list(triggers)), "utf-8")
+            draft.write_text(_document(name, description, body), "utf-8")
             read_skill(draft)
             draft.parent.rename(home)  # It fails if another writer's skill has arrived there.
         finally:
@@ -49,11 +46,9 @@ def write_skill(
     return home / FILE_NAME
 
 
-def _document(name: str, description: str, body: str, triggers: list[str]) -> str:
+def _document(name: str, description: str, body: str) -> str:
     import yaml
 
-    fields: dict[str, object] = {"name": name, "description": encodable(redact(description))}
-    if triggers:
-        fields["metadata"] = {"triggers": ", ".join(triggers)}
+    fields = {"name": name, "description": encodable(redact(description))}
     head = yaml.safe_dump(fields, sort_keys=False, allow_unicode=True, width=2**20)
     return encodable(f"---\n{head}---\n\n{redact(body.strip())}\n")

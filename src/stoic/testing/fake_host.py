@@ -3,7 +3,8 @@
 import sqlite3
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
+from types import SimpleNamespace
 from typing import Any, Self
 
 from stoic.guest import CallFailed, HostUnavailable, wire
@@ -46,7 +47,8 @@ class FakeHost:
 
     def __enter__(self) -> Self:
         self._database = sqlite3.connect(":memory:", isolation_level=None, cached_statements=0)
-        self._outer, wire.bridge = wire.bridge, _Bridge(self._call, self.logs.append)
+        self._outer = wire.bridge
+        wire.bridge = SimpleNamespace(call=self._call, log=self.logs.append, fuel_remaining=lambda: None)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -97,17 +99,3 @@ class FakeHost:
             raise CallFailed(str(error)) from None
         finally:
             self._database.set_authorizer(None)
-
-
-class _Bridge:
-    def __init__(self, call: Callable[[str, str], str], log: Callable[[str], None]) -> None:
-        self._call, self._log = call, log
-
-    def call(self, name: str, arguments: str) -> str:
-        return self._call(name, arguments)
-
-    def log(self, message: str) -> None:
-        self._log(message)
-
-    def fuel_remaining(self) -> None:
-        return None
