@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from stoic import Limits
+from stoic import Limits, UsageError
 from stoic.testing import call
 from stoic.tools import Workspace
 from tests.support.agents import results, scripted
@@ -108,3 +108,9 @@ async def test_the_shell_is_bounded_and_has_no_keys(root, monkeypatch):
     assert (plain, failed) == ("src\nkey=\n", "no\n\nIt ended with exit code 3.")
     assert "4,970,000 bytes are left out" in long
     assert slow == "begun\n\nIt was killed after 2 seconds."
+
+
+@pytest.mark.parametrize("seconds", [0, -1, "60", None])
+def test_a_shell_timeout_is_checked_when_it_is_given(tmp_path, seconds):
+    with pytest.raises(UsageError, match="shell_timeout must be seconds above zero"):
+        Workspace(tmp_path, shell_timeout=seconds)

@@ -15,15 +15,10 @@ from stoic.runtime.host import Host
 from stoic.runtime.parts import Parent
 from stoic.tools import Tool, ToolContext, ToolError
 from stoic.tools.context import Waiting
+from stoic.tools.tool import GOAL_PARAMETERS
 
 if TYPE_CHECKING:
     from stoic.agent.agent import Agent
-
-_PARAMETERS = {
-    "type": "object",
-    "properties": {"goal": {"type": "string", "description": "The whole task. It sees nothing else."}},
-    "required": ["goal"],
-}
 
 
 class _Relay(Audience):
@@ -48,7 +43,7 @@ class SubAgent(Tool):
         name = name or re.sub(r"[^A-Za-z0-9_-]", "_", agent.name)[:64]
         description = description or f"Give a task to the agent {agent.name}, and get its answer."
         # It needs no permission of its own, since its calls pass this gate too.
-        super().__init__(name, description, _PARAMETERS, self._delegate, idempotent=True, needs=())
+        super().__init__(name, description, GOAL_PARAMETERS, self._delegate, idempotent=True, needs=())
 
     async def _delegate(self, ctx: ToolContext, arguments: dict[str, Any]) -> Any:
         host: Host = ctx._host

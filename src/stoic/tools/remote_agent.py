@@ -10,17 +10,11 @@ from uuid import uuid4
 from stoic.kernel.errors import UsageError, missing_extra
 from stoic.kernel.secrets import protect
 from stoic.tools.context import ToolContext
-from stoic.tools.tool import Tool, ToolError, ToolOptions
+from stoic.tools.tool import GOAL_PARAMETERS, Tool, ToolError, ToolOptions
 from stoic.tools.web import urls
 
 if TYPE_CHECKING:
     from stoic.tools.remote_tasks import Peer
-
-_PARAMETERS = {
-    "type": "object",
-    "properties": {"goal": {"type": "string", "description": "The whole task. It sees nothing else."}},
-    "required": ["goal"],
-}
 
 
 class RemoteAgent(Tool):
@@ -55,7 +49,7 @@ class RemoteAgent(Tool):
         name = name or re.sub(r"[^A-Za-z0-9_-]", "_", urls.parse(self._url).name)[:64] or "remote_agent"
         description = description or f"Give a task to the agent {name}, and get its answer."
         options.setdefault("needs", "mail:send")
-        super().__init__(name, description, _PARAMETERS, self._delegate, **options)
+        super().__init__(name, description, GOAL_PARAMETERS, self._delegate, **options)
 
     async def send(self, payload: Any) -> str:
         """Start a task with text or a JSON value, and give its id without waiting for it."""

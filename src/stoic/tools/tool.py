@@ -21,6 +21,13 @@ if TYPE_CHECKING:
 
 _LEGAL_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
+GOAL_PARAMETERS = {
+    "type": "object",
+    "properties": {"goal": {"type": "string", "description": "The whole task. It sees nothing else."}},
+    "required": ["goal"],
+}
+"""Those of any agent that is offered as a tool."""
+
 
 class ToolError(StoicError):
     """Raise it in a tool to give the model exactly this text as an error result."""

@@ -32,6 +32,8 @@ class Workspace:
         self.root = Path(root).expanduser().resolve()
         if not self.root.is_dir():
             raise UsageError(f"The workspace {self.root} is not a folder.")
+        if not (isinstance(shell_timeout, int | float) and shell_timeout > 0):
+            raise UsageError(f"shell_timeout must be seconds above zero, not {shell_timeout!r}.")
         files = Files(self.root)
         self.read_file = self._tool(files.read_file, idempotent=True, needs="fs:read")
         self.list_files = self._tool(files.list_files, idempotent=True, needs="fs:read")

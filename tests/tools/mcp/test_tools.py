@@ -1,3 +1,4 @@
+import os
 import sys
 from base64 import b64encode
 
@@ -5,6 +6,7 @@ import pytest
 
 from stoic import UsageError
 from stoic.governance import Constraint, Governance, Permissions
+from stoic.kernel.secrets import redact
 from stoic.runtime.audit import audit_of
 from stoic.testing import call
 from stoic.tools import MCP
@@ -205,6 +207,18 @@ async def test_a_server_gets_only_its_own_variables_and_cannot_leak_secret_ones(
     async with MCP(plain("t").command, env={"ITS_TOKEN": "for-the-server", "MODE": "production"}) as server:
         seen = [(await use(server, "t", env=name)).text for name in ("OUR_API_KEY", "ITS_TOKEN", "MODE")]
     assert seen == ["unset", "[redacted]", "production"]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [["--api-key", "{}"], ["--token={}"], ["DB_PASSWORD={}"], ["--db=postgresql://me:{}@localhost/db"]],
+)
+def test_a_secret_in_a_command_is_hidden_but_its_other_words_are_not(words):
+    secret = f"s{os.urandom(8).hex()}"
+    others = ["--no-auth", "mcp-server-postgres16-tools", "--no-token", "--read-only-mode"]
+    server = MCP(["npx", *(word.format(secret) for word in words), *others])
+    assert redact(" ".join([secret, *others])) == " ".join(["[redacted]", *others])
+    assert secret not in server.name
 
 
 async def test_a_missing_sdk_names_the_extra(plain, monkeypatch):

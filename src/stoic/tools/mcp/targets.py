@@ -4,17 +4,19 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 from stoic.kernel.errors import UsageError
-from stoic.kernel.secrets import protect
+from stoic.kernel.secrets import is_secret, protect
 
 StrPath = str | os.PathLike[str]
 
 _SECRET_NAME = re.compile(
     r"(key|token|secret|password|passwd|(^|[_-])(pat|pass|auth)|authorization|cookie)$", re.IGNORECASE
 )
+_SECRET_OPTION = re.compile(r"--(?!no-)[\w-]*(key|token|secret|password)", re.IGNORECASE)
 _SECRET_VALUE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+=-][\w+=./-]{19,}")
 _PASSWORD_IN_URL = re.compile(r"://[^/@:]*:([^/@]+)@")
 _PLAIN_HEADERS = ("accept", "content-type", "user-agent", "origin")
@@ -30,7 +32,10 @@ class Program:
     @property
     def name(self) -> str:
         """That of the first word that is no launcher, option or variable, whose value may be a secret."""
-        stems = [Path(word).stem for word in self.command if not word.startswith("-") and "=" not in word]
+        words = [
+            word for word in self.command if not (word.startswith("-") or "=" in word or is_secret(word))
+        ]
+        stems = [Path(word).stem for word in words]
         name = next((stem for stem in stems if not _LAUNCHER.fullmatch(stem)), "")
         return name.partition("@")[0]
 
@@ -61,7 +66,9 @@ def as_target(
     variables = _texts("env", env)
     for name, value in variables.items():
         protect_if_secret(name, value)
-    return Program([os.fspath(word) for word in given], variables, Path(cwd or "").expanduser().absolute())
+    command = [os.fspath(word) for word in given]
+    _protect_words(command)
+    return Program(command, variables, Path(cwd or "").expanduser().absolute())
 
 
 def is_secret_name(name: str) -> bool:
@@ -74,6 +81,18 @@ def protect_if_secret(name: str, value: str) -> None:
         protect(value.strip())
     for password in _PASSWORD_IN_URL.findall(value):
         protect(password)
+
+
+def _protect_words(command: list[str]) -> None:
+    """Only by an option's name or a URL's form, since a package's name can look like a secret."""
+    for before, word in pairwise(command):
+        name, _, value = word.partition("=")
+        if is_secret_name(name):
+            protect(value)
+        if _SECRET_OPTION.fullmatch(before) and not word.startswith("-"):
+            protect(word)
+        for password in _PASSWORD_IN_URL.findall(word):
+            protect(password)
 
 
 def _address(url: str, headers: dict[str, str]) -> Address:
