@@ -1,6 +1,7 @@
 import pytest
 
 from stoic import UsageError
+from stoic.providers import Local, Router
 from stoic.service.building import build_agent
 from stoic.service.config import load_config
 
@@ -46,6 +47,10 @@ def test_the_file_loads_as_people_save_it(tmp_path, saved):
         ("[[agents]]\nmodel = local", "not valid TOML.*line 2"),
         ('[[agents]]\nmodel = {name = "openai:m", api_key = "sk-1"}', "secret in a file. Give api_key_env"),
         ('[[agents]]\nmodel = {name = "openai:m", api_key_env = "sk-1"}', "not its value"),
+        (
+            CLEAN + 'mcp.a = { url = "http://a.invalid", token_env = "A", headers_env.authorization = "B" }',
+            "both set Authorization",
+        ),
         (CLEAN.encode("utf-16"), "Save it as UTF-8"),
     ],
 )
@@ -63,3 +68,14 @@ def test_a_tool_that_cannot_be_imported_is_named(tmp_path, reference, message):
     config = load(tmp_path, CLEAN + f'tools = ["{reference}"]')
     with pytest.raises(UsageError, match=message):
         build_agent(config, config.entry("café"))
+
+
+@pytest.mark.parametrize(
+    "model", ['"local:m.gguf"', '{ name = "local:m.gguf" }', '{ profiles.only = ["local:m.gguf"] }']
+)
+def test_a_local_models_file_is_beside_the_configuration(tmp_path, model):
+    (tmp_path / "m.gguf").touch()
+    config = load(tmp_path, f"[[agents]]\nmodel = {model}")
+    built = build_agent(config, config.entry(None)).model
+    (local,) = built._profiles["only"] if isinstance(built, Router) else [built]
+    assert local.name == Local(str(tmp_path / "m.gguf")).name

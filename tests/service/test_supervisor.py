@@ -199,7 +199,7 @@ async def test_a_queued_guest_survives_a_restart_and_counts_toward_the_queue(tmp
         with pytest.raises(UsageError, match="belongs to the agent"):
             await supervisor.start_guest("bad", sessions[0])
     (tmp_path / "g.py").unlink()
-    with pytest.raises(UsageError, match=r"g\.py, does not exist"):
+    with pytest.raises(UsageError, match=r"stoic\.toml: .*g\.py does not exist"):
         Fleet.configured(load_config(path))
 
 

@@ -10,7 +10,7 @@ from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.secrets import redact
 from stoic.kernel.wording import shorten
 from stoic.service.config import Config, Temporal
-from stoic.service.models import secret_from
+from stoic.service.variables import secret_from
 
 _CONNECT_SECONDS = 30
 _REFUSALS = (RPCStatusCode.NOT_FOUND, RPCStatusCode.UNAUTHENTICATED, RPCStatusCode.PERMISSION_DENIED)

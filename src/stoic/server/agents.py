@@ -151,4 +151,8 @@ async def _answer(supervisor: Supervisor, body: Start, session: str, after: int)
         return Json(Started(session, after), 202)
     if result := await supervisor.result(session, after):
         return Json(convert(result, Ended, from_attributes=True))
-    return refusal(503, "stopping", f"The wait was cut off. Follow session {session} for the result.")
+    return refusal(*cut_off(session))
+
+
+def cut_off(session: str) -> tuple[int, str, str]:
+    return 503, "stopping", f"The wait was cut off. Follow session {session} for the result."

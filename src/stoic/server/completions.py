@@ -16,16 +16,16 @@ from stoic.kernel.importing import import_history
 from stoic.kernel.result import Result
 from stoic.kernel.usage import Usage
 from stoic.runtime.parts import new_call_id
-from stoic.server.agents import Count, Key
+from stoic.server.agents import Count, Key, cut_off
 from stoic.server.guard import refusal
 from stoic.server.shapes import Body, Json, Name, Serving
+from stoic.server.streaming import QUIET_POLLS, STILL_HERE
 from stoic.service.keys import digest_of, key_of
 from stoic.service.progress import Piece, Progress, shortfall_of, watch
 from stoic.service.supervisor import Supervisor
 
 router = APIRouter(tags=["chat completions"], default_response_class=Json)
 
-_QUIET_POLLS = 15
 _FINISH_REASONS = dict.fromkeys(("blocked", "refused"), "content_filter") | dict.fromkeys(
     ("max_turns", "token_budget", "cost_budget", "timeout", "truncated"), "length"
 )
@@ -127,8 +127,8 @@ async def _frames(
                 gap = "\n\n"
             elif isinstance(item, Progress):
                 result = item.result
-            elif (quiet := quiet + 1) % _QUIET_POLLS == 0:
-                yield b": still here\n\n"
+            elif (quiet := quiet + 1) % QUIET_POLLS == 0:
+                yield STILL_HERE
     if not result or result.status == "error":
         _, kind, message = _failure(session, result)
         yield _frame({"error": {"type": kind, "message": message}})
@@ -146,9 +146,7 @@ def _frame(data: dict[str, Any]) -> bytes:
 
 
 def _failure(session: str, result: Result | None) -> tuple[int, str, str]:
-    if result:
-        return 502, "agent_failed", result.error
-    return 503, "stopping", f"The wait was cut off. Follow session {session} for the result."
+    return (502, "agent_failed", result.error) if result else cut_off(session)
 
 
 def _notice(result: Result) -> str:

@@ -42,7 +42,9 @@ class Guest(NamedTuple):
 
 def build_guest(config: Config, entry: GuestEntry, store: Store | str | None = None) -> Guest:
     with within(config.path) if config.path.exists() else nullcontext():
-        return Guest(_Builder(config, entry, store).sandbox(entry), config.locate(entry.guest))
+        if not (path := config.locate(entry.guest)).exists():
+            raise UsageError(f"The guest {path} does not exist.")
+        return Guest(_Builder(config, entry, store).sandbox(entry), path)
 
 
 class _Builder:
@@ -148,12 +150,4 @@ class _Builder:
         raise UsageError(f'{unknown("tool", name, choices)} One of your own is written "module:attribute".')
 
     def _model(self, model: str | dict[str, Any]) -> Provider:
-        return build_model(self._with_model_file(model))
-
-    def _with_model_file(self, model: str | dict[str, Any]) -> str | dict[str, Any]:
-        """A local model's file is relative to the configuration, like every other path."""
-        if isinstance(model, dict):
-            return model if "name" not in model else model | {"name": self._with_model_file(model["name"])}
-        vendor, _, path = model.partition(":")
-        file = self._config.locate(path)
-        return f"local:{file}" if vendor == "local" and file.is_file() else model
+        return build_model(model, self._config.locate)

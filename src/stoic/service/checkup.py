@@ -2,16 +2,15 @@
 
 import asyncio
 import os
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
 from importlib.util import find_spec
-from typing import Any
 
 from msgspec import Struct
 
 from stoic.agent.agent import Agent
 from stoic.agent.delegating import SubAgent
-from stoic.kernel.errors import StoicError, UsageError, missing_extra
+from stoic.kernel.errors import StoicError, missing_extra
 from stoic.kernel.exchange import Provider
 from stoic.memory import Journal
 from stoic.providers import Local, Router
@@ -59,7 +58,6 @@ async def check_up(
     if config.temporal:
         await exam.check("Temporal", partial(temporal, config))
     for entry in entries:
-        assert isinstance(entry, AgentEntry | GuestEntry)
         await exam.check(entry.name, partial(exam.agent, config, entry))
     return exam.findings
 
@@ -78,10 +76,8 @@ class _Exam:
 
     async def agent(self, config: Config, entry: AgentEntry | GuestEntry) -> str:
         if isinstance(entry, GuestEntry):
-            box, path = build_guest(config, entry, ":memory:")
+            box = build_guest(config, entry, ":memory:").box
             _need("sandbox", "A guest")
-            if not path.exists():
-                raise UsageError(f"There is no guest at {path}.")
             async with box:
                 await self._parts(entry.name, [box._grants.model], box._grants.servers)
         else:
@@ -92,7 +88,7 @@ class _Exam:
                     await self.check(f"{entry.name}, rules", partial(_rules, agent))
         return "it loads"
 
-    async def _parts(self, name: str, models: list[Provider | None], toolsets: Any) -> None:
+    async def _parts(self, name: str, models: list[Provider | None], toolsets: Iterable[object]) -> None:
         for model in filter(None, models):
             for each in model._profiles[model.profile] if isinstance(model, Router) else [model]:
                 await self.check(f"{name}, {each.name}", partial(_model, each))

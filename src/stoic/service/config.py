@@ -11,8 +11,8 @@ from msgspec import Meta, Struct, field
 from stoic.kernel.errors import UsageError
 from stoic.kernel.wording import unknown
 from stoic.service.entries import AgentEntry, Entry, GuestEntry, read_entry
-from stoic.service.models import check_variable, secret_from
 from stoic.service.tables import fill, within
+from stoic.service.variables import check_variable, secret_from
 from stoic.storage.home import data_folder
 
 FILE_NAME = "stoic.toml"
@@ -60,7 +60,7 @@ class Config:
     store_env: str | None = None
 
     @property
-    def entries(self) -> dict[str, Entry]:
+    def entries(self) -> dict[str, AgentEntry | GuestEntry]:
         return {**self.agents, **self.guests}
 
     def entry(self, name: str | None) -> AgentEntry:

@@ -1,12 +1,10 @@
 """An agent's `endpoints` in `stoic.toml`: patterns, or tables with a pattern and its credentials."""
 
-from collections.abc import Callable
-
 from msgspec import Struct
 
 from stoic.kernel.errors import UsageError
-from stoic.service.models import check_variable, secret_from
 from stoic.service.tables import fill, within
+from stoic.service.variables import Secrets, secret_from, secret_headers, stand_in
 from stoic.tools import Endpoint
 from stoic.tools.web.intents import read_policy
 
@@ -20,7 +18,7 @@ class _Endpoint(Struct):
 
 def check_endpoints(endpoints: object, intent_policy: object = None) -> None:
     """It connects to nothing, and does not read the environment."""
-    _build_all(endpoints, lambda variable: "-")
+    _build_all(endpoints, stand_in)
     read_policy(intent_policy)
 
 
@@ -28,7 +26,7 @@ def build_endpoints(endpoints: object) -> list[Endpoint]:
     return _build_all(endpoints, secret_from)
 
 
-def _build_all(endpoints: object, secret: Callable[[str], str]) -> list[Endpoint]:
+def _build_all(endpoints: object, secret: Secrets) -> list[Endpoint]:
     if not isinstance(endpoints, list | tuple):
         raise UsageError("'endpoints' takes a list, such as [\"https://example.com/*\"].")
     built = []
@@ -38,7 +36,7 @@ def _build_all(endpoints: object, secret: Callable[[str], str]) -> list[Endpoint
     return built
 
 
-def _build(given: object, secret: Callable[[str], str]) -> Endpoint:
+def _build(given: object, secret: Secrets) -> Endpoint:
     if isinstance(given, str):
         return Endpoint(given)
     if not isinstance(given, dict):
@@ -48,12 +46,5 @@ def _build(given: object, secret: Callable[[str], str]) -> Endpoint:
             f"'{key}' would put a secret in a file. Give token_env or headers_env a variable's name instead."
         )
     table = fill(_Endpoint, given)
-    for variable in table.headers_env.values():
-        check_variable("headers_env", variable)
-    headers = {name: secret(variable) for name, variable in table.headers_env.items()}
-    if table.token_env is not None:
-        check_variable("token_env", table.token_env)
-        if "authorization" in map(str.lower, headers):
-            raise UsageError("'token_env' and 'headers_env' both set Authorization. Keep one.")
-        headers["Authorization"] = f"Bearer {secret(table.token_env)}"
+    headers = secret_headers(table.token_env, table.headers_env, secret)
     return Endpoint(table.url, headers=headers, private=table.private)

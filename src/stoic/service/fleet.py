@@ -44,9 +44,6 @@ class Fleet:
     @classmethod
     def configured(cls, config: Config, store: str | None = None) -> "Fleet":
         shared = open_store(_only({store or config.store_of(entry) for entry in config.entries.values()}))
-        for entry in config.guests.values():
-            if not (path := config.locate(entry.guest)).exists():
-                raise UsageError(f"{config.path}: the guest of {entry.name!r}, {path}, does not exist.")
         folder, file = str(config.path.parent), str(config.path)
         only_from = file if str(shared) == str(open_store(data_folder() / "stoic.db")) else None
         return cls(

@@ -1,14 +1,13 @@
 """An agent's `mcp` in `stoic.toml`: the path of an `mcpServers` JSON file, or a table of named servers."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 
 from stoic.kernel.errors import UsageError
-from stoic.service.models import check_variable, secret_from
 from stoic.service.tables import fill, within
+from stoic.service.variables import Secrets, check_variable, secret_from, secret_headers, stand_in
 from stoic.tools import MCP
 from stoic.tools.mcp.targets import is_secret_name
 
@@ -50,7 +49,7 @@ def check_mcp(value: object) -> None:
                 raise UsageError("Put each server's keys in a table of its own, such as [agents.mcp.files].")
             server = fill(_Server, table)
             _check_secrets(server)
-            _build(name, server, Path(), lambda variable: "-")
+            _build(name, server, Path(), stand_in)
 
 
 def build_mcp(value: str | dict[str, Any], folder: Path) -> list[MCP]:
@@ -76,24 +75,17 @@ def _check_secrets(server: _Server) -> None:
             )
     for variable in server.variables.values():
         check_variable("secret_env", variable)
-    for variable in server.headers_env.values():
-        check_variable("headers_env", variable)
-    if server.token_env is not None:
-        check_variable("token_env", server.token_env)
 
 
-def _build(name: str, server: _Server, folder: Path, secret: Callable[[str], str]) -> MCP:
+def _build(name: str, server: _Server, folder: Path, secret: Secrets) -> MCP:
     if (server.command is None) == (server.url is None) or (server.url and server.args):
         raise UsageError("Give it either 'command', with any 'args', or 'url'.")
-    headers = server.headers | {header: secret(each) for header, each in server.headers_env.items()}
-    if server.token_env:
-        headers["Authorization"] = f"Bearer {secret(server.token_env)}"
     command = [server.command] if isinstance(server.command, str) else server.command or []
     keys = ("prefix", "include", "exclude", "trusted", "timeout", "connect_timeout", "search_above")
     return MCP(
         [*command, *server.args] if server.url is None else server.url,
         name=name,
-        headers=headers,
+        headers=server.headers | secret_headers(server.token_env, server.headers_env, secret),
         env=server.env | {key: secret(each) for key, each in server.variables.items()},
         cwd=folder / Path(server.cwd or "").expanduser() if command else server.cwd,
         **{key: value for key in keys if (value := getattr(server, key)) is not None},

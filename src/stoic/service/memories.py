@@ -8,8 +8,8 @@ from msgspec import Struct
 from stoic.memory import Journal
 from stoic.memory.embedding import require_local_embedder
 from stoic.providers import OpenAI
-from stoic.service.models import check_variable, secret_from
 from stoic.service.tables import fill, within
+from stoic.service.variables import check_variable, secret_from
 from stoic.storage import Store
 
 

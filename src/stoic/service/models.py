@@ -1,7 +1,7 @@
 """An agent's `model` in `stoic.toml`: a "vendor:model", or a table with that and its options."""
 
-import os
-import re
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from msgspec import Struct, structs
@@ -9,11 +9,11 @@ from msgspec import Struct, structs
 from stoic.agent.arguments import as_provider
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Provider
-from stoic.kernel.secrets import protect
 from stoic.kernel.wording import unknown
 from stoic.providers import Price, Router
 from stoic.providers.presets import check_name, resolve
 from stoic.service.tables import fill, within
+from stoic.service.variables import check_variable, secret_from
 
 
 class _Price(Struct):
@@ -58,29 +58,21 @@ def check_model(given: str | dict[str, Any]) -> None:
         check_variable("api_key_env", model.api_key_env)
 
 
-def build_model(given: str | dict[str, Any]) -> Provider:
+def build_model(given: str | dict[str, Any], locate: Callable[[str], Path]) -> Provider:
+    """`locate` finds a local model's file, which is relative to the configuration like every other path."""
     if isinstance(given, dict) and "profiles" in given:
         router = fill(_Router, given)
-        profiles = {name: list(map(build_model, models)) for name, models in router.profiles.items()}
+        profiles = {
+            name: [build_model(each, locate) for each in models] for name, models in router.profiles.items()
+        }
         return Router(profiles, profile=router.profile, rest=router.rest)
-    if isinstance(given, str):
-        return as_provider(given)
     model = _model(given)
+    vendor, _, path = model.name.partition(":")
+    name = f"local:{locate(path)}" if vendor == "local" and locate(path).is_file() else model.name
+    if isinstance(given, str):
+        return as_provider(name)
     key = {"api_key": secret_from(model.api_key_env)} if model.api_key_env else {}
-    return resolve(model.name, **_options(model), **key)
-
-
-def check_variable(key: str, name: str) -> None:
-    # The value is not shown, because it is probably the secret itself.
-    if not re.fullmatch(r"[A-Za-z_]\w*", name):
-        raise UsageError(f"'{key}' takes the name of an environment variable, such as MY_KEY, not its value.")
-
-
-def secret_from(variable: str) -> str:
-    if not (value := os.environ.get(variable, "").strip()):
-        raise UsageError(f"The environment variable {variable} is not set. Set it, and try again.")
-    protect(value)
-    return value
+    return resolve(name, **_options(model), **key)
 
 
 def _model(given: str | dict[str, Any]) -> _Model:

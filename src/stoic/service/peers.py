@@ -1,12 +1,11 @@
 """An agent's `peers` in `stoic.toml`: remote A2A agents, each a URL or a table, by name."""
 
-from collections.abc import Callable
 from typing import Any
 
 from msgspec import Struct
 
-from stoic.service.models import check_variable, secret_from
 from stoic.service.tables import fill, within
+from stoic.service.variables import Secrets, check_variable, secret_from, stand_in
 from stoic.tools import RemoteAgent
 
 Peers = dict[str, str | dict[str, Any]]
@@ -21,10 +20,10 @@ class _Peer(Struct):
 
 def check_peers(peers: Peers) -> None:
     """It connects to nothing, and does not read the environment."""
-    build_peers(peers, lambda variable: "-")
+    build_peers(peers, stand_in)
 
 
-def build_peers(peers: Peers, secret: Callable[[str], str] = secret_from) -> dict[str, RemoteAgent]:
+def build_peers(peers: Peers, secret: Secrets = secret_from) -> dict[str, RemoteAgent]:
     built = {}
     for name, given in peers.items():
         with within(f"peer {name!r}"):

@@ -4,7 +4,7 @@ import { query } from "./api.js";
 
 export const link = (parts, fields = {}) => `#/${parts.filter(Boolean).map(encodeURIComponent).join("/")}${query(fields)}`;
 
-export const sessionLink = (id, tab, fields) => link(["sessions", id, tab], fields);
+export const sessionLink = (id, tab) => link(["sessions", id, tab]);
 
 export function route() {
   const [path, search] = location.hash.replace(/^#\/?/, "").split(/\?(.*)/);

@@ -34,7 +34,7 @@ export function sessionView({ agents, signal }) {
 
 async function open(node, id, agents, signal) {
   const log = new Log(id);
-  const info = await firstInfo(id, signal);
+  const info = await get(url`sessions/${id}`, signal);
   await catchUp(log, signal);
   const isDriven = !info.parent && agents.some((each) => each.name === info.agent && each.kind === "agent");
   const session = { id, log, info, signal, children: new Map(), fork: isDriven ? (turn) => fork(session, turn) : null };
@@ -103,18 +103,6 @@ async function open(node, id, agents, signal) {
   onAbort(signal, () => clearInterval(timer));
   changed();
   await follow(log, signal, changed);
-}
-
-/** A guest's session exists only once a worker has taken it up. */
-async function firstInfo(id, signal) {
-  for (let tries = route().fields.starting ? 120 : 0; ; tries--) {
-    try {
-      return await get(url`sessions/${id}`, signal);
-    } catch (error) {
-      if (error.status !== 404 || !tries) throw error;
-      await new Promise((resolve) => setTimeout(resolve, 500));
-    }
-  }
 }
 
 function factsOf({ id, info, log }) {

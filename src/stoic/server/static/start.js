@@ -28,13 +28,12 @@ export function start({ agents }) {
   }
 
   async function submit(fields) {
-    const isGuest = agent.kind === "guest";
     const limits = Object.fromEntries(LIMITS.filter(([name]) => fields[name]).map(([name]) => [name, Number(fields[name])]));
     const criteria = (fields.criteria ?? "").split("\n").filter((line) => line.trim());
     const { session } = await post(url`agents/${agent.name}/runs`, { goal: fields.goal, criteria, limits });
     localStorage.setItem(LAST_AGENT, agent.name);
     unsent = "";
-    go(sessionLink(session, "", { starting: isGuest }));
+    go(sessionLink(session));
   }
 
   choose(agent);
