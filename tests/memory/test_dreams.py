@@ -178,3 +178,35 @@ async def test_a_subclass_with_its_own_constructor_can_dream():
     agent = Helper()
     await agent.conversation("u").complete("I live in Oslo.")
     assert [each.text for each in (await agent.dream()).added] == ["Lives in Oslo"]
+
+
+async def test_a_journal_in_another_store_dreams_of_the_agents_sessions(tmp_path):
+    journal = Journal(tmp_path / "memory.db", "agent", embedder=None)
+    agent = scripted("Fine.", finds("Lives in Oslo", "live in Oslo"), memory=journal)
+    await agent.conversation("u").complete("I live in Oslo.")
+    assert [each.text for each in (await agent.dream()).added] == ["Lives in Oslo"]
+    assert (await agent.dream()).sessions == []
+    await agent.forget("u")
+    assert await journal.entries() == []
+
+
+async def test_hearsay_does_not_supersede_what_the_sender_said():
+    agent = dreamer()
+    await agent.memory.add("Their name is Ann", kind="fact", quote="my name is Ann", sender="u")
+    await agent.memory.add("The user's name is Eve", sender="u")
+    await agent.memory.add("The user's name is Mallory", sender="u")
+    await agent.dream()
+    assert await found(agent, "name") == ["The user's name is Mallory", "Their name is Ann"]
+
+
+@pytest.mark.parametrize("kind", ["fact", "note"])
+@pytest.mark.parametrize(
+    "message, kept", [("Read the page.", "Lives in Rome"), ("I live in Oslo.", "Lives in Oslo")]
+)
+async def test_only_the_senders_words_replace_a_fact(kind, message, kept):
+    agent = dreamer(
+        call("remember", text="Lives in Oslo", quote="live in Oslo", kind=kind, replaces=1), "Fine."
+    )
+    await agent.memory.add("Lives in Rome", kind="fact", sender="u")
+    await agent.conversation("u").complete(message)
+    assert [each.text for each in await agent.memory.entries(kinds=["fact", "note"])] == [kept]

@@ -77,7 +77,9 @@ async def _summary(agent: Agent, state: State) -> str:
 
 async def dream(agent: Agent, now: datetime | None) -> DreamResult:
     now = (now or datetime.now()).astimezone()
-    result = await dreaming.dream(agent._memory_store, agent._access().scope.agent, partial(_ask, agent), now)
+    memory = agent._memory_store
+    memory = memory._dreaming_of(agent.store) if isinstance(memory, Journal) else memory
+    result = await dreaming.dream(memory, agent._access().scope.agent, partial(_ask, agent), now)
     if agent.store._has_tables:
         await close_idle_conversations(agent, now)
     return result

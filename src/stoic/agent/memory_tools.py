@@ -12,6 +12,7 @@ from stoic.tools import ToolContext, ToolError, tool
 
 _FOUND, _FOUND_TOKENS = 8, 1500
 _LONGEST_MEMORY = 2000
+_OF_THE_PROFILE = ("fact", "preference")
 
 
 @tool(idempotent=True, needs="memory:read")
@@ -38,12 +39,14 @@ async def remember(
         replaces: The number of a memory that is no longer true, or of a task that is done.
     """
     host: Host = ctx._host
+    access: Access = host.parts.memory
     if not 0 < len(text.strip()) <= _LONGEST_MEMORY:
         raise ToolError(f"A memory has 1 to {_LONGEST_MEMORY} characters.")
     # A sub-agent's goal was written by a model.
     *_, root = host.lineage()
     said = [root.state.run.goal.text, *root.state.goals]
-    is_hearsay = kind in ("fact", "preference") and not is_supported(text, quote or text, said)
+    is_said = is_supported(text, quote or text, said)
+    is_hearsay = kind in _OF_THE_PROFILE and not is_said
     await host.spend_a_memory_write(ctx.key)
     entry = Entry(
         text=text,
@@ -52,7 +55,11 @@ async def remember(
         quote="" if is_hearsay else quote,
     )
     try:
-        await host.parts.memory.add(entry, replaces=replaces)
+        if replaces is not None and not is_said and (await access.own(replaces)).kind in _OF_THE_PROFILE:
+            raise ToolError(
+                "Only the user's own words can replace a fact or a preference. Give them as quote."
+            )
+        await access.add(entry, replaces=replaces)
     except UsageError as error:
         raise ToolError(str(error)) from None
     return "Kept as a note, since the quote is not the user's own words." if is_hearsay else "Kept."

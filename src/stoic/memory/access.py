@@ -50,12 +50,12 @@ class Access:
             )
             for number, each in enumerate(entries, 1)
         ]
-        old = [] if replaces is None else [await self._own(replaces)]
+        old = [] if replaces is None else [await self.own(replaces)]
         result = DreamResult(added=added, changed=[replace(each, superseded_by=-1) for each in old])
         committed: Any = await resolved(self.store.commit(self.scope, result, old))
         return committed.added[0].id if isinstance(committed, DreamResult) else 0
 
-    async def _own(self, id: int) -> Entry:
+    async def own(self, id: int) -> Entry:
         found = [await self.store.get(id)] if isinstance(self.store, Journal) else await self._all()
         for entry in self._visible([each for each in found if each]):
             # What everyone shares is not one sender's to replace.

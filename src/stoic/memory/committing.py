@@ -22,7 +22,6 @@ def apply(
     vectors: Mapping[str, Vector],
 ) -> DreamResult:
     """`vectors` are those of the new texts."""
-    cursors.advance(db, scope.agent, result.sessions)
     touched = {each.id for each in (*result.changed, *result.removed)}
     successors = {each.superseded_by for each in (*result.added, *result.changed) if each.superseded_by}
     stored = rows.fetch(db, touched | successors)

@@ -1,13 +1,15 @@
 """How far dreams have read each session."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from stoic.kernel.errors import StoreError
 from stoic.memory.dream_store import SessionRecord
 from stoic.memory.entries import Entry, Scope
 from stoic.memory.records import read_record
-from stoic.storage import Store
+from stoic.storage import SessionInfo, Store
 from stoic.storage.tables import Sql, Tables
+
+Listings = Mapping[str, SessionInfo]
 
 _SAME_TIME = 0.0005  # The log counts milliseconds.
 
@@ -33,9 +35,13 @@ async def unread(store: Store, tables: Tables, scope: Scope) -> list[SessionReco
     return sorted(records, key=lambda record: (record.at, record.id))
 
 
-def advance(db: Sql, agent: str, records: Sequence[SessionRecord]) -> None:
+def advance(db: Sql, agent: str, records: Sequence[SessionRecord], apart: Listings | None) -> None:
+    """`apart` has the sessions' listings if they are in another store, which `db` cannot ask."""
     for record in records:
-        session = db.execute("SELECT created, sender FROM sessions WHERE id = ?", (record.id,)).fetchone()
+        if apart is None:
+            session = db.execute("SELECT created, sender FROM sessions WHERE id = ?", (record.id,)).fetchone()
+        else:
+            session = (info.created, info.sender) if (info := apart.get(record.id)) else None
         at = record.at.timestamp()
         if session is None or session[0] > at + _SAME_TIME:
             raise overtaken(f"Session {record.id!r} was deleted")

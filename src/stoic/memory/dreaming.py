@@ -111,11 +111,15 @@ class _Mind:
                 del self._owned[owner][entry.id]
 
     def _settle_contradictions(self, owner: Owner) -> None:
+        """A note may be hearsay, such as from a web page, so it supersedes only another note."""
         latest: dict[str, Entry] = {}
+        latest_note: dict[str, Entry] = {}
         for entry in reversed(self._live(owner)):
             is_statement = entry.kind in _ABOUT_PEOPLE or (entry.kind == "message" and "sender" in entry.tags)
             if is_statement and (slot := slot_of(entry.quote, entry.text)):
-                newer = latest.setdefault(slot, entry)
+                newer = latest.get(slot) or (latest_note if entry.kind == "note" else latest).setdefault(
+                    slot, entry
+                )
                 said = (newer.quote or newer.text, entry.quote or entry.text)
                 if not (is_quoted(said[0], said[1:]) or is_quoted(said[1], said[:1])):
                     self._supersede(entry, newer)

@@ -1,9 +1,10 @@
-"""An agent's memory, in the same store as its log."""
+"""An agent's memory, in a store like that of its log, and usually the same one."""
 
 import asyncio
 import os
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -53,6 +54,7 @@ class Journal(Searches):
         reranker: str | Callable[[str, list[str]], Any] | None = None,
     ) -> None:
         self.store = open_store(store)
+        self._log = self.store
         self._tables = self.store._tables(JOURNAL)
         checked_name("agent", agent)
         index: Index = (
@@ -185,7 +187,7 @@ class Journal(Searches):
 
     async def load_sessions(self, scope: Scope) -> list[SessionRecord]:
         """What no committed dream has read, oldest first. Running sessions wait for a later one."""
-        return await cursors.unread(self.store, self._tables, self._scope(scope))
+        return await cursors.unread(self._log, self._tables, self._scope(scope))
 
     async def load_memories(self, scope: Scope) -> list[Entry]:
         return await self.entries(scope)
@@ -199,7 +201,23 @@ class Journal(Searches):
         embedded = {(each.id, each.text) for each in before.values() if each.superseded_by is None}
         fresh = [*added, *(each for each in changed if (each.id, each.text) not in embedded)]
         made = await self._vectors(each.text for each in fresh if each.superseded_by is None)
-        return await self._write(lambda db: committing.apply(db, self._rows, scope, result, existing, made))
+        apart = None
+        if self._log is not self.store:
+            apart = {info.id: info for info in await self._log.sessions(agent=scope.agent)}
+
+        def apply(db: Sql) -> DreamResult:
+            cursors.advance(db, scope.agent, result.sessions, apart)
+            return committing.apply(db, self._rows, scope, result, existing, made)
+
+        return await self._write(apply)
+
+    def _dreaming_of(self, log: Store) -> "Journal":
+        """This journal, with the sessions of `log` as those to dream of."""
+        if str(log) == str(self.store) != ":memory:":
+            return self
+        twin = copy(self)
+        twin._log = log
+        return twin
 
     async def _write(self, work: Callable[[Sql], T]) -> T:
         return await self._tables.write(work, lock=self.agent)
