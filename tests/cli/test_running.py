@@ -151,3 +151,30 @@ def test_an_imported_session_is_found_though_every_agent_has_another_store(serve
     config.write_text(f'store = "shared.db"\n{config.read_text()}')
     stoic("import", "s.jsonl", cwd=tmp_path)
     assert "Done." in stoic("show", "s", cwd=tmp_path).stdout
+
+
+def test_another_projects_session_is_not_deleted_by_its_id_alone(server, tmp_path):
+    server.script += ["Done."]
+    stoic("run", "Go", "-s", "s1", cwd=tmp_path)
+    (other := tmp_path / "other").mkdir()
+    write_config(other, server, 'store = "own.db"')
+    refused = stoic("delete", "s1", cwd=other)
+    assert (refused.returncode, f"--store {tmp_path / 'own.db'}" in refused.stderr) == (2, True)
+    assert stoic("delete", "s1", "--store", str(tmp_path / "own.db"), cwd=other).returncode == 0
+
+
+def test_an_agent_given_by_its_module_lists_only_its_own_sessions(tmp_path):
+    (tmp_path / "app.py").write_text(
+        "from stoic import Agent\nfrom stoic.testing import ScriptedModel\n"
+        "one, two = (Agent(ScriptedModel('Hi.'), name=name, store='both.db') for name in ('one', 'two'))"
+    )
+    for name in ("one", "two"):
+        stoic("run", "Go", "-a", f"app:{name}", cwd=tmp_path)
+    listed = json.loads(stoic("sessions", "-a", "app:two", "--json", cwd=tmp_path).stdout)
+    assert [each["agent"] for each in listed] == ["two"]
+
+
+def test_a_guest_refuses_the_options_of_a_goal(tmp_path):
+    (tmp_path / "job.py").write_text("print(1)")
+    run = stoic("run", "job.py", "--criterion", "Short", cwd=tmp_path)
+    assert (run.returncode, "A guest has no goal" in run.stderr) == (2, True)

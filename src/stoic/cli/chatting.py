@@ -13,7 +13,7 @@ import typer
 from stoic.agent.agent import Agent
 from stoic.agent.conversation import Conversation
 from stoic.cli.finding import Place
-from stoic.cli.options import AgentOption, ConfigOption, ModelOption, StoreOption
+from stoic.cli.options import AgentOption, ConfigOption, ModelOption, ProjectOption, StoreOption
 from stoic.cli.prompting import can_prompt
 from stoic.cli.terminal import complain, note, prints_aside, say
 from stoic.cli.watching import Watcher
@@ -32,7 +32,7 @@ def chat(
     agent: AgentOption = None,
     model: ModelOption = None,
     sender: Annotated[str | None, typer.Option(help="Who is talking. By default your login.")] = None,
-    project: Annotated[str | None, typer.Option(help="A project's name or folder.")] = None,
+    project: ProjectOption = None,
     config: ConfigOption = None,
     store: StoreOption = None,
 ) -> None:

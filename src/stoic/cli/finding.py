@@ -93,8 +93,8 @@ class Place:
 
     async def sessions(self, limit: int | None = None, **fields: str) -> list[tuple[Store, SessionInfo]]:
         """Those that are no sub-agent's, up to `limit` of each store."""
-        if self.agent and ":" not in self.agent:
-            fields["agent"] = self.agent
+        if self.agent:
+            fields["agent"] = self.build(self.source()).name if ":" in self.agent else self.agent
         return [
             (store, info)
             for store in self.stores()

@@ -21,6 +21,9 @@ AgentOption = Annotated[
 ConfigOption = Annotated[
     Path | None, typer.Option("--config", "-c", envvar="STOIC_CONFIG", help="In place of ./stoic.toml.")
 ]
+ProjectOption = Annotated[
+    str | None, typer.Option("--project", "-p", help="A project's name, or its folder.")
+]
 StoreOption = Annotated[str | None, typer.Option("--store", help="In place of the agent's own store.")]
 ModelOption = Annotated[
     str | None, typer.Option("--model", "-m", help="A vendor:model, or local, in place of the agent's.")

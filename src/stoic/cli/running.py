@@ -16,6 +16,7 @@ from stoic.cli.options import (
     ConfigOption,
     JsonOption,
     ModelOption,
+    ProjectOption,
     Session,
     StoreOption,
     blocking,
@@ -40,9 +41,7 @@ def run(
     session: Annotated[
         str | None, typer.Option("--session", "-s", help="The session to continue or create.")
     ] = None,
-    project: Annotated[
-        str | None, typer.Option("--project", "-p", help="A project's name, or its folder.")
-    ] = None,
+    project: ProjectOption = None,
     criterion: Annotated[
         list[str] | None, typer.Option(help="What the result must meet. Repeatable.")
     ] = None,
@@ -73,6 +72,10 @@ def run(
     limits = Limits(**{name: value for name, value in bounds.items() if value is not None})
     place = Place(agent, config, store)
     if guest := guest_meant(place, list(goal or ()), model, grant or [], limits):
+        if project or criterion or image or require_tool:
+            raise UsageError(
+                "A guest has no goal, so it takes no --project, --criterion, --image or --require-tool."
+            )
         return blocking(run_guest)(guest, session, as_json)
     chosen = place.build(place.source(model))  # `model` is given to the run, which records it for a wake.
     remember_store(chosen.store)

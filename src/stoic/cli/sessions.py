@@ -98,7 +98,11 @@ async def delete(
     session: Session, agent: AgentOption = None, config: ConfigOption = None, store: StoreOption = None
 ) -> None:
     """Delete a session, with those of its sub-agents."""
-    found, _ = await Place(agent, config, store).find(session)
+    place = Place(agent, config, store)
+    found, _ = await place.find(session)
+    # Two projects may well use one id.
+    if (agent or place.config) and str(found) not in map(str, place.stores()):
+        raise UsageError(f"Session {session!r} is not this project's. To delete it, add --store {found}")
     await found.delete(session)
     note(f"Deleted {session} from {found}.")
 
@@ -112,7 +116,7 @@ async def prune(
     store: StoreOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Delete the sessions that have been idle for long."""
+    """Delete the sessions that have been idle for long, of every agent in the store."""
     age = _as_duration(older_than)
     stores = Place(None, config, store).stores()
     deleted = [session for each in stores for session in await each.prune(age, unfinished=unfinished)]
