@@ -5,6 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct, json
 
 from stoic.kernel.errors import UsageError
+from stoic.kernel.nesting import DEEPEST, is_too_deep
 from stoic.kernel.secrets import redact
 
 URGENT = 10
@@ -71,9 +72,12 @@ Letter = Interrupt | Signal | Decision
 def storable(value: Any, what: str) -> Any:
     """The value as the log will give it back."""
     try:
-        return json.decode(redact(json.encode(value).decode()))
+        stored = json.decode(redact(json.encode(value).decode()))
     except (TypeError, ValueError, RecursionError) as error:
         raise UsageError(f"{what} must be made of JSON values: {error}") from error
+    if is_too_deep(stored):
+        raise UsageError(f"{what} may be nested at most {DEEPEST} levels deep.")
+    return stored
 
 
 def checked_signal(signal: Signal) -> Signal:

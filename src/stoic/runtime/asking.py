@@ -11,11 +11,13 @@ from stoic.kernel.errors import Blocked, UsageError
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.letters import URGENT
 from stoic.kernel.messages import Message, encodable
+from stoic.kernel.nesting import DEEPEST, is_too_deep
 from stoic.kernel.stream import Discard, StreamEvent, TextDelta, ThinkingDelta, ToolCall
 from stoic.runtime import tracing
 from stoic.runtime.host import Host
 from stoic.runtime.parts import new_call_id
 
+_TOO_DEEP = f"(They are nested more than {DEEPEST} levels deep.)"
 _DELTAS = (TextDelta, ThinkingDelta, Discard)
 
 
@@ -77,7 +79,7 @@ class Asker:
 
     async def _screened(self, call: ToolCall) -> ToolCall:
         """A typed answer is output, although it comes as a call."""
-        arguments = call.arguments
+        arguments = _TOO_DEEP if is_too_deep(call.arguments) else call.arguments
         if call.name == ev.ANSWER:
             arguments = await self._host.parts.guardrails.check_answer(arguments)
         return ToolCall(new_call_id(), call.name, arguments, call.id)

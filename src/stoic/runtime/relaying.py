@@ -10,6 +10,7 @@ from typing import Any
 
 from stoic.kernel import events as ev
 from stoic.kernel.decide import UNKNOWN_OUTCOME
+from stoic.kernel.errors import UsageError
 from stoic.kernel.letters import Decision, storable
 from stoic.kernel.messages import Message
 from stoic.kernel.steps import Step
@@ -28,7 +29,10 @@ async def relay(host: Host, tool: Tool, arguments: dict[str, Any], *, within: st
     async with host.one_at_a_time if tool.sequential else nullcontext():
         if not host.state.running or host.state.run.stopping:
             return Message("tool", "This call did not run, because the run was stopped first.", is_error=True)
-        call = ToolCall(new_call_id(), tool.name, storable(arguments, "A call's arguments"))
+        try:
+            call = ToolCall(new_call_id(), tool.name, storable(arguments, "A call's arguments"))
+        except UsageError as error:
+            return Message("tool", str(error), is_error=True)
         host.writer.record(ev.Relayed(call, within))
         step = host.state.relayed[call.id]
         host.emit(call)
