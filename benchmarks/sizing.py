@@ -8,7 +8,6 @@ import os
 import re
 import subprocess
 import sys
-import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -16,10 +15,11 @@ from urllib.request import urlopen
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
+from benchmarks.takeover import two_workers
 from tests.support.cluster import Cluster, stepping
 from tests.support.command_line import wait_until
 from tests.support.model_server import ModelServer
-from tests.support.postgres import Postgres, sql
+from tests.support.postgres import sql
 from tests.support.serving import Client, free_port
 from tests.support.temporal import Temporal
 
@@ -94,28 +94,23 @@ async def run_sessions(api: Client, count: int, at_once: int) -> None:
     await asyncio.gather(*(one_after_another() for _ in range(at_once)))
 
 
-async def measure(folder: Path, url: str, temporal: CountingTemporal) -> None:
-    with (
-        ModelServer(then=stepping(1, 0), keep=False) as model,
-        Cluster(folder, url, temporal, model) as cluster,
-    ):
-        cluster.worker(), cluster.worker()
-        async with cluster.server() as api:
-            await run_sessions(api, 30, 10)  # Imports and connections are paid for once.
-            meter = Meter(cluster, url, temporal)
-            await asyncio.sleep(5)
-            idle = await meter.during(asyncio.sleep(IDLE_SECONDS))
-            # Only CPU is spent steadily. What is written meanwhile is a stray vacuum.
-            idle = {name: value / idle["Seconds"] if "CPU" in name else 0 for name, value in idle.items()}
+async def measure(model: ModelServer) -> None:
+    async with two_workers(model, CountingTemporal) as (api, cluster, url, temporal):
+        await run_sessions(api, 30, 10)  # Imports and connections are paid for once.
+        meter = Meter(cluster, url, temporal)
+        await asyncio.sleep(5)
+        idle = await meter.during(asyncio.sleep(IDLE_SECONDS))
+        # Only CPU is spent steadily. What is written meanwhile is a stray vacuum.
+        idle = {name: value / idle["Seconds"] if "CPU" in name else 0 for name, value in idle.items()}
 
-            async def a_session(turns: int, pause: float, count: int, at_once: int) -> Costs:
-                model.then = stepping(turns - 1, pause)
-                spent = await meter.during(run_sessions(api, count, at_once))
-                return {name: (spent[name] - idle[name] * spent["Seconds"]) / count for name in spent}
+        async def a_session(turns: int, pause: float, count: int, at_once: int) -> Costs:
+            model.then = stepping(turns - 1, pause)
+            spent = await meter.during(run_sessions(api, count, at_once))
+            return {name: (spent[name] - idle[name] * spent["Seconds"]) / count for name in spent}
 
-            short = await a_session(2, 0, SESSIONS, AT_ONCE)
-            long = await a_session(2 + MORE_TURNS, 0, SESSIONS, AT_ONCE)
-            slow = await a_session(2, PAUSE_SECONDS, SLOW_SESSIONS, SLOW_SESSIONS)
+        short = await a_session(2, 0, SESSIONS, AT_ONCE)
+        long = await a_session(2 + MORE_TURNS, 0, SESSIONS, AT_ONCE)
+        slow = await a_session(2, PAUSE_SECONDS, SLOW_SESSIONS, SLOW_SESSIONS)
     print(f"{'':24}{'a session':>12}{'a turn':>12}{'a second':>12}{'idle, a second':>16}")
     for name in list(idle)[1:]:
         turn, second = (long[name] - short[name]) / MORE_TURNS, (slow[name] - short[name]) / PAUSE_SECONDS
@@ -124,9 +119,5 @@ async def measure(folder: Path, url: str, temporal: CountingTemporal) -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as name, Postgres(durable=True) as postgres:
-        temporal = CountingTemporal(Path(name))
-        try:
-            asyncio.run(measure(Path(name), postgres.fresh(), temporal))
-        finally:
-            temporal.stop()
+    with ModelServer(then=stepping(1, 0), keep=False) as model:
+        asyncio.run(measure(model))

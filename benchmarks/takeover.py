@@ -7,6 +7,7 @@ import asyncio
 import sys
 import tempfile
 import time
+from contextlib import ExitStack, asynccontextmanager
 from functools import partial
 from pathlib import Path
 
@@ -19,6 +20,20 @@ from tests.support.serving import Client, eventually
 from tests.support.temporal import Temporal
 
 KILLS, AT_MOST_SECONDS = 5, 10
+
+
+@asynccontextmanager
+async def two_workers(model: ModelServer, start_temporal=Temporal):
+    """With a server, on a new PostgreSQL and a new Temporal."""
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        url = stack.enter_context(Postgres(durable=True)).fresh()
+        temporal = start_temporal(folder)
+        stack.callback(temporal.stop)
+        cluster = stack.enter_context(Cluster(folder, url, temporal, model))
+        cluster.worker(), cluster.worker()
+        async with cluster.server() as api:
+            yield api, cluster, url, temporal
 
 
 async def takeover(cluster: Cluster, api: Client, session: str) -> float:
@@ -36,22 +51,13 @@ async def takeover(cluster: Cluster, api: Client, session: str) -> float:
     return seconds
 
 
-async def measure(folder: Path, url: str, temporal: Temporal) -> bool:
-    with (
-        ModelServer(then=stepping(2, 2), keep=False) as model,
-        Cluster(folder, url, temporal, model) as cluster,
-    ):
-        cluster.worker(), cluster.worker()
-        async with cluster.server() as api:
-            times = [await takeover(cluster, api, f"t{n}") for n in range(KILLS)]
+async def measure(model: ModelServer) -> bool:
+    async with two_workers(model) as (api, cluster, _, _):
+        times = [await takeover(cluster, api, f"t{n}") for n in range(KILLS)]
     print(f"From the kill to the run's next call: {', '.join(f'{each:.1f}' for each in times)} s")
     return max(times) <= AT_MOST_SECONDS
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as name, Postgres(durable=True) as postgres:
-        temporal = Temporal(Path(name))
-        try:
-            sys.exit(not asyncio.run(measure(Path(name), postgres.fresh(), temporal)))
-        finally:
-            temporal.stop()
+    with ModelServer(then=stepping(2, 2), keep=False) as model:
+        sys.exit(not asyncio.run(measure(model)))
