@@ -6,7 +6,6 @@ See docs/cluster.md. It needs Linux, with PostgreSQL and Temporal on PATH.
 import asyncio
 import os
 import re
-import subprocess
 import sys
 import time
 from contextlib import suppress
@@ -17,7 +16,6 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from benchmarks.takeover import two_workers
 from tests.support.cluster import Cluster, stepping
-from tests.support.command_line import wait_until
 from tests.support.model_server import ModelServer
 from tests.support.postgres import sql
 from tests.support.serving import Client, free_port
@@ -29,12 +27,9 @@ Costs = dict[str, float]
 
 
 class CountingTemporal(Temporal):
-    def start(self) -> None:
+    def __init__(self, folder: Path) -> None:
         self._metrics_port = free_port()
-        ports = f"--ip 127.0.0.1 --port {self._port} --metrics-port {self._metrics_port}"
-        command = f"temporal server start-dev --headless --log-level never {ports} --db-filename".split()
-        self._process = subprocess.Popen([*command, self._folder / "temporal.db"], stdout=subprocess.DEVNULL)
-        wait_until(lambda: self.command("operator", "namespace", "describe", "-n", "default").returncode == 0)
+        super().__init__(folder, "--metrics-port", str(self._metrics_port))
 
     def actions(self) -> Costs:
         """By the server's own count of what Temporal Cloud bills."""

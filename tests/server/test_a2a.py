@@ -24,7 +24,7 @@ from stoic.service.config import load_config
 from stoic.service.fleet import Fleet
 from stoic.testing import ScriptedModel, call
 from stoic.tools import RemoteAgent, ToolError, ask_user
-from tests.support.serving import TOKEN, eventually, serving
+from tests.support.serving import TOKEN, asking_fleet, eventually, serving
 
 
 @asynccontextmanager
@@ -182,16 +182,13 @@ async def test_a_queued_task_is_cancelled_without_waiting_for_its_turn():
 
 
 async def test_another_projects_task_takes_no_reply(tmp_path):
-    def fleet_of(project):
-        (path := tmp_path / f"{project}.toml").write_text('[[agents]]\nmodel = "local"\ntools = ["ask_user"]')
-        fleet = Fleet.configured(load_config(path))
-        fleet.agents["agent"].model = ScriptedModel(call("ask_user", question="Who?"))
-        return fleet
-
-    async with serving(fleet=fleet_of("theirs")) as api, client_of(api, streaming=False) as client:
+    async with (
+        serving(fleet=asking_fleet(tmp_path / "theirs.toml")) as api,
+        client_of(api, streaming=False) as client,
+    ):
         task = await send(client, "Go.")
     async with (
-        serving(fleet=fleet_of("ours")) as api,
+        serving(fleet=asking_fleet(tmp_path / "ours.toml")) as api,
         client_of(api, streaming=False, polling=True) as client,
     ):
         with pytest.raises(errors.InvalidParamsError, match="another project's"):

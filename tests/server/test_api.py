@@ -12,7 +12,7 @@ from stoic.storage import StoreError
 from stoic.testing import call
 from stoic.tools import ask_user
 from tests.support.agents import Stall, add, scripted
-from tests.support.serving import serving
+from tests.support.serving import asking_fleet, serving
 
 RUNS, ADD = "POST /agents/agent/runs", call("add", x=1, y=2)
 
@@ -234,3 +234,23 @@ async def test_health_fails_with_the_store(monkeypatch):
         assert await api("GET /health") == {"status": "ok"}
         monkeypatch.setattr(agent.store, "sessions", fail)
         assert await api("GET /health", expect=503) == {"status": "failing"}
+
+
+async def test_another_projects_session_is_not_changed(tmp_path):
+    async with serving(fleet=asking_fleet(tmp_path / "theirs.toml")) as api:
+        (waiting,) = (await api(RUNS, {"goal": "Go", "session": "s", "wait": True}))["pending"]
+    async with serving(fleet=asking_fleet(tmp_path / "ours.toml")) as api:
+        settling = [f"POST /sessions/s/calls/{waiting['id']}/{choice}" for choice in ("approve", "deny")]
+        for route in [*settling, "POST /sessions/s/interrupt", "DELETE /sessions/s"]:
+            assert "another project's" in str(await api(route, expect=400))
+        assert (await api("GET /sessions/s"))["status"] == "suspended"
+
+
+async def test_a_sub_agent_is_woken_only_through_its_parent():
+    agent = scripted(
+        call("helper", goal="Help."), "Done.", tools=[scripted("Helped.", name="helper").as_tool()]
+    )
+    async with serving(agent) as api:
+        await api(RUNS, {"goal": "Go", "session": "s", "wait": True})
+        (child,) = await agent.store.sessions(parent="s")
+        assert "Wake its parent" in str(await api(f"POST /sessions/{child.id}/wake", expect=400))

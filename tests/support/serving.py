@@ -13,9 +13,10 @@ import uvicorn
 
 from stoic.server import app_for
 from stoic.server.hosting import _Server
-from stoic.service.config import Capacity
+from stoic.service.config import Capacity, load_config
 from stoic.service.fleet import Fleet
 from stoic.service.supervisor import Supervisor
+from stoic.testing import ScriptedModel, call
 from tests.support.command_line import COMMAND, wait_until
 
 TOKEN = "a-token-for-tests"
@@ -31,6 +32,14 @@ async def eventually(check, seconds=60):
         while not (value := await check()):
             await asyncio.sleep(0.05)
     return value
+
+
+def asking_fleet(config):
+    """That of a project in the default store, whose agent asks a question."""
+    config.write_text('[[agents]]\nmodel = "local"\ntools = ["ask_user"]')
+    fleet = Fleet.configured(load_config(config))
+    fleet.agents["agent"].model = ScriptedModel(call("ask_user", question="Who?"))
+    return fleet
 
 
 class Client:

@@ -8,8 +8,9 @@ from tests.support.serving import free_port
 
 
 class Temporal:
-    def __init__(self, folder):
+    def __init__(self, folder, *options):
         self._folder, self._port = folder, free_port()
+        self._options = options
         self.address = f"127.0.0.1:{self._port}"
         self.start()
 
@@ -17,7 +18,7 @@ class Temporal:
         command = [program("temporal"), "server", "start-dev", "--ip", "127.0.0.1", "--port", str(self._port)]
         options = ["--headless", "--db-filename", self._folder / "temporal.db", "--log-level", "never"]
         self._process = subprocess.Popen(
-            [*command, *options], stdout=subprocess.DEVNULL, start_new_session=True
+            [*command, *options, *self._options], stdout=subprocess.DEVNULL, start_new_session=True
         )
         wait_until(lambda: self.command("operator", "namespace", "describe", "-n", "default").returncode == 0)
 

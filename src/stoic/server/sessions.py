@@ -32,6 +32,7 @@ from stoic.server.shapes import Body, Json, Name, Position, Serving
 from stoic.server.streaming import event_stream
 from stoic.service.dispatch import Job
 from stoic.service.supervisor import Supervisor
+from stoic.storage import SessionInfo
 from stoic.storage.overview import Cursor
 
 router = APIRouter(tags=["sessions"], default_response_class=Json)
@@ -152,6 +153,7 @@ async def get_audit(session: Name, supervisor: Serving) -> Json:
 @router.post("/sessions/{session}/calls/{call}/approve", status_code=202, responses=gives(Accepted, 202))
 async def approve(session: Name, call: Name, supervisor: Serving, body: Approval | None = None) -> Json:
     body = body or Approval.model_validate({})
+    await _own_root(supervisor, session)
     await settle(supervisor.store, session, call, "approve", body.arguments, body.by)
     return await _advance(supervisor, session)
 
@@ -159,6 +161,7 @@ async def approve(session: Name, call: Name, supervisor: Serving, body: Approval
 @router.post("/sessions/{session}/calls/{call}/deny", status_code=202, responses=gives(Accepted, 202))
 async def deny(session: Name, call: Name, supervisor: Serving, body: Denial | None = None) -> Json:
     body = body or Denial.model_validate({})
+    await _own_root(supervisor, session)
     await settle(supervisor.store, session, call, "deny", body.reason or None, body.by)
     return await _advance(supervisor, session)
 
@@ -178,6 +181,7 @@ async def signal(session: Name, body: NewSignal, supervisor: Serving) -> Json:
 
 @router.post("/sessions/{session}/interrupt", status_code=202, responses=gives(Accepted, 202))
 async def interrupt(session: Name, supervisor: Serving) -> Json:
+    await _own_root(supervisor, session)
     await supervisor.interrupt(session)
     return await _advance(supervisor, session)
 
@@ -185,6 +189,8 @@ async def interrupt(session: Name, supervisor: Serving) -> Json:
 @router.post("/sessions/{session}/wake", status_code=202, responses=gives(Accepted, 202))
 async def wake(session: Name, supervisor: Serving) -> Json:
     """Continue a run that failed. Others are woken without being asked."""
+    if parent := (await supervisor.store.info(session)).parent:
+        raise UsageError(f"Session {session!r} is a sub-agent's. Wake its parent, {parent!r}.")
     await _agent_of(supervisor, session)
     await supervisor.submit(Job("retry", session))
     return Json(Accepted(session), 202)
@@ -199,15 +205,19 @@ async def fork(session: Name, supervisor: Serving, body: Fork | None = None) -> 
 
 @router.delete("/sessions/{session}", status_code=204)
 async def delete(session: Name, supervisor: Serving) -> Response:
-    await supervisor.store.info(session)
+    await _own_root(supervisor, session)
     await supervisor.store.delete(session)
     return Response(status_code=204)
 
 
-async def _agent_of(supervisor: Supervisor, session: str) -> Agent:
+async def _own_root(supervisor: Supervisor, session: str) -> SessionInfo:
     root = await root_of(supervisor.store, session)
     await supervisor.fleet.check_is_no_others(root.id)
-    return supervisor.fleet.agent(root.agent)
+    return root
+
+
+async def _agent_of(supervisor: Supervisor, session: str) -> Agent:
+    return supervisor.fleet.agent((await _own_root(supervisor, session)).agent)
 
 
 async def _advance(supervisor: Supervisor, session: str) -> Json:
