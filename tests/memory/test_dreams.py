@@ -61,7 +61,7 @@ async def test_a_fact_is_not_lost_to_a_note_that_says_the_same(kinds):
         await agent.memory.add("Likes tea", kind=kind, tags=[kind], at=datetime(2026, 1, day, tzinfo=UTC))
     await agent.dream()
     (kept,) = await agent.memory.entries()
-    assert (kept.kind, sorted(kept.tags), kept.at.day) == ("fact", ["fact", "note"], 2)
+    assert (kept.kind, sorted(kept.tags), kept.at.day) == ("fact", ["fact", "note"], 1 + kinds.index("fact"))
 
 
 async def test_a_note_does_not_keep_the_same_fact_from_being_learnt():
@@ -210,3 +210,11 @@ async def test_only_the_senders_words_replace_a_fact(kind, message, kept):
     await agent.memory.add("Lives in Rome", kind="fact", sender="u")
     await agent.conversation("u").complete(message)
     assert [each.text for each in await agent.memory.entries(kinds=["fact", "note"])] == [kept]
+
+
+async def test_hearsay_does_not_bring_back_an_older_fact():
+    agent = dreamer()
+    for at, name, kind in [(1, "Ann", "fact"), (2, "Bea", "fact"), (3, "Ann", "note")]:
+        await agent.memory.add(f"My name is {name}", kind=kind, sender="u", at=at)
+    await agent.dream()
+    assert await found(agent, "name") == ["My name is Bea"]

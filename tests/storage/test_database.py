@@ -46,20 +46,26 @@ async def test_waiting_appends_share_one_commit_off_the_event_loop(store, path):
 
 
 async def test_waiting_appends_share_one_statement_and_keep_their_order(store):
-    epochs = {f"s{number}": await store.acquire(f"s{number}") for number in range(100)}
+    epochs = {f'語"{number}': await store.acquire(f'語"{number}') for number in range(100)}
     statements = []
     await store._database.read(lambda db: db.set_trace_callback(statements.append))
     for lap in range(2):
         appends = (
             store.append(
-                s, epoch, [b'"%d %d %d"' % (epoch, lap, n) for n in range(8)], SessionInfo(id=s, turns=lap)
+                s,
+                epoch,
+                [f'"{epoch} é語🙂 {lap} {n}"'.encode() for n in range(8)],
+                SessionInfo(id=s, turns=lap),
             )
             for s, epoch in epochs.items()
         )
         assert set(await together(store, *appends)) == {None}
-    assert sum(each.startswith("INSERT INTO events") for each in statements) == 2
+    inserts = [each for each in statements if "INTO events" in each]
+    assert len(inserts) == 2
     for s, epoch in epochs.items():
-        assert await store.read(s) == [b'"%d %d %d"' % (epoch, lap, n) for lap in range(2) for n in range(8)]
+        assert await store.read(s) == [
+            f'"{epoch} é語🙂 {lap} {n}"'.encode() for lap in range(2) for n in range(8)
+        ]
     assert {info.turns for info in await store.sessions()} == {1}
 
 
@@ -84,12 +90,12 @@ async def test_an_append_that_shares_a_statement_is_still_fenced(store):
     assert (await store.info("taken")).title == "Before"
 
 
-async def test_two_waiting_appends_of_one_session_both_land_in_order(store):
-    epoch = await store.acquire("s")
-    await store.acquire("other")
-    first, second = (store.append("s", epoch, each, SessionInfo(id="s")) for each in ([b"1", b"2"], [b"3"]))
-    assert await together(store, first, second) == [None, None]
-    assert await store.read("s") == [b"1", b"2", b"3"]
+@pytest.mark.parametrize("first", [b"1", b"1" * 40_000])
+async def test_two_waiting_appends_of_one_session_both_land_in_order(store, first):
+    epochs = {session: await store.acquire(session) for session in ("s", "other")}
+    given = [("s", [first, b"2"]), ("s", [b"3"]), ("other", [b"4"])]
+    await together(store, *(store.append(s, epochs[s], events, SessionInfo(id=s)) for s, events in given))
+    assert await store.read("s") == [first, b"2", b"3"]
 
 
 async def test_commits_are_synced_to_the_disk(store):

@@ -158,12 +158,13 @@ class _Mind:
 
 
 def _merged(kept: Entry, twin: Entry) -> Entry:
-    """With the later time, the higher importance and all the tags."""
+    """With the later time, the higher importance and all the tags. Hearsay does not make a fact newer."""
+    dated = [each for each in (kept, twin) if each.kind != "note"] or [kept, twin]
     if kept.kind == "note" and twin.kind != "note":  # Or a note would keep a fact out of the profile.
         kept = replace(kept, kind=twin.kind, session=twin.session, quote=twin.quote)
     return replace(
         kept,
-        at=max(kept.at, twin.at, key=datetime.timestamp),
+        at=max((each.at for each in dated), key=datetime.timestamp),
         importance=max(kept.importance, twin.importance),
         tags=tuple(dict.fromkeys(kept.tags + twin.tags)),
     )

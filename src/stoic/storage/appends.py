@@ -51,7 +51,7 @@ class Append:
 
 
 def add_together(db: Connection, appends: Sequence[Append]) -> None:
-    """Raises if any of them fails, or if two are for one session."""
+    """Each is for a session of its own. Raises if any of them fails."""
     db.executemany(_SAVE_INFO, [row_of(each.info) for each in appends if each.info])
     events, rows = bytearray(), []
     for each in appends:

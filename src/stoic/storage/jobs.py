@@ -49,7 +49,10 @@ def _after_merging(db: sqlite3.Connection, jobs: list[Job]) -> list[Job]:
 
     Each statement has to win Python's lock back from the event loop, which takes longer than its work.
     """
-    small = [job.work for job in jobs if isinstance(job.work, Append) and job.work.is_small]
+    appends = [job.work for job in jobs if isinstance(job.work, Append)]
+    if len({each.session for each in appends}) < len(appends):
+        return jobs  # A session's own must keep their order.
+    small = [each for each in appends if each.is_small]
     if len(small) < 2 or _or_undone(db, lambda db: add_together(db, small))[1]:
         return jobs  # Done one by one, each learns its own fate.
     done = set(small)
