@@ -118,7 +118,7 @@ async def test_a_frozen_process_loses_its_lease_and_its_locks(url):
         import os, signal
         from stoic import open_store
         from stoic.storage import LeaseLost, SessionInfo
-        from stoic.storage.rates import _RATES
+        from stoic.storage.rates import RATES
 
         store, tries = open_store(sys.argv[1]), []
         epoch = await store.acquire("s")
@@ -131,7 +131,7 @@ async def test_a_frozen_process_loses_its_lease_and_its_locks(url):
                 print("freezing")
                 signal.raise_signal(signal.SIGSTOP)
 
-        await store._tables(_RATES).write(freeze)
+        await store._tables(RATES).write(freeze)
         try:
             await store.append("s", epoch, [b"2"], None)
         except LeaseLost:

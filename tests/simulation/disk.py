@@ -18,7 +18,7 @@ _LATENCIES = (0, 0, 0, 0.001, 0.001, 0.01, 0.1)
 @cache
 def _connection():
     db = connect(None)
-    SQLiteStore(":memory:")._tables(rates._RATES)._migrate(db)
+    SQLiteStore(":memory:")._tables(rates.RATES)._migrate(db)
     return db
 
 

@@ -9,7 +9,7 @@ from msgspec import json
 from stoic.storage import Store
 from stoic.storage.tables import Feature, Sql
 
-_CONVERSATIONS = Feature(
+CONVERSATIONS = Feature(
     "conversations",
     [
         """CREATE TABLE conversations (
@@ -34,7 +34,7 @@ class Key(NamedTuple):
 
 class Conversations:
     def __init__(self, store: Store) -> None:
-        self._tables = store._tables(_CONVERSATIONS)
+        self._tables = store._tables(CONVERSATIONS)
 
     async def current(self, key: Key) -> tuple[str, bool] | None:
         """Its session, and whether that has been idle for too long."""

@@ -33,7 +33,7 @@ _HARMLESS_PRAGMAS = {
     "foreign_key_list",
     "data_version",
 }
-_IMAGES = Feature(
+GUEST_IMAGES = Feature(
     "guests' databases", ["CREATE TABLE guest_databases (agent TEXT PRIMARY KEY, image {bytes} NOT NULL)"]
 )
 _SAVE_IMAGE = (
@@ -50,8 +50,7 @@ class GuestDatabase:
         self._store, self._agent, self._most_bytes = store, agent, int(megabytes * 2**20)
         self._is_shared = store._has_tables and not (isinstance(store, SQLiteStore) and store.path)
         home = Path(f"{store.path}.guests") if isinstance(store, SQLiteStore) else folder / "guests"
-        plain = "".join(each for each in agent if each.isascii() and each.isalnum())[:40]
-        self.path = home / f"{plain}-{sha256(agent.encode()).hexdigest()[:12]}.db"
+        self.path = home / file_name_for(agent)
 
     async def query(self, sql: str, parameters: Any) -> list[dict[str, Any]]:
         return await self._run(lambda db: rows_of(db.execute(sql, parameters)), writes=False)
@@ -93,7 +92,7 @@ class GuestDatabase:
 
     async def _in_store(self, work: Work[T], writes: bool) -> T:
         """The guest's SQL runs outside the store's transaction, and again if another run wrote meanwhile."""
-        tables = self._store._tables(_IMAGES)
+        tables = self._store._tables(GUEST_IMAGES)
 
         def stored(db: Sql) -> bytes:
             row = db.execute("SELECT image FROM guest_databases WHERE agent = ?", (self._agent,)).fetchone()
@@ -124,6 +123,11 @@ class GuestDatabase:
             rule = "ATTACH, PRAGMA, VACUUM, transactions and temporary tables are" if writes else "Writing is"
             return f"{rule} not allowed{'' if writes else ' in db_query'}."
         return str(error)
+
+
+def file_name_for(agent: str) -> str:
+    plain = "".join(each for each in agent if each.isascii() and each.isalnum())[:40]
+    return f"{plain}-{sha256(agent.encode()).hexdigest()[:12]}.db"
 
 
 def confine(db: sqlite3.Connection, most_bytes: int, writes: bool, is_cancelled: threading.Event) -> None:

@@ -7,24 +7,23 @@ from contextlib import closing
 from pathlib import Path
 
 from stoic.kernel.errors import StoreError, UsageError
-from stoic.memory.conversations import _CONVERSATIONS
+from stoic.memory.conversations import CONVERSATIONS
 from stoic.memory.postgres_index import PostgresIndex
 from stoic.memory.rows import JOURNAL, Rows
-from stoic.sandbox.database import _IMAGES, GuestDatabase
-from stoic.storage import SQLiteStore
-from stoic.storage.mail import _MAIL
-from stoic.storage.overview import _OVERVIEW
+from stoic.sandbox.database import GUEST_IMAGES, file_name_for
+from stoic.storage.mail import MAIL
+from stoic.storage.overview import OVERVIEW
 from stoic.storage.postgres import copying
 from stoic.storage.postgres.copying import Progress
 from stoic.storage.postgres.dialect import Connection, Transaction
 from stoic.storage.postgres.schema import table_names
 from stoic.storage.postgres.store import PostgresStore
-from stoic.storage.rates import _RATES
-from stoic.storage.schedules import _SCHEDULES
+from stoic.storage.rates import RATES
+from stoic.storage.schedules import SCHEDULES
 from stoic.storage.tables import Feature
 
 FEATURES = {
-    each.name: each for each in (JOURNAL, _CONVERSATIONS, _IMAGES, _MAIL, _OVERVIEW, _RATES, _SCHEDULES)
+    each.name: each for each in (JOURNAL, CONVERSATIONS, GUEST_IMAGES, MAIL, OVERVIEW, RATES, SCHEDULES)
 }
 # In the order of their making, so a row comes after those that it refers to. Leases died with their holders.
 _TABLES = """SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT IN ('features', 'leases')
@@ -38,7 +37,7 @@ def copy_store(path: Path, store: PostgresStore, guests: Iterable[str], progress
         tables = [name for (name,) in source.execute(_TABLES)]
         agents = {agent for (agent,) in source.execute("SELECT DISTINCT agent FROM sessions")}
         files = _guests_files(path, {*agents, *guests})
-        asyncio.run(_make_tables(store, [*_features(source, path), *([_IMAGES] if files else [])]))
+        asyncio.run(_make_tables(store, [*_features(source, path), *([GUEST_IMAGES] if files else [])]))
         with copying.filling(store) as target:
             for name in set(tables).difference(table_names(target)):
                 raise UsageError(f"{path} has a table {name!r} that is not Stoic's. Move it out, then copy.")
@@ -72,9 +71,10 @@ async def _make_tables(store: PostgresStore, features: list[Feature]) -> None:
 
 def _guests_files(path: Path, names: set[str]) -> dict[str, Path]:
     """A file's name has only the letters and digits of its guest's, with a hash of the whole."""
-    store, files = SQLiteStore(path), set(Path(f"{path}.guests").glob("*.db"))
+    home = Path(f"{path}.guests")
+    files = set(home.glob("*.db"))
     names = names | {file.name.partition("-")[0] for file in files}
-    found = {name: file for name in names if (file := GuestDatabase(store, name, path, 0).path) in files}
+    found = {name: file for name in names if (file := home / file_name_for(name)) in files}
     for file in files.difference(found.values()):
         raise UsageError(f"No session says whose database {file} is. Name its guest with --guest.")
     return found

@@ -13,7 +13,7 @@ from stoic.storage.tables import Feature, Sql
 MOST_DELIVERIES = 3
 _MOST_WAITING = 10_000
 _LARGEST_PAYLOAD = 2**20
-_MAIL = Feature(
+MAIL = Feature(
     "mailboxes",
     [
         """CREATE TABLE mail (
@@ -36,7 +36,7 @@ class Task(NamedTuple):
 
 class Mailboxes:
     def __init__(self, store: Store) -> None:
-        self._store, self._tables = store, store._tables(_MAIL)
+        self._store, self._tables = store, store._tables(MAIL)
 
     async def send(self, agent: str, sender: str, payload: Any) -> str:
         id, text = f"task-{os.urandom(8).hex()}", json.encode(payload).decode()

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from stoic.storage.store import SessionInfo, Store
 from stoic.storage.tables import Feature, Sql
 
-_OVERVIEW = Feature(
+OVERVIEW = Feature(
     "a server's indexes",
     [
         """CREATE INDEX sessions_by_status ON sessions (status, updated);
@@ -22,7 +22,7 @@ Cursor = tuple[float, str]
 
 class Overview:
     def __init__(self, store: Store) -> None:
-        self._store, self._tables = store, store._tables(_OVERVIEW)
+        self._store, self._tables = store, store._tables(OVERVIEW)
 
     async def page(
         self, fields: Mapping[str, str], text: str | None, after: Cursor | None, limit: int

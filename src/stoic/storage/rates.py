@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from stoic.storage.store import Store
 from stoic.storage.tables import Feature, Sql
 
-_RATES = Feature(
+RATES = Feature(
     "rate limits",
     [
         """CREATE TABLE rate_uses (
@@ -37,4 +37,4 @@ async def full_window(
             db.executemany("INSERT INTO rate_uses VALUES (?, ?, ?) ON CONFLICT DO NOTHING", rows)
         return None
 
-    return await store._tables(_RATES).write(attempt)
+    return await store._tables(RATES).write(attempt)

@@ -16,7 +16,7 @@ from stoic.storage.tables import Feature, Sql
 Missed = Literal["once", "skip"]
 
 _MOST_SCHEDULES = 100_000
-_SCHEDULES = Feature(
+SCHEDULES = Feature(
     "schedules",
     [
         """CREATE TABLE schedules (
@@ -91,7 +91,7 @@ def new_schedule(agent: str, *, at: datetime | None = None, **fields: Any) -> Sc
 
 class Schedules:
     def __init__(self, store: Store) -> None:
-        self._tables = store._tables(_SCHEDULES)
+        self._tables = store._tables(SCHEDULES)
 
     async def add(self, schedule: Schedule) -> None:
         def insert(db: Sql) -> None:
