@@ -28,7 +28,8 @@ async def call_off_loop(function: Callable[..., Any], /, *args: Any, **kwargs: A
         except BaseException as error:
             outcome.set_exception(RuntimeError(f"it raised {error!r}"))
 
+    # First, so that the result reaches the loop after any progress, however soon the thread ends.
+    result = asyncio.wrap_future(outcome)
     # A thread of its own, not a pool's: one that a timeout abandons must not hold up other calls or the exit.
     threading.Thread(target=copy_context().run, args=(work,), name="stoic-tool", daemon=True).start()
-    value = await asyncio.wrap_future(outcome)
-    return await resolved(value)
+    return await resolved(await result)
