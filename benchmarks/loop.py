@@ -146,7 +146,8 @@ def plan(runtimes: list[str], rows: list[Row], repeats: int) -> list[tuple[str, 
     def lap_of(job: Job, lap: int) -> list[str]:
         """A sample of ours is over in a moment, so a moment's disturbance would decide it."""
         due = [each for each in runtimes if lap < laps(each, job)]
-        return due + [each for each in due if each not in PEERS and not job.is_long] * 2
+        is_growth = job.is_long and job in ours_only
+        return due + [each for each in due if each not in PEERS and not is_growth] * 2
 
     return [(each, job) for lap in range(repeats) for job in jobs for each in lap_of(job, lap)]
 

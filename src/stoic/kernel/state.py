@@ -32,6 +32,8 @@ from stoic.kernel.steps import Phase, Step
 from stoic.kernel.usage import Usage
 from stoic.kernel.wording import shorten
 
+_AFTER_A_PAUSE = (ev.Woken, ev.Forked)
+
 
 class OutOfOrder(StoicError):
     """An event that cannot follow the ones before it."""
@@ -125,7 +127,7 @@ class State:
         return step.phase is Phase.WAITING or (step.phase is Phase.LOST and repeatable)
 
     def apply(self, event: ev.Event) -> None:
-        timed = self.last_run if self.running and not isinstance(event, ev.Woken | ev.Forked) else None
+        timed = self.last_run if self.running and type(event) not in _AFTER_A_PAUSE else None
         match event:
             case ev.Replied():
                 self._take_reply(event)

@@ -12,7 +12,8 @@ from stoic.providers.failures import Failure, reported
 from stoic.providers.reading import Json, Reader, call_from, stop_from
 
 _OPAQUE_FIELDS = ("extra_content", "thought_signature")
-_PLAIN_CALL_FIELDS = ("index", "id", "type", "function")
+_RARE_FIELDS = {"reasoning", "reasoning_content", "reasoning_details", "refusal", *_OPAQUE_FIELDS}
+_PLAIN_CALL_FIELDS = {"index", "id", "type", "function"}
 
 
 @dataclass(slots=True)
@@ -71,6 +72,15 @@ class ChatReader(Reader):
             self.show(TextDelta, content)
 
     def _take_extras(self, delta: Json, is_whole: bool) -> None:
+        if not _RARE_FIELDS.isdisjoint(delta):
+            self._take_thinking(delta, is_whole)
+            if refusal := delta.get("refusal"):
+                self._refusal.append(refusal)
+            self._opaque.update({key: delta[key] for key in _OPAQUE_FIELDS if delta.get(key)})
+        for piece in delta.get("tool_calls") or ():
+            self._take_call(piece, is_whole)
+
+    def _take_thinking(self, delta: Json, is_whole: bool) -> None:
         thinking = ""
         for key in ("reasoning", "reasoning_content"):
             if isinstance(delta.get(key), str):
@@ -81,11 +91,6 @@ class ChatReader(Reader):
         self.show(ThinkingDelta, thinking)
         for detail in details:
             self._take_detail(detail, is_whole)
-        if refusal := delta.get("refusal"):
-            self._refusal.append(refusal)
-        self._opaque.update({key: delta[key] for key in _OPAQUE_FIELDS if delta.get(key)})
-        for piece in delta.get("tool_calls") or ():
-            self._take_call(piece, is_whole)
 
     def _take_detail(self, detail: Json, is_whole: bool) -> None:
         last = self._details[-1] if self._details and not is_whole else {}
@@ -108,9 +113,10 @@ class ChatReader(Reader):
             call.arguments.append(
                 arguments if isinstance(arguments, str) else json.encode(arguments).decode()
             )
-        call.opaque.update(
-            {key: value for key, value in piece.items() if key not in _PLAIN_CALL_FIELDS and value}
-        )
+        if not _PLAIN_CALL_FIELDS.issuperset(piece):
+            call.opaque |= {
+                key: value for key, value in piece.items() if key not in _PLAIN_CALL_FIELDS and value
+            }
 
     def _call_continued(self, index: int | None, wire_id: str, name: str | None) -> _Call | None:
         """Neither indexes nor ids are reliable: each can be missing, or the same for every call."""

@@ -40,7 +40,8 @@ class Endpoint:
                     silence.limit,
                     session.post(
                         url.rstrip("/") + path + mark + query,
-                        data=body if len(body) < 2**20 else BytesIO(body),  # A large one goes in pieces.
+                        # A large one goes in pieces.
+                        data=aiohttp.BytesPayload(body) if len(body) < 2**20 else BytesIO(body),
                         headers=self._headers,
                         proxy=self._proxy,
                         timeout=_TIMEOUT,

@@ -57,12 +57,12 @@ class Framer:
     def _payloads(self, lines: list[bytes]) -> list[bytes]:
         if self._form == "lines":
             return [line for line in lines if line.strip()]
-        payloads = []
+        payloads, data = [], self._data
         for line in lines:
-            if line.startswith(b"data:") or line == b"data":
-                self._data.append(line[5:].removeprefix(b" "))
-            elif not line and self._data:
-                if payload := b"\n".join(self._data).strip():
+            if not line:
+                if payload := b"\n".join(data).strip():
                     payloads.append(payload)
-                self._data = []
+                data.clear()
+            elif line[:5] in (b"data:", b"data"):
+                data.append(line[5:].removeprefix(b" "))
         return payloads

@@ -13,6 +13,8 @@ from stoic.kernel.stream import ToolCall
 from stoic.providers.reading import Json
 from stoic.providers.vendors import Vendor
 
+_NOT_IN_A_NAME = re.compile(r"[^A-Za-z0-9_-]")
+
 
 class Transcript(ABC):
     """A conversation's messages and tools in one wire format."""
@@ -71,7 +73,7 @@ class Transcript(ABC):
         wire_id = own if usable and own not in self._used_ids else call.id
         self._used_ids.add(wire_id)
         # Servers parse past calls, and refuse the whole request for a name or arguments that a model garbled.
-        name = re.sub(r"[^A-Za-z0-9_-]", "_", call.name)[:64] or "unnamed"
+        name = _NOT_IN_A_NAME.sub("_", call.name)[:64] or "unnamed"
         self.calls[call.id] = ToolCall(
             wire_id, name, {} if isinstance(call.arguments, str) else call.arguments
         )

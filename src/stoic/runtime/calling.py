@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from traceback import format_exception
 from typing import Any
 
@@ -24,6 +24,7 @@ from stoic.tools.tool import as_result
 
 # How long cancelled tools get to clean up before the run goes on without them.
 _GRACE_SECONDS = 0.5
+_NO_LIMIT = nullcontext()
 
 _logger = logging.getLogger("stoic")
 
@@ -85,9 +86,9 @@ class Caller:
 
     async def _run(self, tool: Tool, step: Step, checked: Any) -> tuple[Content, bool]:
         calling_host.set(self._host)
-        scope = asyncio.timeout(tool.timeout)
+        scope = None if tool.timeout is None else asyncio.timeout(tool.timeout)
         try:
-            async with scope:
+            async with scope or _NO_LIMIT:
                 return as_result(await tool._run(self._context(step), checked)), False
         except RunFailed as failed:
             raise failed.error from failed.error.__cause__
@@ -95,7 +96,7 @@ class Caller:
             task = asyncio.current_task()
             if task and task.cancelling():
                 raise asyncio.CancelledError from None
-            if not scope.expired():
+            if not (scope and scope.expired()):
                 return _explain(step.call, error), True
         advice = "It is safe to try again." if tool.idempotent else UNKNOWN_OUTCOME
         return f"This call timed out after {tool.timeout:g} seconds. {advice}", True

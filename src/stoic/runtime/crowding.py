@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from weakref import WeakValueDictionary
 
+_LET_IN_AT_ONCE = 100
 _RUNS_A_STEP = 32
 _OBJECTS_A_RUN = 250
 _PYTHONS_OWN = 2000 if sys.version_info >= (3, 13) else 700
@@ -21,7 +22,7 @@ _doors: WeakValueDictionary[tuple[int, int], asyncio.Semaphore] = WeakValueDicti
 def door_to(store: object) -> asyncio.Semaphore:
     """Lets a burst of runs in by groups. Else they move in step, and all wait for the model at once."""
     key = id(asyncio.get_running_loop()), id(store)
-    return _doors.setdefault(key, asyncio.Semaphore(_RUNS_A_STEP))
+    return _doors.setdefault(key, asyncio.Semaphore(_LET_IN_AT_ONCE))
 
 
 @contextmanager

@@ -47,7 +47,7 @@ class Fitter:
     def budget(self) -> int:
         """The tokens that a request may have."""
         window, settings = self.window, self._settings()
-        asked = next((settings[key] for key in _OUTPUT_LIMITS if isinstance(settings.get(key), int)), 0)
+        asked = _output_limit(settings) if settings else 0
         for_the_answer = max(min(window // 8, _MOST_FOR_AN_ANSWER), min(asked, window // 2))
         return min(window - for_the_answer, self._ceiling or window)
 
@@ -139,6 +139,10 @@ class Fitter:
 
     def _settings(self) -> Mapping[str, Any]:
         return {**self._parts.settings, **self._state.run.started.settings}
+
+
+def _output_limit(settings: Mapping[str, Any]) -> int:
+    return next((settings[key] for key in _OUTPUT_LIMITS if isinstance(settings.get(key), int)), 0)
 
 
 async def _window_of(provider: Provider) -> int | None:

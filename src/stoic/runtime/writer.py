@@ -15,6 +15,7 @@ from stoic.runtime.crowding import door_to
 from stoic.storage import SessionInfo, Store
 
 _PAGE = 2000
+_CHANGE_THE_LISTING = {ev.RunStarted, ev.Woken, ev.RunEnded, ev.Forked}
 
 
 async def read_events(store: Store, session: str) -> AsyncIterator[list[ev.Event]]:
@@ -55,7 +56,7 @@ class Writer:
         self._unwritten: list[tuple[ev.Event, bytes]] = []
         self._info_changed = False
         self._writing: asyncio.Task[None] | None = None
-        self._written = asyncio.Event()
+        self._waiters: list[asyncio.Future[None]] = []
         self._failure: Exception | None = None
 
     @classmethod
@@ -91,7 +92,7 @@ class Writer:
         data = ev.encode(event)
         self.state.apply(event)
         self._unwritten.append((event, data))
-        self._info_changed |= isinstance(event, ev.RunStarted | ev.Woken | ev.RunEnded | ev.Forked)
+        self._info_changed |= type(event) in _CHANGE_THE_LISTING
 
     async def take_letters(self, *, wait: bool = False) -> None:
         seen = self.state.letters
@@ -105,7 +106,6 @@ class Writer:
 
     def flush_soon(self) -> None:
         if self._unwritten and self._writing is None:
-            self._written.clear()
             self._writing = asyncio.create_task(self._write())
 
     async def flush(self) -> None:
@@ -114,7 +114,8 @@ class Writer:
         if writing := self._writing:
             # A cancelled run must not cancel the write, or it would not know which of its events are stored.
             if not writing.done():
-                await self._written.wait()
+                self._waiters.append(written := writing.get_loop().create_future())
+                await written
             writing.result()
         if self._failure:
             raise self._failure
@@ -130,7 +131,9 @@ class Writer:
         except Exception as error:
             self._failure = error  # If it were raised with no one left waiting, asyncio would log it.
         finally:
-            self._written.set()
+            while self._waiters:
+                if not (waiter := self._waiters.pop(0)).done():
+                    waiter.set_result(None)
 
     def _new_info(self) -> SessionInfo | None:
         if not self._info_changed:

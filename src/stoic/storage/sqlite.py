@@ -91,7 +91,8 @@ class SQLiteStore(Store):
         # With other sessions under way, the thread lets them share a commit.
         if not (add.is_small and len(self._leases.held) == 1 and self._database.write_here(add)):
             await self._database.write(add)
-        self._readers.ring({session})
+        if session in self._readers.listeners:
+            self._readers.ring({session})
 
     async def read(self, session: str, after: int = 0, limit: int | None = None) -> list[bytes]:
         return await self._column(
