@@ -9,7 +9,7 @@ from stoic.storage.database import Database
 from stoic.storage.jobs import Job, commit, deliver, query
 from stoic.storage.leases import Leases
 from stoic.storage.schema import connect
-from tests.simulation.witness import current_session
+from tests.simulation.witness import current_epoch, current_session
 
 LEASE_SECONDS = 6
 _LATENCIES = (0, 0, 0, 0.001, 0.001, 0.01, 0.1)
@@ -160,7 +160,8 @@ class SimulatedStore(SQLiteStore):
 
     async def acquire(self, session):
         current_session.set(session)  # So that the model can tell whose request it has.
-        return await super().acquire(session)
+        current_epoch.set(epoch := await super().acquire(session))
+        return epoch
 
     def check_doorbell(self):
         self._doorbell.check(self._database._db)

@@ -9,6 +9,7 @@ from stoic.kernel import events as ev
 from stoic.kernel.state import OutOfOrder, State
 
 current_session = ContextVar("current_session")
+current_epoch = ContextVar("current_epoch")
 
 ROOT = "root"
 SECRET = "sk-simulated-0123456789abcdef"
@@ -99,8 +100,13 @@ class Witness:
         session.resets += kind in _RESETS
 
     def _is_deposed(self, process, session):
-        """A writer that thaws cannot know that it was replaced until its next write."""
-        return process.has_stalled and self.holders.get(session) != process.name
+        """A writer that thaws cannot know that it was replaced until its next write.
+
+        Its epoch tells, since the writer that replaced it may be in its own process.
+        """
+        query = "SELECT epoch FROM leases WHERE session = ?"
+        held = self._world.db.execute(query, (session,)).fetchone()
+        return process.has_stalled and held != (current_epoch.get(),)
 
     def tool_started(self, process, ctx):
         call = self.calls[ctx.key]
