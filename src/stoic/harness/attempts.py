@@ -14,7 +14,6 @@ from stoic.kernel.errors import OutputError, StoicError, StoreError, UsageError
 from stoic.kernel.messages import Content, as_content
 from stoic.kernel.names import as_name
 from stoic.kernel.result import Done, Result, result_of
-from stoic.kernel.runs import Run
 from stoic.kernel.stream import StreamEvent
 from stoic.kernel.usage import Usage
 from stoic.runtime.feed import Audience
@@ -125,7 +124,7 @@ class Harness(ABC):
         assembly = Assembly(self._agent, options)
         if resumes:
             state = await read_state(assembly.store, assembly.session)
-            if state.last_run and state.run.status == "error" and _gave_up(state.run):
+            if state.last_run and state.run.status == "error" and state.run.is_out_of_tries:
                 return result_of(state, assembly.session), ""  # A wake would pay for new tries.
             assembly.yields_to = lambda run: run.status != "user_abort"
         try:
@@ -135,11 +134,6 @@ class Harness(ABC):
                 raise
             return ending.result, "" if isinstance(error, OutputError) else ending_of(ending.result)
         return result, ending_of(result) if result.status in ("suspended", "user_abort") else ""
-
-
-def _gave_up(run: Run) -> bool:
-    """On a typed answer."""
-    return 0 < run.started.tries <= run.answer.failures
 
 
 def ending_of(result: Result) -> str:

@@ -60,7 +60,7 @@ def decide(state: State) -> Effect:
         and (ending or not state.signals)
     ):
         return ev.RunEnded("truncated" if run.last_stop == "length" else "completed")
-    if not run.stopping and 0 < run.started.tries <= run.answer.failures:
+    if not run.stopping and run.is_out_of_tries:
         return GiveUp()
     if ending:
         return ev.RunEnded(ending, run.error)

@@ -70,6 +70,11 @@ class Run:
     def unfinished(self) -> bool:
         return self.status in (None, "suspended", "error")
 
+    @property
+    def is_out_of_tries(self) -> bool:
+        """At a typed answer."""
+        return 0 < self.started.tries <= self.answer.failures
+
     def note_finished(self, step: Step) -> None:
         if self.started.tries and step.call.name == ev.ANSWER:
             self.answer.take(step)

@@ -33,9 +33,8 @@ def event_stream(supervisor: Supervisor, session: str, after: int, *, until_end:
                 async for item in items:
                     if isinstance(item, Logged):
                         yield b"id: %d\ndata: %b\n\n" % item
-                    elif (
-                        item is not None
-                    ):  # It has no id, since it is not in the log and cannot be had again.
+                    elif item is not None:
+                        # It has no id, since it is not in the log and cannot be had again.
                         yield b"event: %b\ndata: %b\n\n" % (_NAMES[type(item)], json.encode(item))
                     elif (quiet := quiet + 1) % QUIET_POLLS == 0:
                         yield STILL_HERE

@@ -79,7 +79,11 @@ def protect_if_secret(name: str, value: str) -> None:
     """Not every value, because hiding a folder's name or "production" would mangle results."""
     if is_secret_name(name) or _SECRET_VALUE.fullmatch(value):
         protect(value.strip())
-    for password in _PASSWORD_IN_URL.findall(value):
+    _protect_passwords_in(value)
+
+
+def _protect_passwords_in(text: str) -> None:
+    for password in _PASSWORD_IN_URL.findall(text):
         protect(password)
 
 
@@ -91,8 +95,7 @@ def _protect_words(command: list[str]) -> None:
             protect(value)
         if _SECRET_OPTION.fullmatch(before) and not word.startswith("-"):
             protect(word)
-        for password in _PASSWORD_IN_URL.findall(word):
-            protect(password)
+        _protect_passwords_in(word)
 
 
 def _address(url: str, headers: dict[str, str]) -> Address:
