@@ -11,7 +11,7 @@ import typer
 from msgspec import structs
 
 from stoic.agent.agent import Agent
-from stoic.cli.finding import Place
+from stoic.cli.finding import Place, model_meant
 from stoic.cli.options import AgentOption, ConfigOption, JsonOption, ModelOption, StoreOption, blocking
 from stoic.cli.terminal import note, print_json, print_table, say
 from stoic.harness.cases import Case, load_cases
@@ -49,7 +49,7 @@ async def evaluate_cases(
     chosen = place.new_agent(model)
     if not judge and any(case.criteria for case in listed.values()):
         note("The agent's own model judges the criteria. Choose another with --judge.")
-    async with chosen, as_judge(judge or chosen.model, chosen) as judging:
+    async with chosen, as_judge(model_meant(judge) or chosen.model, chosen) as judging:
         sheet = await _open_sheet(cases, place.source(model), chosen, judging, fresh)
         reused = listed.keys() & sheet.scores.keys()
         if sheet.resumes:

@@ -10,10 +10,12 @@ from stoic.agent.agent import Agent
 from stoic.cli.terminal import prints_aside
 from stoic.kernel.errors import SessionNotFound, StoreError, UsageError
 from stoic.kernel.events import GUEST
+from stoic.kernel.exchange import Provider
 from stoic.kernel.names import as_name
 from stoic.runtime.writer import read_state
 from stoic.sandbox.running import close_cut_off
 from stoic.service.config import FILE_NAME, Config, load_config
+from stoic.service.models import is_reference, load_provider
 from stoic.service.sources import Source, resume_in
 from stoic.storage import SessionInfo, SQLiteStore, Store, open_store
 from stoic.storage.home import data_folder
@@ -56,9 +58,9 @@ class Place:
 
     def new_agent(self, model: str | None = None) -> Agent:
         """With `model`, if one is given, in place of its own."""
-        agent = self.build(source := self.source(model))
-        if model and not source.model:
-            agent.model = agent._provider(model)
+        given, agent = model_meant(model), self.build(self.source(model))
+        if given:
+            agent.model = agent._provider(given)
         remember_store(agent.store)
         return agent
 
@@ -117,6 +119,14 @@ class Place:
                 return found[0]
         where = f" in {', '.join(map(str, near))}" if near else ""
         raise SessionNotFound(f"There is no session {session!r}{where}. `stoic sessions` lists them.")
+
+
+def model_meant(model: str | None) -> str | Provider | None:
+    """Import the provider that a flag names as module:attribute. A vendor's model stays a name."""
+    if not (model and is_reference(model, Path.cwd())):
+        return model
+    with prints_aside():
+        return load_provider(model, Path.cwd())
 
 
 async def _look(store: Store, session: str, was_asked_for: bool) -> list[SessionInfo]:

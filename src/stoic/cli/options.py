@@ -26,7 +26,8 @@ ProjectOption = Annotated[
 ]
 StoreOption = Annotated[str | None, typer.Option("--store", help="In place of the agent's own store.")]
 ModelOption = Annotated[
-    str | None, typer.Option("--model", "-m", help="A vendor:model, or local, in place of the agent's.")
+    str | None,
+    typer.Option("--model", "-m", help="A vendor:model, local or module:attribute, in place of the agent's."),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from stoic.agent.agent import Agent
-from stoic.cli.finding import Place, remember_store
+from stoic.cli.finding import Place, model_meant, remember_store
 from stoic.cli.guests import guest_meant, run_guest
 from stoic.cli.options import (
     AgentOption,
@@ -27,6 +27,7 @@ from stoic.kernel.errors import UsageError
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import Image
 from stoic.runtime.feed import Stream
+from stoic.service.sources import NotImported
 
 commands = typer.Typer()
 
@@ -77,14 +78,15 @@ def run(
                 "A guest has no goal, so it takes no --project, --criterion, --image or --require-tool."
             )
         return blocking(run_guest)(guest, session, as_json)
-    chosen = place.build(place.source(model))  # `model` is given to the run, which records it for a wake.
+    given = model_meant(model)  # It goes to the run, which records it for a wake.
+    chosen = place.build(place.source(model))
     remember_store(chosen.store)
     text = "\n\n".join(part for part in (" ".join(goal or ()), _piped_input()) if part.strip())
     stream = chosen.stream(
         [text, *map(_image, image or ())],
         session=session,
         project=project,
-        model=model,
+        model=given,
         limits=limits,
         criteria=criterion,
         require_tool=require_tool,
@@ -103,8 +105,11 @@ async def wake(
     as_json: JsonOption = False,
 ) -> int:
     """Continue a run that crashed, failed or is suspended."""
+    given = model_meant(model)
     chosen = await Place(agent, config, store).agent_of(session)
-    return await _follow(chosen, chosen.wake_stream(session, model=model), as_json)
+    if not given and isinstance(chosen.model, NotImported):
+        raise chosen.model.error()
+    return await _follow(chosen, chosen.wake_stream(session, model=given), as_json)
 
 
 async def _follow(agent: Agent, stream: Stream, as_json: bool) -> int:

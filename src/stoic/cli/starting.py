@@ -51,7 +51,7 @@ def init(
     model: Annotated[str, typer.Option("--model", "-m", help="A vendor:model, or local.")] = "local:tiny",
 ) -> None:
     """Write a stoic.toml and two tools to start from."""
-    check_model(model)
+    check_model(model, folder)
     files = {
         folder / FILE_NAME: _CONFIG.format(model=json.encode(model).decode()),
         folder / "helper_tools.py": _TOOLS,

@@ -150,4 +150,4 @@ class _Builder:
         raise UsageError(f'{unknown("tool", name, choices)} One of your own is written "module:attribute".')
 
     def _model(self, model: str | dict[str, Any]) -> Provider:
-        return build_model(model, self._config.locate)
+        return build_model(model, self._config.path.parent)

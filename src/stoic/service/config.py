@@ -114,7 +114,7 @@ def load_config(path: Path) -> Config:
         entries: dict[str, Entry] = {}
         for number, each in enumerate(file.agents, 1):
             with within(f"agent {each.get('name', number)!r}"):
-                entry = read_entry(each)
+                entry = read_entry(each, path.parent)
                 if entries.setdefault(entry.name, entry) is not entry:
                     raise UsageError("Two agents have this name. Rename one.")
     agents = {name: entry for name, entry in entries.items() if isinstance(entry, AgentEntry)}

@@ -1,6 +1,7 @@
 """The keys of one agent in `stoic.toml`, whether it has a model or is a guest."""
 
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Any
 
 from msgspec import Struct, field, structs, to_builtins
@@ -72,7 +73,7 @@ class GuestEntry(Entry, kw_only=True):
     config: dict[str, Any] = field(default_factory=dict)
 
 
-def read_entry(table: dict[str, Any]) -> AgentEntry | GuestEntry:
+def read_entry(table: dict[str, Any], folder: Path) -> AgentEntry | GuestEntry:
     entry = _guest(table) if "guest" in table else fill(AgentEntry, table)
     as_name("Its name", entry.name)
     as_settings(entry.settings)
@@ -94,7 +95,7 @@ def read_entry(table: dict[str, Any]) -> AgentEntry | GuestEntry:
     for key in ("model", "compaction_model"):
         with within(key):
             if (model := getattr(entry, key, None)) is not None:
-                check_model(model)
+                check_model(model, folder)
     return entry
 
 

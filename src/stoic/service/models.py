@@ -1,6 +1,9 @@
-"""An agent's `model` in `stoic.toml`: a "vendor:model", or a table with that and its options."""
+"""A model as `stoic.toml` or the command line gives it.
 
-from collections.abc import Callable
+That is a "vendor:model", a table with that and its options, or the "module:attribute" of a provider.
+The last imports code, so a name from a store or from a request must never be passed to this module.
+"""
+
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +12,10 @@ from msgspec import Struct, structs
 from stoic.agent.arguments import as_provider
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Provider
-from stoic.kernel.wording import unknown
+from stoic.kernel.wording import describe, unknown
 from stoic.providers import Price, Router
 from stoic.providers.presets import check_name, resolve
+from stoic.service.references import is_module, load
 from stoic.service.tables import fill, within
 from stoic.service.variables import check_variable, secret_from
 
@@ -41,38 +45,76 @@ class _Router(Struct):
     rest: float = 30
 
 
-def check_model(given: str | dict[str, Any]) -> None:
+def check_model(given: str | dict[str, Any], folder: Path) -> None:
+    """Raise if the model is wrongly written. Nothing is imported."""
     if isinstance(given, dict) and given.keys() & {"profiles", "profile"}:
         router = fill(_Router, given)
         for each in (model for models in router.profiles.values() for model in models):
-            check_model(each)
+            check_model(each, folder)
         if router.profile is not None and router.profile not in router.profiles:
             raise UsageError(unknown("profile", router.profile, router.profiles))
         return
     model = _model(given)
-    check_name(model.name)
     options = _options(model)
+    if is_reference(model.name, folder):
+        if options or model.api_key_env:
+            raise UsageError(f"{model.name} is a provider of your own, so give it its options in Python.")
+        return
     if model.name.partition(":")[0] == "local" and (options.keys() - {"window"} or model.api_key_env):
         raise UsageError("A local model takes only 'window'.")
     if model.api_key_env is not None:
         check_variable("api_key_env", model.api_key_env)
 
 
-def build_model(given: str | dict[str, Any], locate: Callable[[str], Path]) -> Provider:
-    """`locate` finds a local model's file, which is relative to the configuration like every other path."""
+def build_model(given: str | dict[str, Any], folder: Path) -> Provider:
+    """Make the provider. A module, or a local model's file, is looked for in `folder`."""
     if isinstance(given, dict) and "profiles" in given:
         router = fill(_Router, given)
         profiles = {
-            name: [build_model(each, locate) for each in models] for name, models in router.profiles.items()
+            name: [build_model(each, folder) for each in models] for name, models in router.profiles.items()
         }
         return Router(profiles, profile=router.profile, rest=router.rest)
     model = _model(given)
+    if is_reference(model.name, folder):
+        return load_provider(model.name, folder)
     vendor, _, path = model.name.partition(":")
-    name = f"local:{locate(path)}" if vendor == "local" and locate(path).is_file() else model.name
+    file = (folder / Path(path).expanduser()).resolve() if vendor == "local" else None
+    name = f"local:{file}" if file and file.is_file() else model.name
     if isinstance(given, str):
         return as_provider(name)
     key = {"api_key": secret_from(model.api_key_env)} if model.api_key_env else {}
     return resolve(name, **_options(model), **key)
+
+
+def is_reference(name: str, folder: Path) -> bool:
+    """Tell a "module:attribute" from a "vendor:model", and raise if it is neither. A vendor's name wins."""
+    try:
+        check_name(name)
+    except UsageError as no_vendor:
+        module, _, attribute = name.rpartition(":")
+        is_file, top = module.endswith(".py"), module.partition(".")[0]
+        if not all(
+            part.isidentifier() for part in (attribute if is_file else f"{module}.{attribute}").split(".")
+        ):
+            raise
+        if not (is_file or is_module(top, folder)):
+            raise UsageError(f"{no_vendor} Nor is there a module {top!r} to take a provider from.") from None
+        return True
+    return False
+
+
+def load_provider(reference: str, folder: Path) -> Provider:
+    """Import a provider, or a function or class that makes one when it is called without arguments."""
+    with within(f"{reference} names no vendor, so it is read as module:attribute"):
+        found = load(reference, folder)
+        if isinstance(found, type) or (callable(found) and not hasattr(found, "complete")):
+            try:
+                found = found()
+            except Exception as error:
+                raise UsageError(f"Calling it failed: {describe(error)}") from error
+        if not (hasattr(found, "name") and hasattr(found, "complete")):
+            raise UsageError(f"It gives a {type(found).__name__}, not a provider with name and complete().")
+    return as_provider(found)
 
 
 def _model(given: str | dict[str, Any]) -> _Model:

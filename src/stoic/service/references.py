@@ -3,6 +3,8 @@
 import importlib
 import sys
 import traceback
+from importlib.machinery import PathFinder
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +28,11 @@ def load(reference: str, folder: Path) -> Any:
             raise UsageError(f"{reference}: {unknown('name', name, public)}")
         found = getattr(found, name)
     return found
+
+
+def is_module(name: str, folder: Path) -> bool:
+    """Say whether `load` would find a top-level module of this name. Nothing is imported."""
+    return bool(name in sys.modules or PathFinder.find_spec(name, [str(folder)]) or find_spec(name))
 
 
 def _import(module: str, folder: Path) -> Any:

@@ -7,6 +7,9 @@ from msgspec import DecodeError, Struct, json
 
 from stoic.agent.agent import Agent
 from stoic.kernel.errors import UsageError
+from stoic.kernel.exchange import Provider, Reply, Request
+from stoic.kernel.stream import Emit
+from stoic.providers.presets import check_name
 from stoic.service.building import build_agent
 from stoic.service.config import load_config
 from stoic.service.references import load
@@ -34,10 +37,31 @@ class Source(Struct, frozen=True, omit_defaults=True):
                 raise UsageError(f"{self.agent} is a {type(agent).__name__}, not an Agent.")
             agent.store = open_store(store or agent.store)
         else:
-            agent = Agent(self.model, store=store)
+            agent = Agent(_without_importing(self.model), store=store)
         agent._library.has_data_skills = True
         agent._source = json.encode(self).decode()
         return agent
+
+
+class NotImported:
+    """Stands for a provider that `--model module:attribute` gave. A stored model's name is never imported."""
+
+    def __init__(self, reference: str) -> None:
+        self.name = reference
+
+    def error(self) -> UsageError:
+        return UsageError(f"This session ran on a provider of your own. Give it again: --model {self.name}")
+
+    async def complete(self, request: Request, emit: Emit) -> Reply:
+        raise self.error()
+
+
+def _without_importing(model: str) -> str | Provider:
+    try:
+        check_name(model)
+    except UsageError:
+        return NotImported(model)
+    return model
 
 
 def config_of(info: SessionInfo) -> str:
