@@ -226,6 +226,31 @@ async def test_a_mounted_app_has_its_own_url_in_the_card_and_serves_version_0_3(
     assert (task["status"]["state"], task["artifacts"][0]["parts"][0]["text"]) == ("completed", "Hello.")
 
 
+@pytest.mark.parametrize(
+    "headers, origin",
+    [
+        ({"x-forwarded-proto": "https, http"}, "https://inner"),
+        ({"x-forwarded-proto": "https", "x-forwarded-host": "a.example:8443"}, "https://a.example:8443"),
+        ({"forwarded": 'for=192.0.2.1;Proto=https;host="a.example", proto=http'}, "https://a.example"),
+        ({"x-forwarded-proto": "ftp", "x-forwarded-host": "a.example/b?"}, "http://inner"),
+    ],
+)
+async def test_behind_a_proxy_on_another_host_the_card_has_the_clients_origin(headers, origin):
+    def from_afar(app):
+        async def undo_uvicorn(scope, receive, send):  # It believes a proxy on loopback, and no other.
+            await app(scope | {"scheme": "http"} if scope["type"] == "http" else scope, receive, send)
+
+        undo_uvicorn.state = app.state
+        return undo_uvicorn
+
+    async with serving(Agent(ScriptedModel()), wrap=from_afar) as api:
+        path = "/v1/a2a/agent"
+        reply = await api.http.get(
+            f"{path}/.well-known/agent-card.json", headers={"host": "inner", **headers}
+        )
+        assert (await reply.json())["url"] == origin + path
+
+
 def test_building_the_app_imports_no_protocols_sdk():
     program = (
         "import sys, stoic, stoic.cli, stoic.server, stoic.testing as t\n"
