@@ -58,8 +58,8 @@ async def test_bad_arguments_are_explained_to_the_model():
 async def test_a_raw_schema_is_enforced():
     schema = {"type": "object", "properties": {"n": {"type": "integer"}}, "required": ["n"]}
     double = Tool("double", "Double it.", schema, lambda ctx, arguments: arguments["n"] * 2)
-    good, bad = await outcome(double, [call("double", n=2), call("double", n="2")])
-    assert (good, bad.splitlines()[1]) == ("4", "- n: '2' is not of type 'integer'")
+    good, bad = await outcome(double, [call("double", n=2), call("double", n="two")])
+    assert (good, bad.splitlines()[1]) == ("4", "- n: 'two' is not of type 'integer'")
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,10 @@ from stoic.kernel.secrets import redact
 from stoic.kernel.steps import Step
 from stoic.kernel.stream import ToolCall
 from stoic.runtime.host import Host
-from stoic.tools import Tool, ToolError
+from stoic.tools import Tool
+from stoic.tools.repairs import is_same
+
+_REPAIRED = Ruling("allow", "its arguments were repaired.")
 
 
 async def admit(host: Host, tool: Tool, step: Step) -> Any:
@@ -22,16 +25,25 @@ async def admit(host: Host, tool: Tool, step: Step) -> Any:
     gate, call = host.parts.gate, step.call
     assert isinstance(call.arguments, dict)
     if not (gate.rules or gate.before_tool or tool._is_foreign):
-        return _checked(tool, call.arguments)
+        arguments, checked = tool._accept(call.arguments)
+        if arguments is not call.arguments:
+            _record(host, step, _REPAIRED, arguments)
+        return checked
     try:
-        arguments = call.arguments if step.is_hooked else await gate.rewrite(call)
+        arguments = call.arguments if step.is_hooked else await gate.rewrite(as_meant(tool, call))
     except Blocked as blocked:
         return _record(host, step, Ruling("deny", str(blocked), "hook"), call.arguments)
-    checked = _checked(tool, arguments)
+    arguments, checked = tool._accept(arguments)
     subject = subject_of(tool, ToolCall(call.id, call.name, arguments), checked)
     ruling = await gate.judge(subject, host.writer.store, is_approved=step.is_approved)
     _record(host, step, ruling, arguments)
     return checked if ruling.verdict == "allow" else None
+
+
+def as_meant(tool: Tool, call: ToolCall) -> ToolCall:
+    """The call as the hooks see it. What is still wrong with it, they may yet put right."""
+    assert isinstance(call.arguments, dict)
+    return ToolCall(call.id, call.name, tool._repair(call.arguments).value)
 
 
 def subject_of(tool: Tool, call: ToolCall, checked: Any) -> Subject:
@@ -48,18 +60,9 @@ def subject_of(tool: Tool, call: ToolCall, checked: Any) -> Subject:
     )
 
 
-def _checked(tool: Tool, arguments: dict[str, Any]) -> Any:
-    try:
-        return tool._check(arguments)
-    except ToolError:
-        raise
-    except Exception as error:  # A validator of the user's own.
-        raise tool._bad_arguments([((), repr(error))]) from error
-
-
 def _record(host: Host, step: Step, ruling: Ruling, arguments: dict[str, Any]) -> None:
     call, reason = step.call, encodable(redact(ruling.reason))
-    rewritten = None if arguments == call.arguments else arguments
+    rewritten = None if is_same(arguments, call.arguments) else arguments
     host.writer.record(ev.Judged(call.id, ruling.verdict, ruling.stage, reason, rewritten))
     if ruling.verdict == "ask":
         pending = Pending(call.id, call.name, arguments, reason, "approval", host.session, step.times_parked)

@@ -20,7 +20,7 @@ from stoic.runtime.admitting import admit
 from stoic.runtime.host import Host, calling_host
 from stoic.tools import Tool, ToolContext, ToolError
 from stoic.tools.context import Waiting
-from stoic.tools.tool import as_result
+from stoic.tools.results import read_result
 
 # How long cancelled tools get to clean up before the run goes on without them.
 _GRACE_SECONDS = 0.5
@@ -89,7 +89,7 @@ class Caller:
         scope = None if tool.timeout is None else asyncio.timeout(tool.timeout)
         try:
             async with scope or _NO_LIMIT:
-                return as_result(await tool._run(self._context(step), checked)), False
+                return await read_result(await tool._run(self._context(step), checked)), False
         except RunFailed as failed:
             raise failed.error from failed.error.__cause__
         except (Exception, SystemExit, asyncio.CancelledError) as error:

@@ -18,7 +18,8 @@ from stoic.kernel.stream import ToolCall, ToolResult
 from stoic.kernel.wording import describe
 from stoic.storage import Store
 from stoic.storage.rates import full_window
-from stoic.tools.tool import as_result
+from stoic.tools.results import as_result
+from stoic.tools.tool import ToolError
 
 
 @dataclass(frozen=True)
@@ -72,10 +73,13 @@ class Gate:
                 outcome = await resolved(hook(deepcopy(call), shown))
             except Exception as error:
                 return f"The call ran, but its result is withheld: {_why(error, 'a hook')}", True
-            if isinstance(outcome, ToolResult) and outcome is not shown:
-                content, is_error = as_result(outcome.content), outcome.is_error
-            elif outcome is not None and outcome is not shown:
-                content = as_result(outcome)
+            try:
+                if isinstance(outcome, ToolResult) and outcome is not shown:
+                    content, is_error = as_result(outcome.content), outcome.is_error
+                elif outcome is not None and outcome is not shown:
+                    content = as_result(outcome)
+            except ToolError as error:
+                content, is_error = str(error), True
         return content, is_error
 
     async def _denial(

@@ -10,37 +10,87 @@ import pydantic
 from msgspec import json
 from pydantic import BaseModel, ConfigDict, PydanticUserError, ValidationError, create_model
 from pydantic.json_schema import GenerateJsonSchema
+from pydantic_core import ErrorDetails
 
+from stoic.kernel.wording import shorten, unknown
+from stoic.tools.descriptions import add_descriptions, hints_of
+from stoic.tools.repairs import Problem, Reading
 from stoic.tools.signature import BadArguments, Field, no_schema
 
 # Fields get neutral names, since a parameter may be called `schema`, `json` or `_private`.
 _PREFIX = "field_"
+_UNKNOWN_KEY = ("extra_forbidden", "unexpected_keyword_argument")
 
 
-class _UntitledSchema(GenerateJsonSchema):
-    """A field's title only repeats its name, in tokens that every request pays for."""
+class _SchemaWriter(GenerateJsonSchema):
+    def __init__(self) -> None:
+        super().__init__()
+        self.tolerant: set[frozenset[str]] = set()
+        """The keys of each class whose author has chosen to ignore any others."""
 
     def field_title_should_be_set(self, schema: Any) -> bool:
+        """A field's title only repeats its name, in tokens that every request pays for."""
         return False
+
+    def model_schema(self, schema: Any) -> dict[str, Any]:
+        return self._of_class(schema["cls"], super().model_schema(schema))
+
+    def dataclass_schema(self, schema: Any) -> dict[str, Any]:
+        return self._of_class(schema["cls"], super().dataclass_schema(schema))
+
+    def typed_dict_schema(self, schema: Any) -> dict[str, Any]:
+        return self._of_class(schema.get("cls"), super().typed_dict_schema(schema))
+
+    def _of_class(self, cls: Any, written: dict[str, Any]) -> dict[str, Any]:
+        properties = written.get("properties", {})
+        for name, hint in hints_of(cls).items():
+            add_descriptions(properties.get(name), hint)
+        config = getattr(cls, "model_config", None) or getattr(cls, "__pydantic_config__", {})
+        if config.get("extra") == "ignore":
+            self.tolerant.add(frozenset(properties))
+        return written
 
 
 class ArgumentsModel:
     def __init__(self, tool: str, fields: Iterable[Field], *, is_open_ended: bool) -> None:
+        writer = _SchemaWriter()
         try:
             definitions: dict[str, Any] = {_PREFIX + each.name: _definition(each) for each in fields}
             config = ConfigDict(extra="allow" if is_open_ended else "forbid")
             with _any_typed_dict():
                 self._model: type[BaseModel] = create_model(tool, __config__=config, **definitions)
-            self.schema = self._model.model_json_schema(schema_generator=_UntitledSchema)
+                self._model.model_rebuild()
+            self.schema = writer.generate(self._model.__pydantic_core_schema__)
         except (NameError, PydanticUserError) as error:
             raise no_schema(tool, error) from error
         self.schema.pop("title", None)
+        self._tolerant = writer.tolerant
 
     def validate(self, arguments: dict[str, Any]) -> BaseModel:
         try:
             return self._model.model_validate_json(json.encode(arguments))
         except ValidationError as error:
-            raise BadArguments([(each["loc"], each["msg"]) for each in error.errors()]) from None
+            raise BadArguments([(each["loc"], self._explain(each)) for each in error.errors()]) from None
+
+    def _explain(self, error: ErrorDetails) -> str:
+        if error["type"] in _UNKNOWN_KEY and len(error["loc"]) == 1:
+            return unknown("argument", str(error["loc"][0]), self.schema["properties"])
+        if error["type"].endswith(("_type", "_parsing", "_from_float")):
+            return f"{error['msg']}, not {shorten(json.encode(error['input'], enc_hook=str).decode(), 80)}"
+        return error["msg"]
+
+    def ignored(self, reading: Reading) -> list[Problem]:
+        """Those of the unlisted keys that pydantic would drop. An alias or a validator may read the rest."""
+        try:
+            self._model.model_validate_json(json.encode(reading.value), extra="forbid")
+        except ValidationError as error:
+            unread = {each["loc"][-1] for each in error.errors() if each["type"] in _UNKNOWN_KEY}
+            return [
+                (at, unknown("key", str(at[-1]), form["properties"]))
+                for at, form in reading.unlisted
+                if at[-1] in unread and frozenset(form["properties"]) not in self._tolerant
+            ]
+        return []
 
     def values(self, checked: BaseModel) -> dict[str, Any]:
         return checked.model_dump(mode="json", by_alias=True, warnings=False, fallback=str)

@@ -7,6 +7,7 @@ from typing import Any, Generic, ParamSpec, TypeVar, Unpack, overload
 
 from stoic.kernel.errors import UsageError
 from stoic.tools.context import ToolContext
+from stoic.tools.repairs import Problem, Reading, repair
 from stoic.tools.signature import BadArguments, Signature
 from stoic.tools.threads import call_off_loop
 from stoic.tools.tool import Tool, ToolOptions
@@ -42,10 +43,16 @@ class FunctionTool(Tool, Generic[P, R]):
 
     @cached_property
     def _signature(self) -> Signature:
-        return Signature(self._function, self.name, self.__doc__)
+        return Signature(self._function, self.name, self.__doc__ or _inherited_docstring(self._function))
 
     def _describe(self) -> tuple[str, dict[str, Any]]:
         return self._given_description or self._signature.description, self._signature.schema
+
+    def _repair(self, arguments: dict[str, Any]) -> Reading:
+        return repair(arguments, self.spec.parameters, self._forms, is_typed=True)
+
+    def _problems(self, reading: Reading) -> list[Problem]:
+        return [*reading.problems, *self._signature.dropped(reading)]
 
     def _check(self, arguments: dict[str, Any]) -> Any:
         try:
@@ -59,6 +66,15 @@ class FunctionTool(Tool, Generic[P, R]):
     async def _run(self, ctx: ToolContext, checked: Any) -> Any:
         args, kwargs = self._signature.arrange(checked, ctx)
         return await call_off_loop(self._function, *args, **kwargs)
+
+
+def _inherited_docstring(function: Callable[..., Any]) -> str | None:
+    """That of the method which it overrides, or of an object's `__call__`."""
+    function = function.func if isinstance(function, partial) else function
+    method = function if inspect.isroutine(function) else type(function).__call__
+    if inspect.ismethod(method):
+        return inspect.getdoc(method)
+    return method.__doc__ if inspect.isfunction(method) else None
 
 
 @overload

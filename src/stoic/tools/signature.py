@@ -15,6 +15,8 @@ from msgspec import ValidationError, convert
 
 from stoic.kernel.errors import UsageError
 from stoic.tools.context import ToolContext
+from stoic.tools.descriptions import read_docstring
+from stoic.tools.repairs import Problem, Reading
 
 if TYPE_CHECKING:
     from stoic.tools.arguments_model import ArgumentsModel
@@ -46,7 +48,7 @@ class Signature:
     """pydantic takes a tenth of a second to load, so it is left out while hints and arguments are plain."""
 
     def __init__(self, function: Callable[..., Any], name: str, docstring: str | None) -> None:
-        self.description, documented = _read_docstring(docstring)
+        self.description, documented = read_docstring(docstring)
         parameters = inspect.signature(function).parameters.values()
         # What a partial has bound is the program's choice, and not the model's to override.
         bound = function.keywords if isinstance(function, partial) else {}
@@ -82,6 +84,12 @@ class Signature:
                 return {name: convert(value, self._fields[name].hint) for name, value in values.items()}
         return self._model.validate(arguments)
 
+    def dropped(self, reading: Reading) -> list[Problem]:
+        """The keys that would pass `validate` and yet not reach the function."""
+        taken = (reading.value.keys() & self._reserved) - self._fields.keys() if self._is_open_ended else ()
+        problems: list[Problem] = [((key,), "This cannot be set. Leave it out.") for key in sorted(taken)]
+        return problems + (self._model.ignored(reading) if reading.unlisted else [])
+
     def values(self, checked: Any) -> dict[str, Any]:
         """As JSON, with the defaults."""
         return deepcopy(checked) if isinstance(checked, dict) else self._model.values(checked)
@@ -100,7 +108,7 @@ class Signature:
 
 
 class BadArguments(Exception):
-    def __init__(self, problems: list[tuple[tuple[str | int, ...], str]]) -> None:
+    def __init__(self, problems: list[Problem]) -> None:
         self.problems = problems
 
 
@@ -148,20 +156,3 @@ def _hint(function: Callable[..., Any], parameter: Parameter) -> Any:
 
 def _is_context(hint: Any) -> bool:
     return any(ToolContext in (each, get_origin(each)) for each in (hint, *get_args(hint)))
-
-
-def _read_docstring(docstring: str | None) -> tuple[str, dict[str, str]]:
-    """The description, and that of each parameter, in the Google, NumPy or Sphinx style."""
-    text = inspect.cleandoc(docstring or "")
-    if "\n" not in text:
-        return text, {}
-    from docstring_parser import parse
-
-    parsed = parse(text)
-    if not parsed.params:
-        return text, {}
-    returns = (
-        f"Returns: {parsed.returns.description}" if parsed.returns and parsed.returns.description else ""
-    )
-    description = "\n\n".join(part for part in ((parsed.description or "").strip(), returns) if part)
-    return description, {each.arg_name: each.description for each in parsed.params if each.description}

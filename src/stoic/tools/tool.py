@@ -11,9 +11,11 @@ from msgspec import json
 from msgspec.structs import replace
 
 from stoic.kernel.errors import StoicError, UsageError
-from stoic.kernel.messages import Content, Image, ToolSpec, as_content
+from stoic.kernel.messages import ToolSpec
 from stoic.kernel.wording import shorten, unknown
 from stoic.tools.context import ToolContext
+from stoic.tools.repairs import Problem, Reading, repair
+from stoic.tools.schema_forms import Forms
 from stoic.tools.threads import call_off_loop
 
 if TYPE_CHECKING:
@@ -119,6 +121,34 @@ class Tool:
         # An empty registry, so that a $ref is never fetched from the network.
         return validator_for(self._parameters)(self._parameters, registry=Registry())
 
+    @cached_property
+    def _forms(self) -> Forms:
+        return Forms(self.spec.parameters)
+
+    def _repair(self, arguments: dict[str, Any]) -> Reading:
+        """The arguments as they are meant, and what `_check` would overlook in them."""
+        if self._is_foreign:  # Its agent runs it with what it has, whatever is made of that here.
+            return Reading(arguments)
+        try:
+            return repair(arguments, self.spec.parameters, self._forms, is_typed=False)
+        except (AttributeError, TypeError, RecursionError):  # A server's schema may be malformed.
+            return Reading(arguments)
+
+    def _accept(self, arguments: dict[str, Any]) -> tuple[dict[str, Any], Any]:
+        """Give the arguments repaired, and as `_run` takes them, or raise `ToolError`."""
+        try:
+            reading = self._repair(arguments)
+            if problems := self._problems(reading):
+                raise self._bad_arguments(problems)
+            return reading.value, self._check(reading.value)
+        except ToolError:
+            raise
+        except Exception as error:  # A validator of the user's own.
+            raise self._bad_arguments([((), repr(error))]) from error
+
+    def _problems(self, reading: Reading) -> list[Problem]:
+        return reading.problems
+
     def _check(self, arguments: dict[str, Any]) -> Any:
         """Give the arguments as `_run` takes them, or raise `ToolError`."""
         if errors := list(self._validator.iter_errors(arguments)):
@@ -158,19 +188,3 @@ def _as_needs(given: str | Iterable[str | tuple[str, str]] | None) -> tuple[tupl
                     f'needs= takes a list of "resource:action", such as "fs:read", not {each!r}.'
                 )
     return tuple(needs)
-
-
-def as_result(value: Any) -> Content:
-    """What the model is shown of a tool's return value."""
-    if isinstance(value, str | Image):
-        return as_content(value)
-    if value is None or type(value) in (int, bool):  # These need not wait for pydantic to load.
-        return json.encode(value).decode()
-    if isinstance(value, list | tuple) and any(isinstance(part, Image) for part in value):
-        return as_content([part if isinstance(part, Image) else as_result(part) for part in value])
-    from pydantic_core import to_json
-
-    try:
-        return to_json(value, fallback=str).decode()
-    except ValueError:
-        return as_content(repr(value))  # The tool did its work, so this must not look like a failure.

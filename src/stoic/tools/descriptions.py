@@ -1,0 +1,98 @@
+"""Finds the words that describe a tool's parameters, in its docstring and in its type hints."""
+
+import inspect
+import re
+from types import NoneType, UnionType
+from typing import Annotated, Any, NotRequired, Required, Union, get_args, get_origin, get_type_hints
+
+_MORE_HEADINGS = ("Keyword Args", "Keyword Arguments", "Kwargs", "Other Parameters")
+
+
+def read_docstring(docstring: str | None) -> tuple[str, dict[str, str]]:
+    """The description, and that of each parameter, in the Google, NumPy or Sphinx style."""
+    text = inspect.cleandoc(docstring or "")
+    if "\n" not in text and not text.startswith(":"):
+        return text, {}
+    from docstring_parser import parse
+
+    # The parser dedents all but the first line, which would undo a list that starts there.
+    heading, _, rest = text.partition("\n")
+    is_listing = re.fullmatch(r"(Args|Arguments|Parameters|Params):", heading) and not rest.startswith(" ")
+    whole = heading + re.sub(r"(?m)^", "    ", f"\n{rest}")[4:] if is_listing else text
+    parsed = parse("\n" + _under_one_heading(whole))
+    if not parsed.params:
+        return text, {}
+    returns = (
+        f"Returns: {parsed.returns.description}" if parsed.returns and parsed.returns.description else ""
+    )
+    description = "\n\n".join(part for part in ((parsed.description or "").strip(), returns) if part)
+    return description, {
+        name.strip(" `"): each.description
+        for each in parsed.params
+        for name in each.arg_name.split(",")
+        if each.description
+    }
+
+
+def _under_one_heading(text: str) -> str:
+    """Google's style has headings for parameters that the parser does not know."""
+    spare = (each for each in ("Params", "Arguments", "Parameters", "Args") if f"{each}:" not in text.split())
+    return re.sub(rf"(?m)^({'|'.join(_MORE_HEADINGS)}):", lambda found: f"{next(spare, found[1])}:", text)
+
+
+def hints_of(cls: Any) -> dict[str, Any]:
+    """The hints of a class's fields, by their names in JSON."""
+    if fields := getattr(cls, "__pydantic_fields__", None):
+        return {
+            each.validation_alias
+            if isinstance(each.validation_alias, str)
+            else name: each.rebuild_annotation()
+            for name, each in fields.items()
+        }
+    try:
+        return get_type_hints(cls, include_extras=True)
+    except (NameError, TypeError):  # Pydantic can resolve local names, which are out of reach here.
+        return {}
+
+
+def add_descriptions(schema: Any, hint: Any) -> None:
+    """Write what the hint says, at any depth, wherever its schema has no description yet."""
+    if not isinstance(schema, dict):
+        return
+    hint, words = _unwrapped(hint)
+    origin, members = get_origin(hint), [each for each in get_args(hint) if each not in (NoneType, ...)]
+    if origin in (Union, UnionType):
+        branches = [each for each in schema.get("anyOf", ()) if each.get("type") != "null"]
+        if len(members) == 1:  # What is said of an optional value is said of its parameter.
+            branch = branches[0] if len(branches) == 1 else {}
+            add_descriptions(branch, members[0])
+            if not (words or "description" in schema):
+                words = branch.pop("description", None)
+        elif len(branches) == len(members):
+            for branch, member in zip(branches, members, strict=True):
+                add_descriptions(branch, member)
+    elif members:
+        for item, member in zip(schema.get("prefixItems", ()), members, strict=False):
+            add_descriptions(item, member)
+        add_descriptions(schema.get("items") or schema.get("additionalProperties"), members[-1])
+    if words:
+        schema.setdefault("description", words)
+
+
+def _unwrapped(hint: Any) -> tuple[Any, str | None]:
+    """The bare type, and the last words that `Annotated` adds to it."""
+    words = None
+    while True:
+        if get_origin(hint) in (Annotated, Required, NotRequired):
+            hint, *notes = get_args(hint)
+            words = words or next(filter(None, map(_words, reversed(notes))), None)
+        elif type(hint).__name__ == "TypeAliasType":
+            hint = hint.__value__
+        else:
+            return hint, words
+
+
+def _words(note: Any) -> str | None:
+    """Of plain text, a `Doc` or a `Field`."""
+    said = (note, getattr(note, "documentation", None), getattr(note, "description", None))
+    return next((inspect.cleandoc(each) for each in said if isinstance(each, str)), None)
