@@ -16,7 +16,7 @@ from typing import Any
 import msgspec
 
 from stoic.kernel.nesting import DEEPEST, is_too_deep
-from stoic.tools.schema_forms import Form, Forms, takes, types_of
+from stoic.tools.schema_forms import Form, Forms, is_plainly_right, takes, types_of
 
 Location = tuple[str | int, ...]
 Problem = tuple[Location, str]
@@ -86,7 +86,7 @@ class _Reader:
         """Without it, unions inside unions would take exponential time."""
 
     def read(self, value: Any, schema: Any, at: Location) -> Reading:
-        if not isinstance(schema, dict) or len(at) > DEEPEST:
+        if not isinstance(schema, dict) or is_plainly_right(value, schema) or len(at) > DEEPEST:
             return Reading(value)
         key = (at, id(schema))
         if key in self._done:

@@ -9,6 +9,7 @@ Form = dict[str, Any]
 _ANYTHING: list[Form] = [{}]
 _MOST_FORMS = 256
 _COMBINING = ("$ref", "allOf", "anyOf", "oneOf")
+_PLAIN = {"type", "description", "default", "title"}
 _TYPES = {
     type(None): "null",
     bool: "boolean",
@@ -86,6 +87,12 @@ def takes(form: Form, value: Any) -> bool:
     return choices is None or any(
         each == value and isinstance(each, bool) == isinstance(value, bool) for each in choices
     )
+
+
+def is_plainly_right(value: Any, schema: dict[str, Any]) -> bool:
+    """Whether it is a scalar of the one type that its schema asks for, as most arguments are."""
+    kind = _TYPES.get(type(value))
+    return kind not in ("array", "object", None) and schema.get("type") == kind and schema.keys() <= _PLAIN
 
 
 def _choices(form: Form) -> list[Any] | None:

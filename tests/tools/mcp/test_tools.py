@@ -243,3 +243,13 @@ async def test_a_missing_sdk_names_the_extra(plain, monkeypatch):
 def test_bad_arguments_are_refused_at_once(server, options, message):
     with pytest.raises(UsageError, match=message):
         MCP(server, **options)
+
+
+async def test_sloppy_arguments_are_repaired_before_the_rules_and_the_server_see_them(plain):
+    server = plain({"name": "fire", "inputSchema": {"properties": {"at": POINT}, "required": ["at"]}})
+    seen = []
+    rules = Governance(veto=[lambda call: seen.append(call.arguments)])
+    line = call("fire", at='{"x": "1"}')
+    async with scripted(line, "Done.", tools=[MCP(server.command)], governance=rules) as agent:
+        await agent.run("Go")
+    assert (seen, server.noted("call")) == ([{"at": {"x": 1}}], ["fire"])
