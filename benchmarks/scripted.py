@@ -64,5 +64,5 @@ def _choice(delta: dict, reason: str | None = None) -> bytes:
 
 def _event(**fields: object) -> bytes:
     """All of an event that follows its id."""
-    about = {"object": "chat.completion.chunk", "created": 1_700_000_000, "model": "gpt-5-mini"}
+    about = {"object": "chat.completion.chunk", "created": 1_700_000_000, "model": "gpt-5.5"}
     return json.encode(about | fields)[1:] + b"\n\n"

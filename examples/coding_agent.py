@@ -1,7 +1,7 @@
 """A small coding agent. It reads freely, and asks before it changes a file or runs an unlisted command.
 
 cd your-repository
-MODEL=openai:gpt-5-mini stoic run --agent path/to/coding_agent.py:agent "Make the tests pass"
+MODEL=openai:gpt-6.1-terra stoic run --agent path/to/coding_agent.py:agent "Make the tests pass"
 """
 
 import os

@@ -1,6 +1,6 @@
 """Summarises each Markdown file of a folder. Kill it and run it again: it pays only for the rest.
 
-python examples/summarize_docs.py docs --agent local:tiny      # or acp:gemini, openai:gpt-5-mini, ...
+python examples/summarize_docs.py docs --agent local:tiny      # or acp:gemini, openai:gpt-6.1-terra, ...
 """
 
 import argparse

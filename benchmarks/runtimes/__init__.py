@@ -13,7 +13,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-MODEL = "gpt-5-mini"
+MODEL = "gpt-5.5"
 INSTRUCTIONS = "Count with the tool."
 KEY = "not-a-real-key"
 MOST_TURNS = 10_000

@@ -9,7 +9,7 @@ from stoic.providers import OpenAI
 
 @asynccontextmanager
 async def open_stoic(url, folder, **options):
-    # With its vendor named, each reply is priced, as it is for "openai:gpt-5-mini".
+    # With its vendor named, each reply is priced, as it is for "openai:gpt-5.5".
     model = OpenAI(MODEL, base_url=url, api_key=KEY, vendor="openai")
     options |= {"limits": Limits(turns=None), "data_dir": folder, "store": None if folder else ":memory:"}
     agent = Agent(model, instructions=INSTRUCTIONS, tools=[add], **options)

@@ -6,7 +6,7 @@ import pytest
 from stoic import Message, ProviderError, ToolCall
 from stoic.kernel import events as ev
 from stoic.providers import Anthropic, Ollama, OpenAI, OpenAIResponses, Request
-from stoic.providers.framing import Framer
+from stoic.providers.framing import JsonFramer
 from tests.fuzz.cases import cases, mutated, soup
 from tests.support import wires
 from tests.support.model_server import ModelServer, Raw
@@ -23,7 +23,7 @@ TEXT, CALL = "Un café\u2028noir.", ToolCall("a", "add", {"x": 1})
 
 def framed(rng, body, **options):
     framer, cuts = (
-        Framer(**options),
+        JsonFramer(**options),
         sorted({rng.randint(0, len(body)) for _ in range(rng.choice((0, 3, 99)))}),
     )
     chunks = [body[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True)]
@@ -52,7 +52,7 @@ def test_events_are_read_as_the_standard_says():
 @pytest.mark.parametrize("json_lines", [False, True])
 def test_how_any_bytes_are_cut_changes_nothing(json_lines):
     for rng in cases(3000):
-        body, whole = soup(rng, FRAGMENTS, 12), Framer(json_lines=json_lines)
+        body, whole = soup(rng, FRAGMENTS, 12), JsonFramer(json_lines=json_lines)
         assert framed(rng, body, json_lines=json_lines) == whole.feed(body) + whole.end(), body
 
 

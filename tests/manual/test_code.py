@@ -202,7 +202,7 @@ async def test_sandbox(page):
 
 
 async def test_server(page):
-    Path("stoic.toml").write_text('[[agents]]\nname = "helper"\nmodel = "openai:gpt-5-mini"')
+    Path("stoic.toml").write_text('[[agents]]\nname = "helper"\nmodel = "openai:gpt-6.1-terra"')
     app = (await page(app=FastAPI())).app
     mounted, transport = app.routes[-1].app, httpx.ASGITransport(app)
     async with mounted.router.lifespan_context(mounted), httpx.AsyncClient(transport=transport) as http:

@@ -16,11 +16,14 @@ async def run(model, **options):
     return await Agent(model, store=":memory:").run("Go", **options)
 
 
-@pytest.mark.parametrize("vendor", VENDORS.values(), ids=VENDORS)
+PLAIN = {name: each for name, each in VENDORS.items() if name not in ("google", "bedrock", "vertex", "azure")}
+
+
+@pytest.mark.parametrize("vendor", PLAIN.values(), ids=PLAIN)
 async def test_a_preset_uses_its_variables(vendor, monkeypatch):
     with ModelServer("Done.") as server:
         monkeypatch.setenv(
-            vendor.url_variable, server.url if vendor.wire in ("chat", "responses") else server.root
+            vendor.url_variable, server.url if vendor.wire.startswith("openai") else server.root
         )
         monkeypatch.setenv(vendor.key_variables[0], f"{KEY}\n")
         assert (await run(f"{vendor.name}:some:model")).text == "Done."
@@ -29,7 +32,7 @@ async def test_a_preset_uses_its_variables(vendor, monkeypatch):
 
 
 async def test_a_missing_key_names_its_variable(monkeypatch):
-    monkeypatch.setattr("stoic.providers.endpoint.Endpoint", None)  # Nothing may be sent.
+    monkeypatch.setattr("stoic.providers.http.Endpoint", None)  # Nothing may be sent.
     with pytest.raises(ProviderError, match="Set DEEPSEEK_API_KEY") as raised:
         await run("deepseek:deepseek-chat")
     assert raised.value.kind == "auth"

@@ -7,7 +7,7 @@ import pytest
 
 from stoic import Message, ProviderError, TextDelta, ThinkingDelta
 from stoic.providers import Anthropic, OpenAI, OpenAIResponses, Request
-from stoic.providers.framing import Framer
+from stoic.providers.framing import JsonFramer
 from tests.support.model_server import ModelServer, Raw
 from tests.support.needs import shared
 
@@ -48,6 +48,9 @@ async def test_each_recording_gives_its_expected_values(cases):
                     await replay(server, case, chunks)
                 assert raised.value.kind == case["error_kind"], name
                 continue
+            if expect["text"].startswith("<think>"):  # The recordings keep such reasoning in the text.
+                thinking, _, text = expect["text"].removeprefix("<think>").partition("</think>")
+                expect |= {"thinking": thinking, "text": text.lstrip()}
             reply, events = await replay(server, case, chunks)
             assert {
                 "text": reply.text,
@@ -65,7 +68,7 @@ async def test_each_recording_gives_its_expected_values(cases):
 
 
 def payloads(chunks):
-    framer = Framer()
+    framer = JsonFramer()
     return [
         json.loads(p) for p in [*(p for c in chunks for p in framer.feed(c)), *framer.end()] if p != b"[DONE]"
     ]

@@ -6,9 +6,8 @@ from msgspec import json
 
 from stoic import ToolCall
 from stoic.providers import Anthropic, Ollama, OpenAI, OpenAIResponses
-from stoic.providers.endpoint import _read
 from stoic.providers.failures import Failure, refused
-from stoic.providers.framing import Framer
+from stoic.providers.http import read
 from tests.simulation.clock import current_process
 from tests.simulation.witness import SECRET
 from tests.support import wires
@@ -68,7 +67,7 @@ class _Endpoint:
     def __init__(self, wire):
         self._wire = wire
 
-    async def post(self, path, body, take, *, json_lines=False):
+    async def post(self, path, body, take, framer):
         process = current_process.get()
         process.stop_if_dead()
         world, request = process.world, json.decode(body)
@@ -84,11 +83,11 @@ class _Endpoint:
             raise refused(529 if failure == "overloaded" else 401, {}, f"No, {SECRET}.".encode())
         payloads = getattr(wires, self._wire)(True, *self._reply(world, request), len(body) // 4)
         texts = [b"[DONE]" if each == "[DONE]" else json.encode(each) for each in payloads]
-        data = b"".join(text + b"\n" if json_lines else b"data: %b\n\n" % text for text in texts)
+        data = b"".join(text + b"\n" if self._wire == "ollama" else b"data: %b\n\n" % text for text in texts)
         data = data[: world.rng.randrange(len(data))] if failure else data
         cut = world.rng.randint(0, len(data))
         response = _Response(world, [part for part in (data[:cut], data[cut:]) if part], failure)
-        return await _read(response, Framer(json_lines=json_lines), take)
+        return await read(response, framer, take)
 
     def _reply(self, world, request):
         offered = {each.get("function", each)["name"] for each in request.get("tools", ())}

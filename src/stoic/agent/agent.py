@@ -48,7 +48,7 @@ T = TypeVar("T")
 class Agent:
     """A model with instructions and tools, whose every step is logged before it is taken.
 
-        agent = Agent("openai:gpt-5-mini", instructions="Be brief.", tools=[add])
+        agent = Agent("openai:gpt-6.1-terra", instructions="Be brief.", tools=[add])
         result = await agent.run("What is 17 + 28?", session="s1")
 
     One agent can run any number of sessions at once.

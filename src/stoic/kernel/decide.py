@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from stoic.kernel import events as ev
+from stoic.kernel.arguments import fault_in
 from stoic.kernel.repeats import STOP_AT, WARN_AT
 from stoic.kernel.runs import Run
 from stoic.kernel.state import State
@@ -125,4 +126,5 @@ def obstacle(state: State, step: Step) -> str | None:
         return unknown("tool", call.name, state.tools)
     if run.last_stop == "length":
         return "This call did not run: the output limit cut off its arguments. Send a shorter one."
-    return f"This call did not run: its arguments are not a JSON object: {shorten(str(call.arguments), 200)}"
+    text = str(call.arguments)
+    return f"This call did not run: its arguments are not a JSON object: {shorten(text, 200)}{fault_in(text)}"

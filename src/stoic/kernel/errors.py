@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from stoic.kernel.usage import Usage
+
 ErrorKind = Literal[
     "context_overflow",
     "auth",
@@ -37,6 +39,15 @@ class ProviderError(StoicError):
         super().__init__(message)
         self.kind = kind
         self.status = status
+
+
+class GarbledCall(ProviderError):
+    """The model wrote a call that its server could not read. The run tells it so, and asks again."""
+
+    def __init__(self, message: str, fault: str, usage: Usage | None, *, status: int | None = None) -> None:
+        super().__init__(message, "invalid_request", status=status)
+        self.fault = fault
+        self.usage = usage
 
 
 class OutputError(StoicError):

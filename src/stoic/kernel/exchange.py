@@ -25,6 +25,8 @@ class Request(Struct, frozen=True, kw_only=True):
     """The window that the user asked for, for providers that can set one."""
     needs_cost: bool = False
     """Whether a dollar limit depends on this reply's `usage.usd`."""
+    has_fallback: bool = False
+    """Whether another model can take this request, so that a busy one is not worth waiting for."""
     memo: dict[Any, Any] = field(default_factory=dict)
     """The provider's to use. While the same dict comes back, `system` and `tools` are unchanged and
     `messages` has only grown at its end, so whatever was encoded for the last request still holds."""
@@ -59,7 +61,7 @@ class Provider(Protocol):
 
     @property
     def name(self) -> str:
-        """Tells models apart in the log, as in "openai:gpt-5-mini". A change of name is a reset."""
+        """Tells models apart in the log, as in "openai:gpt-6.1-terra". A change of name is a reset."""
 
     async def complete(self, request: Request, emit: Emit) -> Reply:
         """Answer, or raise `ProviderError`. Passing deltas to `emit` on the way is optional."""

@@ -43,6 +43,8 @@ class Native(Struct, frozen=True, omit_defaults=True):
     data: Any = None
     bound: bool = False
     """Whether it is valid only after the exact prefix that it was made for, so that a reset drops it."""
+    inline: str = ""
+    """Reasoning that opened the reply's text, with its tags, as the model wrote it."""
 
 
 class Message(Struct, frozen=True, omit_defaults=True):

@@ -53,6 +53,8 @@ class Run:
     last_stop: Stop | None = None
     answered: bool = False
     """Whether the last reply left nothing more to do."""
+    has_spoken: bool = False
+    """Whether any reply has held text or a call."""
     text: str = ""
     turns: int = 0
     usage: Usage = field(default_factory=Usage)

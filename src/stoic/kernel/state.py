@@ -238,6 +238,7 @@ class State:
         run = self.run
         run.text, run.last_stop = message.text, event.stop
         run.answered = not steps and event.stop in ("end", "length")
+        run.has_spoken |= bool(message.content or steps)
         run.relayed, run.idle_wakes = [], 0
         if run.answered and run.started.tries and not run.answer.is_accepted:
             run.answer.reject(message.text, f"It answered in prose, and did not call {ev.ANSWER}.")

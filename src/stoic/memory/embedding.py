@@ -1,17 +1,13 @@
 """Turns text into vectors, with whichever embedder the journal was given."""
 
-import asyncio
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from msgspec import json
-
-from stoic.kernel.errors import ProviderError, UsageError, missing_extra
+from stoic.kernel.errors import UsageError, missing_extra
 from stoic.kernel.wording import shorten
 from stoic.memory.index import CALLERS, Vector
-from stoic.providers.failures import Failure
 from stoic.providers.presets import resolve
 from stoic.providers.remote import RemoteModel
 from stoic.tools.threads import call_off_loop
@@ -30,7 +26,7 @@ class Embedder:
             source = resolve(source)
         if source == "local":
             self._name, self._function = "local:all-MiniLM-L6-v2", _embed_locally
-        elif isinstance(source, RemoteModel) and source._vendor.wire != "anthropic":
+        elif isinstance(source, RemoteModel) and source.wire.startswith(("openai", "ollama")):
             self._name, self._function = source.name, partial(_embed_remotely, source)
         elif callable(source):
             name = getattr(source, "name", None) or getattr(source, "__name__", type(source).__name__)
@@ -97,27 +93,5 @@ def _embed_locally(texts: list[str]) -> Any:
     return embed(texts)
 
 
-async def _embed_remotely(model: RemoteModel, texts: list[str]) -> list[Any]:
-    path = "/v1/embeddings" if model._vendor.wire == "ollama" else "/embeddings"
-    body = json.encode({"model": model.model, "input": [text[:_LONGEST_SENT] for text in texts]})
-    vectors: list[Any] = []
-
-    def take(reply: Any) -> None:
-        vectors[:] = [
-            each["embedding"] for each in sorted(reply["data"], key=lambda each: each.get("index", 0))
-        ]
-
-    tries = 0
-    while True:
-        try:
-            await model._endpoint.post(path, body, take)
-        except Failure as failure:
-            wait = 0.5 * 2**tries if failure.wait is None else failure.wait
-            tries += 1
-            if tries > model._retries or not model._is_transient(failure) or wait > 60:
-                raise model._error(failure) from None
-            await asyncio.sleep(wait)
-        else:
-            if len(vectors) != len(texts):
-                raise ProviderError(f"{model.name} gave {len(vectors)} embeddings for {len(texts)} texts.")
-            return vectors
+async def _embed_remotely(model: RemoteModel, texts: list[str]) -> list[list[float]]:
+    return await model.embed([text[:_LONGEST_SENT] for text in texts])

@@ -1,16 +1,17 @@
 """Models. `Agent("vendor:model")` builds one of these from a preset."""
 
 from stoic.kernel.exchange import Provider, Reply, Request
-from stoic.providers.anthropic import Anthropic
-from stoic.providers.chat import OpenAI
+from stoic.providers.hosted import Anthropic, Azure, Bedrock, Gemini, Ollama, OpenAI, OpenAIResponses, Vertex
 from stoic.providers.local import Local
-from stoic.providers.ollama import Ollama
 from stoic.providers.prices import Price
-from stoic.providers.responses import OpenAIResponses
 from stoic.providers.router import Router
+from stoic.providers.vendors import register_vendor
 
 __all__ = [
     "Anthropic",
+    "Azure",
+    "Bedrock",
+    "Gemini",
     "Local",
     "Ollama",
     "OpenAI",
@@ -20,4 +21,6 @@ __all__ = [
     "Reply",
     "Request",
     "Router",
+    "Vertex",
+    "register_vendor",
 ]

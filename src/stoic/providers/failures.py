@@ -11,18 +11,33 @@ from msgspec import DecodeError, json
 from stoic.kernel.errors import ErrorKind
 from stoic.kernel.wording import shorten
 
-_OVERFLOW = re.compile(
-    r"context_length_exceeded|exceed_context_size|prompt (is )?too long|maximum context length"
-    r"|exceeds? the (available )?context|range of input length should be|exceeded model token limit"
-    r"|input token length too long|input token count.*exceeds|context window exceeds|exceed context limit",
-    re.IGNORECASE,
+# Each of these is tried only once something has failed, so none is compiled before then.
+_OVERFLOW = (
+    r"context.?(length|window|size).?exceeded|exceed_context_size|(prompt|input|request) (is |was )?too long"
+    r"|max(imum)? (context|prompt|input|model|sequence) (length|limit|size)|exceeds? (the )?context limit"
+    r"|(exceed\w*|longer than|larger than|greater than) [\w' -]{0,40}context"
+    r"|range of input length should be|exceeded model token limit|input token length too long"
+    r"|input token(s| count).{0,40}exceed|context window exceeds|reduce the length of the (messages|prompt)"
+    r"|`inputs` tokens \+ `max_new_tokens`|current length is.{0,40}while limit is|too many input tokens"
+    r"|exceeds the maximum number of tokens|too large for model with|context (overflow|is full)"
+    r"|prompt.{0,30}exceeds? (the )?(max|limit)|tokens_limit_reached|too many total text bytes"
+    r"|total (number of )?tokens.{0,40}exceed|input length.{0,40}exceed"
 )
-_NO_FUNDS = re.compile(
-    r"insufficient.(quota|balance)|exceeded_current_quota|billing_error|credit balance"
-    r"|spend(ing)?.(cap|limit)",
-    re.IGNORECASE,
+_NO_FUNDS = (
+    r"insufficient.(quota|balance|credits|funds)|exceeded_current_quota|billing_(error|hard_limit)"
+    r"|credit.balance|spend(ing)?.(cap|limit)|api usage limits|usage_limit_(exceeded|reached)"
+    r"|used all available credits"
 )
-_BAD_KEY = re.compile(r"invalid_api_key|api key not valid|valid api key", re.IGNORECASE)
+_BAD_KEY = r"invalid_api_key|api key not valid|valid api key|incorrect api key|api key expired"
+_MODERATION = r"moderation|flagged|content.?(policy|filter)"
+_NO_SUCH_MODEL = (
+    r"model_not_found|model identifier is invalid|invalid_model|not a valid model|model not (found|exist)"
+)
+_GARBLED = (
+    r"tool_use_failed|output_parse_failed|failed to call a function|tool call validation failed"
+    r"|(error parsing|failed to parse|invalid|malformed) (the )?tool.?call|malformed.function.call"
+    r"|failed to parse input at pos|invalid sequence as part of tooluse|xml syntax error"
+)
 _BY_STATUS: dict[int, ErrorKind] = {
     401: "auth",
     402: "quota",
@@ -30,7 +45,9 @@ _BY_STATUS: dict[int, ErrorKind] = {
     404: "not_found",
     408: "connection",
     409: "server_error",
+    424: "server_error",
     429: "rate_limit",
+    498: "overloaded",
     503: "overloaded",
     529: "overloaded",
 }
@@ -46,12 +63,22 @@ _STATUS_BY_CODE = {
     "model_not_found": 404,
     "rate_limit_error": 429,
     "rate_limit_exceeded": 429,
+    "too_many_requests": 429,
+    "RESOURCE_EXHAUSTED": 429,
+    "throttlingException": 429,
+    "validationException": 400,
+    "serviceUnavailableException": 503,
+    "service_unavailable": 503,
+    "service_unavailable_error": 503,
+    "overloaded": 529,
     "overloaded_error": 529,
     "server_is_overloaded": 529,
     "1002": 429,
     "1004": 401,
     "1008": 402,
     "2013": 400,
+    "1026": 400,
+    "1027": 400,
 }
 _TRANSIENT = ("rate_limit", "overloaded", "server_error", "connection")
 
@@ -65,27 +92,61 @@ class Failure(Exception):
         self.status = status
         self.transient = kind in _TRANSIENT
         self.wait: float | None = None
+        """The seconds that the server asked for."""
+        self.advice = ""
+        """What the user can do, if that is not the usual thing for its kind."""
+        self.codes = ""
+        """The server's names for the error, and the parameter that it blames."""
+
+    def mentions(self, pattern: str) -> bool:
+        return _says(pattern, f"{self.codes} {self}")
+
+    @classmethod
+    def of_certificate(cls, error: Exception) -> "Failure":
+        failure = cls(f"its certificate is not trusted: {error}", "connection")
+        failure.transient = False
+        failure.advice = "Add its authority to the system's certificates, or name the file in SSL_CERT_FILE."
+        return failure
+
+
+class Garbled(Failure):
+    """The model wrote a call that its server could not read. Only the model can mend that."""
+
+    def __init__(self, detail: str, status: int | None = None) -> None:
+        super().__init__(detail, "invalid_request", status)
 
 
 def reported(error: Any, status: int | None = None) -> Failure:
-    """The failure that a provider's error object stands for."""
+    """Make the failure that a provider's error object stands for."""
     fields = error if isinstance(error, dict) else {"message": error}
-    detail = str(fields.get("message") or fields.get("detail") or fields.get("status_msg") or error)
+    names = ("message", "Message", "detail", "status_msg")
+    detail = str(next(filter(None, map(fields.get, names)), error))
     if isinstance(metadata := fields.get("metadata"), dict) and metadata.get("raw"):
         detail += f": {metadata['raw']}"
-    codes = [str(fields[key]) for key in ("status_code", "code", "type") if fields.get(key)]
-    return Failure(detail, _kind(" ".join([*codes, detail]), status or _status_of(codes)), status)
+    codes = [str(fields[key]) for key in ("status_code", "code", "type", "status") if fields.get(key)]
+    words = " ".join([*codes, detail])
+    # "messages" shows that the server means a call in the request, not one that the model has just made.
+    if _says(_GARBLED, words) and not _says(r"messages[.\[]|tool.call.?id", words):
+        return Garbled(f"{detail} {fields.get('failed_generation') or ''}".strip(), status)
+    failure = Failure(detail, _kind(words, status or _status_of(codes)), status)
+    failure.codes = " ".join([*codes, str(fields.get("param") or "")])
+    failure.wait = _wait_in(fields, detail)
+    return failure
 
 
 def refused(status: int, headers: Mapping[str, str], body: bytes) -> Failure:
-    """The failure that a response other than 200 stands for."""
+    """Make the failure that a response other than 200 stands for."""
     failure = reported(_error_in(body) or f"status {status}", status)
-    failure.wait = _asked_wait(headers)
-    if status == 402 and failure.wait is not None:
-        failure.transient = True
-    if (advice := headers.get("x-should-retry")) in ("true", "false"):
+    if (wait := _asked_wait(headers)) is not None:
+        failure.wait = wait
+        failure.transient |= status == 402
+    if (advice := headers.get("x-should-retry")) in ("true", "false") and not isinstance(failure, Garbled):
         failure.transient = advice == "true"
     return failure
+
+
+def _says(pattern: str, text: str) -> bool:
+    return bool(re.search(pattern, text[:4000], re.IGNORECASE))
 
 
 def _error_in(body: bytes) -> Any:
@@ -94,7 +155,10 @@ def _error_in(body: bytes) -> Any:
     except (DecodeError, UnicodeDecodeError):
         return shorten(body.decode(errors="replace"), 2000)
     parsed = parsed[0] if isinstance(parsed, list) and parsed else parsed
-    return (parsed.get("error") or parsed) if isinstance(parsed, dict) else parsed
+    if not isinstance(parsed, dict):
+        return parsed
+    error = parsed.get("error")
+    return {"message": error, **parsed} if error and isinstance(error, str) else error or parsed
 
 
 def _status_of(codes: list[str]) -> int:
@@ -110,13 +174,31 @@ def _status_of(codes: list[str]) -> int:
 
 
 def _kind(words: str, status: int) -> ErrorKind:
-    if status != 429 and (status == 413 or _OVERFLOW.search(words)):
+    if status != 429 and (status == 413 or _says(_OVERFLOW, words)):
         return "context_overflow"
-    if _NO_FUNDS.search(words):
+    if _says(_NO_FUNDS, words):
         return "quota"
-    if _BAD_KEY.search(words):
+    if _says(_BAD_KEY, words):
         return "auth"
+    if status == 403 and _says(_MODERATION, words):
+        return "invalid_request"
+    if status == 400 and _says(_NO_SUCH_MODEL, words):
+        return "not_found"
+    if status >= 500 and _says(r"overloaded|over capacity", words):
+        return "overloaded"
     return _BY_STATUS.get(status, "server_error" if status >= 500 else "invalid_request")
+
+
+def _wait_in(fields: dict[str, Any], detail: str) -> float | None:
+    """Read the wait from an error's body: Google has a field for it, and others say it in words."""
+    said = f"{fields.get('details') or ''} {detail}"[:4000]
+    amount = r"(\d+(?:\.\d+)?) ?(ms|h|m|s)[a-z]* ?"
+    found = re.search(rf"(?:retryDelay': '|(?:try again|retry) (?:in|after) )((?:{amount})+)", said, re.I)
+    if not found:
+        return None
+    units = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
+    parts = re.findall(amount, found[1].lower().replace("milli", "m"))
+    return sum(float(number) * units[unit] for number, unit in parts)
 
 
 def _asked_wait(headers: Mapping[str, str]) -> float | None:

@@ -1,13 +1,28 @@
-"""Cuts a response's bytes into its JSON payloads, however they arrive.
-
-Servers mislabel their content, so the first character decides: JSON, or else server-sent events.
-"""
+"""Cuts a response's bytes into its JSON payloads, however they arrive."""
 
 from codecs import BOM_UTF8
-from typing import Literal
+from typing import Any, Literal, Protocol
+
+from msgspec import json
+
+from stoic.providers.failures import Failure
 
 
-class Framer:
+class Framer(Protocol):
+    @property
+    def is_document(self) -> bool:
+        """Whether the response is one payload, which is whole when it parses."""
+
+    def feed(self, chunk: bytes) -> list[bytes]:
+        """Give the payloads that this chunk completes."""
+
+    def end(self) -> list[bytes]:
+        """Give whatever the last bytes left unterminated."""
+
+
+class JsonFramer:
+    """Reads JSON or server-sent events. Servers mislabel their content, so the first character decides."""
+
     def __init__(self, *, json_lines: bool = False) -> None:
         self._json_lines = json_lines
         self._form: Literal["events", "lines", "document"] | None = None
@@ -28,7 +43,6 @@ class Framer:
         return self._payloads(self._lines(chunk))
 
     def end(self) -> list[bytes]:
-        """Whatever the last bytes left unterminated."""
         rest, self._pending = b"".join(self._pending), []
         return [rest] if self._form == "document" else self._payloads([rest, b""])
 
@@ -66,3 +80,35 @@ class Framer:
             elif line[:5] in (b"data:", b"data"):
                 data.append(line[5:].removeprefix(b" "))
         return payloads
+
+
+class AwsFramer:
+    """Reads AWS's binary event stream. Each message comes out as `{its type: its body}`."""
+
+    is_document = False
+
+    def __init__(self) -> None:
+        from botocore.eventstream import EventStreamBuffer
+
+        self._buffer = EventStreamBuffer()
+
+    def feed(self, chunk: bytes) -> list[bytes]:
+        from botocore.eventstream import ParserError
+
+        self._buffer.add_data(chunk)
+        try:
+            messages = list(self._buffer)
+        except ParserError as error:
+            raise Failure(f"its event stream is damaged: {error}", "connection") from None
+        payloads = []
+        for message in messages:
+            headers: Any = message.headers
+            if kind := headers.get(":event-type") or headers.get(":exception-type"):
+                payloads.append(b"{%b:%b}" % (json.encode(kind), message.payload or b"{}"))
+            else:
+                error_code, text = headers.get(":error-code"), headers.get(":error-message")
+                payloads.append(json.encode({"error": {"code": error_code, "message": text}}))
+        return payloads
+
+    def end(self) -> list[bytes]:
+        return []

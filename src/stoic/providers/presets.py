@@ -5,20 +5,20 @@ from typing import Any
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Provider
 from stoic.kernel.wording import unknown
-from stoic.providers.anthropic import Anthropic
-from stoic.providers.chat import OpenAI
+from stoic.providers.hosted import Anthropic, Azure, Bedrock, Gemini, Ollama, OpenAI, OpenAIResponses, Vertex
 from stoic.providers.local import Local
-from stoic.providers.ollama import Ollama
 from stoic.providers.remote import RemoteModel
-from stoic.providers.responses import OpenAIResponses
-from stoic.providers.vendors import VENDORS, Wire
+from stoic.providers.vendors import VENDORS, WireName
 
-_CLASSES: dict[Wire, type[RemoteModel]] = {
-    "chat": OpenAI,
-    "responses": OpenAIResponses,
+_BY_WIRE: dict[WireName, type[RemoteModel]] = {
+    "openai-chat": OpenAI,
+    "openai-responses": OpenAIResponses,
     "anthropic": Anthropic,
+    "gemini": Gemini,
+    "bedrock-converse": Bedrock,
     "ollama": Ollama,
 }
+_BY_VENDOR: dict[str, type[RemoteModel]] = {"azure": Azure, "vertex": Vertex}
 
 
 def resolve(name: str, **options: Any) -> Provider:
@@ -27,7 +27,8 @@ def resolve(name: str, **options: Any) -> Provider:
         raise UsageError(f"{name} is an agent with its own loop, which can only be an Agent's whole model.")
     if prefix == "local":
         return Local(model, **options)
-    return _CLASSES[VENDORS[prefix].wire](model, vendor=prefix, **options)
+    provider = _BY_VENDOR.get(prefix) or _BY_WIRE[VENDORS[prefix].wire]
+    return provider(model, vendor=prefix, **options)
 
 
 def as_provider(model: str | Provider) -> Provider:
@@ -41,13 +42,15 @@ def as_provider(model: str | Provider) -> Provider:
 
 
 def check_name(name: str) -> tuple[str, str]:
-    """Give the vendor and the model."""
+    """Give the vendor and the model. A vendor's name alone means its default model."""
     prefix, has_colon, model = (part.strip() for part in name.partition(":"))
+    if not has_colon and (vendor := VENDORS.get(prefix.lower())):
+        return vendor.name, vendor.default_model
     if prefix.lower() in (*VENDORS, "local", "acp"):
         return prefix.lower(), model
     if not has_colon:
         raise UsageError(
-            f'The model {name!r} names no vendor. Write it as "vendor:model", such as "openai:gpt-5-mini", '
-            f'or use "local". The vendors are {", ".join(VENDORS)}.'
+            f'The model {name!r} names no vendor. Write it as "vendor:model", such as '
+            f'"openai:gpt-6.1-terra", or use "local". The vendors are {", ".join(VENDORS)}.'
         )
     raise UsageError(unknown("model vendor", prefix, [*VENDORS, "local", "acp"]))

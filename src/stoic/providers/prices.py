@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache
@@ -15,6 +16,7 @@ from msgspec import DecodeError, Struct, json
 
 from stoic.kernel.usage import Usage
 from stoic.providers.cache_folder import cache_folder
+from stoic.providers.families import QWEN
 
 
 class Price(NamedTuple):
@@ -44,12 +46,15 @@ class Listing(Struct, frozen=True):
     tiers: tuple[tuple[int, Price], ...] = ()
     """Each price, after the prompt tokens from which it holds. There are none if `Price` cannot say it."""
 
-    def of(self, usage: Usage) -> float:
-        if usage.input_tokens >= usage.cached_tokens + usage.cache_write_tokens:
+    def of(self, usage: Usage, hour_writes: int = 0) -> float:
+        """Give the cost. `hour_writes` are the tokens that were cached for an hour, which costs more."""
+        if self.vendor == "qwen" or (
+            usage.input_tokens >= usage.cached_tokens + usage.cache_write_tokens and not hour_writes
+        ):
             for start, price in reversed(self.tiers):
                 if usage.input_tokens >= start:
                     return round(price.of(usage), 12)
-        return float(_calculate(self.model, self.vendor, usage).total_price)
+        return float(_calculate(self.model, self.vendor, usage, hour_writes).total_price)
 
 
 _listings: dict[tuple[str, str | None], Listing | None] = {}
@@ -57,9 +62,17 @@ _listings: dict[tuple[str, str | None], Listing | None] = {}
 
 async def look_up(model: str, vendor: str | None) -> Listing | None:
     """The tables take a third of a second to load, so a model's row is kept in the cache folder."""
+    if vendor == "qwen":
+        return _of_qwen(model)
     if (model, vendor) not in _listings:
         _listings[model, vendor] = _recall(model, vendor) or await asyncio.to_thread(_learn, model, vendor)
     return _listings[model, vendor]
+
+
+def _of_qwen(model: str) -> Listing | None:
+    if not (row := QWEN.get(re.sub(r"-(latest|preview|[\d-]{4,})$", "", model))):
+        return None
+    return Listing(model, "qwen", row[0], tuple((tier[0], Price(*tier[1:])) for tier in row[1]))
 
 
 def _recall(model: str, vendor: str | None) -> Listing | None:
@@ -118,12 +131,13 @@ def _rate_at(rate: Any, tokens: int) -> float | None:
     return None if rate is None else float(rate)
 
 
-def _calculate(model: str, vendor: str | None, usage: Usage) -> Any:
+def _calculate(model: str, vendor: str | None, usage: Usage, hour_writes: int = 0) -> Any:
     prices = import_module("genai_prices")
     counts = prices.Usage(
         input_tokens=max(usage.input_tokens, usage.cached_tokens + usage.cache_write_tokens),
         output_tokens=usage.output_tokens,
         cache_read_tokens=usage.cached_tokens,
         cache_write_tokens=usage.cache_write_tokens,
+        **({"cache_write_1h_tokens": min(hour_writes, usage.cache_write_tokens)} if hour_writes else {}),
     )
     return prices.calc_price(counts, model, provider_id=vendor)

@@ -1,40 +1,50 @@
-"""A model behind HTTP: keys, retries and cost. A subclass supplies the wire format."""
+"""A model behind HTTP. It joins a wire format to an address and credentials, and adds retries and cost."""
 
-import asyncio
-import random
 import sys
-from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, ClassVar
 from urllib.parse import urlsplit
 
 from msgspec import json
 from msgspec.structs import replace
 
-from stoic.kernel.errors import ProviderError, UsageError
+from stoic.kernel.errors import GarbledCall, ProviderError, UsageError
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.secrets import protect, redact
 from stoic.kernel.stream import Discard, Emit, Error
 from stoic.kernel.usage import Usage
 from stoic.kernel.wording import shorten, unknown
-from stoic.providers.failures import Failure
+from stoic.providers.auth import ApiKey, Credentials
+from stoic.providers.failures import Failure, Garbled
+from stoic.providers.families import family_of
 from stoic.providers.prices import Listing, Price, look_up
-from stoic.providers.reading import Json, Reader
-from stoic.providers.vendors import VENDORS, Vendor, vendor_at
-from stoic.providers.writing import Transcript
+from stoic.providers.recovery import Recovery
+from stoic.providers.retry import DEFAULT_RETRIES, Backoff
+from stoic.providers.vendors import VENDORS, Vendor, WireName, vendor_at
+from stoic.providers.wires import wire_named
+from stoic.providers.wires.reader import Reader
+from stoic.providers.wires.wire import Omissions, Target, Wire, without_none
 
 if TYPE_CHECKING:
-    from stoic.providers.endpoint import Endpoint
+    from stoic.providers.http import Endpoint
 
-_LONGEST_WAIT = 120
+_HOSTED_WINDOW = 1_000_000
+"""Assumed for a vendor's model that no table lists. If it is too large, the overflow is compacted."""
+_NO_OMISSIONS = Omissions()
+_ADVICE = {
+    "not_found": "Check the model's name and the base URL.",
+    "connection": "Check that the server is running, and the base URL.",
+    "quota": "Check the account's balance and limits.",
+    "rate_limit": "Wait, then wake the session.",
+}
 
 
-class RemoteModel(ABC):
-    _home: ClassVar[Vendor]
-    _path: ClassVar[str]
-    _transcript: ClassVar[type[Transcript]]
-    _json_lines: ClassVar = False
+class RemoteModel:
+    """The base of the providers that call a server. A subclass names its vendor and how it signs in."""
+
+    _home: ClassVar[str]
+    _key_header: ClassVar = "authorization"
 
     def __init__(
         self,
@@ -42,7 +52,7 @@ class RemoteModel(ABC):
         *,
         base_url: str | None = None,
         api_key: str | None = None,
-        retries: int = 2,
+        retries: int = DEFAULT_RETRIES,
         stream: bool = True,
         idle_timeout: float = 600,
         headers: Mapping[str, str] | None = None,
@@ -53,116 +63,197 @@ class RemoteModel(ABC):
         """`vendor` names the preset whose quirks and key to use. By default the URL decides."""
         if vendor is not None and vendor not in VENDORS:
             raise UsageError(unknown("model vendor", vendor, VENDORS))
-        named = VENDORS[vendor] if vendor else self._home
+        home = VENDORS[self._home]
+        named = VENDORS[vendor] if vendor else home
         if not (isinstance(model, str) and model.strip()):
             raise UsageError(f'Name the model too, as in "{named.name}:MODEL".')
         if not (isinstance(retries, int) and retries >= 0 and idle_timeout > 0):
             raise UsageError("retries must be zero or more, and idle_timeout above zero.")
         self.model = model
-        self.base_url = self._checked_url(base_url or named.configured_url())
-        known = named if vendor or not base_url else vendor_at(self.base_url, self._home.wire)
-        self._vendor = known or Vendor(self._home.name, needs_key=False)
-        self.name = f"{self._vendor.name}:{model}"
+        self.base_url = self._checked_url(base_url or named.configured_url(), named)
+        known = named if vendor or not base_url else vendor_at(self.base_url, home.wire)
+        self._vendor = known or self._stranger(home)
+        self.vendor = self._vendor.name
+        self.name = f"{self.vendor}:{model}"
         # A key from the environment goes only where the environment or the vendor's own address says.
-        self._at_vendor = urlsplit(self.base_url).netloc in self._vendor.hosts
+        self._at_vendor = self._vendor.is_at(self.base_url)
         self._may_use_variable = self._at_vendor or not base_url
         self._key = api_key.strip() if api_key else ""
         self._headers = {name.lower(): value for name, value in (headers or {}).items()}
-        self._retries, self._stream, self._idle_timeout = retries, stream, idle_timeout
+        self._idle_timeout, self._backoff = idle_timeout, Backoff(retries)
+        self._endpoint: Endpoint | None = None
+        self._family = family_of(model)
+        self._target = Target(model, self._first_wire(), self._vendor, self._family, stream)
         self._window = window
+        self.is_window_known = window is not None
+        """Whether the window was given, or `window()` has found it in a table. Else it is a guess."""
         self._price: Price | Listing | None = price and Price(*price)
         self._is_priced = price is not None
-        self._can_force = True
         self._finds_window_slowly = not (window or self._vendor.prices)
-        protect(self._key or self._vendor.configured_key())
+        protect(self._key or self._vendor.configured_key()[1])
         protect(urlsplit(self.base_url).password)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name} at {self._address}>"
 
-    @abstractmethod
-    def _body(self, request: Request, transcript: Transcript) -> Json:
-        """The request as JSON. A key whose value is None is left out."""
-
-    @abstractmethod
-    def _reader(self, request: Request, emit: Emit) -> Reader: ...
-
-    def _credentials(self, key: str) -> dict[str, str]:
-        return {"authorization": f"Bearer {key}"} if key else {}
+    @property
+    def wire(self) -> WireName:
+        """The wire format that it speaks, such as "openai-chat"."""
+        return self._target.wire
 
     async def complete(self, request: Request, emit: Emit) -> Reply:
-        endpoint = self._endpoint
+        """Ask the model, through any retries, and price its reply."""
         if not self._is_priced and (self._vendor.prices or request.needs_cost):
             self._price, self._is_priced = await look_up(self.model, self._vendor.prices), True
-        return await self._keep_trying(endpoint, request, emit)
+        wire: Wire | None = request.memo.get(self)
+        may_lack_responses = self._vendor.chooses_wire and not self._at_vendor
+        omissions = wire.omissions if wire else _NO_OMISSIONS
+        recovery = Recovery(self._target, omissions, request, may_lack_responses=may_lack_responses)
 
-    async def window(self) -> int | None:
-        listing = None if self._window else await look_up(self.model, self._vendor.prices)
-        return listing.window if listing else self._window
+        async def attempt() -> Reply:
+            while True:
+                try:
+                    return await self._try(request, recovery, emit)
+                except Failure as failure:
+                    if not recovery.adapt(self._reread(failure)):
+                        raise
 
-    async def aclose(self) -> None:
-        if connections := sys.modules.get("stoic.providers.connections"):
-            await connections.close_if_idle()
+        def tell(failure: Failure | None, seconds: float) -> None:
+            cause = self._what_failed(failure) if failure else f"{self.name} is busy."
+            emit(Error(f"{cause} Trying again in {seconds:.1f} s."))
 
-    async def _keep_trying(self, endpoint: "Endpoint", request: Request, emit: Emit) -> Reply:
-        tries = 0
-        while True:
-            if request.tool_choice == "required" and not self._can_force:
-                request = replace(request, tool_choice="auto")
-            reader = self._reader(request, emit)
-            try:
-                return await self._try(endpoint, request, reader)
-            except Failure as failure:
-                if reader.has_emitted:
-                    emit(Discard())
-                if request.tool_choice == "required" and _is_about_forcing(failure):
-                    self._can_force = False  # Several vendors' thinking modes cannot be made to call.
-                    continue
-                tries += 1
-                wait = min(0.5 * 2 ** (tries - 1), 8) * random.uniform(0.75, 1)
-                wait = wait if failure.wait is None else failure.wait
-                if tries > self._retries or not self._is_transient(failure) or wait > _LONGEST_WAIT:
-                    raise self._error(failure) from None
-                emit(Error(f"{self._what_failed(failure)} Trying again in {wait:.1f} s."))
-            await asyncio.sleep(wait)
-
-    async def _try(self, endpoint: "Endpoint", request: Request, reader: Reader) -> Reply:
-        if self not in request.memo:
-            request.memo[self] = self._transcript(self.name, self._vendor, request.system, request.tools)
-        fields = self._body(request, request.memo[self])
-        body = json.encode({key: value for key, value in fields.items() if value is not None})
-        ended = await endpoint.post(self._path, body, reader.take, json_lines=self._json_lines)
-        if not (ended or reader.finished):
-            raise Failure("the connection closed in the middle of the reply", "connection")
-        reply = reader.checked_reply()
-        if reply.usage and reply.usage.usd is None and self._price:
-            usd = self._price.of(reply.usage + Usage(output_tokens=reader.uncounted_tokens))
-            return replace(reply, usage=replace(reply.usage, usd=usd))
+        start = self._target
+        try:
+            reply = await self._backoff.run(attempt, tell, has_fallback=request.has_fallback)
+        except Failure as failure:
+            request.memo.pop(self, None)
+            raise self._error(failure) from None
+        if recovery.target is not start:
+            self._target = recovery.target
+        for notice in recovery.notices.values():
+            emit(Error(f"{self.name}: {shorten(redact(notice), 600)}"))
         return reply
 
-    @cached_property
-    def _endpoint(self) -> "Endpoint":
-        from stoic.providers.endpoint import Endpoint  # Here, so that importing Stoic does not load aiohttp.
+    async def embed(self, texts: Sequence[str]) -> list[list[float]]:
+        """Give a vector for each text, from a server that has OpenAI's route for embeddings."""
+        path = "/v1/embeddings" if self.wire == "ollama" else "/embeddings"
+        body = json.encode({"model": self.model, "input": texts})
+        vectors: list[list[float]] = []
 
-        key = self._key or (self._vendor.configured_key() if self._may_use_variable else "")
-        protect(key)
+        def take(reply: Any) -> bool:
+            rows = sorted(reply["data"], key=lambda row: row.get("index", 0))
+            vectors[:] = [row["embedding"] for row in rows]
+            return True
+
+        async def attempt() -> None:
+            try:
+                await (await self._connected()).post(path, body, take)
+            except Failure as failure:
+                raise self._reread(failure) from None
+
+        try:
+            await self._backoff.run(attempt)
+        except Failure as failure:
+            raise self._error(failure) from None
+        if len(vectors) != len(texts):
+            raise ProviderError(f"{self.name} gave {len(vectors)} embeddings for {len(texts)} texts.")
+        return vectors
+
+    async def window(self) -> int | None:
+        """Give the tokens that a request may hold, or None if nothing is known."""
+        if self._window:
+            return self._window
+        listing, family = await look_up(self.model, self._vendor.prices), self._family
+        self.is_window_known = bool(listing and listing.window)
+        is_hosted = self._vendor.prices and (self._at_vendor or not self._vendor.is_imitated)
+        window = (listing and listing.window) or family.window or (_HOSTED_WINDOW if is_hosted else None)
+        if window and family.output_is_reserved and family.max_output and window > 2 * family.max_output:
+            return window - family.max_output
+        return window
+
+    def check_access(self) -> str:
+        """Say how it will sign in, or raise if it cannot. Nothing is sent."""
+        self._credentials()
+        return f"{'a key is set' if self._found_key()[1] else 'no key is set'} for {self._address}"
+
+    async def aclose(self) -> None:
+        """Close the event loop's connections, unless another request is using them."""
+        if http := sys.modules.get("stoic.providers.http"):
+            await http.close_if_idle()
+
+    async def _try(self, request: Request, recovery: Recovery, emit: Emit) -> Reply:
+        endpoint = self._endpoint or await self._connected()
+        wire: Wire | None = request.memo.pop(self, None)
+        if not (wire and wire.target is recovery.target and wire.omissions is recovery.omissions):
+            wire = wire_named(recovery.target.wire)(self.name, recovery.target, recovery.omissions, request)
+        body = json.encode(without_none(wire.body(request)))
+        request.memo[self] = wire
+        reader = wire.reader(request, emit)
+        try:
+            if not (await endpoint.post(wire.path(), body, reader.take, wire.framer()) or reader.finished):
+                raise Failure("the connection closed in the middle of the reply", "connection")
+            reply = reader.checked_reply()
+        except Failure as failure:
+            if reader.has_emitted:
+                emit(Discard())
+            if isinstance(failure, Garbled):
+                raise self._garbled(failure, reader) from None
+            raise
+        return replace(reply, usage=self._priced(reply.usage, reader))
+
+    def _priced(self, usage: Usage | None, reader: Reader) -> Usage | None:
+        if not (usage and usage.usd is None and (price := self._price)):
+            return usage
+        billed = usage + Usage(output_tokens=reader.uncounted_tokens)
+        usd = price.of(billed, reader.hour_writes) if isinstance(price, Listing) else price.of(billed)
+        return replace(usage, usd=usd)
+
+    async def _connected(self) -> "Endpoint":
+        if self._endpoint is None:
+            credentials = self._credentials()
+            url = await self._full_url(credentials)
+            from stoic.providers.http import Endpoint  # Here, so that importing Stoic does not load aiohttp.
+
+            headers = self._own_headers() | self._headers
+            self._endpoint = self._endpoint or Endpoint(url, credentials, headers, self._idle_timeout)
+        return self._endpoint
+
+    def _first_wire(self) -> WireName:
+        return VENDORS[self._home].wire
+
+    def _stranger(self, home: Vendor) -> Vendor:
+        """Describe a server at an address that is no vendor's."""
+        return Vendor(home.name, home.wire, needs_key=False, chooses_wire=home.chooses_wire)
+
+    async def _full_url(self, credentials: Credentials) -> str:
+        return self.base_url
+
+    def _own_headers(self) -> dict[str, str]:
+        return {"anthropic-version": "2023-06-01"} if self.wire == "anthropic" else {}
+
+    def _found_key(self) -> tuple[str, str]:
+        """Give the variable that the key came from, if it did, and the key."""
+        return self._vendor.configured_key() if self._may_use_variable and not self._key else ("", self._key)
+
+    def _credentials(self) -> Credentials:
+        variable, key = self._found_key()
         if not key and self._vendor.needs_key and self._at_vendor and not self._headers:
             raise ProviderError(f"{self.name} needs an API key. {self._how_to_give_key()}", "auth")
-        headers = self._credentials(key) | self._headers
-        if not all(text.isascii() and text.isprintable() for pair in headers.items() for text in pair):
+        if not all(
+            text.isascii() and text.isprintable() for text in (key, *self._headers, *self._headers.values())
+        ):
             raise ProviderError(
                 f"The key or a header of {self.name} has a line break or other odd character. Copy it again.",
                 "auth",
             )
-        return Endpoint(self.base_url, headers, self._idle_timeout)
+        return ApiKey(key, "authorization" if variable.endswith("AUTH_TOKEN") else self._key_header)
 
-    def _checked_url(self, url: str) -> str:
-        try:
-            parts = urlsplit(url.strip())
+    def _checked_url(self, url: str, vendor: Vendor) -> str:
+        with suppress(ValueError):
+            parts = urlsplit(url := url.strip().rstrip("/"))
             if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
-                return url.strip().rstrip("/")
-        except ValueError:
-            pass
+                # The variable of Groq's own SDK holds no path.
+                return f"{url}/openai/v1" if vendor.name == "groq" and not parts.path else url
         raise UsageError(f"The base URL {url!r} is no web address. Write it as in http://localhost:8000/v1.")
 
     @property
@@ -170,10 +261,10 @@ class RemoteModel(ABC):
         parts = urlsplit(self.base_url)
         return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
-    def _is_transient(self, failure: Failure) -> bool:
+    def _reread(self, failure: Failure) -> Failure:
         if failure.kind == "quota" and failure.status == 429 and self._vendor.quota_is_throttling:
             failure.kind, failure.transient = "rate_limit", True
-        return failure.transient
+        return failure
 
     def _what_failed(self, failure: Failure) -> str:
         where = f" at {self._address}" if failure.kind in ("connection", "not_found") else ""
@@ -181,22 +272,19 @@ class RemoteModel(ABC):
         return f"{self.name}{where} failed{status}: {shorten(redact(str(failure)), 600).rstrip('.')}."
 
     def _error(self, failure: Failure) -> ProviderError:
-        self._is_transient(failure)
-        fixes = {
-            "auth": self._how_to_give_key(),
-            "not_found": "Check the model's name and the base URL.",
-            "connection": "Check that the server is running, and the base URL.",
-            "quota": "Check the account's balance and limits.",
-            "rate_limit": "Wait, then wake the session.",
-        }
-        message = f"{self._what_failed(failure)} {fixes.get(failure.kind, '')}"
+        usual = self._how_to_give_key() if failure.kind == "auth" else _ADVICE.get(failure.kind, "")
+        message = f"{self._what_failed(failure)} {failure.advice or usual}"
         return ProviderError(message.strip(), failure.kind, status=failure.status)
 
+    def _garbled(self, failure: Garbled, reader: Reader) -> GarbledCall:
+        usage = None
+        with suppress(Failure):
+            usage = self._priced(reader.checked_usage(), reader)
+        fault = shorten(redact(str(failure)), 600)
+        return GarbledCall(self._what_failed(failure), fault, usage, status=failure.status)
+
     def _how_to_give_key(self) -> str:
-        if self._may_use_variable and not self._key:
-            return f"Set {self._vendor.key_variables[0]} to a valid one, or pass api_key=."
+        if self._may_use_variable and not self._key and self._vendor.key_variables:
+            variable = self._found_key()[0] or self._vendor.key_variables[0]
+            return f"Set {variable} to a valid one, or pass api_key=."
         return "Check the key given as api_key=, or as api_key_env in stoic.toml."
-
-
-def _is_about_forcing(failure: Failure) -> bool:
-    return failure.kind == "invalid_request" and "tool_choice" in str(failure).lower().replace(" ", "_")

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from stoic.kernel.errors import ProviderError, UsageError
+from stoic.kernel.errors import GarbledCall, ProviderError, UsageError
 from stoic.kernel.exchange import Provider, Reply, Request
 from stoic.kernel.limits import UNKNOWN_WINDOW
 from stoic.kernel.stream import Discard, Emit, Error, StreamEvent
@@ -18,7 +18,7 @@ Models = Sequence[str | Provider]
 class Router:
     """Asks the models of its active profile in order, until one answers.
 
-        router = Router({"hybrid": ["ollama:qwen3", "openai:gpt-5-mini"], "private": ["ollama:qwen3"]})
+        router = Router({"hybrid": ["ollama:qwen3", "openai:gpt-6.1-terra"], "private": ["ollama:qwen3"]})
         router.profile = "private"
 
     A model that fails is passed over for `rest` seconds, unless all the others fail too.
@@ -71,16 +71,17 @@ class Router:
             emit(event)
 
         failures: list[ProviderError] = []
+        hurried = replace(request, has_fallback=True)
         for model in models:
             if failures:
                 emit(Error(f"{failures[-1]} Falling back to {model.name}."))
             try:
-                reply = await model.complete(request, relay)
+                reply = await model.complete(request if model is models[-1] else hurried, relay)
             except ProviderError as error:
                 if has_streamed:
                     relay(Discard())
-                if error.kind == "context_overflow":
-                    raise  # Compacting cures that, and sends nothing anywhere else.
+                if error.kind == "context_overflow" or isinstance(error, GarbledCall):
+                    raise  # The run cures these, and sends nothing anywhere else.
                 if error.kind != "invalid_request":
                     self._resting_until[id(model)] = time.monotonic() + self._rest
                 failures.append(error)

@@ -7,17 +7,18 @@ from msgspec.structs import replace
 
 from stoic.kernel import events as ev
 from stoic.kernel.context import build_request
-from stoic.kernel.errors import Blocked, UsageError
+from stoic.kernel.errors import Blocked, GarbledCall, UsageError
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.letters import URGENT
 from stoic.kernel.messages import Message, encodable
 from stoic.kernel.nesting import DEEPEST, is_too_deep
-from stoic.kernel.stream import Discard, StreamEvent, TextDelta, ThinkingDelta, ToolCall
+from stoic.kernel.stream import Discard, Error, StreamEvent, TextDelta, ThinkingDelta, ToolCall
 from stoic.runtime import tracing
 from stoic.runtime.host import Host
 from stoic.runtime.parts import new_call_id
 
 _TOO_DEEP = f"(They are nested more than {DEEPEST} levels deep.)"
+_MOST_GARBLED = 3
 _DELTAS = (TextDelta, ThinkingDelta, Discard)
 
 
@@ -30,6 +31,7 @@ class Asker:
         self._memo_resets = -1
         self._streamed: set[type] = set()
         self._said: list[str] = []
+        self._garbled = 0
 
     async def ask(self) -> None:
         host, state = self._host, self._host.state
@@ -37,15 +39,33 @@ class Asker:
             self._memo, self._memo_resets = {}, state.resets
         request = replace(build_request(state, host.parts.settings, self._memo), needs_cost=self._needs_cost)
         await host.writer.flush()
-        reply = await tracing.of_model(
-            host.parts.provider.name, request, self._complete(request), is_screened=self._holds_text
-        )
+        try:
+            reply = await tracing.of_model(
+                host.parts.provider.name, request, self._complete(request), is_screened=self._holds_text
+            )
+        except GarbledCall as garbled:
+            return self._ask_to_mend(garbled)
+        self._garbled = 0
         if not state.running:  # A guest's deadline has ended it.
-            return
+            return None
         await self._record(reply)
         host.report_spending()
         if self._needs_cost and reply.calls and (reply.usage is None or reply.usage.usd is None):
             raise UsageError(f"{state.model} reported no cost, so a dollar limit cannot hold. Limit tokens.")
+        return None
+
+    def _ask_to_mend(self, garbled: GarbledCall) -> None:
+        host = self._host
+        if not host.state.running:
+            return
+        host.writer.record(ev.Replied(Message("assistant"), garbled.usage, "pause"))
+        host.report_spending()
+        self._garbled += 1
+        if self._garbled > _MOST_GARBLED:
+            raise garbled
+        host.emit(Error(f"{garbled} Asking the model to try again."))
+        text = f"Your last reply held a tool call that could not be read, so nothing ran: {garbled.fault}"
+        host.writer.record(ev.Told(f"{encodable(text)}\nMake the call again, with valid JSON.", "result"))
 
     async def _complete(self, request: Request) -> Reply:
         self._streamed, self._said = set(), []

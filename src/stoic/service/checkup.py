@@ -110,8 +110,7 @@ async def _model(model: Provider) -> str:
         _need("local", "The local model")
         return "it is downloaded on first use"
     if isinstance(model, RemoteModel):
-        has_key = any(name in model._endpoint._headers for name in ("authorization", "x-api-key"))
-        return f"{'a key is set' if has_key else 'no key is set'} for {model._address}; not tried"
+        return f"{model.check_access()}; not tried"
     if model.name.startswith("acp:"):
         _need("acp", "An ACP agent")
     return "not tried"

@@ -6,7 +6,7 @@ from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.stream import Emit
 from stoic.kernel.usage import Usage
-from stoic.providers.chat import OpenAI
+from stoic.providers.hosted import OpenAI
 from stoic.providers.local.sources import TINY, BuiltIn, source_of
 
 _DEFAULT_SETTINGS = {"temperature": 0, "max_tokens": 1024}
@@ -42,7 +42,7 @@ class Local:
 
         server = await serve(self._source, self._window)
         if server.key not in self._clients:
-            self._clients = {server.key: OpenAI(self.name, base_url=f"{server.url}/v1", api_key=server.key)}
+            self._clients = {server.key: OpenAI("local", base_url=f"{server.url}/v1", api_key=server.key)}
             self._clients[server.key].name = self.name
         client = self._clients[server.key]
         is_built_in = isinstance(self._source, BuiltIn)

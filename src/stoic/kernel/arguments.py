@@ -1,0 +1,121 @@
+"""Reads a call's arguments from the text that a model wrote.
+
+Sloppy text with one clear meaning is taken: a code fence, a second encoding, Python's quotes and words, bare
+keys, comments, a comma or a brace too many. Text that might have been cut off, or that could mean two things,
+is not.
+"""
+
+import json
+import re
+from math import isfinite
+from typing import Any
+
+_TOKEN = r"""(?sx)
+    (?P<double>"(?:[^"\\]|\\.)*+") | (?P<single>'(?:[^'\\]|\\.)*+') | (?P<comment>//[^\n]*+|/\*.*?\*/)
+    | (?P<comma>,(?=\s*+(?://[^\n]*+\s*+)*+[}\]])) | (?P<key>(?<![\w.])[A-Za-z_]\w*+(?=\s*+:))
+    | (?P<word>\b(?:True|False|None)\b) | (?P<unclosed>["']|/\*)
+"""
+_WORDS = {"True": "true", "False": "false", "None": "null"}
+
+
+def read_arguments(text: str) -> dict[str, Any]:
+    """Give the one object that the text means, or raise `ValueError` with the reason."""
+    objects = read_objects(text)
+    if len(objects) > 1:
+        raise ValueError("it holds several objects. Make one call for each")
+    return objects[0]
+
+
+def read_objects(text: str) -> list[dict[str, Any]]:
+    """Give the different objects that stand in a row. An empty one beside others is a placeholder."""
+    try:
+        try:
+            values = _values(text)
+        except json.JSONDecodeError as error:
+            try:
+                values = _values(_as_json(text))
+            except json.JSONDecodeError:
+                near = text[max(0, error.pos - 20) : error.pos + 20]
+                raise ValueError(f"{error.msg.removesuffix(' at')}, near {near!a}") from None
+        objects = [_as_object(value) for value in values]
+        texts = [json.dumps(each, ensure_ascii=False).encode() for each in objects]
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
+    except UnicodeEncodeError:
+        raise ValueError("it holds half of a surrogate pair") from None
+    return [each for each in dict(zip(texts, objects, strict=True)).values() if each] or [{}]
+
+
+def fault_in(text: str) -> str:
+    """Say, as a sentence to follow the text, why it cannot be read."""
+    try:
+        read_arguments(text)
+    except ValueError as error:
+        return f"\nThe fault: {error}."
+    return ""
+
+
+def _values(text: str) -> list[Any]:
+    values: list[Any] = []
+    at, end = len(text) - len(text.lstrip()), len(text.rstrip("}] \t\r\n"))
+    while not values or at < end:
+        value, at = _decoder.raw_decode(text, at)
+        values.append(value)
+        while text[at : at + 1].isspace():
+            at += 1
+    return values
+
+
+def _as_object(value: Any) -> dict[str, Any]:
+    match value:
+        case dict():
+            return value
+        case None | "" | []:
+            return {}
+        case [dict() as only]:
+            return only
+        case str() if value.lstrip().startswith(("{", '"', "`")):
+            return read_arguments(value)
+    raise ValueError("it must be an object, with each parameter's name as a key")
+
+
+def _as_json(text: str) -> str:
+    text = text.strip()
+    if text.startswith("`") and text.endswith("`"):
+        text = re.sub(r"^[A-Za-z]*", "", text.strip("`"))
+    return re.sub(_TOKEN, _translated, text)
+
+
+def _translated(token: re.Match[str]) -> str:
+    match token.lastgroup:
+        case "double" | "single":
+            quotes = {"\\'": "'", '"': '\\"'}
+            inside = re.sub(r'(?s)\\.|"', lambda part: quotes.get(part[0], part[0]), token[0][1:-1])
+            return f'"{inside}"'
+        case "key":
+            return f'"{token[0]}"'
+        case "word":
+            return _WORDS[token[0]]
+        case "unclosed":
+            raise json.JSONDecodeError("Unclosed", token.string, token.start())
+    return " "
+
+
+def _without_conflicts(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    value = dict(pairs)
+    if len(value) < len(pairs):
+        for key, each in pairs:
+            if repr(value[key]) != repr(each):
+                raise ValueError(f"it gives {key!a} two different values")
+    return value
+
+
+def _finite(text: str) -> float:
+    if not isfinite(number := float(text)):
+        raise ValueError(f"{text[:30]} is not a number that JSON can hold")
+    return number
+
+
+_decoder = json.JSONDecoder(
+    strict=False, object_pairs_hook=_without_conflicts, parse_float=_finite, parse_constant=_finite
+)

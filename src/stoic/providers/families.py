@@ -1,0 +1,125 @@
+"""What is known of each family of models, whoever serves it.
+
+A maker's old families are listed first, and its last row takes every other name. So a model that is newer
+than this table behaves as the newest family does. Where a row is wrong, `recovery.py` learns better from
+the server's refusal.
+"""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Family:
+    window: int | None = None
+    """The context size to assume if the price tables lack the model."""
+    max_output: int | None = None
+    output_is_reserved: bool = False
+    """Whether `max_output` is taken out of the window, however short the reply."""
+    thinking: Literal["none", "effort", "budget", "adaptive"] = "effort"
+    """How it is told to think: by a level, by a number of tokens, or by Claude's adaptive mode."""
+    thinks_by_default: bool = False
+    off: str = "none"
+    """Its word for no thinking, or its lowest level if it always thinks."""
+    can_force: bool = True
+    """Whether it can be made to call a tool."""
+    fixed_sampling: Literal["never", "while thinking", "always"] = "never"
+    """When it refuses `temperature` and the like."""
+    needs_responses: bool = False
+    caches_instructions: bool = True
+    """Whether Responses caches its `instructions` field. Otherwise they go as the first message."""
+    has_cache_marks: bool = False
+    """Whether it caches only up to a mark in the request."""
+    has_rich_results: bool = False
+    """Whether a tool's result may hold images on Gemini's wire and on Bedrock's."""
+    is_claude: bool = False
+
+
+_CLAUDE = Family(200_000, 64_000, thinking="budget", off="disabled", fixed_sampling="while thinking")
+_CLAUDE = replace(_CLAUDE, has_cache_marks=True, has_rich_results=True, is_claude=True)
+_CLAUDE_4_6 = replace(_CLAUDE, window=1_000_000, max_output=128_000, thinking="adaptive")
+_CLAUDE_5 = replace(_CLAUDE_4_6, thinks_by_default=True, fixed_sampling="always")
+
+_REASONER = Family(thinks_by_default=True, off="low", fixed_sampling="while thinking")
+_GPT_5 = replace(_REASONER, window=400_000, max_output=128_000, output_is_reserved=True)
+_GPT_6 = replace(_GPT_5, window=1_050_000, needs_responses=True)
+
+_GEMINI = Family(1_048_576, thinks_by_default=True, off="low", has_rich_results=True)
+_GEMINI_2_5 = replace(_GEMINI, thinking="budget", has_rich_results=False)
+
+_NO_THINKING = Family(thinking="none")
+_ALWAYS_THINKS = Family(thinks_by_default=True, off="low")
+
+# Names are matched in lower case, with a dash for each dot. A version never runs on into another digit.
+_FAMILIES = {
+    r"claude-3-7|claude-(opus|sonnet)-4(-[01])?(?!-?\d\b)|claude-4-(opus|sonnet)": replace(
+        _CLAUDE, max_output=32_000
+    ),
+    r"claude-3-5": replace(_CLAUDE, max_output=8192, thinking="none"),
+    r"claude-(v?[23]\b|instant)": replace(_CLAUDE, max_output=4096, thinking="none", has_cache_marks=False),
+    r"claude-\w+-4-5\b|claude-4-5\b": _CLAUDE,
+    r"claude-\w+-4-6\b": _CLAUDE_4_6,
+    r"claude-\w+-4-[78]\b": replace(_CLAUDE_4_6, fixed_sampling="always"),
+    r"claude-(opus|sonnet)-5\b(?!-\d\d?\b)|claude-haiku-5-5\b": _CLAUDE_5,
+    r"claude-sonnet-5-5\b": replace(_CLAUDE_5, off="between_tools", can_force=False),
+    r"claude": replace(_CLAUDE_5, off="low", can_force=False),
+    r"gpt-oss": _ALWAYS_THINKS,
+    r"\bgpt-(35|[34]o?)\b|chatgpt|gpt-5(-\d)?-(chat|search)|o1-(mini|preview)": _NO_THINKING,
+    r"\bo[134](-mini)?-(pro|deep-research)": replace(_REASONER, needs_responses=True),
+    r"(^|[/:])o[134]\b": _REASONER,
+    r"gpt-5(-[1-5])?-pro": replace(_GPT_5, off="medium", needs_responses=True),
+    r"gpt-5(-[1-5])?-codex": replace(_GPT_5, needs_responses=True),
+    r"gpt-5-[1-4]\b": replace(_GPT_5, off="none", thinks_by_default=False),
+    r"gpt-5-5\b": replace(_GPT_5, off="none"),
+    r"gpt-5\b(?!-\d\d?\b)": replace(_GPT_5, off="minimal"),
+    r"gpt-5-6\b|gpt-6-(sol|luna)|gpt-6-1-terra": replace(_GPT_6, off="none"),
+    r"gpt-6(-1)?-[a-z]": _GPT_6,
+    r"\bgpt-\d|(^|[/:])o[5-9]\b": replace(_GPT_6, caches_instructions=False),
+    r"gemini-(1|2-0)\b|gemma-?[123]": _NO_THINKING,
+    r"gemini-2-5-pro": _GEMINI_2_5,
+    r"gemini-2-5": replace(_GEMINI_2_5, off="none"),
+    r"gemini-3(-[1-6])?-flash": replace(_GEMINI, off="minimal"),
+    r"gemini": _GEMINI,
+    r"grok-(4-20|code|build-0|2)": _NO_THINKING,
+    r"grok-(3|4-3|latest)\b": Family(thinks_by_default=True),
+    r"grok": _ALWAYS_THINKS,
+    r"nova-2": Family(has_cache_marks=True, has_rich_results=True),
+    r"\bnova-": Family(thinking="none", has_cache_marks=True, has_rich_results=True),
+    r"kimi-(k2-7|k[3-9])|minimax-m(2|3-1)|deepseek-r(1|easoner)": _ALWAYS_THINKS,
+    r"llama-?[34]|moonshot-v1|codestral|devstral|ministral|pixtral|mistral-large-[23]": _NO_THINKING,
+}
+
+# The price tables lack Qwen. Each tier is (from this many prompt tokens, input, output, cached), in dollars
+# for a million at Alibaba's international address.
+QWEN: dict[str, tuple[int, list[tuple[int, float, float, float | None]]]] = {
+    "qwen-flash": (997_952, [(0, 0.05, 0.4, 0.01), (256_001, 0.25, 2, 0.05)]),
+    "qwen-plus": (997_952, [(0, 0.4, 1.2, 0.08), (256_001, 1.2, 3.6, 0.24)]),
+    "qwen-turbo": (129_024, [(0, 0.05, 0.2, None)]),
+    "qwen-max": (30_720, [(0, 1.6, 6.4, 0.32)]),
+    "qwen3-max": (258_048, [(0, 1.2, 6, None), (32_001, 2.4, 12, None), (128_001, 3, 15, None)]),
+    "qwen3-coder-flash": (
+        997_952,
+        [(0, 0.3, 1.5, 0.06), (32_001, 0.5, 2.5, 0.1), (128_001, 0.8, 4, 0.16), (256_001, 1.6, 9.6, 0.32)],
+    ),
+    "qwen3-coder-plus": (
+        997_952,
+        [(0, 1, 5, 0.1), (32_001, 1.8, 9, 0.18), (128_001, 3, 15, 0.3), (256_001, 6, 60, 0.6)],
+    ),
+    "qwen3.5-flash": (991_808, [(0, 0.1, 0.4, None)]),
+    "qwen3.5-plus": (991_808, [(0, 0.4, 2.4, None), (256_001, 0.5, 3, None)]),
+    "qwen3.6-flash": (991_808, [(0, 0.25, 1.5, None), (256_001, 1, 4, None)]),
+    "qwen3.6-plus": (991_808, [(0, 0.5, 3, None), (256_001, 2, 6, None)]),
+    "qwen3.7-flash": (991_808, [(0, 0.03, 0.13, 0.006), (32_001, 0.1, 0.4, 0.02), (256_001, 0.2, 0.8, 0.04)]),
+    "qwen3.7-plus": (991_808, [(0, 0.4, 1.6, 0.08), (256_001, 1.2, 4.8, 0.24)]),
+    "qwen3.7-max": (991_808, [(0, 2.5, 7.5, 0.5)]),
+    "qwen3.8-flash": (991_808, [(0, 0.15, 0.47, 0.016)]),
+    "qwen3.8-max": (991_808, [(0, 2, 6, 0.25)]),
+    "qwen4-max": (991_808, [(0, 1.5, 4.5, 0.075)]),
+}
+
+
+def family_of(model: str) -> Family:
+    """Find a model's family, also inside a cloud's or a gateway's name for it."""
+    name = model.lower().replace(".", "-")
+    return next((family for pattern, family in _FAMILIES.items() if re.search(pattern, name)), Family())

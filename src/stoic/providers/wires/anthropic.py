@@ -1,0 +1,241 @@
+"""Anthropic's Messages, also as Vertex serves it."""
+
+from collections import defaultdict
+from functools import partial
+from typing import Any
+
+from stoic.kernel.events import ANSWER
+from stoic.kernel.exchange import Reply, Request
+from stoic.kernel.messages import Content, Image, Message, Native, ToolSpec
+from stoic.kernel.stream import Emit, ToolCall
+from stoic.kernel.usage import Usage
+from stoic.providers.failures import reported
+from stoic.providers.families import Family
+from stoic.providers.wires.reader import Json, Reader, call_from, stop_from
+from stoic.providers.wires.wire import BUDGETS, Wire, share_out
+
+_ROOM_FOR_AN_ANSWER = 8192
+_SMALLEST_BUDGET = 1024
+_CACHE = {"type": "ephemeral"}
+_FIELD_OF_DELTA = {
+    "text_delta": "text",
+    "thinking_delta": "thinking",
+    "signature_delta": "signature",
+    "input_json_delta": "partial_json",
+}
+
+
+class AnthropicWire(Wire):
+    call_id = r"[A-Za-z0-9_-]+"
+
+    @property
+    def _on_vertex(self) -> bool:
+        return self.vendor.name == "vertex"
+
+    def path(self) -> str:
+        if self._on_vertex:
+            method = "streamRawPredict" if self.target.stream else "rawPredict"
+            return f"/publishers/anthropic/models/{self.target.model}:{method}"
+        return "/v1/messages"
+
+    def body(self, request: Request) -> Json:
+        settings, level = self.settings(request)
+        if "stop" in settings:
+            stop = settings.pop("stop")
+            settings["stop_sequences"] = [stop] if isinstance(stop, str) else stop
+        choice = self.choice(request)
+        if choice == "none" or (choice and may_force(self, request, settings, level)):
+            settings["tool_choice"] = {"type": "any" if choice == "required" else "none"}
+        # The cache is written only at a mark. One after the instructions lets sessions share them.
+        mark = settings.pop("cache_control", None if "cache_control" in self.vendor.refuses else _CACHE)
+        system = [*_blocks(request.system), *_blocks(settings.pop("system", None) or "")]
+        tools = self.tools(extra := settings.pop("tools", None))
+        if mark and system:
+            system[-1] = system[-1] | {"cache_control": mark}
+        elif mark and self.functions:
+            tools = [*self.functions[:-1], self.functions[-1] | {"cache_control": mark}, *(extra or ())]
+        marks_block = mark and self._on_vertex  # It has no mark for the whole request.
+        return {
+            **(
+                {"anthropic_version": "vertex-2023-10-16"}
+                if self._on_vertex
+                else {"model": self.target.model}
+            ),
+            "stream": self.target.stream,
+            "cache_control": None if marks_block else mark,
+            "system": system or None,
+            "tools": tools,
+            **claude_settings(self.family, settings, level),
+            "messages": self.transcript(request.messages, partial(_marked, mark) if marks_block else None),
+        }
+
+    def reader(self, request: Request, emit: Emit) -> Reader:
+        return AnthropicReader(self.source, request, emit)
+
+    def tool(self, spec: ToolSpec) -> Json:
+        return {"name": spec.name, "description": spec.description, "input_schema": spec.parameters}
+
+    def user(self, message: Message) -> Json:
+        return {"role": "user", "content": _content(message.content)}
+
+    def assistant(self, message: Message, calls: list[ToolCall], native: Any) -> list[Json]:
+        plain: list[Json] = [{"type": "text", "length": 0}, *({"type": "tool_use"} for _ in calls)]
+        blocks, remaining = [], iter(calls)
+        for block, text in share_out(message.text, native or plain):
+            if block["type"] == "tool_use":
+                call = next(remaining)
+                blocks.append(block | {"id": call.id, "name": call.name, "input": call.arguments})
+            elif block["type"] != "text":
+                blocks.append(block)
+            elif text.strip():
+                blocks.append(block | {"text": text})
+        return [{"role": "assistant", "content": blocks}]
+
+    def results(self, messages: list[Message]) -> list[Json]:
+        blocks = [
+            {
+                "type": "tool_result",
+                "tool_use_id": self.calls[each.call_id].id,
+                "content": _content(each.content),
+            }
+            | ({"is_error": True} if each.is_error else {})
+            for each in messages
+        ]
+        return [{"role": "user", "content": blocks}]
+
+
+def claude_settings(family: Family, settings: Json, level: str | None) -> Json:
+    """Add Claude's output limit and its thinking to the settings, on whichever wire it is reached."""
+    limit = settings.get("max_tokens")
+    added: Json = {}
+    if level == "off":
+        added["thinking"] = {"type": family.off if family.is_claude else "disabled"}
+    elif family.thinking == "adaptive" and (level or family.thinks_by_default):
+        # Left to itself, it returns only the signature of its thinking.
+        added["thinking"] = {"type": "adaptive", "display": "summarized"}
+        if level:
+            settings = settings | {"output_config": {"effort": level} | (settings.get("output_config") or {})}
+    elif level and (not limit or limit > _SMALLEST_BUDGET):
+        budget = min(BUDGETS[level], max(_SMALLEST_BUDGET, limit // 2)) if limit else BUDGETS[level]
+        added["thinking"] = {"type": "enabled", "budget_tokens": budget}
+    thinking = (added | settings).get("thinking")
+    budget = thinking.get("budget_tokens", 0) if isinstance(thinking, dict) else 0
+    return {"max_tokens": family.max_output or budget + _ROOM_FOR_AN_ANSWER} | added | settings
+
+
+def may_force(wire: Wire, request: Request, settings: Json, level: str | None) -> bool:
+    """Say whether to make Claude call a tool. That turns its thinking off, or is refused while it thinks."""
+    if not wire.thinks(settings, level):
+        return True
+    is_typed = any(tool.name == ANSWER for tool in request.tools)  # Every turn of such a run asks for it.
+    return wire.family.thinking == "adaptive" and "thinking" not in settings and not is_typed
+
+
+class AnthropicReader(Reader):
+    def __init__(self, source: str, request: Request, emit: Emit) -> None:
+        super().__init__(source, request, emit)
+        self._blocks: dict[int, Json] = {}
+        self._pieces: defaultdict[tuple[int, str], list[str]] = defaultdict(list)
+        self._counts: Json = {}
+        self._ending: Json = {}
+
+    def take(self, payload: Json) -> bool:
+        match payload.get("type"):
+            case "content_block_delta":
+                self._take_delta(payload["index"], payload["delta"])
+            case "content_block_start":
+                block = self._blocks[payload["index"]] = payload["content_block"]
+                self.show_text(block.get("text"))
+                self.show_thinking(block.get("thinking"))
+            case "message_start":
+                self._count(payload["message"])
+                self._blocks, self._ending = dict(enumerate(payload["message"].get("content") or ())), {}
+            case "message_delta":
+                self._count(payload)
+                self._ending |= {key: value for key, value in payload["delta"].items() if value}
+                self.finished = bool(self._ending.get("stop_reason"))
+            case "message_stop":
+                self.finished = True
+            case "error" | None if payload.get("error"):
+                raise reported(payload["error"])
+            case "message" | None:
+                self._count(payload)
+                self._blocks, self._ending = dict(enumerate(payload["content"])), payload
+            case _:
+                return False
+        return True
+
+    def _take_delta(self, index: int, delta: Json) -> None:
+        if key := _FIELD_OF_DELTA.get(delta["type"]):
+            self._blocks[index].setdefault(key, "")
+            self._pieces[index, key].append(delta[key])
+            self.show_text(delta.get("text"))
+            self.show_thinking(delta.get("thinking"))
+
+    def _count(self, holder: Json) -> None:
+        self._counts |= {key: value for key, value in (holder.get("usage") or {}).items() if value}
+
+    def usage(self) -> Usage | None:
+        if not (counts := self._counts):
+            return None
+        self.hour_writes = counts.get("cache_creation", {}).get("ephemeral_1h_input_tokens") or 0
+        read, written = counts.get("cache_read_input_tokens", 0), counts.get("cache_creation_input_tokens", 0)
+        thinking = counts.get("output_tokens_details", {}).get("thinking_tokens") or 0
+        prompt = counts.get("input_tokens", 0) + read + written
+        return Usage(prompt, counts.get("output_tokens", 0), read, written, thinking)
+
+    def reply(self) -> Reply:
+        for (index, key), pieces in self._pieces.items():
+            self._blocks[index][key] = (self._blocks[index][key] or "") + "".join(pieces)
+        blocks = list(self._blocks.values())
+        uses = [block for block in blocks if block["type"] == "tool_use"]
+        stop = stop_from(self._ending.get("stop_reason"), has_calls=bool(uses))
+        calls = [_call(block, cut_off=stop == "length" and block is blocks[-1]) for block in uses]
+        refusal = (self._ending.get("stop_details") or {}).get("explanation") if stop == "refusal" else ""
+        text, thinking = (
+            "".join(block.get(kind) or "" for block in blocks if block["type"] == kind)
+            for kind in ("text", "thinking")
+        )
+        return Reply(text, calls, thinking, stop, None, refusal or "", self._native(blocks))
+
+    def _native(self, blocks: list[Json]) -> Native | None:
+        layout: list[Json] = []
+        for block in blocks:
+            if block["type"] == "text":
+                layout.append({"type": "text", "length": len(block["text"])})
+            elif block["type"] == "tool_use":
+                layout.append({"type": "tool_use"})
+            elif block["type"] != "thinking" or block.get("signature"):  # Cut off, it has none.
+                if "partial_json" in block:
+                    block["input"] = call_from("", "", block.pop("partial_json")).arguments
+                layout.append(block)
+        is_plain = all(entry["type"] in ("text", "tool_use") for entry in layout)
+        return None if is_plain else Native(self.source, layout, bound=True)
+
+
+def _call(block: Json, *, cut_off: bool) -> ToolCall:
+    # The block of a call that was cut off holds an empty input, or a part of one that still parses.
+    sent = block.get("partial_json") or ("" if cut_off else block.get("input"))
+    return call_from(block.get("id"), block.get("name"), sent, cut_off=cut_off)
+
+
+def _marked(mark: Json, item: Json) -> Json:
+    *earlier, last = _blocks(item["content"])
+    return item | {"content": [*earlier, last | {"cache_control": mark}]}
+
+
+def _blocks(content: str | list[Json]) -> list[Json]:
+    if isinstance(content, str):
+        return [_part(content)] if content else []
+    return content
+
+
+def _content(content: Content) -> str | list[Json]:
+    return content if isinstance(content, str) else list(map(_part, content))
+
+
+def _part(part: str | Image) -> Json:
+    if isinstance(part, str):
+        return {"type": "text", "text": part}
+    inline = {"type": "base64", "media_type": part.media_type, "data": part.data}
+    return {"type": "image", "source": {"type": "url", "url": part.url} if part.url else inline}

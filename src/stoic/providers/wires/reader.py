@@ -1,0 +1,183 @@
+"""What the readers of all wire formats share."""
+
+import json as lenient_json
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import DecodeError, json, to_builtins
+from msgspec.structs import replace
+
+from stoic.kernel.arguments import read_arguments
+from stoic.kernel.exchange import Reply, Request, Stop
+from stoic.kernel.messages import Native
+from stoic.kernel.stream import Discard, Emit, TextDelta, ThinkingDelta, ToolCall
+from stoic.kernel.usage import Usage
+from stoic.kernel.wording import describe, shorten
+from stoic.providers.failures import Failure, Garbled
+from stoic.providers.wires.tags import TagSplitter, split_reasoning
+
+Json = dict[str, Any]
+
+_ENDS = {
+    *("", "null", "none", "stop", "stopped", "stop_sequence", "stop_word", "end", "end_turn", "end_of_turn"),
+    *("eos", "eos_token", "complete", "completed", "done", "finished", "normal", "finish_reason_unspecified"),
+}
+_ENDS_TO_CALL = {"tool_calls", "tool_call", "tool_use", "function_call"}
+_GARBLED = r"malformed|unexpected_tool_call|too_many_tool_calls|invalid_tool|schema_enforcement_failed"
+_CUT_OFF = r"length|max_\w*tokens|token_limit|context_window|server_timeout|continuation"
+_FILTERED = (
+    r"refus|filter|safety|recitation|block|prohibited|spii|guardrail|sensitive|armor|policy|moderation"
+    r"|escalation|language|pup_limited"
+)
+_CALL_MARKUP = (
+    r"(?m)^\s*(<(\w+:)?tool_call>|<function=|<function_calls>|\[TOOL_CALLS\]|<\|python_tag\|>"
+    r"|<[|｜]tool.calls?.(section.)?begin[|｜]>|<｜DSML｜)"
+)
+
+_decode_reply = json.Decoder(Reply, strict=False).decode  # A count may come as 9.0 or "9".
+
+
+class Reader(ABC):
+    """Builds one reply from its payloads: the events of a stream, or one whole document."""
+
+    def __init__(self, source: str, request: Request, emit: Emit) -> None:
+        self.source, self.request = source, request
+        self.finished = False
+        """Whether the provider has said why the reply ended. Until then it may be cut short."""
+        self.has_emitted = False
+        self.uncounted_tokens = 0
+        """Thinking that is billed although the provider leaves it out of its output count."""
+        self.hour_writes = 0
+        """The tokens that were written to a cache that lasts an hour."""
+        self._emit = emit
+        self._splitter = TagSplitter()
+        self._half_character = ""
+        self._has_shown_text = False
+
+    @abstractmethod
+    def take(self, payload: Json) -> bool:
+        """Take a payload, and say whether it was more than a keep-alive. An error raises `Failure`."""
+
+    @abstractmethod
+    def usage(self) -> Usage | None: ...
+
+    @abstractmethod
+    def reply(self) -> Reply:
+        """Give the reply, without its usage."""
+
+    def checked_reply(self) -> Reply:
+        """Give the whole reply, with its reasoning apart from its text."""
+        reply = _checked(lambda: replace(self.reply(), usage=self.usage()))
+        if reply.text:
+            reply = self._without_inline_reasoning(reply)
+            self._check_for_call_in_text(reply)
+        return reply
+
+    def checked_usage(self) -> Usage | None:
+        """Give what a reply that failed has cost."""
+        return _checked(lambda: Reply(usage=self.usage())).usage
+
+    def show_text(self, text: str | None) -> None:
+        if text:
+            if self._splitter.is_in_answer and text.isascii() and not self._half_character:
+                self._emit(TextDelta(text))
+            else:
+                self._show(*self._splitter.feed(self._whole_characters(text)))
+
+    def show_thinking(self, text: str | None) -> None:
+        if text:
+            self._show(self._whole_characters(text), "")
+
+    def _show(self, thinking: str, text: str) -> None:
+        if thinking:
+            self._emit(ThinkingDelta(thinking))
+        if text:
+            self._emit(TextDelta(text))
+        self._has_shown_text |= bool(text)
+        self.has_emitted |= bool(thinking or text)
+
+    def _whole_characters(self, text: str) -> str:
+        """Hold back the first half of a surrogate pair until the second comes."""
+        text, self._half_character = self._half_character + text, ""
+        if "\ud800" <= text[-1] <= "\udbff":
+            text, self._half_character = text[:-1], text[-1]
+        return _joined_halves(text, "replace")
+
+    def _without_inline_reasoning(self, reply: Reply) -> Reply:
+        thinking, text = split_reasoning(reply.text)
+        self._show(*self._splitter.end())
+        if len(text) == len(reply.text):
+            return reply
+        inline = reply.text[: len(reply.text) - len(text)]
+        # Some servers give the same reasoning in its own field too.
+        thinking = reply.thinking if thinking.strip() in reply.thinking else reply.thinking + thinking
+        if self._has_shown_text and inline.rstrip().endswith("</think>") and "<think>" not in inline:
+            self._emit(Discard())
+            self._show(thinking, text)
+        native = replace(reply.native or Native(self.source), inline=inline)
+        return replace(reply, text=text, thinking=thinking, native=native)
+
+    def _check_for_call_in_text(self, reply: Reply) -> None:
+        """A server that cannot parse a call may pass its markup on as if that were the answer."""
+        text = reply.text
+        if reply.calls or reply.stop != "end" or not self.request.tools or not ("<" in text or "[T" in text):
+            return
+        if (markup := re.search(_CALL_MARKUP, text)) and text.count("```", 0, markup.start()) % 2 == 0:
+            call = text[markup.start() :]
+            if any(tool.name in call for tool in self.request.tools):
+                raise Garbled(f"the model wrote a call as text: {shorten(call, 300)}")
+
+
+def call_from(wire_id: object, name: object, arguments: object, *, cut_off: bool = False) -> ToolCall:
+    """Make a call. Its arguments stay text, so that it never runs, unless they have one clear meaning."""
+    return ToolCall(str(wire_id or ""), str(name or "unnamed").strip(), _arguments(arguments, cut_off))
+
+
+def stop_from(reason: str | None, *, has_calls: bool, detail: str | None = None) -> Stop:
+    """Read why a reply ended. A reason that Stoic does not know is a failure, never a success."""
+    word = str(reason or "").lower()
+    if word in _ENDS or (word in _ENDS_TO_CALL and has_calls):
+        return "end"
+    said = f"the model stopped with {reason}" + (f" ({detail})" if detail else "")
+    if word in _ENDS_TO_CALL:
+        raise Garbled(f"{said}, but no call came")
+    if re.search(_GARBLED, word):
+        raise Garbled(said)
+    if re.search(_CUT_OFF, word):
+        return "length"
+    if re.search(_FILTERED, word):
+        return "refusal"
+    if word == "pause_turn":
+        return "pause"
+    raise Failure(said, "invalid_request" if "signature" in word else "server_error")
+
+
+def _arguments(sent: object, cut_off: bool) -> Json | str:
+    text = sent if isinstance(sent, str) else "" if sent is None else lenient_json.dumps(sent)
+    if text.strip() in ("", "null"):
+        # No arguments at all, unless the output limit came before the first of them.
+        return text if cut_off else {}
+    text = _joined_halves(text, "surrogatepass")
+    try:
+        return read_arguments(text)
+    except ValueError:
+        return text.encode(errors="backslashreplace").decode()
+
+
+def _joined_halves(text: str, errors: str) -> str:
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", errors)
+
+
+def _checked(build: Callable[[], Reply]) -> Reply:
+    """A field of the wrong type must not reach the log, which could then never be read again."""
+    try:
+        reply = build()
+        try:
+            return _decode_reply(json.encode(reply))
+        except UnicodeEncodeError:
+            text = lenient_json.dumps(to_builtins(reply), ensure_ascii=False)
+            return _decode_reply(_joined_halves(text, "replace"))
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, DecodeError) as error:
+        raise Failure(f"its reply cannot be read ({describe(error)})", "server_error") from error

@@ -1,0 +1,280 @@
+"""What the writers of all wire formats share. Between resets, each message is encoded once."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from hashlib import sha256
+from itertools import groupby
+from typing import Any, ClassVar
+
+from msgspec import Raw, json
+from msgspec.structs import replace
+
+from stoic.kernel.errors import UsageError
+from stoic.kernel.exchange import Request
+from stoic.kernel.messages import Image, Message, ToolSpec, as_content, parts_of
+from stoic.kernel.stream import Emit, ToolCall
+from stoic.kernel.wording import unknown
+from stoic.providers.failures import Failure
+from stoic.providers.families import Family
+from stoic.providers.framing import Framer, JsonFramer
+from stoic.providers.vendors import Vendor, WireName
+from stoic.providers.wires.reader import Json, Reader
+from stoic.providers.wires.schemas import plain_schema
+
+LEVELS = ("off", "low", "medium", "high")
+BUDGETS = {"low": 2048, "medium": 8192, "high": 24_576}
+"""The tokens for each level, for models that count their thinking."""
+SAMPLING = ("temperature", "top_p", "top_k", "presence_penalty", "frequency_penalty", "logit_bias")
+
+_NOT_IN_A_NAME = re.compile(r"[^A-Za-z0-9_-]")
+_GO_ON = Message("user", "Go on.")
+# What goes between two roles, for a server that will not have one follow the other.
+_FILLERS = {
+    ("tool", "user"): Message("assistant", "OK"),
+    ("", "assistant"): _GO_ON,
+    ("assistant",) * 2: _GO_ON,
+}
+_WITHHELD = "[An image is left out here, because this model's server refused it.]"
+
+
+@dataclass(frozen=True)
+class Target:
+    """The model that a request is written for, and all that is known of what it takes."""
+
+    model: str
+    wire: WireName
+    vendor: Vendor
+    family: Family
+    stream: bool
+    levels: Mapping[str | None, str | None] = field(default_factory=dict)
+    """The thinking level to use in place of one that the server has refused."""
+
+
+@dataclass(frozen=True)
+class Omissions:
+    """The parts of one conversation that its server has refused, and that are no longer sent."""
+
+    signed_from: int = 0
+    """Messages before this one go without their signatures."""
+    images: frozenset[Image] = frozenset()
+    thinking: bool = False
+
+
+class Wire(ABC):
+    """One conversation in one wire format. A subclass says how each of its parts is written."""
+
+    native_type: ClassVar[type] = list
+    """The type of what it keeps with a reply. One provider can speak two formats, and each reads its own."""
+    call_id: ClassVar = r"[A-Za-z0-9_-]{1,64}"
+    alternates: ClassVar = False
+
+    def __init__(self, source: str, target: Target, omissions: Omissions, request: Request) -> None:
+        self.source, self.target, self.omissions = source, target, omissions
+        self.vendor, self.family = target.vendor, target.family
+        self.calls: dict[str, ToolCall] = {}
+        """By Stoic's id, each call with the id and the name that it has on this wire."""
+        self.functions = [
+            self.tool(replace(spec, name=self.name_for(spec.name), parameters=plain_schema(spec.parameters)))
+            for spec in request.tools
+        ]
+        self._encoded_functions = Raw(json.encode(self.functions))
+        self._used_ids: set[str] = set()
+        self._encoded = bytearray(b"[")
+        self._last: Json | None = None
+        """The last item, which stays open to a merge or a cache mark."""
+        self._previous: Message | None = None
+        self._count = 0
+        self._push(self.opening(request))
+
+    @abstractmethod
+    def path(self) -> str:
+        """Give where the request goes, below the base URL."""
+
+    @abstractmethod
+    def body(self, request: Request) -> Json:
+        """Give the request as JSON. A key whose value is None is left out."""
+
+    @abstractmethod
+    def reader(self, request: Request, emit: Emit) -> Reader: ...
+
+    @abstractmethod
+    def tool(self, spec: ToolSpec) -> Json: ...
+
+    @abstractmethod
+    def user(self, message: Message) -> Json: ...
+
+    @abstractmethod
+    def assistant(self, message: Message, calls: list[ToolCall], native: Any) -> list[Json]:
+        """Write a reply. `native` is what this provider left with it, if it made it."""
+
+    @abstractmethod
+    def results(self, messages: list[Message]) -> list[Json]:
+        """Write all the results of one turn."""
+
+    def opening(self, request: Request) -> list[Json]:
+        return []
+
+    def framer(self) -> Framer:
+        return JsonFramer()
+
+    def name_for(self, tool: str) -> str:
+        # Servers parse past calls too, and refuse the whole request for a name that a model garbled.
+        return _NOT_IN_A_NAME.sub("_", tool)[:64] or "unnamed"
+
+    def results_hold_images(self) -> bool:
+        return True
+
+    def tools(self, extra: Sequence[Any] | None = None) -> Raw | list[Any] | None:
+        """Give the agent's tools, followed by any that the settings add."""
+        if extra:
+            return [*self.functions, *extra]
+        return self._encoded_functions if self.functions else None
+
+    def settings(self, request: Request) -> tuple[Json, str | None]:
+        """Give the settings that this model takes, and apart from them any thinking level."""
+        settings, level = dict(request.settings), None
+        if isinstance(settings.get("thinking"), str):
+            level = settings.pop("thinking")
+            if level not in LEVELS:
+                raise UsageError(unknown("thinking level", level, LEVELS))
+        level = self.target.levels.get(level, level)
+        if self.omissions.thinking:
+            settings.pop("thinking", None)
+            level = "off"
+        if self.family.thinking == "none":
+            level = None
+        elif level == "off" and self.family.off in LEVELS:
+            level = self.family.off
+        if not settings:
+            return settings, level
+        fixed = self.family.fixed_sampling
+        is_fixed = fixed == "always" or (fixed == "while thinking" and self.thinks(settings, level))
+        refused = (*self.vendor.refuses, *(SAMPLING if is_fixed else ()))
+        return {key: value for key, value in settings.items() if key not in refused}, level
+
+    def thinks(self, settings: Json, level: str | None) -> bool:
+        match settings:
+            case {"thinking": {"type": mode}} | {"reasoning": {"effort": mode}} | {"reasoning_effort": mode}:
+                return mode not in ("disabled", "between_tools", "none")
+        return self.family.thinks_by_default if level is None else level != "off"
+
+    def choice(self, request: Request) -> str | None:
+        """Give "required" or "none", if the request asks for it and this model can be told so."""
+        is_impossible = request.tool_choice == "required" and not self.family.can_force
+        return (
+            None
+            if is_impossible or request.tool_choice == "auto" or not request.tools
+            else request.tool_choice
+        )
+
+    def transcript(self, messages: Sequence[Message], mark: Callable[[Json], Json] | None = None) -> Raw:
+        """Give the JSON array of `messages`, of which those given last time must be the start.
+
+        `mark` changes the last item, for this request only.
+        """
+        new = messages[self._count :]
+        if self.omissions.images or self._count < self.omissions.signed_from:
+            new = [self._as_sent(each, index) for index, each in enumerate(new, self._count)]
+        for is_result, group in groupby(new, lambda message: message.role == "tool"):
+            if is_result:
+                self._add_results(list(group))
+            else:
+                for message in group:
+                    self._add(message)
+        self._count = len(messages)
+        tail = [self._last] if self._last else []
+        if self._must_alternate() and self._previous and self._previous.role == "assistant":
+            tail.append(self.user(_GO_ON))
+        if mark and tail:
+            tail[-1] = mark(tail[-1])
+        return Raw(self._encoded + json.encode(tail)[1:])
+
+    def _must_alternate(self) -> bool:
+        return self.alternates or self.vendor.alternates
+
+    def _as_sent(self, message: Message, index: int) -> Message:
+        if index < self.omissions.signed_from:
+            message = replace(message, native=None)
+        if not isinstance(message.content, str):
+            parts = [_WITHHELD if part in self.omissions.images else part for part in message.content]
+            message = replace(message, content=as_content(parts))
+        return message
+
+    def _add(self, message: Message) -> None:
+        if self._must_alternate():
+            previous = self._previous
+            if filler := _FILLERS.get((previous.role if previous else "", message.role)):
+                self._add(filler)
+            elif previous and previous.role == message.role == "user":
+                parts = [*parts_of(previous.content), *parts_of(message.content)]
+                message, self._last = Message("user", as_content(parts)), None
+        self._push([self.user(message)] if message.role == "user" else self._reply(message))
+        self._previous = message
+
+    def _add_results(self, messages: list[Message]) -> None:
+        images = [] if self.results_hold_images() else images_in(messages)
+        self._push(
+            self.results([replace(each, content=each.text) for each in messages] if images else messages)
+        )
+        self._previous = messages[-1]
+        if images:
+            self._add(Message("user", ("The images in those results:", *images)))
+
+    def _push(self, items: list[Json]) -> None:
+        for item in items:
+            if self._last:
+                self._encoded += json.encode(self._last) + b","
+            self._last = item
+
+    def _reply(self, message: Message) -> list[Json]:
+        native = message.native if message.native and message.native.source == self.source else None
+        if native and native.inline:
+            message = replace(message, content=native.inline + message.text)
+        data = native.data if native and isinstance(native.data, self.native_type) else None
+        return self.assistant(message, [self._for_wire(call) for call in message.calls], data)
+
+    def _for_wire(self, call: ToolCall) -> ToolCall:
+        wire_id = call.wire_id
+        if wire_id in self._used_ids or not self._is_legal(wire_id):
+            wire_id = call.id if self._is_legal(call.id) else sha256(call.id.encode()).hexdigest()[:9]
+        self._used_ids.add(wire_id)
+        arguments = {} if isinstance(call.arguments, str) else call.arguments
+        self.calls[call.id] = ToolCall(wire_id, self.name_for(call.name), arguments)
+        return self.calls[call.id]
+
+    def _is_legal(self, call_id: str) -> bool:
+        return bool(re.fullmatch(self.call_id, call_id) and re.fullmatch(self.vendor.call_id, call_id))
+
+
+def images_in(messages: Sequence[Message]) -> list[Image]:
+    return [part for message in messages for part in parts_of(message.content) if isinstance(part, Image)]
+
+
+def bytes_of(image: Image) -> bytes:
+    """Give an image's bytes, for a server that cannot fetch a URL."""
+    if image.url:
+        raise Failure("it cannot fetch an image by its URL. Give the image's bytes", "invalid_request")
+    return image.data
+
+
+def result_text(message: Message) -> str:
+    """Give a result's text for a format that has no flag for a failed call."""
+    return f"Error: {message.text}" if message.is_error else message.text
+
+
+def without_none(fields: Mapping[str, Any]) -> Json:
+    return {key: value for key, value in fields.items() if value is not None}
+
+
+def share_out(text: str, layout: Sequence[Json]) -> Iterator[tuple[Json, str]]:
+    """Pair each entry of a reply's layout with its part of the text, so that the text is stored once.
+
+    An entry that held text has its "length" in place of it. The last of them gets all that is left.
+    """
+    last = max((index for index, entry in enumerate(layout) if "length" in entry), default=None)
+    for index, entry in enumerate(layout):
+        cut = len(text) if index == last else entry.get("length", 0)
+        yield {key: value for key, value in entry.items() if key != "length"}, text[:cut]
+        text = text[cut:]
