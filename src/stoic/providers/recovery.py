@@ -19,8 +19,8 @@ from stoic.providers.wires.wire import SAMPLING, Omissions, Target, images_in
 _NEEDS_RESPONSES = r"function tools with reasoning_effort|(only supported in|use) \W?/?v1/responses"
 _UNKNOWN = r"unsupported|not (support|permitted|allowed)|unrecognized|unknown|extra_forbidden|deprecated"
 _STALE = (
-    r"signature|encrypted.content|bound to a different|`(redacted_)?thinking`|thinking.blocks?|reasoning content"
-    r"|of type 'reasoning'|required 'reasoning' item|item with id|corrupted thought"
+    r"signature|encrypted.content|bound to a different|`(redacted_)?thinking`|thinking.blocks?"
+    r"|reasoning content|of type 'reasoning'|required 'reasoning' item|item with id|corrupted thought"
 )
 _IMAGE = r"image|vision|multi.?modal|media.?type|mime|s3uri|fetch content from|download|mmproj"
 _LEVEL = r"reasoning|thinking|effort|\bthink\b"
