@@ -106,3 +106,10 @@ def test_the_commands(tmp_path):
         assert (changed.returncode, changed.stdout.splitlines()[-2:]) == (1, ["-Old.", "+New."])
         stoic("fork", "s", "--turn", "0", "--as", "t", cwd=tmp_path)
         assert stoic("wake", "t", cwd=tmp_path).stdout == "Two.\n"
+
+
+async def test_a_repaired_call_replays(tmp_path):
+    agent = scripted(call("add", x="1", y=2.0), "Three.", **TODAY)
+    await agent.run("Add", session="s")
+    (tmp_path / "s.jsonl").write_text("".join(await exported(agent.store)))
+    assert await replay(scripted(**TODAY), tmp_path / "s.jsonl") == 2

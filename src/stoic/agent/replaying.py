@@ -13,7 +13,7 @@ from stoic.kernel.messages import ToolSpec
 from stoic.kernel.state import State
 from stoic.kernel.steps import Step
 from stoic.kernel.stream import ToolCall
-from stoic.runtime.admitting import subject_of
+from stoic.runtime.admitting import as_meant, subject_of
 from stoic.runtime.parts import Parts
 from stoic.runtime.writer import read_events
 from stoic.storage import Store
@@ -107,14 +107,14 @@ class _Replayer:
         if was.stage == "rate_limit" or not (tool := self._tools.get(call.name)):
             return
         try:
-            arguments = await gate.rewrite(call)
-            subject = subject_of(tool, ToolCall(call.id, call.name, arguments), tool._check(arguments))
+            arguments, checked = tool._accept(await gate.rewrite(as_meant(tool, call)))
+            subject = subject_of(tool, ToolCall(call.id, call.name, arguments), checked)
             verdict, reason, _ = await gate.judge(subject, None, is_approved=False)
         except (Blocked, ToolError) as error:
             verdict, reason, arguments = "deny", str(error), {}
-        recorded = _outcome(
-            was.verdict, was.reason, call.arguments if was.arguments is None else was.arguments
-        )
+        judged = call if was.arguments is None else ToolCall(call.id, call.name, was.arguments)
+        # An older log has the arguments as they came, and not as they were repaired.
+        recorded = _outcome(was.verdict, was.reason, as_meant(tool, judged).arguments)
         self._compare(f"the result of {call.name}", recorded, _outcome(verdict, reason, arguments))
 
     def _compare(self, part: str, recorded: str, today: str) -> None:
