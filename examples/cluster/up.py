@@ -1,7 +1,6 @@
 """A throwaway cluster on loopback: PostgreSQL, Temporal, two workers and the server. Ctrl-C stops it."""
 
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -9,9 +8,12 @@ import tempfile
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+import pytest
+
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parents[1]))
 
+from tests.support.needs import program  # noqa: E402
 from tests.support.postgres import Postgres  # noqa: E402
 from tests.support.temporal import Temporal  # noqa: E402
 
@@ -62,12 +64,15 @@ def run_until_stopped() -> int:
 
 
 def main() -> int:
-    if missing := [name for name in ("initdb", "temporal") if not shutil.which(name)]:
-        sys.exit(f"{' and '.join(missing)} must be on PATH. See docs/cluster.md.")
     # Signals wait until they are asked for, so that none cuts a start or a stop in half.
     signal.pthread_sigmask(signal.SIG_BLOCK, STOPS)
     try:
+        program("temporal"), program("initdb")
         return run_until_stopped()
+    except (pytest.skip.Exception, pytest.fail.Exception) as lack:
+        if is_told_to_stop():
+            return 0
+        sys.exit(f"The cluster {lack}. See docs/cluster.md.")
     except AssertionError:
         if is_told_to_stop():  # Ctrl-C also reaches initdb, which then fails.
             return 0

@@ -20,7 +20,7 @@ from tests.memory.test_journal import bag
 from tests.storage.helpers import save
 from tests.support.command_line import stoic
 from tests.support.needs import ROOT
-from tests.support.postgres import PASSWORD, postgres, sql, url  # noqa: F401
+from tests.support.postgres import PASSWORD, needs_pgvector, postgres, sql, url  # noqa: F401
 
 pytestmark = pytest.mark.cluster
 
@@ -47,12 +47,15 @@ async def copy(path, url, progress=lambda *_: None):
     return await asyncio.to_thread(copy_store, path, open_store(url), (), progress)
 
 
-async def test_everything_moves_and_a_suspended_run_goes_on(path, url):
+@pytest.mark.parametrize("embedder", [None, bag])
+async def test_everything_moves_and_a_suspended_run_goes_on(path, url, embedder):
+    if embedder:
+        needs_pgvector()
     key, schedule = Key("a", "ann", ODD, None), new_schedule("a", prompt=ODD, every=60)
     async with open_store(path) as store:
         (pending,) = (await asking(store, call("send", text=ODD)).run("Go.", session="s")).pending
         await asking(store).approve("s", pending.id)
-        journal = Journal(store, "a", embedder=bag)
+        journal = Journal(store, "a", embedder=embedder)
         *_, last = await journal.add_many([{"text": ODD, "tags": ["x"]}, "black tea", "deleted"])
         await journal.delete(last)
         task = await Mailboxes(store).send("a", "b", ODD)
@@ -73,7 +76,7 @@ async def test_everything_moves_and_a_suspended_run_goes_on(path, url):
     async with open_store(url) as store:
         assert await store.sessions() == listing
         assert (await asking(store, "Done.").wake("s")).messages[-2].text == f"Sent {ODD}"
-        journal = Journal(store, "a", embedder=bag)
+        journal = Journal(store, "a", embedder=embedder)
         again = await journal.search("tea", decay=0)
         assert [(e.id, e.text, e.tags) for e in again] == [(e.id, e.text, e.tags) for e in found]
         assert len(await Journal(store, "a", embedder=None).search("tea")) == 2

@@ -2,6 +2,7 @@
 import asyncio
 import time
 
+import psycopg
 import pytest
 
 from stoic import Agent, open_store
@@ -193,6 +194,13 @@ async def test_a_newer_format_is_refused(stores, url):
     sql(url, "UPDATE stoic.format SET version = 99")
     with pytest.raises(StoreError, match="Upgrade Stoic"):
         await stores[1].sessions()
+
+
+async def test_a_server_that_is_too_old_is_refused_and_left_alone(url, monkeypatch):
+    monkeypatch.setattr(psycopg.ConnectionInfo, "server_version", 130_023)
+    with pytest.raises(StoreError, match="is on PostgreSQL 13, and Stoic needs 14 or newer"):
+        await open_store(url).sessions()
+    assert sql(url, "SELECT nspname FROM pg_namespace WHERE nspname = 'stoic'") == []
 
 
 def test_the_url_can_come_from_the_environment(tmp_path, monkeypatch):

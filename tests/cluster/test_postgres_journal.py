@@ -12,7 +12,7 @@ from stoic.memory.filters import Filter
 from tests.memory import test_journal, test_journal_dreams
 from tests.memory.test_journal import bag, hybrid  # noqa: F401
 from tests.memory.test_journal_dreams import agent  # noqa: F401
-from tests.support.postgres import postgres, sql  # noqa: F401
+from tests.support.postgres import needs_pgvector, postgres, sql  # noqa: F401
 
 pytestmark = pytest.mark.cluster
 
@@ -41,17 +41,26 @@ def journal(store):
     return Journal(store, "helper", embedder=None)
 
 
+class Searching:
+    @pytest.fixture(autouse=True)
+    def pgvector_where_needed(self, request):
+        if "hybrid" in request.fixturenames or "embedding" in inspect.getsource(request.function):
+            needs_pgvector()
+
+
 class Dreaming:
     @pytest.fixture
     def journal(self, store):
+        needs_pgvector()
         return Journal(store, "helper", embedder=test_journal_dreams.lengths)
 
 
-TestJournal = type("TestJournal", (), on_any_store(test_journal))
+TestJournal = type("TestJournal", (Searching,), on_any_store(test_journal))
 TestDreams = type("TestDreams", (Dreaming,), on_any_store(test_journal_dreams))
 
 
 async def test_both_stores_give_the_same_scores(store):
+    needs_pgvector()
     chance = random.Random(1)
     words = ["tea", "Café", "cats", "cat", "walked", "a/b.txt", "x\0y", *(f"w{n}" for n in range(40))]
     entries = [
@@ -75,13 +84,15 @@ async def test_both_stores_give_the_same_scores(store):
     assert scores[0] == pytest.approx(scores[1], abs=1e-5)
 
 
-async def test_any_text_is_stored_and_found_and_can_be_embedded_again(journal):
+@pytest.mark.parametrize("embedder", [None, bag])
+async def test_any_text_is_stored_and_found_and_can_be_embedded_again(journal, embedder):
     text = "needle \0\1\2 '\"\\ %s ? {a,b} NULL 猫😀 " + "x" * 5000
     entry = await journal.add(text, thread="t", quote=text)
     await journal.add("hay", thread="t")
-    embedding = Journal(journal.store, "helper", embedder=bag)
-    assert await embedding.reembed() == 2
-    for searching in (journal, embedding):
-        found = (await searching.search(text))[0]
-        assert (found.id, found.text, found.quote) == (entry, text, text)
-    assert await journal.search("😀") == []
+    if embedder:
+        needs_pgvector()
+        journal = Journal(journal.store, "helper", embedder=embedder)
+        assert await journal.reembed() == 2
+    found = (await journal.search(text))[0]
+    assert (found.id, found.text, found.quote) == (entry, text, text)
+    assert embedder or await journal.search("😀") == []

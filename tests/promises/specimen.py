@@ -26,8 +26,7 @@ from stoic.testing import call
 from stoic.tools import ask_user, plan
 from tests.memory.test_journal import bag
 from tests.support.agents import Stall, add, scripted
-from tests.support.needs import program
-from tests.support.postgres import Postgres
+from tests.support.postgres import Postgres, installation, needs_pgvector
 
 FOLDER = Path(__file__).with_name("stores")
 NEWEST = FOLDER / f"format-{len(MIGRATIONS)}"
@@ -129,9 +128,11 @@ async def contents(store):
 
 
 def dump_of_a_copy(path):
+    needs_pgvector()
+    pg_dump = installation().folder / "pg_dump"
     with Postgres() as server:
         copy_store(path, open_store(url := server.fresh()), (), lambda *_: None)
-        dump = subprocess.check_output([program("pg_dump"), "--inserts", "--no-owner", url], text=True)
+        dump = subprocess.check_output([pg_dump, "--inserts", "--no-owner", url], text=True)
     return re.sub(r"(?m)^(--.*|\\(un)?restrict .*|)\n", "", dump)
 
 

@@ -16,7 +16,7 @@ from tests.memory.test_journal import bag
 from tests.promises.specimen import FOLDER, NEWEST, RULES, contents, note, transcript
 from tests.storage.helpers import sql as sqlite
 from tests.support.agents import Stall, add, results, scripted
-from tests.support.postgres import postgres, sql  # noqa: F401
+from tests.support.postgres import needs_pgvector, postgres, sql  # noqa: F401
 
 
 @pytest.fixture(params=sorted(FOLDER.iterdir()), ids=lambda path: path.name)
@@ -28,8 +28,10 @@ def folder(request, tmp_path):
 def location(request, folder):
     if request.param == "sqlite":
         return folder / "agent.db"
+    needs_pgvector()  # The dump has a column of its type.
     url = request.getfixturevalue("postgres").fresh()
-    sql(url, (folder / "postgresql.sql").read_text())
+    # This is a setting of pg_dump's own session, which servers before 17 do not know.
+    sql(url, (folder / "postgresql.sql").read_text().replace("SET transaction_timeout = 0;\n", "", 1))
     return url
 
 

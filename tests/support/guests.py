@@ -1,12 +1,15 @@
 """The engine, with a stand-in for the host's side."""
 
 import asyncio
+import os
 import subprocess
+import tempfile
+from pathlib import Path
 from textwrap import dedent
 
 from stoic.sandbox.contract import Bounds, Source
 from stoic.sandbox.engine import execute, prepare
-from tests.support.needs import ROOT, missing, program
+from tests.support.needs import ROOT, Unfit, all_on_path, missing, output_of, program
 
 
 class Echo:
@@ -42,9 +45,24 @@ async def printed(guest, host=None, **limits):
     return logs
 
 
+def rust_compiler():
+    """Give the first rustc on PATH that can build a library as the example does."""
+    options = "--edition 2024 --target wasm32-unknown-unknown --crate-type cdylib -o empty.wasm -"
+    # Or a shim of rustup's that has no toolchain might download one.
+    env, faults = os.environ | {"RUSTUP_AUTO_INSTALL": "0"}, []
+    for rustc in all_on_path("rustc"):
+        try:
+            with tempfile.TemporaryDirectory() as folder:
+                output_of(rustc, *options.split(), cwd=folder, env=env)
+            return rustc
+        except Unfit as error:
+            faults.append(str(error))
+    return missing("; ".join(["needs Rust 1.85 or newer on PATH, with wasm32-unknown-unknown", *faults]))
+
+
 def build_rust_example(path):
     program("jco")
-    where = [program("rustc"), "--target", "wasm32-unknown-unknown", "--print", "target-libdir"]
-    if not (ROOT / subprocess.check_output(where, text=True).strip()).exists():
-        missing("needs Rust's wasm32-unknown-unknown target")
-    subprocess.run([ROOT / "examples/rust_guest/build.sh", path], check=True)
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "rustc").symlink_to(rust_compiler())
+        env = os.environ | {"PATH": os.pathsep.join([folder, *os.get_exec_path()])}
+        subprocess.run([ROOT / "examples/rust_guest/build.sh", path], cwd=folder, env=env, check=True)

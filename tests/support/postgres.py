@@ -10,27 +10,70 @@ import shutil
 import socket
 import subprocess
 import tempfile
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import psycopg
 import pytest
 
-from tests.support.needs import program
+from stoic.storage.postgres.schema import OLDEST_SERVER
+from tests.support.needs import Unfit, all_on_path, check_version, missing
 
 PASSWORD = "sesame-7f3a"
+
+
+class Installation(NamedTuple):
+    folder: Path
+    has_pgvector: bool
+
+
+def installation():
+    """Give the first PostgreSQL on PATH that starts and has pgvector, or else the first that starts."""
+    found, faults = _survey(tuple(all_on_path("initdb")))
+    return found or missing("; ".join([f"needs PostgreSQL {OLDEST_SERVER} or newer on PATH", *faults]))
+
+
+def needs_pgvector():
+    if not (found := installation()).has_pgvector:
+        missing(f"needs pgvector, which the PostgreSQL in {found.folder} lacks")
+
+
+@cache
+def _survey(candidates):
+    found, faults = None, []
+    for folder in dict.fromkeys(initdb.resolve().parent for initdb in candidates):
+        try:
+            check_version(folder / "postgres", str(OLDEST_SERVER))
+            with Postgres(programs=folder) as server:
+                sql(server.url(), "SELECT")
+                found = found or Installation(folder, False)
+                sql(server.url(), "CREATE EXTENSION vector")
+                return Installation(folder, True), []
+        except (Unfit, AssertionError, OSError, LookupError, psycopg.Error) as error:
+            faults.append(f"the one in {folder} will not serve: {' '.join(str(error).split())[:300]}")
+    return found, faults
 
 
 class Postgres:
     """It is running once it has been made. Its methods block, so call them with `asyncio.to_thread`."""
 
-    def __init__(self, *, durable=False):
+    def __init__(self, *, durable=False, programs=None):
         """Without `durable` it never waits for the disk, which only a crash of the machine would show."""
-        self._programs = Path(program("initdb")).resolve().parent
+        self._programs = programs or installation().folder
         self._folder = Path(tempfile.mkdtemp(prefix="stoic-postgres-"))
         self._numbers = itertools.count(1)
-        (self._folder / "password").write_text(PASSWORD)
         # PostgreSQL refuses to run as root.
         self._user = "nobody" if os.geteuid() == 0 else None
+        try:
+            self._create(durable)
+            self.start()
+        except BaseException:
+            self.stop()
+            raise
+
+    def _create(self, durable):
+        (self._folder / "password").write_text(PASSWORD)
         for path in (self._folder, self._folder / "password") if self._user else ():
             shutil.chown(path, self._user)
         with socket.create_server(("127.0.0.1", 0)) as free:
@@ -42,7 +85,6 @@ class Postgres:
                 f"port = {self.port}\nlisten_addresses = '127.0.0.1'\nunix_socket_directories = ''\n"
                 f"max_connections = 200\nfsync = {'on' if durable else 'off'}\n"
             )
-        self.start()
 
     def url(self, database="postgres"):
         return f"postgresql://stoic:{PASSWORD}@127.0.0.1:{self.port}/{database}"

@@ -41,6 +41,9 @@ class Index(Protocol):
     async def read(self, work: Callable[[Sql], T]) -> T:
         """Run queries where they hold up neither the event loop nor the log."""
 
+    async def prepare_vectors(self) -> None:
+        """Raise `StoreError` if the database cannot search vectors. Call it before making or using any."""
+
     def put(self, db: Sql, documents: Sequence[Document]) -> None: ...
 
     def drop(self, db: Sql, entries: Sequence[int]) -> None: ...

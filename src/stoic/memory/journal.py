@@ -98,6 +98,8 @@ class Journal(Searches):
             drafts.append(_draft(given))
             if len(drafts) % _BATCH == 0:
                 await asyncio.sleep(0)
+        if any(own for _, own in drafts):
+            await self._index.prepare_vectors()
         made = await self._vectors(entry.text for entry, _ in drafts)
 
         def store(db: Sql, batch: Sequence[tuple[Entry, Vector | None]]) -> list[int]:
@@ -121,6 +123,8 @@ class Journal(Searches):
         """Set any arguments of `add`, and give the new entry. `embedding=None` removes the caller's."""
         changed, own = _with(Entry(text="unchanged"), changes)
         fields = {name: getattr(changed, name) for name in changes.keys() - {"embedding"}}
+        if own:
+            await self._index.prepare_vectors()
         made = await self._vectors([changed.text] if "text" in changes else [])
 
         def change(db: Sql) -> Entry:
@@ -161,9 +165,9 @@ class Journal(Searches):
 
     async def reembed(self, progress: Callable[[int, int], object] | None = None) -> int:
         """Make every vector anew with this journal's embedder, calling `progress(done, total)`."""
-        return await reembed(
-            self._tables, self._rows, self.agent, self._needed_embedder("re-embed"), progress
-        )
+        embedder = self._needed_embedder("re-embed")
+        await self._index.prepare_vectors()
+        return await reembed(self._tables, self._rows, self.agent, embedder, progress)
 
     async def forget(self, sender: str) -> int:
         """Erase the sender's entries, and shared ones that came from their sessions. Give how many went."""
@@ -187,7 +191,10 @@ class Journal(Searches):
 
     async def load_sessions(self, scope: Scope) -> list[SessionRecord]:
         """What no committed dream has read, oldest first. Running sessions wait for a later one."""
-        return await cursors.unread(self._log, self._tables, self._scope(scope))
+        unread = await cursors.unread(self._log, self._tables, self._scope(scope))
+        if unread and self._embedder:  # Or a model would be paid for a dream that cannot be committed.
+            await self._index.prepare_vectors()
+        return unread
 
     async def load_memories(self, scope: Scope) -> list[Entry]:
         return await self.entries(scope)
@@ -226,7 +233,7 @@ class Journal(Searches):
         if self._embedder is None:
             return {}
         distinct = list(dict.fromkeys(texts))
-        return dict(zip(distinct, await self._embedder.embed(distinct), strict=True))
+        return dict(zip(distinct, await self._embed(self._embedder, distinct), strict=True))
 
     def _keep_vectors(self, db: Sql, entry_id: int, made: Vector | None, own: Vector | None) -> None:
         if made:

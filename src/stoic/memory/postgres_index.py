@@ -18,17 +18,8 @@ from stoic.storage.tables import Sql, Tables
 
 T = TypeVar("T")
 
-# The vector is derived from the little-endian floats that the journal writes in every dialect.
-MIGRATION = """CREATE EXTENSION IF NOT EXISTS vector;
-    CREATE TEXT SEARCH DICTIONARY memory_stems (TEMPLATE = snowball, LANGUAGE = english);
-    CREATE TABLE memory_lengths (entry BIGINT PRIMARY KEY, agent TEXT NOT NULL, length INTEGER NOT NULL);
-    CREATE INDEX memory_lengths_by_agent ON memory_lengths (agent) INCLUDE (length);
-    CREATE TABLE memory_words (
-        entry BIGINT NOT NULL, length INTEGER NOT NULL, own INTEGER NOT NULL, beside INTEGER NOT NULL,
-        agent TEXT COLLATE "C" NOT NULL, word TEXT COLLATE "C" NOT NULL
-    );
-    CREATE INDEX memory_words_by_word ON memory_words (word, agent);
-    CREATE INDEX memory_words_by_entry ON memory_words (entry);
+# The column is derived from the little-endian floats that the journal writes in every dialect.
+_VECTORS = """CREATE EXTENSION IF NOT EXISTS vector;
     CREATE FUNCTION vector_of(data BYTEA) RETURNS vector IMMUTABLE RETURN ARRAY(
         SELECT (1 - 2 * (bits >> 31)) * ((bits & 8388607) + sign(exponent) * 8388608)
             * 2::FLOAT8 ^ (greatest(exponent, 1) - 150)
@@ -42,6 +33,30 @@ MIGRATION = """CREATE EXTENSION IF NOT EXISTS vector;
     )::vector;
     ALTER TABLE memory_vectors ADD embedding vector GENERATED ALWAYS AS (vector_of(vector)) STORED;
     ALTER TABLE memory_vectors ALTER embedding SET STORAGE MAIN"""
+# One statement, so on one line. It catches a pgvector that is absent, not allowed, or off the search path.
+_TRY_VECTORS = f"""DO $$ BEGIN {_VECTORS};
+    EXCEPTION WHEN feature_not_supported OR undefined_file OR insufficient_privilege OR undefined_object
+    THEN {{otherwise}}; END $$""".replace("\n", " ")
+_EXPLAIN = (
+    "RAISE 'a journal needs pgvector to store or search vectors (%). Install it on the server and have "
+    "a superuser run CREATE EXTENSION vector in this database, or search by words with embedder=None', "
+    "SQLERRM"
+)
+_HAS_VECTORS = (
+    "SELECT FROM pg_attribute WHERE attrelid = 'memory_vectors'::regclass AND attname = 'embedding'"
+)
+
+# Where pgvector cannot be had, `prepare_vectors` adds the column once it can.
+MIGRATION = f"""CREATE TEXT SEARCH DICTIONARY memory_stems (TEMPLATE = snowball, LANGUAGE = english);
+    CREATE TABLE memory_lengths (entry BIGINT PRIMARY KEY, agent TEXT NOT NULL, length INTEGER NOT NULL);
+    CREATE INDEX memory_lengths_by_agent ON memory_lengths (agent) INCLUDE (length);
+    CREATE TABLE memory_words (
+        entry BIGINT NOT NULL, length INTEGER NOT NULL, own INTEGER NOT NULL, beside INTEGER NOT NULL,
+        agent TEXT COLLATE "C" NOT NULL, word TEXT COLLATE "C" NOT NULL
+    );
+    CREATE INDEX memory_words_by_word ON memory_words (word, agent);
+    CREATE INDEX memory_words_by_entry ON memory_words (entry);
+    {_TRY_VECTORS.format(otherwise="NULL")}"""
 DERIVED_TABLES = ("memory_words", "memory_lengths")
 
 _LONGEST_WORD = 100
@@ -71,9 +86,15 @@ _SCORED = f"""WITH whole AS MATERIALIZED (
 class PostgresIndex:
     def __init__(self, tables: Tables, agent: str) -> None:
         self._tables, self._agent = tables, agent
+        self._has_vectors = False
 
     async def read(self, work: Callable[[Sql], T]) -> T:
         return await self._tables.read(work)
+
+    async def prepare_vectors(self) -> None:
+        if not (self._has_vectors or await self._tables.read(_has_vectors)):
+            await self._tables.write(_add_vectors)
+        self._has_vectors = True
 
     def put(self, db: Sql, documents: Sequence[Document]) -> None:
         self.drop(db, [each.entry for each in documents])
@@ -116,6 +137,16 @@ class PostgresIndex:
             "ORDER BY cosine DESC, entry DESC LIMIT ?"
         )
         return dict(db.execute(query, (numbers, self._agent, vector.space, *values, count)).fetchall())
+
+
+def _has_vectors(db: Sql) -> bool:
+    return bool(db.execute(_HAS_VECTORS).rowcount)
+
+
+def _add_vectors(db: Sql) -> None:
+    # Asked again under the lock: another process may have got there first.
+    if not _has_vectors(db):
+        db.execute(_TRY_VECTORS.format(otherwise=_EXPLAIN))
 
 
 def _words(text: str) -> list[str]:

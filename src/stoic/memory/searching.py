@@ -81,7 +81,7 @@ class Searches:
             return next(filter(None, found), [])
 
         async def by_vectors() -> list[dict[int, float]]:
-            vectors = await self._embedder.embed([query]) if self._embedder and query else []
+            vectors = await self._embed(self._embedder, [query]) if self._embedder and query else []
             return [await self._nearest(each, among, pool) for each in (*vectors, own) if each]
 
         matches, cosines = await asyncio.gather(self._index.read(by_words), by_vectors())
@@ -94,7 +94,7 @@ class Searches:
     async def search_meaning(self, query: str, *, top_k: int = 5, **filters: Unpack[Filters]) -> list[Entry]:
         """The entries nearest to the query by the journal's embedder, in ascending `distance`."""
         query, among = _query(query), self._filter(filters)
-        vectors = await self._needed_embedder("search by meaning").embed([query] if query else [])
+        vectors = await self._embed(self._needed_embedder("search by meaning"), [query] if query else [])
         return await self._by_distance(vectors[0], among, top_k) if vectors else []
 
     async def search_vector(
@@ -114,7 +114,13 @@ class Searches:
                 self._rows.check_embedder(db, vector.space)
             return self._index.nearest(db, vector, among, count) if any(vector.data) else {}
 
+        await self._index.prepare_vectors()
         return await self._index.read(find)
+
+    async def _embed(self, embedder: Embedder, texts: list[str]) -> list[Vector]:
+        if texts:  # First, so that nobody pays for vectors that the database cannot use.
+            await self._index.prepare_vectors()
+        return await embedder.embed(texts)
 
     async def _fetch(self, ids: Iterable[int], among: Filter) -> list[Entry]:
         found = await self._index.read(lambda db: self._rows.fetch(db, ids))

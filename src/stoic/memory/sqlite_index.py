@@ -40,6 +40,9 @@ class SQLiteIndex:
                 return await asyncio.to_thread(_read_apart, self._path, work)
         return await self._tables.read(work)
 
+    async def prepare_vectors(self) -> None:
+        """The matrix needs nothing of the database."""
+
     def put(self, db: Sql, documents: Sequence[Document]) -> None:
         query = "INSERT OR REPLACE INTO memory_words (rowid, text, neighbours, date) VALUES (?, ?, ?, ?)"
         db.executemany(query, documents)

@@ -19,7 +19,7 @@ from psycopg import errors
 from stoic.kernel.errors import StoreError
 from stoic.storage.postgres.address import Address
 from stoic.storage.postgres.dialect import ADAPTERS, Connection, Transaction, number_of
-from stoic.storage.postgres.schema import RECEIPT_SECONDS, migrate
+from stoic.storage.postgres.schema import RECEIPT_SECONDS, check_server, migrate
 from stoic.storage.tables import Feature, Sql, Tables
 
 T = TypeVar("T")
@@ -87,6 +87,7 @@ class Pool:
             ) from None
         self._has_connected = True
         try:
+            check_server(connection, self.address)
             connection.execute(_SETTINGS)
             with self._migrating:
                 if not self._is_migrated:
@@ -107,11 +108,8 @@ class Pool:
         fix = ""
         if isinstance(error, Unreachable):
             fix = f" It was tried for {self.patience:g} seconds. Check the server, then wake the session."
-        elif isinstance(error, errors.InsufficientPrivilege | errors.FeatureNotSupported):
-            fix = (
-                " Stoic needs a role that owns the database or its schema `stoic`. For a journal, "
-                "install pgvector and have a superuser run CREATE EXTENSION vector."
-            )
+        elif isinstance(error, errors.InsufficientPrivilege):
+            fix = " Stoic needs a role that owns the database or its schema `stoic`."
         return StoreError(f"Cannot use the store at {self.address}: {_cause(error)}.{fix}")
 
     def _attempt(self, work: Callable[[Connection], T]) -> T:

@@ -10,6 +10,7 @@ from stoic.storage.postgres.dialect import Connection, number_of
 LETTERS, EVENTS = "stoic_letters", "stoic_events"
 """Channels. A payload is the numbers of sessions, with spaces between."""
 RECEIPT_SECONDS = 600
+OLDEST_SERVER = 14
 
 # Add to the end. A released migration never changes.
 MIGRATIONS = {
@@ -107,9 +108,16 @@ MIGRATIONS = {
 }
 
 
-def migrate(connection: Connection, where: object) -> None:
+def check_server(connection: Connection, where: object) -> None:
+    if (major := connection.info.server_version // 10_000) < OLDEST_SERVER:
+        raise StoreError(
+            f"{where} is on PostgreSQL {major}, and Stoic needs {OLDEST_SERVER} or newer. Upgrade the server."
+        )
     if (encoding := connection.info.parameter_status("server_encoding")) != "UTF8":
         raise StoreError(f"{where} has the encoding {encoding}. Create a database with ENCODING 'UTF8'.")
+
+
+def migrate(connection: Connection, where: object) -> None:
     if _version(connection, where) == len(MIGRATIONS):
         return
     with connection.transaction():
