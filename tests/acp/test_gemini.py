@@ -76,7 +76,8 @@ async def model(tmp_path, monkeypatch):
 
 
 def processes_with(text):
-    listing = subprocess.run(["ps", "axeww", "-o", "command="], capture_output=True, text=True).stdout
+    command = [program("ps"), "axeww", "-o", "command="]
+    listing = subprocess.run(command, capture_output=True, text=True).stdout
     return [line for line in listing.splitlines() if text in line and "--acp" in line]
 
 

@@ -32,6 +32,7 @@ def fake(path, script):
         ("chromium", {"chromium": "echo 'install the snap' >&2; exit 1"}, "install the snap"),
         ("ollama", {"ollama": "echo 'ollama version is 0.3.14'"}, "0.3.14, older than"),
         ("temporal", {"temporal": "echo 'temporal version 9.0.0 (Server 1.20.1)'"}, "1.20.1, older than"),
+        ("ps", {"ps": "echo 'invalid option -- p' >&2; exit 1"}, "invalid option"),
         ("gemini", {"gemini": ""}, "is not from npm's @google/gemini-cli"),
     ],
 )

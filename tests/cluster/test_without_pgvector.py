@@ -36,6 +36,13 @@ def never_called(texts):
     raise AssertionError("Its vectors could not be used.")
 
 
+async def test_a_conversation_with_no_memory_of_its_own_recalls_an_earlier_one(store):
+    agent = scripted("Noted.", "Oolong.", name="host", store=store)
+    await agent.conversation("ann", "phone").complete("I drink oolong.")
+    assert (await agent.conversation("ann", "mail").complete("What do I drink?")).text == "Oolong."
+    assert "I drink oolong." in " ".join(each.text for each in agent.model.requests[1].messages)
+
+
 async def test_a_conversation_remembers_by_words_and_is_forgotten(store):
     journal = Journal(store, "host", embedder=None)
     await journal.add("Ann drinks oolong.", sender="ann")

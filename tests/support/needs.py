@@ -7,6 +7,7 @@ import json
 import os
 import re
 import shutil
+import socket
 import subprocess
 from functools import cache
 from pathlib import Path
@@ -18,8 +19,7 @@ ROOT = Path(__file__).parents[2]
 # The oldest version that will serve, and how to read it.
 OLDEST = {
     "chromium": {"oldest": "123"},
-    # With no server to ask, it tells its own version.
-    "ollama": {"oldest": "0.24", "env": {"OLLAMA_HOST": "127.0.0.1:0"}},
+    "ollama": {"oldest": "0.24", "server_variable": "OLLAMA_HOST"},
     "openssl": {"oldest": "1.1.1", "argument": "version"},
     # conda-forge's build calls itself 0.0.0, but names its server's version.
     "temporal": {"oldest": "1.24", "after": "Server "},
@@ -80,12 +80,20 @@ def output_of(*command, **options):
     return done.stdout
 
 
-def check_version(path, oldest, *, argument="--version", after="", env=()):
-    said = output_of(path, argument, env=os.environ | dict(env))
+def is_older(version, other):
+    return [*map(int, version.split("."))] < [*map(int, other.split("."))]
+
+
+def check_version(path, oldest, *, argument="--version", after="", server_variable=None):
+    """A client that would tell its server's version is sent to a port of ours where nothing listens."""
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        env = {server_variable: "{}:{}".format(*deaf.getsockname())} if server_variable else {}
+        said = output_of(path, argument, env=os.environ | env)
     found = re.search(rf"(?<={after})\d+(\.\d+)*", said)
     if not found:
         raise Unfit(f"{path} does not tell its version")
-    if [*map(int, found[0].split("."))] < [*map(int, oldest.split("."))]:
+    if is_older(found[0], oldest):
         raise Unfit(f"{path} is version {found[0]}, older than {oldest}")
 
 
@@ -94,6 +102,8 @@ def _fault(name, path, node):
     try:
         if name in OLDEST:
             check_version(path, **OLDEST[name])
+        if name == "ps":  # BusyBox's cannot look up a process.
+            output_of(path, "-o", "stat=", "-p", str(os.getpid()))
         if name in FROM_NPM:
             package, oldest_node = FROM_NPM[name]
             _check_package(path, package)

@@ -17,10 +17,12 @@ from typing import NamedTuple
 import psycopg
 import pytest
 
+from stoic.memory.postgres_index import OLDEST_PGVECTOR
 from stoic.storage.postgres.schema import OLDEST_SERVER
-from tests.support.needs import Unfit, all_on_path, check_version, missing
+from tests.support.needs import Unfit, all_on_path, check_version, is_older, missing
 
 PASSWORD = "sesame-7f3a"
+_PGVECTOR_VERSION = "SELECT extversion FROM pg_extension WHERE extname = 'vector'"
 
 
 class Installation(NamedTuple):
@@ -36,7 +38,7 @@ def installation():
 
 def needs_pgvector():
     if not (found := installation()).has_pgvector:
-        missing(f"needs pgvector, which the PostgreSQL in {found.folder} lacks")
+        missing(f"needs pgvector {OLDEST_PGVECTOR} or newer, which the PostgreSQL in {found.folder} lacks")
 
 
 @cache
@@ -49,7 +51,9 @@ def _survey(candidates):
                 sql(server.url(), "SELECT")
                 found = found or Installation(folder, False)
                 sql(server.url(), "CREATE EXTENSION vector")
-                return Installation(folder, True), []
+                ((version,),) = sql(server.url(), _PGVECTOR_VERSION)
+                if not is_older(version, OLDEST_PGVECTOR):
+                    return Installation(folder, True), []
         except (Unfit, AssertionError, OSError, LookupError, psycopg.Error) as error:
             faults.append(f"the one in {folder} will not serve: {' '.join(str(error).split())[:300]}")
     return found, faults

@@ -18,6 +18,8 @@ from stoic.storage.tables import Sql, Tables
 
 T = TypeVar("T")
 
+OLDEST_PGVECTOR = "0.4"  # Before it, a vector had at most 1,024 numbers, and its storage could not be set.
+
 # The column is derived from the little-endian floats that the journal writes in every dialect.
 _VECTORS = """CREATE EXTENSION IF NOT EXISTS vector;
     CREATE FUNCTION vector_of(data BYTEA) RETURNS vector IMMUTABLE RETURN ARRAY(
@@ -33,14 +35,14 @@ _VECTORS = """CREATE EXTENSION IF NOT EXISTS vector;
     )::vector;
     ALTER TABLE memory_vectors ADD embedding vector GENERATED ALWAYS AS (vector_of(vector)) STORED;
     ALTER TABLE memory_vectors ALTER embedding SET STORAGE MAIN"""
-# One statement, so on one line. It catches a pgvector that is absent, not allowed, or off the search path.
+# One statement, so on one line. It catches a pgvector that is absent, old, barred or off the search path.
 _TRY_VECTORS = f"""DO $$ BEGIN {_VECTORS};
     EXCEPTION WHEN feature_not_supported OR undefined_file OR insufficient_privilege OR undefined_object
     THEN {{otherwise}}; END $$""".replace("\n", " ")
 _EXPLAIN = (
-    "RAISE 'a journal needs pgvector to store or search vectors (%). Install it on the server and have "
-    "a superuser run CREATE EXTENSION vector in this database, or search by words with embedder=None', "
-    "SQLERRM"
+    f"RAISE 'a journal needs pgvector {OLDEST_PGVECTOR} or newer to store or search vectors (%). Install it "
+    "on the server and have a superuser run CREATE EXTENSION vector (or ALTER EXTENSION vector UPDATE) in "
+    "this database, or search by words with embedder=None', SQLERRM"
 )
 _HAS_VECTORS = (
     "SELECT FROM pg_attribute WHERE attrelid = 'memory_vectors'::regclass AND attname = 'embedding'"

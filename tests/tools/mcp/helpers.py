@@ -10,6 +10,7 @@ from pathlib import Path
 from stoic import ToolResult
 from stoic.testing import call
 from tests.support.agents import scripted
+from tests.support.needs import program
 
 HERE = Path(__file__).parent
 ON_LOOPBACK = {"NODE_OPTIONS": f'--require "{HERE / "loopback.cjs"}"'}
@@ -58,7 +59,7 @@ class Listener:
 
 def is_running(pid):
     state = subprocess.run(
-        ["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True
+        [program("ps"), "-o", "stat=", "-p", str(pid)], capture_output=True, text=True
     ).stdout.strip()
     return bool(state) and not state.startswith("Z")
 
