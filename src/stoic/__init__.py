@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+from stoic._util.lazy import on_first_use
 from stoic.agent.agent import Agent
 from stoic.governance.quota import Quota
 from stoic.kernel.errors import Blocked, OutputError, ProviderError, StoicError, UsageError
-from stoic.kernel.lazy import on_first_use
-from stoic.kernel.letters import Pending, Signal
+from stoic.kernel.inbox import Pending, Signal
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import Image, Message
 from stoic.kernel.result import Done, Result

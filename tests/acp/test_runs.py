@@ -5,11 +5,11 @@ import pytest
 from acp import schema
 
 from stoic import Agent, Blocked, Image, Limits, OutputError, ProviderError, UsageError
+from stoic._util.secrets import protect
 from stoic.acp import ACP
 from stoic.kernel import events as ev
 from stoic.kernel.exchange import Request
 from stoic.kernel.messages import Message, ToolSpec
-from stoic.kernel.secrets import protect
 from stoic.testing import call
 from stoic.tools import MCP
 from tests.acp.helpers import REFUSED, lent, result, say, shell

@@ -13,7 +13,7 @@ from stoic import open_store
 from stoic.cluster.connecting import connect
 from stoic.cluster.dispatch import TemporalDispatch
 from stoic.kernel.errors import StoicError, UsageError
-from stoic.runtime.writer import read_state
+from stoic.runtime.log import read_state
 from stoic.service.config import load_config
 from stoic.service.dispatch import Job
 from tests.support.cluster import Cluster, stepping

@@ -7,7 +7,7 @@ from itertools import pairwise
 import pytest
 
 from stoic import open_store
-from stoic.runtime.writer import read_state
+from stoic.runtime.log import read_state
 from stoic.testing import call
 from tests.support.cluster import Cluster, stepping
 from tests.support.command_line import stoic, wait_until

@@ -11,7 +11,7 @@ from stoic import Message, ToolCall, Usage
 from stoic.kernel import events as ev
 from stoic.kernel.context import build_request
 from stoic.kernel.decide import Ask, Perform, Suspend, decide
-from stoic.kernel.letters import Decision, Interrupt, Pending, Signal
+from stoic.kernel.inbox import Decision, Interrupt, Pending, Signal
 from stoic.kernel.messages import Native, ToolSpec
 from stoic.kernel.state import OutOfOrder, State
 from stoic.testing.scripted import check_messages

@@ -1,6 +1,6 @@
 import pytest
 
-from stoic.kernel.wording import shorten
+from stoic._util.wording import shorten
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from stoic.governance import Governance
 from stoic.kernel.messages import Native
 from stoic.memory import Journal, Provenance
 from stoic.providers import Reply
-from stoic.runtime.writer import read_state
+from stoic.runtime.log import read_state
 from stoic.sandbox import Sandbox
 from stoic.service.moving import copy_store
 from stoic.storage.overview import Overview

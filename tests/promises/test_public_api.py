@@ -12,10 +12,10 @@ import msgspec
 import typer
 
 from stoic.agent.conversation import Conversation
-from stoic.agent.thinking import Think
+from stoic.agent.think import Think
 from stoic.cli.app import app
 from stoic.cli.watching import EXIT_CODES
-from stoic.runtime.feed import Stream
+from stoic.runtime.stream import Stream
 from stoic.server import create_app
 from tests.support.agents import scripted
 

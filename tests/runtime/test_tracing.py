@@ -12,7 +12,7 @@ from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
 from stoic import Agent, ProviderError
-from stoic.kernel.secrets import protect
+from stoic._util.secrets import protect
 from stoic.testing import ScriptedModel, call
 from stoic.tools import ask_user
 from tests.support.command_line import stoic

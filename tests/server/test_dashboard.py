@@ -18,7 +18,7 @@ from stoic.kernel import events as ev
 from stoic.kernel.messages import Message, ToolSpec
 from stoic.kernel.stream import ToolCall
 from stoic.kernel.usage import Usage
-from stoic.runtime.writer import Writer
+from stoic.runtime.log import Writer
 from stoic.server import create_app
 from stoic.storage import SessionInfo
 from stoic.testing import ScriptedModel, call

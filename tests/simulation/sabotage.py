@@ -3,12 +3,12 @@
 from unittest.mock import patch
 
 from stoic.kernel import events as ev
+from stoic.kernel.calls import Phase
 from stoic.kernel.history import History
 from stoic.kernel.state import State
-from stoic.kernel.steps import Phase
 from stoic.kernel.usage import Usage
 from stoic.runtime.gate import Gate
-from stoic.runtime.writer import Writer
+from stoic.runtime.log import Writer
 from stoic.storage import appends
 
 

@@ -16,9 +16,9 @@ from acp.schema import EnvVariable, HttpHeader, HttpMcpServer, McpServerStdio
 from aiohttp import web
 from msgspec import DecodeError, json
 
+from stoic._util.wording import unknown
 from stoic.acp.link import Json
 from stoic.kernel.messages import Image, Message, parts_of
-from stoic.kernel.wording import unknown
 from stoic.tools import Tool
 
 _VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")

@@ -5,9 +5,9 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from stoic._util.secrets import redact
+from stoic._util.wording import shorten
 from stoic.kernel.errors import ErrorKind, ProviderError
-from stoic.kernel.secrets import redact
-from stoic.kernel.wording import shorten
 
 if TYPE_CHECKING:
     from acp.client.connection import ClientSideConnection

@@ -9,10 +9,10 @@ from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
 
+from stoic._util.wording import describe
 from stoic.acp.link import CANCELLED, Link
 from stoic.acp.presets import Preset
 from stoic.kernel.errors import ErrorKind, ProviderError, StoicError
-from stoic.kernel.wording import describe
 from stoic.tools.mcp.home import home
 from stoic.tools.mcp.launching import LastWords, kept_command
 from stoic.tools.mcp.targets import Program, protect_if_secret

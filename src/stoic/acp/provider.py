@@ -10,14 +10,14 @@ from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Self
 
+from stoic._util.wording import unknown
 from stoic.acp.link import Link
 from stoic.acp.presets import PRESETS, Preset
 from stoic.acp.process import Process
 from stoic.kernel.errors import ProviderError, UsageError, missing_extra
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.stream import Emit
-from stoic.kernel.wording import unknown
-from stoic.runtime.host import Host
+from stoic.runtime.run import RunContext
 from stoic.tools.mcp.targets import Program, StrPath, as_target
 
 if TYPE_CHECKING:
@@ -113,14 +113,14 @@ class ACP:
         for process in _retire(self._processes):
             await process.closed()
 
-    async def _complete_in(self, host: Host, request: Request, emit: Emit) -> Reply:
+    async def _complete_in(self, host: RunContext, request: Request, emit: Emit) -> Reply:
         # The memo lasts until the run's instructions, tools or history are reset, as a session must.
         session: Session | None = request.memo.get(self)
         if session is None or not session.is_sound:
             session = request.memo[self] = await self._open(host, host.cleanup)
         return await session.turn(request, emit)
 
-    async def _open(self, host: Host | None, cleanup: AsyncExitStack) -> "Session":
+    async def _open(self, host: RunContext | None, cleanup: AsyncExitStack) -> "Session":
         _sdk("acp")
         from stoic.acp.session import Session
 

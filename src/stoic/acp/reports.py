@@ -2,20 +2,20 @@
 
 from typing import Any
 
+from stoic._util.secrets import redact
 from stoic.acp.link import Json
 from stoic.kernel import events as ev
 from stoic.kernel.messages import encodable
-from stoic.kernel.secrets import redact
 from stoic.kernel.stream import Emit, TextDelta, ThinkingDelta
 from stoic.kernel.usage import Usage
-from stoic.runtime.host import Host
+from stoic.runtime.run import RunContext
 
 _LONGEST_TEXT = 10_000
 _NOT_LOGGED = ("available_commands_update", "user_message_chunk")
 
 
 class Reports:
-    def __init__(self, host: Host | None, emit: Emit) -> None:
+    def __init__(self, host: RunContext | None, emit: Emit) -> None:
         self.session_usd: float | None = None
         self._host, self._emit = host, emit
         self._text: list[str] = []

@@ -14,7 +14,7 @@ from stoic.kernel.errors import ProviderError
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.messages import Message
 from stoic.kernel.stream import Emit
-from stoic.runtime.host import Host
+from stoic.runtime.run import RunContext
 
 _NOT_REACHED = (
     "The agent %s did not connect to the tools that Stoic lends it. Check that its settings allow MCP "
@@ -25,7 +25,7 @@ _logger = logging.getLogger("stoic.acp")
 
 
 class Session:
-    def __init__(self, link: Link, *, host: Host | None, cwd: Path, timeout: float) -> None:
+    def __init__(self, link: Link, *, host: RunContext | None, cwd: Path, timeout: float) -> None:
         self.link, self.host, self.cwd, self.timeout = link, host, cwd, timeout
         self.id = ""
         self.lender = Lender(host.tools if host else {}, self._call)

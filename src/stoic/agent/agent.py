@@ -7,24 +7,24 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, overload
 
 from stoic.agent import arguments
 from stoic.agent.arguments import PathLike, ToolLike
-from stoic.agent.assembly import Assembly, Prompt, RunOptions
 from stoic.agent.blocking import block_on, in_background
-from stoic.agent.delegating import SubAgent
+from stoic.agent.builder import Prompt, RunBuilder, RunOptions
+from stoic.agent.subagent import SubAgent
 from stoic.governance import Governance
 from stoic.governance.guardrails import Guardrails, methods_of
 from stoic.governance.quota import Quota
 from stoic.kernel import events as ev
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Provider
-from stoic.kernel.letters import Interrupt, Pending, Signal
+from stoic.kernel.inbox import Interrupt, Pending, Signal
 from stoic.kernel.limits import Limits
-from stoic.kernel.names import as_name
+from stoic.kernel.messages import as_name
 from stoic.kernel.result import Result
-from stoic.runtime import settling
-from stoic.runtime.feed import Audience, Stream, let_go
+from stoic.runtime import approvals
 from stoic.runtime.gate import Gate
 from stoic.runtime.gateway import SignalGateway
 from stoic.runtime.listening import screened
+from stoic.runtime.stream import EventSink, Stream, let_go
 from stoic.skills.library import Library, Places, as_places
 from stoic.skills.projects import Project, list_projects
 from stoic.skills.skill import Skill
@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from typing_extensions import TypeForm
 
     from stoic.agent.conversation import Conversation
-    from stoic.agent.thinking import Think
+    from stoic.agent.think import Think
     from stoic.memory import DreamResult, DreamStore
     from stoic.memory.access import Access
     from stoic.skills.knowledge import Source
@@ -131,7 +131,7 @@ class Agent:
 
     async def run(self, goal: Prompt, **options: Unpack[RunOptions]) -> Result:
         """Work toward the goal until the model answers or a limit is reached."""
-        return await Assembly(self, options).run(goal, Audience())
+        return await RunBuilder(self, options).run(goal, EventSink())
 
     def run_sync(self, goal: Prompt, **options: Unpack[RunOptions]) -> Result:
         """`run`, for scripts and notebooks."""
@@ -139,16 +139,16 @@ class Agent:
 
     def stream(self, goal: Prompt, **options: Unpack[RunOptions]) -> Stream:
         """`run`, as events that end with `Done`."""
-        assembly = Assembly(self, options)
+        assembly = RunBuilder(self, options)
         return Stream(assembly.session, partial(assembly.run, goal))
 
     async def wake(self, session: str, *, deps: Any = None, model: str | Provider | None = None) -> Result:
         """Continue a run that crashed, failed or is suspended. Of a finished one, give the result."""
-        return await Assembly(self, {"session": session, "deps": deps, "model": model}).wake(Audience())
+        return await RunBuilder(self, {"session": session, "deps": deps, "model": model}).wake(EventSink())
 
     def wake_stream(self, session: str, *, deps: Any = None, model: str | Provider | None = None) -> Stream:
         """`wake`, as events that end with `Done`."""
-        return Stream(session, Assembly(self, {"session": session, "deps": deps, "model": model}).wake)
+        return Stream(session, RunBuilder(self, {"session": session, "deps": deps, "model": model}).wake)
 
     @overload
     def think(
@@ -164,7 +164,7 @@ class Agent:
         self, kind: Any = str, /, *, job: str | None = None, tries: int = 3, **options: Unpack[RunOptions]
     ) -> "Think[Any]":
         """Ask for one value of a type. With `job`, a think that has been answered is not asked again."""
-        from stoic.agent.thinking import Think
+        from stoic.agent.think import Think
 
         return Think(self, kind, job, tries, options)
 
@@ -199,7 +199,7 @@ class Agent:
         self, session: str, *, turn: int | None = None, name: str | None = None, deps: Any = None
     ) -> str:
         """Copy a session up to a turn, with this agent's instructions, and give the id of the copy."""
-        return await Assembly(self, {"session": name, "deps": deps}).fork(session, turn)
+        return await RunBuilder(self, {"session": name, "deps": deps}).fork(session, turn)
 
     async def interrupt(self, session: str) -> None:
         """End the session's run as `user_abort`, whichever process has it."""
@@ -214,22 +214,22 @@ class Agent:
     async def pending(self, session: str) -> list[Pending]:
         """The calls that wait for someone."""
         await self.store.info(session)
-        return await settling.pending_calls(self.store, session)
+        return await approvals.pending_calls(self.store, session)
 
     async def approve(
         self, session: str, id: str, *, arguments: Mapping[str, Any] | None = None, by: str | None = None
     ) -> None:
         """Let a pending call run at the next `wake`. `arguments` replace its own."""
-        await settling.settle(self.store, session, id, "approve", arguments, by)
+        await approvals.settle(self.store, session, id, "approve", arguments, by)
 
     async def deny(self, session: str, id: str, reason: str = "", *, by: str | None = None) -> None:
         """Refuse a pending call. The model is told the reason."""
-        await settling.settle(self.store, session, id, "deny", reason or None, by)
+        await approvals.settle(self.store, session, id, "deny", reason or None, by)
 
     async def answer(self, session: str, id: str, value: Any, *, by: str | None = None) -> None:
         """Answer the question that a pending call asked."""
         value = await self._guardrails.check_value(value)
-        await settling.settle(self.store, session, id, "answer", value, by)
+        await approvals.settle(self.store, session, id, "answer", value, by)
 
     def as_tool(self, *, name: str | None = None, description: str | None = None) -> Tool:
         """A tool that gives this agent a task, under the caller's rules and budget."""

@@ -8,18 +8,18 @@ from functools import partial
 from typing import TYPE_CHECKING, TypeVar, Unpack, get_args
 from weakref import WeakValueDictionary
 
+from stoic._util.wording import unknown
 from stoic.agent.arguments import PathLike, of_type
-from stoic.agent.assembly import Assembly, Prompt, RunOptions
+from stoic.agent.builder import Prompt, RunBuilder, RunOptions
 from stoic.agent.housekeeping import close_conversation
 from stoic.agent.remembering import Chat
 from stoic.kernel.errors import SessionBusy, UsageError
-from stoic.kernel.names import as_name
+from stoic.kernel.messages import as_name
 from stoic.kernel.result import Result
-from stoic.kernel.wording import unknown
 from stoic.memory.blocks import ContextNeeds
 from stoic.memory.conversations import Conversations, Key
 from stoic.memory.entries import Entry, Kind
-from stoic.runtime.feed import Audience, Stream
+from stoic.runtime.stream import EventSink, Stream
 from stoic.skills.projects import find_project
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ class Conversation:
         self, message: Prompt, *, needs: ContextNeeds | None = None, **options: Unpack[RunOptions]
     ) -> Result:
         """Reply to a message, with what is remembered of its sender."""
-        return await self._complete(message, needs, options, Audience())
+        return await self._complete(message, needs, options, EventSink())
 
     def complete_stream(
         self, message: Prompt, *, needs: ContextNeeds | None = None, **options: Unpack[RunOptions]
@@ -99,7 +99,7 @@ class Conversation:
         message: Prompt,
         needs: ContextNeeds | None,
         options: RunOptions,
-        audience: Audience,
+        audience: EventSink,
         key: str | None = None,
     ) -> Result:
         for option in options.keys() & {"session", "project"}:
@@ -107,7 +107,7 @@ class Conversation:
         chat = self._chat(of_type("needs", ContextNeeds, needs) or ContextNeeds())
         async with self._queue():
             audience.session = session = await self._open()
-            assembly = Assembly(
+            assembly = RunBuilder(
                 self._agent, options | {"session": session, "project": self._project}, chat=chat, key=key
             )
             return await _when_free(partial(assembly.run, message, audience))

@@ -9,17 +9,17 @@ from functools import partial
 
 from msgspec import structs
 
+from stoic._util.secrets import redact
 from stoic.agent.arguments import PathLike, local_tools
 from stoic.governance.subject import Subject
 from stoic.kernel import events as ev
 from stoic.kernel.errors import ProviderError
 from stoic.kernel.messages import encodable, text_of
-from stoic.kernel.secrets import redact
 from stoic.kernel.stream import ToolCall
-from stoic.runtime.host import Host
-from stoic.runtime.parts import Parts, new_call_id
+from stoic.runtime.config import RunConfig, new_call_id
+from stoic.runtime.log import Writer
+from stoic.runtime.run import RunContext
 from stoic.runtime.session import Goal
-from stoic.runtime.writer import Writer
 from stoic.skills import loading
 from stoic.skills.library import Library
 from stoic.skills.projects import Project, find_project, recorded_project
@@ -28,8 +28,8 @@ from stoic.tools import Toolset
 
 
 async def furnish(
-    library: Library, asked: PathLike | None, writer: Writer, goal: Goal | None, parts: Parts
-) -> tuple[Goal | None, Parts]:
+    library: Library, asked: PathLike | None, writer: Writer, goal: Goal | None, parts: RunConfig
+) -> tuple[Goal | None, RunConfig]:
     skills: Sequence[Skill] = ()
     blocks: dict[str, str] = {}
     if asked is not None or writer.info.project or any(map(os.path.exists, library.places_for(None))):
@@ -64,7 +64,7 @@ def _read(
     return skills, blocks, [loading.toolset_for(skills)] if skills else []
 
 
-async def _skill_notes(skills: Sequence[Skill], host: Host) -> list[ev.Told | ev.Pinned]:
+async def _skill_notes(skills: Sequence[Skill], host: RunContext) -> list[ev.Told | ev.Pinned]:
     state, message = host.state, text_of(host.state.run.started.goal)
     triggered = {
         each.name: await asyncio.to_thread(loading.content_of, each)
@@ -79,7 +79,7 @@ async def _skill_notes(skills: Sequence[Skill], host: Host) -> list[ev.Told | ev
     return loading.notes_for(state, host.fitter.budget, tools_size, skills, triggered)
 
 
-async def _may_load(host: Host, skill: Skill) -> bool:
+async def _may_load(host: RunContext, skill: Skill) -> bool:
     """A trigger loads only what the rules would let the model load without asking."""
     values = {"name": skill.name}
     call = ToolCall(new_call_id(), "skill", values)

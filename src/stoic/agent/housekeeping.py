@@ -6,22 +6,22 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
+from stoic._util.aio import resolved
+from stoic._util.wording import shorten
 from stoic.agent.agent import Agent
 from stoic.kernel import events as ev
-from stoic.kernel.awaiting import resolved
-from stoic.kernel.compaction import as_line
+from stoic.kernel.context import as_line
 from stoic.kernel.errors import ProviderError, SessionBusy
 from stoic.kernel.exchange import Request
-from stoic.kernel.letters import Interrupt
+from stoic.kernel.inbox import Interrupt
 from stoic.kernel.messages import Message
 from stoic.kernel.state import State
-from stoic.kernel.wording import shorten
 from stoic.memory import dreaming
 from stoic.memory.conversations import Conversations
 from stoic.memory.dream_store import DreamResult
 from stoic.memory.entries import Entry, Scope
 from stoic.memory.journal import Journal
-from stoic.runtime.writer import Writer
+from stoic.runtime.log import Writer
 from stoic.storage import Store
 from stoic.storage.schedules import Schedules
 

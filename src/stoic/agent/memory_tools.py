@@ -7,7 +7,7 @@ from stoic.memory.access import Access
 from stoic.memory.blocks import written
 from stoic.memory.entries import Entry
 from stoic.memory.grounding import is_supported
-from stoic.runtime.host import Host
+from stoic.runtime.run import RunContext
 from stoic.tools import ToolContext, ToolError, tool
 
 _FOUND, _FOUND_TOKENS = 8, 1500
@@ -38,7 +38,7 @@ async def remember(
         quote: For a fact or a preference, the user's own words that it rests on.
         replaces: The number of a memory that is no longer true, or of a task that is done.
     """
-    host: Host = ctx._host
+    host: RunContext = ctx._host
     access: Access = host.parts.memory
     if not 0 < len(text.strip()) <= _LONGEST_MEMORY:
         raise ToolError(f"A memory has 1 to {_LONGEST_MEMORY} characters.")

@@ -15,9 +15,9 @@ from stoic.kernel.state import State
 from stoic.memory.access import Access
 from stoic.memory.blocks import ContextNeeds, recalled, standing_blocks
 from stoic.memory.entries import Entry
-from stoic.runtime.parts import Parts
+from stoic.runtime.config import RunConfig
+from stoic.runtime.log import Writer
 from stoic.runtime.session import Goal
-from stoic.runtime.writer import Writer
 from stoic.storage.schedules import Schedules
 from stoic.tools import LocalToolset
 
@@ -38,8 +38,8 @@ class Chat:
 
 
 async def add_memory(
-    agent: "Agent", chat: Chat | None, writer: Writer, goal: Goal | None, parts: Parts
-) -> tuple[Goal | None, Parts]:
+    agent: "Agent", chat: Chat | None, writer: Writer, goal: Goal | None, parts: RunConfig
+) -> tuple[Goal | None, RunConfig]:
     info = writer.info
     is_conversation = info.sender is not None and info.parent is None and parts.output is agent._output
     if not (agent.memory or is_conversation):

@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from stoic._util.wording import shorten
 from stoic.agent.agent import Agent
 from stoic.agent.conversation import Conversation
 from stoic.cli.finding import Place
@@ -18,8 +19,7 @@ from stoic.cli.prompting import can_prompt
 from stoic.cli.terminal import complain, note, prints_aside, say
 from stoic.cli.watching import Watcher
 from stoic.kernel.errors import StoicError
-from stoic.kernel.wording import shorten
-from stoic.runtime.writer import read_state
+from stoic.runtime.log import read_state
 
 commands = typer.Typer()
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from stoic.agent import replaying
+from stoic.agent import replay as replaying
 from stoic.cli.finding import Place, remember_store
 from stoic.cli.options import AgentOption, ConfigOption, Session, StoreOption, blocking
 from stoic.cli.terminal import command_for, note, say, say_json

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 from msgspec import structs
 
+from stoic._util.wording import shorten
 from stoic.agent.agent import Agent
 from stoic.cli.finding import Place, model_meant
 from stoic.cli.options import AgentOption, ConfigOption, JsonOption, ModelOption, StoreOption, blocking
@@ -20,7 +21,6 @@ from stoic.harness.identity import digest, file_digest, fingerprint
 from stoic.harness.judging import as_judge
 from stoic.kernel.errors import UsageError
 from stoic.kernel.usage import Usage
-from stoic.kernel.wording import shorten
 from stoic.service.sources import Source
 
 commands = typer.Typer()

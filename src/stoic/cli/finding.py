@@ -11,8 +11,8 @@ from stoic.cli.terminal import prints_aside
 from stoic.kernel.errors import SessionNotFound, StoreError, UsageError
 from stoic.kernel.events import GUEST
 from stoic.kernel.exchange import Provider
-from stoic.kernel.names import as_name
-from stoic.runtime.writer import read_state
+from stoic.kernel.messages import as_name
+from stoic.runtime.log import read_state
 from stoic.sandbox.running import close_cut_off
 from stoic.service.config import FILE_NAME, Config, load_config
 from stoic.service.models import is_reference, load_provider

@@ -9,7 +9,7 @@ from stoic.cli.terminal import note, print_json, prints_aside
 from stoic.cli.watching import EXIT_CODES, Watcher
 from stoic.kernel.errors import UsageError
 from stoic.kernel.limits import Limits
-from stoic.runtime.parts import new_session_id
+from stoic.runtime.config import new_session_id
 from stoic.service.building import Guest, build_guest
 from stoic.service.config import FILE_NAME, Config
 from stoic.service.entries import GuestEntry

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import DecodeError, json
 
 from stoic.cli.terminal import inert, note
-from stoic.kernel.letters import Pending
+from stoic.kernel.inbox import Pending
 
 _CHOICES = "[y]es, [n]o, [e]dit the arguments, or [l]ater? "
 

@@ -26,7 +26,7 @@ from stoic.cli.watching import Watcher
 from stoic.kernel.errors import UsageError
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import Image
-from stoic.runtime.feed import Stream
+from stoic.runtime.stream import Stream
 from stoic.service.sources import NotImported
 
 commands = typer.Typer()

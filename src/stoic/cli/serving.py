@@ -9,11 +9,11 @@ from typing import Annotated
 
 import typer
 
+from stoic._util.wording import describe
 from stoic.cli.options import ConfigOption, StoreOption, blocking
 from stoic.cli.terminal import inert, note
 from stoic.cluster import supervisor_for
 from stoic.kernel.errors import StoicError
-from stoic.kernel.wording import describe
 from stoic.service.config import FILE_NAME, load_config
 
 commands = typer.Typer()

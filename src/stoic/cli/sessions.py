@@ -12,7 +12,7 @@ from stoic.cli.terminal import note, print_json, print_table, say, when
 from stoic.cli.transcript import Transcript
 from stoic.kernel.errors import UsageError
 from stoic.runtime.context_use import context_use
-from stoic.runtime.writer import read_events
+from stoic.runtime.log import read_events
 
 commands = typer.Typer()
 

@@ -12,10 +12,10 @@ from stoic.cli.terminal import command_for, note, print_json, print_table, say, 
 from stoic.governance.guardrails import Guardrails
 from stoic.kernel import events as ev
 from stoic.kernel.errors import UsageError
-from stoic.kernel.letters import Interrupt, Signal
+from stoic.kernel.inbox import Interrupt, Signal
+from stoic.runtime.approvals import Choice, pending_calls, root_of, settle
 from stoic.runtime.audit import audit_of
 from stoic.runtime.listening import screened
-from stoic.runtime.settling import Choice, pending_calls, root_of, settle
 from stoic.service.sources import resume_in
 from stoic.storage import Store
 

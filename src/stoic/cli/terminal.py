@@ -11,8 +11,8 @@ from typing import Any
 import typer
 from msgspec import json
 
+from stoic._util.secrets import redact
 from stoic.kernel.errors import StoicError
-from stoic.kernel.secrets import redact
 from stoic.kernel.usage import Usage
 
 # Control characters, and those that reverse the direction of the text after them.

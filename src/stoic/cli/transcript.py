@@ -5,7 +5,7 @@ from typing import Any
 
 from stoic.cli.terminal import say, spent, when, written_call
 from stoic.kernel import events as ev
-from stoic.kernel.letters import Decision
+from stoic.kernel.inbox import Decision
 from stoic.kernel.messages import Message, text_of
 from stoic.kernel.state import State
 

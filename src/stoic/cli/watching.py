@@ -6,14 +6,14 @@ from typing import Any, get_args
 
 from msgspec import structs
 
+from stoic._util.wording import shorten
 from stoic.cli.prompting import can_prompt, describe_pending, prompt
 from stoic.cli.terminal import command_for, note, print_json, say, spent, written_call
 from stoic.kernel.events import Status
-from stoic.kernel.letters import Pending
+from stoic.kernel.inbox import Pending
 from stoic.kernel.result import Done, Result
 from stoic.kernel.stream import Discard, Error, StreamEvent, TextDelta, ToolCall, ToolProgress, ToolResult
-from stoic.kernel.wording import shorten
-from stoic.runtime.feed import Audience, Stream
+from stoic.runtime.stream import EventSink, Stream
 
 EXIT_CODES: dict[Status, int] = {
     "completed": 0,
@@ -32,7 +32,7 @@ EXIT_CODES: dict[Status, int] = {
 assert EXIT_CODES.keys() == set(get_args(Status))
 
 
-class Watcher(Audience):
+class Watcher(EventSink):
     def __init__(self, *, as_json: bool, is_chat: bool = False) -> None:
         self._as_json, self._is_chat = as_json, is_chat
         self._in_a_line = False

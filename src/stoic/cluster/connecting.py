@@ -6,9 +6,9 @@ from temporalio.api.workflowservice.v1 import DescribeNamespaceRequest
 from temporalio.client import Client, TLSConfig
 from temporalio.service import RPCError, RPCStatusCode
 
+from stoic._util.secrets import redact
+from stoic._util.wording import shorten
 from stoic.kernel.errors import StoicError, UsageError
-from stoic.kernel.secrets import redact
-from stoic.kernel.wording import shorten
 from stoic.service.config import Config, Temporal
 from stoic.service.variables import secret_from
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
-from stoic.kernel.awaiting import resolved
+from stoic._util.aio import resolved
 from stoic.kernel.errors import UsageError
 
 

@@ -6,17 +6,17 @@ from copy import deepcopy
 from fnmatch import fnmatchcase
 from typing import Any
 
+from stoic._util.aio import resolved
+from stoic._util.wording import unknown
 from stoic.governance.constraints import Constraint
 from stoic.governance.permissions import Permissions
 from stoic.governance.quota import Rate, as_rate
 from stoic.governance.rules import NAME_GLOB, Rule, Rules
 from stoic.governance.subject import STRICTNESS, Ruling, Subject, strictest
-from stoic.kernel.awaiting import resolved
 from stoic.kernel.errors import UsageError
 from stoic.kernel.events import Verdict
 from stoic.kernel.messages import ToolSpec
 from stoic.kernel.stream import ToolCall
-from stoic.kernel.wording import unknown
 
 UNLISTED = Ruling("ask", "it is the agent's own tool, and no rule allows it.")
 _HARMLESS = Ruling("allow", "it is one of Stoic's own harmless tools.")

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
-from stoic.kernel.awaiting import resolved
+from stoic._util.aio import resolved
+from stoic._util.secrets import redact
+from stoic._util.wording import describe
 from stoic.kernel.errors import Blocked, UsageError
 from stoic.kernel.messages import Content, as_content, encodable, parts_of
-from stoic.kernel.secrets import redact
-from stoic.kernel.wording import describe
 
 
 class Guardrails:

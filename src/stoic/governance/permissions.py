@@ -3,10 +3,10 @@
 from fnmatch import fnmatchcase
 from typing import Literal, Self, get_args
 
+from stoic._util.wording import unknown
 from stoic.governance.subject import Ruling, Subject, strictest
 from stoic.kernel.errors import UsageError
 from stoic.kernel.events import Verdict
-from stoic.kernel.wording import unknown
 
 Mode = Literal["default", "auto", "plan"]
 

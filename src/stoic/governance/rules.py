@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from typing import Any
 
+from stoic._util.wording import unknown
 from stoic.governance.matching import Glob, Piece, Unknown, pieces_of
 from stoic.governance.subject import Ruling, Subject
 from stoic.kernel.errors import UsageError
 from stoic.kernel.events import Verdict
-from stoic.kernel.wording import unknown
 
 NAME_GLOB = r"[\w*?\[\]!.-]+"
 _RULE = re.compile(rf"({NAME_GLOB})\s*(?:\(\s*(?:([A-Za-z_][\w-]*)\s*=\s*)?(.*?)\s*\))?", re.DOTALL)

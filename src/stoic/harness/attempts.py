@@ -6,18 +6,17 @@ from typing import Unpack
 
 from stoic.agent.agent import Agent
 from stoic.agent.arguments import as_texts
-from stoic.agent.assembly import Assembly, Prompt, RunOptions
 from stoic.agent.blocking import block_on
-from stoic.agent.prompt_text import fenced
+from stoic.agent.builder import Prompt, RunBuilder, RunOptions
+from stoic.agent.think import fenced
 from stoic.harness.identity import digest, fingerprint
 from stoic.kernel.errors import OutputError, StoicError, StoreError, UsageError
-from stoic.kernel.messages import Content, as_content
-from stoic.kernel.names import as_name
+from stoic.kernel.messages import Content, as_content, as_name
 from stoic.kernel.result import Done, Result, result_of
 from stoic.kernel.stream import StreamEvent
 from stoic.kernel.usage import Usage
-from stoic.runtime.feed import Audience
-from stoic.runtime.writer import read_state
+from stoic.runtime.log import read_state
+from stoic.runtime.stream import EventSink
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,7 +51,7 @@ class Assessment:
     skill: str | None = None
 
 
-class _Ending(Audience):
+class _Ending(EventSink):
     result: Result | None = None
 
     def emit(self, event: StreamEvent) -> None:
@@ -121,12 +120,12 @@ class Harness(ABC):
     async def _attempt(self, goal: Prompt, options: RunOptions, *, resumes: bool) -> tuple[Result, str]:
         """The result, and what stands in the way of another attempt."""
         ending = _Ending()
-        assembly = Assembly(self._agent, options)
+        assembly = RunBuilder(self._agent, options)
         if resumes:
             state = await read_state(assembly.store, assembly.session)
             if state.last_run and state.run.status == "error" and state.run.is_out_of_tries:
                 return result_of(state, assembly.session), ""  # A wake would pay for new tries.
-            assembly.yields_to = lambda run: run.status != "user_abort"
+            assembly.reuse_if = lambda run: run.status != "user_abort"
         try:
             result = await assembly.run(goal, ending)
         except StoicError as error:

@@ -12,10 +12,10 @@ from typing import Any
 from msgspec import Struct, ValidationError, convert
 from msgspec.structs import replace
 
+from stoic._util.wording import shorten, unknown
 from stoic.harness.identity import digest
 from stoic.kernel.errors import UsageError
 from stoic.kernel.result import Result
-from stoic.kernel.wording import shorten, unknown
 
 _LARGEST_FILE = 20 * 2**20
 

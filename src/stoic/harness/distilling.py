@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
+from stoic._util.wording import shorten
 from stoic.agent.agent import Agent
 from stoic.harness.attempts import Assessment, Task
 from stoic.harness.judging import consult, think_about
 from stoic.kernel.errors import UsageError
 from stoic.kernel.result import Result
-from stoic.kernel.wording import shorten
 from stoic.skills.documents import read_text
 from stoic.skills.skill import FILE_NAME, LONGEST_DESCRIPTION
 from stoic.skills.writing import SkillExists, write_skill

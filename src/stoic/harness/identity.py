@@ -9,8 +9,8 @@ from pathlib import Path
 from msgspec import json
 
 from stoic.agent.agent import Agent
-from stoic.agent.assembly import Assembly, RunOptions
-from stoic.agent.delegating import SubAgent
+from stoic.agent.builder import RunBuilder, RunOptions
+from stoic.agent.subagent import SubAgent
 from stoic.kernel.exchange import Provider
 from stoic.providers.router import Router
 from stoic.skills.projects import find_project
@@ -32,7 +32,7 @@ async def fingerprint(agent: Agent, options: RunOptions, above: tuple[Agent, ...
     return digest(
         agent.name,
         _model(agent._provider(options.get("model") or agent.model)),
-        await Assembly(agent, options)._instructions(),
+        await RunBuilder(agent, options)._instructions(),
         agent._initial_memory,
         {each.name: (each.spec, _code(each)) for each in tools},
         [await fingerprint(t.agent, inherited, (*above, agent)) for t in tools if isinstance(t, SubAgent)],

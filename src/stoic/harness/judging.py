@@ -2,8 +2,9 @@
 
 from typing import Any, TypeVar
 
+from stoic._util.wording import shorten
 from stoic.agent.agent import Agent
-from stoic.agent.thinking import Think
+from stoic.agent.think import Think
 from stoic.harness.attempts import Assessment, Task, ending_of
 from stoic.harness.identity import digest, fingerprint
 from stoic.kernel.errors import OutputError, StoicError, StoreError
@@ -12,7 +13,6 @@ from stoic.kernel.exchange import Provider
 from stoic.kernel.messages import parts_of
 from stoic.kernel.result import Result
 from stoic.kernel.usage import Usage
-from stoic.kernel.wording import shorten
 
 T = TypeVar("T")
 

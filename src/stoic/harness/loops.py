@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
+from stoic._util.secrets import redact
 from stoic.agent.agent import Agent
 from stoic.agent.arguments import PathLike
 from stoic.harness.attempts import Assessment, Harness, Task
@@ -11,7 +12,6 @@ from stoic.harness.judging import as_judge, judge_result
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Provider
 from stoic.kernel.result import Result
-from stoic.kernel.secrets import redact
 from stoic.tools.threads import call_off_loop
 
 

@@ -119,3 +119,16 @@ def _finite(text: str) -> float:
 _decoder = json.JSONDecoder(
     strict=False, object_pairs_hook=_without_conflicts, parse_float=_finite, parse_constant=_finite
 )
+
+
+DEEPEST = 200
+
+
+def is_too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(DEEPEST + 1):
+        holders = [each for each in level if isinstance(each, (dict, list))]
+        if not holders:
+            return False
+        level = [item for each in holders for item in (each.values() if isinstance(each, dict) else each)]
+    return True

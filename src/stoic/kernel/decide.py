@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from itertools import takewhile
 
+from stoic._util.wording import shorten, unknown
 from stoic.kernel import events as ev
 from stoic.kernel.arguments import fault_in
-from stoic.kernel.repeats import STOP_AT, WARN_AT
-from stoic.kernel.runs import Run
+from stoic.kernel.calls import CallState, Phase
+from stoic.kernel.runs import STOP_AT, WARN_AT, Run
 from stoic.kernel.state import State
-from stoic.kernel.steps import Phase, Step
 from stoic.kernel.stream import ToolCall
-from stoic.kernel.wording import shorten, unknown
 
 UNKNOWN_OUTCOME = (
     "Its outcome is unknown: it may have taken effect, or still be running. Check before you try it again."
@@ -108,7 +107,7 @@ def _go_on_with_turn(state: State) -> Effect:
     return Perform(ready) if ready else Suspend()
 
 
-def obstacle(state: State, step: Step) -> str | None:
+def obstacle(state: State, step: CallState) -> str | None:
     """Why the step cannot be performed, in words for the model."""
     call, run = step.call, state.run
     is_parked = step.phase is Phase.PARKED and call.name in state.tools

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from msgspec import Struct, field, json
 
 from stoic.kernel.exchange import Stop
-from stoic.kernel.letters import Letter, Pending
+from stoic.kernel.inbox import InboxMessage, Pending
 from stoic.kernel.limits import LimitFields
 from stoic.kernel.messages import Content, Message, ToolSpec
 from stoic.kernel.stream import ToolCall
@@ -188,13 +188,13 @@ class Noted(Logged, tag="noted"):
 class Received(Logged, tag="received"):
     """The next letter of the inbox. Counting these says how far the inbox has been drained."""
 
-    letter: Letter
+    letter: InboxMessage
 
 
 class Heard(Logged, tag="heard"):
     """A letter that reached the writer directly, and not through the inbox."""
 
-    letter: Letter
+    letter: InboxMessage
 
 
 class Told(Logged, tag="told"):
@@ -245,4 +245,4 @@ Event = (
 
 encode = json.Encoder().encode
 decode_event = json.Decoder(Event).decode
-decode_letter = json.Decoder(Letter).decode
+decode_message = json.Decoder(InboxMessage).decode

@@ -1,12 +1,14 @@
 """The history slot: the conversation as the model will see it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from math import ceil
 from typing import NamedTuple
 
 from msgspec import json
 from msgspec.structs import replace
 
+from stoic.kernel import events as ev
 from stoic.kernel.messages import Content, Image, Message, as_content, is_blank, parts_of, text_of
 
 READER = "read_history"
@@ -107,3 +109,51 @@ def head_and_tail(content: Content, length: int, handle: int) -> Content:
     gap = f"[{len(text) - head - tail:,} characters are cut. See {READER}(handle={handle}, offset={head}).]"
     images = [part for part in parts_of(content) if isinstance(part, Image)]
     return as_content([f"{text[:head]}\n{gap}\n{text[len(text) - tail :]}", *images])
+
+
+# In a smaller request, the provider's own preamble would distort the rate.
+_TELLING_SIZE = 4000
+_LARGEST_PREAMBLE = 2000
+
+
+@dataclass(slots=True)
+class Gauge:
+    rate: float = 0.27
+    """Tokens for a byte."""
+    overhead: int = 0
+    """What the last request counted beyond that."""
+
+    def tokens(self, size: int) -> int:
+        return ceil(size * self.rate)
+
+    def size(self, tokens: float) -> int:
+        return int(tokens / self.rate)
+
+    def calibrate(self, size: int, reported: int) -> None:
+        if not size / 12 <= reported <= size + _LARGEST_PREAMBLE:
+            return  # No tokenizer gives that, so it counts something else.
+        if size >= _TELLING_SIZE:
+            self.rate = reported / size
+        self.overhead = max(0, reported - self.tokens(size))
+
+
+SHOWN_COMPACTIONS = 3
+
+
+def briefing(
+    compactions: Sequence[ev.Compacted],
+    summary: str,
+    pins: Iterable[str],
+    signals: Sequence[str],
+    goal: Content,
+) -> Message:
+    log = "; ".join(f"{each.method} of {each.count} messages" for each in compactions)
+    sections = [
+        f"[Earlier messages were compacted ({log}). {READER} can search and read them.]",
+        summary and f"What happened in them:\n{summary}",
+        *pins,
+        "\n".join(["Signals received:", *signals]) if signals else "",
+        goal and "The goal:",
+    ]
+    text = "\n\n".join(section for section in sections if isinstance(section, str) and section)
+    return Message("user", as_content([text, *parts_of(goal)]))

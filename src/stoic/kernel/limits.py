@@ -3,8 +3,8 @@
 from math import inf
 from typing import TypedDict, Unpack
 
+from stoic._util.wording import unknown
 from stoic.kernel.errors import UsageError
-from stoic.kernel.wording import unknown
 
 UNKNOWN_WINDOW = 32_000
 

@@ -107,3 +107,9 @@ def as_content(value: object) -> Content:
             parts.append(encodable(part))
     has_image = any(isinstance(part, Image) for part in parts)
     return tuple(parts) if has_image else text_of(tuple(parts))
+
+
+def as_name(kind: str, name: str) -> str:
+    if not (isinstance(name, str) and name.strip() and name.isprintable() and len(name) <= 200):
+        raise UsageError(f"{kind} must be 1 to 200 printable characters, not {name!r:.80}.")
+    return name

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import Struct, field, json
 
 from stoic.kernel.events import Status
-from stoic.kernel.letters import Pending
+from stoic.kernel.inbox import Pending
 from stoic.kernel.messages import Message
 from stoic.kernel.state import State
 from stoic.kernel.stream import StreamEvent

@@ -1,16 +1,43 @@
 """One run: a goal, and all that has been done and spent toward it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from msgspec import json
+
+from stoic._util.wording import shorten
 from stoic.kernel import events as ev
+from stoic.kernel.calls import CallState
 from stoic.kernel.exchange import Stop
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import Message
-from stoic.kernel.repeats import Repeats
-from stoic.kernel.steps import Step
 from stoic.kernel.usage import Usage
-from stoic.kernel.wording import shorten
+
+WARN_AT, STOP_AT = 3, 5
+
+
+@dataclass(slots=True)
+class Repeats:
+    failures: dict[bytes, int] = field(default_factory=dict)
+    """For each call, the turns in which it has failed."""
+    is_warned: bool = False
+
+    @property
+    def most(self) -> int:
+        return max(self.failures.values()) if self.failures else 0
+
+    def count(self, turn: Iterable[CallState]) -> None:
+        outcomes = [(step.call, bool(step.result and step.result.is_error)) for step in turn]
+        if not (self.failures or any(bad for _, bad in outcomes)):
+            return
+        failed = {json.encode([call.name, call.arguments], order="sorted") for call, bad in outcomes if bad}
+        if not all(bad for _, bad in outcomes):
+            # Something worked, so a later try is a new one: tests fail, are fixed, and run again.
+            self.failures = {key: times for key, times in self.failures.items() if key in failed}
+        for key in failed:
+            self.failures[key] = self.failures.get(key, 0) + 1
+        self.is_warned &= self.most >= WARN_AT
 
 
 @dataclass(slots=True)
@@ -23,7 +50,7 @@ class Answer:
     fault: str = ""
     failures: int = 0
 
-    def take(self, step: Step) -> None:
+    def take(self, step: CallState) -> None:
         if self.is_accepted or step.result is None:
             return
         arguments = step.call.arguments
@@ -77,13 +104,13 @@ class Run:
         """At a typed answer."""
         return 0 < self.started.tries <= self.answer.failures
 
-    def note_finished(self, step: Step) -> None:
+    def note_finished(self, step: CallState) -> None:
         if self.started.tries and step.call.name == ev.ANSWER:
             self.answer.take(step)
         if step.within == "":
             self.note_relayed(step)
 
-    def note_relayed(self, step: Step) -> None:
+    def note_relayed(self, step: CallState) -> None:
         outcome = shorten(step.result.text, 300) if step.result else "cut short, with an unknown outcome"
         self.relayed.append(
             f"- {step.call.name} {shorten(ev.encode(step.call.arguments).decode(), 300)}: {outcome}"

@@ -8,7 +8,7 @@ The rules of this folder:
 - `apply` refuses an event that would break an invariant, and then leaves the state as it was. The writer
   applies an event before it stores it, so no log can hold one.
 
-A run is a series of turns. A turn is one reply, and a step for each call in it (see `steps.py`). Results
+A run is a series of turns. A turn is one reply, and a step for each call in it (see `calls.py`). Results
 join the history together and in call order, when the turn's last step is done. No other message can join
 it while a turn is open, which is why every request is well formed.
 """
@@ -18,19 +18,26 @@ from typing import Any, assert_never
 
 from msgspec.structs import replace
 
+from stoic._util.wording import shorten
 from stoic.kernel import events as ev
-from stoic.kernel.briefing import SHOWN_COMPACTIONS, briefing
+from stoic.kernel.calls import CallState, Phase
 from stoic.kernel.errors import StoicError
-from stoic.kernel.gauge import Gauge
-from stoic.kernel.history import Entry, History, entry, goal_message, head_and_tail, result_message
-from stoic.kernel.letters import Decision, Interrupt, Letter, Pending, Signal
+from stoic.kernel.history import (
+    SHOWN_COMPACTIONS,
+    Entry,
+    Gauge,
+    History,
+    briefing,
+    entry,
+    goal_message,
+    head_and_tail,
+    result_message,
+)
+from stoic.kernel.inbox import Decision, InboxMessage, Interrupt, Pending, Signal
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import Message, ToolSpec, is_blank, text_of
-from stoic.kernel.repeats import Repeats
-from stoic.kernel.runs import Run
-from stoic.kernel.steps import Phase, Step
+from stoic.kernel.runs import Repeats, Run
 from stoic.kernel.usage import Usage
-from stoic.kernel.wording import shorten
 
 _AFTER_A_PAUSE = (ev.Woken, ev.Forked)
 
@@ -57,9 +64,9 @@ class State:
     """Whether the log holds anything that the history no longer does."""
     fixed_sizes: dict[str, int] = field(default_factory=dict)
     gauge: Gauge = field(default_factory=Gauge)
-    turn: dict[str, Step] = field(default_factory=dict)
+    turn: dict[str, CallState] = field(default_factory=dict)
     """The open turn's steps, by call id."""
-    relayed: dict[str, Step] = field(default_factory=dict)
+    relayed: dict[str, CallState] = field(default_factory=dict)
     """The steps of the relayed calls that are under way."""
     last_run: Run | None = None
     scratch: dict[str, Any] = field(default_factory=dict)
@@ -107,17 +114,17 @@ class State:
         return self.gauge.tokens(self.size) + self.gauge.overhead
 
     @property
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[CallState]:
         return [*self.turn.values(), *self.relayed.values()]
 
-    def step(self, call_id: str) -> Step | None:
+    def step(self, call_id: str) -> CallState | None:
         return self.turn.get(call_id) or self.relayed.get(call_id)
 
     @property
     def pending(self) -> list[Pending]:
         return [each for step in self.steps for each in step.pending]
 
-    def may_start(self, step: Step) -> bool:
+    def may_start(self, step: CallState) -> bool:
         if step.within is not None:
             return step.phase is Phase.WAITING and not step.denial
         tool = self.tools.get(step.call.name)
@@ -149,7 +156,7 @@ class State:
                 self._start_run(event)
             case ev.Relayed():
                 _require(self.running and not self.step(event.call.id), event)
-                self.relayed[event.call.id] = Step(event.call, event.within)
+                self.relayed[event.call.id] = CallState(event.call, event.within)
             case ev.Reported():
                 _require(self.running, event)
             case ev.Forked():
@@ -226,7 +233,7 @@ class State:
 
     def _take_reply(self, event: ev.Replied) -> None:
         message = event.message
-        steps = {call.id: Step(call) for call in message.calls}
+        steps = {call.id: CallState(call) for call in message.calls}
         _require(self.running and not self.turn and len(steps) == len(message.calls), event)
         if event.usage:
             self.gauge.calibrate(self.size, event.usage.input_tokens)
@@ -292,7 +299,7 @@ class State:
             self.run.repeats.count(self.turn.values())
             self.turn = {}
 
-    def _open_step(self, event: ev.OfCall) -> Step:
+    def _open_step(self, event: ev.OfCall) -> CallState:
         step = self.step(event.call_id)
         _require(self.running and step is not None and step.phase is not Phase.DONE, event)
         assert step
@@ -322,7 +329,7 @@ class State:
         self.instructions = event.instructions
         self._reset()
 
-    def _take_letter(self, letter: Letter) -> None:
+    def _take_letter(self, letter: InboxMessage) -> None:
         if isinstance(letter, Signal) and letter.key is not None:
             if letter.key in self.signal_keys:
                 return

@@ -6,10 +6,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from stoic.kernel.awaiting import resolved
+from stoic._util.aio import resolved
+from stoic._util.secrets import redact
 from stoic.kernel.errors import UsageError
 from stoic.kernel.messages import encodable
-from stoic.kernel.secrets import redact
 from stoic.memory.dream_store import DreamResult, DreamStore
 from stoic.memory.entries import Entry, Kind, Scope
 from stoic.memory.journal import Journal

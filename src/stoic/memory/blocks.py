@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from msgspec import json
 
+from stoic._util.wording import shorten, unknown
 from stoic.kernel.errors import UsageError
-from stoic.kernel.gauge import Gauge
-from stoic.kernel.wording import shorten, unknown
+from stoic.kernel.history import Gauge
 from stoic.memory.access import Access
 from stoic.memory.entries import Entry, Kind
 

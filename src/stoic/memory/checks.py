@@ -7,9 +7,9 @@ from typing import Any, get_args
 
 from msgspec.structs import replace
 
+from stoic._util.wording import shorten, unknown
 from stoic.kernel.errors import UsageError
 from stoic.kernel.messages import encodable
-from stoic.kernel.wording import shorten, unknown
 from stoic.memory.entries import Entry, Kind, Provenance
 
 KINDS: tuple[str, ...] = get_args(Kind)

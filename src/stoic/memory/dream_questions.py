@@ -4,9 +4,9 @@ from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from stoic.kernel.compaction import as_line
+from stoic._util.wording import shorten
+from stoic.kernel.context import as_line
 from stoic.kernel.messages import Message
-from stoic.kernel.wording import shorten
 from stoic.memory.entries import Entry
 from stoic.memory.grounding import is_quoted, is_supported, words_of
 

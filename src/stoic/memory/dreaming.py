@@ -7,9 +7,9 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from stoic.kernel.awaiting import resolved
+from stoic._util.aio import resolved
+from stoic._util.wording import shorten
 from stoic.kernel.errors import OutputError, ProviderError
-from stoic.kernel.wording import shorten
 from stoic.memory.dream_questions import Ask, Finding, Passage, passages_of
 from stoic.memory.dream_store import DreamResult, DreamStore, SessionRecord
 from stoic.memory.entries import Entry, Scope

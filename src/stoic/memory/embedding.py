@@ -5,8 +5,8 @@ from functools import partial
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
+from stoic._util.wording import shorten
 from stoic.kernel.errors import UsageError, missing_extra
-from stoic.kernel.wording import shorten
 from stoic.memory.index import CALLERS, Vector
 from stoic.providers.presets import resolve
 from stoic.providers.remote import RemoteModel

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec.structs import replace
 
+from stoic._util.wording import unknown
 from stoic.kernel.errors import UsageError
-from stoic.kernel.wording import unknown
 from stoic.memory import committing, cursors
 from stoic.memory.checks import checked_count, checked_entry, checked_name
 from stoic.memory.dream_store import DreamResult, SessionRecord

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from stoic.kernel.awaiting import resolved
+from stoic._util.aio import resolved
 from stoic.memory.embedding import Embedder
 from stoic.memory.index import CALLERS, Vector
 from stoic.memory.rows import Rows

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from msgspec.structs import replace
 
+from stoic._util.wording import unknown
 from stoic.kernel.errors import UsageError
 from stoic.kernel.messages import encodable
-from stoic.kernel.wording import unknown
 from stoic.memory import checks, ranking, words
 from stoic.memory.embedding import Embedder, callers_vector
 from stoic.memory.entries import Entry, Scope

@@ -12,9 +12,9 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any, ClassVar, Protocol, TypeVar
 
+from stoic._util.secrets import protect
+from stoic._util.wording import describe
 from stoic.kernel.errors import StoicError, missing_extra
-from stoic.kernel.secrets import protect
-from stoic.kernel.wording import describe
 from stoic.providers.failures import Failure
 
 T = TypeVar("T")

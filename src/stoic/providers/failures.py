@@ -8,8 +8,8 @@ from typing import Any
 
 from msgspec import DecodeError, json
 
+from stoic._util.wording import shorten
 from stoic.kernel.errors import ErrorKind
-from stoic.kernel.wording import shorten
 
 # Each of these is tried only once something has failed, so none is compiled before then.
 _OVERFLOW = (

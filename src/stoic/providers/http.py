@@ -20,7 +20,7 @@ import aiohttp
 from msgspec import DecodeError, json
 from yarl import URL
 
-from stoic.kernel.wording import describe, shorten
+from stoic._util.wording import describe, shorten
 from stoic.providers.auth import Credentials
 from stoic.providers.failures import Failure, refused
 from stoic.providers.framing import Framer, JsonFramer

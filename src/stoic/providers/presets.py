@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from stoic._util.wording import unknown
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Provider
-from stoic.kernel.wording import unknown
 from stoic.providers.hosted import Anthropic, Azure, Bedrock, Gemini, Ollama, OpenAI, OpenAIResponses, Vertex
 from stoic.providers.local import Local
 from stoic.providers.remote import RemoteModel

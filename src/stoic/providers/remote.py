@@ -9,12 +9,12 @@ from urllib.parse import urlsplit
 from msgspec import json
 from msgspec.structs import replace
 
+from stoic._util.secrets import protect, redact
+from stoic._util.wording import shorten, unknown
 from stoic.kernel.errors import GarbledCall, ProviderError, UsageError
 from stoic.kernel.exchange import Reply, Request
-from stoic.kernel.secrets import protect, redact
 from stoic.kernel.stream import Discard, Emit, Error
 from stoic.kernel.usage import Usage
-from stoic.kernel.wording import shorten, unknown
 from stoic.providers.auth import ApiKey, Credentials
 from stoic.providers.failures import Failure, Garbled
 from stoic.providers.families import family_of

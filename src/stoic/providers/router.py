@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
+from stoic._util.wording import unknown
 from stoic.kernel.errors import GarbledCall, ProviderError, UsageError
 from stoic.kernel.exchange import Provider, Reply, Request
 from stoic.kernel.limits import UNKNOWN_WINDOW
 from stoic.kernel.stream import Discard, Emit, Error, StreamEvent
-from stoic.kernel.wording import unknown
 from stoic.providers.presets import as_provider
 
 Models = Sequence[str | Provider]

@@ -8,8 +8,8 @@ from fnmatch import fnmatchcase
 from typing import Any, Literal, get_args
 from urllib.parse import urlsplit
 
+from stoic._util.wording import unknown
 from stoic.kernel.errors import UsageError
-from stoic.kernel.wording import unknown
 
 WireName = Literal["openai-chat", "openai-responses", "anthropic", "gemini", "bedrock-converse", "ollama"]
 

@@ -2,22 +2,22 @@
 
 from typing import Any
 
+from stoic._util.secrets import redact
 from stoic.governance.subject import Ruling, Subject
 from stoic.kernel import events as ev
+from stoic.kernel.calls import CallState
 from stoic.kernel.errors import Blocked
-from stoic.kernel.letters import Pending
+from stoic.kernel.inbox import Pending
 from stoic.kernel.messages import encodable
-from stoic.kernel.secrets import redact
-from stoic.kernel.steps import Step
 from stoic.kernel.stream import ToolCall
-from stoic.runtime.host import Host
+from stoic.runtime.run import RunContext
 from stoic.tools import Tool
 from stoic.tools.repairs import is_same
 
 _REPAIRED = Ruling("allow", "its arguments were repaired.")
 
 
-async def admit(host: Host, tool: Tool, step: Step) -> Any:
+async def admit(host: RunContext, tool: Tool, step: CallState) -> Any:
     """Give the checked arguments if the call may run now, or None if it was denied or parked.
 
     Raises `ToolError` if the arguments are wrong.
@@ -60,7 +60,7 @@ def subject_of(tool: Tool, call: ToolCall, checked: Any) -> Subject:
     )
 
 
-def _record(host: Host, step: Step, ruling: Ruling, arguments: dict[str, Any]) -> None:
+def _record(host: RunContext, step: CallState, ruling: Ruling, arguments: dict[str, Any]) -> None:
     call, reason = step.call, encodable(redact(ruling.reason))
     rewritten = None if is_same(arguments, call.arguments) else arguments
     host.writer.record(ev.Judged(call.id, ruling.verdict, ruling.stage, reason, rewritten))

@@ -7,9 +7,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from stoic.kernel import events as ev
-from stoic.kernel.letters import Decision, Pending
+from stoic.kernel.inbox import Decision, Pending
 from stoic.kernel.state import State
-from stoic.runtime.writer import read_events
+from stoic.runtime.log import read_events
 from stoic.storage import Store
 
 _STOPPED = "the run was stopped, or given a new goal, while it waited."
@@ -34,7 +34,7 @@ async def audit_of(store: Store, session: str) -> list[AuditRow]:
     async for page in read_events(store, session):
         rows += [row for event in page for row in _fold(state, event, session)]
     for letter in await store.inbox(session, state.letters):
-        rows += _fold(state, ev.Received(ev.decode_letter(letter), at=state.at), session)
+        rows += _fold(state, ev.Received(ev.decode_message(letter), at=state.at), session)
     for child in await store.sessions(parent=session):
         # A decision about a sub-agent's call is in both logs, and has been listed already.
         rows += [row for row in await audit_of(store, child.id) if row.stage != "approval"]

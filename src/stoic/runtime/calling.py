@@ -7,17 +7,17 @@ from contextlib import nullcontext, suppress
 from traceback import format_exception
 from typing import Any
 
+from stoic._util.secrets import redact
+from stoic._util.wording import describe
 from stoic.kernel import events as ev
+from stoic.kernel.calls import CallState
 from stoic.kernel.decide import UNKNOWN_OUTCOME
-from stoic.kernel.letters import Pending
+from stoic.kernel.inbox import Pending
 from stoic.kernel.messages import Content, as_content, encodable, parts_of, text_of
-from stoic.kernel.secrets import redact
-from stoic.kernel.steps import Step
 from stoic.kernel.stream import ToolCall, ToolProgress
-from stoic.kernel.wording import describe
 from stoic.runtime import tracing
 from stoic.runtime.admitting import admit
-from stoic.runtime.host import Host, calling_host
+from stoic.runtime.run import RunContext, current_run
 from stoic.tools import Tool, ToolContext, ToolError
 from stoic.tools.context import Waiting
 from stoic.tools.results import read_result
@@ -37,7 +37,7 @@ class RunFailed(Exception):
 
 
 class Caller:
-    def __init__(self, host: Host, tools: Mapping[str, Tool]) -> None:
+    def __init__(self, host: RunContext, tools: Mapping[str, Tool]) -> None:
         self._host, self._writer, self._scratch, self._tools = host, host.writer, host.scratch, tools
         self._awaited: set[str] = set()
         """The calls whose results are still wanted."""
@@ -81,11 +81,11 @@ class Caller:
             content = as_content([*parts_of(content), f"(Its approver changed the arguments to {edited}.)"])
         return await self._finish(step, content, is_error=is_error)
 
-    async def _reviewed(self, tool: Tool, step: Step, checked: Any) -> tuple[Content, bool]:
+    async def _reviewed(self, tool: Tool, step: CallState, checked: Any) -> tuple[Content, bool]:
         return await self._host.parts.gate.review(step.call, *await self._run(tool, step, checked))
 
-    async def _run(self, tool: Tool, step: Step, checked: Any) -> tuple[Content, bool]:
-        calling_host.set(self._host)
+    async def _run(self, tool: Tool, step: CallState, checked: Any) -> tuple[Content, bool]:
+        current_run.set(self._host)
         scope = None if tool.timeout is None else asyncio.timeout(tool.timeout)
         try:
             async with scope or _NO_LIMIT:
@@ -101,7 +101,7 @@ class Caller:
         advice = "It is safe to try again." if tool.idempotent else UNKNOWN_OUTCOME
         return f"This call timed out after {tool.timeout:g} seconds. {advice}", True
 
-    async def _park(self, step: Step, reason: str | Sequence[Pending]) -> None:
+    async def _park(self, step: CallState, reason: str | Sequence[Pending]) -> None:
         call = step.call
         assert isinstance(call.arguments, dict)
         if isinstance(reason, str):
@@ -111,7 +111,7 @@ class Caller:
             ]
         await self._conclude(ev.Parked(call.id, tuple(reason)))
 
-    async def _finish(self, step: Step, content: Content, *, is_error: bool) -> None:
+    async def _finish(self, step: CallState, content: Content, *, is_error: bool) -> None:
         safe = [redact(part) if isinstance(part, str) else part for part in parts_of(content)]
         content = as_content(safe)
         stays_whole = step.within is not None or self._tools[step.call.name]._is_never_cut
@@ -127,7 +127,7 @@ class Caller:
         self._writer.record(event)
         await self._writer.flush()
 
-    def _context(self, step: Step) -> ToolContext:
+    def _context(self, step: CallState) -> ToolContext:
         loop, call = asyncio.get_running_loop(), step.call
 
         def announce(message: str) -> None:

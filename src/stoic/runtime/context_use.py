@@ -3,9 +3,9 @@
 from msgspec import Struct, field
 
 from stoic.kernel import events as ev
-from stoic.kernel.compaction import slots_of
+from stoic.kernel.context import slots_of
 from stoic.kernel.state import State
-from stoic.runtime.writer import read_events
+from stoic.runtime.log import read_events
 from stoic.storage import Store
 
 

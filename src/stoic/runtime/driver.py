@@ -6,28 +6,28 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from stoic._util.secrets import redact
+from stoic._util.wording import describe
 from stoic.kernel import events as ev
 from stoic.kernel.decide import Ask, GiveUp, Perform, Suspend, decide
 from stoic.kernel.errors import OutputError, ProviderError, StoicError
 from stoic.kernel.history import READER
-from stoic.kernel.letters import URGENT, Pending
+from stoic.kernel.inbox import URGENT, Pending
 from stoic.kernel.messages import encodable, text_of
 from stoic.kernel.result import Result, result_of
-from stoic.kernel.secrets import redact
 from stoic.kernel.stream import ToolResult
-from stoic.kernel.wording import describe
 from stoic.runtime import tracing
-from stoic.runtime.asking import Asker
+from stoic.runtime.approvals import offer
 from stoic.runtime.calling import Caller
-from stoic.runtime.host import Host
 from stoic.runtime.listening import listening
+from stoic.runtime.model import Asker
 from stoic.runtime.recalling import history_reader
-from stoic.runtime.settling import offer
+from stoic.runtime.run import RunContext
 from stoic.tools.toolset import tools_by_name
 
 
 class Driver:
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: RunContext) -> None:
         self._host, self._writer, self._state = host, host.writer, host.state
         self._asker = Asker(host)
         self._deadline: float | None = None
@@ -106,7 +106,7 @@ class Driver:
                 return await offer(self._host, waiting[0])
             finally:
                 self._on_offer = None
-        await self._writer.take_letters()
+        await self._writer.read_inbox()
         if isinstance(decide(self._state), Suspend):
             self._writer.record(ev.RunEnded("suspended"))
         return None

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from math import ceil
 from typing import Any
 
+from stoic._util.aio import resolved
+from stoic._util.wording import describe
 from stoic.governance import Governance
 from stoic.governance.governance import UNLISTED
 from stoic.governance.subject import Ruling, Subject, strictest
-from stoic.kernel.awaiting import resolved
 from stoic.kernel.errors import Blocked, StoreError
 from stoic.kernel.events import Stage
-from stoic.kernel.letters import storable
+from stoic.kernel.inbox import storable
 from stoic.kernel.messages import Content, text_of
 from stoic.kernel.stream import ToolCall, ToolResult
-from stoic.kernel.wording import describe
 from stoic.storage import Store
 from stoic.storage.rates import full_window
 from stoic.tools.results import as_result

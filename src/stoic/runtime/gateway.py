@@ -12,7 +12,7 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from stoic.kernel.errors import UsageError
-from stoic.kernel.letters import Signal, checked_signal
+from stoic.kernel.inbox import Signal, checked_signal
 
 _MOST_HELD = 10_000
 

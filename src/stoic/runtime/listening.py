@@ -6,20 +6,20 @@ from contextlib import asynccontextmanager
 
 from msgspec.structs import replace
 
+from stoic._util.aio import resolved
+from stoic._util.secrets import redact
+from stoic._util.wording import describe
 from stoic.governance.guardrails import Guardrails
 from stoic.kernel import events as ev
-from stoic.kernel.awaiting import resolved
 from stoic.kernel.errors import Blocked, StoreError, UsageError
-from stoic.kernel.letters import Signal, checked_signal
-from stoic.kernel.secrets import redact
+from stoic.kernel.inbox import Signal, checked_signal
 from stoic.kernel.stream import Error
-from stoic.kernel.wording import describe
 from stoic.runtime.gateway import SignalGateway
-from stoic.runtime.host import Host
+from stoic.runtime.run import RunContext
 
 
 @asynccontextmanager
-async def listening(host: Host, on_news: Callable[[], None]) -> AsyncIterator[None]:
+async def listening(host: RunContext, on_news: Callable[[], None]) -> AsyncIterator[None]:
     tasks = [asyncio.create_task(_watch_inbox(host, on_news))]
     if host.parts.signals is not None:
         tasks.append(asyncio.create_task(_follow_signals(host, on_news)))
@@ -39,16 +39,16 @@ async def screened(signal: Signal, guardrails: Guardrails) -> Signal:
     return replace(signal, kind=kind, payload=payload)
 
 
-async def _watch_inbox(host: Host, on_news: Callable[[], None]) -> None:
+async def _watch_inbox(host: RunContext, on_news: Callable[[], None]) -> None:
     while True:
         try:
-            await host.writer.take_letters(wait=True)
+            await host.writer.read_inbox(wait=True)
         except StoreError:
             await asyncio.sleep(1)  # If the fault lasts, the run's next write ends it.
         on_news()
 
 
-async def _follow_signals(host: Host, on_news: Callable[[], None]) -> None:
+async def _follow_signals(host: RunContext, on_news: Callable[[], None]) -> None:
     source, signals = host.parts.signals, None
     try:
         is_gateway = type(source).__dict__.get("subscribe") is SignalGateway.subscribe

@@ -7,11 +7,11 @@ from functools import cache
 from msgspec.structs import replace
 
 from stoic.kernel import events as ev
-from stoic.kernel.compaction import as_line
+from stoic.kernel.context import as_line
 from stoic.kernel.history import READER, goal_message
 from stoic.kernel.messages import Image, parts_of, text_of
-from stoic.runtime.host import Host
-from stoic.runtime.writer import read_events
+from stoic.runtime.log import read_events
+from stoic.runtime.run import RunContext
 from stoic.tools import Tool, ToolContext, ToolError, tool
 
 _AROUND_A_HIT = 120
@@ -22,7 +22,7 @@ async def _read_history(
     ctx: ToolContext, query: str = "", handle: int | None = None, offset: int = 0
 ) -> str | list[str | Image]:
     """Search the messages that were cut or compacted for a text, or read one by its handle."""
-    host: Host = ctx._host
+    host: RunContext = ctx._host
     room, offset = host.fitter.size_for_a_result() - 200, max(offset, 0)
     if handle is None and not query.strip():
         raise ToolError("Give a query or a handle.")
@@ -56,7 +56,7 @@ async def _one(handle: int, text: str) -> AsyncIterator[tuple[int, str]]:
     yield handle, text
 
 
-async def _texts(host: Host) -> AsyncIterator[tuple[int, str]]:
+async def _texts(host: RunContext) -> AsyncIterator[tuple[int, str]]:
     """Without this tool's own calls and results, which would only echo the query."""
     handle, own_calls = 0, set()
     async for page in read_events(host.writer.store, host.session):

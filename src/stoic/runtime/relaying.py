@@ -9,22 +9,22 @@ from contextlib import nullcontext
 from typing import Any
 
 from stoic.kernel import events as ev
+from stoic.kernel.calls import CallState
 from stoic.kernel.decide import UNKNOWN_OUTCOME
 from stoic.kernel.errors import UsageError
-from stoic.kernel.letters import Decision, storable
+from stoic.kernel.inbox import Decision, storable
 from stoic.kernel.messages import Message
-from stoic.kernel.steps import Step
 from stoic.kernel.stream import ToolCall
+from stoic.runtime.approvals import offer
 from stoic.runtime.calling import Caller
-from stoic.runtime.host import Host
-from stoic.runtime.parts import new_call_id
-from stoic.runtime.settling import offer
+from stoic.runtime.config import new_call_id
+from stoic.runtime.run import RunContext
 from stoic.tools import Tool
 
 _NOBODY = "it needs a person, and nobody can be asked from here."
 
 
-async def relay(host: Host, tool: Tool, arguments: dict[str, Any], *, within: str = "") -> Message:
+async def relay(host: RunContext, tool: Tool, arguments: dict[str, Any], *, within: str = "") -> Message:
     """Give the call's result. `within` is the id of the call whose code makes this one, if any."""
     async with host.one_at_a_time if tool.sequential else nullcontext():
         if not host.state.running or host.state.run.stopping:
@@ -51,7 +51,7 @@ async def relay(host: Host, tool: Tool, arguments: dict[str, Any], *, within: st
         return step.result
 
 
-async def _advance(host: Host, tool: Tool, step: Step) -> None:
+async def _advance(host: RunContext, tool: Tool, step: CallState) -> None:
     if step.call.id not in host.state.relayed:
         raise asyncio.CancelledError  # The run has ended without it.
     if step.denial:
@@ -62,7 +62,7 @@ async def _advance(host: Host, tool: Tool, step: Step) -> None:
     pending = step.pending[0]
     async with host.asking_someone:
         await offer(host, pending)
-    await host.writer.take_letters()
+    await host.writer.read_inbox()
     if pending in step.pending:
         host.writer.record(ev.Heard(Decision(pending.id, "deny", pending.number, _NOBODY, "Stoic")))
     return None

@@ -8,21 +8,21 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from stoic._util.aio import resolved
+from stoic._util.secrets import redact
+from stoic._util.wording import describe
 from stoic.kernel import events as ev
-from stoic.kernel.awaiting import resolved
 from stoic.kernel.decide import Suspend, decide
 from stoic.kernel.errors import SessionBusy, StoicError, UsageError
 from stoic.kernel.messages import encodable
 from stoic.kernel.result import Done, Result, result_of
 from stoic.kernel.runs import Run
-from stoic.kernel.secrets import redact
-from stoic.kernel.wording import describe
 from stoic.runtime import crowding
+from stoic.runtime.config import RunConfig
 from stoic.runtime.driver import Driver
-from stoic.runtime.feed import Audience, let_go
-from stoic.runtime.host import Host
-from stoic.runtime.parts import Parts
-from stoic.runtime.writer import Writer
+from stoic.runtime.log import Writer
+from stoic.runtime.run import RunContext
+from stoic.runtime.stream import EventSink, let_go
 from stoic.storage import SessionInfo, Store
 
 _logger = logging.getLogger("stoic")
@@ -35,9 +35,9 @@ class Goal:
     imported: ev.Imported | None = None
     notes: Sequence[ev.Told | ev.Pinned] = ()
     """What follows the goal, such as a skill that its words call for."""
-    more_notes: Callable[[Host], Awaitable[Sequence[ev.Told | ev.Pinned]]] | None = None
+    more_notes: Callable[[RunContext], Awaitable[Sequence[ev.Told | ev.Pinned]]] | None = None
     """Gives the notes that depend on the started run, such as on the room in its window."""
-    yields_to: Callable[[Run], bool] | None = None
+    reuse_if: Callable[[Run], bool] | None = None
     """Says whether the session's last run stands in for this goal."""
     is_deferred: bool = False
     """Whether the goal is only logged, for a `wake` to work on."""
@@ -47,9 +47,10 @@ async def run_session(
     store: Store,
     info: SessionInfo,
     goal: Goal | None,
-    parts_for: Callable[[ev.RunStarted], Parts],
-    audience: Audience,
-    furnish: Callable[[Writer, Goal | None, Parts], Awaitable[tuple[Goal | None, Parts]]] | None = None,
+    parts_for: Callable[[ev.RunStarted], RunConfig],
+    audience: EventSink,
+    furnish: Callable[[Writer, Goal | None, RunConfig], Awaitable[tuple[Goal | None, RunConfig]]]
+    | None = None,
 ) -> Result:
     """Work toward the goal or, without one, go on with the last run. `info` lists a new session.
 
@@ -65,7 +66,7 @@ async def run_session(
             if goal.started.key in state.run_keys:
                 return result_of(state, info.id)
             check_is_free(writer)
-        goal = None if goal and goal.yields_to and state.last_run and goal.yields_to(state.run) else goal
+        goal = None if goal and goal.reuse_if and state.last_run and goal.reuse_if(state.run) else goal
         audience.release, audience.state = writer.release, state
         # A finished run needs none of what it was given.
         parts = parts_for(
@@ -73,7 +74,7 @@ async def run_session(
         )
         if furnish and (goal or state.unfinished):
             goal, parts = await furnish(writer, goal, parts)
-        host = Host(writer, parts, audience)
+        host = RunContext(writer, parts, audience)
         has_work = await _take_up(host, goal, info)
         if goal and goal.is_deferred:
             await writer.flush()
@@ -91,7 +92,7 @@ async def run_session(
 
 
 async def conclude(
-    result: Result, error: StoicError | None, parts: Parts | None, audience: Audience
+    result: Result, error: StoicError | None, parts: RunConfig | None, audience: EventSink
 ) -> Result:
     for hook in parts.on_stop if parts else ():
         try:
@@ -122,7 +123,7 @@ def check_owner(stored: SessionInfo, asking: SessionInfo) -> None:
         )
 
 
-async def _drive(host: Host) -> tuple[Result, StoicError | None]:
+async def _drive(host: RunContext) -> tuple[Result, StoicError | None]:
     try:
         with crowding.counted():
             return await Driver(host).drive()
@@ -134,12 +135,12 @@ async def _drive(host: Host) -> tuple[Result, StoicError | None]:
         await _leave(host.parts)
 
 
-async def _leave(parts: Parts) -> None:
+async def _leave(parts: RunConfig) -> None:
     for leave in parts.on_leaving:
         await leave()
 
 
-async def _take_up(host: Host, goal: Goal | None, info: SessionInfo) -> bool:
+async def _take_up(host: RunContext, goal: Goal | None, info: SessionInfo) -> bool:
     """Say whether there is anything to do."""
     writer, state, parent = host.writer, host.state, host.parts.parent
     if goal and goal.imported and state.last_run:
@@ -155,7 +156,7 @@ async def _take_up(host: Host, goal: Goal | None, info: SessionInfo) -> bool:
     )
     if state.unfinished:
         writer.record(ev.Woken())
-    writer.record_letters(letters)
+    writer.record_inbox(letters)
     for decision in parent.decisions if parent else ():
         if any(map(decision.settles, state.pending)):
             writer.record(ev.Heard(decision))

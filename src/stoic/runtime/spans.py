@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, Any
 from msgspec import json
 from opentelemetry.trace import Span, SpanKind, StatusCode, Tracer, TracerProvider, get_tracer_provider
 
+from stoic._util.secrets import redact
 from stoic.kernel import events as ev
 from stoic.kernel.errors import ProviderError, StoicError
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.messages import Content, Message, encodable, text_of
 from stoic.kernel.result import Result
-from stoic.kernel.secrets import redact
 from stoic.kernel.stream import ToolCall
 from stoic.kernel.usage import Usage
 
 if TYPE_CHECKING:
-    from stoic.runtime.host import Host
+    from stoic.runtime.run import RunContext
 
 _PROVIDERS = {"openai-responses": "openai", "gemini": "gcp.gemini", "mistral": "mistral_ai", "xai": "x_ai"}
 _SETTINGS = ("temperature", "top_p", "top_k", "max_tokens", "seed", "frequency_penalty", "presence_penalty")
@@ -27,7 +27,7 @@ _FINISH_REASONS = {"end": "stop", "refusal": "content_filter"}
 
 
 async def run(
-    host: "Host", work: Awaitable[tuple[Result, StoicError | None]]
+    host: "RunContext", work: Awaitable[tuple[Result, StoicError | None]]
 ) -> tuple[Result, StoicError | None]:
     """One stretch of a run, so that each wake has a span and counts only its own tokens."""
     name, before = host.writer.info.agent, host.state.run.usage

@@ -11,7 +11,7 @@ from stoic.kernel.result import Result
 from stoic.kernel.stream import ToolCall
 
 if TYPE_CHECKING:
-    from stoic.runtime.host import Host
+    from stoic.runtime.run import RunContext
 
 
 def is_on() -> bool:
@@ -23,7 +23,7 @@ def is_on() -> bool:
 
 
 def of_run(
-    host: "Host", work: Awaitable[tuple[Result, StoicError | None]]
+    host: "RunContext", work: Awaitable[tuple[Result, StoicError | None]]
 ) -> Awaitable[tuple[Result, StoicError | None]]:
     return _spans().run(host, work) if is_on() else work
 

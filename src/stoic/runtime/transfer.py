@@ -13,8 +13,8 @@ from msgspec.structs import replace
 from stoic.kernel import events as ev
 from stoic.kernel.errors import UsageError
 from stoic.kernel.state import OutOfOrder, State
-from stoic.runtime.parts import new_call_id
-from stoic.runtime.writer import Writer, read_events
+from stoic.runtime.config import new_call_id
+from stoic.runtime.log import Writer, read_events
 from stoic.storage import SessionInfo, Store
 
 _VERSION = 1
@@ -154,7 +154,7 @@ def _take(line: _Line, copies: list[_Copy]) -> None:
         copies[-1].state.apply(ev.decode_event(line.event))
         copies[-1].events.append(bytes(line.event))
     elif copies and line.letter:
-        ev.decode_letter(line.letter)
+        ev.decode_message(line.letter)
         copies[-1].letters.append(bytes(line.letter))
     else:
         raise UsageError("it has no session, event or letter.")

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from msgspec import Struct, field, json
 
+from stoic._util.wording import unknown
 from stoic.governance import Governance
 from stoic.governance.guardrails import methods_of
 from stoic.governance.quota import Quota
@@ -18,18 +19,17 @@ from stoic.guest import wire
 from stoic.kernel import events as ev
 from stoic.kernel.errors import SessionBusy, UsageError
 from stoic.kernel.exchange import Provider
-from stoic.kernel.letters import Pending, storable
+from stoic.kernel.inbox import Pending, storable
 from stoic.kernel.limits import Limits
-from stoic.kernel.names import as_name
+from stoic.kernel.messages import as_name
 from stoic.kernel.result import Result
 from stoic.kernel.usage import Usage
-from stoic.kernel.wording import unknown
 from stoic.memory import Journal
 from stoic.providers.presets import as_provider
-from stoic.runtime.feed import Audience, Stream
+from stoic.runtime.config import RunConfig, new_session_id
 from stoic.runtime.gate import Gate
-from stoic.runtime.parts import Parts, new_session_id
 from stoic.runtime.session import Goal, run_session
+from stoic.runtime.stream import EventSink, Stream
 from stoic.sandbox import engine
 from stoic.sandbox.capabilities import CAPABILITIES, FUNCTIONS
 from stoic.sandbox.contract import DEFAULT_FUEL, Bounds, Ending, Guest, Source, Status
@@ -118,7 +118,7 @@ class Sandbox:
                 governance._check_against(function.tool.spec)
         hooked = methods_of("hook", hooks, "before_tool", "after_tool", "on_stop")
         self._parts = partial(
-            Parts,
+            RunConfig,
             toolsets=(),
             settings=dict(settings or {}),
             gate=Gate(
@@ -136,7 +136,7 @@ class Sandbox:
 
     async def run(self, guest: str | os.PathLike[str], *, session: str | None = None) -> Outcome:
         """Run Python source or, given a `Path`, a Python file, a folder or a `.wasm` component."""
-        return await self._run(guest, session or new_session_id(), Audience())
+        return await self._run(guest, session or new_session_id(), EventSink())
 
     def stream(self, guest: str | os.PathLike[str], *, session: str | None = None) -> Stream:
         """`run`, as events that end with `Done`. Each line of the guest's log is a `TextDelta`."""
@@ -172,7 +172,7 @@ class Sandbox:
         return info, ev.RunStarted(title, limits=self._limits.given, provider=ev.GUEST, key=key)
 
     async def _run(
-        self, given: str | os.PathLike[str], session: str, audience: Audience, *, queued: bool = False
+        self, given: str | os.PathLike[str], session: str, audience: EventSink, *, queued: bool = False
     ) -> Outcome:
         guest = _guest(given)
         program = await engine.prepare(guest, self._bounds)
@@ -187,7 +187,7 @@ class Sandbox:
         info, started = self._beginning(guest.name, session)
         goal = None if queued else Goal(started, ev.Instructed())
 
-        def parts_for(_: ev.RunStarted) -> Parts:
+        def parts_for(_: ev.RunStarted) -> RunConfig:
             # Asked under the lease, since another worker may have started it meanwhile.
             if queued and not (audience.state and is_queued(audience.state)):
                 raise SessionBusy(f"The run of session {session!r} has been started already.")

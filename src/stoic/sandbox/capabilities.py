@@ -9,11 +9,10 @@ from stoic.guest import wire
 from stoic.kernel import events as ev
 from stoic.kernel.errors import ProviderError
 from stoic.kernel.exchange import Request
-from stoic.kernel.messages import Message
-from stoic.kernel.names import as_name
+from stoic.kernel.messages import Message, as_name
 from stoic.kernel.usage import Usage
 from stoic.memory import Entry, Journal, Provenance, Scope
-from stoic.runtime.host import Host
+from stoic.runtime.run import RunContext
 from stoic.sandbox.visit import Visit
 from stoic.storage.mail import Mailboxes
 from stoic.tools import Tool, ToolContext, ToolError, tool
@@ -201,7 +200,7 @@ async def ws_close(ctx: Context, handle: int) -> None:
 
 @_offered("infer", "model:call")
 async def infer(ctx: Context, prompt: str) -> str:
-    host: Host = ctx._host
+    host: RunContext = ctx._host
     model, limits = ctx.deps.grants.model, host.state.run.limits
     assert model
     if host.spent_budget():

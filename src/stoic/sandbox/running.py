@@ -2,17 +2,17 @@
 
 from typing import NoReturn
 
+from stoic._util.secrets import redact
 from stoic.kernel import events as ev
 from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.messages import encodable
-from stoic.kernel.secrets import redact
 from stoic.kernel.state import State
 from stoic.kernel.stream import Emit, TextDelta
 from stoic.kernel.usage import Usage
-from stoic.runtime.host import Host
+from stoic.runtime.log import Writer, read_state
+from stoic.runtime.run import RunContext
 from stoic.runtime.session import abandon, check_is_free, check_owner
-from stoic.runtime.writer import Writer, read_state
 from stoic.sandbox import engine
 from stoic.sandbox.contract import Bounds, Ending
 from stoic.sandbox.services import GuestLog, GuestServices
@@ -36,7 +36,7 @@ class GuestRun:
     async def complete(self, request: Request, emit: Emit) -> NoReturn:
         raise UsageError("A guest is no model.")
 
-    async def _complete_in(self, host: Host, request: Request, emit: Emit) -> Reply:
+    async def _complete_in(self, host: RunContext, request: Request, emit: Emit) -> Reply:
         def show(line: str) -> None:
             if host.state.running:
                 host.writer.record(ev.Reported("log", line))
@@ -58,7 +58,7 @@ class GuestRun:
             raise GuestFailed(self.ending.error or self.ending.status)
         return Reply(usage=Usage())
 
-    async def _let_go(self, host: Host) -> None:
+    async def _let_go(self, host: RunContext) -> None:
         for socket in self._visit.sockets.values():
             await socket.close()
         if self._visit.has_taken_mail:
@@ -76,7 +76,7 @@ async def queue_run(store: Store, info: SessionInfo, started: ev.RunStarted) -> 
         check_owner(writer.info, info)
         if started.key not in writer.state.run_keys:
             check_is_free(writer)
-            writer.record_letters(await store.inbox(info.id, writer.state.letters))
+            writer.record_inbox(await store.inbox(info.id, writer.state.letters))
             writer.record(started)
             await writer.flush()
 

@@ -4,11 +4,11 @@ import re
 from copy import copy
 from typing import Any
 
+from stoic._util.wording import unknown
 from stoic.guest import CallFailed, HostUnavailable, wire
 from stoic.kernel.events import ANSWER
-from stoic.kernel.wording import unknown
-from stoic.runtime.host import Host
 from stoic.runtime.relaying import relay
+from stoic.runtime.run import RunContext
 from stoic.sandbox import engine
 from stoic.sandbox.capabilities import FUNCTIONS
 from stoic.sandbox.contract import DEFAULT_FUEL, Bounds, Source
@@ -58,7 +58,7 @@ def run_python(*, seconds: float = 60, memory_mb: int = 128, fuel: int | None = 
 
 
 class _Tools:
-    def __init__(self, host: Host, call_id: str, log: GuestLog) -> None:
+    def __init__(self, host: RunContext, call_id: str, log: GuestLog) -> None:
         self._host, self._call_id, self.log = host, call_id, log.add
         self._tools = {name: each for name, each in host.tools.items() if name not in ("run_python", ANSWER)}
         self._calls = 0

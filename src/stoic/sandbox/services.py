@@ -5,13 +5,13 @@ from typing import Any
 
 from msgspec import DecodeError, json
 
+from stoic._util.secrets import redact
+from stoic._util.wording import unknown
 from stoic.guest import CallFailed, HostUnavailable, wire
 from stoic.kernel.errors import StoicError, StoreError
 from stoic.kernel.messages import Message, encodable
-from stoic.kernel.secrets import redact
-from stoic.kernel.wording import unknown
-from stoic.runtime.host import Host
 from stoic.runtime.relaying import relay
+from stoic.runtime.run import RunContext
 from stoic.sandbox.capabilities import FUNCTIONS
 from stoic.sandbox.visit import Visit
 from stoic.tools import Tool, ToolContext
@@ -30,7 +30,7 @@ class GuestLog:
 
 
 class GuestServices:
-    def __init__(self, host: Host, visit: Visit, log: GuestLog) -> None:
+    def __init__(self, host: RunContext, visit: Visit, log: GuestLog) -> None:
         self._host, self._visit = host, visit
         self._logged_calls = 0
         self.log = log.add

@@ -7,13 +7,13 @@ from msgspec import convert
 from pydantic import Field
 
 from stoic.agent.arguments import local_tools
-from stoic.agent.assembly import Prompt, RunOptions
+from stoic.agent.builder import Prompt, RunOptions
 from stoic.kernel.errors import UsageError
-from stoic.kernel.importing import import_history
+from stoic.kernel.history_import import import_history
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import as_content
 from stoic.memory.blocks import ContextNeeds
-from stoic.runtime.parts import new_call_id
+from stoic.runtime.config import new_call_id
 from stoic.server.guard import refusal
 from stoic.server.replies import Agents, Ended, ListedAgent, Started, gives
 from stoic.server.shapes import Body, Json, Name, Serving

@@ -12,6 +12,7 @@ from fastapi.responses import JSONResponse
 from fastapi.security import HTTPBearer
 from starlette.exceptions import HTTPException
 
+from stoic._util.secrets import protect, redact
 from stoic.kernel.errors import (
     Blocked,
     NotPending,
@@ -21,7 +22,6 @@ from stoic.kernel.errors import (
     StoreError,
     UsageError,
 )
-from stoic.kernel.secrets import protect, redact
 from stoic.server import a2a, agents, completions, dashboard, memories, replies, schedules, sessions
 from stoic.server.guard import Guard, refusal
 from stoic.server.shapes import Serving, refuse_unknown_queries

@@ -10,12 +10,12 @@ from fastapi.responses import StreamingResponse
 from msgspec import json
 from pydantic import ConfigDict, Field
 
-from stoic.agent.assembly import RunOptions
+from stoic.agent.builder import RunOptions
 from stoic.kernel.errors import UsageError
-from stoic.kernel.importing import import_history
+from stoic.kernel.history_import import import_history
 from stoic.kernel.result import Result
 from stoic.kernel.usage import Usage
-from stoic.runtime.parts import new_call_id
+from stoic.runtime.config import new_call_id
 from stoic.server.agents import Count, Key, cut_off
 from stoic.server.guard import refusal
 from stoic.server.shapes import Body, Json, Name, Serving

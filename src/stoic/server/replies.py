@@ -5,7 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct, json
 
 from stoic.kernel.events import Status
-from stoic.kernel.letters import Pending
+from stoic.kernel.inbox import Pending
 from stoic.kernel.usage import Usage
 from stoic.memory import Entry
 from stoic.runtime.audit import AuditRow

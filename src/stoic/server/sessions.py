@@ -10,13 +10,13 @@ from pydantic import Field
 from stoic.agent.agent import Agent
 from stoic.kernel import events as ev
 from stoic.kernel.errors import UsageError
-from stoic.kernel.letters import Signal
-from stoic.kernel.names import as_name
+from stoic.kernel.inbox import Signal
+from stoic.kernel.messages import as_name
 from stoic.kernel.result import result_of
+from stoic.runtime.approvals import pending_calls, root_of, settle
 from stoic.runtime.audit import audit_of
 from stoic.runtime.context_use import ContextUse, context_use
-from stoic.runtime.settling import pending_calls, root_of, settle
-from stoic.runtime.writer import read_state
+from stoic.runtime.log import read_state
 from stoic.server.replies import (
     Accepted,
     Audit,

@@ -7,8 +7,8 @@ from fastapi.responses import JSONResponse
 from msgspec import json
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
-from stoic.kernel.names import as_name
-from stoic.kernel.wording import unknown
+from stoic._util.wording import unknown
+from stoic.kernel.messages import as_name
 from stoic.service.supervisor import Supervisor
 
 

@@ -5,13 +5,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from stoic._util.wording import unknown
 from stoic.agent.agent import Agent
 from stoic.agent.arguments import local_tools
 from stoic.governance.quota import Quota
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Provider
 from stoic.kernel.limits import Limits
-from stoic.kernel.wording import unknown
 from stoic.sandbox import Sandbox, run_python
 from stoic.service.config import Config
 from stoic.service.endpoints import build_endpoints

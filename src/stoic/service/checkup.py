@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from msgspec import Struct
 
 from stoic.agent.agent import Agent
-from stoic.agent.delegating import SubAgent
+from stoic.agent.subagent import SubAgent
 from stoic.kernel.errors import StoicError, missing_extra
 from stoic.kernel.exchange import Provider
 from stoic.memory import Journal

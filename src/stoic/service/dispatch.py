@@ -6,9 +6,9 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import Literal, NamedTuple, Protocol
 
+from stoic._util.secrets import redact
+from stoic._util.wording import describe
 from stoic.kernel.errors import StoicError
-from stoic.kernel.secrets import redact
-from stoic.kernel.wording import describe
 
 logger = logging.getLogger("stoic.service")
 

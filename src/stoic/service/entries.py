@@ -6,12 +6,12 @@ from typing import Any
 
 from msgspec import Struct, field, structs, to_builtins
 
+from stoic._util.wording import unknown
 from stoic.agent.arguments import as_settings
 from stoic.governance.quota import Quota
 from stoic.kernel.errors import UsageError
 from stoic.kernel.limits import Limits
-from stoic.kernel.names import as_name
-from stoic.kernel.wording import unknown
+from stoic.kernel.messages import as_name
 from stoic.service.endpoints import check_endpoints
 from stoic.service.mcp import check_mcp
 from stoic.service.memories import check_memory

@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from stoic._util.wording import unknown
 from stoic.agent.agent import Agent
 from stoic.kernel.errors import UsageError
-from stoic.kernel.wording import unknown
 from stoic.service.building import Guest, build_guest
 from stoic.service.config import Capacity, Config
 from stoic.service.entries import schedules_of

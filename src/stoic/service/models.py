@@ -9,10 +9,10 @@ from typing import Any
 
 from msgspec import Struct, structs
 
+from stoic._util.wording import describe, unknown
 from stoic.agent.arguments import as_provider
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Provider
-from stoic.kernel.wording import describe, unknown
 from stoic.providers import Price, Router
 from stoic.providers.presets import check_name, resolve
 from stoic.service.references import is_module, load

@@ -11,12 +11,12 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from msgspec import Struct, ValidationError, convert, to_builtins
 
+from stoic._util.secrets import redact
+from stoic._util.wording import unknown
 from stoic.agent.agent import Agent
 from stoic.kernel.errors import StoicError, UsageError
-from stoic.kernel.names import as_name
+from stoic.kernel.messages import as_name
 from stoic.kernel.result import Result
-from stoic.kernel.secrets import redact
-from stoic.kernel.wording import unknown
 from stoic.runtime.session import check_owner
 from stoic.service.progress import Progress, runs_of, shortfall_of, watch
 from stoic.service.supervisor import Supervisor

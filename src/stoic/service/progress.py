@@ -7,11 +7,11 @@ from typing import NamedTuple
 from msgspec import json
 
 from stoic.kernel import events as ev
-from stoic.kernel.letters import Pending
+from stoic.kernel.inbox import Pending
 from stoic.kernel.result import Result, result_of
 from stoic.kernel.state import State
 from stoic.kernel.stream import Discard, StreamEvent, TextDelta
-from stoic.runtime.writer import read_events
+from stoic.runtime.log import read_events
 from stoic.service.following import Logged
 from stoic.service.supervisor import Supervisor
 from stoic.storage import Store

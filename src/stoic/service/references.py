@@ -8,8 +8,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from stoic._util.wording import describe, unknown
 from stoic.kernel.errors import UsageError
-from stoic.kernel.wording import describe, unknown
 
 
 def load(reference: str, folder: Path) -> Any:

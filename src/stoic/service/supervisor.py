@@ -7,18 +7,18 @@ from contextlib import aclosing, suppress
 from functools import partial
 from typing import Self, TypeVar
 
-from stoic.agent.assembly import Assembly, Prompt, RunOptions
+from stoic.agent.builder import Prompt, RunBuilder, RunOptions
 from stoic.agent.conversation import Conversation
 from stoic.kernel import events as ev
 from stoic.kernel.errors import Blocked, UsageError
-from stoic.kernel.letters import Interrupt
+from stoic.kernel.inbox import Interrupt
 from stoic.kernel.result import Result, result_of
 from stoic.kernel.state import State
 from stoic.kernel.stream import StreamEvent
 from stoic.memory.blocks import ContextNeeds
-from stoic.runtime.feed import Audience
-from stoic.runtime.parts import new_session_id
-from stoic.runtime.writer import read_state
+from stoic.runtime.config import new_session_id
+from stoic.runtime.log import read_state
+from stoic.runtime.stream import EventSink
 from stoic.service.dispatch import Dispatch, Job, LocalDispatch, QueueFull
 from stoic.service.fleet import Fleet
 from stoic.service.following import Logged
@@ -80,7 +80,7 @@ class Supervisor:
 
         A goal with the `key` of an earlier one in its session starts nothing. Raises `Blocked`.
         """
-        assembly = Assembly(self.fleet.agent(agent), options, key=key)
+        assembly = RunBuilder(self.fleet.agent(agent), options, key=key)
         await self.fleet.check_is_no_others(assembly.session)
         if earlier := await self.earlier_start(assembly.session, key):
             return earlier
@@ -156,9 +156,9 @@ class Supervisor:
         return None
 
     async def _enter_goal(
-        self, log_goal: Callable[[Audience], Awaitable[Result]], key: str
+        self, log_goal: Callable[[EventSink], Awaitable[Result]], key: str
     ) -> tuple[str, int]:
-        audience = Audience()
+        audience = EventSink()
         result = await self._enter(partial(log_goal, audience))
         if result.status == "blocked" and not result.messages:
             raise Blocked(result.error)

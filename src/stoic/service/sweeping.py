@@ -5,11 +5,11 @@ import time
 from datetime import datetime
 from typing import TYPE_CHECKING
 
+from stoic._util.secrets import redact
+from stoic._util.wording import describe
 from stoic.agent.housekeeping import close_idle_conversations
 from stoic.kernel.errors import StoicError, StoreError
-from stoic.kernel.letters import Signal
-from stoic.kernel.secrets import redact
-from stoic.kernel.wording import describe
+from stoic.kernel.inbox import Signal
 from stoic.service.dispatch import Job, QueueFull, logger
 from stoic.storage.mail import Mailboxes
 from stoic.storage.schedules import Schedule

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from stoic._util.wording import unknown
 from stoic.kernel.errors import UsageError
-from stoic.kernel.wording import unknown
 
 S = TypeVar("S", bound=msgspec.Struct)
 

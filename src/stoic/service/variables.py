@@ -4,8 +4,8 @@ import os
 import re
 from collections.abc import Callable, Mapping
 
+from stoic._util.secrets import protect
 from stoic.kernel.errors import UsageError
-from stoic.kernel.secrets import protect
 
 Secrets = Callable[[str], str]
 """Gives a variable's value."""

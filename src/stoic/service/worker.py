@@ -6,15 +6,15 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 from stoic.agent.agent import Agent
-from stoic.agent.assembly import Assembly
+from stoic.agent.builder import RunBuilder
 from stoic.kernel import events as ev
 from stoic.kernel.errors import SessionBusy, StoicError, StoreError
 from stoic.kernel.state import State
 from stoic.kernel.stream import StreamEvent
-from stoic.runtime.feed import Audience
-from stoic.runtime.parts import new_session_id
+from stoic.runtime.config import new_session_id
+from stoic.runtime.log import read_state
 from stoic.runtime.session import abandon
-from stoic.runtime.writer import read_state
+from stoic.runtime.stream import EventSink
 from stoic.sandbox.running import close_cut_off, is_queued
 from stoic.service.dispatch import Job, logger
 from stoic.service.fleet import Fleet
@@ -47,7 +47,7 @@ class Worker:
     async def _run_guest(self, job: Job) -> None:
         box, path = self._fleet.guests[job.subject]
         if not (job.session and await self._store.sessions(id=job.session)):
-            await box._run(path, job.session or new_session_id(), Audience())
+            await box._run(path, job.session or new_session_id(), EventSink())
 
     async def _advance(self, session: str, *, is_retry: bool) -> None:
         letters = await self._overview.new_letters(session)
@@ -67,7 +67,7 @@ class Worker:
             raise _Paused
         box, path = self._fleet.guests[info.agent]
         async with self._ending_on_failure(info):
-            await box._run(path, info.id, Audience(), queued=True)
+            await box._run(path, info.id, EventSink(), queued=True)
         return None
 
     async def _go_on(self, agent: Agent, info: SessionInfo, is_retry: bool) -> None:
@@ -80,9 +80,9 @@ class Worker:
                 self._store, info, f"It was cut off {MOST_IDLE_WAKES} times without getting further."
             )
         for letter in unread:
-            state.apply(ev.Received(ev.decode_letter(letter)))
+            state.apply(ev.Received(ev.decode_message(letter)))
         # A run that has started since the log was read hears the signals. A new goal would abort it.
-        assembly = Assembly(agent, {"session": info.id}, yields_to=lambda run: run.goal_handle > logged)
+        assembly = RunBuilder(agent, {"session": info.id}, reuse_if=lambda run: run.goal_handle > logged)
         audience = _Broadcast(self, info.id)
         async with self._ending_on_failure(info):
             if state.unfinished and (state.run.status != "error" or unread or is_retry):
@@ -111,7 +111,7 @@ class _Paused(asyncio.CancelledError):
     """The run is left as a crash leaves it, to be woken later."""
 
 
-class _Broadcast(Audience):
+class _Broadcast(EventSink):
     def __init__(self, worker: Worker, session: str) -> None:
         self._worker, self.session = worker, session
 

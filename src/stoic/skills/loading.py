@@ -10,11 +10,11 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
+from stoic._util.secrets import redact
+from stoic._util.wording import unknown
 from stoic.kernel import events as ev
 from stoic.kernel.messages import encodable
-from stoic.kernel.secrets import redact
 from stoic.kernel.state import State
-from stoic.kernel.wording import unknown
 from stoic.skills.bundles import bundled_files, read_bundled
 from stoic.skills.skill import FILE_NAME, Skill
 from stoic.tools import LocalToolset, ToolContext, ToolError, tool

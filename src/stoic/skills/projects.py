@@ -4,8 +4,8 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from stoic._util.wording import unknown
 from stoic.kernel.errors import UsageError
-from stoic.kernel.wording import unknown
 from stoic.skills.documents import named, read_text, visible
 
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from stoic._util.wording import shorten
 from stoic.kernel.errors import UsageError
 from stoic.kernel.messages import encodable
-from stoic.kernel.wording import shorten
 from stoic.skills.documents import read_text
 from stoic.skills.front_matter import split_front_matter
 

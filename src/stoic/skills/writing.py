@@ -4,9 +4,9 @@ import os
 import re
 from pathlib import Path
 
+from stoic._util.secrets import redact
 from stoic.kernel.errors import UsageError
 from stoic.kernel.messages import encodable
-from stoic.kernel.secrets import redact
 from stoic.skills.finding import find_skills
 from stoic.skills.skill import FILE_NAME, LONGEST_DESCRIPTION, read_skill
 

@@ -10,9 +10,9 @@ from typing import Self
 
 from msgspec import Struct, field
 
+from stoic._util.wording import unknown
 from stoic.kernel.errors import SessionBusy, SessionNotFound, UsageError
 from stoic.kernel.usage import Usage
-from stoic.kernel.wording import unknown
 from stoic.storage.tables import Feature, Tables
 
 

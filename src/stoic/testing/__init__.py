@@ -1,6 +1,6 @@
 """For your own tests."""
 
-from stoic.agent.replaying import ReplayMismatch
+from stoic.agent.replay import ReplayMismatch
 from stoic.testing.fake_host import FakeHost
 from stoic.testing.replaying import replay
 from stoic.testing.scripted import ScriptedModel, call

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Mapping
 from types import SimpleNamespace
 from typing import Any, Self
 
+from stoic._util.wording import unknown
 from stoic.guest import CallFailed, HostUnavailable, wire
 from stoic.kernel.errors import StoicError, UsageError
-from stoic.kernel.wording import unknown
 
 _HOST_CALLS = {"mcp_call": "mcp"}
 

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from stoic.agent import replaying
+from stoic.agent import replay as replaying
 from stoic.agent.agent import Agent
 from stoic.runtime.transfer import import_session, lines_of
 from stoic.storage import open_store

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from stoic.kernel.awaiting import resolved
+from stoic._util.aio import resolved
 from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.history import size_of

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from datetime import timedelta
 from typing import Any
 
-from stoic.kernel.awaiting import resolved
+from stoic._util.aio import resolved
 from stoic.kernel.usage import Usage
 from stoic.storage import LeaseLost, SessionBusy, SessionInfo, Store
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from stoic.kernel.lazy import on_first_use
+from stoic._util.lazy import on_first_use
 from stoic.tools.context import ToolContext, WorkingMemory
 from stoic.tools.function import tool
 from stoic.tools.tool import Tool, ToolError

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from stoic.kernel.awaiting import resolved
+from stoic._util.aio import resolved
 from stoic.kernel.errors import UsageError
 from stoic.kernel.events import ANSWER
 from stoic.tools.context import ToolContext

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, PydanticUserError, ValidationError, 
 from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import ErrorDetails
 
-from stoic.kernel.wording import shorten, unknown
+from stoic._util.wording import shorten, unknown
 from stoic.tools.descriptions import add_descriptions, hints_of
 from stoic.tools.repairs import Problem, Reading
 from stoic.tools.signature import BadArguments, Field, no_schema

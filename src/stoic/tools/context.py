@@ -10,7 +10,7 @@ from typing_extensions import TypeVar
 
 from stoic.kernel.errors import UsageError
 from stoic.kernel.events import Noted
-from stoic.kernel.letters import Pending, storable
+from stoic.kernel.inbox import Pending, storable
 
 Deps = TypeVar("Deps", default=Any)
 
@@ -78,7 +78,7 @@ class ToolContext(Generic[Deps]):
     _report: Callable[[str], None] | None = field(default=None, repr=False)
     _answers: Iterator[Any] = field(default=iter(()), repr=False)
     _host: Any = field(default=None, repr=False)
-    """The run's `Host`, for Stoic's own tools."""
+    """The run's `RunContext`, for Stoic's own tools."""
 
     def ask(self, question: str) -> Any:
         """Suspend the run until someone answers.

@@ -7,8 +7,8 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Unpack
 from uuid import uuid4
 
+from stoic._util.secrets import protect
 from stoic.kernel.errors import UsageError, missing_extra
-from stoic.kernel.secrets import protect
 from stoic.tools.context import ToolContext
 from stoic.tools.tool import GOAL_PARAMETERS, Tool, ToolError, ToolOptions
 from stoic.tools.web import urls

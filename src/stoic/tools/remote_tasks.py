@@ -14,8 +14,8 @@ from a2a.utils.errors import A2AError, InvalidParamsError
 from google.protobuf.json_format import ParseDict, ParseError
 from msgspec import json
 
-from stoic.kernel.secrets import redact
-from stoic.kernel.wording import shorten
+from stoic._util.secrets import redact
+from stoic._util.wording import shorten
 from stoic.tools.a2a_data import data_of
 from stoic.tools.tool import ToolError
 

@@ -15,7 +15,7 @@ from typing import Any
 
 import msgspec
 
-from stoic.kernel.nesting import DEEPEST, is_too_deep
+from stoic.kernel.arguments import DEEPEST, is_too_deep
 from stoic.tools.schema_forms import Form, Forms, is_plainly_right, takes, types_of
 
 Location = tuple[str | int, ...]

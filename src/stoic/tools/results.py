@@ -12,10 +12,10 @@ from math import isfinite
 from types import SimpleNamespace
 from typing import Any
 
+from stoic._util.secrets import redact
+from stoic._util.wording import describe, shorten
+from stoic.kernel.arguments import DEEPEST
 from stoic.kernel.messages import Content, Image, as_content
-from stoic.kernel.nesting import DEEPEST
-from stoic.kernel.secrets import redact
-from stoic.kernel.wording import describe, shorten
 from stoic.tools.threads import call_off_loop
 from stoic.tools.tool import ToolError
 

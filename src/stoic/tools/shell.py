@@ -7,7 +7,7 @@ import signal
 from contextlib import suppress
 from pathlib import Path
 
-from stoic.kernel.secrets import is_secret
+from stoic._util.secrets import is_secret
 from stoic.tools.tool import ToolError
 
 _KEPT_AT_EACH_END = 15_000

@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from contextvars import copy_context
 from typing import Any
 
-from stoic.kernel.awaiting import resolved
+from stoic._util.aio import resolved
 from stoic.tools.context import Waiting
 
 

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 from msgspec import json
 from msgspec.structs import replace
 
+from stoic._util.wording import shorten, unknown
 from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.messages import ToolSpec
-from stoic.kernel.wording import shorten, unknown
 from stoic.tools.context import ToolContext
 from stoic.tools.repairs import Problem, Reading, repair
 from stoic.tools.schema_forms import Forms

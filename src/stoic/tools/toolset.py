@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Protocol, runtime_checkable
 
+from stoic._util.wording import unknown
 from stoic.kernel.errors import UsageError
-from stoic.kernel.wording import unknown
 from stoic.tools.function import tool as tool_from
 from stoic.tools.tool import Tool
 

@@ -4,7 +4,7 @@ import tomllib
 import pytest
 
 from stoic import UsageError
-from stoic.kernel.secrets import redact
+from stoic._util.secrets import redact
 from stoic.service.mcp import build_mcp, check_mcp
 from stoic.tools import MCP
 from tests.tools.mcp.helpers import names, use

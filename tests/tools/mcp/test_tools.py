@@ -5,8 +5,8 @@ from base64 import b64encode
 import pytest
 
 from stoic import UsageError
+from stoic._util.secrets import redact
 from stoic.governance import Constraint, Governance, Permissions
-from stoic.kernel.secrets import redact
 from stoic.runtime.audit import audit_of
 from stoic.testing import call
 from stoic.tools import MCP

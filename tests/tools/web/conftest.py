@@ -6,7 +6,7 @@ import aiohappyeyeballs
 import pytest
 from aiohttp import web
 
-from stoic.kernel import secrets
+from stoic._util import secrets
 
 
 class Network:

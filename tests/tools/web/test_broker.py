@@ -6,8 +6,8 @@ from urllib.parse import quote
 import pytest
 from aiohttp import web
 
+from stoic._util.secrets import redact
 from stoic.kernel.errors import UsageError
-from stoic.kernel.secrets import redact
 from stoic.tools import Endpoint, ToolError
 from stoic.tools.web.addresses import is_public
 from stoic.tools.web.broker import Broker

@@ -17,8 +17,8 @@ from importlib.util import find_spec
 import msgspec
 from msgspec import Struct
 
+from stoic._util.secrets import protect
 from stoic.kernel.errors import ErrorKind, ProviderError, missing_extra
-from stoic.kernel.secrets import protect
 from stoic.providers.local.sources import Source
 
 _EXTRA = ("xllamacpp", "gguf", "huggingface_hub", "filelock")

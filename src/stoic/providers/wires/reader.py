@@ -9,12 +9,12 @@ from typing import Any
 from msgspec import DecodeError, json, to_builtins
 from msgspec.structs import replace
 
+from stoic._util.wording import describe, shorten
 from stoic.kernel.arguments import read_arguments
 from stoic.kernel.exchange import Reply, Request, Stop
 from stoic.kernel.messages import Native
 from stoic.kernel.stream import Discard, Emit, TextDelta, ThinkingDelta, ToolCall
 from stoic.kernel.usage import Usage
-from stoic.kernel.wording import describe, shorten
 from stoic.providers.failures import Failure, Garbled
 from stoic.providers.wires.tags import TagSplitter, split_reasoning
 

@@ -11,11 +11,11 @@ from typing import Any, ClassVar
 from msgspec import Raw, json
 from msgspec.structs import replace
 
+from stoic._util.wording import unknown
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Request
 from stoic.kernel.messages import Image, Message, ToolSpec, as_content, parts_of
 from stoic.kernel.stream import Emit, ToolCall
-from stoic.kernel.wording import unknown
 from stoic.providers.failures import Failure
 from stoic.providers.families import Family
 from stoic.providers.framing import Framer, JsonFramer

@@ -14,9 +14,9 @@ from a2a.utils.proto_utils import validate_proto_required_fields
 from a2a.utils.task import apply_history_length, validate_history_length
 from fastapi import Request, Response
 
+from stoic._util.secrets import redact
 from stoic.kernel.errors import Blocked, SessionBusy, StoicError, UsageError
-from stoic.kernel.names import as_name
-from stoic.kernel.secrets import redact
+from stoic.kernel.messages import as_name
 from stoic.server.a2a.listing import list_tasks
 from stoic.server.a2a.replies import is_repeat, take_reply
 from stoic.server.a2a.tasks import answer_of, content_of, id_of, is_over, status_of, task_of

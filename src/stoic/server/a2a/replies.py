@@ -9,9 +9,9 @@ from a2a.types import Message
 from stoic.agent.agent import Agent
 from stoic.kernel import events as ev
 from stoic.kernel.errors import UsageError
-from stoic.kernel.letters import Decision, Pending
+from stoic.kernel.inbox import Decision, Pending
 from stoic.kernel.messages import is_blank, text_of
-from stoic.runtime.settling import Choice, settle
+from stoic.runtime.approvals import Choice, settle
 from stoic.server.a2a.tasks import HOW_TO_DECIDE, content_of
 from stoic.tools.a2a_data import data_of
 
@@ -25,7 +25,7 @@ class _Reply(msgspec.Struct, forbid_unknown_fields=True):
 
 async def is_repeat(agent: Agent, session: str, message: Message) -> bool:
     """A reply that is sent twice must not settle the next call too."""
-    letters = map(ev.decode_letter, await agent.store.inbox(session))
+    letters = map(ev.decode_message, await agent.store.inbox(session))
     return any(isinstance(each, Decision) and each.by == _author(message) for each in letters)
 
 

@@ -7,8 +7,8 @@ import sys
 from collections import deque
 from pathlib import Path
 
+from stoic._util.secrets import redact
 from stoic.kernel.errors import StoicError
-from stoic.kernel.secrets import redact
 from stoic.tools.mcp.targets import Program
 
 HOW_TO_INSTALL = "Install it, or give its path, apart from any arguments."

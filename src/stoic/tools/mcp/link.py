@@ -13,9 +13,9 @@ from mcp import Client, types
 from mcp.client.subscriptions import ListenNotSupportedError, SubscriptionLost
 from mcp.shared.exceptions import ConnectionClosedError, MCPError
 
+from stoic._util.secrets import redact
+from stoic._util.wording import describe, shorten
 from stoic.kernel.errors import StoicError
-from stoic.kernel.secrets import redact
-from stoic.kernel.wording import describe, shorten
 from stoic.tools.mcp import transports
 from stoic.tools.mcp.failures import Lost, NotSent, Refused, Unreachable
 from stoic.tools.mcp.home import home

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from math import log
 from typing import Any
 
-from stoic.kernel.wording import shorten
+from stoic._util.wording import shorten
 from stoic.tools.context import ToolContext
 from stoic.tools.mcp.tools import Offer, RemoteTool
 

@@ -8,8 +8,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, Self
 
+from stoic._util.wording import unknown
 from stoic.kernel.errors import UsageError
-from stoic.kernel.wording import unknown
 from stoic.tools.mcp.connection import Connection, Listing
 from stoic.tools.mcp.naming import Names, legal
 from stoic.tools.mcp.search import Search

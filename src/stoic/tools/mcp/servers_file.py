@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from stoic._util.wording import unknown
 from stoic.kernel.errors import UsageError
-from stoic.kernel.wording import unknown
 from stoic.tools.mcp.targets import protect_if_secret
 
 T = TypeVar("T")

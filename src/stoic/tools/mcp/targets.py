@@ -8,8 +8,8 @@ from itertools import pairwise
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
+from stoic._util.secrets import is_secret, protect
 from stoic.kernel.errors import UsageError
-from stoic.kernel.secrets import is_secret, protect
 
 StrPath = str | os.PathLike[str]
 

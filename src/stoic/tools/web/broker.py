@@ -7,9 +7,9 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from stoic.kernel.awaiting import resolved
+from stoic._util.aio import resolved
+from stoic._util.wording import shorten, unknown
 from stoic.kernel.errors import UsageError
-from stoic.kernel.wording import shorten, unknown
 from stoic.tools.tool import ToolError
 from stoic.tools.web.addresses import is_address, is_public
 from stoic.tools.web.credentials import Scrubber

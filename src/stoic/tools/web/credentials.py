@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from urllib.parse import quote, quote_plus
 
-from stoic.kernel.secrets import redact
+from stoic._util.secrets import redact
 
 _HIDDEN = "[redacted]"
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
+from stoic._util.secrets import protect
 from stoic.kernel.errors import UsageError
-from stoic.kernel.secrets import protect
 from stoic.tools.web.addresses import is_address
 from stoic.tools.web.credentials import secrets_in
 from stoic.tools.web.headers import check_headers

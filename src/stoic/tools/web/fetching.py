@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from stoic._util.wording import shorten
 from stoic.kernel.errors import UsageError
-from stoic.kernel.wording import shorten
 from stoic.tools.context import ToolContext
 from stoic.tools.tool import Tool, ToolError
 from stoic.tools.web.broker import Broker

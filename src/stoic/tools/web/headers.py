@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 
-from stoic.kernel.wording import shorten
+from stoic._util.wording import shorten
 
 _MOST_CHARACTERS = 16_384
 _NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)

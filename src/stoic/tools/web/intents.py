@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from stoic._util.wording import shorten, unknown
 from stoic.kernel.errors import UsageError
-from stoic.kernel.wording import shorten, unknown
 from stoic.tools.tool import ToolError
 from stoic.tools.web.urls import Pattern
 

@@ -9,7 +9,7 @@ from typing import Any
 import aiohttp
 from aiohttp.abc import AbstractResolver, ResolveResult
 
-from stoic.kernel.wording import describe
+from stoic._util.wording import describe
 from stoic.tools.tool import ToolError
 from stoic.tools.web.credentials import Scrubber
 from stoic.tools.web.messages import MOST_BYTES, Redirect, Request, Response

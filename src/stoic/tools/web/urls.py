@@ -5,8 +5,8 @@ from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
+from stoic._util.wording import shorten
 from stoic.kernel.errors import UsageError
-from stoic.kernel.wording import shorten
 from stoic.tools.web.addresses import is_address
 
 if TYPE_CHECKING:

@@ -94,15 +94,15 @@ class Writer:
         self._unwritten.append((event, data))
         self._info_changed |= type(event) in _CHANGE_THE_LISTING
 
-    async def take_letters(self, *, wait: bool = False) -> None:
+    async def read_inbox(self, *, wait: bool = False) -> None:
         seen = self.state.letters
         letters = await (self.store.receive if wait else self.store.inbox)(self.info.id, seen)
         # Another task may have taken some meanwhile.
-        self.record_letters(letters[self.state.letters - seen :])
+        self.record_inbox(letters[self.state.letters - seen :])
 
-    def record_letters(self, letters: list[bytes]) -> None:
+    def record_inbox(self, letters: list[bytes]) -> None:
         for letter in letters:
-            self.record(ev.Received(ev.decode_letter(letter)))
+            self.record(ev.Received(ev.decode_message(letter)))
 
     def flush_soon(self) -> None:
         if self._unwritten and self._writing is None:

@@ -7,15 +7,15 @@ from contextlib import suppress
 from copy import deepcopy
 from typing import Any, Literal
 
+from stoic._util.aio import resolved
+from stoic._util.secrets import redact
+from stoic._util.wording import describe
 from stoic.kernel import events as ev
-from stoic.kernel.awaiting import resolved
 from stoic.kernel.errors import NotPending, UsageError
-from stoic.kernel.letters import Decision, Pending, storable
-from stoic.kernel.secrets import redact
+from stoic.kernel.inbox import Decision, Pending, storable
 from stoic.kernel.stream import Error
-from stoic.kernel.wording import describe
-from stoic.runtime.host import Host
-from stoic.runtime.writer import read_state
+from stoic.runtime.log import read_state
+from stoic.runtime.run import RunContext
 from stoic.storage import SessionInfo, Store
 
 Choice = Literal["approve", "deny", "answer"]
@@ -31,7 +31,7 @@ async def pending_calls(store: Store, session: str) -> list[Pending]:
     """What the session waits on, less what its inbox has settled."""
     state = await read_state(store, session)
     for letter in await store.inbox(session, state.letters):
-        state.apply(ev.Received(ev.decode_letter(letter)))
+        state.apply(ev.Received(ev.decode_message(letter)))
     return [] if not state.unfinished or state.run.stopping else state.pending
 
 
@@ -47,7 +47,7 @@ async def settle(
         )
     mine = decision_on(waiting[call_id], choice, value, by or _user())
     await store.post(root, ev.encode(mine))
-    letters = map(ev.decode_letter, await store.inbox(root))
+    letters = map(ev.decode_message, await store.inbox(root))
     first = next(
         (each for each in letters if isinstance(each, Decision) and each.settles(waiting[call_id])), mine
     )
@@ -67,7 +67,7 @@ def decision_on(pending: Pending, choice: Choice, value: Any, by: str) -> Decisi
     return Decision(pending.id, choice, pending.number, value, by, time.time_ns() // 1_000_000)
 
 
-async def offer(host: Host, pending: Pending) -> None:
+async def offer(host: RunContext, pending: Pending) -> None:
     """Let `on_suspend` settle the call. It can also use `approve` and the like, which write to the inbox."""
     *_, root = host.lineage()  # A sub-agent's own could approve what its parent wants to be asked about.
     if not (on_suspend := root.parts.on_suspend):

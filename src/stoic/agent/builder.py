@@ -6,26 +6,25 @@ from typing import TYPE_CHECKING, Any, TypedDict
 
 from msgspec.structs import replace
 
+from stoic._util.aio import resolved
+from stoic._util.secrets import redact
+from stoic._util.wording import describe, shorten, unknown
 from stoic.agent import arguments
 from stoic.agent.furnishing import furnish
 from stoic.kernel import events as ev
-from stoic.kernel.awaiting import resolved
 from stoic.kernel.errors import Blocked, StoicError, UsageError
 from stoic.kernel.exchange import Provider
-from stoic.kernel.importing import import_history
+from stoic.kernel.history_import import import_history
 from stoic.kernel.limits import Limits
-from stoic.kernel.messages import Image, Message, as_content, encodable, is_blank, text_of
-from stoic.kernel.names import as_name
+from stoic.kernel.messages import Image, Message, as_content, as_name, encodable, is_blank, text_of
 from stoic.kernel.result import Result
 from stoic.kernel.runs import Run
-from stoic.kernel.secrets import redact
 from stoic.kernel.state import State
 from stoic.kernel.usage import Usage
-from stoic.kernel.wording import describe, shorten, unknown
-from stoic.runtime.feed import Audience
-from stoic.runtime.parts import Parent, Parts, new_call_id, new_session_id
+from stoic.runtime.config import Parent, RunConfig, new_call_id, new_session_id
+from stoic.runtime.log import Writer
 from stoic.runtime.session import Goal, check_owner, conclude, run_session
-from stoic.runtime.writer import Writer
+from stoic.runtime.stream import EventSink
 from stoic.storage import SessionInfo
 from stoic.tools import LocalToolset, Toolset
 from stoic.tools.answering import Output
@@ -55,11 +54,11 @@ class RunOptions(TypedDict, total=False):
 
 
 @dataclass
-class Assembly:
+class RunBuilder:
     agent: "Agent"
     options: RunOptions
     parent: Parent | None = None
-    yields_to: Callable[[Run], bool] | None = None
+    reuse_if: Callable[[Run], bool] | None = None
     """Says whether the session's last run stands in for the goal."""
     toolsets: Sequence[Toolset] = ()
     """Beside the agent's."""
@@ -79,7 +78,9 @@ class Assembly:
         self.store = self.parent.host.writer.store if self.parent else self.agent.store
         self.output = self.output or self.agent._output
 
-    async def _furnish(self, writer: Writer, goal: Goal | None, parts: Parts) -> tuple[Goal | None, Parts]:
+    async def _furnish(
+        self, writer: Writer, goal: Goal | None, parts: RunConfig
+    ) -> tuple[Goal | None, RunConfig]:
         goal, parts = await furnish(self.agent._library, self.options.get("project"), writer, goal, parts)
         if not self.agent.memory and writer.info.sender is None:
             return goal, parts
@@ -87,7 +88,7 @@ class Assembly:
 
         return await add_memory(self.agent, self.chat, writer, goal, parts)
 
-    async def run(self, prompt: Prompt, audience: Audience) -> Result:
+    async def run(self, prompt: Prompt, audience: EventSink) -> Result:
         try:
             goal = await self._goal(prompt)
         except Blocked as blocked:
@@ -104,10 +105,10 @@ class Assembly:
         listing = self._listing(shorten(text_of(goal.started.goal), 80))
         return await run_session(self.store, listing, goal, self._parts, audience, self._furnish)
 
-    async def wake(self, audience: Audience) -> Result:
+    async def wake(self, audience: EventSink) -> Result:
         return await run_session(self.store, self._listing(""), None, self._parts, audience, self._furnish)
 
-    async def rehearse(self, started: ev.RunStarted, project: str | None) -> tuple[Goal, Parts]:
+    async def rehearse(self, started: ev.RunStarted, project: str | None) -> tuple[Goal, RunConfig]:
         """What today's agent would make of a recorded start. Nothing is written."""
         self.options = self.options | {"criteria": started.criteria}
         goal, parts = await self._goal(started.goal), self._parts(ev.RunStarted(""))
@@ -157,7 +158,7 @@ class Assembly:
             started,
             ev.Instructed(instructions, knowledge),
             imported,
-            yields_to=self.yields_to,
+            reuse_if=self.reuse_if,
             is_deferred=self.key is not None,
         )
 
@@ -185,7 +186,7 @@ class Assembly:
             )
         return encodable(text)
 
-    def _parts(self, started: ev.RunStarted) -> Parts:
+    def _parts(self, started: ev.RunStarted) -> RunConfig:
         agent, parent = self.agent, self.parent
         model = self.options.get("model") or started.model
         if started.provider == ev.GUEST:
@@ -199,7 +200,7 @@ class Assembly:
                 f"Session {self.session!r} is a think. Run its program again, with the same job=."
             )
         answering = [LocalToolset([self.output.tool])] if self.output else []
-        return Parts(
+        return RunConfig(
             output=self.output,
             provider=agent._provider(model or agent.model),
             toolsets=[*agent._toolsets, *self.toolsets, *answering],

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from stoic.agent.assembly import Assembly
+from stoic.agent.builder import RunBuilder
 from stoic.kernel.errors import StoicError, StoreError
 from stoic.kernel.result import Done
 from stoic.kernel.stream import StreamEvent
 from stoic.runtime.calling import RunFailed
-from stoic.runtime.feed import Audience
-from stoic.runtime.host import Host
-from stoic.runtime.parts import Parent
+from stoic.runtime.config import Parent
+from stoic.runtime.run import RunContext
+from stoic.runtime.stream import EventSink
 from stoic.tools import Tool, ToolContext, ToolError
 from stoic.tools.context import Waiting
 from stoic.tools.tool import GOAL_PARAMETERS
@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from stoic.agent.agent import Agent
 
 
-class _Relay(Audience):
-    def __init__(self, audience: Audience, name: str) -> None:
+class _Relay(EventSink):
+    def __init__(self, audience: EventSink, name: str) -> None:
         self._audience, self._name = audience, name
 
     def emit(self, event: StreamEvent) -> None:
@@ -46,18 +46,18 @@ class SubAgent(Tool):
         super().__init__(name, description, GOAL_PARAMETERS, self._delegate, idempotent=True, needs=())
 
     async def _delegate(self, ctx: ToolContext, arguments: dict[str, Any]) -> Any:
-        host: Host = ctx._host
+        host: RunContext = ctx._host
         if not host.may_delegate:
             raise ToolError("The quota allows no sub-agent here. Do the work yourself.")
         if not arguments["goal"].strip():
             raise ToolError("The goal is empty. Say what the agent should do.")
         async with host.places_for_children:
             parent = Parent(host, ctx.key, step.forwarded if (step := host.state.step(ctx.key)) else ())
-            child = Assembly(
+            child = RunBuilder(
                 self.agent,
                 {"session": f"sub-{ctx.key}", "deps": ctx.deps},
                 parent,
-                yields_to=lambda run: True,
+                reuse_if=lambda run: True,
             )
             try:
                 result = await child.run(arguments["goal"], _Relay(host.audience, self.agent.name))

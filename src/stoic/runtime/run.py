@@ -6,23 +6,23 @@ from contextlib import AsyncExitStack
 from contextvars import ContextVar
 from math import ceil
 
+from stoic._util.secrets import redact
 from stoic.kernel import events as ev
 from stoic.kernel.decide import spent_budget
 from stoic.kernel.messages import encodable
-from stoic.kernel.secrets import redact
-from stoic.runtime.feed import Audience
-from stoic.runtime.fitting import Fitter
-from stoic.runtime.parts import Parts
-from stoic.runtime.writer import Writer
+from stoic.runtime.config import RunConfig
+from stoic.runtime.log import Writer
+from stoic.runtime.stream import EventSink
+from stoic.runtime.window import Fitter
 from stoic.storage.rates import full_window
 from stoic.tools import Tool, ToolError, WorkingMemory
 
-calling_host: ContextVar["Host | None"] = ContextVar("calling_host", default=None)
+current_run: ContextVar["RunContext | None"] = ContextVar("current_run", default=None)
 """The run whose tool this code is in."""
 
 
-class Host:
-    def __init__(self, writer: Writer, parts: Parts, audience: Audience) -> None:
+class RunContext:
+    def __init__(self, writer: Writer, parts: RunConfig, audience: EventSink) -> None:
         self.writer, self.state, self.parts, self.audience = writer, writer.state, parts, audience
         self.emit = audience.emit
         self.fitter = Fitter(writer, parts, self.emit)
@@ -37,7 +37,7 @@ class Host:
             min(host.parts.quota.subagents for host in self.lineage())
         )
 
-    def lineage(self) -> Iterator["Host"]:
+    def lineage(self) -> Iterator["RunContext"]:
         """This run, and each that it works for."""
         yield self
         if self.parts.parent:

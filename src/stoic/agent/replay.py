@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import json
 
-from stoic.agent.assembly import Assembly
+from stoic.agent.builder import RunBuilder
 from stoic.kernel import events as ev
+from stoic.kernel.calls import CallState
 from stoic.kernel.errors import Blocked
 from stoic.kernel.history import READER, goal_message
 from stoic.kernel.messages import ToolSpec
 from stoic.kernel.state import State
-from stoic.kernel.steps import Step
 from stoic.kernel.stream import ToolCall
 from stoic.runtime.admitting import as_meant, subject_of
-from stoic.runtime.parts import Parts
-from stoic.runtime.writer import read_events
+from stoic.runtime.config import RunConfig
+from stoic.runtime.log import read_events
 from stoic.storage import Store
 from stoic.tools import LocalToolset, Tool, ToolError
 from stoic.tools.toolset import tools_by_name
@@ -38,7 +38,7 @@ class ReplayMismatch(AssertionError):
 
 async def replay(agent: "Agent", store: Store, session: str, deps: Any = None) -> int:
     """Give the number of requests that were compared, or raise `ReplayMismatch` at the first that differs."""
-    assembly = Assembly(agent, {"session": session, "deps": deps})
+    assembly = RunBuilder(agent, {"session": session, "deps": deps})
     replayer = _Replayer(assembly, (await store.info(session)).project)
     async for page in read_events(store, session):
         for event in page:
@@ -47,14 +47,14 @@ async def replay(agent: "Agent", store: Store, session: str, deps: Any = None) -
 
 
 class _Replayer:
-    def __init__(self, assembly: Assembly, project: str | None) -> None:
+    def __init__(self, assembly: RunBuilder, project: str | None) -> None:
         self.state = State()
         self._assembly, self._project = assembly, project
         self._tools: dict[str, Tool] = {}
         self._as_made: dict[str, ToolCall] = {}
         self._judged: set[str] = set()
         self._is_first_turn = self._knows_all_tools = False
-        self._parts: Parts
+        self._parts: RunConfig
 
     async def take(self, event: ev.Event) -> None:
         match event:
@@ -101,7 +101,7 @@ class _Replayer:
                 f"the tool {name}", _shown(recorded.get(name)), _shown(today.spec if today else None)
             )
 
-    async def _compare_verdict(self, step: Step, event: ev.Judged | ev.CallStarted) -> None:
+    async def _compare_verdict(self, step: CallState, event: ev.Judged | ev.CallStarted) -> None:
         call, gate = step.call, self._parts.gate
         was = event if isinstance(event, ev.Judged) else ev.Judged(call.id, "allow", "permission", "")
         if was.stage == "rate_limit" or not (tool := self._tools.get(call.name)):

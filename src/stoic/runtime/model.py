@@ -6,16 +6,16 @@ from typing import Any, cast
 from msgspec.structs import replace
 
 from stoic.kernel import events as ev
+from stoic.kernel.arguments import DEEPEST, is_too_deep
 from stoic.kernel.context import build_request
 from stoic.kernel.errors import Blocked, GarbledCall, UsageError
 from stoic.kernel.exchange import Reply, Request
-from stoic.kernel.letters import URGENT
+from stoic.kernel.inbox import URGENT
 from stoic.kernel.messages import Message, encodable
-from stoic.kernel.nesting import DEEPEST, is_too_deep
 from stoic.kernel.stream import Discard, Error, StreamEvent, TextDelta, ThinkingDelta, ToolCall
 from stoic.runtime import tracing
-from stoic.runtime.host import Host
-from stoic.runtime.parts import new_call_id
+from stoic.runtime.config import new_call_id
+from stoic.runtime.run import RunContext
 
 _TOO_DEEP = f"(They are nested more than {DEEPEST} levels deep.)"
 _MOST_GARBLED = 3
@@ -23,7 +23,7 @@ _DELTAS = (TextDelta, ThinkingDelta, Discard)
 
 
 class Asker:
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: RunContext) -> None:
         self._host = host
         self._needs_cost = any(each.state.run.limits.usd for each in host.lineage())
         self._holds_text = any(each.parts.guardrails.hold_output for each in host.lineage())

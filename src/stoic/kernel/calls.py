@@ -15,7 +15,7 @@ from enum import Enum, auto
 from typing import Any
 
 from stoic.kernel import events as ev
-from stoic.kernel.letters import Decision, Pending
+from stoic.kernel.inbox import Decision, Pending
 from stoic.kernel.messages import Message
 from stoic.kernel.stream import ToolCall
 from stoic.kernel.usage import Usage
@@ -30,7 +30,7 @@ class Phase(Enum):
 
 
 @dataclass(slots=True)
-class Step:
+class CallState:
     call: ToolCall
     """With the arguments that it will run with, which a hook or an approver may have changed."""
     within: str | None = None

@@ -8,26 +8,26 @@ from typing import TYPE_CHECKING, Any
 from stoic.governance.guardrails import Guardrails
 from stoic.governance.quota import Quota
 from stoic.kernel.exchange import Provider
-from stoic.kernel.letters import Decision, Pending
+from stoic.kernel.inbox import Decision, Pending
 from stoic.runtime.gate import Gate
 from stoic.tools import Toolset
 from stoic.tools.answering import Output
 
 if TYPE_CHECKING:
-    from stoic.runtime.host import Host
+    from stoic.runtime.run import RunContext
 
 
 @dataclass(frozen=True)
 class Parent:
     """The run whose call a sub-agent works for."""
 
-    host: "Host"
+    host: "RunContext"
     call_id: str
     decisions: Sequence[Decision]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Parts:
+class RunConfig:
     provider: Provider
     toolsets: Sequence[Toolset]
     settings: Mapping[str, Any]

@@ -3,19 +3,19 @@
 from collections.abc import Mapping
 from typing import Any
 
+from stoic._util.secrets import redact
+from stoic._util.wording import describe
 from stoic.kernel import events as ev
-from stoic.kernel.compaction import Cut, check_fixed_slots, choose_cut, digest, summary_prompt
+from stoic.kernel.context import Cut, check_fixed_slots, choose_cut, digest, summary_prompt
 from stoic.kernel.exchange import Provider, Request
 from stoic.kernel.history import head_and_tail, size_of
 from stoic.kernel.limits import UNKNOWN_WINDOW
 from stoic.kernel.messages import encodable
-from stoic.kernel.secrets import redact
 from stoic.kernel.stream import Emit, Error
 from stoic.kernel.usage import Usage
-from stoic.kernel.wording import describe
 from stoic.runtime import tracing
-from stoic.runtime.parts import Parts
-from stoic.runtime.writer import Writer
+from stoic.runtime.config import RunConfig
+from stoic.runtime.log import Writer
 
 _MOST_FOR_AN_ANSWER = 16_000
 _MOST_FOR_A_RESULT = 25_000
@@ -33,7 +33,7 @@ _NOT_FOR_A_SUMMARY = (
 
 
 class Fitter:
-    def __init__(self, writer: Writer, parts: Parts, emit: Emit) -> None:
+    def __init__(self, writer: Writer, parts: RunConfig, emit: Emit) -> None:
         self._writer, self._state, self._parts, self._emit = writer, writer.state, parts, emit
         self._window: int | None = None
         self._ceiling: int | None = None

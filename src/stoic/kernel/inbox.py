@@ -4,9 +4,9 @@ from typing import Any, Literal
 
 from msgspec import Struct, json
 
+from stoic._util.secrets import redact
+from stoic.kernel.arguments import DEEPEST, is_too_deep
 from stoic.kernel.errors import UsageError
-from stoic.kernel.nesting import DEEPEST, is_too_deep
-from stoic.kernel.secrets import redact
 
 URGENT = 10
 _LARGEST_SIGNAL = 100_000
@@ -66,7 +66,7 @@ class Decision(Struct, frozen=True, tag="decision", omit_defaults=True):
         return (self.call_id, self.number) == (pending.id, pending.number)
 
 
-Letter = Interrupt | Signal | Decision
+InboxMessage = Interrupt | Signal | Decision
 
 
 def storable(value: Any, what: str) -> Any:

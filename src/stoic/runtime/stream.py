@@ -11,10 +11,10 @@ from stoic.kernel.state import State
 from stoic.kernel.stream import StreamEvent
 
 # Runs whose stream was left, until they have let go of their sessions.
-_leaving: dict[asyncio.Task[Any], tuple[str, "Audience"]] = {}
+_leaving: dict[asyncio.Task[Any], tuple[str, "EventSink"]] = {}
 
 
-class Audience:
+class EventSink:
     """Nobody, which is who watches a plain `run`."""
 
     session = ""
@@ -29,7 +29,7 @@ class Audience:
         """Wait until every event has been dealt with, so that leaving a stream starts nothing more."""
 
 
-class _Feed(Audience):
+class _Feed(EventSink):
     def __init__(self) -> None:
         self.events: deque[StreamEvent] = deque()
         self.news = asyncio.Event()
@@ -50,7 +50,7 @@ class Stream(AsyncIterator[StreamEvent]):
     This is no async generator, because one of those learns only some time later that it was left.
     """
 
-    def __init__(self, session: str, run: Callable[[Audience], Coroutine[Any, Any, object]]) -> None:
+    def __init__(self, session: str, run: Callable[[EventSink], Coroutine[Any, Any, object]]) -> None:
         self._run = run
         self._feed = _Feed()
         self._feed.session = session

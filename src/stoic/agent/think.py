@@ -1,6 +1,7 @@
 """One typed judgement from a model, in the middle of ordinary Python."""
 
 import asyncio
+import re
 import warnings
 from collections.abc import Callable, Coroutine, Generator
 from hashlib import sha256
@@ -9,18 +10,59 @@ from weakref import WeakValueDictionary
 
 from msgspec import json
 
-from stoic.agent.assembly import Assembly, RunOptions
 from stoic.agent.blocking import block_on
-from stoic.agent.prompt_text import fenced, joined
+from stoic.agent.builder import RunBuilder, RunOptions
 from stoic.kernel.errors import OutputError, UsageError
-from stoic.kernel.messages import Content, Image, as_content
-from stoic.kernel.names import as_name
+from stoic.kernel.messages import Content, Image, as_content, as_name
 from stoic.kernel.result import Result
 from stoic.kernel.runs import Run
-from stoic.runtime.feed import Audience
-from stoic.runtime.host import calling_host
+from stoic.runtime.run import current_run
+from stoic.runtime.stream import EventSink
 from stoic.tools import LocalToolset, Tool, tool
 from stoic.tools.answering import Output, Validator
+
+_OPENERS, _CLOSERS = "([{", ".,;:!?)]}"
+
+
+def joined(before: str, piece: str) -> str:
+    """With a space between them, unless a writer would leave it out."""
+    if not (before and piece) or before[-1].isspace() or piece[0].isspace():
+        return before + piece
+    closes = piece[0] in _CLOSERS and not piece[1:2].isalnum()
+    return before + piece if before[-1] in _OPENERS or closes else f"{before} {piece}"
+
+
+def fenced(value: Any) -> str:
+    """The fence is longer than any inside, so the value cannot close it and pass for instructions."""
+    from pydantic_core import to_json
+
+    text = (
+        value
+        if isinstance(value, str)
+        else to_json(_in_order(value), indent=2, fallback=_described, bytes_mode="base64").decode()
+    )
+    fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall(r"`+", text))])
+    return f"{fence}data\n{text.removesuffix(chr(10))}\n{fence}\n"
+
+
+def _described(value: Any) -> Any:
+    """A plain object's own text is only its address."""
+    is_plain = str(value) == object.__repr__(value)
+    fields = getattr(value, "__dict__", {}).items()
+    return {name: each for name, each in fields if not name.startswith("_")} if is_plain else str(value)
+
+
+def _in_order(value: Any) -> Any:
+    """A set's order changes between processes, and a job's prompts must not."""
+    match value:
+        case set() | frozenset():
+            return sorted(map(_in_order, value), key=repr)
+        case dict():
+            return {key: _in_order(each) for key, each in value.items()}
+        case list() | tuple():
+            return list(map(_in_order, value))
+    return value
+
 
 if TYPE_CHECKING:
     from stoic.agent.agent import Agent
@@ -145,18 +187,18 @@ class Think(Coroutine[Any, Any, T]):
         self._is_forgotten = False
         output = Output(self._kind, self._validators, self._tries)
         prompt = as_content([self._prompt.strip(), *self._images])
-        assembly = Assembly(self._agent, self._options.copy(), toolsets=[self._tools], output=output)
-        if (host := calling_host.get()) and host.writer.info.sender:
+        assembly = RunBuilder(self._agent, self._options.copy(), toolsets=[self._tools], output=output)
+        if (host := current_run.get()) and host.writer.info.sender:
             # Inside a conversation's tool it concerns that sender, and is forgotten with them.
             assembly.sender = host.writer.info.sender
             assembly.options.setdefault("project", host.parts.project)
         if self._job is None:
-            return await assembly.run(prompt, Audience())
+            return await assembly.run(prompt, EventSink())
         assembly.session = f"{self._job[:160]}-{await self._key(assembly, prompt, output)}"
         async with _under_way.setdefault((id(asyncio.get_running_loop()), assembly.session), asyncio.Lock()):
             return await _once(assembly, prompt, output)
 
-    async def _key(self, assembly: Assembly, prompt: Content, output: Output) -> str:
+    async def _key(self, assembly: RunBuilder, prompt: Content, output: Output) -> str:
         options, tools = assembly.options, [each.spec for each in await self._tools.tools()]
         options["history"] = list(options.get("history") or ())
         personal = await assembly._instructions() if callable(self._agent._instructions) else ""
@@ -171,7 +213,7 @@ class Think(Coroutine[Any, Any, T]):
         return sha256(json.encode(asked, order="sorted", enc_hook=str)).hexdigest()[:24]
 
 
-async def _once(assembly: Assembly, prompt: Content, output: Output) -> Result:
+async def _once(assembly: RunBuilder, prompt: Content, output: Output) -> Result:
     was_answered = False
 
     def stands(run: Run) -> bool:
@@ -179,9 +221,9 @@ async def _once(assembly: Assembly, prompt: Content, output: Output) -> Result:
         was_answered = run.status == "completed"
         return was_answered or run.unfinished
 
-    assembly.yields_to = stands
-    result = await assembly.run(prompt, Audience())
+    assembly.reuse_if = stands
+    result = await assembly.run(prompt, EventSink())
     if was_answered and await output.objection_to(result.output):  # A validator has changed since.
-        assembly.yields_to = None
-        return await assembly.run(prompt, Audience())
+        assembly.reuse_if = None
+        return await assembly.run(prompt, EventSink())
     return result
