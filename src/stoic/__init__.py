@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from stoic._util.lazy import on_first_use
 from stoic.agent.agent import Agent
-from stoic.governance.quota import Quota
+from stoic.governance.governance import Quota
 from stoic.kernel.errors import Blocked, OutputError, ProviderError, StoicError, UsageError
 from stoic.kernel.inbox import Pending, Signal
 from stoic.kernel.limits import Limits

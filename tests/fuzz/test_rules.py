@@ -4,8 +4,7 @@ import pytest
 
 from stoic import ToolCall
 from stoic.governance import Governance
-from stoic.governance.rules import Rule
-from stoic.governance.subject import Subject
+from stoic.governance.rules import Rule, Subject
 from stoic.kernel.errors import UsageError
 from tests.fuzz.cases import cases, mutated, soup
 

@@ -11,7 +11,7 @@ from contextlib import suppress
 import pytest
 
 from stoic.governance import Governance
-from stoic.governance.shell_lines import Unreadable, commands_in
+from stoic.governance.shell import Unreadable, commands_in
 from tests.fuzz.cases import cases, mutated, soup
 from tests.governance.test_shell_rules import verdict
 from tests.support.needs import program

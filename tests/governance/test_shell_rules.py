@@ -5,7 +5,7 @@ import pytest
 
 from stoic import ToolCall
 from stoic.governance import Governance
-from stoic.governance.subject import Subject
+from stoic.governance.rules import Subject
 from tests.support.needs import program
 
 

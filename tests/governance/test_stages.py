@@ -4,7 +4,7 @@ import pytest
 
 from stoic import UsageError, tool
 from stoic.governance import Constraint, Governance, Permissions
-from stoic.runtime.audit import audit_of
+from stoic.runtime.views import audit_of
 from stoic.testing import call
 from stoic.tools import Tool, Workspace
 from tests.support.agents import add, results, scripted

@@ -4,7 +4,7 @@ import pytest
 
 from stoic import Agent, Error, Limits, ProviderError, Signal
 from stoic.providers import OpenAI, OpenAIResponses, Reply
-from stoic.runtime.context_use import context_use
+from stoic.runtime.views import context_use
 from stoic.testing import ScriptedModel, call
 from stoic.tools import plan
 from tests.support.agents import Stall, results, scripted

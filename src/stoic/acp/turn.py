@@ -12,7 +12,7 @@ from stoic.kernel.errors import Blocked, ProviderError
 from stoic.kernel.exchange import Reply, Stop
 from stoic.kernel.messages import Message
 from stoic.kernel.stream import Emit
-from stoic.runtime.relaying import relay
+from stoic.runtime.calls import relay
 from stoic.tools import Tool
 
 if TYPE_CHECKING:

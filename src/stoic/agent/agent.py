@@ -11,8 +11,8 @@ from stoic.agent.blocking import block_on, in_background
 from stoic.agent.builder import Prompt, RunBuilder, RunOptions
 from stoic.agent.subagent import SubAgent
 from stoic.governance import Governance
+from stoic.governance.governance import Quota
 from stoic.governance.guardrails import Guardrails, methods_of
-from stoic.governance.quota import Quota
 from stoic.kernel import events as ev
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Provider

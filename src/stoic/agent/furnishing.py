@@ -11,7 +11,7 @@ from msgspec import structs
 
 from stoic._util.secrets import redact
 from stoic.agent.arguments import PathLike, local_tools
-from stoic.governance.subject import Subject
+from stoic.governance.rules import Subject
 from stoic.kernel import events as ev
 from stoic.kernel.errors import ProviderError
 from stoic.kernel.messages import encodable, text_of

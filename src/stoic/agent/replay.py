@@ -13,7 +13,7 @@ from stoic.kernel.history import READER, goal_message
 from stoic.kernel.messages import ToolSpec
 from stoic.kernel.state import State
 from stoic.kernel.stream import ToolCall
-from stoic.runtime.admitting import as_meant, subject_of
+from stoic.runtime.calls import as_meant, subject_of
 from stoic.runtime.config import RunConfig
 from stoic.runtime.log import read_events
 from stoic.storage import Store

@@ -9,7 +9,7 @@ from stoic.agent.builder import RunBuilder
 from stoic.kernel.errors import StoicError, StoreError
 from stoic.kernel.result import Done
 from stoic.kernel.stream import StreamEvent
-from stoic.runtime.calling import RunFailed
+from stoic.runtime.calls import RunFailed
 from stoic.runtime.config import Parent
 from stoic.runtime.run import RunContext
 from stoic.runtime.stream import EventSink

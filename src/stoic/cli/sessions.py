@@ -11,8 +11,8 @@ from stoic.cli.options import AgentOption, ConfigOption, JsonOption, Session, St
 from stoic.cli.terminal import note, print_json, print_table, say, when
 from stoic.cli.transcript import Transcript
 from stoic.kernel.errors import UsageError
-from stoic.runtime.context_use import context_use
 from stoic.runtime.log import read_events
+from stoic.runtime.views import context_use
 
 commands = typer.Typer()
 

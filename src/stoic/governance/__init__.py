@@ -1,8 +1,6 @@
 """What an agent may do."""
 
-from stoic.governance.constraints import Constraint
-from stoic.governance.governance import Governance
-from stoic.governance.permissions import Permissions
+from stoic.governance.governance import Constraint, Governance, Permissions
 from stoic.kernel.errors import Blocked
 
 __all__ = ["Blocked", "Constraint", "Governance", "Permissions"]

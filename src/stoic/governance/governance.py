@@ -1,22 +1,165 @@
 """An agent's rules, and the stages in which they judge a call."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from copy import deepcopy
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from typing import Any
+from typing import Any, Literal, Self, get_args
 
 from stoic._util.aio import resolved
 from stoic._util.wording import unknown
-from stoic.governance.constraints import Constraint
-from stoic.governance.permissions import Permissions
-from stoic.governance.quota import Rate, as_rate
-from stoic.governance.rules import NAME_GLOB, Rule, Rules
-from stoic.governance.subject import STRICTNESS, Ruling, Subject, strictest
+from stoic.governance.rules import NAME_GLOB, STRICTNESS, Rule, Rules, Ruling, Subject, strictest
 from stoic.kernel.errors import UsageError
 from stoic.kernel.events import Verdict
 from stoic.kernel.messages import ToolSpec
 from stoic.kernel.stream import ToolCall
+
+
+@dataclass(frozen=True, kw_only=True)
+class Constraint:
+    """What an argument must be. For a list, all but `check` apply to each item.
+
+    Constraint(min=1, max=10_000)
+    """
+
+    required: bool = False
+    """The model must give it, even if it has a default."""
+    min: float | None = None
+    max: float | None = None
+    one_of: Collection[Any] | None = None
+    pattern: str | None = None
+    """A regular expression for the whole text."""
+    check: Callable[[Any], Any] | None = None
+    """A function of the value, sync or async, that gives True if it is acceptable."""
+
+    def __post_init__(self) -> None:
+        if not all(isinstance(bound, int | float | None) for bound in (self.min, self.max)):
+            raise UsageError("A constraint's min and max are numbers.")
+        if self.min is not None and self.max is not None and self.min > self.max:
+            raise UsageError(f"A constraint's min, {self.min}, is above its max, {self.max}.")
+        if isinstance(self.one_of, str):
+            raise UsageError("A constraint's one_of is a list.")
+        try:
+            re.compile(self.pattern or "")
+        except re.error as error:
+            raise UsageError(f"The pattern {self.pattern!r} is no regular expression: {error}.") from None
+
+    async def _fault(self, value: Any, *, was_given: bool) -> str | None:
+        bounds = (self.min, self.max, self.one_of, self.pattern, self.check)
+        if value is None or (self.required and not was_given):
+            accepts_none = self.one_of is not None and any(each is None for each in self.one_of)
+            is_needed = self.required or (any(each is not None for each in bounds) and not accepts_none)
+            return "is required" if is_needed else None
+        for item in value if isinstance(value, list) else [value]:
+            if fault := self._fault_of_item(item):
+                return fault
+        if self.check:
+            outcome = await resolved(self.check(value))
+            if isinstance(outcome, str) or not outcome:
+                return f"failed its check: {outcome}" if outcome else "failed its check"
+        return None
+
+    def _fault_of_item(self, item: Any) -> str | None:
+        is_number = type(item) in (int, float)
+        if self.min is not None and not (is_number and item >= self.min):
+            return f"must be a number of at least {self.min:,}"
+        if self.max is not None and not (is_number and item <= self.max):
+            return f"must be a number of at most {self.max:,}"
+        if self.one_of is not None and item not in list(self.one_of):
+            return f"must be one of {', '.join(map(repr, self.one_of))}"
+        if self.pattern is not None and not (isinstance(item, str) and re.fullmatch(self.pattern, item)):
+            return f"must match {self.pattern}"
+        return None
+
+
+Mode = Literal["default", "auto", "plan"]
+
+
+class Permissions:
+    """What tools may touch. A tool declares what it needs, as in `@tool(needs="fs:write")`.
+
+        Permissions().grant("fs", "read").grant_with_approval("fs", "write", "It changes files.")
+
+    The mode `default` denies what was not granted, `auto` allows what was not revoked, and `plan` allows
+    only the action `read`. Resources and actions may be globs. Changes hold from the next call on.
+    """
+
+    def __init__(self, mode: Mode = "default") -> None:
+        self.mode = mode
+        self._entries: dict[tuple[str, str], Ruling] = {}
+
+    @property
+    def mode(self) -> Mode:
+        return self._mode
+
+    @mode.setter
+    def mode(self, mode: Mode) -> None:
+        if mode not in get_args(Mode):
+            raise UsageError(unknown("mode", str(mode), get_args(Mode)))
+        self._mode = mode
+
+    def grant(self, resource: str, action: str) -> Self:
+        return self._set(resource, action, "allow", f"{resource}:{action} is granted.")
+
+    def grant_with_approval(self, resource: str, action: str, note: str = "") -> Self:
+        return self._set(resource, action, "ask", note or f"{resource}:{action} needs approval.")
+
+    def revoke(self, resource: str, action: str) -> Self:
+        return self._set(resource, action, "deny", f"{resource}:{action} is revoked.")
+
+    def _set(self, resource: str, action: str, verdict: Verdict, reason: str) -> Self:
+        if not all(isinstance(each, str) and each.strip() for each in (resource, action)):
+            raise UsageError('A permission is a resource and an action, as in grant("fs", "read").')
+        self._entries[resource, action] = Ruling(verdict, reason)
+        return self
+
+    def _judge(self, subject: Subject, *, has_rule: bool) -> Ruling | None:
+        if subject.needs is None:
+            # A tool that declares nothing is its own resource, and a rule for it is as good as a grant.
+            return self._judge_need(subject.call.name, "call", is_excused=has_rule)
+        return strictest(*(self._judge_need(*need, is_excused=False) for need in subject.needs))
+
+    def _judge_need(self, resource: str, action: str, *, is_excused: bool) -> Ruling | None:
+        if self.mode == "plan" and action != "read":
+            return Ruling("deny", f"plan mode allows only reading, and this needs {resource}:{action}.")
+        entry = strictest(
+            *(
+                ruling
+                for (resources, actions), ruling in self._entries.items()
+                if fnmatchcase(resource, resources) and fnmatchcase(action, actions)
+            )
+        )
+        if entry is None and self.mode == "default" and not is_excused:
+            return Ruling("deny", f"it needs {resource}:{action}, which was not granted.")
+        return entry
+
+
+Rate = tuple[int, float]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Quota:
+    subagents: int = 4
+    """How many of a run's sub-agents work at once. The others wait their turn."""
+    depth: int = 2
+    """How many levels of sub-agents there may be below the agent."""
+    memory_writes: Rate = (20, 60)
+    """How many memories the model may write, in how many seconds."""
+
+    def __post_init__(self) -> None:
+        for name in ("subagents", "depth"):
+            if type(value := getattr(self, name)) is not int or value < 0:
+                raise UsageError(f"The quota '{name}' must be a whole number, zero or more, not {value!r}.")
+        object.__setattr__(self, "memory_writes", as_rate("memory_writes", self.memory_writes))
+
+
+def as_rate(name: str, rate: Any) -> Rate:
+    match rate:
+        case [int(count), int(seconds) | float(seconds)] if count >= 0 and seconds > 0:
+            return count, seconds
+    raise UsageError(f"The rate of {name} is a count and its seconds, as in (5, 60), not {rate!r}.")
+
 
 UNLISTED = Ruling("ask", "it is the agent's own tool, and no rule allows it.")
 _HARMLESS = Ruling("allow", "it is one of Stoic's own harmless tools.")

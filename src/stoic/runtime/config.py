@@ -5,8 +5,8 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from stoic.governance.governance import Quota
 from stoic.governance.guardrails import Guardrails
-from stoic.governance.quota import Quota
 from stoic.kernel.exchange import Provider
 from stoic.kernel.inbox import Decision, Pending
 from stoic.runtime.gate import Gate

@@ -18,10 +18,10 @@ from stoic.kernel.result import Result, result_of
 from stoic.kernel.stream import ToolResult
 from stoic.runtime import tracing
 from stoic.runtime.approvals import offer
-from stoic.runtime.calling import Caller
+from stoic.runtime.calls import Caller
+from stoic.runtime.history_reader import history_reader
 from stoic.runtime.listening import listening
 from stoic.runtime.model import Asker
-from stoic.runtime.recalling import history_reader
 from stoic.runtime.run import RunContext
 from stoic.tools.toolset import tools_by_name
 

@@ -10,7 +10,7 @@ from stoic._util.aio import resolved
 from stoic._util.wording import describe
 from stoic.governance import Governance
 from stoic.governance.governance import UNLISTED
-from stoic.governance.subject import Ruling, Subject, strictest
+from stoic.governance.rules import Ruling, Subject, strictest
 from stoic.kernel.errors import Blocked, StoreError
 from stoic.kernel.events import Stage
 from stoic.kernel.inbox import storable

@@ -13,8 +13,8 @@ from msgspec import Struct, field, json
 
 from stoic._util.wording import unknown
 from stoic.governance import Governance
+from stoic.governance.governance import Quota
 from stoic.governance.guardrails import methods_of
-from stoic.governance.quota import Quota
 from stoic.guest import wire
 from stoic.kernel import events as ev
 from stoic.kernel.errors import SessionBusy, UsageError

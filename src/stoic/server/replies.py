@@ -8,8 +8,7 @@ from stoic.kernel.events import Status
 from stoic.kernel.inbox import Pending
 from stoic.kernel.usage import Usage
 from stoic.memory import Entry
-from stoic.runtime.audit import AuditRow
-from stoic.runtime.context_use import ContextUse
+from stoic.runtime.views import AuditRow, ContextUse
 from stoic.storage.schedules import Schedule
 
 _REFERENCE = "#/components/schemas/{name}"

@@ -14,9 +14,8 @@ from stoic.kernel.inbox import Signal
 from stoic.kernel.messages import as_name
 from stoic.kernel.result import result_of
 from stoic.runtime.approvals import pending_calls, root_of, settle
-from stoic.runtime.audit import audit_of
-from stoic.runtime.context_use import ContextUse, context_use
 from stoic.runtime.log import read_state
+from stoic.runtime.views import ContextUse, audit_of, context_use
 from stoic.server.replies import (
     Accepted,
     Audit,

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from stoic._util.wording import unknown
 from stoic.agent.agent import Agent
 from stoic.agent.arguments import local_tools
-from stoic.governance.quota import Quota
+from stoic.governance.governance import Quota
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Provider
 from stoic.kernel.limits import Limits

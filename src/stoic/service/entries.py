@@ -8,7 +8,7 @@ from msgspec import Struct, field, structs, to_builtins
 
 from stoic._util.wording import unknown
 from stoic.agent.arguments import as_settings
-from stoic.governance.quota import Quota
+from stoic.governance.governance import Quota
 from stoic.kernel.errors import UsageError
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import as_name

@@ -7,7 +7,7 @@ import pytest
 from stoic import UsageError
 from stoic._util.secrets import redact
 from stoic.governance import Constraint, Governance, Permissions
-from stoic.runtime.audit import audit_of
+from stoic.runtime.views import audit_of
 from stoic.testing import call
 from stoic.tools import MCP
 from tests.support.agents import add, results, scripted

@@ -9,18 +9,77 @@ from typing import Any
 
 from stoic._util.secrets import redact
 from stoic._util.wording import describe
+from stoic.governance.rules import Ruling, Subject
 from stoic.kernel import events as ev
 from stoic.kernel.calls import CallState
 from stoic.kernel.decide import UNKNOWN_OUTCOME
-from stoic.kernel.inbox import Pending
-from stoic.kernel.messages import Content, as_content, encodable, parts_of, text_of
+from stoic.kernel.errors import Blocked, UsageError
+from stoic.kernel.inbox import Decision, Pending, storable
+from stoic.kernel.messages import Content, Message, as_content, encodable, parts_of, text_of
 from stoic.kernel.stream import ToolCall, ToolProgress
 from stoic.runtime import tracing
-from stoic.runtime.admitting import admit
+from stoic.runtime.approvals import offer
+from stoic.runtime.config import new_call_id
 from stoic.runtime.run import RunContext, current_run
 from stoic.tools import Tool, ToolContext, ToolError
 from stoic.tools.context import Waiting
+from stoic.tools.repairs import is_same
 from stoic.tools.results import read_result
+
+_REPAIRED = Ruling("allow", "its arguments were repaired.")
+
+
+async def admit(host: RunContext, tool: Tool, step: CallState) -> Any:
+    """Give the checked arguments if the call may run now, or None if it was denied or parked.
+
+    Raises `ToolError` if the arguments are wrong.
+    """
+    gate, call = host.parts.gate, step.call
+    assert isinstance(call.arguments, dict)
+    if not (gate.rules or gate.before_tool or tool._is_foreign):
+        arguments, checked = tool._accept(call.arguments)
+        if arguments is not call.arguments:
+            _record(host, step, _REPAIRED, arguments)
+        return checked
+    try:
+        arguments = call.arguments if step.is_hooked else await gate.rewrite(as_meant(tool, call))
+    except Blocked as blocked:
+        return _record(host, step, Ruling("deny", str(blocked), "hook"), call.arguments)
+    arguments, checked = tool._accept(arguments)
+    subject = subject_of(tool, ToolCall(call.id, call.name, arguments), checked)
+    ruling = await gate.judge(subject, host.writer.store, is_approved=step.is_approved)
+    _record(host, step, ruling, arguments)
+    return checked if ruling.verdict == "allow" else None
+
+
+def as_meant(tool: Tool, call: ToolCall) -> ToolCall:
+    """The call as the hooks see it. What is still wrong with it, they may yet put right."""
+    assert isinstance(call.arguments, dict)
+    return ToolCall(call.id, call.name, tool._repair(call.arguments).value)
+
+
+def subject_of(tool: Tool, call: ToolCall, checked: Any) -> Subject:
+    parameters = tool.spec.parameters["properties"]
+    return Subject(
+        call,
+        tool._values(checked),
+        parameters,
+        tool.needs,
+        tool._root,
+        tool._is_harmless,
+        getattr(tool, "_remote_name", ""),
+        tool._is_foreign,
+    )
+
+
+def _record(host: RunContext, step: CallState, ruling: Ruling, arguments: dict[str, Any]) -> None:
+    call, reason = step.call, encodable(redact(ruling.reason))
+    rewritten = None if is_same(arguments, call.arguments) else arguments
+    host.writer.record(ev.Judged(call.id, ruling.verdict, ruling.stage, reason, rewritten))
+    if ruling.verdict == "ask":
+        pending = Pending(call.id, call.name, arguments, reason, "approval", host.session, step.times_parked)
+        host.writer.record(ev.Parked(call.id, (pending,)))
+
 
 # How long cancelled tools get to clean up before the run goes on without them.
 _GRACE_SECONDS = 0.5
@@ -165,3 +224,50 @@ def _explain(call: ToolCall, error: BaseException) -> str:
     if _logger.isEnabledFor(logging.INFO):
         _logger.info("The tool %s raised:\n%s", call.name, redact("".join(format_exception(error))))
     return describe(error)
+
+
+_NOBODY = "it needs a person, and nobody can be asked from here."
+
+
+async def relay(host: RunContext, tool: Tool, arguments: dict[str, Any], *, within: str = "") -> Message:
+    """Give the call's result. `within` is the id of the call whose code makes this one, if any."""
+    async with host.one_at_a_time if tool.sequential else nullcontext():
+        if not host.state.running or host.state.run.stopping:
+            return Message("tool", "This call did not run, because the run was stopped first.", is_error=True)
+        try:
+            call = ToolCall(new_call_id(), tool.name, storable(arguments, "A call's arguments"))
+        except UsageError as error:
+            return Message("tool", str(error), is_error=True)
+        host.writer.record(ev.Relayed(call, within))
+        step = host.state.relayed[call.id]
+        host.emit(call)
+        try:
+            while step.result is None:
+                await _advance(host, tool, step)
+        except asyncio.CancelledError:
+            if host.state.running and call.id in host.state.relayed:
+                text = (
+                    f"This call was cut short. {UNKNOWN_OUTCOME}"
+                    if step.has_started
+                    else "This call did not run."
+                )
+                host.writer.record(ev.CallFinished(call.id, text, is_error=True))
+            raise
+        return step.result
+
+
+async def _advance(host: RunContext, tool: Tool, step: CallState) -> None:
+    if step.call.id not in host.state.relayed:
+        raise asyncio.CancelledError  # The run has ended without it.
+    if step.denial:
+        host.writer.record(ev.CallFinished(step.call.id, step.denial, is_error=True))
+        return await host.writer.flush()
+    if not step.pending:
+        return await Caller(host, {tool.name: tool}).perform([step.call])
+    pending = step.pending[0]
+    async with host.asking_someone:
+        await offer(host, pending)
+    await host.writer.read_inbox()
+    if pending in step.pending:
+        host.writer.record(ev.Heard(Decision(pending.id, "deny", pending.number, _NOBODY, "Stoic")))
+    return None
