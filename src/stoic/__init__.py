@@ -28,7 +28,7 @@ from stoic.tools import ToolContext, tool
 if TYPE_CHECKING:
     from stoic.memory.blocks import ContextNeeds
     from stoic.runtime.transfer import export_session, import_session
-    from stoic.skills.index import KnowledgeFolder
+    from stoic.skills.knowledge import KnowledgeFolder
 else:
     __getattr__ = on_first_use(
         __name__,

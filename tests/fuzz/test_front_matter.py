@@ -1,9 +1,8 @@
 import yaml
 
 from stoic.kernel.errors import UsageError
-from stoic.skills.front_matter import split_front_matter
-from stoic.skills.skill import is_triggered, read_skill
-from stoic.skills.writing import write_skill
+from stoic.skills.library import write_skill
+from stoic.skills.skill import is_triggered, read_skill, split_front_matter
 from tests.fuzz.cases import cases, mutated, soup
 
 WORDS = [

@@ -7,9 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stoic import UsageError
-from stoic.skills.finding import find_skills
+from stoic.skills.library import SkillExists, find_skills, write_skill
 from stoic.skills.skill import read_skill
-from stoic.skills.writing import SkillExists, write_skill
 from tests.support.agents import scripted
 
 BODY = "# Steps\n\nOne.\n\n---\n\nname: two"

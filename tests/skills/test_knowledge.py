@@ -6,7 +6,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from stoic import KnowledgeFolder, UsageError
-from stoic.skills.chunking import passages
+from stoic.skills.documents import passages
 from stoic.testing import call
 from tests.support.agents import results, scripted
 

@@ -25,8 +25,7 @@ from stoic.runtime.gate import Gate
 from stoic.runtime.gateway import SignalGateway
 from stoic.runtime.listening import screened
 from stoic.runtime.stream import EventSink, Stream, let_go
-from stoic.skills.library import Library, Places, as_places
-from stoic.skills.projects import Project, list_projects
+from stoic.skills.library import Library, Places, Project, as_places, list_projects
 from stoic.skills.skill import Skill
 from stoic.storage import Store, open_store
 from stoic.storage.home import data_folder

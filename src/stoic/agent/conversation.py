@@ -20,7 +20,7 @@ from stoic.memory.blocks import ContextNeeds
 from stoic.memory.conversations import Conversations, Key
 from stoic.memory.entries import Entry, Kind
 from stoic.runtime.stream import EventSink, Stream
-from stoic.skills.projects import find_project
+from stoic.skills.library import find_project
 
 if TYPE_CHECKING:
     from stoic.agent.agent import Agent

@@ -20,9 +20,8 @@ from stoic.runtime.config import RunConfig, new_call_id
 from stoic.runtime.log import Writer
 from stoic.runtime.run import RunContext
 from stoic.runtime.session import Goal
-from stoic.skills import loading
-from stoic.skills.library import Library
-from stoic.skills.projects import Project, find_project, recorded_project
+from stoic.skills import context as loading
+from stoic.skills.library import Library, Project, find_project, recorded_project
 from stoic.skills.skill import Skill, is_triggered
 from stoic.tools import Toolset
 

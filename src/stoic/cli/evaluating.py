@@ -18,7 +18,7 @@ from stoic.cli.terminal import note, print_json, print_table, say
 from stoic.harness.cases import Case, load_cases
 from stoic.harness.evaluation import Score, Scoresheet, evaluate
 from stoic.harness.identity import digest, file_digest, fingerprint
-from stoic.harness.judging import as_judge
+from stoic.harness.judge import as_judge
 from stoic.kernel.errors import UsageError
 from stoic.kernel.usage import Usage
 from stoic.service.sources import Source

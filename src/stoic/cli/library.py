@@ -11,9 +11,15 @@ from stoic.cli.options import AgentOption, ConfigOption, JsonOption
 from stoic.cli.terminal import note, print_json, print_table
 from stoic.kernel.errors import UsageError
 from stoic.kernel.messages import encodable
-from stoic.skills.finding import find_skills
-from stoic.skills.library import Library, as_places
-from stoic.skills.projects import Project, find_project, list_projects, skill_folders
+from stoic.skills.library import (
+    Library,
+    Project,
+    as_places,
+    find_project,
+    find_skills,
+    list_projects,
+    skill_folders,
+)
 from stoic.storage.home import data_folder
 
 commands = typer.Typer()

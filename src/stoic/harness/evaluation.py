@@ -10,10 +10,10 @@ from pathlib import Path
 from msgspec import DecodeError, Struct, json
 
 from stoic.agent.agent import Agent
-from stoic.harness.attempts import Assessment, Harness, Task
+from stoic.harness.base import Assessment, Harness, Task
 from stoic.harness.cases import Case
 from stoic.harness.identity import digest
-from stoic.harness.judging import judge_result
+from stoic.harness.judge import judge_result
 from stoic.kernel.errors import StoreError
 from stoic.kernel.result import Result
 from stoic.kernel.usage import Usage

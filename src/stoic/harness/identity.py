@@ -13,7 +13,7 @@ from stoic.agent.builder import RunBuilder, RunOptions
 from stoic.agent.subagent import SubAgent
 from stoic.kernel.exchange import Provider
 from stoic.providers.router import Router
-from stoic.skills.projects import find_project
+from stoic.skills.library import find_project
 from stoic.tools import Tool
 
 

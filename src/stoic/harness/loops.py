@@ -6,9 +6,8 @@ from pathlib import Path
 from stoic._util.secrets import redact
 from stoic.agent.agent import Agent
 from stoic.agent.arguments import PathLike
-from stoic.harness.attempts import Assessment, Harness, Task
-from stoic.harness.distilling import distil
-from stoic.harness.judging import as_judge, judge_result
+from stoic.harness.base import Assessment, Harness, Task
+from stoic.harness.judge import as_judge, distil, judge_result
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Provider
 from stoic.kernel.result import Result

@@ -2,14 +2,119 @@
 
 import logging
 import os
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from stoic._util.secrets import redact
+from stoic._util.wording import unknown
 from stoic.kernel.errors import UsageError
-from stoic.skills.finding import Found, find_skills
-from stoic.skills.projects import Project, skill_folders
-from stoic.skills.skill import Skill
+from stoic.kernel.messages import encodable
+from stoic.skills.documents import named, read_text, visible
+from stoic.skills.skill import FILE_NAME, LONGEST_DESCRIPTION, Skill, read_skill
+
+_DEEPEST = 3
+_NOT_SKILLS = {"readme", "license", "changelog", "contributing", "agents"}
+
+
+@dataclass
+class Found:
+    skills: list[Skill] = field(default_factory=list)
+    broken: dict[Path, str] = field(default_factory=dict)
+    """Why each file gave no skill."""
+
+
+def find_skills(places: Iterable[Path], servers: Collection[str] = ()) -> Found:
+    """A place is a folder of skills, or one skill. Of two with one name, that of the earlier place counts."""
+    by_name: dict[str, Skill] = {}
+    broken: dict[Path, str] = {}
+    for place in places:
+        here: dict[str, Skill] = {}
+        for file in _files(place, broken):
+            try:
+                skill = read_skill(file, servers)
+            except UsageError as error:
+                broken[file] = str(error)
+                continue
+            if (first := here.setdefault(skill.name, skill)) is not skill:
+                broken[file] = f"{first.path} has the name {skill.name!r} too. Rename one."
+        by_name = here | by_name
+    return Found([by_name[name] for name in sorted(by_name)], broken)
+
+
+def _files(place: Path, broken: dict[Path, str], depth: int = 0) -> list[Path]:
+    try:
+        if not place.is_dir():
+            return [place] if place.exists() else []
+        entries = visible(place)
+        if file := named(FILE_NAME, entries):
+            return [file]
+        files = []
+        for each in entries:
+            if each.is_dir():
+                files += _files(each, broken, depth + 1) if depth < _DEEPEST else []
+            elif not each.exists():
+                broken[each] = "It is a link to nothing."
+            elif not depth and each.suffix.lower() == ".md" and each.stem.lower() not in _NOT_SKILLS:
+                files.append(each)
+            elif depth and each.name.lower().startswith(("skill.", "skills.md")):
+                broken[each] = f"Rename it to {FILE_NAME}."
+    except OSError as error:
+        broken[place] = f"It cannot be read: {error.strerror}."
+        return []
+    return files
+
+
+@dataclass(frozen=True)
+class Project:
+    name: str
+    """What a session records: its name in the data folder's `projects/`, or else its whole path."""
+    path: Path
+
+    @property
+    def instructions(self) -> str:
+        """What its AGENTS.md says now, if it has one."""
+        try:
+            file = named("AGENTS.md", visible(self.path))
+            return read_text(file).strip() if file else ""
+        except (UsageError, OSError) as error:
+            raise UsageError(f"{self.path / 'AGENTS.md'}: {error}") from None
+
+
+def list_projects(home: Path) -> list[Project]:
+    try:
+        return [Project(each.name, each) for each in visible(home) if each.is_dir()]
+    except OSError as error:
+        raise UsageError(f"{home} cannot be read: {error.strerror}.") from None
+
+
+def find_project(home: Path, given: str | os.PathLike[str]) -> Project:
+    """By its name in `home` or else by its path. One folder has one name, however it is given."""
+    if not (isinstance(given, str | os.PathLike) and os.fspath(given).strip()):
+        raise UsageError(f"project= takes a project's name or its folder, not {given!r}.")
+    listed = {each.name: each for each in list_projects(home)}
+    if isinstance(given, str) and given in listed:
+        return listed[given]
+    if not os.path.isdir(os.path.expanduser(given)):
+        problem = unknown("project", os.fspath(given)[:200], listed)
+        raise UsageError(f"{problem} A project is a folder in {home}, or the path of any other.")
+    path = Path(given).expanduser().resolve()
+    return next((each for each in listed.values() if each.path.resolve() == path), Project(str(path), path))
+
+
+def recorded_project(home: Path, name: str) -> Project:
+    """A recorded name never means a folder of whichever working folder this process has."""
+    if not os.path.isdir(path := home / name):
+        raise UsageError(
+            f"This session's project, {path}, is gone. Restore it, or give a new goal another project."
+        )
+    return Project(name, path)
+
+
+def skill_folders(project: Project) -> list[Path]:
+    return [project.path / "skills", project.path / ".agents" / "skills"]
+
 
 Places = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
@@ -56,3 +161,47 @@ def as_places(given: Places | None) -> list[Path]:
             raise UsageError(f"There are no skills at {place}. Create that folder, or correct the path.")
         places.append(Path(place))
     return places
+
+
+# The open format's rule, which is stricter than what Stoic reads.
+_NAME = re.compile(r"(?=.{1,64}$)[a-z0-9]+(-[a-z0-9]+)*")
+
+
+class SkillExists(UsageError):
+    pass
+
+
+def write_skill(folder: Path, name: str, description: str, body: str) -> Path:
+    """Create `folder/name/SKILL.md`, whole or not at all. Raises `SkillExists` if the name is taken."""
+    if not _NAME.fullmatch(name):
+        raise UsageError(f"{name!r:.80} cannot name a skill. Use up to 64 of a-z, 0-9 and single hyphens.")
+    description = " ".join(description.split())
+    if not (0 < len(description) <= LONGEST_DESCRIPTION and body.strip()):
+        raise UsageError(f"A skill needs a body, and a description of 1 to {LONGEST_DESCRIPTION} characters.")
+    home, draft = folder / name, folder / f".stoic-{os.urandom(6).hex()}" / FILE_NAME
+    taken = SkillExists(f"{folder} has a skill {name!r} already. Choose another name.")
+    is_listed = any(each.name.lower() == name for each in find_skills([folder]).skills)
+    if is_listed or os.path.lexists(home) or os.path.lexists(folder / f"{name}.md"):
+        raise taken
+    try:
+        draft.parent.mkdir(parents=True)
+        try:
+            draft.write_text(_document(name, description, body), "utf-8")
+            read_skill(draft)
+            draft.parent.rename(home)  # It fails if another writer's skill has arrived there.
+        finally:
+            if draft.parent.exists():
+                draft.unlink(missing_ok=True)
+                draft.parent.rmdir()
+    except OSError as error:
+        failed = UsageError(f"{home} cannot be written: {error.strerror}.")
+        raise (taken if os.path.lexists(home) else failed) from None
+    return home / FILE_NAME
+
+
+def _document(name: str, description: str, body: str) -> str:
+    import yaml
+
+    fields = {"name": name, "description": encodable(redact(description))}
+    head = yaml.safe_dump(fields, sort_keys=False, allow_unicode=True, width=2**20)
+    return encodable(f"---\n{head}---\n\n{redact(body.strip())}\n")
