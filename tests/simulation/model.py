@@ -21,6 +21,7 @@ class _Watched:
         process = current_process.get()
         process.stop_if_dead()
         process.world.witness.model_asked(process, self.name, request)
+        self._backoff = process.backoff  # Processes and seeds share a provider here, but not its pauses.
         reply = await super().complete(request, emit)
         process.world.witness.tokens_billed += reply.usage.total_tokens if reply.usage else 0
         return reply
@@ -41,7 +42,7 @@ PROVIDERS = {
 
 
 def provider_for(wire, window):
-    provider = PROVIDERS[wire](wire, base_url="http://127.0.0.1", api_key=SECRET, retries=1, window=window)
+    provider = PROVIDERS[wire](wire, base_url="http://127.0.0.1", api_key=SECRET, window=window)
     provider._endpoint = _Endpoint(wire)
     return provider
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from stoic import Limits
+from stoic.providers.retry import Backoff
 from tests.simulation.agents import agent_in
 from tests.simulation.clock import Loop, current_process
 from tests.simulation.disk import LEASE_SECONDS, SimulatedStore, empty_database
@@ -68,6 +69,7 @@ class Process:
         self.context = Context()
         self.context.run(current_process.set, self)
         self.store = SimulatedStore(self)
+        self.backoff = Backoff(retries=1)
         world.processes[self.name] = self
 
     @cached_property
