@@ -9,7 +9,7 @@ demo: .venv/has-local
 	$(BIN)/python examples/demo.py
 
 test: .venv/has-dev
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest -n auto --dist loadfile $(ARGS)
 
 # Where docs/cluster.md installs PostgreSQL and Temporal.
 cluster bench-all: export PATH := $(CURDIR)/.programs/cluster/bin:$(PATH)

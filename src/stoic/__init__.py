@@ -35,7 +35,7 @@ else:
         ContextNeeds="memory.blocks",
         export_session="runtime.transfer",
         import_session="runtime.transfer",
-        KnowledgeFolder="skills.index",
+        KnowledgeFolder="skills.knowledge",
         memory="",
     )
 

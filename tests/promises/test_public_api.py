@@ -5,21 +5,21 @@ After an addition, refresh it with: python -m tests.promises.test_public_api
 
 import importlib
 import inspect
+import re
+import tempfile
 import typing
 from pathlib import Path
+from unittest import mock
 
-import msgspec
 import typer
 
-from stoic.agent.conversation import Conversation
-from stoic.agent.think import Think
-from stoic.cli.app import app
-from stoic.cli.watching import EXIT_CODES
-from stoic.runtime.stream import Stream
+from stoic import Agent, UsageError
+from stoic.cli import main
 from stoic.server import create_app
-from tests.support.agents import scripted
+from stoic.testing import ScriptedModel
 
 SNAPSHOT = Path(__file__).with_name("api.txt")
+MANUAL = Path(__file__).parents[2] / "docs"
 PACKAGES = [
     "",
     ".providers",
@@ -34,7 +34,30 @@ PACKAGES = [
     ".guest",
     ".testing",
 ]
-TABLES = ["config", "endpoints", "entries", "mcp", "memories", "models", "peers", "rules"]
+AGENT = '[[agents]]\nmodel = "local"\n'
+# Each table of stoic.toml, in a file that has KEY at that place.
+TABLES = {
+    "": "KEY",
+    "server.": "[server]\nKEY",
+    "temporal.": "[temporal]\nKEY",
+    "agents.": AGENT + "KEY",
+    "agents.model.": "[[agents]]\nmodel = { KEY }",
+    "agents.model.price.": '[[agents]]\nmodel = { name = "openai:m", price = { KEY } }',
+    "agents.model (a router).": '[[agents]]\nmodel = { profile = "a", KEY }',
+    "agents.schedules.": AGENT + "schedules = [{ KEY }]",
+    "agents.endpoints.": AGENT + "endpoints = [{ KEY }]",
+    "agents.mcp.NAME.": AGENT + "mcp.a = { KEY }",
+    "agents.peers.NAME.": AGENT + "peers.a = { KEY }",
+    "agents.memory.": AGENT + "memory = { KEY }",
+    "agents.memory.embedder.": AGENT + "memory.embedder = { KEY }",
+    "agents.governance.": AGENT + "governance = { KEY }",
+    "agents.governance.permissions.": AGENT + "governance.permissions = { KEY }",
+    "agents.governance.constraints.NAME.": AGENT + "governance.constraints.a.b = { KEY }",
+}
+
+
+def scripted():
+    return Agent(ScriptedModel(), store=":memory:")
 
 
 def describe_call(path, function):
@@ -94,21 +117,44 @@ def describe_routes():
                     yield from (f"{route} {way} {x}" for x in fields(schema, api["components"]["schemas"]))
 
 
+def refusal_of(text):
+    with tempfile.TemporaryDirectory() as folder:
+        (file := Path(folder, "stoic.toml")).write_text(text)
+        try:
+            create_app(file, token="t")
+        except UsageError as error:
+            return str(error)
+    raise AssertionError(f"This was accepted: {text}")
+
+
 def describe_configuration():
-    for module in TABLES:
-        for table in vars(importlib.import_module(f"stoic.service.{module}")).values():
-            if isinstance(table, type(msgspec.Struct)) and table.__module__ == f"stoic.service.{module}":
-                name = table.__name__.strip("_").lower()
-                yield from (f"stoic.toml {module} {name}: {key}" for key in table.__struct_encode_fields__)
+    """A table's keys are those that Stoic offers in place of an unknown one."""
+    for place, file in TABLES.items():
+        keys = refusal_of(file.replace("KEY", "zzzz = 1")).partition("Choose from: ")[2]
+        assert keys, place
+        yield from (f"stoic.toml {place}{key}" for key in keys.removesuffix(".").split(", "))
+    # A guest takes any key for its own use, so Stoic's are those that refuse a date.
+    for key in set(re.findall(r"(?m)^stoic.toml (?:guest )?agents\.(\w+)$", SNAPSHOT.read_text())):
+        guest = "" if key == "guest" else 'guest = "missing.py"'
+        if f"'{key}': Expected" in refusal_of(f"[[agents]]\n{guest}\n{key} = 1979-05-27"):
+            yield f"stoic.toml guest agents.{key}"
+
+
+def describe_commands():
+    with mock.patch.object(typer.Typer, "__call__", autospec=True) as run:
+        main()
+    yield from describe_command("$ stoic", typer.main.get_command(run.call_args.args[0]))
+    codes = re.findall(r"\| (\d+) \| `(\w+)`", (MANUAL / "command-line.md").read_text())
+    yield from (f"$ exit code {code}: {status}" for code, status in codes)
 
 
 def surface():
-    lines = {*describe_command("$ stoic", typer.main.get_command(app))}
-    lines |= {*describe_routes(), *describe_configuration()}
-    lines |= {f"$ exit code {code}: {status}" for status, code in EXIT_CODES.items()}
-    for given in (Conversation, Stream, Think):  # Users get these from methods, and never make one.
-        described = describe(given.__name__, given)
-        lines.update(line for line in described if line.startswith(f"{given.__name__}."))
+    lines = {*describe_commands(), *describe_routes(), *describe_configuration()}
+    agent = scripted()
+    # Users get these from methods, and never make one.
+    given = {"Conversation": agent.conversation("a"), "Stream": agent.stream("a"), "Think": agent.think()}
+    for name, value in given.items():
+        lines.update(line for line in describe(name, type(value)) if line.startswith(f"{name}."))
     for package in PACKAGES:
         module = importlib.import_module(f"stoic{package}")
         for name in module.__all__:

@@ -21,14 +21,16 @@ from stoic.runtime.stream import EventSink
 
 @dataclass(frozen=True, kw_only=True)
 class Outcome:
+    """How a harness's work on one goal ended."""
+
     passed: bool
     feedback: str
     """What was found wrong with the last attempt."""
     attempts: int
     result: Result
-    """The last attempt's."""
+    """The result of the last attempt."""
     usage: Usage
-    """Of every attempt, and of the judge."""
+    """What every attempt and the judge used together."""
     error: str = ""
     """What cut the work short, such as a provider that is down or a call that waits for approval."""
     skill: str | None = None
@@ -60,6 +62,8 @@ class _Ending(EventSink):
 
 
 class Harness(ABC):
+    """Runs an agent in attempts. A subclass says how an attempt is assessed."""
+
     def __init__(self, agent: Agent, attempts: int) -> None:
         if not isinstance(agent, Agent):
             raise UsageError(f"A harness takes an Agent, not {agent!r:.80}.")
@@ -68,7 +72,10 @@ class Harness(ABC):
         self._agent, self._attempts = agent, attempts
 
     async def run(self, goal: Prompt, *, job: str | None = None, **options: Unpack[RunOptions]) -> Outcome:
-        """Takes a run's options. With `job`, a rerun takes from the log whatever was done already."""
+        """Work on the goal until an attempt passes or none is left. The options are those of `Agent.run`.
+
+        With `job`, a rerun takes from the log whatever was done already.
+        """
         task = Task(as_content(goal), as_texts("criteria", options.get("criteria")), job)
         options["criteria"] = task.criteria
         key = await self._key(task, options)
@@ -97,11 +104,12 @@ class Harness(ABC):
             goal = f"That did not pass. The feedback:\n{fenced(found.feedback)}Try again, and answer in full."
 
     def run_sync(self, goal: Prompt, *, job: str | None = None, **options: Unpack[RunOptions]) -> Outcome:
+        """Do as `run` does, for a caller that cannot await."""
         return block_on(self.run(goal, job=job, **options))
 
     @abstractmethod
     async def _assess(self, task: Task, result: Result) -> Assessment:
-        """It is given only a completed run."""
+        """Say whether a completed run passes."""
 
     async def _review(self, task: Task, result: Result, error: str) -> Assessment:
         if result.status == "completed":
@@ -118,7 +126,7 @@ class Harness(ABC):
         return digest(await fingerprint(self._agent, options), task.criteria, options.get("require_tool"))
 
     async def _attempt(self, goal: Prompt, options: RunOptions, *, resumes: bool) -> tuple[Result, str]:
-        """The result, and what stands in the way of another attempt."""
+        """Run once. Give the result, and what stands in the way of another attempt."""
         ending = _Ending()
         assembly = RunBuilder(self._agent, options)
         if resumes:

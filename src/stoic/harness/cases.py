@@ -29,7 +29,7 @@ class Case(Struct, frozen=True):
     criteria: str | list[str] = []
 
     def faults(self, result: Result) -> list[str]:
-        """What is wrong with the answer, as far as that needs no judge."""
+        """List what is wrong with the answer, as far as that needs no judge."""
         text = (result.output if isinstance(result.output, str) else result.text).strip()
         faults = [f"Lacks {part!r}." for part in _listed(self.contains) if part not in text]
         if self.equals is not None and text != str(self.equals).strip():
@@ -40,7 +40,7 @@ class Case(Struct, frozen=True):
 
 
 def load_cases(path: Path) -> dict[str, Case]:
-    """By a key that depends on the case alone, so that editing the file leaves the others' keys alone."""
+    """Read the cases. Each one's key depends on it alone, so editing one keeps the others' progress."""
     cases: dict[str, Case] = {}
     seen: Counter[str] = Counter()
     with _at(path):

@@ -56,7 +56,7 @@ class Scoresheet:
                 file.write(b"\n" + json.encode(score))
 
     def close(self) -> None:
-        """The next evaluation starts afresh."""
+        """Forget the scores, so that the next evaluation starts afresh."""
         with self._access():
             self._path.unlink(missing_ok=True)
 
@@ -69,7 +69,7 @@ class Scoresheet:
 
 
 class _CaseHarness(Harness):
-    """One attempt only, since feedback would give the expected answer away."""
+    """Runs one case, with one attempt only, since feedback would give the expected answer away."""
 
     def __init__(self, agent: Agent, judge: Agent, case: Case) -> None:
         super().__init__(agent, 1)

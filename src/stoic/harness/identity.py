@@ -22,7 +22,7 @@ def digest(*values: object) -> str:
 
 
 async def fingerprint(agent: Agent, options: RunOptions, above: tuple[Agent, ...] = ()) -> str:
-    """Changes with the model, instructions, tools, skills, project, settings, limits or type of answer."""
+    """Hash the agent's model, instructions, tools, skills, project, settings, limits and type of answer."""
     if agent in above:
         return agent.name
     asked = options.get("project")
@@ -57,7 +57,7 @@ def _model(model: Provider) -> object:
 
 
 def _code(tool: Tool) -> str:
-    """Its whole file, since a tool's behaviour also lies in the helpers and constants beside it."""
+    """Hash the tool's whole file, since its behaviour also lies in the helpers and constants beside it."""
     function = getattr(tool, "_function", None) or getattr(tool, "_handler", None)
     if function is None:
         return ""

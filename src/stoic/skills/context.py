@@ -26,6 +26,9 @@ _NOT_LISTED = ("node_modules", "__pycache__")
 _LARGEST_FILE_MB = 20
 _PAGE_LINES = 500
 _PAGE_CHARACTERS = 30_000
+PIN = "skill:"
+_MOST_FILES_LISTED = 40
+_SHORT_BODY = 1000
 
 
 def bundled_files(skill: Skill) -> Iterator[str]:
@@ -53,7 +56,7 @@ def read_bundled(skill: Skill, path: str, start: int) -> str:
 
 
 def _page(text: str, start: int) -> str:
-    """A long line counts as several, so that `start` can reach every part of it."""
+    """Give one page of numbered lines. A long line counts as several, so `start` reaches all of it."""
     if start < 1:
         raise ToolError("start must be 1 or more.")
     lines = [piece for _, piece in short_lines(text.removesuffix("\n"))]
@@ -71,12 +74,6 @@ def _page(text: str, start: int) -> str:
 def _inside(root: Path, path: str) -> bool:
     file = Path(os.path.realpath(root / path))
     return file.is_relative_to(root) and not any(each[0] == "." for each in file.relative_to(root).parts)
-
-
-PIN = "skill:"
-
-_MOST_FILES_LISTED = 40
-_SHORT_BODY = 1000
 
 
 def catalogue(skills: Sequence[Skill]) -> str:
@@ -97,7 +94,7 @@ def content_of(skill: Skill) -> str:
 def notes_for(
     state: State, budget: int, tools_size: int, skills: Sequence[Skill], triggered: Mapping[str, str]
 ) -> list[ev.Told | ev.Pinned]:
-    """What follows a new goal. `triggered` has the content of each skill that it calls for."""
+    """Give the events that follow a new goal. `triggered` has the content of each skill that it names."""
     room = _room(state, budget, tools_size)
     notes: list[ev.Told | ev.Pinned] = []
     pins, known = dict(state.pins), {PIN + each.name for each in skills}
@@ -170,7 +167,7 @@ def _headed(name: str, content: str) -> str:
 
 
 def _room(state: State, budget: int, tools_size: int = 0) -> int:
-    """In bytes. `tools_size` stands in for the tools until a session has logged them."""
+    """Give the bytes left for history. `tools_size` stands in for tools that are not logged yet."""
     fixed = state.fixed_sizes | {"tools": max(tools_size, state.fixed_sizes.get("tools", 0))}
     return state.gauge.size(budget) - sum(fixed.values()) - state.run.goal_size
 

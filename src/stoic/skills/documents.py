@@ -1,4 +1,4 @@
-"""Finds and reads the text files that people keep for an agent."""
+"""Reads the text files that people keep for an agent, and cuts them into passages."""
 
 import re
 from collections.abc import Iterator
@@ -7,8 +7,14 @@ from typing import NamedTuple
 
 from stoic.kernel.errors import UsageError
 
+_ENOUGH = 700
+_LONGEST = 1500
+_HEADING = re.compile(r"(#{1,6})[ \t]+(\S.*)")
+_PIECE = re.compile(rf".{{1,{_LONGEST}}}(?:\s|$)|.{{1,{_LONGEST}}}")
+
 
 def read_text(file: Path, *, megabytes: int = 1) -> str:
+    """Read a UTF-8 file, or raise `UsageError` with the reason."""
     try:
         if file.stat().st_size > megabytes << 20:
             raise UsageError(f"It is larger than the limit of {megabytes} MB. Split it.")
@@ -25,29 +31,24 @@ def read_text(file: Path, *, megabytes: int = 1) -> str:
 
 
 def visible(folder: Path) -> list[Path]:
-    """What a folder holds, if there is one, without its hidden files."""
+    """List a folder without its hidden files. A folder that does not exist is empty."""
     return sorted(e for e in folder.iterdir() if not e.name.startswith(".")) if folder.is_dir() else []
 
 
 def named(name: str, entries: list[Path]) -> Path | None:
-    """In any case, so that a folder from macOS or Windows means the same on Linux."""
+    """Find an entry in any letter case, so that a folder from macOS or Windows works on Linux."""
     return next((each for each in entries if each.name.lower() == name.lower()), None)
-
-
-_ENOUGH = 700
-_LONGEST = 1500
-_HEADING = re.compile(r"(#{1,6})[ \t]+(\S.*)")
-_PIECE = re.compile(rf".{{1,{_LONGEST}}}(?:\s|$)|.{{1,{_LONGEST}}}")
 
 
 class Passage(NamedTuple):
     line: int
     headings: str
-    """Those that it stands under, outermost first."""
+    """The headings that the passage stands under, outermost first."""
     text: str
 
 
 def passages(text: str) -> Iterator[Passage]:
+    """Cut a document at headings, then between paragraphs, then wherever it must be."""
     trail: dict[int, str] = {}
     lines: list[str] = []
     first = size = 0
@@ -73,7 +74,7 @@ def passages(text: str) -> Iterator[Passage]:
 
 
 def short_lines(text: str) -> Iterator[tuple[int, str]]:
-    """Each line with its number. A long one comes in several pieces."""
+    """Yield each line with its number. A long line comes in several pieces."""
     for number, line in enumerate(text.split("\n"), 1):
         for piece in _PIECE.findall(line) if len(line) > _LONGEST else [line]:
             yield number, piece

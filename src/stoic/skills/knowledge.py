@@ -1,4 +1,4 @@
-"""The `knowledge` tool, for any source of texts."""
+"""The `knowledge` tool, and the folder of Markdown and text that it searches by default."""
 
 import logging
 import os
@@ -23,6 +23,7 @@ _SUFFIXES = (".md", ".markdown", ".mdx", ".txt", ".text", ".rst")
 _LARGEST_FILE_MB = 20
 _LONGEST_QUERY = 2000
 _MOST_TERMS = 64
+_MOST_HITS = 20
 _MARK = "\x01"
 # Chinese and Japanese put no spaces between words, so each of their characters is indexed as one.
 _UNSPACED = re.compile(r"([\u3040-\u30ff\u3400-\u9fff]+)")
@@ -62,7 +63,7 @@ class KnowledgeFolder:
         self._db.execute(_TABLE)
 
     async def retrieve(self, query: str, top_k: int = 5) -> list[str]:
-        """The best passages, each under its `file:line`. Any text is a query: none of it is syntax."""
+        """Give the best passages, each under its `file:line`. No part of the query is read as syntax."""
         hits: list[str] = await call_off_loop(self._search, query, top_k)
         return hits
 
@@ -127,17 +128,14 @@ def _expression(query: str) -> str:
 
 
 def _hit(file: str, line: int, headings: str, text: str, marked: str) -> str:
-    """It names the line whose matching words are the most telling, going by their length."""
+    """Format a hit. It names the line whose matching words are longest, and so most telling."""
     weights = [sum(map(len, set(re.findall(rf"{_MARK}(\w+)", each)))) for each in marked.split("\n")]
     return f"{file}:{line + weights.index(max(weights))}{f' ({headings})' if headings else ''}\n{text}"
 
 
-_MOST_HITS = 20
-
-
 class Source(Protocol):
     def retrieve(self, query: str, top_k: int, /) -> Any:
-        """The texts that best answer the query. It may be async."""
+        """Give the texts that best answer the query. This may be async."""
 
 
 def knowledge_tool(given: Source | str | os.PathLike[str]) -> Tool:

@@ -1,4 +1,4 @@
-"""Where one agent's skills and projects are. It reads them afresh each time."""
+"""Finds an agent's skills and projects on disk, afresh each time, and writes new skills."""
 
 import logging
 import os
@@ -16,17 +16,23 @@ from stoic.skills.skill import FILE_NAME, LONGEST_DESCRIPTION, Skill, read_skill
 
 _DEEPEST = 3
 _NOT_SKILLS = {"readme", "license", "changelog", "contributing", "agents"}
+Places = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+# The open format's rule, which is stricter than what Stoic reads.
+_NAME = re.compile(r"(?=.{1,64}$)[a-z0-9]+(-[a-z0-9]+)*")
 
 
 @dataclass
-class Found:
+class FoundSkills:
     skills: list[Skill] = field(default_factory=list)
     broken: dict[Path, str] = field(default_factory=dict)
     """Why each file gave no skill."""
 
 
-def find_skills(places: Iterable[Path], servers: Collection[str] = ()) -> Found:
-    """A place is a folder of skills, or one skill. Of two with one name, that of the earlier place counts."""
+def find_skills(places: Iterable[Path], servers: Collection[str] = ()) -> FoundSkills:
+    """Read the skills at each place: a folder of skills, or one skill.
+
+    Of two with one name, the earlier place's counts. A broken skill is reported, and stops no other.
+    """
     by_name: dict[str, Skill] = {}
     broken: dict[Path, str] = {}
     for place in places:
@@ -40,7 +46,7 @@ def find_skills(places: Iterable[Path], servers: Collection[str] = ()) -> Found:
             if (first := here.setdefault(skill.name, skill)) is not skill:
                 broken[file] = f"{first.path} has the name {skill.name!r} too. Rename one."
         by_name = here | by_name
-    return Found([by_name[name] for name in sorted(by_name)], broken)
+    return FoundSkills([by_name[name] for name in sorted(by_name)], broken)
 
 
 def _files(place: Path, broken: dict[Path, str], depth: int = 0) -> list[Path]:
@@ -68,13 +74,15 @@ def _files(place: Path, broken: dict[Path, str], depth: int = 0) -> list[Path]:
 
 @dataclass(frozen=True)
 class Project:
+    """A folder with instructions and skills of its own, in which a session can work."""
+
     name: str
     """What a session records: its name in the data folder's `projects/`, or else its whole path."""
     path: Path
 
     @property
     def instructions(self) -> str:
-        """What its AGENTS.md says now, if it has one."""
+        """The text of the project's AGENTS.md as it is now, or nothing if there is none."""
         try:
             file = named("AGENTS.md", visible(self.path))
             return read_text(file).strip() if file else ""
@@ -90,7 +98,7 @@ def list_projects(home: Path) -> list[Project]:
 
 
 def find_project(home: Path, given: str | os.PathLike[str]) -> Project:
-    """By its name in `home` or else by its path. One folder has one name, however it is given."""
+    """Find a project by its name in `home`, or else by its path. One folder always gets one name."""
     if not (isinstance(given, str | os.PathLike) and os.fspath(given).strip()):
         raise UsageError(f"project= takes a project's name or its folder, not {given!r}.")
     listed = {each.name: each for each in list_projects(home)}
@@ -104,7 +112,7 @@ def find_project(home: Path, given: str | os.PathLike[str]) -> Project:
 
 
 def recorded_project(home: Path, name: str) -> Project:
-    """A recorded name never means a folder of whichever working folder this process has."""
+    """Find the project that a session recorded. Its name is never read relative to the working folder."""
     if not os.path.isdir(path := home / name):
         raise UsageError(
             f"This session's project, {path}, is gone. Restore it, or give a new goal another project."
@@ -116,11 +124,10 @@ def skill_folders(project: Project) -> list[Path]:
     return [project.path / "skills", project.path / ".agents" / "skills"]
 
 
-Places = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
-
-
 @dataclass
 class Library:
+    """The places where one agent's skills and projects are."""
+
     places: list[Path]
     data_dir: Path
     has_data_skills: bool
@@ -133,15 +140,15 @@ class Library:
         return self.data_dir / "projects"
 
     def places_for(self, project: Project | None) -> list[Path]:
-        """The most particular first."""
+        """List where skills are looked for, the most particular place first."""
         shared = [self.data_dir / "skills"] if self.has_data_skills else []
         return [*(skill_folders(project) if project else ()), *self.places, *shared]
 
-    def find(self, project: Project | None = None) -> Found:
+    def find(self, project: Project | None = None) -> FoundSkills:
         return find_skills(self.places_for(project), self.servers)
 
     def skills(self, project: Project | None = None) -> list[Skill]:
-        """Those that load. What is wrong with any is logged, once."""
+        """Give the skills that load, and log what is wrong with any, once."""
         found = self.find(project)
         problems = {(path, f"is left out. {why}") for path, why in found.broken.items()}
         problems |= {(each.path, f"lacks {lack!r}.") for each in found.skills for lack in each.missing}
@@ -163,12 +170,8 @@ def as_places(given: Places | None) -> list[Path]:
     return places
 
 
-# The open format's rule, which is stricter than what Stoic reads.
-_NAME = re.compile(r"(?=.{1,64}$)[a-z0-9]+(-[a-z0-9]+)*")
-
-
 class SkillExists(UsageError):
-    pass
+    """A skill of that name is in the folder already."""
 
 
 def write_skill(folder: Path, name: str, description: str, body: str) -> Path:

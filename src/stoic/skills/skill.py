@@ -21,10 +21,19 @@ _CLOSING = re.compile(r"^(?:---|\.\.\.)[^\S\n]*$", re.MULTILINE)
 _KEY = re.compile(r"^([\w-]+)[ ]*:", re.MULTILINE)
 _COMMENT = re.compile(r"(?:^|\s)#(?:\s.*)?$|^#.*")
 _MUST_BE_YAML = ("triggers", "requires")
+FILE_NAME = "SKILL.md"
+LONGEST_DESCRIPTION = 1024
+_NAME = re.compile(r"\w[\w .:+&()-]{0,63}")
+_KINDS = {"programs": "program", "bins": "program", "mcp": "MCP server", "mcp_servers": "MCP server"}
+# Chinese and Japanese put no spaces between words.
+_LETTER = r"[^\W\u3040-\u30ff\u3400-\u9fff]"
 
 
 def split_front_matter(text: str) -> tuple[dict[str, Any] | None, str]:
-    """Its fields, if it has any, and the body. Every scalar is a string, so `no` and `1.10` stay as typed."""
+    """Give the front matter's fields, if there are any, and the body.
+
+    People write this YAML without minding its rules. Every scalar is a string, so `no` stays as typed.
+    """
     if not (opening := _OPENING.match(text)):
         return None, text.strip()
     if not (closing := _CLOSING.search(text, opening.end())):
@@ -71,17 +80,10 @@ def _mapping(text: str) -> dict[str, Any] | None:
     return {key.lower(): value for key, value in parsed.items()} if isinstance(parsed, dict) else None
 
 
-FILE_NAME = "SKILL.md"
-LONGEST_DESCRIPTION = 1024
-
-_NAME = re.compile(r"\w[\w .:+&()-]{0,63}")
-_KINDS = {"programs": "program", "bins": "program", "mcp": "MCP server", "mcp_servers": "MCP server"}
-# Chinese and Japanese put no spaces between words.
-_LETTER = r"[^\W\u3040-\u30ff\u3400-\u9fff]"
-
-
 @dataclass(frozen=True)
 class Skill:
+    """Instructions for one kind of task, which the model loads when it needs them."""
+
     name: str
     description: str
     path: Path
@@ -92,12 +94,12 @@ class Skill:
 
     @property
     def folder(self) -> Path | None:
-        """Where its bundled files are. A flat file has none."""
+        """The folder of the skill's bundled files, or None if the skill is a single file."""
         return self.path.parent.resolve() if self.path.name.lower() == FILE_NAME.lower() else None
 
 
 def read_skill(file: Path, servers: Collection[str] = ()) -> Skill:
-    """`servers` are the names of the agent's MCP servers."""
+    """Read a skill from its file. `servers` are the names of the agent's MCP servers."""
     is_flat = file.name.lower() != FILE_NAME.lower()
     fields, body = split_front_matter(read_text(file))
     if fields is None and is_flat:
