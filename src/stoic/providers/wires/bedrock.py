@@ -26,8 +26,12 @@ _OF_THE_REQUEST = (
 
 
 class BedrockWire(Wire):
-    call_id = r"[A-Za-z0-9_.:-]{1,64}"
     alternates = True
+
+    @property
+    def call_id(self) -> str:  # type: ignore[override]
+        """Converse takes dots and colons, as in Kimi's ids, but Claude behind it does not."""
+        return r"[A-Za-z0-9_-]{1,64}" if self.family.is_claude else r"[A-Za-z0-9_.:-]{1,64}"
 
     def path(self) -> str:
         return f"/model/{quote(self.target.model, safe='')}/converse{'-stream' if self.target.stream else ''}"
