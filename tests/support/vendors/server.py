@@ -127,6 +127,11 @@ class StandIns:
     def script(self, *lines):
         self._script.extend(lines)
 
+    def allow(self, words):
+        """Forgets the refusals with these words, of which there must be one."""
+        assert any(words in each for each in self.refusals), f"No refusal said {words!r}."
+        self.refusals = [each for each in self.refusals if words not in each]
+
     def environment(self, home):
         """Points every vendor, and each cloud's chain of credentials, at these stand-ins and nowhere else."""
         issuer = self.urls["issuer"]
@@ -248,4 +253,4 @@ def vendors(stand_ins, tmp_path, monkeypatch):
         socket.socket, "connect", loopback_only(socket.socket.connect, lambda args: args[1][0])
     )
     yield stand_ins
-    assert stand_ins.faults + stand_ins.refusals == []
+    assert not stand_ins.faults + stand_ins.refusals, stand_ins.faults + stand_ins.refusals
