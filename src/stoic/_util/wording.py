@@ -1,6 +1,8 @@
-"""Phrases that many messages share."""
+"""Phrases that many messages share. Text that they quote comes out with its secrets redacted."""
 
 from collections.abc import Iterable
+
+from stoic._util.secrets import redact
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:
@@ -16,10 +18,12 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
 
 
 def describe(error: BaseException) -> str:
-    return f"{type(error).__name__}: {error}".removesuffix(": ")
+    """Give an error's type and message, as in "KeyError: 'name'"."""
+    return redact(f"{type(error).__name__}: {error}".removesuffix(": "))
 
 
 def shorten(text: str, length: int) -> str:
-    """One line of at most `length` characters."""
-    line = " ".join(text.split(maxsplit=length)[:length])
+    """Give the text as one line of at most `length` characters."""
+    # A secret could not be found any more once it was cut in two.
+    line = " ".join(redact(text).split(maxsplit=length)[:length])
     return line if len(line) <= length else line[: length - 1] + "…"

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from stoic._util.secrets import redact
 from stoic.kernel.usage import Usage
 
 ErrorKind = Literal[
@@ -18,10 +19,16 @@ ErrorKind = Literal[
 
 
 class StoicError(Exception):
-    """The base of every error that Stoic raises."""
+    """The base of every error that Stoic raises. Its message never holds a key that Stoic was given."""
 
     session: str | None = None
     """The session whose run this error ended, which `wake` can continue."""
+
+    def __init__(self, *args: object) -> None:
+        super().__init__(*(redact(each) if isinstance(each, str) else each for each in args))
+
+    def __str__(self) -> str:
+        return redact(super().__str__())  # An argument may be another exception.
 
 
 class UsageError(StoicError, ValueError):

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct, json
 
-from stoic._util.secrets import redact
+from stoic._util.secrets import holds_secret, redact_all
 from stoic.kernel.arguments import DEEPEST, is_too_deep
 from stoic.kernel.errors import UsageError
 
@@ -72,12 +72,12 @@ InboxMessage = Interrupt | Signal | Decision
 def storable(value: Any, what: str) -> Any:
     """The value as the log will give it back."""
     try:
-        stored = json.decode(redact(json.encode(value).decode()))
+        stored = json.decode(encoded := json.encode(value))
     except (TypeError, ValueError, RecursionError) as error:
         raise UsageError(f"{what} must be made of JSON values: {error}") from error
     if is_too_deep(stored):
         raise UsageError(f"{what} may be nested at most {DEEPEST} levels deep.")
-    return stored
+    return redact_all(stored) if holds_secret(encoded) else stored
 
 
 def checked_signal(signal: Signal) -> Signal:

@@ -4,18 +4,23 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
+from weakref import WeakValueDictionary
 
 from msgspec import DecodeError
 from msgspec.structs import replace
 
+from stoic._util.secrets import holds_secret
 from stoic.kernel import events as ev
 from stoic.kernel.errors import StoreError
 from stoic.kernel.state import OutOfOrder, State
-from stoic.runtime.crowding import door_to
+from stoic.runtime.redaction import redacted
 from stoic.storage import SessionInfo, Store
 
 _PAGE = 2000
 _CHANGE_THE_LISTING = {ev.RunStarted, ev.Woken, ev.RunEnded, ev.Forked}
+_OPENED_AT_ONCE = 100
+
+_slots: WeakValueDictionary[tuple[int, int], asyncio.Semaphore] = WeakValueDictionary()
 
 
 async def read_events(store: Store, session: str) -> AsyncIterator[list[ev.Event]]:
@@ -63,7 +68,7 @@ class Writer:
     @asynccontextmanager
     async def open(cls, store: Store, new: SessionInfo) -> AsyncIterator["Writer"]:
         """Hold the session `new.id`. `new` is its listing if it turns out not to exist yet."""
-        async with door_to(store):
+        async with _entry_slots(store):
             epoch = await store.acquire(new.id)
         try:
             existing = await store.sessions(id=new.id)
@@ -90,6 +95,10 @@ class Writer:
         """Fold the event now. Nothing may act on it until `flush` has returned."""
         event.at = at or time.time_ns() // 1_000_000
         data = ev.encode(event)
+        if holds_secret(data):
+            if (safe := redacted(event, self.state)) is None:
+                return
+            event, data = safe, ev.encode(safe)
         self.state.apply(event)
         self._unwritten.append((event, data))
         self._info_changed |= type(event) in _CHANGE_THE_LISTING
@@ -149,6 +158,12 @@ class Writer:
             usage=state.usage,
         )
         return self.info
+
+
+def _entry_slots(store: Store) -> asyncio.Semaphore:
+    """Let a burst of runs in by groups. Otherwise they move in step, and all wait for the model at once."""
+    key = id(asyncio.get_running_loop()), id(store)
+    return _slots.setdefault(key, asyncio.Semaphore(_OPENED_AT_ONCE))
 
 
 def _ignore(event: ev.Event) -> None:

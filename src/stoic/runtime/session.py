@@ -17,7 +17,6 @@ from stoic.kernel.errors import SessionBusy, StoicError, UsageError
 from stoic.kernel.messages import encodable
 from stoic.kernel.result import Done, Result, result_of
 from stoic.kernel.runs import Run
-from stoic.runtime import crowding
 from stoic.runtime.config import RunConfig
 from stoic.runtime.driver import Driver
 from stoic.runtime.log import Writer
@@ -125,8 +124,7 @@ def check_owner(stored: SessionInfo, asking: SessionInfo) -> None:
 
 async def _drive(host: RunContext) -> tuple[Result, StoicError | None]:
     try:
-        with crowding.counted():
-            return await Driver(host).drive()
+        return await Driver(host).drive()
     except asyncio.CancelledError:
         if any(each.state.run.stopping for each in host.lineage() if each is not host):
             close_run(host.writer)  # Its parent is ending, so nobody will wake it.

@@ -12,7 +12,7 @@ from math import isfinite
 from types import SimpleNamespace
 from typing import Any
 
-from stoic._util.secrets import redact
+from stoic._util.secrets import redact, redact_all
 from stoic._util.wording import describe, shorten
 from stoic.kernel.arguments import DEEPEST
 from stoic.kernel.messages import Content, Image, as_content
@@ -46,7 +46,9 @@ def as_result(value: Any) -> Content:
     if isinstance(value, list | tuple) and any(isinstance(part, Image) for part in value):
         return as_content([part if isinstance(part, Image) else as_result(part) for part in value])
     try:
-        text = json.dumps(_plain(value, set()), ensure_ascii=False, separators=(",", ":"))
+        text = _dumps(plain := _plain(value, set()))
+        if redact(text) != text:  # Redacting the values, and not their text, leaves valid JSON.
+            text = _dumps(redact_all(plain))
     except _NoJson as error:
         why = f"{shorten(redact('.'.join(['result', *reversed(error.path)])), 100)} {error.why}"
     except Exception as error:
@@ -54,6 +56,10 @@ def as_result(value: Any) -> Content:
     else:
         return text.encode(errors="backslashreplace").decode()  # A lone surrogate becomes its JSON escape.
     raise ToolError(f"The tool ran, and what it did stands, but its result cannot be shown: {why}.")
+
+
+def _dumps(plain: Any) -> str:
+    return json.dumps(plain, ensure_ascii=False, separators=(",", ":"))
 
 
 def _plain(value: Any, holders: set[int]) -> Any:

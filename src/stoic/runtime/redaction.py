@@ -1,0 +1,51 @@
+"""The one place where secrets are taken out of events.
+
+The writer passes each event through here before it folds and stores it. Requests are built from the fold, so
+what is kept out of the log is kept from the model too.
+"""
+
+from msgspec.structs import replace
+
+from stoic._util.secrets import holds_secret, redact_all
+from stoic.kernel import events as ev
+from stoic.kernel.messages import Message
+from stoic.kernel.state import State
+
+_VERBATIM = frozenset(
+    {
+        # These are looked up or compared later.
+        *("at", "id", "call_id", "wire_id", "within", "key", "session", "name", "model", "provider"),
+        *("status", "stage"),
+        # A call runs as the model wrote it, and a provider gets its settings and its reasoning as they are.
+        *("arguments", "settings", "native"),
+    }
+)
+
+
+def redacted(event: ev.Event, state: State) -> ev.Event | None:
+    """Give the event without its secrets, or None if it then tells `state` nothing new."""
+    match event:
+        case ev.Replied():
+            event = replace(event, message=_without_tainted_signature(event.message))
+        case ev.Imported():
+            event = replace(event, messages=tuple(map(_without_tainted_signature, event.messages)))
+    event = redact_all(event, _VERBATIM)
+    return None if _is_known(event, state) else event
+
+
+def _without_tainted_signature(message: Message) -> Message:
+    """Drop signed reasoning that holds a secret, since a provider refuses reasoning that was altered."""
+    is_tainted = holds_secret(ev.encode([message.thinking, message.native]))
+    return replace(message, native=None) if is_tainted else message
+
+
+def _is_known(event: ev.Event, state: State) -> bool:
+    """Say whether only its secret made the event look like a change, which would cause a needless reset."""
+    match event:
+        case ev.Instructed(instructions=instructions, knowledge=knowledge):
+            return (instructions, knowledge) == (state.instructions, state.knowledge)
+        case ev.Equipped(model=model, tools=tools):
+            return (model, tools) == (state.model, tuple(state.tools.values()))
+        case ev.Pinned(key=key, text=text):
+            return state.pins.get(key) == text
+    return False
