@@ -5,7 +5,6 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from stoic._util.secrets import redact
 from stoic._util.wording import shorten
 from stoic.kernel.errors import ErrorKind, ProviderError
 
@@ -79,7 +78,7 @@ class Link:
         return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(self._ask(work), self.loop))
 
     def error(self, problem: str, kind: ErrorKind) -> ProviderError:
-        return ProviderError(redact(f"The agent {self.name} {problem}"), kind)
+        return ProviderError(f"The agent {self.name} {problem}", kind)
 
     async def _ask(self, work: "Callable[[ClientSideConnection], Awaitable[T]]") -> T:
         from acp import RequestError
@@ -88,7 +87,7 @@ class Link:
         try:
             return await work(self._connection)
         except RequestError as error:
-            said = shorten(redact(f"{error} {error.data or ''}"), 1000).removesuffix(".")
+            said = shorten(f"{error} {error.data or ''}", 1000).removesuffix(".")
             if error.code == _AUTH_REQUIRED:
                 raise self.error(f"needs a login. {self._login} It said: {said}.", "auth") from None
             kind: ErrorKind = "server_error"
@@ -96,7 +95,7 @@ class Link:
                 kind = _KINDS[error.code]
             raise self.error(f"failed: {said}.", kind) from None
         except ValueError as error:
-            said = shorten(redact(str(error)), 500)
+            said = shorten(str(error), 500)
             raise self.error(f"gave an answer that is not valid ACP: {said}", "server_error") from None
         except OSError:
             raise await self._lost() from None

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, TypedDict
 from msgspec.structs import replace
 
 from stoic._util.aio import resolved
-from stoic._util.secrets import redact
 from stoic._util.wording import describe, shorten, unknown
 from stoic.agent import arguments
 from stoic.agent.furnishing import furnish
@@ -177,9 +176,7 @@ class RunBuilder:
         try:
             text = (await resolved(given(self.options.get("deps"))) if callable(given) else given) or ""
         except Exception as error:
-            raise StoicError(
-                f"The function that gives the instructions failed: {redact(describe(error))}"
-            ) from error
+            raise StoicError(f"The function that gives the instructions failed: {describe(error)}") from error
         if not isinstance(text, str):
             raise UsageError(
                 f"Instructions are text, or a function of the deps that gives text, not {text!r}."

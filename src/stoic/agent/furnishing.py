@@ -9,7 +9,6 @@ from functools import partial
 
 from msgspec import structs
 
-from stoic._util.secrets import redact
 from stoic.agent.arguments import PathLike, local_tools
 from stoic.governance.rules import Subject
 from stoic.kernel import events as ev
@@ -57,7 +56,7 @@ def _read(
     skills, blocks = library.skills(project), {}
     if is_new and project and (instructions := project.instructions):
         title = encodable(project.path.name)
-        blocks["project"] = redact(f"The instructions of the project {title}:\n{instructions}")
+        blocks["project"] = f"The instructions of the project {title}:\n{instructions}"
     if skills:
         blocks["skills"] = loading.catalogue(skills)
     return skills, blocks, [loading.toolset_for(skills)] if skills else []

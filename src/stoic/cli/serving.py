@@ -1,6 +1,7 @@
 """`stoic serve` and `stoic worker`."""
 
 import asyncio
+import gc
 import logging
 import os
 import secrets
@@ -41,6 +42,7 @@ def serve(
     from stoic.server.hosting import host as run_app
 
     log_to_terminal()
+    _tune_collector()
     asyncio.run(run_app(app, host, port, announce))
 
 
@@ -50,6 +52,7 @@ async def worker(config: ConfigOption = None, store: StoreOption = None) -> int:
     """Run the agents of stoic.toml for a cluster."""
     settings = load_config(config or Path(FILE_NAME))
     log_to_terminal()
+    _tune_collector()
     async with supervisor_for(settings, store, is_worker=True) as supervisor:
         note(f"Working on {supervisor.store}", bold=True)
         try:
@@ -59,6 +62,11 @@ async def worker(config: ConfigOption = None, store: StoreOption = None) -> int:
         except Exception as error:
             raise StoicError(f"The worker has lost Temporal: {describe(error)}") from error
     return 0
+
+
+def _tune_collector() -> None:
+    """Collect garbage less often. Runs leave no cycles, so searching hundreds of them wastes time."""
+    gc.set_threshold(50_000)
 
 
 class _Inert(logging.Formatter):

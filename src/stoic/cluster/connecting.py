@@ -6,7 +6,6 @@ from temporalio.api.workflowservice.v1 import DescribeNamespaceRequest
 from temporalio.client import Client, TLSConfig
 from temporalio.service import RPCError, RPCStatusCode
 
-from stoic._util.secrets import redact
 from stoic._util.wording import shorten
 from stoic.kernel.errors import StoicError, UsageError
 from stoic.service.config import Config, Temporal
@@ -36,7 +35,7 @@ async def connect(config: Config) -> Client:
         raise unreachable(temporal, f"no answer in {_CONNECT_SECONDS} seconds") from None
     except (RuntimeError, ValueError, RPCError) as error:
         if isinstance(error, RPCError) and error.status in _REFUSALS:
-            cause = redact(error.message).rstrip(".")
+            cause = error.message.rstrip(".")
             raise UsageError(
                 f"Temporal refuses the namespace {temporal.namespace!r}: {cause}. "
                 "Check that it exists, and that the key or certificate may use it."
@@ -47,7 +46,7 @@ async def connect(config: Config) -> Client:
 
 def unreachable(temporal: Temporal, cause: object) -> StoicError:
     return StoicError(
-        f"Cannot use Temporal at {temporal.address}: {shorten(redact(str(cause)), 300)}. "
+        f"Cannot use Temporal at {temporal.address}: {shorten(str(cause), 300)}. "
         "Check that it runs, and [temporal]."
     )
 

@@ -62,7 +62,7 @@ async def _pass(text: str, checks: list[Any]) -> str:
         except Blocked as blocked:
             raise Blocked(redact(str(blocked)) or "A guardrail blocked it.") from None
         except Exception as error:
-            raise Blocked(f"A guardrail failed: {redact(describe(error))}") from error
+            raise Blocked(f"A guardrail failed: {describe(error)}") from error
         if not isinstance(outcome, str | None):
             raise Blocked(f"A guardrail gave {outcome!r:.80}. It must give None or text, or raise Blocked.")
         text = text if outcome is None else encodable(outcome)

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from msgspec import json
 from msgspec.structs import replace
 
-from stoic._util.secrets import protect, redact
+from stoic._util.secrets import protect
 from stoic._util.wording import shorten, unknown
 from stoic.kernel.errors import GarbledCall, ProviderError, UsageError
 from stoic.kernel.exchange import Reply, Request
@@ -131,7 +131,7 @@ class RemoteModel:
         if recovery.target is not start:
             self._target = recovery.target
         for notice in recovery.notices.values():
-            emit(Error(f"{self.name}: {shorten(redact(notice), 600)}"))
+            emit(Error(f"{self.name}: {shorten(notice, 600)}"))
         return reply
 
     async def embed(self, texts: Sequence[str]) -> list[list[float]]:
@@ -269,7 +269,7 @@ class RemoteModel:
     def _what_failed(self, failure: Failure) -> str:
         where = f" at {self._address}" if failure.kind in ("connection", "not_found") else ""
         status = f" with status {failure.status}" if failure.status else ""
-        return f"{self.name}{where} failed{status}: {shorten(redact(str(failure)), 600).rstrip('.')}."
+        return f"{self.name}{where} failed{status}: {shorten(str(failure), 600).rstrip('.')}."
 
     def _error(self, failure: Failure) -> ProviderError:
         usual = self._how_to_give_key() if failure.kind == "auth" else _ADVICE.get(failure.kind, "")
@@ -280,7 +280,7 @@ class RemoteModel:
         usage = None
         with suppress(Failure):
             usage = self._priced(reader.checked_usage(), reader)
-        fault = shorten(redact(str(failure)), 600)
+        fault = shorten(str(failure), 600)
         return GarbledCall(self._what_failed(failure), fault, usage, status=failure.status)
 
     def _how_to_give_key(self) -> str:

@@ -8,7 +8,6 @@ from copy import deepcopy
 from typing import Any, Literal
 
 from stoic._util.aio import resolved
-from stoic._util.secrets import redact
 from stoic._util.wording import describe
 from stoic.kernel import events as ev
 from stoic.kernel.errors import NotPending, UsageError
@@ -82,7 +81,7 @@ async def offer(host: RunContext, pending: Pending) -> None:
             decision = decision_on(pending, *_choice_in(outcome, pending), by)
             host.writer.record(ev.Heard(decision))
     except Exception as error:
-        host.emit(Error(f"on_suspend failed, so {pending.name} still waits: {redact(describe(error))}"))
+        host.emit(Error(f"on_suspend failed, so {pending.name} still waits: {describe(error)}"))
 
 
 def _choice_in(outcome: Any, pending: Pending) -> tuple[Choice, Any]:

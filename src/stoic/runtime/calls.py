@@ -73,7 +73,7 @@ def subject_of(tool: Tool, call: ToolCall, checked: Any) -> Subject:
 
 
 def _record(host: RunContext, step: CallState, ruling: Ruling, arguments: dict[str, Any]) -> None:
-    call, reason = step.call, encodable(redact(ruling.reason))
+    call, reason = step.call, encodable(ruling.reason)
     rewritten = None if is_same(arguments, call.arguments) else arguments
     host.writer.record(ev.Judged(call.id, ruling.verdict, ruling.stage, reason, rewritten))
     if ruling.verdict == "ask":
@@ -164,15 +164,14 @@ class Caller:
         call = step.call
         assert isinstance(call.arguments, dict)
         if isinstance(reason, str):
-            question, session = encodable(redact(reason)), self._host.session
+            question, session = encodable(reason), self._host.session
             reason = [
                 Pending(call.id, call.name, call.arguments, question, "question", session, step.times_parked)
             ]
         await self._conclude(ev.Parked(call.id, tuple(reason)))
 
     async def _finish(self, step: CallState, content: Content, *, is_error: bool) -> None:
-        safe = [redact(part) if isinstance(part, str) else part for part in parts_of(content)]
-        content = as_content(safe)
+        content = as_content(content)
         stays_whole = step.within is not None or self._tools[step.call.name]._is_never_cut
         shown = None if stays_whole else await self._host.fitter.shown_of(text_of(content))
         await self._conclude(ev.CallFinished(step.call.id, content, is_error, shown))

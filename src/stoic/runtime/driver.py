@@ -6,7 +6,6 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from stoic._util.secrets import redact
 from stoic._util.wording import describe
 from stoic.kernel import events as ev
 from stoic.kernel.decide import Ask, GiveUp, Perform, Suspend, decide
@@ -146,10 +145,10 @@ class Driver:
             self._host.emit(ToolResult(event.call_id, text_of(event.content), event.is_error))
 
     async def _fail(self, cause: Exception) -> tuple[Result, StoicError]:
-        error = cause if isinstance(cause, StoicError) else StoicError(redact(describe(cause)))
+        error = cause if isinstance(cause, StoicError) else StoicError(describe(cause))
         if error is not cause:
             error.__cause__ = cause
-        error.session, message = self._host.session, encodable(redact(str(error)))
+        error.session, message = self._host.session, encodable(str(error))
         if self._state.running:
             self._writer.record(ev.RunEnded("error", message))
         with suppress(Exception):  # The store may be what failed.

@@ -7,7 +7,6 @@ from contextlib import asynccontextmanager
 from msgspec.structs import replace
 
 from stoic._util.aio import resolved
-from stoic._util.secrets import redact
 from stoic._util.wording import describe
 from stoic.governance.guardrails import Guardrails
 from stoic.kernel import events as ev
@@ -61,7 +60,7 @@ async def _follow_signals(host: RunContext, on_news: Callable[[], None]) -> None
             except (Blocked, UsageError) as error:
                 host.emit(Error(f"A signal was dropped. {error}"))
     except Exception as error:
-        host.emit(Error(f"The source of signals failed: {redact(describe(error))}"))
+        host.emit(Error(f"The source of signals failed: {describe(error)}"))
     finally:
         if close := getattr(signals, "aclose", None):
             await close()

@@ -6,7 +6,6 @@ from contextlib import AsyncExitStack
 from contextvars import ContextVar
 from math import ceil
 
-from stoic._util.secrets import redact
 from stoic.kernel import events as ev
 from stoic.kernel.decide import spent_budget
 from stoic.kernel.messages import encodable
@@ -50,7 +49,7 @@ class RunContext:
 
     def pin(self, key: str, text: str) -> None:
         """Have the text outlive every compaction. Empty text removes it."""
-        text = encodable(redact(text))
+        text = encodable(text)
         if text == self.state.pins.get(key, ""):
             return
         if self.state.gauge.tokens(len(ev.encode(self.state.pins | {key: text}))) > self.fitter.budget // 2:

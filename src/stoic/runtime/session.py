@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from stoic._util.aio import resolved
-from stoic._util.secrets import redact
 from stoic._util.wording import describe
 from stoic.kernel import events as ev
 from stoic.kernel.decide import Suspend, decide
@@ -97,7 +96,7 @@ async def conclude(
         try:
             await resolved(hook(result))
         except Exception as failure:
-            _logger.error("An on_stop hook failed: %s", redact(describe(failure)))
+            _logger.error("An on_stop hook failed: %s", describe(failure))
     audience.emit(Done(result.status, result.turns, result.usage, result))
     if error:
         raise error
@@ -187,7 +186,7 @@ async def abandon(store: Store, info: SessionInfo, reason: str) -> None:
     with suppress(SessionBusy):
         async with Writer.open(store, info) as writer:
             if writer.state.running:
-                writer.record(ev.RunEnded("error", encodable(redact(reason))))
+                writer.record(ev.RunEnded("error", encodable(reason)))
                 await writer.flush()
 
 

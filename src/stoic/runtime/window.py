@@ -60,9 +60,10 @@ class Fitter:
 
     async def shown_of(self, result: str) -> int | None:
         """How many characters of a result may enter the history, if not all."""
-        size = len(ev.encode(result))
-        if size <= 300:
+        if len(ev.encode(result)) <= 300:
             return None
+        result = redact(result)  # The cut is made in the text as the log will hold it.
+        size = len(ev.encode(result))
         await self.learn_window(is_needed=size > self.size_for_a_result())
         room = self.size_for_a_result()
         if size <= room:
@@ -132,7 +133,7 @@ class Fitter:
             model = chosen or self._parts.provider
             reply = await tracing.of_model(model.name, request, model.complete(request, lambda event: None))
         except Exception as error:
-            self._emit(Error(f"The summary failed, so a digest stands in for it: {redact(describe(error))}"))
+            self._emit(Error(f"The summary failed, so a digest stands in for it: {describe(error)}"))
             return "", None
         text = "" if reply.stop == "refusal" else encodable(reply.text.strip())
         return text.encode()[: cut.summary_size].decode(errors="ignore"), reply.usage

@@ -70,7 +70,7 @@ class GuestServices:
                     tools.setdefault(each.name, each)
                     tools.setdefault(getattr(each, "_remote_name", each.name), each)
         except StoicError as error:
-            raise CallFailed(redact(str(error))) from None
+            raise CallFailed(str(error)) from None
         if not isinstance(name, str) or name not in tools:
             raise CallFailed(unknown("tool", str(name)[:100], tools))
         return tools[name]
@@ -83,7 +83,7 @@ async def call_unlogged(tool: Tool, ctx: ToolContext, arguments: dict[str, Any])
     except StoreError:
         raise
     except StoicError as error:
-        raise CallFailed(redact(str(error))) from None
+        raise CallFailed(str(error)) from None
 
 
 def arguments_from(text: str) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from fastapi.responses import JSONResponse
 from fastapi.security import HTTPBearer
 from starlette.exceptions import HTTPException
 
-from stoic._util.secrets import protect, redact
+from stoic._util.secrets import protect
 from stoic.kernel.errors import (
     Blocked,
     NotPending,
@@ -116,4 +116,4 @@ async def _refuse(_: Request, error: Exception) -> JSONResponse:
         problems = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:10])
         return refusal(422, "invalid_request", "; ".join(problems))
     status, kind = next((status, kind) for cause, status, kind in _REFUSALS if isinstance(error, cause))
-    return refusal(status, kind, redact(str(error)), {"retry-after": "1"} if status == 429 else None)
+    return refusal(status, kind, str(error), {"retry-after": "1"} if status == 429 else None)

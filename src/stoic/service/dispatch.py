@@ -6,7 +6,6 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import Literal, NamedTuple, Protocol
 
-from stoic._util.secrets import redact
 from stoic._util.wording import describe
 from stoic.kernel.errors import StoicError
 
@@ -43,7 +42,7 @@ async def logged_if_it_fails(perform: Callable[[Job], Awaitable[None]], job: Job
     try:
         await perform(job)
     except Exception as error:
-        logger.error("Could not %s %s: %s", job.kind, job.subject, redact(describe(error)))
+        logger.error("Could not %s %s: %s", job.kind, job.subject, describe(error))
 
 
 class LocalDispatch:

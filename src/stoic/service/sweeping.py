@@ -5,7 +5,6 @@ import time
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from stoic._util.secrets import redact
 from stoic._util.wording import describe
 from stoic.agent.housekeeping import close_idle_conversations
 from stoic.kernel.errors import StoicError, StoreError
@@ -41,7 +40,7 @@ class Sweeper:
                     await self._sweep()
                     self.failure = ""
                 except Exception as error:
-                    if self.failure != (failure := redact(describe(error))):
+                    if self.failure != (failure := describe(error)):
                         logger.error("The supervisor cannot look for work: %s", failure)
                     self.failure = failure
                 # A long queue takes long to list, and must not take the time of the runs.
@@ -86,7 +85,7 @@ class Sweeper:
             if await schedules.move_on(schedule, now) and schedule.job != "run" and not is_skipped:
                 await self._supervisor.submit(Job(schedule.job, schedule.agent))
         except Exception as error:
-            logger.warning("The schedule %s will be tried again: %s", schedule.id, redact(describe(error)))
+            logger.warning("The schedule %s will be tried again: %s", schedule.id, describe(error))
             await asyncio.sleep(_REMINDER_SECONDS)
         finally:
             del self._firing[schedule.id]
@@ -116,6 +115,4 @@ class Sweeper:
                 try:
                     await close_idle_conversations(agent, datetime.now())
                 except Exception as error:
-                    logger.warning(
-                        "An idle conversation of %s stays open: %s", agent.name, redact(describe(error))
-                    )
+                    logger.warning("An idle conversation of %s stays open: %s", agent.name, describe(error))

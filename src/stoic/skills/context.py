@@ -78,7 +78,7 @@ def _inside(root: Path, path: str) -> bool:
 
 def catalogue(skills: Sequence[Skill]) -> str:
     lines = "\n".join(f"- {each.name}: {each.description}" for each in skills)
-    return redact(f"Skills. When one fits the task, load it with the tool skill before you start:\n{lines}")
+    return f"Skills. When one fits the task, load it with the tool skill before you start:\n{lines}"
 
 
 def content_of(skill: Skill) -> str:

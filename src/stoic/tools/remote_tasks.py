@@ -14,7 +14,6 @@ from a2a.utils.errors import A2AError, InvalidParamsError
 from google.protobuf.json_format import ParseDict, ParseError
 from msgspec import json
 
-from stoic._util.secrets import redact
 from stoic._util.wording import shorten
 from stoic.tools.a2a_data import data_of
 from stoic.tools.tool import ToolError
@@ -136,7 +135,7 @@ class Peer:
             yield
         except (A2AError, ParseError, ValueError, httpx.InvalidURL) as error:
             is_refused = getattr(error, "status_code", None) in (401, 403)
-            cause = "it wants a token, or another one." if is_refused else shorten(redact(str(error)), 500)
+            cause = "it wants a token, or another one." if is_refused else shorten(str(error), 500)
             raise ToolError(f"The agent {self._name} at {self._url} cannot be used: {cause}") from None
 
 

@@ -50,7 +50,7 @@ def as_result(value: Any) -> Content:
         if redact(text) != text:  # Redacting the values, and not their text, leaves valid JSON.
             text = _dumps(redact_all(plain))
     except _NoJson as error:
-        why = f"{shorten(redact('.'.join(['result', *reversed(error.path)])), 100)} {error.why}"
+        why = f"{shorten('.'.join(['result', *reversed(error.path)]), 100)} {error.why}"
     except Exception as error:
         why = f"reading it raised {_ADDRESS.sub('', describe(error))}"
     else:
@@ -90,7 +90,7 @@ def _object(members: Iterable[tuple[Any, Any]], holders: set[int]) -> dict[str, 
     for key, item in members:
         name = _name(key)
         if name in plain:
-            raise _NoJson(f"has two keys that are both {shorten(redact(name), 50)!r} in JSON")
+            raise _NoJson(f"has two keys that are both {shorten(name, 50)!r} in JSON")
         try:
             plain[name] = _plain(item, holders)
         except _NoJson as error:

@@ -14,7 +14,6 @@ from a2a.utils.proto_utils import validate_proto_required_fields
 from a2a.utils.task import apply_history_length, validate_history_length
 from fastapi import Request, Response
 
-from stoic._util.secrets import redact
 from stoic.kernel.errors import Blocked, SessionBusy, StoicError, UsageError
 from stoic.kernel.messages import as_name
 from stoic.server.a2a.listing import list_tasks
@@ -189,10 +188,10 @@ def _in_a2a_terms() -> Iterator[None]:
     try:
         yield
     except (UsageError, Blocked) as error:
-        raise errors.InvalidParamsError(redact(str(error))) from None
+        raise errors.InvalidParamsError(str(error)) from None
     except SessionBusy:
         raise errors.UnsupportedOperationError(
             "The context has a task under way. Wait, or cancel it."
         ) from None
     except StoicError as error:
-        raise errors.InternalError(redact(str(error))) from None
+        raise errors.InternalError(str(error)) from None

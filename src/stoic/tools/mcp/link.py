@@ -13,7 +13,6 @@ from mcp import Client, types
 from mcp.client.subscriptions import ListenNotSupportedError, SubscriptionLost
 from mcp.shared.exceptions import ConnectionClosedError, MCPError
 
-from stoic._util.secrets import redact
 from stoic._util.wording import describe, shorten
 from stoic.kernel.errors import StoicError
 from stoic.tools.mcp import transports
@@ -208,4 +207,4 @@ class Link:
         if isinstance(error, ConnectionClosedError) and error.__cause__:
             error = error.__cause__
         text = str(error) if isinstance(error, MCPError | StoicError) else describe(error)
-        return shorten(redact(text), 2000).removesuffix(".") + "."
+        return shorten(text, 2000).removesuffix(".") + "."
