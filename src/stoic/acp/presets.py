@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from stoic.tools.mcp.launching import HOW_TO_INSTALL
+from stoic.tools.mcp.targets import HOW_TO_INSTALL
 
 # What any program needs in order to run and to reach its own service.
 _COMMON = (

@@ -9,13 +9,12 @@ from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
 
+from stoic._util.aio import connection_loop
 from stoic._util.wording import describe
 from stoic.acp.link import CANCELLED, Link
 from stoic.acp.presets import Preset
 from stoic.kernel.errors import ErrorKind, ProviderError, StoicError
-from stoic.tools.mcp.home import home
-from stoic.tools.mcp.launching import LastWords, kept_command
-from stoic.tools.mcp.targets import Program, protect_if_secret
+from stoic.tools.mcp.targets import LastWords, Program, kept_command, protect_if_secret
 
 _SECONDS_TO_CLOSE = 3
 _LONGEST_LINE = 65_536
@@ -38,8 +37,8 @@ class Process(Link):
     """It is made with one user."""
 
     def __init__(self, name: str, program: Program, preset: Preset, most_users: int) -> None:
-        self._home = home()
-        super().__init__(name, self._home.loop, preset.login)
+        self._background = connection_loop()
+        super().__init__(name, self._background.loop, preset.login)
         self._program, self._preset = program, preset
         self._users, self._places_left = 1, most_users - 1
         self._lock = threading.RLock()  # The collector may retire it from inside a locked stretch.
@@ -50,7 +49,7 @@ class Process(Link):
 
     @property
     def is_ours(self) -> bool:
-        return self._home.is_ours
+        return self._background.is_alive
 
     @property
     def has_served(self) -> bool:
@@ -108,7 +107,7 @@ class Process(Link):
     async def _live(self) -> None:
         task = asyncio.current_task()
         assert task
-        self._home.open[task] = self._stop
+        self._background.stop_at_exit(task, self._stop)
         failure = None
         try:
             await self._hold()
@@ -118,7 +117,6 @@ class Process(Link):
             failure = self.error(f"cannot be started: {describe(error)}", "connection")
         finally:
             self._stop.set()
-            del self._home.open[task]
             self._settle(failure or self.error("stopped before it was ready.", "connection"))
 
     async def _hold(self) -> None:

@@ -5,9 +5,9 @@ from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, overload
 
+from stoic._util.aio import block_on, in_background
 from stoic.agent import arguments
 from stoic.agent.arguments import PathLike, ToolLike
-from stoic.agent.blocking import block_on, in_background
 from stoic.agent.builder import Prompt, RunBuilder, RunOptions
 from stoic.agent.subagent import SubAgent
 from stoic.governance import Governance
@@ -30,7 +30,7 @@ from stoic.skills.skill import Skill
 from stoic.storage import Store, open_store
 from stoic.storage.home import data_folder
 from stoic.tools import LocalToolset, Tool, Toolset
-from stoic.tools.answering import Output
+from stoic.tools.builtin import Output
 
 if TYPE_CHECKING:
     from typing_extensions import TypeForm

@@ -26,7 +26,7 @@ from stoic.runtime.session import Goal, check_owner, conclude, run_session
 from stoic.runtime.stream import EventSink
 from stoic.storage import SessionInfo
 from stoic.tools import LocalToolset, Toolset
-from stoic.tools.answering import Output
+from stoic.tools.builtin import Output
 
 if TYPE_CHECKING:
     from stoic.agent.agent import Agent

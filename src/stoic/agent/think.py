@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 
 from msgspec import json
 
-from stoic.agent.blocking import block_on
+from stoic._util.aio import block_on
 from stoic.agent.builder import RunBuilder, RunOptions
 from stoic.kernel.errors import OutputError, UsageError
 from stoic.kernel.messages import Content, Image, as_content, as_name
@@ -19,7 +19,7 @@ from stoic.kernel.runs import Run
 from stoic.runtime.run import current_run
 from stoic.runtime.stream import EventSink
 from stoic.tools import LocalToolset, Tool, tool
-from stoic.tools.answering import Output, Validator
+from stoic.tools.builtin import Output, Validator
 
 _OPENERS, _CLOSERS = "([{", ".,;:!?)]}"
 

@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import Unpack
 
+from stoic._util.aio import block_on
 from stoic.agent.agent import Agent
 from stoic.agent.arguments import as_texts
-from stoic.agent.blocking import block_on
 from stoic.agent.builder import Prompt, RunBuilder, RunOptions
 from stoic.agent.think import fenced
 from stoic.harness.identity import digest, fingerprint

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
+from stoic._util.aio import call_off_loop
 from stoic._util.secrets import redact
 from stoic.agent.agent import Agent
 from stoic.agent.arguments import PathLike
@@ -11,7 +12,6 @@ from stoic.harness.judge import as_judge, distil, judge_result
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Provider
 from stoic.kernel.result import Result
-from stoic.tools.threads import call_off_loop
 
 
 class SinglePass(Harness):

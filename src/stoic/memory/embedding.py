@@ -5,12 +5,12 @@ from functools import partial
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
+from stoic._util.aio import call_off_loop
 from stoic._util.wording import shorten
 from stoic.kernel.errors import UsageError, missing_extra
 from stoic.memory.index import CALLERS, Vector
 from stoic.providers.presets import resolve
 from stoic.providers.remote import RemoteModel
-from stoic.tools.threads import call_off_loop
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike

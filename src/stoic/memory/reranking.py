@@ -4,11 +4,11 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from stoic._util.aio import call_off_loop
 from stoic.kernel.errors import UsageError
 from stoic.memory.embedding import require
 from stoic.memory.entries import Entry
 from stoic.memory.ranking import blend
-from stoic.tools.threads import call_off_loop
 
 
 class Reranker:

@@ -11,7 +11,7 @@ from stoic.kernel.exchange import Provider
 from stoic.kernel.inbox import Decision, Pending
 from stoic.runtime.gate import Gate
 from stoic.tools import Toolset
-from stoic.tools.answering import Output
+from stoic.tools.builtin import Output
 
 if TYPE_CHECKING:
     from stoic.runtime.run import RunContext

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from msgspec import json
 
+from stoic._util.aio import call_off_loop
 from stoic.guest import wire
 from stoic.kernel import events as ev
 from stoic.kernel.errors import ProviderError
@@ -16,7 +17,6 @@ from stoic.runtime.run import RunContext
 from stoic.sandbox.visit import Visit
 from stoic.storage.mail import Mailboxes
 from stoic.tools import Tool, ToolContext, ToolError, tool
-from stoic.tools.threads import call_off_loop
 
 F = TypeVar("F", bound=Callable[..., Any])
 Context = ToolContext[Visit]

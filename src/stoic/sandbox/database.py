@@ -10,12 +10,12 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, TypeVar
 
+from stoic._util.aio import call_off_loop
 from stoic.kernel.errors import UsageError
 from stoic.sandbox.contract import LARGEST_MESSAGE
 from stoic.storage import SQLiteStore, Store
 from stoic.storage.tables import Feature, Sql
 from stoic.tools import ToolError
-from stoic.tools.threads import call_off_loop
 
 T = TypeVar("T")
 Work = Callable[[sqlite3.Connection], T]

@@ -21,7 +21,7 @@ from stoic.runtime.session import check_owner
 from stoic.service.progress import Progress, runs_of, shortfall_of, watch
 from stoic.service.supervisor import Supervisor
 from stoic.storage import SessionInfo
-from stoic.tools.mcp.naming import legal
+from stoic.tools.mcp.tools import legal
 
 _PARAMETERS = {
     "type": "object",

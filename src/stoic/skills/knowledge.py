@@ -13,11 +13,11 @@ from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
+from stoic._util.aio import call_off_loop
 from stoic.kernel.errors import UsageError
 from stoic.kernel.messages import encodable
 from stoic.skills.documents import passages, read_text
 from stoic.tools import Tool, tool
-from stoic.tools.threads import call_off_loop
 
 _SUFFIXES = (".md", ".markdown", ".mdx", ".txt", ".text", ".rst")
 _LARGEST_FILE_MB = 20

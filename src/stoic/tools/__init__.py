@@ -3,16 +3,15 @@
 from typing import TYPE_CHECKING
 
 from stoic._util.lazy import on_first_use
+from stoic.tools.builtin import ask_user, plan
 from stoic.tools.context import ToolContext, WorkingMemory
 from stoic.tools.function import tool
 from stoic.tools.tool import Tool, ToolError
 from stoic.tools.toolset import LocalToolset, Toolset
-from stoic.tools.user import ask_user
 
 if TYPE_CHECKING:
+    from stoic.tools.a2a import RemoteAgent
     from stoic.tools.mcp import MCP
-    from stoic.tools.planning import plan
-    from stoic.tools.remote_agent import RemoteAgent
     from stoic.tools.web.endpoint import Endpoint
     from stoic.tools.web.fetching import fetch
     from stoic.tools.workspace import Workspace
@@ -20,8 +19,7 @@ else:
     __getattr__ = on_first_use(
         __name__,
         MCP="mcp",
-        plan="planning",
-        RemoteAgent="remote_agent",
+        RemoteAgent="a2a",
         Endpoint="web.endpoint",
         fetch="web.fetching",
         Workspace="workspace",

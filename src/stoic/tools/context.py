@@ -8,6 +8,7 @@ from typing import Any, Generic
 
 from typing_extensions import TypeVar
 
+from stoic._util.aio import ControlFlow
 from stoic.kernel.errors import UsageError
 from stoic.kernel.events import Noted
 from stoic.kernel.inbox import Pending, storable
@@ -15,7 +16,7 @@ from stoic.kernel.inbox import Pending, storable
 Deps = TypeVar("Deps", default=Any)
 
 
-class Waiting(BaseException):
+class Waiting(ControlFlow):
     """Parks the running call. Not an `Exception`, so that a tool's own handlers let it pass."""
 
     def __init__(self, reason: str | Sequence[Pending]) -> None:

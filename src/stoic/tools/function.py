@@ -5,11 +5,11 @@ from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Any, Generic, ParamSpec, TypeVar, Unpack, overload
 
+from stoic._util.aio import call_off_loop
 from stoic.kernel.errors import UsageError
 from stoic.tools.context import ToolContext
 from stoic.tools.repairs import Problem, Reading, repair
 from stoic.tools.signature import BadArguments, Signature
-from stoic.tools.threads import call_off_loop
 from stoic.tools.tool import Tool, ToolOptions
 
 P = ParamSpec("P")

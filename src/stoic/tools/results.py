@@ -12,11 +12,11 @@ from math import isfinite
 from types import SimpleNamespace
 from typing import Any
 
+from stoic._util.aio import call_off_loop
 from stoic._util.secrets import redact, redact_all
 from stoic._util.wording import describe, shorten
 from stoic.kernel.arguments import DEEPEST
 from stoic.kernel.messages import Content, Image, as_content
-from stoic.tools.threads import call_off_loop
 from stoic.tools.tool import ToolError
 
 _MOST_ITEMS = 1_000_000

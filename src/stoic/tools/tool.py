@@ -10,13 +10,12 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 from msgspec import json
 from msgspec.structs import replace
 
+from stoic._util.aio import call_off_loop
 from stoic._util.wording import shorten, unknown
 from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.messages import ToolSpec
 from stoic.tools.context import ToolContext
-from stoic.tools.repairs import Problem, Reading, repair
-from stoic.tools.schema_forms import Forms
-from stoic.tools.threads import call_off_loop
+from stoic.tools.repairs import Forms, Problem, Reading, repair
 
 if TYPE_CHECKING:
     from jsonschema.protocols import Validator

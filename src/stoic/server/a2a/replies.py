@@ -13,7 +13,7 @@ from stoic.kernel.inbox import Decision, Pending
 from stoic.kernel.messages import is_blank, text_of
 from stoic.runtime.approvals import Choice, settle
 from stoic.server.a2a.tasks import HOW_TO_DECIDE, content_of
-from stoic.tools.a2a_data import data_of
+from stoic.tools.a2a_client import data_of
 
 
 class _Reply(msgspec.Struct, forbid_unknown_fields=True):

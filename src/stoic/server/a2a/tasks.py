@@ -11,7 +11,7 @@ from msgspec import json
 from stoic.kernel.messages import Content, Image, as_content, parts_of
 from stoic.service.keys import given_in
 from stoic.service.progress import Progress, request_of, shortfall_of
-from stoic.tools.a2a_data import data_of
+from stoic.tools.a2a_client import data_of
 
 _STATES = {
     "completed": TaskState.TASK_STATE_COMPLETED,

@@ -9,10 +9,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from stoic._util.aio import connection_loop
 from stoic.kernel.errors import StoicError, missing_extra
-from stoic.tools.mcp.failures import Failure, Lost, NotSent, Refused
-from stoic.tools.mcp.home import home
-from stoic.tools.mcp.targets import Address, Program
+from stoic.tools.mcp.targets import Address, Failure, Lost, NotSent, Program, Refused
 
 if TYPE_CHECKING:
     from mcp import Client, types
@@ -49,7 +48,7 @@ class Connection:
         if known and (is_fresh or time.monotonic() < self._next_try):
             return known
         try:
-            return await home().run(self._shared_reading())
+            return await connection_loop().run(self._shared_reading())
         except Failure as failure:
             problem = f"The MCP server {self.name!r} cannot be used. {failure}"
             if known is None:
@@ -59,11 +58,11 @@ class Connection:
             return known
 
     async def request(self, work: "Callable[[Client], Awaitable[T]]", *, is_repeatable: bool) -> T:
-        return await home().run(self._request(work, is_repeatable))
+        return await connection_loop().run(self._request(work, is_repeatable))
 
     async def aclose(self) -> None:
-        if (link := self._link) and link.home.is_ours:
-            await link.home.run(link.aclose())
+        if (link := self._link) and link.background.is_alive:
+            await link.background.run(link.aclose())
 
     async def _request(self, work: "Callable[[Client], Awaitable[T]]", is_repeatable: bool) -> T:
         with suppress(NotSent, *([Lost] if is_repeatable else [])):
@@ -103,7 +102,7 @@ class Connection:
             self._reading = None
 
     async def _list(self, client: "Client") -> Listing:
-        from stoic.tools.mcp.lists import has_resources, tools_of
+        from stoic.tools.mcp.link import has_resources, tools_of
 
         if self._link:
             self._link.is_stale = False  # First, so that a change during the reading is not missed.
@@ -115,5 +114,5 @@ class Connection:
 
 
 def _retire(link: "Link") -> None:
-    if link.home.is_ours:
-        link.home.loop.call_soon_threadsafe(link.retire)
+    if link.background.is_alive:
+        link.background.loop.call_soon_threadsafe(link.retire)

@@ -2,25 +2,123 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
-from contextvars import Context
+import os
+import threading
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from contextvars import Context, ContextVar
 from importlib.metadata import version
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 import anyio
+import httpx2
 from mcp import Client, types
+from mcp.client.stdio import StdioServerParameters, stdio_client
+from mcp.client.streamable_http import MCP_SESSION_ID, streamable_http_client
 from mcp.client.subscriptions import ListenNotSupportedError, SubscriptionLost
 from mcp.shared.exceptions import ConnectionClosedError, MCPError
+from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 
+from stoic._util.aio import connection_loop
 from stoic._util.wording import describe, shorten
 from stoic.kernel.errors import StoicError
-from stoic.tools.mcp import transports
-from stoic.tools.mcp.failures import Lost, NotSent, Refused, Unreachable
-from stoic.tools.mcp.home import home
-from stoic.tools.mcp.launching import LastWords
-from stoic.tools.mcp.lists import mend_schemas
-from stoic.tools.mcp.targets import Address, Program
+from stoic.tools.mcp.targets import (
+    Address,
+    LastWords,
+    Lost,
+    NotSent,
+    Program,
+    Refused,
+    Unreachable,
+    kept_command,
+)
+
+_MOST_PAGES = 1000
+
+
+async def tools_of(client: Client) -> list[types.Tool]:
+    try:
+        return [tool for page in await _pages(client, client.list_tools) for tool in page.tools]
+    except MCPError as error:
+        # Asked all the same, because some servers have tools and do not declare it.
+        if client.server_capabilities.tools is None and error.code == types.METHOD_NOT_FOUND:
+            return []
+        raise
+
+
+async def mend_schemas(message: Any, call_next: Callable[[Any], Awaitable[dict[str, Any]]]) -> dict[str, Any]:
+    """The SDK would refuse a whole list over one schema whose type is not plainly "object"."""
+    result = await call_next(message)
+    if message.method == "tools/list" and isinstance(tools := result.get("tools"), list):
+        for tool in (each for each in tools if isinstance(each, dict)):
+            schema = tool.get("inputSchema")
+            tool["inputSchema"] = _as_object(schema if isinstance(schema, dict) else {})
+            tool.pop("outputSchema", None)
+    return result
+
+
+def _as_object(schema: dict[str, Any]) -> dict[str, Any]:
+    """Providers and rules need an object's properties at the top."""
+    match str(schema.get("$ref")).split("/"):
+        case ["#", section, name] if isinstance(target := schema.get(section, {}).get(name), dict):
+            schema = target | {key: value for key, value in schema.items() if key != "$ref"}
+    return schema | {"type": "object", "properties": schema.get("properties") or {}}
+
+
+async def has_resources(client: Client) -> bool:
+    """Many servers declare resources and have none, and tools for those would only cost tokens."""
+    if client.server_capabilities.resources is None:
+        return False
+    listed = await _first_page(client.list_resources)
+    if listed and (listed.resources or _has_more(client, listed)):
+        return True
+    templates = await _first_page(client.list_resource_templates)
+    return bool(templates and templates.resource_templates)
+
+
+async def resources_of(client: Client) -> str:
+    lines = []
+    for fetch, key in [
+        (client.list_resources, "resources"),
+        (client.list_resource_templates, "resource_templates"),
+    ]:
+        try:
+            pages = await _pages(client, fetch)
+        except MCPError as error:
+            if error.code != types.METHOD_NOT_FOUND:
+                raise
+            continue
+        for each in (each for page in pages for each in getattr(page, key)):
+            uri = each.uri if key == "resources" else each.uri_template
+            lines.append(f"{uri} ({each.name}) {' '.join((each.description or '').split())}".strip())
+    return "\n".join(lines) or "There are no resources."
+
+
+async def _first_page(fetch: Callable[[], Awaitable[Any]]) -> Any:
+    try:
+        return await fetch()
+    except ConnectionClosedError:
+        raise
+    except (MCPError, ValueError):
+        return None  # Its tools may work all the same.
+
+
+async def _pages(client: Client, fetch: Callable[..., Awaitable[Any]]) -> list[Any]:
+    pages = [await fetch()]
+    while _has_more(client, pages[-1]):
+        if len(pages) == _MOST_PAGES:
+            raise Refused(f"Its list goes on for more than {_MOST_PAGES:,} pages.")
+        pages.append(await fetch(cursor=pages[-1].next_cursor))
+    return pages
+
+
+def _has_more(client: Client, page: types.PaginatedResult) -> bool:
+    """An empty cursor is a valid one from protocol 2026-07-28 on. Older servers end a list with it."""
+    if page.next_cursor == "":
+        return client.protocol_version in MODERN_PROTOCOL_VERSIONS
+    return page.next_cursor is not None
+
 
 T = TypeVar("T")
 
@@ -34,7 +132,7 @@ logging.getLogger("mcp.client").addHandler(logging.NullHandler())
 
 class Link:
     def __init__(self, target: Program | Address, connect_timeout: float) -> None:
-        self.home = home()
+        self.background = connection_loop()
         self.is_stale = True
         """Whether the server's lists may have changed since they were read."""
         self._target, self._connect_timeout = target, connect_timeout
@@ -46,12 +144,11 @@ class Link:
         self._answers_pings = isinstance(target, Program)
         self._scope = anyio.CancelScope()
         self._task = asyncio.create_task(self._live(), context=Context())
-        self.home.open[self._task] = self._stop
-        self._task.add_done_callback(self.home.open.pop)
+        self.background.stop_at_exit(self._task, self._stop)
 
     @property
     def is_usable(self) -> bool:
-        return self.home.is_ours and not (self._is_retired or self._stop.is_set())
+        return self.background.is_alive and not (self._is_retired or self._stop.is_set())
 
     def retire(self) -> None:
         """Take no more work, and close once the work in hand is done."""
@@ -93,12 +190,12 @@ class Link:
             pass  # A refusal is a sign of life too.
 
     async def _attempt(self, client: Client, work: Callable[[Client], Awaitable[T]]) -> T:
-        transports.answers.set(responses := list[Any]())
+        answers.set(responses := list[Any]())
         try:
             return await work(client)
         except MCPError as error:
-            why = transports.with_status(self._explain(error), responses)
-            if transports.is_session_unknown(responses) or transports.was_never_sent(error, responses):
+            why = with_status(self._explain(error), responses)
+            if is_session_unknown(responses) or was_never_sent(error, responses):
                 self._is_retired = True
                 raise NotSent(why) from None
             if isinstance(error, ConnectionClosedError) or (
@@ -115,7 +212,7 @@ class Link:
             raise Lost(f"Its answer cannot be read: {self._explain(error)}") from None
 
     async def _live(self) -> None:
-        transports.answers.set(responses := list[Any]())
+        answers.set(responses := list[Any]())
         watch = asyncio.create_task(self._enforce_deadlines())
         try:
             with self._scope:
@@ -128,7 +225,7 @@ class Link:
                     self._last_words.clear()
                     await self._hold("legacy")
         except Exception as error:
-            self._problem = transports.with_status(self._explain(error), responses)
+            self._problem = with_status(self._explain(error), responses)
         finally:
             watch.cancel()
             self._problem = self._last_words.after(self._problem)
@@ -150,9 +247,9 @@ class Link:
 
     async def _hold(self, mode: str) -> None:
         if isinstance(self._target, Program):
-            transport = transports.stdio(self._target, self._last_words, self._on_exit)
+            transport = stdio(self._target, self._last_words, self._on_exit)
         else:
-            transport = transports.http(self._target, self._connect_timeout)
+            transport = http(self._target, self._connect_timeout)
         client = Client(
             transport,
             mode=mode,
@@ -208,3 +305,86 @@ class Link:
             error = error.__cause__
         text = str(error) if isinstance(error, MCPError | StoicError) else describe(error)
         return shorten(text, 2000).removesuffix(".") + "."
+
+
+_LARGEST_EVENT = 256 * 2**20
+
+answers: ContextVar[list[httpx2.Response]] = ContextVar("answers")
+"""The responses to this task's POSTs. The SDK's errors do not give their status."""
+
+
+@asynccontextmanager
+async def stdio(program: Program, last_words: LastWords, on_exit: Callable[[], None]) -> AsyncIterator[Any]:
+    words = kept_command(program)
+    parameters = StdioServerParameters(command=words[0], args=words[1:], env=program.env, cwd=program.cwd)
+    loop, (reading, writing) = asyncio.get_running_loop(), os.pipe()
+    drained = asyncio.Event()
+
+    def drain() -> None:
+        with open(reading, encoding="utf-8", errors="replace") as errors:
+            while line := errors.readline(65_536):
+                last_words.add(line)
+        loop.call_soon_threadsafe(drained.set)
+        if os.name == "posix":  # The keeper holds the pipe for as long as the server lives.
+            loop.call_soon_threadsafe(on_exit)
+
+    threading.Thread(target=drain, name="stoic-mcp-stderr", daemon=True).start()
+    try:
+        with open(writing, "w") as errors:
+            async with stdio_client(parameters, errors) as streams:
+                errors.close()
+                yield streams
+    finally:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(drained.wait(), 0.5)
+
+
+@asynccontextmanager
+async def http(address: Address, connect_timeout: float) -> AsyncIterator[Any]:
+    async def note(response: httpx2.Response) -> None:
+        if response.request.method == "POST" and not response.is_redirect:
+            answers.get([]).append(response)
+
+    is_local = urlsplit(address.url).hostname in ("localhost", "127.0.0.1", "::1")
+    async with (
+        httpx2.AsyncClient(
+            headers=address.headers,
+            timeout=httpx2.Timeout(None, connect=connect_timeout),
+            limits=httpx2.Limits(max_connections=None, max_keepalive_connections=20),
+            event_hooks={"response": [note]},
+            mounts={"all://" + urlsplit(address.url).netloc.rpartition("@")[2]: None} if is_local else None,
+        ) as client,
+        streamable_http_client(
+            address.url,
+            http_client=client,
+            max_sse_event_size=_LARGEST_EVENT,
+            keep_open_on_network_error=True,
+        ) as streams,
+    ):
+        yield streams
+
+
+def is_session_unknown(responses: list[httpx2.Response]) -> bool:
+    """The protocol asks for 404, but the reference servers answer 400."""
+    return any(
+        first.status_code in (400, 404) and MCP_SESSION_ID in first.request.headers for first in responses[:1]
+    )
+
+
+def was_never_sent(error: BaseException, responses: list[httpx2.Response]) -> bool:
+    return not responses and isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout)
+
+
+def with_status(said: str, responses: list[httpx2.Response]) -> str:
+    """`said` is the SDK's error, which it makes up if a refusal holds none in JSON."""
+    if not responses or responses[-1].is_success:
+        return said
+    status = responses[-1].status_code
+    fix = {
+        401: " Check the credentials in its headers.",
+        403: " Check the credentials in its headers.",
+        404: " Check the URL's path, which often ends in /mcp.",
+        405: " Check that the URL is for streamable HTTP, not the older SSE transport.",
+    }
+    is_json = responses[-1].headers.get("content-type", "").startswith("application/json")
+    return f"It answered HTTP {status}.{f' {said}' if is_json else ''}{fix.get(status, '')}"

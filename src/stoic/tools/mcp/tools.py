@@ -1,23 +1,29 @@
 """A server's tools and resources as Stoic's tools."""
 
-from collections.abc import Awaitable, Callable
+import logging
+import re
+from base64 import b64decode
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence, Set
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from math import log
 from typing import TYPE_CHECKING, Any, TypeVar
+from zlib import crc32
 
-from msgspec import json
+from msgspec import DecodeError, json
 
+from stoic._util.wording import shorten
 from stoic.kernel.decide import UNKNOWN_OUTCOME
+from stoic.kernel.errors import UsageError
+from stoic.kernel.messages import Image
 from stoic.tools.context import ToolContext
-from stoic.tools.mcp import results
 from stoic.tools.mcp.connection import Connection
-from stoic.tools.mcp.failures import Failure, Lost, Refused
+from stoic.tools.mcp.targets import Failure, Lost, Refused
 from stoic.tools.tool import Tool, ToolError
 
 if TYPE_CHECKING:
     from mcp import Client, types
-
-    from stoic.tools.mcp.naming import Names
 
 T = TypeVar("T")
 
@@ -69,13 +75,13 @@ def offer_of(tool: "types.Tool", connection: Connection, *, is_trusted: bool) ->
 
 def resource_offers(connection: Connection) -> list[Offer]:
     async def list_resources(ctx: ToolContext, arguments: dict[str, Any]) -> str:
-        from stoic.tools.mcp.lists import resources_of
+        from stoic.tools.mcp.link import resources_of
 
         return await _ask(connection, resources_of, True)
 
     async def read_resource(ctx: ToolContext, arguments: dict[str, Any]) -> Any:
         read = await _ask(connection, lambda client: client.read_resource(arguments["uri"]), True)
-        return results.as_value([results.of_resource(each) for each in read.contents])
+        return as_value([of_resource(each) for each in read.contents])
 
     uri = {"properties": {"uri": {"type": "string"}}, "required": ["uri"]}
     return [
@@ -93,10 +99,10 @@ async def _call(
     result = await _ask(
         connection, lambda client: client.call_tool(name, arguments, progress_callback=report), idempotent
     )
-    parts = results.of_call(result)
+    parts = of_call(result)
     if result.is_error:
         raise ToolError("\n".join(map(str, parts)) or "The tool failed, and gave no reason.")
-    return results.as_value(parts)
+    return as_value(parts)
 
 
 async def _ask(connection: Connection, work: "Callable[[Client], Awaitable[T]]", is_repeatable: bool) -> T:
@@ -111,3 +117,168 @@ async def _ask(connection: Connection, work: "Callable[[Client], Awaitable[T]]",
     except Failure as failure:
         outcome = "failed" if is_repeatable else "did not run"
         raise ToolError(f"This call {outcome}, because the {server} cannot be reached. {failure}") from None
+
+
+# A provider refuses a request with any other kind, and the session would be stuck with it.
+_IMAGES = ("image/png", "image/jpeg", "image/gif", "image/webp")
+
+Parts = list[str | Image]
+
+
+def of_call(result: Any) -> Parts:
+    parts = [_of_block(block) for block in result.content]
+    data = result.structured_content
+    if data is not None and not _is_repeated(data, [part for part in parts if isinstance(part, str)]):
+        parts.append(json.encode(data).decode())
+    return parts
+
+
+def of_resource(contents: Any) -> str | Image:
+    if hasattr(contents, "text"):
+        return str(contents.text)
+    return _of_bytes(contents.blob, contents.mime_type or "binary")
+
+
+def as_value(parts: Parts) -> str | Parts:
+    texts = [part for part in parts if isinstance(part, str)]
+    return "\n".join(texts) if len(texts) == len(parts) else parts
+
+
+def _of_block(block: Any) -> str | Image:
+    match block.type:
+        case "text":
+            return str(block.text)
+        case "resource":
+            return of_resource(block.resource)
+        case "resource_link":
+            return f"Resource {block.uri} ({block.name}) {block.description or ''}".strip()
+    return _of_bytes(block.data, block.mime_type)
+
+
+def _of_bytes(encoded: str, media_type: str) -> str | Image:
+    try:
+        data = b64decode(encoded)
+    except ValueError:
+        return f"(Some {media_type} data that is not valid base64.)"
+    if data and media_type in _IMAGES:
+        return Image(data, media_type)
+    if media_type.startswith("text/") or media_type.endswith(("json", "xml")):
+        return data.decode(errors="replace")
+    return f"({len(data):,} bytes of {media_type} data, which cannot be shown.)"
+
+
+def _is_repeated(data: Any, texts: list[str]) -> bool:
+    """Servers send a structured result as text too, and SDKs wrap a plain one in an object with one key."""
+    forms = [data, *data.values()] if isinstance(data, dict) and len(data) == 1 else [data]
+    values: list[Any] = list(texts)
+    for index, text in enumerate(texts):
+        with suppress(DecodeError, RecursionError, UnicodeError):
+            values[index] = json.decode(text)
+    return any(form in (*texts, *values, texts, values) for form in forms)
+
+
+_MOST_HITS = 5
+_MOST_NAMES_SHOWN = 200
+_QUERY = {"properties": {"query": {"type": "string"}}, "required": ["query"]}
+
+
+class Search:
+    def __init__(self, server: str, most_kept: int) -> None:
+        self.tools: Sequence[RemoteTool] = ()
+        self.key = ""
+        """Where the working memory holds the server's names for the tools that were found."""
+        self._most_kept = max(most_kept, _MOST_HITS)
+        description = (
+            f"Find tools of {server} by keywords or by name. It has more than are shown. "
+            "Those that you find can be called from your next turn on."
+        )
+        self.offer = Offer("search_tools", description, _QUERY, self._search, True, True)
+
+    def found(self, scratch: Mapping[str, Any]) -> list[RemoteTool]:
+        names = scratch.get(self.key, ())
+        return [tool for tool in self.tools if tool._remote_name in names]
+
+    async def _search(self, ctx: ToolContext, arguments: dict[str, Any]) -> str:
+        if not (hits := self._best(arguments["query"])):
+            names = ", ".join(tool.name for tool in self.tools[:_MOST_NAMES_SHOWN])
+            return f"No tool matches. Search for a name, such as: {names}"
+        new = [tool._remote_name for tool in hits]
+        older = [name for name in ctx.scratch.get(self.key, []) if name not in new]
+        ctx.scratch.set(self.key, [*older, *new][-self._most_kept :])
+        return "\n".join(f"{tool.name}: {shorten(tool._description, 200)}" for tool in hits)
+
+    def _best(self, query: str) -> list[RemoteTool]:
+        words = [(_words(tool._remote_name), _words(tool._description)) for tool in self.tools]
+        scores = [1000.0 * (query.strip() in (tool.name, tool._remote_name)) for tool in self.tools]
+        for word in _words(query[:1000]):
+            weights = [3 * (word in name) + (word in description) for name, description in words]
+            rarity = log(1 + len(weights) / (1 + sum(map(bool, weights))))
+            scores = [score + rarity * weight for score, weight in zip(scores, weights, strict=True)]
+        ranked = sorted(zip(scores, self.tools, strict=True), key=lambda pair: -pair[0])
+        return [tool for score, tool in ranked[:_MOST_HITS] if score]
+
+
+def _words(text: str) -> set[str]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).casefold()
+    return {re.sub(r"(?<=...)(ing|ies|e[sd]|[sey])$", "", word) for word in re.findall(r"[^\W_]+", spaced)}
+
+
+_LONGEST = 64
+
+_logger = logging.getLogger("stoic.mcp")
+
+
+def legal(name: str) -> str:
+    cleaned = re.sub(r"[^A-Za-z0-9_-]", "_", name)
+    return cleaned if 0 < len(cleaned) <= _LONGEST else _marked(cleaned, name)
+
+
+def _marked(name: str, source: str) -> str:
+    return f"{name[: _LONGEST - 9]}_{crc32(source.encode(errors='replace')):08x}"
+
+
+class Names:
+    """One server's names, behind the same earlier tools and servers."""
+
+    def __init__(self, server: str, prefix: str, local: Set[str], earlier: Sequence["Names"]) -> None:
+        self._server, self._prefix, self._local, self._earlier = server, prefix, local, earlier
+        self._by_offer: dict[tuple[str, bool], str] = {}
+        self._given: set[str] = set()
+
+    def of(self, offers: Collection[Offer]) -> list[str]:
+        # Names that need no change choose first, and the server's order does not matter.
+        for offer in sorted(
+            offers, key=lambda o: (o.is_ours, legal(o.remote_name) != o.remote_name, o.remote_name)
+        ):
+            if (key := (offer.remote_name, offer.is_ours)) not in self._by_offer:
+                self._by_offer[key] = self._choose(offer)
+                self._given.add(self._by_offer[key])
+        return [self._by_offer[offer.remote_name, offer.is_ours] for offer in offers]
+
+    def check(self) -> None:
+        """An earlier server must not take over a name, and with it the rules, of this one's."""
+        for other in self._earlier:
+            for name in self._given & other._given:
+                raise UsageError(
+                    f"The MCP server {other._server!r} has added a tool {name!r}, the name of one of "
+                    f"{self._server!r}. Give each server a name of its own, as in MCP(..., name=...)."
+                )
+
+    def _choose(self, offer: Offer) -> str:
+        qualified = f"{self._server}_{offer.remote_name}"
+        name = wanted = legal(
+            qualified if offer.is_ours and not self._prefix else self._prefix + offer.remote_name
+        )
+        if not (self._prefix or name in self._given) and self._is_taken(name):
+            name = legal(qualified)
+        while self._is_taken(name):
+            name = _marked(name, name + offer.remote_name)
+        if name != wanted:
+            _logger.warning(
+                "The name %s is taken, so the tool of the MCP server %r is called %s, in rules too.",
+                *(wanted, self._server, name),
+            )
+        return name
+
+    def _is_taken(self, name: str) -> bool:
+        return name in self._local or any(name in names._given for names in (self, *self._earlier))

@@ -14,7 +14,7 @@ from stoic.tools.tool import GOAL_PARAMETERS, Tool, ToolError, ToolOptions
 from stoic.tools.web import urls
 
 if TYPE_CHECKING:
-    from stoic.tools.remote_tasks import Peer
+    from stoic.tools.a2a_client import Peer
 
 
 class RemoteAgent(Tool):
@@ -80,6 +80,6 @@ class RemoteAgent(Tool):
     async def _peer(self) -> "Peer":
         if not find_spec("a2a"):
             raise missing_extra("server", "A remote agent")
-        module = await asyncio.to_thread(import_module, "stoic.tools.remote_tasks")  # The SDK loads slowly.
+        module = await asyncio.to_thread(import_module, "stoic.tools.a2a_client")  # The SDK loads slowly.
         peer: Peer = module.Peer(self.name, self._url, self._token)
         return peer

@@ -10,13 +10,27 @@ from typing import Any, NamedTuple, Self
 import httpx
 from a2a import types
 from a2a.client import A2ACardResolver, A2AClientError, Client, ClientConfig, ClientFactory
+from a2a.types import Part
 from a2a.utils.errors import A2AError, InvalidParamsError
-from google.protobuf.json_format import ParseDict, ParseError
+from google.protobuf.json_format import MessageToDict, ParseDict, ParseError
 from msgspec import json
 
 from stoic._util.wording import shorten
-from stoic.tools.a2a_data import data_of
 from stoic.tools.tool import ToolError
+
+
+def data_of(part: Part) -> Any:
+    """Protobuf has only floats, so whole numbers are made integers again."""
+    return _whole(MessageToDict(part.data))
+
+
+def _whole(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _whole(each) for key, each in sorted(value.items())}
+    if isinstance(value, list):
+        return [_whole(each) for each in value]
+    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) <= 2**53 else value
+
 
 _PATIENCE_SECONDS = 60
 """How long a peer may be out of reach while it has a task, as when it restarts."""

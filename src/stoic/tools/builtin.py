@@ -1,7 +1,8 @@
 """The tool through which a model gives a typed answer."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Literal
 
 from stoic._util.aio import resolved
 from stoic.kernel.errors import UsageError
@@ -52,3 +53,29 @@ class Output:
             self.tool._check({"result": value}), ToolContext(deps=None)
         )
         return arguments["result"]
+
+
+_MARKS = {"todo": "[ ]", "doing": "[>]", "done": "[x]"}
+
+
+@dataclass
+class PlanStep:
+    step: str
+    status: Literal["todo", "doing", "done"] = "todo"
+
+
+@tool(idempotent=True)
+async def plan(ctx: ToolContext, steps: list[PlanStep]) -> str:
+    """Write or update your plan for a long task. Give all its steps each time."""
+    lines = "\n".join(f"{_MARKS[each.status]} {each.step}" for each in steps)
+    ctx._host.pin("plan", lines and f"Your plan:\n{lines}")
+    return "The plan is saved."
+
+
+plan._is_harmless = True
+
+
+@tool(idempotent=True, needs="user:read")
+async def ask_user(ctx: ToolContext, question: str) -> Any:
+    """Ask the user a question, and wait for the answer. Use it only if you cannot go on without one."""
+    return ctx.ask(question)
