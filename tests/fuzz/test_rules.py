@@ -4,6 +4,7 @@ import pytest
 
 from stoic import ToolCall
 from stoic.governance import Governance
+from stoic.governance.governance import Policy
 from stoic.governance.rules import Rule, Subject
 from stoic.kernel.errors import UsageError
 from tests.fuzz.cases import cases, mutated, soup
@@ -19,7 +20,11 @@ WORDS = {
 
 def verdict(rules, parameter, value, root=None):
     values = {parameter: value}
-    return rules._permission(Subject(ToolCall("", "act", values), values, {parameter: {}}, root=root)).verdict
+    return (
+        Policy(rules)
+        .permission(Subject(ToolCall("", "act", values), values, {parameter: {}}, root=root))
+        .verdict
+    )
 
 
 def value_and_rule(rng, parameter):

@@ -5,13 +5,18 @@ import pytest
 
 from stoic import ToolCall
 from stoic.governance import Governance
+from stoic.governance.governance import Policy
 from stoic.governance.rules import Subject
 from tests.support.needs import program
 
 
 def verdict(rules, line):
     arguments = {"command": line}
-    return rules._permission(Subject(ToolCall("", "shell", arguments), arguments, {"command": {}})).verdict
+    return (
+        Policy(rules)
+        .permission(Subject(ToolCall("", "shell", arguments), arguments, {"command": {}}))
+        .verdict
+    )
 
 
 ALLOW = Governance(allow=["shell(git *)", "shell(grep *)", "shell(> /dev/null)"], default="deny")

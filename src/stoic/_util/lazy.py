@@ -6,7 +6,7 @@ from typing import Any
 
 
 def on_first_use(package: str, **modules: str) -> Callable[[str], Any]:
-    """A package's `__getattr__`. It is given each name with its module, or a subpackage with no module."""
+    """Make a package's `__getattr__`. Give it `Name="module"` for a name, or `name=""` for a subpackage."""
 
     def load(name: str) -> Any:
         if name not in modules:

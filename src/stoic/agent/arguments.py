@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from msgspec import json
 
 from stoic.governance import Governance
+from stoic.governance.governance import Policy
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Provider
 from stoic.kernel.limits import Limits
@@ -58,7 +59,7 @@ def of_type(argument: str, kind: type[T], value: T | None) -> T | None:
 def as_governance(governance: Governance, toolsets: Iterable[Toolset]) -> Governance:
     of_type("governance", Governance, governance)
     for tool in local_tools(toolsets):
-        governance._check_against(tool.spec)
+        Policy(governance).check_against(tool.spec)
     return governance
 
 

@@ -1,4 +1,4 @@
-"""What an agent may do."""
+"""Rules, permissions and constraints that bound what an agent may do."""
 
 from stoic.governance.governance import Constraint, Governance, Permissions
 from stoic.kernel.errors import Blocked

@@ -1,4 +1,4 @@
-"""An agent's rules, and the stages in which they judge a call."""
+"""What users write to bound an agent, and `Policy`, which is how the rest of Stoic consults it."""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
@@ -15,12 +15,21 @@ from stoic.kernel.events import Verdict
 from stoic.kernel.messages import ToolSpec
 from stoic.kernel.stream import ToolCall
 
+UNLISTED = Ruling("ask", "it is the agent's own tool, and no rule allows it.")
+_HARMLESS = Ruling("allow", "it is one of Stoic's own harmless tools.")
+
+Veto = str | Callable[[ToolCall], Any]
+Rate = tuple[int, float]
+Mode = Literal["default", "auto", "plan"]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Constraint:
-    """What an argument must be. For a list, all but `check` apply to each item.
+    """A constraint bounds one argument of a tool. A call that breaks it is denied, even if approved.
 
-    Constraint(min=1, max=10_000)
+        Governance(constraints={"refund": {"cents": Constraint(min=1, max=10_000)}})
+
+    For a list, all but `check` apply to each item.
     """
 
     required: bool = False
@@ -29,9 +38,9 @@ class Constraint:
     max: float | None = None
     one_of: Collection[Any] | None = None
     pattern: str | None = None
-    """A regular expression for the whole text."""
+    """The whole text must match this regular expression."""
     check: Callable[[Any], Any] | None = None
-    """A function of the value, sync or async, that gives True if it is acceptable."""
+    """This function of the value, sync or async, gives True if it is acceptable."""
 
     def __post_init__(self) -> None:
         if not all(isinstance(bound, int | float | None) for bound in (self.min, self.max)):
@@ -73,11 +82,8 @@ class Constraint:
         return None
 
 
-Mode = Literal["default", "auto", "plan"]
-
-
 class Permissions:
-    """What tools may touch. A tool declares what it needs, as in `@tool(needs="fs:write")`.
+    """Permissions say what tools may touch. A tool declares its need, as in `@tool(needs="fs:write")`.
 
         Permissions().grant("fs", "read").grant_with_approval("fs", "write", "It changes files.")
 
@@ -91,6 +97,7 @@ class Permissions:
 
     @property
     def mode(self) -> Mode:
+        """The mode is "default", "auto" or "plan". Set it to switch while an agent runs."""
         return self._mode
 
     @mode.setter
@@ -100,12 +107,15 @@ class Permissions:
         self._mode = mode
 
     def grant(self, resource: str, action: str) -> Self:
+        """Allow the calls that need this."""
         return self._set(resource, action, "allow", f"{resource}:{action} is granted.")
 
     def grant_with_approval(self, resource: str, action: str, note: str = "") -> Self:
+        """Have the calls that need this wait for approval. The approver is shown `note`."""
         return self._set(resource, action, "ask", note or f"{resource}:{action} needs approval.")
 
     def revoke(self, resource: str, action: str) -> Self:
+        """Deny the calls that need this, whatever else grants it."""
         return self._set(resource, action, "deny", f"{resource}:{action} is revoked.")
 
     def _set(self, resource: str, action: str, verdict: Verdict, reason: str) -> Self:
@@ -135,40 +145,29 @@ class Permissions:
         return entry
 
 
-Rate = tuple[int, float]
-
-
 @dataclass(frozen=True, kw_only=True)
 class Quota:
+    """A quota bounds the sub-agents that an agent starts and the memories that it writes.
+
+    Agent(model, quota=Quota(subagents=2, depth=1))
+    """
+
     subagents: int = 4
-    """How many of a run's sub-agents work at once. The others wait their turn."""
+    """This many of a run's sub-agents work at once. The others wait their turn."""
     depth: int = 2
-    """How many levels of sub-agents there may be below the agent."""
+    """There may be this many levels of sub-agents below the agent."""
     memory_writes: Rate = (20, 60)
-    """How many memories the model may write, in how many seconds."""
+    """The model may write this many memories in this many seconds."""
 
     def __post_init__(self) -> None:
         for name in ("subagents", "depth"):
             if type(value := getattr(self, name)) is not int or value < 0:
                 raise UsageError(f"The quota '{name}' must be a whole number, zero or more, not {value!r}.")
-        object.__setattr__(self, "memory_writes", as_rate("memory_writes", self.memory_writes))
-
-
-def as_rate(name: str, rate: Any) -> Rate:
-    match rate:
-        case [int(count), int(seconds) | float(seconds)] if count >= 0 and seconds > 0:
-            return count, seconds
-    raise UsageError(f"The rate of {name} is a count and its seconds, as in (5, 60), not {rate!r}.")
-
-
-UNLISTED = Ruling("ask", "it is the agent's own tool, and no rule allows it.")
-_HARMLESS = Ruling("allow", "it is one of Stoic's own harmless tools.")
-
-Veto = str | Callable[[ToolCall], Any]
+        object.__setattr__(self, "memory_writes", _as_rate("memory_writes", self.memory_writes))
 
 
 class Governance:
-    """What an agent's calls must pass.
+    """Governance holds the rules that each of an agent's tool calls must pass.
 
         Governance(deny=["shell(rm *)"], ask=["send_email"], rate_limits={"send_email": (5, 60)})
 
@@ -199,41 +198,63 @@ class Governance:
             Rule.parse(text, key) for key, texts in by_verdict.items() for text in _listed(texts)
         )
         self._vetoes = [each if callable(each) else _name(each) for each in _listed(veto)]
-        self._rates = {_name(tool): as_rate(tool, rate) for tool, rate in (rate_limits or {}).items()}
+        self._rates = {_name(tool): _as_rate(tool, rate) for tool, rate in (rate_limits or {}).items()}
         self._constraints = {_name(tool): _by_parameter(each) for tool, each in (constraints or {}).items()}
 
-    def _check_against(self, tool: ToolSpec) -> None:
-        """Raise for a rule that could never judge this tool's calls."""
+
+class Policy:
+    """The gate's view of a `Governance`, with a method for each stage that judges a call."""
+
+    def __init__(self, governance: Governance) -> None:
+        self._governance = governance
+
+    @property
+    def rules(self) -> list[Rule]:
+        """These are its deny, ask and allow rules, in that order."""
+        return self._governance._rules.all
+
+    def check_against(self, tool: ToolSpec) -> None:
+        """Raise `UsageError` for a rule or a constraint that could never judge this tool's calls."""
         parameters = tool.parameters["properties"]
-        for name in self._named_tools() - {tool.name}:
+        for name in self.named_tools() - {tool.name}:
             if name.lower() == tool.name.lower():
                 raise UsageError(f"Unknown tool {name!r}. Did you mean {tool.name!r}?")
-        for rule in self._rules.about(tool.name):
+        for rule in self._governance._rules.about(tool.name):
             if rule.glob:
                 rule.parameter_in(parameters)
-        for name in self._constraints.get(tool.name, {}).keys() - parameters.keys():
+        for name in self._governance._constraints.get(tool.name, {}).keys() - parameters.keys():
             raise UsageError(
                 f"A constraint on {tool.name} cannot work. {unknown('parameter', name, parameters)}"
             )
 
-    def _named_tools(self) -> set[str]:
-        vetoed = (each for each in self._vetoes if isinstance(each, str))
-        return {*(rule.tool for rule in self._rules.all), *vetoed, *self._rates, *self._constraints}
+    def named_tools(self) -> set[str]:
+        """Give every tool's name, or glob of names, that it mentions."""
+        given = self._governance
+        vetoed = (each for each in given._vetoes if isinstance(each, str))
+        return {*(rule.tool for rule in self.rules), *vetoed, *given._rates, *given._constraints}
 
-    def _permission(self, subject: Subject) -> Ruling:
-        by_rule = self._rules.judge(subject, subject.call.name)
-        by_alias = self._rules.judge(subject, subject.alias, may_allow=False) if subject.alias else None
+    def named_permissions(self) -> set[str]:
+        """Give every "resource:action" that it grants or revokes."""
+        permissions = self._governance.permissions
+        return set(map(":".join, permissions._entries)) if permissions else set()
+
+    def permission(self, subject: Subject) -> Ruling:
+        """Give the strictest of what the rules and the permissions say, or else the default."""
+        given = self._governance
+        by_rule = given._rules.judge(subject, subject.call.name)
+        by_alias = given._rules.judge(subject, subject.alias, may_allow=False) if subject.alias else None
         if subject.is_harmless:
             return strictest(by_rule, by_alias) or _HARMLESS
         has_rule = bool(by_rule or by_alias)
-        by_need = self.permissions._judge(subject, has_rule=has_rule) if self.permissions else None
-        default = UNLISTED if subject.is_foreign and self._default.verdict == "allow" else self._default
+        by_need = given.permissions._judge(subject, has_rule=has_rule) if given.permissions else None
+        default = UNLISTED if subject.is_foreign and given._default.verdict == "allow" else given._default
         # An alias only ever tightens: to ask by it does not lift a default of deny.
         return strictest(by_alias, strictest(by_rule, by_need) or default) or default
 
-    async def _veto(self, subject: Subject) -> str | None:
+    async def veto(self, subject: Subject) -> str | None:
+        """Say why a veto blocks the call, if one does."""
         call = subject.call
-        for veto in self._vetoes:
+        for veto in self._governance._vetoes:
             if isinstance(veto, str):
                 objection = _covers(veto, subject)
             else:
@@ -242,17 +263,26 @@ class Governance:
                 return objection if isinstance(objection, str) else f"{call.name} is vetoed."
         return None
 
-    def _rates_of(self, subject: Subject) -> dict[str, Rate]:
-        return {tools: rate for tools, rate in self._rates.items() if _covers(tools, subject)}
+    def rates_of(self, subject: Subject) -> dict[str, Rate]:
+        """Give the rate limits that cover the call, by the glob that each was set for."""
+        return {tools: rate for tools, rate in self._governance._rates.items() if _covers(tools, subject)}
 
-    async def _constraint(self, subject: Subject) -> str | None:
-        for tools, constraints in self._constraints.items():
+    async def constraint(self, subject: Subject) -> str | None:
+        """Say which constraint the call's arguments break, if any."""
+        for tools, constraints in self._governance._constraints.items():
             for name, constraint in constraints.items() if _covers(tools, subject) else ():
                 if name in subject.parameters or tools == subject.call.name:
                     was_given = name in subject.call.arguments
                     if fault := await constraint._fault(subject.values.get(name), was_given=was_given):
                         return f"the argument '{name}' {fault}."
         return None
+
+
+def _as_rate(name: str, rate: Any) -> Rate:
+    match rate:
+        case [int(count), int(seconds) | float(seconds)] if count >= 0 and seconds > 0:
+            return count, seconds
+    raise UsageError(f"The rate of {name} is a count and its seconds, as in (5, 60), not {rate!r}.")
 
 
 def _covers(tools: str, subject: Subject) -> bool:

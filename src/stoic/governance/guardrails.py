@@ -11,10 +11,13 @@ from stoic.kernel.messages import Content, as_content, encodable, parts_of
 
 
 class Guardrails:
+    """Passes text through an agent's guardrails in turn. Each method gives the result or raises `Blocked`."""
+
     def __init__(self, guards: Iterable[Any] = ()) -> None:
         found = methods_of("guardrail", guards, "check_input", "check_output")
         self._on_input, self._on_output = found["check_input"], found["check_output"]
         self.hold_output = bool(self._on_output)
+        """If there is an output check, a reply must not be streamed before it has passed."""
 
     async def check_input(self, text: str) -> str:
         return await _pass(text, self._on_input)
@@ -23,11 +26,11 @@ class Guardrails:
         return await _pass(text, self._on_output)
 
     async def check_answer(self, value: Any) -> Any:
-        """A model's typed answer."""
+        """Check each text in a model's typed answer as output."""
         return await _pass_each(value, self._on_output)
 
     async def check_value(self, value: Any) -> Any:
-        """Input that is JSON."""
+        """Check each text in a JSON value as input."""
         return await _pass_each(value, self._on_input)
 
     async def check_content(self, content: Content) -> Content:
@@ -37,7 +40,7 @@ class Guardrails:
 
 
 def methods_of(kind: str, objects: Iterable[Any], *names: str) -> dict[str, list[Any]]:
-    """By name, the methods that the objects have. An object that has none of them is a mistake."""
+    """Collect the objects' methods by name. An object that has none of them is a mistake."""
     if not isinstance(objects, list | tuple):
         raise UsageError(f"{kind}s= takes a list.")
     for each in objects:

@@ -1,9 +1,13 @@
-"""Allow, ask and deny rules: `name`, `name(glob)` and `name(parameter=glob)`."""
+"""Allow, ask and deny rules, which are written `name`, `name(glob)` or `name(parameter=glob)`.
+
+A glob reads its argument as a shell line, a path or plain text, and cuts it into pieces. To allow a call,
+every piece must match for certain (`is_surely`). To deny it or ask, one that `could_be` a match is enough.
+"""
 
 import os
 import re
 import shlex
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase, translate
 from functools import cached_property
@@ -14,31 +18,40 @@ from typing import Any, NamedTuple
 from msgspec import json
 
 from stoic._util.wording import unknown
-from stoic.governance.shell import Command, Unreadable, commands_in
+from stoic.governance.shell import Command, Unreadable, commands_in, joined, readings_of
 from stoic.kernel.errors import UsageError
 from stoic.kernel.events import Stage, Verdict
 from stoic.kernel.stream import ToolCall
 
 STRICTNESS: dict[Verdict, int] = {"allow": 0, "ask": 1, "deny": 2}
+_PATH_PARAMETERS = ("path", "paths", "file_path")
+NAME_GLOB = r"[\w*?\[\]!.-]+"
+_RULE = re.compile(rf"({NAME_GLOB})\s*(?:\(\s*(?:([A-Za-z_][\w-]*)\s*=\s*)?(.*?)\s*\))?", re.DOTALL)
+_NOT_TEXT = re.compile(r"[\0\ud800-\udfff]")
+_UNSET = object()
 
 
 @dataclass(slots=True)
 class Subject:
+    """The gate judges this: a call, with what is known of its tool."""
+
     call: ToolCall
     values: dict[str, Any]
-    """Its arguments as the tool will get them: converted, and with their defaults."""
+    """These are its arguments as the tool will get them: converted, and with their defaults."""
     parameters: dict[str, Any]
-    """The schema of each."""
+    """This has the schema of each argument."""
     needs: tuple[tuple[str, str], ...] | None = None
     root: Path | None = None
     is_harmless: bool = False
     alias: str = ""
-    """A server's own name for the tool, which can deny it but not allow it."""
+    """A rule on this, a server's own name for the tool, can deny the call but not allow it."""
     is_foreign: bool = False
-    """Whether it is another agent's own tool, which nothing but a rule or a person can allow."""
+    """Another agent's own tool is foreign, and nothing but a rule or a person can allow it."""
 
 
 class Ruling(NamedTuple):
+    """A stage of the gate gives this verdict on a call."""
+
     verdict: Verdict
     reason: str
     stage: Stage = "permission"
@@ -48,19 +61,9 @@ def strictest(*rulings: Ruling | None) -> Ruling | None:
     return max(filter(None, rulings), key=lambda ruling: STRICTNESS[ruling.verdict], default=None)
 
 
-_PATH_PARAMETERS = ("path", "paths", "file_path")
-_ASSIGNMENT = re.compile(r"\w+\+?=")
-_ARRAY_ITEM = re.compile(r"\w+\[")
-# Programs that run their arguments as a command, and those that run them as a line.
-_WRAPPER = re.compile(
-    r"sudo|doas|env|xargs|nohup|nice|ionice|time|timeout|command|builtin|exec|find|setsid|stdbuf|busybox"
-    r"|chroot|watch"
-)
-_SHELL = re.compile(r"(ba|da|z|k|fi|a)?sh|eval|su|watch|trap|source|\.")
-_MOST_WRAPPED_WORDS = 200
-
-
 class Glob:
+    """A glob is the part of a rule between its brackets."""
+
     def __init__(self, text: str) -> None:
         self.text = text
         self.literal = re.split(r"[*?\[]", text, maxsplit=1)[0]
@@ -120,7 +123,7 @@ class ShellCommand:
     def is_surely(self, glob: Glob) -> bool:
         name = self._words[0]
         is_plain_name = name.known is None and name.text.split() == [name.text]
-        fits = is_plain_name and glob.for_commands.match(_joined(self._words))
+        fits = is_plain_name and glob.for_commands.match(joined(self._words))
         return bool(fits) or glob.text == "*" or (glob.text == self._line == glob.literal)
 
     def could_be(self, glob: Glob) -> bool:
@@ -136,12 +139,12 @@ class ShellCommand:
 
     @cached_property
     def _readings(self) -> set[tuple[str, bool]]:
-        return set(_readings(self._words, 0))
+        return set(readings_of(self._words))
 
 
 @dataclass(slots=True)
 class Unknown:
-    """A shell line that could be anything."""
+    """This shell line cannot be read, so it could be anything."""
 
     why: str
 
@@ -175,68 +178,10 @@ def _absolute(path: str, root: Path | None) -> str:
     return os.path.join(root or os.getcwd(), os.path.expanduser(path))
 
 
-def _joined(words: Command) -> str:
-    return " ".join(word.text for word in words)
-
-
-def _readings(words: Command, depth: int) -> Iterator[tuple[str, bool]]:
-    """What a command might run: each as its known text, and whether that is all of it."""
-    while len(words) > 1 and _ASSIGNMENT.match(words[0].text):
-        words = words[1:]
-    wraps = bool(_WRAPPER.fullmatch(os.path.basename(words[0].text)))
-    if depth > 3 or _ARRAY_ITEM.match(words[0].text) or (wraps and len(words) > _MOST_WRAPPED_WORDS):
-        yield "", False
-        return
-    gains_arguments = False
-    for start in range(len(words) if wraps else 1):
-        command = words[start:]
-        text, is_whole = _known_start(command)
-        program = os.path.basename(command[0].text)
-        gains_arguments |= program == "xargs"
-        is_whole &= not gains_arguments
-        yield text, is_whole
-        if "/" in command[0].text:
-            yield (
-                (program + text[len(command[0].text) :], is_whole)
-                if command[0].known is None
-                else ("", False)
-            )
-        if _SHELL.fullmatch(program):
-            yield from _readings_of_script(command[1:], depth)
-
-
-def _known_start(words: Command) -> tuple[str, bool]:
-    for index, word in enumerate(words):
-        if word.known is not None:
-            return " ".join([*(each.text for each in words[:index]), word.text[: word.known]]), False
-    return _joined(words), True
-
-
-def _readings_of_script(arguments: Command, depth: int) -> Iterator[tuple[str, bool]]:
-    script = [word for word in arguments if not word.text.startswith("-")]
-    try:
-        reads_a_pipe = not script or any(
-            re.fullmatch(r"-[a-z]*s[a-z]*|/dev/.*|/proc/.*", w.text) for w in arguments
-        )
-        if _joined(arguments) in ("--version", "--help"):
-            return
-        if reads_a_pipe or any(word.known is not None for word in script):
-            raise Unreadable
-        for line in {_joined(arguments), *(word.text for word in script)}:
-            for words in commands_in(line):
-                yield from _readings(words, depth + 1)
-    except Unreadable:
-        yield "", False
-
-
-NAME_GLOB = r"[\w*?\[\]!.-]+"
-_RULE = re.compile(rf"({NAME_GLOB})\s*(?:\(\s*(?:([A-Za-z_][\w-]*)\s*=\s*)?(.*?)\s*\))?", re.DOTALL)
-_NOT_TEXT = re.compile(r"[\0\ud800-\udfff]")
-_UNSET = object()
-
-
 @dataclass(frozen=True)
 class Rule:
+    """A rule gives its verdict on the calls of some tools, or on those whose argument matches a glob."""
+
     written: str
     verdict: Verdict
     tool: str
@@ -265,7 +210,7 @@ class Rule:
         return not re.search(r"[*?\[]", self.tool)
 
     def parameter_in(self, parameters: Mapping[str, Any]) -> str | None:
-        """Which of a tool's parameters it reads. A rule for many tools passes over those that lack it."""
+        """Say which parameter it reads. A rule for many tools passes over those that lack it."""
         if self.parameter:
             choices = [self.parameter] if self.parameter in parameters else []
         else:
@@ -284,9 +229,10 @@ class Rule:
 
 
 class Rules:
+    """These are an agent's rules, with the strictest first."""
+
     def __init__(self, rules: Iterable[Rule]) -> None:
         self.all = [reading for rule in rules for reading in rule.readings()]
-        """Deny first, then ask, then allow."""
         self._by_tool: dict[str, list[Rule]] = {}
 
     def about(self, tool: str) -> list[Rule]:
@@ -295,6 +241,7 @@ class Rules:
         return self._by_tool[tool]
 
     def judge(self, subject: Subject, tool: str, *, may_allow: bool = True) -> Ruling | None:
+        """Give the verdict of the first rule about `tool` that covers the call, if one does."""
         pieces: dict[str, list[Piece]] = {}
         uncovered: dict[str, list[Piece]] = {}
         for rule in self.about(tool):

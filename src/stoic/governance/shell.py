@@ -1,6 +1,12 @@
-"""Finds the commands in a shell line. It reads what sh and bash agree on, and gives up on the rest."""
+"""Finds what a shell line would run, so that rules can judge it.
 
+`commands_in` reads what sh and bash agree on, and gives up on the rest. `readings_of` then looks through
+wrappers such as `sudo` and `sh -c` to the commands inside.
+"""
+
+import os
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 _LONGEST_LINE = 200_000
@@ -15,6 +21,15 @@ _LONE_BRACKET = re.compile(r"(\[|\{\}?)(?![^ \t\n;&|()<>])")
 # After these the command itself begins.
 _KEYWORDS = {"if", "then", "elif", "else", "fi", "while", "until", "do", "done", "!", "{", "}"}
 _BEYOND_READING = {"case", "function", "coproc", "select", "alias"}
+_ASSIGNMENT = re.compile(r"\w+\+?=")
+_ARRAY_ITEM = re.compile(r"\w+\[")
+# Programs that run their arguments as a command, and those that run them as a line.
+_WRAPPER = re.compile(
+    r"sudo|doas|env|xargs|nohup|nice|ionice|time|timeout|command|builtin|exec|find|setsid|stdbuf|busybox"
+    r"|chroot|watch"
+)
+_SHELL = re.compile(r"(ba|da|z|k|fi|a)?sh|eval|su|watch|trap|source|\.")
+_MOST_WRAPPED_WORDS = 200
 
 
 class Unreadable(ValueError):
@@ -24,9 +39,9 @@ class Unreadable(ValueError):
 @dataclass(slots=True)
 class Word:
     text: str = ""
-    """Without its quotes."""
+    """The text has its quotes removed."""
     known: int | None = None
-    """How many characters come before the first that the shell will expand, if it will."""
+    """If the shell will expand it, this many characters come before the first that changes."""
     is_quoted: bool = False
 
     def add_expansion(self, written: str) -> None:
@@ -38,7 +53,7 @@ Command = list[Word]
 
 
 def commands_in(line: str, depth: int = 0) -> list[Command]:
-    """Every simple command, those in substitutions too. A redirection counts as one: `> file`."""
+    """Give every simple command, even in substitutions. A redirection counts as one: `> file`."""
     if len(line) > _LONGEST_LINE or "\0" in line:
         raise Unreadable("it is too long, or holds a NUL")
     reader = _Reader(line, depth)
@@ -162,7 +177,7 @@ class _Reader:
         self.at += 1
 
     def _read_special(self, word: Word, *, in_quotes: bool) -> None:
-        """A backslash, a backtick or a dollar."""
+        """Read what starts with a backslash, a backtick or a dollar."""
         start, character, following = self.at, self.line[self.at], self.line[self.at + 1 : self.at + 2]
         if character == "\\":
             if not following:
@@ -200,3 +215,57 @@ class _Reader:
             raise Unreadable("a quote is not closed")
         self.at = end + 1
         return self.line[start:end]
+
+
+def joined(words: Command) -> str:
+    return " ".join(word.text for word in words)
+
+
+def readings_of(words: Command, depth: int = 0) -> Iterator[tuple[str, bool]]:
+    """Give each thing that a command might run, as its known text and whether that is all of it."""
+    while len(words) > 1 and _ASSIGNMENT.match(words[0].text):
+        words = words[1:]
+    wraps = bool(_WRAPPER.fullmatch(os.path.basename(words[0].text)))
+    if depth > 3 or _ARRAY_ITEM.match(words[0].text) or (wraps and len(words) > _MOST_WRAPPED_WORDS):
+        yield "", False
+        return
+    gains_arguments = False
+    for start in range(len(words) if wraps else 1):
+        command = words[start:]
+        text, is_whole = _known_start(command)
+        program = os.path.basename(command[0].text)
+        gains_arguments |= program == "xargs"
+        is_whole &= not gains_arguments
+        yield text, is_whole
+        if "/" in command[0].text:
+            yield (
+                (program + text[len(command[0].text) :], is_whole)
+                if command[0].known is None
+                else ("", False)
+            )
+        if _SHELL.fullmatch(program):
+            yield from _readings_of_script(command[1:], depth)
+
+
+def _known_start(words: Command) -> tuple[str, bool]:
+    for index, word in enumerate(words):
+        if word.known is not None:
+            return " ".join([*(each.text for each in words[:index]), word.text[: word.known]]), False
+    return joined(words), True
+
+
+def _readings_of_script(arguments: Command, depth: int) -> Iterator[tuple[str, bool]]:
+    script = [word for word in arguments if not word.text.startswith("-")]
+    try:
+        reads_a_pipe = not script or any(
+            re.fullmatch(r"-[a-z]*s[a-z]*|/dev/.*|/proc/.*", w.text) for w in arguments
+        )
+        if joined(arguments) in ("--version", "--help"):
+            return
+        if reads_a_pipe or any(word.known is not None for word in script):
+            raise Unreadable
+        for line in {joined(arguments), *(word.text for word in script)}:
+            for words in commands_in(line):
+                yield from readings_of(words, depth + 1)
+    except Unreadable:
+        yield "", False

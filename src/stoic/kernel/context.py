@@ -1,7 +1,7 @@
-"""The request that a state stands for.
+"""Builds the request that a state stands for, and plans how to compact one that is too large.
 
-Its slots come in the order of how rarely they change, so that a provider's cache keeps as much as it can:
-the instructions and the knowledge blocks make the system text, and the state slot, or before the first
+A request's slots come in the order of how rarely they change, so that a provider's cache keeps as much as it
+can: the instructions and the knowledge blocks make the system text, and the state slot, or before the first
 compaction the goal itself, opens the messages.
 """
 
@@ -14,7 +14,7 @@ from msgspec import json
 from stoic._util.wording import shorten
 from stoic.kernel.errors import ProviderError
 from stoic.kernel.exchange import Request
-from stoic.kernel.history import Entry
+from stoic.kernel.history import HistoryEntry
 from stoic.kernel.messages import Message
 from stoic.kernel.state import State
 
@@ -30,7 +30,6 @@ def build_request(state: State, settings: Mapping[str, Any], memo: dict[Any, Any
         tool_choice="required" if must_call and state.tools else "auto",
         settings={**settings, **run.started.settings},
         window=run.limits.context,
-        needs_cost=run.limits.usd is not None,
         memo=memo,
     )
 
@@ -50,21 +49,23 @@ _INSTRUCTIONS = (
 
 @dataclass(frozen=True, slots=True)
 class Cut:
+    """A cut is the plan for one compaction."""
+
     count: int
-    """How many of the history's first messages it concerns."""
+    """It concerns this many of the history's first messages."""
     needs_summary: bool
     summary_size: int
 
 
 def slots_of(state: State) -> dict[str, int]:
-    """The tokens of each part of the next request."""
+    """Estimate the tokens of each part of the next request."""
     briefing = state.briefing.size if state.briefing else 0
     sizes = state.fixed_sizes | {"state": briefing, "history": state.history.size}
     return {name: state.gauge.tokens(size) for name, size in sizes.items()}
 
 
 def choose_cut(state: State, budget: int, most_messages: int | None = None) -> Cut | None:
-    """The cheapest step that frees most of `budget` tokens, or None if nothing is left to compact."""
+    """Choose the cheapest cut that frees most of `budget` tokens. None means that nothing is left."""
     entries = state.history.entries
     room = state.gauge.size(budget) - sum(_lasting_sizes(state).values())
     count = _kept_from(entries, room, most_messages)
@@ -73,7 +74,8 @@ def choose_cut(state: State, budget: int, most_messages: int | None = None) -> C
     if not count:
         return None
     before, after = (
-        sum(each.size for each in old) for old in (entries[:count], map(Entry.stubbed, entries[:count]))
+        sum(each.size for each in old)
+        for old in (entries[:count], map(HistoryEntry.stubbed, entries[:count]))
     )
     stubs_suffice = after < before and after + len(state.summary) <= room * _STUBS_MAY_TAKE
     has_too_many = most_messages is not None and len(entries) > most_messages
@@ -81,6 +83,7 @@ def choose_cut(state: State, budget: int, most_messages: int | None = None) -> C
 
 
 def check_fixed_slots(state: State, budget: int, window: int) -> None:
+    """Raise if the parts that no compaction can shrink are over the budget by themselves."""
     tokens = {name: state.gauge.tokens(size) for name, size in _lasting_sizes(state).items()}
     if sum(tokens.values()) > budget:
         largest = max(tokens, key=tokens.__getitem__)
@@ -94,7 +97,7 @@ def check_fixed_slots(state: State, budget: int, window: int) -> None:
 
 
 def summary_prompt(state: State, cut: Cut, size: int) -> tuple[str, Message]:
-    """The system text and the one message of a request for a summary, together at most `size` bytes."""
+    """Write the system text and the message that ask for a summary, together at most `size` bytes."""
     goal = f"The agent's goal: {_within(state.run.goal.text, size // 4)}"
     earlier = state.summary and f"The summary so far:\n{_within(state.summary, size // 4)}"
     ask = f"Write the summary now, in at most {cut.summary_size // 8} words."
@@ -104,7 +107,7 @@ def summary_prompt(state: State, cut: Cut, size: int) -> tuple[str, Message]:
 
 
 def digest(state: State, cut: Cut) -> str:
-    """A summary that needs no model: the start of the old one, and a line for each of the last messages."""
+    """Summarise without a model, by the start of the old summary and a line for each recent message."""
     earlier = _within(state.summary, cut.summary_size // 3)
     latest = _transcript(state.history.entries[: cut.count], cut.summary_size - _size(earlier))
     return f"{earlier}\n{latest}".strip()
@@ -114,8 +117,8 @@ def _lasting_sizes(state: State) -> dict[str, int]:
     return state.fixed_sizes | {"goal": state.run.goal_size, "plan and skills": _size(state.pins) - 2}
 
 
-def _kept_from(entries: Sequence[Entry], room: int, most_messages: int | None) -> int:
-    """Where the messages that stay whole begin. The last turn stays unless it is too large by itself."""
+def _kept_from(entries: Sequence[HistoryEntry], room: int, most_messages: int | None) -> int:
+    """Find the first message that stays whole. The last turn stays unless it is too large by itself."""
     start, size = len(entries), 0
     for index in reversed(range(len(entries))):
         size += entries[index].size
@@ -129,8 +132,8 @@ def _kept_from(entries: Sequence[Entry], room: int, most_messages: int | None) -
     return start
 
 
-def _transcript(entries: Sequence[Entry], size: int) -> str:
-    """Long messages are cut first. If that is not enough, the oldest are left out."""
+def _transcript(entries: Sequence[HistoryEntry], size: int) -> str:
+    """Write the messages in `size` bytes, by cutting long ones and then leaving out the oldest."""
     lines = [f"#{each.handle} {as_line(each.message)}" for each in entries]
     length = max(size, 1)
     while length > 80 and _size([line[:length] for line in lines]) > size:

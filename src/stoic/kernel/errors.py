@@ -19,10 +19,10 @@ ErrorKind = Literal[
 
 
 class StoicError(Exception):
-    """The base of every error that Stoic raises. Its message never holds a key that Stoic was given."""
+    """Every error that Stoic raises is one of these. Its message has known secrets redacted."""
 
     session: str | None = None
-    """The session whose run this error ended, which `wake` can continue."""
+    """If this error ended a run, `wake` can continue it in this session."""
 
     def __init__(self, *args: object) -> None:
         super().__init__(*(redact(each) if isinstance(each, str) else each for each in args))
@@ -32,7 +32,7 @@ class StoicError(Exception):
 
 
 class UsageError(StoicError, ValueError):
-    """An argument or a configuration that cannot work."""
+    """An argument or a configuration cannot work."""
 
 
 class NotPending(UsageError):
@@ -40,7 +40,7 @@ class NotPending(UsageError):
 
 
 class ProviderError(StoicError):
-    """A model call failed, after any retries."""
+    """A model call failed, after any retries. `kind` says how, and `status` is the HTTP status, if any."""
 
     def __init__(self, message: str, kind: ErrorKind = "server_error", *, status: int | None = None) -> None:
         super().__init__(message)
@@ -63,7 +63,7 @@ class OutputError(StoicError):
     def __init__(self, message: str, last_try: object = None, status: str = "error") -> None:
         super().__init__(message)
         self.last_try = last_try
-        """What the model last gave, as JSON or as prose."""
+        """This is what the model last gave, as JSON or as prose."""
         self.status = status
 
 
@@ -88,6 +88,7 @@ class SessionNotFound(StoreError):
 
 
 def missing_extra(extra: str, feature: str) -> UsageError:
+    """Make the error that says which extra to install for a feature."""
     return UsageError(
         f"{feature} needs the '{extra}' extra. In Stoic's source folder, run: pip install '.[{extra}]'"
     )

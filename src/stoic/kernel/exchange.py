@@ -5,6 +5,7 @@ from typing import Any, Literal, Protocol
 
 from msgspec import Struct, field
 
+from stoic.kernel.limits import UNKNOWN_WINDOW
 from stoic.kernel.messages import Message, Native, ToolSpec
 from stoic.kernel.stream import Emit, ToolCall
 from stoic.kernel.usage import Usage
@@ -14,7 +15,7 @@ Stop = Literal["end", "length", "refusal", "pause"]
 
 
 class Request(Struct, frozen=True, kw_only=True):
-    """A well-formed request: nothing is empty, and each call is followed by its one result."""
+    """A provider is asked this. No message in it is empty, and each call is followed by its one result."""
 
     system: str = ""
     messages: Sequence[Message]
@@ -22,32 +23,34 @@ class Request(Struct, frozen=True, kw_only=True):
     tool_choice: Literal["auto", "required", "none"] = "auto"
     settings: Mapping[str, Any] = field(default_factory=dict)
     window: int | None = None
-    """The window that the user asked for, for providers that can set one."""
+    """The user asked for a window of this many tokens, which some providers can set."""
     needs_cost: bool = False
-    """Whether a dollar limit depends on this reply's `usage.usd`."""
+    """It is true if a dollar limit depends on this reply's `usage.usd`."""
     has_fallback: bool = False
-    """Whether another model can take this request, so that a busy one is not worth waiting for."""
+    """It is true if another model can take this request, so that a busy one is not worth waiting for."""
     memo: dict[Any, Any] = field(default_factory=dict)
-    """The provider's to use. While the same dict comes back, `system` and `tools` are unchanged and
-    `messages` has only grown at its end, so whatever was encoded for the last request still holds."""
+    """The provider may cache in this. While the same dict comes back, `system` and `tools` are unchanged
+    and `messages` has only grown at its end, so whatever was encoded for the last request still holds."""
 
 
 class Reply(Struct, frozen=True):
+    """A provider answers a request with this, as in `Reply("Hello.", usage=Usage(12, 3))`."""
+
     text: str = ""
     calls: Sequence[ToolCall] = ()
-    """With the provider's own ids in `id`. Stoic moves those to `wire_id`."""
+    """Each has the provider's own id in `id`, which Stoic moves to `wire_id`."""
     thinking: str = ""
     stop: Stop = "end"
     usage: Usage | None = None
-    """None if the provider reported none."""
+    """It is None if the provider reported none."""
     refusal: str = ""
     native: Native | None = None
     model: str = ""
-    """The model that answered, if the provider chooses among several."""
+    """A provider that chooses among several models names here the one that answered."""
 
 
 class Provider(Protocol):
-    """A model.
+    """A provider lets Stoic call a model. Any object with a name and `complete` is one.
 
         class Echo:
             name = "echo"
@@ -56,12 +59,23 @@ class Provider(Protocol):
                 return Reply(request.messages[-1].text)
 
     It may also have `async def window() -> int | None`, its context size in tokens, and
-    `async def aclose()`, after which it must still be usable.
+    `async def aclose()`, after which it must still be usable. If its attribute `has_slow_window` is true,
+    `window` is called only once a request may be too large.
     """
 
     @property
     def name(self) -> str:
-        """Tells models apart in the log, as in "openai:gpt-6.1-terra". A change of name is a reset."""
+        """The name tells models apart in the log, as in "openai:gpt-6.1-terra"."""
 
     async def complete(self, request: Request, emit: Emit) -> Reply:
         """Answer, or raise `ProviderError`. Passing deltas to `emit` on the way is optional."""
+
+
+async def window_of(provider: Provider) -> int:
+    """Give a model's context size in tokens, or a cautious guess if it does not say."""
+    return (hasattr(provider, "window") and await provider.window()) or UNKNOWN_WINDOW
+
+
+def has_slow_window(provider: Provider) -> bool:
+    """Say whether asking for the model's window costs so much that it should wait until it is needed."""
+    return getattr(provider, "has_slow_window", False)

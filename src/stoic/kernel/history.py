@@ -1,4 +1,4 @@
-"""The history slot: the conversation as the model will see it."""
+"""The conversation as the model will see it, and the estimate of its size in tokens."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -12,7 +12,7 @@ from stoic.kernel import events as ev
 from stoic.kernel.messages import Content, Image, Message, as_content, is_blank, parts_of, text_of
 
 READER = "read_history"
-"""The tool that fetches what was cut or compacted."""
+"""This tool fetches what was cut or compacted."""
 
 # Providers charge a typical picture some 1,500 tokens, however large its file is.
 _IMAGE_SIZE = 6000
@@ -20,35 +20,36 @@ _FRAMING_SIZE = 50
 _WORTH_A_STUB = 300
 
 
-class Entry(NamedTuple):
+class HistoryEntry(NamedTuple):
+    """An entry is a message of the history, with its size and its place in the log."""
+
     message: Message
     size: int
-    """About how many bytes it makes in a request."""
+    """It makes about this many bytes in a request."""
     handle: int
-    """The position in the log of the event that holds it whole."""
+    """The event at this position in the log holds it whole."""
 
-    @property
-    def can_be_stubbed(self) -> bool:
-        return self.message.role == "tool" and self.size > _WORTH_A_STUB
-
-    def stubbed(self) -> "Entry":
-        if not self.can_be_stubbed:
+    def stubbed(self) -> "HistoryEntry":
+        """Replace a long tool result with a note of where to read it."""
+        if self.message.role != "tool" or self.size <= _WORTH_A_STUB:
             return self
         return entry(
             replace(self.message, content=f"[Removed. See {READER}(handle={self.handle}).]"), self.handle
         )
 
 
-def entry(message: Message, handle: int) -> Entry:
-    return Entry(message, size_of(message), handle)
+def entry(message: Message, handle: int) -> HistoryEntry:
+    return HistoryEntry(message, size_of(message), handle)
 
 
 @dataclass(slots=True)
 class History:
-    entries: list[Entry] = field(default_factory=list)
+    """The history holds the messages that have not been compacted away."""
+
+    entries: list[HistoryEntry] = field(default_factory=list)
     size: int = 0
     messages: list[Message] = field(default_factory=list)
-    """Those of the entries, so that a request need not walk them all."""
+    """These repeat the entries' messages, so that a request need not walk them all."""
 
     def add(self, message: Message, handle: int) -> None:
         self.entries.append(entry(message, handle))
@@ -56,7 +57,7 @@ class History:
         self.size += self.entries[-1].size
 
     def can_split_at(self, count: int) -> bool:
-        """A call and its result stay together."""
+        """Say whether the first `count` entries can go without parting a call from its result."""
         return 0 < count <= len(self.entries) and all(
             e.message.role != "tool" for e in self.entries[count : count + 1]
         )
@@ -68,6 +69,7 @@ class History:
         self._become(self.entries[count:])
 
     def drop_bound_reasoning(self) -> None:
+        """Drop the reasoning that was signed for a prefix which has now changed."""
         self._become(
             [
                 entry(replace(each.message, thinking="", native=None), each.handle)
@@ -77,12 +79,13 @@ class History:
             ]
         )
 
-    def _become(self, entries: list[Entry]) -> None:
+    def _become(self, entries: list[HistoryEntry]) -> None:
         self.entries, self.size = entries, sum(each.size for each in entries)
         self.messages = [each.message for each in entries]
 
 
 def size_of(message: Message) -> int:
+    """Estimate the bytes that a message makes in a request."""
     if isinstance(message.content, str):
         return len(json.encode(([message.content], message.thinking, message.calls))) + _FRAMING_SIZE
     parts = message.content
@@ -105,6 +108,7 @@ def result_message(call_id: str, content: Content, is_error: bool) -> Message:
 
 
 def head_and_tail(content: Content, length: int, handle: int) -> Content:
+    """Cut out the middle of a result, leaving `length` characters and a note of where the rest is."""
     text, head, tail = text_of(content), length * 2 // 3, length // 3
     gap = f"[{len(text) - head - tail:,} characters are cut. See {READER}(handle={handle}, offset={head}).]"
     images = [part for part in parts_of(content) if isinstance(part, Image)]
@@ -118,10 +122,12 @@ _LARGEST_PREAMBLE = 2000
 
 @dataclass(slots=True)
 class Gauge:
+    """The gauge converts between bytes and tokens, and learns the rate from what providers report."""
+
     rate: float = 0.27
-    """Tokens for a byte."""
+    """A byte makes this many tokens."""
     overhead: int = 0
-    """What the last request counted beyond that."""
+    """The last request counted this many tokens more than the rate gives."""
 
     def tokens(self, size: int) -> int:
         return ceil(size * self.rate)
@@ -147,6 +153,7 @@ def briefing(
     signals: Sequence[str],
     goal: Content,
 ) -> Message:
+    """Write the message that stands in for all that was compacted."""
     log = "; ".join(f"{each.method} of {each.count} messages" for each in compactions)
     sections = [
         f"[Earlier messages were compacted ({log}). {READER} can search and read them.]",

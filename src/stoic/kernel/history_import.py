@@ -49,6 +49,7 @@ def _paired(messages: deque[Message], new_id: Callable[[], str]) -> Iterator[Mes
 
 
 def _turn(reply: Message, rest: deque[Message], new_id: Callable[[], str]) -> Iterator[Message]:
+    """Give a reply, and exactly one result for each of its calls."""
     results = []
     while rest and rest[0].role == "tool":
         results.append(rest.popleft())

@@ -18,11 +18,11 @@ class LimitFields(TypedDict, total=False):
 
 
 class Limits:
-    """The bounds of one run. None means no bound, except for `context`.
+    """Limits bound one run. None means no bound, except for `context`.
 
         Limits(turns=100, usd=2.50, seconds=600)
 
-    A `Limits` remembers which fields were given, and a run's override only those of its agent's.
+    Limits given to a run override only the fields that they name, and the agent's hold for the rest.
     """
 
     def __init__(self, **given: Unpack[LimitFields]) -> None:
@@ -32,26 +32,27 @@ class Limits:
 
     @property
     def turns(self) -> int | None:
-        """Replies from the model."""
+        """The model may reply this many times. The default is 25."""
         return self.given.get("turns", 25)
 
     @property
     def context(self) -> int | None:
-        """The window in tokens. None means the model's own."""
+        """Requests are compacted to fit a window of this many tokens. None means the model's own window."""
         return self.given.get("context")
 
     @property
     def tokens(self) -> int | None:
-        """Input and output tokens together, over all turns."""
+        """The run may use this many input and output tokens together, over all turns."""
         return self.given.get("tokens")
 
     @property
     def usd(self) -> float | None:
+        """The run may cost this many dollars, which needs a model whose price is known."""
         return self.given.get("usd")
 
     @property
     def seconds(self) -> float | None:
-        """Time spent running. Time spent suspended or crashed is not counted."""
+        """The run may take this long, not counting the time that it is suspended or crashed."""
         return self.given.get("seconds")
 
     def __or__(self, other: "Limits | None") -> "Limits":

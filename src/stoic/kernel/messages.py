@@ -10,7 +10,7 @@ from stoic.kernel.stream import ToolCall
 
 
 class Image(Struct, frozen=True, omit_defaults=True):
-    """A picture in a goal or a tool's result.
+    """An image is a picture in a goal or a tool's result.
 
     Image(Path("chart.png").read_bytes(), "image/png")
     Image(url="https://example.com/chart.png")
@@ -29,6 +29,7 @@ class Image(Struct, frozen=True, omit_defaults=True):
         return f"Image(url={self.url!r})" if self.url else f"Image({len(self.data)} bytes, {self.media_type})"
 
     def as_url(self) -> str:
+        """Give its URL, or a `data:` URL of its bytes."""
         return self.url or f"data:{self.media_type};base64,{b64encode(self.data).decode()}"
 
 
@@ -36,34 +37,37 @@ Content = str | tuple[str | Image, ...]
 
 
 class Native(Struct, frozen=True, omit_defaults=True):
-    """What a provider wants back with one of its replies, such as signed reasoning."""
+    """A provider wants this back with one of its replies. It holds signed reasoning, for instance."""
 
     source: str
-    """The name of the provider that made it. No other provider may send it."""
+    """This names the provider that made it. No other provider may send it."""
     data: Any = None
     bound: bool = False
-    """Whether it is valid only after the exact prefix that it was made for, so that a reset drops it."""
+    """If bound, it is valid only after the exact prefix that it was made for, so a reset drops it."""
     inline: str = ""
-    """Reasoning that opened the reply's text, with its tags, as the model wrote it."""
+    """This is reasoning that opened the reply's text, with its tags, as the model wrote it."""
 
 
 class Message(Struct, frozen=True, omit_defaults=True):
+    """A message is one entry of a conversation, as in `Message("user", "Hello.")`."""
+
     role: Literal["user", "assistant", "tool"]
     content: Content = ""
     calls: tuple[ToolCall, ...] = ()
     call_id: str = ""
-    """On a tool's result, the `id` of the call that it answers."""
+    """A tool's result has here the `id` of the call that it answers."""
     is_error: bool = False
     thinking: str = ""
     native: Native | None = None
 
     @property
     def text(self) -> str:
+        """The text is the content with "[image]" in place of each picture."""
         return text_of(self.content)
 
 
 class ToolSpec(Struct, frozen=True, omit_defaults=True):
-    """A tool as the model and the kernel know it."""
+    """A spec describes a tool to the model and the kernel. `parameters` is a JSON Schema."""
 
     name: str
     description: str
@@ -94,7 +98,7 @@ def encodable(text: str) -> str:
 
 
 def as_content(value: object) -> Content:
-    """Text, an image or a list of both, without the blank parts that providers refuse."""
+    """Make content of text, an image or a list of both, without the blank parts that providers refuse."""
     if isinstance(value, str):
         return encodable(value)
     parts: list[str | Image] = []
@@ -110,6 +114,7 @@ def as_content(value: object) -> Content:
 
 
 def as_name(kind: str, name: str) -> str:
+    """Check a name that will be stored. `kind` opens the error, as in "A session's id"."""
     if not (isinstance(name, str) and name.strip() and name.isprintable() and len(name) <= 200):
         raise UsageError(f"{kind} must be 1 to 200 printable characters, not {name!r:.80}.")
     return name

@@ -24,9 +24,9 @@ from stoic.kernel.calls import CallState, Phase
 from stoic.kernel.errors import StoicError
 from stoic.kernel.history import (
     SHOWN_COMPACTIONS,
-    Entry,
     Gauge,
     History,
+    HistoryEntry,
     briefing,
     entry,
     goal_message,
@@ -53,7 +53,7 @@ class State:
     knowledge: dict[str, str] = field(default_factory=dict)
     tools: dict[str, ToolSpec] = field(default_factory=dict)
     history: History = field(default_factory=History)
-    briefing: Entry | None = None
+    briefing: HistoryEntry | None = None
     """The state slot, which exists from the first compaction on and changes only at one."""
     goals: list[str] = field(default_factory=list)
     """The last few, which are all of the history that the user really wrote."""

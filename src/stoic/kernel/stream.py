@@ -7,39 +7,49 @@ from msgspec import Struct
 
 
 class StreamEvent(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Everything that `agent.stream` yields is one of these."""
+
     origin: str | None = None
-    """The sub-agent that this event comes from, or None."""
+    """If the event comes from a sub-agent, this is its name."""
 
 
 Emit = Callable[[StreamEvent], None]
 
 
 class TextDelta(StreamEvent, frozen=True):
+    """The model has written the next piece of its reply."""
+
     text: str
 
 
 class ThinkingDelta(StreamEvent, frozen=True):
+    """The model has written the next piece of its reasoning."""
+
     text: str
 
 
 class ToolCall(StreamEvent, frozen=True):
-    """One whole call that the model made."""
+    """The model has asked for a tool to be called."""
 
     id: str
-    """Stoic's own id, unique in the store."""
+    """Stoic gives each call an id that is unique in the store."""
     name: str
     arguments: dict[str, Any] | str
-    """The text as it was sent if that is cut off or is no JSON object. Such a call never runs."""
+    """Arguments that are cut off or are no JSON object stay as text, and such a call never runs."""
     wire_id: str = ""
-    """The provider's id, which may be empty or repeat."""
+    """This is the provider's id for the call, which may be empty or repeat."""
 
 
 class ToolProgress(StreamEvent, frozen=True):
+    """A running tool has said how it is getting on."""
+
     call_id: str
     message: str
 
 
 class ToolResult(StreamEvent, frozen=True):
+    """A call has finished, and its result is in the log."""
+
     call_id: str
     content: str
     is_error: bool = False

@@ -4,21 +4,24 @@ from msgspec import Struct, structs
 
 
 class Usage(Struct, frozen=True, omit_defaults=True):
+    """Usage counts the tokens and dollars of one or more model calls. Two can be added with `+`."""
+
     input_tokens: int = 0
-    """Every prompt token, cache reads and writes included."""
+    """This counts every prompt token, cache reads and writes included."""
     output_tokens: int = 0
-    """Every generated token, reasoning included."""
+    """This counts every generated token, reasoning included."""
     cached_tokens: int = 0
-    """The part of `input_tokens` that was read from the provider's cache."""
+    """This part of `input_tokens` was read from the provider's cache."""
     cache_write_tokens: int = 0
-    """The part of `input_tokens` that was written to it."""
+    """This part of `input_tokens` was written to the cache."""
     reasoning_tokens: int = 0
-    """The part of `output_tokens` that was spent on reasoning."""
+    """This part of `output_tokens` was spent on reasoning."""
     usd: float | None = None
-    """The cost in dollars, or None if the model's price is unknown."""
+    """The cost is in dollars. It is None if the model's price is unknown."""
 
     @property
     def total_tokens(self) -> int:
+        """The total is input plus output, which is what `Limits(tokens=)` bounds."""
         return self.input_tokens + self.output_tokens
 
     def __neg__(self) -> "Usage":

@@ -89,7 +89,7 @@ class RemoteModel:
         """Whether the window was given, or `window()` has found it in a table. Else it is a guess."""
         self._price: Price | Listing | None = price and Price(*price)
         self._is_priced = price is not None
-        self._finds_window_slowly = not (window or self._vendor.prices)
+        self.has_slow_window = not (window or self._vendor.prices)
         protect(self._key or self._vendor.configured_key()[1])
         protect(urlsplit(self.base_url).password)
 

@@ -1,4 +1,10 @@
-"""The gate that every call passes. A sub-agent's is its own rules and hooks, and then its parent's."""
+"""The gate that every tool call passes.
+
+    before_tool hooks ─▶ rules and permissions ─▶ vetoes ─▶ constraints ─▶ rate limits ─▶ tool ─▶ after_tool
+    └─── rewrite ───┘    └─────────────────────────── judge ───────────────────────────┘          └ review ┘
+
+A check that raises denies the call. A sub-agent's gate has its own rules and hooks, and then its parent's.
+"""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from copy import deepcopy
@@ -9,7 +15,7 @@ from typing import Any
 from stoic._util.aio import resolved
 from stoic._util.wording import describe
 from stoic.governance import Governance
-from stoic.governance.governance import UNLISTED
+from stoic.governance.governance import UNLISTED, Policy
 from stoic.governance.rules import Ruling, Subject, strictest
 from stoic.kernel.errors import Blocked, StoreError
 from stoic.kernel.events import Stage
@@ -24,12 +30,15 @@ from stoic.tools.tool import ToolError
 
 @dataclass(frozen=True)
 class Gate:
+    """A gate holds the rules and hooks that apply to one run's calls."""
+
     rules: Sequence[tuple[str, Governance]] = ()
-    """Each with the name of the agent whose rate limits it counts."""
+    """Each comes with the name of the agent whose rate limits it counts."""
     before_tool: Sequence[Callable[..., Any]] = ()
     after_tool: Sequence[Callable[..., Any]] = ()
 
     def inside(self, outer: "Gate") -> "Gate":
+        """Give the gate of a sub-agent whose parent's gate is `outer`."""
         return Gate(
             (*self.rules, *outer.rules),
             (*self.before_tool, *outer.before_tool),
@@ -37,7 +46,7 @@ class Gate:
         )
 
     async def rewrite(self, call: ToolCall) -> dict[str, Any]:
-        """The arguments as the hooks leave them. Raises `Blocked`."""
+        """Give the arguments as the hooks leave them, or raise `Blocked`."""
         arguments = call.arguments
         for hook in self.before_tool:
             shown = ToolCall(call.id, call.name, deepcopy(arguments))
@@ -49,7 +58,10 @@ class Gate:
         return arguments
 
     async def judge(self, subject: Subject, store: Store | None, *, is_approved: bool) -> Ruling:
-        """A call that a later stage denies is not asked about, and uses up no rate. Nor does a replay."""
+        """Say whether the call may run. A replay gives no `store`, and so meets no rate limit.
+
+        A call that a later stage denies is not asked about, and uses up no rate.
+        """
         ruling = strictest(*(_permission(rules, subject) for _, rules in self.rules))
         ruling = ruling or (
             UNLISTED if subject.is_foreign else Ruling("allow", "the hooks let it pass.", "hook")
@@ -58,15 +70,15 @@ class Gate:
             return ruling
         if ruling.verdict == "ask" and is_approved:
             ruling = Ruling("allow", "it was approved.")
-        if veto := await self._denial("veto", Governance._veto, subject):
+        if veto := await self._denial("veto", Policy.veto, subject):
             return veto
-        constraint = await self._denial("constraint", Governance._constraint, subject)
+        constraint = await self._denial("constraint", Policy.constraint, subject)
         will_run = ruling.verdict == "allow" and not constraint
         over_rate = await self._rate_limit(subject, store, take=will_run) if store else None
         return over_rate or constraint or ruling
 
     async def review(self, call: ToolCall, content: Content, is_error: bool) -> tuple[Content, bool]:
-        """The result as the hooks leave it."""
+        """Give the result as the hooks leave it, and whether it is an error."""
         for hook in self.after_tool:
             shown = ToolResult(call.id, text_of(content), is_error)
             try:
@@ -83,11 +95,11 @@ class Gate:
         return content, is_error
 
     async def _denial(
-        self, stage: Stage, check: Callable[[Governance, Subject], Awaitable[str | None]], subject: Subject
+        self, stage: Stage, check: Callable[[Policy, Subject], Awaitable[str | None]], subject: Subject
     ) -> Ruling | None:
         for _, rules in self.rules:
             try:
-                reason = await check(rules, subject)
+                reason = await check(Policy(rules), subject)
             except Exception as error:
                 reason = _why(error, f"a {stage}")
             if reason:
@@ -98,7 +110,7 @@ class Gate:
         windows = {
             f"{agent}/{tools}/{rate[1]:g}": rate
             for agent, rules in self.rules
-            for tools, rate in rules._rates_of(subject).items()
+            for tools, rate in Policy(rules).rates_of(subject).items()
         }
         try:
             full = await full_window(store, windows, subject.call.id, take=take) if windows else None
@@ -117,7 +129,7 @@ class Gate:
 
 def _permission(rules: Governance, subject: Subject) -> Ruling:
     try:
-        return rules._permission(subject)
+        return Policy(rules).permission(subject)
     except Exception as error:
         return Ruling("deny", _why(error, "a rule"))
 

@@ -76,7 +76,7 @@ class Fitter:
     async def learn_window(self, *, is_needed: bool) -> None:
         provider = self._parts.provider
         is_known = self._window or self._state.run.limits.context
-        if not is_known and (is_needed or not getattr(provider, "_finds_window_slowly", False)):
+        if not is_known and (is_needed or not getattr(provider, "has_slow_window", False)):
             self._window = await _window_of(provider) or UNKNOWN_WINDOW
 
     async def fit(self) -> bool:

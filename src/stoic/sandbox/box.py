@@ -13,7 +13,7 @@ from msgspec import Struct, field, json
 
 from stoic._util.wording import unknown
 from stoic.governance import Governance
-from stoic.governance.governance import Quota
+from stoic.governance.governance import Policy, Quota
 from stoic.governance.guardrails import methods_of
 from stoic.guest import wire
 from stoic.kernel import events as ev
@@ -115,7 +115,7 @@ class Sandbox:
         )
         for function in FUNCTIONS.values():
             if governance and function.capability in granted:
-                governance._check_against(function.tool.spec)
+                Policy(governance).check_against(function.tool.spec)
         hooked = methods_of("hook", hooks, "before_tool", "after_tool", "on_stop")
         self._parts = partial(
             RunConfig,

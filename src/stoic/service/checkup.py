@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from stoic.agent.agent import Agent
 from stoic.agent.subagent import SubAgent
+from stoic.governance.governance import Policy
 from stoic.kernel.errors import StoicError, missing_extra
 from stoic.kernel.exchange import Provider
 from stoic.memory import Journal
@@ -124,7 +125,7 @@ async def _server(server: MCP) -> str:
 async def _rules(agent: Agent) -> str:
     """It is no failure, since a run can bring more tools, as a skill or an ACP agent does."""
     names = await _tool_names(agent)
-    rules = [rule for _, governance in agent._gate.rules for rule in governance._rules.all]
+    rules = [rule for _, governance in agent._gate.rules for rule in Policy(governance).rules]
     idle = {rule.written for rule in rules if rule.names_one_tool and rule.tool not in names}
     return (
         f"WARNING: these name none of its tools: {', '.join(sorted(idle))}" if idle else "they name its tools"

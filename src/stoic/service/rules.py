@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct, field, structs
 
 from stoic.governance import Constraint, Governance, Permissions
+from stoic.governance.governance import Policy
 from stoic.kernel.errors import UsageError
 from stoic.service.tables import fill, within
 from stoic.tools import Tool
@@ -61,12 +62,13 @@ def build_governance(table: dict[str, Any], load: Callable[[str], Any]) -> Gover
 def check_names(governance: Governance, tools: Iterable[Tool]) -> None:
     """A rule may name what the agent lacks, but one that nearly names something of its own is a slip."""
     own = list(tools)
-    granted = governance.permissions._entries if governance.permissions else ()
-    _check("tool", governance._named_tools(), {tool.name for tool in own})
+    _check("tool", Policy(governance).named_tools(), {tool.name for tool in own})
     _check(
-        "permission", map(":".join, granted), {":".join(need) for tool in own for need in tool.needs or ()}
+        "permission",
+        Policy(governance).named_permissions(),
+        {":".join(need) for tool in own for need in tool.needs or ()},
     )
-    for rule in governance._rules.all:
+    for rule in Policy(governance).rules:
         matched = [tool for tool in own if fnmatchcase(tool.name, rule.tool)]
         _check(
             "parameter",
