@@ -18,8 +18,10 @@ from google.protobuf.json_format import MessageToDict, ParseDict
 from starlette.applications import Starlette
 
 from stoic import Agent, ProviderError, StoicError, TextDelta
+from stoic.agent.internals import internals
 from stoic.governance import Governance
 from stoic.kernel.exchange import Reply
+from stoic.sandbox.box import grants_of
 from stoic.service.config import load_config
 from stoic.service.fleet import Fleet
 from stoic.testing import ScriptedModel, call
@@ -319,8 +321,8 @@ async def test_configured_peers_are_an_agents_tools_and_a_guests_targets(tmp_pat
             Fleet.configured(config)
         monkeypatch.setenv("DESK_TOKEN", TOKEN)
         fleet = Fleet.configured(config)
-        assert [each.name for each in await fleet.agents["agent"]._toolsets[0].tools()] == ["desk"]
-        task = await fleet.guests["g"].box._grants.peers["desk"]({"disk": 99})
+        assert [each.name for each in await internals(fleet.agents["agent"]).toolsets[0].tools()] == ["desk"]
+        task = await grants_of(fleet.guests["g"].box).peers["desk"]({"disk": 99})
         async with client_of(api) as client:
 
             async def artifacts():

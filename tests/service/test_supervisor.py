@@ -10,6 +10,7 @@ import pytest
 from msgspec.structs import replace
 
 from stoic import Signal, UsageError
+from stoic.agent.internals import memory_store
 from stoic.governance import Governance
 from stoic.service import sweeping, worker
 from stoic.service.config import load_config
@@ -167,7 +168,7 @@ async def test_guests_run_on_an_interval_and_on_mail_and_agents_dream(tmp_path):
         "\n".join(['[[agents]]\nmodel = "local"\ndream = "* * * * * *"', *guests, "interval = 0.5"])
     )
     fleet = Fleet.configured(load_config(tmp_path / "stoic.toml"))
-    memory = fleet.agents["agent"]._memory_store
+    memory = memory_store(fleet.agents["agent"])
     await memory.add_many(["Likes tea", "likes tea."])
 
     async def all_has_happened():

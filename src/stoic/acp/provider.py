@@ -17,7 +17,7 @@ from stoic.acp.process import Process
 from stoic.kernel.errors import ProviderError, UsageError, missing_extra
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.stream import Emit
-from stoic.runtime.run import RunContext
+from stoic.runtime.run import RunContext, runner_for
 from stoic.tools.mcp.targets import Program, StrPath, as_target
 
 if TYPE_CHECKING:
@@ -113,13 +113,6 @@ class ACP:
         for process in _retire(self._processes):
             await process.closed()
 
-    async def _complete_in(self, host: RunContext, request: Request, emit: Emit) -> Reply:
-        # The memo lasts until the run's instructions, tools or history are reset, as a session must.
-        session: Session | None = request.memo.get(self)
-        if session is None or not session.is_sound:
-            session = request.memo[self] = await self._open(host, host.cleanup)
-        return await session.turn(request, emit)
-
     async def _open(self, host: RunContext | None, cleanup: AsyncExitStack) -> "Session":
         _sdk("acp")
         from stoic.acp.session import Session
@@ -146,6 +139,23 @@ class ACP:
                 new = Process(self.name, self._program, self._preset, self._runs_per_process)
                 self._processes[:] = [*(each for each in self._processes if not each.has_ended), new]
             return self._processes[-1]
+
+
+class _ACPRunner:
+    """Lets the agent take a run's turns, with the run's tools lent to it."""
+
+    def __init__(self, agent: ACP) -> None:
+        self._agent, self.name = agent, agent.name
+
+    async def take_turn(self, run: RunContext, request: Request, emit: Emit) -> Reply:
+        # The memo lasts until the run's instructions, tools or history are reset, as a session must.
+        session: Session | None = request.memo.get(self)
+        if session is None or not session.is_sound:
+            session = request.memo[self] = await self._agent._open(run, run.cleanup)
+        return await session.turn(request, emit)
+
+
+runner_for.register(ACP, _ACPRunner)
 
 
 def _retire(processes: list[Process]) -> list[Process]:

@@ -104,10 +104,10 @@ class Turn:
     async def _relay(self, tool: Tool, arguments: Json) -> Message:
         host = self._host
         assert host
-        await host.audience.caught_up()
+        await host.sink.caught_up()
         if tool.name == ev.ANSWER:
             try:
-                arguments = await host.parts.guardrails.check_answer(arguments)
+                arguments = await host.config.guardrails.check_answer(arguments)
             except Blocked as blocked:
                 host.writer.record(ev.Stopping("blocked", str(blocked)))
         return await relay(host, tool, arguments)

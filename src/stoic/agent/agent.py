@@ -9,6 +9,7 @@ from stoic._util.aio import block_on, in_background
 from stoic.agent import arguments
 from stoic.agent.arguments import PathLike, ToolLike
 from stoic.agent.builder import Prompt, RunBuilder, RunOptions
+from stoic.agent.internals import AgentInternals
 from stoic.agent.subagent import SubAgent
 from stoic.governance import Governance
 from stoic.governance.governance import Quota
@@ -38,7 +39,6 @@ if TYPE_CHECKING:
     from stoic.agent.conversation import Conversation
     from stoic.agent.think import Think
     from stoic.memory import DreamResult, DreamStore
-    from stoic.memory.access import Access
     from stoic.skills.knowledge import Source
 
 T = TypeVar("T")
@@ -84,36 +84,35 @@ class Agent:
         self.data_dir = data_folder(data_dir)
         self.store = open_store(self.data_dir / "stoic.db" if store is None else store)
         self._owns_store = self.store is not store
-        self._instructions = instructions
-        self._toolsets = arguments.as_toolsets(tools)
+        self.memory = None if memory is None else arguments.as_memory(memory)
+        toolsets = arguments.as_toolsets(tools)
         if knowledge is not None:
             from stoic.skills.knowledge import knowledge_tool
 
-            self._toolsets.append(LocalToolset([knowledge_tool(knowledge)]))
-        servers = [each.name for each in self._toolsets if hasattr(each, "name")]
-        self._library = Library(as_places(skills), self.data_dir, bool(data_dir), servers)
-        self.memory = None if memory is None else arguments.as_memory(memory)
-        self._output = None if output is None else Output(output)
-        self._settings = arguments.as_settings(settings)
-        self._initial_memory = arguments.as_texts("initial_memory", initial_memory)
-        self._compaction_model = None if compaction_model is None else arguments.as_provider(compaction_model)
+            toolsets.append(LocalToolset([knowledge_tool(knowledge)]))
+        servers = [each.name for each in toolsets if hasattr(each, "name")]
         hooked = methods_of("hook", hooks, "before_tool", "after_tool", "on_stop")
-        rules = (
-            [(name, arguments.as_governance(governance, self._toolsets))] if governance is not None else []
+        rules = [(name, arguments.as_governance(governance, toolsets))] if governance is not None else []
+        self._internals = AgentInternals(
+            instructions=instructions,
+            toolsets=toolsets,
+            library=Library(as_places(skills), self.data_dir, bool(data_dir), servers),
+            output=None if output is None else Output(output),
+            settings=arguments.as_settings(settings),
+            initial_memory=arguments.as_texts("initial_memory", initial_memory),
+            compaction_model=None if compaction_model is None else arguments.as_provider(compaction_model),
+            gate=Gate(rules, hooked["before_tool"], hooked["after_tool"]),
+            on_stop=hooked["on_stop"],
+            guardrails=Guardrails(guardrails),
+            quota=arguments.of_type("quota", Quota, quota) or Quota(),
+            signals=signals,
         )
-        self._gate = Gate(rules, hooked["before_tool"], hooked["after_tool"])
-        self._on_stop = hooked["on_stop"]
-        self._guardrails = Guardrails(guardrails)
-        self._quota = arguments.of_type("quota", Quota, quota) or Quota()
-        self._signals = signals
         if signals is not None and not hasattr(signals, "subscribe"):
             raise UsageError(
                 f"signals= takes a SignalGateway, or anything with subscribe(), not {signals!r}."
             )
         if isinstance(signals, SignalGateway):
             signals._couriers.append(lambda signal: in_background(self._deliver(signal)))
-        self._named_models: dict[str, Provider] = {}
-        self._source: str | None = None
 
     def __repr__(self) -> str:
         return f"Agent({self.model.name!r}, name={self.name!r})"
@@ -121,12 +120,12 @@ class Agent:
     @property
     def skills(self) -> list[Skill]:
         """Those on disk now, without any project's. A broken one is logged and left out."""
-        return self._library.skills()
+        return self._internals.library.skills()
 
     @property
     def projects(self) -> list[Project]:
         """Those in the data folder's `projects/`."""
-        return list_projects(self._library.projects_folder)
+        return list_projects(self._internals.library.projects_folder)
 
     async def run(self, goal: Prompt, **options: Unpack[RunOptions]) -> Result:
         """Work toward the goal until the model answers or a limit is reached."""
@@ -207,7 +206,7 @@ class Agent:
 
     async def signal(self, session: str, signal: Signal) -> None:
         """Tell the session's run something. If there is none under way, the next run hears it."""
-        letter = ev.encode(await screened(signal, self._guardrails))
+        letter = ev.encode(await screened(signal, self._internals.guardrails))
         await self.store.post(as_name("A session id", session), letter)
 
     async def pending(self, session: str) -> list[Pending]:
@@ -227,7 +226,7 @@ class Agent:
 
     async def answer(self, session: str, id: str, value: Any, *, by: str | None = None) -> None:
         """Answer the question that a pending call asked."""
-        value = await self._guardrails.check_value(value)
+        value = await self._internals.guardrails.check_value(value)
         await approvals.settle(self.store, session, id, "answer", value, by)
 
     def as_tool(self, *, name: str | None = None, description: str | None = None) -> Tool:
@@ -237,7 +236,7 @@ class Agent:
     async def aclose(self) -> None:
         """Close connections now. That is optional, and the agent still works afterwards."""
         await let_go()
-        for part in (self.model, *self._named_models.values(), *self._toolsets):
+        for part in (self.model, *self._internals.named_models.values(), *self._internals.toolsets):
             if close := getattr(part, "aclose", None):
                 await close()
         if self._owns_store:
@@ -248,25 +247,6 @@ class Agent:
 
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
-
-    @property
-    def _memory_store(self) -> "DreamStore":
-        """Without `memory=`, conversations are recalled by keywords."""
-        from stoic.memory import Journal
-
-        return self.memory or Journal(self.store, self.name, embedder=None)
-
-    def _access(self, sender: str | None = None, project: str | None = None) -> "Access":
-        from stoic.memory import Journal, Scope
-        from stoic.memory.access import Access
-
-        store = self._memory_store
-        return Access(store, Scope(store.agent if isinstance(store, Journal) else self.name, sender, project))
-
-    def _provider(self, model: str | Provider) -> Provider:
-        if isinstance(model, str) and model not in self._named_models:
-            self._named_models[model] = arguments.as_provider(model)
-        return self._named_models[model] if isinstance(model, str) else arguments.as_provider(model)
 
     async def _deliver(self, signal: Signal) -> None:
         assert signal.session

@@ -6,23 +6,24 @@ from typing import TYPE_CHECKING, Any, TypedDict
 
 from msgspec.structs import replace
 
-from stoic._util.aio import resolved
-from stoic._util.wording import describe, shorten, unknown
+from stoic._util.wording import shorten, unknown
 from stoic.agent import arguments
 from stoic.agent.furnishing import furnish
+from stoic.agent.internals import internals
 from stoic.kernel import events as ev
-from stoic.kernel.errors import Blocked, StoicError, UsageError
+from stoic.kernel.errors import Blocked, UsageError
 from stoic.kernel.exchange import Provider
 from stoic.kernel.history_import import import_history
 from stoic.kernel.limits import Limits
-from stoic.kernel.messages import Image, Message, as_content, as_name, encodable, is_blank, text_of
+from stoic.kernel.messages import Image, Message, as_content, as_name, is_blank, text_of
 from stoic.kernel.result import Result
 from stoic.kernel.runs import Run
 from stoic.kernel.state import State
 from stoic.kernel.usage import Usage
-from stoic.runtime.config import Parent, RunConfig, new_call_id, new_session_id
+from stoic.runtime.config import RunConfig, new_call_id, new_session_id
 from stoic.runtime.log import Writer
-from stoic.runtime.session import Goal, check_owner, conclude, run_session
+from stoic.runtime.run import Parent
+from stoic.runtime.session import Goal, Queued, check_owner, conclude, run_session
 from stoic.runtime.stream import EventSink
 from stoic.storage import SessionInfo
 from stoic.tools import LocalToolset, Toolset
@@ -74,20 +75,22 @@ class RunBuilder:
             raise TypeError(unknown("option", option, RunOptions.__annotations__))
         given = self.options.get("session")
         self.session = new_session_id() if given is None else as_name("A session id", given)
-        self.store = self.parent.host.writer.store if self.parent else self.agent.store
-        self.output = self.output or self.agent._output
+        self.store = self.parent.run.writer.store if self.parent else self.agent.store
+        self.output = self.output or internals(self.agent).output
 
     async def _furnish(
         self, writer: Writer, goal: Goal | None, parts: RunConfig
     ) -> tuple[Goal | None, RunConfig]:
-        goal, parts = await furnish(self.agent._library, self.options.get("project"), writer, goal, parts)
+        goal, parts = await furnish(
+            internals(self.agent).library, self.options.get("project"), writer, goal, parts, self.parent
+        )
         if not self.agent.memory and writer.info.sender is None:
             return goal, parts
         from stoic.agent.remembering import add_memory  # Here, so that other runs do not load memory.
 
         return await add_memory(self.agent, self.chat, writer, goal, parts)
 
-    async def run(self, prompt: Prompt, audience: EventSink) -> Result:
+    async def run(self, prompt: Prompt, sink: EventSink) -> Result:
         try:
             goal = await self._goal(prompt)
         except Blocked as blocked:
@@ -100,12 +103,22 @@ class RunBuilder:
                 messages=[],
                 error=str(blocked),
             )
-            return await conclude(nothing, None, self._parts(ev.RunStarted("")), audience)
+            return await conclude(nothing, None, self._parts(ev.RunStarted("")), sink)
         listing = self._listing(shorten(text_of(goal.started.goal), 80))
-        return await run_session(self.store, listing, goal, self._parts, audience, self._furnish)
+        return await run_session(self.store, listing, goal, self._parts, sink, self._furnish, self.parent)
 
-    async def wake(self, audience: EventSink) -> Result:
-        return await run_session(self.store, self._listing(""), None, self._parts, audience, self._furnish)
+    async def enqueue(self, prompt: Prompt, key: str = "") -> Queued:
+        """Log the goal for a later `wake` to work on, once for each key. Raises `Blocked`."""
+        self.key, sink = key, EventSink()
+        result = await self.run(prompt, sink)
+        if not (state := sink.state):
+            raise Blocked(result.error)
+        return Queued(self.session, state.run_keys.get(key, state.run.goal_handle - 1))
+
+    async def wake(self, sink: EventSink) -> Result:
+        return await run_session(
+            self.store, self._listing(""), None, self._parts, sink, self._furnish, self.parent
+        )
 
     async def rehearse(self, started: ev.RunStarted, project: str | None) -> tuple[Goal, RunConfig]:
         """What today's agent would make of a recorded start. Nothing is written."""
@@ -123,14 +136,16 @@ class RunBuilder:
         return self.session
 
     def _listing(self, title: str) -> SessionInfo:
-        info = SessionInfo(id=self.session, agent=self.agent.name, title=title, source=self.agent._source)
+        info = SessionInfo(
+            id=self.session, agent=self.agent.name, title=title, source=internals(self.agent).source
+        )
         if self.parent is None:
             return replace(info, sender=self.chat.sender if self.chat else self.sender)
-        above = self.parent.host.writer.info
+        above = self.parent.run.writer.info
         return replace(info, parent=above.id, sender=above.sender, source=None)
 
     async def _goal(self, prompt: Prompt) -> Goal:
-        agent, options, guardrails = self.agent, self.options, self.agent._guardrails
+        agent, options, guardrails = self.agent, self.options, internals(self.agent).guardrails
         if is_blank(content := as_content(prompt)):
             raise UsageError("The goal is empty. Say what the agent should do.")
         if is_blank(content := await guardrails.check_content(content)):
@@ -151,8 +166,10 @@ class RunBuilder:
         system, imported = await self._history()
         instructions = await self._instructions()
         knowledge = {"history": system} if system.strip() not in instructions else {}
-        if agent._initial_memory:
-            knowledge["initial_memory"] = "\n- ".join(["What you already know:", *agent._initial_memory])
+        if internals(agent).initial_memory:
+            knowledge["initial_memory"] = "\n- ".join(
+                ["What you already know:", *internals(agent).initial_memory]
+            )
         return Goal(
             started,
             ev.Instructed(instructions, knowledge),
@@ -166,22 +183,13 @@ class RunBuilder:
         checked = []
         for message in messages:
             if message.role == "user":
-                content = await self.agent._guardrails.check_content(message.content)
+                content = await internals(self.agent).guardrails.check_content(message.content)
                 message = replace(message, content="(Removed.)" if is_blank(content) else content)
             checked.append(message)
         return system, ev.Imported(tuple(checked)) if checked else None
 
     async def _instructions(self) -> str:
-        given = self.agent._instructions
-        try:
-            text = (await resolved(given(self.options.get("deps"))) if callable(given) else given) or ""
-        except Exception as error:
-            raise StoicError(f"The function that gives the instructions failed: {describe(error)}") from error
-        if not isinstance(text, str):
-            raise UsageError(
-                f"Instructions are text, or a function of the deps that gives text, not {text!r}."
-            )
-        return encodable(text)
+        return await internals(self.agent).instructions_for(self.options.get("deps"))
 
     def _parts(self, started: ev.RunStarted) -> RunConfig:
         agent, parent = self.agent, self.parent
@@ -199,16 +207,15 @@ class RunBuilder:
         answering = [LocalToolset([self.output.tool])] if self.output else []
         return RunConfig(
             output=self.output,
-            provider=agent._provider(model or agent.model),
-            toolsets=[*agent._toolsets, *self.toolsets, *answering],
-            settings=agent._settings,
+            model=internals(agent).provider(model or agent.model),
+            toolsets=[*internals(agent).toolsets, *self.toolsets, *answering],
+            settings=internals(agent).settings,
             deps=self.options.get("deps"),
-            gate=agent._gate.inside(parent.host.parts.gate) if parent else agent._gate,
-            guardrails=agent._guardrails,
-            on_stop=agent._on_stop,
+            gate=internals(agent).gate.inside(parent.run.config.gate) if parent else internals(agent).gate,
+            guardrails=internals(agent).guardrails,
+            on_stop=internals(agent).on_stop,
             on_suspend=agent.on_suspend,
-            signals=agent._signals,
-            quota=agent._quota,
-            parent=parent,
-            compaction_model=agent._compaction_model,
+            signals=internals(agent).signals,
+            quota=internals(agent).quota,
+            compaction_model=internals(agent).compaction_model,
         )

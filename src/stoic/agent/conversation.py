@@ -12,13 +12,15 @@ from stoic._util.wording import unknown
 from stoic.agent.arguments import PathLike, of_type
 from stoic.agent.builder import Prompt, RunBuilder, RunOptions
 from stoic.agent.housekeeping import close_conversation
+from stoic.agent.internals import internals, memory_access
 from stoic.agent.remembering import Chat
-from stoic.kernel.errors import SessionBusy, UsageError
+from stoic.kernel.errors import Blocked, SessionBusy, UsageError
 from stoic.kernel.messages import as_name
 from stoic.kernel.result import Result
 from stoic.memory.blocks import ContextNeeds
 from stoic.memory.conversations import Conversations, Key
 from stoic.memory.entries import Entry, Kind
+from stoic.runtime.session import Queued
 from stoic.runtime.stream import EventSink, Stream
 from stoic.skills.library import find_project
 
@@ -52,7 +54,9 @@ class Conversation:
         if not (isinstance(idle_seconds, int | float) and idle_seconds >= 0):
             raise UsageError(f"idle_seconds is a number, zero or more, not {idle_seconds!r}.")
         self._agent, self._project, self._idle_seconds = agent, project, idle_seconds
-        project_name = None if project is None else find_project(agent._library.projects_folder, project).name
+        project_name = (
+            None if project is None else find_project(internals(agent).library.projects_folder, project).name
+        )
         self._key = Key(agent.name, as_name("A sender", sender), as_name("A channel", channel), project_name)
         self._chat = partial(Chat, sender, most_messages=max_context_messages, auto_compact=auto_compact)
 
@@ -86,7 +90,9 @@ class Conversation:
         if kind not in get_args(Kind):
             raise UsageError(unknown("kind", kind, get_args(Kind)))
         entry = Entry(text=text, kind=kind, importance=importance, at=(at or datetime.now()).astimezone())
-        return await self._agent._access(self._key.sender, self._key.project).add(entry, replaces=replaces)
+        return await memory_access(self._agent, self._key.sender, self._key.project).add(
+            entry, replaces=replaces
+        )
 
     async def close(self) -> None:
         """Write its summary. The next message starts a new session."""
@@ -99,18 +105,18 @@ class Conversation:
         message: Prompt,
         needs: ContextNeeds | None,
         options: RunOptions,
-        audience: EventSink,
+        sink: EventSink,
         key: str | None = None,
     ) -> Result:
         for option in options.keys() & {"session", "project"}:
             raise UsageError(f"A conversation has its own {option}, so a message cannot give one.")
         chat = self._chat(of_type("needs", ContextNeeds, needs) or ContextNeeds())
         async with self._queue():
-            audience.session = session = await self._open()
+            sink.session = session = await self._open()
             assembly = RunBuilder(
                 self._agent, options | {"session": session, "project": self._project}, chat=chat, key=key
             )
-            return await _when_free(partial(assembly.run, message, audience))
+            return await _when_free(partial(assembly.run, message, sink))
 
     async def _open(self) -> str:
         conversations = Conversations(self._agent.store)
@@ -136,3 +142,17 @@ async def _when_free(attempt: Callable[[], Awaitable[T]]) -> T:
             if busy.session or time.monotonic() > give_up:  # With a session, it ended a run that had begun.
                 raise
         await asyncio.sleep(0.2)
+
+
+async def enqueue_message(
+    conversation: Conversation,
+    message: Prompt,
+    options: RunOptions,
+    needs: ContextNeeds | None,
+    key: str = "",
+) -> Queued:
+    """Log a message for a worker to answer, once the earlier ones have been. Raises `Blocked`."""
+    result = await conversation._complete(message, needs, options, sink := EventSink(), key)
+    if not (state := sink.state):
+        raise Blocked(result.error)
+    return Queued(result.session, state.run_keys.get(key, state.run.goal_handle - 1))

@@ -17,7 +17,7 @@ from stoic.kernel.messages import encodable, text_of
 from stoic.kernel.stream import ToolCall
 from stoic.runtime.config import RunConfig, new_call_id
 from stoic.runtime.log import Writer
-from stoic.runtime.run import RunContext
+from stoic.runtime.run import Parent, RunContext
 from stoic.runtime.session import Goal
 from stoic.skills import context as loading
 from stoic.skills.library import Library, Project, find_project, recorded_project
@@ -26,7 +26,12 @@ from stoic.tools import Toolset
 
 
 async def furnish(
-    library: Library, asked: PathLike | None, writer: Writer, goal: Goal | None, parts: RunConfig
+    library: Library,
+    asked: PathLike | None,
+    writer: Writer,
+    goal: Goal | None,
+    parts: RunConfig,
+    parent: Parent | None,
 ) -> tuple[Goal | None, RunConfig]:
     skills: Sequence[Skill] = ()
     blocks: dict[str, str] = {}
@@ -39,7 +44,7 @@ async def furnish(
         instructed = ev.Instructed(goal.instructed.instructions, goal.instructed.knowledge | blocks)
         goal = replace(goal, instructed=instructed, more_notes=partial(_skill_notes, skills))
     # A sub-agent works within its parent's project, although it does not get that project's instructions.
-    within = parts.parent.host.parts.project if parts.parent else writer.info.project
+    within = parent.run.config.project if parent else writer.info.project
     return goal, replace(parts, project=within) if within else parts
 
 
@@ -73,7 +78,7 @@ async def _skill_notes(skills: Sequence[Skill], host: RunContext) -> list[ev.Tol
         return []
     with suppress(ProviderError):  # The first request meets it again, and ends the run in good order.
         await host.fitter.learn_window(is_needed=True)
-    tools_size = len(ev.encode([each.spec for each in local_tools(host.parts.toolsets)]))
+    tools_size = len(ev.encode([each.spec for each in local_tools(host.config.toolsets)]))
     return loading.notes_for(state, host.fitter.budget, tools_size, skills, triggered)
 
 
@@ -82,4 +87,4 @@ async def _may_load(host: RunContext, skill: Skill) -> bool:
     values = {"name": skill.name}
     call = ToolCall(new_call_id(), "skill", values)
     subject = Subject(call, values, {"name": {"type": "string"}}, is_harmless=True)
-    return (await host.parts.gate.judge(subject, host.writer.store, is_approved=False)).verdict == "allow"
+    return (await host.config.gate.judge(subject, host.writer.store, is_approved=False)).verdict == "allow"

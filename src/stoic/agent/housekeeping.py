@@ -9,6 +9,7 @@ from typing import Any
 from stoic._util.aio import resolved
 from stoic._util.wording import shorten
 from stoic.agent.agent import Agent
+from stoic.agent.internals import internals, memory_access, memory_store
 from stoic.kernel import events as ev
 from stoic.kernel.context import as_line
 from stoic.kernel.errors import ProviderError, SessionBusy
@@ -55,7 +56,7 @@ async def close_idle_conversations(agent: Agent, now: datetime) -> None:
 
 async def _keep_summary(agent: Agent, writer: Writer) -> None:
     info = writer.info
-    access = agent._access(info.sender, info.project)
+    access = memory_access(agent, info.sender, info.project)
     if not any(each.session == info.id for each in await access.latest(["summary"], 20)):
         text, at = await _summary(agent, writer.state), datetime.fromtimestamp(info.updated, UTC)
         await access.add(Entry(text=text, kind="summary", session=info.id, at=at))
@@ -66,10 +67,10 @@ async def _summary(agent: Agent, state: State) -> str:
     lines = "\n".join(shorten(as_line(each), 1000) for each in spoken)[-_LONGEST_TRANSCRIPT:]
     request = Request(
         messages=[Message("user", f"{state.summary[:3000]}\n{lines}\n\n{_SUMMARISE}".strip())],
-        settings=agent._settings,
+        settings=internals(agent).settings,
     )
     with suppress(ProviderError):
-        reply = await (agent._compaction_model or agent.model).complete(request, lambda event: None)
+        reply = await (internals(agent).compaction_model or agent.model).complete(request, lambda event: None)
         if reply.text.strip():
             return shorten(reply.text, 2000)
     return shorten(f"The user wrote: {' / '.join(state.goals)}", 1000)
@@ -77,9 +78,9 @@ async def _summary(agent: Agent, state: State) -> str:
 
 async def dream(agent: Agent, now: datetime | None) -> DreamResult:
     now = (now or datetime.now()).astimezone()
-    memory = agent._memory_store
+    memory = memory_store(agent)
     memory = memory._dreaming_of(agent.store) if isinstance(memory, Journal) else memory
-    result = await dreaming.dream(memory, agent._access().scope.agent, partial(_ask, agent), now)
+    result = await dreaming.dream(memory, memory_access(agent).scope.agent, partial(_ask, agent), now)
     if agent.store._has_tables:
         await close_idle_conversations(agent, now)
     return result
@@ -87,7 +88,7 @@ async def dream(agent: Agent, now: datetime | None) -> DreamResult:
 
 async def _ask(agent: Agent, kind: Any, instruction: str, data: dict[str, Any]) -> Any:
     # In a store of its own, so that the sender's words are not logged a second time.
-    dreamer = Agent(agent.model, settings=agent._settings, store=":memory:")
+    dreamer = Agent(agent.model, settings=internals(agent).settings, store=":memory:")
     try:
         return await dreamer.think(kind, tries=2).text(instruction).display(data)
     finally:
@@ -100,7 +101,7 @@ async def forget(agent: Agent, sender: str) -> int:
     for info in sessions:
         names |= await _agents_below(agent.store, info.id)
         await _delete_even_if_running(agent.store, info.id)
-    memory, stores = agent._memory_store, {agent.store}
+    memory, stores = memory_store(agent), {agent.store}
     if isinstance(memory, Journal):
         stores.add(memory.store)
         await memory.forget(sender)

@@ -18,7 +18,7 @@ _OF_THE_PROFILE = ("fact", "preference")
 @tool(idempotent=True, needs="memory:read")
 async def memory(ctx: ToolContext, query: str) -> str:
     """Search your long-term memory."""
-    access: Access = ctx._host.parts.memory
+    access: Access = RunContext.of(ctx).config.memory
     return (
         written("From your memory", await access.search(query, _FOUND), _FOUND_TOKENS) or "Nothing matches."
     )
@@ -38,8 +38,8 @@ async def remember(
         quote: For a fact or a preference, the user's own words that it rests on.
         replaces: The number of a memory that is no longer true, or of a task that is done.
     """
-    host: RunContext = ctx._host
-    access: Access = host.parts.memory
+    host = RunContext.of(ctx)
+    access: Access = host.config.memory
     if not 0 < len(text.strip()) <= _LONGEST_MEMORY:
         raise ToolError(f"A memory has 1 to {_LONGEST_MEMORY} characters.")
     # A sub-agent's goal was written by a model.

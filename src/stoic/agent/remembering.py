@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
+from stoic.agent.internals import internals, memory_access
 from stoic.agent.memory_tools import memory, remember
 from stoic.kernel import events as ev
 from stoic.kernel.errors import StoicError
@@ -41,10 +42,12 @@ async def add_memory(
     agent: "Agent", chat: Chat | None, writer: Writer, goal: Goal | None, parts: RunConfig
 ) -> tuple[Goal | None, RunConfig]:
     info = writer.info
-    is_conversation = info.sender is not None and info.parent is None and parts.output is agent._output
+    is_conversation = (
+        info.sender is not None and info.parent is None and parts.output is internals(agent).output
+    )
     if not (agent.memory or is_conversation):
         return goal, parts
-    access = agent._access(info.sender, parts.project)
+    access = memory_access(agent, info.sender, parts.project)
     toolsets = [*parts.toolsets, LocalToolset([memory, remember])] if agent.memory else parts.toolsets
     parts = replace(parts, memory=access, toolsets=toolsets)
     if is_conversation:

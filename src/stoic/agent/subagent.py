@@ -10,8 +10,7 @@ from stoic.kernel.errors import StoicError, StoreError
 from stoic.kernel.result import Done
 from stoic.kernel.stream import StreamEvent
 from stoic.runtime.calls import RunFailed
-from stoic.runtime.config import Parent
-from stoic.runtime.run import RunContext
+from stoic.runtime.run import Parent, RunContext
 from stoic.runtime.stream import EventSink
 from stoic.tools import Tool, ToolContext, ToolError
 from stoic.tools.context import Waiting
@@ -22,17 +21,17 @@ if TYPE_CHECKING:
 
 
 class _Relay(EventSink):
-    def __init__(self, audience: EventSink, name: str) -> None:
-        self._audience, self._name = audience, name
+    def __init__(self, sink: EventSink, name: str) -> None:
+        self._sink, self._name = sink, name
 
     def emit(self, event: StreamEvent) -> None:
         if not isinstance(event, Done):  # A stream has one, which is its last event.
-            self._audience.emit(
+            self._sink.emit(
                 replace(event, origin=f"{self._name}/{event.origin}" if event.origin else self._name)
             )
 
     async def caught_up(self) -> None:
-        await self._audience.caught_up()
+        await self._sink.caught_up()
 
 
 class SubAgent(Tool):
@@ -46,7 +45,7 @@ class SubAgent(Tool):
         super().__init__(name, description, GOAL_PARAMETERS, self._delegate, idempotent=True, needs=())
 
     async def _delegate(self, ctx: ToolContext, arguments: dict[str, Any]) -> Any:
-        host: RunContext = ctx._host
+        host = RunContext.of(ctx)
         if not host.may_delegate:
             raise ToolError("The quota allows no sub-agent here. Do the work yourself.")
         if not arguments["goal"].strip():
@@ -60,7 +59,7 @@ class SubAgent(Tool):
                 reuse_if=lambda run: True,
             )
             try:
-                result = await child.run(arguments["goal"], _Relay(host.audience, self.agent.name))
+                result = await child.run(arguments["goal"], _Relay(host.sink, self.agent.name))
             except StoicError as error:
                 # A failed write stops every run. For any other failure the model can try another way.
                 if isinstance(error, StoreError):

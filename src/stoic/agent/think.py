@@ -12,6 +12,7 @@ from msgspec import json
 
 from stoic._util.aio import block_on
 from stoic.agent.builder import RunBuilder, RunOptions
+from stoic.agent.internals import internals
 from stoic.kernel.errors import OutputError, UsageError
 from stoic.kernel.messages import Content, Image, as_content, as_name
 from stoic.kernel.result import Result
@@ -191,7 +192,7 @@ class Think(Coroutine[Any, Any, T]):
         if (host := current_run.get()) and host.writer.info.sender:
             # Inside a conversation's tool it concerns that sender, and is forgotten with them.
             assembly.sender = host.writer.info.sender
-            assembly.options.setdefault("project", host.parts.project)
+            assembly.options.setdefault("project", host.config.project)
         if self._job is None:
             return await assembly.run(prompt, EventSink())
         assembly.session = f"{self._job[:160]}-{await self._key(assembly, prompt, output)}"
@@ -201,7 +202,7 @@ class Think(Coroutine[Any, Any, T]):
     async def _key(self, assembly: RunBuilder, prompt: Content, output: Output) -> str:
         options, tools = assembly.options, [each.spec for each in await self._tools.tools()]
         options["history"] = list(options.get("history") or ())
-        personal = await assembly._instructions() if callable(self._agent._instructions) else ""
+        personal = await assembly._instructions() if callable(internals(self._agent).instructions) else ""
         setting = [
             options.get("criteria"),
             options["history"],
@@ -227,3 +228,8 @@ async def _once(assembly: RunBuilder, prompt: Content, output: Output) -> Result
         assembly.reuse_if = None
         return await assembly.run(prompt, EventSink())
     return result
+
+
+async def think_result(think: Think[Any]) -> Result:
+    """Run a think, and give its whole result in place of its value."""
+    return await think._result()

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from stoic.agent.agent import Agent
+from stoic.agent.internals import internals
 from stoic.cli.terminal import prints_aside
 from stoic.kernel.errors import SessionNotFound, StoreError, UsageError
 from stoic.kernel.events import GUEST
@@ -60,7 +61,7 @@ class Place:
         """With `model`, if one is given, in place of its own."""
         given, agent = model_meant(model), self.build(self.source(model))
         if given:
-            agent.model = agent._provider(given)
+            agent.model = internals(agent).provider(given)
         remember_store(agent.store)
         return agent
 

@@ -10,6 +10,7 @@ from stoic.cli.watching import EXIT_CODES, Watcher
 from stoic.kernel.errors import UsageError
 from stoic.kernel.limits import Limits
 from stoic.runtime.config import new_session_id
+from stoic.sandbox.box import launch
 from stoic.service.building import Guest, build_guest
 from stoic.service.config import FILE_NAME, Config
 from stoic.service.entries import GuestEntry
@@ -52,7 +53,7 @@ async def run_guest(guest: Guest, session: str | None, as_json: bool) -> int:
     watcher = Watcher(as_json=as_json)
     guest.box.on_suspend = guest.box.on_suspend or watcher.on_suspend
     async with guest.box as box:
-        outcome = await box._run(guest.path, session or new_session_id(), watcher)
+        outcome = await launch(box, guest.path, session or new_session_id(), watcher)
     if as_json:
         print_json(outcome)
     else:

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from stoic.agent.internals import internals
 from stoic.cli.finding import Place
 from stoic.cli.options import AgentOption, ConfigOption, JsonOption
 from stoic.cli.terminal import note, print_json, print_table
@@ -38,7 +39,7 @@ def skills(
     """List and check skills. The exit code is 1 if one is broken or lacks what it requires."""
     place = Place(agent, config, ":memory:")
     if agent or (place.config and place.config.agents and not (paths and len(place.config.agents) > 1)):
-        library = place.build(place.source())._library
+        library = internals(place.build(place.source())).library
     else:
         library = Library([], data_folder(), has_data_skills=True)
     if paths:

@@ -8,6 +8,7 @@ from msgspec import json, structs
 
 from stoic._util.wording import shorten
 from stoic.agent.agent import Agent
+from stoic.agent.internals import memory_store
 from stoic.cli.finding import Place
 from stoic.cli.options import AgentOption, ConfigOption, JsonOption, ModelOption, StoreOption, blocking
 from stoic.cli.terminal import note, print_json, print_table, say, say_json
@@ -151,11 +152,11 @@ def _agent(place: Place) -> Agent:
 
 def _journal(place: Place) -> Journal:
     agent = _agent(place)
-    if not isinstance(agent._memory_store, Journal):
+    if not isinstance(memory := memory_store(agent), Journal):
         raise UsageError(
             f"The memory of {agent.name} is its own store, and this command reads only a Journal."
         )
-    return agent._memory_store
+    return memory
 
 
 def _scope(journal: Journal, sender: str | None, project: str | None) -> Scope | None:

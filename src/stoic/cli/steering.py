@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 from msgspec import DecodeError, json, structs
 
+from stoic.agent.internals import internals
 from stoic.cli.finding import Place
 from stoic.cli.options import AgentOption, ConfigOption, JsonOption, Session, StoreOption, blocking
 from stoic.cli.prompting import describe_pending
@@ -165,7 +166,7 @@ async def _settle(store: Store, session: str, call: str, choice: Choice, value: 
 async def _guardrails(store: Store, session: str) -> Guardrails:
     """Those of the session's agent, if the command line knows where that is."""
     root = await root_of(store, session)
-    return resume_in(root).build(store)._guardrails if root.source else Guardrails()
+    return internals(resume_in(root).build(store)).guardrails if root.source else Guardrails()
 
 
 def _payload(text: str | None) -> Any:

@@ -9,7 +9,8 @@ from pathlib import Path
 from msgspec import json
 
 from stoic.agent.agent import Agent
-from stoic.agent.builder import RunBuilder, RunOptions
+from stoic.agent.builder import RunOptions
+from stoic.agent.internals import internals
 from stoic.agent.subagent import SubAgent
 from stoic.kernel.exchange import Provider
 from stoic.providers.router import Router
@@ -26,21 +27,21 @@ async def fingerprint(agent: Agent, options: RunOptions, above: tuple[Agent, ...
     if agent in above:
         return agent.name
     asked = options.get("project")
-    project = None if asked is None else find_project(agent._library.projects_folder, asked)
-    tools = [each for toolset in agent._toolsets for each in await toolset.tools()]
+    project = None if asked is None else find_project(internals(agent).library.projects_folder, asked)
+    tools = [each for toolset in internals(agent).toolsets for each in await toolset.tools()]
     inherited: RunOptions = {"deps": options.get("deps")}
     return digest(
         agent.name,
-        _model(agent._provider(options.get("model") or agent.model)),
-        await RunBuilder(agent, options)._instructions(),
-        agent._initial_memory,
+        _model(internals(agent).provider(options.get("model") or agent.model)),
+        await internals(agent).instructions_for(options.get("deps")),
+        internals(agent).initial_memory,
         {each.name: (each.spec, _code(each)) for each in tools},
         [await fingerprint(t.agent, inherited, (*above, agent)) for t in tools if isinstance(t, SubAgent)],
-        [file_digest(each.path) for each in agent._library.skills(project)],
+        [file_digest(each.path) for each in internals(agent).library.skills(project)],
         project and (project.name, project.instructions),
-        agent._settings | dict(options.get("settings") or {}),
+        internals(agent).settings | dict(options.get("settings") or {}),
         (agent.limits | options.get("limits")).given,
-        agent._output and agent._output.spec,
+        (output := internals(agent).output) and output.spec,
     )
 
 

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from stoic._util.wording import shorten
 from stoic.agent.agent import Agent
-from stoic.agent.think import Think
+from stoic.agent.think import Think, think_result
 from stoic.harness.base import Assessment, Task, ending_of
 from stoic.harness.identity import digest, fingerprint
 from stoic.kernel.errors import OutputError, StoicError, StoreError, UsageError
@@ -69,7 +69,7 @@ async def think_about(judge: Agent, kind: type[T], task: Task, result: Result) -
 async def consult(judge: Agent, think: Think[T]) -> tuple[T | None, Assessment]:
     """Give the judge's answer, if one came, and a failed assessment with its cost and why none came."""
     try:
-        result = await think._result()
+        result = await think_result(think)
         session, answer, why = result.session, result.output, ending_of(result)
         is_cut_short = result.status in ("suspended", "user_abort")
     except StoicError as error:

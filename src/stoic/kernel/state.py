@@ -78,7 +78,8 @@ class State:
     usage: Usage = field(default_factory=Usage)
     turns: int = 0
     resets: int = 0
-    letters: int = 0
+    received: int = 0
+    """How many of the inbox's messages it has folded."""
     position: int = 0
     """How many events it has folded."""
     at: int = 0
@@ -176,7 +177,7 @@ class State:
                 self.run.status, self.run.error = event.status, event.error
                 self._lose_relayed()
             case ev.Received() | ev.Heard():
-                self.letters += isinstance(event, ev.Received)
+                self.received += isinstance(event, ev.Received)
                 self._take_letter(event.letter)
             case ev.Instructed():
                 _require(not self.running, event)

@@ -29,7 +29,7 @@ async def root_of(store: Store, session: str) -> SessionInfo:
 async def pending_calls(store: Store, session: str) -> list[Pending]:
     """What the session waits on, less what its inbox has settled."""
     state = await read_state(store, session)
-    for letter in await store.inbox(session, state.letters):
+    for letter in await store.inbox(session, state.received):
         state.apply(ev.Received(ev.decode_message(letter)))
     return [] if not state.unfinished or state.run.stopping else state.pending
 
@@ -69,14 +69,14 @@ def decision_on(pending: Pending, choice: Choice, value: Any, by: str) -> Decisi
 async def offer(host: RunContext, pending: Pending) -> None:
     """Let `on_suspend` settle the call. It can also use `approve` and the like, which write to the inbox."""
     *_, root = host.lineage()  # A sub-agent's own could approve what its parent wants to be asked about.
-    if not (on_suspend := root.parts.on_suspend):
+    if not (on_suspend := root.config.on_suspend):
         return
     await host.writer.flush()
     try:
         outcome = await resolved(on_suspend(deepcopy(pending)))
         if outcome is not None:
             if pending.kind == "question":
-                outcome = await root.parts.guardrails.check_value(outcome)
+                outcome = await root.config.guardrails.check_value(outcome)
             by = f"{_user()}, through on_suspend"
             decision = decision_on(pending, *_choice_in(outcome, pending), by)
             host.writer.record(ev.Heard(decision))

@@ -34,7 +34,7 @@ async def admit(host: RunContext, tool: Tool, step: CallState) -> Any:
 
     Raises `ToolError` if the arguments are wrong.
     """
-    gate, call = host.parts.gate, step.call
+    gate, call = host.config.gate, step.call
     assert isinstance(call.arguments, dict)
     if not (gate.rules or gate.before_tool or tool._is_foreign):
         arguments, checked = tool._accept(call.arguments)
@@ -141,7 +141,7 @@ class Caller:
         return await self._finish(step, content, is_error=is_error)
 
     async def _reviewed(self, tool: Tool, step: CallState, checked: Any) -> tuple[Content, bool]:
-        return await self._host.parts.gate.review(step.call, *await self._run(tool, step, checked))
+        return await self._host.config.gate.review(step.call, *await self._run(tool, step, checked))
 
     async def _run(self, tool: Tool, step: CallState, checked: Any) -> tuple[Content, bool]:
         current_run.set(self._host)
@@ -200,14 +200,14 @@ class Caller:
             return None
 
         return ToolContext(
-            deps=self._host.parts.deps,
+            deps=self._host.config.deps,
             session=self._host.session,
             key=call.id,
             sender=self._host.writer.info.sender,
             scratch=self._scratch,
             _report=report,
             _answers=iter(step.answers),
-            _host=self._host,
+            _run=self._host,
         )
 
 

@@ -3,32 +3,21 @@
 import os
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from stoic.governance.governance import Quota
 from stoic.governance.guardrails import Guardrails
 from stoic.kernel.exchange import Provider
-from stoic.kernel.inbox import Decision, Pending
+from stoic.kernel.inbox import Pending
 from stoic.runtime.gate import Gate
 from stoic.tools import Toolset
 from stoic.tools.builtin import Output
 
-if TYPE_CHECKING:
-    from stoic.runtime.run import RunContext
-
-
-@dataclass(frozen=True)
-class Parent:
-    """The run whose call a sub-agent works for."""
-
-    host: "RunContext"
-    call_id: str
-    decisions: Sequence[Decision]
-
 
 @dataclass(frozen=True, kw_only=True)
 class RunConfig:
-    provider: Provider
+    model: Provider | None
+    """It is None when a `Runner` does the whole run, as a guest does."""
     toolsets: Sequence[Toolset]
     settings: Mapping[str, Any]
     deps: Any
@@ -38,7 +27,6 @@ class RunConfig:
     on_suspend: Callable[[Pending], Any] | None = None
     signals: Any = None
     quota: Quota = field(default_factory=Quota)
-    parent: Parent | None = None
     memory: Any = None
     """For the tools of memory."""
     hears_signals: bool = True
@@ -49,6 +37,12 @@ class RunConfig:
     """Called when this stretch of the run ends, even if it is cancelled."""
     output: Output | None = None
     compaction_model: Provider | None = None
+
+    @property
+    def provider(self) -> Provider:
+        """The model, for code that only a run with a model reaches."""
+        assert self.model
+        return self.model
 
 
 def new_call_id() -> str:

@@ -56,7 +56,7 @@ class Driver:
         if self._state.turn and not self._state.run.stopping:
             await self._interruptibly(self._equip())
         while self._state.running:
-            await self._host.audience.caught_up()
+            await self._host.sink.caught_up()
             match decide(self._state):
                 case Ask():
                     await self._interruptibly(self._ask())
@@ -76,7 +76,7 @@ class Driver:
         if status := self._host.spent_budget():  # A sub-agent's is also its parent's.
             return self._writer.record(ev.Stopping(status))
         await self._equip()
-        if await self._host.fitter.fit():
+        if self._host.config.model and await self._host.fitter.fit():
             return None
         try:
             return await self._asker.ask()
@@ -87,18 +87,18 @@ class Driver:
 
     async def _equip(self) -> None:
         """Log a reset if the model or the tools are not the ones that the log last saw."""
-        parts = self._host.parts
+        parts = self._host.config
         self._host.tools = await tools_by_name(parts.toolsets, self._state.scratch)
         if self._state.is_cut:
             self._host.tools[READER] = history_reader()
         specs = {name: tool.spec for name, tool in self._host.tools.items()}
-        if (parts.provider.name, specs) != (self._state.model, self._state.tools):
-            self._writer.record(ev.Equipped(parts.provider.name, tuple(specs.values())))
+        if (self._host.model_name, specs) != (self._state.model, self._state.tools):
+            self._writer.record(ev.Equipped(self._host.model_name, tuple(specs.values())))
 
     async def _suspend(self) -> None:
         """Offer one more pending call to `on_suspend`. With none left to offer, the run rests in the log."""
         waiting = [each for each in self._state.pending if (each.id, each.number) not in self._offered]
-        if waiting and not self._host.parts.parent:
+        if waiting and not self._host.parent:
             self._offered.add((waiting[0].id, waiting[0].number))
             self._on_offer = waiting[0]
             try:
@@ -128,7 +128,7 @@ class Driver:
     def _cut_short_if_needed(self) -> None:
         state = self._state
         is_urgent = (
-            self._host.parts.hears_signals
+            self._host.config.hears_signals
             and not state.turn
             and any(signal.priority >= URGENT for signal in state.signals)
         )

@@ -22,7 +22,7 @@ async def _read_history(
     ctx: ToolContext, query: str = "", handle: int | None = None, offset: int = 0
 ) -> str | list[str | Image]:
     """Search the messages that were cut or compacted for a text, or read one by its handle."""
-    host: RunContext = ctx._host
+    host = RunContext.of(ctx)
     room, offset = host.fitter.size_for_a_result() - 200, max(offset, 0)
     if handle is None and not query.strip():
         raise ToolError("Give a query or a handle.")

@@ -20,7 +20,7 @@ from stoic.runtime.run import RunContext
 @asynccontextmanager
 async def listening(host: RunContext, on_news: Callable[[], None]) -> AsyncIterator[None]:
     tasks = [asyncio.create_task(_watch_inbox(host, on_news))]
-    if host.parts.signals is not None:
+    if host.config.signals is not None:
         tasks.append(asyncio.create_task(_follow_signals(host, on_news)))
     try:
         yield
@@ -48,14 +48,14 @@ async def _watch_inbox(host: RunContext, on_news: Callable[[], None]) -> None:
 
 
 async def _follow_signals(host: RunContext, on_news: Callable[[], None]) -> None:
-    source, signals = host.parts.signals, None
+    source, signals = host.config.signals, None
     try:
         is_gateway = type(source).__dict__.get("subscribe") is SignalGateway.subscribe
         signals = await resolved(source.subscribe(session=host.session) if is_gateway else source.subscribe())
         async for signal in signals:
             try:
                 if getattr(signal, "session", None) in (None, host.session):
-                    host.writer.record(ev.Heard(await screened(signal, host.parts.guardrails)))
+                    host.writer.record(ev.Heard(await screened(signal, host.config.guardrails)))
                     on_news()
             except (Blocked, UsageError) as error:
                 host.emit(Error(f"A signal was dropped. {error}"))

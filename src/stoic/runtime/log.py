@@ -104,10 +104,10 @@ class Writer:
         self._info_changed |= type(event) in _CHANGE_THE_LISTING
 
     async def read_inbox(self, *, wait: bool = False) -> None:
-        seen = self.state.letters
+        seen = self.state.received
         letters = await (self.store.receive if wait else self.store.inbox)(self.info.id, seen)
         # Another task may have taken some meanwhile.
-        self.record_inbox(letters[self.state.letters - seen :])
+        self.record_inbox(letters[self.state.received - seen :])
 
     def record_inbox(self, letters: list[bytes]) -> None:
         for letter in letters:

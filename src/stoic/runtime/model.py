@@ -1,7 +1,7 @@
 """One model call: from the state's request to the logged reply."""
 
 import asyncio
-from typing import Any, cast
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -26,7 +26,7 @@ class Asker:
     def __init__(self, host: RunContext) -> None:
         self._host = host
         self._needs_cost = any(each.state.run.limits.usd for each in host.lineage())
-        self._holds_text = any(each.parts.guardrails.hold_output for each in host.lineage())
+        self._holds_text = any(each.config.guardrails.hold_output for each in host.lineage())
         self._memo: dict[Any, Any] = {}
         self._memo_resets = -1
         self._streamed: set[type] = set()
@@ -37,11 +37,11 @@ class Asker:
         host, state = self._host, self._host.state
         if self._memo_resets != state.resets:
             self._memo, self._memo_resets = {}, state.resets
-        request = replace(build_request(state, host.parts.settings, self._memo), needs_cost=self._needs_cost)
+        request = replace(build_request(state, host.config.settings, self._memo), needs_cost=self._needs_cost)
         await host.writer.flush()
         try:
             reply = await tracing.of_model(
-                host.parts.provider.name, request, self._complete(request), is_screened=self._holds_text
+                host.model_name, request, self._complete(request), is_screened=self._holds_text
             )
         except GarbledCall as garbled:
             return self._ask_to_mend(garbled)
@@ -70,11 +70,9 @@ class Asker:
     async def _complete(self, request: Request) -> Reply:
         self._streamed, self._said = set(), []
         try:
-            provider = self._host.parts.provider
-            # An agent that calls tools in its own loop.
-            if in_run := getattr(provider, "_complete_in", None):
-                return cast(Reply, await in_run(self._host, request, self._relay))
-            return await provider.complete(request, self._relay)
+            if runner := self._host.runner:
+                return await runner.take_turn(self._host, request, self._relay)
+            return await self._host.config.provider.complete(request, self._relay)
         except asyncio.CancelledError:
             self._cut_short()
             raise
@@ -92,7 +90,7 @@ class Asker:
             return
         if type(event) is Discard:
             self._streamed, self._said = set(), []
-        elif self._host.parts.keeps_partial_reply and type(event) is TextDelta:
+        elif self._host.config.keeps_partial_reply and type(event) is TextDelta:
             self._said.append(event.text)
         self._streamed.add(type(event))
         self._host.emit(event)
@@ -101,14 +99,14 @@ class Asker:
         """A typed answer is output, although it comes as a call."""
         arguments = _TOO_DEEP if is_too_deep(call.arguments) else call.arguments
         if call.name == ev.ANSWER:
-            arguments = await self._host.parts.guardrails.check_answer(arguments)
+            arguments = await self._host.config.guardrails.check_answer(arguments)
         return ToolCall(new_call_id(), call.name, arguments, call.id)
 
     async def _record(self, reply: Reply) -> None:
         host = self._host
         text = encodable("\n".join(part for part in (reply.text, reply.refusal) if part))
         try:
-            text = await host.parts.guardrails.check_output(text)
+            text = await host.config.guardrails.check_output(text)
             calls = tuple([await self._screened(call) for call in reply.calls])
         except Blocked as blocked:
             host.writer.record(ev.Stopping("blocked", str(blocked)))
@@ -118,7 +116,7 @@ class Asker:
         if message.thinking and ThinkingDelta not in self._streamed:
             self._relay(ThinkingDelta(message.thinking))
         # A sub-agent's text has not passed its parent's guardrails.
-        if text and TextDelta not in self._streamed and not (self._holds_text and host.parts.parent):
+        if text and TextDelta not in self._streamed and not (self._holds_text and host.parent):
             host.emit(TextDelta(text))
         for call in calls:
             host.emit(call)

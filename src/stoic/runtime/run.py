@@ -1,30 +1,74 @@
 """A run in progress, as its own parts, Stoic's tools and its sub-agents see it."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AsyncExitStack
 from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import singledispatch
 from math import ceil
+from typing import Any, Protocol
 
 from stoic.kernel import events as ev
 from stoic.kernel.decide import spent_budget
+from stoic.kernel.exchange import Reply, Request
+from stoic.kernel.inbox import Decision
 from stoic.kernel.messages import encodable
+from stoic.kernel.stream import Emit
 from stoic.runtime.config import RunConfig
 from stoic.runtime.log import Writer
 from stoic.runtime.stream import EventSink
 from stoic.runtime.window import Fitter
 from stoic.storage.rates import full_window
 from stoic.tools import Tool, ToolError, WorkingMemory
+from stoic.tools.context import ToolContext, run_of
 
 current_run: ContextVar["RunContext | None"] = ContextVar("current_run", default=None)
 """The run whose tool this code is in."""
 
 
+class Runner(Protocol):
+    """Something with a loop of its own that takes a run's turns in place of a model, such as a guest.
+
+    It makes its tool calls through `relay`, so they pass the gate and enter the log like a model's.
+    """
+
+    @property
+    def name(self) -> str:
+        """The log records this where it would record a model's name."""
+
+    async def take_turn(self, run: "RunContext", request: Request, emit: Emit) -> Reply:
+        """Work on the request until there is something to say, and give that."""
+
+
+@singledispatch
+def runner_for(model: object) -> Runner | None:
+    """Give the runner for a model that has a loop of its own. Its class registers one here."""
+    return None
+
+
+@dataclass(frozen=True)
+class Parent:
+    """The run, and the call in it, that a sub-agent works for."""
+
+    run: "RunContext"
+    call_id: str
+    decisions: Sequence[Decision]
+
+
 class RunContext:
-    def __init__(self, writer: Writer, parts: RunConfig, audience: EventSink) -> None:
-        self.writer, self.state, self.parts, self.audience = writer, writer.state, parts, audience
-        self.emit = audience.emit
-        self.fitter = Fitter(writer, parts, self.emit)
+    def __init__(
+        self,
+        writer: Writer,
+        config: RunConfig,
+        sink: EventSink,
+        parent: Parent | None = None,
+        runner: Runner | None = None,
+    ) -> None:
+        self.writer, self.state, self.config, self.sink = writer, writer.state, config, sink
+        self.parent, self.runner = parent, runner or runner_for(config.model)
+        self.emit = sink.emit
+        self.fitter = Fitter(writer, config, self.emit)
         self.scratch = WorkingMemory(writer.state.scratch)
         self.tools: dict[str, Tool] = {}
         """Those of the current turn."""
@@ -33,18 +77,34 @@ class RunContext:
         self.one_at_a_time, self.asking_someone = asyncio.Lock(), asyncio.Lock()
         self.session = writer.info.id
         self.places_for_children = asyncio.Semaphore(
-            min(host.parts.quota.subagents for host in self.lineage())
+            min(host.config.quota.subagents for host in self.lineage())
         )
+
+    @staticmethod
+    def of(ctx: ToolContext[Any]) -> "RunContext":
+        """Give the whole run that is making a call, to a tool that needs more than `ToolRun` has."""
+        run = run_of(ctx)
+        assert isinstance(run, RunContext)
+        return run
+
+    @property
+    def model_name(self) -> str:
+        """The name of the model or the runner that takes the turns."""
+        return (self.runner or self.config.provider).name
+
+    @property
+    def token_budget(self) -> int:
+        return self.fitter.budget
 
     def lineage(self) -> Iterator["RunContext"]:
         """This run, and each that it works for."""
         yield self
-        if self.parts.parent:
-            yield from self.parts.parent.host.lineage()
+        if self.parent:
+            yield from self.parent.run.lineage()
 
     @property
     def may_delegate(self) -> bool:
-        quotas = [host.parts.quota for host in self.lineage()]
+        quotas = [host.config.quota for host in self.lineage()]
         return all(quota.subagents and depth < quota.depth for depth, quota in enumerate(quotas))
 
     def pin(self, key: str, text: str) -> None:
@@ -58,7 +118,7 @@ class RunContext:
 
     async def spend_a_memory_write(self, call_id: str) -> None:
         windows = {
-            f"{each.writer.info.agent}/memory writes": each.parts.quota.memory_writes
+            f"{each.writer.info.agent}/memory writes": each.config.quota.memory_writes
             for each in self.lineage()
         }
         if full := await full_window(self.writer.store, windows, call_id):
@@ -71,8 +131,8 @@ class RunContext:
 
     def report_spending(self) -> None:
         """Tell the parent all that this session has used. Telling it twice counts once."""
-        parent = self.parts.parent
-        step = parent and parent.host.state.step(parent.call_id)
+        parent = self.parent
+        step = parent and parent.run.state.step(parent.call_id)
         if parent and step and not step.result and step.spent != self.state.usage:
-            parent.host.writer.record(ev.Spent(parent.call_id, self.state.usage))
-            parent.host.report_spending()
+            parent.run.writer.record(ev.Spent(parent.call_id, self.state.usage))
+            parent.run.report_spending()

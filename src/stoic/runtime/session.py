@@ -5,6 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -19,7 +20,7 @@ from stoic.kernel.runs import Run
 from stoic.runtime.config import RunConfig
 from stoic.runtime.driver import Driver
 from stoic.runtime.log import Writer
-from stoic.runtime.run import RunContext
+from stoic.runtime.run import Parent, RunContext, Runner
 from stoic.runtime.stream import EventSink, let_go
 from stoic.storage import SessionInfo, Store
 
@@ -41,14 +42,24 @@ class Goal:
     """Whether the goal is only logged, for a `wake` to work on."""
 
 
+class Queued(NamedTuple):
+    """Where in the store a run is that has been logged for a worker."""
+
+    session: str
+    after: int
+    """This many of the session's events precede the run."""
+
+
 async def run_session(
     store: Store,
     info: SessionInfo,
     goal: Goal | None,
     parts_for: Callable[[ev.RunStarted], RunConfig],
-    audience: EventSink,
+    sink: EventSink,
     furnish: Callable[[Writer, Goal | None, RunConfig], Awaitable[tuple[Goal | None, RunConfig]]]
     | None = None,
+    parent: Parent | None = None,
+    runner: Runner | None = None,
 ) -> Result:
     """Work toward the goal or, without one, go on with the last run. `info` lists a new session.
 
@@ -65,14 +76,14 @@ async def run_session(
                 return result_of(state, info.id)
             check_is_free(writer)
         goal = None if goal and goal.reuse_if and state.last_run and goal.reuse_if(state.run) else goal
-        audience.release, audience.state = writer.release, state
+        sink.release, sink.state = writer.release, state
         # A finished run needs none of what it was given.
         parts = parts_for(
             goal.started if goal else state.run.started if state.unfinished else ev.RunStarted("")
         )
         if furnish and (goal or state.unfinished):
             goal, parts = await furnish(writer, goal, parts)
-        host = RunContext(writer, parts, audience)
+        host = RunContext(writer, parts, sink, parent, runner)
         has_work = await _take_up(host, goal, info)
         if goal and goal.is_deferred:
             await writer.flush()
@@ -86,18 +97,18 @@ async def run_session(
     if parts.output and result.status == "completed" and state.run.answer.is_accepted:
         result = replace(result, output=parts.output.parse(result.output))
     # After the release, so that whoever hears of the end finds the session free.
-    return await conclude(result, error, parts if has_work else None, audience)
+    return await conclude(result, error, parts if has_work else None, sink)
 
 
 async def conclude(
-    result: Result, error: StoicError | None, parts: RunConfig | None, audience: EventSink
+    result: Result, error: StoicError | None, parts: RunConfig | None, sink: EventSink
 ) -> Result:
     for hook in parts.on_stop if parts else ():
         try:
             await resolved(hook(result))
         except Exception as failure:
             _logger.error("An on_stop hook failed: %s", describe(failure))
-    audience.emit(Done(result.status, result.turns, result.usage, result))
+    sink.emit(Done(result.status, result.turns, result.usage, result))
     if error:
         raise error
     return result
@@ -129,7 +140,7 @@ async def _drive(host: RunContext) -> tuple[Result, StoicError | None]:
             close_run(host.writer)  # Its parent is ending, so nobody will wake it.
         raise
     finally:
-        await _leave(host.parts)
+        await _leave(host.config)
 
 
 async def _leave(parts: RunConfig) -> None:
@@ -139,13 +150,13 @@ async def _leave(parts: RunConfig) -> None:
 
 async def _take_up(host: RunContext, goal: Goal | None, info: SessionInfo) -> bool:
     """Say whether there is anything to do."""
-    writer, state, parent = host.writer, host.state, host.parts.parent
+    writer, state, parent = host.writer, host.state, host.parent
     if goal and goal.imported and state.last_run:
         raise UsageError(f"Session {writer.info.id!r} has a history already, so history= cannot start it.")
     if not (goal or state.unfinished):
         return False
-    letters = await writer.store.inbox(info.id, state.letters)
-    has_news = goal or letters or parent or host.parts.on_suspend
+    letters = await writer.store.inbox(info.id, state.received)
+    has_news = goal or letters or parent or host.config.on_suspend
     if not has_news and state.run.status == "suspended" and isinstance(decide(state), Suspend):
         return False
     writer.info = replace(

@@ -32,7 +32,7 @@ async def run(
     """One stretch of a run, so that each wake has a span and counts only its own tokens."""
     name, before = host.writer.info.agent, host.state.run.usage
     facts = {"gen_ai.agent.name": name, "gen_ai.conversation.id": host.session}
-    with _span("invoke_agent", name, SpanKind.INTERNAL, facts | _model(host.parts.provider.name)) as span:
+    with _span("invoke_agent", name, SpanKind.INTERNAL, facts | _model(host.model_name)) as span:
         result, error = await work
         _set(span, {"stoic.status": result.status} | _usage(result.usage + -before))
         if error:

@@ -130,10 +130,10 @@ class _Loop(AsyncIterator[StreamEvent]):
 
 async def let_go(session: str | None = None) -> None:
     """Wait for the streams that were left to release this session, or all of theirs."""
-    for task, (held, audience) in _leaving.copy().items():
+    for task, (held, sink) in _leaving.copy().items():
         if session not in (None, held) or task is asyncio.current_task():
             continue
         if task.get_loop() is asyncio.get_running_loop():
             await asyncio.wait([task])
-        elif session and audience.release:
-            await audience.release()  # Its loop may be the one that `run_sync` is blocking.
+        elif session and sink.release:
+            await sink.release()  # Its loop may be the one that `run_sync` is blocking.

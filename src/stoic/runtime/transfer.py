@@ -135,7 +135,7 @@ def _parse(lines: Iterable[str]) -> list[_Copy]:
         is_finished = copy.info.status != "unfinished"
         if (
             not status
-            or len(copy.letters) < copy.state.letters
+            or len(copy.letters) < copy.state.received
             or (is_finished and copy.state.turns < copy.info.turns)
         ):
             raise UsageError(f"The export of session {copy.info.id!r} is cut short.")

@@ -34,7 +34,7 @@ async def audit_of(store: Store, session: str) -> list[AuditRow]:
     state, rows = State(), []
     async for page in read_events(store, session):
         rows += [row for event in page for row in _fold(state, event, session)]
-    for letter in await store.inbox(session, state.letters):
+    for letter in await store.inbox(session, state.received):
         rows += _fold(state, ev.Received(ev.decode_message(letter), at=state.at), session)
     for child in await store.sessions(parent=session):
         # A decision about a sub-agent's call is in both logs, and has been listed already.

@@ -28,7 +28,7 @@ from stoic.memory import Journal
 from stoic.providers.presets import as_provider
 from stoic.runtime.config import RunConfig, new_session_id
 from stoic.runtime.gate import Gate
-from stoic.runtime.session import Goal, run_session
+from stoic.runtime.session import Goal, Queued, run_session
 from stoic.runtime.stream import EventSink, Stream
 from stoic.sandbox import engine
 from stoic.sandbox.capabilities import CAPABILITIES, FUNCTIONS
@@ -162,17 +162,13 @@ class Sandbox:
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
 
-    async def _queue(self, path: Path, session: str, key: str) -> None:
-        """Log a run, for `_run` to start with `queued`."""
-        await queue_run(self.store, *self._beginning(path.name, session, key))
-
     def _beginning(self, name: str, session: str, key: str = "") -> tuple[SessionInfo, ev.RunStarted]:
         title, session = f"Run {name}", as_name("A session id", session)
         info = SessionInfo(id=session, agent=self.name, title=title, source=self._source)
         return info, ev.RunStarted(title, limits=self._limits.given, provider=ev.GUEST, key=key)
 
     async def _run(
-        self, given: str | os.PathLike[str], session: str, audience: EventSink, *, queued: bool = False
+        self, given: str | os.PathLike[str], session: str, sink: EventSink, *, queued: bool = False
     ) -> Outcome:
         guest = _guest(given)
         program = await engine.prepare(guest, self._bounds)
@@ -182,22 +178,39 @@ class Sandbox:
                 await close_cut_off(self.store, cut_off)
         visit = Visit(self._grants)
         run, ended = GuestRun(program, self._bounds, visit), list[Result]()
-        parts = self._parts(provider=run, deps=visit, on_suspend=self.on_suspend)
+        parts = self._parts(model=None, deps=visit, on_suspend=self.on_suspend)
         parts = replace(parts, on_stop=[*parts.on_stop, ended.append])
         info, started = self._beginning(guest.name, session)
         goal = None if queued else Goal(started, ev.Instructed())
 
         def parts_for(_: ev.RunStarted) -> RunConfig:
             # Asked under the lease, since another worker may have started it meanwhile.
-            if queued and not (audience.state and is_queued(audience.state)):
+            if queued and not (sink.state and is_queued(sink.state)):
                 raise SessionBusy(f"The run of session {session!r} has been started already.")
             return parts
 
         with suppress(GuestFailed):
-            await run_session(self.store, info, goal, parts_for, audience)
+            await run_session(self.store, info, goal, parts_for, sink, runner=run)
         ending = run.ending or Ending("error", "The run was stopped.")
         status = "timeout" if ended[0].status == "timeout" else ending.status
         return Outcome(status, run.logs, ending.error, session, ended[0].usage)
+
+
+def grants_of(box: Sandbox) -> Grants:
+    """Give what the sandbox's guests may use."""
+    return box._grants
+
+
+async def launch(
+    box: Sandbox, guest: PathLike, session: str, sink: EventSink, *, queued: bool = False
+) -> Outcome:
+    """Run a guest. With `queued`, start the run that `enqueue_guest` logged in the session."""
+    return await box._run(guest, session, sink, queued=queued)
+
+
+async def enqueue_guest(box: Sandbox, path: Path, session: str, key: str) -> Queued:
+    """Log a guest's run for a worker to `launch`, once for each key."""
+    return await queue_run(box.store, *box._beginning(path.name, session, key))
 
 
 def checked_capabilities(given: Iterable[str]) -> frozenset[str]:

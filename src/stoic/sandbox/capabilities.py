@@ -117,7 +117,7 @@ async def journal_insert(
     source = Provenance(given.pop("source_url", ""), fetcher, given.pop("source_hash", ""))
     if given:
         raise ToolError(f"Provenance has source_url, fetcher_did and source_hash, not {', '.join(given)}.")
-    await ctx._host.spend_a_memory_write(ctx.key)
+    await RunContext.of(ctx).spend_a_memory_write(ctx.key)
     return await _journal(ctx).add(
         content, embedding=embedding or None, provenance=source, session=ctx.session
     )
@@ -200,7 +200,7 @@ async def ws_close(ctx: Context, handle: int) -> None:
 
 @_offered("infer", "model:call")
 async def infer(ctx: Context, prompt: str) -> str:
-    host: RunContext = ctx._host
+    host = RunContext.of(ctx)
     model, limits = ctx.deps.grants.model, host.state.run.limits
     assert model
     if host.spent_budget():
@@ -208,7 +208,7 @@ async def infer(ctx: Context, prompt: str) -> str:
     if not prompt.strip():
         raise ToolError("The prompt is empty.")
     request = Request(
-        messages=[Message("user", prompt)], settings=host.parts.settings, needs_cost=bool(limits.usd)
+        messages=[Message("user", prompt)], settings=host.config.settings, needs_cost=bool(limits.usd)
     )
     try:
         reply = await model.complete(request, lambda event: None)
@@ -226,7 +226,7 @@ async def a2a_send(ctx: Context, agent: str, payload: Any = None) -> str:
     _with_bytes(payload)  # What its receiver could not read fails here.
     if agent in grants.peers:
         return await grants.peers[agent](payload)
-    return await Mailboxes(ctx._host.writer.store).send(
+    return await Mailboxes(RunContext.of(ctx).writer.store).send(
         as_name("An agent's name", agent), grants.agent, payload
     )
 
@@ -234,5 +234,5 @@ async def a2a_send(ctx: Context, agent: str, payload: Any = None) -> str:
 @_offered("a2a", "mail:take")
 async def a2a_recv(ctx: Context) -> Any:
     ctx.deps.has_taken_mail = True
-    task = await Mailboxes(ctx._host.writer.store).take(ctx.deps.grants.agent, ctx.session)
+    task = await Mailboxes(RunContext.of(ctx).writer.store).take(ctx.deps.grants.agent, ctx.session)
     return task and {"id": task.id, "sender": task.sender, "payload": task.payload}

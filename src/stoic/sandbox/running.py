@@ -1,10 +1,8 @@
 """A guest's run as a session. To the loop, a guest is a model that takes one long turn."""
 
-from typing import NoReturn
-
 from stoic._util.secrets import redact
 from stoic.kernel import events as ev
-from stoic.kernel.errors import StoicError, UsageError
+from stoic.kernel.errors import StoicError
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.messages import encodable
 from stoic.kernel.state import State
@@ -12,7 +10,7 @@ from stoic.kernel.stream import Emit, TextDelta
 from stoic.kernel.usage import Usage
 from stoic.runtime.log import Writer, read_state
 from stoic.runtime.run import RunContext
-from stoic.runtime.session import abandon, check_is_free, check_owner
+from stoic.runtime.session import Queued, abandon, check_is_free, check_owner
 from stoic.sandbox import engine
 from stoic.sandbox.contract import Bounds, Ending
 from stoic.sandbox.services import GuestLog, GuestServices
@@ -33,14 +31,11 @@ class GuestRun:
         self.ending: Ending | None = None
         self.logs: list[str] = []
 
-    async def complete(self, request: Request, emit: Emit) -> NoReturn:
-        raise UsageError("A guest is no model.")
-
-    async def _complete_in(self, host: RunContext, request: Request, emit: Emit) -> Reply:
+    async def take_turn(self, run: RunContext, request: Request, emit: Emit) -> Reply:
         def show(line: str) -> None:
-            if host.state.running:
-                host.writer.record(ev.Reported("log", line))
-                host.writer.flush_soon()
+            if run.state.running:
+                run.writer.record(ev.Reported("log", line))
+                run.writer.flush_soon()
                 emit(TextDelta(f"{line}\n"))
 
         if self.ending:  # A signal has asked for another turn, but a guest hears none.
@@ -48,22 +43,22 @@ class GuestRun:
         log, self.ending = GuestLog(show), Ending("error", "The run was stopped.")
         self.logs = log.lines
         try:
-            ending = await engine.execute(self._program, GuestServices(host, self._visit, log), self._bounds)
+            ending = await engine.execute(self._program, GuestServices(run, self._visit, log), self._bounds)
             self.ending = Ending(ending.status, ending.error and encodable(redact(ending.error)))
         finally:
-            await self._let_go(host)
+            await self._let_go(run)
         if self.ending.status == "timeout":
-            host.writer.record(ev.RunEnded("timeout", self.ending.error or ""))
+            run.writer.record(ev.RunEnded("timeout", self.ending.error or ""))
         elif self.ending.status != "completed":
             raise GuestFailed(self.ending.error or self.ending.status)
         return Reply(usage=Usage())
 
-    async def _let_go(self, host: RunContext) -> None:
+    async def _let_go(self, run: RunContext) -> None:
         for socket in self._visit.sockets.values():
             await socket.close()
         if self._visit.has_taken_mail:
             is_done = self.ending == Ending("completed")
-            await Mailboxes(host.writer.store).settle(self._visit.grants.agent, host.session, is_done=is_done)
+            await Mailboxes(run.writer.store).settle(self._visit.grants.agent, run.session, is_done=is_done)
 
 
 def is_queued(state: State) -> bool:
@@ -71,14 +66,15 @@ def is_queued(state: State) -> bool:
     return state.running and state.run_keys.get(state.run.started.key) == state.position - 1
 
 
-async def queue_run(store: Store, info: SessionInfo, started: ev.RunStarted) -> None:
+async def queue_run(store: Store, info: SessionInfo, started: ev.RunStarted) -> Queued:
     async with Writer.open(store, info) as writer:
         check_owner(writer.info, info)
         if started.key not in writer.state.run_keys:
             check_is_free(writer)
-            writer.record_inbox(await store.inbox(info.id, writer.state.letters))
+            writer.record_inbox(await store.inbox(info.id, writer.state.received))
             writer.record(started)
             await writer.flush()
+        return Queued(info.id, writer.state.run_keys[started.key])
 
 
 async def close_cut_off(store: Store, info: SessionInfo) -> None:

@@ -47,7 +47,7 @@ def run_python(*, seconds: float = 60, memory_mb: int = 128, fuel: int | None = 
         """Run Python, and get what it prints. Your other tools are functions in it, which raise CallFailed if
         they fail. It has the standard library, but no files or network, and keeps nothing between calls."""
         log = GuestLog(ctx.progress)
-        services = _Tools(ctx._host, ctx.key, log)
+        services = _Tools(RunContext.of(ctx), ctx.key, log)
         program = await engine.prepare(Source(code, "<code>", services.prelude), bounds)
         ending = await engine.execute(program, services, bounds)
         if ending.status != "completed":

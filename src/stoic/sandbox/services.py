@@ -45,10 +45,10 @@ class GuestServices:
             raise CallFailed(unknown("function", name[:100], FUNCTIONS))
         capability, tool, has_effects = FUNCTIONS[name]
         self._require(capability, name)
-        gate = self._host.parts.gate
+        gate = self._host.config.gate
         if has_effects or (tool.needs and (gate.rules or gate.before_tool or gate.after_tool)):
             return as_json(await self._gated(tool, given))
-        return await call_unlogged(tool, ToolContext(deps=self._visit, _host=self._host), given)
+        return await call_unlogged(tool, ToolContext(deps=self._visit, _run=self._host), given)
 
     async def _gated(self, tool: Tool, arguments: Any) -> str:
         self._logged_calls += 1

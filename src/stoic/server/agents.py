@@ -8,12 +8,14 @@ from pydantic import Field
 
 from stoic.agent.arguments import local_tools
 from stoic.agent.builder import Prompt, RunOptions
+from stoic.agent.internals import internals
 from stoic.kernel.errors import UsageError
 from stoic.kernel.history_import import import_history
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import as_content
 from stoic.memory.blocks import ContextNeeds
 from stoic.runtime.config import new_call_id
+from stoic.sandbox.box import grants_of
 from stoic.server.guard import refusal
 from stoic.server.replies import Agents, Ended, ListedAgent, Started, gives
 from stoic.server.shapes import Body, Json, Name, Serving
@@ -79,7 +81,7 @@ async def list_agents(supervisor: Serving) -> Json:
             kind="agent",
             description=about.get(name, ""),
             model=agent.model.name,
-            tools=[each.name for each in local_tools(agent._toolsets)],
+            tools=[each.name for each in local_tools(internals(agent).toolsets)],
         )
         for name, agent in fleet.agents.items()
     ]
@@ -88,7 +90,7 @@ async def list_agents(supervisor: Serving) -> Json:
             name=name,
             kind="guest",
             description=about.get(name, ""),
-            capabilities=sorted(guest.box._grants.capabilities),
+            capabilities=sorted(grants_of(guest.box).capabilities),
         )
         for name, guest in fleet.guests.items()
     ]

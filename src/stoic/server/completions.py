@@ -11,6 +11,7 @@ from msgspec import json
 from pydantic import ConfigDict, Field
 
 from stoic.agent.builder import RunOptions
+from stoic.agent.internals import internals
 from stoic.kernel.errors import UsageError
 from stoic.kernel.history_import import import_history
 from stoic.kernel.result import Result
@@ -95,7 +96,7 @@ def _model(name: str) -> dict[str, Any]:
 
 
 def _options(supervisor: Supervisor, body: Completion) -> RunOptions:
-    own = supervisor.fleet.agent(body.model)._settings
+    own = internals(supervisor.fleet.agent(body.model)).settings
     if body.tools:
         raise UsageError("An agent runs its own tools, and cannot call a client's. Leave out 'tools'.")
     if body.response_format and body.response_format.get("type") != "text":

@@ -5,9 +5,11 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Path, Query, Response
 from pydantic import Field
 
+from stoic.agent.internals import memory_store
 from stoic.kernel.errors import UsageError
 from stoic.memory import Journal, Scope
 from stoic.memory.entries import Kind
+from stoic.sandbox.box import grants_of
 from stoic.server.replies import Forgotten, Memories, Remembered, gives
 from stoic.server.shapes import Body, Json, Name, Serving
 from stoic.service.dispatch import Job
@@ -70,7 +72,7 @@ async def dream(agent: Name, supervisor: Serving) -> Json:
 
 def _journal(supervisor: Supervisor, agent: str) -> Journal:
     if guest := supervisor.fleet.guests.get(agent):
-        return guest.box._grants.journal or Journal(supervisor.store, agent, embedder=None)
-    if not isinstance(memory := supervisor.fleet.agent(agent)._memory_store, Journal):
+        return grants_of(guest.box).journal or Journal(supervisor.store, agent, embedder=None)
+    if not isinstance(memory := memory_store(supervisor.fleet.agent(agent)), Journal):
         raise UsageError(f"The memory of {agent} is its own store, and the API reads only a Journal.")
     return memory

@@ -6,6 +6,7 @@ from datetime import datetime
 from fastapi import APIRouter, HTTPException, Response
 from pydantic import Field
 
+from stoic.agent.internals import internals
 from stoic.kernel.errors import UsageError
 from stoic.runtime.session import check_owner
 from stoic.server.replies import Schedules, gives
@@ -41,7 +42,9 @@ async def add_schedule(body: NewSchedule, supervisor: Serving) -> Json:
     if body.agent in supervisor.fleet.guests:
         fields["job"] = "guest"
     else:
-        fields["prompt"] = await supervisor.fleet.agent(body.agent)._guardrails.check_input(body.prompt)
+        fields["prompt"] = await internals(supervisor.fleet.agent(body.agent)).guardrails.check_input(
+            body.prompt
+        )
     schedule = new_schedule(source=supervisor.fleet.only_from, **fields)
     if schedule.next_at < time.time() - _GRACE_SECONDS:
         raise UsageError(f"The time {body.at} has passed.")

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from stoic._util.wording import unknown
 from stoic.agent.agent import Agent
 from stoic.agent.arguments import local_tools
+from stoic.agent.internals import internals
 from stoic.governance.governance import Quota
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Provider
@@ -76,7 +77,7 @@ class _Builder:
                 **shared,
             )
             if shared["governance"]:
-                check_names(shared["governance"], local_tools(agent._toolsets))
+                check_names(shared["governance"], local_tools(internals(agent).toolsets))
         return agent
 
     def sandbox(self, entry: GuestEntry) -> Sandbox:

@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from msgspec import Struct
 
 from stoic.agent.agent import Agent
+from stoic.agent.internals import internals
 from stoic.agent.subagent import SubAgent
 from stoic.governance.governance import Policy
 from stoic.kernel.errors import StoicError, missing_extra
@@ -16,6 +17,7 @@ from stoic.kernel.exchange import Provider
 from stoic.memory import Journal
 from stoic.providers import Local, Router
 from stoic.providers.remote import RemoteModel
+from stoic.sandbox.box import grants_of
 from stoic.service.building import build_agent, build_guest
 from stoic.service.config import Config
 from stoic.service.entries import AgentEntry, GuestEntry
@@ -80,11 +82,13 @@ class _Exam:
             box = build_guest(config, entry, ":memory:").box
             _need("sandbox", "A guest")
             async with box:
-                await self._parts(entry.name, [box._grants.model], box._grants.servers)
+                await self._parts(entry.name, [grants_of(box).model], grants_of(box).servers)
         else:
             checked = len(self.findings)
             async with build_agent(config, entry, ":memory:") as agent:
-                await self._parts(entry.name, [agent.model, agent._compaction_model], agent._toolsets)
+                await self._parts(
+                    entry.name, [agent.model, internals(agent).compaction_model], internals(agent).toolsets
+                )
                 if entry.governance and all(each.is_fine for each in self.findings[checked:]):
                     await self.check(f"{entry.name}, rules", partial(_rules, agent))
         return "it loads"
@@ -125,7 +129,7 @@ async def _server(server: MCP) -> str:
 async def _rules(agent: Agent) -> str:
     """It is no failure, since a run can bring more tools, as a skill or an ACP agent does."""
     names = await _tool_names(agent)
-    rules = [rule for _, governance in agent._gate.rules for rule in Policy(governance).rules]
+    rules = [rule for _, governance in internals(agent).gate.rules for rule in Policy(governance).rules]
     idle = {rule.written for rule in rules if rule.names_one_tool and rule.tool not in names}
     return (
         f"WARNING: these name none of its tools: {', '.join(sorted(idle))}" if idle else "they name its tools"
@@ -133,7 +137,7 @@ async def _rules(agent: Agent) -> str:
 
 
 async def _tool_names(agent: Agent) -> set[str]:
-    tools = [each for toolset in agent._toolsets for each in await toolset.tools()]
+    tools = [each for toolset in internals(agent).toolsets for each in await toolset.tools()]
     below = [await _tool_names(each.agent) for each in tools if isinstance(each, SubAgent)]
     return {each.name for each in tools}.union(*below)
 

@@ -50,7 +50,7 @@ async def runs_of(store: Store, session: str) -> list[Progress]:
                 runs.append(progress(is_working=False))
                 is_open = False
     if is_open:  # A suspended run with a letter is about to be woken.
-        runs.append(progress(state.running or bool(await store.inbox(session, state.letters))))
+        runs.append(progress(state.running or bool(await store.inbox(session, state.received))))
     return runs
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec import DecodeError, Struct, json
 
 from stoic.agent.agent import Agent
+from stoic.agent.internals import internals
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Provider, Reply, Request
 from stoic.kernel.stream import Emit
@@ -38,8 +39,8 @@ class Source(Struct, frozen=True, omit_defaults=True):
             agent.store = open_store(store or agent.store)
         else:
             agent = Agent(_without_importing(self.model), store=store)
-        agent._library.has_data_skills = True
-        agent._source = json.encode(self).decode()
+        internals(agent).library.has_data_skills = True
+        internals(agent).source = json.encode(self).decode()
         return agent
 
 

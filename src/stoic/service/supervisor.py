@@ -5,20 +5,20 @@ import time
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing, suppress
 from functools import partial
-from typing import Self, TypeVar
+from typing import Self
 
 from stoic.agent.builder import Prompt, RunBuilder, RunOptions
-from stoic.agent.conversation import Conversation
+from stoic.agent.conversation import Conversation, enqueue_message
 from stoic.kernel import events as ev
-from stoic.kernel.errors import Blocked, UsageError
+from stoic.kernel.errors import UsageError
 from stoic.kernel.inbox import Interrupt
 from stoic.kernel.result import Result, result_of
-from stoic.kernel.state import State
 from stoic.kernel.stream import StreamEvent
 from stoic.memory.blocks import ContextNeeds
 from stoic.runtime.config import new_session_id
 from stoic.runtime.log import read_state
-from stoic.runtime.stream import EventSink
+from stoic.runtime.session import Queued
+from stoic.sandbox.box import enqueue_guest
 from stoic.service.dispatch import Dispatch, Job, LocalDispatch, QueueFull
 from stoic.service.fleet import Fleet
 from stoic.service.following import Logged
@@ -27,8 +27,6 @@ from stoic.service.sweeping import Sweeper
 from stoic.service.worker import Worker
 from stoic.storage.overview import Overview
 from stoic.storage.schedules import Schedules
-
-T = TypeVar("T")
 
 _NUDGE_SECONDS = 1
 
@@ -80,11 +78,11 @@ class Supervisor:
 
         A goal with the `key` of an earlier one in its session starts nothing. Raises `Blocked`.
         """
-        assembly = RunBuilder(self.fleet.agent(agent), options, key=key)
+        assembly = RunBuilder(self.fleet.agent(agent), options)
         await self.fleet.check_is_no_others(assembly.session)
         if earlier := await self.earlier_start(assembly.session, key):
             return earlier
-        return await self._enter_goal(partial(assembly.run, goal), key)
+        return await self._enter(partial(assembly.enqueue, goal, key))
 
     async def start_exchange(
         self,
@@ -100,7 +98,7 @@ class Supervisor:
             await self.fleet.check_is_no_others(session)
             if earlier := await self.earlier_start(session, key):
                 return earlier
-        return await self._enter_goal(partial(chat._complete, message, needs, options, key=key), key)
+        return await self._enter(partial(enqueue_message, chat, message, options, needs, key))
 
     async def start_guest(self, name: str, session: str | None = None, *, key: str = "") -> tuple[str, int]:
         """`start_run` for a guest, which takes no goal."""
@@ -108,8 +106,7 @@ class Supervisor:
         await self.fleet.check_is_no_others(session)
         if earlier := await self.earlier_start(session, key):
             return earlier
-        await self._enter(partial(box._queue, path, session, key or new_session_id()))
-        return await self._started(session, key)
+        return await self._enter(partial(enqueue_guest, box, path, session, key or new_session_id()))
 
     async def earlier_start(self, session: str, key: str) -> tuple[str, int] | None:
         """What the start with this key gave, if there was one."""
@@ -155,23 +152,16 @@ class Supervisor:
                         return result_of(state, session)
         return None
 
-    async def _enter_goal(
-        self, log_goal: Callable[[EventSink], Awaitable[Result]], key: str
-    ) -> tuple[str, int]:
-        audience = EventSink()
-        result = await self._enter(partial(log_goal, audience))
-        if result.status == "blocked" and not result.messages:
-            raise Blocked(result.error)
-        return await self._started(result.session, key, audience.state)
-
-    async def _enter(self, log_start: Callable[[], Awaitable[T]]) -> T:
+    async def _enter(self, log_start: Callable[[], Awaitable[Queued]]) -> Queued:
         self._entering += 1
         try:
             await self._check_room()
             # Shielded, so that a client that goes away does not leave it half done.
-            return await asyncio.shield(log_start())
+            queued = await asyncio.shield(log_start())
         finally:
             self._entering -= 1
+        await self.nudge(queued.session)
+        return queued
 
     async def _check_room(self) -> None:
         capacity = self.fleet.capacity
@@ -180,8 +170,3 @@ class Supervisor:
             raise QueueFull(
                 f"{capacity.concurrency} runs are under way and {capacity.queue} wait. Try again later."
             )
-
-    async def _started(self, session: str, key: str, state: State | None = None) -> tuple[str, int]:
-        state = state or await read_state(self.store, session)
-        await self.nudge(session)
-        return session, state.run_keys.get(key, state.run.goal_handle - 1)

@@ -9,6 +9,7 @@ from stoic._util.wording import describe
 from stoic.agent.housekeeping import close_idle_conversations
 from stoic.kernel.errors import StoicError, StoreError
 from stoic.kernel.inbox import Signal
+from stoic.sandbox.box import grants_of
 from stoic.service.dispatch import Job, QueueFull, logger
 from stoic.storage.mail import Mailboxes
 from stoic.storage.schedules import Schedule
@@ -65,7 +66,7 @@ class Sweeper:
             if self._fleet.owns(info) and info.status != "running" and job not in self.submitted:
                 await self._supervisor.submit(job, is_reminder=True)
         for name, guest in self._fleet.guests.items():
-            if "a2a" in guest.box._grants.capabilities:
+            if "a2a" in grants_of(guest.box).capabilities:
                 await self._deliver_mail(name)
 
     async def _deliver_mail(self, name: str) -> None:

@@ -15,6 +15,7 @@ from stoic.runtime.config import new_session_id
 from stoic.runtime.log import read_state
 from stoic.runtime.session import abandon
 from stoic.runtime.stream import EventSink
+from stoic.sandbox.box import launch
 from stoic.sandbox.running import close_cut_off, is_queued
 from stoic.service.dispatch import Job, logger
 from stoic.service.fleet import Fleet
@@ -47,7 +48,7 @@ class Worker:
     async def _run_guest(self, job: Job) -> None:
         box, path = self._fleet.guests[job.subject]
         if not (job.session and await self._store.sessions(id=job.session)):
-            await box._run(path, job.session or new_session_id(), EventSink())
+            await launch(box, path, job.session or new_session_id(), EventSink())
 
     async def _advance(self, session: str, *, is_retry: bool) -> None:
         letters = await self._overview.new_letters(session)
@@ -67,12 +68,12 @@ class Worker:
             raise _Paused
         box, path = self._fleet.guests[info.agent]
         async with self._ending_on_failure(info):
-            await box._run(path, info.id, EventSink(), queued=True)
+            await launch(box, path, info.id, EventSink(), queued=True)
         return None
 
     async def _go_on(self, agent: Agent, info: SessionInfo, is_retry: bool) -> None:
         state = await read_state(self._store, info.id)
-        logged, unread = state.position, await self._store.inbox(info.id, state.letters)
+        logged, unread = state.position, await self._store.inbox(info.id, state.received)
         if state.running and not self._may_wake_now(state):
             if state.run.idle_wakes < MOST_IDLE_WAKES:
                 raise _Paused
@@ -83,12 +84,12 @@ class Worker:
             state.apply(ev.Received(ev.decode_message(letter)))
         # A run that has started since the log was read hears the signals. A new goal would abort it.
         assembly = RunBuilder(agent, {"session": info.id}, reuse_if=lambda run: run.goal_handle > logged)
-        audience = _Broadcast(self, info.id)
+        sink = _Broadcast(self, info.id)
         async with self._ending_on_failure(info):
             if state.unfinished and (state.run.status != "error" or unread or is_retry):
-                await assembly.wake(audience)
+                await assembly.wake(sink)
             elif unread and state.signals:
-                await assembly.run(_ON_SIGNALS, audience)
+                await assembly.run(_ON_SIGNALS, sink)
         return None
 
     @asynccontextmanager

@@ -21,6 +21,7 @@ from stoic.kernel.state import State
 from stoic.skills.documents import read_text, short_lines
 from stoic.skills.skill import FILE_NAME, Skill
 from stoic.tools import LocalToolset, ToolContext, ToolError, tool
+from stoic.tools.context import run_of
 
 _NOT_LISTED = ("node_modules", "__pycache__")
 _LARGEST_FILE_MB = 20
@@ -131,7 +132,7 @@ def _toolset(skills: tuple[Skill, ...], has_more_to_read: bool) -> LocalToolset:
 
     async def skill(ctx: ToolContext, name: str) -> str:
         """Load a skill's instructions."""
-        content, host = await asyncio.to_thread(content_of, find(name)), ctx._host
+        content, host = await asyncio.to_thread(content_of, find(name)), run_of(ctx)
         if not _pinned(host, name, content):
             content = f"It is too long to keep in view. Read its {FILE_NAME} with skill_file."
             if not (has_more_to_read and _pinned(host, name, content)):
@@ -141,7 +142,7 @@ def _toolset(skills: tuple[Skill, ...], has_more_to_read: bool) -> LocalToolset:
     async def skill_file(ctx: ToolContext, name: str, path: str, start: int = 1) -> str:
         """Read a file of a loaded skill, from the line `start` on."""
         # Or this would be a way round a rule that denies the skill.
-        if PIN + find(name).name not in ctx._host.state.pins:
+        if PIN + find(name).name not in run_of(ctx).state.pins:
             raise ToolError(f"Load {name} with the tool skill first.")
         return await asyncio.to_thread(read_bundled, by_name[name], path, start)
 
@@ -153,10 +154,7 @@ def _toolset(skills: tuple[Skill, ...], has_more_to_read: bool) -> LocalToolset:
 
 def _pinned(host: Any, name: str, content: str) -> bool:
     state, key, text = host.state, PIN + name, _headed(name, content)
-    if (
-        state.pins.get(key) != text
-        and _size(state.pins | {key: text}) > _room(state, host.fitter.budget) // 2
-    ):
+    if state.pins.get(key) != text and _size(state.pins | {key: text}) > _room(state, host.token_budget) // 2:
         return False
     host.pin(key, text)
     return True

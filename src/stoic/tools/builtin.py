@@ -7,7 +7,7 @@ from typing import Any, Literal
 from stoic._util.aio import resolved
 from stoic.kernel.errors import UsageError
 from stoic.kernel.events import ANSWER
-from stoic.tools.context import ToolContext
+from stoic.tools.context import ToolContext, run_of
 from stoic.tools.function import FunctionTool, tool
 from stoic.tools.tool import ToolError
 
@@ -68,7 +68,7 @@ class PlanStep:
 async def plan(ctx: ToolContext, steps: list[PlanStep]) -> str:
     """Write or update your plan for a long task. Give all its steps each time."""
     lines = "\n".join(f"{_MARKS[each.status]} {each.step}" for each in steps)
-    ctx._host.pin("plan", lines and f"Your plan:\n{lines}")
+    run_of(ctx).pin("plan", lines and f"Your plan:\n{lines}")
     return "The plan is saved."
 
 

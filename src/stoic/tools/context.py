@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
-from typing import Any, Generic
+from typing import Any, Generic, Protocol
 
 from typing_extensions import TypeVar
 
@@ -12,6 +12,7 @@ from stoic._util.aio import ControlFlow
 from stoic.kernel.errors import UsageError
 from stoic.kernel.events import Noted
 from stoic.kernel.inbox import Pending, storable
+from stoic.kernel.state import State
 
 Deps = TypeVar("Deps", default=Any)
 
@@ -61,6 +62,21 @@ class WorkingMemory:
         return Noted(values, tuple(key for key in changed if key not in values)) if changed else None
 
 
+class ToolRun(Protocol):
+    """The run that a call belongs to, as Stoic's own tools see it. They get it from `run_of`."""
+
+    @property
+    def state(self) -> State:
+        """The session's state, which only the run may change."""
+
+    @property
+    def token_budget(self) -> int:
+        """The number of tokens that a request to the model may have."""
+
+    def pin(self, key: str, text: str) -> None:
+        """Have the text outlive every compaction, or raise `ToolError`. Empty text removes the pin."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class ToolContext(Generic[Deps]):
     """Annotate a tool's parameter with this, and it is filled in and hidden from the model.
@@ -78,8 +94,7 @@ class ToolContext(Generic[Deps]):
     scratch: WorkingMemory = field(default_factory=WorkingMemory)
     _report: Callable[[str], None] | None = field(default=None, repr=False)
     _answers: Iterator[Any] = field(default=iter(()), repr=False)
-    _host: Any = field(default=None, repr=False)
-    """The run's `RunContext`, for Stoic's own tools."""
+    _run: ToolRun | None = field(default=None, repr=False)
 
     def ask(self, question: str) -> Any:
         """Suspend the run until someone answers.
@@ -94,3 +109,10 @@ class ToolContext(Generic[Deps]):
         """Send a `ToolProgress` to whoever streams the run. It works from sync tools too."""
         if self._report:
             self._report(str(message))
+
+
+def run_of(ctx: ToolContext[Any]) -> ToolRun:
+    """Give the run that is making this call."""
+    if ctx._run is None:
+        raise UsageError("This tool works only when an agent calls it.")
+    return ctx._run

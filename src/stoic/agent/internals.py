@@ -1,0 +1,107 @@
+"""What an agent is made of, for the rest of Stoic. Users see none of this.
+
+`internals(agent)` is the one way to reach an agent's parts from another file. The files of this folder take
+an `AgentLike`, so that none of them imports `agent.py`, which imports them all.
+"""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Protocol
+
+from stoic._util.aio import resolved
+from stoic._util.wording import describe
+from stoic.agent.arguments import as_provider
+from stoic.governance.governance import Quota
+from stoic.governance.guardrails import Guardrails
+from stoic.kernel.errors import StoicError, UsageError
+from stoic.kernel.exchange import Provider
+from stoic.kernel.inbox import Pending
+from stoic.kernel.limits import Limits
+from stoic.kernel.messages import encodable
+from stoic.runtime.gate import Gate
+from stoic.skills.library import Library
+from stoic.storage import Store
+from stoic.tools import Toolset
+from stoic.tools.builtin import Output
+
+if TYPE_CHECKING:
+    from stoic.memory import DreamStore
+    from stoic.memory.access import Access
+
+Instructions = str | Callable[[Any], str | Awaitable[str]]
+
+
+@dataclass(kw_only=True)
+class AgentInternals:
+    """The checked arguments of an agent, apart from those that are its public attributes."""
+
+    instructions: Instructions
+    toolsets: list[Toolset]
+    library: Library
+    output: Output | None
+    settings: dict[str, Any]
+    initial_memory: tuple[str, ...]
+    compaction_model: Provider | None
+    gate: Gate
+    on_stop: Sequence[Callable[..., Any]]
+    guardrails: Guardrails
+    quota: Quota
+    signals: Any
+    source: str | None = None
+    """The command line notes here where it found the agent, and each session's listing records it."""
+    named_models: dict[str, Provider] = field(default_factory=dict)
+    """The models that runs have asked for by name are kept, so that their connections are reused."""
+
+    def provider(self, model: str | Provider) -> Provider:
+        """Give the provider for a run's `model=`."""
+        if not isinstance(model, str):
+            return as_provider(model)
+        if model not in self.named_models:
+            self.named_models[model] = as_provider(model)
+        return self.named_models[model]
+
+    async def instructions_for(self, deps: Any) -> str:
+        """Give the text of the instructions for a run with these deps."""
+        given = self.instructions
+        try:
+            text = (await resolved(given(deps)) if callable(given) else given) or ""
+        except Exception as error:
+            raise StoicError(f"The function that gives the instructions failed: {describe(error)}") from error
+        if not isinstance(text, str):
+            raise UsageError(
+                f"Instructions are text, or a function of the deps that gives text, not {text!r}."
+            )
+        return encodable(text)
+
+
+class AgentLike(Protocol):
+    """An `Agent`, without its methods. Users may assign to these attributes, so each run reads them anew."""
+
+    name: str
+    model: Provider
+    limits: Limits
+    store: Store
+    memory: "DreamStore | None"
+    on_suspend: Callable[[Pending], Any] | None
+    _internals: AgentInternals
+
+
+def internals(agent: AgentLike) -> AgentInternals:
+    """Give the parts of an agent that are not public."""
+    return agent._internals
+
+
+def memory_store(agent: AgentLike) -> "DreamStore":
+    """Give the agent's memory. Without `memory=`, it is a journal that recalls conversations by keywords."""
+    from stoic.memory import Journal
+
+    return agent.memory or Journal(agent.store, agent.name, embedder=None)
+
+
+def memory_access(agent: AgentLike, sender: str | None = None, project: str | None = None) -> "Access":
+    """Give the part of the agent's memory that a run for this sender and project may use."""
+    from stoic.memory import Journal, Scope
+    from stoic.memory.access import Access
+
+    store = memory_store(agent)
+    return Access(store, Scope(store.agent if isinstance(store, Journal) else agent.name, sender, project))
