@@ -11,8 +11,10 @@ from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
-from stoic import Agent, ProviderError
+from stoic import Agent, ProviderError, Usage
 from stoic._util.secrets import protect
+from stoic.providers import Reply
+from stoic.sandbox import Sandbox
 from stoic.testing import ScriptedModel, call
 from stoic.tools import ask_user
 from tests.support.command_line import stoic
@@ -92,6 +94,34 @@ async def test_waiting_is_no_error_and_each_wake_counts_its_own_tokens(spans):
     assert [each["stoic.status"] for each in runs] == ["suspended", "completed"]
     assert sum(each["gen_ai.usage.input_tokens"] for each in runs) == result.usage.input_tokens
     assert all(span.status.is_ok for span in spans())
+
+
+async def test_a_conversations_closing_summary_is_traced_and_counted(spans, tmp_path):
+    model = ScriptedModel(Reply("Hi.", usage=Usage(10, 1)), Reply("They said hello.", usage=Usage(100, 5)))
+    async with Agent(model, store=tmp_path / "agent.db") as agent:
+        chat = agent.conversation("ada")
+        result = await chat.complete("Hello.")
+        await chat.close()
+        assert (await agent.store.info(result.session)).usage == Usage(110, 6)
+    chats = [span.attributes for span in spans() if span.name == "chat scripted"]
+    assert [each["gen_ai.usage.input_tokens"] for each in chats] == [10, 100]
+
+
+async def test_a_guests_model_call_is_traced(spans):
+    box = Sandbox(capabilities=["infer"], model=ScriptedModel(Reply("Hi.", usage=Usage(7))), store=":memory:")
+    assert (await box.run("from stoic.guest import infer\nprint(infer('Hello.'))")).logs == ["Hi."]
+    assert [(span.name, span.attributes.get("gen_ai.usage.input_tokens")) for span in spans()] == [
+        ("chat scripted", 7),
+        ("execute_tool infer", None),
+        ("invoke_agent guest", 7),
+    ]
+
+
+async def test_a_dream_is_traced(spans):
+    agent = Agent(ScriptedModel(then="Noted."), store=":memory:")
+    await agent.conversation("ada").complete("I keep bees.")
+    await agent.dream()
+    assert len([span for span in spans() if span.name == "chat scripted"]) == len(agent.model.requests) > 1
 
 
 def test_unused_tracing_imports_nothing():

@@ -176,4 +176,4 @@ class Turn:
             and (each.state.run.usage.usd or 0) + (self._usd or 0) >= limit
             for each in host.lineage()
         )
-        return bool(run.stopping or is_out_of_tries or is_out_of_money or host.spent_budget())
+        return bool(run.stopping or is_out_of_tries or is_out_of_money or host.meter.spent_budget())

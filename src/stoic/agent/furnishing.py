@@ -77,9 +77,9 @@ async def _skill_notes(skills: Sequence[Skill], host: RunContext) -> list[ev.Tol
     if not (triggered or any(key.startswith(loading.PIN) for key in state.pins)):
         return []
     with suppress(ProviderError):  # The first request meets it again, and ends the run in good order.
-        await host.fitter.learn_window(is_needed=True)
+        await host.window.learn_size(is_needed=True)
     tools_size = len(ev.encode([each.spec for each in local_tools(host.config.toolsets)]))
-    return loading.notes_for(state, host.fitter.budget, tools_size, skills, triggered)
+    return loading.notes_for(state, host.window.budget, tools_size, skills, triggered)
 
 
 async def _may_load(host: RunContext, skill: Skill) -> bool:

@@ -16,13 +16,14 @@ from stoic.kernel.errors import ProviderError, SessionBusy
 from stoic.kernel.exchange import Request
 from stoic.kernel.inbox import Interrupt
 from stoic.kernel.messages import Message
-from stoic.kernel.state import State
+from stoic.kernel.usage import Usage
 from stoic.memory import dreaming
 from stoic.memory.conversations import Conversations
 from stoic.memory.dream_store import DreamResult
 from stoic.memory.entries import Entry, Scope
 from stoic.memory.journal import Journal
 from stoic.runtime.log import Writer
+from stoic.runtime.meter import Meter
 from stoic.storage import Store
 from stoic.storage.schedules import Schedules
 
@@ -58,11 +59,12 @@ async def _keep_summary(agent: Agent, writer: Writer) -> None:
     info = writer.info
     access = memory_access(agent, info.sender, info.project)
     if not any(each.session == info.id for each in await access.latest(["summary"], 20)):
-        text, at = await _summary(agent, writer.state), datetime.fromtimestamp(info.updated, UTC)
+        text, at = await _summary(agent, writer), datetime.fromtimestamp(info.updated, UTC)
         await access.add(Entry(text=text, kind="summary", session=info.id, at=at))
 
 
-async def _summary(agent: Agent, state: State) -> str:
+async def _summary(agent: Agent, writer: Writer) -> str:
+    state, meter = writer.state, Meter(writer)
     spoken = [each for each in state.history.messages if each.role != "tool"]
     lines = "\n".join(shorten(as_line(each), 1000) for each in spoken)[-_LONGEST_TRANSCRIPT:]
     request = Request(
@@ -70,7 +72,8 @@ async def _summary(agent: Agent, state: State) -> str:
         settings=internals(agent).settings,
     )
     with suppress(ProviderError):
-        reply = await (internals(agent).compaction_model or agent.model).complete(request, lambda event: None)
+        reply = await meter.call(internals(agent).compaction_model or agent.model, request)
+        await meter.charge_after_run(reply.usage or Usage())
         if reply.text.strip():
             return shorten(reply.text, 2000)
     return shorten(f"The user wrote: {' / '.join(state.goals)}", 1000)

@@ -1,4 +1,8 @@
-"""Approvals and answers, from `on_suspend` on the spot or from anyone later."""
+"""Settles the calls that wait for an approval or an answer.
+
+`offer` lets `on_suspend` decide while the run still holds the session. `settle` is for anyone later: it
+leaves the decision in the session's inbox, where the next wake finds it.
+"""
 
 import getpass
 import time
@@ -21,22 +25,23 @@ Choice = Literal["approve", "deny", "answer"]
 
 
 async def root_of(store: Store, session: str) -> SessionInfo:
-    """A sub-agent is reached through the session that started it all."""
+    """Find the topmost session, through which a sub-agent's calls are settled."""
     info = await store.info(session)
     return await root_of(store, info.parent) if info.parent else info
 
 
 async def pending_calls(store: Store, session: str) -> list[Pending]:
-    """What the session waits on, less what its inbox has settled."""
+    """List the calls that the session waits on, less those that its inbox has settled."""
     state = await read_state(store, session)
-    for letter in await store.inbox(session, state.received):
-        state.apply(ev.Received(ev.decode_message(letter)))
+    for message in await store.inbox(session, state.received):
+        state.apply(ev.Received(ev.decode_message(message)))
     return [] if not state.unfinished or state.run.stopping else state.pending
 
 
 async def settle(
     store: Store, session: str, call_id: str, choice: Choice, value: Any, by: str | None
 ) -> None:
+    """Post a decision on a waiting call. Raises `NotPending` if it does not wait, or another came first."""
     root = (await root_of(store, session)).id
     waiting = {each.id: each for each in await pending_calls(store, root)}
     if call_id not in waiting:
@@ -46,9 +51,9 @@ async def settle(
         )
     mine = decision_on(waiting[call_id], choice, value, by or _user())
     await store.post(root, ev.encode(mine))
-    letters = map(ev.decode_message, await store.inbox(root))
+    messages = map(ev.decode_message, await store.inbox(root))
     first = next(
-        (each for each in letters if isinstance(each, Decision) and each.settles(waiting[call_id])), mine
+        (each for each in messages if isinstance(each, Decision) and each.settles(waiting[call_id])), mine
     )
     if first != mine:
         raise NotPending(
@@ -57,6 +62,7 @@ async def settle(
 
 
 def decision_on(pending: Pending, choice: Choice, value: Any, by: str) -> Decision:
+    """Make the decision, or raise `UsageError` if it is not of the kind that the call waits for."""
     if choice != "deny" and (choice == "answer") != (pending.kind == "question"):
         needed = "an answer" if pending.kind == "question" else "approval"
         raise UsageError(f"The call {pending.id!r} waits for {needed}, so it cannot take '{choice}'.")
@@ -66,12 +72,12 @@ def decision_on(pending: Pending, choice: Choice, value: Any, by: str) -> Decisi
     return Decision(pending.id, choice, pending.number, value, by, time.time_ns() // 1_000_000)
 
 
-async def offer(host: RunContext, pending: Pending) -> None:
+async def offer(run: RunContext, pending: Pending) -> None:
     """Let `on_suspend` settle the call. It can also use `approve` and the like, which write to the inbox."""
-    *_, root = host.lineage()  # A sub-agent's own could approve what its parent wants to be asked about.
+    *_, root = run.lineage()  # A sub-agent's own could approve what its parent wants to be asked about.
     if not (on_suspend := root.config.on_suspend):
         return
-    await host.writer.flush()
+    await run.writer.flush()
     try:
         outcome = await resolved(on_suspend(deepcopy(pending)))
         if outcome is not None:
@@ -79,9 +85,9 @@ async def offer(host: RunContext, pending: Pending) -> None:
                 outcome = await root.config.guardrails.check_value(outcome)
             by = f"{_user()}, through on_suspend"
             decision = decision_on(pending, *_choice_in(outcome, pending), by)
-            host.writer.record(ev.Heard(decision))
+            run.writer.record(ev.Heard(decision))
     except Exception as error:
-        host.emit(Error(f"on_suspend failed, so {pending.name} still waits: {describe(error)}"))
+        run.emit(Error(f"on_suspend failed, so {pending.name} still waits: {describe(error)}"))
 
 
 def _choice_in(outcome: Any, pending: Pending) -> tuple[Choice, Any]:

@@ -1,4 +1,11 @@
-"""Takes calls to their results. A call's start is durable before its tool runs."""
+"""Takes tool calls through the gate to their results.
+
+    admit ─▶ log CallStarted ─▶ run the tool ─▶ review ─▶ log CallFinished
+      └─▶ denied, or parked for approval          └─▶ parked, if the tool asks a question
+
+A call's start is durable before its tool runs. `ToolExecutor` performs the calls of a model's reply, and
+`relay` sends a call from sandboxed code, or from an agent with a loop of its own, the same way.
+"""
 
 import asyncio
 import logging
@@ -26,82 +33,32 @@ from stoic.tools.context import Waiting
 from stoic.tools.repairs import is_same
 from stoic.tools.results import read_result
 
-_REPAIRED = Ruling("allow", "its arguments were repaired.")
-
-
-async def admit(host: RunContext, tool: Tool, step: CallState) -> Any:
-    """Give the checked arguments if the call may run now, or None if it was denied or parked.
-
-    Raises `ToolError` if the arguments are wrong.
-    """
-    gate, call = host.config.gate, step.call
-    assert isinstance(call.arguments, dict)
-    if not (gate.rules or gate.before_tool or tool._is_foreign):
-        arguments, checked = tool._accept(call.arguments)
-        if arguments is not call.arguments:
-            _record(host, step, _REPAIRED, arguments)
-        return checked
-    try:
-        arguments = call.arguments if step.is_hooked else await gate.rewrite(as_meant(tool, call))
-    except Blocked as blocked:
-        return _record(host, step, Ruling("deny", str(blocked), "hook"), call.arguments)
-    arguments, checked = tool._accept(arguments)
-    subject = subject_of(tool, ToolCall(call.id, call.name, arguments), checked)
-    ruling = await gate.judge(subject, host.writer.store, is_approved=step.is_approved)
-    _record(host, step, ruling, arguments)
-    return checked if ruling.verdict == "allow" else None
-
-
-def as_meant(tool: Tool, call: ToolCall) -> ToolCall:
-    """The call as the hooks see it. What is still wrong with it, they may yet put right."""
-    assert isinstance(call.arguments, dict)
-    return ToolCall(call.id, call.name, tool._repair(call.arguments).value)
-
-
-def subject_of(tool: Tool, call: ToolCall, checked: Any) -> Subject:
-    parameters = tool.spec.parameters["properties"]
-    return Subject(
-        call,
-        tool._values(checked),
-        parameters,
-        tool.needs,
-        tool._root,
-        tool._is_harmless,
-        getattr(tool, "_remote_name", ""),
-        tool._is_foreign,
-    )
-
-
-def _record(host: RunContext, step: CallState, ruling: Ruling, arguments: dict[str, Any]) -> None:
-    call, reason = step.call, encodable(ruling.reason)
-    rewritten = None if is_same(arguments, call.arguments) else arguments
-    host.writer.record(ev.Judged(call.id, ruling.verdict, ruling.stage, reason, rewritten))
-    if ruling.verdict == "ask":
-        pending = Pending(call.id, call.name, arguments, reason, "approval", host.session, step.times_parked)
-        host.writer.record(ev.Parked(call.id, (pending,)))
-
-
 # How long cancelled tools get to clean up before the run goes on without them.
 _GRACE_SECONDS = 0.5
 _NO_LIMIT = nullcontext()
+_REPAIRED = Ruling("allow", "its arguments were repaired.")
+_NOBODY = "it needs a person, and nobody can be asked from here."
 
 _logger = logging.getLogger("stoic")
 
 
 class RunFailed(Exception):
-    """Raised by one of Stoic's own tools for an error that must end the run, and not be told to the model."""
+    """One of Stoic's own tools raises this for an error that must end the run, unseen by the model."""
 
     def __init__(self, error: Exception) -> None:
         self.error = error
 
 
-class Caller:
-    def __init__(self, host: RunContext, tools: Mapping[str, Tool]) -> None:
-        self._host, self._writer, self._scratch, self._tools = host, host.writer, host.scratch, tools
+class ToolExecutor:
+    """Performs a batch of calls at once, each until it has a result or is parked."""
+
+    def __init__(self, run: RunContext, tools: Mapping[str, Tool]) -> None:
+        self._run, self._writer, self._scratch, self._tools = run, run.writer, run.scratch, tools
         self._awaited: set[str] = set()
-        """The calls whose results are still wanted."""
+        """The results of these calls are still wanted."""
 
     async def perform(self, calls: Sequence[ToolCall]) -> None:
+        """Run the calls. If one fails the run, or the run is cancelled, the others are cancelled."""
         self._awaited = {call.id for call in calls}
         tasks = [asyncio.create_task(self._perform(call)) for call in calls]
         try:
@@ -121,10 +78,10 @@ class Caller:
                 self._awaited = set()
 
     async def _perform(self, call: ToolCall) -> None:
-        tool, step = self._tools[call.name], self._host.state.step(call.id)
+        tool, step = self._tools[call.name], self._run.state.step(call.id)
         assert step
         try:
-            checked = await admit(self._host, tool, step)
+            checked = await _admit(self._run, tool, step)
         except ToolError as error:
             return await self._finish(step, str(error), is_error=True)
         if checked is None:
@@ -141,10 +98,10 @@ class Caller:
         return await self._finish(step, content, is_error=is_error)
 
     async def _reviewed(self, tool: Tool, step: CallState, checked: Any) -> tuple[Content, bool]:
-        return await self._host.config.gate.review(step.call, *await self._run(tool, step, checked))
+        return await self._run.config.gate.review(step.call, *await self._execute(tool, step, checked))
 
-    async def _run(self, tool: Tool, step: CallState, checked: Any) -> tuple[Content, bool]:
-        current_run.set(self._host)
+    async def _execute(self, tool: Tool, step: CallState, checked: Any) -> tuple[Content, bool]:
+        current_run.set(self._run)
         scope = None if tool.timeout is None else asyncio.timeout(tool.timeout)
         try:
             async with scope or _NO_LIMIT:
@@ -164,7 +121,7 @@ class Caller:
         call = step.call
         assert isinstance(call.arguments, dict)
         if isinstance(reason, str):
-            question, session = encodable(reason), self._host.session
+            question, session = encodable(reason), self._run.session
             reason = [
                 Pending(call.id, call.name, call.arguments, question, "question", session, step.times_parked)
             ]
@@ -173,11 +130,11 @@ class Caller:
     async def _finish(self, step: CallState, content: Content, *, is_error: bool) -> None:
         content = as_content(content)
         stays_whole = step.within is not None or self._tools[step.call.name]._is_never_cut
-        shown = None if stays_whole else await self._host.fitter.shown_of(text_of(content))
+        shown = None if stays_whole else await self._run.window.shown_of(text_of(content))
         await self._conclude(ev.CallFinished(step.call.id, content, is_error, shown))
 
     async def _conclude(self, event: ev.Parked | ev.CallFinished) -> None:
-        if event.call_id not in self._awaited or not self._host.state.step(event.call_id):
+        if event.call_id not in self._awaited or not self._run.state.step(event.call_id):
             return
         self._awaited.remove(event.call_id)
         if noted := self._scratch._take_changes():
@@ -190,7 +147,7 @@ class Caller:
 
         def announce(message: str) -> None:
             if call.id in self._awaited:
-                self._host.emit(ToolProgress(call.id, redact(message)))
+                self._run.emit(ToolProgress(call.id, redact(message)))
 
         def report(message: str) -> None:
             if asyncio._get_running_loop() is loop:
@@ -200,19 +157,19 @@ class Caller:
             return None
 
         return ToolContext(
-            deps=self._host.config.deps,
-            session=self._host.session,
+            deps=self._run.config.deps,
+            session=self._run.session,
             key=call.id,
-            sender=self._host.writer.info.sender,
+            sender=self._run.writer.info.sender,
             scratch=self._scratch,
             _report=report,
             _answers=iter(step.answers),
-            _run=self._host,
+            _run=self._run,
         )
 
 
 def _overlook_failure(task: asyncio.Task[None]) -> None:
-    """The run has its own reason to stop, and asyncio would log this one as never retrieved."""
+    """Retrieve a task's error, or asyncio would log it. The run has its own reason to stop."""
     if not task.cancelled():
         task.exception()
 
@@ -225,48 +182,102 @@ def _explain(call: ToolCall, error: BaseException) -> str:
     return describe(error)
 
 
-_NOBODY = "it needs a person, and nobody can be asked from here."
+async def _admit(run: RunContext, tool: Tool, step: CallState) -> Any:
+    """Give the checked arguments if the call may run now, or None if it was denied or parked.
+
+    Raises `ToolError` if the arguments are wrong.
+    """
+    gate, call = run.config.gate, step.call
+    assert isinstance(call.arguments, dict)
+    if not (gate.rules or gate.before_tool or tool._is_foreign):
+        arguments, checked = tool._accept(call.arguments)
+        if arguments is not call.arguments:
+            _record_verdict(run, step, _REPAIRED, arguments)
+        return checked
+    try:
+        arguments = call.arguments if step.is_hooked else await gate.rewrite(as_meant(tool, call))
+    except Blocked as blocked:
+        return _record_verdict(run, step, Ruling("deny", str(blocked), "hook"), call.arguments)
+    arguments, checked = tool._accept(arguments)
+    subject = subject_of(tool, ToolCall(call.id, call.name, arguments), checked)
+    ruling = await gate.judge(subject, run.writer.store, is_approved=step.is_approved)
+    _record_verdict(run, step, ruling, arguments)
+    return checked if ruling.verdict == "allow" else None
 
 
-async def relay(host: RunContext, tool: Tool, arguments: dict[str, Any], *, within: str = "") -> Message:
-    """Give the call's result. `within` is the id of the call whose code makes this one, if any."""
-    async with host.one_at_a_time if tool.sequential else nullcontext():
-        if not host.state.running or host.state.run.stopping:
+def as_meant(tool: Tool, call: ToolCall) -> ToolCall:
+    """Give the call as the hooks see it. What is still wrong with it, they may yet put right."""
+    assert isinstance(call.arguments, dict)
+    return ToolCall(call.id, call.name, tool._repair(call.arguments).value)
+
+
+def subject_of(tool: Tool, call: ToolCall, checked: Any) -> Subject:
+    """Gather what the gate needs to judge the call."""
+    parameters = tool.spec.parameters["properties"]
+    return Subject(
+        call,
+        tool._values(checked),
+        parameters,
+        tool.needs,
+        tool._root,
+        tool._is_harmless,
+        getattr(tool, "_remote_name", ""),
+        tool._is_foreign,
+    )
+
+
+def _record_verdict(run: RunContext, step: CallState, ruling: Ruling, arguments: dict[str, Any]) -> None:
+    call, reason = step.call, encodable(ruling.reason)
+    rewritten = None if is_same(arguments, call.arguments) else arguments
+    run.writer.record(ev.Judged(call.id, ruling.verdict, ruling.stage, reason, rewritten))
+    if ruling.verdict == "ask":
+        pending = Pending(call.id, call.name, arguments, reason, "approval", run.session, step.times_parked)
+        run.writer.record(ev.Parked(call.id, (pending,)))
+
+
+async def relay(run: RunContext, tool: Tool, arguments: dict[str, Any], *, within: str = "") -> Message:
+    """Make a call that is not in a model's reply, and give its result.
+
+    Its caller cannot be parked, so whatever would wait goes to `on_suspend` at once, or is denied. `within`
+    is the id of the call whose code makes this one, if any.
+    """
+    async with run.one_at_a_time if tool.sequential else nullcontext():
+        if not run.state.running or run.state.run.stopping:
             return Message("tool", "This call did not run, because the run was stopped first.", is_error=True)
         try:
             call = ToolCall(new_call_id(), tool.name, storable(arguments, "A call's arguments"))
         except UsageError as error:
             return Message("tool", str(error), is_error=True)
-        host.writer.record(ev.Relayed(call, within))
-        step = host.state.relayed[call.id]
-        host.emit(call)
+        run.writer.record(ev.Relayed(call, within))
+        step = run.state.relayed[call.id]
+        run.emit(call)
         try:
             while step.result is None:
-                await _advance(host, tool, step)
+                await _advance(run, tool, step)
         except asyncio.CancelledError:
-            if host.state.running and call.id in host.state.relayed:
+            if run.state.running and call.id in run.state.relayed:
                 text = (
                     f"This call was cut short. {UNKNOWN_OUTCOME}"
                     if step.has_started
                     else "This call did not run."
                 )
-                host.writer.record(ev.CallFinished(call.id, text, is_error=True))
+                run.writer.record(ev.CallFinished(call.id, text, is_error=True))
             raise
         return step.result
 
 
-async def _advance(host: RunContext, tool: Tool, step: CallState) -> None:
-    if step.call.id not in host.state.relayed:
+async def _advance(run: RunContext, tool: Tool, step: CallState) -> None:
+    if step.call.id not in run.state.relayed:
         raise asyncio.CancelledError  # The run has ended without it.
     if step.denial:
-        host.writer.record(ev.CallFinished(step.call.id, step.denial, is_error=True))
-        return await host.writer.flush()
+        run.writer.record(ev.CallFinished(step.call.id, step.denial, is_error=True))
+        return await run.writer.flush()
     if not step.pending:
-        return await Caller(host, {tool.name: tool}).perform([step.call])
+        return await ToolExecutor(run, {tool.name: tool}).perform([step.call])
     pending = step.pending[0]
-    async with host.asking_someone:
-        await offer(host, pending)
-    await host.writer.read_inbox()
+    async with run.asking_someone:
+        await offer(run, pending)
+    await run.writer.read_inbox()
     if pending in step.pending:
-        host.writer.record(ev.Heard(Decision(pending.id, "deny", pending.number, _NOBODY, "Stoic")))
+        run.writer.record(ev.Heard(Decision(pending.id, "deny", pending.number, _NOBODY, "Stoic")))
     return None

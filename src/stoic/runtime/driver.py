@@ -17,10 +17,10 @@ from stoic.kernel.result import Result, result_of
 from stoic.kernel.stream import ToolResult
 from stoic.runtime import tracing
 from stoic.runtime.approvals import offer
-from stoic.runtime.calls import Caller
+from stoic.runtime.calls import ToolExecutor
 from stoic.runtime.history_reader import history_reader
 from stoic.runtime.listening import listening
-from stoic.runtime.model import Asker
+from stoic.runtime.model import TurnTaker
 from stoic.runtime.run import RunContext
 from stoic.tools.toolset import tools_by_name
 
@@ -28,7 +28,7 @@ from stoic.tools.toolset import tools_by_name
 class Driver:
     def __init__(self, host: RunContext) -> None:
         self._host, self._writer, self._state = host, host.writer, host.state
-        self._asker = Asker(host)
+        self._turns = TurnTaker(host)
         self._deadline: float | None = None
         self._effect: asyncio.Timeout | None = None
         self._on_offer: Pending | None = None
@@ -36,7 +36,7 @@ class Driver:
 
     async def drive(self) -> tuple[Result, StoicError | None]:
         """Take the run to its end, and give its result with the error that ended it, if one did."""
-        return await tracing.of_run(self._host, self._drive())
+        return await tracing.of_run(self._writer, self._host.model_name, self._drive())
 
     async def _drive(self) -> tuple[Result, StoicError | None]:
         run = self._state.run
@@ -61,7 +61,7 @@ class Driver:
                 case Ask():
                     await self._interruptibly(self._ask())
                 case Perform(calls):
-                    await self._interruptibly(Caller(self._host, self._host.tools).perform(calls))
+                    await self._interruptibly(ToolExecutor(self._host, self._host.tools).perform(calls))
                 case Suspend():
                     await self._interruptibly(self._suspend())
                 case GiveUp():
@@ -73,15 +73,15 @@ class Driver:
                     self._writer.record(event)
 
     async def _ask(self) -> None:
-        if status := self._host.spent_budget():  # A sub-agent's is also its parent's.
+        if status := self._host.meter.spent_budget():  # A sub-agent's is also its parent's.
             return self._writer.record(ev.Stopping(status))
         await self._equip()
-        if self._host.config.model and await self._host.fitter.fit():
+        if self._host.config.model and await self._host.window.fit():
             return None
         try:
-            return await self._asker.ask()
+            return await self._turns.ask()
         except ProviderError as error:
-            if error.kind != "context_overflow" or not await self._host.fitter.after_overflow():
+            if error.kind != "context_overflow" or not await self._host.window.after_overflow():
                 raise
         return None
 

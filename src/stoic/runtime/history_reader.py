@@ -22,14 +22,14 @@ async def _read_history(
     ctx: ToolContext, query: str = "", handle: int | None = None, offset: int = 0
 ) -> str | list[str | Image]:
     """Search the messages that were cut or compacted for a text, or read one by its handle."""
-    host = RunContext.of(ctx)
-    room, offset = host.fitter.size_for_a_result() - 200, max(offset, 0)
+    run = RunContext.of(ctx)
+    room, offset = run.window.size_for_a_result() - 200, max(offset, 0)
     if handle is None and not query.strip():
         raise ToolError("Give a query or a handle.")
     if handle is None:
-        return await _search(_texts(host), query, room, _HITS_IN_ONE_MESSAGE, 0)
+        return await _search(_texts(run), query, room, _HITS_IN_ONE_MESSAGE, 0)
     stored = (
-        await host.writer.store.read(host.session, handle - 1, 1) if 0 < handle <= host.state.position else []
+        await run.writer.store.read(run.session, handle - 1, 1) if 0 < handle <= run.state.position else []
     )
     if not stored or not (text := _text_of(event := ev.decode_event(stored[0]))):
         raise ToolError(f"There is no message with the handle {handle}.")
@@ -47,6 +47,7 @@ async def _read_history(
 
 @cache
 def history_reader() -> Tool:
+    """Give the tool, which a run is offered once anything has left its history."""
     made = tool(_read_history, name=READER, idempotent=True)
     made._is_harmless = True
     return made
@@ -56,10 +57,10 @@ async def _one(handle: int, text: str) -> AsyncIterator[tuple[int, str]]:
     yield handle, text
 
 
-async def _texts(host: RunContext) -> AsyncIterator[tuple[int, str]]:
-    """Without this tool's own calls and results, which would only echo the query."""
+async def _texts(run: RunContext) -> AsyncIterator[tuple[int, str]]:
+    """Give each text with its handle, less this tool's own calls, which would only echo the query."""
     handle, own_calls = 0, set()
-    async for page in read_events(host.writer.store, host.session):
+    async for page in read_events(run.writer.store, run.session):
         for event in page:
             handle += 1
             if isinstance(event, ev.Replied):

@@ -91,6 +91,11 @@ class Writer:
         """Give up the session early. Any later append fails."""
         await self.store.release(self.info.id, self._epoch)
 
+    async def update_listing(self, info: SessionInfo) -> None:
+        """Replace the session's listing between runs, with no event."""
+        await self.store.append(info.id, self._epoch, [], info)
+        self.info = info
+
     def record(self, event: ev.Event, *, at: int = 0) -> None:
         """Fold the event now. Nothing may act on it until `flush` has returned."""
         event.at = at or time.time_ns() // 1_000_000

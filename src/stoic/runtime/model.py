@@ -1,9 +1,7 @@
-"""One model call: from the state's request to the logged reply."""
+"""The model's turn: build the request, stream the reply, pass it through the guardrails, and log it."""
 
 import asyncio
 from typing import Any
-
-from msgspec.structs import replace
 
 from stoic.kernel import events as ev
 from stoic.kernel.arguments import DEEPEST, is_too_deep
@@ -12,112 +10,125 @@ from stoic.kernel.errors import Blocked, GarbledCall, UsageError
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.inbox import URGENT
 from stoic.kernel.messages import Message, encodable
-from stoic.kernel.stream import Discard, Error, StreamEvent, TextDelta, ThinkingDelta, ToolCall
-from stoic.runtime import tracing
+from stoic.kernel.stream import (
+    Discard,
+    Emit,
+    Error,
+    StreamEvent,
+    TextDelta,
+    ThinkingDelta,
+    ToolCall,
+    ToolProgress,
+)
 from stoic.runtime.config import new_call_id
-from stoic.runtime.run import RunContext
+from stoic.runtime.run import RunContext, Runner
 
 _TOO_DEEP = f"(They are nested more than {DEEPEST} levels deep.)"
 _MOST_GARBLED = 3
-_DELTAS = (TextDelta, ThinkingDelta, Discard)
+# Under an output guardrail, every other kind of event is held back, as a new kind of delta must be.
+_NEEDS_NO_SCREENING = (Error, ToolProgress)
 
 
-class Asker:
-    def __init__(self, host: RunContext) -> None:
-        self._host = host
-        self._needs_cost = any(each.state.run.limits.usd for each in host.lineage())
-        self._holds_text = any(each.config.guardrails.hold_output for each in host.lineage())
+class TurnTaker:
+    """Takes the turns of one run, each with one call of `ask`."""
+
+    def __init__(self, run: RunContext) -> None:
+        self._run = run
+        self._model = _RunnerAsModel(run, run.runner) if run.runner else run.config.provider
+        self._is_screened = any(each.config.guardrails.hold_output for each in run.lineage())
         self._memo: dict[Any, Any] = {}
         self._memo_resets = -1
-        self._streamed: set[type] = set()
-        self._said: list[str] = []
         self._garbled = 0
+        self._streamed: set[type] = set()
+        """The caller has been shown these kinds of event in this turn."""
+        self._partial_text: list[str] = []
 
     async def ask(self) -> None:
-        host, state = self._host, self._host.state
+        """Ask the model for its next reply, and log it."""
+        run, state = self._run, self._run.state
         if self._memo_resets != state.resets:
             self._memo, self._memo_resets = {}, state.resets
-        request = replace(build_request(state, host.config.settings, self._memo), needs_cost=self._needs_cost)
-        await host.writer.flush()
+        self._streamed, self._partial_text = set(), []
+        request = build_request(state, run.config.settings, self._memo)
         try:
-            reply = await tracing.of_model(
-                host.model_name, request, self._complete(request), is_screened=self._holds_text
-            )
+            reply = await run.meter.call(self._model, request, self._stream, is_screened=self._is_screened)
         except GarbledCall as garbled:
             return self._ask_to_mend(garbled)
+        except asyncio.CancelledError:
+            self._cut_short()
+            raise
         self._garbled = 0
         if not state.running:  # A guest's deadline has ended it.
             return None
         await self._record(reply)
-        host.report_spending()
-        if self._needs_cost and reply.calls and (reply.usage is None or reply.usage.usd is None):
+        if reply.calls and (reply.usage is None or reply.usage.usd is None) and run.meter.needs_cost:
             raise UsageError(f"{state.model} reported no cost, so a dollar limit cannot hold. Limit tokens.")
         return None
 
-    def _ask_to_mend(self, garbled: GarbledCall) -> None:
-        host = self._host
-        if not host.state.running:
+    def _stream(self, event: StreamEvent) -> None:
+        if self._is_screened and not isinstance(event, _NEEDS_NO_SCREENING):
             return
-        host.writer.record(ev.Replied(Message("assistant"), garbled.usage, "pause"))
-        host.report_spending()
+        if type(event) is Discard:
+            self._streamed, self._partial_text = set(), []
+        elif self._run.config.keeps_partial_reply and type(event) is TextDelta:
+            self._partial_text.append(event.text)
+        self._streamed.add(type(event))
+        self._run.emit(event)
+
+    async def _record(self, reply: Reply) -> None:
+        run = self._run
+        text = encodable("\n".join(part for part in (reply.text, reply.refusal) if part))
+        try:
+            text = await run.config.guardrails.check_output(text)
+            calls = tuple([await self._screened(call) for call in reply.calls])
+        except Blocked as blocked:
+            run.writer.record(ev.Stopping("blocked", str(blocked)))
+            return run.meter.charge(ev.Replied(Message("assistant"), reply.usage))
+        message = Message("assistant", text, calls, thinking=encodable(reply.thinking), native=reply.native)
+        run.meter.charge(ev.Replied(message, reply.usage, reply.stop, reply.model))
+        if message.thinking and ThinkingDelta not in self._streamed:
+            self._stream(ThinkingDelta(message.thinking))
+        # A sub-agent's text has not passed its parent's guardrails.
+        if text and TextDelta not in self._streamed and not (self._is_screened and run.parent):
+            run.emit(TextDelta(text))
+        for call in calls:
+            run.emit(call)
+        return None
+
+    async def _screened(self, call: ToolCall) -> ToolCall:
+        """Give the call an id of Stoic's own. A typed answer comes as a call, but is checked as output."""
+        arguments = _TOO_DEEP if is_too_deep(call.arguments) else call.arguments
+        if call.name == ev.ANSWER:
+            arguments = await self._run.config.guardrails.check_answer(arguments)
+        return ToolCall(new_call_id(), call.name, arguments, call.id)
+
+    def _ask_to_mend(self, garbled: GarbledCall) -> None:
+        run = self._run
+        if not run.state.running:
+            return
+        run.meter.charge(ev.Replied(Message("assistant"), garbled.usage, "pause"))
         self._garbled += 1
         if self._garbled > _MOST_GARBLED:
             raise garbled
-        host.emit(Error(f"{garbled} Asking the model to try again."))
+        run.emit(Error(f"{garbled} Asking the model to try again."))
         text = f"Your last reply held a tool call that could not be read, so nothing ran: {garbled.fault}"
-        host.writer.record(ev.Told(f"{encodable(text)}\nMake the call again, with valid JSON.", "result"))
-
-    async def _complete(self, request: Request) -> Reply:
-        self._streamed, self._said = set(), []
-        try:
-            if runner := self._host.runner:
-                return await runner.take_turn(self._host, request, self._relay)
-            return await self._host.config.provider.complete(request, self._relay)
-        except asyncio.CancelledError:
-            self._cut_short()
-            raise
+        run.writer.record(ev.Told(f"{encodable(text)}\nMake the call again, with valid JSON.", "result"))
 
     def _cut_short(self) -> None:
-        host = self._host
-        if any(signal.priority >= URGENT for signal in host.state.signals):
+        """Take back what was streamed if the model will be asked again, or else keep it if that is wanted."""
+        run = self._run
+        if any(signal.priority >= URGENT for signal in run.state.signals):
             if self._streamed & {TextDelta, ThinkingDelta}:
-                host.emit(Discard())
-        elif text := encodable("".join(self._said)).strip():
-            host.writer.record(ev.Replied(Message("assistant", text), stop="length"))
+                run.emit(Discard())
+        elif text := encodable("".join(self._partial_text)).strip():
+            run.writer.record(ev.Replied(Message("assistant", text), stop="length"))
 
-    def _relay(self, event: StreamEvent) -> None:
-        if self._holds_text and isinstance(event, _DELTAS):
-            return
-        if type(event) is Discard:
-            self._streamed, self._said = set(), []
-        elif self._host.config.keeps_partial_reply and type(event) is TextDelta:
-            self._said.append(event.text)
-        self._streamed.add(type(event))
-        self._host.emit(event)
 
-    async def _screened(self, call: ToolCall) -> ToolCall:
-        """A typed answer is output, although it comes as a call."""
-        arguments = _TOO_DEEP if is_too_deep(call.arguments) else call.arguments
-        if call.name == ev.ANSWER:
-            arguments = await self._host.config.guardrails.check_answer(arguments)
-        return ToolCall(new_call_id(), call.name, arguments, call.id)
+class _RunnerAsModel:
+    """Lets a runner's turn be traced and counted like a model's."""
 
-    async def _record(self, reply: Reply) -> None:
-        host = self._host
-        text = encodable("\n".join(part for part in (reply.text, reply.refusal) if part))
-        try:
-            text = await host.config.guardrails.check_output(text)
-            calls = tuple([await self._screened(call) for call in reply.calls])
-        except Blocked as blocked:
-            host.writer.record(ev.Stopping("blocked", str(blocked)))
-            return host.writer.record(ev.Replied(Message("assistant"), reply.usage))
-        message = Message("assistant", text, calls, thinking=encodable(reply.thinking), native=reply.native)
-        host.writer.record(ev.Replied(message, reply.usage, reply.stop, reply.model))
-        if message.thinking and ThinkingDelta not in self._streamed:
-            self._relay(ThinkingDelta(message.thinking))
-        # A sub-agent's text has not passed its parent's guardrails.
-        if text and TextDelta not in self._streamed and not (self._holds_text and host.parent):
-            host.emit(TextDelta(text))
-        for call in calls:
-            host.emit(call)
-        return None
+    def __init__(self, run: RunContext, runner: Runner) -> None:
+        self.name, self._run, self._runner = runner.name, run, runner
+
+    async def complete(self, request: Request, emit: Emit) -> Reply:
+        return await self._runner.take_turn(self._run, request, emit)

@@ -10,15 +10,15 @@ from math import ceil
 from typing import Any, Protocol
 
 from stoic.kernel import events as ev
-from stoic.kernel.decide import spent_budget
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.inbox import Decision
 from stoic.kernel.messages import encodable
 from stoic.kernel.stream import Emit
 from stoic.runtime.config import RunConfig
 from stoic.runtime.log import Writer
+from stoic.runtime.meter import Meter
 from stoic.runtime.stream import EventSink
-from stoic.runtime.window import Fitter
+from stoic.runtime.window import ContextWindow
 from stoic.storage.rates import full_window
 from stoic.tools import Tool, ToolError, WorkingMemory
 from stoic.tools.context import ToolContext, run_of
@@ -68,7 +68,8 @@ class RunContext:
         self.writer, self.state, self.config, self.sink = writer, writer.state, config, sink
         self.parent, self.runner = parent, runner or runner_for(config.model)
         self.emit = sink.emit
-        self.fitter = Fitter(writer, config, self.emit)
+        self.meter: Meter = Meter(writer, parent.run.meter, parent.call_id) if parent else Meter(writer)
+        self.window = ContextWindow(self.state, config, self.meter, self.emit)
         self.scratch = WorkingMemory(writer.state.scratch)
         self.tools: dict[str, Tool] = {}
         """Those of the current turn."""
@@ -94,7 +95,7 @@ class RunContext:
 
     @property
     def token_budget(self) -> int:
-        return self.fitter.budget
+        return self.window.budget
 
     def lineage(self) -> Iterator["RunContext"]:
         """This run, and each that it works for."""
@@ -112,7 +113,7 @@ class RunContext:
         text = encodable(text)
         if text == self.state.pins.get(key, ""):
             return
-        if self.state.gauge.tokens(len(ev.encode(self.state.pins | {key: text}))) > self.fitter.budget // 2:
+        if self.state.gauge.tokens(len(ev.encode(self.state.pins | {key: text}))) > self.window.budget // 2:
             raise ToolError("That is too long to keep in this model's window.")
         self.writer.record(ev.Pinned(key, text))
 
@@ -125,14 +126,3 @@ class RunContext:
             raise ToolError(
                 f"The quota of memory writes is used up. The next is free in {ceil(full[1])} seconds."
             )
-
-    def spent_budget(self) -> ev.Status | None:
-        return next(filter(None, (spent_budget(host.state.run) for host in self.lineage())), None)
-
-    def report_spending(self) -> None:
-        """Tell the parent all that this session has used. Telling it twice counts once."""
-        parent = self.parent
-        step = parent and parent.run.state.step(parent.call_id)
-        if parent and step and not step.result and step.spent != self.state.usage:
-            parent.run.writer.record(ev.Spent(parent.call_id, self.state.usage))
-            parent.run.report_spending()

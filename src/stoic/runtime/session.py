@@ -93,7 +93,7 @@ async def run_session(
             result, error = await _drive(host)
         else:
             result, error = result_of(state, info.id), None
-        host.report_spending()
+        host.meter.report()
     if parts.output and result.status == "completed" and state.run.answer.is_accepted:
         result = replace(result, output=parts.output.parse(result.output))
     # After the release, so that whoever hears of the end finds the session free.

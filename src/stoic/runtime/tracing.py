@@ -1,45 +1,194 @@
-"""The hooks for OpenTelemetry. Until a program sets a tracer provider, each gives its work back untouched."""
+"""Spans by OpenTelemetry's GenAI conventions.
 
+Each of `of_run`, `of_model` and `of_tool` wraps some work in a span. Until a program sets a tracer provider,
+they give the work back untouched, and nothing of OpenTelemetry is imported.
+"""
+
+import os
 import sys
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from stoic.kernel.errors import StoicError
+from msgspec import json
+
+from stoic._util.secrets import redact
+from stoic.kernel import events as ev
+from stoic.kernel.errors import ProviderError, StoicError
 from stoic.kernel.exchange import Reply, Request
-from stoic.kernel.messages import Content
+from stoic.kernel.messages import Content, Message, encodable, text_of
 from stoic.kernel.result import Result
 from stoic.kernel.stream import ToolCall
+from stoic.kernel.usage import Usage
+from stoic.runtime.log import Writer
 
 if TYPE_CHECKING:
-    from stoic.runtime.run import RunContext
+    from opentelemetry.trace import Span
+
+_PROVIDERS = {"openai-responses": "openai", "gemini": "gcp.gemini", "mistral": "mistral_ai", "xai": "x_ai"}
+_SETTINGS = ("temperature", "top_p", "top_k", "max_tokens", "seed", "frequency_penalty", "presence_penalty")
+_FINISH_REASONS = {"end": "stop", "refusal": "content_filter"}
+
+RunWork = Awaitable[tuple[Result, StoicError | None]]
+ToolWork = Awaitable[tuple[Content, bool]]
+
+
+def of_run(writer: Writer, model: str, work: RunWork) -> RunWork:
+    """Trace one stretch of a run, so that each wake has a span and counts only its own tokens."""
+    return _run_span(writer, model, work) if is_on() else work
+
+
+def of_model(model: str, request: Request, work: Awaitable[Reply], *, is_screened: bool) -> Awaitable[Reply]:
+    """Trace a model call. A reply that guardrails have yet to see is never captured."""
+    return _model_span(model, request, work, is_screened) if is_on() and model != ev.GUEST else work
+
+
+def of_tool(call: ToolCall, work: ToolWork) -> ToolWork:
+    """Trace a tool call that has passed the gate."""
+    return _tool_span(call, work) if is_on() else work
+
+
+def _api() -> Any:
+    """Give OpenTelemetry's tracing module, which whoever has set a provider has imported, or None."""
+    return sys.modules.get("opentelemetry.trace")
 
 
 def is_on() -> bool:
-    # Whoever has set a provider has imported this. Another thread may be halfway through doing so.
-    trace: Any = sys.modules.get("opentelemetry.trace")
-    if not hasattr(trace, "get_tracer_provider"):
+    """Say whether the program has set a tracer provider."""
+    if not hasattr(api := _api(), "get_tracer_provider"):  # Another thread may be halfway through its import.
         return False
-    return not isinstance(trace.get_tracer_provider(), (trace.ProxyTracerProvider, trace.NoOpTracerProvider))
+    return not isinstance(api.get_tracer_provider(), (api.ProxyTracerProvider, api.NoOpTracerProvider))
 
 
-def of_run(
-    host: "RunContext", work: Awaitable[tuple[Result, StoicError | None]]
-) -> Awaitable[tuple[Result, StoicError | None]]:
-    return _spans().run(host, work) if is_on() else work
+async def _run_span(writer: Writer, model: str, work: RunWork) -> tuple[Result, StoicError | None]:
+    name, before = writer.info.agent, writer.state.run.usage
+    facts = {"gen_ai.agent.name": name, "gen_ai.conversation.id": writer.info.id}
+    with _span("invoke_agent", name, facts | _model(model)) as span:
+        result, error = await work
+        _set(span, {"stoic.status": result.status} | _usage(result.usage + -before))
+        if error:
+            _fail(span, _kind_of(error))
+        if _captures(span):
+            goal, answer = Message("user", writer.state.run.started.goal), Message("assistant", result.text)
+            _set(span, {"gen_ai.input.messages": _json([_message(goal)])} | _output(answer, result.status))
+        return result, error
 
 
-def of_model(
-    model: str, request: Request, work: Awaitable[Reply], *, is_screened: bool = False
-) -> Awaitable[Reply]:
-    """A reply that guardrails have yet to see is never captured."""
-    return _spans().model_call(model, request, work, is_screened) if is_on() else work
+async def _model_span(model: str, request: Request, work: Awaitable[Reply], is_screened: bool) -> Reply:
+    facts: dict[str, Any] = _model(model) | {
+        f"gen_ai.request.{key}": value
+        for key in _SETTINGS
+        if isinstance(value := request.settings.get(key), int | float)
+    }
+    with _span("chat", _model(model)["gen_ai.request.model"], facts) as span:
+        if _captures(span):
+            system = _json([{"type": "text", "content": request.system}]) if request.system else None
+            messages = _json([_message(each) for each in request.messages])
+            _set(span, {"gen_ai.system_instructions": system, "gen_ai.input.messages": messages})
+        reply = await work
+        reason = "tool_call" if reply.calls else _FINISH_REASONS.get(reply.stop, reply.stop)
+        _set(
+            span, {"gen_ai.response.finish_reasons": [reason]} | (_usage(reply.usage) if reply.usage else {})
+        )
+        _set(span, {"gen_ai.response.model": _model(reply.model or model)["gen_ai.request.model"]})
+        if _captures(span) and not is_screened:
+            _set(span, _output(Message("assistant", reply.text or reply.refusal, tuple(reply.calls)), reason))
+        return reply
 
 
-def of_tool(call: ToolCall, work: Awaitable[tuple[Content, bool]]) -> Awaitable[tuple[Content, bool]]:
-    return _spans().tool_call(call, work) if is_on() else work
+async def _tool_span(call: ToolCall, work: ToolWork) -> tuple[Content, bool]:
+    facts = {"gen_ai.tool.name": call.name, "gen_ai.tool.call.id": call.id, "gen_ai.tool.type": "function"}
+    with _span("execute_tool", call.name, facts) as span:
+        if _captures(span):
+            _set(span, {"gen_ai.tool.call.arguments": _json(call.arguments)})
+        content, is_error = await work
+        if is_error:
+            _fail(span, "tool_error")
+        if _captures(span):
+            _set(span, {"gen_ai.tool.call.result": text_of(content)})
+        return content, is_error
 
 
-def _spans() -> Any:
-    from stoic.runtime import spans
+@contextmanager
+def _span(operation: str, subject: str, facts: dict[str, Any]) -> Iterator["Span"]:
+    # An exception's message and traceback may quote content or a secret, so only its kind is kept.
+    with _tracer(_api().get_tracer_provider()).start_as_current_span(
+        _safe(f"{operation} {subject}"),
+        kind=_api().SpanKind["CLIENT" if operation == "chat" else "INTERNAL"],
+        attributes=_safe({"gen_ai.operation.name": operation} | facts),
+        record_exception=False,
+        set_status_on_exception=False,
+    ) as span:
+        try:
+            yield span
+        except Exception as error:
+            _fail(span, _kind_of(error))
+            raise
 
-    return spans
+
+@lru_cache(maxsize=1)
+def _tracer(provider: Any) -> Any:
+    return provider.get_tracer("stoic")
+
+
+def _captures(span: "Span") -> bool:
+    asked = os.environ.get("OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT", "")
+    return asked.lower() in ("true", "span_only", "span_and_event") and span.is_recording()
+
+
+def _set(span: "Span", facts: dict[str, Any]) -> None:
+    span.set_attributes({key: _safe(value) for key, value in facts.items() if value is not None})
+
+
+def _fail(span: "Span", kind: str) -> None:
+    span.set_attribute("error.type", kind)
+    span.set_status(_api().StatusCode.ERROR)
+
+
+def _kind_of(error: Exception) -> str:
+    return error.kind if isinstance(error, ProviderError) else type(error).__name__
+
+
+def _model(name: str) -> dict[str, Any]:
+    vendor, _, model = name.partition(":")
+    return {"gen_ai.provider.name": _PROVIDERS.get(vendor, vendor), "gen_ai.request.model": model or vendor}
+
+
+def _usage(usage: Usage) -> dict[str, Any]:
+    return {
+        "gen_ai.usage.input_tokens": usage.input_tokens,
+        "gen_ai.usage.output_tokens": usage.output_tokens,
+        "gen_ai.usage.cache_read.input_tokens": usage.cached_tokens or None,
+        "gen_ai.usage.cache_creation.input_tokens": usage.cache_write_tokens or None,
+        "gen_ai.usage.reasoning.output_tokens": usage.reasoning_tokens or None,
+        "stoic.usd": usage.usd,
+    }
+
+
+def _output(message: Message, reason: str) -> dict[str, Any]:
+    return {"gen_ai.output.messages": _json([_message(message) | {"finish_reason": reason}])}
+
+
+def _message(message: Message) -> dict[str, Any]:
+    if message.role == "tool":
+        result = {"type": "tool_call_response", "id": message.call_id, "response": message.text}
+        return {"role": "tool", "parts": [result]}
+    text = [{"type": "text", "content": message.text}] if message.text else []
+    calls = [
+        {"type": "tool_call", "id": call.id, "name": call.name, "arguments": call.arguments}
+        for call in message.calls
+    ]
+    return {"role": message.role, "parts": [*text, *calls]}
+
+
+def _json(value: Any) -> str:
+    return json.encode(_safe(value)).decode()
+
+
+def _safe(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {_safe(key): _safe(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_safe(each) for each in value]
+    return encodable(redact(value)) if isinstance(value, str) else value

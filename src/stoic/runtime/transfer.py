@@ -22,7 +22,7 @@ _CALL_ID = re.compile(rb"call_[0-9a-f]{20}\b")
 
 
 class _Line(Struct, omit_defaults=True):
-    """A session's listing, or one of the events or letters that follow it."""
+    """A line holds a session's listing, or one of the events or inbox messages that follow it."""
 
     stoic: int = 0
     session: SessionInfo | None = None
@@ -35,11 +35,15 @@ class _Copy:
     info: SessionInfo
     state: State = field(default_factory=State)
     events: list[bytes] = field(default_factory=list)
-    letters: list[bytes] = field(default_factory=list)
+    inbox: list[bytes] = field(default_factory=list)
 
 
 async def export_session(store: Store, session: str) -> AsyncIterator[str]:
-    """The lines of a file that holds the session and those of its sub-agents."""
+    """Give a session, with those of its sub-agents, as the lines of a JSON Lines file.
+
+    lines = [line async for line in export_session(agent.store, "s1")]
+    await import_session(other.store, lines)
+    """
     info = await store.info(session)
     # Where the agent was found means nothing elsewhere, and a file must not choose code for `wake` to import.
     info = replace(info, source=None, status="unfinished" if info.status == "running" else info.status)
@@ -49,8 +53,8 @@ async def export_session(store: Store, session: str) -> AsyncIterator[str]:
         position += len(page)
         for event in page:
             yield _written(event=Raw(event))
-    for letter in await store.inbox(session):
-        yield _written(letter=Raw(letter))
+    for message in await store.inbox(session):
+        yield _written(letter=Raw(message))
     for child in await store.sessions(parent=session):
         async for line in export_session(store, child.id):
             yield line
@@ -67,8 +71,8 @@ async def import_session(store: Store, lines: Iterable[str]) -> str:
     for copy in reversed(copies):  # The root comes last, so it is never there without its children.
         epoch = await store.acquire(copy.info.id)
         try:
-            for letter in copy.letters:
-                await store.post(copy.info.id, letter)
+            for message in copy.inbox:
+                await store.post(copy.info.id, message)
             await store.append(copy.info.id, epoch, copy.events, replace(copy.info, source=None))
         finally:
             await store.release(copy.info.id, epoch)
@@ -112,6 +116,7 @@ async def _events_until(store: Store, session: str, turn: int | None) -> list[ev
 
 
 def lines_of(file: Path) -> list[str]:
+    """Read the lines of an exported file."""
     try:
         return file.read_text("utf-8-sig").split("\n")
     except (OSError, UnicodeDecodeError) as error:
@@ -135,7 +140,7 @@ def _parse(lines: Iterable[str]) -> list[_Copy]:
         is_finished = copy.info.status != "unfinished"
         if (
             not status
-            or len(copy.letters) < copy.state.received
+            or len(copy.inbox) < copy.state.received
             or (is_finished and copy.state.turns < copy.info.turns)
         ):
             raise UsageError(f"The export of session {copy.info.id!r} is cut short.")
@@ -155,6 +160,6 @@ def _take(line: _Line, copies: list[_Copy]) -> None:
         copies[-1].events.append(bytes(line.event))
     elif copies and line.letter:
         ev.decode_message(line.letter)
-        copies[-1].letters.append(bytes(line.letter))
+        copies[-1].inbox.append(bytes(line.letter))
     else:
         raise UsageError("it has no session, event or letter.")

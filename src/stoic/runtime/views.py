@@ -1,4 +1,4 @@
-"""Reads from a log what was asked, what was decided, and by whom."""
+"""Reports that are read from a log: who decided what about each call, and how the context was used."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -17,6 +17,8 @@ _STOPPED = "the run was stopped, or given a new goal, while it waited."
 
 
 class AuditRow(Struct, frozen=True):
+    """A row records one verdict on one call."""
+
     at: float
     session: str
     call_id: str
@@ -25,17 +27,17 @@ class AuditRow(Struct, frozen=True):
     verdict: str
     stage: str
     by: str
-    """A person, or the stage of the gate."""
+    """This is a person, or the stage of the gate."""
     reason: str
 
 
 async def audit_of(store: Store, session: str) -> list[AuditRow]:
-    """With the rows of its sub-agents, and the decisions that still wait in its inbox."""
+    """List a session's verdicts, with those of its sub-agents and those that still wait in its inbox."""
     state, rows = State(), []
     async for page in read_events(store, session):
         rows += [row for event in page for row in _fold(state, event, session)]
-    for letter in await store.inbox(session, state.received):
-        rows += _fold(state, ev.Received(ev.decode_message(letter), at=state.at), session)
+    for message in await store.inbox(session, state.received):
+        rows += _fold(state, ev.Received(ev.decode_message(message), at=state.at), session)
     for child in await store.sessions(parent=session):
         # A decision about a sub-agent's call is in both logs, and has been listed already.
         rows += [row for row in await audit_of(store, child.id) if row.stage != "approval"]
@@ -69,6 +71,8 @@ def _settled(call: Pending, at: float, verdict: str, by: str, reason: str) -> Au
 
 
 class Compaction(Struct):
+    """A compaction took the request from `before` tokens to `after`."""
+
     turn: int
     method: str
     messages: int
@@ -77,21 +81,25 @@ class Compaction(Struct):
 
 
 class Turn(Struct):
+    """A past request had this many estimated tokens in each part."""
+
     slots: dict[str, int]
     cached_tokens: int
 
 
 class ContextUse(Struct):
+    """This shows what fills a session's window, and what was done to make it fit."""
+
     slots: dict[str, int] = field(default_factory=dict)
-    """The estimated tokens of each part of the next request."""
+    """The next request has this many estimated tokens in each part."""
     tokens: int = 0
     cut_results: int = 0
     compactions: list[Compaction] = field(default_factory=list)
     turns: list[Turn] = field(default_factory=list)
-    """The same for each past request."""
 
 
 async def context_use(store: Store, session: str) -> ContextUse:
+    """Measure each request of a session, past and next."""
     state, use = State(), ContextUse()
     async for page in read_events(store, session):
         for event in page:

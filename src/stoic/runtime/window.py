@@ -1,4 +1,7 @@
-"""Keeps each request inside the model's window."""
+"""Keeps each request inside the model's window, by cutting long results and compacting the history.
+
+`kernel/context.py` plans a compaction. This file decides when one is due, and carries it out.
+"""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,15 +10,15 @@ from stoic._util.secrets import redact
 from stoic._util.wording import describe
 from stoic.kernel import events as ev
 from stoic.kernel.context import Cut, check_fixed_slots, choose_cut, digest, summary_prompt
-from stoic.kernel.exchange import Provider, Request
+from stoic.kernel.exchange import Request, has_slow_window, window_of
 from stoic.kernel.history import head_and_tail, size_of
 from stoic.kernel.limits import UNKNOWN_WINDOW
 from stoic.kernel.messages import encodable
+from stoic.kernel.state import State
 from stoic.kernel.stream import Emit, Error
 from stoic.kernel.usage import Usage
-from stoic.runtime import tracing
 from stoic.runtime.config import RunConfig
-from stoic.runtime.log import Writer
+from stoic.runtime.meter import Meter
 
 _MOST_FOR_AN_ANSWER = 16_000
 _MOST_FOR_A_RESULT = 25_000
@@ -32,39 +35,42 @@ _NOT_FOR_A_SUMMARY = (
 )
 
 
-class Fitter:
-    def __init__(self, writer: Writer, parts: RunConfig, emit: Emit) -> None:
-        self._writer, self._state, self._parts, self._emit = writer, writer.state, parts, emit
+class ContextWindow:
+    """Knows how much room a run's model has, and makes the history fit it."""
+
+    def __init__(self, state: State, config: RunConfig, meter: Meter, emit: Emit) -> None:
+        self._state, self._config, self._meter, self._emit = state, config, meter, emit
         self._window: int | None = None
         self._ceiling: int | None = None
-        """Below a size that the provider has refused."""
+        """Once the provider has refused a request as too large, later ones stay below this."""
 
     @property
-    def window(self) -> int:
+    def size(self) -> int:
+        """The window holds this many tokens, as far as is known yet."""
         return self._state.run.limits.context or self._window or UNKNOWN_WINDOW
 
     @property
     def budget(self) -> int:
-        """The tokens that a request may have."""
-        window, settings = self.window, self._settings()
+        """A request may have this many tokens, which leaves room for the answer."""
+        window, settings = self.size, self._settings()
         asked = _output_limit(settings) if settings else 0
         for_the_answer = max(min(window // 8, _MOST_FOR_AN_ANSWER), min(asked, window // 2))
         return min(window - for_the_answer, self._ceiling or window)
 
     def size_for_a_result(self) -> int:
-        """The results of one turn share a third of the window, and none takes more than a quarter."""
+        """Give a result's room in bytes. It is a share of a third of the window, and at most a quarter."""
         gauge, steps = self._state.gauge, self._state.turn.values()
         results = [size_of(step.result) for step in steps if step.result]
         share = (gauge.size(self.budget / 3) - sum(results)) // max(1, len(steps) - len(results))
         return max(300, min(share, gauge.size(min(self.budget / 4, _MOST_FOR_A_RESULT))))
 
     async def shown_of(self, result: str) -> int | None:
-        """How many characters of a result may enter the history, if not all."""
+        """Say how many characters of a result may enter the history, if not all."""
         if len(ev.encode(result)) <= 300:
             return None
         result = redact(result)  # The cut is made in the text as the log will hold it.
         size = len(ev.encode(result))
-        await self.learn_window(is_needed=size > self.size_for_a_result())
+        await self.learn_size(is_needed=size > self.size_for_a_result())
         room = self.size_for_a_result()
         if size <= room:
             return None
@@ -73,20 +79,21 @@ class Fitter:
             shown = shown * 7 // 8
         return shown
 
-    async def learn_window(self, *, is_needed: bool) -> None:
-        provider = self._parts.provider
+    async def learn_size(self, *, is_needed: bool) -> None:
+        """Ask the model for its window, once. If that is slow, it waits until the size `is_needed`."""
+        provider = self._config.provider
         is_known = self._window or self._state.run.limits.context
-        if not is_known and (is_needed or not getattr(provider, "has_slow_window", False)):
-            self._window = await _window_of(provider) or UNKNOWN_WINDOW
+        if not is_known and (is_needed or not has_slow_window(provider)):
+            self._window = await window_of(provider)
 
     async def fit(self) -> bool:
-        """Say whether it compacted."""
+        """Compact the history if the next request would be too large, and say whether it did."""
         state, most = self._state, self._state.run.started.most_messages
         if not self._window:
-            await self.learn_window(is_needed=state.tokens > self.budget)
+            await self.learn_size(is_needed=state.tokens > self.budget)
         if state.tokens > self.budget:
             if self._ceiling is None:
-                check_fixed_slots(state, self.budget, self.window)
+                check_fixed_slots(state, self.budget, self.size)
             return await self._compact(choose_cut(state, self.budget))
         # Only between exchanges, so that a run's own calls do not push out its goal.
         if most and not state.run.turns and len(state.history.entries) > most:
@@ -96,7 +103,7 @@ class Fitter:
         return False
 
     async def after_overflow(self) -> bool:
-        """Say whether anything was left to compact."""
+        """Compact after the provider has refused a request, and say whether anything was left to compact."""
         refused = min(self._state.tokens, self.budget)
         self._ceiling = max(refused * 4 // 5, 1 if self._ceiling else _LOWEST_FIRST_CEILING)
         return await self._compact(choose_cut(self._state, min(self.budget, refused * 4 // 5)))
@@ -114,24 +121,23 @@ class Fitter:
             event = ev.Compacted(
                 "summary" if text else "digest", cut.count, tokens, text or digest(state, cut), usage
             )
-        self._writer.record(event)
+        self._meter.charge(event)
         return True
 
     async def _summary(self, cut: Cut) -> tuple[str, Usage | None]:
-        chosen, state = self._parts.compaction_model, self._state
-        await self._writer.flush()
+        """Ask a model to summarise the messages that are cut. The text is empty if that fails."""
+        chosen, state = self._config.compaction_model, self._state
         try:
-            budget = (await _window_of(chosen) or UNKNOWN_WINDOW) * 7 // 8 if chosen else self.budget
+            budget = (await window_of(chosen)) * 7 // 8 if chosen else self.budget
             system, message = summary_prompt(state, cut, state.gauge.size(min(budget, self.budget) * 0.6))
             settings = (
                 {} if chosen else {k: v for k, v in self._settings().items() if k not in _NOT_FOR_A_SUMMARY}
             )
-            if self.window < UNKNOWN_WINDOW:  # In a larger one, a limit would only starve a reasoning model.
+            if self.size < UNKNOWN_WINDOW:  # In a larger one, a limit would only starve a reasoning model.
                 settings["max_tokens"] = state.gauge.tokens(cut.summary_size)
             window = None if chosen else state.run.limits.context
             request = Request(system=system, messages=[message], settings=settings, window=window)
-            model = chosen or self._parts.provider
-            reply = await tracing.of_model(model.name, request, model.complete(request, lambda event: None))
+            reply = await self._meter.call(chosen or self._config.provider, request)
         except Exception as error:
             self._emit(Error(f"The summary failed, so a digest stands in for it: {describe(error)}"))
             return "", None
@@ -139,13 +145,8 @@ class Fitter:
         return text.encode()[: cut.summary_size].decode(errors="ignore"), reply.usage
 
     def _settings(self) -> Mapping[str, Any]:
-        return {**self._parts.settings, **self._state.run.started.settings}
+        return {**self._config.settings, **self._state.run.started.settings}
 
 
 def _output_limit(settings: Mapping[str, Any]) -> int:
     return next((settings[key] for key in _OUTPUT_LIMITS if isinstance(settings.get(key), int)), 0)
-
-
-async def _window_of(provider: Provider) -> int | None:
-    window: int | None = await provider.window() if hasattr(provider, "window") else None
-    return window

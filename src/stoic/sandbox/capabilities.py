@@ -203,20 +203,18 @@ async def infer(ctx: Context, prompt: str) -> str:
     host = RunContext.of(ctx)
     model, limits = ctx.deps.grants.model, host.state.run.limits
     assert model
-    if host.spent_budget():
+    if host.meter.spent_budget():
         raise ToolError("The run's budget is spent.")
     if not prompt.strip():
         raise ToolError("The prompt is empty.")
-    request = Request(
-        messages=[Message("user", prompt)], settings=host.config.settings, needs_cost=bool(limits.usd)
-    )
+    request = Request(messages=[Message("user", prompt)], settings=host.config.settings)
     try:
-        reply = await model.complete(request, lambda event: None)
+        reply = await host.meter.call(model, request)
     except ProviderError as error:
         raise ToolError(str(error)) from error
     usage = reply.usage or Usage(len(prompt) // 4, len(reply.text) // 4)
     # With no price, the one call spends all the dollars, so that the limit still holds.
-    host.writer.record(ev.Spent(ctx.key, usage + Usage(usd=limits.usd if usage.usd is None else None)))
+    host.meter.charge(ev.Spent(ctx.key, usage + Usage(usd=limits.usd if usage.usd is None else None)))
     return reply.text or reply.refusal
 
 
