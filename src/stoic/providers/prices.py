@@ -14,8 +14,8 @@ from zlib import crc32
 
 from msgspec import DecodeError, Struct, json
 
+from stoic._util.folders import cache_folder
 from stoic.kernel.usage import Usage
-from stoic.providers.cache_folder import cache_folder
 from stoic.providers.families import QWEN
 
 

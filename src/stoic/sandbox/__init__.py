@@ -1,6 +1,6 @@
 """Untrusted code, in WebAssembly."""
 
 from stoic.sandbox.box import Outcome, Sandbox
-from stoic.sandbox.scripting import run_python
+from stoic.sandbox.python_tool import run_python
 
 __all__ = ["Outcome", "Sandbox", "run_python"]

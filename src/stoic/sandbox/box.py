@@ -31,11 +31,10 @@ from stoic.runtime.gate import Gate
 from stoic.runtime.session import Goal, Queued, run_session
 from stoic.runtime.stream import EventSink, Stream
 from stoic.sandbox import engine
-from stoic.sandbox.capabilities import CAPABILITIES, FUNCTIONS
+from stoic.sandbox.capabilities import CAPABILITIES, FUNCTIONS, Grants, GuestState
 from stoic.sandbox.contract import DEFAULT_FUEL, Bounds, Ending, Guest, Source, Status
 from stoic.sandbox.database import GuestDatabase
 from stoic.sandbox.running import GuestFailed, GuestRun, close_cut_off, is_queued, queue_run
-from stoic.sandbox.visit import Grants, Visit
 from stoic.storage import SessionInfo, Store, open_store
 from stoic.storage.home import data_folder
 from stoic.storage.mail import Mailboxes, Task
@@ -176,7 +175,7 @@ class Sandbox:
             self._has_closed_cut_off_runs = True
             for cut_off in await self.store.sessions(agent=self.name, status="unfinished"):
                 await close_cut_off(self.store, cut_off)
-        visit = Visit(self._grants)
+        visit = GuestState(self._grants)
         run, ended = GuestRun(program, self._bounds, visit), list[Result]()
         parts = self._parts(model=None, deps=visit, on_suspend=self.on_suspend)
         parts = replace(parts, on_stop=[*parts.on_stop, ended.append])

@@ -1,7 +1,8 @@
 """The host's side of each function in `stoic.guest`. Each is a tool, so that it can pass the gate."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from msgspec import json
 
@@ -9,17 +10,43 @@ from stoic._util.aio import call_off_loop
 from stoic.guest import wire
 from stoic.kernel import events as ev
 from stoic.kernel.errors import ProviderError
-from stoic.kernel.exchange import Request
+from stoic.kernel.exchange import Provider, Request
 from stoic.kernel.messages import Message, as_name
 from stoic.kernel.usage import Usage
 from stoic.memory import Entry, Journal, Provenance, Scope
 from stoic.runtime.run import RunContext
-from stoic.sandbox.visit import Visit
+from stoic.sandbox.database import GuestDatabase
 from stoic.storage.mail import Mailboxes
-from stoic.tools import Tool, ToolContext, ToolError, tool
+from stoic.tools import Tool, ToolContext, ToolError, Toolset, tool
+
+if TYPE_CHECKING:
+    from stoic.tools.web.broker import Broker
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grants:
+    agent: str
+    capabilities: frozenset[str]
+    config: Mapping[str, Any]
+    database: GuestDatabase
+    journal: Journal | None
+    broker: "Broker | None"
+    model: Provider | None
+    servers: Sequence[Toolset]
+    peers: Mapping[str, Callable[[Any], Awaitable[str]]]
+    """Agents that are reached some other way than by their mailbox."""
+
+
+@dataclass
+class GuestState:
+    grants: Grants
+    sockets: dict[int, Any] = field(default_factory=dict)
+    opened: int = 0
+    has_taken_mail: bool = False
+
 
 F = TypeVar("F", bound=Callable[..., Any])
-Context = ToolContext[Visit]
+Context = ToolContext[GuestState]
 Parameters = list[Any] | dict[str, Any] | None
 
 CAPABILITIES = ("database", "journal", "mcp", "http", "websocket", "infer", "a2a")
@@ -173,13 +200,13 @@ def _socket(ctx: Context, handle: int) -> Any:
 
 @_offered("websocket", "net:request")
 async def ws_connect(ctx: Context, url: str, intent: str | None = None) -> int:
-    visit = ctx.deps
-    if len(visit.sockets) >= _MOST_SOCKETS:
+    guest_state = ctx.deps
+    if len(guest_state.sockets) >= _MOST_SOCKETS:
         raise ToolError(f"A run may have {_MOST_SOCKETS} sockets open. Close one.")
-    assert visit.grants.broker
-    visit.opened += 1
-    visit.sockets[visit.opened] = await visit.grants.broker.connect(url, intent=intent)
-    return visit.opened
+    assert guest_state.grants.broker
+    guest_state.opened += 1
+    guest_state.sockets[guest_state.opened] = await guest_state.grants.broker.connect(url, intent=intent)
+    return guest_state.opened
 
 
 @_offered("websocket", "net:request")

@@ -12,9 +12,9 @@ from stoic.runtime.log import Writer, read_state
 from stoic.runtime.run import RunContext
 from stoic.runtime.session import Queued, abandon, check_is_free, check_owner
 from stoic.sandbox import engine
+from stoic.sandbox.capabilities import GuestState
 from stoic.sandbox.contract import Bounds, Ending
 from stoic.sandbox.services import GuestLog, GuestServices
-from stoic.sandbox.visit import Visit
 from stoic.storage import SessionInfo, Store
 from stoic.storage.mail import Mailboxes
 
@@ -26,7 +26,7 @@ class GuestFailed(StoicError):
 class GuestRun:
     name = ev.GUEST
 
-    def __init__(self, program: "engine.Program", bounds: Bounds, visit: Visit) -> None:
+    def __init__(self, program: "engine.Program", bounds: Bounds, visit: GuestState) -> None:
         self._program, self._bounds, self._visit = program, bounds, visit
         self.ending: Ending | None = None
         self.logs: list[str] = []

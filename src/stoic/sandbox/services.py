@@ -12,8 +12,7 @@ from stoic.kernel.errors import StoicError, StoreError
 from stoic.kernel.messages import Message, encodable
 from stoic.runtime.calls import relay
 from stoic.runtime.run import RunContext
-from stoic.sandbox.capabilities import FUNCTIONS
-from stoic.sandbox.visit import Visit
+from stoic.sandbox.capabilities import FUNCTIONS, GuestState
 from stoic.tools import Tool, ToolContext
 
 MOST_EFFECTS = 10_000
@@ -30,8 +29,8 @@ class GuestLog:
 
 
 class GuestServices:
-    def __init__(self, host: RunContext, visit: Visit, log: GuestLog) -> None:
-        self._host, self._visit = host, visit
+    def __init__(self, host: RunContext, guest_state: GuestState, log: GuestLog) -> None:
+        self._host, self._guest_state = host, guest_state
         self._logged_calls = 0
         self.log = log.add
 
@@ -48,7 +47,7 @@ class GuestServices:
         gate = self._host.config.gate
         if has_effects or (tool.needs and (gate.rules or gate.before_tool or gate.after_tool)):
             return as_json(await self._gated(tool, given))
-        return await call_unlogged(tool, ToolContext(deps=self._visit, _run=self._host), given)
+        return await call_unlogged(tool, ToolContext(deps=self._guest_state, _run=self._host), given)
 
     async def _gated(self, tool: Tool, arguments: Any) -> str:
         self._logged_calls += 1
@@ -59,13 +58,13 @@ class GuestServices:
         return text_or_failure(await relay(self._host, tool, arguments))
 
     def _require(self, capability: str | None, name: str) -> None:
-        if capability and capability not in self._visit.grants.capabilities:
+        if capability and capability not in self._guest_state.grants.capabilities:
             raise HostUnavailable(f"{name} needs the capability '{capability}', which was not granted.")
 
     async def _server_tool(self, name: Any) -> Tool:
         tools: dict[str, Tool] = {}
         try:
-            for server in self._visit.grants.servers:
+            for server in self._guest_state.grants.servers:
                 for each in await server.tools():
                     tools.setdefault(each.name, each)
                     tools.setdefault(getattr(each, "_remote_name", each.name), each)

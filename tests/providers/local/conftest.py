@@ -3,8 +3,7 @@ import asyncio
 import pytest
 
 from stoic.providers import Local
-from stoic.providers.local.server import serve
-from stoic.providers.local.sources import TINY
+from stoic.providers.local.server import TINY, serve
 
 
 @pytest.fixture(scope="session")

@@ -5,8 +5,8 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer as Site
 
 from stoic import Agent, ProviderError
-from stoic.providers.local.cache import gguf_file
-from stoic.providers.local.sources import source_of
+from stoic.providers.local.server import source_of
+from stoic.providers.local.weights import gguf_file
 
 pytestmark = pytest.mark.model
 FILES = {"acme/chat": ["chat-Q4_0.gguf", "chat-Q8_0.gguf", "mmproj-Q8_0.gguf"], "acme/weights": ["README.md"]}

@@ -1,8 +1,8 @@
 from stoic import ToolCall
 from stoic.kernel.messages import Message, ToolSpec
 from stoic.providers import Request
-from stoic.providers.local import prompts
-from stoic.providers.local.sketch import sketch
+from stoic.providers.local import guided
+from stoic.providers.local.guided import sketch
 
 WIND = ToolSpec("wind", "Tell the wind.", {"type": "object", "properties": {"city": {"type": "string"}}})
 
@@ -21,9 +21,9 @@ def after_a_call(*, is_error=False):
 def test_every_prompt_has_the_instructions_and_results_in_alternating_turns():
     request = after_a_call()
     for system, messages in (
-        prompts.choice(request, [WIND]),
-        prompts.arguments(request, WIND),
-        prompts.answer(request),
+        guided.choice(request, [WIND]),
+        guided.arguments(request, WIND),
+        guided.answer(request),
     ):
         assert [message.role for message in messages] == ["user", "assistant"] * (len(messages) // 2) + [
             "user"
@@ -33,11 +33,11 @@ def test_every_prompt_has_the_instructions_and_results_in_alternating_turns():
 
 
 def test_a_failed_call_is_shown_as_failed():
-    assert "failed: calm" in prompts.answer(after_a_call(is_error=True))[1][-1].text
+    assert "failed: calm" in guided.answer(after_a_call(is_error=True))[1][-1].text
 
 
 def test_the_answer_sees_no_example_and_no_list_of_tools():
-    system, messages = prompts.answer(after_a_call())
+    system, messages = guided.answer(after_a_call())
     assert (system, len(messages)) == ("Be brief.", 3)
     assert WIND.description not in str(messages)
 

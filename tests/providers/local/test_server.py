@@ -10,8 +10,7 @@ import pytest
 
 from stoic import Agent
 from stoic.providers import Local
-from stoic.providers.local.server import _workers
-from stoic.providers.local.sources import TINY
+from stoic.providers.local.server import TINY, _workers
 
 pytestmark = pytest.mark.model
 

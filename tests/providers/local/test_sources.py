@@ -2,7 +2,7 @@ import pytest
 
 from stoic.kernel.errors import UsageError
 from stoic.providers import Local
-from stoic.providers.local.sources import DEFAULT, TINY, File, Hub, source_of
+from stoic.providers.local.server import DEFAULT, TINY, File, Hub, source_of
 
 
 @pytest.mark.parametrize(

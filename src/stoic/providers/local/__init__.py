@@ -7,7 +7,7 @@ from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.stream import Emit
 from stoic.kernel.usage import Usage
 from stoic.providers.hosted import OpenAI
-from stoic.providers.local.sources import TINY, BuiltIn, source_of
+from stoic.providers.local.server import TINY, BuiltIn, source_of
 
 _DEFAULT_SETTINGS = {"temperature": 0, "max_tokens": 1024}
 # A small model that is let go on keeps calling, with other arguments each time.

@@ -15,7 +15,7 @@ from stoic.kernel.exchange import Provider, Reply, Request
 from stoic.kernel.messages import Message, ToolSpec
 from stoic.kernel.stream import Emit, Error, ToolCall
 from stoic.kernel.usage import Usage
-from stoic.providers.local import grammar, prompts
+from stoic.providers.local import grammar
 from stoic.providers.local.grammar import Bounds
 
 _TIGHTER_AND_TIGHTER = (None, Bounds(characters=200, items=6, recursion=2), Bounds(40, 1, 0))
@@ -39,8 +39,8 @@ class GuidedTurn:
             return Reply(
                 calls=[call], stop="length" if isinstance(call.arguments, str) else "end", usage=self._usage
             )
-        answer = await self._ask(prompts.answer(self._request), self._request.settings, self._emit)
-        return Reply(answer.text, thinking=answer.thinking, stop=answer.stop, usage=self._usage)
+        said = await self._ask(answer(self._request), self._request.settings, self._emit)
+        return Reply(said.text, thinking=said.thinking, stop=said.stop, usage=self._usage)
 
     async def _next_call(self) -> ToolCall | None:
         tools = list(self._request.tools)
@@ -63,13 +63,13 @@ class GuidedTurn:
 
     async def _choose(self, tools: Sequence[ToolSpec], *, may_decline: bool) -> ToolSpec | None:
         by_name = {tool.name: tool for tool in tools}
-        names = [*by_name, prompts.NO_TOOL] if may_decline else [*by_name]
+        names = [*by_name, NO_TOOL] if may_decline else [*by_name]
         settings = {"grammar": grammar.one_of(names), "temperature": 0}
-        return by_name.get((await self._ask(prompts.choice(self._request, tools), settings)).text)
+        return by_name.get((await self._ask(choice(self._request, tools), settings)).text)
 
     async def _write_call(self, tool: ToolSpec, tries: Sequence[Bounds | None]) -> ToolCall:
         """The first valid call. Failing that the last one, whose fault the runtime tells the model."""
-        prompt = prompts.arguments(self._request, tool)
+        prompt = arguments(self._request, tool)
         settings = {
             key: value for key, value in self._request.settings.items() if key not in _FOR_ANSWERS_ONLY
         }
@@ -82,10 +82,10 @@ class GuidedTurn:
             reply = await self._ask(
                 prompt, settings | {"grammar": grammar.arguments(tool.parameters, bounds)}
             )
-            arguments = _parsed(reply.text)
-            if isinstance(arguments, dict) and Draft202012Validator(tool.parameters).is_valid(arguments):
+            given = _parsed(reply.text)
+            if isinstance(given, dict) and Draft202012Validator(tool.parameters).is_valid(given):
                 break
-        return ToolCall("", tool.name, arguments)
+        return ToolCall("", tool.name, given)
 
     def _is_repeat(self, call: ToolCall) -> bool:
         return any((made.name, made.arguments) == (call.name, call.arguments) for made in self._made)
@@ -110,3 +110,136 @@ def _parsed(text: str) -> dict[str, Any] | str:
     except ValueError:
         return text
     return value if isinstance(value, dict) else text
+
+
+_NOTES = ("description", "format", "pattern", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum")
+
+
+def sketch(parameters: dict[str, Any]) -> str:
+    """As in `{"to": string, "copies": [Person, ...]}`, followed by a line for each named type."""
+    named = parameters.get("$defs", {}) | parameters.get("definitions", {})
+    return "\n".join([_shape(parameters), *(f"{name} is {_outline(kind)}" for name, kind in named.items())])
+
+
+def _outline(schema: Any) -> str:
+    if not isinstance(schema, dict):
+        return "any"
+    notes = [
+        str(schema[key]) if key == "description" else f"{key} {schema[key]}"
+        for key in _NOTES
+        if key in schema
+    ]
+    return f"{_shape(schema)} ({', '.join(notes)})" if notes else _shape(schema)
+
+
+def _shape(schema: dict[str, Any]) -> str:
+    match schema:
+        case {"$ref": str(reference)}:
+            return reference.rpartition("/")[2]
+        case {"const": value}:
+            return json.dumps(value, ensure_ascii=False)
+        case {"enum": values}:
+            return " or ".join(json.dumps(value, ensure_ascii=False) for value in values)
+        case {"anyOf": options} | {"oneOf": options}:
+            return " or ".join(map(_outline, options))
+        case {"properties": properties}:
+            return "{" + ", ".join(f'"{name}": {_outline(kind)}' for name, kind in properties.items()) + "}"
+        case {"type": "object"}:
+            keys = _outline(schema.get("propertyNames", {"type": "string"}))
+            return f"{{{keys}: {_outline(schema.get('additionalProperties'))}, ...}}"
+        case {"prefixItems": items}:
+            return f"[{', '.join(map(_outline, items))}]"
+        case {"type": "array"}:
+            return f"[{_outline(schema.get('items'))}, ...]"
+        case {"type": list(kinds)}:
+            return " or ".join(kinds)
+    return str(schema.get("type", "any"))
+
+
+NO_TOOL = "no tool"
+
+_CHOOSE = (
+    "You choose the next tool for an assistant. The assistant has no facts and can do nothing by itself, so "
+    f'it uses a tool whenever one fits the request. Reply with the name of that tool. Reply "{NO_TOOL}" if '
+    "none fits, or if the results so far complete the request."
+)
+
+# Only the choice sees examples. Its reply is one name, so their words cannot reach a call or an answer.
+_TRAVEL = "Tools:\n- train_times(station): List departures.\n- book_seat(train): Reserve a seat.\n\n"
+_GARDEN = "Tools:\n- plant_notes(plant): Read the notes on a plant.\n\n"
+_BOOKING = "Request: Get me a seat on the next train from Leeds.\n"
+_TIMES = 'train_times(station="Leeds") returned: T41 at 9:05'
+_EXAMPLES = (
+    (f"{_GARDEN}Request: How tall does the fig grow?", "plant_notes"),
+    (f"{_GARDEN}Request: Good morning, how are you?", NO_TOOL),
+    (f'{_GARDEN}Request: When is mint sown?\nplant_notes(plant="mint") returned: April', NO_TOOL),
+    (f"{_TRAVEL}{_BOOKING}".strip(), "train_times"),
+    (f"{_TRAVEL}{_BOOKING}{_TIMES}", "book_seat"),
+    (f'{_TRAVEL}{_BOOKING}{_TIMES}\nbook_seat(train="T41") returned: done', NO_TOOL),
+    (f"{_TRAVEL}Request: When can I leave Leeds?\n{_TIMES}", NO_TOOL),
+    (f"{_TRAVEL}Request: Write a line about the sea.", NO_TOOL),
+)
+
+
+def choice(request: Request, tools: Sequence[ToolSpec]) -> tuple[str, list[Message]]:
+    *earlier, latest = _exchanges(request.messages)
+    lines = ["Tools:", *(f"- {_signature(tool)}: {tool.description}" for tool in tools), ""]
+    if request.system:
+        lines.append(f"Instructions: {request.system}")
+    lines += (f"Earlier, {message.role}: {message.text}" for message in earlier)
+    lines.append(f"Request: {latest.text}")
+    examples = [
+        message for case, name in _EXAMPLES for message in (Message("user", case), Message("assistant", name))
+    ]
+    return _CHOOSE, [*examples, Message("user", "\n".join(lines))]
+
+
+def arguments(request: Request, tool: ToolSpec) -> tuple[str, list[Message]]:
+    system = (
+        f"{request.system}\n\nYou handle the user's request by calling the function {tool.name}. "
+        f"{tool.description}\nIts parameters: {sketch(tool.parameters)}\n"
+        "Reply with only the arguments, as JSON. Take their values from the request."
+    )
+    return system.strip(), _exchanges(request.messages)
+
+
+def answer(request: Request) -> tuple[str, list[Message]]:
+    *earlier, latest = _exchanges(request.messages)
+    if request.messages[-1].role == "tool":
+        latest = Message(
+            "user", f"{latest.text}\n\nUsing what was returned, reply to my request in plain words."
+        )
+    return request.system, [*earlier, latest]
+
+
+def _exchanges(messages: Sequence[Message]) -> list[Message]:
+    """Folds calls and results into the user's side. A model that sees itself call a tool does it again."""
+    calls = {call.id: call for message in messages for call in message.calls}
+    folded: list[Message] = []
+    for message in messages:
+        if message.calls:
+            continue
+        text = message.text
+        if message.role == "tool":
+            text = (
+                f"{_written(calls[message.call_id])} {'failed' if message.is_error else 'returned'}: {text}"
+            )
+        side = Message("assistant" if message.role == "assistant" else "user", text)
+        if folded and folded[-1].role == side.role:
+            side = Message(side.role, f"{folded.pop().text}\n{text}")
+        folded.append(side)
+    return folded
+
+
+def _written(call: ToolCall) -> str:
+    if isinstance(call.arguments, str):
+        return f"{call.name}(...)"
+    return f"{call.name}({', '.join(f'{name}={_json(value)}' for name, value in call.arguments.items())})"
+
+
+def _signature(tool: ToolSpec) -> str:
+    return f"{tool.name}({', '.join(tool.parameters.get('properties', ()))})"
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)

@@ -16,9 +16,8 @@ import msgspec
 import xllamacpp  # type: ignore[import-untyped]
 
 from stoic.kernel.errors import ProviderError
-from stoic.providers.local.cache import gguf_file
-from stoic.providers.local.server import Failure, Order, Server
-from stoic.providers.local.sources import BuiltIn
+from stoic.providers.local.server import BuiltIn, Failure, Order, Server
+from stoic.providers.local.weights import gguf_file
 
 TOOLS_TEMPLATE = Path(__file__).with_name("chatml_tools.jinja")
 

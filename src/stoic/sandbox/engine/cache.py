@@ -15,8 +15,8 @@ from pathlib import Path
 from wasmtime import WasmtimeError
 from wasmtime.component import Component
 
+from stoic._util.folders import cache_folder
 from stoic.kernel.errors import StoicError, UsageError
-from stoic.providers.cache_folder import cache_folder
 from stoic.sandbox.engine import compiler
 
 _HERE = Path(__file__).parent
