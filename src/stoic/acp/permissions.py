@@ -11,6 +11,7 @@ from typing import Any
 from stoic.acp.link import CANCELLED, Json
 from stoic.acp.reports import loggable
 from stoic.tools import Tool, ToolContext, ToolError
+from stoic.tools.tool import invoker_of
 
 # It sends no arguments. A call's `command` is its title, whichever tool is called.
 _GEMINI = "gemini-cli"
@@ -60,8 +61,6 @@ def _name_of(call: Json) -> str:
 class StandIn(Tool):
     """What the gate judges in place of one of the agent's own tools. To run it is to grant permission."""
 
-    _is_foreign = True
-
     def __init__(self, call: Json, agent: str, cwd: Path, options: Any) -> None:
         # The arguments of another server's tool do not mean what its kind would have them mean.
         kind = "other" if _name_of(call).startswith("mcp__") else str(call.get("kind"))
@@ -80,9 +79,11 @@ class StandIn(Tool):
         # What is not known is left out, so that no rule can allow the call by it.
         self.arguments: Json = loggable({key: found[key] for key in parameters if found[key]})
         self.has_run = False
-        self._root, self._can_be_granted = cwd, bool(_option(options, "allow_once"))
+        invoker = invoker_of(self)
+        invoker.is_foreign, invoker.root = True, cwd
+        self._can_be_granted = bool(_option(options, "allow_once"))
         if name == "edit_file":
-            self._remote_name = "write_file"  # ACP has one kind for both, so a rule against either holds.
+            invoker.remote_name = "write_file"  # ACP has one kind for both, so a rule against either holds.
 
     async def _grant(self, ctx: ToolContext, arguments: Json) -> str:
         if arguments != self.arguments:

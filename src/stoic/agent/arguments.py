@@ -15,6 +15,7 @@ from stoic.kernel.limits import Limits
 from stoic.kernel.messages import encodable
 from stoic.providers import presets
 from stoic.tools import LocalToolset, Tool, Toolset
+from stoic.tools.toolset import registered
 
 if TYPE_CHECKING:
     from stoic.memory import DreamStore
@@ -47,7 +48,7 @@ def as_toolsets(tools: Iterable[ToolLike] | Toolset) -> list[Toolset]:
 
 
 def local_tools(toolsets: Iterable[Toolset]) -> list[Tool]:
-    return [tool for each in toolsets if isinstance(each, LocalToolset) for tool in each._tools.values()]
+    return [tool for each in toolsets if isinstance(each, LocalToolset) for tool in registered(each).values()]
 
 
 def of_type(argument: str, kind: type[T], value: T | None) -> T | None:

@@ -18,6 +18,7 @@ from stoic.runtime.config import RunConfig
 from stoic.runtime.log import read_events
 from stoic.storage import Store
 from stoic.tools import LocalToolset, Tool, ToolError
+from stoic.tools.tool import invoker_of
 from stoic.tools.toolset import tools_by_name
 
 if TYPE_CHECKING:
@@ -107,7 +108,7 @@ class _Replayer:
         if was.stage == "rate_limit" or not (tool := self._tools.get(call.name)):
             return
         try:
-            arguments, checked = tool._accept(await gate.rewrite(as_meant(tool, call)))
+            arguments, checked = invoker_of(tool).accept(await gate.rewrite(as_meant(tool, call)))
             subject = subject_of(tool, ToolCall(call.id, call.name, arguments), checked)
             verdict, reason, _ = await gate.judge(subject, None, is_approved=False)
         except (Blocked, ToolError) as error:

@@ -19,8 +19,10 @@ from stoic.kernel.result import Result
 from stoic.kernel.runs import Run
 from stoic.runtime.run import current_run
 from stoic.runtime.stream import EventSink
-from stoic.tools import LocalToolset, Tool, tool
+from stoic.tools import Tool, tool
 from stoic.tools.builtin import Output, Validator
+from stoic.tools.tool import as_sequential, invoker_of
+from stoic.tools.toolset import OverridingToolset, registered
 
 _OPENERS, _CLOSERS = "([{", ".,;:!?)]}"
 
@@ -74,10 +76,6 @@ T = TypeVar("T")
 _under_way: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary()
 
 
-class _OwnTools(LocalToolset):
-    _overrides = True
-
-
 class Think(Coroutine[Any, Any, T]):
     """A prompt that is built piece by piece, and then awaited.
 
@@ -98,7 +96,7 @@ class Think(Coroutine[Any, Any, T]):
         self._job = None if job is None else as_name("A job's name", job)
         self._prompt = ""
         self._images: list[Image] = []
-        self._tools = _OwnTools()
+        self._tools = OverridingToolset()
         self._validators: list[Validator] = []
 
     def text(self, text: str) -> Self:
@@ -169,9 +167,9 @@ class Think(Coroutine[Any, Any, T]):
         if callable(function):
             made: Tool = tool(function, name=name, description=description, sequential=True)
         else:
-            made = function._alone()
-        same = self._tools._tools.get(made.name)
-        is_repeat = same and getattr(same, "_function", same) == getattr(made, "_function", made)
+            made = as_sequential(function)
+        same = registered(self._tools).get(made.name)
+        is_repeat = same and invoker_of(same).function == invoker_of(made).function
         return same if same and is_repeat else self._tools.register(made)
 
     async def _value(self) -> T:

@@ -16,6 +16,7 @@ from stoic.kernel.exchange import Provider
 from stoic.providers.router import Router
 from stoic.skills.library import find_project
 from stoic.tools import Tool
+from stoic.tools.tool import invoker_of
 
 
 def digest(*values: object) -> str:
@@ -59,9 +60,7 @@ def _model(model: Provider) -> object:
 
 def _code(tool: Tool) -> str:
     """Hash the tool's whole file, since its behaviour also lies in the helpers and constants beside it."""
-    function = getattr(tool, "_function", None) or getattr(tool, "_handler", None)
-    if function is None:
-        return ""
+    function = invoker_of(tool).function
     function = inspect.unwrap(function.func if isinstance(function, partial) else function)
     with suppress(TypeError, OSError):  # It is built in.
         return file_digest(inspect.getfile(function if inspect.isroutine(function) else type(function)))

@@ -29,9 +29,10 @@ from stoic.runtime.approvals import offer
 from stoic.runtime.config import new_call_id
 from stoic.runtime.run import RunContext, current_run
 from stoic.tools import Tool, ToolContext, ToolError
-from stoic.tools.context import Waiting
+from stoic.tools.context import Waiting, take_changes
 from stoic.tools.repairs import is_same
 from stoic.tools.results import read_result
+from stoic.tools.tool import invoker_of
 
 # How long cancelled tools get to clean up before the run goes on without them.
 _GRACE_SECONDS = 0.5
@@ -105,7 +106,7 @@ class ToolExecutor:
         scope = None if tool.timeout is None else asyncio.timeout(tool.timeout)
         try:
             async with scope or _NO_LIMIT:
-                return await read_result(await tool._run(self._context(step), checked)), False
+                return await read_result(await invoker_of(tool).run(self._context(step), checked)), False
         except RunFailed as failed:
             raise failed.error from failed.error.__cause__
         except (Exception, SystemExit, asyncio.CancelledError) as error:
@@ -129,7 +130,7 @@ class ToolExecutor:
 
     async def _finish(self, step: CallState, content: Content, *, is_error: bool) -> None:
         content = as_content(content)
-        stays_whole = step.within is not None or self._tools[step.call.name]._is_never_cut
+        stays_whole = step.within is not None or invoker_of(self._tools[step.call.name]).is_never_cut
         shown = None if stays_whole else await self._run.window.shown_of(text_of(content))
         await self._conclude(ev.CallFinished(step.call.id, content, is_error, shown))
 
@@ -137,7 +138,7 @@ class ToolExecutor:
         if event.call_id not in self._awaited or not self._run.state.step(event.call_id):
             return
         self._awaited.remove(event.call_id)
-        if noted := self._scratch._take_changes():
+        if noted := take_changes(self._scratch):
             self._writer.record(noted)
         self._writer.record(event)
         await self._writer.flush()
@@ -189,8 +190,8 @@ async def _admit(run: RunContext, tool: Tool, step: CallState) -> Any:
     """
     gate, call = run.config.gate, step.call
     assert isinstance(call.arguments, dict)
-    if not (gate.rules or gate.before_tool or tool._is_foreign):
-        arguments, checked = tool._accept(call.arguments)
+    if not (gate.rules or gate.before_tool or invoker_of(tool).is_foreign):
+        arguments, checked = invoker_of(tool).accept(call.arguments)
         if arguments is not call.arguments:
             _record_verdict(run, step, _REPAIRED, arguments)
         return checked
@@ -198,7 +199,7 @@ async def _admit(run: RunContext, tool: Tool, step: CallState) -> Any:
         arguments = call.arguments if step.is_hooked else await gate.rewrite(as_meant(tool, call))
     except Blocked as blocked:
         return _record_verdict(run, step, Ruling("deny", str(blocked), "hook"), call.arguments)
-    arguments, checked = tool._accept(arguments)
+    arguments, checked = invoker_of(tool).accept(arguments)
     subject = subject_of(tool, ToolCall(call.id, call.name, arguments), checked)
     ruling = await gate.judge(subject, run.writer.store, is_approved=step.is_approved)
     _record_verdict(run, step, ruling, arguments)
@@ -208,7 +209,7 @@ async def _admit(run: RunContext, tool: Tool, step: CallState) -> Any:
 def as_meant(tool: Tool, call: ToolCall) -> ToolCall:
     """Give the call as the hooks see it. What is still wrong with it, they may yet put right."""
     assert isinstance(call.arguments, dict)
-    return ToolCall(call.id, call.name, tool._repair(call.arguments).value)
+    return ToolCall(call.id, call.name, invoker_of(tool).repair(call.arguments).value)
 
 
 def subject_of(tool: Tool, call: ToolCall, checked: Any) -> Subject:
@@ -216,13 +217,13 @@ def subject_of(tool: Tool, call: ToolCall, checked: Any) -> Subject:
     parameters = tool.spec.parameters["properties"]
     return Subject(
         call,
-        tool._values(checked),
+        invoker_of(tool).values(checked),
         parameters,
         tool.needs,
-        tool._root,
-        tool._is_harmless,
-        getattr(tool, "_remote_name", ""),
-        tool._is_foreign,
+        invoker_of(tool).root,
+        invoker_of(tool).is_harmless,
+        invoker_of(tool).remote_name,
+        invoker_of(tool).is_foreign,
     )
 
 

@@ -13,6 +13,7 @@ from stoic.kernel.messages import Image, parts_of, text_of
 from stoic.runtime.log import read_events
 from stoic.runtime.run import RunContext
 from stoic.tools import Tool, ToolContext, ToolError, tool
+from stoic.tools.tool import invoker_of
 
 _AROUND_A_HIT = 120
 _HITS_IN_ONE_MESSAGE, _MOST_HITS = 3, 100
@@ -49,7 +50,7 @@ async def _read_history(
 def history_reader() -> Tool:
     """Give the tool, which a run is offered once anything has left its history."""
     made = tool(_read_history, name=READER, idempotent=True)
-    made._is_harmless = True
+    invoker_of(made).is_harmless = True
     return made
 
 

@@ -18,6 +18,7 @@ from stoic.runtime.run import RunContext
 from stoic.sandbox.database import GuestDatabase
 from stoic.storage.mail import Mailboxes
 from stoic.tools import Tool, ToolContext, ToolError, Toolset, tool
+from stoic.tools.tool import invoker_of, with_run
 
 if TYPE_CHECKING:
     from stoic.tools.web.broker import Broker
@@ -71,8 +72,8 @@ def _offered(capability: str | None, needs: str | None = None) -> Callable[[F], 
             return wire.dumps(await run(ctx, checked))
 
         made = tool(function, needs=needs)
-        run = made._run
-        made._run = encoded  # type: ignore[method-assign]
+        run = invoker_of(made).run
+        made = with_run(made, encoded)
         FUNCTIONS[made.name] = Function(capability, made, bool(needs and not needs.endswith(":read")))
         return function
 

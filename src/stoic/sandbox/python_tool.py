@@ -1,7 +1,6 @@
 """Lets a model do many calls in one turn, by writing a program."""
 
 import re
-from copy import copy
 from typing import Any
 
 from stoic._util.wording import unknown
@@ -21,6 +20,7 @@ from stoic.sandbox.services import (
     text_or_failure,
 )
 from stoic.tools import Tool, ToolContext, ToolError, tool
+from stoic.tools.tool import invoker_of, with_run
 
 _PRELUDE = """
 from stoic.guest import CallFailed, wire as _wire
@@ -90,11 +90,10 @@ class _Tools:
         # A result's text does not tell the string "12" from the number.
         async def watched(ctx: ToolContext, checked: Any) -> Any:
             nonlocal returned
-            returned = await original._run(ctx, checked)
+            returned = await invoker_of(original).run(ctx, checked)
             return returned
 
-        twin = copy(original)
-        twin._run = watched  # type: ignore[method-assign]
+        twin = with_run(original, watched)
         text = text_or_failure(await relay(self._host, twin, arguments, within=self._call_id))
         if isinstance(returned, str):
             return wire.dumps(text if returned.strip() else returned)  # The text would be "(no output)".

@@ -14,6 +14,7 @@ from stoic.runtime.calls import relay
 from stoic.runtime.run import RunContext
 from stoic.sandbox.capabilities import FUNCTIONS, GuestState
 from stoic.tools import Tool, ToolContext
+from stoic.tools.tool import invoker_of
 
 MOST_EFFECTS = 10_000
 
@@ -67,7 +68,7 @@ class GuestServices:
             for server in self._guest_state.grants.servers:
                 for each in await server.tools():
                     tools.setdefault(each.name, each)
-                    tools.setdefault(getattr(each, "_remote_name", each.name), each)
+                    tools.setdefault(invoker_of(each).remote_name or each.name, each)
         except StoicError as error:
             raise CallFailed(str(error)) from None
         if not isinstance(name, str) or name not in tools:
@@ -78,7 +79,7 @@ class GuestServices:
 async def call_unlogged(tool: Tool, ctx: ToolContext, arguments: dict[str, Any]) -> str:
     """For a function that has no effects, and that no rule or hook needs to see."""
     try:
-        return redact(await tool._run(ctx, tool._check(arguments)))
+        return redact(await invoker_of(tool).run(ctx, invoker_of(tool).check(arguments)))
     except StoreError:
         raise
     except StoicError as error:

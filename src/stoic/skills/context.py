@@ -22,6 +22,7 @@ from stoic.skills.documents import read_text, short_lines
 from stoic.skills.skill import FILE_NAME, Skill
 from stoic.tools import LocalToolset, ToolContext, ToolError, tool
 from stoic.tools.context import run_of
+from stoic.tools.tool import invoker_of
 
 _NOT_LISTED = ("node_modules", "__pycache__")
 _LARGEST_FILE_MB = 20
@@ -147,7 +148,7 @@ def _toolset(skills: tuple[Skill, ...], has_more_to_read: bool) -> LocalToolset:
         return await asyncio.to_thread(read_bundled, by_name[name], path, start)
 
     loader = tool(skill, idempotent=True, sequential=True)
-    loader._is_harmless = loader._is_never_cut = True
+    invoker_of(loader).is_harmless = invoker_of(loader).is_never_cut = True
     reader = [tool(skill_file, idempotent=True, needs="fs:read")] if has_more_to_read else []
     return LocalToolset([loader, *reader])
 

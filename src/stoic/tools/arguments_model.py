@@ -1,8 +1,6 @@
-"""A function's parameters as a pydantic model."""
+"""This module reads a function's parameters with pydantic, which loads only when it is imported."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from importlib import import_module
+from collections.abc import Collection, Iterable
 from inspect import Parameter
 from typing import Annotated, Any
 
@@ -13,24 +11,29 @@ from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import ErrorDetails
 
 from stoic._util.wording import shorten, unknown
-from stoic.tools.descriptions import add_descriptions, hints_of
+from stoic.tools.descriptions import Field, add_descriptions, hints_of
 from stoic.tools.repairs import Problem, Reading
-from stoic.tools.signature import BadArguments, Field, no_schema
+from stoic.tools.tool import bad_arguments, no_schema
+from stoic.tools.typed_dicts import Twins
 
 # Fields get neutral names, since a parameter may be called `schema`, `json` or `_private`.
 _PREFIX = "field_"
 _UNKNOWN_KEY = ("extra_forbidden", "unexpected_keyword_argument")
 
 
-class _SchemaWriter(GenerateJsonSchema):
-    def __init__(self) -> None:
-        super().__init__()
-        self.tolerant: set[frozenset[str]] = set()
-        """The keys of each class whose author has chosen to ignore any others."""
-
+class _UntitledWriter(GenerateJsonSchema):
     def field_title_should_be_set(self, schema: Any) -> bool:
         """A field's title only repeats its name, in tokens that every request pays for."""
         return False
+
+
+class _SchemaWriter(_UntitledWriter):
+    """This also writes the descriptions that pydantic passes over, such as plain text in `Annotated`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tolerant: set[frozenset[str]] = set()
+        """These are the keys of each class whose author has chosen to ignore any others."""
 
     def model_schema(self, schema: Any) -> dict[str, Any]:
         return self._of_class(schema["cls"], super().model_schema(schema))
@@ -52,25 +55,42 @@ class _SchemaWriter(GenerateJsonSchema):
 
 
 class ArgumentsModel:
-    def __init__(self, tool: str, fields: Iterable[Field], *, is_open_ended: bool) -> None:
-        writer = _SchemaWriter()
+    """This gives the schema of a function's arguments, and converts a call's JSON to their types."""
+
+    def __init__(self, tool: str, fields: Collection[Field], *, is_open_ended: bool) -> None:
+        self._tool, writer = tool, _SchemaWriter()
+        config = ConfigDict(extra="allow" if is_open_ended else "forbid")
         try:
-            definitions: dict[str, Any] = {_PREFIX + each.name: _definition(each) for each in fields}
-            config = ConfigDict(extra="allow" if is_open_ended else "forbid")
-            with _any_typed_dict():
-                self._model: type[BaseModel] = create_model(tool, __config__=config, **definitions)
-                self._model.model_rebuild()
-            self.schema = writer.generate(self._model.__pydantic_core_schema__)
+            try:
+                self._model = _model(tool, config, fields)
+            except PydanticUserError as error:
+                if error.code != "typed-dict-version":
+                    raise
+                twins = Twins()
+                self._model = _model(
+                    tool, config, [each._replace(hint=twins.of(each.hint)) for each in fields]
+                )
+            self.schema = self._written_by(writer)
         except (NameError, PydanticUserError) as error:
             raise no_schema(tool, error) from error
-        self.schema.pop("title", None)
         self._tolerant = writer.tolerant
 
+    def schema_as_released(self) -> dict[str, Any]:
+        """Write the schema as Stoic's first release did. The keys of stored jobs depend on this."""
+        return self._written_by(_UntitledWriter())
+
+    def _written_by(self, writer: GenerateJsonSchema) -> dict[str, Any]:
+        schema = writer.generate(self._model.__pydantic_core_schema__)
+        schema.pop("title", None)
+        return schema
+
     def validate(self, arguments: dict[str, Any]) -> BaseModel:
+        """Return the arguments in their declared types, or raise `ToolError`."""
         try:
             return self._model.model_validate_json(json.encode(arguments))
         except ValidationError as error:
-            raise BadArguments([(each["loc"], self._explain(each)) for each in error.errors()]) from None
+            problems = [(each["loc"], self._explain(each)) for each in error.errors()]
+            raise bad_arguments(self._tool, problems) from None
 
     def _explain(self, error: ErrorDetails) -> str:
         if error["type"] in _UNKNOWN_KEY and len(error["loc"]) == 1:
@@ -80,7 +100,7 @@ class ArgumentsModel:
         return error["msg"]
 
     def ignored(self, reading: Reading) -> list[Problem]:
-        """Those of the unlisted keys that pydantic would drop. An alias or a validator may read the rest."""
+        """Object to the unlisted keys that pydantic would drop. An alias or a validator may read others."""
         try:
             self._model.model_validate_json(json.encode(reading.value), extra="forbid")
         except ValidationError as error:
@@ -93,23 +113,20 @@ class ArgumentsModel:
         return []
 
     def values(self, checked: BaseModel) -> dict[str, Any]:
+        """Return validated arguments as JSON."""
         return checked.model_dump(mode="json", by_alias=True, warnings=False, fallback=str)
 
     def unpack(self, checked: BaseModel) -> tuple[dict[str, Any], dict[str, Any]]:
-        """The parameters' values, and those for `**kwargs`."""
+        """Return the parameters' values, and those for `**kwargs`."""
         given = {name.removeprefix(_PREFIX): value for name, value in checked.__dict__.items()}
         return given, checked.model_extra or {}
 
 
-@contextmanager
-def _any_typed_dict() -> Iterator[None]:
-    """Before Python 3.12 pydantic refuses `typing.TypedDict`, only as it cannot inherit a config."""
-    schemas: Any = import_module("pydantic._internal._generate_schema")
-    before, schemas._SUPPORTS_TYPEDDICT = getattr(schemas, "_SUPPORTS_TYPEDDICT", True), True
-    try:
-        yield
-    finally:
-        schemas._SUPPORTS_TYPEDDICT = before
+def _model(tool: str, config: ConfigDict, fields: Iterable[Field]) -> type[BaseModel]:
+    definitions: dict[str, Any] = {_PREFIX + each.name: _definition(each) for each in fields}
+    model: type[BaseModel] = create_model(tool, __config__=config, **definitions)
+    model.model_rebuild()  # It raises for a name that pydantic could not resolve.
+    return model
 
 
 def _definition(field: Field) -> tuple[Any, Any]:

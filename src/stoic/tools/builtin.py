@@ -1,21 +1,27 @@
-"""The tool through which a model gives a typed answer."""
+"""These tools of Stoic's own let a model give a typed answer, keep a plan and ask a person.
+
+The model reads their docstrings, and the keys of stored jobs hash them, so their words must not change.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from stoic._util.aio import resolved
 from stoic.kernel.errors import UsageError
 from stoic.kernel.events import ANSWER
 from stoic.tools.context import ToolContext, run_of
-from stoic.tools.function import FunctionTool, tool
-from stoic.tools.tool import ToolError
+from stoic.tools.function import FunctionInvoker, FunctionTool, tool
+from stoic.tools.tool import ToolError, invoker_of
 
 Validator = Callable[[Any], Any]
 
 
 class Output:
-    """A type of answer. A validator rejects one by raising `ValueError`, or giving False or a reason."""
+    """This holds a type of answer, and the tool through which the model gives one.
+
+    A validator rejects an answer by raising `ValueError`, or by returning False or a reason.
+    """
 
     def __init__(self, kind: Any, validators: Sequence[Validator] = (), tries: int = 3) -> None:
         self.tries, self._validators = tries, validators
@@ -30,13 +36,14 @@ class Output:
         self.tool: FunctionTool[..., Any] = tool(
             return_result, name=ANSWER, description=description, idempotent=True, sequential=True
         )
-        self.tool._is_harmless = True
+        invoker_of(self.tool).is_harmless = True
         try:
             self.spec = self.tool.spec
         except (UsageError, TypeError, SyntaxError) as error:
             raise UsageError(f"{kind!r} is not a type that pydantic can read from JSON.") from error
 
     async def objection_to(self, value: Any) -> str | None:
+        """Return why the validators reject the answer, or None if they accept it."""
         for validator in self._validators:
             try:
                 verdict = await resolved(validator(value))
@@ -48,10 +55,9 @@ class Output:
         return None
 
     def parse(self, value: Any) -> Any:
-        """The value of an answer that was accepted."""
-        _, arguments = self.tool._signature.arrange(
-            self.tool._check({"result": value}), ToolContext(deps=None)
-        )
+        """Convert an accepted answer from JSON to its type."""
+        invoker = cast(FunctionInvoker, invoker_of(self.tool))
+        _, arguments = invoker.arrange(invoker.check({"result": value}), ToolContext(deps=None))
         return arguments["result"]
 
 
@@ -72,7 +78,7 @@ async def plan(ctx: ToolContext, steps: list[PlanStep]) -> str:
     return "The plan is saved."
 
 
-plan._is_harmless = True
+invoker_of(plan).is_harmless = True
 
 
 @tool(idempotent=True, needs="user:read")

@@ -55,11 +55,13 @@ class WorkingMemory:
                 del self._values[each]
                 self._changed.add(each)
 
-    def _take_changes(self) -> Noted | None:
-        with self._lock:
-            changed, self._changed = sorted(self._changed), set()
-            values = {key: self._values[key] for key in changed if key in self._values}
-        return Noted(values, tuple(key for key in changed if key not in values)) if changed else None
+
+def take_changes(memory: WorkingMemory) -> Noted | None:
+    """Return the event that logs what has changed since the last time, or None if nothing has."""
+    with memory._lock:
+        changed, memory._changed = sorted(memory._changed), set()
+        values = {key: memory._values[key] for key in changed if key in memory._values}
+    return Noted(values, tuple(key for key in changed if key not in values)) if changed else None
 
 
 class ToolRun(Protocol):

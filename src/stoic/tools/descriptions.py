@@ -1,37 +1,86 @@
-"""Finds the words that describe a tool's parameters, in its docstring and in its type hints."""
+"""This module finds the words that describe a tool's parameters, in its docstring and in its type hints."""
 
 import inspect
 import re
+from collections.abc import Callable
+from functools import partial
 from types import NoneType, UnionType
-from typing import Annotated, Any, NotRequired, Required, Union, get_args, get_origin, get_type_hints
+from typing import (
+    Annotated,
+    Any,
+    NamedTuple,
+    NotRequired,
+    Required,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 _MORE_HEADINGS = ("Keyword Args", "Keyword Arguments", "Kwargs", "Other Parameters")
 
 
-def read_docstring(docstring: str | None) -> tuple[str, dict[str, str]]:
-    """The description, and that of each parameter, in the Google, NumPy or Sphinx style."""
+class Field(NamedTuple):
+    """A field is a parameter that the model fills in."""
+
+    name: str
+    hint: Any
+    default: Any
+    description: str | None
+
+
+class Docstring(NamedTuple):
+    """A docstring describes its function, and may describe each parameter."""
+
+    description: str
+    parameters: dict[str, str]
+
+
+def read_docstring(docstring: str | None) -> Docstring:
+    """Read a docstring in the Google, NumPy or Sphinx style."""
     text = inspect.cleandoc(docstring or "")
     if "\n" not in text and not text.startswith(":"):
-        return text, {}
-    from docstring_parser import parse
-
+        return Docstring(text, {})
     # The parser dedents all but the first line, which would undo a list that starts there.
     heading, _, rest = text.partition("\n")
     is_listing = re.fullmatch(r"(Args|Arguments|Parameters|Params):", heading) and not rest.startswith(" ")
     whole = heading + re.sub(r"(?m)^", "    ", f"\n{rest}")[4:] if is_listing else text
-    parsed = parse("\n" + _under_one_heading(whole))
-    if not parsed.params:
-        return text, {}
-    returns = (
-        f"Returns: {parsed.returns.description}" if parsed.returns and parsed.returns.description else ""
+    description, documented = _parse("\n" + _under_one_heading(whole)) or (text, {})
+    return Docstring(
+        description,
+        {name.strip(" `"): words for names, words in documented.items() for name in names.split(",")},
     )
-    description = "\n\n".join(part for part in ((parsed.description or "").strip(), returns) if part)
-    return description, {
-        name.strip(" `"): each.description
-        for each in parsed.params
-        for name in each.arg_name.split(",")
-        if each.description
-    }
+
+
+def read_docstring_as_released(docstring: str | None) -> Docstring:
+    """Read a docstring as Stoic's first release did. The keys of stored jobs depend on this."""
+    text = inspect.cleandoc(docstring or "")
+    return (_parse(text) if "\n" in text else None) or Docstring(text, {})
+
+
+def inherited_docstring(function: Callable[..., Any]) -> str | None:
+    """Return the docstring of the method that this one overrides, or of an object's `__call__`."""
+    function = function.func if isinstance(function, partial) else function
+    method = function if inspect.isroutine(function) else type(function).__call__
+    if inspect.ismethod(method):
+        return inspect.getdoc(method)
+    return method.__doc__ if inspect.isfunction(method) else None
+
+
+def _parse(text: str) -> Docstring | None:
+    """Return None if the text lists no parameters, so that it can be kept whole."""
+    from docstring_parser import parse
+
+    parsed = parse(text)
+    if not parsed.params:
+        return None
+    returned = parsed.returns.description if parsed.returns else None
+    description = "\n\n".join(
+        filter(None, [(parsed.description or "").strip(), returned and f"Returns: {returned}"])
+    )
+    return Docstring(
+        description, {each.arg_name: each.description for each in parsed.params if each.description}
+    )
 
 
 def _under_one_heading(text: str) -> str:
@@ -41,7 +90,7 @@ def _under_one_heading(text: str) -> str:
 
 
 def hints_of(cls: Any) -> dict[str, Any]:
-    """The hints of a class's fields, by their names in JSON."""
+    """Return the hints of a class's fields, by their names in JSON."""
     if fields := getattr(cls, "__pydantic_fields__", None):
         return {
             each.validation_alias
@@ -80,7 +129,7 @@ def add_descriptions(schema: Any, hint: Any) -> None:
 
 
 def _unwrapped(hint: Any) -> tuple[Any, str | None]:
-    """The bare type, and the last words that `Annotated` adds to it."""
+    """Return the bare type, and the last words that `Annotated` adds to it."""
     words = None
     while True:
         if get_origin(hint) in (Annotated, Required, NotRequired):
@@ -93,6 +142,6 @@ def _unwrapped(hint: Any) -> tuple[Any, str | None]:
 
 
 def _words(note: Any) -> str | None:
-    """Of plain text, a `Doc` or a `Field`."""
+    """Return what a note in `Annotated` says, if it is plain text, a `Doc` or a pydantic `Field`."""
     said = (note, getattr(note, "documentation", None), getattr(note, "description", None))
     return next((inspect.cleandoc(each) for each in said if isinstance(each, str)), None)

@@ -1,11 +1,15 @@
-"""A tool: what the model is told about it, how its arguments are checked, and how it is run."""
+"""A tool has two sides. `Tool` is what users hold, and its `Invoker` is what the runtime calls.
+
+A call's arguments go through `Invoker.accept`, which repairs and checks them, and then to `Invoker.run`.
+"""
 
 import re
-from collections.abc import Callable, Iterable
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Iterable
 from copy import copy
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypedDict, TypeVar, Unpack
 
 from msgspec import json
 from msgspec.structs import replace
@@ -20,6 +24,8 @@ from stoic.tools.repairs import Forms, Problem, Reading, repair
 if TYPE_CHECKING:
     from jsonschema.protocols import Validator
 
+AnyTool = TypeVar("AnyTool", bound="Tool")
+
 _LEGAL_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
 GOAL_PARAMETERS = {
@@ -27,39 +33,32 @@ GOAL_PARAMETERS = {
     "properties": {"goal": {"type": "string", "description": "The whole task. It sees nothing else."}},
     "required": ["goal"],
 }
-"""Those of any agent that is offered as a tool."""
+"""These are the parameters of any agent that is offered as a tool."""
 
 
 class ToolError(StoicError):
-    """Raise it in a tool to give the model exactly this text as an error result."""
+    """Raise this in a tool to give the model exactly its text as an error result."""
 
 
 class ToolOptions(TypedDict, total=False):
+    """Every kind of tool takes these options."""
+
     idempotent: bool
     """Running it twice does no harm, so a call that a crash cut short is run again."""
     sequential: bool
     """It runs alone, after the calls before it in its turn."""
     timeout: float | None
-    """The seconds that one call may take."""
+    """One call may take this many seconds."""
     needs: str | Iterable[str | tuple[str, str]] | None
-    """The permissions that it needs, each a "resource:action" such as "fs:read"."""
+    """It needs these permissions, each a "resource:action" such as "fs:read"."""
 
 
 class Tool:
-    """A tool given by a JSON Schema and a handler, sync or async. For a function, see `tool`.
+    """This makes a tool from a JSON Schema and a handler, sync or async. For a function, see `tool`.
 
     schema = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
     Tool("weather", "Today's weather.", schema, lambda ctx, arguments: forecast(arguments["city"]))
     """
-
-    _is_harmless = False
-    """Whether it is one of Stoic's own that pass the gate unless a rule names them."""
-    _is_foreign = False
-    """Whether it stands for another agent's own tool, so that running it only grants permission."""
-    _is_never_cut = False
-    """Whether its result enters the history whole, however long it is."""
-    _root: Path | None = None
-    """What its `path` is relative to, if not the working folder."""
 
     def __init__(
         self,
@@ -69,48 +68,151 @@ class Tool:
         handler: Callable[[ToolContext, dict[str, Any]], Any],
         **options: Unpack[ToolOptions],
     ) -> None:
-        self._configure(name, options)
-        self._description, self._parameters, self._handler = description, parameters, handler
+        self._configure(SchemaInvoker(name, description, parameters, handler), options)
 
-    def _configure(self, name: str, options: ToolOptions) -> None:
-        if not _LEGAL_NAME.fullmatch(name):
+    def _configure(self, invoker: "Invoker", options: ToolOptions) -> None:
+        if not _LEGAL_NAME.fullmatch(name := invoker.name):
             raise UsageError(
                 f"{name!r} cannot name a tool. Give it a name of 1 to 64 letters, digits, _ or -."
             )
         for option in options.keys() - ToolOptions.__annotations__.keys():
             raise UsageError(unknown("tool option", option, ToolOptions.__annotations__))
-        self.name = name
+        self.name, self._invoker = name, invoker
         self.idempotent = bool(options.get("idempotent"))
         self.sequential = bool(options.get("sequential"))
         self.needs = _as_needs(options.get("needs"))
         self.timeout = options.get("timeout")
-        if self.timeout is not None and not (isinstance(self.timeout, int | float) and self.timeout > 0):
-            raise UsageError(f"The timeout of {name} must be seconds above zero, not {self.timeout!r}.")
-
-    def _alone(self) -> "Tool":
-        """A copy that is sequential."""
-        twin = copy(self)
-        twin.sequential, twin.spec = True, replace(self.spec, sequential=True)
-        return twin
+        if self.timeout is not None:
+            check_seconds(f"The timeout of {name}", self.timeout)
 
     def __repr__(self) -> str:
         return f"<tool {self.name}>"
 
     @cached_property
     def spec(self) -> ToolSpec:
-        description, parameters = self._describe()
-        # As the log will give it back, or every wake would look like a change of tools.
-        parameters = json.decode(json.encode({"type": "object", "properties": {}} | parameters))
-        return ToolSpec(self.name, description, parameters, self.idempotent, self.sequential)
+        """This is what the model is told about the tool: its name, description and JSON Schema."""
+        invoker = self._invoker
+        return ToolSpec(self.name, invoker.description, invoker.parameters, self.idempotent, self.sequential)
 
-    def _describe(self) -> tuple[str, dict[str, Any]]:
+
+class Invoker(ABC):
+    """An invoker describes one tool, checks the arguments of its calls, and runs them."""
+
+    is_harmless = False
+    """The tool is one of Stoic's own, which pass the gate unless a rule names them."""
+    is_foreign = False
+    """The tool stands for another agent's own, so running it only grants permission."""
+    is_never_cut = False
+    """The tool's result enters the history whole, however long it is."""
+    root: Path | None = None
+    """The tool's `path` is relative to this folder, if not to the working folder."""
+    remote_name = ""
+    """Rules also know the tool by this name, such as the one that its MCP server gave it."""
+
+    def __init__(self, name: str, function: Callable[..., Any]) -> None:
+        self.name, self.function = name, function
+
+    @property
+    @abstractmethod
+    def description(self) -> str:
+        """This tells the model what the tool does."""
+
+    @abstractmethod
+    def schema(self) -> dict[str, Any]:
+        """Return the JSON Schema of the arguments, or raise `UsageError` if there is none."""
+
+    @abstractmethod
+    def repair(self, arguments: dict[str, Any]) -> Reading:
+        """Read sloppy arguments as they are meant, and note the problems that `check` would overlook."""
+
+    @abstractmethod
+    def check(self, arguments: dict[str, Any]) -> Any:
+        """Return the arguments as `run` takes them, or raise `ToolError`."""
+
+    @abstractmethod
+    def values(self, checked: Any) -> dict[str, Any]:
+        """Return the arguments as the tool will really get them, as JSON and with their defaults."""
+
+    @abstractmethod
+    async def run(self, ctx: ToolContext, checked: Any) -> Any:
+        """Call the tool's function, and return what it returned."""
+
+    def accept(self, arguments: dict[str, Any]) -> tuple[dict[str, Any], Any]:
+        """Return the arguments repaired, and also as `run` takes them, or raise `ToolError`."""
+        try:
+            reading = self.repair(arguments)
+            if problems := self._problems(reading):
+                raise bad_arguments(self.name, problems)
+            return reading.value, self.check(reading.value)
+        except ToolError:
+            raise
+        except Exception as error:  # A validator of the user's own has raised it.
+            raise bad_arguments(self.name, [((), repr(error))]) from error
+
+    def as_released(self) -> "Invoker":
+        """Return an invoker that describes the tool as Stoic's first release did. See `spec_for_keys`."""
+        return self
+
+    @cached_property
+    def parameters(self) -> dict[str, Any]:
+        """This is the schema as the log gives it back, or every wake would look like a change of tools."""
+        return dict(_json_copy({"type": "object", "properties": {}} | self.schema()))
+
+    @cached_property
+    def _forms(self) -> Forms:
+        return Forms(self.parameters)
+
+    def _problems(self, reading: Reading) -> list[Problem]:
+        return reading.problems
+
+
+class SchemaInvoker(Invoker):
+    """This invoker checks arguments against a given JSON Schema, and passes them to a handler as a dict."""
+
+    def __init__(
+        self, name: str, description: str, schema: dict[str, Any], handler: Callable[..., Any]
+    ) -> None:
+        super().__init__(name, handler)
+        self._description, self._schema = description, schema
+
+    @property
+    def description(self) -> str:
+        return self._description
+
+    def schema(self) -> dict[str, Any]:
         from jsonschema import SchemaError
 
         try:
-            self._validator.check_schema(self._parameters)
+            self._validator.check_schema(self._schema)
         except SchemaError as error:
             raise UsageError(f"The parameters of {self.name} are no JSON Schema: {error.message}") from error
-        return self._description, self._parameters
+        return self._schema
+
+    def repair(self, arguments: dict[str, Any]) -> Reading:
+        if self.is_foreign:  # Its agent runs it with what it has, whatever is made of that here.
+            return Reading(arguments)
+        try:
+            return repair(arguments, self.parameters, self._forms, is_typed=False)
+        except (AttributeError, TypeError, RecursionError):  # A server's schema may be malformed.
+            return Reading(arguments)
+
+    def check(self, arguments: dict[str, Any]) -> Any:
+        if problems := self._violations(arguments):
+            raise bad_arguments(self.name, problems)
+        return _json_copy(arguments)  # The history holds the original.
+
+    def values(self, checked: Any) -> dict[str, Any]:
+        properties = self.parameters["properties"].items()
+        defaults = {
+            key: each["default"] for key, each in properties if isinstance(each, dict) and "default" in each
+        }
+        return {**defaults, **checked}
+
+    async def run(self, ctx: ToolContext, checked: Any) -> Any:
+        return await call_off_loop(self.function, ctx, checked)
+
+    def _violations(self, arguments: dict[str, Any]) -> list[Problem]:
+        return [(tuple(each.absolute_path), each.message) for each in self._validator.iter_errors(arguments)]
 
     @cached_property
     def _validator(self) -> "Validator":
@@ -118,60 +220,61 @@ class Tool:
         from referencing import Registry
 
         # An empty registry, so that a $ref is never fetched from the network.
-        return validator_for(self._parameters)(self._parameters, registry=Registry())
+        return validator_for(self._schema)(self._schema, registry=Registry())
 
-    @cached_property
-    def _forms(self) -> Forms:
-        return Forms(self.spec.parameters)
 
-    def _repair(self, arguments: dict[str, Any]) -> Reading:
-        """The arguments as they are meant, and what `_check` would overlook in them."""
-        if self._is_foreign:  # Its agent runs it with what it has, whatever is made of that here.
-            return Reading(arguments)
-        try:
-            return repair(arguments, self.spec.parameters, self._forms, is_typed=False)
-        except (AttributeError, TypeError, RecursionError):  # A server's schema may be malformed.
-            return Reading(arguments)
+def invoker_of(tool: Tool) -> Invoker:
+    """Return the side of a tool that only Stoic uses."""
+    return tool._invoker
 
-    def _accept(self, arguments: dict[str, Any]) -> tuple[dict[str, Any], Any]:
-        """Give the arguments repaired, and as `_run` takes them, or raise `ToolError`."""
-        try:
-            reading = self._repair(arguments)
-            if problems := self._problems(reading):
-                raise self._bad_arguments(problems)
-            return reading.value, self._check(reading.value)
-        except ToolError:
-            raise
-        except Exception as error:  # A validator of the user's own.
-            raise self._bad_arguments([((), repr(error))]) from error
 
-    def _problems(self, reading: Reading) -> list[Problem]:
-        return reading.problems
+def with_run(tool: AnyTool, run: Callable[[ToolContext, Any], Awaitable[Any]]) -> AnyTool:
+    """Return a copy of the tool whose checked calls go to `run`."""
+    twin = copy(tool)
+    twin._invoker = copy(tool._invoker)
+    twin._invoker.run = run  # type: ignore[method-assign, assignment]
+    return twin
 
-    def _check(self, arguments: dict[str, Any]) -> Any:
-        """Give the arguments as `_run` takes them, or raise `ToolError`."""
-        if errors := list(self._validator.iter_errors(arguments)):
-            raise self._bad_arguments((error.absolute_path, error.message) for error in errors)
-        return json.decode(json.encode(arguments))  # A copy, since the history holds the original.
 
-    def _values(self, checked: Any) -> dict[str, Any]:
-        """The arguments as the tool will really get them, as JSON and with their defaults."""
-        properties = self.spec.parameters["properties"].items()
-        defaults = {
-            key: each["default"] for key, each in properties if isinstance(each, dict) and "default" in each
-        }
-        return {**defaults, **checked}
+def as_sequential(tool: Tool) -> Tool:
+    """Return a copy of the tool that runs alone in its turn."""
+    twin = copy(tool)
+    twin.sequential, twin.spec = True, replace(tool.spec, sequential=True)
+    return twin
 
-    def _bad_arguments(self, problems: Iterable[tuple[Iterable[str | int], str]]) -> ToolError:
-        lines = [
-            f"- {'.'.join(map(str, path)) or 'arguments'}: {shorten(why, 300)}" for path, why in problems
-        ]
-        return ToolError(
-            "\n".join([f"{self.name} did not run, because its arguments are wrong:", *lines[:20]])
-        )
 
-    async def _run(self, ctx: ToolContext, checked: Any) -> Any:
-        return await call_off_loop(self._handler, ctx, checked)
+def spec_for_keys(tool: Tool) -> ToolSpec:
+    """Return the spec as Stoic's first release wrote it, which found fewer descriptions.
+
+    Stored jobs are keyed by a hash of it. With any other, an upgrade would run finished work again.
+    """
+    released = tool._invoker.as_released()
+    return replace(tool.spec, description=released.description, parameters=released.parameters)
+
+
+def bad_arguments(tool: str, problems: Iterable[Problem]) -> ToolError:
+    """Make the error that tells the model what is wrong with a call's arguments."""
+    lines = [f"- {'.'.join(map(str, path)) or 'arguments'}: {shorten(why, 300)}" for path, why in problems]
+    return ToolError("\n".join([f"{tool} did not run, because its arguments are wrong:", *lines[:20]]))
+
+
+def no_schema(tool: str, error: Exception) -> UsageError:
+    """Make the error that tells the programmer why a function's hints cannot be used."""
+    cause = re.split(r"\. |\n", str(error))[0]
+    return UsageError(
+        f"The type hints of the tool {tool} make no schema: {cause}. Use types that pydantic can "
+        "read from JSON, defined at the top of a module, and pass other objects through deps."
+    )
+
+
+def check_seconds(what: str, seconds: object) -> None:
+    """Raise `UsageError` unless the value can be a timeout."""
+    if not (isinstance(seconds, int | float) and seconds > 0):
+        raise UsageError(f"{what} must be seconds above zero, not {seconds!r}.")
+
+
+def _json_copy(value: Any) -> Any:
+    return json.decode(json.encode(value))
 
 
 def _as_needs(given: str | Iterable[str | tuple[str, str]] | None) -> tuple[tuple[str, str], ...] | None:

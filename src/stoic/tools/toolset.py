@@ -1,5 +1,6 @@
-"""Groups of tools, which may change while an agent runs."""
+"""A toolset is a group of tools, which may change while an agent runs."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Protocol, runtime_checkable
 
@@ -11,17 +12,22 @@ from stoic.tools.tool import Tool
 
 @runtime_checkable
 class Toolset(Protocol):
-    """Tools that may run elsewhere: each `Tool`'s handler forwards the call.
+    """A toolset offers tools that may run elsewhere, in which case each `Tool`'s handler forwards the call.
 
     It may also have `async def aclose()`, which `async with agent` calls.
     """
 
     async def tools(self) -> Sequence[Tool]:
-        """The tools on offer now. It is asked before every turn, so keep the answer until it changes."""
+        """Return the tools on offer now. This is asked before every turn, so cache the answer."""
 
 
 class LocalToolset:
-    """Functions of this process. A change shows from the next turn on."""
+    """This holds tools of this process. A change shows from the agent's next turn on.
+
+    extras = LocalToolset([search])
+    agent = Agent(model, tools=[extras])
+    extras.register(refund)
+    """
 
     def __init__(self, tools: Iterable[Tool | Callable[..., Any]] = ()) -> None:
         self._tools: dict[str, Tool] = {}
@@ -29,32 +35,52 @@ class LocalToolset:
             self.register(each)
 
     def register(self, tool: Tool | Callable[..., Any]) -> Tool:
+        """Add a tool or a function, and return it as a `Tool`. Its name must be new."""
         made = tool if isinstance(tool, Tool) else tool_from(tool)
         # Reading the spec builds the schema, so that a bad tool fails here and not in a run.
         if made.spec.name in self._tools:
-            raise same_name(made.name)
+            raise _same_name(made.name)
         self._tools[made.name] = made
         return made
 
     def unregister(self, name: str) -> None:
+        """Remove the tool of that name."""
         if self._tools.pop(name, None) is None:
             raise UsageError(unknown("tool", name, self._tools))
 
     async def tools(self) -> Sequence[Tool]:
+        """Return the tools in the order in which they were added."""
         return list(self._tools.values())
 
 
-def same_name(name: str) -> UsageError:
-    return UsageError(f"Two tools are called {name!r}. Rename one, as in tool(function, name=...).")
+class OverridingToolset(LocalToolset):
+    """These tools take the place of earlier ones of the same name, as a think's own tools do."""
+
+
+class SessionToolset(ABC):
+    """This kind of toolset offers what a session's working memory calls for."""
+
+    @abstractmethod
+    async def _tools_for(self, scratch: Mapping[str, Any], offered: Mapping[str, Tool]) -> Sequence[Tool]:
+        """Return the tools for the next turn. `offered` holds those of the earlier toolsets."""
+
+
+def registered(toolset: LocalToolset) -> Mapping[str, Tool]:
+    """Return a local toolset's tools by name, for a caller that cannot await."""
+    return toolset._tools
 
 
 async def tools_by_name(toolsets: Iterable[Toolset], scratch: Mapping[str, Any]) -> dict[str, Tool]:
-    """Stoic's own toolsets may have `_tools_for`, to offer what the session's working memory calls for."""
+    """Collect the tools of one turn, and raise `UsageError` if two have the same name."""
     found: dict[str, Tool] = {}
     for toolset in toolsets:
-        offer = toolset._tools_for(scratch, found) if hasattr(toolset, "_tools_for") else toolset.tools()
+        offer = toolset._tools_for(scratch, found) if isinstance(toolset, SessionToolset) else toolset.tools()
         for each in await offer:
-            if found.get(each.name, each) is not each and not getattr(toolset, "_overrides", False):
-                raise same_name(each.name)
+            if found.get(each.name, each) is not each and not isinstance(toolset, OverridingToolset):
+                raise _same_name(each.name)
             found[each.name] = each
     return found
+
+
+def _same_name(name: str) -> UsageError:
+    return UsageError(f"Two tools are called {name!r}. Rename one, as in tool(function, name=...).")

@@ -1,4 +1,7 @@
-"""The built-in tools that work in one folder."""
+"""A workspace gives an agent tools for the files of one folder, and a shell that starts there.
+
+The model reads the docstrings of `Files` and `Shell`, and the keys of stored jobs hash them.
+"""
 
 import asyncio
 import os
@@ -12,13 +15,16 @@ from contextlib import contextmanager, suppress
 from fnmatch import fnmatchcase
 from itertools import islice
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any, NamedTuple, Protocol, Unpack
 
 from stoic._util.secrets import is_secret
 from stoic.kernel.errors import UsageError
 from stoic.tools.function import tool
-from stoic.tools.tool import Tool, ToolError, ToolOptions
+from stoic.tools.tool import Tool, ToolError, ToolOptions, check_seconds, invoker_of
 
+_KEPT_AT_EACH_END = 15_000
+_KEY_VARIABLE = re.compile(r".*_(API_KEY|AUTH_TOKEN)|STOIC_TOKEN")
+_SECONDS_FOR_LAST_OUTPUT = 0.2
 _PAGE_CHARACTERS = 30_000
 _LONGEST_LINE = 2000
 _LARGEST_FILE = 20 * 2**20
@@ -30,7 +36,44 @@ _NOT_WALKED = {".git", ".venv", "node_modules", "__pycache__"}
 _writing = threading.Lock()
 
 
+class Workspace:
+    """A workspace has tools that work in one folder. Give an agent only those that it needs.
+
+        repo = Workspace("./repo")
+        Agent(model, tools=[repo.read_file, repo.search_files])
+
+    The file tools cannot leave the folder. `shell` starts there, but is no sandbox.
+    """
+
+    read_file: Tool
+    list_files: Tool
+    search_files: Tool
+    write_file: Tool
+    edit_file: Tool
+    shell: Tool
+
+    def __init__(self, root: str | os.PathLike[str], *, shell_timeout: float = 120) -> None:
+        self.root = Path(root).expanduser().resolve()
+        if not self.root.is_dir():
+            raise UsageError(f"The workspace {self.root} is not a folder.")
+        check_seconds("shell_timeout", shell_timeout)
+        files = Files(self.root)
+        self.read_file = self._tool(files.read_file, idempotent=True, needs="fs:read")
+        self.list_files = self._tool(files.list_files, idempotent=True, needs="fs:read")
+        self.search_files = self._tool(files.search_files, idempotent=True, needs="fs:read")
+        self.write_file = self._tool(files.write_file, needs="fs:write")
+        self.edit_file = self._tool(files.edit_file, needs="fs:write")
+        self.shell = self._tool(Shell(LocalExecutor(), self.root, shell_timeout).shell, needs="shell:execute")
+
+    def _tool(self, function: Callable[..., Any], **options: Unpack[ToolOptions]) -> Tool:
+        made = tool(function, **options)
+        invoker_of(made).root = self.root
+        return made
+
+
 class Files:
+    """These are the file tools, which cannot leave their folder."""
+
     def __init__(self, root: Path) -> None:
         self._root = root
 
@@ -156,7 +199,7 @@ def _lines(text: str) -> list[str]:
 
 
 def _replace(file: Path, data: bytes) -> None:
-    """A crash or a full disk leaves the old file whole."""
+    """Replace a file in one step, so that a crash or a full disk leaves the old one whole."""
     if file.is_dir():
         raise ToolError(f"{file.name} is a folder.")
     draft = file.with_name(f".stoic-{os.urandom(6).hex()}")
@@ -180,12 +223,39 @@ def _listing(lines: Iterator[str], most: int, if_empty: str) -> str:
     return "\n".join(shown + more) or if_empty
 
 
-_KEPT_AT_EACH_END = 15_000
-_KEY_VARIABLE = re.compile(r".*_(API_KEY|AUTH_TOKEN)|STOIC_TOKEN")
-_SECONDS_FOR_LAST_OUTPUT = 0.2
+class Execution(NamedTuple):
+    """This is how a command ended. One that was killed for its timeout has no exit code."""
+
+    output: str
+    exit_code: int | None
+
+
+class Executor(Protocol):
+    """An executor decides where and how the shell's commands run."""
+
+    async def run(self, command: str, folder: Path, timeout: float) -> Execution:
+        """Run a shell line in the folder, and leave nothing of it running, even when cancelled."""
+
+
+class Shell:
+    """This is the shell tool, which tells the model how its executor's command ended."""
+
+    def __init__(self, executor: Executor, folder: Path, timeout: float) -> None:
+        self._executor, self._folder, self._timeout = executor, folder, timeout
+
+    async def shell(self, command: str) -> str:
+        """Run a line in /bin/sh, and give its output. What it leaves running is stopped."""
+        output, code = await self._executor.run(command, self._folder, self._timeout)
+        if code is None:
+            raise ToolError(f"{output}\nIt was killed after {self._timeout:g} seconds.".lstrip())
+        if code:
+            raise ToolError(f"{output}\nIt ended with exit code {code}.".lstrip())
+        return output
 
 
 class _Output(asyncio.SubprocessProtocol):
+    """This keeps the start and the end of a command's output, in bounded memory."""
+
     def __init__(self) -> None:
         self.exited, self.closed = asyncio.Event(), asyncio.Event()
         self._head, self._tail, self._size = b"", b"", 0
@@ -208,16 +278,14 @@ class _Output(asyncio.SubprocessProtocol):
         return (self._head + gap.encode() + self._tail).decode(errors="replace")
 
 
-class Shell:
-    def __init__(self, folder: Path, timeout: float) -> None:
-        self._folder, self._timeout = folder, timeout
+class LocalExecutor:
+    """This executor runs a command in /bin/sh with no isolation, in a process group that it then kills."""
 
-    async def shell(self, command: str) -> str:
-        """Run a line in /bin/sh, and give its output. What it leaves running is stopped."""
+    async def run(self, command: str, folder: Path, timeout: float) -> Execution:
         process, output = await asyncio.get_running_loop().subprocess_shell(
             _Output,
             command,
-            cwd=self._folder,
+            cwd=folder,
             env=environment_without_keys(),
             stdin=asyncio.subprocess.DEVNULL,
             stderr=asyncio.subprocess.STDOUT,
@@ -225,7 +293,7 @@ class Shell:
         )
         try:
             with suppress(TimeoutError):
-                await asyncio.wait_for(output.exited.wait(), self._timeout)
+                await asyncio.wait_for(output.exited.wait(), timeout)
             code = process.get_returncode()
         finally:
             with suppress(ProcessLookupError, PermissionError):
@@ -237,53 +305,14 @@ class Shell:
                         await output.exited.wait()
             finally:
                 process.close()
-        if code is None:
-            raise ToolError(f"{output}\nIt was killed after {self._timeout:g} seconds.".lstrip())
-        if code:
-            raise ToolError(f"{output}\nIt ended with exit code {code}.".lstrip())
-        return str(output)
+        return Execution(str(output), code)
 
 
 def environment_without_keys() -> dict[str, str]:
+    """Return this process's environment without the variables that hold Stoic's credentials."""
     variables = os.environ.items()
     return {
         name: value
         for name, value in variables
         if not (_KEY_VARIABLE.fullmatch(name) or is_secret(value.strip()))
     }
-
-
-class Workspace:
-    """Give an agent only those that it needs.
-
-        repo = Workspace("./repo")
-        Agent(model, tools=[repo.read_file, repo.search_files])
-
-    The file tools cannot leave the folder. `shell` starts there, but is no sandbox.
-    """
-
-    read_file: Tool
-    list_files: Tool
-    search_files: Tool
-    write_file: Tool
-    edit_file: Tool
-    shell: Tool
-
-    def __init__(self, root: str | os.PathLike[str], *, shell_timeout: float = 120) -> None:
-        self.root = Path(root).expanduser().resolve()
-        if not self.root.is_dir():
-            raise UsageError(f"The workspace {self.root} is not a folder.")
-        if not (isinstance(shell_timeout, int | float) and shell_timeout > 0):
-            raise UsageError(f"shell_timeout must be seconds above zero, not {shell_timeout!r}.")
-        files = Files(self.root)
-        self.read_file = self._tool(files.read_file, idempotent=True, needs="fs:read")
-        self.list_files = self._tool(files.list_files, idempotent=True, needs="fs:read")
-        self.search_files = self._tool(files.search_files, idempotent=True, needs="fs:read")
-        self.write_file = self._tool(files.write_file, needs="fs:write")
-        self.edit_file = self._tool(files.edit_file, needs="fs:write")
-        self.shell = self._tool(Shell(self.root, shell_timeout).shell, needs="shell:execute")
-
-    def _tool(self, function: Callable[..., Any], **options: Unpack[ToolOptions]) -> Tool:
-        made = tool(function, **options)
-        made._root = self.root
-        return made

@@ -108,7 +108,7 @@ async def test_fault_24_illegal_names_become_legal_in_any_order(plain):
         given = await names(one)
         assert given == (await names(two))[::-1]
         assert (given[0], given[2]) == ("s_admin_tools_list", "s_a_b")
-        assert [tool._remote_name for tool in await one.tools()] == remote
+        assert [tool.offer.remote_name for tool in await one.tools()] == remote
         assert [(await use(one, name)).text for name in given] == remote
 
 

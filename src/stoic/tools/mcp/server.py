@@ -19,7 +19,8 @@ from stoic.kernel.errors import UsageError
 from stoic.tools.mcp.connection import Connection, Listing
 from stoic.tools.mcp.targets import Program, StrPath, as_target, protect_if_secret
 from stoic.tools.mcp.tools import Names, Offer, RemoteTool, Search, legal, offer_of, resource_offers
-from stoic.tools.tool import Tool
+from stoic.tools.tool import Tool, check_seconds, invoker_of
+from stoic.tools.toolset import SessionToolset
 
 T = TypeVar("T")
 
@@ -146,7 +147,7 @@ class _View:
     """What is offered without a search."""
 
 
-class MCP:
+class MCP(SessionToolset):
     """The tools and resources of an MCP server. It connects on first use, and again when it must.
 
         MCP(["mcp-server-filesystem", "./notes"], exclude=["write_*"])
@@ -179,12 +180,9 @@ class MCP:
             raise UsageError(f"prefix takes a string, not {prefix!r}.")
         if not isinstance(trusted, bool):
             raise UsageError(f"trusted takes True or False, not {trusted!r}.")
-        for option, seconds in [
-            ("timeout", 1 if timeout is None else timeout),
-            ("connect_timeout", connect_timeout),
-        ]:
-            if not (isinstance(seconds, int | float) and seconds > 0):
-                raise UsageError(f"{option} must be seconds above zero, not {seconds!r}.")
+        if timeout is not None:
+            check_seconds("timeout", timeout)
+        check_seconds("connect_timeout", connect_timeout)
         if search_above is not None and not (isinstance(search_above, int) and search_above >= 0):
             raise UsageError(f"search_above must be a number of tools, not {search_above!r}.")
         self.name = name or legal(target.name[:30] or "mcp")
@@ -226,7 +224,7 @@ class MCP:
         listing = await self._connection.listing()
         # An earlier server also holds the names of tools that it has hidden or withdrawn.
         earlier = tuple(
-            dict.fromkeys(each._names for each in offered.values() if isinstance(each, RemoteTool))
+            dict.fromkeys(each.names for each in offered.values() if isinstance(each, RemoteTool))
         )
         local = frozenset(name for name, each in offered.items() if not isinstance(each, RemoteTool))
         with self._lock:
@@ -256,12 +254,13 @@ class MCP:
         ]
         if isinstance(target := self._connection.target, Program):
             for tool in tools:
-                tool._root = target.cwd
+                invoker_of(tool).root = target.cwd
         view.listing, view.tools = listing, tools[: len(theirs) + len(ours)]
         view.search.tools = tools[: len(theirs)] if is_searched else []
         view.always = tools[len(view.search.tools) :]
         if is_searched:
-            tools[-1]._is_harmless, view.search.key = True, f"mcp:{tools[-1].name}"
+            invoker_of(tools[-1]).is_harmless = True
+            view.search.key = f"mcp:{tools[-1].name}"
 
     def _passes(self, offer: Offer) -> bool:
         def matches(globs: list[str]) -> bool:

@@ -20,7 +20,8 @@ from stoic.kernel.messages import Image
 from stoic.tools.context import ToolContext
 from stoic.tools.mcp.connection import Connection
 from stoic.tools.mcp.targets import Failure, Lost, Refused
-from stoic.tools.tool import Tool, ToolError
+from stoic.tools.repairs import Problem
+from stoic.tools.tool import SchemaInvoker, Tool, ToolError
 
 if TYPE_CHECKING:
     from mcp import Client, types
@@ -42,28 +43,26 @@ class Offer:
 
 
 class RemoteTool(Tool):
+    """This is a server's tool under the name that one agent knows it by."""
+
     def __init__(self, name: str, offer: Offer, names: "Names", timeout: float | None) -> None:
-        super().__init__(
-            name,
-            offer.description,
-            offer.parameters,
-            offer.handler,
-            idempotent=offer.idempotent,
-            timeout=timeout,
-        )
-        self._remote_name, self._names = offer.remote_name, names
+        invoker = _RemoteInvoker(name, offer.description, offer.parameters, offer.handler)
+        invoker.remote_name = offer.remote_name
+        self._configure(invoker, {"idempotent": offer.idempotent, "timeout": timeout})
+        self.offer, self.names = offer, names
 
-    def _describe(self) -> tuple[str, dict[str, Any]]:
-        # Unchecked: a valid schema may use a pattern or a draft that Python's validator cannot read.
-        return self._description, self._parameters
 
-    def _check(self, arguments: dict[str, Any]) -> Any:
+class _RemoteInvoker(SchemaInvoker):
+    """A server's valid schema may use a pattern or a draft that Python's validator cannot read."""
+
+    def schema(self) -> dict[str, Any]:
+        return self._schema
+
+    def _violations(self, arguments: dict[str, Any]) -> list[Problem]:
         try:
-            return super()._check(arguments)
-        except ToolError:
-            raise
+            return super()._violations(arguments)
         except Exception:
-            return json.decode(json.encode(arguments))  # The server checks them too.
+            return []  # The server checks them too.
 
 
 def offer_of(tool: "types.Tool", connection: Connection, *, is_trusted: bool) -> Offer:
@@ -196,20 +195,20 @@ class Search:
 
     def found(self, scratch: Mapping[str, Any]) -> list[RemoteTool]:
         names = scratch.get(self.key, ())
-        return [tool for tool in self.tools if tool._remote_name in names]
+        return [tool for tool in self.tools if tool.offer.remote_name in names]
 
     async def _search(self, ctx: ToolContext, arguments: dict[str, Any]) -> str:
         if not (hits := self._best(arguments["query"])):
             names = ", ".join(tool.name for tool in self.tools[:_MOST_NAMES_SHOWN])
             return f"No tool matches. Search for a name, such as: {names}"
-        new = [tool._remote_name for tool in hits]
+        new = [tool.offer.remote_name for tool in hits]
         older = [name for name in ctx.scratch.get(self.key, []) if name not in new]
         ctx.scratch.set(self.key, [*older, *new][-self._most_kept :])
-        return "\n".join(f"{tool.name}: {shorten(tool._description, 200)}" for tool in hits)
+        return "\n".join(f"{tool.name}: {shorten(tool.offer.description, 200)}" for tool in hits)
 
     def _best(self, query: str) -> list[RemoteTool]:
-        words = [(_words(tool._remote_name), _words(tool._description)) for tool in self.tools]
-        scores = [1000.0 * (query.strip() in (tool.name, tool._remote_name)) for tool in self.tools]
+        words = [(_words(tool.offer.remote_name), _words(tool.offer.description)) for tool in self.tools]
+        scores = [1000.0 * (query.strip() in (tool.name, tool.offer.remote_name)) for tool in self.tools]
         for word in _words(query[:1000]):
             weights = [3 * (word in name) + (word in description) for name, description in words]
             rarity = log(1 + len(weights) / (1 + sum(map(bool, weights))))
