@@ -31,7 +31,8 @@ def network(monkeypatch):
     network = Network()
     monkeypatch.setattr(aiohappyeyeballs, "start_connection", network.connect)
     monkeypatch.setattr(socket, "getaddrinfo", no_names)
-    monkeypatch.setattr(secrets, "_known", {})
+    for name, empty in {"_secrets": set(), "_spellings": [], "_in_json": []}.items():
+        monkeypatch.setattr(secrets, name, empty)
     return network
 
 
