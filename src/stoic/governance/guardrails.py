@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import Any
 
 from stoic._util.aio import resolved
-from stoic._util.secrets import redact
 from stoic._util.wording import describe
 from stoic.kernel.errors import Blocked, UsageError
 from stoic.kernel.messages import Content, as_content, encodable, parts_of
@@ -63,7 +62,7 @@ async def _pass(text: str, checks: list[Any]) -> str:
         try:
             outcome = await resolved(check(text))
         except Blocked as blocked:
-            raise Blocked(redact(str(blocked)) or "A guardrail blocked it.") from None
+            raise Blocked(str(blocked) or "A guardrail blocked it.") from None
         except Exception as error:
             raise Blocked(f"A guardrail failed: {describe(error)}") from error
         if not isinstance(outcome, str | None):
