@@ -1,4 +1,4 @@
-"""Agent Client Protocol agents in a model's place. The SDK loads with the first run."""
+"""An Agent Client Protocol agent can take a model's place. The protocol's SDK loads with the first run."""
 
 from stoic.acp.provider import ACP
 

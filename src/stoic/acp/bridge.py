@@ -1,4 +1,4 @@
-"""A program that carries MCP between its stdio and the lending server, for agents that cannot use HTTP."""
+"""This program carries MCP between its stdio and the tool proxy, for agents that cannot use HTTP."""
 
 import os
 import sys
@@ -20,7 +20,7 @@ def carry(port: int, message: bytes) -> None:
             sys.stdout.buffer.write(answer and answer + b"\n")
             sys.stdout.buffer.flush()
     except (OSError, HTTPException):
-        os._exit(1)  # So that the agent does not wait for an answer.
+        os._exit(1)  # Or the agent would wait for an answer.
     finally:
         connection.close()
 

@@ -1,19 +1,20 @@
-"""Reads an agent's request for permission: is it for a tool that Stoic lent, and if not, for what?
+"""This module reads an agent's request for permission, so that the gate can judge it as a tool call.
 
-The server that lends has a name that nobody can guess, but the agent's model has seen it. So the name counts
-only in a field that the agent fills in, and never where a model's arguments may have been put.
+A request for one of Stoic's own tools is known by the tool proxy's name. Nobody can guess that name, but the
+agent's model has seen it. So it counts only in a field that the agent fills in, and never where a model's
+arguments may have been put.
 """
 
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from stoic.acp.link import CANCELLED, Json
-from stoic.acp.reports import loggable
+from stoic.acp.connection import CANCELLED, Json
+from stoic.acp.messages import loggable
 from stoic.tools import Tool, ToolContext, ToolError
 from stoic.tools.tool import invoker_of
 
-# It sends no arguments. A call's `command` is its title, whichever tool is called.
+# This agent sends no arguments. A call's `command` is its title, whichever tool is called.
 _GEMINI = "gemini-cli"
 _QUALIFIED = ("mcp__{server}__{tool}", "mcp_{server}_{tool}", "{server}_{tool}")
 _PATH_KEYS = ("path", "file_path", "filePath", "filepath", "notebook_path", "source", "destination")
@@ -32,7 +33,8 @@ _KINDS = {
 _OTHER = ("agent_tool", None, "name")
 
 
-def is_lent(call: Json, agent: str, server: str, tools: Collection[str]) -> bool:
+def is_proxied(call: Json, agent: str, server: str, tools: Collection[str]) -> bool:
+    """Say whether the call is for one of the tools of the proxy that is named `server`."""
     match call:
         case {"_meta": {"gemini-cli": {"mcp": {"server_name": named}}}}:
             return bool(named == server)
@@ -58,8 +60,8 @@ def _name_of(call: Json) -> str:
     return ""
 
 
-class StandIn(Tool):
-    """What the gate judges in place of one of the agent's own tools. To run it is to grant permission."""
+class PermissionTool(Tool):
+    """The gate judges this in place of one of the agent's own tools. To run it is to grant permission."""
 
     def __init__(self, call: Json, agent: str, cwd: Path, options: Any) -> None:
         # The arguments of another server's tool do not mean what its kind would have them mean.
@@ -95,15 +97,15 @@ class StandIn(Tool):
 
 
 def _paths(call: Json, raw: Json) -> str | list[str]:
-    """Every one that is mentioned, since a rule must allow them all."""
+    """Give every path that the call mentions, since a rule must allow them all."""
     places = [*_objects(call.get("locations")), *_objects(call.get("content"))]
     named = [*(place.get("path") for place in places), *(raw.get(key) for key in _PATH_KEYS)]
     paths = list(dict.fromkeys(path for path in named if path and isinstance(path, str)))
     return paths[0] if len(paths) == 1 else paths
 
 
-def answer(options: Any, *, is_granted: bool) -> Json:
-    """Never an option that lasts, since the agent would stop asking."""
+def permission_response(options: Any, *, is_granted: bool) -> Json:
+    """Choose an option for this call alone, since the agent would stop asking after a lasting one."""
     chosen = _option(options, "allow_once" if is_granted else "reject_once")
     return {"outcome": {"outcome": "selected", "optionId": chosen}} if chosen else CANCELLED
 

@@ -1,4 +1,4 @@
-"""What users hold: an agent that is started on first use, and kept for the runs that follow."""
+"""`ACP` starts an agent on first use, and keeps it for the runs that follow."""
 
 import asyncio
 import os
@@ -6,14 +6,11 @@ import threading
 import weakref
 from collections.abc import Mapping, Sequence
 from contextlib import AsyncExitStack
-from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Self
 
 from stoic._util.wording import unknown
-from stoic.acp.link import Link
-from stoic.acp.presets import PRESETS, Preset
-from stoic.acp.process import Process
+from stoic.acp.connection import PRESETS, AgentConnection, AgentPreset, AgentProcess
 from stoic.kernel.errors import ProviderError, UsageError, missing_extra
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.stream import Emit
@@ -21,11 +18,11 @@ from stoic.runtime.run import RunContext, runner_for
 from stoic.tools.mcp.targets import Program, StrPath, as_target
 
 if TYPE_CHECKING:
-    from stoic.acp.session import Session
+    from stoic.acp.session import AgentSession
 
 
 class ACP:
-    """An agent with a loop and tools of its own, as an `Agent`'s model.
+    """Use an agent that has a loop and tools of its own, such as Gemini CLI, as an `Agent`'s model.
 
         Agent("acp:gemini")
         Agent(ACP(["opencode", "acp"], cwd="project", env={"OPENAI_API_KEY": key}))
@@ -53,7 +50,7 @@ class ACP:
                 f"{unknown('ACP agent', agent, PRESETS)} For any other, give a command as a list, "
                 'as in ACP(["program", "--acp"]).'
             )
-        self._preset = PRESETS[agent] if isinstance(agent, str) else Preset()
+        self._preset = PRESETS[agent] if isinstance(agent, str) else AgentPreset()
         command = self._preset.command or agent
         is_command = isinstance(command, Sequence) and all(isinstance(w, str | os.PathLike) for w in command)
         if not (is_command and command and command[0]):
@@ -68,8 +65,8 @@ class ACP:
         self.name = f"acp:{agent if isinstance(agent, str) else program.name or 'agent'}"
         self._program, self._runs_per_process = program, runs_per_process
         self._timeout, self._connect_timeout = timeout, connect_timeout
-        self._borrowed: Link | None = None
-        self._processes: list[Process] = []
+        self._borrowed: AgentConnection | None = None
+        self._processes: list[AgentProcess] = []
         self._lock = threading.Lock()
         weakref.finalize(self, _retire, self._processes)
 
@@ -87,41 +84,46 @@ class ACP:
         """
         if not isinstance(connection, _sdk("acp.client.connection").ClientSideConnection):
             raise UsageError(f"from_connection takes what acp.connect_to_agent gives, not {connection!r}.")
-        if not (loop := asyncio._get_running_loop()):
-            raise UsageError("Call ACP.from_connection on the event loop that the connection runs on.")
+        try:
+            loop = asyncio.get_running_loop()
+        except RuntimeError:
+            raise UsageError(
+                "Call ACP.from_connection on the event loop that the connection runs on."
+            ) from None
         made = cls(["connection"], cwd=cwd, timeout=timeout)
-        made._borrowed = Link(made.name, loop, made._preset.login)
+        made._borrowed = AgentConnection(made.name, loop, made._preset)
         made._borrowed.attach(connection)
-        made._borrowed.learn(initialized)
+        made._borrowed.set_info(initialized)
         return made
 
     def __repr__(self) -> str:
         return f"<ACP {self.name}>"
 
     async def window(self) -> int:
-        return 1_000_000_000  # The agent manages its own, so nothing is compacted for it.
+        """Give a window that is never full, since the agent compacts its own history."""
+        return 1_000_000_000
 
     async def complete(self, request: Request, emit: Emit) -> Reply:
-        """Answer outside a run, where there is no gate: nothing is lent, and every permission is refused."""
+        """Answer outside a run. With no gate, the agent gets no tools and every permission is refused."""
         if request.tools and request.tool_choice != "none":
             raise UsageError(f"{self.name} can use Stoic's tools only as an Agent's whole model.")
         async with AsyncExitStack() as cleanup:
-            return await (await self._open(None, cleanup)).turn(request, emit)
+            return await (await self._open(None, cleanup)).prompt(request, emit)
 
     async def aclose(self) -> None:
         """End the agent's processes. One that a run still uses ends with that run."""
         for process in _retire(self._processes):
             await process.closed()
 
-    async def _open(self, host: RunContext | None, cleanup: AsyncExitStack) -> "Session":
+    async def _open(self, run: RunContext | None, cleanup: AsyncExitStack) -> "AgentSession":
         _sdk("acp")
-        from stoic.acp.session import Session
+        from stoic.acp.session import AgentSession
 
-        start = partial(Session, host=host, cwd=self._program.cwd, timeout=self._timeout)
         while True:
-            session = start(link := self._take_link())
+            connection = self._acquire()
+            session = AgentSession(connection, run, self._program.cwd, self._timeout)
             cleanup.push_async_callback(session.aclose)
-            was_idle = isinstance(link, Process) and link.has_served
+            was_idle = connection is not self._borrowed and bool(connection.sessions)
             try:
                 await session.open(self._connect_timeout)
             except ProviderError as error:
@@ -131,34 +133,34 @@ class ACP:
             else:
                 return session
 
-    def _take_link(self) -> Link:
+    def _acquire(self) -> AgentConnection:
         if self._borrowed:
             return self._borrowed
         with self._lock:
-            if not (self._processes and self._processes[-1].take()):
-                new = Process(self.name, self._program, self._preset, self._runs_per_process)
-                self._processes[:] = [*(each for each in self._processes if not each.has_ended), new]
+            if not (self._processes and self._processes[-1].acquire()):
+                new = AgentProcess(self.name, self._program, self._preset, self._runs_per_process)
+                self._processes[:] = [*(each for each in self._processes if not each.lifetime.done()), new]
             return self._processes[-1]
 
 
 class _ACPRunner:
-    """Lets the agent take a run's turns, with the run's tools lent to it."""
+    """This lets the agent take a run's turns, with the run's tools."""
 
     def __init__(self, agent: ACP) -> None:
         self._agent, self.name = agent, agent.name
 
     async def take_turn(self, run: RunContext, request: Request, emit: Emit) -> Reply:
         # The memo lasts until the run's instructions, tools or history are reset, as a session must.
-        session: Session | None = request.memo.get(self)
-        if session is None or not session.is_sound:
+        session: AgentSession | None = request.memo.get(self)
+        if session is None or not session.is_usable:
             session = request.memo[self] = await self._agent._open(run, run.cleanup)
-        return await session.turn(request, emit)
+        return await session.prompt(request, emit)
 
 
 runner_for.register(ACP, _ACPRunner)
 
 
-def _retire(processes: list[Process]) -> list[Process]:
+def _retire(processes: list[AgentProcess]) -> list[AgentProcess]:
     ours = [process for process in processes if process.is_ours]
     for process in ours:
         process.retire()

@@ -1,4 +1,4 @@
-"""The MCP server that lends a run's tools to one session. It is on loopback, behind a token of its own.
+"""An agent reaches a run's tools through this MCP server, which is on loopback and has a token of its own.
 
 It answers four methods and keeps no state, so it does without the MCP SDK, which is slow to import.
 """
@@ -17,20 +17,22 @@ from aiohttp import web
 from msgspec import DecodeError, json
 
 from stoic._util.wording import unknown
-from stoic.acp.link import Json
+from stoic.acp.connection import Json
 from stoic.kernel.messages import Image, Message, parts_of
 from stoic.tools import Tool
 
 _VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
 _LARGEST_REQUEST = 32 * 2**20
-_SECONDS_BETWEEN_SIGNS_OF_LIFE = 20
+_KEEPALIVE_SECONDS = 20
 _BRIDGE = ["-I", "-S", str(Path(__file__).with_name("bridge.py"))]
 _TOO_LATE = Message("tool", "This call did not finish, because the task is over. Stop now.", is_error=True)
 
 
-class Lender:
+class ToolProxy:
+    """This serves `tools` to one session, and hands each call to `call`."""
+
     def __init__(
-        self, tools: Mapping[str, Tool], call: Callable[[str, Json], Awaitable[Message | None]]
+        self, tools: Mapping[str, Tool], call: Callable[[Tool, Json], Awaitable[Message | None]]
     ) -> None:
         self.tools, self._call = dict(tools), call
         self.name = f"stoic{secrets.token_hex(6)}"
@@ -39,7 +41,7 @@ class Lender:
         self._runner: web.AppRunner | None = None
 
     async def start(self, *, by_http: bool) -> list[Any]:
-        """Give the servers that the session should be opened with."""
+        """Start to listen, and give the MCP servers that the session should be opened with."""
         if not self.tools:
             return []
         app = web.Application(client_max_size=_LARGEST_REQUEST)
@@ -50,12 +52,9 @@ class Lender:
         port = self._runner.addresses[0][1]
         if by_http:
             headers = [HttpHeader(name="Authorization", value=self._authorization)]
-            return [
-                HttpMcpServer(
-                    type="http", name=self.name, url=f"http://127.0.0.1:{port}/mcp", headers=headers
-                )
-            ]
-        # Not among the arguments, which every user of the machine can read.
+            url = f"http://127.0.0.1:{port}/mcp"
+            return [HttpMcpServer(type="http", name=self.name, url=url, headers=headers)]
+        # The token is not among the arguments, which every user of the machine can read.
         env = [EnvVariable(name="STOIC_PASS", value=self._authorization)]
         return [McpServerStdio(name=self.name, command=sys.executable, args=[*_BRIDGE, str(port)], env=env)]
 
@@ -79,7 +78,7 @@ class Lender:
         with suppress(ConnectionError):
             await response.prepare(request)
             # A call may wait long for a person, and clients give up on silence. JSON may start with spaces.
-            while not (await asyncio.wait([work], timeout=_SECONDS_BETWEEN_SIGNS_OF_LIFE))[0]:
+            while not (await asyncio.wait([work], timeout=_KEEPALIVE_SECONDS))[0]:
                 await response.write(b" ")
             await response.write(json.encode({"jsonrpc": "2.0", "id": message["id"]} | work.result()))
         return response
@@ -101,7 +100,7 @@ class Lender:
                     return _error(-32602, unknown("tool", name, self.tools))
                 if not isinstance(arguments := rest.get("arguments") or {}, dict):
                     return _error(-32602, "The arguments of a call are a JSON object.")
-                outcome = await self._call(name, arguments) or _TOO_LATE
+                outcome = await self._call(self.tools[name], arguments) or _TOO_LATE
                 result = {"content": [*map(_block, parts_of(outcome.content))], "isError": outcome.is_error}
             case "initialize" | "tools/call", _:
                 return _error(-32602, "A parameter is missing.")
