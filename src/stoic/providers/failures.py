@@ -13,16 +13,19 @@ from stoic.kernel.errors import ErrorKind
 
 # Each of these is tried only once something has failed, so none is compiled before then.
 _OVERFLOW = (
-    r"context.?(length|window|size).?exceeded|exceed_context_size|(prompt|input|request) (is |was )?too long"
-    r"|max(imum)? (context|prompt|input|model|sequence) (length|limit|size)|exceeds? (the )?context limit"
-    r"|(exceed\w*|longer than|larger than|greater than) [\w' -]{0,40}context"
-    r"|range of input length should be|exceeded model token limit|input token length too long"
-    r"|input token(s| count).{0,40}exceed|context window exceeds|reduce the length of the (messages|prompt)"
-    r"|`inputs` tokens \+ `max_new_tokens`|current length is.{0,40}while limit is|too many input tokens"
-    r"|exceeds the maximum number of tokens|too large for model with|context (overflow|is full)"
-    r"|prompt.{0,30}exceeds? (the )?(max|limit)|tokens_limit_reached|too many total text bytes"
-    r"|total (number of )?tokens.{0,40}exceed|input length.{0,40}exceed"
+    # The window.
+    r"context.?(length|window|size).?exceeded|exceed_context_size|context (overflow|is full|window exceeds)"
+    r"|max(imum)? (context|prompt|input|model|sequence) (length|limit|size)|exceeded model token limit"
+    r"|(exceed\w*|(longer|larger|greater) than) [\w' -]{0,40}context(.?(length|window|size|limit|of)|\W*$)"
+    # The input.
+    r"|(prompt|input|request|input token length) (is |was )?too long|(content|output|text)': string too long"
+    r"|(input (tokens?|(text )?length)|total (number of )?tokens).{0,40}exceed|range of input length"
+    r"|prompt\b.{0,30}exceeds? (the )?(max|limit)|prompt: length|reduce the length of the (messages|prompt)"
+    r"|too many (input tokens|total text bytes|tokens(?!,? (please|per)))"
+    r"|`inputs` tokens \+ `max_new_tokens`|current length is.{0,40}while limit is|tokens_limit_reached"
+    r"|too large for model with|request payload size exceeds|exceeds the maximum number of tokens"
 )
+_OVER_A_MINUTES_TOKENS = r"request too large for .{0,200}tokens per min"
 _NO_FUNDS = (
     r"insufficient.(quota|balance|credits|funds)|exceeded_current_quota|billing_(error|hard_limit)"
     r"|credit.balance|spend(ing)?.(cap|limit)|api usage limits|usage_limit_(exceeded|reached)"
@@ -124,6 +127,8 @@ def reported(error: Any, status: int | None = None) -> Failure:
     if isinstance(metadata := fields.get("metadata"), dict) and metadata.get("raw"):
         detail += f": {metadata['raw']}"
     codes = [str(fields[key]) for key in ("status_code", "code", "type", "status") if fields.get(key)]
+    if isinstance(details := fields.get("details"), dict) and details.get("error_code"):
+        codes.append(str(details["error_code"]))
     words = " ".join([*codes, detail])
     # "messages" shows that the server means a call in the request, not one that the model has just made.
     if _says(_GARBLED, words) and not _says(r"messages[.\[]|tool.call.?id", words):
@@ -174,7 +179,8 @@ def _status_of(codes: list[str]) -> int:
 
 
 def _kind(words: str, status: int) -> ErrorKind:
-    if status != 429 and (status == 413 or _says(_OVERFLOW, words)):
+    # No wait helps a request that is larger than all that a minute allows.
+    if status == 413 or _says(_OVER_A_MINUTES_TOKENS if status == 429 else _OVERFLOW, words):
         return "context_overflow"
     if _says(_NO_FUNDS, words):
         return "quota"
@@ -192,7 +198,7 @@ def _kind(words: str, status: int) -> ErrorKind:
 def _wait_in(fields: dict[str, Any], detail: str) -> float | None:
     """Read the wait from an error's body: Google has a field for it, and others say it in words."""
     said = f"{fields.get('details') or ''} {detail}"[:4000]
-    amount = r"(\d+(?:\.\d+)?) ?(ms|h|m|s)[a-z]* ?"
+    amount = r"(\d+(?:\.\d+)?) ?(ms|h|m(?!onth)|s)[a-z]* ?"
     found = re.search(rf"(?:retryDelay': '|(?:try again|retry) (?:in|after) )((?:{amount})+)", said, re.I)
     if not found:
         return None

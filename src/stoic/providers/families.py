@@ -38,6 +38,7 @@ class Family:
 
 _CLAUDE = Family(200_000, 64_000, thinking="budget", off="disabled", fixed_sampling="while thinking")
 _CLAUDE = replace(_CLAUDE, has_cache_marks=True, has_rich_results=True, is_claude=True)
+_CLAUDE_4 = replace(_CLAUDE, max_output=32_000)
 _CLAUDE_4_6 = replace(_CLAUDE, window=1_000_000, max_output=128_000, thinking="adaptive")
 _CLAUDE_5 = replace(_CLAUDE_4_6, thinks_by_default=True, fixed_sampling="always")
 
@@ -53,19 +54,19 @@ _ALWAYS_THINKS = Family(thinks_by_default=True, off="low")
 
 # Names are matched in lower case, with a dash for each dot. A version never runs on into another digit.
 _FAMILIES = {
-    r"claude-3-7|claude-(opus|sonnet)-4(-[01])?(?!-?\d\b)|claude-4-(opus|sonnet)": replace(
-        _CLAUDE, max_output=32_000
-    ),
+    # An open model that has a size in its name is no hosted one, though it may be named after its teacher.
+    r"^(?=.*\db\b).*(claude|gemini|gpt-\d)": Family(),
+    r"claude-(3-7|4-(1-)?(opus|sonnet)|(opus|sonnet)-4(-[01])?(?!-?\d\d?\b))": _CLAUDE_4,
     r"claude-3-5": replace(_CLAUDE, max_output=8192, thinking="none"),
-    r"claude-(v?[23]\b|instant)": replace(_CLAUDE, max_output=4096, thinking="none", has_cache_marks=False),
-    r"claude-\w+-4-5\b|claude-4-5\b": _CLAUDE,
-    r"claude-\w+-4-6\b": _CLAUDE_4_6,
-    r"claude-\w+-4-[78]\b": replace(_CLAUDE_4_6, fixed_sampling="always"),
+    r"claude-(v?[123]\b|instant)": replace(_CLAUDE, max_output=4096, thinking="none", has_cache_marks=False),
+    r"claude-(\w+-)?4-5\b": _CLAUDE,
+    r"claude-(\w+-)?4-6\b": _CLAUDE_4_6,
+    r"claude-(\w+-)?4-[78]\b": replace(_CLAUDE_4_6, fixed_sampling="always"),
     r"claude-(opus|sonnet)-5\b(?!-\d\d?\b)|claude-haiku-5-5\b": _CLAUDE_5,
     r"claude-sonnet-5-5\b": replace(_CLAUDE_5, off="between_tools", can_force=False),
     r"claude": replace(_CLAUDE_5, off="low", can_force=False),
     r"gpt-oss": _ALWAYS_THINKS,
-    r"\bgpt-(35|[34]o?)\b|chatgpt|gpt-5(-\d)?-(chat|search)|o1-(mini|preview)": _NO_THINKING,
+    r"\bgpt-(3|35|4|4[o15])\b|chatgpt|chat-latest|gpt-5(-\d)?-(chat|search)|o1-(mini|preview)": _NO_THINKING,
     r"\bo[134](-mini)?-(pro|deep-research)": replace(_REASONER, needs_responses=True),
     r"(^|[/:])o[134]\b": _REASONER,
     r"gpt-5(-[1-5])?-pro": replace(_GPT_5, off="medium", needs_responses=True),
@@ -74,19 +75,19 @@ _FAMILIES = {
     r"gpt-5-5\b": replace(_GPT_5, off="none"),
     r"gpt-5\b(?!-\d\d?\b)": replace(_GPT_5, off="minimal"),
     r"gpt-5-6\b|gpt-6-(sol|luna)|gpt-6-1-terra": replace(_GPT_6, off="none"),
-    r"gpt-6(-1)?-[a-z]": _GPT_6,
+    r"gpt-6(-1)?-[a-z]|gpt-rosalind|daybreak": _GPT_6,
     r"\bgpt-\d|(^|[/:])o[5-9]\b": replace(_GPT_6, caches_instructions=False),
     r"gemini-(1|2-0)\b|gemma-?[123]": _NO_THINKING,
     r"gemini-2-5-pro": _GEMINI_2_5,
     r"gemini-2-5": replace(_GEMINI_2_5, off="none"),
     r"gemini-3(-[1-6])?-flash": replace(_GEMINI, off="minimal"),
     r"gemini": _GEMINI,
-    r"grok-(4-20|code|build-0|2)": _NO_THINKING,
+    r"grok-(4-20|code|build-0|2)\b": _NO_THINKING,
     r"grok-(3|4-3|latest)\b": Family(thinks_by_default=True),
     r"grok": _ALWAYS_THINKS,
-    r"nova-2": Family(has_cache_marks=True, has_rich_results=True),
+    r"\bnova-[2-9]": Family(has_cache_marks=True, has_rich_results=True),
     r"\bnova-": Family(thinking="none", has_cache_marks=True, has_rich_results=True),
-    r"kimi-(k2-7|k[3-9])|minimax-m(2|3-1)|deepseek-r(1|easoner)": _ALWAYS_THINKS,
+    r"kimi-k(2-[7-9]|[3-9])|minimax-m(2|3-[1-9]\b|[4-9])|deepseek-r(1|easoner)": _ALWAYS_THINKS,
     r"llama-?[34]|moonshot-v1|codestral|devstral|ministral|pixtral|mistral-large-[23]": _NO_THINKING,
 }
 
@@ -106,6 +107,9 @@ QWEN: dict[str, tuple[int, list[tuple[int, float, float, float | None]]]] = {
         997_952,
         [(0, 1, 5, 0.1), (32_001, 1.8, 9, 0.18), (128_001, 3, 15, 0.3), (256_001, 6, 60, 0.6)],
     ),
+    "qwen3-next-80b-a3b-instruct": (262_144, [(0, 0.15, 1.2, None)]),
+    "qwen3-next-80b-a3b-thinking": (262_144, [(0, 0.15, 1.2, None)]),
+    "qwen3-vl-plus": (260_096, [(0, 0.2, 1.6, None), (32_001, 0.3, 2.4, None), (128_001, 0.6, 4.8, None)]),
     "qwen3.5-flash": (991_808, [(0, 0.1, 0.4, None)]),
     "qwen3.5-plus": (991_808, [(0, 0.4, 2.4, None), (256_001, 0.5, 3, None)]),
     "qwen3.6-flash": (991_808, [(0, 0.25, 1.5, None), (256_001, 1, 4, None)]),
@@ -116,6 +120,7 @@ QWEN: dict[str, tuple[int, list[tuple[int, float, float, float | None]]]] = {
     "qwen3.8-flash": (991_808, [(0, 0.15, 0.47, 0.016)]),
     "qwen3.8-max": (991_808, [(0, 2, 6, 0.25)]),
     "qwen4-max": (991_808, [(0, 1.5, 4.5, 0.075)]),
+    "qwq-plus": (98_304, [(0, 0.8, 2.4, None)]),
 }
 
 

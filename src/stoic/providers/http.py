@@ -7,10 +7,8 @@ This module loads aiohttp, so it is imported on first use.
 import asyncio
 import atexit
 import json as lenient_json
-import ssl
 from collections.abc import AsyncGenerator, Callable
 from contextvars import ContextVar
-from functools import cache
 from io import BytesIO
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
@@ -20,6 +18,7 @@ import aiohttp
 from msgspec import DecodeError, json
 from yarl import URL
 
+from stoic._util.certificates import system_certificates
 from stoic._util.wording import describe, shorten
 from stoic.providers.auth import Credentials
 from stoic.providers.failures import Failure, refused
@@ -88,7 +87,7 @@ class Endpoint:
                         headers={"content-type": "application/json", **signed, **self._headers},
                         proxy=self._proxy,
                         timeout=_TIMEOUT,
-                        ssl=_system_certificates() if url.startswith("https") else True,
+                        ssl=system_certificates() if url.startswith("https") else True,
                         allow_redirects=False,  # A redirect could carry the key to another host.
                     ) as response,
                 ):
@@ -227,13 +226,6 @@ async def close_if_idle() -> None:
 def _abandon_all() -> None:
     for pool in _pools.values():
         pool.session.detach()
-
-
-@cache
-def _system_certificates() -> ssl.SSLContext:
-    import truststore
-
-    return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 def _proxy_for(url: str) -> str | None:

@@ -12,6 +12,7 @@ from typing import Any
 
 from stoic.kernel.events import ANSWER
 from stoic.kernel.exchange import Request
+from stoic.kernel.messages import Image
 from stoic.providers.failures import Failure, Garbled
 from stoic.providers.vendors import NINE_CHARACTERS
 from stoic.providers.wires.wire import SAMPLING, Omissions, Target, images_in
@@ -21,19 +22,27 @@ _UNKNOWN = r"unsupported|not (support|permitted|allowed)|unrecognized|unknown|ex
 _STALE = (
     r"signature|encrypted.content|bound to a different|`(redacted_)?thinking`|thinking.blocks?"
     r"|reasoning content|of type 'reasoning'|required 'reasoning' item|item with id|corrupted thought"
+    r"|input\[\d+\]\.id\b"
 )
-_IMAGE = r"image|vision|multi.?modal|media.?type|mime|s3uri|fetch content from|download|mmproj"
+_IMAGE = r"image|\bvision|multi.?modal|media.?type|mime|s3uri|fetch content from|download|mmproj"
+_TOO_MANY = r"too (many|much)|many-image|number of (\w+ )?images|image.count| \d+ images?\b|per request"
+_TOO_LARGE = r"payload size|total (image|request) size"
 _LEVEL = r"reasoning|thinking|effort|\bthink\b"
+_LEVEL_INSTEAD = {"off": "low", "low": "high", "medium": "high"}
 _MOST_SUSPECTS = 6
 
 # What a server says, and the trait that this shows it to have.
 _TRAITS: tuple[tuple[str, dict[str, Any]], ...] = (
     (
         r"unexpected role|message_order|must alternate|roles? must|expected last role|successive user|prefill"
-        r"|must (start|begin|end) with a user|first message must|consecutive|cannot follow",
+        r"|must (start|begin|end) with a user|first message must|consecutive|cannot follow|should alternate",
         {"alternates": True},
     ),
-    (r"length of 9|9 (alphanumeric|char)|length 9", {"call_id": NINE_CHARACTERS}),
+    (
+        r"length of 9|9 (alphanumeric|char)|length 9"
+        r"|(tool_(calls|use)\S*\.id|call.?id|tool.?use.?id)\b.{0,60}(too long|pattern|regular expression)",
+        {"call_id": NINE_CHARACTERS},  # Every server takes such an id.
+    ),
     (r"(missing|must be passed back|required).*reasoning_content", {"always_reasons": True}),
     (r"reasoning_content.*(missing|must be passed back|required)", {"always_reasons": True}),
     (r"missing a thought_signature", {"signs_calls": True}),
@@ -67,7 +76,8 @@ class Recovery:
         self._request = request
         self._may_lack_responses = may_lack_responses
         self._tried = [target]
-        self._without_images: Iterator[Omissions] | None = None
+        self._refused_on_chat: Target | None = None
+        self._image_trials: Iterator[frozenset[Image]] | None = None
 
     def adapt(self, failure: Failure) -> bool:
         """Change the request in answer to this failure, and say whether there was anything to change."""
@@ -78,90 +88,126 @@ class Recovery:
                 self._tried.append(target)
                 self.target = target
                 return True
-        if _is_about_the_request(failure) and (omissions := self._omit(failure)):
-            self.omissions = omissions
-            return True
-        return False
+        omissions = self._without_signatures(failure) or self._without_images(failure)
+        self.omissions = omissions or self.omissions
+        return omissions is not None
 
     def _targets(self, failure: Failure) -> Iterator[Target]:
-        target, vendor, settings = self.target, self.target.vendor, self._request.settings
-        if (
-            target.wire == "openai-responses"
-            and self._may_lack_responses
-            and failure.status in (404, 405, 501)
-        ):
-            yield replace(target, wire="openai-chat")
+        wire = self.target.wire
+        is_missing = failure.status in (404, 405, 501) or failure.kind == "not_found"
+        if wire == "openai-responses" and self._may_lack_responses and is_missing:
+            if self._refused_on_chat:
+                yield from self._without_thinking(self._refused_on_chat)
+            else:
+                yield replace(self.target, wire="openai-chat")
         if not _is_about_the_request(failure):
             return
-        if target.wire == "openai-chat" and failure.mentions(_NEEDS_RESPONSES):
-            if vendor.chooses_wire:
-                yield replace(target, wire="openai-responses")
-            if not settings.keys() & {"thinking", "reasoning_effort"}:
-                self.notices["level"] = (
-                    "On Chat Completions this model takes tools only with its thinking off."
-                )
-                yield replace(target, family=replace(target.family, off="none"), levels={None: "off"})
-            return
+        if wire == "openai-chat" and failure.mentions(_NEEDS_RESPONSES):
+            self._refused_on_chat = self.target
+            if self.target.vendor.chooses_wire:
+                yield replace(self.target, wire="openai-responses")
+            yield from self._without_thinking(self.target)
+        else:
+            yield from self._with_traits(failure)
+            yield from self._without_settings(failure)
+
+    def _without_thinking(self, target: Target) -> Iterator[Target]:
+        if not self._request.settings.keys() & {"thinking", "reasoning_effort"}:
+            self.notices["level"] = "On Chat Completions this model takes tools only with its thinking off."
+            yield replace(target, family=replace(target.family, off="none"), levels={None: "off"})
+
+    def _with_traits(self, failure: Failure) -> Iterator[Target]:
+        target, family = self.target, self.target.family
         if self._request.tool_choice == "required" and failure.mentions(r"tool.?choice|forced? tool"):
-            yield replace(target, family=replace(target.family, can_force=False))
+            yield replace(target, family=replace(family, can_force=False))
         for words, traits in _TRAITS:
             if failure.mentions(words):
-                yield replace(target, vendor=replace(vendor, **traits))
+                yield replace(target, vendor=replace(target.vendor, **traits))
         for name, words in _OPTIONAL.items():
-            if name not in vendor.refuses and failure.mentions(words):
-                yield replace(target, vendor=replace(vendor, refuses=(*vendor.refuses, name)))
-        if "max_tokens" not in settings and (most := _output_limit(failure, target.family.max_output)):
-            yield replace(target, family=replace(target.family, max_output=most))
-        yield from self._without_settings(failure)
+            if failure.mentions(words):
+                yield _refusing(target, name)
+        is_assumed = family.is_claude and "max_tokens" not in self._request.settings
+        if is_assumed and (most := _output_limit(failure, family.max_output)):
+            yield replace(target, family=replace(family, max_output=most))
 
     def _without_settings(self, failure: Failure) -> Iterator[Target]:
-        target, vendor, settings = self.target, self.target.vendor, self._request.settings
+        target, settings = self.target, self._request.settings
         for name in SAMPLING:
-            is_sent = name in settings and name not in vendor.refuses
-            if is_sent and failure.mentions(name) and failure.mentions(_UNKNOWN):
+            if name in settings and failure.mentions(name) and failure.mentions(_UNKNOWN):
                 self.notices[name] = f"It does not take {name}, which is left out."
-                yield replace(target, vendor=replace(vendor, refuses=(*vendor.refuses, name)))
+                yield _refusing(target, name)
         asked = settings.get("thinking")
         if isinstance(asked, str) and failure.mentions(_LEVEL) and not failure.mentions(_STALE):
-            current = target.levels.get(asked, asked)
-            instead = {"off": "low", "low": "high" if asked == "low" else None, "medium": "high"}.get(
-                current or ""
-            )
-            self.notices["level"] = (
-                f"It does not take thinking={asked!r}, so it gets {instead or 'its default'}."
-            )
+            # First the nearest level is tried, and then none.
+            instead = None if asked in target.levels else _LEVEL_INSTEAD.get(asked)
+            given = instead or "its default"
+            self.notices["level"] = f"It does not take thinking={asked!r}, so it gets {given}."
             yield replace(target, levels={**target.levels, asked: instead})
 
-    def _omit(self, failure: Failure) -> Omissions | None:
+    def _without_signatures(self, failure: Failure) -> Omissions | None:
         messages, omissions = self._request.messages, self.omissions
-        if failure.mentions(_STALE):
-            if any(message.native for message in messages[omissions.signed_from :]):
-                self.notices["signed"] = "It refused earlier signed reasoning, which is left out."
-                return replace(omissions, signed_from=len(messages))
-            if not omissions.thinking and failure.mentions(
-                r"start with a thinking block|expected `thinking`"
-            ):
-                self.notices["level"] = "It cannot think in a turn that began without thinking."
-                return replace(omissions, thinking=True)
-        if failure.mentions(_IMAGE):
-            self._without_images = self._without_images or self._fewer_images(omissions)
-            self.notices.setdefault(
-                "images", f"It refused an image, and is told that one is left out: {failure}"
-            )
-            return next(self._without_images, None)
+        if not (_is_about_the_request(failure) and failure.mentions(_STALE)):
+            return None
+        if any(message.native for message in messages[omissions.signed_from :]):
+            self.notices["signed"] = "It refused earlier signed reasoning, which is left out."
+            return replace(omissions, signed_from=len(messages))
+        if not omissions.thinking and failure.mentions(r"start with a thinking block|expected `thinking`"):
+            self.notices["level"] = "It cannot think in a turn that began without thinking."
+            return replace(omissions, thinking=True)
         return None
 
-    def _fewer_images(self, start: Omissions) -> Iterator[Omissions]:
-        """A refusal seldom says which image it means, so as few as possible are left out, by trial."""
-        messages = self._request.messages
-        # A typed answer about an image that the model never saw would be made up.
-        is_typed = any(tool.name == ANSWER for tool in self._request.tools)
-        needed = images_in(messages[-1:]) if is_typed and messages[-1].role == "user" else []
-        images = [each for each in dict.fromkeys(images_in(messages)) if each not in (*start.images, *needed)]
-        trials = [[each] for each in reversed(images[-_MOST_SUSPECTS:])]
-        trials += [images[:-kept] for kept in (20, 4, 1) if len(images) > kept + 1]
-        for trial in [*trials, *([images] if len(images) > 1 else [])]:
-            yield replace(self.omissions, images=start.images | frozenset(trial))
+    def _without_images(self, failure: Failure) -> Omissions | None:
+        if not (_is_too_large(failure) or (_is_about_the_request(failure) and failure.mentions(_IMAGE))):
+            return None
+        if self._image_trials is None:
+            before = self.omissions.images
+            images = [each for each in _dispensable_images(self._request) if each not in before]
+            trials = dict.fromkeys(before.union(each) for each in _suspects(images, failure))
+            self._image_trials = iter(trials)
+        if not (left_out := next(self._image_trials, None)):
+            return None
+        self.notices.setdefault("images", f"It refused an image, and is told what is left out: {failure}")
+        return replace(self.omissions, images=left_out)
+
+
+def _refusing(target: Target, name: str) -> Target:
+    vendor = target.vendor
+    if name in vendor.refuses:
+        return target
+    defaults = {key: value for key, value in vendor.defaults.items() if key != name}
+    return replace(target, vendor=replace(vendor, refuses=(*vendor.refuses, name), defaults=defaults))
+
+
+def _dispensable_images(request: Request) -> list[Image]:
+    """Give the images, oldest first. A typed answer about one that the model never saw would be made up."""
+    messages = request.messages
+    is_typed = any(tool.name == ANSWER for tool in request.tools)
+    needed = images_in(messages[-1:]) if is_typed and messages[-1].role == "user" else []
+    newest_first = dict.fromkeys(reversed(images_in(messages)))
+    return [each for each in reversed(newest_first) if each not in needed]
+
+
+def _suspects(images: list[Image], failure: Failure) -> Iterator[list[Image]]:
+    """Give the images to leave out in each trial, the fewest first. A refusal seldom says which it means."""
+    if not images:
+        return
+    counts_to_keep = {20, len(images) // 2, 4, 1, 0}
+    if _is_too_large(failure):
+        largest = max(images, key=lambda image: len(image.data))
+        if 2 * len(largest.data) > sum(len(image.data) for image in images):
+            yield [largest]
+    elif failure.mentions(_TOO_MANY):
+        counts_to_keep |= {len(images) - 1, *map(int, re.findall(r"(?<= )\d{1,3}\b", str(failure))[:3])}
+    else:
+        yield from ([each] for each in reversed(images[-_MOST_SUSPECTS:]))
+    for count in sorted(counts_to_keep, reverse=True):
+        if count < len(images):
+            yield images[: len(images) - count]
+
+
+def _is_too_large(failure: Failure) -> bool:
+    """Say whether the request had too many bytes, which is a matter of images more often than of text."""
+    return (failure.status == 413 or failure.mentions(_TOO_LARGE)) and not failure.mentions("token")
 
 
 def _is_about_the_request(failure: Failure) -> bool:

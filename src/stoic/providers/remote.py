@@ -101,6 +101,11 @@ class RemoteModel:
         """The wire format that it speaks, such as "openai-chat"."""
         return self._target.wire
 
+    @property
+    def is_patient(self) -> bool:
+        """Whether it outwaits a rate limit or an overload, which it does unless `retries` was given."""
+        return self._backoff.is_patient
+
     async def complete(self, request: Request, emit: Emit) -> Reply:
         """Ask the model, through any retries, and price its reply."""
         if not self._is_priced and (self._vendor.prices or request.needs_cost):
@@ -125,9 +130,12 @@ class RemoteModel:
         start = self._target
         try:
             reply = await self._backoff.run(attempt, tell, has_fallback=request.has_fallback)
-        except Failure as failure:
-            request.memo.pop(self, None)
-            raise self._error(failure) from None
+        except BaseException as error:
+            if recovery.omissions is not omissions:  # Nothing showed that leaving these out was the cure.
+                request.memo.pop(self, None)
+            if isinstance(error, Failure):
+                raise self._error(error) from None
+            raise
         if recovery.target is not start:
             self._target = recovery.target
         for notice in recovery.notices.values():
@@ -165,7 +173,7 @@ class RemoteModel:
             return self._window
         listing, family = await look_up(self.model, self._vendor.prices), self._family
         self.is_window_known = bool(listing and listing.window)
-        is_hosted = self._vendor.prices and (self._at_vendor or not self._vendor.is_imitated)
+        is_hosted = self._vendor.needs_key and (self._at_vendor or not self._vendor.is_imitated)
         window = (listing and listing.window) or family.window or (_HOSTED_WINDOW if is_hosted else None)
         if window and family.output_is_reserved and family.max_output and window > 2 * family.max_output:
             return window - family.max_output

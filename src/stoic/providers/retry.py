@@ -9,8 +9,12 @@ from stoic.providers.failures import Failure
 
 T = TypeVar("T")
 
+BUSY = ("rate_limit", "overloaded")
+
 _PATIENCE = 120
-"""The seconds for which a busy provider is waited for, in all."""
+"""The seconds for which a busy provider is waited for, in all. No single wait is longer."""
+_SHORT_WAIT = 8
+_LONG_WAIT = 30
 
 
 class _Default(int):
@@ -25,6 +29,8 @@ class Backoff:
 
     def __init__(self, retries: int) -> None:
         self._retries = retries
+        self.is_patient = isinstance(retries, _Default)
+        """Whether it outwaits a busy provider, which it does unless the user chose the retries."""
         self._busy_until = 0.0
 
     async def run(
@@ -40,43 +46,49 @@ class Backoff:
         has another model to fall back on does not outwait a busy one.
         """
         clock = asyncio.get_running_loop().time
-        is_patient = self._retries is DEFAULT_RETRIES and not has_fallback
-        failures, busy_failures, waited, waited_until = 0, 0, 0.0, 0.0
+        is_patient = self.is_patient and not has_fallback
+        longest = _SHORT_WAIT if self.is_patient and has_fallback else _PATIENCE
+        failures, busy_failures, waited = 0, 0, 0.0
+        sat_out = 0.0  # The end of the last pause that this request has taken part in.
         while True:
-            while self._busy_until > max(waited_until, now := clock()) and waited < _PATIENCE:
-                if has_fallback:
+            if self._busy_until > max(sat_out, now := clock()) and waited < _PATIENCE:
+                if self._busy_until - now > longest:
                     raise Failure("it has asked for a pause", "rate_limit")
-                waited_until = self._busy_until
-                on_wait(None, wait := _spread(waited_until - now))
-                await asyncio.sleep(wait)
-                waited += wait
-            try:
-                return await attempt()
-            except Failure as failure:
-                is_busy = failure.kind in ("rate_limit", "overloaded")
-                if is_busy and is_patient:
-                    busy_failures += 1
-                    is_over, wait = waited >= _PATIENCE, _wait(failure, busy_failures, longest=30)
-                    # A server that asks for no wait, again and again, still gets a growing one.
-                    wait = max(wait, _backoff(busy_failures, 30)) if busy_failures > 2 else wait
-                else:
-                    failures += 1
-                    is_over, wait = failures > self._retries, _wait(failure, failures, longest=8)
-                if is_over or not failure.transient or (failure.wait or 0) > _PATIENCE:
-                    raise
-                if is_busy:
-                    waited_until = clock() + (wait if failure.wait is None else failure.wait)
-                    self._busy_until = max(self._busy_until, waited_until)
-                on_wait(failure, wait)
+                sat_out = self._busy_until
+                on_wait(None, wait := _spread(sat_out - now))
+            else:
+                try:
+                    return await attempt()
+                except Failure as failure:
+                    is_busy = failure.kind in BUSY
+                    if is_busy and is_patient:
+                        busy_failures += 1
+                        is_over, wait = waited >= _PATIENCE, _patient_wait(failure.wait, busy_failures)
+                    else:
+                        failures += 1
+                        is_over, wait = failures > self._retries, _counted_wait(failure.wait, failures)
+                    if is_over or not failure.transient or (failure.wait or 0) > longest:
+                        raise
+                    if is_busy:
+                        sat_out = clock() + (wait if failure.wait is None else failure.wait)
+                        self._busy_until = max(self._busy_until, sat_out)
+                    on_wait(failure, wait)
             await asyncio.sleep(wait)
             waited += wait
 
 
-def _wait(failure: Failure, failures: int, *, longest: float) -> float:
-    return _backoff(failures, longest) if failure.wait is None else _spread(failure.wait)
+def _counted_wait(asked: float | None, failures: int) -> float:
+    return _growing(failures, _SHORT_WAIT) if asked is None else _spread(asked)
 
 
-def _backoff(failures: int, longest: float) -> float:
+def _patient_wait(asked: float | None, failures: int) -> float:
+    """A server that keeps asking for a very short wait gets a growing one after all."""
+    if asked is not None and failures <= 2:
+        return _spread(asked)
+    return max(_spread(asked or 0), _growing(failures, _LONG_WAIT))
+
+
+def _growing(failures: int, longest: float) -> float:
     return min(0.5 * 2.0 ** min(failures - 1, 10), longest) * random.uniform(0.75, 1)
 
 

@@ -11,6 +11,7 @@ from stoic.kernel.exchange import Provider, Reply, Request
 from stoic.kernel.limits import UNKNOWN_WINDOW
 from stoic.kernel.stream import Discard, Emit, Error, StreamEvent
 from stoic.providers.presets import as_provider
+from stoic.providers.retry import BUSY
 
 Models = Sequence[str | Provider]
 
@@ -72,11 +73,13 @@ class Router:
 
         failures: list[ProviderError] = []
         hurried = replace(request, has_fallback=True)
-        for model in models:
+        asks = [*((model, hurried) for model in models[:-1]), (models[-1], request)]
+        while asks:
+            model, asked = asks.pop(0)
             if failures:
                 emit(Error(f"{failures[-1]} Falling back to {model.name}."))
             try:
-                reply = await model.complete(request if model is models[-1] else hurried, relay)
+                reply = await model.complete(asked, relay)
             except ProviderError as error:
                 if has_streamed:
                     relay(Discard())
@@ -85,6 +88,10 @@ class Router:
                 if error.kind != "invalid_request":
                     self._resting_until[id(model)] = time.monotonic() + self._rest
                 failures.append(error)
+                if error.kind in BUSY and getattr(model, "is_patient", False):
+                    if asked is not hurried:
+                        break  # One long wait is enough.
+                    asks.append((model, request))  # It is worth the wait if all the others are down.
             else:
                 self._resting_until.pop(id(model), None)
                 return replace(reply, model=reply.model or model.name)

@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
 from typing import Any, NamedTuple, Self
 
 import httpx
@@ -15,6 +14,7 @@ from a2a.utils.errors import A2AError, InvalidParamsError
 from google.protobuf.json_format import MessageToDict, ParseDict, ParseError
 from msgspec import json
 
+from stoic._util.certificates import system_certificates
 from stoic._util.wording import shorten
 from stoic.tools.tool import ToolError
 
@@ -35,8 +35,6 @@ def _whole(value: Any) -> Any:
 _PATIENCE_SECONDS = 60
 """How long a peer may be out of reach while it has a task, as when it restarts."""
 _LONGEST_PAUSE_SECONDS = 2
-
-_trust = cache(httpx.create_ssl_context)
 
 
 class RemoteTask(NamedTuple):
@@ -62,7 +60,9 @@ class Peer:
         self._name, self._url = name, url
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         # A server that cannot answer at once holds the request until its task ends.
-        self._http = httpx.AsyncClient(headers=headers, timeout=httpx.Timeout(30, read=600), verify=_trust())
+        self._http = httpx.AsyncClient(
+            headers=headers, timeout=httpx.Timeout(30, read=600), verify=system_certificates()
+        )
 
     async def __aenter__(self) -> Self:
         try:

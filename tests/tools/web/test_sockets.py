@@ -143,8 +143,7 @@ async def test_tls_checks_the_name_although_the_address_is_pinned(serve, tmp_pat
     )
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(tmp_path / "cert", tmp_path / "key")
-    trusting = ssl.create_default_context(cafile=tmp_path / "cert")
-    monkeypatch.setattr("aiohttp.connector._SSL_CONTEXT_VERIFIED", trusting)
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "cert"))
     site = await serve(tls)
     talks(site, "hello")
     endpoints = [Endpoint(f"{scheme}://*.test:{site.port}", private=True) for scheme in ("https", "wss")]

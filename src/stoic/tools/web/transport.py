@@ -9,6 +9,7 @@ from typing import Any
 import aiohttp
 from aiohttp.abc import AbstractResolver, ResolveResult
 
+from stoic._util.certificates import system_certificates
 from stoic._util.wording import describe
 from stoic.tools.tool import ToolError
 from stoic.tools.web.credentials import Scrubber
@@ -46,7 +47,12 @@ class _Connector(aiohttp.TCPConnector):
     """Hangs up as it closes. aiohttp would wait for ever on a server that has stopped reading."""
 
     def __init__(self, addresses: Sequence[str]) -> None:
-        super().__init__(resolver=_Pinned(addresses), use_dns_cache=False, socket_factory=self._new_socket)
+        super().__init__(
+            resolver=_Pinned(addresses),
+            use_dns_cache=False,
+            socket_factory=self._new_socket,
+            ssl=system_certificates(),
+        )
         self._opened: list[socket.socket] = []
 
     def _new_socket(self, address: aiohttp.AddrInfoType) -> socket.socket:
