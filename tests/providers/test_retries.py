@@ -131,7 +131,7 @@ async def test_runs_that_share_a_provider_wait_together_and_can_be_stopped_meanw
         assert (await agent(Router([model, OpenAI("b", base_url=spare.url)])).run("Go")).text == "Spare."
         for name, stream in streams.items():
             await shared.interrupt(name)
-            assert [event async for event in stream][-1].result.status == "interrupted"
+            assert [event async for event in stream][-1].result.status == "user_abort"
     assert len(server.requests) == 1
 
 

@@ -72,21 +72,8 @@ class Person(BaseModel):
 ADA = {"name": "Ada", "address": {"city": "London", "kind": "home"}}
 
 
-# The tests, by a word of their name, that a fault of Stoic's still fails.
-FAULTS = {
-    "deepseek": ("readmes", "typed", "level"),
-    "qwen": ("readmes", "typed"),
-    "kimi": ("readmes", "typed"),
-    "mistral": ("level",),
-    "openrouter": ("level",),
-    "groq": ("image",),
-}
-
-
 @pytest.fixture(params=MODELS)
 def name(request):
-    if any(word in request.node.originalname for word in FAULTS.get(request.param, ())):
-        request.applymarker(pytest.mark.xfail(reason="Stoic sends what this vendor refuses"))
     return request.param
 
 

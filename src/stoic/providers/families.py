@@ -88,6 +88,9 @@ _FAMILIES = {
     r"\bnova-[2-9]": Family(has_cache_marks=True, has_rich_results=True),
     r"\bnova-": Family(thinking="none", has_cache_marks=True, has_rich_results=True),
     r"kimi-k(2-[7-9]|[3-9])|minimax-m(2|3-[1-9]\b|[4-9])|deepseek-r(1|easoner)": _ALWAYS_THINKS,
+    r"mistral-large-([4-9]\b|latest)": _ALWAYS_THINKS,
+    r"kimi-k2-[56]": Family(thinks_by_default=True, can_force=False),
+    r"deepseek-(flash|v[4-9])|qwen(3-[5-9]\b|[4-9])": Family(thinks_by_default=True),
     r"llama-?[34]|moonshot-v1|codestral|devstral|ministral|pixtral|mistral-large-[23]": _NO_THINKING,
 }
 

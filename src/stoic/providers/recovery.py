@@ -24,7 +24,10 @@ _STALE = (
     r"|reasoning content|of type 'reasoning'|required 'reasoning' item|item with id|corrupted thought"
     r"|input\[\d+\]\.id\b"
 )
-_IMAGE = r"image|\bvision|multi.?modal|media.?type|mime|s3uri|fetch content from|download|mmproj"
+_IMAGE = (
+    r"image|\bvision|multi.?modal|media.?type|mime|s3uri|fetch content from|download|mmproj"
+    r"|content must be a string"  # Groq's words for an image that is sent to a model of text.
+)
 _TOO_MANY = r"too (many|much)|many-image|number of (\w+ )?images|image.count| \d+ images?\b|per request"
 _TOO_LARGE = r"payload size|total (image|request) size"
 _LEVEL = r"reasoning|thinking|effort|\bthink\b"

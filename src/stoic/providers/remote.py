@@ -20,7 +20,7 @@ from stoic.providers.failures import Failure, Garbled
 from stoic.providers.families import family_of
 from stoic.providers.prices import Listing, Price, look_up
 from stoic.providers.recovery import Recovery
-from stoic.providers.retry import DEFAULT_RETRIES, Backoff
+from stoic.providers.retry import BUSY, DEFAULT_RETRIES, Backoff, GaveWay
 from stoic.providers.vendors import VENDORS, Vendor, WireName, vendor_at
 from stoic.providers.wires import wire_named
 from stoic.providers.wires.reader import Reader
@@ -101,11 +101,6 @@ class RemoteModel:
         """The wire format that it speaks, such as "openai-chat"."""
         return self._target.wire
 
-    @property
-    def is_patient(self) -> bool:
-        """Whether it outwaits a rate limit or an overload, which it does unless `retries` was given."""
-        return self._backoff.is_patient
-
     async def complete(self, request: Request, emit: Emit) -> Reply:
         """Ask the model, through any retries, and price its reply."""
         if not self._is_priced and (self._vendor.prices or request.needs_cost):
@@ -134,7 +129,7 @@ class RemoteModel:
             if recovery.omissions is not omissions:  # Nothing showed that leaving these out was the cure.
                 request.memo.pop(self, None)
             if isinstance(error, Failure):
-                raise self._error(error) from None
+                raise self._error(error, has_fallback=request.has_fallback) from None
             raise
         if recovery.target is not start:
             self._target = recovery.target
@@ -279,10 +274,11 @@ class RemoteModel:
         status = f" with status {failure.status}" if failure.status else ""
         return f"{self.name}{where} failed{status}: {shorten(str(failure), 600).rstrip('.')}."
 
-    def _error(self, failure: Failure) -> ProviderError:
+    def _error(self, failure: Failure, *, has_fallback: bool = False) -> ProviderError:
         usual = self._how_to_give_key() if failure.kind == "auth" else _ADVICE.get(failure.kind, "")
         message = f"{self._what_failed(failure)} {failure.advice or usual}"
-        return ProviderError(message.strip(), failure.kind, status=failure.status)
+        gave_way = has_fallback and failure.kind in BUSY and self._backoff.is_patient
+        return (GaveWay if gave_way else ProviderError)(message.strip(), failure.kind, status=failure.status)
 
     def _garbled(self, failure: Garbled, reader: Reader) -> GarbledCall:
         usage = None

@@ -5,6 +5,7 @@ import random
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
+from stoic.kernel.errors import ProviderError
 from stoic.providers.failures import Failure
 
 T = TypeVar("T")
@@ -15,6 +16,10 @@ _PATIENCE = 120
 """The seconds for which a busy provider is waited for, in all. No single wait is longer."""
 _SHORT_WAIT = 8
 _LONG_WAIT = 30
+
+
+class GaveWay(ProviderError):
+    """A busy model was not waited for, because there was another to fall back on."""
 
 
 class _Default(int):

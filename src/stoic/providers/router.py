@@ -11,7 +11,7 @@ from stoic.kernel.exchange import Provider, Reply, Request
 from stoic.kernel.limits import UNKNOWN_WINDOW
 from stoic.kernel.stream import Discard, Emit, Error, StreamEvent
 from stoic.providers.presets import as_provider
-from stoic.providers.retry import BUSY
+from stoic.providers.retry import BUSY, GaveWay
 
 Models = Sequence[str | Provider]
 
@@ -88,10 +88,10 @@ class Router:
                 if error.kind != "invalid_request":
                     self._resting_until[id(model)] = time.monotonic() + self._rest
                 failures.append(error)
-                if error.kind in BUSY and getattr(model, "is_patient", False):
-                    if asked is not hurried:
-                        break  # One long wait is enough.
+                if isinstance(error, GaveWay):
                     asks.append((model, request))  # It is worth the wait if all the others are down.
+                elif error.kind in BUSY and asked is not hurried:
+                    break  # One long wait is enough.
             else:
                 self._resting_until.pop(id(model), None)
                 return replace(reply, model=reply.model or model.name)

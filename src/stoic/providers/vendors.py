@@ -37,6 +37,8 @@ class Vendor:
         "reasoning_effort"
     )
     """The field that sets thinking on Chat Completions, or else the `thinking.type` that turns it on."""
+    also_takes_effort: bool = False
+    """Whether `reasoning_effort` goes beside `thinking.type`."""
     defaults: Mapping[str, Any] = field(default_factory=dict)
     refuses: tuple[str, ...] = ()
     """Settings and fields that it rejects, which are left out."""
@@ -44,6 +46,8 @@ class Vendor:
     """The pattern of the ids that it takes for calls."""
     always_reasons: bool = False
     """Every reply that is sent back needs `reasoning_content`, even an empty one."""
+    forces_while_thinking: bool = True
+    """Whether a model that is thinking can be made to call a tool."""
     signs_calls: bool = False
     """Every call that is sent back needs a signature, or a placeholder for one."""
     needs_types: bool = False
@@ -201,6 +205,8 @@ _ROWS = (
         "deepseek-flash",
         prices="deepseek",
         thinking="enabled",
+        also_takes_effort=True,
+        forces_while_thinking=False,
         always_reasons=True,
     ),
     Vendor(
@@ -213,6 +219,7 @@ _ROWS = (
         other_hosts=("dashscope-us.aliyuncs.com", "dashscope.aliyuncs.com"),
         prices="qwen",
         thinking="enable_thinking",
+        forces_while_thinking=False,
         quota_is_throttling=True,
     ),
     Vendor(

@@ -27,7 +27,8 @@ class ChatWire(Wire):
         settings, level = self.settings(request)
         if "max_tokens" in settings:
             settings[vendor.output_limit] = settings.pop("max_tokens")
-        if choice := self.choice(request):
+        may_force = vendor.forces_while_thinking or not self.thinks(settings, level)
+        if (choice := self.choice(request)) and (may_force or choice != "required"):
             settings["tool_choice"] = choice
         counts_stream = stream and "stream_options" not in vendor.refuses
         return {
@@ -45,6 +46,8 @@ class ChatWire(Wire):
         effort = (
             self.family.off if level == "off" and not self.family.is_claude else level.replace("off", "none")
         )
+        if effort == "none" and self.family.off == "between_tools":  # Only Anthropic's own wire can say that.
+            effort = "low"
         match self.vendor.thinking:
             case "reasoning_effort":
                 return {"reasoning_effort": effort}
@@ -52,6 +55,8 @@ class ChatWire(Wire):
                 return {"reasoning": {"effort": effort}}
             case "enable_thinking":
                 return {"enable_thinking": level != "off", "thinking_budget": BUDGETS.get(level)}
+            case "enabled" if level != "off" and self.vendor.also_takes_effort:
+                return {"thinking": {"type": "enabled"}, "reasoning_effort": effort}
             case mode:
                 return {"thinking": {"type": "disabled" if level == "off" else mode}}
 

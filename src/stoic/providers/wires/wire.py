@@ -199,7 +199,9 @@ class Wire(ABC):
             message = replace(message, native=None)
         if not isinstance(message.content, str):
             parts = [_WITHHELD if part in self.omissions.images else part for part in message.content]
-            message = replace(message, content=as_content(parts))
+            texts = [part for part in parts if isinstance(part, str)]
+            # A server that takes no images may take no list of parts either.
+            message = replace(message, content="\n".join(texts) if texts == parts else as_content(parts))
         return message
 
     def _add(self, message: Message) -> None:
