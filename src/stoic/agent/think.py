@@ -14,14 +14,14 @@ from stoic._util.aio import block_on
 from stoic.agent.builder import RunBuilder, RunOptions
 from stoic.agent.internals import internals
 from stoic.kernel.errors import OutputError, UsageError
-from stoic.kernel.messages import Content, Image, as_content, as_name
+from stoic.kernel.messages import Content, Image, ToolSpec, as_content, as_name
 from stoic.kernel.result import Result
 from stoic.kernel.runs import Run
 from stoic.runtime.run import current_run
 from stoic.runtime.stream import EventSink
 from stoic.tools import Tool, tool
 from stoic.tools.builtin import Output, Validator
-from stoic.tools.tool import as_sequential, invoker_of
+from stoic.tools.tool import as_sequential, invoker_of, released_spec
 from stoic.tools.toolset import OverridingToolset, registered
 
 _OPENERS, _CLOSERS = "([{", ".,;:!?)]}"
@@ -193,12 +193,12 @@ class Think(Coroutine[Any, Any, T]):
             assembly.options.setdefault("project", host.config.project)
         if self._job is None:
             return await assembly.run(prompt, EventSink())
-        assembly.session = f"{self._job[:160]}-{await self._key(assembly, prompt, output)}"
+        assembly.session = await self._session(self._job, assembly, prompt, output)
         async with _under_way.setdefault((id(asyncio.get_running_loop()), assembly.session), asyncio.Lock()):
             return await _once(assembly, prompt, output)
 
-    async def _key(self, assembly: RunBuilder, prompt: Content, output: Output) -> str:
-        options, tools = assembly.options, [each.spec for each in await self._tools.tools()]
+    async def _session(self, job: str, assembly: RunBuilder, prompt: Content, output: Output) -> str:
+        options, tools = assembly.options, await self._tools.tools()
         options["history"] = list(options.get("history") or ())
         personal = await assembly._instructions() if callable(internals(self._agent).instructions) else ""
         setting = [
@@ -208,8 +208,13 @@ class Think(Coroutine[Any, Any, T]):
             assembly.sender,
             personal,
         ]
-        asked = [self._agent.name, prompt, output.spec, tools, setting]
-        return sha256(json.encode(asked, order="sorted", enc_hook=str)).hexdigest()[:24]
+
+        def named(spec_of: Callable[[Tool], ToolSpec]) -> str:
+            asked = [self._agent.name, prompt, spec_of(output.tool), list(map(spec_of, tools)), setting]
+            return f"{job[:160]}-{sha256(json.encode(asked, order='sorted', enc_hook=str)).hexdigest()[:24]}"
+
+        released, current = named(released_spec), named(lambda each: each.spec)
+        return released if released == current or await assembly.store.read(released, limit=1) else current
 
 
 async def _once(assembly: RunBuilder, prompt: Content, output: Output) -> Result:

@@ -123,7 +123,12 @@ class Harness(ABC):
         if options.get("session"):
             raise UsageError("A job chooses its own sessions. Give job= or session=, not both.")
         options["history"] = list(options.get("history") or ())
-        return digest(await fingerprint(self._agent, options), task.criteria, options.get("require_tool"))
+        demands = task.criteria, options.get("require_tool")
+        released = digest(await fingerprint(self._agent, options), *demands)
+        current = digest(await fingerprint(self._agent, options, lambda tool: tool.spec), *demands)
+        # The first release found fewer descriptions for its schemas. A job that it began keeps its key.
+        first = f"{task.job[:160]}-{digest(released, task.goal, options['history'])}"
+        return released if released == current or await self._agent.store.read(first, limit=1) else current
 
     async def _attempt(self, goal: Prompt, options: RunOptions, *, resumes: bool) -> tuple[Result, str]:
         """Run once. Give the result, and what stands in the way of another attempt."""

@@ -150,7 +150,7 @@ class Invoker(ABC):
             raise bad_arguments(self.name, [((), repr(error))]) from error
 
     def as_released(self) -> "Invoker":
-        """Return an invoker that describes the tool as Stoic's first release did. See `spec_for_keys`."""
+        """Return an invoker that describes the tool as Stoic's first release did. See `released_spec`."""
         return self
 
     @cached_property
@@ -243,10 +243,10 @@ def as_sequential(tool: Tool) -> Tool:
     return twin
 
 
-def spec_for_keys(tool: Tool) -> ToolSpec:
+def released_spec(tool: Tool) -> ToolSpec:
     """Return the spec as Stoic's first release wrote it, which found fewer descriptions.
 
-    Stored jobs are keyed by a hash of it. With any other, an upgrade would run finished work again.
+    The jobs that it stored are keyed by a hash of this, and must be found, or their work would run again.
     """
     released = tool._invoker.as_released()
     return replace(tool.spec, description=released.description, parameters=released.parameters)

@@ -127,3 +127,18 @@ asyncio.run(agent.run("Go"))
     assert (done.returncode, done.stderr) == (code, "")
     assert len(remote.noted("start")) == 2 and remote.noted("call") == ["t"]
     await until(lambda: not remote.alive())
+
+
+def test_an_async_tool_that_blocks_its_loop_can_still_use_the_same_connection(plain):
+    remote = plain("t")
+    program = f"""
+import stoic, stoic.testing as t, stoic.tools
+server = stoic.tools.MCP({remote.command!r})
+inner = stoic.Agent(t.ScriptedModel(t.call("t"), "Inner."), tools=[server], store=":memory:")
+async def nested():
+    return inner.run_sync("Go").text
+model = t.ScriptedModel(t.call("t"), t.call("nested"), "Done.")
+stoic.Agent(model, tools=[server, nested], store=":memory:").run_sync("Go")
+"""
+    subprocess.run([sys.executable, "-c", program], check=True, timeout=60)
+    assert remote.noted("call") == ["t", "t"] and len(remote.noted("start")) == 1
