@@ -18,7 +18,7 @@ from statistics import median
 import numpy as np
 
 from stoic.memory import Journal, Scope
-from stoic.memory.minilm import embed
+from stoic.memory.local_models import embed
 
 AT_MOST, QUERIES, THREAD, SENDERS = 1.5, 60, 20, 50
 chance = random.Random(0)

@@ -26,13 +26,13 @@ from stoic.storage import open_store
 from stoic.tools import ToolContext, tool
 
 if TYPE_CHECKING:
-    from stoic.memory.blocks import ContextNeeds
+    from stoic.memory.conversations import ContextNeeds
     from stoic.runtime.transfer import export_session, import_session
     from stoic.skills.knowledge import KnowledgeFolder
 else:
     __getattr__ = on_first_use(
         __name__,
-        ContextNeeds="memory.blocks",
+        ContextNeeds="memory.conversations",
         export_session="runtime.transfer",
         import_session="runtime.transfer",
         KnowledgeFolder="skills.knowledge",

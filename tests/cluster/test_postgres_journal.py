@@ -8,7 +8,7 @@ import pytest
 
 from stoic import open_store
 from stoic.memory import Journal
-from stoic.memory.filters import Filter
+from stoic.memory.index import Filter
 from tests.memory import test_journal, test_journal_dreams
 from tests.memory.test_journal import bag, hybrid  # noqa: F401
 from tests.memory.test_journal_dreams import agent  # noqa: F401

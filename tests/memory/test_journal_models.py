@@ -62,7 +62,7 @@ async def test_a_missing_embedder_or_extra_is_named(store, monkeypatch):
         Journal(store, "a", embedder="locl")
     with pytest.raises(UsageError, match="needs an embedder"):
         await Journal(store, "a", embedder=None).search_meaning("text")
-    monkeypatch.setattr("stoic.memory.embedding.find_spec", lambda name: None)
+    monkeypatch.setattr("stoic.memory.models.find_spec", lambda name: None)
     with pytest.raises(UsageError, match=r"embedder=None.*'embed' extra"):
         await Journal(store, "a").add("text")
 
@@ -108,7 +108,7 @@ async def test_the_local_models_find_by_meaning_and_prefer_the_answer(store):
     assert (await journal.search("favourite colour", rerank=False))[0].text == "Prefers chartreuse."
     assert (await journal.search("How does she commute?"))[0].text == "Takes the train to work."
 
-    from stoic.memory.cross_encoder import judge
+    from stoic.memory.local_models import judge
 
     answer, aside = judge("How many people live in Berlin?", [count, crowds])
     assert answer > aside + 2

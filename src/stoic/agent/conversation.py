@@ -17,8 +17,7 @@ from stoic.agent.remembering import Chat
 from stoic.kernel.errors import Blocked, SessionBusy, UsageError
 from stoic.kernel.messages import as_name
 from stoic.kernel.result import Result
-from stoic.memory.blocks import ContextNeeds
-from stoic.memory.conversations import Conversations, Key
+from stoic.memory.conversations import ContextNeeds, Conversations, Key
 from stoic.memory.entries import Entry, Kind
 from stoic.runtime.session import Queued
 from stoic.runtime.stream import EventSink, Stream

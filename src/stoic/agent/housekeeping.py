@@ -17,10 +17,9 @@ from stoic.kernel.exchange import Request
 from stoic.kernel.inbox import Interrupt
 from stoic.kernel.messages import Message
 from stoic.kernel.usage import Usage
-from stoic.memory import dreaming
+from stoic.memory import dreams as dreaming
 from stoic.memory.conversations import Conversations
-from stoic.memory.dream_store import DreamResult
-from stoic.memory.entries import Entry, Scope
+from stoic.memory.entries import DreamResult, Entry, Scope
 from stoic.memory.journal import Journal
 from stoic.runtime.log import Writer
 from stoic.runtime.meter import Meter

@@ -26,7 +26,7 @@ from stoic.tools.builtin import Output
 
 if TYPE_CHECKING:
     from stoic.memory import DreamStore
-    from stoic.memory.access import Access
+    from stoic.memory.conversations import Access
 
 Instructions = str | Callable[[Any], str | Awaitable[str]]
 
@@ -101,7 +101,7 @@ def memory_store(agent: AgentLike) -> "DreamStore":
 def memory_access(agent: AgentLike, sender: str | None = None, project: str | None = None) -> "Access":
     """Give the part of the agent's memory that a run for this sender and project may use."""
     from stoic.memory import Journal, Scope
-    from stoic.memory.access import Access
+    from stoic.memory.conversations import Access
 
     store = memory_store(agent)
     return Access(store, Scope(store.agent if isinstance(store, Journal) else agent.name, sender, project))

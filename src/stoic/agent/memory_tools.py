@@ -3,10 +3,9 @@
 from typing import Literal
 
 from stoic.kernel.errors import UsageError
-from stoic.memory.access import Access
-from stoic.memory.blocks import written
+from stoic.memory.conversations import Access, written
+from stoic.memory.dreams import is_supported
 from stoic.memory.entries import Entry
-from stoic.memory.grounding import is_supported
 from stoic.runtime.run import RunContext
 from stoic.tools import ToolContext, ToolError, tool
 

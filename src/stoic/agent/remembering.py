@@ -13,8 +13,7 @@ from stoic.kernel import events as ev
 from stoic.kernel.errors import StoicError
 from stoic.kernel.messages import text_of
 from stoic.kernel.state import State
-from stoic.memory.access import Access
-from stoic.memory.blocks import ContextNeeds, recalled, standing_blocks
+from stoic.memory.conversations import Access, ContextNeeds, recalled, standing_blocks
 from stoic.memory.entries import Entry
 from stoic.runtime.config import RunConfig
 from stoic.runtime.log import Writer

@@ -5,28 +5,232 @@ import os
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypedDict, TypeVar, Unpack
 
 from msgspec.structs import replace
 
+from stoic._util.aio import resolved
 from stoic._util.wording import unknown
 from stoic.kernel.errors import UsageError
-from stoic.memory import committing, cursors
-from stoic.memory.checks import checked_count, checked_entry, checked_name
-from stoic.memory.dream_store import DreamResult, SessionRecord
-from stoic.memory.embedding import callers_vector
-from stoic.memory.entries import Entry, Kind, Provenance, Scope
-from stoic.memory.index import Index, Vector
+from stoic.kernel.messages import encodable
+from stoic.memory import ranking
+from stoic.memory.entries import (
+    DreamResult,
+    Entry,
+    Kind,
+    Provenance,
+    Scope,
+    SessionRecord,
+    checked_count,
+    checked_entry,
+    checked_kinds,
+    checked_name,
+    checked_share,
+    checked_tags,
+    checked_time,
+)
+from stoic.memory.index import CALLERS, Filter, Index, Match, Vector, attempts, covered_by
+from stoic.memory.models import Embedder, Reranker, callers_vector
 from stoic.memory.postgres_index import PostgresIndex
-from stoic.memory.reembedding import reembed
-from stoic.memory.rows import JOURNAL
-from stoic.memory.searching import Searches
+from stoic.memory.rows import JOURNAL, Rows, advance, unread
 from stoic.memory.sqlite_index import SQLiteIndex
 from stoic.providers.remote import RemoteModel
 from stoic.storage import SQLiteStore, Store, open_store
-from stoic.storage.tables import Sql
+from stoic.storage.tables import Sql, Tables
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+_LONGEST_QUERY = 2000
+
+
+class Filters(TypedDict, total=False):
+    scope: Scope | None
+    kinds: Iterable[str] | None
+    tags: Iterable[str] | None
+    """An entry must have them all."""
+    since: datetime | float | None
+    until: datetime | float | None
+    without_session: str | None
+
+
+class Searches:
+    def __init__(self, agent: str, index: Index, embedder: object, reranker: object) -> None:
+        self.agent = agent
+        self._index, self._rows = index, Rows(agent, index)
+        self._embedder = None if embedder is None else Embedder(embedder)
+        self._reranker = None if reranker is None else Reranker(reranker)
+
+    async def search(
+        self,
+        query: str,
+        *,
+        top_k: int = 5,
+        embedding: "ArrayLike | None" = None,
+        decay: float = 0.1,
+        half_life: timedelta = timedelta(days=30),
+        importance_weight: float = 0.2,
+        rerank: bool | None = None,
+        **filters: Unpack[Filters],
+    ) -> list[Entry]:
+        """The best matches by words and by meaning, and by nearness to `embedding` if it is given.
+
+        `decay` and `importance_weight` are the most that age and unimportance can take off a score, from 0
+        to 1. `rerank` is on by default if the journal has a reranker.
+        """
+        query, among, top_k = _query(query), self._filter(filters), checked_count("top_k", top_k)
+        if not (isinstance(half_life, timedelta) and half_life > timedelta(0)):
+            raise UsageError(
+                f"half_life is a time above zero, such as timedelta(days=30), not {half_life!r}."
+            )
+        if rerank and not self._reranker:
+            raise UsageError('This journal cannot re-rank. Make it with reranker="local".')
+        weights = ranking.Weights(
+            checked_share("decay", decay),
+            half_life.total_seconds(),
+            checked_share("importance_weight", importance_weight),
+        )
+        own = None if embedding is None else callers_vector(embedding)
+        if not (top_k and (query or own)):
+            return []
+        pool = max(top_k, ranking.POOL)
+
+        def by_words(db: Sql) -> list[Match]:
+            found = (self._index.match(db, terms, among, pool) for terms in attempts(query))
+            return next(filter(None, found), [])
+
+        async def by_vectors() -> list[dict[int, float]]:
+            vectors = await self._embed(self._embedder, [query]) if self._embedder and query else []
+            return [await self._nearest(each, among, pool) for each in (*vectors, own) if each]
+
+        matches, cosines = await asyncio.gather(self._index.read(by_words), by_vectors())
+        scores = ranking.fuse(matches, [each for each in cosines if each], pool)
+        entries = ranking.weigh(await self._fetch(scores, among), scores, weights)
+        if self._reranker and rerank is not False and query and entries[1:]:
+            entries = await self._reranker.rerank(query, entries[: max(top_k, ranking.RERANKED)])
+        return entries[:top_k]
+
+    async def search_meaning(self, query: str, *, top_k: int = 5, **filters: Unpack[Filters]) -> list[Entry]:
+        """The entries nearest to the query by the journal's embedder, in ascending `distance`."""
+        query, among = _query(query), self._filter(filters)
+        vectors = await self._embed(self._needed_embedder("search by meaning"), [query] if query else [])
+        return await self._by_distance(vectors[0], among, top_k) if vectors else []
+
+    async def search_vector(
+        self, embedding: "ArrayLike", *, top_k: int = 5, **filters: Unpack[Filters]
+    ) -> list[Entry]:
+        """The entries that were given a vector of this length, in ascending `distance`."""
+        return await self._by_distance(callers_vector(embedding), self._filter(filters), top_k)
+
+    async def _by_distance(self, vector: Vector, among: Filter, top_k: int) -> list[Entry]:
+        cosines = await self._nearest(vector, among, checked_count("top_k", top_k))
+        entries = await self._fetch(cosines, among)
+        return [replace(e, score=cosines[e.id], distance=max(1 - cosines[e.id], 0.0)) for e in entries]
+
+    async def _nearest(self, vector: Vector, among: Filter, count: int) -> dict[int, float]:
+        def find(db: Sql) -> dict[int, float]:
+            if not vector.space.startswith(CALLERS):
+                self._rows.check_embedder(db, vector.space)
+            return self._index.nearest(db, vector, among, count) if any(vector.data) else {}
+
+        await self._index.prepare_vectors()
+        return await self._index.read(find)
+
+    async def _embed(self, embedder: Embedder, texts: list[str]) -> list[Vector]:
+        if texts:  # First, so that nobody pays for vectors that the database cannot use.
+            await self._index.prepare_vectors()
+        return await embedder.embed(texts)
+
+    async def _fetch(self, ids: Iterable[int], among: Filter) -> list[Entry]:
+        found = await self._index.read(lambda db: self._rows.fetch(db, ids))
+        # Since it was scored, an entry may have been superseded or given to another sender.
+        return [found[each] for each in ids if each in found and among.may_see(found[each])]
+
+    def _needed_embedder(self, purpose: str) -> Embedder:
+        if self._embedder is None:
+            raise UsageError(f'A journal needs an embedder to {purpose}. Make it with embedder="local".')
+        return self._embedder
+
+    def _scope(self, scope: Scope | None) -> Scope:
+        if scope is None:
+            return Scope(self.agent, is_whole=True)
+        if not (isinstance(scope, Scope) and scope.agent == self.agent):
+            raise UsageError(f"This journal takes a Scope({self.agent!r}, sender, project), not {scope!r}.")
+        for field, name in (("sender", scope.sender), ("project", scope.project)):
+            if name is not None:
+                checked_name(field, name)
+        return scope
+
+    def _filter(self, given: Filters) -> Filter:
+        for name in given.keys() - Filters.__optional_keys__:
+            raise UsageError(unknown("filter", name, Filters.__optional_keys__))
+        kinds, session = given.get("kinds"), given.get("without_session")
+        since, until = (
+            None if when is None else checked_time(name, when).timestamp()
+            for name, when in (("since", given.get("since")), ("until", given.get("until")))
+        )
+        return replace(
+            covered_by(self._scope(given.get("scope"))),
+            kinds=None if kinds is None else checked_kinds(kinds),
+            tags=checked_tags(given.get("tags") or ()),
+            since=since,
+            until=until,
+            without_session=None if session is None else checked_name("without_session", session),
+        )
+
+
+def _query(query: object) -> str:
+    if not isinstance(query, str):
+        raise UsageError(f"A query is text, not {type(query).__name__}. For a vector, use search_vector.")
+    return encodable(query.strip()[:_LONGEST_QUERY])
+
+
+_PAGE = 256
+_LIVE = "FROM memories AS m WHERE agent = ? AND superseded_by IS NULL"
+
+
+async def reembed(
+    tables: Tables, rows: Rows, agent: str, embedder: Embedder, progress: Callable[[int, int], object] | None
+) -> int:
+    space = ""
+
+    def store(db: Sql, texts: dict[int, str], vectors: Sequence[Vector]) -> None:
+        now = rows.fetch(db, texts)
+        for (entry, text), vector in zip(texts.items(), vectors, strict=True):
+            if entry in now and now[entry].text == text and now[entry].superseded_by is None:
+                rows.set_vector(db, entry, vector)
+
+    def switch(db: Sql) -> list[int]:
+        """Or else give the entries that were written meanwhile."""
+        lacking = "NOT EXISTS (SELECT 1 FROM memory_vectors WHERE entry = m.id AND space = ?)"
+        if left := db.execute(f"SELECT id {_LIVE} AND {lacking}", (agent, space)).fetchall():
+            return [entry for (entry,) in left]
+        query = "DELETE FROM memory_vectors WHERE agent = ? AND space <> ? AND space NOT LIKE ?"
+        db.execute(query, (agent, space, f"{CALLERS}%"))
+        db.execute("DELETE FROM memory_embedders WHERE agent = ?", (agent,))
+        if space:
+            db.execute("INSERT INTO memory_embedders VALUES (?, ?)", (agent, space))
+        return []
+
+    done = 0
+    waiting = [entry for (entry,) in await tables.rows(f"SELECT id {_LIVE} ORDER BY id", agent)]
+    while True:
+        total = done + len(waiting)
+        for start in range(0, len(waiting), _PAGE):
+            page = waiting[start : start + _PAGE]
+            entries = await tables.read(partial(rows.fetch, ids=page))
+            texts = {each: entry.text for each, entry in entries.items()}
+            if vectors := await embedder.embed(list(texts.values())):
+                space = vectors[0].space
+                await tables.write(partial(store, texts=texts, vectors=vectors), lock=agent)
+            done += len(page)
+            if progress:
+                await resolved(progress(done, total))
+        if not (waiting := await tables.write(switch, lock=agent)):
+            return done
+
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -191,10 +395,10 @@ class Journal(Searches):
 
     async def load_sessions(self, scope: Scope) -> list[SessionRecord]:
         """What no committed dream has read, oldest first. Running sessions wait for a later one."""
-        unread = await cursors.unread(self._log, self._tables, self._scope(scope))
-        if unread and self._embedder:  # Or a model would be paid for a dream that cannot be committed.
+        records = await unread(self._log, self._tables, self._scope(scope))
+        if records and self._embedder:  # Or a model would be paid for a dream that cannot be committed.
             await self._index.prepare_vectors()
-        return unread
+        return records
 
     async def load_memories(self, scope: Scope) -> list[Entry]:
         return await self.entries(scope)
@@ -213,8 +417,8 @@ class Journal(Searches):
             apart = {info.id: info for info in await self._log.sessions(agent=scope.agent)}
 
         def apply(db: Sql) -> DreamResult:
-            cursors.advance(db, scope.agent, result.sessions, apart)
-            return committing.apply(db, self._rows, scope, result, existing, made)
+            advance(db, scope.agent, result.sessions, apart)
+            return apply(db, self._rows, scope, result, existing, made)
 
         return await self._write(apply)
 

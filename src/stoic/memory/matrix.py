@@ -12,8 +12,7 @@ import numpy as np
 from msgspec import json
 from numpy.typing import NDArray
 
-from stoic.memory.filters import Filter
-from stoic.memory.index import Vector
+from stoic.memory.index import Filter, Vector
 from stoic.storage.tables import Sql
 
 _PAGE = 2000

@@ -11,9 +11,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import TypeVar
 
-from stoic.memory.filters import Filter
-from stoic.memory.index import NEIGHBOUR_WEIGHT, Document, Match, Vector
-from stoic.memory.words import UNSPACED
+from stoic.memory.index import NEIGHBOUR_WEIGHT, UNSPACED, Document, Filter, Match, Vector
 from stoic.storage.tables import Sql, Tables
 
 T = TypeVar("T")

@@ -1,6 +1,6 @@
 """The journal's tables, with reads and writes in any dialect that keep its index true to them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from itertools import product
 from typing import Any
@@ -8,14 +8,14 @@ from typing import Any
 from msgspec import json
 from msgspec.structs import replace
 
-from stoic.kernel.errors import UsageError
+from stoic.kernel import events as ev
+from stoic.kernel.errors import StoreError, UsageError
+from stoic.kernel.messages import Message, text_of
 from stoic.memory import postgres_index, sqlite_index
-from stoic.memory.checks import KINDS
-from stoic.memory.entries import Entry, Provenance
-from stoic.memory.filters import Filter, marks
-from stoic.memory.index import CALLERS, Document, Index, Vector
-from stoic.memory.words import date_words, indexed
-from stoic.storage.tables import Feature, Sql
+from stoic.memory.entries import KINDS, DreamResult, Entry, Provenance, Scope, SessionRecord
+from stoic.memory.index import CALLERS, Document, Filter, Index, Vector, date_words, indexed, marks
+from stoic.storage import SessionInfo, Store
+from stoic.storage.tables import Feature, Sql, Tables
 
 JOURNAL = Feature(
     "a journal",
@@ -180,3 +180,130 @@ def _entry(entry_id: int, *values: Any) -> Entry:
     row["tags"] = tuple(json.decode(row["tags"]))
     row["provenance"] = json.decode(row["provenance"], type=Provenance)
     return Entry(id=entry_id, **row)
+
+
+_LONGEST_RESULT = 2000
+
+
+async def read_record(store: Store, info: SessionInfo, start: int) -> SessionRecord | None:
+    """The events after the first `start`, or None if there are none."""
+    messages: list[Message] = []
+    end, at = start, 0
+    while page := await store.read(info.id, end, 1000):
+        end += len(page)
+        for event in map(ev.decode_event, page):
+            at = event.at
+            match event:
+                # The goal of a think holds documents, and a sub-agent's was written by a model.
+                case ev.RunStarted() if not (event.tries or info.parent):
+                    messages.append(Message("user", text_of(event.goal)))
+                case ev.Replied():
+                    messages.append(Message("assistant", event.message.text, event.message.calls))
+                case ev.CallFinished():
+                    text = text_of(event.content)[:_LONGEST_RESULT]
+                    messages.append(Message("tool", text, call_id=event.call_id, is_error=event.is_error))
+                case ev.Forked():
+                    messages = []  # Those were the original's.
+    if end == start:
+        return None
+    when = datetime.fromtimestamp(at / 1000, UTC)
+    return SessionRecord(
+        id=info.id, messages=messages, at=when, sender=info.sender, project=info.project, start=start, end=end
+    )
+
+
+Listings = Mapping[str, SessionInfo]
+
+_SAME_TIME = 0.0005  # The log counts milliseconds.
+
+
+async def unread(store: Store, tables: Tables, scope: Scope) -> list[SessionRecord]:
+    rows = await tables.rows(
+        "SELECT session, created, position, at FROM dream_cursors WHERE agent = ?", scope.agent
+    )
+    # A session that was deleted and made again under its id starts from the top.
+    cursors = {(session, created): (position, at) for session, created, position, at in rows}
+    records = []
+    for info in await store.sessions(agent=scope.agent):
+        if info.status == "running" or not scope.covers(
+            Entry(text="", sender=info.sender, project=info.project)
+        ):
+            continue
+        position, at = cursors.get((info.id, info.created), (0, -1))
+        # An unfinished run's log grows without its listing changing.
+        if abs(info.updated - at) < _SAME_TIME and info.status != "unfinished":
+            continue
+        if record := await read_record(store, info, position):
+            records.append(record)
+    return sorted(records, key=lambda record: (record.at, record.id))
+
+
+def advance(db: Sql, agent: str, records: Sequence[SessionRecord], apart: Listings | None) -> None:
+    """`apart` has the sessions' listings if they are in another store, which `db` cannot ask."""
+    for record in records:
+        if apart is None:
+            session = db.execute("SELECT created, sender FROM sessions WHERE id = ?", (record.id,)).fetchone()
+        else:
+            session = (info.created, info.sender) if (info := apart.get(record.id)) else None
+        at = record.at.timestamp()
+        if session is None or session[0] > at + _SAME_TIME:
+            raise overtaken(f"Session {record.id!r} was deleted")
+        created, sender = session
+        query = "SELECT position FROM dream_cursors WHERE agent = ? AND session = ? AND created = ?"
+        if (db.execute(query, (agent, record.id, created)).fetchone() or (0,))[0] != record.start:
+            raise overtaken(f"Another dream read session {record.id!r}")
+        db.execute("DELETE FROM dream_cursors WHERE agent = ? AND session = ?", (agent, record.id))
+        values = (agent, record.id, sender, created, record.end, at)
+        db.execute("INSERT INTO dream_cursors VALUES (?, ?, ?, ?, ?, ?)", values)
+
+
+def overtaken(cause: str) -> StoreError:
+    return StoreError(f"{cause} in the meantime, so nothing was stored. Dream again.")
+
+
+def apply(
+    db: Sql,
+    rows: Rows,
+    scope: Scope,
+    result: DreamResult,
+    existing: Sequence[Entry],
+    vectors: Mapping[str, Vector],
+) -> DreamResult:
+    """`vectors` are those of the new texts."""
+    touched = {each.id for each in (*result.changed, *result.removed)}
+    successors = {each.superseded_by for each in (*result.added, *result.changed) if each.superseded_by}
+    stored = rows.fetch(db, touched | successors)
+    for seen in existing:
+        if seen.id in touched and stored.get(seen.id) != replace(seen, score=0, distance=None):
+            raise overtaken(f"Memory {seen.id} was changed or deleted")
+    if not all(map(scope.covers, (*result.added, *result.changed, *stored.values()))):
+        raise UsageError(f"The result touches a memory outside {scope}, so nothing was stored.")
+
+    added = [replace(each, id=rows.insert(db, each)) for each in result.added]
+    real = {each: each for each in stored}
+    real |= {given.id: new.id for given, new in zip(result.added, added, strict=True) if given.id < 0}
+    for missing in successors - real.keys():
+        if missing < 0:
+            raise UsageError(
+                f"superseded_by={missing} names none of the added entries, so nothing was stored."
+            )
+        raise overtaken(f"Memory {missing} was deleted")
+
+    def linked(entry: Entry) -> Entry:
+        return replace(entry, superseded_by=real.get(entry.superseded_by or 0))
+
+    stale = {each.id for each in added}
+    for entry in added:
+        if entry.superseded_by is not None:
+            rows.rewrite(db, entry, linked(entry))
+    added = list(map(linked, added))
+    changed = list({each.id: linked(each) for each in result.changed if each.id in stored}.values())
+    for entry in changed:
+        stale |= rows.rewrite(db, stored[entry.id], entry)
+    for entry in (*added, *changed):
+        if entry.superseded_by is None and (vector := vectors.get(entry.text)):
+            rows.check_embedder(db, vector.space, claim=True)
+            rows.set_vector(db, entry.id, vector)
+    removed = list(rows.fetch(db, (each.id for each in result.removed if each.id in stored)).values())
+    rows.reindex(db, stale | rows.remove(db, removed))
+    return replace(result, added=added, changed=changed, removed=removed)

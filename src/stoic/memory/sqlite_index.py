@@ -7,8 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from stoic.memory.filters import Filter
-from stoic.memory.index import NEIGHBOUR_WEIGHT, Document, Match, Vector
+from stoic.memory.index import NEIGHBOUR_WEIGHT, Document, Filter, Match, Vector
 from stoic.storage.tables import Sql, Tables
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ from stoic.kernel.errors import UsageError
 from stoic.kernel.history_import import import_history
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import as_content
-from stoic.memory.blocks import ContextNeeds
+from stoic.memory.conversations import ContextNeeds
 from stoic.runtime.config import new_call_id
 from stoic.sandbox.box import grants_of
 from stoic.server.guard import refusal

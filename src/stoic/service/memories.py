@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from stoic.memory import Journal
-from stoic.memory.embedding import require_local_embedder
+from stoic.memory.models import require_local_embedder
 from stoic.providers import OpenAI
 from stoic.service.tables import fill, within
 from stoic.service.variables import check_variable, secret_from

@@ -14,7 +14,7 @@ from stoic.kernel.errors import UsageError
 from stoic.kernel.inbox import Interrupt
 from stoic.kernel.result import Result, result_of
 from stoic.kernel.stream import StreamEvent
-from stoic.memory.blocks import ContextNeeds
+from stoic.memory.conversations import ContextNeeds
 from stoic.runtime.config import new_session_id
 from stoic.runtime.log import read_state
 from stoic.runtime.session import Queued

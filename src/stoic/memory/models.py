@@ -1,5 +1,6 @@
 """Turns text into vectors, with whichever embedder the journal was given."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.util import find_spec
@@ -8,7 +9,9 @@ from typing import TYPE_CHECKING, Any
 from stoic._util.aio import call_off_loop
 from stoic._util.wording import shorten
 from stoic.kernel.errors import UsageError, missing_extra
+from stoic.memory.entries import Entry
 from stoic.memory.index import CALLERS, Vector
+from stoic.memory.ranking import blend
 from stoic.providers.presets import resolve
 from stoic.providers.remote import RemoteModel
 
@@ -88,10 +91,38 @@ def require_local_embedder(instead: str = "embedder=None") -> None:
 
 def _embed_locally(texts: list[str]) -> Any:
     require_local_embedder()
-    from stoic.memory.minilm import embed
+    from stoic.memory.local_models import embed
 
     return embed(texts)
 
 
 async def _embed_remotely(model: RemoteModel, texts: list[str]) -> list[list[float]]:
     return await model.embed([text[:_LONGEST_SENT] for text in texts])
+
+
+class Reranker:
+    def __init__(self, source: object) -> None:
+        if source != "local" and not callable(source):
+            raise UsageError(
+                f'A reranker is "local", a function that scores texts for a query, or None, not {source!r}.'
+            )
+        self._judge: Callable[[str, list[str]], Any] = source if callable(source) else _judge_locally
+
+    async def rerank(self, query: str, entries: Sequence[Entry]) -> list[Entry]:
+        given = await call_off_loop(self._judge, query, [each.text for each in entries])
+        try:
+            scores = [float(each) for each in given]
+        except (TypeError, ValueError):
+            scores = []
+        if len(scores) != len(entries) or not all(map(math.isfinite, scores)):
+            raise UsageError(
+                f"The reranker must give one finite number for each of the {len(entries)} texts."
+            )
+        return blend(entries, scores)
+
+
+def _judge_locally(query: str, texts: list[str]) -> list[float]:
+    require("The local reranker", "numpy", "onnxruntime", "tokenizers", "huggingface_hub", "safetensors")
+    from stoic.memory.local_models import judge
+
+    return judge(query, texts)
