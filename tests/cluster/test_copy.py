@@ -10,7 +10,7 @@ from stoic.kernel.errors import StoreError
 from stoic.memory import Journal
 from stoic.memory.conversations import Conversations, Key
 from stoic.sandbox.database import GuestDatabase
-from stoic.service.moving import FEATURES, copy_store
+from stoic.service.store_copy import FEATURES, copy_store
 from stoic.storage.mail import Mailboxes
 from stoic.storage.overview import Overview
 from stoic.storage.rates import full_window

@@ -10,12 +10,11 @@ from functools import partial
 import pytest
 
 from stoic import open_store
-from stoic.cluster.connecting import connect
-from stoic.cluster.dispatch import TemporalDispatch
 from stoic.kernel.errors import StoicError, UsageError
 from stoic.runtime.log import read_state
 from stoic.service.config import load_config
 from stoic.service.dispatch import Job
+from stoic.service.temporal import TemporalDispatch, connect
 from tests.support.cluster import Cluster, stepping
 from tests.support.model_server import ModelServer
 from tests.support.needs import program

@@ -8,7 +8,7 @@ import pytest
 from stoic import open_store
 from stoic.kernel.errors import StoreError
 from stoic.memory import Journal
-from stoic.service.moving import copy_store
+from stoic.service.store_copy import copy_store
 from tests.memory.test_journal import bag
 from tests.support.agents import scripted
 from tests.support.postgres import PASSWORD, needs_pgvector, postgres, sql, url  # noqa: F401

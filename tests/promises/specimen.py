@@ -18,7 +18,7 @@ from stoic.memory import Journal, Provenance
 from stoic.providers import Reply
 from stoic.runtime.log import read_state
 from stoic.sandbox import Sandbox
-from stoic.service.moving import copy_store
+from stoic.service.store_copy import copy_store
 from stoic.storage.overview import Overview
 from stoic.storage.schedules import Schedules, new_schedule
 from stoic.storage.schema import MIGRATIONS

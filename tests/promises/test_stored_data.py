@@ -9,7 +9,7 @@ from stoic import import_session, open_store
 from stoic.kernel.events import Event
 from stoic.memory import Journal
 from stoic.sandbox.database import GuestDatabase
-from stoic.service.moving import FEATURES
+from stoic.service.store_copy import FEATURES
 from stoic.storage.mail import Mailboxes
 from stoic.testing import call
 from tests.memory.test_journal import bag

@@ -12,7 +12,8 @@ from msgspec.structs import replace
 from stoic import Signal, UsageError
 from stoic.agent.internals import memory_store
 from stoic.governance import Governance
-from stoic.service import sweeping, worker
+from stoic.service import sweeper as sweeping
+from stoic.service import worker
 from stoic.service.config import load_config
 from stoic.service.dispatch import Job, QueueFull
 from stoic.service.fleet import Fleet

@@ -12,7 +12,7 @@ import aiohttp
 import uvicorn
 
 from stoic.server import app_for
-from stoic.server.hosting import _Server
+from stoic.server.app import _Server
 from stoic.service.config import Capacity, load_config
 from stoic.service.fleet import Fleet
 from stoic.service.supervisor import Supervisor

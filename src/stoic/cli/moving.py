@@ -28,7 +28,7 @@ def copy(
     from rich.console import Console
     from rich.progress import Progress
 
-    from stoic.service.moving import copy_store
+    from stoic.service.store_copy import copy_store
     from stoic.storage.postgres.store import PostgresStore
 
     assert isinstance(store, PostgresStore)

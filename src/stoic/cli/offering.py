@@ -24,7 +24,7 @@ async def mcp(config: ConfigOption = None, store: StoreOption = None) -> None:
     if not find_spec("mcp"):
         raise missing_extra("mcp", "stoic mcp")
     fleet = Fleet.configured(load_config(config or Path(FILE_NAME)), store)
-    from stoic.service.offering import offer
+    from stoic.service.mcp_server import offer
 
     log_to_terminal()
     with redirect_stdout(STDOUT):  # The protocol runs on it.

@@ -13,9 +13,9 @@ import typer
 from stoic._util.wording import describe
 from stoic.cli.options import ConfigOption, StoreOption, blocking
 from stoic.cli.terminal import inert, note
-from stoic.cluster import supervisor_for
 from stoic.kernel.errors import StoicError
 from stoic.service.config import FILE_NAME, load_config
+from stoic.service.supervisor import supervisor_for
 
 commands = typer.Typer()
 
@@ -39,7 +39,7 @@ def serve(
         if not given:  # Not through `note`, which hides secrets.
             typer.echo(f"Token: {token}\nDashboard: {url}/#token={token}", err=True)
 
-    from stoic.server.hosting import host as run_app
+    from stoic.server.app import host as run_app
 
     log_to_terminal()
     _tune_collector()

@@ -9,11 +9,11 @@ from msgspec import json
 from stoic.cli.finding import Place
 from stoic.cli.options import AgentOption, ConfigOption, JsonOption, StoreOption, blocking
 from stoic.cli.terminal import note, print_json, say
-from stoic.cluster import check_temporal
 from stoic.kernel.errors import UsageError
 from stoic.service.checkup import check_up
 from stoic.service.config import FILE_NAME
 from stoic.service.models import check_model
+from stoic.service.supervisor import check_temporal
 
 commands = typer.Typer()
 

@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from stoic.agent.agent import Agent
-from stoic.cluster import supervisor_for
 from stoic.kernel.errors import missing_extra
 from stoic.service.config import load_config
 from stoic.service.fleet import Fleet
-from stoic.service.supervisor import Supervisor
+from stoic.service.supervisor import Supervisor, supervisor_for
 
 if TYPE_CHECKING:
     from fastapi import FastAPI

@@ -16,12 +16,10 @@ from stoic.kernel.messages import as_content
 from stoic.memory.conversations import ContextNeeds
 from stoic.runtime.config import new_call_id
 from stoic.sandbox.box import grants_of
-from stoic.server.guard import refusal
-from stoic.server.replies import Agents, Ended, ListedAgent, Started, gives
-from stoic.server.shapes import Body, Json, Name, Serving
-from stoic.server.streaming import event_stream
-from stoic.service.keys import digest_of, key_of
-from stoic.service.supervisor import Supervisor
+from stoic.server.middleware import refusal
+from stoic.server.sessions import event_stream
+from stoic.server.shapes import Agents, Body, Ended, Json, ListedAgent, Name, Serving, Started, gives
+from stoic.service.supervisor import Supervisor, digest_of, key_of
 
 router = APIRouter(tags=["agents"], default_response_class=Json)
 

@@ -1,14 +1,17 @@
 """Puts the routes together, and turns errors into responses."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+import socket
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
-from fastapi import Depends, FastAPI, Request
+import uvicorn
+from fastapi import APIRouter, Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import FileResponse, JSONResponse
 from fastapi.security import HTTPBearer
 from starlette.exceptions import HTTPException
 
@@ -22,10 +25,10 @@ from stoic.kernel.errors import (
     StoreError,
     UsageError,
 )
-from stoic.server import a2a, agents, completions, dashboard, memories, replies, schedules, sessions
-from stoic.server.guard import Guard, refusal
+from stoic.server import a2a, agents, completions, memories, schedules, sessions
+from stoic.server import shapes as replies
+from stoic.server.middleware import Guard, HideSlashes, refusal, restore_slashes
 from stoic.server.shapes import Serving, refuse_unknown_queries
-from stoic.server.slashes import HideSlashes, restore_slashes
 from stoic.service.dispatch import QueueFull
 from stoic.service.fleet import UnknownAgent
 from stoic.service.supervisor import Supervisor
@@ -84,7 +87,7 @@ def build_app(supervisor: Supervisor, token: str) -> FastAPI:
         # Clients of other protocols add queries of their own.
         strict = [] if module in (completions, a2a) else [Depends(refuse_unknown_queries)]
         app.include_router(module.router, prefix="/v1", dependencies=described + strict, responses=refusals)
-    app.include_router(dashboard.router)
+    app.include_router(router)
     for error in (StoicError, RequestValidationError, HTTPException):
         app.add_exception_handler(error, _refuse)
     return app
@@ -117,3 +120,58 @@ async def _refuse(_: Request, error: Exception) -> JSONResponse:
         return refusal(422, "invalid_request", "; ".join(problems))
     status, kind = next((status, kind) for cause, status, kind in _REFUSALS if isinstance(error, cause))
     return refusal(status, kind, str(error), {"retry-after": "1"} if status == 429 else None)
+
+
+router = APIRouter(include_in_schema=False)
+
+# Not from `mimetypes`, which on Windows may call a script plain text. A browser would refuse to run it.
+_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_FILES = {path.name: path for path in Path(__file__).with_name("static").iterdir() if path.suffix in _TYPES}
+
+
+@router.get("/")
+async def page() -> FileResponse:
+    return await file("index.html")
+
+
+@router.get("/static/{name}")
+async def file(name: str) -> FileResponse:
+    if name not in _FILES:
+        raise HTTPException(404, "The dashboard has no such file.")
+    return FileResponse(_FILES[name], media_type=_TYPES[_FILES[name].suffix])
+
+
+class _Server(uvicorn.Server):
+    on_started: Callable[[], None]
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        if self.started:
+            self.on_started()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # uvicorn waits for open streams before it ends the app's lifespan, and they end only with the drain.
+        await self.config.app.state.supervisor.drain()  # type: ignore[union-attr]
+        await super().shutdown(sockets)
+
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        with super().capture_signals():
+            yield
+            self._captured_signals.clear()  # A drain that has ended well exits with 0.
+
+
+async def host(app: FastAPI, address: str, port: int, announce: Callable[[str], None]) -> None:
+    family = socket.AF_INET6 if ":" in address else socket.AF_INET
+    try:
+        listener = socket.create_server((address, port), family=family, backlog=4096)
+    except OSError as error:
+        raise UsageError(
+            f"Cannot listen on {address}, port {port}: {error.strerror}. Choose another with --port."
+        ) from None
+    with listener:
+        await app.state.supervisor.start()  # Here a failure gives one message, and no traceback.
+        url = f"http://{f'[{address}]' if ':' in address else address}:{listener.getsockname()[1]}"
+        server = _Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3, ws="none"))
+        server.on_started = lambda: announce(url)
+        await server.serve([listener])

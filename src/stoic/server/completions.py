@@ -18,12 +18,11 @@ from stoic.kernel.result import Result
 from stoic.kernel.usage import Usage
 from stoic.runtime.config import new_call_id
 from stoic.server.agents import Count, Key, cut_off
-from stoic.server.guard import refusal
+from stoic.server.middleware import refusal
+from stoic.server.sessions import QUIET_POLLS, STILL_HERE
 from stoic.server.shapes import Body, Json, Name, Serving
-from stoic.server.streaming import QUIET_POLLS, STILL_HERE
-from stoic.service.keys import digest_of, key_of
-from stoic.service.progress import Piece, Progress, shortfall_of, watch
-from stoic.service.supervisor import Supervisor
+from stoic.service.follow import Piece, Progress, shortfall_of, watch
+from stoic.service.supervisor import Supervisor, digest_of, key_of
 
 router = APIRouter(tags=["chat completions"], default_response_class=Json)
 
@@ -121,7 +120,7 @@ async def _frames(
 
     yield chunk({"role": "assistant", "content": ""})
     gap, quiet, result = "", 0, None
-    async with aclosing(watch(supervisor, session, after)) as items:
+    async with aclosing(watch(supervisor.worker.live, supervisor.store, session, after)) as items:
         async for item in items:
             if isinstance(item, Piece):
                 yield chunk({"content": gap + item.text if item.is_start else item.text})

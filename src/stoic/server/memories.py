@@ -10,8 +10,7 @@ from stoic.kernel.errors import UsageError
 from stoic.memory import Journal, Scope
 from stoic.memory.entries import Kind
 from stoic.sandbox.box import grants_of
-from stoic.server.replies import Forgotten, Memories, Remembered, gives
-from stoic.server.shapes import Body, Json, Name, Serving
+from stoic.server.shapes import Body, Forgotten, Json, Memories, Name, Remembered, Serving, gives
 from stoic.service.dispatch import Job
 from stoic.service.supervisor import Supervisor
 

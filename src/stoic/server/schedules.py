@@ -9,8 +9,7 @@ from pydantic import Field
 from stoic.agent.internals import internals
 from stoic.kernel.errors import UsageError
 from stoic.runtime.session import check_owner
-from stoic.server.replies import Schedules, gives
-from stoic.server.shapes import Body, Json, Name, Serving
+from stoic.server.shapes import Body, Json, Name, Schedules, Serving, gives
 from stoic.storage import SessionInfo
 from stoic.storage.schedules import Missed, Schedule, new_schedule
 

@@ -1,38 +1,78 @@
 """Routes that read and steer sessions."""
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
+from collections.abc import AsyncIterator
+from contextlib import aclosing, suppress
 from typing import Annotated, Any, Literal
+from urllib.parse import quote
 
 from fastapi import APIRouter, Header, Query, Response
+from fastapi.responses import StreamingResponse
 from msgspec import Raw, convert, json, structs
 from pydantic import Field
 
 from stoic.agent.agent import Agent
 from stoic.kernel import events as ev
-from stoic.kernel.errors import UsageError
+from stoic.kernel.errors import StoreError, UsageError
 from stoic.kernel.inbox import Signal
 from stoic.kernel.messages import as_name
 from stoic.kernel.result import result_of
+from stoic.kernel.stream import Discard, Error, TextDelta, ThinkingDelta, ToolProgress
 from stoic.runtime.approvals import pending_calls, root_of, settle
 from stoic.runtime.log import read_state
 from stoic.runtime.views import ContextUse, audit_of, context_use
-from stoic.server.replies import (
+from stoic.server.shapes import (
     Accepted,
     Audit,
+    Body,
     Events,
+    Json,
     Listing,
+    Name,
+    Position,
+    Serving,
     Session,
     Sessions,
     Waiting,
     WaitingCalls,
     gives,
 )
-from stoic.server.shapes import Body, Json, Name, Position, Serving
-from stoic.server.streaming import event_stream
 from stoic.service.dispatch import Job
+from stoic.service.follow import Logged
 from stoic.service.supervisor import Supervisor
 from stoic.storage import SessionInfo
 from stoic.storage.overview import Cursor
+
+QUIET_POLLS = 15
+STILL_HERE = b": still here\n\n"
+
+_NAMES: dict[type, bytes] = {
+    TextDelta: b"text_delta",
+    ThinkingDelta: b"thinking_delta",
+    Discard: b"discard",
+    ToolProgress: b"tool_progress",
+    Error: b"notice",
+}
+
+
+def event_stream(supervisor: Supervisor, session: str, after: int, *, until_end: bool) -> StreamingResponse:
+    async def frames() -> AsyncIterator[bytes]:
+        quiet = 0
+        yield b"retry: 1000\n\n"
+        with suppress(StoreError):  # The status has been sent. The client connects again, and is told then.
+            async with aclosing(supervisor.follow(session, after, until_end=until_end)) as items:
+                async for item in items:
+                    if isinstance(item, Logged):
+                        yield b"id: %d\ndata: %b\n\n" % item
+                    elif item is not None:
+                        # It has no id, since it is not in the log and cannot be had again.
+                        yield b"event: %b\ndata: %b\n\n" % (_NAMES[type(item)], json.encode(item))
+                    elif (quiet := quiet + 1) % QUIET_POLLS == 0:
+                        yield STILL_HERE
+
+    headers = {"x-accel-buffering": "no", "stoic-session": quote(session)}
+    return StreamingResponse(frames(), media_type="text/event-stream", headers=headers)
+
 
 router = APIRouter(tags=["sessions"], default_response_class=Json)
 

@@ -1,15 +1,21 @@
 """What many routes take and give."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import Depends, HTTPException, Request
 from fastapi.responses import JSONResponse
-from msgspec import json
+from msgspec import Struct, json
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from stoic._util.wording import unknown
+from stoic.kernel.events import Status
+from stoic.kernel.inbox import Pending
 from stoic.kernel.messages import as_name
+from stoic.kernel.usage import Usage
+from stoic.memory import Entry
+from stoic.runtime.views import AuditRow, ContextUse
 from stoic.service.supervisor import Supervisor
+from stoic.storage.schedules import Schedule
 
 
 async def _supervisor(request: Request) -> Supervisor:
@@ -50,3 +56,135 @@ class Json(JSONResponse):
 
     def render(self, content: Any) -> bytes:
         return json.encode(content)
+
+
+_REFERENCE = "#/components/schemas/{name}"
+
+
+class Problem(Struct):
+    type: str
+    message: str
+
+
+class ErrorReply(Struct):
+    error: Problem
+
+
+class ListedAgent(Struct, kw_only=True, omit_defaults=True):
+    name: str
+    kind: Literal["agent", "guest"]
+    description: str
+    model: str | None = None
+    tools: list[str] | None = None
+    capabilities: list[str] | None = None
+
+
+class Agents(Struct):
+    agents: list[ListedAgent]
+
+
+class Accepted(Struct):
+    session: str
+
+
+class Started(Accepted):
+    """`after` is the number of the session's events that precede the run."""
+
+    after: int
+
+
+class Ended(Struct):
+    session: str
+    status: Status
+    text: str
+    output: Any
+    error: str
+    pending: list[Pending]
+    turns: int
+    usage: Usage
+
+
+class Listing(Struct):
+    """Its times are in seconds since 1970. A run that waits in the queue is `unfinished`."""
+
+    id: str
+    agent: str
+    status: str
+    title: str
+    created: float
+    updated: float
+    turns: int
+    usage: Usage
+    parent: str | None
+    sender: str | None
+    project: str | None
+
+
+class Sessions(Struct):
+    """`next` is the `cursor` of the following page."""
+
+    sessions: list[Listing]
+    next: str | None
+
+
+class Session(Listing):
+    """A listing, with its number of events and its last run's text, output, error and pending calls."""
+
+    events: int
+    text: str
+    output: Any
+    error: str
+    pending: list[Pending]
+
+
+class Waiting(Pending, frozen=True, kw_only=True):
+    """`agent` and `title` are those of the `root` session, which is not `session` if a sub-agent called."""
+
+    root: str
+    agent: str
+    title: str
+    since: float
+
+
+class WaitingCalls(Struct):
+    pending: list[Waiting]
+
+
+class Events(Struct):
+    """`after` is the position of the last of them."""
+
+    events: list[Any]
+    after: int
+
+
+class Audit(Struct):
+    audit: list[AuditRow]
+
+
+class Schedules(Struct):
+    schedules: list[Schedule]
+
+
+class Memories(Struct):
+    entries: list[Entry]
+
+
+class Remembered(Struct):
+    id: int
+
+
+class Forgotten(Struct):
+    sessions: int
+
+
+def gives(body: type[Struct], status: int | str = 200) -> dict[int | str, dict[str, Any]]:
+    """A route's `responses`."""
+    return {
+        status: {"content": {"application/json": {"schema": {"$ref": _REFERENCE.format(name=body.__name__)}}}}
+    }
+
+
+def schemas() -> dict[str, Any]:
+    own = [each for each in globals().values() if getattr(each, "__module__", "") == __name__]
+    structs = [each for each in own if isinstance(each, type) and issubclass(each, Struct)]
+    return json.schema_components([*structs, ContextUse], ref_template=_REFERENCE)[1]

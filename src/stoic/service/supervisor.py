@@ -5,12 +5,16 @@ import time
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing, suppress
 from functools import partial
+from hashlib import sha256
+from importlib.util import find_spec
 from typing import Self
+
+from msgspec import json
 
 from stoic.agent.builder import Prompt, RunBuilder, RunOptions
 from stoic.agent.conversation import Conversation, enqueue_message
 from stoic.kernel import events as ev
-from stoic.kernel.errors import UsageError
+from stoic.kernel.errors import UsageError, missing_extra
 from stoic.kernel.inbox import Interrupt
 from stoic.kernel.result import Result, result_of
 from stoic.kernel.stream import StreamEvent
@@ -19,14 +23,30 @@ from stoic.runtime.config import new_session_id
 from stoic.runtime.log import read_state
 from stoic.runtime.session import Queued
 from stoic.sandbox.box import enqueue_guest
-from stoic.service.dispatch import Dispatch, Job, LocalDispatch, QueueFull
+from stoic.service.config import Config
+from stoic.service.dispatch import Dispatch, Job, LocalDispatch, QueueFull, logger
 from stoic.service.fleet import Fleet
-from stoic.service.following import Logged
-from stoic.service.keys import given_in
-from stoic.service.sweeping import Sweeper
+from stoic.service.follow import Logged
+from stoic.service.sweeper import Sweeper
 from stoic.service.worker import Worker
+from stoic.storage import SQLiteStore
 from stoic.storage.overview import Overview
 from stoic.storage.schedules import Schedules
+
+
+def digest_of(request: object) -> str:
+    return sha256(json.encode(request)).hexdigest()[:24]
+
+
+def key_of(given: str | None, request: object) -> str:
+    """The digest tells a repeat from another request under the same key."""
+    return f"{digest_of(request)} {given}" if given else ""
+
+
+def given_in(key: str) -> str:
+    """Nothing, if no client gave it, as with a schedule's."""
+    return key.partition(" ")[2]
+
 
 _NUDGE_SECONDS = 1
 
@@ -170,3 +190,34 @@ class Supervisor:
             raise QueueFull(
                 f"{capacity.concurrency} runs are under way and {capacity.queue} wait. Try again later."
             )
+
+
+def supervisor_for(config: Config, store: str | None = None, *, is_worker: bool = False) -> Supervisor:
+    """With `[temporal]`, only a worker's does jobs, and a server's hands them over."""
+    if config.temporal is None:
+        if is_worker:
+            raise UsageError(
+                f"A worker needs a [temporal] table in {config.path}. On one machine, use `stoic serve`."
+            )
+        return Supervisor(Fleet.configured(config, store))
+    _require_temporal()
+    from stoic.service.temporal import TemporalDispatch
+
+    fleet = Fleet.configured(config, store)
+    if str(fleet.store) == ":memory:":
+        raise UsageError("Workers cannot share a store in memory. Give a postgresql:// URL.")
+    if isinstance(fleet.store, SQLiteStore):
+        logger.warning("The store is a SQLite file, so every worker and server must be on this machine.")
+    return Supervisor(fleet, partial(TemporalDispatch, config, is_worker=is_worker))
+
+
+async def check_temporal(config: Config) -> str:
+    _require_temporal()
+    from stoic.service.temporal import connect
+
+    return f"it has the namespace {(await connect(config)).namespace!r}"
+
+
+def _require_temporal() -> None:
+    if not find_spec("temporalio"):
+        raise missing_extra("cluster", "Temporal")

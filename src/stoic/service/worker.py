@@ -19,7 +19,7 @@ from stoic.sandbox.box import launch
 from stoic.sandbox.running import close_cut_off, is_queued
 from stoic.service.dispatch import Job, logger
 from stoic.service.fleet import Fleet
-from stoic.service.following import Live
+from stoic.service.follow import Live
 from stoic.storage import SessionInfo
 from stoic.storage.overview import Overview
 

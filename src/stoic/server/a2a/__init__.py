@@ -25,14 +25,14 @@ async def get_card(agent: Name, request: Request, supervisor: Serving) -> Json:
     """The agent's A2A card."""
     supervisor.fleet.agent(agent)
     url = f"{_origin(request)}{quote(request.scope['path'].removesuffix(_CARD))}"
-    return Json((await _module("cards")).card_of(supervisor.fleet, agent, url))
+    return Json((await _module("handler")).card_of(supervisor.fleet, agent, url))
 
 
 @router.post("/a2a/{agent}")
 async def call(agent: Name, request: Request, supervisor: Serving) -> Response:
     """A2A's JSON-RPC methods, in version 1.0 or 0.3."""
     supervisor.fleet.agent(agent)
-    response: Response = await (await _module("handling")).handle(supervisor, agent, request)
+    response: Response = await (await _module("handler")).handle(supervisor, agent, request)
     return response
 
 
@@ -56,6 +56,6 @@ async def _module(name: str) -> Any:
         if not find_spec("a2a"):
             raise missing_extra("server", "A2A")
         # Always by way of one module, since two threads that import the SDK's cycles can deadlock.
-        await asyncio.to_thread(import_module, f"{__name__}.handling")
+        await asyncio.to_thread(import_module, f"{__name__}.handler")
         _loaded[name] = import_module(f"{__name__}.{name}")
     return _loaded[name]

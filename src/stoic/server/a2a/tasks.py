@@ -1,16 +1,27 @@
 """A run as an A2A task, and its session as the task's context. Nothing is kept beside the log."""
 
+import re
+from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Iterable
+from typing import Any
 
+import msgspec
 from a2a import types
-from a2a.types import Part, Role, TaskState
-from a2a.utils.errors import ContentTypeNotSupportedError
+from a2a.types import ListTasksRequest, ListTasksResponse, Message, Part, Role, Task, TaskState
+from a2a.utils.errors import ContentTypeNotSupportedError, InvalidParamsError
+from a2a.utils.task import apply_history_length, validate_history_length, validate_page_size
 from google.protobuf.json_format import ParseDict
 from msgspec import json
 
-from stoic.kernel.messages import Content, Image, as_content, parts_of
-from stoic.service.keys import given_in
-from stoic.service.progress import Progress, request_of, shortfall_of
+from stoic.agent.agent import Agent
+from stoic.kernel import events as ev
+from stoic.kernel.errors import UsageError
+from stoic.kernel.inbox import Decision, Pending
+from stoic.kernel.messages import Content, Image, as_content, is_blank, parts_of, text_of
+from stoic.runtime.approvals import Choice, settle
+from stoic.service.follow import Progress, request_of, runs_of, shortfall_of
+from stoic.service.supervisor import Supervisor, given_in
+from stoic.storage.overview import Cursor
 from stoic.tools.a2a_client import data_of
 
 _STATES = {
@@ -98,3 +109,93 @@ def _part(part: str | Image) -> Part:
     if isinstance(part, str):
         return Part(text=part)
     return Part(url=part.url) if part.url else Part(raw=part.data, media_type=part.media_type)
+
+
+_SESSIONS_A_PAGE = 200
+
+_Place = tuple[Cursor | None, int]
+"""The last session that is done with, and how many runs of the next one are."""
+
+
+async def list_tasks(supervisor: Supervisor, agent: str, asked: ListTasksRequest) -> ListTasksResponse:
+    validate_page_size(size := asked.page_size if asked.HasField("page_size") else 50)
+    validate_history_length(asked)
+    cursor, skipped = _place(asked.page_token)
+    fields = {"agent": agent} | ({"id": asked.context_id} if asked.context_id else {})
+    infos, following = await supervisor.overview.page(fields, None, cursor, _SESSIONS_A_PAGE)
+    found: list[Task] = []
+
+    def page(rest: _Place | None) -> ListTasksResponse:
+        token = urlsafe_b64encode(json.encode(rest)).decode() if rest else ""
+        return ListTasksResponse(tasks=found, next_page_token=token, page_size=size, total_size=len(found))
+
+    for info in infos:
+        for index, run in enumerate(reversed(await runs_of(supervisor.store, info.id))):
+            if index >= skipped and _matches(task := task_of(run), asked):
+                if len(found) == size:
+                    return page((cursor, index))
+                found.append(apply_history_length(task, asked))
+        cursor, skipped = (info.updated, info.id), 0
+    return page((following, 0) if following else None)
+
+
+def _matches(task: Task, asked: ListTasksRequest) -> bool:
+    is_recent = task.status.timestamp.ToNanoseconds() >= asked.status_timestamp_after.ToNanoseconds()
+    return bool(is_recent and asked.status in (0, task.status.state))
+
+
+def _place(token: str) -> _Place:
+    try:
+        return json.decode(urlsafe_b64decode(token), type=_Place) if token else (None, 0)
+    except ValueError:
+        raise InvalidParamsError("That token is not the nextPageToken of a page.") from None
+
+
+class _Reply(msgspec.Struct, forbid_unknown_fields=True):
+    call: str
+    decision: Choice
+    value: Any = None
+    """The edited arguments, the reason for a denial, or the answer."""
+
+
+async def is_repeat(agent: Agent, session: str, message: Message) -> bool:
+    """A reply that is sent twice must not settle the next call too."""
+    letters = map(ev.decode_message, await agent.store.inbox(session))
+    return any(isinstance(each, Decision) and each.by == _author(message) for each in letters)
+
+
+async def take_reply(agent: Agent, session: str, message: Message, first: Pending) -> None:
+    """`first` is the call that the task's status asks about."""
+    reply = _named(message) or _about(first, message)
+    if reply.decision == "answer":
+        return await agent.answer(session, reply.call, reply.value, by=_author(message))
+    return await settle(agent.store, session, reply.call, reply.decision, reply.value, _author(message))
+
+
+def _author(message: Message) -> str:
+    return f"A2A message {message.message_id}"
+
+
+def _named(message: Message) -> _Reply | None:
+    given = [data_of(part) for part in message.parts if part.HasField("data")]
+    try:
+        replies = [
+            msgspec.convert(each, _Reply) for each in given if isinstance(each, dict) and "call" in each
+        ]
+    except msgspec.ValidationError as error:
+        raise UsageError(f"A decision has 'call', 'decision' and perhaps 'value'. {error}") from None
+    if len(replies) > 1:
+        raise UsageError("A message holds one decision. Send each by itself.")
+    return replies[0] if replies else None
+
+
+def _about(call: Pending, message: Message) -> _Reply:
+    if is_blank(text := text_of(content_of(message.parts))):
+        raise UsageError("The reply is empty.")
+    if call.kind == "question":
+        return _Reply(call.id, "answer", text)
+    if text.strip().lower() == "approve":
+        return _Reply(call.id, "approve")
+    if denial := re.fullmatch(r"deny\b[\s:,.]*(.*)", text.strip(), re.IGNORECASE | re.DOTALL):
+        return _Reply(call.id, "deny", denial[1] or None)
+    raise UsageError(f"{call.name} still waits for approval. {HOW_TO_DECIDE}")

@@ -2,12 +2,14 @@
 
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing, contextmanager
-from typing import NoReturn
+from importlib.metadata import version
+from typing import Any, NoReturn
 
 from a2a import types
 from a2a.server.context import ServerCallContext
 from a2a.server.events import Event
 from a2a.server.request_handlers import RequestHandler
+from a2a.server.request_handlers.response_helpers import agent_card_to_dict
 from a2a.server.routes.jsonrpc_dispatcher import JsonRpcDispatcher
 from a2a.utils import errors
 from a2a.utils.proto_utils import validate_proto_required_fields
@@ -16,12 +18,20 @@ from fastapi import Request, Response
 
 from stoic.kernel.errors import Blocked, SessionBusy, StoicError, UsageError
 from stoic.kernel.messages import as_name
-from stoic.server.a2a.listing import list_tasks
-from stoic.server.a2a.replies import is_repeat, take_reply
-from stoic.server.a2a.tasks import answer_of, content_of, id_of, is_over, status_of, task_of
-from stoic.service.keys import digest_of, key_of
-from stoic.service.progress import Piece, Progress, progress_of, runs_of, watch
-from stoic.service.supervisor import Supervisor
+from stoic.server.a2a.tasks import (
+    answer_of,
+    content_of,
+    id_of,
+    is_over,
+    is_repeat,
+    list_tasks,
+    status_of,
+    take_reply,
+    task_of,
+)
+from stoic.service.fleet import Fleet
+from stoic.service.follow import Piece, Progress, progress_of, runs_of, watch
+from stoic.service.supervisor import Supervisor, digest_of, key_of
 
 
 async def handle(supervisor: Supervisor, agent: str, request: Request) -> Response:
@@ -144,7 +154,9 @@ class _Handler(RequestHandler):
     async def _at_rest(self, run: Progress) -> Progress:
         if not run.is_working:
             return run
-        async with aclosing(watch(self._supervisor, run.result.session, run.after)) as items:
+        async with aclosing(
+            watch(self._supervisor.worker.live, self._supervisor.store, run.result.session, run.after)
+        ) as items:
             async for item in items:
                 if isinstance(item, Progress):
                     return item
@@ -162,7 +174,9 @@ class _Handler(RequestHandler):
         yield task_of(run)
         said: list[str] = []
         if run.is_working:
-            async with aclosing(watch(self._supervisor, session, run.after)) as items:
+            async with aclosing(
+                watch(self._supervisor.worker.live, self._supervisor.store, session, run.after)
+            ) as items:
                 async for item in items:
                     if isinstance(item, Piece):
                         if item.is_start:
@@ -195,3 +209,25 @@ def _in_a2a_terms() -> Iterator[None]:
         ) from None
     except StoicError as error:
         raise errors.InternalError(str(error)) from None
+
+
+def card_of(fleet: Fleet, name: str, url: str) -> dict[str, Any]:
+    """Its instructions and tools are its own business."""
+    description = fleet.descriptions.get(name) or f"The agent {name}."
+    bearer = types.SecurityScheme(http_auth_security_scheme=types.HTTPAuthSecurityScheme(scheme="bearer"))
+    card = types.AgentCard(
+        name=name,
+        description=description,
+        version=version("stoic"),
+        supported_interfaces=[
+            types.AgentInterface(url=url, protocol_binding="JSONRPC", protocol_version=each)
+            for each in ("1.0", "0.3")
+        ],
+        capabilities=types.AgentCapabilities(streaming=True, push_notifications=False),
+        security_schemes={"token": bearer},
+        security_requirements=[types.SecurityRequirement(schemes={"token": types.StringList()})],
+        default_input_modes=["text/plain", "application/json", "image/png", "image/jpeg"],
+        default_output_modes=["text/plain"],
+        skills=[types.AgentSkill(id=name, name=name, description=description, tags=["agent"])],
+    )
+    return agent_card_to_dict(card)

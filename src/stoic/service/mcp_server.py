@@ -18,7 +18,7 @@ from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.messages import as_name
 from stoic.kernel.result import Result
 from stoic.runtime.session import check_owner
-from stoic.service.progress import Progress, runs_of, shortfall_of, watch
+from stoic.service.follow import Progress, runs_of, shortfall_of, watch
 from stoic.service.supervisor import Supervisor
 from stoic.storage import SessionInfo
 from stoic.tools.mcp.tools import legal
@@ -115,7 +115,9 @@ class _Tools:
 
     async def _wait(self, context: ServerRequestContext[Any], session: str, after: int) -> Result:
         await context.session.report_progress(polls := 0, message=f"Session {session}")
-        async with aclosing(watch(self._supervisor, session, after)) as items:
+        async with aclosing(
+            watch(self._supervisor.worker.live, self._supervisor.store, session, after)
+        ) as items:
             async for item in items:
                 if isinstance(item, Progress):
                     return item.result

@@ -3,9 +3,12 @@
 No cookie is used and no other origin is allowed, so another site's page has nothing to act with.
 """
 
+import re
 from collections.abc import Awaitable, Callable
 from hmac import compare_digest
+from urllib.parse import unquote
 
+from fastapi import Request
 from fastapi.responses import JSONResponse
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -81,3 +84,22 @@ async def _body(headers: Headers, receive: Receive) -> list[Message] | None:
         if not message.get("more_body"):
             return [{"type": "http.request", "body": bytes(body)}]
     return [message]
+
+
+_STAND_IN = "\x1f"  # No name has it, since names are printable.
+_ENCODED = re.compile("%2[fF]")
+
+
+class HideSlashes:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if _ENCODED.search(raw := (scope.get("raw_path") or b"").decode("latin-1")):
+            scope = {**scope, "path": unquote(_ENCODED.sub(_STAND_IN, raw))}
+        await self._app(scope, receive, send)
+
+
+async def restore_slashes(request: Request) -> None:
+    for name, value in request.path_params.items():
+        request.path_params[name] = value.replace(_STAND_IN, "/")
