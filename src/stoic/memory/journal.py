@@ -34,7 +34,7 @@ from stoic.memory.entries import (
 from stoic.memory.index import CALLERS, Filter, Index, Match, Vector, attempts, covered_by
 from stoic.memory.models import Embedder, Reranker, callers_vector
 from stoic.memory.postgres_index import PostgresIndex
-from stoic.memory.rows import JOURNAL, Rows, advance, unread
+from stoic.memory.rows import JOURNAL, Rows, advance, apply_dream, unread
 from stoic.memory.sqlite_index import SQLiteIndex
 from stoic.providers.remote import RemoteModel
 from stoic.storage import SQLiteStore, Store, open_store
@@ -418,7 +418,7 @@ class Journal(Searches):
 
         def apply(db: Sql) -> DreamResult:
             advance(db, scope.agent, result.sessions, apart)
-            return apply(db, self._rows, scope, result, existing, made)
+            return apply_dream(db, self._rows, scope, result, existing, made)
 
         return await self._write(apply)
 

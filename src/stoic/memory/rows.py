@@ -261,7 +261,7 @@ def overtaken(cause: str) -> StoreError:
     return StoreError(f"{cause} in the meantime, so nothing was stored. Dream again.")
 
 
-def apply(
+def apply_dream(
     db: Sql,
     rows: Rows,
     scope: Scope,
