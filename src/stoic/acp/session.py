@@ -267,7 +267,7 @@ class PromptTurn:
         if not self._run:
             return False
         state = self._run.state.run
-        is_out_of_tries = 0 < state.started.tries <= state.answer.failures
+        is_out_of_tries = state.is_out_of_tries
         is_out_of_money = any(
             (limit := each.state.run.limits.usd)
             and (each.state.run.usage.usd or 0) + (self._usd or 0) >= limit

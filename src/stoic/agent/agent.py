@@ -1,15 +1,16 @@
 """The agent. It imports memory, knowledge and thinks when they are first used, so that it starts quickly."""
 
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, overload
+from weakref import ref
 
 from stoic._util.aio import block_on, in_background
 from stoic.agent import arguments
 from stoic.agent.arguments import PathLike, ToolLike
 from stoic.agent.builder import Prompt, RunBuilder, RunOptions
-from stoic.agent.internals import AgentInternals
+from stoic.agent.internals import AgentInternals, Instructions
 from stoic.agent.subagent import SubAgent
 from stoic.governance import Governance
 from stoic.governance.governance import Quota
@@ -23,9 +24,9 @@ from stoic.kernel.messages import as_name
 from stoic.kernel.result import Result
 from stoic.runtime import approvals
 from stoic.runtime.gate import Gate
-from stoic.runtime.gateway import SignalGateway
-from stoic.runtime.listening import screened
-from stoic.runtime.stream import EventSink, Stream, let_go
+from stoic.runtime.gateway import SignalGateway, add_courier
+from stoic.runtime.inbox import screened
+from stoic.runtime.stream import EventSink, Stream, wait_for_release
 from stoic.skills.library import Library, Places, Project, as_places, list_projects
 from stoic.skills.skill import Skill
 from stoic.storage import Store, open_store
@@ -51,6 +52,28 @@ class Agent:
         result = await agent.run("What is 17 + 28?", session="s1")
 
     One agent can run any number of sessions at once.
+
+    Args:
+        model: A name such as "anthropic:MODEL", or a provider object.
+        name: It owns the agent's sessions and memories, so give each agent in a store its own.
+        instructions: The system text, or a function of the run's deps that gives it.
+        tools: Functions, `Tool`s and toolsets such as `MCP`.
+        settings: These go to the model with every request, as in {"temperature": 0}.
+        limits: They bound each run's turns, tokens, dollars and seconds.
+        initial_memory: The model is told these facts at the start of every session.
+        memory: With a `Journal`, the model can search and write long-term memory.
+        output: Each run ends in a value of this type, which is `result.output`.
+        skills: The folders that hold skills.
+        knowledge: A folder of documents that the model can search.
+        compaction_model: It writes the summaries when a history outgrows the window.
+        governance: The rules that allow, deny or ask about each call.
+        hooks: Objects with any of `before_tool`, `after_tool` and `on_stop`.
+        guardrails: Objects that check or change what enters and leaves the model.
+        signals: A `SignalGateway`, through which the rest of a program reaches the runs.
+        quota: It bounds sub-agents and writes to memory.
+        on_suspend: It is given each call that waits for a person, and may settle it on the spot.
+        store: A SQLite file, a postgresql:// URL, ":memory:" or a `Store`. By default a file in `data_dir`.
+        data_dir: The folder for the default store, skills and projects.
     """
 
     def __init__(
@@ -58,7 +81,7 @@ class Agent:
         model: str | Provider,
         *,
         name: str = "agent",
-        instructions: str | Callable[[Any], str | Awaitable[str]] = "",
+        instructions: Instructions = "",
         tools: Iterable[ToolLike] | Toolset = (),
         settings: Mapping[str, Any] | None = None,
         limits: Limits | None = None,
@@ -112,40 +135,49 @@ class Agent:
                 f"signals= takes a SignalGateway, or anything with subscribe(), not {signals!r}."
             )
         if isinstance(signals, SignalGateway):
-            signals._couriers.append(lambda signal: in_background(self._deliver(signal)))
+            # The gateway holds this weakly, and it holds the agent weakly, so neither keeps the agent alive.
+            self._courier = partial(_deliver_soon, ref(self))
+            add_courier(signals, self._courier)
 
     def __repr__(self) -> str:
         return f"Agent({self.model.name!r}, name={self.name!r})"
 
     @property
     def skills(self) -> list[Skill]:
-        """Those on disk now, without any project's. A broken one is logged and left out."""
+        """List the skills on disk now, without any project's. A broken one is logged and left out."""
         return self._internals.library.skills()
 
     @property
     def projects(self) -> list[Project]:
-        """Those in the data folder's `projects/`."""
+        """List the projects in the data folder's `projects/`."""
         return list_projects(self._internals.library.projects_folder)
 
     async def run(self, goal: Prompt, **options: Unpack[RunOptions]) -> Result:
-        """Work toward the goal until the model answers or a limit is reached."""
+        """Work toward the goal until the model answers or a limit is reached.
+
+        Give `session=` to continue an earlier session, or to be able to `wake` this one after a crash.
+        """
         return await RunBuilder(self, options).run(goal, EventSink())
 
     def run_sync(self, goal: Prompt, **options: Unpack[RunOptions]) -> Result:
-        """`run`, for scripts and notebooks."""
+        """Do what `run` does, in a script or a notebook that cannot await."""
         return block_on(self.run(goal, **options))
 
     def stream(self, goal: Prompt, **options: Unpack[RunOptions]) -> Stream:
-        """`run`, as events that end with `Done`."""
-        assembly = RunBuilder(self, options)
-        return Stream(assembly.session, partial(assembly.run, goal))
+        """Do what `run` does, and yield its events, the last of which is `Done`."""
+        builder = RunBuilder(self, options)
+        return Stream(builder.session, partial(builder.run, goal))
 
     async def wake(self, session: str, *, deps: Any = None, model: str | Provider | None = None) -> Result:
-        """Continue a run that crashed, failed or is suspended. Of a finished one, give the result."""
+        """Continue a run that crashed, failed or is suspended. Of a finished one, give the result.
+
+        await agent.approve(result.session, result.pending[0].id)
+        result = await agent.wake(result.session)
+        """
         return await RunBuilder(self, {"session": session, "deps": deps, "model": model}).wake(EventSink())
 
     def wake_stream(self, session: str, *, deps: Any = None, model: str | Provider | None = None) -> Stream:
-        """`wake`, as events that end with `Done`."""
+        """Do what `wake` does, and yield its events, the last of which is `Done`."""
         return Stream(session, RunBuilder(self, {"session": session, "deps": deps, "model": model}).wake)
 
     @overload
@@ -161,7 +193,10 @@ class Agent:
     def think(
         self, kind: Any = str, /, *, job: str | None = None, tries: int = 3, **options: Unpack[RunOptions]
     ) -> "Think[Any]":
-        """Ask for one value of a type. With `job`, a think that has been answered is not asked again."""
+        """Ask for one value of a type. With `job`, a think that has been answered is not asked again.
+
+        total = await agent.think(float).text("What is this invoice's total?").display(invoice)
+        """
         from stoic.agent.think import Think
 
         return Think(self, kind, job, tries, options)
@@ -176,7 +211,10 @@ class Agent:
         auto_compact: bool = True,
         idle_seconds: float = 6 * 3600,
     ) -> "Conversation":
-        """The ongoing talk with one person, which remembers them and nobody else."""
+        """Give the ongoing talk with one person, which remembers them and nobody else.
+
+        reply = await agent.conversation("ann", channel="web").complete("Where is my order?")
+        """
         from stoic.agent.conversation import Conversation
 
         return Conversation(self, sender, channel, project, max_context_messages, auto_compact, idle_seconds)
@@ -185,7 +223,10 @@ class Agent:
         """Draw lasting memories from the sessions since the last dream, and tidy the old ones."""
         from stoic.agent import housekeeping
 
-        return await housekeeping.dream(self, now)
+        # It has a store of its own, so that the senders' words are not logged a second time.
+        dreamer = Agent(self.model, settings=self._internals.settings, store=":memory:")
+        async with dreamer.store:
+            return await housekeeping.dream(self, dreamer, now)
 
     async def forget(self, sender: str) -> int:
         """Delete a sender's sessions and all that was derived from them. Give the number of sessions."""
@@ -206,11 +247,11 @@ class Agent:
 
     async def signal(self, session: str, signal: Signal) -> None:
         """Tell the session's run something. If there is none under way, the next run hears it."""
-        letter = ev.encode(await screened(signal, self._internals.guardrails))
-        await self.store.post(as_name("A session id", session), letter)
+        message = ev.encode(await screened(signal, self._internals.guardrails))
+        await self.store.post(as_name("A session id", session), message)
 
     async def pending(self, session: str) -> list[Pending]:
-        """The calls that wait for someone."""
+        """List the session's calls that wait for an approval or an answer."""
         await self.store.info(session)
         return await approvals.pending_calls(self.store, session)
 
@@ -230,17 +271,18 @@ class Agent:
         await approvals.settle(self.store, session, id, "answer", value, by)
 
     def as_tool(self, *, name: str | None = None, description: str | None = None) -> Tool:
-        """A tool that gives this agent a task, under the caller's rules and budget."""
+        """Make a tool that gives this agent a task, under the caller's rules and budget."""
         return SubAgent(self, name, description)
 
     async def aclose(self) -> None:
-        """Close connections now. That is optional, and the agent still works afterwards."""
-        await let_go()
-        for part in (self.model, *self._internals.named_models.values(), *self._internals.toolsets):
-            if close := getattr(part, "aclose", None):
-                await close()
-        if self._owns_store:
-            await self.store.aclose()
+        """Close its own and its sub-agents' connections. That is optional, and it still works afterwards."""
+        await wait_for_release()
+        for agent in self._with_sub_agents():
+            own = agent._internals
+            store = agent.store if agent._owns_store else None
+            for part in (agent.model, own.compaction_model, *own.named_models.values(), *own.toolsets, store):
+                if close := getattr(part, "aclose", None):
+                    await close()
 
     async def __aenter__(self) -> Self:
         return self
@@ -248,7 +290,22 @@ class Agent:
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
 
-    async def _deliver(self, signal: Signal) -> None:
-        assert signal.session
-        if await self.store.sessions(id=signal.session, agent=self.name):
-            await self.signal(signal.session, signal)
+    def _with_sub_agents(self) -> list["Agent"]:
+        """List this agent and all below it, each once, although they may form a cycle."""
+        agents = [self]
+        for agent in agents:
+            for tool in arguments.local_tools(agent._internals.toolsets):
+                if isinstance(tool, SubAgent) and isinstance(tool.agent, Agent) and tool.agent not in agents:
+                    agents.append(tool.agent)
+        return agents
+
+
+def _deliver_soon(owner: "ref[Agent]", signal: Signal) -> None:
+    """Put a gateway's signal in the inbox of its session, if that session is this agent's."""
+
+    async def deliver(agent: Agent, session: str) -> None:
+        if await agent.store.sessions(id=session, agent=agent.name):
+            await agent.signal(session, signal)
+
+    if signal.session and (agent := owner()):
+        in_background(deliver(agent, signal.session))

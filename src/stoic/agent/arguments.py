@@ -26,6 +26,7 @@ PathLike = str | os.PathLike[str]
 
 
 def as_provider(model: str | Provider) -> Provider:
+    """Give the provider for a model's name, which may also name an ACP agent."""
     if isinstance(model, str) and model.startswith("acp:"):
         provider: Provider = import_module("stoic.acp").ACP(model.removeprefix("acp:"))
         return provider
@@ -33,6 +34,7 @@ def as_provider(model: str | Provider) -> Provider:
 
 
 def as_toolsets(tools: Iterable[ToolLike] | Toolset) -> list[Toolset]:
+    """Gather the loose tools into one toolset, which comes first."""
     if isinstance(tools, Toolset):
         return [tools]
     if isinstance(tools, str) or not isinstance(tools, Iterable):
@@ -48,10 +50,12 @@ def as_toolsets(tools: Iterable[ToolLike] | Toolset) -> list[Toolset]:
 
 
 def local_tools(toolsets: Iterable[Toolset]) -> list[Tool]:
+    """List the tools that are known without asking a server."""
     return [tool for each in toolsets if isinstance(each, LocalToolset) for tool in registered(each).values()]
 
 
 def of_type(argument: str, kind: type[T], value: T | None) -> T | None:
+    """Give the value back if it is None or of the type, and otherwise raise `UsageError`."""
     if value is not None and not isinstance(value, kind):
         raise UsageError(f"{argument}= takes a {kind.__name__}, not {value!r}.")
     return value
@@ -77,6 +81,7 @@ def as_limits(limits: Limits | None) -> Limits:
 
 
 def as_settings(settings: Mapping[str, Any] | None) -> dict[str, Any]:
+    """Copy the settings in the form in which the log will give them back."""
     try:
         return json.decode(json.encode(dict(settings or {})), type=dict)
     except (TypeError, ValueError) as error:
@@ -84,6 +89,7 @@ def as_settings(settings: Mapping[str, Any] | None) -> dict[str, Any]:
 
 
 def as_texts(argument: str, texts: str | Iterable[str] | None) -> tuple[str, ...]:
+    """Take one string or several, and leave out the blank ones."""
     listed = [texts] if isinstance(texts, str) else list(texts or ())
     if not all(isinstance(text, str) for text in listed):
         raise UsageError(f"{argument}= takes a list of strings, not {texts!r}.")

@@ -1,15 +1,19 @@
-"""Puts together one run of an agent: its goal, its listing and its parts."""
+"""Turns an agent and one run's options into a goal and a config, and sends them into `runtime/session.py`.
+
+Every run of an agent starts at `RunBuilder.run`, `RunBuilder.wake` or `RunBuilder.enqueue`.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypedDict
+from functools import partial
+from typing import Any, TypedDict
 
 from msgspec.structs import replace
 
 from stoic._util.wording import shorten, unknown
 from stoic.agent import arguments
-from stoic.agent.furnishing import furnish
-from stoic.agent.internals import internals
+from stoic.agent.internals import AgentLike, ThinkParts, internals
+from stoic.agent.plugins import ProjectAndSkills, ThinkOutput, TypedOutput, think_to_wake
 from stoic.kernel import events as ev
 from stoic.kernel.errors import Blocked, UsageError
 from stoic.kernel.exchange import Provider
@@ -22,52 +26,65 @@ from stoic.kernel.state import State
 from stoic.kernel.usage import Usage
 from stoic.runtime.config import RunConfig, new_call_id, new_session_id
 from stoic.runtime.log import Writer
-from stoic.runtime.run import Parent
-from stoic.runtime.session import Goal, Queued, check_owner, conclude, run_session
+from stoic.runtime.run import Goal, Parent, Plugin, RunContext
+from stoic.runtime.session import (
+    Queued,
+    announce,
+    check_owner,
+    drive,
+    enqueue,
+    is_conversation,
+    kind_of,
+    open_session,
+    prepare,
+    when_free,
+)
 from stoic.runtime.stream import EventSink
 from stoic.storage import SessionInfo
-from stoic.tools import LocalToolset, Toolset
-from stoic.tools.builtin import Output
-
-if TYPE_CHECKING:
-    from stoic.agent.agent import Agent
-    from stoic.agent.remembering import Chat
 
 Prompt = str | Image | Sequence[str | Image]
 
 
 class RunOptions(TypedDict, total=False):
+    """These are the keyword arguments of `run`, `stream` and `think`."""
+
     session: str | None
-    """The session to continue or to create. By default a new one."""
+    """The run continues this session, or creates it. By default it makes a new one."""
     deps: Any
-    """What tools find in `ctx.deps`. It is not logged, so give it to `wake` again."""
+    """Tools find this in `ctx.deps`. It is not logged, so give it to `wake` again."""
     criteria: Sequence[str] | None
+    """The model is told that a good answer meets these."""
     history: Iterable[Message | Mapping[str, Any]] | None
-    """Messages to start a new session from: a `result.messages`, or Chat Completions dicts."""
+    """A new session starts from these messages: a `result.messages`, or Chat Completions dicts."""
     project: arguments.PathLike | None
-    """A name in the data folder's `projects/`, or a folder. The session keeps it for its later runs."""
+    """This is a name in the data folder's `projects/`, or a folder. The session keeps it for later runs."""
     require_tool: bool
-    """Force a call on the first turn."""
+    """If so, the model must call a tool on its first turn."""
     model: str | Provider | None
+    """It is used in place of the agent's model."""
     settings: Mapping[str, Any] | None
+    """Each one overrides the agent's setting of that name."""
     limits: Limits | None
+    """Each one that is set overrides the agent's."""
 
 
 @dataclass
 class RunBuilder:
-    agent: "Agent"
+    """Starts or wakes one run of an agent. Without `session` in its options, it makes up a new id."""
+
+    agent: AgentLike
     options: RunOptions
     parent: Parent | None = None
-    reuse_if: Callable[[Run], bool] | None = None
-    """Says whether the session's last run stands in for the goal."""
-    toolsets: Sequence[Toolset] = ()
-    """Beside the agent's."""
-    output: Output | None = None
-    """In place of the agent's."""
-    key: str | None = None
-    """Given one, even an empty one, the goal is only logged, and once for that key."""
+    """A sub-agent's run works for this one."""
+    think: ThinkParts | None = None
+    """If it is given, the run is a think."""
     sender: str | None = None
-    chat: "Chat | None" = None
+    plugins: Sequence[Plugin] = ()
+    """These follow the agent's own."""
+    reuse_if: Callable[[Run], bool] | None = None
+    """If this accepts the session's last run, that run is woken and the new goal is dropped."""
+    patience: float = 0
+    """A goal waits this many seconds for a busy session."""
     session: str = field(init=False)
 
     def __post_init__(self) -> None:
@@ -76,146 +93,173 @@ class RunBuilder:
         given = self.options.get("session")
         self.session = new_session_id() if given is None else as_name("A session id", given)
         self.store = self.parent.run.writer.store if self.parent else self.agent.store
-        self.output = self.output or internals(self.agent).output
-
-    async def _furnish(
-        self, writer: Writer, goal: Goal | None, parts: RunConfig
-    ) -> tuple[Goal | None, RunConfig]:
-        goal, parts = await furnish(
-            internals(self.agent).library, self.options.get("project"), writer, goal, parts, self.parent
-        )
-        if not self.agent.memory and writer.info.sender is None:
-            return goal, parts
-        from stoic.agent.remembering import add_memory  # Here, so that other runs do not load memory.
-
-        return await add_memory(self.agent, self.chat, writer, goal, parts)
+        self._own = internals(self.agent)
 
     async def run(self, prompt: Prompt, sink: EventSink) -> Result:
+        """Work toward a new goal in this process."""
         try:
             goal = await self._goal(prompt)
         except Blocked as blocked:
-            nothing = Result(
-                text="",
-                status="blocked",
-                session=self.session,
-                turns=0,
-                usage=Usage(),
-                messages=[],
-                error=str(blocked),
-            )
-            return await conclude(nothing, None, self._parts(ev.RunStarted("")), sink)
-        listing = self._listing(shorten(text_of(goal.started.goal), 80))
-        return await run_session(self.store, listing, goal, self._parts, sink, self._furnish, self.parent)
+            return await self._refuse(blocked, sink)
+        return await when_free(partial(self._drive, goal, sink), self.patience)
+
+    async def wake(self, sink: EventSink, known: State | None = None) -> Result:
+        """Continue the session's last run. `known` is its state, if the caller has just read that."""
+        return await self._drive(None, sink, known)
 
     async def enqueue(self, prompt: Prompt, key: str = "") -> Queued:
-        """Log the goal for a later `wake` to work on, once for each key. Raises `Blocked`."""
-        self.key, sink = key, EventSink()
-        result = await self.run(prompt, sink)
-        if not (state := sink.state):
-            raise Blocked(result.error)
-        return Queued(self.session, state.run_keys.get(key, state.run.goal_handle - 1))
-
-    async def wake(self, sink: EventSink) -> Result:
-        return await run_session(
-            self.store, self._listing(""), None, self._parts, sink, self._furnish, self.parent
-        )
-
-    async def rehearse(self, started: ev.RunStarted, project: str | None) -> tuple[Goal, RunConfig]:
-        """What today's agent would make of a recorded start. Nothing is written."""
-        self.options = self.options | {"criteria": started.criteria}
-        goal, parts = await self._goal(started.goal), self._parts(ev.RunStarted(""))
-        writer = Writer(self.store, 0, SessionInfo(id=self.session, project=project), State())
-        furnished, parts = await self._furnish(writer, goal, parts)
-        return furnished or goal, parts
+        """Log a goal for a later `wake` to work on, once for each key. Raises `Blocked`."""
+        try:
+            goal = await self._goal(prompt, key)
+        except Blocked as blocked:
+            await self._refuse(blocked, EventSink())
+            raise
+        return await when_free(partial(self._enqueue, goal), self.patience)
 
     async def fork(self, source: str, turn: int | None) -> str:
+        """Make this session a copy of `source` up to a turn, and give its id."""
         from stoic.runtime import transfer
 
-        check_owner(await self.store.info(source), listing := self._listing(""))
-        await transfer.fork(self.store, source, turn, listing, await self._instructions())
+        check_owner(await self.store.info(source), listing := self._listing(None))
+        instructions = await self._own.instructions_for(self.options.get("deps"))
+        await transfer.fork(self.store, source, turn, listing, instructions)
         return self.session
 
-    def _listing(self, title: str) -> SessionInfo:
-        info = SessionInfo(
-            id=self.session, agent=self.agent.name, title=title, source=internals(self.agent).source
-        )
-        if self.parent is None:
-            return replace(info, sender=self.chat.sender if self.chat else self.sender)
-        above = self.parent.run.writer.info
-        return replace(info, parent=above.id, sender=above.sender, source=None)
+    async def rehearse(self, started: ev.RunStarted, project: str | None) -> tuple[Goal, RunConfig]:
+        """Give what today's agent would make of a recorded start. Nothing is written."""
+        self.options = self.options | {"criteria": started.criteria}
+        goal = await self._goal(started.goal)
+        writer = Writer(self.store, 0, SessionInfo(id=self.session, project=project), State())
+        run = self._context(writer, goal, EventSink())
+        for plugin in run.plugins:
+            await plugin.prepare(run, goal)
+        return goal, run.config
 
-    async def _goal(self, prompt: Prompt) -> Goal:
-        agent, options, guardrails = self.agent, self.options, internals(self.agent).guardrails
+    async def _drive(self, goal: Goal | None, sink: EventSink, known: State | None = None) -> Result:
+        async with open_session(self.store, self._listing(goal), known) as writer:
+            last = writer.state.last_run
+            if not (goal or last):
+                await self.store.info(self.session)  # It raises `SessionNotFound`.
+            if goal and last and self._continues(last, goal):
+                goal = None
+            run = self._context(writer, goal, sink)
+            await prepare(run, goal)
+            return await drive(run)
+
+    async def _enqueue(self, goal: Goal) -> Queued:
+        async with open_session(self.store, self._listing(goal)) as writer:
+            return await enqueue(self._context(writer, goal, EventSink()), goal)
+
+    async def _refuse(self, blocked: Blocked, sink: EventSink) -> Result:
+        """End a run whose goal a guardrail has blocked. Nothing of it is logged."""
+        result = Result(
+            text="",
+            status="blocked",
+            session=self.session,
+            turns=0,
+            usage=Usage(),
+            messages=[],
+            error=str(blocked),
+        )
+        await announce(result, self._own.on_stop, sink)
+        return result
+
+    def _continues(self, last: Run, goal: Goal) -> bool:
+        if self.reuse_if:
+            return self.reuse_if(last)
+        is_same_think = self.think and last.started.is_typed and last.started.goal == goal.started.goal
+        return bool(is_same_think and last.unfinished and last.was_suspended)
+
+    async def _goal(self, prompt: Prompt, key: str = "") -> Goal:
+        """Check the prompt and the options, and pass what a user wrote through the input guardrails."""
+        own, options = self._own, self.options
         if is_blank(content := as_content(prompt)):
             raise UsageError("The goal is empty. Say what the agent should do.")
-        if is_blank(content := await guardrails.check_content(content)):
+        if is_blank(content := await own.guardrails.check_content(content)):
             raise Blocked("A guardrail left nothing of the goal.")
         criteria = arguments.as_texts("criteria", options.get("criteria"))
         model = options.get("model")
         started = ev.RunStarted(
             content,
-            limits=(agent.limits | arguments.as_limits(options.get("limits"))).given,
-            criteria=tuple([await guardrails.check_input(each) for each in criteria]),
+            limits=(self.agent.limits | arguments.as_limits(options.get("limits"))).given,
+            criteria=tuple([await own.guardrails.check_input(each) for each in criteria]),
             settings=arguments.as_settings(options.get("settings")),
             model=model if isinstance(model, str) else "",
             provider="" if isinstance(model, str | None) else arguments.as_provider(model).name,
             require_tool=bool(options.get("require_tool")),
-            key=self.key or "",
-            tries=self.output.tries if self.output else 0,
+            key=key,
         )
         system, imported = await self._history()
-        instructions = await self._instructions()
-        knowledge = {"history": system} if system.strip() not in instructions else {}
-        if internals(agent).initial_memory:
-            knowledge["initial_memory"] = "\n- ".join(
-                ["What you already know:", *internals(agent).initial_memory]
-            )
-        return Goal(
-            started,
-            ev.Instructed(instructions, knowledge),
-            imported,
-            reuse_if=self.reuse_if,
-            is_deferred=self.key is not None,
-        )
+        goal = Goal(started, await own.instructions_for(options.get("deps")), imported=imported)
+        if system.strip() not in goal.instructions:
+            goal.knowledge["history"] = system
+        if own.initial_memory:
+            goal.knowledge["initial_memory"] = "\n- ".join(["What you already know:", *own.initial_memory])
+        return goal
 
     async def _history(self) -> tuple[str, ev.Imported | None]:
         system, messages = import_history(self.options.get("history") or (), new_call_id)
         checked = []
         for message in messages:
             if message.role == "user":
-                content = await internals(self.agent).guardrails.check_content(message.content)
+                content = await self._own.guardrails.check_content(message.content)
                 message = replace(message, content="(Removed.)" if is_blank(content) else content)
             checked.append(message)
         return system, ev.Imported(tuple(checked)) if checked else None
 
-    async def _instructions(self) -> str:
-        return await internals(self.agent).instructions_for(self.options.get("deps"))
+    def _listing(self, goal: Goal | None) -> SessionInfo:
+        title = shorten(text_of(goal.started.goal), 80) if goal else ""
+        listing = SessionInfo(id=self.session, agent=self.agent.name, title=title)
+        if self.parent is None:
+            return replace(listing, sender=self.sender, source=self._own.source)
+        above = self.parent.run.writer.info
+        return replace(listing, sender=above.sender, parent=above.id)
 
-    def _parts(self, started: ev.RunStarted) -> RunConfig:
-        agent, parent = self.agent, self.parent
-        model = self.options.get("model") or started.model
-        if started.provider == ev.GUEST:
+    def _context(self, writer: Writer, goal: Goal | None, sink: EventSink) -> RunContext:
+        """Put the run together, now that the session is held and its past is known."""
+        own, parent = self._own, self.parent
+        if goal:
+            goal.started.kind = (
+                "think" if self.think else "message" if is_conversation(writer.info) else "goal"
+            )
+        started = goal.started if goal else writer.state.run.started
+        kind = kind_of(started, writer.info)
+        is_over = not (goal or writer.state.unfinished)
+        if kind == "guest" and not is_over:
             raise UsageError(f"Session {self.session!r} is a guest's run, which is never woken.")
-        if not model and started.provider not in ("", agent.model.name):
+        config = RunConfig(
+            model=self.agent.model if is_over else self._model(started),
+            toolsets=list(own.toolsets),
+            settings=own.settings,
+            deps=self.options.get("deps"),
+            gate=own.gate.inside(parent.run.config.gate) if parent else own.gate,
+            guardrails=own.guardrails,
+            quota=own.quota,
+            on_stop=own.on_stop,
+            on_suspend=self.agent.on_suspend,
+            compaction_model=own.compaction_model,
+            signals=own.signals,
+        )
+        return RunContext(writer, config, sink, plugins=self._plugins(kind, writer), parent=parent)
+
+    def _model(self, started: ev.RunStarted) -> Provider:
+        model = self.options.get("model") or started.model
+        if not model and started.provider not in ("", self.agent.model.name):
             raise UsageError(
                 f"This run was given the model {started.provider}. Give it to wake too, as model=."
             )
-        if started.tries and not self.output:
-            raise UsageError(
-                f"Session {self.session!r} is a think. Run its program again, with the same job=."
-            )
-        answering = [LocalToolset([self.output.tool])] if self.output else []
-        return RunConfig(
-            output=self.output,
-            model=internals(agent).provider(model or agent.model),
-            toolsets=[*internals(agent).toolsets, *self.toolsets, *answering],
-            settings=internals(agent).settings,
-            deps=self.options.get("deps"),
-            gate=internals(agent).gate.inside(parent.run.config.gate) if parent else internals(agent).gate,
-            guardrails=internals(agent).guardrails,
-            on_stop=internals(agent).on_stop,
-            on_suspend=agent.on_suspend,
-            signals=internals(agent).signals,
-            quota=internals(agent).quota,
-            compaction_model=internals(agent).compaction_model,
-        )
+        return self._own.provider(model or self.agent.model)
+
+    def _plugins(self, kind: ev.RunKind, writer: Writer) -> list[Plugin]:
+        own = self._own
+        if self.think or kind == "think":
+            output: Plugin = ThinkOutput(self.think, own) if self.think else think_to_wake(own, writer)
+        else:
+            output = TypedOutput(own.output)
+        plugins = [output, ProjectAndSkills(own.library, self.options.get("project"))]
+        is_message = kind == "message" and not self.think
+        if self.agent.memory or is_message:
+            from stoic.agent.memory import LongTermMemory  # Here, so that other runs do not load memory.
+
+            plugins.append(LongTermMemory(self.agent, is_message))
+        return [*plugins, *self.plugins]

@@ -1,20 +1,20 @@
 """An assistant that knows who is talking, on which channel, and about which project."""
 
 import asyncio
-import time
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from datetime import datetime
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar, Unpack, get_args
+from typing import Unpack, get_args
 from weakref import WeakValueDictionary
 
 from stoic._util.wording import unknown
 from stoic.agent.arguments import PathLike, of_type
 from stoic.agent.builder import Prompt, RunBuilder, RunOptions
 from stoic.agent.housekeeping import close_conversation
-from stoic.agent.internals import internals, memory_access
-from stoic.agent.remembering import Chat
-from stoic.kernel.errors import Blocked, SessionBusy, UsageError
+from stoic.agent.internals import AgentLike, internals, memory_access
+from stoic.agent.memory import ConversationContext
+from stoic.kernel.errors import UsageError
 from stoic.kernel.messages import as_name
 from stoic.kernel.result import Result
 from stoic.memory.conversations import ContextNeeds, Conversations, Key
@@ -23,22 +23,20 @@ from stoic.runtime.session import Queued
 from stoic.runtime.stream import EventSink, Stream
 from stoic.skills.library import find_project
 
-if TYPE_CHECKING:
-    from stoic.agent.agent import Agent
-
-T = TypeVar("T")
-
 _PATIENCE_SECONDS = 600
 
 _queues: WeakValueDictionary[tuple[int, str, Key], asyncio.Lock] = WeakValueDictionary()
 
 
 class Conversation:
-    """Any number of these objects, in any process, stand for the same conversation."""
+    """This is the ongoing talk with one sender on one channel. Get it from `Agent.conversation`.
+
+    Its state is in the store, so any number of these objects, in any process, stand for the same one.
+    """
 
     def __init__(
         self,
-        agent: "Agent",
+        agent: AgentLike,
         sender: str,
         channel: str,
         project: PathLike | None,
@@ -57,7 +55,9 @@ class Conversation:
             None if project is None else find_project(internals(agent).library.projects_folder, project).name
         )
         self._key = Key(agent.name, as_name("A sender", sender), as_name("A channel", channel), project_name)
-        self._chat = partial(Chat, sender, most_messages=max_context_messages, auto_compact=auto_compact)
+        self._context = partial(
+            ConversationContext, most_messages=max_context_messages, auto_compact=auto_compact
+        )
 
     async def complete(
         self, message: Prompt, *, needs: ContextNeeds | None = None, **options: Unpack[RunOptions]
@@ -68,11 +68,11 @@ class Conversation:
     def complete_stream(
         self, message: Prompt, *, needs: ContextNeeds | None = None, **options: Unpack[RunOptions]
     ) -> Stream:
-        """`complete`, as events that end with `Done`. If the stream is left, what was said so far is kept."""
+        """Do what `complete` does, and yield its events. If the stream is left, what was said is kept."""
         return Stream("", partial(self._complete, message, needs, options))
 
     async def session(self) -> str | None:
-        """The id of the session that the conversation is in, if it is open."""
+        """Give the id of the session that the conversation is in, if it is open."""
         current = await Conversations(self._agent.store).current(self._key)
         return current[0] if current else None
 
@@ -99,23 +99,26 @@ class Conversation:
             if session := await self.session():
                 await close_conversation(self._agent, session)
 
-    async def _complete(
-        self,
-        message: Prompt,
-        needs: ContextNeeds | None,
-        options: RunOptions,
-        sink: EventSink,
-        key: str | None = None,
-    ) -> Result:
+    @asynccontextmanager
+    async def _next_message(
+        self, needs: ContextNeeds | None, options: RunOptions
+    ) -> AsyncIterator[RunBuilder]:
+        """Wait for this process's earlier messages. The builder then waits for those of other processes."""
         for option in options.keys() & {"session", "project"}:
             raise UsageError(f"A conversation has its own {option}, so a message cannot give one.")
-        chat = self._chat(of_type("needs", ContextNeeds, needs) or ContextNeeds())
+        context = self._context(of_type("needs", ContextNeeds, needs) or ContextNeeds())
         async with self._queue():
-            sink.session = session = await self._open()
-            assembly = RunBuilder(
-                self._agent, options | {"session": session, "project": self._project}, chat=chat, key=key
+            options = options | {"session": await self._open(), "project": self._project}
+            yield RunBuilder(
+                self._agent, options, sender=self._key.sender, plugins=[context], patience=_PATIENCE_SECONDS
             )
-            return await _when_free(partial(assembly.run, message, sink))
+
+    async def _complete(
+        self, message: Prompt, needs: ContextNeeds | None, options: RunOptions, sink: EventSink
+    ) -> Result:
+        async with self._next_message(needs, options) as builder:
+            sink.session = builder.session
+            return await builder.run(message, sink)
 
     async def _open(self) -> str:
         conversations = Conversations(self._agent.store)
@@ -125,22 +128,10 @@ class Conversation:
         return await conversations.touch(self._key, self._idle_seconds)
 
     def _queue(self) -> asyncio.Lock:
-        """It lets its waiters in in the order of their arrival."""
+        """Give the lock that lets this conversation's messages in, in the order of their arrival."""
         return _queues.setdefault(
             (id(asyncio.get_running_loop()), str(self._agent.store), self._key), asyncio.Lock()
         )
-
-
-async def _when_free(attempt: Callable[[], Awaitable[T]]) -> T:
-    """Another process may be answering this sender."""
-    give_up = time.monotonic() + _PATIENCE_SECONDS
-    while True:
-        try:
-            return await attempt()
-        except SessionBusy as busy:
-            if busy.session or time.monotonic() > give_up:  # With a session, it ended a run that had begun.
-                raise
-        await asyncio.sleep(0.2)
 
 
 async def enqueue_message(
@@ -151,7 +142,5 @@ async def enqueue_message(
     key: str = "",
 ) -> Queued:
     """Log a message for a worker to answer, once the earlier ones have been. Raises `Blocked`."""
-    result = await conversation._complete(message, needs, options, sink := EventSink(), key)
-    if not (state := sink.state):
-        raise Blocked(result.error)
-    return Queued(result.session, state.run_keys.get(key, state.run.goal_handle - 1))
+    async with conversation._next_message(needs, options) as builder:
+        return await builder.enqueue(message, key)

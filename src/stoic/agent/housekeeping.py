@@ -1,4 +1,4 @@
-"""Closing conversations, dreaming and forgetting."""
+"""An agent's work between runs: it closes conversations, dreams, and forgets a sender."""
 
 import asyncio
 from contextlib import suppress
@@ -8,8 +8,8 @@ from typing import Any
 
 from stoic._util.aio import resolved
 from stoic._util.wording import shorten
-from stoic.agent.agent import Agent
-from stoic.agent.internals import internals, memory_access, memory_store
+from stoic.agent.internals import AgentLike, internals, memory_access, memory_store
+from stoic.agent.think import Think
 from stoic.kernel import events as ev
 from stoic.kernel.context import as_line
 from stoic.kernel.errors import ProviderError, SessionBusy
@@ -33,8 +33,8 @@ _LONGEST_TRANSCRIPT = 12_000
 _SECONDS_TO_STOP = 30
 
 
-async def close_conversation(agent: Agent, session: str, *, unless_busy: bool = False) -> None:
-    """With `unless_busy`, one that is running or waits for an approval stays open."""
+async def close_conversation(agent: AgentLike, session: str, *, unless_busy: bool = False) -> None:
+    """Keep a conversation's summary and close it. With `unless_busy`, one that runs or waits stays open."""
     conversations = Conversations(agent.store)
     if not (listed := await agent.store.sessions(id=session)):
         return await conversations.close(agent.name, session)
@@ -49,12 +49,13 @@ async def close_conversation(agent: Agent, session: str, *, unless_busy: bool = 
             raise
 
 
-async def close_idle_conversations(agent: Agent, now: datetime) -> None:
+async def close_idle_conversations(agent: AgentLike, now: datetime) -> None:
+    """Close the conversations that have been quiet for longer than their `idle_seconds`."""
     for session in await Conversations(agent.store).idle(agent.name, now.timestamp()):
         await close_conversation(agent, session, unless_busy=True)
 
 
-async def _keep_summary(agent: Agent, writer: Writer) -> None:
+async def _keep_summary(agent: AgentLike, writer: Writer) -> None:
     info = writer.info
     access = memory_access(agent, info.sender, info.project)
     if not any(each.session == info.id for each in await access.latest(["summary"], 20)):
@@ -62,7 +63,7 @@ async def _keep_summary(agent: Agent, writer: Writer) -> None:
         await access.add(Entry(text=text, kind="summary", session=info.id, at=at))
 
 
-async def _summary(agent: Agent, writer: Writer) -> str:
+async def _summary(agent: AgentLike, writer: Writer) -> str:
     state, meter = writer.state, Meter(writer)
     spoken = [each for each in state.history.messages if each.role != "tool"]
     lines = "\n".join(shorten(as_line(each), 1000) for each in spoken)[-_LONGEST_TRANSCRIPT:]
@@ -78,26 +79,23 @@ async def _summary(agent: Agent, writer: Writer) -> str:
     return shorten(f"The user wrote: {' / '.join(state.goals)}", 1000)
 
 
-async def dream(agent: Agent, now: datetime | None) -> DreamResult:
+async def dream(agent: AgentLike, dreamer: AgentLike, now: datetime | None) -> DreamResult:
+    """Consolidate the agent's memory, with `dreamer` making the judgements."""
     now = (now or datetime.now()).astimezone()
     memory = memory_store(agent)
     memory = memory._dreaming_of(agent.store) if isinstance(memory, Journal) else memory
-    result = await dreaming.dream(memory, memory_access(agent).scope.agent, partial(_ask, agent), now)
+    result = await dreaming.dream(memory, memory_access(agent).scope.agent, partial(_ask, dreamer), now)
     if agent.store._has_tables:
         await close_idle_conversations(agent, now)
     return result
 
 
-async def _ask(agent: Agent, kind: Any, instruction: str, data: dict[str, Any]) -> Any:
-    # In a store of its own, so that the sender's words are not logged a second time.
-    dreamer = Agent(agent.model, settings=internals(agent).settings, store=":memory:")
-    try:
-        return await dreamer.think(kind, tries=2).text(instruction).display(data)
-    finally:
-        await dreamer.store.aclose()
+async def _ask(dreamer: AgentLike, kind: Any, instruction: str, data: dict[str, Any]) -> Any:
+    return await Think[Any](dreamer, kind, None, 2, {}).text(instruction).display(data)
 
 
-async def forget(agent: Agent, sender: str) -> int:
+async def forget(agent: AgentLike, sender: str) -> int:
+    """Delete a sender's sessions, memories and schedules, and give the number of sessions."""
     sessions = await agent.store.sessions(agent=agent.name, sender=sender, parent=None)
     names = {agent.name}
     for info in sessions:

@@ -31,6 +31,16 @@ if TYPE_CHECKING:
 Instructions = str | Callable[[Any], str | Awaitable[str]]
 
 
+@dataclass(frozen=True)
+class ThinkParts:
+    """A think brings these to its run, beside what the agent has."""
+
+    output: Output
+    tools: Toolset
+    has_own_code: bool
+    """If so, it has tools or validators of its own, and another process cannot continue it."""
+
+
 @dataclass(kw_only=True)
 class AgentInternals:
     """The checked arguments of an agent, apart from those that are its public attributes."""
@@ -51,6 +61,8 @@ class AgentInternals:
     """The command line notes here where it found the agent, and each session's listing records it."""
     named_models: dict[str, Provider] = field(default_factory=dict)
     """The models that runs have asked for by name are kept, so that their connections are reused."""
+    waiting_thinks: dict[tuple[str, int], ThinkParts] = field(default_factory=dict)
+    """The thinks that wait for a person are kept for `wake`, by their session and the time of their start."""
 
     def provider(self, model: str | Provider) -> Provider:
         """Give the provider for a run's `model=`."""

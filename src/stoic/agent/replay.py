@@ -1,11 +1,12 @@
 """Replays a session against today's code, with no model call and no tool run."""
 
 from difflib import unified_diff
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec import json
 
 from stoic.agent.builder import RunBuilder
+from stoic.agent.internals import AgentLike
 from stoic.kernel import events as ev
 from stoic.kernel.calls import CallState
 from stoic.kernel.errors import Blocked
@@ -21,9 +22,6 @@ from stoic.tools import LocalToolset, Tool, ToolError
 from stoic.tools.tool import invoker_of
 from stoic.tools.toolset import tools_by_name
 
-if TYPE_CHECKING:
-    from stoic.agent.agent import Agent
-
 # These come from the session's own past, and not from the agent's code.
 _NOT_FROM_CODE = ("history", "memory")
 
@@ -37,10 +35,10 @@ class ReplayMismatch(AssertionError):
         super().__init__(f"Request {turn} differs in {part}:\n{self.difference}")
 
 
-async def replay(agent: "Agent", store: Store, session: str, deps: Any = None) -> int:
+async def replay(agent: AgentLike, store: Store, session: str, deps: Any = None) -> int:
     """Give the number of requests that were compared, or raise `ReplayMismatch` at the first that differs."""
-    assembly = RunBuilder(agent, {"session": session, "deps": deps})
-    replayer = _Replayer(assembly, (await store.info(session)).project)
+    builder = RunBuilder(agent, {"session": session, "deps": deps})
+    replayer = _Replayer(builder, (await store.info(session)).project)
     async for page in read_events(store, session):
         for event in page:
             await replayer.take(event)
@@ -48,14 +46,16 @@ async def replay(agent: "Agent", store: Store, session: str, deps: Any = None) -
 
 
 class _Replayer:
-    def __init__(self, assembly: RunBuilder, project: str | None) -> None:
+    """Folds a log, and compares each run's start and each verdict with what today's agent would give."""
+
+    def __init__(self, builder: RunBuilder, project: str | None) -> None:
         self.state = State()
-        self._assembly, self._project = assembly, project
+        self._builder, self._project = builder, project
         self._tools: dict[str, Tool] = {}
         self._as_made: dict[str, ToolCall] = {}
         self._judged: set[str] = set()
         self._is_first_turn = self._knows_all_tools = False
-        self._parts: RunConfig
+        self._config: RunConfig
 
     async def take(self, event: ev.Event) -> None:
         match event:
@@ -72,28 +72,29 @@ class _Replayer:
             await self._compare_start(event)
 
     async def _compare_start(self, started: ev.RunStarted) -> None:
-        today, self._parts = await self._assembly.rehearse(started, self._project)
+        today, self._config = await self._builder.rehearse(started, self._project)
         local = [
             each
-            for each in self._parts.toolsets
+            for each in self._config.toolsets
             if isinstance(each, LocalToolset) or not hasattr(each, "aclose")
         ]
-        self._knows_all_tools = len(local) == len(self._parts.toolsets) and bool(self._parts.output) == bool(
-            started.tries
-        )
         self._tools, self._is_first_turn = await tools_by_name(local, self.state.scratch), True
+        is_alike = started.kind != "think" and started.is_typed == today.started.is_typed
+        self._knows_all_tools = is_alike and len(local) == len(self._config.toolsets)
+        if started.kind == "think":  # Its type was its program's, whatever the agent's `output=` is.
+            self._tools.pop(ev.ANSWER, None)
         self._compare(
             "the goal",
             self.state.run.goal.text,
             goal_message(today.started.goal, today.started.criteria).text,
         )
-        self._compare("the instructions", self.state.instructions, today.instructed.instructions)
-        for name in sorted((self.state.knowledge | today.instructed.knowledge).keys() - _NOT_FROM_CODE):
-            blocks = (each.get(name, "") for each in (self.state.knowledge, today.instructed.knowledge))
+        self._compare("the instructions", self.state.instructions, today.instructions)
+        for name in sorted((self.state.knowledge | today.knowledge).keys() - _NOT_FROM_CODE):
+            blocks = (each.get(name, "") for each in (self.state.knowledge, today.knowledge))
             self._compare(f"the knowledge block '{name}'", *blocks)
 
     def _compare_tools(self) -> None:
-        """Only at a run's start, since a tool that is not run cannot change the toolset as it did."""
+        """Compare only at a run's start, since a tool that is not run cannot change the toolset as it did."""
         recorded = self.state.tools
         names = self._tools.keys() | (recorded.keys() - {READER} if self._knows_all_tools else set())
         for name in sorted(names):
@@ -103,7 +104,7 @@ class _Replayer:
             )
 
     async def _compare_verdict(self, step: CallState, event: ev.Judged | ev.CallStarted) -> None:
-        call, gate = step.call, self._parts.gate
+        call, gate = step.call, self._config.gate
         was = event if isinstance(event, ev.Judged) else ev.Judged(call.id, "allow", "permission", "")
         if was.stage == "rate_limit" or not (tool := self._tools.get(call.name)):
             return

@@ -1,11 +1,12 @@
 """An agent as another agent's tool."""
 
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec.structs import replace
 
 from stoic.agent.builder import RunBuilder
+from stoic.agent.internals import AgentLike
 from stoic.kernel.errors import StoicError, StoreError
 from stoic.kernel.result import Done
 from stoic.kernel.stream import StreamEvent
@@ -16,11 +17,10 @@ from stoic.tools import Tool, ToolContext, ToolError
 from stoic.tools.context import Waiting
 from stoic.tools.tool import GOAL_PARAMETERS
 
-if TYPE_CHECKING:
-    from stoic.agent.agent import Agent
-
 
 class _Relay(EventSink):
+    """Passes a sub-agent's events to its parent's stream, with the sub-agent as their origin."""
+
     def __init__(self, sink: EventSink, name: str) -> None:
         self._sink, self._name = sink, name
 
@@ -35,9 +35,9 @@ class _Relay(EventSink):
 
 
 class SubAgent(Tool):
-    """It is idempotent, because running a call again resumes the session that the call started."""
+    """This tool runs an agent. It is idempotent, since a repeated call resumes the same session."""
 
-    def __init__(self, agent: "Agent", name: str | None, description: str | None) -> None:
+    def __init__(self, agent: AgentLike, name: str | None, description: str | None) -> None:
         self.agent = agent
         name = name or re.sub(r"[^A-Za-z0-9_-]", "_", agent.name)[:64]
         description = description or f"Give a task to the agent {agent.name}, and get its answer."
@@ -45,21 +45,21 @@ class SubAgent(Tool):
         super().__init__(name, description, GOAL_PARAMETERS, self._delegate, idempotent=True, needs=())
 
     async def _delegate(self, ctx: ToolContext, arguments: dict[str, Any]) -> Any:
-        host = RunContext.of(ctx)
-        if not host.may_delegate:
+        run = RunContext.of(ctx)
+        if not run.may_delegate:
             raise ToolError("The quota allows no sub-agent here. Do the work yourself.")
         if not arguments["goal"].strip():
             raise ToolError("The goal is empty. Say what the agent should do.")
-        async with host.places_for_children:
-            parent = Parent(host, ctx.key, step.forwarded if (step := host.state.step(ctx.key)) else ())
+        async with run.subagent_slots:
+            parent = Parent(run, ctx.key, call.forwarded if (call := run.state.step(ctx.key)) else ())
             child = RunBuilder(
                 self.agent,
                 {"session": f"sub-{ctx.key}", "deps": ctx.deps},
                 parent,
-                reuse_if=lambda run: True,
+                reuse_if=lambda last: True,
             )
             try:
-                result = await child.run(arguments["goal"], _Relay(host.sink, self.agent.name))
+                result = await child.run(arguments["goal"], _Relay(run.sink, self.agent.name))
             except StoicError as error:
                 # A failed write stops every run. For any other failure the model can try another way.
                 if isinstance(error, StoreError):

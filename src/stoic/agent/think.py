@@ -5,21 +5,21 @@ import re
 import warnings
 from collections.abc import Callable, Coroutine, Generator
 from hashlib import sha256
-from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
+from typing import Any, Self, TypeVar, cast
 from weakref import WeakValueDictionary
 
 from msgspec import json
 
 from stoic._util.aio import block_on
 from stoic.agent.builder import RunBuilder, RunOptions
-from stoic.agent.internals import internals
+from stoic.agent.internals import AgentLike, ThinkParts, internals
 from stoic.kernel.errors import OutputError, UsageError
 from stoic.kernel.messages import Content, Image, ToolSpec, as_content, as_name
 from stoic.kernel.result import Result
 from stoic.kernel.runs import Run
 from stoic.runtime.run import current_run
 from stoic.runtime.stream import EventSink
-from stoic.tools import Tool, tool
+from stoic.tools import Tool, ToolError, tool
 from stoic.tools.builtin import Output, Validator
 from stoic.tools.tool import as_sequential, invoker_of, released_spec
 from stoic.tools.toolset import OverridingToolset, registered
@@ -28,7 +28,7 @@ _OPENERS, _CLOSERS = "([{", ".,;:!?)]}"
 
 
 def joined(before: str, piece: str) -> str:
-    """With a space between them, unless a writer would leave it out."""
+    """Join two pieces with a space between them, unless a writer would leave it out."""
     if not (before and piece) or before[-1].isspace() or piece[0].isspace():
         return before + piece
     closes = piece[0] in _CLOSERS and not piece[1:2].isalnum()
@@ -36,7 +36,7 @@ def joined(before: str, piece: str) -> str:
 
 
 def fenced(value: Any) -> str:
-    """The fence is longer than any inside, so the value cannot close it and pass for instructions."""
+    """Show a value as data. The fence is longer than any inside, so the value cannot close it."""
     from pydantic_core import to_json
 
     text = (
@@ -67,9 +67,6 @@ def _in_order(value: Any) -> Any:
     return value
 
 
-if TYPE_CHECKING:
-    from stoic.agent.agent import Agent
-
 T = TypeVar("T")
 
 # Equal thinks of one job are one session, so the second waits for the first and shares its answer.
@@ -77,7 +74,7 @@ _under_way: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictio
 
 
 class Think(Coroutine[Any, Any, T]):
-    """A prompt that is built piece by piece, and then awaited.
+    """This is a prompt that is built piece by piece, and then awaited. Get one from `Agent.think`.
 
     label = await agent.think(Label).text("Classify this ticket:").display(ticket)
     """
@@ -85,7 +82,7 @@ class Think(Coroutine[Any, Any, T]):
     _is_forgotten = False
     _begun: Coroutine[Any, Any, T] | None = None
 
-    def __init__(self, agent: "Agent", kind: Any, job: str | None, tries: int, options: RunOptions) -> None:
+    def __init__(self, agent: AgentLike, kind: Any, job: str | None, tries: int, options: RunOptions) -> None:
         if type(tries) is not int or tries < 1:
             raise UsageError(f"tries= takes a whole number above zero, not {tries!r}.")
         if job is not None and options.get("session"):
@@ -100,10 +97,12 @@ class Think(Coroutine[Any, Any, T]):
         self._validators: list[Validator] = []
 
     def text(self, text: str) -> Self:
+        """Add text to the prompt, after a space where a writer would put one."""
         self._prompt, self._is_forgotten = joined(self._prompt, str(text)), True
         return self
 
     def textln(self, text: str = "") -> Self:
+        """Add text to the prompt, and end the line."""
         return self.text(f"{text}\n")
 
     def display(self, value: Any) -> Self:
@@ -132,6 +131,7 @@ class Think(Coroutine[Any, Any, T]):
         return self
 
     def sync(self) -> T:
+        """Give the answer, in a script or a notebook that cannot await."""
         return block_on(self._value())
 
     def __await__(self) -> Generator[Any, None, T]:
@@ -186,26 +186,30 @@ class Think(Coroutine[Any, Any, T]):
         self._is_forgotten = False
         output = Output(self._kind, self._validators, self._tries)
         prompt = as_content([self._prompt.strip(), *self._images])
-        assembly = RunBuilder(self._agent, self._options.copy(), toolsets=[self._tools], output=output)
-        if (host := current_run.get()) and host.writer.info.sender:
+        think = ThinkParts(
+            output, self._tools, has_own_code=bool(self._validators or registered(self._tools))
+        )
+        builder = RunBuilder(self._agent, self._options.copy(), think=think)
+        if (run := current_run.get()) and run.writer.info.sender:
             # Inside a conversation's tool it concerns that sender, and is forgotten with them.
-            assembly.sender = host.writer.info.sender
-            assembly.options.setdefault("project", host.config.project)
+            builder.sender = run.writer.info.sender
+            builder.options.setdefault("project", run.config.project)
         if self._job is None:
-            return await assembly.run(prompt, EventSink())
-        assembly.session = await self._session(self._job, assembly, prompt, output)
-        async with _under_way.setdefault((id(asyncio.get_running_loop()), assembly.session), asyncio.Lock()):
-            return await _once(assembly, prompt, output)
+            return await builder.run(prompt, EventSink())
+        builder.session = await self._session(self._job, builder, prompt, output)
+        async with _under_way.setdefault((id(asyncio.get_running_loop()), builder.session), asyncio.Lock()):
+            return await _once(builder, prompt, output)
 
-    async def _session(self, job: str, assembly: RunBuilder, prompt: Content, output: Output) -> str:
-        options, tools = assembly.options, await self._tools.tools()
+    async def _session(self, job: str, builder: RunBuilder, prompt: Content, output: Output) -> str:
+        """Name the session by a hash of all that makes this think what it is. Stored jobs depend on it."""
+        own, options, tools = internals(self._agent), builder.options, await self._tools.tools()
         options["history"] = list(options.get("history") or ())
-        personal = await assembly._instructions() if callable(internals(self._agent).instructions) else ""
+        personal = await own.instructions_for(options.get("deps")) if callable(own.instructions) else ""
         setting = [
             options.get("criteria"),
             options["history"],
             options.get("project"),
-            assembly.sender,
+            builder.sender,
             personal,
         ]
 
@@ -214,10 +218,11 @@ class Think(Coroutine[Any, Any, T]):
             return f"{job[:160]}-{sha256(json.encode(asked, order='sorted', enc_hook=str)).hexdigest()[:24]}"
 
         released, current = named(released_spec), named(lambda each: each.spec)
-        return released if released == current or await assembly.store.read(released, limit=1) else current
+        return released if released == current or await builder.store.read(released, limit=1) else current
 
 
-async def _once(assembly: RunBuilder, prompt: Content, output: Output) -> Result:
+async def _once(builder: RunBuilder, prompt: Content, output: Output) -> Result:
+    """Give the job's logged answer, if it still holds. Otherwise resume the think, or ask anew."""
     was_answered = False
 
     def stands(run: Run) -> bool:
@@ -225,12 +230,16 @@ async def _once(assembly: RunBuilder, prompt: Content, output: Output) -> Result
         was_answered = run.status == "completed"
         return was_answered or run.unfinished
 
-    assembly.reuse_if = stands
-    result = await assembly.run(prompt, EventSink())
-    if was_answered and await output.objection_to(result.output):  # A validator has changed since.
-        assembly.reuse_if = None
-        return await assembly.run(prompt, EventSink())
-    return result
+    builder.reuse_if = stands
+    try:
+        result = await builder.run(prompt, EventSink())
+        if not (was_answered and await output.objection_to(result.output)):  # A validator may have changed.
+            return result
+    except ToolError:  # The logged answer does not fit the type, whose own checks may have changed.
+        if not was_answered:
+            raise
+    builder.reuse_if = None
+    return await builder.run(prompt, EventSink())
 
 
 async def think_result(think: Think[Any]) -> Result:

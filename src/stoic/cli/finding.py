@@ -14,7 +14,7 @@ from stoic.kernel.events import GUEST
 from stoic.kernel.exchange import Provider
 from stoic.kernel.messages import as_name
 from stoic.runtime.log import read_state
-from stoic.sandbox.running import close_cut_off
+from stoic.sandbox.runner import close_cut_off
 from stoic.service.config import FILE_NAME, Config, load_config
 from stoic.service.models import is_reference, load_provider
 from stoic.service.sources import Source, resume_in

@@ -15,7 +15,7 @@ from stoic.kernel import events as ev
 from stoic.kernel.errors import UsageError
 from stoic.kernel.inbox import Interrupt, Signal
 from stoic.runtime.approvals import Choice, pending_calls, root_of, settle
-from stoic.runtime.listening import screened
+from stoic.runtime.inbox import screened
 from stoic.runtime.views import audit_of
 from stoic.service.sources import resume_in
 from stoic.storage import Store

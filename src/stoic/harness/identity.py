@@ -9,9 +9,8 @@ from pathlib import Path
 
 from msgspec import json
 
-from stoic.agent.agent import Agent
 from stoic.agent.builder import RunOptions
-from stoic.agent.internals import internals
+from stoic.agent.internals import AgentLike, internals
 from stoic.agent.subagent import SubAgent
 from stoic.kernel.exchange import Provider
 from stoic.kernel.messages import ToolSpec
@@ -42,10 +41,10 @@ def digest(*values: object) -> str:
 
 
 async def fingerprint(
-    agent: Agent,
+    agent: AgentLike,
     options: RunOptions,
     spec_of: Callable[[Tool], ToolSpec] = released_spec,
-    above: tuple[Agent, ...] = (),
+    above: tuple[AgentLike, ...] = (),
 ) -> str:
     """Hash the agent's model, instructions, tools, skills, project, settings, limits and type of answer."""
     if agent in above:

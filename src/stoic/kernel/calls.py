@@ -7,7 +7,7 @@
                                                   ▲                  │
                                                   └── CallStarted, if idempotent
 
-`CallFinished` takes a step from any of these to DONE. A step that was denied can go nowhere else.
+`CallFinished` takes a call from any of these to DONE. A call that was denied can go nowhere else.
 """
 
 from dataclasses import dataclass, field
@@ -22,6 +22,8 @@ from stoic.kernel.usage import Usage
 
 
 class Phase(Enum):
+    """This says where a call is in the diagram above."""
+
     WAITING = auto()
     PARKED = auto()
     RUNNING = auto()
@@ -31,25 +33,27 @@ class Phase(Enum):
 
 @dataclass(slots=True)
 class CallState:
+    """This holds what the log has said so far about one call."""
+
     call: ToolCall
-    """With the arguments that it will run with, which a hook or an approver may have changed."""
+    """It has the arguments that it will run with, which a hook or an approver may have changed."""
     within: str | None = None
-    """Of a relayed call, the call whose code made it, or "" if an agent did."""
+    """For a relayed call, this is the call whose code made it, or "" if a runner did."""
     phase: Phase = Phase.WAITING
     has_started: bool = False
     was_idempotent: bool = False
-    """What its tool said when the call started."""
+    """Its tool said this when the call started."""
     is_hooked: bool = False
-    """Whether the hooks have seen these arguments."""
+    """If so, the hooks have seen these arguments."""
     is_approved: bool = False
     is_edited: bool = False
     denial: str | None = None
     pending: tuple[Pending, ...] = ()
-    """What it waits for: itself, or the calls of its sub-agent."""
+    """It waits for these: itself, or the calls of its sub-agent."""
     times_parked: int = 0
     answers: tuple[Any, ...] = ()
     forwarded: tuple[Decision, ...] = ()
-    """The decisions for its sub-agent."""
+    """These decisions are for its sub-agent."""
     spent: Usage = field(default_factory=Usage)
     result: Message | None = None
     result_handle: int = 0
@@ -68,7 +72,7 @@ class CallState:
         self.phase = Phase.PARKED if self.pending == pending else Phase.WAITING
 
     def settle(self, decision: Decision) -> None:
-        """A decision for another step, or one that comes second, changes nothing."""
+        """A decision for another call, or one that comes second, changes nothing."""
         if not any(map(decision.settles, self.pending)):
             return
         self.pending = tuple(each for each in self.pending if not decision.settles(each))

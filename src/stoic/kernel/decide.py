@@ -22,12 +22,12 @@ _STOP_REPEATING = (
 
 @dataclass(slots=True)
 class Ask:
-    """Send the model the state's request."""
+    """The model must be sent the state's request."""
 
 
 @dataclass(slots=True)
 class Perform:
-    """Take these calls to their results, all at once."""
+    """These calls must be taken to their results, all at once."""
 
     calls: list[ToolCall]
 
@@ -46,25 +46,19 @@ Effect = Ask | Perform | Suspend | GiveUp | ev.Event
 
 
 def decide(state: State) -> Effect:
+    """Say what the run does next. The first rule that applies wins."""
     run = state.run
     if state.turn:
         return _go_on_with_turn(state)
     ending = run.stopping or spent_budget(run) or _other_limit(run)
-    if run.answer.is_accepted and ending != "blocked":
-        return ev.RunEnded("completed")
-    is_cut_short = run.last_stop == "length" and run.stopping
-    if (
-        run.answered
-        and not (run.started.tries or is_cut_short)
-        and ending != "blocked"
-        and (ending or not state.signals)
-    ):
-        return ev.RunEnded("truncated" if run.last_stop == "length" else "completed")
+    # An answer that is already there stands, even at a limit, unless a guardrail has blocked the run.
+    if ending != "blocked" and (status := _status_of_answer(state, must_end=bool(ending))):
+        return ev.RunEnded(status)
     if not run.stopping and run.is_out_of_tries:
         return GiveUp()
     if ending:
         return ev.RunEnded(ending, run.error)
-    if run.answered and run.started.tries:
+    if run.answered and run.started.is_typed:
         return ev.Told(f"Give your answer by calling {ev.ANSWER}(result=...), not in prose.", "result")
     if run.relayed:
         return ev.Told("\n".join(["You were cut off. You had made these calls:", *run.relayed]), "relayed")
@@ -76,7 +70,22 @@ def decide(state: State) -> Effect:
     return Ask()
 
 
+def _status_of_answer(state: State, *, must_end: bool) -> ev.Status | None:
+    """Give the status with which the model's answer ends the run, or None if there is no such answer."""
+    run = state.run
+    if run.answer.is_accepted:
+        return "completed"
+    is_prose_answer = run.answered and not run.started.is_typed
+    is_partial = run.last_stop == "length"
+    was_interrupted = is_partial and run.stopping
+    has_signals_to_hear = state.signals and not must_end
+    if not is_prose_answer or was_interrupted or has_signals_to_hear:
+        return None
+    return "truncated" if is_partial else "completed"
+
+
 def spent_budget(run: Run) -> ev.Status | None:
+    """Say which of the run's budgets, of tokens or of dollars, is used up."""
     limits = run.limits
     if limits.tokens and run.usage.total_tokens + run.unreported_tokens >= limits.tokens:
         return "token_budget"
@@ -108,10 +117,11 @@ def _go_on_with_turn(state: State) -> Effect:
 
 
 def obstacle(state: State, step: CallState) -> str | None:
-    """Why the step cannot be performed, in words for the model."""
+    """Say why the call cannot be performed, in words for the model, or give None if it can."""
     call, run = step.call, state.run
     is_parked = step.phase is Phase.PARKED and call.name in state.tools
-    if (is_parked or state.may_start(step)) and not run.stopping:
+    can_go_on = is_parked or state.may_start(step)
+    if can_go_on and not run.stopping:
         return None
     if step.phase in (Phase.RUNNING, Phase.LOST):
         return f"{step.denial or 'This call was cut short after it had started.'} {UNKNOWN_OUTCOME}"

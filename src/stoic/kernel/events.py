@@ -36,59 +36,82 @@ Stage = Literal["hook", "permission", "veto", "rate_limit", "constraint"]
 
 
 ANSWER = "return_result"
-"""The tool whose accepted call ends a run that must give a typed answer."""
+"""An accepted call of this tool ends a run that must give a typed answer."""
 
 
 GUEST = "sandbox"
-"""The provider of a guest's run."""
+"""A guest's run has this name in place of a model's."""
+
+
+RunKind = Literal["goal", "message", "think", "guest"]
+"""What a run is for, which decides what a wake needs and which plugins it gets.
+
+- goal: `agent.run`, or a sub-agent's task.
+- message: one exchange of a conversation, which is remembered.
+- think: `agent.think`, whose type, tools and validators come from the program and not from the agent.
+- guest: a program in the sandbox, which is never woken.
+
+Any but a guest's may be typed, and any may be queued for a worker.
+"""
 
 
 class Logged(Struct, kw_only=True, omit_defaults=True):
     at: int = 0
-    """Milliseconds since 1970, stamped by the writer."""
+    """The writer stamps each event with the milliseconds since 1970."""
 
 
 class Imported(Logged, tag="imported"):
-    """History that was made elsewhere."""
+    """The session starts with a history that was made elsewhere."""
 
     messages: tuple[Message, ...]
 
 
 class Instructed(Logged, tag="instructed"):
-    """The stable and knowledge slots changed. A reset."""
+    """The instructions or the knowledge changed. This resets the request, so caches start cold."""
 
     instructions: str = ""
     knowledge: dict[str, str] = field(default_factory=dict)
-    """Blocks of text, by the name of whatever contributed them."""
+    """Each block of text is named for whatever contributed it."""
 
 
 class Equipped(Logged, tag="equipped"):
-    """The model or the tools changed. A reset."""
+    """The model or the tools changed. This resets the request."""
 
     model: str
     tools: tuple[ToolSpec, ...] = ()
 
 
 class RunStarted(Logged, tag="run_started"):
+    """A run began. This holds all of its options that a wake can take from the log."""
+
     goal: Content
     limits: LimitFields = field(default_factory=LimitFields)
     criteria: tuple[str, ...] = ()
     settings: dict[str, Any] = field(default_factory=dict)
-    """Only this run's own. The agent's are not logged."""
+    """These are the run's own. The agent's are not logged."""
     model: str = ""
-    """The "vendor:model" that this run asked for in place of the agent's."""
+    """The run asked for this "vendor:model" in place of the agent's."""
     provider: str = ""
-    """Or else the name of the provider object that it was given, which `wake` must be given too."""
+    """Or else it was given a provider object of this name, which `wake` must be given too."""
     require_tool: bool = False
     key: str = ""
     """A session starts only one run with a key."""
     most_messages: int | None = None
     auto_compact: bool = True
-    """Whether the messages beyond `most_messages` are summarised, or only left out."""
+    """If so, the messages beyond `most_messages` are summarised, and not only left out."""
     recalled: str = ""
-    """Memories that bear on the goal, and go before it."""
+    """These memories bear on the goal, and go before it."""
     tries: int = 0
-    """How many tries the model has at a typed answer, if it must give one."""
+    """The model has this many tries at a typed answer, if it must give one."""
+    kind: RunKind | Literal[""] = ""
+    """An older log has none, so read it through `kind_of` in `runtime/session.py`."""
+    has_own_code: bool = False
+    """If so, the run is a think with tools or validators of its own, which a log cannot hold."""
+
+    @property
+    def is_typed(self) -> bool:
+        """Say whether the run must end in a typed answer."""
+        return self.tries > 0
 
 
 class Woken(Logged, tag="woken"):
@@ -96,84 +119,92 @@ class Woken(Logged, tag="woken"):
 
 
 class Replied(Logged, tag="replied"):
+    """The model replied. If the message has calls, they open a turn."""
+
     message: Message
     usage: Usage | None = None
     stop: Stop = "end"
     model: str = ""
-    """Which of a router's models answered."""
+    """This names the model that answered, if a router chose it."""
 
 
 class Relayed(Logged, tag="relayed"):
-    """A call from sandboxed code, or from an agent that has its own loop. Its result is not history."""
+    """Sandboxed code, or an agent with its own loop, made a call. Its result is not history."""
 
     call: ToolCall
     within: str = ""
-    """The call whose code made it."""
+    """This is the id of the call whose code made it."""
 
 
 class Reported(Logged, tag="reported"):
-    """What sandboxed code or such an agent says of its own work."""
+    """Sandboxed code, or an agent with its own loop, said something of its own work."""
 
     kind: str
     data: Any
 
 
 class Forked(Logged, tag="forked"):
-    """The events so far were copied from another session. A reset."""
+    """The events so far were copied from another session. This resets the request."""
 
     session: str
     instructions: str = ""
 
 
 class Judged(Logged, tag="judged"):
-    """The gate's verdict on a call, and the stage that gave it."""
+    """A stage of the gate gave its verdict on a call."""
 
     call_id: str
     verdict: Verdict
     stage: Stage
     reason: str
     arguments: dict[str, Any] | None = None
-    """What was judged, if a hook rewrote the call."""
+    """These were judged, if a hook or a repair changed the call."""
 
 
 class Parked(Logged, tag="parked"):
+    """A call waits for an approval or an answer, or for those of its sub-agent."""
+
     call_id: str
     pending: tuple[Pending, ...]
 
 
 class Spent(Logged, tag="spent"):
-    """All that a call's sub-agent has used so far. It counts against this run."""
+    """A call's sub-agent has used this much in all so far. It counts against this run."""
 
     call_id: str
     usage: Usage
 
 
 class CallStarted(Logged, tag="call_started"):
+    """A tool is about to run. This is durable before it does."""
+
     call_id: str
 
 
 class CallFinished(Logged, tag="call_finished"):
+    """A call has its result, whether or not its tool ran."""
+
     call_id: str
     content: Content
     is_error: bool = False
     shown: int | None = None
-    """How many of its characters enter the history, if not all."""
+    """Only this many of its characters enter the history, if it is set."""
 
 
 class Pinned(Logged, tag="pinned"):
-    """Text that the state slot must hold from the next compaction on. Empty text removes it."""
+    """The model must be shown this text after every later compaction. Empty text removes it."""
 
     key: str
     text: str
 
 
 class Compacted(Logged, tag="compacted"):
-    """The history's first `count` messages were made smaller, or replaced by `summary`. A reset."""
+    """The history's first `count` messages were made smaller, or replaced by `summary`. This is a reset."""
 
     method: Literal["stubs", "summary", "digest", "omission"]
     count: int
     tokens: int
-    """The size of the request before."""
+    """The request had this size before."""
     summary: str = ""
     usage: Usage | None = None
 
@@ -186,13 +217,13 @@ class Noted(Logged, tag="noted"):
 
 
 class Received(Logged, tag="received"):
-    """The next letter of the inbox. Counting these says how far the inbox has been drained."""
+    """The writer took the inbox's next message. Counting these says how far it has been read."""
 
     letter: InboxMessage
 
 
 class Heard(Logged, tag="heard"):
-    """A letter that reached the writer directly, and not through the inbox."""
+    """A message reached the writer directly, and not through the inbox."""
 
     letter: InboxMessage
 
@@ -212,6 +243,8 @@ class Stopping(Logged, tag="stopping"):
 
 
 class RunEnded(Logged, tag="run_ended"):
+    """The run came to rest. One that is suspended or has failed can be woken."""
+
     status: Status
     error: str = ""
 

@@ -17,13 +17,13 @@ class Interrupt(Struct, tag="interrupt"):
 
 
 class Signal(Struct, frozen=True, tag="signal", omit_defaults=True):
-    """News from outside a run.
+    """A signal brings news from outside a run, which the model is shown before its next turn.
 
     Signal("alert", {"disk": "full"}, priority=10)
     """
 
     kind: str
-    """Any word. "interrupt" ends the run."""
+    """It may be any word. "interrupt" ends the run."""
     payload: Any = None
     priority: int = 0
     """The highest is shown first. From 10 up, it cuts a model call short."""
@@ -33,34 +33,37 @@ class Signal(Struct, frozen=True, tag="signal", omit_defaults=True):
 
     @property
     def text(self) -> str:
+        """Give the signal as the model sees it."""
         payload = "" if self.payload is None else f" {json.encode(self.payload).decode()}"
         return f"[Signal: {self.kind}]{payload}"
 
 
 class Pending(Struct, frozen=True, omit_defaults=True):
-    """A call that waits for someone."""
+    """This call waits for someone. Settle it with `approve`, `deny` or `answer`, and then `wake`."""
 
     id: str
     name: str
     arguments: dict[str, Any]
     reason: str
-    """Why it needs approval, or the question that it asks."""
+    """This says why it needs approval, or is the question that it asks."""
     kind: Literal["approval", "question"]
     session: str
-    """The session that made the call, which may be a sub-agent's."""
+    """This session made the call. It may be a sub-agent's."""
     number: int = 0
-    """How often the call has waited before, so that a late reply cannot settle its next question."""
+    """The call has waited this often before, so that a late reply cannot settle its next question."""
 
 
 class Decision(Struct, frozen=True, tag="decision", omit_defaults=True):
+    """Someone has settled a pending call."""
+
     call_id: str
     verdict: Literal["approve", "deny", "answer"]
     number: int = 0
     value: Any = None
-    """The edited arguments, the reason for a denial, or the answer."""
+    """This holds the edited arguments, the reason for a denial, or the answer."""
     by: str = ""
     at: int = 0
-    """When it was made, in milliseconds since 1970."""
+    """It was made at this time, in milliseconds since 1970."""
 
     def settles(self, pending: Pending) -> bool:
         return (self.call_id, self.number) == (pending.id, pending.number)
@@ -70,7 +73,7 @@ InboxMessage = Interrupt | Signal | Decision
 
 
 def storable(value: Any, what: str) -> Any:
-    """The value as the log will give it back."""
+    """Give the value as the log will give it back, or raise `UsageError`."""
     try:
         stored = json.decode(encoded := json.encode(value))
     except (TypeError, ValueError, RecursionError) as error:

@@ -13,20 +13,27 @@ from stoic.kernel.usage import Usage
 
 
 class Result(Struct, frozen=True, kw_only=True):
+    """This says how a run ended, or that it waits. Check `status` before you use `text`.
+
+    result = await agent.run("Refund order 7.")
+    if result.status == "suspended":
+        print(result.pending)
+    """
+
     text: str
-    """What the model said last, or its typed answer as JSON."""
+    """This is what the model said last, or its typed answer as JSON."""
     status: Status
     session: str
     turns: int
     usage: Usage
     messages: list[Message]
-    """The session's history as the model sees it, which `history=` can start another session from."""
+    """This is the session's history as the model sees it. `history=` can start another session from it."""
     output: Any = None
-    """The typed answer of an agent that has `output=`."""
+    """This is the typed answer of an agent that has `output=`."""
     error: str = ""
-    """What failed, or why a guardrail blocked the run."""
+    """This says what failed, or why a guardrail blocked the run."""
     pending: list[Pending] = field(default_factory=list)
-    """The calls that a suspended run waits on."""
+    """A suspended run waits on these calls."""
 
     def __repr__(self) -> str:
         shown = ("status", "text", "session", "turns")
@@ -34,6 +41,8 @@ class Result(Struct, frozen=True, kw_only=True):
 
 
 class Done(StreamEvent, frozen=True):
+    """This is the last event of every stream, and holds the run's result."""
+
     status: Status
     turns: int
     usage: Usage
@@ -41,6 +50,7 @@ class Done(StreamEvent, frozen=True):
 
 
 def result_of(state: State, session: str) -> Result:
+    """Give the result of the session's last run. A typed answer is still in its JSON form."""
     run = state.run
     return Result(
         text=json.encode(run.answer.value).decode() if run.answer.is_accepted else run.text,

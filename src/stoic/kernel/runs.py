@@ -19,8 +19,10 @@ WARN_AT, STOP_AT = 3, 5
 
 @dataclass(slots=True)
 class Repeats:
+    """This notices a model that keeps making the same failing call."""
+
     failures: dict[bytes, int] = field(default_factory=dict)
-    """For each call, the turns in which it has failed."""
+    """This counts, for each call, the turns in which it has failed."""
     is_warned: bool = False
 
     @property
@@ -42,11 +44,11 @@ class Repeats:
 
 @dataclass(slots=True)
 class Answer:
-    """The model's tries at a typed answer."""
+    """This follows the model's tries at a typed answer."""
 
     is_accepted: bool = False
     value: Any = None
-    """The last try."""
+    """This is the last try."""
     fault: str = ""
     failures: int = 0
 
@@ -66,46 +68,53 @@ class Answer:
 
 @dataclass(slots=True)
 class Run:
+    """This is the part of a session's state that each new goal starts afresh."""
+
     started: ev.RunStarted
     limits: Limits
     goal: Message
     goal_size: int
     goal_handle: int
+    """This is the position of `started` in the log, counted from 1."""
     signals: list[str] = field(default_factory=list)
-    """The last few that the model was shown."""
+    """These are the last few that the model was shown."""
     status: ev.Status | None = None
-    """None while it goes on, and after a crash."""
+    """It is None while the run goes on, and after a crash."""
     error: str = ""
+    was_suspended: bool = False
+    """If so, it has at some time come to rest to wait for a person."""
     stopping: ev.Status | None = None
+    """The run must end with this status, once its open calls are closed."""
     last_stop: Stop | None = None
     answered: bool = False
-    """Whether the last reply left nothing more to do."""
+    """If so, the last reply left nothing more to do."""
     has_spoken: bool = False
-    """Whether any reply has held text or a call."""
+    """If so, some reply has held text or a call."""
     text: str = ""
     turns: int = 0
     usage: Usage = field(default_factory=Usage)
     unreported_tokens: int = 0
-    """An estimate for the replies that came without usage, so that a budget still holds."""
+    """This estimates the replies that came without usage, so that a budget still holds."""
     milliseconds: int = 0
     idle_wakes: int = 0
-    """How often it has been woken after a crash since it last got anywhere."""
+    """It has been woken this often after a crash since it last got anywhere."""
     repeats: Repeats = field(default_factory=Repeats)
     answer: Answer = field(default_factory=Answer)
     relayed: list[str] = field(default_factory=list)
-    """What an agent with its own loop has called since its last reply. If that loop is lost, it is told."""
+    """A runner made these calls since its last reply. If its loop is lost, it is told of them."""
 
     @property
     def unfinished(self) -> bool:
+        """Say whether a wake would continue it."""
         return self.status in (None, "suspended", "error")
 
     @property
     def is_out_of_tries(self) -> bool:
-        """At a typed answer."""
-        return 0 < self.started.tries <= self.answer.failures
+        """Say whether the model has used up its tries at a typed answer."""
+        return self.started.is_typed and self.answer.failures >= self.started.tries
 
     def note_finished(self, step: CallState) -> None:
-        if self.started.tries and step.call.name == ev.ANSWER:
+        if self.started.is_typed and step.call.name == ev.ANSWER:
             self.answer.take(step)
         if step.within == "":
             self.note_relayed(step)

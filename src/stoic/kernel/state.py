@@ -8,9 +8,9 @@ The rules of this folder:
 - `apply` refuses an event that would break an invariant, and then leaves the state as it was. The writer
   applies an event before it stores it, so no log can hold one.
 
-A run is a series of turns. A turn is one reply, and a step for each call in it (see `calls.py`). Results
-join the history together and in call order, when the turn's last step is done. No other message can join
-it while a turn is open, which is why every request is well formed.
+A run is a series of turns. A turn is one reply, and a `CallState` for each call in it (see `calls.py`).
+Results join the history together and in call order, when the turn's last call is done. No other message can
+join it while a turn is open, which is why every request is well formed.
 """
 
 from dataclasses import dataclass, field
@@ -43,59 +43,64 @@ _AFTER_A_PAUSE = (ev.Woken, ev.Forked)
 
 
 class OutOfOrder(StoicError):
-    """An event that cannot follow the ones before it."""
+    """An event cannot follow the ones before it."""
 
 
 @dataclass(slots=True)
 class State:
+    """This is all that the runtime knows of a session. Change it only through `apply`."""
+
     model: str = ""
     instructions: str = ""
     knowledge: dict[str, str] = field(default_factory=dict)
     tools: dict[str, ToolSpec] = field(default_factory=dict)
     history: History = field(default_factory=History)
     briefing: HistoryEntry | None = None
-    """The state slot, which exists from the first compaction on and changes only at one."""
+    """This message stands for what was compacted, and changes only at a compaction."""
     goals: list[str] = field(default_factory=list)
-    """The last few, which are all of the history that the user really wrote."""
+    """These are the last few, which are all of the history that the user really wrote."""
     summary: str = ""
     pins: dict[str, str] = field(default_factory=dict)
     compactions: list[ev.Compacted] = field(default_factory=list)
     is_cut: bool = False
-    """Whether the log holds anything that the history no longer does."""
+    """If so, the log holds something that the history no longer does."""
     fixed_sizes: dict[str, int] = field(default_factory=dict)
     gauge: Gauge = field(default_factory=Gauge)
     turn: dict[str, CallState] = field(default_factory=dict)
-    """The open turn's steps, by call id."""
+    """These are the open turn's calls, by id."""
     relayed: dict[str, CallState] = field(default_factory=dict)
-    """The steps of the relayed calls that are under way."""
+    """These calls are under way for a runner or for sandboxed code."""
     last_run: Run | None = None
     scratch: dict[str, Any] = field(default_factory=dict)
     signals: list[Signal] = field(default_factory=list)
-    """Those that the model has not been shown yet."""
+    """The model has not been shown these yet."""
     run_keys: dict[str, int] = field(default_factory=dict)
-    """The number of events that precede each run that has a key."""
+    """This gives, for each run that has a key, the number of events that precede it."""
     signal_keys: set[str] = field(default_factory=set)
     usage: Usage = field(default_factory=Usage)
     turns: int = 0
     resets: int = 0
     received: int = 0
-    """How many of the inbox's messages it has folded."""
+    """It has folded this many of the inbox's messages."""
     position: int = 0
-    """How many events it has folded."""
+    """It has folded this many events."""
     at: int = 0
 
     @property
     def run(self) -> Run:
+        """Give the last run, in code that knows there is one."""
         if self.last_run is None:
             raise OutOfOrder("The session has no run.")
         return self.last_run
 
     @property
     def running(self) -> bool:
+        """Say whether a run has started and not come to rest. That stays so after a crash."""
         return self.last_run is not None and self.last_run.status is None
 
     @property
     def unfinished(self) -> bool:
+        """Say whether there is a run that a wake would continue."""
         return self.last_run is not None and self.last_run.unfinished
 
     @property
@@ -111,7 +116,7 @@ class State:
 
     @property
     def tokens(self) -> int:
-        """An estimate for the next request."""
+        """Estimate the size of the next request."""
         return self.gauge.tokens(self.size) + self.gauge.overhead
 
     @property
@@ -126,6 +131,7 @@ class State:
         return [each for step in self.steps for each in step.pending]
 
     def may_start(self, step: CallState) -> bool:
+        """Say whether the call may go to the gate now. One that a crash cut short may only if idempotent."""
         if step.within is not None:
             return step.phase is Phase.WAITING and not step.denial
         tool = self.tools.get(step.call.name)
@@ -135,6 +141,7 @@ class State:
         return step.phase is Phase.WAITING or (step.phase is Phase.LOST and repeatable)
 
     def apply(self, event: ev.Event) -> None:
+        """Fold the next event of the log, or raise `OutOfOrder`."""
         timed = self.last_run if self.running and type(event) not in _AFTER_A_PAUSE else None
         match event:
             case ev.Replied():
@@ -175,10 +182,11 @@ class State:
             case ev.RunEnded():
                 _require(self.running and (not self.turn or event.status in ("suspended", "error")), event)
                 self.run.status, self.run.error = event.status, event.error
+                self.run.was_suspended |= event.status == "suspended"
                 self._lose_relayed()
             case ev.Received() | ev.Heard():
                 self.received += isinstance(event, ev.Received)
-                self._take_letter(event.letter)
+                self._take_message(event.letter)
             case ev.Instructed():
                 _require(not self.running, event)
                 self.instructions, self.knowledge = event.instructions, event.knowledge
@@ -248,7 +256,7 @@ class State:
         run.answered = not steps and event.stop in ("end", "length")
         run.has_spoken |= bool(message.content or steps)
         run.relayed, run.idle_wakes = [], 0
-        if run.answered and run.started.tries and not run.answer.is_accepted:
+        if run.answered and run.started.is_typed and not run.answer.is_accepted:
             run.answer.reject(message.text, f"It answered in prose, and did not call {ev.ANSWER}.")
         if event.stop == "refusal":
             run.stopping = "refused"
@@ -330,20 +338,20 @@ class State:
         self.instructions = event.instructions
         self._reset()
 
-    def _take_letter(self, letter: InboxMessage) -> None:
-        if isinstance(letter, Signal) and letter.key is not None:
-            if letter.key in self.signal_keys:
+    def _take_message(self, message: InboxMessage) -> None:
+        if isinstance(message, Signal) and message.key is not None:
+            if message.key in self.signal_keys:
                 return
-            self.signal_keys.add(letter.key)
-        match letter:
+            self.signal_keys.add(message.key)
+        match message:
             case Interrupt() | Signal(kind="interrupt"):
                 if self.unfinished:
                     self.run.stopping = self.run.stopping or "user_abort"
             case Signal():
-                self.signals.append(letter)
+                self.signals.append(message)
             case Decision():
                 for step in self.steps:
-                    step.settle(letter)
+                    step.settle(message)
 
     def _reset(self) -> None:
         slots = {

@@ -195,7 +195,7 @@ async def read_record(store: Store, info: SessionInfo, start: int) -> SessionRec
             at = event.at
             match event:
                 # The goal of a think holds documents, and a sub-agent's was written by a model.
-                case ev.RunStarted() if not (event.tries or info.parent):
+                case ev.RunStarted() if not (event.is_typed or info.parent):
                     messages.append(Message("user", text_of(event.goal)))
                 case ev.Replied():
                     messages.append(Message("assistant", event.message.text, event.message.calls))

@@ -1,7 +1,7 @@
-"""What a run is given that cannot be logged."""
+"""What a run is given that cannot be logged, and that a wake must therefore be given again."""
 
 import os
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,43 +11,48 @@ from stoic.kernel.exchange import Provider
 from stoic.kernel.inbox import Pending
 from stoic.runtime.gate import Gate
 from stoic.tools import Toolset
-from stoic.tools.builtin import Output
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True)
 class RunConfig:
+    """The model, tools and rules of one run.
+
+    It is built once, when the session has been opened. The run's plugins may add to it until the loop starts.
+    """
+
     model: Provider | None
     """It is None when a `Runner` does the whole run, as a guest does."""
-    toolsets: Sequence[Toolset]
+    toolsets: list[Toolset] = field(default_factory=list)
     settings: Mapping[str, Any]
+    """These are the agent's. The run's own are in its log, and override them."""
     deps: Any
-    gate: Gate = field(default_factory=Gate)
+    gate: Gate
     guardrails: Guardrails = field(default_factory=Guardrails)
-    on_stop: Sequence[Callable[..., Any]] = ()
-    on_suspend: Callable[[Pending], Any] | None = None
-    signals: Any = None
-    quota: Quota = field(default_factory=Quota)
-    memory: Any = None
-    """For the tools of memory."""
-    hears_signals: bool = True
-    project: str | None = None
-    keeps_partial_reply: bool = False
-    """Whether a reply that is cut short is logged as far as it got."""
-    on_leaving: Sequence[Callable[[], Awaitable[None]]] = ()
-    """Called when this stretch of the run ends, even if it is cancelled."""
-    output: Output | None = None
+    quota: Quota
+    on_stop: Sequence[Callable[..., Any]]
+    on_suspend: Callable[[Pending], Any] | None
     compaction_model: Provider | None = None
+    signals: Any = None
+    """This is a `SignalGateway`, or anything else that has `subscribe()`."""
+    hears_signals: bool = True
+    """If so, an urgent signal cuts a turn short."""
+    keeps_partial_reply: bool = False
+    """If so, a reply that is cut short is logged as far as it got."""
+    project: str | None = None
+    """The run works within this project, which for a sub-agent is its parent's."""
 
     @property
     def provider(self) -> Provider:
-        """The model, for code that only a run with a model reaches."""
+        """Give the model, in code that only a run with a model reaches."""
         assert self.model
         return self.model
 
 
 def new_call_id() -> str:
+    """Make an id for a tool call, which is unique whatever ids the model's vendor uses."""
     return f"call_{os.urandom(10).hex()}"
 
 
 def new_session_id() -> str:
+    """Make an id for a session that was given none."""
     return os.urandom(8).hex()

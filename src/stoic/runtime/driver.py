@@ -19,16 +19,18 @@ from stoic.runtime import tracing
 from stoic.runtime.approvals import offer
 from stoic.runtime.calls import ToolExecutor
 from stoic.runtime.history_reader import history_reader
-from stoic.runtime.listening import listening
+from stoic.runtime.inbox import listening
 from stoic.runtime.model import TurnTaker
 from stoic.runtime.run import RunContext
 from stoic.tools.toolset import tools_by_name
 
 
 class Driver:
-    def __init__(self, host: RunContext) -> None:
-        self._host, self._writer, self._state = host, host.writer, host.state
-        self._turns = TurnTaker(host)
+    """Asks `decide` what comes next, and does it, until the run comes to rest."""
+
+    def __init__(self, run: RunContext) -> None:
+        self._run, self._writer, self._state = run, run.writer, run.state
+        self._turns = TurnTaker(run)
         self._deadline: float | None = None
         self._effect: asyncio.Timeout | None = None
         self._on_offer: Pending | None = None
@@ -36,32 +38,32 @@ class Driver:
 
     async def drive(self) -> tuple[Result, StoicError | None]:
         """Take the run to its end, and give its result with the error that ended it, if one did."""
-        return await tracing.of_run(self._writer, self._host.model_name, self._drive())
+        return await tracing.of_run(self._writer, self._run.model_name, self._drive())
 
     async def _drive(self) -> tuple[Result, StoicError | None]:
-        run = self._state.run
-        if run.limits.seconds:
-            self._deadline = asyncio.get_running_loop().time() + run.limits.seconds - run.milliseconds / 1000
+        limit, spent = self._state.run.limits.seconds, self._state.run.milliseconds / 1000
+        if limit:
+            self._deadline = asyncio.get_running_loop().time() + limit - spent
         try:
-            async with listening(self._host, self._cut_short_if_needed), self._host.cleanup:
+            async with listening(self._run, self._cut_short_if_needed), self._run.cleanup:
                 await self._writer.flush()
                 self._writer.on_durable = self._announce
                 await self._loop()
             await self._writer.flush()
         except Exception as cause:
             return await self._fail(cause)
-        return result_of(self._state, self._host.session), None
+        return result_of(self._state, self._run.session), None
 
     async def _loop(self) -> None:
         if self._state.turn and not self._state.run.stopping:
             await self._interruptibly(self._equip())
         while self._state.running:
-            await self._host.sink.caught_up()
+            await self._run.sink.caught_up()
             match decide(self._state):
                 case Ask():
                     await self._interruptibly(self._ask())
                 case Perform(calls):
-                    await self._interruptibly(ToolExecutor(self._host, self._host.tools).perform(calls))
+                    await self._interruptibly(ToolExecutor(self._run, self._run.tools).perform(calls))
                 case Suspend():
                     await self._interruptibly(self._suspend())
                 case GiveUp():
@@ -73,36 +75,35 @@ class Driver:
                     self._writer.record(event)
 
     async def _ask(self) -> None:
-        if status := self._host.meter.spent_budget():  # A sub-agent's is also its parent's.
+        if status := self._run.meter.spent_budget():  # A sub-agent's is also its parent's.
             return self._writer.record(ev.Stopping(status))
         await self._equip()
-        if self._host.config.model and await self._host.window.fit():
+        if self._run.config.model and await self._run.window.fit():
             return None
         try:
             return await self._turns.ask()
         except ProviderError as error:
-            if error.kind != "context_overflow" or not await self._host.window.after_overflow():
+            if error.kind != "context_overflow" or not await self._run.window.after_overflow():
                 raise
         return None
 
     async def _equip(self) -> None:
         """Log a reset if the model or the tools are not the ones that the log last saw."""
-        parts = self._host.config
-        self._host.tools = await tools_by_name(parts.toolsets, self._state.scratch)
+        self._run.tools = await tools_by_name(self._run.config.toolsets, self._state.scratch)
         if self._state.is_cut:
-            self._host.tools[READER] = history_reader()
-        specs = {name: tool.spec for name, tool in self._host.tools.items()}
-        if (self._host.model_name, specs) != (self._state.model, self._state.tools):
-            self._writer.record(ev.Equipped(self._host.model_name, tuple(specs.values())))
+            self._run.tools[READER] = history_reader()
+        specs = {name: tool.spec for name, tool in self._run.tools.items()}
+        if (self._run.model_name, specs) != (self._state.model, self._state.tools):
+            self._writer.record(ev.Equipped(self._run.model_name, tuple(specs.values())))
 
     async def _suspend(self) -> None:
         """Offer one more pending call to `on_suspend`. With none left to offer, the run rests in the log."""
         waiting = [each for each in self._state.pending if (each.id, each.number) not in self._offered]
-        if waiting and not self._host.parent:
+        if waiting and not self._run.parent:
             self._offered.add((waiting[0].id, waiting[0].number))
             self._on_offer = waiting[0]
             try:
-                return await offer(self._host, waiting[0])
+                return await offer(self._run, waiting[0])
             finally:
                 self._on_offer = None
         await self._writer.read_inbox()
@@ -111,7 +112,7 @@ class Driver:
         return None
 
     async def _interruptibly(self, effect: Awaitable[None]) -> None:
-        """Perform the effect until it is done, the deadline passes, or a letter cuts it short."""
+        """Perform the effect until it is done, the deadline passes, or an inbox message cuts it short."""
         try:
             async with asyncio.timeout_at(self._deadline) as scope:
                 self._effect = scope
@@ -121,34 +122,32 @@ class Driver:
                 raise
         finally:
             self._effect = None
-        is_late = scope.expired() and scope.when() == self._deadline  # A letter moves it to now.
+        is_late = scope.expired() and scope.when() == self._deadline  # A message moves it to now.
         if is_late and self._state.running and not self._state.run.stopping:
             self._writer.record(ev.Stopping("timeout"))
 
     def _cut_short_if_needed(self) -> None:
+        """End the effect under way if a message that has just arrived makes it pointless."""
         state = self._state
         is_urgent = (
-            self._host.config.hears_signals
+            self._run.config.hears_signals
             and not state.turn
             and any(signal.priority >= URGENT for signal in state.signals)
         )
         is_settled_elsewhere = self._on_offer and self._on_offer not in state.pending
-        if (
-            (state.run.stopping or is_urgent or is_settled_elsewhere)
-            and self._effect
-            and not self._effect.expired()
-        ):
+        is_pointless = state.run.stopping or is_urgent or is_settled_elsewhere
+        if is_pointless and self._effect and not self._effect.expired():
             self._effect.reschedule(0)
 
     def _announce(self, event: ev.Event) -> None:
         if isinstance(event, ev.CallFinished):
-            self._host.emit(ToolResult(event.call_id, text_of(event.content), event.is_error))
+            self._run.emit(ToolResult(event.call_id, text_of(event.content), event.is_error))
 
     async def _fail(self, cause: Exception) -> tuple[Result, StoicError]:
         error = cause if isinstance(cause, StoicError) else StoicError(describe(cause))
         if error is not cause:
             error.__cause__ = cause
-        error.session, message = self._host.session, encodable(str(error))
+        error.session, message = self._run.session, encodable(str(error))
         if self._state.running:
             self._writer.record(ev.RunEnded("error", message))
         with suppress(Exception):  # The store may be what failed.

@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from datetime import datetime
+from weakref import WeakSet
 
 from msgspec.structs import replace
 
@@ -29,8 +30,7 @@ class SignalGateway:
         self._subscriptions: set[_Subscription] = set()
         self._held: deque[Signal] = deque(maxlen=_MOST_HELD)
         self._timers: set[threading.Timer] = set()
-        self._couriers: list[Callable[[Signal], None]] = []
-        """One from each agent, which writes to an inbox in its store."""
+        self._couriers: WeakSet[Callable[[Signal], None]] = WeakSet()
         self._is_closed = False
 
     def subscribe(self, *, session: str | None = None) -> AsyncIterator[Signal]:
@@ -59,7 +59,9 @@ class SignalGateway:
             if not takers:
                 self._held.append(signal)
         if signal.session and not any(each.session for each in takers):
-            for courier in self._couriers:
+            with self._lock:
+                couriers = list(self._couriers)
+            for courier in couriers:
                 courier(signal)
 
     def schedule(
@@ -91,6 +93,12 @@ class SignalGateway:
                 subscription.put(None)
         for timer in self._timers.copy():
             timer.cancel()
+
+
+def add_courier(gateway: SignalGateway, courier: Callable[[Signal], None]) -> None:
+    """Pass the courier each signal for a session that is not running. It is held only weakly."""
+    with gateway._lock:
+        gateway._couriers.add(courier)
 
 
 class _Subscription(AsyncIterator[Signal]):

@@ -23,9 +23,8 @@ _OPENED_AT_ONCE = 100
 _slots: WeakValueDictionary[tuple[int, int], asyncio.Semaphore] = WeakValueDictionary()
 
 
-async def read_events(store: Store, session: str) -> AsyncIterator[list[ev.Event]]:
-    """A session's log, in pages, so that a long one is never in memory whole."""
-    position = 0
+async def read_events(store: Store, session: str, position: int = 0) -> AsyncIterator[list[ev.Event]]:
+    """Yield a session's events after that many, in pages, so that a long log is never in memory whole."""
     while True:
         page = await store.read(session, position, _PAGE)
         try:
@@ -39,10 +38,12 @@ async def read_events(store: Store, session: str) -> AsyncIterator[list[ev.Event
         position += _PAGE
 
 
-async def read_state(store: Store, session: str, until: int | None = None) -> State:
-    """Its state now, or after its first `until` events."""
-    state = State()
-    async for page in read_events(store, session):
+async def read_state(
+    store: Store, session: str, until: int | None = None, known: State | None = None
+) -> State:
+    """Fold the session's log, or its first `until` events. A `known` state is brought up to date in place."""
+    state = known or State()
+    async for page in read_events(store, session, state.position):
         try:
             for event in page[: None if until is None else until - state.position]:
                 state.apply(event)
@@ -52,12 +53,14 @@ async def read_state(store: Store, session: str, until: int | None = None) -> St
 
 
 class Writer:
+    """Adds events to one session. `record` folds an event at once, and `flush` makes it durable."""
+
     def __init__(self, store: Store, epoch: int, info: SessionInfo, state: State) -> None:
         self.store = store
         self.info = info
         self.state = state
         self.on_durable: Callable[[ev.Event], None] = _ignore
-        self._epoch = epoch
+        self._epoch, self._is_released = epoch, False
         self._unwritten: list[tuple[ev.Event, bytes]] = []
         self._info_changed = False
         self._writing: asyncio.Task[None] | None = None
@@ -66,13 +69,18 @@ class Writer:
 
     @classmethod
     @asynccontextmanager
-    async def open(cls, store: Store, new: SessionInfo) -> AsyncIterator["Writer"]:
+    async def open(
+        cls, store: Store, new: SessionInfo, known: State | None = None
+    ) -> AsyncIterator["Writer"]:
         """Hold the session `new.id`. `new` is its listing if it turns out not to exist yet."""
         async with _entry_slots(store):
             epoch = await store.acquire(new.id)
+        writer = None
         try:
             existing = await store.sessions(id=new.id)
-            state = await read_state(store, new.id) if existing else State()
+            if known and existing and existing[0].created > known.at / 1000:
+                known = None  # The session has been deleted and made anew since that state was read.
+            state = await read_state(store, new.id, known=known) if existing else State()
             writer = cls(store, epoch, existing[0] if existing else new, state)
             try:
                 yield writer
@@ -85,11 +93,13 @@ class Writer:
         finally:
             # A lease that cannot be released runs out, and the error that came first says more.
             with suppress(StoreError):
-                await store.release(new.id, epoch)
+                await (writer.release() if writer else store.release(new.id, epoch))
 
     async def release(self) -> None:
-        """Give up the session early. Any later append fails."""
-        await self.store.release(self.info.id, self._epoch)
+        """Give up the session, if that has not been done. Any later append fails."""
+        if not self._is_released:
+            await self.store.release(self.info.id, self._epoch)
+            self._is_released = True
 
     async def update_listing(self, info: SessionInfo) -> None:
         """Replace the session's listing between runs, with no event."""
@@ -109,16 +119,18 @@ class Writer:
         self._info_changed |= type(event) in _CHANGE_THE_LISTING
 
     async def read_inbox(self, *, wait: bool = False) -> None:
+        """Record the inbox's unread messages. With `wait`, first wait until there is one."""
         seen = self.state.received
-        letters = await (self.store.receive if wait else self.store.inbox)(self.info.id, seen)
+        messages = await (self.store.receive if wait else self.store.inbox)(self.info.id, seen)
         # Another task may have taken some meanwhile.
-        self.record_inbox(letters[self.state.received - seen :])
+        self.record_inbox(messages[self.state.received - seen :])
 
-    def record_inbox(self, letters: list[bytes]) -> None:
-        for letter in letters:
-            self.record(ev.Received(ev.decode_message(letter)))
+    def record_inbox(self, messages: list[bytes]) -> None:
+        for message in messages:
+            self.record(ev.Received(ev.decode_message(message)))
 
     def flush_soon(self) -> None:
+        """Start writing what was recorded, and do not wait for it."""
         if self._unwritten and self._writing is None:
             self._writing = asyncio.create_task(self._write())
 

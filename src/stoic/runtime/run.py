@@ -1,10 +1,10 @@
-"""A run in progress, as its own parts, Stoic's tools and its sub-agents see it."""
+"""A run in progress, and the two ways to extend one: a `Plugin` adds a feature, a `Runner` takes turns."""
 
 import asyncio
 from collections.abc import Iterator, Sequence
 from contextlib import AsyncExitStack
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import singledispatch
 from math import ceil
 from typing import Any, Protocol
@@ -13,6 +13,7 @@ from stoic.kernel import events as ev
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.inbox import Decision
 from stoic.kernel.messages import encodable
+from stoic.kernel.result import Result
 from stoic.kernel.stream import Emit
 from stoic.runtime.config import RunConfig
 from stoic.runtime.log import Writer
@@ -24,7 +25,38 @@ from stoic.tools import Tool, ToolError, WorkingMemory
 from stoic.tools.context import ToolContext, run_of
 
 current_run: ContextVar["RunContext | None"] = ContextVar("current_run", default=None)
-"""The run whose tool this code is in."""
+"""Inside a tool, this holds the run that called it."""
+
+
+@dataclass
+class Goal:
+    """This is what the log will say at the start of a new run. Plugins may add to it until it is logged."""
+
+    started: ev.RunStarted
+    instructions: str = ""
+    knowledge: dict[str, str] = field(default_factory=dict)
+    """These blocks of text follow the instructions. Each is named for what contributed it."""
+    imported: ev.Imported | None = None
+
+
+class Plugin:
+    """A feature of runs, such as skills or memory. A subclass overrides the steps that it needs.
+
+    `runtime/session.py` calls them in this order, and knows no plugin by name.
+    """
+
+    async def prepare(self, run: "RunContext", goal: Goal | None) -> None:
+        """Add to `run.config`, and to the goal, which is None on a wake. Log nothing here."""
+
+    async def start(self, run: "RunContext") -> None:
+        """Log what should follow a new goal. It is not called on a wake."""
+
+    async def leave(self, run: "RunContext") -> None:
+        """Act as this process stops working on the run, even if it was cancelled."""
+
+    def finish(self, run: "RunContext", result: Result) -> Result:
+        """Give the result as the caller should get it. This alone is called for a run that had ended."""
+        return result
 
 
 class Runner(Protocol):
@@ -49,37 +81,40 @@ def runner_for(model: object) -> Runner | None:
 
 @dataclass(frozen=True)
 class Parent:
-    """The run, and the call in it, that a sub-agent works for."""
+    """This names the run, and the call in it, that a sub-agent works for."""
 
     run: "RunContext"
     call_id: str
     decisions: Sequence[Decision]
+    """People made these about the sub-agent's calls, and they arrived in the parent's inbox."""
 
 
 class RunContext:
+    """Everything about one run while this process works on it. A wake makes a new one."""
+
     def __init__(
         self,
         writer: Writer,
         config: RunConfig,
         sink: EventSink,
+        *,
+        plugins: Sequence[Plugin] = (),
         parent: Parent | None = None,
         runner: Runner | None = None,
     ) -> None:
-        self.writer, self.state, self.config, self.sink = writer, writer.state, config, sink
-        self.parent, self.runner = parent, runner or runner_for(config.model)
-        self.emit = sink.emit
+        self.writer, self.state, self.session = writer, writer.state, writer.info.id
+        self.config, self.plugins, self.parent = config, plugins, parent
+        self.runner = runner or runner_for(config.model)
+        self.sink, self.emit = sink, sink.emit
         self.meter: Meter = Meter(writer, parent.run.meter, parent.call_id) if parent else Meter(writer)
         self.window = ContextWindow(self.state, config, self.meter, self.emit)
         self.scratch = WorkingMemory(writer.state.scratch)
         self.tools: dict[str, Tool] = {}
-        """Those of the current turn."""
+        """These are on offer in the current turn."""
         self.cleanup = AsyncExitStack()
-        """Closed when this stretch of the run ends, however it does."""
+        """It is closed when the loop stops, however it does."""
         self.one_at_a_time, self.asking_someone = asyncio.Lock(), asyncio.Lock()
-        self.session = writer.info.id
-        self.places_for_children = asyncio.Semaphore(
-            min(host.config.quota.subagents for host in self.lineage())
-        )
+        self.subagent_slots = asyncio.Semaphore(min(run.config.quota.subagents for run in self.lineage()))
 
     @staticmethod
     def of(ctx: ToolContext[Any]) -> "RunContext":
@@ -90,34 +125,37 @@ class RunContext:
 
     @property
     def model_name(self) -> str:
-        """The name of the model or the runner that takes the turns."""
+        """Give the name of the model or the runner that takes the turns."""
         return (self.runner or self.config.provider).name
 
     @property
     def token_budget(self) -> int:
+        """Give the number of tokens that a request to the model may have."""
         return self.window.budget
 
+    @property
+    def may_delegate(self) -> bool:
+        """Say whether the quotas of this run, and of those above it, allow a sub-agent here."""
+        quotas = [run.config.quota for run in self.lineage()]
+        return all(quota.subagents and depth < quota.depth for depth, quota in enumerate(quotas))
+
     def lineage(self) -> Iterator["RunContext"]:
-        """This run, and each that it works for."""
+        """Yield this run, and then each run that it works for."""
         yield self
         if self.parent:
             yield from self.parent.run.lineage()
 
-    @property
-    def may_delegate(self) -> bool:
-        quotas = [host.config.quota for host in self.lineage()]
-        return all(quota.subagents and depth < quota.depth for depth, quota in enumerate(quotas))
-
     def pin(self, key: str, text: str) -> None:
-        """Have the text outlive every compaction. Empty text removes it."""
+        """Have the text outlive every compaction, or raise `ToolError`. Empty text removes the pin."""
         text = encodable(text)
         if text == self.state.pins.get(key, ""):
             return
-        if self.state.gauge.tokens(len(ev.encode(self.state.pins | {key: text}))) > self.window.budget // 2:
+        if self.state.gauge.tokens(len(ev.encode(self.state.pins | {key: text}))) > self.token_budget // 2:
             raise ToolError("That is too long to keep in this model's window.")
         self.writer.record(ev.Pinned(key, text))
 
     async def spend_a_memory_write(self, call_id: str) -> None:
+        """Count a write against the quotas of this run and those above it, or raise `ToolError`."""
         windows = {
             f"{each.writer.info.agent}/memory writes": each.config.quota.memory_writes
             for each in self.lineage()

@@ -1,11 +1,21 @@
-"""The two ways into the loop: a new goal, or an unfinished run."""
+"""The one path into a run. Agents, thinks, sub-agents, conversations and guests all take it.
+
+    async with open_session(store, listing) as writer:      # take the lease, and fold the log
+        run = RunContext(writer, config, sink)
+        await prepare(run, goal)                            # start a run or, with no goal, wake the last
+        return await drive(run)                             # take it to its end, or to a wait
+
+To leave the work to another process, `enqueue(run, goal)` stands in place of the last two lines. A worker
+later takes the same path with no goal.
+"""
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
-from typing import NamedTuple
+import re
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
@@ -13,114 +23,168 @@ from stoic._util.aio import resolved
 from stoic._util.wording import describe
 from stoic.kernel import events as ev
 from stoic.kernel.decide import Suspend, decide
-from stoic.kernel.errors import SessionBusy, StoicError, UsageError
+from stoic.kernel.errors import SessionBusy, StoicError, StoreError, UsageError
 from stoic.kernel.messages import encodable
 from stoic.kernel.result import Done, Result, result_of
-from stoic.kernel.runs import Run
-from stoic.runtime.config import RunConfig
+from stoic.kernel.state import State
 from stoic.runtime.driver import Driver
 from stoic.runtime.log import Writer
-from stoic.runtime.run import Parent, RunContext, Runner
-from stoic.runtime.stream import EventSink, let_go
+from stoic.runtime.run import Goal, RunContext
+from stoic.runtime.stream import EventSink, wait_for_release
 from stoic.storage import SessionInfo, Store
+
+T = TypeVar("T")
+
+_RETRY_SECONDS = 0.2
+_SESSION_OF_A_JOB = re.compile(r".+-[0-9a-f]{24}")
 
 _logger = logging.getLogger("stoic")
 
 
-@dataclass(frozen=True)
-class Goal:
-    started: ev.RunStarted
-    instructed: ev.Instructed
-    imported: ev.Imported | None = None
-    notes: Sequence[ev.Told | ev.Pinned] = ()
-    """What follows the goal, such as a skill that its words call for."""
-    more_notes: Callable[[RunContext], Awaitable[Sequence[ev.Told | ev.Pinned]]] | None = None
-    """Gives the notes that depend on the started run, such as on the room in its window."""
-    reuse_if: Callable[[Run], bool] | None = None
-    """Says whether the session's last run stands in for this goal."""
-    is_deferred: bool = False
-    """Whether the goal is only logged, for a `wake` to work on."""
-
-
 class Queued(NamedTuple):
-    """Where in the store a run is that has been logged for a worker."""
+    """This says where in the store a run is that has been logged for a worker."""
 
     session: str
     after: int
     """This many of the session's events precede the run."""
 
 
-async def run_session(
-    store: Store,
-    info: SessionInfo,
-    goal: Goal | None,
-    parts_for: Callable[[ev.RunStarted], RunConfig],
-    sink: EventSink,
-    furnish: Callable[[Writer, Goal | None, RunConfig], Awaitable[tuple[Goal | None, RunConfig]]]
-    | None = None,
-    parent: Parent | None = None,
-    runner: Runner | None = None,
-) -> Result:
-    """Work toward the goal or, without one, go on with the last run. `info` lists a new session.
+@asynccontextmanager
+async def open_session(
+    store: Store, listing: SessionInfo, known: State | None = None
+) -> AsyncIterator[Writer]:
+    """Hold the session `listing.id`, or raise `SessionBusy`. If it is new, `listing` describes it.
 
-    `furnish` adds what depends on the stored session, such as its project's instructions and tools.
+    A caller that has just folded the log gives that state as `known`, and only later events are read.
     """
-    await let_go(info.id)
-    async with Writer.open(store, info) as writer:
-        state = writer.state
-        if goal is None and state.last_run is None:
-            await store.info(info.id)
-        check_owner(writer.info, info)
-        if goal and goal.is_deferred:
-            if goal.started.key in state.run_keys:
-                return result_of(state, info.id)
-            check_is_free(writer)
-        goal = None if goal and goal.reuse_if and state.last_run and goal.reuse_if(state.run) else goal
-        sink.release, sink.state = writer.release, state
-        # A finished run needs none of what it was given.
-        parts = parts_for(
-            goal.started if goal else state.run.started if state.unfinished else ev.RunStarted("")
-        )
-        if furnish and (goal or state.unfinished):
-            goal, parts = await furnish(writer, goal, parts)
-        host = RunContext(writer, parts, sink, parent, runner)
-        has_work = await _take_up(host, goal, info)
-        if goal and goal.is_deferred:
-            await writer.flush()
-            await _leave(parts)
-            return result_of(state, info.id)
-        if has_work:
-            result, error = await _drive(host)
-        else:
-            result, error = result_of(state, info.id), None
-        host.meter.report()
-    if parts.output and result.status == "completed" and state.run.answer.is_accepted:
-        result = replace(result, output=parts.output.parse(result.output))
-    # After the release, so that whoever hears of the end finds the session free.
-    return await conclude(result, error, parts if has_work else None, sink)
+    await wait_for_release(listing.id)
+    async with Writer.open(store, listing, known) as writer:
+        check_owner(writer.info, listing)
+        if listing.source:
+            writer.info = replace(writer.info, source=listing.source)
+        yield writer
 
 
-async def conclude(
-    result: Result, error: StoicError | None, parts: RunConfig | None, sink: EventSink
-) -> Result:
-    for hook in parts.on_stop if parts else ():
-        try:
-            await resolved(hook(result))
-        except Exception as failure:
-            _logger.error("An on_stop hook failed: %s", describe(failure))
-    sink.emit(Done(result.status, result.turns, result.usage, result))
+async def prepare(run: RunContext, goal: Goal | None) -> None:
+    """Start a run toward the goal or, with none, wake the session's unfinished run.
+
+    Afterwards `run.state.running` says whether there is anything to do. Nothing is durable yet.
+    """
+    writer, state = run.writer, run.state
+    run.sink.release, run.sink.state = writer.release, state
+    if not (goal or state.unfinished):
+        return
+    if goal and goal.imported and state.last_run:
+        raise UsageError(f"Session {run.session!r} has a history already, so history= cannot start it.")
+    for plugin in run.plugins:
+        await plugin.prepare(run, goal)
+
+    unread = await writer.store.inbox(run.session, state.received)
+    may_be_settled = unread or run.parent or run.config.on_suspend
+    if (
+        not (goal or may_be_settled)
+        and state.run.status == "suspended"
+        and isinstance(decide(state), Suspend)
+    ):
+        return
+    if state.unfinished:
+        writer.record(ev.Woken())
+    writer.record_inbox(unread)
+    for decision in run.parent.decisions if run.parent else ():
+        if any(map(decision.settles, state.pending)):
+            writer.record(ev.Heard(decision))
+
+    if goal:
+        _abort_run(writer)
+        _record_goal(writer, goal)
+        for plugin in run.plugins:
+            await plugin.start(run)
+
+
+async def enqueue(run: RunContext, goal: Goal) -> Queued:
+    """Log the goal for a worker. A goal with the key of an earlier one gives that one's place.
+
+    Unlike a goal that is driven at once, it raises `SessionBusy` if the last run has not come to rest.
+    """
+    state, key = run.state, goal.started.key
+    if key not in state.run_keys:
+        if state.running:
+            raise SessionBusy(f"Session {run.session!r} has a run under way. Wait for it, or interrupt it.")
+        await prepare(run, goal)
+        await run.writer.flush()
+        await _leave(run)
+    return Queued(run.session, state.run_keys.get(key, state.run.goal_handle - 1))
+
+
+async def drive(run: RunContext) -> Result:
+    """Take a prepared run to its end or to a wait, and give up the session. Raise the error that ends it."""
+    has_work = run.state.running
+    result, error = await _run_loop(run) if has_work else (result_of(run.state, run.session), None)
+    run.meter.report()
+    # The session is released first, so that whoever hears of the end finds it free.
+    with suppress(StoreError):
+        await run.writer.release()
+    for plugin in run.plugins:
+        result = plugin.finish(run, result)
+    await announce(result, run.config.on_stop if has_work else (), run.sink)
     if error:
         raise error
     return result
 
 
-def check_is_free(writer: Writer) -> None:
-    if writer.state.running:
-        raise SessionBusy(f"Session {writer.info.id!r} has a run under way. Wait for it, or interrupt it.")
+async def announce(result: Result, hooks: Sequence[Callable[..., Any]], sink: EventSink) -> None:
+    """Tell the `on_stop` hooks, and then whoever streams the run, how it ended."""
+    for hook in hooks:
+        try:
+            await resolved(hook(result))
+        except Exception as failure:
+            _logger.error("An on_stop hook failed: %s", describe(failure))
+    sink.emit(Done(result.status, result.turns, result.usage, result))
+
+
+async def when_free(attempt: Callable[[], Awaitable[T]], seconds: float) -> T:
+    """Repeat the attempt while it finds its session busy, for at most this long."""
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            return await attempt()
+        except SessionBusy as busy:
+            has_begun = busy.session is not None  # Only an error that ended a run names its session.
+            if has_begun or time.monotonic() >= deadline:
+                raise
+        await asyncio.sleep(_RETRY_SECONDS)
+
+
+async def abandon(store: Store, info: SessionInfo, reason: str) -> None:
+    """End as an error a run that a crash left unfinished, unless someone has taken it up."""
+    with suppress(SessionBusy):
+        async with Writer.open(store, info) as writer:
+            if writer.state.running:
+                writer.record(ev.RunEnded("error", encodable(reason)))
+                await writer.flush()
+
+
+def kind_of(started: ev.RunStarted, listing: SessionInfo) -> ev.RunKind:
+    """Give the kind that a run declares, or infer it for a log from before runs declared one.
+
+    In such a log, a think with no job cannot be told from the run of an agent that has `output=`.
+    """
+    if started.kind:
+        return started.kind
+    if started.provider == ev.GUEST:
+        return "guest"
+    if started.is_typed and _SESSION_OF_A_JOB.fullmatch(listing.id):
+        return "think"
+    return "message" if is_conversation(listing) else "goal"
+
+
+def is_conversation(listing: SessionInfo) -> bool:
+    """Say whether a sender speaks in this session. A sub-agent's has a sender too, but a model speaks."""
+    return listing.sender is not None and listing.parent is None
 
 
 def check_owner(stored: SessionInfo, asking: SessionInfo) -> None:
-    """Under other rules, the session's calls could get round their gate."""
+    """Refuse a session that is someone else's. Under other rules, its calls could get round their gate."""
     if stored.parent != asking.parent:
         raise UsageError(f"Session {stored.id!r} is a sub-agent's. Wake its parent, {stored.parent!r}.")
     if asking.sender not in (None, stored.sender):
@@ -132,79 +196,38 @@ def check_owner(stored: SessionInfo, asking: SessionInfo) -> None:
         )
 
 
-async def _drive(host: RunContext) -> tuple[Result, StoicError | None]:
+async def _run_loop(run: RunContext) -> tuple[Result, StoicError | None]:
     try:
-        return await Driver(host).drive()
+        return await Driver(run).drive()
     except asyncio.CancelledError:
-        if any(each.state.run.stopping for each in host.lineage() if each is not host):
-            close_run(host.writer)  # Its parent is ending, so nobody will wake it.
+        if any(each.state.run.stopping for each in run.lineage() if each is not run):
+            _abort_run(run.writer)  # Its parent is ending, so nobody will wake it.
         raise
     finally:
-        await _leave(host.config)
+        await _leave(run)
 
 
-async def _leave(parts: RunConfig) -> None:
-    for leave in parts.on_leaving:
-        await leave()
+async def _leave(run: RunContext) -> None:
+    for plugin in run.plugins:
+        await plugin.leave(run)
 
 
-async def _take_up(host: RunContext, goal: Goal | None, info: SessionInfo) -> bool:
-    """Say whether there is anything to do."""
-    writer, state, parent = host.writer, host.state, host.parent
-    if goal and goal.imported and state.last_run:
-        raise UsageError(f"Session {writer.info.id!r} has a history already, so history= cannot start it.")
-    if not (goal or state.unfinished):
-        return False
-    letters = await writer.store.inbox(info.id, state.received)
-    has_news = goal or letters or parent or host.config.on_suspend
-    if not has_news and state.run.status == "suspended" and isinstance(decide(state), Suspend):
-        return False
-    writer.info = replace(
-        writer.info, source=info.source or writer.info.source, project=info.project or writer.info.project
-    )
-    if state.unfinished:
-        writer.record(ev.Woken())
-    writer.record_inbox(letters)
-    for decision in parent.decisions if parent else ():
-        if any(map(decision.settles, state.pending)):
-            writer.record(ev.Heard(decision))
-    if goal:
-        _start(writer, goal)
-        for note in await goal.more_notes(host) if goal.more_notes else ():
-            writer.record(note)
-    return True
-
-
-def _start(writer: Writer, goal: Goal) -> None:
-    state = writer.state
-    pinned = set(state.pins.values())
-    close_run(writer)
-    if goal.imported:
-        writer.record(goal.imported)
-    # The system text of an imported history stays with the session.
-    kept = {key: text for key, text in state.knowledge.items() if key == "history"}
-    instructions, knowledge = goal.instructed.instructions, kept | goal.instructed.knowledge
-    if (instructions, knowledge) != (state.instructions, state.knowledge):
-        writer.record(ev.Instructed(instructions, knowledge))
-    writer.record(goal.started)
-    for note in goal.notes:
-        if not (isinstance(note, ev.Told) and note.about == "skill" and note.text in pinned):
-            writer.record(note)
-
-
-async def abandon(store: Store, info: SessionInfo, reason: str) -> None:
-    """End as an error a run that a crash left unfinished."""
-    with suppress(SessionBusy):
-        async with Writer.open(store, info) as writer:
-            if writer.state.running:
-                writer.record(ev.RunEnded("error", encodable(reason)))
-                await writer.flush()
-
-
-def close_run(writer: Writer) -> None:
+def _abort_run(writer: Writer) -> None:
+    """End the run under way, if there is one, and give each of its open calls a result."""
     if writer.state.running:
         writer.record(ev.Stopping("user_abort"))
     while writer.state.running:
         event = decide(writer.state)
         assert isinstance(event, ev.CallFinished | ev.RunEnded)
         writer.record(event)
+
+
+def _record_goal(writer: Writer, goal: Goal) -> None:
+    state = writer.state
+    if goal.imported:
+        writer.record(goal.imported)
+    # The system text of an imported history stays with the session.
+    knowledge = {key: text for key, text in state.knowledge.items() if key == "history"} | goal.knowledge
+    if (goal.instructions, knowledge) != (state.instructions, state.knowledge):
+        writer.record(ev.Instructed(goal.instructions, knowledge))
+    writer.record(goal.started)

@@ -15,21 +15,24 @@ _leaving: dict[asyncio.Task[Any], tuple[str, "EventSink"]] = {}
 
 
 class EventSink:
-    """Nobody, which is who watches a plain `run`."""
+    """Receives a run's stream events. This base class drops them, which is what a plain `run` wants."""
 
     session = ""
     state: State | None = None
+    """The run sets this, and `release`, once it holds its session."""
     release: Callable[[], Awaitable[None]] | None = None
-    """Takes the session from the run."""
+    """Calling it takes the session from the run."""
 
     def emit(self, event: StreamEvent) -> None:
-        pass
+        """Take one event, without waiting."""
 
     async def caught_up(self) -> None:
         """Wait until every event has been dealt with, so that leaving a stream starts nothing more."""
 
 
 class _Feed(EventSink):
+    """Holds events for a `Stream`, and keeps the run from getting ahead of its reader."""
+
     def __init__(self) -> None:
         self.events: deque[StreamEvent] = deque()
         self.news = asyncio.Event()
@@ -45,10 +48,14 @@ class _Feed(EventSink):
 
 
 class Stream(AsyncIterator[StreamEvent]):
-    """A run's events. It starts when first read. Leaving the loop pauses it, and `wake` continues it.
+    """Yields a run's events. The run starts at the first read. Leaving the loop pauses it, for `wake`.
 
-    This is no async generator, because one of those learns only some time later that it was left.
+    async for event in agent.stream("Write a haiku."):
+        if isinstance(event, TextDelta):
+            print(event.text, end="")
     """
+
+    # This is no async generator, because one of those learns only some time later that it was left.
 
     def __init__(self, session: str, run: Callable[[EventSink], Coroutine[Any, Any, object]]) -> None:
         self._run = run
@@ -59,7 +66,7 @@ class Stream(AsyncIterator[StreamEvent]):
 
     @property
     def session(self) -> str:
-        """A conversation's is known only once the stream has started."""
+        """Give the session's id. A conversation's is known only once the stream has started."""
         return self._feed.session
 
     def __aiter__(self) -> AsyncIterator[StreamEvent]:
@@ -84,6 +91,7 @@ class Stream(AsyncIterator[StreamEvent]):
         return feed.events.popleft()
 
     async def aclose(self) -> None:
+        """Pause the run, and wait until it has given up its session."""
         self._leave()
         if self._task:
             await asyncio.wait([self._task])
@@ -128,7 +136,7 @@ class _Loop(AsyncIterator[StreamEvent]):
         self._stream._leave()
 
 
-async def let_go(session: str | None = None) -> None:
+async def wait_for_release(session: str | None = None) -> None:
     """Wait for the streams that were left to release this session, or all of theirs."""
     for task, (held, sink) in _leaving.copy().items():
         if session not in (None, held) or task is asyncio.current_task():

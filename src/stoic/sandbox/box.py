@@ -3,7 +3,6 @@
 import os
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from importlib.util import decode_source
 from pathlib import Path
@@ -22,19 +21,19 @@ from stoic.kernel.exchange import Provider
 from stoic.kernel.inbox import Pending, storable
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import as_name
-from stoic.kernel.result import Result
 from stoic.kernel.usage import Usage
 from stoic.memory import Journal
 from stoic.providers.presets import as_provider
 from stoic.runtime.config import RunConfig, new_session_id
 from stoic.runtime.gate import Gate
-from stoic.runtime.session import Goal, Queued, run_session
+from stoic.runtime.run import Goal, RunContext
+from stoic.runtime.session import Queued, drive, enqueue, open_session, prepare
 from stoic.runtime.stream import EventSink, Stream
 from stoic.sandbox import engine
 from stoic.sandbox.capabilities import CAPABILITIES, FUNCTIONS, Grants, GuestState
 from stoic.sandbox.contract import DEFAULT_FUEL, Bounds, Ending, Guest, Source, Status
 from stoic.sandbox.database import GuestDatabase
-from stoic.sandbox.running import GuestFailed, GuestRun, close_cut_off, is_queued, queue_run
+from stoic.sandbox.runner import GuestFailed, GuestRunner, close_cut_off, is_queued
 from stoic.storage import SessionInfo, Store, open_store
 from stoic.storage.home import data_folder
 from stoic.storage.mail import Mailboxes, Task
@@ -48,16 +47,18 @@ PathLike = str | os.PathLike[str]
 
 
 class Outcome(Struct, frozen=True):
+    """This says how a guest's run ended, and what the guest printed."""
+
     status: Status
     logs: list[str]
     error: str | None
-    """The guest's traceback, or what stopped it."""
+    """This is the guest's traceback, or what stopped it."""
     session: str = ""
     usage: Usage = field(default_factory=Usage)
 
 
 class Sandbox:
-    """An untrusted agent, which has only the capabilities that it is granted.
+    """A sandbox runs an untrusted agent, which has only the capabilities that it is granted.
 
     box = Sandbox(name="scanner", capabilities=["database"], seconds=5)
     outcome = await box.run('print("Hello")')
@@ -116,9 +117,9 @@ class Sandbox:
             if governance and function.capability in granted:
                 Policy(governance).check_against(function.tool.spec)
         hooked = methods_of("hook", hooks, "before_tool", "after_tool", "on_stop")
-        self._parts = partial(
+        self._config = partial(
             RunConfig,
-            toolsets=(),
+            model=None,
             settings=dict(settings or {}),
             gate=Gate(
                 [(name, governance)] if governance else [], hooked["before_tool"], hooked["after_tool"]
@@ -127,7 +128,6 @@ class Sandbox:
             quota=quota or Quota(memory_writes=(1000, 60)),
             hears_signals=False,
         )
-        self._source: str | None = None
         self._has_closed_cut_off_runs = False
 
     def __repr__(self) -> str:
@@ -135,22 +135,23 @@ class Sandbox:
 
     async def run(self, guest: str | os.PathLike[str], *, session: str | None = None) -> Outcome:
         """Run Python source or, given a `Path`, a Python file, a folder or a `.wasm` component."""
-        return await self._run(guest, session or new_session_id(), EventSink())
+        return await launch(self, guest, session or new_session_id(), EventSink())
 
     def stream(self, guest: str | os.PathLike[str], *, session: str | None = None) -> Stream:
-        """`run`, as events that end with `Done`. Each line of the guest's log is a `TextDelta`."""
+        """Do what `run` does, and yield its events. Each line of the guest's log is a `TextDelta`."""
         session = session or new_session_id()
-        return Stream(session, partial(self._run, guest, session))
+        return Stream(session, partial(launch, self, guest, session))
 
     async def send(self, payload: Any, *, sender: str = "host") -> str:
         """Leave a task in this agent's mailbox, and give its id."""
         return await Mailboxes(self.store).send(self.name, sender, _sendable(payload))
 
     async def set_aside(self) -> list[Task]:
-        """The tasks that kept failing, and are no longer delivered."""
+        """List the tasks that kept failing, and are no longer delivered."""
         return await Mailboxes(self.store).set_aside(self.name)
 
     async def aclose(self) -> None:
+        """Close its connections now. That is optional, and it still works afterwards."""
         for part in (self._grants.model, *self._grants.servers, self.store if self._owns_store else None):
             if close := getattr(part, "aclose", None):
                 await close()
@@ -161,38 +162,17 @@ class Sandbox:
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
 
-    def _beginning(self, name: str, session: str, key: str = "") -> tuple[SessionInfo, ev.RunStarted]:
-        title, session = f"Run {name}", as_name("A session id", session)
-        info = SessionInfo(id=session, agent=self.name, title=title, source=self._source)
-        return info, ev.RunStarted(title, limits=self._limits.given, provider=ev.GUEST, key=key)
+    def _beginning(self, name: str, session: str, key: str = "") -> tuple[SessionInfo, Goal]:
+        title = f"Run {name}"
+        listing = SessionInfo(id=as_name("A session id", session), agent=self.name, title=title)
+        started = ev.RunStarted(title, limits=self._limits.given, provider=ev.GUEST, key=key, kind="guest")
+        return listing, Goal(started)
 
-    async def _run(
-        self, given: str | os.PathLike[str], session: str, sink: EventSink, *, queued: bool = False
-    ) -> Outcome:
-        guest = _guest(given)
-        program = await engine.prepare(guest, self._bounds)
+    async def _close_cut_off_runs(self) -> None:
         if not self._has_closed_cut_off_runs:
             self._has_closed_cut_off_runs = True
             for cut_off in await self.store.sessions(agent=self.name, status="unfinished"):
                 await close_cut_off(self.store, cut_off)
-        visit = GuestState(self._grants)
-        run, ended = GuestRun(program, self._bounds, visit), list[Result]()
-        parts = self._parts(model=None, deps=visit, on_suspend=self.on_suspend)
-        parts = replace(parts, on_stop=[*parts.on_stop, ended.append])
-        info, started = self._beginning(guest.name, session)
-        goal = None if queued else Goal(started, ev.Instructed())
-
-        def parts_for(_: ev.RunStarted) -> RunConfig:
-            # Asked under the lease, since another worker may have started it meanwhile.
-            if queued and not (sink.state and is_queued(sink.state)):
-                raise SessionBusy(f"The run of session {session!r} has been started already.")
-            return parts
-
-        with suppress(GuestFailed):
-            await run_session(self.store, info, goal, parts_for, sink, runner=run)
-        ending = run.ending or Ending("error", "The run was stopped.")
-        status = "timeout" if ended[0].status == "timeout" else ending.status
-        return Outcome(status, run.logs, ending.error, session, ended[0].usage)
 
 
 def grants_of(box: Sandbox) -> Grants:
@@ -201,18 +181,34 @@ def grants_of(box: Sandbox) -> Grants:
 
 
 async def launch(
-    box: Sandbox, guest: PathLike, session: str, sink: EventSink, *, queued: bool = False
+    box: Sandbox, given: PathLike, session: str, sink: EventSink, *, queued: bool = False
 ) -> Outcome:
     """Run a guest. With `queued`, start the run that `enqueue_guest` logged in the session."""
-    return await box._run(guest, session, sink, queued=queued)
+    guest, state = _guest(given), GuestState(box._grants)
+    runner = GuestRunner(await engine.prepare(guest, box._bounds), box._bounds, state)
+    await box._close_cut_off_runs()
+    listing, goal = box._beginning(guest.name, session)
+    async with open_session(box.store, listing) as writer:
+        if queued and not is_queued(writer.state):  # Another worker was first.
+            raise SessionBusy(f"The run of session {session!r} has been started already.")
+        run = RunContext(writer, box._config(deps=state, on_suspend=box.on_suspend), sink, runner=runner)
+        await prepare(run, None if queued else goal)
+        with suppress(GuestFailed):
+            await drive(run)
+    ending, logged = runner.ending or Ending("error", "The run was stopped."), run.state.run
+    status = "timeout" if logged.status == "timeout" else ending.status
+    return Outcome(status, runner.logs, ending.error, session, logged.usage)
 
 
 async def enqueue_guest(box: Sandbox, path: Path, session: str, key: str) -> Queued:
     """Log a guest's run for a worker to `launch`, once for each key."""
-    return await queue_run(box.store, *box._beginning(path.name, session, key))
+    listing, goal = box._beginning(path.name, session, key)
+    async with open_session(box.store, listing) as writer:
+        return await enqueue(RunContext(writer, box._config(deps=None, on_suspend=None), EventSink()), goal)
 
 
 def checked_capabilities(given: Iterable[str]) -> frozenset[str]:
+    """Give the capabilities as a set, or raise `UsageError` for one that does not exist."""
     granted = frozenset([given] if isinstance(given, str) else given)
     for capability in granted - set(CAPABILITIES):
         raise UsageError(unknown("capability", str(capability), CAPABILITIES))

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from msgspec import Struct
 
 from stoic.agent.agent import Agent
-from stoic.agent.internals import internals
+from stoic.agent.internals import AgentLike, internals
 from stoic.agent.subagent import SubAgent
 from stoic.governance.governance import Policy
 from stoic.kernel.errors import StoicError, missing_extra
@@ -136,7 +136,7 @@ async def _rules(agent: Agent) -> str:
     )
 
 
-async def _tool_names(agent: Agent) -> set[str]:
+async def _tool_names(agent: AgentLike) -> set[str]:
     tools = [each for toolset in internals(agent).toolsets for each in await toolset.tools()]
     below = [await _tool_names(each.agent) for each in tools if isinstance(each, SubAgent)]
     return {each.name for each in tools}.union(*below)

@@ -160,7 +160,7 @@ async def watch(
         # From its first event on we hear deltas, so any reply that starts after `run` is heard whole.
         if not await anext(items, None) or not (run := await progress_of(store, session, after)):
             return
-        speech = _Speech(joined_at=run.position, is_muted=bool(run.started.tries))
+        speech = _Speech(joined_at=run.position, is_muted=run.started.is_typed)
         async for item in items:
             if item is None:
                 yield None

@@ -16,7 +16,7 @@ from stoic.runtime.log import read_state
 from stoic.runtime.session import abandon
 from stoic.runtime.stream import EventSink
 from stoic.sandbox.box import launch
-from stoic.sandbox.running import close_cut_off, is_queued
+from stoic.sandbox.runner import close_cut_off, is_queued
 from stoic.service.dispatch import Job, logger
 from stoic.service.fleet import Fleet
 from stoic.service.follow import Live

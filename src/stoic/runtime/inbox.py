@@ -18,10 +18,11 @@ from stoic.runtime.run import RunContext
 
 
 @asynccontextmanager
-async def listening(host: RunContext, on_news: Callable[[], None]) -> AsyncIterator[None]:
-    tasks = [asyncio.create_task(_watch_inbox(host, on_news))]
-    if host.config.signals is not None:
-        tasks.append(asyncio.create_task(_follow_signals(host, on_news)))
+async def listening(run: RunContext, on_news: Callable[[], None]) -> AsyncIterator[None]:
+    """Log what arrives while the block lasts, and call `on_news` after each arrival."""
+    tasks = [asyncio.create_task(_watch_inbox(run, on_news))]
+    if run.config.signals is not None:
+        tasks.append(asyncio.create_task(_follow_signals(run, on_news)))
     try:
         yield
     finally:
@@ -32,35 +33,35 @@ async def listening(host: RunContext, on_news: Callable[[], None]) -> AsyncItera
 
 
 async def screened(signal: Signal, guardrails: Guardrails) -> Signal:
-    """The signal as the input guardrails leave it. Raises `Blocked`."""
+    """Give the signal as the input guardrails leave it. Raises `Blocked`."""
     signal = checked_signal(signal)
     kind, payload = await guardrails.check_value([signal.kind, signal.payload])
     return replace(signal, kind=kind, payload=payload)
 
 
-async def _watch_inbox(host: RunContext, on_news: Callable[[], None]) -> None:
+async def _watch_inbox(run: RunContext, on_news: Callable[[], None]) -> None:
     while True:
         try:
-            await host.writer.read_inbox(wait=True)
+            await run.writer.read_inbox(wait=True)
         except StoreError:
             await asyncio.sleep(1)  # If the fault lasts, the run's next write ends it.
         on_news()
 
 
-async def _follow_signals(host: RunContext, on_news: Callable[[], None]) -> None:
-    source, signals = host.config.signals, None
+async def _follow_signals(run: RunContext, on_news: Callable[[], None]) -> None:
+    source, signals = run.config.signals, None
     try:
         is_gateway = type(source).__dict__.get("subscribe") is SignalGateway.subscribe
-        signals = await resolved(source.subscribe(session=host.session) if is_gateway else source.subscribe())
+        signals = await resolved(source.subscribe(session=run.session) if is_gateway else source.subscribe())
         async for signal in signals:
             try:
-                if getattr(signal, "session", None) in (None, host.session):
-                    host.writer.record(ev.Heard(await screened(signal, host.config.guardrails)))
+                if getattr(signal, "session", None) in (None, run.session):
+                    run.writer.record(ev.Heard(await screened(signal, run.config.guardrails)))
                     on_news()
             except (Blocked, UsageError) as error:
-                host.emit(Error(f"A signal was dropped. {error}"))
+                run.emit(Error(f"A signal was dropped. {error}"))
     except Exception as error:
-        host.emit(Error(f"The source of signals failed: {describe(error)}"))
+        run.emit(Error(f"The source of signals failed: {describe(error)}"))
     finally:
         if close := getattr(signals, "aclose", None):
             await close()

@@ -1,4 +1,4 @@
-"""A guest's run as a session. To the loop, a guest is a model that takes one long turn."""
+"""A guest's run as a session. The guest is the run's `Runner`, and takes one long turn."""
 
 from stoic._util.secrets import redact
 from stoic.kernel import events as ev
@@ -8,9 +8,9 @@ from stoic.kernel.messages import encodable
 from stoic.kernel.state import State
 from stoic.kernel.stream import Emit, TextDelta
 from stoic.kernel.usage import Usage
-from stoic.runtime.log import Writer, read_state
+from stoic.runtime.log import read_state
 from stoic.runtime.run import RunContext
-from stoic.runtime.session import Queued, abandon, check_is_free, check_owner
+from stoic.runtime.session import abandon, kind_of
 from stoic.sandbox import engine
 from stoic.sandbox.capabilities import GuestState
 from stoic.sandbox.contract import Bounds, Ending
@@ -20,14 +20,16 @@ from stoic.storage.mail import Mailboxes
 
 
 class GuestFailed(StoicError):
-    """The guest's own fault, which is an outcome and not an error of the host."""
+    """The guest failed by its own fault, which is an outcome and not an error of the host."""
 
 
-class GuestRun:
+class GuestRunner:
+    """Executes a guest's program once, and keeps its log and how it ended."""
+
     name = ev.GUEST
 
-    def __init__(self, program: "engine.Program", bounds: Bounds, visit: GuestState) -> None:
-        self._program, self._bounds, self._visit = program, bounds, visit
+    def __init__(self, program: "engine.Program", bounds: Bounds, guest: GuestState) -> None:
+        self._program, self._bounds, self._guest = program, bounds, guest
         self.ending: Ending | None = None
         self.logs: list[str] = []
 
@@ -43,42 +45,31 @@ class GuestRun:
         log, self.ending = GuestLog(show), Ending("error", "The run was stopped.")
         self.logs = log.lines
         try:
-            ending = await engine.execute(self._program, GuestServices(run, self._visit, log), self._bounds)
+            ending = await engine.execute(self._program, GuestServices(run, self._guest, log), self._bounds)
             self.ending = Ending(ending.status, ending.error and encodable(redact(ending.error)))
         finally:
-            await self._let_go(run)
+            await self._clean_up(run)
         if self.ending.status == "timeout":
             run.writer.record(ev.RunEnded("timeout", self.ending.error or ""))
         elif self.ending.status != "completed":
             raise GuestFailed(self.ending.error or self.ending.status)
         return Reply(usage=Usage())
 
-    async def _let_go(self, run: RunContext) -> None:
-        for socket in self._visit.sockets.values():
+    async def _clean_up(self, run: RunContext) -> None:
+        for socket in self._guest.sockets.values():
             await socket.close()
-        if self._visit.has_taken_mail:
+        if self._guest.has_taken_mail:
             is_done = self.ending == Ending("completed")
-            await Mailboxes(run.writer.store).settle(self._visit.grants.agent, run.session, is_done=is_done)
+            await Mailboxes(run.writer.store).settle(self._guest.grants.agent, run.session, is_done=is_done)
 
 
 def is_queued(state: State) -> bool:
-    """Whether the run was logged for a worker to start, and none has."""
+    """Say whether the run was logged for a worker to start, and none has."""
     return state.running and state.run_keys.get(state.run.started.key) == state.position - 1
 
 
-async def queue_run(store: Store, info: SessionInfo, started: ev.RunStarted) -> Queued:
-    async with Writer.open(store, info) as writer:
-        check_owner(writer.info, info)
-        if started.key not in writer.state.run_keys:
-            check_is_free(writer)
-            writer.record_inbox(await store.inbox(info.id, writer.state.received))
-            writer.record(started)
-            await writer.flush()
-        return Queued(info.id, writer.state.run_keys[started.key])
-
-
 async def close_cut_off(store: Store, info: SessionInfo) -> None:
-    """A guest's memory is gone with its process, so its run cannot be woken."""
+    """End a guest's run that a crash cut off. Its memory went with its process, so it cannot be woken."""
     state = await read_state(store, info.id)
-    if state.run.started.provider == ev.GUEST and not is_queued(state):
+    if kind_of(state.run.started, info) == "guest" and not is_queued(state):
         await abandon(store, info, "A crash cut this run off. A guest's run is never woken.")
