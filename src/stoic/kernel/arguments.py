@@ -7,14 +7,22 @@ is not.
 
 import json
 import re
+from contextlib import suppress
+from itertools import groupby
 from math import isfinite
 from typing import Any
 
 _TOKEN = r"""(?sx)
-    (?P<double>"(?:[^"\\]|\\.)*+") | (?P<single>'(?:[^'\\]|\\.)*+') | (?P<comment>//[^\n]*+|/\*.*?\*/)
-    | (?P<comma>,(?=\s*+(?://[^\n]*+\s*+)*+[}\]])) | (?P<key>(?<![\w.])[A-Za-z_]\w*+(?=\s*+:))
-    | (?P<word>\b(?:True|False|None)\b) | (?P<unclosed>["']|/\*)
+      (?P<double>   " (?: [^"\\] | \\. )*+ " )
+    | (?P<single>   ' (?: [^'\\] | \\. )*+ ' )
+    | (?P<division> \d [ ]*+ // [ ]*+ [-\d(] )                         # Python's, so not a comment
+    | (?P<comment>  // [^\n]*+ | /\* .*? \*/ )
+    | (?P<comma>    , (?= \s*+ (?: // [^\n]*+ \s*+ )*+ [}\]] ) )      # after the last item
+    | (?P<key>      (?<! [\w.] ) [A-Za-z_] \w*+ (?= \s*+ : ) )
+    | (?P<word>     \b (?: True | False | None ) \b )
+    | (?P<unclosed> ["'] | /\* )
 """
+_END_OF_CALL = r"(</tool_call>|<\|\w{1,30}\|>)$"  # A model's own marker, which its server has left in.
 _WORDS = {"True": "true", "False": "false", "None": "null"}
 
 
@@ -27,23 +35,16 @@ def read_arguments(text: str) -> dict[str, Any]:
 
 
 def read_objects(text: str) -> list[dict[str, Any]]:
-    """Give the different objects that stand in a row. An empty one beside others is a placeholder."""
+    """Give the objects that stand in a row, less any placeholder `{}` and any echo of the one before."""
     try:
-        try:
-            values = _values(text)
-        except json.JSONDecodeError as error:
-            try:
-                values = _values(_as_json(text))
-            except json.JSONDecodeError:
-                near = text[max(0, error.pos - 20) : error.pos + 20]
-                raise ValueError(f"{error.msg.removesuffix(' at')}, near {near!a}") from None
-        objects = [_as_object(value) for value in values]
-        texts = [json.dumps(each, ensure_ascii=False).encode() for each in objects]
+        objects = [_as_object(value) for value in _sloppy_values(text)]
+        # As text, in which 1, 1.0 and true differ.
+        distinct = groupby(filter(None, objects), lambda each: json.dumps(each, ensure_ascii=False).encode())
+        return [next(same) for _, same in distinct] or [{}]
     except RecursionError:
         raise ValueError("it is nested too deeply") from None
     except UnicodeEncodeError:
         raise ValueError("it holds half of a surrogate pair") from None
-    return [each for each in dict(zip(texts, objects, strict=True)).values() if each] or [{}]
 
 
 def fault_in(text: str) -> str:
@@ -53,6 +54,16 @@ def fault_in(text: str) -> str:
     except ValueError as error:
         return f"\nThe fault: {error}."
     return ""
+
+
+def _sloppy_values(text: str) -> list[Any]:
+    try:
+        return _values(text)
+    except json.JSONDecodeError as error:
+        with suppress(json.JSONDecodeError):
+            return _values(_as_json(text))
+        near = text[max(0, error.pos - 20) : error.pos + 20]
+        raise ValueError(f"{error.msg.removesuffix(' at')}, near {near!a}") from None
 
 
 def _values(text: str) -> list[Any]:
@@ -80,7 +91,7 @@ def _as_object(value: Any) -> dict[str, Any]:
 
 
 def _as_json(text: str) -> str:
-    text = text.strip()
+    text = re.sub(_END_OF_CALL, "", text.strip()).rstrip()
     if text.startswith("`") and text.endswith("`"):
         text = re.sub(r"^[A-Za-z]*", "", text.strip("`"))
     return re.sub(_TOKEN, _translated, text)
@@ -96,8 +107,8 @@ def _translated(token: re.Match[str]) -> str:
             return f'"{token[0]}"'
         case "word":
             return _WORDS[token[0]]
-        case "unclosed":
-            raise json.JSONDecodeError("Unclosed", token.string, token.start())
+        case "unclosed" | "division":
+            raise json.JSONDecodeError("Unreadable", token.string, token.start())
     return " "
 
 

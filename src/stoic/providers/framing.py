@@ -3,7 +3,7 @@
 from codecs import BOM_UTF8
 from typing import Any, Literal, Protocol
 
-from msgspec import json
+from msgspec import DecodeError, json
 
 from stoic.providers.failures import Failure
 
@@ -28,6 +28,8 @@ class JsonFramer:
         self._form: Literal["events", "lines", "document"] | None = None
         self._pending: list[bytes] = []
         self._data: list[bytes] = []
+        self._is_error = self._is_bare = False
+        """What is known of the event whose lines are in `_data`."""
         self._after_return = False
 
     @property
@@ -75,11 +77,29 @@ class JsonFramer:
         for line in lines:
             if not line:
                 if payload := b"\n".join(data).strip():
-                    payloads.append(payload)
+                    payloads.append(_as_error(payload) if self._is_error else payload)
                 data.clear()
+                self._is_error = self._is_bare = False
             elif line[:5] in (b"data:", b"data"):
                 data.append(line[5:].removeprefix(b" "))
+            elif line in (b"event: error", b"event:error"):
+                self._is_error = True
+            elif line.startswith(b"error:"):  # Older llama.cpp servers have a field of their own.
+                data.append(line[6:])
+                self._is_error = True
+            elif self._is_bare or line.startswith(b"{"):  # Gemini breaks off with a plain JSON error.
+                data.append(line)
+                self._is_bare = True
         return payloads
+
+
+def _as_error(payload: bytes) -> bytes:
+    """Give an error event's data the key that marks an error in every wire format."""
+    try:
+        error = json.decode(payload)
+    except (DecodeError, UnicodeDecodeError):
+        error = payload.decode(errors="replace")
+    return payload if isinstance(error, dict) and error.get("error") else json.encode({"error": error})
 
 
 class AwsFramer:

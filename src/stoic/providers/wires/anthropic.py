@@ -1,6 +1,7 @@
 """Anthropic's Messages, also as Vertex serves it."""
 
 from collections import defaultdict
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -9,7 +10,7 @@ from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.messages import Content, Image, Message, Native, ToolSpec
 from stoic.kernel.stream import Emit, ToolCall
 from stoic.kernel.usage import Usage
-from stoic.providers.failures import reported
+from stoic.providers.failures import Failure, reported
 from stoic.providers.families import Family
 from stoic.providers.wires.reader import Json, Reader, call_from, stop_from
 from stoic.providers.wires.wire import BUDGETS, Wire, share_out
@@ -17,12 +18,7 @@ from stoic.providers.wires.wire import BUDGETS, Wire, share_out
 _ROOM_FOR_AN_ANSWER = 8192
 _SMALLEST_BUDGET = 1024
 _CACHE = {"type": "ephemeral"}
-_FIELD_OF_DELTA = {
-    "text_delta": "text",
-    "thinking_delta": "thinking",
-    "signature_delta": "signature",
-    "input_json_delta": "partial_json",
-}
+_KIND_OF_DELTA = {"text_delta": "text", "thinking_delta": "thinking"}
 
 
 class AnthropicWire(Wire):
@@ -131,11 +127,24 @@ def may_force(wire: Wire, request: Request, settings: Json, level: str | None) -
     return wire.family.thinking == "adaptive" and "thinking" not in settings and not is_typed
 
 
+@dataclass
+class _Block:
+    start: Json
+    pieces: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    """What its deltas have added to each of its fields."""
+    is_withdrawn: bool = False
+
+    def whole(self) -> Json:
+        added = {key: (self.start.get(key) or "") + "".join(each) for key, each in self.pieces.items()}
+        return self.start | added
+
+
 class AnthropicReader(Reader):
     def __init__(self, source: str, request: Request, emit: Emit) -> None:
         super().__init__(source, request, emit)
-        self._blocks: dict[int, Json] = {}
-        self._pieces: defaultdict[tuple[int, str], list[str]] = defaultdict(list)
+        self._blocks: list[_Block] = []
+        self._at_index: dict[int, _Block] = {}
+        """The latest block at each index. A fallback model, or a gateway, may use an index again."""
         self._counts: Json = {}
         self._ending: Json = {}
 
@@ -144,33 +153,56 @@ class AnthropicReader(Reader):
             case "content_block_delta":
                 self._take_delta(payload["index"], payload["delta"])
             case "content_block_start":
-                block = self._blocks[payload["index"]] = payload["content_block"]
-                self.show_text(block.get("text"))
-                self.show_thinking(block.get("thinking"))
+                self._open(payload["index"], payload["content_block"])
+            case "content_block_stop":
+                if payload.get("incomplete"):
+                    block = self._at_index[payload["index"]]
+                    block.is_withdrawn = block.start["type"] not in ("text", "thinking")
             case "message_start":
-                self._count(payload["message"])
-                self._blocks, self._ending = dict(enumerate(payload["message"].get("content") or ())), {}
+                self._take_message(payload["message"])
             case "message_delta":
                 self._count(payload)
                 self._ending |= {key: value for key, value in payload["delta"].items() if value}
                 self.finished = bool(self._ending.get("stop_reason"))
             case "message_stop":
                 self.finished = True
-            case "error" | None if payload.get("error"):
+            case "error":
+                raise reported(payload.get("error") or payload)
+            case None if payload.get("error"):
                 raise reported(payload["error"])
-            case "message" | None:
-                self._count(payload)
-                self._blocks, self._ending = dict(enumerate(payload["content"])), payload
+            case "message" | None if "content" in payload:
+                self._take_message(payload)
+                self.finished = True
             case _:
                 return False
         return True
 
+    def _take_message(self, message: Json) -> None:
+        self._count(message)
+        self._blocks = list(map(_Block, message.get("content") or ()))
+        self._at_index, self._ending = dict(enumerate(self._blocks)), message
+
+    def _open(self, index: int, start: Json) -> _Block:
+        self._blocks.append(block := _Block(start))
+        self._at_index[index] = block
+        self._show_from(start["type"], start)
+        return block
+
     def _take_delta(self, index: int, delta: Json) -> None:
-        if key := _FIELD_OF_DELTA.get(delta["type"]):
-            self._blocks[index].setdefault(key, "")
-            self._pieces[index, key].append(delta[key])
-            self.show_text(delta.get("text"))
-            self.show_thinking(delta.get("thinking"))
+        block, kind = self._at_index.get(index), _KIND_OF_DELTA.get(delta["type"])
+        # Gateways leave out a block's start, or put thinking and text into one block.
+        if block is None or (kind and kind != block.start["type"]):
+            block = self._open(index, {"type": _KIND_OF_DELTA[delta["type"]]})
+        for key, piece in delta.items():
+            if key != "type" and isinstance(piece, str):
+                block.pieces[key].append(piece)
+        self._show_from(kind, delta)
+
+    def _show_from(self, kind: str | None, holder: Json) -> None:
+        if kind == "text":
+            self.show_text(holder.get("text"))
+        elif kind == "thinking":
+            self.show_thinking(holder.get("thinking"))
 
     def _count(self, holder: Json) -> None:
         self._counts |= {key: value for key, value in (holder.get("usage") or {}).items() if value}
@@ -185,9 +217,9 @@ class AnthropicReader(Reader):
         return Usage(prompt, counts.get("output_tokens", 0), read, written, thinking)
 
     def reply(self) -> Reply:
-        for (index, key), pieces in self._pieces.items():
-            self._blocks[index][key] = (self._blocks[index][key] or "") + "".join(pieces)
-        blocks = list(self._blocks.values())
+        if not self.finished:
+            raise Failure("its reply has no message", "server_error")
+        blocks = [block.whole() for block in self._blocks if not block.is_withdrawn]
         uses = [block for block in blocks if block["type"] == "tool_use"]
         stop = stop_from(self._ending.get("stop_reason"), has_calls=bool(uses))
         calls = [_call(block, cut_off=stop == "length" and block is blocks[-1]) for block in uses]
@@ -199,15 +231,20 @@ class AnthropicReader(Reader):
         return Reply(text, calls, thinking, stop, None, refusal or "", self._native(blocks))
 
     def _native(self, blocks: list[Json]) -> Native | None:
+        # Claude's thinking lacks a signature only if it was cut off, and is then refused. Other makers'
+        # models sign none, and need it back with the calls that it led to.
+        keeps_unsigned = self._ending.get("stop_reason") == "tool_use" and not any(
+            block.get("signature") for block in blocks
+        )
         layout: list[Json] = []
         for block in blocks:
             if block["type"] == "text":
-                layout.append({"type": "text", "length": len(block["text"])})
+                layout.append({"type": "text", "length": len(block.get("text") or "")})
             elif block["type"] == "tool_use":
                 layout.append({"type": "tool_use"})
-            elif block["type"] != "thinking" or block.get("signature"):  # Cut off, it has none.
-                if "partial_json" in block:
-                    block["input"] = call_from("", "", block.pop("partial_json")).arguments
+            elif block["type"] != "thinking" or block.get("signature") or keeps_unsigned:
+                if written := block.pop("partial_json", ""):
+                    block["input"] = call_from("", "", written).arguments
                 layout.append(block)
         is_plain = all(entry["type"] in ("text", "tool_use") for entry in layout)
         return None if is_plain else Native(self.source, layout, bound=True)

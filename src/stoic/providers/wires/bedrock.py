@@ -2,6 +2,7 @@
 
 from base64 import b64decode, b64encode
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 from urllib.parse import quote
@@ -172,20 +173,24 @@ class BedrockReader(Reader):
                     pieces["thinking" if key == "text" else key].append(value)
                 self.show_thinking(reasoning.get("text"))
 
-    def _whole(self, index: int) -> Json:
-        """Give a block as an unstreamed reply has it."""
-        block, pieces = self._blocks[index], self._pieces[index]
-        if "input" in pieces:
-            return {"toolUse": block["toolUse"] | {"input": "".join(pieces["input"])}}
-        if "content" in pieces:
-            return {"toolResult": block["toolResult"] | {"content": pieces["content"]}}
-        if "redactedContent" in pieces:
-            data = b"".join(map(b64decode, pieces["redactedContent"]))
-            return {"reasoningContent": {"redactedContent": b64encode(data).decode()}}
-        if "thinking" in pieces or "signature" in pieces:
-            said = {"text": "".join(pieces["thinking"]), "signature": "".join(pieces["signature"])}
-            return {"reasoningContent": {"reasoningText": said}}
-        return {"text": "".join(pieces["text"])} if "text" in pieces else block
+    def _whole_blocks(self) -> Iterator[Json]:
+        """Give the blocks as an unstreamed reply has them. One index may have held several kinds."""
+        for index, block in self._blocks.items():
+            pieces = self._pieces[index]
+            if "redactedContent" in pieces:
+                data = b"".join(map(b64decode, pieces["redactedContent"]))
+                yield {"reasoningContent": {"redactedContent": b64encode(data).decode()}}
+            if "thinking" in pieces or "signature" in pieces:
+                said = {"text": "".join(pieces["thinking"]), "signature": "".join(pieces["signature"])}
+                yield {"reasoningContent": {"reasoningText": said}}
+            if "text" in pieces:
+                yield {"text": "".join(pieces["text"])}
+            if "input" in pieces:
+                yield {"toolUse": block["toolUse"] | {"input": "".join(pieces["input"])}}
+            elif "content" in pieces:
+                yield {"toolResult": block["toolResult"] | {"content": pieces["content"]}}
+            elif block:
+                yield block
 
     def usage(self) -> Usage | None:
         if not (counts := self._counts):
@@ -200,7 +205,7 @@ class BedrockReader(Reader):
     def reply(self) -> Reply:
         if not self.finished:
             raise Failure("its reply has no message", "server_error")
-        blocks = list(map(self._whole, self._blocks))
+        blocks = list(self._whole_blocks())
         stop = stop_from(self._reason, has_calls=any("toolUse" in block for block in blocks))
         text, thinking, calls = "", "", []
         layout: list[Json] = []

@@ -12,7 +12,7 @@ from stoic.kernel.messages import Native
 from stoic.kernel.stream import Emit, ToolCall
 from stoic.kernel.usage import Usage
 from stoic.providers.failures import Failure, reported
-from stoic.providers.wires.reader import Json, Reader, call_from, stop_from
+from stoic.providers.wires.reader import Json, Reader, call_from, is_early_end, is_reason, stop_from
 
 _THINKING_FIELDS = ("thinking", "reasoning_text", "reasoning", "reasoning_content")
 _OPAQUE_FIELDS = ("extra_content", "thought_signature", "reasoning_opaque", "encrypted_content")
@@ -32,7 +32,9 @@ class _Call:
     opaque: Json = field(default_factory=dict)
 
     def is_whole(self) -> bool:
-        return bool(self.arguments) and isinstance(call_from("", "", "".join(self.arguments)).arguments, dict)
+        if not (self.arguments and self.arguments[-1].rstrip().endswith("}")):
+            return False
+        return isinstance(call_from("", "", "".join(self.arguments)).arguments, dict)
 
     def finished(self, *, cut_off: bool) -> list[ToolCall]:
         """Give the call, or the several calls that came under one id and index."""
@@ -42,8 +44,9 @@ class _Call:
             return [ToolCall(call.id, call.name, "".join(pieces))]
         if isinstance(call.arguments, dict) or len(pieces) < 2:
             return [call]
-        if all(later.startswith(earlier) for earlier, later in pairwise(pieces)):  # Each is all so far.
-            return [call_from(self.id, self.name, pieces[-1], cut_off=cut_off)]
+        # Some servers send all that they have so far in each piece.
+        if not cut_off and all(later.startswith(earlier) for earlier, later in pairwise(pieces)):
+            return [call_from(self.id, self.name, pieces[-1])]
         with suppress(ValueError):
             if len(objects := read_objects(call.arguments)) <= self.times_named:
                 return [ToolCall(call.id, call.name, each) for each in objects]
@@ -60,20 +63,23 @@ class ChatReader(Reader):
         self._blocks: dict[str, list[Json]] = {}
         self._opaque: Json = {}
         self._thinking_in: str | None = None
-        self._reason: str | None = None
-        self._native_reason = ""
+        self._reason = ""
         self._counts: Json | None = None
-        self._has_choice = False
+        self._messages: list[Json] = []
+        """Whole messages. They count only if no delta held anything, since some servers send both."""
+        self._has_choice = self._has_deltas = self._is_whole = False
 
     def take(self, payload: Json) -> bool:
+        # Some vendors put running totals on every chunk, so the last one counts.
+        self._counts = payload.get("usage") or self._counts
         if error := payload.get("error") or (payload.get("object") == "error" and payload):
             raise reported(error)
         if "base_resp" in payload and (payload["base_resp"] or {}).get("status_code"):
             raise reported(payload["base_resp"])
         if "x_groq" in payload:
             self.take(payload["x_groq"] or {})
-        # Some vendors put running totals on every chunk, so the last one counts.
-        self._counts = payload.get("usage") or self._counts
+        if not payload.get("choices") and isinstance(payload.get("provider"), dict):
+            return self.take(payload["provider"])  # OpenRouter sometimes nests its upstream's reply.
         has_moved = False
         for choice in payload.get("choices") or ():
             if not choice.get("index"):
@@ -82,50 +88,59 @@ class ChatReader(Reader):
 
     def _take_choice(self, choice: Json) -> bool:
         self._has_choice = True
+        self._counts = choice.get("usage") or self._counts
         if error := choice.get("error"):
             raise reported(error)
-        self._counts = choice.get("usage") or self._counts
-        if reason := choice.get("finish_reason"):
-            self._reason, self.finished = reason, True
-            self._native_reason = str(choice.get("native_finish_reason") or "")
-        is_whole = choice.get("delta") is None
-        delta = choice.get("message" if is_whole else "delta") or {}
-        content = delta.get("content")
-        has_extras = (len(delta) > 1 or (delta and content is None)) and self._take_extras(delta, is_whole)
-        if isinstance(content, str):
-            self._text.append(content)
-            self.show_text(content)
-        elif content:
-            self._take_parts(content)
-        return bool(content or has_extras or reason)
+        if is_reason(reason := choice.get("finish_reason")):
+            self._take_reason(str(reason), str(choice.get("native_finish_reason") or ""))
+        if message := choice.get("message"):
+            self._messages.append(message)
+        has_moved = self._take_delta(choice.get("delta") or {})
+        self._has_deltas |= has_moved
+        return has_moved or self.finished or bool(message)
 
-    def _take_parts(self, parts: list[Any]) -> None:
-        for part in parts:
-            if isinstance(part, str) or (part["type"] in ("text", "output_text") and not part.get("thought")):
-                self._text.append(_text_in(part))
-                self.show_text(self._text[-1])
-            elif part["type"] == "refusal":
-                self._refusal.append(part["refusal"])
-            elif part["type"] in ("thinking", "reasoning", "text"):
-                self._think(_text_in(part))
-                self._thinking_in = "content" if isinstance(part.get("thinking"), list) else self._thinking_in
+    def _take_reason(self, reason: str, upstream_reason: str) -> None:
+        # A gateway may call an early end a stop, and give the model's own reason beside it or before it.
+        if not self.finished or reason != "stop":
+            self._reason = upstream_reason if is_early_end(upstream_reason) else reason
+        self.finished = True
 
-    def _take_extras(self, delta: Json, is_whole: bool) -> bool:
-        pieces = delta.get("tool_calls") or ()
-        if not _RARE_FIELDS.isdisjoint(delta):
-            self._take_thinking(delta, is_whole)
-            if refusal := delta.get("refusal"):
-                self._refusal.append(refusal)
-            if transcript := (delta.get("audio") or {}).get("transcript"):
-                self._take_parts([transcript])
-            self._opaque.update({key: delta[key] for key in _OPAQUE_FIELDS if delta.get(key)})
-            if not pieces and (function := delta.get("function_call")):
-                pieces = [{"function": function}]
-        for piece in pieces:
-            self._take_call(piece, is_whole)
-        return bool(pieces) or any(map(delta.get, _RARE_FIELDS))
+    def _take_delta(self, delta: Json) -> bool:
+        """Take a piece of the message, or all of it, and say whether it held anything."""
+        has_rare_fields = not _RARE_FIELDS.isdisjoint(delta) and self._take_rare_fields(delta)
+        if content := delta.get("content"):
+            for part in content if isinstance(content, list) else (content,):
+                self._take_part(part)
+        for piece in (pieces := delta.get("tool_calls") or ()):
+            self._take_call(piece)
+        return bool(content or pieces or has_rare_fields)
 
-    def _take_thinking(self, delta: Json, is_whole: bool) -> None:
+    def _take_part(self, part: str | Json) -> None:
+        if isinstance(part, str):
+            return self._say(part)
+        kind = part.get("type") or "text"
+        if part.get("thought") or kind.startswith(("thinking", "reasoning")):
+            self._think(_text_in(part))
+            if isinstance(part.get("thinking"), list):  # Mistral's form, in which it must go back.
+                self._thinking_in = "content"
+        elif kind in ("text", "output_text"):
+            self._say(_text_in(part))
+        elif kind == "refusal":
+            self._refusal.append(part["refusal"])
+        return None
+
+    def _take_rare_fields(self, delta: Json) -> bool:
+        self._take_thinking(delta)
+        if refusal := delta.get("refusal"):
+            self._refusal.append(refusal)
+        if transcript := (delta.get("audio") or {}).get("transcript"):
+            self._say(transcript)
+        self._opaque |= {key: delta[key] for key in _OPAQUE_FIELDS if delta.get(key)}
+        if (function := delta.get("function_call")) and not delta.get("tool_calls"):
+            self._take_call({"function": function})
+        return any(map(delta.get, _RARE_FIELDS))
+
+    def _take_thinking(self, delta: Json) -> None:
         """Servers give the same reasoning in several fields at once, so only one is shown."""
         thinking = ""
         for key in _THINKING_FIELDS:
@@ -134,18 +149,24 @@ class ChatReader(Reader):
                 self._thinking_in = key if isinstance(delta[key], str) else self._thinking_in
         for key in _BLOCK_FIELDS:
             for block in delta.get(key) or ():
-                _merge_block(self._blocks.setdefault(key, []), block, is_whole)
+                _merge_block(self._blocks.setdefault(key, []), block, self._is_whole)
             thinking = thinking or _text_in(delta.get(key))
         self._think(thinking)
 
+    def _say(self, text: str) -> None:
+        self._text.append(text)
+        if not self._is_whole:
+            self.show_text(text)
+
     def _think(self, thinking: str) -> None:
         self._thinking.append(thinking)
-        self.show_thinking(thinking)
+        if not self._is_whole:
+            self.show_thinking(thinking)
 
-    def _take_call(self, piece: Json, is_whole: bool) -> None:
+    def _take_call(self, piece: Json) -> None:
         function = piece.get("function") or {}
         index, wire_id, name = piece.get("index"), piece.get("id") or "", function.get("name") or ""
-        call = None if is_whole else self._call_continued(index, wire_id, name)
+        call = None if self._is_whole else self._call_continued(index, wire_id, name)
         if call is None:
             self._calls.append(call := _Call(index, wire_id))
         call.id = call.id or wire_id
@@ -161,8 +182,9 @@ class ChatReader(Reader):
     def _call_continued(self, index: int | None, wire_id: str, name: str) -> _Call | None:
         """Neither indexes nor ids are reliable: each can be missing, or the same for every call."""
         at_index = [call for call in self._calls if index is None or call.index == index]
-        if not at_index:
-            return None
+        if not at_index:  # A new call, unless the server numbers the pieces and not the calls.
+            last = self._calls[-1] if self._calls else None
+            return last if last and not name and wire_id in ("", last.id) and not last.is_whole() else None
         call = next((call for call in reversed(at_index) if wire_id and call.id == wire_id), at_index[-1])
         if not name:
             return call
@@ -172,7 +194,7 @@ class ChatReader(Reader):
             names = [tool.name for tool in self.request.tools]
             is_piece = call.name not in names and any(each.startswith(call.name + name) for each in names)
             return call if is_piece else None
-        return None if not wire_id and call.is_whole() else call
+        return None if not (wire_id or call.id) and call.is_whole() else call
 
     def usage(self) -> Usage | None:
         if not (counts := self._counts):
@@ -185,6 +207,9 @@ class ChatReader(Reader):
         reasoning = (counts.get("completion_tokens_details") or {}).get("reasoning_tokens")
         ticks = counts.get("cost_in_usd_ticks")
         cost = ticks / _TICKS_IN_A_DOLLAR if ticks else counts.get("cost")
+        if counts.get("is_byok"):  # With the user's own key, OpenRouter's cost is only its fee.
+            upstream = (counts.get("cost_details") or {}).get("upstream_inference_cost")
+            cost = upstream and upstream + (cost or 0)
         return Usage(
             prompt,
             completion,
@@ -197,9 +222,12 @@ class ChatReader(Reader):
     def reply(self) -> Reply:
         if not self._has_choice:
             raise Failure("its reply has no choices", "server_error")
-        # OpenRouter calls a garbled call an error or a stop, and gives the model's own reason beside that.
-        reason = self._native_reason if "malformed" in self._native_reason.lower() else self._reason
-        stop = "refusal" if self._refusal else stop_from(reason, has_calls=bool(self._calls))
+        if not self._has_deltas:
+            self._is_whole = True
+            for message in self._messages:
+                self._take_delta(message)
+        self._calls = [call for call in self._calls if call.name or call.arguments]
+        stop = "refusal" if self._refusal else stop_from(self._reason, has_calls=bool(self._calls))
         finished = [
             (call, each.opaque)
             for each in self._calls
@@ -234,9 +262,10 @@ def _text_in(value: Any) -> str:
 
 
 def _merge_block(blocks: list[Json], piece: Json, is_whole: bool) -> None:
+    """Add a piece of reasoning to the block that it continues. A signature closes a block."""
     last = blocks[-1] if blocks and not is_whole else {}
     is_same = all(last.get(key) == piece.get(key) for key in ("type", "index"))
-    if not last or not is_same or "data" in piece or (last.get("signature") and piece.get("thinking")):
+    if not last or not is_same or "data" in piece or (last.get("signature") and _text_in(piece)):
         blocks.append(dict(piece))
         return
     for key, value in piece.items():

@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import pairwise
 from mimetypes import guess_type
 from typing import Any
 from urllib.parse import quote
@@ -13,7 +14,7 @@ from stoic.kernel.messages import Image, Message, Native, ToolSpec, parts_of
 from stoic.kernel.stream import Emit, ToolCall
 from stoic.kernel.usage import Usage
 from stoic.providers.failures import Failure, reported
-from stoic.providers.wires.reader import Json, Reader, call_from, stop_from
+from stoic.providers.wires.reader import Json, Reader, call_from, is_reason, stop_from
 from stoic.providers.wires.wire import BUDGETS, Wire, images_in, share_out, without_none
 
 # Google's stand-in for the signature of a call that another model made.
@@ -122,10 +123,10 @@ class GeminiReader(Reader):
 
     def take(self, payload: Json | list[Json]) -> bool:
         if isinstance(payload, list):  # A stream that came as one array.
-            return any([self.take(each) for each in payload])  # noqa: C419
+            return sum(map(self.take, payload)) > 0
+        self._counts |= payload.get("usageMetadata") or {}
         if error := payload.get("error"):
             raise reported(error)
-        self._counts |= payload.get("usageMetadata") or {}
         if (feedback := payload.get("promptFeedback") or {}).get("blockReason"):
             self._feedback, self.finished = feedback, True
         has_moved = False
@@ -134,7 +135,7 @@ class GeminiReader(Reader):
                 for part in (candidate.get("content") or {}).get("parts") or ():
                     has_moved |= any(part.values())
                     self._take_part(part)
-                if candidate.get("finishReason"):
+                if is_reason(candidate.get("finishReason")):
                     self._ending, self.finished = candidate, True
         return has_moved or self.finished
 
@@ -174,16 +175,11 @@ class GeminiReader(Reader):
             int(index) if index else name or quoted for name, index, quoted in re.findall(_PATH_STEP, path)
         ]
         holder: Any = arguments
-        for step, following in zip(steps, [*steps[1:], None], strict=True):
-            if (step == len(holder)) if isinstance(step, int) else (step not in holder):
-                new: Any = [] if isinstance(following, int) else {}
-                holder.append(new) if isinstance(step, int) else holder.update({step: new})
-            if following is not None:
-                holder = holder[step]
-        value = next(
-            (piece[key] for key in ("stringValue", "numberValue", "boolValue") if key in piece), None
-        )
-        holder[steps[-1]] = holder[steps[-1]] + (value or "") if path in self._open_paths else value
+        for step, following in pairwise(steps):
+            holder = _child(holder, step, [] if isinstance(following, int) else {})
+        value = piece.get("stringValue", piece.get("numberValue", piece.get("boolValue")))
+        earlier = _child(holder, steps[-1], None)
+        holder[steps[-1]] = earlier + (value or "") if path in self._open_paths else value
         self._open_paths = {path} if piece.get("willContinue") else set()
 
     def usage(self) -> Usage | None:
@@ -233,7 +229,16 @@ class GeminiReader(Reader):
         if part is self._open_call:  # Its arguments were cut off.
             call = replace(call, arguments=json.dumps(sent["args"])[:-1])
         names = {_legal_start(tool.name): tool.name for tool in self.request.tools}
-        return replace(call, name=names.get(call.name.removeprefix("default_api."), call.name))
+        return replace(call, name=names.get(re.sub(r"^default_api[.:]", "", call.name), call.name))
+
+
+def _child(holder: Any, step: str | int, default: Any) -> Any:
+    """Give an object's field or a list's item, which is added if it is new."""
+    if isinstance(step, str):
+        return holder.setdefault(step, default)
+    if step == len(holder):
+        holder.append(default)
+    return holder[step]
 
 
 def _legal_start(name: str) -> str:

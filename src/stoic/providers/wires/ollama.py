@@ -101,7 +101,7 @@ class OllamaReader(Reader):
         return bool(self._thinking[-1] or self._text[-1] or message.get("tool_calls") or self.finished)
 
     def usage(self) -> Usage:
-        return Usage(self._last.get("prompt_eval_count", 0), self._last.get("eval_count", 0), usd=0.0)
+        return Usage(self._last.get("prompt_eval_count") or 0, self._last.get("eval_count") or 0, usd=0.0)
 
     def reply(self) -> Reply:
         if not self.finished:

@@ -16,24 +16,21 @@ from stoic.kernel.messages import Native
 from stoic.kernel.stream import Discard, Emit, TextDelta, ThinkingDelta, ToolCall
 from stoic.kernel.usage import Usage
 from stoic.providers.failures import Failure, Garbled
-from stoic.providers.wires.tags import TagSplitter, split_reasoning
+from stoic.providers.wires.tags import TagSplitter, call_written_in, split_reasoning
 
 Json = dict[str, Any]
 
+_NO_REASONS = {"", "null", "none", "finish_reason_unspecified"}
 _ENDS = {
-    *("", "null", "none", "stop", "stopped", "stop_sequence", "stop_word", "end", "end_turn", "end_of_turn"),
-    *("eos", "eos_token", "complete", "completed", "done", "finished", "normal", "finish_reason_unspecified"),
+    *("stop", "stopped", "stop_sequence", "stop_word", "end", "end_turn", "end_of_turn", "eos", "eos_token"),
+    *("complete", "completed", "done", "finished", "normal", *_NO_REASONS),
 }
 _ENDS_TO_CALL = {"tool_calls", "tool_call", "tool_use", "function_call"}
 _GARBLED = r"malformed|unexpected_tool_call|too_many_tool_calls|invalid_tool|schema_enforcement_failed"
-_CUT_OFF = r"length|max_\w*tokens|token_limit|context_window|server_timeout|continuation"
+_CUT_OFF = r"length|max_\w*tokens|token_limit|context_window|server_timeout|continuation|compaction"
 _FILTERED = (
     r"refus|filter|safety|recitation|block|prohibited|spii|guardrail|sensitive|armor|policy|moderation"
-    r"|escalation|language|pup_limited"
-)
-_CALL_MARKUP = (
-    r"(?m)^\s*(<(\w+:)?tool_call>|<function=|<function_calls>|\[TOOL_CALLS\]|<\|python_tag\|>"
-    r"|<[|｜]tool.calls?.(section.)?begin[|｜]>|<｜DSML｜)"
+    r"|escalation|language|pup_limited|toxic"
 )
 
 _decode_reply = json.Decoder(Reply, strict=False).decode  # A count may come as 9.0 or "9".
@@ -46,7 +43,6 @@ class Reader(ABC):
         self.source, self.request = source, request
         self.finished = False
         """Whether the provider has said why the reply ended. Until then it may be cut short."""
-        self.has_emitted = False
         self.uncounted_tokens = 0
         """Thinking that is billed although the provider leaves it out of its output count."""
         self.hour_writes = 0
@@ -54,7 +50,12 @@ class Reader(ABC):
         self._emit = emit
         self._splitter = TagSplitter()
         self._half_character = ""
-        self._has_shown_text = False
+        self._shown_thinking: list[str] = []
+        self._shown_text: list[str] = []
+
+    @property
+    def has_emitted(self) -> bool:
+        return bool(self._shown_thinking or self._shown_text)
 
     @abstractmethod
     def take(self, payload: Json) -> bool:
@@ -68,11 +69,11 @@ class Reader(ABC):
         """Give the reply, without its usage."""
 
     def checked_reply(self) -> Reply:
-        """Give the whole reply, with its reasoning apart from its text."""
+        """Give the whole reply, with its reasoning apart from its text. Its deltas then add up to it."""
         reply = _checked(lambda: replace(self.reply(), usage=self.usage()))
-        if reply.text:
-            reply = self._without_inline_reasoning(reply)
-            self._check_for_call_in_text(reply)
+        reply = self._without_inline_reasoning(reply)
+        self._check_for_call_in_text(reply)
+        self._show_the_rest(reply)
         return reply
 
     def checked_usage(self) -> Usage | None:
@@ -82,7 +83,7 @@ class Reader(ABC):
     def show_text(self, text: str | None) -> None:
         if text:
             if self._splitter.is_in_answer and text.isascii() and not self._half_character:
-                self._emit(TextDelta(text))
+                self._show("", text)
             else:
                 self._show(*self._splitter.feed(self._whole_characters(text)))
 
@@ -92,11 +93,18 @@ class Reader(ABC):
 
     def _show(self, thinking: str, text: str) -> None:
         if thinking:
+            self._shown_thinking.append(thinking)
             self._emit(ThinkingDelta(thinking))
         if text:
+            self._shown_text.append(text)
             self._emit(TextDelta(text))
-        self._has_shown_text |= bool(text)
-        self.has_emitted |= bool(thinking or text)
+
+    def _show_the_rest(self, reply: Reply) -> None:
+        thinking, text = "".join(self._shown_thinking), "".join(self._shown_text)
+        if not (reply.thinking.startswith(thinking) and reply.text.startswith(text)):
+            self._emit(Discard())  # As when a closing tag shows that the text before it was reasoning.
+            thinking = text = ""
+        self._show(reply.thinking[len(thinking) :], reply.text[len(text) :])
 
     def _whole_characters(self, text: str) -> str:
         """Hold back the first half of a surrogate pair until the second comes."""
@@ -107,32 +115,36 @@ class Reader(ABC):
 
     def _without_inline_reasoning(self, reply: Reply) -> Reply:
         thinking, text = split_reasoning(reply.text)
-        self._show(*self._splitter.end())
         if len(text) == len(reply.text):
             return reply
         inline = reply.text[: len(reply.text) - len(text)]
         # Some servers give the same reasoning in its own field too.
         thinking = reply.thinking if thinking.strip() in reply.thinking else reply.thinking + thinking
-        if self._has_shown_text and inline.rstrip().endswith("</think>") and "<think>" not in inline:
-            self._emit(Discard())
-            self._show(thinking, text)
         native = replace(reply.native or Native(self.source), inline=inline)
         return replace(reply, text=text, thinking=thinking, native=native)
 
     def _check_for_call_in_text(self, reply: Reply) -> None:
-        """A server that cannot parse a call may pass its markup on as if that were the answer."""
-        text = reply.text
-        if reply.calls or reply.stop != "end" or not self.request.tools or not ("<" in text or "[T" in text):
+        """A server that cannot parse a call may pass its markup on as the answer, or as the reasoning."""
+        if reply.calls or reply.stop != "end" or self.request.tool_choice == "none":
             return
-        if (markup := re.search(_CALL_MARKUP, text)) and text.count("```", 0, markup.start()) % 2 == 0:
-            call = text[markup.start() :]
-            if any(tool.name in call for tool in self.request.tools):
-                raise Garbled(f"the model wrote a call as text: {shorten(call, 300)}")
+        call = call_written_in(reply.text.strip() or reply.thinking) if self.request.tools else ""
+        if call and any(tool.name in call for tool in self.request.tools):
+            raise Garbled(f"the model wrote a call as text: {shorten(call, 300)}")
 
 
 def call_from(wire_id: object, name: object, arguments: object, *, cut_off: bool = False) -> ToolCall:
     """Make a call. Its arguments stay text, so that it never runs, unless they have one clear meaning."""
     return ToolCall(str(wire_id or ""), str(name or "unnamed").strip(), _arguments(arguments, cut_off))
+
+
+def is_reason(value: object) -> bool:
+    """Say whether this ends a reply. Some servers fill the field of every chunk with a word for nothing."""
+    return bool(value) and str(value).lower() not in _NO_REASONS
+
+
+def is_early_end(reason: str) -> bool:
+    """Say whether the reason is known to mean a garbled, cut or filtered reply."""
+    return bool(re.search(f"{_GARBLED}|{_CUT_OFF}|{_FILTERED}", reason.lower()))
 
 
 def stop_from(reason: str | None, *, has_calls: bool, detail: str | None = None) -> Stop:

@@ -93,7 +93,7 @@ class ResponsesWire(Wire):
                 items.append(item | {"call_id": call.id, "name": call.name, "arguments": arguments})
             elif item["type"] != "message":
                 items.append(item)
-            elif text and "id" in item:
+            elif "id" in item:  # Even an empty one, since the reasoning before it needs it.
                 content = [{"type": "output_text", "text": text, "annotations": []}]
                 items.append(item | {"role": "assistant", "status": "completed", "content": content})
             elif text:
@@ -117,33 +117,43 @@ class ResponsesReader(Reader):
     def __init__(self, source: str, request: Request, emit: Emit) -> None:
         super().__init__(source, request, emit)
         self._done: list[Json] = []
-        self._response: Json | None = None
+        self._said: list[str] = []
+        self._response: Json = {}
 
     def take(self, payload: Json) -> bool:
         match kind := payload.get("type"):
             case "response.output_text.delta":
+                self._said.append(payload["delta"] or "")
                 self.show_text(payload["delta"])
             case "response.reasoning_summary_text.delta" | "response.reasoning_text.delta":
                 self.show_thinking(payload["delta"])
             case "response.output_item.done":
                 self._done.append(payload["item"])
-            case "response.completed" | "response.incomplete" | "response.failed":
+            case "response.completed":
                 self._finish(payload["response"])
-            case "error":
+            case "response.incomplete" | "response.failed":
+                self._finish(payload["response"] | {"status": kind.removeprefix("response.")})
+            case "error" | "response.error":
                 raise reported(payload.get("error") or payload)
-            case None:
+            case None if payload.keys() & {"output", "status", "error"}:
                 self._finish(payload)
         return kind not in _KEEP_ALIVES
 
     def _finish(self, response: Json) -> None:
-        if response.get("error") or response.get("status") in ("failed", "cancelled"):
-            raise reported(response.get("error") or f"the response ended as {response['status']}")
-        output = response["output"] or []
-        self._done = self._done if len(self._done) >= len(output) else output
         self._response, self.finished = response, True
+        status = response.get("status") or "completed"
+        if response.get("error") or status not in ("completed", "incomplete"):
+            raise reported(response.get("error") or f"the response ended as {status}")
+
+    def _items(self) -> list[Json]:
+        """Servers leave items out of the events, or out of the final response, or out of both."""
+        items = max(self._done, self._response.get("output") or [], key=len)
+        if any(self._said) and not any(item["type"] == "message" for item in items):
+            return [*items, {"type": "message", "content": "".join(self._said)}]
+        return items
 
     def usage(self) -> Usage | None:
-        if not (counts := (self._response or {}).get("usage")):
+        if not (counts := self._response.get("usage")):
             return None
         cache = counts.get("input_tokens_details") or {}
         return Usage(
@@ -155,15 +165,18 @@ class ResponsesReader(Reader):
         )
 
     def reply(self) -> Reply:
-        if self._response is None:
+        if not self.finished:
             raise Failure("the stream ended before the response did", "connection")
         stop = _stop(self._response)
         text, thinking, refusal, calls, layout = "", "", "", [], []
-        for item in self._done:
+        has_lost_reasoning = False
+        for item in self._items():
             kept = {key: item[key] for key in ("type", "id", "phase", "namespace") if item.get(key)}
             if item["type"] == "message":
-                said, declined = (_joined(item.get("content"), key) for key in ("text", "refusal"))
-                text, refusal = text + said, refusal + declined
+                said = _joined(item.get("content"), "output_text", "text")
+                text += said
+                thinking += _joined(item.get("content"), "reasoning_text")
+                refusal += _joined(item.get("content"), "refusal")
                 layout.append(kept | {"length": len(said)})
             elif item["type"] == "function_call":
                 cut_off = stop == "length" and item.get("status") != "completed"
@@ -172,17 +185,19 @@ class ResponsesReader(Reader):
                 )
                 layout.append(kept)
             elif item["type"] == "reasoning":
-                thinking += _joined(item.get("summary"), "text") + _joined(item.get("content"), "text")
+                thinking += _joined(item.get("summary")) + _joined(item.get("content"))
                 if item.get("encrypted_content") or item.get("content"):
                     layout.append(without_none(item))
-            elif item["type"].endswith("_call"):  # A hosted tool's, which its reasoning cannot go without.
+                else:
+                    has_lost_reasoning = True
+            else:  # A hosted tool's call or output, which the reasoning before it cannot go without.
                 layout.append(without_none(item))
-        if not any(entry["type"] == "reasoning" for entry in layout):
-            # An id ties an item to its reasoning, and is refused without it.
+        if has_lost_reasoning:  # An id ties an item to its reasoning, and is refused without it.
+            layout = [entry for entry in layout if entry["type"] != "reasoning"]
             for entry in layout:
                 if entry["type"] in _OWN_ITEMS:
                     entry.pop("id", None)
-        is_plain = all(entry["type"] in _OWN_ITEMS and "phase" not in entry for entry in layout)
+        is_plain = all(entry["type"] in _OWN_ITEMS and entry.keys() <= {"type", "length"} for entry in layout)
         native = None if is_plain else Native(self.source, layout)
         return Reply(text, calls, thinking, "refusal" if refusal else stop, None, refusal, native)
 
@@ -211,5 +226,8 @@ def _part(part: str | Image) -> Json:
     return {"type": "input_image", "image_url": part.as_url(), "detail": "auto"}
 
 
-def _joined(parts: list[Json] | None, key: str) -> str:
-    return "".join(part.get(key) or "" for part in parts or ())
+def _joined(parts: str | list[Json] | None, *kinds: str) -> str:
+    """Join the text of the parts of these kinds, or of all parts."""
+    parts = [{"text": parts}] if isinstance(parts, str) else parts or []
+    chosen = (part for part in parts if not kinds or part.get("type", "text") in kinds)
+    return "".join(part.get("text") or part.get("refusal") or "" for part in chosen)

@@ -3,6 +3,8 @@
 The result may allow more than the original. Arguments are still validated against the original.
 """
 
+import json
+import re
 from typing import Any
 from urllib.parse import unquote
 
@@ -10,20 +12,24 @@ Schema = dict[str, Any]
 
 _UNIONS = ("anyOf", "oneOf")
 _LISTS = (*_UNIONS, "allOf", "prefixItems")
-_SINGLES = ("items", "additionalProperties", "not", "if", "then", "else", "contains", "propertyNames")
-_MAPS = ("properties", "patternProperties")
+_SINGLES = (
+    *("items", "additionalItems", "unevaluatedItems", "contains", "not", "if", "then", "else"),
+    *("additionalProperties", "unevaluatedProperties", "propertyNames"),
+)
+_MAPS = ("properties", "patternProperties", "dependentSchemas", "dependencies")
 _DEFINITIONS = ("$defs", "definitions")
 _NOT_AT_THE_ROOT = (*_UNIONS, "allOf", "not", "enum", "const", "if", "then", "else", "$schema", "$id")
-_MOST_INLINED = 500
+# References to references can multiply without bound, and each copy is paid for in every request.
+_MOST_GROWTH = 30_000  # characters
+_DEEPEST = 16
 
 
 def plain_schema(schema: Schema) -> Schema:
     """Give an object's schema with its references written out, and with no combinator at its root."""
     inliner = _Inliner(schema)
     plain = _as_one_object(inliner.walk(schema, ("#",)))
-    if inliner.has_references:
-        plain |= {key: schema[key] for key in _DEFINITIONS if key in schema}
-    return plain
+    definitions = inliner.definitions()
+    return plain | {"$defs": definitions} if definitions else plain
 
 
 def with_types(schema: Any) -> Any:
@@ -46,10 +52,24 @@ def with_types(schema: Any) -> Any:
 
 
 class _Inliner:
+    """Writes references out. Those that recur, or that would make the schema too large, stay."""
+
     def __init__(self, root: Schema) -> None:
         self._root = root
-        self._left = _MOST_INLINED  # References to references can multiply without bound.
-        self.has_references = False
+        self._room = _MOST_GROWTH
+        self._copied: set[str] = set()
+        self._kept: dict[str, str] = {}
+        """The name in `$defs` of each reference that stays."""
+        self._is_writing_definitions = False
+
+    def definitions(self) -> Schema:
+        """Give what the references that stayed lead to."""
+        self._is_writing_definitions = True
+        written: Schema = {}
+        while missing := [each for each in self._kept.items() if each[1] not in written]:
+            for reference, name in missing:
+                written[name] = self.walk(self._find(reference), ("#",))
+        return written
 
     def walk(self, schema: Any, within: tuple[str, ...]) -> Any:
         if isinstance(schema, list):
@@ -62,8 +82,11 @@ class _Inliner:
         for key, value in schema.items():
             if key in _MAPS and isinstance(value, dict):
                 walked[key] = {name: self.walk(child, within) for name, child in value.items()}
-            elif key not in _DEFINITIONS:
+            elif key not in (*_DEFINITIONS, "discriminator"):  # A discriminator names definitions.
                 walked[key] = self.walk(value, within) if key in _LISTS or key in _SINGLES else value
+        match walked:
+            case {"allOf": [dict() as only], **rest} if "$ref" not in only:  # An older way to add siblings.
+                walked = _merged(only, rest)
         if walked.get("type") == "array" and "items" not in walked:
             walked["items"] = {}  # OpenAI refuses an array without them.
         return walked
@@ -72,11 +95,31 @@ class _Inliner:
         target = self._find(reference)
         if not isinstance(target, dict):
             return self.walk(siblings, within)
-        if reference in within or self._left <= 0:
-            self.has_references = True
-            return {"$ref": reference}  # Without its siblings, which some vendors refuse.
-        self._left -= 1
-        return self.walk(target | siblings, (*within, reference))
+        if self._may_copy(reference, target, within):
+            return self.walk(_merged(target, siblings), (*within, reference))
+        return {"$ref": self._keep(reference)}  # Without its siblings, which some vendors refuse.
+
+    def _may_copy(self, reference: str, target: Schema, within: tuple[str, ...]) -> bool:
+        # A parameter's own type is written out even if it recurs, since Ollama drops references.
+        recurs = reference in within or (reference in self._kept and len(within) > 1)
+        if recurs or len(within) > _DEEPEST or self._is_writing_definitions:
+            return False
+        if reference not in self._copied:  # The first copy only takes the place of the definition.
+            self._copied.add(reference)
+            return True
+        if self._room > 0:
+            self._room -= len(json.dumps(target, default=str))
+        return self._room > 0
+
+    def _keep(self, reference: str) -> str:
+        if reference == "#":
+            return reference
+        if reference not in self._kept:
+            name = re.sub(r"\W", "_", reference.rpartition("/")[2], flags=re.ASCII)
+            while name in self._kept.values():
+                name += "_"
+            self._kept[reference] = name
+        return f"#/$defs/{self._kept[reference]}"
 
     def _find(self, reference: str) -> Any:
         start, *steps = reference.split("/")
@@ -87,6 +130,16 @@ class _Inliner:
                 found = {str(index): each for index, each in enumerate(found)}
             found = found.get(name) if isinstance(found, dict) else None
         return found
+
+
+def _merged(base: Schema, more: Schema) -> Schema:
+    """Join two schemas that both hold."""
+    merged = base | more
+    if "properties" in base and "properties" in more:
+        merged["properties"] = base["properties"] | more["properties"]
+    if "required" in base and "required" in more:
+        merged["required"] = list(dict.fromkeys([*base["required"], *more["required"]]))
+    return merged
 
 
 def _as_one_object(schema: Any) -> Schema:

@@ -1,4 +1,4 @@
-"""Separates the reasoning that a model writes into its text, between tags, from its answer.
+"""Finds the reasoning and the calls that a model writes into its text, where no server has parsed them.
 
 Only reasoning that opens a reply counts. A tag further on may be what the answer is about.
 """
@@ -15,6 +15,10 @@ _CLOSING = {
     "<|channel>thought": "<channel|>",
     "<|channel|>analysis<|message|>": "<|end|><|start|>assistant<|channel|>final<|message|>",
 }
+_CALL_OPENING = (
+    r"<(\w+:)?tool_call>|<function=|<function_calls>|<invoke name=|\[TOOL_CALLS\]|<\|python_tag\|>|<｜DSML｜"
+    r"|<[|｜]tool.calls?(.(section.)?(begin|start))?[|｜]?>|<\|channel\|>commentary to="
+)
 
 
 class TagSplitter:
@@ -57,15 +61,38 @@ class TagSplitter:
 
 def split_reasoning(text: str) -> tuple[str, str]:
     """Give the reasoning and the answer of a whole reply."""
-    if "</think>" in text:
-        # Where the template has put the opening tag in the prompt, the reply has only the closing one.
-        before, _, after = text.partition("</think>")
-        is_quoted = "<think>" in before or before.endswith(("`", '"', "'")) or before.count("```") % 2
-        if not is_quoted and not (re.search(r"\w $", before[-2:]) and re.match(r"[ .,]", after)):
-            return before, after.lstrip()
     splitter = TagSplitter()
-    (thinking, answer), (more_thinking, more) = splitter.feed(text), splitter.end()
-    return thinking + more_thinking, answer + more
+    thinking, answer = splitter.feed(text)
+    held_thinking, held_answer = splitter.end()
+    if len(answer + held_answer) < len(text):
+        return thinking + held_thinking, answer + held_answer
+    # Where the template has put the opening tag in the prompt, the reply has only the closing one.
+    before, closing, after = text.partition("</think>")
+    if closing and "<think>" not in before and not _is_mentioned(before, after):
+        return before, after.lstrip()
+    return "", text
+
+
+def call_written_in(text: str) -> str:
+    """Give the text from where a call's markup begins, unless it is only being talked about."""
+    if found := re.search(_CALL_OPENING, text):
+        before, after = text[: found.start()], text[found.end() :]
+        is_a_word = before.endswith(tuple(" \"'(*")) and not after.lstrip().startswith(("{", "<", "["))
+        if not (is_a_word or _is_code(before)):
+            return text[found.start() :]
+    return ""
+
+
+def _is_mentioned(before: str, after: str) -> bool:
+    """Say whether the tag between these texts is quoted, or is a word of a sentence."""
+    is_quoted = before[-1:] + after[:1] in ('""', "''", "()", "[]", "**", "“”")
+    is_in_sentence = re.fullmatch(r"[^.!?\s] ", before[-2:]) and not re.match(r"\n\s*\S", after)
+    return bool(is_quoted or is_in_sentence or _is_code(before))
+
+
+def _is_code(before: str) -> bool:
+    """Say whether what follows this text is inside Markdown's backticks."""
+    return bool(before.count("```") % 2 or before.rpartition("\n")[2].count("`") % 2)
 
 
 def _overlap(text: str, tag: str) -> int:

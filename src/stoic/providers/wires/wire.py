@@ -232,9 +232,12 @@ class Wire(ABC):
 
     def _reply(self, message: Message) -> list[Json]:
         native = message.native if message.native and message.native.source == self.source else None
-        if native and native.inline:
-            message = replace(message, content=native.inline + message.text)
         data = native.data if native and isinstance(native.data, self.native_type) else None
+        if native and native.inline:
+            thinking = message.thinking if data else ""  # It goes back once, in the form that it came in.
+            message = replace(message, content=native.inline + message.text, thinking=thinking)
+        if isinstance(data, list) and not message.calls and not any("length" in entry for entry in data):
+            data = None  # The text is not the model's, as after a refusal, so the layout has no place for it.
         return self.assistant(message, [self._for_wire(call) for call in message.calls], data)
 
     def _for_wire(self, call: ToolCall) -> ToolCall:
