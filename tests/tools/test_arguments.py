@@ -9,7 +9,7 @@ from types import SimpleNamespace
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 import pytest
-from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, TypeAdapter
+from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, StrictBool, TypeAdapter
 
 from stoic.governance import Governance
 from stoic.testing import call
@@ -265,3 +265,23 @@ async def test_hooks_rules_and_approvers_see_what_the_tool_gets():
     assert "denied" in results(result)[0]
     assert ran == [{"names": ["a"], "force": True, "depth": 1}]
     assert result.messages[1].calls[1].arguments["names"] == '["a"]'  # The model's own words stay.
+
+
+class Exact(BaseModel, strict=True):
+    counts: list[int]
+
+
+@pytest.mark.parametrize(
+    "arguments, expected",
+    [
+        ({"sure": "yes"}, "sure: Input should be a valid boolean"),
+        ({"sure": True, "exact": {"counts": ["1"]}}, "exact.counts.0: Input should be a valid integer"),
+        ({"sure": True, "exact": '{"counts": [1]}', "loose": "2"}, "True [1] 2"),
+    ],
+)
+async def test_a_strict_value_is_not_repaired(arguments, expected):
+    def decide(sure: StrictBool, exact: Exact | None = None, loose: int = 0):
+        return f"{sure} {exact.counts} {loose}"
+
+    [shown] = results(await scripted(call("decide", **arguments), "Done.", tools=[decide]).run("Go."))
+    assert expected in shown

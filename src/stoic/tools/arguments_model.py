@@ -18,6 +18,7 @@ from stoic.tools.typed_dicts import Twins
 
 # Fields get neutral names, since a parameter may be called `schema`, `json` or `_private`.
 _PREFIX = "field_"
+_SCALARS = ("bool", "int", "float", "str")
 _UNKNOWN_KEY = ("extra_forbidden", "unexpected_keyword_argument")
 
 
@@ -54,6 +55,22 @@ class _SchemaWriter(_UntitledWriter):
         return written
 
 
+class _RepairWriter(_UntitledWriter):
+    """This allows anything for a strict scalar, so that repair passes it to pydantic as it came."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._is_strict = False
+
+    def generate_inner(self, schema: Any) -> dict[str, Any]:
+        outer = self._is_strict
+        if schema["type"] in ("model", "dataclass", "typed-dict"):
+            self._is_strict = schema.get("config", {}).get("strict", False)
+        written = super().generate_inner(schema)
+        self._is_strict = outer
+        return {} if schema["type"] in _SCALARS and schema.get("strict", outer) else written
+
+
 class ArgumentsModel:
     """This gives the schema of a function's arguments, and converts a call's JSON to their types."""
 
@@ -78,6 +95,10 @@ class ArgumentsModel:
     def schema_as_released(self) -> dict[str, Any]:
         """Write the schema as Stoic's first release did. The keys of stored jobs depend on this."""
         return self._written_by(_UntitledWriter())
+
+    def schema_for_repair(self) -> dict[str, Any]:
+        """Write a schema by which no value is converted that its author has declared strict."""
+        return self._written_by(_RepairWriter())
 
     def _written_by(self, writer: GenerateJsonSchema) -> dict[str, Any]:
         schema = writer.generate(self._model.__pydantic_core_schema__)

@@ -38,7 +38,7 @@ from stoic.tools.descriptions import (
     read_docstring,
     read_docstring_as_released,
 )
-from stoic.tools.repairs import Problem, Reading, repair
+from stoic.tools.repairs import Forms, Problem, Reading, repair
 from stoic.tools.tool import Invoker, Tool, ToolOptions, no_schema
 
 if TYPE_CHECKING:
@@ -159,7 +159,7 @@ class FunctionInvoker(Invoker):
         return self.plain_schema or self.model.schema
 
     def repair(self, arguments: dict[str, Any]) -> Reading:
-        return repair(arguments, self.parameters, self._forms, is_typed=True)
+        return repair(arguments, self._forms, is_typed=True)
 
     def check(self, arguments: dict[str, Any]) -> Any:
         if self.plain_schema and arguments.keys() <= self._fields.keys():
@@ -211,6 +211,10 @@ class FunctionInvoker(Invoker):
         extra = sorted(reading.value.keys() - self._fields.keys()) if self._is_open_ended else []
         taken = [((key,), "This cannot be set. Leave it out.") for key in extra if self._is_reserved(key)]
         return [*reading.problems, *taken, *(self.model.ignored(reading) if reading.unlisted else [])]
+
+    @cached_property
+    def _forms(self) -> Forms:
+        return Forms(self.plain_schema or self.model.schema_for_repair())
 
     def _is_reserved(self, key: str) -> bool:
         return key in self._named or key in self._bound

@@ -38,7 +38,7 @@ _TYPES = {
 
 class Forms:
     def __init__(self, root: dict[str, Any]) -> None:
-        self._root = root
+        self.root = root
         self._known: dict[int, list[Form]] = {}
 
     def of(self, schema: Any) -> list[Form]:
@@ -65,7 +65,7 @@ class Forms:
 
     def _target(self, reference: str) -> Any:
         start, *steps = unquote(reference).split("/")
-        target: Any = self._root if start == "#" else None
+        target: Any = self.root if start == "#" else None
         for step in steps:
             if isinstance(target, list):
                 target = {str(index): each for index, each in enumerate(target)}
@@ -148,17 +148,17 @@ class Reading:
         return part.value
 
 
-def repair(arguments: dict[str, Any], schema: dict[str, Any], forms: Forms, *, is_typed: bool) -> Reading:
+def repair(arguments: dict[str, Any], forms: Forms, *, is_typed: bool) -> Reading:
     """`is_typed` says that they will become Python's types, where a number is a float."""
-    reading = _Reader(forms, is_typed).read(_rewrapped(arguments, schema, forms), schema, ())
+    reading = _Reader(forms, is_typed).read(_rewrapped(arguments, forms), forms.root, ())
     if reading.value is not arguments and is_too_deep(reading.value):
         return Reading(arguments, problems=[((), f"They are nested over {DEEPEST} levels deep.")])
     return reading
 
 
-def _rewrapped(arguments: dict[str, Any], schema: dict[str, Any], forms: Forms) -> dict[str, Any]:
+def _rewrapped(arguments: dict[str, Any], forms: Forms) -> dict[str, Any]:
     """Models put the arguments in an envelope, or leave out the name of the only one."""
-    properties = schema["properties"]
+    schema, properties = forms.root, forms.root["properties"]
     if not arguments or arguments.keys() & properties.keys():
         return arguments
     if not (schema.get("required") or schema.get("additionalProperties") is False):

@@ -158,10 +158,6 @@ class Invoker(ABC):
         """This is the schema as the log gives it back, or every wake would look like a change of tools."""
         return dict(_json_copy({"type": "object", "properties": {}} | self.schema()))
 
-    @cached_property
-    def _forms(self) -> Forms:
-        return Forms(self.parameters)
-
     def _problems(self, reading: Reading) -> list[Problem]:
         return reading.problems
 
@@ -192,7 +188,7 @@ class SchemaInvoker(Invoker):
         if self.is_foreign:  # Its agent runs it with what it has, whatever is made of that here.
             return Reading(arguments)
         try:
-            return repair(arguments, self.parameters, self._forms, is_typed=False)
+            return repair(arguments, self._forms, is_typed=False)
         except (AttributeError, TypeError, RecursionError):  # A server's schema may be malformed.
             return Reading(arguments)
 
@@ -213,6 +209,10 @@ class SchemaInvoker(Invoker):
 
     def _violations(self, arguments: dict[str, Any]) -> list[Problem]:
         return [(tuple(each.absolute_path), each.message) for each in self._validator.iter_errors(arguments)]
+
+    @cached_property
+    def _forms(self) -> Forms:
+        return Forms(self.parameters)
 
     @cached_property
     def _validator(self) -> "Validator":
