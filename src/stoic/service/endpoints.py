@@ -6,7 +6,7 @@ from stoic.kernel.errors import UsageError
 from stoic.service.tables import fill, within
 from stoic.service.variables import Secrets, secret_from, secret_headers, stand_in
 from stoic.tools import Endpoint
-from stoic.tools.web.intents import read_policy
+from stoic.tools.web.allowlist import read_policy
 
 
 class _Endpoint(Struct):

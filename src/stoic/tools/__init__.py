@@ -1,4 +1,4 @@
-"""What an agent can do."""
+"""Tools are what an agent can do: call functions, use MCP servers, work on files and read the web."""
 
 from typing import TYPE_CHECKING
 
@@ -12,16 +12,16 @@ from stoic.tools.toolset import LocalToolset, Toolset
 if TYPE_CHECKING:
     from stoic.tools.a2a import RemoteAgent
     from stoic.tools.mcp import MCP
-    from stoic.tools.web.endpoint import Endpoint
-    from stoic.tools.web.fetching import fetch
+    from stoic.tools.web.allowlist import Endpoint
+    from stoic.tools.web.broker import fetch
     from stoic.tools.workspace import Workspace
 else:
     __getattr__ = on_first_use(
         __name__,
         MCP="mcp",
         RemoteAgent="a2a",
-        Endpoint="web.endpoint",
-        fetch="web.fetching",
+        Endpoint="web.allowlist",
+        fetch="web.broker",
         Workspace="workspace",
     )
 

@@ -1,4 +1,4 @@
-"""An agent elsewhere, reached over A2A."""
+"""`RemoteAgent` offers an agent that runs elsewhere as a tool, over the A2A protocol."""
 
 import asyncio
 import re
@@ -11,14 +11,14 @@ from stoic._util.secrets import protect
 from stoic.kernel.errors import UsageError, missing_extra
 from stoic.tools.context import ToolContext
 from stoic.tools.tool import GOAL_PARAMETERS, Tool, ToolError, ToolOptions
-from stoic.tools.web import urls
+from stoic.tools.web.allowlist import parse_url
 
 if TYPE_CHECKING:
     from stoic.tools.a2a_client import Peer
 
 
 class RemoteAgent(Tool):
-    """A tool that gives a task to an A2A agent. It can also be one of a `Sandbox`'s `peers`.
+    """This tool gives a task to an A2A agent. It can also be one of a `Sandbox`'s `peers`.
 
         RemoteAgent("https://agents.example.com/v1/a2a/researcher", token=os.environ["THEIR_TOKEN"])
 
@@ -36,7 +36,7 @@ class RemoteAgent(Tool):
         **options: Unpack[ToolOptions],
     ) -> None:
         try:
-            parsed = urls.parse(url)
+            parsed = parse_url(url)
         except ValueError as error:
             raise UsageError(f"That is not the URL of an agent: {error}.") from None
         if parsed.scheme not in ("http", "https") or parsed.query_string:
@@ -46,7 +46,7 @@ class RemoteAgent(Tool):
         protect(token)
         self._url = str(parsed).removesuffix("/.well-known/agent-card.json").rstrip("/")
         self._token = token
-        name = name or re.sub(r"[^A-Za-z0-9_-]", "_", urls.parse(self._url).name)[:64] or "remote_agent"
+        name = name or re.sub(r"[^A-Za-z0-9_-]", "_", parse_url(self._url).name)[:64] or "remote_agent"
         description = description or f"Give a task to the agent {name}, and get its answer."
         options.setdefault("needs", "mail:send")
         super().__init__(name, description, GOAL_PARAMETERS, self._delegate, **options)

@@ -1,4 +1,4 @@
-"""The tasks of a remote agent, through the A2A SDK's client."""
+"""This module drives a remote agent's tasks through the A2A SDK, which loads slowly."""
 
 import asyncio
 import time
@@ -18,26 +18,14 @@ from stoic._util.certificates import system_certificates
 from stoic._util.wording import shorten
 from stoic.tools.tool import ToolError
 
-
-def data_of(part: Part) -> Any:
-    """Protobuf has only floats, so whole numbers are made integers again."""
-    return _whole(MessageToDict(part.data))
-
-
-def _whole(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _whole(each) for key, each in sorted(value.items())}
-    if isinstance(value, list):
-        return [_whole(each) for each in value]
-    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) <= 2**53 else value
-
-
 _PATIENCE_SECONDS = 60
 """How long a peer may be out of reach while it has a task, as when it restarts."""
 _LONGEST_PAUSE_SECONDS = 2
 
 
 class RemoteTask(NamedTuple):
+    """This is a task as its agent last reported it."""
+
     id: str
     state: str
     answer: str = ""
@@ -52,7 +40,7 @@ class RemoteTask(NamedTuple):
 
 
 class Peer:
-    """It polls, which every server allows and which outlasts a broken connection."""
+    """This is a client of one agent. It polls, which every server allows and which outlasts an outage."""
 
     _client: Client
 
@@ -87,11 +75,12 @@ class Peer:
         await self._http.aclose()
 
     async def send(self, payload: Any, message_id: str) -> RemoteTask:
+        """Start a task with text or a JSON value."""
         with self._explained():
             return await self._send(types.Message(message_id=message_id), payload)
 
     async def reply(self, task: RemoteTask, payload: Any, message_id: str) -> tuple[RemoteTask, str]:
-        """Also gives the reason if the peer refuses the reply."""
+        """Answer a task's question. Return the task, and the reason if the agent refuses the answer."""
         with self._explained():
             try:
                 message = types.Message(message_id=message_id, task_id=task.id, context_id=task.context)
@@ -100,6 +89,7 @@ class Peer:
                 return task, refusal.message
 
     async def get(self, id: str) -> RemoteTask:
+        """Fetch a task, and try again for a while if the agent is out of reach."""
         give_up = time.monotonic() + _PATIENCE_SECONDS
         with self._explained():
             while True:
@@ -111,6 +101,7 @@ class Peer:
                 await asyncio.sleep(_LONGEST_PAUSE_SECONDS / 4)
 
     async def wait(self, task: RemoteTask) -> RemoteTask:
+        """Poll until the task ends or needs input. If this is cancelled, so is the task."""
         pause = 0.05
         try:
             while task.state in ("submitted", "working"):
@@ -151,6 +142,19 @@ class Peer:
             is_refused = getattr(error, "status_code", None) in (401, 403)
             cause = "it wants a token, or another one." if is_refused else shorten(str(error), 500)
             raise ToolError(f"The agent {self._name} at {self._url} cannot be used: {cause}") from None
+
+
+def data_of(part: Part) -> Any:
+    """Return the JSON in a part. Protobuf has only floats, so whole numbers are made integers again."""
+    return _whole(MessageToDict(part.data))
+
+
+def _whole(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _whole(each) for key, each in sorted(value.items())}
+    if isinstance(value, list):
+        return [_whole(each) for each in value]
+    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) <= 2**53 else value
 
 
 def _origin(url: str) -> tuple[str, str, int | None]:

@@ -1,4 +1,4 @@
-"""What a running tool is given beside its arguments."""
+"""A running tool gets a `ToolContext` beside its arguments."""
 
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -18,7 +18,7 @@ Deps = TypeVar("Deps", default=Any)
 
 
 class Waiting(ControlFlow):
-    """Parks the running call. Not an `Exception`, so that a tool's own handlers let it pass."""
+    """This parks the running call. It is no `Exception`, so that a tool's own handlers let it pass."""
 
     def __init__(self, reason: str | Sequence[Pending]) -> None:
         self.reason = reason
@@ -26,9 +26,11 @@ class Waiting(ControlFlow):
 
 
 class WorkingMemory:
-    """Notes that a session's tools share and the model does not see. Values are kept as JSON.
+    """This holds notes that a session's tools share and the model does not see, as `ctx.scratch`.
 
-    A change is logged with the next call that finishes, so it survives a wake.
+        ctx.scratch.set("page", ctx.scratch.get("page", 0) + 1)
+
+    Values are kept as JSON. A change is logged with the next call that finishes, so it survives a wake.
     """
 
     def __init__(self, values: Mapping[str, Any] | None = None) -> None:
@@ -37,10 +39,12 @@ class WorkingMemory:
         self._lock = threading.Lock()
 
     def get(self, key: str, default: Any = None) -> Any:
+        """Return a copy of the key's value, or `default`. Changing the copy changes nothing here."""
         with self._lock:
             return deepcopy(self._values[key]) if key in self._values else default
 
     def set(self, key: str, value: Any) -> None:
+        """Store a value, which must have a form in JSON."""
         if not isinstance(key, str):
             raise UsageError(f"A key of the working memory is a string, not {key!r}.")
         _, stored = storable([key, value], f"The working memory's {key!r}")

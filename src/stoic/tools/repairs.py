@@ -1,4 +1,4 @@
-"""Rewrites sloppy arguments that have one clear meaning as their schema wants them.
+"""This module rewrites sloppy arguments that have one clear meaning as their schema wants them.
 
 It is no validator. What it cannot read it leaves for one, and objects only to what one would change unseen.
 """
@@ -36,13 +36,31 @@ _TYPES = {
 }
 
 
+Location = tuple[str | int, ...]
+Problem = tuple[Location, str]
+
+# A float holds every whole number below this. One above may have been rounded when it was parsed.
+_EXACT = 2**53
+_MOST_DIGITS = 400
+_TRUTHS = {
+    **dict.fromkeys(("true", "t", "yes", "y", "on", "1"), True),
+    **dict.fromkeys(("false", "f", "no", "n", "off", "0"), False),
+}
+_ENVELOPES = ("arguments", "parameters")
+# Seconds or milliseconds from 2001 to 2033. Other digits, such as 20300102, are more likely a date.
+_TIMESTAMP = re.compile(r"1\d{9}(\d{3})?(\.\d+)?")
+_TIME_FORMATS = {"date": "2030-01-31", "date-time": "2030-01-31T09:30:00Z", "time": "09:30:00"}
+
+
 class Forms:
+    """This reads a JSON Schema as the forms that a value may take, with references and unions undone."""
+
     def __init__(self, root: dict[str, Any]) -> None:
         self.root = root
         self._known: dict[int, list[Form]] = {}
 
     def of(self, schema: Any) -> list[Form]:
-        """`schema` is a part of the root."""
+        """Return the forms that a part of the root schema allows."""
         if not isinstance(schema, dict):
             return _ANYTHING
         if id(schema) not in self._known:
@@ -74,65 +92,9 @@ class Forms:
         return target
 
 
-def _merged(one: Form, other: Form) -> Form:
-    form = one | other
-    if "properties" in one and "properties" in other:
-        first, second = one["properties"], other["properties"]
-        form["properties"] = first | {key: each for key, each in second.items() if each or key not in first}
-    if "required" in one and "required" in other:
-        form["required"] = [*one["required"], *other["required"]]
-    return form
-
-
-def types_of(form: Form) -> list[str]:
-    """The JSON types that it names, or that its choices have. None at all means any."""
-    if named := form.get("type"):
-        return [named] if isinstance(named, str) else named
-    return [_TYPES[type(each)] for each in _choices(form) or ()]
-
-
-def takes(form: Form, value: Any) -> bool:
-    """By its type and the form's choices alone."""
-    if value is None and form.get("nullable"):
-        return True
-    kind, types = _TYPES.get(type(value)), types_of(form)
-    if types and kind not in types and not (kind == "integer" and "number" in types):
-        return False
-    choices = _choices(form)
-    return choices is None or any(
-        each == value and isinstance(each, bool) == isinstance(value, bool) for each in choices
-    )
-
-
-def is_plainly_right(value: Any, schema: dict[str, Any]) -> bool:
-    """Whether it is a scalar of the one type that its schema asks for, as most arguments are."""
-    kind = _TYPES.get(type(value))
-    return kind not in ("array", "object", None) and schema.get("type") == kind and schema.keys() <= _PLAIN
-
-
-def _choices(form: Form) -> list[Any] | None:
-    return [form["const"]] if "const" in form else form.get("enum")
-
-
-Location = tuple[str | int, ...]
-Problem = tuple[Location, str]
-
-# A float holds every whole number below this. One above may have been rounded when it was parsed.
-_EXACT = 2**53
-_MOST_DIGITS = 400
-_TRUTHS = {
-    **dict.fromkeys(("true", "t", "yes", "y", "on", "1"), True),
-    **dict.fromkeys(("false", "f", "no", "n", "off", "0"), False),
-}
-_ENVELOPES = ("arguments", "parameters")
-# Seconds or milliseconds from 2001 to 2033. Other digits, such as 20300102, are more likely a date.
-_TIMESTAMP = re.compile(r"1\d{9}(\d{3})?(\.\d+)?")
-_TIME_FORMATS = {"date": "2030-01-31", "date-time": "2030-01-31T09:30:00Z", "time": "09:30:00"}
-
-
 @dataclass(slots=True)
 class Reading:
-    """One way to read a value. If nothing needed repair, `value` is the very object that was given."""
+    """This is one way to read a value. If nothing needed repair, `value` is the very object given."""
 
     value: Any
     fits: bool = True
@@ -142,6 +104,7 @@ class Reading:
     """The keys that their object's schema neither lists nor says anything about."""
 
     def include(self, part: "Reading") -> Any:
+        """Take over the findings about a part of this value, and return that part's value."""
         self.fits &= part.fits
         self.problems += part.problems
         self.unlisted += part.unlisted
@@ -149,15 +112,18 @@ class Reading:
 
 
 def repair(arguments: dict[str, Any], forms: Forms, *, is_typed: bool) -> Reading:
-    """`is_typed` says that they will become Python's types, where a number is a float."""
-    reading = _Reader(forms, is_typed).read(_rewrapped(arguments, forms), forms.root, ())
+    """Read a call's arguments by their schema.
+
+    `is_typed` says that they will become Python's types, where a number is a float.
+    """
+    reading = _Repairer(forms, is_typed).read(_rewrapped(arguments, forms), forms.root, ())
     if reading.value is not arguments and is_too_deep(reading.value):
         return Reading(arguments, problems=[((), f"They are nested over {DEEPEST} levels deep.")])
     return reading
 
 
 def _rewrapped(arguments: dict[str, Any], forms: Forms) -> dict[str, Any]:
-    """Models put the arguments in an envelope, or leave out the name of the only one."""
+    """Mend arguments that the model put in an envelope, or gave without the name of the only one."""
     schema, properties = forms.root, forms.root["properties"]
     if not arguments or arguments.keys() & properties.keys():
         return arguments
@@ -175,14 +141,14 @@ def _rewrapped(arguments: dict[str, Any], forms: Forms) -> dict[str, Any]:
     return arguments
 
 
-class _Reader:
+class _Repairer:
     def __init__(self, forms: Forms, is_typed: bool) -> None:
         self._forms, self._is_typed = forms, is_typed
         self._done: dict[tuple[Location, int], Reading] = {}
         """Without it, unions inside unions would take exponential time."""
 
     def read(self, value: Any, schema: Any, at: Location) -> Reading:
-        if not isinstance(schema, dict) or is_plainly_right(value, schema) or len(at) > DEEPEST:
+        if not isinstance(schema, dict) or _is_plainly_right(value, schema) or len(at) > DEEPEST:
             return Reading(value)
         key = (at, id(schema))
         if key in self._done:
@@ -194,7 +160,7 @@ class _Reader:
         return reading
 
     def _as_one_of(self, value: Any, forms: list[Form], at: Location) -> Reading:
-        fitting = [form for form in forms if takes(form, value)]
+        fitting = [form for form in forms if _takes(form, value)]
         if why := _objection(value, forms, fits=bool(fitting), is_typed=self._is_typed):
             return Reading(value, problems=[(at, why)])
         if not (fitting and isinstance(value, list | dict)):
@@ -237,7 +203,7 @@ class _Reader:
 
 
 def _best(given: Any, readings: list[Reading], at: Location) -> Reading:
-    """Of the readings of a value as each member of a union."""
+    """Choose among the readings of a value as each member of a union."""
 
     def distance(reading: Reading) -> tuple[int, ...]:
         return len(reading.unlisted), bool(reading.problems), reading.value is not given
@@ -252,26 +218,26 @@ def _best(given: Any, readings: list[Reading], at: Location) -> Reading:
 
 
 def is_same(one: Any, other: Any) -> bool:
-    """As JSON, where 1, 1.0 and true differ."""
+    """Compare two values as JSON, where 1, 1.0 and true differ."""
     encode = msgspec.json.encode
     return one is other or encode(one, order="sorted") == encode(other, order="sorted")
 
 
 def _meaning(value: Any, forms: list[Form]) -> Any:
     """What the schema takes stays as it is, so text is never decoded where text is wanted."""
-    if any(takes(form, value) for form in forms):
+    if any(_takes(form, value) for form in forms):
         return value
     for meaning in _meanings(value):
         # Digits are no date, duration or address, whatever a lenient parser would make of them.
         if any(
-            takes(form, meaning) and not (isinstance(meaning, str) and "format" in form) for form in forms
+            _takes(form, meaning) and not (isinstance(meaning, str) and "format" in form) for form in forms
         ):
             return meaning
     return value
 
 
 def _meanings(value: Any) -> Iterator[Any]:
-    """What else it may stand for, the nearest first."""
+    """Yield what else the value may stand for, the nearest first."""
     if type(value) is float and value.is_integer() and abs(value) < _EXACT:
         yield int(value)
     elif type(value) is int:
@@ -301,7 +267,7 @@ def _number(value: Any) -> Decimal | None:
 
 
 def _decoded(text: str) -> Iterator[Any]:
-    """The list or object that the text spells, if it does, in JSON or as Python prints it."""
+    """Yield the list or object that the text spells, if it does, in JSON or as Python prints it."""
     try:
         value = json.loads(text, object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError):
@@ -336,7 +302,7 @@ def _is_json(value: Any) -> bool:
 
 
 def _objection(value: Any, forms: list[Form], *, fits: bool, is_typed: bool) -> str | None:
-    """To a value that a validator would accept, but as another."""
+    """Return why a value is refused that a validator would accept, but as another value."""
     if not fits and (types := _types(forms)) & {"integer", "number"}:
         if isinstance(value, bool):
             return f"Give a number, not {json.dumps(value)}."
@@ -357,13 +323,53 @@ def _objection(value: Any, forms: list[Form], *, fits: bool, is_typed: bool) -> 
 
 
 def _types(forms: list[Form]) -> set[str]:
-    return {kind for form in forms for kind in types_of(form)}
+    return {kind for form in forms for kind in _types_of(form)}
 
 
 def _is_float(forms: list[Form]) -> bool:
     """A `Decimal`, which keeps every digit, takes text too."""
-    return all(map(types_of, forms)) and _types(forms) & {"number", "integer", "string"} == {"number"}
+    return all(map(_types_of, forms)) and _types(forms) & {"number", "integer", "string"} == {"number"}
 
 
 def _survives_as_float(number: int) -> bool:
     return number.bit_length() < 1024 and number in (float(number), Decimal(repr(float(number))))
+
+
+def _merged(one: Form, other: Form) -> Form:
+    form = one | other
+    if "properties" in one and "properties" in other:
+        first, second = one["properties"], other["properties"]
+        form["properties"] = first | {key: each for key, each in second.items() if each or key not in first}
+    if "required" in one and "required" in other:
+        form["required"] = [*one["required"], *other["required"]]
+    return form
+
+
+def _types_of(form: Form) -> list[str]:
+    """Return the JSON types that a form names, or that its choices have. An empty list means any."""
+    if named := form.get("type"):
+        return [named] if isinstance(named, str) else named
+    return [_TYPES[type(each)] for each in _choices(form) or ()]
+
+
+def _takes(form: Form, value: Any) -> bool:
+    """Tell whether a form allows the value, judging by its type and the form's choices alone."""
+    if value is None and form.get("nullable"):
+        return True
+    kind, types = _TYPES.get(type(value)), _types_of(form)
+    if types and kind not in types and not (kind == "integer" and "number" in types):
+        return False
+    choices = _choices(form)
+    return choices is None or any(
+        each == value and isinstance(each, bool) == isinstance(value, bool) for each in choices
+    )
+
+
+def _is_plainly_right(value: Any, schema: dict[str, Any]) -> bool:
+    """Tell whether the value is a scalar of the one type that its schema asks for, as most are."""
+    kind = _TYPES.get(type(value))
+    return kind not in ("array", "object", None) and schema.get("type") == kind and schema.keys() <= _PLAIN
+
+
+def _choices(form: Form) -> list[Any] | None:
+    return [form["const"]] if "const" in form else form.get("enum")

@@ -1,4 +1,4 @@
-"""What the model is shown of a tool's return value: text, pictures, or JSON that is true to it."""
+"""This module turns a tool's return value into text, pictures, or JSON that is true to it."""
 
 import dataclasses
 import inspect
@@ -20,7 +20,7 @@ from stoic.kernel.messages import Content, Image, as_content
 from stoic.tools.tool import ToolError
 
 _MOST_ITEMS = 1_000_000
-"""Of an iterator, which may never end."""
+"""An iterator may never end, so no more of it than this is read."""
 _AS_THEY_ARE = frozenset({str, int, bool, type(None)})
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 
@@ -32,7 +32,7 @@ class _NoJson(Exception):
 
 
 async def read_result(value: Any) -> Content:
-    """As `as_result`. Reading a generator runs the tool's code, which must not hold up the event loop."""
+    """Do as `as_result`, but read a generator off the event loop, since that runs the tool's code."""
     content: Content = (
         await call_off_loop(as_result, value) if isinstance(value, Iterator) else as_result(value)
     )
@@ -40,7 +40,7 @@ async def read_result(value: Any) -> Content:
 
 
 def as_result(value: Any) -> Content:
-    """Raises `ToolError` if the value has no faithful JSON."""
+    """Return what the model is shown of a value, or raise `ToolError` if it has no faithful JSON."""
     if isinstance(value, str | Image):
         return as_content(value)
     if isinstance(value, list | tuple) and any(isinstance(part, Image) for part in value):
@@ -63,7 +63,7 @@ def _dumps(plain: Any) -> str:
 
 
 def _plain(value: Any, holders: set[int]) -> Any:
-    """The value in JSON's own types. `holders` has the ids of the values that it is inside."""
+    """Return the value in JSON's own types. `holders` has the ids of the values that it is inside."""
     if type(value) in _AS_THEY_ARE:
         return value
     if isinstance(value, float) and not isinstance(value, Enum):
@@ -112,7 +112,7 @@ def _name(key: Any) -> str:
 
 
 def _members(value: Any) -> Iterable[tuple[Any, Any]] | None:
-    """Its keys and values, if it is a mapping or a record."""
+    """Return the value's keys and values, if it is a mapping or a record."""
     kind = type(value)
     if isinstance(value, Mapping):
         return value.items()
@@ -147,7 +147,7 @@ def _items(value: Any) -> Collection[Any] | None:
 
 
 def _simpler(value: Any) -> Any:
-    """Another value that says the same, and is nearer to JSON."""
+    """Return another value that says the same, and is nearer to JSON."""
     kind = type(value)
     if isinstance(value, Enum):
         return value.value
@@ -207,7 +207,7 @@ def _check_model(model: Any) -> None:
 
 
 def _text(value: Any) -> str:
-    """An object's own words for itself. By custom, a repr in angle brackets only names its object."""
+    """Return an object's own words for itself. By custom, a repr in angle brackets only names it."""
     text = str(value)
     if _ADDRESS.search(text) or (text.startswith("<") and text == repr(value)):
         raise _NoJson(f"is of type {type(value).__name__}, which has no form in JSON")

@@ -9,9 +9,8 @@ from aiohttp import web
 from stoic._util.secrets import redact
 from stoic.kernel.errors import UsageError
 from stoic.tools import Endpoint, ToolError
-from stoic.tools.web.addresses import is_public
+from stoic.tools.web.allowlist import Pattern, is_public, parse_url
 from stoic.tools.web.broker import Broker
-from stoic.tools.web.urls import Pattern, parse
 
 KEY = 'sk/planted+"secret"&0123456789'
 LIMIT = 2 * 1024 * 1024
@@ -63,7 +62,7 @@ async def test_a_request_arrives_as_given_and_an_error_status_is_a_response(site
     ],
 )
 def test_patterns_match_parsed_urls(pattern, url, matches):
-    assert Pattern(pattern).matches(parse(url)) is matches
+    assert Pattern(pattern).matches(parse_url(url)) is matches
 
 
 @pytest.mark.parametrize(

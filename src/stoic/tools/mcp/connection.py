@@ -1,4 +1,4 @@
-"""Keeps a server connected and its lists known, for any number of runs on any number of loops."""
+"""A connection keeps a server reachable and its lists known, for any number of runs on any loops."""
 
 import asyncio
 import logging
@@ -28,11 +28,15 @@ _logger = logging.getLogger("stoic.mcp")
 
 @dataclass(frozen=True)
 class Listing:
+    """This is what a server offers."""
+
     tools: "list[types.Tool]"
     has_resources: bool
 
 
 class Connection:
+    """This opens a link on first use, and a new one whenever the last has ended."""
+
     def __init__(self, name: str, target: Program | Address, connect_timeout: float) -> None:
         self.name, self.target, self._connect_timeout = name, target, connect_timeout
         self._link: Link | None = None
@@ -42,7 +46,7 @@ class Connection:
         self._on_drop: Any = None
 
     async def listing(self) -> Listing:
-        """The same object until the lists change. While the server is down, the last that it gave."""
+        """Return what the server offers, as the same object until that changes or while it is down."""
         link, known = self._link, self._listing
         is_fresh = link and link.is_usable and not link.is_stale and not self._reading
         if known and (is_fresh or time.monotonic() < self._next_try):
@@ -58,9 +62,11 @@ class Connection:
             return known
 
     async def request(self, work: "Callable[[Client], Awaitable[T]]", *, is_repeatable: bool) -> T:
+        """Do work with the SDK's client. It is tried again if it was never sent, or is safe to repeat."""
         return await connection_loop().run(self._request(work, is_repeatable))
 
     async def aclose(self) -> None:
+        """Close the link once the requests under way have ended."""
         if (link := self._link) and link.background.is_alive:
             await link.background.run(link.aclose())
 

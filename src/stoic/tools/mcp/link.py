@@ -1,4 +1,7 @@
-"""One connection to a server, from its opening to its end. All of it runs on the home loop."""
+"""A link is one connection to a server, from its opening to its end. It runs on the connection loop.
+
+The SDK must close a connection in the task that opened it, so each link has a task that holds it.
+"""
 
 import asyncio
 import logging
@@ -37,89 +40,6 @@ from stoic.tools.mcp.targets import (
 _MOST_PAGES = 1000
 
 
-async def tools_of(client: Client) -> list[types.Tool]:
-    try:
-        return [tool for page in await _pages(client, client.list_tools) for tool in page.tools]
-    except MCPError as error:
-        # Asked all the same, because some servers have tools and do not declare it.
-        if client.server_capabilities.tools is None and error.code == types.METHOD_NOT_FOUND:
-            return []
-        raise
-
-
-async def mend_schemas(message: Any, call_next: Callable[[Any], Awaitable[dict[str, Any]]]) -> dict[str, Any]:
-    """The SDK would refuse a whole list over one schema whose type is not plainly "object"."""
-    result = await call_next(message)
-    if message.method == "tools/list" and isinstance(tools := result.get("tools"), list):
-        for tool in (each for each in tools if isinstance(each, dict)):
-            schema = tool.get("inputSchema")
-            tool["inputSchema"] = _as_object(schema if isinstance(schema, dict) else {})
-            tool.pop("outputSchema", None)
-    return result
-
-
-def _as_object(schema: dict[str, Any]) -> dict[str, Any]:
-    """Providers and rules need an object's properties at the top."""
-    match str(schema.get("$ref")).split("/"):
-        case ["#", section, name] if isinstance(target := schema.get(section, {}).get(name), dict):
-            schema = target | {key: value for key, value in schema.items() if key != "$ref"}
-    return schema | {"type": "object", "properties": schema.get("properties") or {}}
-
-
-async def has_resources(client: Client) -> bool:
-    """Many servers declare resources and have none, and tools for those would only cost tokens."""
-    if client.server_capabilities.resources is None:
-        return False
-    listed = await _first_page(client.list_resources)
-    if listed and (listed.resources or _has_more(client, listed)):
-        return True
-    templates = await _first_page(client.list_resource_templates)
-    return bool(templates and templates.resource_templates)
-
-
-async def resources_of(client: Client) -> str:
-    lines = []
-    for fetch, key in [
-        (client.list_resources, "resources"),
-        (client.list_resource_templates, "resource_templates"),
-    ]:
-        try:
-            pages = await _pages(client, fetch)
-        except MCPError as error:
-            if error.code != types.METHOD_NOT_FOUND:
-                raise
-            continue
-        for each in (each for page in pages for each in getattr(page, key)):
-            uri = each.uri if key == "resources" else each.uri_template
-            lines.append(f"{uri} ({each.name}) {' '.join((each.description or '').split())}".strip())
-    return "\n".join(lines) or "There are no resources."
-
-
-async def _first_page(fetch: Callable[[], Awaitable[Any]]) -> Any:
-    try:
-        return await fetch()
-    except ConnectionClosedError:
-        raise
-    except (MCPError, ValueError):
-        return None  # Its tools may work all the same.
-
-
-async def _pages(client: Client, fetch: Callable[..., Awaitable[Any]]) -> list[Any]:
-    pages = [await fetch()]
-    while _has_more(client, pages[-1]):
-        if len(pages) == _MOST_PAGES:
-            raise Refused(f"Its list goes on for more than {_MOST_PAGES:,} pages.")
-        pages.append(await fetch(cursor=pages[-1].next_cursor))
-    return pages
-
-
-def _has_more(client: Client, page: types.PaginatedResult) -> bool:
-    """An empty cursor is a valid one from protocol 2026-07-28 on. Older servers end a list with it."""
-    if page.next_cursor == "":
-        return client.protocol_version in MODERN_PROTOCOL_VERSIONS
-    return page.next_cursor is not None
-
-
 T = TypeVar("T")
 
 _SECONDS_FOR_A_PING = 1
@@ -130,7 +50,15 @@ _SECONDS_TO_LISTEN_AGAIN = 5
 logging.getLogger("mcp.client").addHandler(logging.NullHandler())
 
 
+_LARGEST_EVENT = 256 * 2**20
+
+_responses: ContextVar[list[httpx2.Response]] = ContextVar("responses")
+"""The responses to this task's POSTs. The SDK's errors do not give their status."""
+
+
 class Link:
+    """This holds the SDK's client, and tells from each failure whether the server may have acted."""
+
     def __init__(self, target: Program | Address, connect_timeout: float) -> None:
         self.background = connection_loop()
         self.is_stale = True
@@ -148,6 +76,7 @@ class Link:
 
     @property
     def is_usable(self) -> bool:
+        """This is false once the link has stopped or been retired, and in a fork."""
         return self.background.is_alive and not (self._is_retired or self._stop.is_set())
 
     def retire(self) -> None:
@@ -157,11 +86,13 @@ class Link:
             self._stop.set()
 
     async def aclose(self) -> None:
+        """Retire the link and, if it is idle, wait until it has closed."""
         self.retire()
         if not self._users:
             await asyncio.wait([self._task])
 
     async def use(self, work: Callable[[Client], Awaitable[T]], *, check_first: bool) -> T:
+        """Do work with the client, or raise a `Failure`. `check_first` pings a program beforehand."""
         self._users += 1
         try:
             await self._settled.wait()
@@ -190,12 +121,12 @@ class Link:
             pass  # A refusal is a sign of life too.
 
     async def _attempt(self, client: Client, work: Callable[[Client], Awaitable[T]]) -> T:
-        answers.set(responses := list[Any]())
+        _responses.set(responses := list[Any]())
         try:
             return await work(client)
         except MCPError as error:
-            why = with_status(self._explain(error), responses)
-            if is_session_unknown(responses) or was_never_sent(error, responses):
+            why = _with_status(self._explain(error), responses)
+            if _is_session_unknown(responses) or _was_never_sent(error, responses):
                 self._is_retired = True
                 raise NotSent(why) from None
             if isinstance(error, ConnectionClosedError) or (
@@ -212,7 +143,7 @@ class Link:
             raise Lost(f"Its answer cannot be read: {self._explain(error)}") from None
 
     async def _live(self) -> None:
-        answers.set(responses := list[Any]())
+        _responses.set(responses := list[Any]())
         watch = asyncio.create_task(self._enforce_deadlines())
         try:
             with self._scope:
@@ -225,7 +156,7 @@ class Link:
                     self._last_words.clear()
                     await self._hold("legacy")
         except Exception as error:
-            self._problem = with_status(self._explain(error), responses)
+            self._problem = _with_status(self._explain(error), responses)
         finally:
             watch.cancel()
             self._problem = self._last_words.after(self._problem)
@@ -247,15 +178,15 @@ class Link:
 
     async def _hold(self, mode: str) -> None:
         if isinstance(self._target, Program):
-            transport = stdio(self._target, self._last_words, self._on_exit)
+            transport = _stdio(self._target, self._last_words, self._on_exit)
         else:
-            transport = http(self._target, self._connect_timeout)
+            transport = _http(self._target, self._connect_timeout)
         client = Client(
             transport,
             mode=mode,
             client_info=types.Implementation(name="stoic", version=version("stoic")),
             message_handler=self._on_message,
-            middleware=[mend_schemas],
+            middleware=[_mend_schemas],
             cache=None,
             # A call whose result breaks its own schema still happened, and the model should see it.
             validate_tool_results=False,
@@ -307,14 +238,96 @@ class Link:
         return shorten(text, 2000).removesuffix(".") + "."
 
 
-_LARGEST_EVENT = 256 * 2**20
+async def tools_of(client: Client) -> list[types.Tool]:
+    """Return the server's tools, from every page of its list."""
+    try:
+        return [tool for page in await _pages(client, client.list_tools) for tool in page.tools]
+    except MCPError as error:
+        # Asked all the same, because some servers have tools and do not declare it.
+        if client.server_capabilities.tools is None and error.code == types.METHOD_NOT_FOUND:
+            return []
+        raise
 
-answers: ContextVar[list[httpx2.Response]] = ContextVar("answers")
-"""The responses to this task's POSTs. The SDK's errors do not give their status."""
+
+async def _mend_schemas(
+    message: Any, call_next: Callable[[Any], Awaitable[dict[str, Any]]]
+) -> dict[str, Any]:
+    """The SDK would refuse a whole list over one schema whose type is not plainly "object"."""
+    result = await call_next(message)
+    if message.method == "tools/list" and isinstance(tools := result.get("tools"), list):
+        for tool in (each for each in tools if isinstance(each, dict)):
+            schema = tool.get("inputSchema")
+            tool["inputSchema"] = _as_object(schema if isinstance(schema, dict) else {})
+            tool.pop("outputSchema", None)
+    return result
+
+
+def _as_object(schema: dict[str, Any]) -> dict[str, Any]:
+    """Providers and rules need an object's properties at the top."""
+    match str(schema.get("$ref")).split("/"):
+        case ["#", section, name] if isinstance(target := schema.get(section, {}).get(name), dict):
+            schema = target | {key: value for key, value in schema.items() if key != "$ref"}
+    return schema | {"type": "object", "properties": schema.get("properties") or {}}
+
+
+async def has_resources(client: Client) -> bool:
+    """Tell whether there are any. Many servers declare them and have none, and tools cost tokens."""
+    if client.server_capabilities.resources is None:
+        return False
+    listed = await _first_page(client.list_resources)
+    if listed and (listed.resources or _has_more(client, listed)):
+        return True
+    templates = await _first_page(client.list_resource_templates)
+    return bool(templates and templates.resource_templates)
+
+
+async def resources_of(client: Client) -> str:
+    """List the server's resources and templates for the model, one a line."""
+    lines = []
+    for fetch, key in [
+        (client.list_resources, "resources"),
+        (client.list_resource_templates, "resource_templates"),
+    ]:
+        try:
+            pages = await _pages(client, fetch)
+        except MCPError as error:
+            if error.code != types.METHOD_NOT_FOUND:
+                raise
+            continue
+        for each in (each for page in pages for each in getattr(page, key)):
+            uri = each.uri if key == "resources" else each.uri_template
+            lines.append(f"{uri} ({each.name}) {' '.join((each.description or '').split())}".strip())
+    return "\n".join(lines) or "There are no resources."
+
+
+async def _first_page(fetch: Callable[[], Awaitable[Any]]) -> Any:
+    try:
+        return await fetch()
+    except ConnectionClosedError:
+        raise
+    except (MCPError, ValueError):
+        return None  # Its tools may work all the same.
+
+
+async def _pages(client: Client, fetch: Callable[..., Awaitable[Any]]) -> list[Any]:
+    pages = [await fetch()]
+    while _has_more(client, pages[-1]):
+        if len(pages) == _MOST_PAGES:
+            raise Refused(f"Its list goes on for more than {_MOST_PAGES:,} pages.")
+        pages.append(await fetch(cursor=pages[-1].next_cursor))
+    return pages
+
+
+def _has_more(client: Client, page: types.PaginatedResult) -> bool:
+    """An empty cursor is a valid one from protocol 2026-07-28 on. Older servers end a list with it."""
+    if page.next_cursor == "":
+        return client.protocol_version in MODERN_PROTOCOL_VERSIONS
+    return page.next_cursor is not None
 
 
 @asynccontextmanager
-async def stdio(program: Program, last_words: LastWords, on_exit: Callable[[], None]) -> AsyncIterator[Any]:
+async def _stdio(program: Program, last_words: LastWords, on_exit: Callable[[], None]) -> AsyncIterator[Any]:
+    """Start a program under the keeper, and collect its standard error."""
     words = kept_command(program)
     parameters = StdioServerParameters(command=words[0], args=words[1:], env=program.env, cwd=program.cwd)
     loop, (reading, writing) = asyncio.get_running_loop(), os.pipe()
@@ -340,10 +353,12 @@ async def stdio(program: Program, last_words: LastWords, on_exit: Callable[[], N
 
 
 @asynccontextmanager
-async def http(address: Address, connect_timeout: float) -> AsyncIterator[Any]:
+async def _http(address: Address, connect_timeout: float) -> AsyncIterator[Any]:
+    """Open streamable HTTP, and note each response, since the SDK's errors do not give its status."""
+
     async def note(response: httpx2.Response) -> None:
         if response.request.method == "POST" and not response.is_redirect:
-            answers.get([]).append(response)
+            _responses.get([]).append(response)
 
     is_local = urlsplit(address.url).hostname in ("localhost", "127.0.0.1", "::1")
     async with (
@@ -364,19 +379,19 @@ async def http(address: Address, connect_timeout: float) -> AsyncIterator[Any]:
         yield streams
 
 
-def is_session_unknown(responses: list[httpx2.Response]) -> bool:
+def _is_session_unknown(responses: list[httpx2.Response]) -> bool:
     """The protocol asks for 404, but the reference servers answer 400."""
     return any(
         first.status_code in (400, 404) and MCP_SESSION_ID in first.request.headers for first in responses[:1]
     )
 
 
-def was_never_sent(error: BaseException, responses: list[httpx2.Response]) -> bool:
+def _was_never_sent(error: BaseException, responses: list[httpx2.Response]) -> bool:
     return not responses and isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout)
 
 
-def with_status(said: str, responses: list[httpx2.Response]) -> str:
-    """`said` is the SDK's error, which it makes up if a refusal holds none in JSON."""
+def _with_status(said: str, responses: list[httpx2.Response]) -> str:
+    """Add the HTTP status and its likely fix to the SDK's error, which is made up unless it was JSON."""
     if not responses or responses[-1].is_success:
         return said
     status = responses[-1].status_code

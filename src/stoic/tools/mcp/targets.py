@@ -1,4 +1,7 @@
-"""Where a server is: a program to start, or a URL. Making one protects the secrets that it holds."""
+"""A target is where a server is: a program to start, or a URL. ACP's agents are such programs too.
+
+Making a target protects the secrets that it holds. A request to one fails with a `Failure`.
+"""
 
 import logging
 import os
@@ -27,15 +30,25 @@ _PLAIN_HEADERS = ("accept", "content-type", "user-agent", "origin")
 _LAUNCHER = re.compile(r"python[\d.]*|node|npx|uvx?|pipx|bunx?|deno|docker|run|env")
 
 
+HOW_TO_INSTALL = "Install it, or give its path, apart from any arguments."
+
+# It needs process groups. On Windows the MCP SDK puts a server in a job object instead.
+_KEEPER = (
+    [sys.executable, "-I", "-S", str(Path(__file__).with_name("keeper.py"))] if os.name == "posix" else []
+)
+
+
 @dataclass(frozen=True, repr=False)
 class Program:
+    """This is a server that Stoic starts."""
+
     command: list[str]
     env: dict[str, str]
     cwd: Path
 
     @property
     def name(self) -> str:
-        """That of the first word that is no launcher, option or variable, whose value may be a secret."""
+        """This is the first word that is no launcher, option or variable, whose value may be a secret."""
         words = [
             word for word in self.command if not (word.startswith("-") or "=" in word or is_secret(word))
         ]
@@ -46,6 +59,8 @@ class Program:
 
 @dataclass(frozen=True, repr=False)
 class Address:
+    """This is a server at a URL."""
+
     url: str
     headers: dict[str, str]
 
@@ -58,6 +73,7 @@ class Address:
 def as_target(
     given: str | Sequence[StrPath], headers: Mapping[str, str], env: Mapping[str, str], cwd: StrPath | None
 ) -> Program | Address:
+    """Check a user's description of a server, and protect the secrets in it."""
     if isinstance(given, str):
         if env or cwd is not None:
             raise UsageError("env and cwd are for a server that Stoic starts. One at a URL takes headers.")
@@ -76,11 +92,12 @@ def as_target(
 
 
 def is_secret_name(name: str) -> bool:
+    """Tell whether a variable or an option of this name is likely to hold a secret."""
     return bool(_SECRET_NAME.search(name))
 
 
 def protect_if_secret(name: str, value: str) -> None:
-    """Not every value, because hiding a folder's name or "production" would mangle results."""
+    """Protect a value that looks secret. Hiding a folder's name or "production" would mangle results."""
     if is_secret_name(name) or _SECRET_VALUE.fullmatch(value):
         protect(value.strip())
     _protect_passwords_in(value)
@@ -92,7 +109,7 @@ def _protect_passwords_in(text: str) -> None:
 
 
 def _protect_words(command: list[str]) -> None:
-    """Only by an option's name or a URL's form, since a package's name can look like a secret."""
+    """Go only by an option's name or a URL's form, since a package's name can look like a secret."""
     for before, word in pairwise(command):
         name, _, value = word.partition("=")
         if is_secret_name(name):
@@ -134,16 +151,8 @@ def _texts(option: str, given: Mapping[str, str]) -> dict[str, str]:
     return dict(given)
 
 
-HOW_TO_INSTALL = "Install it, or give its path, apart from any arguments."
-
-# It needs process groups. On Windows the MCP SDK puts a server in a job object instead.
-_KEEPER = (
-    [sys.executable, "-I", "-S", str(Path(__file__).with_name("keeper.py"))] if os.name == "posix" else []
-)
-
-
 def kept_command(program: Program, install: str = HOW_TO_INSTALL) -> list[str]:
-    """The command that runs the program under a keeper."""
+    """Return the command that runs the program under a keeper, or raise if it is not installed."""
     if not program.cwd.is_dir():
         raise StoicError(f"Its folder {program.cwd} does not exist.")
     name = os.path.expanduser(program.command[0])
@@ -154,7 +163,7 @@ def kept_command(program: Program, install: str = HOW_TO_INSTALL) -> list[str]:
 
 
 class LastWords:
-    """Logs a program's standard error, and keeps the end of it."""
+    """This logs a program's standard error, and keeps the end of it for error messages."""
 
     def __init__(self, name: str, logger: str) -> None:
         self._name, self._logger = name, logging.getLogger(logger)
@@ -168,12 +177,13 @@ class LastWords:
         self._lines.clear()
 
     def after(self, problem: str) -> str:
+        """Return the problem, followed by the program's last output if there was any."""
         words = "".join(self._lines).strip()
         return f"{problem} Its last output:\n{redact(words)[-1500:]}" if words else problem
 
 
 class Failure(Exception):
-    """Its message is a sentence about the server."""
+    """A request failed. The subclass tells whether the server may have acted on it."""
 
 
 class Unreachable(Failure):

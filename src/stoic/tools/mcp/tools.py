@@ -1,4 +1,4 @@
-"""A server's tools and resources as Stoic's tools."""
+"""This module makes Stoic's tools of a server's tools and resources, names them and searches them."""
 
 import logging
 import re
@@ -29,9 +29,25 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
+# A provider refuses a request with any other kind, and the session would be stuck with it.
+_IMAGES = ("image/png", "image/jpeg", "image/gif", "image/webp")
+
+Parts = list[str | Image]
+
+
+_MOST_HITS = 5
+_MOST_NAMES_SHOWN = 200
+_QUERY = {"properties": {"query": {"type": "string"}}, "required": ["query"]}
+
+
+_LONGEST = 64
+
+_logger = logging.getLogger("stoic.mcp")
+
+
 @dataclass(frozen=True)
 class Offer:
-    """A tool that has yet to be named."""
+    """An offer is a tool that has yet to be named."""
 
     remote_name: str
     description: str
@@ -66,6 +82,7 @@ class _RemoteInvoker(SchemaInvoker):
 
 
 def offer_of(tool: "types.Tool", connection: Connection, *, is_trusted: bool) -> Offer:
+    """Make an offer of a tool that the server lists. Its hints count only if the server is trusted."""
     hints = tool.annotations
     idempotent = bool(is_trusted and hints and (hints.idempotent_hint or hints.read_only_hint))
     handler = partial(_call, connection, tool.name, idempotent)
@@ -73,6 +90,8 @@ def offer_of(tool: "types.Tool", connection: Connection, *, is_trusted: bool) ->
 
 
 def resource_offers(connection: Connection) -> list[Offer]:
+    """Make the two tools through which the model lists and reads a server's resources."""
+
     async def list_resources(ctx: ToolContext, arguments: dict[str, Any]) -> str:
         from stoic.tools.mcp.link import resources_of
 
@@ -80,7 +99,7 @@ def resource_offers(connection: Connection) -> list[Offer]:
 
     async def read_resource(ctx: ToolContext, arguments: dict[str, Any]) -> Any:
         read = await _ask(connection, lambda client: client.read_resource(arguments["uri"]), True)
-        return as_value([of_resource(each) for each in read.contents])
+        return _as_value([_of_resource(each) for each in read.contents])
 
     uri = {"properties": {"uri": {"type": "string"}}, "required": ["uri"]}
     return [
@@ -98,10 +117,10 @@ async def _call(
     result = await _ask(
         connection, lambda client: client.call_tool(name, arguments, progress_callback=report), idempotent
     )
-    parts = of_call(result)
+    parts = _of_call(result)
     if result.is_error:
         raise ToolError("\n".join(map(str, parts)) or "The tool failed, and gave no reason.")
-    return as_value(parts)
+    return _as_value(parts)
 
 
 async def _ask(connection: Connection, work: "Callable[[Client], Awaitable[T]]", is_repeatable: bool) -> T:
@@ -118,13 +137,7 @@ async def _ask(connection: Connection, work: "Callable[[Client], Awaitable[T]]",
         raise ToolError(f"This call {outcome}, because the {server} cannot be reached. {failure}") from None
 
 
-# A provider refuses a request with any other kind, and the session would be stuck with it.
-_IMAGES = ("image/png", "image/jpeg", "image/gif", "image/webp")
-
-Parts = list[str | Image]
-
-
-def of_call(result: Any) -> Parts:
+def _of_call(result: Any) -> Parts:
     parts = [_of_block(block) for block in result.content]
     data = result.structured_content
     if data is not None and not _is_repeated(data, [part for part in parts if isinstance(part, str)]):
@@ -132,13 +145,13 @@ def of_call(result: Any) -> Parts:
     return parts
 
 
-def of_resource(contents: Any) -> str | Image:
+def _of_resource(contents: Any) -> str | Image:
     if hasattr(contents, "text"):
         return str(contents.text)
     return _of_bytes(contents.blob, contents.mime_type or "binary")
 
 
-def as_value(parts: Parts) -> str | Parts:
+def _as_value(parts: Parts) -> str | Parts:
     texts = [part for part in parts if isinstance(part, str)]
     return "\n".join(texts) if len(texts) == len(parts) else parts
 
@@ -148,7 +161,7 @@ def _of_block(block: Any) -> str | Image:
         case "text":
             return str(block.text)
         case "resource":
-            return of_resource(block.resource)
+            return _of_resource(block.resource)
         case "resource_link":
             return f"Resource {block.uri} ({block.name}) {block.description or ''}".strip()
     return _of_bytes(block.data, block.mime_type)
@@ -176,12 +189,9 @@ def _is_repeated(data: Any, texts: list[str]) -> bool:
     return any(form in (*texts, *values, texts, values) for form in forms)
 
 
-_MOST_HITS = 5
-_MOST_NAMES_SHOWN = 200
-_QUERY = {"properties": {"query": {"type": "string"}}, "required": ["query"]}
-
-
 class Search:
+    """This lets the model look for tools, when a server has too many to offer at once."""
+
     def __init__(self, server: str, most_kept: int) -> None:
         self.tools: Sequence[RemoteTool] = ()
         self.key = ""
@@ -194,6 +204,7 @@ class Search:
         self.offer = Offer("search_tools", description, _QUERY, self._search, True, True)
 
     def found(self, scratch: Mapping[str, Any]) -> list[RemoteTool]:
+        """Return the tools that this session's searches have found."""
         names = scratch.get(self.key, ())
         return [tool for tool in self.tools if tool.offer.remote_name in names]
 
@@ -222,12 +233,8 @@ def _words(text: str) -> set[str]:
     return {re.sub(r"(?<=...)(ing|ies|e[sd]|[sey])$", "", word) for word in re.findall(r"[^\W_]+", spaced)}
 
 
-_LONGEST = 64
-
-_logger = logging.getLogger("stoic.mcp")
-
-
 def legal(name: str) -> str:
+    """Return the name with only the characters, and at most the length, that providers accept."""
     cleaned = re.sub(r"[^A-Za-z0-9_-]", "_", name)
     return cleaned if 0 < len(cleaned) <= _LONGEST else _marked(cleaned, name)
 
@@ -237,7 +244,7 @@ def _marked(name: str, source: str) -> str:
 
 
 class Names:
-    """One server's names, behind the same earlier tools and servers."""
+    """This gives one server's tools unique names. Rules match names, so none is ever reused."""
 
     def __init__(self, server: str, prefix: str, local: Set[str], earlier: Sequence["Names"]) -> None:
         self._server, self._prefix, self._local, self._earlier = server, prefix, local, earlier
@@ -245,6 +252,7 @@ class Names:
         self._given: set[str] = set()
 
     def of(self, offers: Collection[Offer]) -> list[str]:
+        """Return the name of each offer, choosing one for any that is new."""
         # Names that need no change choose first, and the server's order does not matter.
         for offer in sorted(
             offers, key=lambda o: (o.is_ours, legal(o.remote_name) != o.remote_name, o.remote_name)
@@ -255,7 +263,7 @@ class Names:
         return [self._by_offer[offer.remote_name, offer.is_ours] for offer in offers]
 
     def check(self) -> None:
-        """An earlier server must not take over a name, and with it the rules, of this one's."""
+        """Raise if an earlier server has taken over a name of this one's, and with it the rules."""
         for other in self._earlier:
             for name in self._given & other._given:
                 raise UsageError(

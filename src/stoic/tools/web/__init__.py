@@ -1,1 +1,1 @@
-"""HTTP and WebSocket for agents, held to an allowlist."""
+"""This package gives agents HTTP and WebSocket, held to an allowlist."""

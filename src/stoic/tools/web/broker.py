@@ -1,4 +1,4 @@
-"""The one way out to the web. Each request, and each redirect, passes the same checks in `_admit`."""
+"""The broker is the one way out to the web. Each request and redirect passes the checks in `_admit`."""
 
 import asyncio
 import socket
@@ -10,28 +10,76 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from stoic._util.aio import resolved
 from stoic._util.wording import shorten, unknown
 from stoic.kernel.errors import UsageError
-from stoic.tools.tool import ToolError
-from stoic.tools.web.addresses import is_address, is_public
-from stoic.tools.web.credentials import Scrubber
-from stoic.tools.web.endpoint import Endpoint
-from stoic.tools.web.headers import check_headers
-from stoic.tools.web.intents import METHODS, check_intent, read_policy
-from stoic.tools.web.messages import Redirect, Request, Response, as_bytes
-from stoic.tools.web.sockets import Socket
-from stoic.tools.web.urls import origin, parse
+from stoic.tools.context import ToolContext
+from stoic.tools.tool import Tool, ToolError, check_seconds
+from stoic.tools.web.allowlist import (
+    METHODS,
+    Allowlist,
+    Endpoint,
+    Scrubber,
+    check_headers,
+    check_intent,
+    is_address,
+    is_public,
+    origin,
+    parse_url,
+    read_policy,
+)
+from stoic.tools.web.messages import Redirect, Request, Response, Socket, as_bytes
 
 if TYPE_CHECKING:
     from yarl import URL
 
 T = TypeVar("T")
 Resolver = Callable[[str], Sequence[str] | Awaitable[Sequence[str]]]
-"""Gives the addresses of a host name, or raises `OSError`."""
+"""A resolver gives the addresses of a host name, or raises `OSError`."""
 
 _MOST_REDIRECTS = 10
 
 
+_ACCEPT = "text/markdown, text/html;q=0.9, */*;q=0.8"
+
+
+def fetch(endpoints: Iterable[str | Endpoint], intent_policy: Mapping[str, Any] | None = None) -> Tool:
+    """Make a tool that reads the pages on an allowlist as Markdown.
+
+    Agent(model, tools=[fetch(["https://docs.python.org/*"])])
+    """
+    broker = Broker(endpoints, intent_policy)
+    if not broker.allowlist.endpoints:
+        raise UsageError("fetch needs at least one endpoint, such as 'https://example.com/*'.")
+    properties: dict[str, Any] = {
+        "url": {"type": "string", "description": f"It must match: {broker.allowlist}"}
+    }
+    if broker.intents is not None:
+        reading = {name: intent for name, intent in broker.intents.items() if "GET" in intent.methods}
+        if not reading:
+            raise UsageError("fetch only makes GET requests, and no intent of this policy allows one.")
+        uses = "; ".join(f"{name} allows {intent}" for name, intent in reading.items())
+        properties["intent"] = {"type": "string", "enum": list(reading), "description": f"Why: {uses}"}
+
+    async def read(ctx: ToolContext, arguments: dict[str, Any]) -> str:
+        from stoic.tools.web.markdown import to_markdown
+
+        page = await broker.fetch(
+            arguments["url"], headers={"Accept": _ACCEPT}, intent=arguments.get("intent")
+        )
+        kind, text = page.headers.get("content-type", "").partition(";")[0].strip().lower(), page.body
+        if kind in ("text/html", "application/xhtml+xml"):
+            # Again, since dropping tags and decoding entities can put a secret back together.
+            text = broker.scrub.text(await asyncio.to_thread(to_markdown, text, page.url))
+        if page.status >= 400:
+            raise ToolError(f"{page.url} answered {page.status}. {shorten(text, 500)}".strip())
+        if "\0" in text or kind == "application/pdf":
+            raise ToolError(f"{page.url} is {kind or 'binary'}, and fetch reads only text.")
+        return text if text.strip() else f"{page.url} answered {page.status}, with no text."
+
+    schema = {"properties": properties, "required": list(properties), "additionalProperties": False}
+    return Tool("fetch", "Read a web page as Markdown.", schema, read, idempotent=True, needs="net:read")
+
+
 class Broker:
-    """Makes requests for code that is not trusted. Each refusal or failure is a `ToolError`."""
+    """This makes requests for code that is not trusted. Each refusal or failure is a `ToolError`."""
 
     def __init__(
         self,
@@ -41,15 +89,12 @@ class Broker:
         resolver: Resolver | None = None,
         timeout: float = 30,
     ) -> None:
-        if isinstance(endpoints, str | Mapping) or not isinstance(endpoints, Iterable):
-            raise UsageError("endpoints takes a list, such as ['https://example.com/*'].")
+        self.allowlist = Allowlist(endpoints)
         if resolver is not None and not callable(resolver):
             raise UsageError("resolver takes a function from a host name to its addresses.")
-        if not (isinstance(timeout, int | float) and timeout > 0):
-            raise UsageError(f"The timeout must be seconds above zero, not {timeout!r}.")
-        self.endpoints = [each if isinstance(each, Endpoint) else Endpoint(each) for each in endpoints]
+        check_seconds("The timeout", timeout)
         self.intents = read_policy(intent_policy)
-        self.scrub = Scrubber(secret for each in self.endpoints for secret in each._secrets)
+        self.scrub = Scrubber(self.allowlist.secrets)
         self._resolver, self._timeout = resolver or _look_up, timeout
 
     async def fetch(
@@ -61,7 +106,7 @@ class Broker:
         headers: Mapping[str, str] | None = None,
         intent: str | None = None,
     ) -> Response:
-        """An error status is a response like any other."""
+        """Make a request and follow its redirects. An error status is a response like any other."""
         from stoic.tools.web import transport
 
         if (method := str(method).upper()) not in METHODS:
@@ -71,13 +116,14 @@ class Broker:
 
         async def send(request: Request, addresses: Sequence[str]) -> Response:
             response = await transport.exchange(request, addresses, self.scrub)
-            if _credentials(self._matching(request.url)):
+            if self.allowlist.credentials(request.url):
                 response.headers.pop("set-cookie", None)  # A session is as good as the key that opened it.
             return response
 
         return await self._follow(request, intent, "http", send)
 
     async def connect(self, url: str, *, intent: str | None = None) -> Socket:
+        """Open a WebSocket."""
         from stoic.tools.web import transport
 
         send = partial(transport.open_socket, scrub=self.scrub, timeout=self._timeout)
@@ -112,12 +158,13 @@ class Broker:
         url = request.url
         if url.scheme not in (scheme, f"{scheme}s"):
             raise ToolError(f"This call takes {scheme}:// and {scheme}s:// URLs, not {url.scheme}://.")
-        if not (matching := self._matching(url)):
-            allowed = ", ".join(each.pattern for each in self.endpoints) or "none"
-            raise ToolError(f"{url.with_query(None)} is not on the allowlist. Allowed endpoints: {allowed}")
+        if not (matching := self.allowlist.matching(url)):
+            raise ToolError(
+                f"{url.with_query(None)} is not on the allowlist. Allowed endpoints: {self.allowlist}"
+            )
         if self.intents is not None:
             check_intent(self.intents, intent, request.method, url)
-        if credentials := _credentials(matching):
+        if credentials := self.allowlist.credentials(url):
             # A range could fetch an echoed secret in pieces too small to recognise.
             _check_headers(request.headers, [*credentials, "Range", "Request-Range"])
         addresses = await self._addresses(str(url.raw_host))
@@ -126,9 +173,6 @@ class Broker:
                 f"{url.host} is at a private address. To allow that, mark its endpoint as private."
             )
         return replace(request, headers=request.headers | credentials), addresses
-
-    def _matching(self, url: "URL") -> list[Endpoint]:
-        return [each for each in self.endpoints if each._pattern.matches(url)]
 
     async def _addresses(self, host: str) -> list[str]:
         if is_address(host):
@@ -152,13 +196,9 @@ class Broker:
         return url
 
 
-def _credentials(matching: Sequence[Endpoint]) -> dict[str, str]:
-    return next((each._headers for each in matching if each._headers), {})
-
-
 def _parse(text: str, base: "URL | None" = None) -> "URL":
     try:
-        return parse(text, base)
+        return parse_url(text, base)
     except ValueError as error:
         raise ToolError(f"The URL is refused: {error}.") from None
 

@@ -1,11 +1,64 @@
-"""Reduces a page to Markdown in one pass, with no tree and no recursion, so nesting costs nothing."""
+"""This module reduces a page to Markdown in one pass, with no tree and no recursion.
+
+`html.parser` is not fit for hostile pages: one tag of 2 MB costs it over 500 MB, and some input raises.
+"""
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
+from html import unescape
 from urllib.parse import quote, urljoin
 
-from stoic.tools.web.tags import End, Start, split
+# Every branch runs to its end or to the end of the page, so nothing is scanned twice.
+_MARKUP = re.compile(
+    r"""<!(?=--).*?(?:-->|\Z) | <[!?][^>]*+>?
+    | <(?P<end>/?)(?P<name>[a-zA-Z][^\s/>]*+)(?P<rest>(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+)>?""",
+    re.DOTALL | re.VERBOSE,
+)
+_ATTRIBUTE = re.compile(r"""([^\s/=]++)(?:\s*+=\s*+(?:"([^"]*+)"?|'([^']*+)'?|(\S*+)))?""")
+_RAW_TEXT_ENDS = {name: re.compile(rf"(?i)</{name}[\s/>]|\Z") for name in ("script", "style", "title")}
+
+
+@dataclass(slots=True)
+class _StartTag:
+    name: str
+    attributes: dict[str, str]
+
+
+@dataclass(slots=True)
+class _EndTag:
+    name: str
+
+
+def _split(html: str) -> Iterator[_StartTag | _EndTag | str]:
+    """Yield tags and text in linear time, without comments or the text of scripts, styles and titles."""
+    at = 0
+    while markup := _MARKUP.search(html, at):
+        if markup.start() > at:
+            yield _unescape(html[at : markup.start()])
+        at = markup.end()
+        if not markup["name"]:
+            continue
+        name, rest = markup["name"].lower(), markup["rest"]
+        if markup["end"]:
+            yield _EndTag(name)
+            continue
+        pairs = (each.groups("") for each in _ATTRIBUTE.finditer(rest))
+        yield _StartTag(
+            name, {key.lower(): _unescape("".join(value)) for key, *value in pairs} if rest else {}
+        )
+        if rest == "/" or rest.endswith((" /", '"/', "'/")):
+            yield _EndTag(name)
+        elif name in _RAW_TEXT_ENDS and (end := _RAW_TEXT_ENDS[name].search(html, at)):
+            at = end.start()
+    yield _unescape(html[at:])
+
+
+def _unescape(text: str) -> str:
+    # `int` raises on a character reference with thousands of digits.
+    return unescape(re.sub(r"&#\d{20,};?", "\ufffd", text)) if "&" in text else text
+
 
 _DEEPEST = 8
 """Lists and quotes are indented no further, or the output could be quadratic in the input."""
@@ -40,16 +93,16 @@ _ENDS = dict.fromkeys(_BLOCKS, _tags("p")) | {
 
 
 def to_markdown(html: str, base_url: str = "") -> str:
-    """Scripts, styles, navigation and hidden elements are left out. Links are resolved against `base_url`."""
-    reader = _Reader(base_url[:_LONGEST_URL])
-    for part in split(html.removeprefix("\ufeff").replace("\r\n", "\n")):
-        if isinstance(part, Start):
-            reader.start(part.name, part.attributes)
-        elif isinstance(part, End):
-            reader.end(part.name)
+    """Convert a page without its scripts, styles, navigation and hidden elements, and resolve its links."""
+    writer = _MarkdownWriter(base_url[:_LONGEST_URL])
+    for part in _split(html.removeprefix("\ufeff").replace("\r\n", "\n")):
+        if isinstance(part, _StartTag):
+            writer.start(part.name, part.attributes)
+        elif isinstance(part, _EndTag):
+            writer.end(part.name)
         else:
-            reader.text(part)
-    return reader.finish()
+            writer.text(part)
+    return writer.finish()
 
 
 @dataclass(slots=True)
@@ -63,7 +116,7 @@ class _Element:
     """A list's last number, a table's rows or a row's cells."""
 
 
-class _Reader:
+class _MarkdownWriter:
     def __init__(self, base_url: str) -> None:
         self._base_url = base_url
         self._stack: list[_Element] = []
@@ -253,7 +306,7 @@ class _Reader:
         self._breaks, self._space, self._heading = 0, False, ""
 
     def _link(self, target: str) -> str:
-        """Empty for a script, inline data or a place on this page."""
+        """Return a link's whole URL, or nothing for a script, inline data or a place on this page."""
         target = target.strip()
         if not target or target.startswith("#") or len(target) > _LONGEST_URL:
             return ""

@@ -12,9 +12,8 @@ from aiohttp.abc import AbstractResolver, ResolveResult
 from stoic._util.certificates import system_certificates
 from stoic._util.wording import describe
 from stoic.tools.tool import ToolError
-from stoic.tools.web.credentials import Scrubber
-from stoic.tools.web.messages import MOST_BYTES, Redirect, Request, Response
-from stoic.tools.web.sockets import Socket
+from stoic.tools.web.allowlist import Scrubber
+from stoic.tools.web.messages import MOST_BYTES, Redirect, Request, Response, Socket
 
 # Python's own codecs, which a server must not pick: one takes quadratic time, and some give lone surrogates.
 _NOT_CHARSETS = ("idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape", "utf-7")
