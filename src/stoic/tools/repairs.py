@@ -35,7 +35,6 @@ _TYPES = {
     dict: "object",
 }
 
-
 Location = tuple[str | int, ...]
 Problem = tuple[Location, str]
 

@@ -39,7 +39,6 @@ from stoic.tools.mcp.targets import (
 
 _MOST_PAGES = 1000
 
-
 T = TypeVar("T")
 
 _SECONDS_FOR_A_PING = 1
@@ -48,7 +47,6 @@ _SECONDS_TO_LISTEN_AGAIN = 5
 
 # Or the SDK prints a traceback for each stray line that a server writes.
 logging.getLogger("mcp.client").addHandler(logging.NullHandler())
-
 
 _LARGEST_EVENT = 256 * 2**20
 

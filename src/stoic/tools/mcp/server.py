@@ -27,7 +27,6 @@ T = TypeVar("T")
 _VARIABLE = re.compile(r"\$\{(?:env:)?([^}]*?)(?::-([^}]*))?\}")
 _TYPES = ("stdio", "http", "streamable-http", "streamable_http", "streamablehttp")
 
-
 _MOST_VIEWS = 256
 
 _logger = logging.getLogger("stoic.mcp")

@@ -29,7 +29,6 @@ _PASSWORD_IN_URL = re.compile(r"://[^/@:]*:([^/@]+)@")
 _PLAIN_HEADERS = ("accept", "content-type", "user-agent", "origin")
 _LAUNCHER = re.compile(r"python[\d.]*|node|npx|uvx?|pipx|bunx?|deno|docker|run|env")
 
-
 HOW_TO_INSTALL = "Install it, or give its path, apart from any arguments."
 
 # It needs process groups. On Windows the MCP SDK puts a server in a job object instead.

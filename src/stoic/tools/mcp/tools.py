@@ -28,17 +28,14 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-
 # A provider refuses a request with any other kind, and the session would be stuck with it.
 _IMAGES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 
 Parts = list[str | Image]
 
-
 _MOST_HITS = 5
 _MOST_NAMES_SHOWN = 200
 _QUERY = {"properties": {"query": {"type": "string"}}, "required": ["query"]}
-
 
 _LONGEST = 64
 

@@ -19,21 +19,19 @@ from stoic._util.wording import shorten, unknown
 from stoic.kernel.errors import UsageError
 from stoic.tools.tool import ToolError
 
+if TYPE_CHECKING:
+    from yarl import URL
+
 _GLOBAL_UNICAST = ip_network("2000::/3")
 _NAT64 = ip_network("64:ff9b::/96")
 # `is_global` passes these, and clouds serve their metadata from them.
 _CLOUD_INTERNAL = (ip_network("192.0.0.0/24"), ip_network("168.63.129.16/32"))
-
-
-if TYPE_CHECKING:
-    from yarl import URL
 
 _LONGEST_URL = 8192
 _SCHEMES = ("http", "https", "ws", "wss")
 _HOST_NAME = re.compile(r"([a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?")
 _ENDS_IN_NUMBER = re.compile(r"(^|\.)(\d+|0x[0-9a-f]*)\.?$")
 _CLIMBS = re.compile(r"[/\\]\.\.[. ]*([/\\;?#\x00-\x1f]|$)")
-
 
 _MOST_HEADER_CHARACTERS = 16_384
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
@@ -43,12 +41,7 @@ _RESERVED = re.compile(
     r"|proxy-.*|x-forwarded-.*|x-host|x-(original|rewrite)-.*|x-http-method.*|x-method-override"
 )
 
-
 _HIDDEN = "[redacted]"
-
-
-if TYPE_CHECKING:
-    from yarl import URL
 
 # Not TRACE, which gives the credentials back, nor CONNECT, which opens a tunnel.
 METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")

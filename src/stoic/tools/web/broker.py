@@ -36,7 +36,6 @@ Resolver = Callable[[str], Sequence[str] | Awaitable[Sequence[str]]]
 
 _MOST_REDIRECTS = 10
 
-
 _ACCEPT = "text/markdown, text/html;q=0.9, */*;q=0.8"
 
 

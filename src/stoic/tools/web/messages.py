@@ -11,16 +11,13 @@ from stoic.tools.tool import ToolError
 from stoic.tools.web.allowlist import Scrubber, folded, origin
 
 if TYPE_CHECKING:
+    from aiohttp import ClientSession, ClientWebSocketResponse
     from yarl import URL
 
 MOST_BYTES = 2 * 1024 * 1024
 """No body, reply or WebSocket message may be larger."""
 
 _FOR_ANY_ORIGIN = ("accept", "accept-language", "content-type", "user-agent")
-
-
-if TYPE_CHECKING:
-    from aiohttp import ClientSession, ClientWebSocketResponse
 
 _MOST_UNREAD = 8 * 1024 * 1024
 _SECONDS_TO_CLOSE = 1
