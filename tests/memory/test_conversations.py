@@ -264,3 +264,22 @@ async def test_a_tool_knows_the_sender():
     agent = scripted(*[call("whose"), "Done."] * 2, tools=[whose])
     assert results(await agent.conversation("ada").complete("Hi")) == ["ada"]
     assert results(await agent.run("Hi")) == ["None"]
+
+
+async def test_a_message_that_waits_for_another_process_passes_the_guardrails_once():
+    checked, refusals, store = [], asyncio.Queue(), open_store(":memory:")
+    guard = SimpleNamespace(check_input=lambda text: checked.append(text) or text)
+    chat = scripted("One.", "Two.", store=store, guardrails=[guard]).conversation("ann")
+    session = (await chat.complete("First.")).session
+    epoch, acquire = await store.acquire(session), store.acquire
+
+    async def noted(session):
+        refusals.put_nowait(session)
+        return await acquire(session)
+
+    store.acquire = noted
+    reply = asyncio.create_task(chat.complete("Second."))
+    for _ in range(3):
+        await refusals.get()
+    await store.release(session, epoch)
+    assert ((await reply).text, checked) == ("Two.", ["First.", "Second."])

@@ -80,15 +80,13 @@ class Worker:
             return await abandon(
                 self._store, info, f"It was cut off {MOST_IDLE_WAKES} times without getting further."
             )
-        for letter in unread:
-            state.apply(ev.Received(ev.decode_message(letter)))
         # A run that has started since the log was read hears the signals. A new goal would abort it.
         assembly = RunBuilder(agent, {"session": info.id}, reuse_if=lambda run: run.goal_handle > logged)
         sink = _Broadcast(self, info.id)
         async with self._ending_on_failure(info):
             if state.unfinished and (state.run.status != "error" or unread or is_retry):
-                await assembly.wake(sink)
-            elif unread and state.signals:
+                await assembly.wake(sink, known=state)
+            elif unread and _has_signals(state, unread):
                 await assembly.run(_ON_SIGNALS, sink)
         return None
 
@@ -106,6 +104,13 @@ class Worker:
         wakes = state.run.idle_wakes
         rest = 0 if wakes < _FREE_WAKES else 2 ** (wakes - _FREE_WAKES + 1)
         return wakes < MOST_IDLE_WAKES and (not rest or time.time() >= state.at / 1000 + rest)
+
+
+def _has_signals(state: State, unread: list[bytes]) -> bool:
+    """Fold the unread messages into the state, and say whether the model then has signals to hear."""
+    for message in unread:
+        state.apply(ev.Received(ev.decode_message(message)))
+    return bool(state.signals)
 
 
 class _Paused(asyncio.CancelledError):

@@ -106,6 +106,10 @@ class Database:
         finally:
             self._connection_lock.release()
 
+    def close_soon(self) -> None:
+        """Have the thread end once it has no work. This takes no lock, since the collector may call it."""
+        self._jobs.put(None)
+
     def close(self) -> None:
         """Finish the jobs that are waiting, and close the file unless the upkeep needs it."""
         with self._lock:

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import weakref
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, closing
 from itertools import islice
@@ -51,6 +52,8 @@ class SQLiteStore(Store):
         self._readers = Doorbell()
         self._features: dict[str, Tables] = {}
         self._database = Database(self.path, _Upkeep(self._leases, self._doorbell))
+        # Otherwise a store for each request would keep its thread and its files until they had been idle.
+        weakref.finalize(self, self._database.close_soon).atexit = False
 
     def __str__(self) -> str:
         return str(self.path or ":memory:")

@@ -62,9 +62,13 @@ class Keeper:
         with self._lock:
             self._grown.add(number)
 
+    def close_soon(self) -> None:
+        """Have the thread end once it has no work. This takes no lock, since the collector may call it."""
+        self._idle_at = 0
+
     def close(self) -> None:
-        thread, self._idle_at = self._thread, 0
-        if thread and not self._is_needed:
+        self.close_soon()
+        if (thread := self._thread) and not self._is_needed:
             thread.join(1)
 
     @property

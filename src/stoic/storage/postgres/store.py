@@ -3,6 +3,7 @@
 import asyncio
 import os
 import socket
+import weakref
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
 from typing import Any
@@ -46,6 +47,8 @@ class PostgresStore(Store):
         self._lease_seconds = lease_seconds
         self._pool = Pool(Address(url), patience)
         self._keeper = Keeper(self._pool, lease_seconds)
+        # Otherwise a store for each request would keep its connections until they had been idle.
+        weakref.finalize(self, self._keeper.close_soon).atexit = False
         self._features: dict[str, Tables] = {}
 
     def __str__(self) -> str:
