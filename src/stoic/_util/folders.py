@@ -1,10 +1,11 @@
-"""Where Stoic keeps what it can download or make again."""
+"""This module finds the folders that Stoic keeps files in."""
 
 import os
 from pathlib import Path
 
 
 def cache_folder() -> Path:
-    from platformdirs import user_cache_path  # Here, so that importing Stoic does not load it.
+    """Give the folder for what can be downloaded or made again."""
+    from platformdirs import user_cache_path  # Importing Stoic should not load it.
 
     return Path(os.environ.get("STOIC_CACHE") or user_cache_path("stoic")).expanduser()

@@ -10,7 +10,7 @@ from stoic import Agent, Error
 from stoic.kernel.messages import Message, ToolSpec
 from stoic.providers import Local, OpenAI, Request
 from stoic.providers.local import grammar
-from stoic.providers.local.grammar import Bounds
+from stoic.providers.local.grammar import ValueBounds
 
 pytestmark = pytest.mark.model
 
@@ -80,7 +80,7 @@ async def test_llama_cpp_accepts_the_tightest_grammar_of_a_recursive_type_and_an
     parameters = create_model("Arguments", result=(Folder, ...), lead=(Person, ...)).model_json_schema()
     parameters["properties"]["lead"] = {"allOf": [{"$ref": "#/$defs/Person"}, {"required": ["age"]}]}
     settings = {
-        "grammar": grammar.arguments(parameters, Bounds(8, 1, 0)),
+        "grammar": grammar.arguments(parameters, ValueBounds(8, 1, 0)),
         "temperature": 0,
         "max_tokens": 100,
     }

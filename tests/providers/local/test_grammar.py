@@ -5,9 +5,9 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from stoic.providers.local import grammar
-from stoic.providers.local.grammar import Bounds
+from stoic.providers.local.grammar import ValueBounds
 
-BOUNDS = Bounds(characters=5, items=2, recursion=1)
+BOUNDS = ValueBounds(characters=5, items=2, recursion=1)
 LINK = {"$ref": "#/$defs/Link"}
 CHAIN = {"Link": {"type": "object", "properties": {"next": {"anyOf": [LINK, {"type": "null"}]}}}}
 

@@ -21,9 +21,9 @@ def after_a_call(*, is_error=False):
 def test_every_prompt_has_the_instructions_and_results_in_alternating_turns():
     request = after_a_call()
     for system, messages in (
-        guided.choice(request, [WIND]),
-        guided.arguments(request, WIND),
-        guided.answer(request),
+        guided.choice_prompt(request, [WIND]),
+        guided.arguments_prompt(request, WIND),
+        guided.answer_prompt(request),
     ):
         assert [message.role for message in messages] == ["user", "assistant"] * (len(messages) // 2) + [
             "user"
@@ -33,11 +33,11 @@ def test_every_prompt_has_the_instructions_and_results_in_alternating_turns():
 
 
 def test_a_failed_call_is_shown_as_failed():
-    assert "failed: calm" in guided.answer(after_a_call(is_error=True))[1][-1].text
+    assert "failed: calm" in guided.answer_prompt(after_a_call(is_error=True))[1][-1].text
 
 
 def test_the_answer_sees_no_example_and_no_list_of_tools():
-    system, messages = guided.answer(after_a_call())
+    system, messages = guided.answer_prompt(after_a_call())
     assert (system, len(messages)) == ("Be brief.", 3)
     assert WIND.description not in str(messages)
 

@@ -1,4 +1,4 @@
-"""A model that runs on this machine, with nothing to set up."""
+"""`Local` runs a model on this machine, with nothing to set up."""
 
 from msgspec.structs import replace
 
@@ -7,15 +7,15 @@ from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.stream import Emit
 from stoic.kernel.usage import Usage
 from stoic.providers.hosted import OpenAI
-from stoic.providers.local.server import TINY, BuiltIn, source_of
+from stoic.providers.local.server import TINY, BuiltInModel, source_of
 
 _DEFAULT_SETTINGS = {"temperature": 0, "max_tokens": 1024}
-# A small model that is let go on keeps calling, with other arguments each time.
+# A small model that is allowed to go on keeps calling, with other arguments each time.
 _MOST_CALLS, _MOST_CALLS_OF_TINY = 6, 1
 
 
 class Local:
-    """llama.cpp with one model, which is downloaded and started on first use.
+    """Run one model with llama.cpp. It is downloaded and started on first use.
 
     Local()                                     # SmolLM2 1.7B
     Local("tiny")                               # SmolLM2 360M
@@ -34,9 +34,11 @@ class Local:
         return f"<Local {self.name}>"
 
     async def window(self) -> int:
+        """Give the number of tokens that the model can see at once."""
         return self._window
 
     async def complete(self, request: Request, emit: Emit) -> Reply:
+        """Answer the request, and start the model's server first if it is not running."""
         from stoic.providers.local.guided import GuidedTurn
         from stoic.providers.local.server import serve
 
@@ -45,7 +47,7 @@ class Local:
             self._clients = {server.key: OpenAI("local", base_url=f"{server.url}/v1", api_key=server.key)}
             self._clients[server.key].name = self.name
         client = self._clients[server.key]
-        is_built_in = isinstance(self._source, BuiltIn)
+        is_built_in = isinstance(self._source, BuiltInModel)
         if server.has_tools and not is_built_in:
             reply = await client.complete(replace(request, needs_cost=False), emit)
         else:
@@ -56,6 +58,6 @@ class Local:
         return replace(reply, usage=replace(reply.usage or Usage(), usd=0.0))
 
     async def aclose(self) -> None:
-        """The server stays up for the process's other agents, and ends with the process."""
+        """Close the connections. The server stays up for other agents, and ends with this process."""
         for client in self._clients.values():
             await client.aclose()

@@ -1,4 +1,4 @@
-"""Turns SmolLM2's published weights into the 8-bit GGUF file that llama.cpp loads."""
+"""This module turns SmolLM2's published weights into the 8-bit GGUF file that llama.cpp loads."""
 
 import json
 import math

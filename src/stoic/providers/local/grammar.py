@@ -1,4 +1,4 @@
-"""Grammars that llama.cpp holds a reply to, token by token. They are in llguidance's dialect of Lark."""
+"""llama.cpp holds a reply to these grammars, token by token. They are in llguidance's dialect of Lark."""
 
 import json
 import re
@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 Schema = dict[str, Any]
 
 
-class Bounds(NamedTuple):
-    """The most that a value may hold where its schema allows more, so that the model has to end it."""
+class ValueBounds(NamedTuple):
+    """These limit a value where its schema allows more, so that the model has to end it."""
 
     characters: int
     items: int
@@ -37,8 +37,8 @@ def one_of(words: Iterable[str]) -> str:
     return _grammar(" | ".join(map(json.dumps, words)))
 
 
-def arguments(parameters: Schema, bounds: Bounds | None = None) -> str:
-    """A JSON object that fits a tool's `parameters`."""
+def arguments(parameters: Schema, bounds: ValueBounds | None = None) -> str:
+    """Give the grammar of a JSON object that fits a tool's `parameters`."""
     is_open = parameters.get("additionalProperties") or _SHAPES & parameters.keys() - {"type"}
     schema = {"type": "object", **({} if is_open else {"properties": {}}), **parameters}
     schema = _Rewriter(parameters, bounds).rewrite(schema)
@@ -52,9 +52,9 @@ def _grammar(start: str) -> str:
 
 
 class _Rewriter:
-    """Narrows a schema: whatever fits the result also fits the original."""
+    """This narrows a schema, so whatever fits the result also fits the original."""
 
-    def __init__(self, root: Schema, bounds: Bounds | None) -> None:
+    def __init__(self, root: Schema, bounds: ValueBounds | None) -> None:
         self.root = root
         self.bounds = bounds
 
@@ -63,7 +63,7 @@ class _Rewriter:
             return schema
         schema = {} if schema is True else dict(schema)
         if len(schema.get("allOf", ())) == 1 and isinstance(schema["allOf"][0], dict):
-            schema = {**schema.pop("allOf")[0], **schema}  # The older way to describe a reference.
+            schema = {**schema.pop("allOf")[0], **schema}  # This is the older way to describe a reference.
         if self.bounds and (reference := schema.pop("$ref", None)):
             # References are unrolled to a depth. Below it `False` fits nothing, so the branch is never taken.
             if within.count(reference) > self.bounds.recursion:
@@ -104,7 +104,7 @@ class _Rewriter:
         return found
 
 
-def _bound(schema: Schema, bounds: Bounds) -> None:
+def _bound(schema: Schema, bounds: ValueBounds) -> None:
     def cap(most: str, least: str, limit: int) -> None:
         schema[most] = min(schema.get(most, _LARGEST_NUMBER), max(limit, schema.get(least, 0)))
 

@@ -1,4 +1,4 @@
-"""Tool use for a model that has none of its own.
+"""This module gives tool use to a model that has none of its own.
 
 A turn is split into steps that a small model can manage: name a tool, write its arguments, or answer.
 A grammar holds the first two to what is valid. The answer is free text, with no tool in sight.
@@ -16,145 +16,16 @@ from stoic.kernel.messages import Message, ToolSpec
 from stoic.kernel.stream import Emit, Error, ToolCall
 from stoic.kernel.usage import Usage
 from stoic.providers.local import grammar
-from stoic.providers.local.grammar import Bounds
+from stoic.providers.local.grammar import ValueBounds
 
-_TIGHTER_AND_TIGHTER = (None, Bounds(characters=200, items=6, recursion=2), Bounds(40, 1, 0))
-_OUT_OF_A_RUT = {"temperature": 0.4, "repeat_penalty": 1.2}
+Prompt = tuple[str, list[Message]]
+"""A prompt is plain chat with the two sides taking turns, which any chat template accepts."""
+
+_EVER_TIGHTER_BOUNDS = (None, ValueBounds(characters=200, items=6, recursion=2), ValueBounds(40, 1, 0))
+_AGAINST_REPETITION = {"temperature": 0.4, "repeat_penalty": 1.2}
 # The user's settings shape the answer. In a name or in JSON, these would break the grammar.
 _FOR_ANSWERS_ONLY = ("stop", "response_format", "json_schema")
-
-
-class GuidedTurn:
-    def __init__(self, model: Provider, request: Request, emit: Emit, *, most_calls: int) -> None:
-        self._model = model
-        self._request = request
-        self._emit = emit
-        self._most_calls = most_calls
-        self._usage = Usage()
-        since_asked = takewhile(lambda message: message.role != "user", reversed(request.messages))
-        self._made = [call for message in since_asked for call in message.calls]
-
-    async def reply(self) -> Reply:
-        if call := await self._next_call():
-            return Reply(
-                calls=[call], stop="length" if isinstance(call.arguments, str) else "end", usage=self._usage
-            )
-        said = await self._ask(answer(self._request), self._request.settings, self._emit)
-        return Reply(said.text, thinking=said.thinking, stop=said.stop, usage=self._usage)
-
-    async def _next_call(self) -> ToolCall | None:
-        tools = list(self._request.tools)
-        if self._request.tool_choice == "required" and tools:
-            return await self._forced_call(tools)
-        if self._request.tool_choice == "none" or not tools or len(self._made) >= self._most_calls:
-            return None
-        tool = await self._choose(tools, may_decline=True)
-        call = await self._write_call(tool, [None]) if tool else None
-        return None if call is None or self._is_repeat(call) else call
-
-    async def _forced_call(self, tools: list[ToolSpec]) -> ToolCall:
-        while True:
-            tool = tools[0] if len(tools) == 1 else await self._choose(tools, may_decline=False)
-            assert tool
-            call = await self._write_call(tool, _TIGHTER_AND_TIGHTER)
-            tools.remove(tool)
-            if not (tools and self._is_repeat(call)):
-                return call
-
-    async def _choose(self, tools: Sequence[ToolSpec], *, may_decline: bool) -> ToolSpec | None:
-        by_name = {tool.name: tool for tool in tools}
-        names = [*by_name, NO_TOOL] if may_decline else [*by_name]
-        settings = {"grammar": grammar.one_of(names), "temperature": 0}
-        return by_name.get((await self._ask(choice(self._request, tools), settings)).text)
-
-    async def _write_call(self, tool: ToolSpec, tries: Sequence[Bounds | None]) -> ToolCall:
-        """The first valid call. Failing that the last one, whose fault the runtime tells the model."""
-        prompt = arguments(self._request, tool)
-        settings = {
-            key: value for key, value in self._request.settings.items() if key not in _FOR_ANSWERS_ONLY
-        }
-        for bounds in tries:
-            if bounds:
-                self._emit(
-                    Error(f"The call of {tool.name} was invalid or endless. Asking for a shorter one.")
-                )
-                settings |= _OUT_OF_A_RUT
-            reply = await self._ask(
-                prompt, settings | {"grammar": grammar.arguments(tool.parameters, bounds)}
-            )
-            given = _parsed(reply.text)
-            if isinstance(given, dict) and Draft202012Validator(tool.parameters).is_valid(given):
-                break
-        return ToolCall("", tool.name, given)
-
-    def _is_repeat(self, call: ToolCall) -> bool:
-        return any((made.name, made.arguments) == (call.name, call.arguments) for made in self._made)
-
-    async def _ask(
-        self, prompt: tuple[str, list[Message]], settings: Any, emit: Emit = lambda event: None
-    ) -> Reply:
-        system, messages = prompt
-        reply = await self._model.complete(Request(system=system, messages=messages, settings=settings), emit)
-        step = reply.usage or Usage()
-        # The steps reread one conversation. Their sum would make it look several times as long as it is.
-        longest = max(self._usage, step, key=lambda usage: usage.input_tokens)
-        self._usage = Usage(
-            longest.input_tokens, self._usage.output_tokens + step.output_tokens, longest.cached_tokens
-        )
-        return reply
-
-
-def _parsed(text: str) -> dict[str, Any] | str:
-    try:
-        value = json.loads(text)
-    except ValueError:
-        return text
-    return value if isinstance(value, dict) else text
-
-
 _NOTES = ("description", "format", "pattern", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum")
-
-
-def sketch(parameters: dict[str, Any]) -> str:
-    """As in `{"to": string, "copies": [Person, ...]}`, followed by a line for each named type."""
-    named = parameters.get("$defs", {}) | parameters.get("definitions", {})
-    return "\n".join([_shape(parameters), *(f"{name} is {_outline(kind)}" for name, kind in named.items())])
-
-
-def _outline(schema: Any) -> str:
-    if not isinstance(schema, dict):
-        return "any"
-    notes = [
-        str(schema[key]) if key == "description" else f"{key} {schema[key]}"
-        for key in _NOTES
-        if key in schema
-    ]
-    return f"{_shape(schema)} ({', '.join(notes)})" if notes else _shape(schema)
-
-
-def _shape(schema: dict[str, Any]) -> str:
-    match schema:
-        case {"$ref": str(reference)}:
-            return reference.rpartition("/")[2]
-        case {"const": value}:
-            return json.dumps(value, ensure_ascii=False)
-        case {"enum": values}:
-            return " or ".join(json.dumps(value, ensure_ascii=False) for value in values)
-        case {"anyOf": options} | {"oneOf": options}:
-            return " or ".join(map(_outline, options))
-        case {"properties": properties}:
-            return "{" + ", ".join(f'"{name}": {_outline(kind)}' for name, kind in properties.items()) + "}"
-        case {"type": "object"}:
-            keys = _outline(schema.get("propertyNames", {"type": "string"}))
-            return f"{{{keys}: {_outline(schema.get('additionalProperties'))}, ...}}"
-        case {"prefixItems": items}:
-            return f"[{', '.join(map(_outline, items))}]"
-        case {"type": "array"}:
-            return f"[{_outline(schema.get('items'))}, ...]"
-        case {"type": list(kinds)}:
-            return " or ".join(kinds)
-    return str(schema.get("type", "any"))
-
 
 NO_TOOL = "no tool"
 
@@ -181,7 +52,94 @@ _EXAMPLES = (
 )
 
 
-def choice(request: Request, tools: Sequence[ToolSpec]) -> tuple[str, list[Message]]:
+class GuidedTurn:
+    """This asks the model one question for each step, and makes one reply of its answers."""
+
+    def __init__(self, model: Provider, request: Request, emit: Emit, *, most_calls: int) -> None:
+        self._model = model
+        self._request = request
+        self._emit = emit
+        self._most_calls = most_calls
+        self._usage = Usage()
+        since_asked = takewhile(lambda message: message.role != "user", reversed(request.messages))
+        self._made = [call for message in since_asked for call in message.calls]
+
+    async def reply(self) -> Reply:
+        if call := await self._next_call():
+            is_cut_off = isinstance(call.arguments, str)
+            return Reply(calls=[call], stop="length" if is_cut_off else "end", usage=self._usage)
+        answer = await self._ask(answer_prompt(self._request), self._request.settings, self._emit)
+        return Reply(answer.text, thinking=answer.thinking, stop=answer.stop, usage=self._usage)
+
+    async def _next_call(self) -> ToolCall | None:
+        tools = list(self._request.tools)
+        if self._request.tool_choice == "required" and tools:
+            return await self._forced_call(tools)
+        if self._request.tool_choice == "none" or not tools or len(self._made) >= self._most_calls:
+            return None
+        tool = await self._choose(tools, may_decline=True)
+        call = await self._write_call(tool, [None]) if tool else None
+        return None if call is None or self._is_repeat(call) else call
+
+    async def _forced_call(self, tools: list[ToolSpec]) -> ToolCall:
+        while True:
+            tool = tools[0] if len(tools) == 1 else await self._choose(tools, may_decline=False)
+            assert tool
+            call = await self._write_call(tool, _EVER_TIGHTER_BOUNDS)
+            tools.remove(tool)
+            if not (tools and self._is_repeat(call)):
+                return call
+
+    async def _choose(self, tools: Sequence[ToolSpec], *, may_decline: bool) -> ToolSpec | None:
+        by_name = {tool.name: tool for tool in tools}
+        names = [*by_name, NO_TOOL] if may_decline else [*by_name]
+        settings = {"grammar": grammar.one_of(names), "temperature": 0}
+        return by_name.get((await self._ask(choice_prompt(self._request, tools), settings)).text)
+
+    async def _write_call(self, tool: ToolSpec, tries: Sequence[ValueBounds | None]) -> ToolCall:
+        """Give the first valid call, or else the last, whose fault the runtime will tell the model."""
+        prompt = arguments_prompt(self._request, tool)
+        settings = {
+            key: value for key, value in self._request.settings.items() if key not in _FOR_ANSWERS_ONLY
+        }
+        for bounds in tries:
+            if bounds:
+                self._emit(
+                    Error(f"The call of {tool.name} was invalid or endless. Asking for a shorter one.")
+                )
+                settings |= _AGAINST_REPETITION
+            reply = await self._ask(
+                prompt, settings | {"grammar": grammar.arguments(tool.parameters, bounds)}
+            )
+            arguments = _parsed(reply.text)
+            if isinstance(arguments, dict) and Draft202012Validator(tool.parameters).is_valid(arguments):
+                break
+        return ToolCall("", tool.name, arguments)
+
+    def _is_repeat(self, call: ToolCall) -> bool:
+        return any((made.name, made.arguments) == (call.name, call.arguments) for made in self._made)
+
+    async def _ask(self, prompt: Prompt, settings: Any, emit: Emit = lambda event: None) -> Reply:
+        system, messages = prompt
+        reply = await self._model.complete(Request(system=system, messages=messages, settings=settings), emit)
+        step = reply.usage or Usage()
+        # The steps reread one conversation. Their sum would make it look several times as long as it is.
+        longest = max(self._usage, step, key=lambda usage: usage.input_tokens)
+        self._usage = Usage(
+            longest.input_tokens, self._usage.output_tokens + step.output_tokens, longest.cached_tokens
+        )
+        return reply
+
+
+def _parsed(text: str) -> dict[str, Any] | str:
+    try:
+        value = json.loads(text)
+    except ValueError:
+        return text
+    return value if isinstance(value, dict) else text
+
+
+def choice_prompt(request: Request, tools: Sequence[ToolSpec]) -> Prompt:
     *earlier, latest = _exchanges(request.messages)
     lines = ["Tools:", *(f"- {_signature(tool)}: {tool.description}" for tool in tools), ""]
     if request.system:
@@ -194,7 +152,7 @@ def choice(request: Request, tools: Sequence[ToolSpec]) -> tuple[str, list[Messa
     return _CHOOSE, [*examples, Message("user", "\n".join(lines))]
 
 
-def arguments(request: Request, tool: ToolSpec) -> tuple[str, list[Message]]:
+def arguments_prompt(request: Request, tool: ToolSpec) -> Prompt:
     system = (
         f"{request.system}\n\nYou handle the user's request by calling the function {tool.name}. "
         f"{tool.description}\nIts parameters: {sketch(tool.parameters)}\n"
@@ -203,7 +161,7 @@ def arguments(request: Request, tool: ToolSpec) -> tuple[str, list[Message]]:
     return system.strip(), _exchanges(request.messages)
 
 
-def answer(request: Request) -> tuple[str, list[Message]]:
+def answer_prompt(request: Request) -> Prompt:
     *earlier, latest = _exchanges(request.messages)
     if request.messages[-1].role == "tool":
         latest = Message(
@@ -213,7 +171,7 @@ def answer(request: Request) -> tuple[str, list[Message]]:
 
 
 def _exchanges(messages: Sequence[Message]) -> list[Message]:
-    """Folds calls and results into the user's side. A model that sees itself call a tool does it again."""
+    """Fold calls and results into the user's side. A model that sees itself call a tool does it again."""
     calls = {call.id: call for message in messages for call in message.calls}
     folded: list[Message] = []
     for message in messages:
@@ -221,9 +179,8 @@ def _exchanges(messages: Sequence[Message]) -> list[Message]:
             continue
         text = message.text
         if message.role == "tool":
-            text = (
-                f"{_written(calls[message.call_id])} {'failed' if message.is_error else 'returned'}: {text}"
-            )
+            outcome = "failed" if message.is_error else "returned"
+            text = f"{_written(calls[message.call_id])} {outcome}: {text}"
         side = Message("assistant" if message.role == "assistant" else "user", text)
         if folded and folded[-1].role == side.role:
             side = Message(side.role, f"{folded.pop().text}\n{text}")
@@ -243,3 +200,47 @@ def _signature(tool: ToolSpec) -> str:
 
 def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
+
+
+def sketch(parameters: dict[str, Any]) -> str:
+    """Write a JSON Schema as the outline of a value, since a small model would copy a schema's keywords.
+
+    An example is `{"to": string, "copies": [Person, ...]}`, followed by a line for each named type.
+    """
+    named = parameters.get("$defs", {}) | parameters.get("definitions", {})
+    return "\n".join([_shape(parameters), *(f"{name} is {_outline(kind)}" for name, kind in named.items())])
+
+
+def _outline(schema: Any) -> str:
+    if not isinstance(schema, dict):
+        return "any"
+    notes = [
+        str(schema[key]) if key == "description" else f"{key} {schema[key]}"
+        for key in _NOTES
+        if key in schema
+    ]
+    return f"{_shape(schema)} ({', '.join(notes)})" if notes else _shape(schema)
+
+
+def _shape(schema: dict[str, Any]) -> str:
+    match schema:
+        case {"$ref": str(reference)}:
+            return reference.rpartition("/")[2]
+        case {"const": value}:
+            return _json(value)
+        case {"enum": values}:
+            return " or ".join(map(_json, values))
+        case {"anyOf": options} | {"oneOf": options}:
+            return " or ".join(map(_outline, options))
+        case {"properties": properties}:
+            return "{" + ", ".join(f'"{name}": {_outline(kind)}' for name, kind in properties.items()) + "}"
+        case {"type": "object"}:
+            keys = _outline(schema.get("propertyNames", {"type": "string"}))
+            return f"{{{keys}: {_outline(schema.get('additionalProperties'))}, ...}}"
+        case {"prefixItems": items}:
+            return f"[{', '.join(map(_outline, items))}]"
+        case {"type": "array"}:
+            return f"[{_outline(schema.get('items'))}, ...]"
+        case {"type": list(kinds)}:
+            return " or ".join(kinds)
+    return str(schema.get("type", "any"))

@@ -1,4 +1,4 @@
-"""Starts each model's server once a process, for every thread and event loop to share.
+"""This module reads a local model's name, and starts its server once for all threads and event loops.
 
 The server is a child process, `worker.py`. So a download can be cancelled, llama.cpp's log stays off the
 terminal, and a model that crashes or runs out of memory does not take the agent with it.
@@ -23,28 +23,28 @@ from stoic._util.secrets import protect
 from stoic.kernel.errors import ErrorKind, ProviderError, UsageError, missing_extra
 
 
-class BuiltIn(Struct, frozen=True, tag=True):
-    """Weights on the hub that Stoic converts itself."""
+class BuiltInModel(Struct, frozen=True, tag=True):
+    """Stoic converts these weights from the Hugging Face hub itself."""
 
     repo: str
 
 
-class File(Struct, frozen=True, tag=True):
+class ModelFile(Struct, frozen=True, tag=True):
     path: str
 
 
-class Hub(Struct, frozen=True, tag=True):
-    """A GGUF on the hub, named by its file, by its quantisation, or as the repository's only one."""
+class HubModel(Struct, frozen=True, tag=True):
+    """A GGUF on the hub is named by its file, by its quantisation, or as the repository's only one."""
 
     repo: str
     file: str = ""
     quantisation: str = ""
 
 
-Source = BuiltIn | File | Hub
+ModelSource = BuiltInModel | ModelFile | HubModel
 
-DEFAULT = BuiltIn("HuggingFaceTB/SmolLM2-1.7B-Instruct")
-TINY = BuiltIn("HuggingFaceTB/SmolLM2-360M-Instruct")
+DEFAULT = BuiltInModel("HuggingFaceTB/SmolLM2-1.7B-Instruct")
+TINY = BuiltInModel("HuggingFaceTB/SmolLM2-360M-Instruct")
 
 _ON_HUB = re.compile(
     r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(?<!\.gguf)(?:/(?P<file>.+\.gguf)|:(?P<quantisation>[\w.-]+))?",
@@ -52,16 +52,17 @@ _ON_HUB = re.compile(
 )
 
 
-def source_of(model: str) -> Source:
+def source_of(model: str) -> ModelSource:
+    """Read the text after "local:" as a built-in model, a file, or a file on the hub."""
     if model in ("", "tiny"):
         return TINY if model else DEFAULT
     path = os.path.abspath(os.path.expanduser(model))
     if os.path.isfile(path):
-        return File(path)
+        return ModelFile(path)
     if on_hub := _ON_HUB.fullmatch(model):
-        return Hub(**on_hub.groupdict(""))
+        return HubModel(**on_hub.groupdict(""))
     if model.lower().endswith(".gguf") or len(Path(model).parts) > 1:
-        return File(path)
+        return ModelFile(path)
     raise UsageError(
         f'There is no local model {model!r}. Use "local", "local:tiny", "local:path/to/model.gguf" '
         'or, from the Hugging Face hub, "local:owner/repo:Q4_K_M".'
@@ -74,36 +75,36 @@ _EXTRA = ("xllamacpp", "gguf", "huggingface_hub", "filelock")
 _WORKER_DEFAULTS = {"OMP_WAIT_POLICY": "passive", "HF_HUB_VERBOSITY": "error"}
 
 
-class Order(Struct):
-    """What a worker reads from its input. Unlike a command line, that is hidden from other users."""
+class WorkerConfig(Struct):
+    """A worker reads this from its input, which unlike a command line is hidden from other users."""
 
-    source: Source
+    source: ModelSource
     window: int
     key: str
 
 
 class Server(Struct, frozen=True, tag=True):
-    """A worker's answer once it serves."""
+    """A worker answers with this once it serves."""
 
     url: str
     key: str
     file: str
     window: int
     has_tools: bool
-    """Whether the chat template shows tools to the model."""
+    """This is true if the chat template shows tools to the model."""
 
 
-class Failure(Struct, tag=True):
+class StartFailure(Struct, tag=True):
     message: str
     kind: ErrorKind
 
 
 class _Worker:
-    def __init__(self, source: Source, window: int) -> None:
+    def __init__(self, source: ModelSource, window: int) -> None:
         if not all(map(find_spec, _EXTRA)):
             raise missing_extra("local", "The local model")
-        order = Order(source, window, secrets.token_urlsafe(32))
-        protect(order.key)
+        config = WorkerConfig(source, window, secrets.token_urlsafe(32))
+        protect(config.key)
         self.waiting = 0
         self.ready: Future[Server] = Future()
         self.ready.set_running_or_notify_cancel()  # Now one waiter's cancellation does not reach the others.
@@ -117,7 +118,7 @@ class _Worker:
         )
         assert self.process.stdin and self.process.stdout
         self._input, self._output = self.process.stdin, self.process.stdout
-        self._input.write(msgspec.json.encode(order) + b"\n")
+        self._input.write(msgspec.json.encode(config) + b"\n")
         threading.Thread(target=self._watch, name="stoic-local-model", daemon=True).start()
 
     @property
@@ -131,7 +132,7 @@ class _Worker:
     def _watch(self) -> None:
         with self._output:
             line = self._output.readline()
-        answer = msgspec.json.decode(line, type=Server | Failure) if line else self._crash()
+        answer = msgspec.json.decode(line, type=Server | StartFailure) if line else self._crash()
         if isinstance(answer, Server):
             self.ready.set_result(answer)
         else:
@@ -140,20 +141,20 @@ class _Worker:
         self.process.wait()
         self.stop()
 
-    def _crash(self) -> Failure:
-        return Failure(
+    def _crash(self) -> StartFailure:
+        return StartFailure(
             f"The local model's server ended with code {self.process.wait()} while starting. "
             "If memory is short, use a smaller model or a smaller window.",
             "server_error",
         )
 
 
-_workers: dict[tuple[Source, int], _Worker] = {}
+_workers: dict[tuple[ModelSource, int], _Worker] = {}
 _lock = threading.Lock()
 
 
-async def serve(source: Source, window: int) -> Server:
-    """The running server for this model and window. One that has failed or died is started again."""
+async def serve(source: ModelSource, window: int) -> Server:
+    """Give the server for this model and window. One that has failed or died is started again."""
     with _lock:
         worker = _workers.get((source, window))
         if worker is None or not worker.is_usable:

@@ -1,4 +1,7 @@
-"""Finds a model's GGUF file on disk, and makes it on first use. A cached model needs no network."""
+"""This module finds a model's GGUF file, and downloads or converts it on first use.
+
+A cached model needs no network, nor the libraries that fetch and convert it, which are slow to import.
+"""
 
 import os
 import re
@@ -9,19 +12,20 @@ from pathlib import Path
 from urllib.parse import quote
 
 from filelock import FileLock
-from huggingface_hub import errors, hf_hub_download, list_repo_files
 
 from stoic._util.folders import cache_folder
 from stoic.kernel.errors import ProviderError
-from stoic.providers.local.server import BuiltIn, File, Hub, Source
+from stoic.providers.local.server import BuiltInModel, HubModel, ModelFile, ModelSource
+
+_SHARD = re.compile(r"-\d{5}-of-(\d{5})\.gguf$")
 
 
-def gguf_file(source: Source) -> Path:
-    if isinstance(source, File):
+def gguf_file(source: ModelSource) -> Path:
+    if isinstance(source, ModelFile):
         return Path(source.path)
     folder = cache_folder() / "models"
     try:
-        return _converted(source, folder) if isinstance(source, BuiltIn) else _downloaded(source, folder)
+        return _converted(source, folder) if isinstance(source, BuiltInModel) else _downloaded(source, folder)
     except OSError as error:
         raise ProviderError(
             f"Could not store {source.repo}: {error}. Free some space, or use another disk: HF_HOME moves "
@@ -29,13 +33,12 @@ def gguf_file(source: Source) -> Path:
         ) from error
 
 
-def _converted(source: BuiltIn, folder: Path) -> Path:
+def _converted(source: BuiltInModel, folder: Path) -> Path:
     def make(draft: Path) -> None:
-        # These are slow to import, and only the first use needs them.
         from stoic.providers.local.convert import INPUTS, convert
 
         print(f"Preparing {source.repo} in {folder}. This happens once.", file=sys.stderr)
-        weights = download(source.repo, INPUTS).parent
+        weights = _download(source.repo, INPUTS).parent
         try:
             convert(weights, draft)
         except (ValueError, KeyError) as error:
@@ -48,11 +51,11 @@ def _converted(source: BuiltIn, folder: Path) -> Path:
     return target
 
 
-def _downloaded(source: Hub, folder: Path) -> Path:
+def _downloaded(source: HubModel, folder: Path) -> Path:
     """The file stays in the hub's cache, which other programs share. Stoic keeps a note of where it is."""
 
     def make(draft: Path) -> None:
-        draft.write_bytes(bytes(download(source.repo, gguf_names(source)).absolute()))
+        draft.write_bytes(bytes(_download(source.repo, _gguf_names(source)).absolute()))
 
     def noted() -> Path:
         return Path(os.fsdecode(note.read_bytes()))
@@ -66,45 +69,40 @@ def _make_once(target: Path, make: Callable[[Path], None], *, is_made: Callable[
     if is_made():
         return
     target.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(f"{target}.lock"):
-        # Another process may have made it while this one waited.
-        if not is_made():
-            with _replacing(target) as draft:
-                make(draft)
-
-
-@contextmanager
-def _replacing(target: Path) -> Iterator[Path]:
     # The name is fixed, so that the next try overwrites whatever a power cut left.
     draft = target.with_name(f"{target.name}.part")
-    try:
-        yield draft
-        with draft.open("r+b") as file:
-            os.fsync(file.fileno())
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+    with FileLock(f"{target}.lock"):
+        if is_made():  # Another process made it while this one waited.
+            return
+        try:
+            make(draft)
+            with draft.open("r+b") as file:
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
 
 
-_SHARD = re.compile(r"-\d{5}-of-(\d{5})\.gguf$")
-
-
-def download(repo: str, names: Sequence[str]) -> Path:
+def _download(repo: str, names: Sequence[str]) -> Path:
     """Fetch the files into one folder, and give the path of the first."""
+    from huggingface_hub import hf_hub_download
+
     with _explained(repo):
         paths = [hf_hub_download(repo, name) for name in names]
     return Path(paths[0])
 
 
-def gguf_names(source: Hub) -> list[str]:
-    """The file that `source` means, or all its parts if it is split."""
+def _gguf_names(source: HubModel) -> list[str]:
+    """Name the file that `source` means, or all its parts if it is split."""
     name = source.file or _choose(source)
     if not (shard := _SHARD.search(name)):
         return [name]
     return [f"{name[: shard.start()]}-{n:05}-of-{shard[1]}.gguf" for n in range(1, int(shard[1]) + 1)]
 
 
-def _choose(source: Hub) -> str:
+def _choose(source: HubModel) -> str:
+    from huggingface_hub import list_repo_files
+
     with _explained(source.repo):
         models = sorted(filter(_starts_a_model, list_repo_files(source.repo)))
     if not models:
@@ -129,6 +127,9 @@ def _starts_a_model(name: str) -> bool:
 
 @contextmanager
 def _explained(repo: str) -> Iterator[None]:
+    """Turn the hub's errors into ones that say what to do."""
+    from huggingface_hub import errors
+
     try:
         yield
     except errors.GatedRepoError as error:
@@ -146,7 +147,7 @@ def _explained(repo: str) -> Iterator[None]:
         raise ProviderError(f"{repo} has no file {name}. Check the name.", "not_found") from error
     except Exception as error:
         if type(error) in (OSError, PermissionError) and getattr(error, "errno", None):
-            raise  # The disk's fault, not the network's.
+            raise  # The disk is at fault, not the network.
         reason = str(error.__cause__ or error).strip().partition("\n")[0].rstrip(".")
         raise ProviderError(
             f"Could not download {repo} from the Hugging Face hub: {reason}. The first use of a model needs "

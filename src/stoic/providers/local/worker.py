@@ -1,4 +1,4 @@
-"""The child process that prepares one model and serves it with llama.cpp, for as long as its parent lives."""
+"""This child process prepares one model and serves it with llama.cpp, for as long as its parent lives."""
 
 import _thread
 import json
@@ -16,7 +16,7 @@ import msgspec
 import xllamacpp  # type: ignore[import-untyped]
 
 from stoic.kernel.errors import ProviderError
-from stoic.providers.local.server import BuiltIn, Failure, Order, Server
+from stoic.providers.local.server import BuiltInModel, Server, StartFailure, WorkerConfig
 from stoic.providers.local.weights import gguf_file
 
 TOOLS_TEMPLATE = Path(__file__).with_name("chatml_tools.jinja")
@@ -27,17 +27,17 @@ _LOG_ERRORS_ONLY = 1
 
 
 def main() -> None:
-    order = msgspec.json.decode(sys.stdin.buffer.readline(), type=Order)
+    config = msgspec.json.decode(sys.stdin.buffer.readline(), type=WorkerConfig)
     parent = os.dup(1)
     os.dup2(2, 1)  # Nothing that a library prints may be taken for the answer.
     watcher = threading.Thread(target=_end_with_parent, daemon=True)
     watcher.start()
     try:
-        file = gguf_file(order.source)
-        llama = _load(file, order)
-        answer: Server | Failure = _describe(llama.listening_address, order.key, file)
+        file = gguf_file(config.source)
+        llama = _load(file, config)
+        answer: Server | StartFailure = _describe(llama.listening_address, config.key, file)
     except ProviderError as error:
-        answer = Failure(str(error), error.kind)
+        answer = StartFailure(str(error), error.kind)
     os.write(parent, msgspec.json.encode(answer) + b"\n")
     try:
         watcher.join()
@@ -47,23 +47,23 @@ def main() -> None:
 
 def _end_with_parent() -> None:
     os.read(0, 1)
-    _thread.interrupt_main()  # Lets a download or a conversion remove its half-written file.
+    _thread.interrupt_main()  # This lets a download or a conversion remove its half-written file.
     time.sleep(_SECONDS_TO_TIDY_UP)
     os._exit(0)
 
 
-def _load(file: Path, order: Order) -> Any:
+def _load(file: Path, config: WorkerConfig) -> Any:
     if not os.path.isfile(file):
         raise ProviderError(f"There is no model file at {file}. Check the path.", "not_found")
     params = xllamacpp.CommonParams()
     params.model.path = str(file)
-    params.n_ctx = order.window
+    params.n_ctx = config.window
     params.cache_ram_mib = _PROMPT_CACHE_MIB
     params.hostnames = ["127.0.0.1"]
-    params.api_keys = [order.key]
+    params.api_keys = [config.key]
     params.ui = params.endpoint_slots = params.warmup = False
     params.verbosity = _LOG_ERRORS_ONLY
-    if isinstance(order.source, BuiltIn):
+    if isinstance(config.source, BuiltInModel):
         params.chat_template = TOOLS_TEMPLATE.read_text()
 
     with tempfile.TemporaryFile("w+", errors="replace") as log:
@@ -73,7 +73,7 @@ def _load(file: Path, order: Order) -> Any:
             return xllamacpp.Server(params)
         except RuntimeError as error:
             log.seek(0)
-            reason = log.readline().split(" E ", 1)[-1].strip() or error  # After the time and the level.
+            reason = log.readline().split(" E ", 1)[-1].strip() or error  # It follows the time and level.
             raise ProviderError(
                 f"llama.cpp could not load {file} ({reason}). If the file is damaged, delete it and fetch "
                 "it again. If memory is short, use a smaller model or a smaller window.",
