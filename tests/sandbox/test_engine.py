@@ -7,7 +7,7 @@ import pytest
 
 from stoic.guest import CallFailed, HostUnavailable
 from stoic.kernel.errors import UsageError
-from stoic.sandbox.contract import Ending, Source
+from stoic.sandbox.contract import Ending, PythonSource
 from tests.support.guests import Echo, printed, run
 
 
@@ -53,7 +53,7 @@ try:
     guest.infer("x")
 except guest.{kind.__name__} as error:
     raise ExceptionGroup("both", [ValueError("mine"), error]) from error"""
-    ending, _ = await run(Source(code, "mine.py"), Echo(answer))
+    ending, _ = await run(PythonSource(code, "mine.py"), Echo(answer))
     assert f"{kind.__name__}: no ?" in ending.error
     assert 'guest.infer("x")' in ending.error
     assert {line.split('"')[1] for line in ending.error.splitlines() if 'File "' in line} == {"mine.py"}
@@ -75,7 +75,9 @@ async def test_an_unexpected_error_of_the_host_is_raised_in_its_own_run_only():
 
 
 async def test_a_prelude_shares_the_globals_and_leaves_line_numbers_alone():
-    ending, logs = await run(Source("print(half(4))\nhalf(None)", prelude="def half(n):\n    return n // 2"))
+    ending, logs = await run(
+        PythonSource("print(half(4))\nhalf(None)", prelude="def half(n):\n    return n // 2")
+    )
     assert logs == ["2"]
     assert ending.error.startswith(
         'Traceback (most recent call last):\n  File "<guest>", line 2, in <module>\n    half(None)'
@@ -194,4 +196,4 @@ async def test_source_that_cannot_be_sent_is_refused():
     with pytest.raises(UsageError, match="not valid Unicode"):
         await run("'\ud800'")
     with pytest.raises(UsageError, match="over the limit"):
-        await run(Source("#" * (16 * 2**20 + 1)))
+        await run(PythonSource("#" * (16 * 2**20 + 1)))

@@ -11,7 +11,7 @@ from wasmtime import wat2wasm
 
 from stoic.kernel.errors import StoicError, UsageError
 from stoic.sandbox import Sandbox
-from stoic.sandbox.engine import cache, programs
+from stoic.sandbox.engine import cache, loader
 from tests.support.guests import build_rust_example, printed, run
 from tests.support.needs import ROOT
 
@@ -159,7 +159,7 @@ asyncio.run(main())"""
 async def test_a_damaged_entry_is_made_again(saved, cached):
     path = saved(component())
     await printed(path)
-    programs._components.clear()
+    loader._components.clear()
     (entry,) = cached.glob("*.cwasm")
     whole = entry.read_bytes()
     entry.unlink()

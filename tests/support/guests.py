@@ -7,8 +7,8 @@ import tempfile
 from pathlib import Path
 from textwrap import dedent
 
-from stoic.sandbox.contract import Bounds, Source
-from stoic.sandbox.engine import execute, prepare
+from stoic.sandbox.contract import Bounds, PythonSource
+from stoic.sandbox.engine import prepare
 from tests.support.needs import ROOT, Unfit, all_on_path, missing, output_of, program
 
 
@@ -35,8 +35,10 @@ def bounds(seconds=120, memory_mb=64, fuel=10**11):
 async def run(guest, host=None, **limits):
     """Gives the ending and the logs."""
     host = host or Echo()
-    prepared = await prepare(Source(dedent(guest)) if isinstance(guest, str) else guest, bounds(**limits))
-    return await execute(prepared, host, bounds(**limits)), host.logs
+    prepared = await prepare(
+        PythonSource(dedent(guest)) if isinstance(guest, str) else guest, bounds(**limits)
+    )
+    return await prepared.execute(host, bounds(**limits)), host.logs
 
 
 async def printed(guest, host=None, **limits):

@@ -1,4 +1,4 @@
-"""What sandboxed code can do. It imports nothing else of Stoic.
+"""Sandboxed code reaches the host through these functions. They import nothing else of Stoic.
 
     from stoic import guest
 
@@ -62,7 +62,7 @@ class Task(TypedDict):
 
 
 class Body(str):
-    """A response's text, with the rest of the response as attributes."""
+    """This is a response's text, with the rest of the response as attributes."""
 
     status: int
     headers: dict[str, str]
@@ -77,25 +77,28 @@ class Body(str):
 
 
 def log(message: object) -> None:
+    """Add a line to the run's log."""
     host().log(str(message).encode(errors="replace").decode())
 
 
 def fuel_remaining() -> int | None:
-    """None if the run is not metered."""
+    """Give the fuel that is left, or None if the run is not metered."""
     return host().fuel_remaining()
 
 
 def get_config(key: str, default: Any = None) -> Any:
+    """Give a value from the sandbox's `config=`."""
     value = call("get_config", key=key)
     return default if value is None else value
 
 
 def scrape_to_markdown(html: str) -> str:
+    """Turn a page of HTML into Markdown."""
     return cast(str, call("scrape_to_markdown", html=html))
 
 
 def parse_llm_response(raw: str) -> str:
-    """The text of an Ollama or OpenAI-style reply. Anything else comes back as it is."""
+    """Give the text of an Ollama or OpenAI-style reply. Anything else comes back as it is."""
     try:
         reply = json.loads(raw)
     except ValueError:
@@ -121,24 +124,27 @@ def db_exec(sql: str, params: Parameters = ()) -> int:
 def journal_insert(
     content: str, embedding: Sequence[float] | None = None, provenance: Provenance | None = None
 ) -> int:
+    """Add an entry to the agent's journal, and give its id."""
     return cast(int, call("journal_insert", content=content, embedding=embedding, provenance=provenance))
 
 
 def journal_search(embedding: Sequence[float], limit: int = 5) -> list[Hit]:
-    """The nearest entries, in ascending distance."""
+    """Find the journal's entries that are nearest to an embedding, nearest first."""
     return cast(list[Hit], call("journal_search", embedding=embedding, limit=limit))
 
 
 def journal_search_hybrid(text: str, embedding: Sequence[float] | None = None, limit: int = 5) -> list[Hit]:
+    """Search the journal by keywords and, given an embedding, by meaning too."""
     return cast(list[Hit], call("journal_search_hybrid", text=text, embedding=embedding, limit=limit))
 
 
 def memory_query(query: str, top_k: int = 5) -> list[Hit]:
+    """Search the journal by keywords and, if it has an embedder, by meaning too."""
     return cast(list[Hit], call("memory_query", query=query, top_k=top_k))
 
 
 def mcp_call(tool: str, arguments: Mapping[str, Any] | None = None) -> str:
-    """The text of the tool's result."""
+    """Call a tool of one of the sandbox's MCP servers, and give the text of its result."""
     return cast(str, call("mcp_call", tool=tool, arguments=arguments or {}))
 
 
@@ -150,31 +156,33 @@ def http_fetch(
     method: str | None = None,
     headers: Mapping[str, str] | None = None,
 ) -> Body:
-    """GET with no body, or else POST. A status of 400 or more raises `CallFailed`."""
+    """Send a GET, or a POST if there is a body. A status of 400 or more raises `CallFailed`."""
     method = str(method or ("POST" if body else "GET")).upper()
     return Body(**call("http_fetch", url=url, body=body, intent=intent, method=method, headers=headers or {}))
 
 
 def ws_connect(url: str, intent: str | None = None) -> int:
-    """Give a handle, which lasts until the run ends."""
+    """Open a WebSocket, and give a handle that lasts until the run ends."""
     return cast(int, call("ws_connect", url=url, intent=intent))
 
 
 def ws_send(handle: int, frame: str | bytes) -> None:
+    """Send a text or binary frame."""
     call("ws_send", handle=handle, frame=frame)
 
 
 def ws_recv(handle: int) -> str | bytes | None:
-    """The next frame, or None if none has come. It never waits."""
+    """Give the next frame, or None if none has come. It never waits."""
     return cast(str | bytes | None, call("ws_recv", handle=handle))
 
 
 def ws_close(handle: int) -> None:
+    """Close a WebSocket."""
     call("ws_close", handle=handle)
 
 
 def infer(prompt: str) -> str:
-    """Ask the agent's model."""
+    """Ask the agent's model, and give its answer."""
     return cast(str, call("infer", prompt=prompt))
 
 
@@ -184,5 +192,5 @@ def a2a_send(agent: str, payload: Any) -> str:
 
 
 def a2a_recv() -> Task | None:
-    """The next task. It is delivered again unless this run completes."""
+    """Take the next task, if there is one. It is delivered again unless this run completes."""
     return cast(Task | None, call("a2a_recv"))

@@ -1,4 +1,4 @@
-"""How a guest's calls cross to the host: a name and a JSON object go out, and JSON comes back."""
+"""A guest's call crosses to the host as a name and a JSON object, and JSON comes back."""
 
 import json
 from base64 import b64decode, b64encode
@@ -15,7 +15,7 @@ class CallFailed(Exception):
 
 class Bridge(Protocol):
     def call(self, name: str, arguments: str) -> str:
-        """Raises `HostUnavailable` or `CallFailed`."""
+        """Make a call, or raise `HostUnavailable` or `CallFailed`."""
 
     def log(self, message: str) -> None: ...
 
@@ -23,7 +23,7 @@ class Bridge(Protocol):
 
 
 bridge: Bridge | None = None
-"""Set by the sandbox's interpreter, or by a test's fake host."""
+"""The sandbox's interpreter sets this, or a test's fake host does."""
 
 
 def host() -> Bridge:
@@ -37,12 +37,9 @@ def call(name: str, /, **arguments: Any) -> Any:
 
 
 def dumps(value: Any) -> str:
-    """Bytes are written as {"$bytes": base64}."""
-    return (
-        json.dumps(value, default=_from_bytes, allow_nan=False, ensure_ascii=False)
-        .encode(errors="replace")
-        .decode()
-    )
+    """Write JSON, with bytes as {"$bytes": base64}."""
+    text = json.dumps(value, default=_from_bytes, allow_nan=False, ensure_ascii=False)
+    return text.encode(errors="replace").decode()
 
 
 def loads(text: str) -> Any:

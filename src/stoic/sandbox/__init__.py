@@ -1,4 +1,4 @@
-"""Untrusted code, in WebAssembly."""
+"""The sandbox runs untrusted code in WebAssembly."""
 
 from stoic.sandbox.box import Outcome, Sandbox
 from stoic.sandbox.python_tool import run_python

@@ -31,7 +31,7 @@ from stoic.runtime.session import Queued, drive, enqueue, open_session, prepare
 from stoic.runtime.stream import EventSink, Stream
 from stoic.sandbox import engine
 from stoic.sandbox.capabilities import CAPABILITIES, FUNCTIONS, Grants, GuestState
-from stoic.sandbox.contract import DEFAULT_FUEL, Bounds, Ending, Guest, Source, Status
+from stoic.sandbox.contract import DEFAULT_FUEL, Bounds, Ending, Guest, PythonSource, Status
 from stoic.sandbox.database import GuestDatabase
 from stoic.sandbox.runner import GuestFailed, GuestRunner, close_cut_off, is_queued
 from stoic.storage import SessionInfo, Store, open_store
@@ -224,12 +224,12 @@ def _sendable(payload: Any) -> Any:
 
 def _guest(given: str | os.PathLike[str]) -> Guest:
     if isinstance(given, str):
-        return Source(given)
+        return PythonSource(given)
     path = Path(given)
     if path.suffix != ".py" or path.is_dir():
         return path
     try:
-        return Source(decode_source(path.read_bytes()), path.name)
+        return PythonSource(decode_source(path.read_bytes()), path.name)
     except (OSError, SyntaxError, UnicodeDecodeError) as error:
         raise UsageError(f"The guest {path} cannot be read as Python source: {error}") from None
 

@@ -1,4 +1,4 @@
-"""The host's side of each function in `stoic.guest`. Each is a tool, so that it can pass the gate."""
+"""This is the host's side of each function in `stoic.guest`. Each is a tool, so that it can pass the gate."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Grants:
+    """The guests of one sandbox may use these."""
+
     agent: str
     capabilities: frozenset[str]
     config: Mapping[str, Any]
@@ -35,11 +37,13 @@ class Grants:
     model: Provider | None
     servers: Sequence[Toolset]
     peers: Mapping[str, Callable[[Any], Awaitable[str]]]
-    """Agents that are reached some other way than by their mailbox."""
+    """These agents are reached some other way than by their mailbox."""
 
 
 @dataclass
 class GuestState:
+    """This holds what one run of a guest was granted, and what it has opened."""
+
     grants: Grants
     sockets: dict[int, Any] = field(default_factory=dict)
     opened: int = 0
@@ -55,17 +59,17 @@ _MOST_SOCKETS = 16
 _MOST_HITS = 100
 
 
-class Function(NamedTuple):
+class HostFunction(NamedTuple):
     capability: str | None
     tool: Tool
     has_effects: bool
 
 
-FUNCTIONS: dict[str, Function] = {}
+FUNCTIONS: dict[str, HostFunction] = {}
 
 
-def _offered(capability: str | None, needs: str | None = None) -> Callable[[F], F]:
-    """One that needs no permission never passes the gate."""
+def _host_function(capability: str | None, needs: str | None = None) -> Callable[[F], F]:
+    """Register a function for guests. One that needs no permission never passes the gate."""
 
     def register(function: F) -> F:
         async def encoded(ctx: ToolContext, checked: Any) -> str:
@@ -74,7 +78,7 @@ def _offered(capability: str | None, needs: str | None = None) -> Callable[[F], 
         made = tool(function, needs=needs)
         run = invoker_of(made).run
         made = with_run(made, encoded)
-        FUNCTIONS[made.name] = Function(capability, made, bool(needs and not needs.endswith(":read")))
+        FUNCTIONS[made.name] = HostFunction(capability, made, bool(needs and not needs.endswith(":read")))
         return function
 
     return register
@@ -87,24 +91,24 @@ def _with_bytes(value: Any) -> Any:
         raise ToolError(f'The value of "$bytes" is text in base64: {error}') from None
 
 
-@_offered(None)
+@_host_function(None)
 async def get_config(ctx: Context, key: str) -> Any:
     return ctx.deps.grants.config.get(key)
 
 
-@_offered(None)
+@_host_function(None)
 async def scrape_to_markdown(html: str) -> Any:
     from stoic.tools.web.markdown import to_markdown
 
     return await call_off_loop(to_markdown, html)
 
 
-@_offered("database", "database:read")
+@_host_function("database", "database:read")
 async def db_query(ctx: Context, sql: str, params: Parameters = None) -> Any:
     return await ctx.deps.grants.database.query(sql, _with_bytes(params or []))
 
 
-@_offered("database", "database:write")
+@_host_function("database", "database:write")
 async def db_exec(ctx: Context, sql: str, params: Parameters = None) -> int:
     return await ctx.deps.grants.database.execute(sql, _with_bytes(params or []))
 
@@ -114,8 +118,8 @@ def _journal(ctx: Context) -> Journal:
     return ctx.deps.grants.journal
 
 
-def _within(ctx: Context, limit: int) -> dict[str, Any]:
-    """A guest sees no sender's memories."""
+def _search_options(ctx: Context, limit: int) -> dict[str, Any]:
+    """Limit a search to the agent's own scope, since a guest sees no sender's memories."""
     return {"top_k": min(limit, _MOST_HITS), "scope": Scope(_journal(ctx).agent)}
 
 
@@ -136,7 +140,7 @@ def _hits(entries: list[Entry]) -> list[dict[str, Any]]:
     ]
 
 
-@_offered("journal", "memory:write")
+@_host_function("journal", "memory:write")
 async def journal_insert(
     ctx: Context, content: str, embedding: list[float] | None = None, provenance: dict[str, str] | None = None
 ) -> int:
@@ -151,24 +155,24 @@ async def journal_insert(
     )
 
 
-@_offered("journal", "memory:read")
+@_host_function("journal", "memory:read")
 async def journal_search(ctx: Context, embedding: list[float], limit: int = 5) -> Any:
-    return _hits(await _journal(ctx).search_vector(embedding, **_within(ctx, limit)))
+    return _hits(await _journal(ctx).search_vector(embedding, **_search_options(ctx, limit)))
 
 
-@_offered("journal", "memory:read")
+@_host_function("journal", "memory:read")
 async def journal_search_hybrid(
     ctx: Context, text: str, embedding: list[float] | None = None, limit: int = 5
 ) -> Any:
-    return _hits(await _journal(ctx).search(text, embedding=embedding or None, **_within(ctx, limit)))
+    return _hits(await _journal(ctx).search(text, embedding=embedding or None, **_search_options(ctx, limit)))
 
 
-@_offered("journal", "memory:read")
+@_host_function("journal", "memory:read")
 async def memory_query(ctx: Context, query: str, top_k: int = 5) -> Any:
-    return _hits(await _journal(ctx).search(query, **_within(ctx, top_k)))
+    return _hits(await _journal(ctx).search(query, **_search_options(ctx, top_k)))
 
 
-@_offered("http", "net:request")
+@_host_function("http", "net:request")
 async def http_fetch(
     ctx: Context,
     url: str,
@@ -199,54 +203,54 @@ def _socket(ctx: Context, handle: int) -> Any:
     return ctx.deps.sockets[handle]
 
 
-@_offered("websocket", "net:request")
+@_host_function("websocket", "net:request")
 async def ws_connect(ctx: Context, url: str, intent: str | None = None) -> int:
-    guest_state = ctx.deps
-    if len(guest_state.sockets) >= _MOST_SOCKETS:
+    guest = ctx.deps
+    if len(guest.sockets) >= _MOST_SOCKETS:
         raise ToolError(f"A run may have {_MOST_SOCKETS} sockets open. Close one.")
-    assert guest_state.grants.broker
-    guest_state.opened += 1
-    guest_state.sockets[guest_state.opened] = await guest_state.grants.broker.connect(url, intent=intent)
-    return guest_state.opened
+    assert guest.grants.broker
+    guest.opened += 1
+    guest.sockets[guest.opened] = await guest.grants.broker.connect(url, intent=intent)
+    return guest.opened
 
 
-@_offered("websocket", "net:request")
+@_host_function("websocket", "net:request")
 async def ws_send(ctx: Context, handle: int, frame: str | dict[str, str]) -> None:
     await _socket(ctx, handle).send(_with_bytes(frame))
 
 
-@_offered("websocket")
+@_host_function("websocket")
 async def ws_recv(ctx: Context, handle: int) -> Any:
     return _socket(ctx, handle).recv()
 
 
-@_offered("websocket")
+@_host_function("websocket")
 async def ws_close(ctx: Context, handle: int) -> None:
     await _socket(ctx, handle).close()
     del ctx.deps.sockets[handle]
 
 
-@_offered("infer", "model:call")
+@_host_function("infer", "model:call")
 async def infer(ctx: Context, prompt: str) -> str:
-    host = RunContext.of(ctx)
-    model, limits = ctx.deps.grants.model, host.state.run.limits
+    run = RunContext.of(ctx)
+    model, limits = ctx.deps.grants.model, run.state.run.limits
     assert model
-    if host.meter.spent_budget():
+    if run.meter.spent_budget():
         raise ToolError("The run's budget is spent.")
     if not prompt.strip():
         raise ToolError("The prompt is empty.")
-    request = Request(messages=[Message("user", prompt)], settings=host.config.settings)
+    request = Request(messages=[Message("user", prompt)], settings=run.config.settings)
     try:
-        reply = await host.meter.call(model, request)
+        reply = await run.meter.call(model, request)
     except ProviderError as error:
         raise ToolError(str(error)) from error
     usage = reply.usage or Usage(len(prompt) // 4, len(reply.text) // 4)
     # With no price, the one call spends all the dollars, so that the limit still holds.
-    host.meter.charge(ev.Spent(ctx.key, usage + Usage(usd=limits.usd if usage.usd is None else None)))
+    run.meter.charge(ev.Spent(ctx.key, usage + Usage(usd=limits.usd if usage.usd is None else None)))
     return reply.text or reply.refusal
 
 
-@_offered("a2a", "mail:send")
+@_host_function("a2a", "mail:send")
 async def a2a_send(ctx: Context, agent: str, payload: Any = None) -> str:
     grants = ctx.deps.grants
     _with_bytes(payload)  # What its receiver could not read fails here.
@@ -257,7 +261,7 @@ async def a2a_send(ctx: Context, agent: str, payload: Any = None) -> str:
     )
 
 
-@_offered("a2a", "mail:take")
+@_host_function("a2a", "mail:take")
 async def a2a_recv(ctx: Context) -> Any:
     ctx.deps.has_taken_mail = True
     task = await Mailboxes(RunContext.of(ctx).writer.store).take(ctx.deps.grants.agent, ctx.session)

@@ -1,4 +1,4 @@
-"""What the WebAssembly engine is given, and what it gives back."""
+"""These types say what the WebAssembly engine is given, and what it gives back."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,28 +9,30 @@ from stoic.kernel.errors import UsageError
 Status = Literal["completed", "out_of_fuel", "timeout", "error"]
 
 DEFAULT_FUEL = 60_000_000_000
-"""About twenty seconds of computing."""
+"""This is about twenty seconds of computing."""
 MOST_FUEL = 2**63 - 1
 
 LARGEST_MESSAGE = 4 * 2**20
-"""The bytes of one call's arguments, or of its reply."""
+"""One call's arguments, or its reply, may have this many bytes."""
 
 
 @dataclass(frozen=True)
-class Source:
+class PythonSource:
     code: str
     name: str = "<guest>"
-    """What tracebacks call it."""
+    """Tracebacks show this as the name of its file."""
     prelude: str = ""
-    """Run first, in the same globals."""
+    """This code runs first, in the same globals."""
 
 
-Guest = Source | Path
-"""Python source, a folder of pure Python with a `main.py` or `__main__.py`, or a `.wasm` component."""
+Guest = PythonSource | Path
+"""A guest is Python source, a folder of pure Python with a `main.py` or `__main__.py`, or a component."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Bounds:
+    """One run of a guest may use this much."""
+
     seconds: float
     memory_mb: int
     fuel: int | None
@@ -49,14 +51,14 @@ class Bounds:
 class Ending:
     status: Status
     error: str | None = None
-    """The guest's traceback, or what stopped it."""
+    """This is the guest's traceback, or what stopped it."""
 
 
 class Services(Protocol):
-    """The host's side of a run. Both are called on the event loop."""
+    """This is the host's side of a run. Both methods are called on the event loop."""
 
     async def call(self, name: str, arguments: str) -> str:
-        """JSON in and out. Raises `HostUnavailable` or `CallFailed`; any other error ends the run with it."""
+        """Answer JSON with JSON. Any error but `HostUnavailable` and `CallFailed` ends the run."""
 
     def log(self, message: str) -> None:
-        """A line that the guest logged or printed."""
+        """Take a line that the guest logged or printed."""

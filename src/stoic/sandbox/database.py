@@ -1,4 +1,4 @@
-"""A guest's own SQLite database. Its SQL is untrusted, and can reach no other file."""
+"""A guest has a SQLite database of its own. Its SQL is untrusted, and can reach no other file."""
 
 import asyncio
 import math
@@ -42,7 +42,7 @@ _SAVE_IMAGE = (
 
 
 class GuestDatabase:
-    """It is a file beside a SQLite store. In a store that machines share, it is one value in that store."""
+    """The database is a file beside a SQLite store, or one value in a store that machines share."""
 
     def __init__(self, store: Store, agent: str, folder: Path, megabytes: float) -> None:
         if not (type(megabytes) in (int, float) and 0 < megabytes < math.inf):
@@ -131,6 +131,8 @@ def file_name_for(agent: str) -> str:
 
 
 def confine(db: sqlite3.Connection, most_bytes: int, writes: bool, is_cancelled: threading.Event) -> None:
+    """Limit a connection to what untrusted SQL may do."""
+
     def authorize(
         action: int, first: str | None, second: str | None, database: str | None, _: str | None
     ) -> int:
@@ -156,6 +158,7 @@ def confine(db: sqlite3.Connection, most_bytes: int, writes: bool, is_cancelled:
 
 
 def rows_of(cursor: sqlite3.Cursor) -> list[dict[str, Any]]:
+    """Give a query's rows as JSON can carry them, or raise `ToolError` if they are too many."""
     names = [column[0] for column in cursor.description or ()]
     rows, size = [], 0
     for row in cursor:

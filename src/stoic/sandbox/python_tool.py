@@ -1,4 +1,4 @@
-"""Lets a model do many calls in one turn, by writing a program."""
+"""`run_python` lets a model make many calls in one turn, by writing a program."""
 
 import re
 from typing import Any
@@ -10,7 +10,7 @@ from stoic.runtime.calls import relay
 from stoic.runtime.run import RunContext
 from stoic.sandbox import engine
 from stoic.sandbox.capabilities import FUNCTIONS
-from stoic.sandbox.contract import DEFAULT_FUEL, Bounds, Source
+from stoic.sandbox.contract import DEFAULT_FUEL, Bounds, PythonSource
 from stoic.sandbox.services import (
     MOST_EFFECTS,
     GuestLog,
@@ -38,7 +38,10 @@ globals().update({name: _function(*each) for name, each in _wire.loads(%r).items
 
 
 def run_python(*, seconds: float = 60, memory_mb: int = 128, fuel: int | None = DEFAULT_FUEL) -> Tool:
-    """A tool that runs the model's code in the sandbox, with the agent's other tools as functions."""
+    """Make a tool that runs the model's code in the sandbox, with the agent's other tools as functions.
+
+    agent = Agent(model, tools=[search, run_python(seconds=10)])
+    """
     bounds = Bounds(seconds=seconds, memory_mb=memory_mb, fuel=fuel)
 
     # It needs no permission of its own, since all that it can do passes the gate.
@@ -47,9 +50,9 @@ def run_python(*, seconds: float = 60, memory_mb: int = 128, fuel: int | None = 
         """Run Python, and get what it prints. Your other tools are functions in it, which raise CallFailed if
         they fail. It has the standard library, but no files or network, and keeps nothing between calls."""
         log = GuestLog(ctx.progress)
-        services = _Tools(RunContext.of(ctx), ctx.key, log)
-        program = await engine.prepare(Source(code, "<code>", services.prelude), bounds)
-        ending = await engine.execute(program, services, bounds)
+        services = _ToolServices(RunContext.of(ctx), ctx.key, log)
+        program = await engine.prepare(PythonSource(code, "<code>", services.prelude), bounds)
+        ending = await program.execute(services, bounds)
         if ending.status != "completed":
             raise ToolError("\n".join([*log.lines, ending.error or ending.status]))
         return "\n".join(log.lines) or "It printed nothing."
@@ -57,10 +60,12 @@ def run_python(*, seconds: float = 60, memory_mb: int = 128, fuel: int | None = 
     return run
 
 
-class _Tools:
-    def __init__(self, host: RunContext, call_id: str, log: GuestLog) -> None:
-        self._host, self._call_id, self.log = host, call_id, log.add
-        self._tools = {name: each for name, each in host.tools.items() if name not in ("run_python", ANSWER)}
+class _ToolServices:
+    """This offers the run's tools to the model's program, and sends each call through the gate."""
+
+    def __init__(self, run: RunContext, call_id: str, log: GuestLog) -> None:
+        self._run, self._call_id, self.log = run, call_id, log.add
+        self._tools = {name: each for name, each in run.tools.items() if name not in ("run_python", ANSWER)}
         self._calls = 0
 
     @property
@@ -94,7 +99,7 @@ class _Tools:
             return returned
 
         twin = with_run(original, watched)
-        text = text_or_failure(await relay(self._host, twin, arguments, within=self._call_id))
+        text = text_or_failure(await relay(self._run, twin, arguments, within=self._call_id))
         if isinstance(returned, str):
             return wire.dumps(text if returned.strip() else returned)  # The text would be "(no output)".
         value = as_json(text)

@@ -1,5 +1,7 @@
 """A guest's run as a session. The guest is the run's `Runner`, and takes one long turn."""
 
+from typing import TYPE_CHECKING
+
 from stoic._util.secrets import redact
 from stoic.kernel import events as ev
 from stoic.kernel.errors import StoicError
@@ -11,12 +13,14 @@ from stoic.kernel.usage import Usage
 from stoic.runtime.log import read_state
 from stoic.runtime.run import RunContext
 from stoic.runtime.session import abandon, kind_of
-from stoic.sandbox import engine
 from stoic.sandbox.capabilities import GuestState
 from stoic.sandbox.contract import Bounds, Ending
 from stoic.sandbox.services import GuestLog, GuestServices
 from stoic.storage import SessionInfo, Store
 from stoic.storage.mail import Mailboxes
+
+if TYPE_CHECKING:
+    from stoic.sandbox.engine.instance import LoadedGuest
 
 
 class GuestFailed(StoicError):
@@ -28,7 +32,7 @@ class GuestRunner:
 
     name = ev.GUEST
 
-    def __init__(self, program: "engine.Program", bounds: Bounds, guest: GuestState) -> None:
+    def __init__(self, program: "LoadedGuest", bounds: Bounds, guest: GuestState) -> None:
         self._program, self._bounds, self._guest = program, bounds, guest
         self.ending: Ending | None = None
         self.logs: list[str] = []
@@ -45,7 +49,7 @@ class GuestRunner:
         log, self.ending = GuestLog(show), Ending("error", "The run was stopped.")
         self.logs = log.lines
         try:
-            ending = await engine.execute(self._program, GuestServices(run, self._guest, log), self._bounds)
+            ending = await self._program.execute(GuestServices(run, self._guest, log), self._bounds)
             self.ending = Ending(ending.status, ending.error and encodable(redact(ending.error)))
         finally:
             await self._clean_up(run)

@@ -1,4 +1,4 @@
-"""Answers a guest's calls, and keeps its log."""
+"""This module answers a guest's calls, and keeps its log."""
 
 from collections.abc import Callable
 from typing import Any
@@ -20,6 +20,8 @@ MOST_EFFECTS = 10_000
 
 
 class GuestLog:
+    """This keeps the lines that a guest prints, with secrets redacted, and passes each on."""
+
     def __init__(self, on_line: Callable[[str], None]) -> None:
         self.lines: list[str] = []
         self._on_line = on_line
@@ -30,8 +32,10 @@ class GuestLog:
 
 
 class GuestServices:
-    def __init__(self, host: RunContext, guest_state: GuestState, log: GuestLog) -> None:
-        self._host, self._guest_state = host, guest_state
+    """This answers the functions of `stoic.guest`. A call with effects always passes the gate."""
+
+    def __init__(self, run: RunContext, guest: GuestState, log: GuestLog) -> None:
+        self._run, self._guest = run, guest
         self._logged_calls = 0
         self.log = log.add
 
@@ -45,10 +49,10 @@ class GuestServices:
             raise CallFailed(unknown("function", name[:100], FUNCTIONS))
         capability, tool, has_effects = FUNCTIONS[name]
         self._require(capability, name)
-        gate = self._host.config.gate
+        gate = self._run.config.gate
         if has_effects or (tool.needs and (gate.rules or gate.before_tool or gate.after_tool)):
             return as_json(await self._gated(tool, given))
-        return await call_unlogged(tool, ToolContext(deps=self._guest_state, _run=self._host), given)
+        return await call_unlogged(tool, ToolContext(deps=self._guest, _run=self._run), given)
 
     async def _gated(self, tool: Tool, arguments: Any) -> str:
         self._logged_calls += 1
@@ -56,16 +60,16 @@ class GuestServices:
             raise CallFailed(f"A run may make {MOST_EFFECTS:,} calls that are logged.")
         if not isinstance(arguments, dict):
             raise CallFailed("A call's arguments are a JSON object.")
-        return text_or_failure(await relay(self._host, tool, arguments))
+        return text_or_failure(await relay(self._run, tool, arguments))
 
     def _require(self, capability: str | None, name: str) -> None:
-        if capability and capability not in self._guest_state.grants.capabilities:
+        if capability and capability not in self._guest.grants.capabilities:
             raise HostUnavailable(f"{name} needs the capability '{capability}', which was not granted.")
 
     async def _server_tool(self, name: Any) -> Tool:
         tools: dict[str, Tool] = {}
         try:
-            for server in self._guest_state.grants.servers:
+            for server in self._guest.grants.servers:
                 for each in await server.tools():
                     tools.setdefault(each.name, each)
                     tools.setdefault(invoker_of(each).remote_name or each.name, each)
@@ -77,9 +81,10 @@ class GuestServices:
 
 
 async def call_unlogged(tool: Tool, ctx: ToolContext, arguments: dict[str, Any]) -> str:
-    """For a function that has no effects, and that no rule or hook needs to see."""
+    """Call a function that has no effects, and that no rule or hook needs to see."""
+    invoker = invoker_of(tool)
     try:
-        return redact(await invoker_of(tool).run(ctx, invoker_of(tool).check(arguments)))
+        return redact(await invoker.run(ctx, invoker.check(arguments)))
     except StoreError:
         raise
     except StoicError as error:
@@ -87,7 +92,7 @@ async def call_unlogged(tool: Tool, ctx: ToolContext, arguments: dict[str, Any])
 
 
 def arguments_from(text: str) -> dict[str, Any]:
-    # Not msgspec, which nests as deep as the stack allows, and so takes what the log could not give back.
+    # msgspec would nest as deep as the stack allows, and so take what the log could not give back.
     from pydantic_core import from_json
 
     try:
@@ -106,7 +111,7 @@ def text_or_failure(result: Message) -> str:
 
 
 def as_json(text: str) -> str:
-    """A hook may have rewritten the result as plain text, and an approver's edit adds a line to it."""
+    """Make a result JSON again. A hook may have made it plain text, and an approver's edit adds a line."""
     for candidate in (text, text.partition("\n")[0]):
         try:
             json.decode(candidate)

@@ -1,6 +1,9 @@
-"""Runs a guest in WebAssembly, within its bounds. It knows nothing of what the host's calls do."""
+"""The engine runs a guest in WebAssembly, within its bounds. It knows nothing of what the host's calls do.
 
-from stoic.sandbox.engine.programs import Program, prepare
-from stoic.sandbox.engine.running import execute
+program = await prepare(PythonSource("print(1)"), bounds)
+ending = await program.execute(services, bounds)
+"""
 
-__all__ = ["Program", "execute", "prepare"]
+from stoic.sandbox.engine.loader import prepare
+
+__all__ = ["prepare"]

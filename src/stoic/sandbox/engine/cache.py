@@ -1,4 +1,4 @@
-"""Builds the Python interpreter and compiles components, each once for all processes."""
+"""This module builds the Python interpreter and compiles components, each once for all processes."""
 
 import asyncio
 import hashlib
@@ -12,6 +12,7 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
+from filelock import FileLock, Timeout
 from wasmtime import WasmtimeError
 from wasmtime.component import Component
 
@@ -74,8 +75,6 @@ async def _load_or_make(
 ) -> Component:
     if found := _load(file):
         return found
-    from filelock import FileLock, Timeout
-
     try:
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         lock = FileLock(f"{file}.lock")
@@ -101,7 +100,7 @@ async def _load_or_make(
 
 
 def _load(file: Path) -> Component | None:
-    """None if it is missing, cut short, or made for another processor."""
+    """Give None if the file is missing, cut short, or made for another processor."""
     try:
         return Component.deserialize_file(compiler.engine(), str(file))
     except WasmtimeError:
@@ -149,7 +148,7 @@ async def _build_interpreter(target: Path) -> None:
 
 
 async def _python(work: Path, *arguments: str | Path, **environment: str) -> tuple[int, str]:
-    """Gives the exit status and the end of the output."""
+    """Run Python, and give its exit status and the end of its output."""
     output = work / "output.txt"
     with output.open("wb") as sink:
         process = await asyncio.create_subprocess_exec(
@@ -173,7 +172,7 @@ async def _python(work: Path, *arguments: str | Path, **environment: str) -> tup
 
 @contextmanager
 def _progress(file: Path, name: str, is_slow: bool) -> Iterator[Callable[[str, int], None]]:
-    """One bar, however many runs are waiting for the file."""
+    """Show one progress bar, however many runs are waiting for the file."""
     if not is_slow or file in _being_shown:
         yield lambda step, done: None
         return

@@ -1,4 +1,4 @@
-"""Compiles a component to machine code: `python compiler.py COMPONENT TARGET`.
+"""This program compiles a component to machine code: `python compiler.py COMPONENT TARGET`.
 
 It has its own process, which can be cancelled and takes its memory with it. It imports nothing of Stoic.
 """
@@ -14,8 +14,11 @@ from wasmtime import Config, Engine, WasmtimeError, _ffi
 from wasmtime.component import Component
 
 REJECTED = 3
-"""The exit status that blames the component."""
+"""This exit status blames the component."""
 _GUEST_STACK = 6 * 2**20
+
+bindings: Any = _ffi
+"""wasmtime has a few settings only in these raw bindings to its C API."""
 
 
 @cache
@@ -26,7 +29,6 @@ def engine() -> Engine:
     config.epoch_interruption = True
     # With the default stack, a memoised Python function traps some 200 calls deep. No async stack is ever
     # made, but wasmtime crashes the process if that setting is the smaller one.
-    bindings: Any = _ffi
     bindings.wasmtime_config_async_stack_size_set(config.ptr(), 2 * _GUEST_STACK)
     config.max_wasm_stack = _GUEST_STACK
     return Engine(config)

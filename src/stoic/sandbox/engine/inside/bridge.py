@@ -1,4 +1,4 @@
-"""Joins `stoic.guest`, printing and sleeping to the host.
+"""This module joins `stoic.guest`, printing and sleeping to the host.
 
 A wrong argument to a host function is a trap that the guest cannot catch, so each is checked here.
 """
@@ -24,7 +24,7 @@ def valid(text: str) -> str:
     return str.encode(text, errors="backslashreplace").decode()
 
 
-class Bridge:
+class WasmBridge:
     def call(self, name: str, arguments: str) -> str:
         if len(arguments) > _LARGEST_MESSAGE:
             raise wire.CallFailed(f"The call's arguments are over the limit of {_LARGEST_MESSAGE} bytes.")
@@ -43,7 +43,7 @@ class Bridge:
 
 
 class Lines(io.RawIOBase):
-    """Logs each line as soon as it is whole."""
+    """This stream logs each line as soon as it is whole."""
 
     def __init__(self) -> None:
         self._line = bytearray()
@@ -72,7 +72,7 @@ def sleep(seconds: float, /) -> None:
 
 
 class EventLoop(asyncio.BaseEventLoop):
-    """Has timers only. The usual loop needs a socket pair."""
+    """This loop has only timers, since the usual loop needs a socket pair."""
 
     _selector = SimpleNamespace(select=lambda timeout: sleep(float("inf") if timeout is None else timeout))
 
@@ -84,8 +84,8 @@ class EventLoop(asyncio.BaseEventLoop):
 
 
 def connect() -> list[Lines]:
-    """Gives what lies under stdout and stderr."""
-    wire.bridge = Bridge()
+    """Install the bridge, and give the streams that lie under stdout and stderr."""
+    wire.bridge = WasmBridge()
     time.sleep = sleep  # type: ignore[assignment]
     asyncio.new_event_loop = asyncio.events.new_event_loop = EventLoop
     streams: list[Any] = [Lines(), Lines()]

@@ -1,4 +1,4 @@
-"""Runs a guest's source as `__main__`, and reports how it ended."""
+"""This module runs a guest's source as `__main__`, and reports how it ended."""
 
 import gc
 import os
@@ -13,7 +13,7 @@ from componentize_py_types import Err  # type: ignore[import-not-found]
 from stoic import guest
 
 from .bridge import connect, valid
-from .importing import Importer, Namespaces, compiled, standard_library
+from .importer import Importer, Namespaces, compiled, standard_library
 
 # Importing these now makes them free in every run.
 _COMMON = (
@@ -28,7 +28,7 @@ _LONGEST_ERROR = 2**16
 for _name in _COMMON.split():
     import_module(_name)
 _library = standard_library()
-# Freed when the guest ends, so that there is room to report a MemoryError.
+# This is freed when the guest ends, so that there is room to report a MemoryError.
 _reserve = [bytes(2**20)]
 # A collection writes to every object that it visits, which would copy the shared pages.
 gc.collect()

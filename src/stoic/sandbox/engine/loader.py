@@ -1,19 +1,19 @@
-"""Turns a guest into a program that is ready to run."""
+"""This module reads and checks a guest, and gets it ready to run. It imports wasmtime on first use."""
 
 import asyncio
 import atexit
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from importlib.util import decode_source, find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from stoic.kernel.errors import UsageError, missing_extra
-from stoic.sandbox.contract import Bounds, Guest, Source
+from stoic.sandbox.contract import Bounds, Guest, PythonSource
 
 if TYPE_CHECKING:
-    from stoic.sandbox.engine.linking import Linked
+    from stoic.sandbox.engine.instance import LoadedGuest
+    from stoic.sandbox.engine.linker import LinkedComponent
 
 LARGEST_SOURCE = 16 * 2**20
 LARGEST_COMPONENT = 64 * 2**20
@@ -21,41 +21,34 @@ LEAST_PYTHON_MEMORY_MB = 32
 _KEPT_COMPONENTS = 32
 _COMPONENT_HEADER = b"\0asm\r\0\1\0"
 
-_interpreters: dict[Path, "Linked"] = {}
-_components: dict[Path, "Linked"] = {}
+_interpreters: dict[Path, "LinkedComponent"] = {}
+_components: dict[Path, "LinkedComponent"] = {}
 # While Python shuts down, wasmtime's bindings can go before its objects, which then complain.
 atexit.register(_interpreters.clear)
 atexit.register(_components.clear)
 
 
-@dataclass(frozen=True)
-class Program:
-    linked: "Linked"
-    source: Source | None = None
-    """None for a component."""
-    modules: Mapping[str, str] = field(default_factory=dict)
-    """The text of a folder's Python files, by relative path."""
-
-
-async def prepare(guest: Guest, bounds: Bounds) -> Program:
-    """The first use of the interpreter, or of a component, compiles it. Later uses load it from the cache."""
+async def prepare(guest: Guest, bounds: Bounds) -> "LoadedGuest":
+    """Load a guest. The interpreter, or a component, is compiled on first use and then cached."""
     if not all(map(find_spec, ("wasmtime", "componentize_py", "filelock"))):
         raise missing_extra("sandbox", "The sandbox")
-    if isinstance(guest, Source):
+    from stoic.sandbox.engine.instance import LoadedGuest
+
+    if isinstance(guest, PythonSource):
         _check_source(guest)
-        return Program(await _interpreter(bounds), guest)
+        return LoadedGuest(await _interpreter(bounds), guest)
     try:
         if guest.is_dir():
             modules = await asyncio.to_thread(_read_folder, guest)
             main = _main_of(guest, modules)
-            return Program(await _interpreter(bounds), main, modules)
-        return Program(await _component(guest))
+            return LoadedGuest(await _interpreter(bounds), main, modules)
+        return LoadedGuest(await _component(guest))
     except OSError as error:
         raise UsageError(f"Could not read the guest {guest}: {error}") from error
 
 
-async def _interpreter(bounds: Bounds) -> "Linked":
-    from stoic.sandbox.engine import cache, linking
+async def _interpreter(bounds: Bounds) -> "LinkedComponent":
+    from stoic.sandbox.engine import cache, linker
 
     if bounds.memory_mb < LEAST_PYTHON_MEMORY_MB:
         raise UsageError(
@@ -63,21 +56,21 @@ async def _interpreter(bounds: Bounds) -> "Linked":
         )
     file = cache.interpreter_file()
     if file not in _interpreters:
-        _interpreters.setdefault(file, linking.link(await cache.interpreter(file)))
+        _interpreters.setdefault(file, linker.link(await cache.interpreter(file)))
     return _interpreters[file]
 
 
-async def _component(path: Path) -> "Linked":
-    from stoic.sandbox.engine import cache, linking
+async def _component(path: Path) -> "LinkedComponent":
+    from stoic.sandbox.engine import cache, linker
 
     binary = await asyncio.to_thread(_read_component, path)
     file = await asyncio.to_thread(cache.component_file, binary)
     linked = _components.pop(file, None)
     if linked is None:
-        linked = linking.link(await cache.component(file, binary, str(path)))
-        if fault := await asyncio.to_thread(linking.misfit, linked):
+        linked = linker.link(await cache.component(file, binary, str(path)))
+        if fault := await asyncio.to_thread(linker.interface_mismatch, linked):
             raise UsageError(
-                f"{path} does not fit the guest interface: {fault} Build it against {linking.WIT}."
+                f"{path} does not fit the guest interface: {fault} Build it against {linker.WIT}."
             )
     _components[file] = linked
     for oldest in list(_components)[:-_KEPT_COMPONENTS]:
@@ -85,7 +78,7 @@ async def _component(path: Path) -> "Linked":
     return linked
 
 
-def _check_source(source: Source) -> None:
+def _check_source(source: PythonSource) -> None:
     try:
         size = sum(len(text.encode()) for text in (source.code, source.name, source.prelude))
     except UnicodeEncodeError as error:
@@ -108,7 +101,7 @@ def _read_component(path: Path) -> bytes:
 
 
 def _read_folder(folder: Path) -> dict[str, str]:
-    """Only what `import` could name. A mounted folder would also show its .env file and its .git."""
+    """Read only what `import` could name. A mounted folder would also show its .env file and its .git."""
     modules, size, root = {}, 0, folder.resolve()
     for parent, folders, names in os.walk(root):
         folders[:] = filter(str.isidentifier, folders)
@@ -126,8 +119,8 @@ def _read_folder(folder: Path) -> dict[str, str]:
     return modules
 
 
-def _main_of(folder: Path, modules: Mapping[str, str]) -> Source:
+def _main_of(folder: Path, modules: Mapping[str, str]) -> PythonSource:
     for name in "__main__.py", "main.py":
         if name in modules:
-            return Source(modules[name], name)
+            return PythonSource(modules[name], name)
     raise UsageError(f"The guest's folder {folder} needs a main.py or a __main__.py.")

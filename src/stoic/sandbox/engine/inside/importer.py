@@ -1,4 +1,4 @@
-"""Imports with no file system: the standard library from memory, and a guest's folder from the host."""
+"""With no file system, the standard library is imported from memory and a guest's folder from the host."""
 
 import linecache
 import marshal
@@ -34,7 +34,7 @@ class Importer:
 
 
 class Namespaces:
-    """Finds folders with no `__init__.py`. It goes last, since any real module of that name wins."""
+    """This finds folders with no `__init__.py`. It goes last, since any real module of that name wins."""
 
     def __init__(self, paths: Collection[str]) -> None:
         self._paths = paths
@@ -46,14 +46,14 @@ class Namespaces:
 
 
 def compiled(source: str, name: str) -> CodeType:
-    """Also keeps the lines, for tracebacks."""
+    """Compile the source, and keep its lines for tracebacks."""
     lines = source.replace("\r\n", "\n").split("\n")
     linecache.cache[name] = (len(source), None, [f"{line}\n" for line in lines], name)
     return compile(source, name, "exec", dont_inherit=True)
 
 
 def standard_library() -> Importer:
-    """Its files are there only at build time."""
+    """Pack the standard library into memory, since its files are there only at build time."""
     packed = {}
     for file in _LIBRARY.rglob("*.py"):
         path = file.relative_to(_LIBRARY)
