@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from stoic import Signal, UsageError
 from stoic.agent.internals import memory_store
 from stoic.governance import Governance
-from stoic.service import sweeper as sweeping
+from stoic.kernel.state import State
 from stoic.service import worker
 from stoic.service.config import load_config
 from stoic.service.dispatch import Job, QueueFull
@@ -194,7 +194,7 @@ async def test_a_queued_guest_survives_a_restart_and_counts_toward_the_queue(tmp
     await never_started.fleet.aclose()
 
     async with Supervisor(Fleet.configured(load_config(path))) as supervisor:
-        ended = [await supervisor.result(session) for session in sessions]
+        ended = [await supervisor.follower.result(session) for session in sessions]
         assert [each.status for each in ended] == ["completed", "completed", "error"]
         assert "bad.wasm" in ended[2].error
         assert b"".join(await supervisor.store.read(sessions[0])).count(b'"ran"') == 1
@@ -217,7 +217,7 @@ async def test_another_projects_sessions_in_the_default_store_are_left_alone(tmp
     assert (await ours.store.info(session)).status == "unfinished"
     with pytest.raises(UsageError, match="another project's"):
         await theirs.start_run("agent", "More", {"session": session})
-    await theirs.sweeper._prompt(new_schedule("agent", prompt="More", every=60, session=session), "key")
+    await theirs.fire(new_schedule("agent", prompt="More", every=60, session=session))
     assert await ours.store.inbox(session) == []
     (dream,) = ours.fleet.schedules
     assert (ours.fleet.keeps(dream), theirs.fleet.keeps(dream), theirs.fleet.has_dropped(dream)) == (
@@ -226,17 +226,16 @@ async def test_another_projects_sessions_in_the_default_store_are_left_alone(tmp
         False,
     )
     async with ours, theirs:
-        assert (await ours.result(session)).text == "From a."
+        assert (await ours.follower.result(session)).text == "From a."
 
 
-async def test_a_schedule_of_another_version_is_not_fired_and_goes_once_nobody_fires_it(monkeypatch):
+async def test_a_schedule_of_another_version_is_not_fired_and_goes_once_nobody_fires_it():
     agent = scripted(then="Done.")
-    schedules, sweeper = Schedules(agent.store), Supervisor(Fleet.of([agent])).sweeper
+    schedules, supervisor = Schedules(agent.store), Supervisor(Fleet.of([agent]))
     await schedules.add(replace(new_schedule("agent", prompt="Go", every=5, is_configured=True), next_at=1))
-    await sweeper._sweep()
-    assert (len(await schedules.all()), sweeper._firing) == (1, {})
-    monkeypatch.setattr(sweeping, "_LATE_SECONDS", 0)
-    await sweeper._sweep()
+    assert await supervisor.due_schedules(time.time()) == []
+    assert len(await schedules.all()) == 1
+    assert await supervisor.due_schedules(time.time() + 61) == []
     assert (await schedules.all(), await agent.store.sessions()) == ([], [])
 
 
@@ -245,9 +244,9 @@ async def test_the_prompt_that_starts_a_schedules_session_is_not_also_a_signal()
     supervisor = Supervisor(Fleet.of([agent]))
     schedule = new_schedule("agent", prompt="Report", cron="0 9 * * *", session="s")
     for _ in range(2):  # As after a crash before the schedule moved on, or from two servers.
-        await supervisor.sweeper._prompt(schedule, "monday")
+        await supervisor.fire(schedule)
     assert await agent.store.inbox("s") == []
-    await supervisor.sweeper._prompt(schedule, "tuesday")
+    await supervisor.fire(replace(schedule, next_at=schedule.after(schedule.next_at)))
     assert len(await agent.store.inbox("s")) == 1
 
 
@@ -255,7 +254,7 @@ async def test_a_run_for_signals_gives_way_to_a_goal_that_has_just_been_accepted
     stall = Stall()
 
     async def check_input(text):
-        if text == worker._ON_SIGNALS:
+        if text == worker.ON_SIGNALS:
             await stall()
 
     agent = scripted(then="Done.", guardrails=[SimpleNamespace(check_input=check_input)])
@@ -267,5 +266,41 @@ async def test_a_run_for_signals_gives_way_to_a_goal_that_has_just_been_accepted
     started = await supervisor.start_run("agent", "Second", {"session": "s"})
     stall.go_on.set()
     await advancing
-    assert (await supervisor.result(*started)).status == "completed"
+    assert (await supervisor.follower.result(*started)).status == "completed"
     assert len(agent.model.requests) == 2
+
+
+async def test_the_supervisor_closes_an_idle_conversation_with_a_summary(monkeypatch):
+    monkeypatch.setattr("stoic.service.supervisor._IDLE_CHECK_SECONDS", 0.05)
+    agent = scripted("Hello.", "Hello.", "Ada said hello.")
+    idle, active = agent.conversation("ada", idle_seconds=0), agent.conversation("bo")
+    await idle.complete("Hi")
+    await active.complete("Hi")
+
+    async def is_closed():
+        return not await idle.session()
+
+    async with Supervisor(Fleet.of([agent])):
+        await eventually(is_closed)
+        assert await active.session()
+        assert "Ada said hello." in [each.text for each in await memory_store(agent).entries()]
+
+
+@pytest.mark.parametrize("headers", [{}, {"Idempotency-Key": "k"}])
+async def test_a_message_folds_the_log_once_to_be_accepted_and_once_to_be_answered(monkeypatch, headers):
+    agent = scripted(then="Done.")
+    await agent.conversation("ada").complete("First")
+    # A sweep or a poll that fell into the request by chance would add a fold.
+    monkeypatch.setattr("stoic.service.supervisor._SWEEP_SECONDS", 600)
+    monkeypatch.setattr("stoic.service.follow._POLL_SECONDS", 600)
+    folds, apply = [], State.apply
+
+    def counting(state, event):
+        folds.extend([event] if state.position == 0 else [])
+        apply(state, event)
+
+    async with serving(agent) as api:
+        monkeypatch.setattr(State, "apply", counting)
+        message = {"sender": "ada", "message": "Second", "wait": True}
+        assert (await api("POST /agents/agent/conversations", message, headers=headers))["text"] == "Done."
+    assert len(folds) == 2

@@ -101,20 +101,27 @@ class RunBuilder:
             goal = await self._goal(prompt)
         except Blocked as blocked:
             return await self._refuse(blocked, sink)
-        return await when_free(partial(self._drive, goal, sink), self.patience)
+        return await when_free(self.store, self.session, partial(self._drive, goal, sink), self.patience)
 
     async def wake(self, sink: EventSink, known: State | None = None) -> Result:
         """Continue the session's last run. `known` is its state, if the caller has just read that."""
         return await self._drive(None, sink, known)
 
-    async def enqueue(self, prompt: Prompt, key: str = "") -> Queued:
-        """Log a goal for a later `wake` to work on, once for each key. Raises `Blocked`."""
+    async def enqueue(self, prompt: Prompt, key: str = "", known: State | None = None) -> Queued:
+        """Log a goal for a later `wake`, once for each key. `known` is as in `wake`. Raises `Blocked`."""
         try:
             goal = await self._goal(prompt, key)
         except Blocked as blocked:
             await self._refuse(blocked, EventSink())
             raise
-        return await when_free(partial(self._enqueue, goal), self.patience)
+
+        async def attempt() -> Queued:
+            nonlocal known
+            async with open_session(self.store, self._listing(goal), known) as writer:
+                known = writer.state  # If a queued run is in the way, the next attempt reads on from here.
+                return await enqueue(self._context(writer, goal, EventSink()), goal)
+
+        return await when_free(self.store, self.session, attempt, self.patience)
 
     async def fork(self, source: str, turn: int | None) -> str:
         """Make this session a copy of `source` up to a turn, and give its id."""
@@ -145,10 +152,6 @@ class RunBuilder:
             run = self._context(writer, goal, sink)
             await prepare(run, goal)
             return await drive(run)
-
-    async def _enqueue(self, goal: Goal) -> Queued:
-        async with open_session(self.store, self._listing(goal)) as writer:
-            return await enqueue(self._context(writer, goal, EventSink()), goal)
 
     async def _refuse(self, blocked: Blocked, sink: EventSink) -> Result:
         """End a run whose goal a guardrail has blocked. Nothing of it is logged."""

@@ -1,7 +1,7 @@
 """An assistant that knows who is talking, on which channel, and about which project."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from datetime import datetime
 from functools import partial
@@ -17,6 +17,7 @@ from stoic.agent.memory import ConversationContext
 from stoic.kernel.errors import UsageError
 from stoic.kernel.messages import as_name
 from stoic.kernel.result import Result
+from stoic.kernel.state import State
 from stoic.memory.conversations import ContextNeeds, Conversations, Key
 from stoic.memory.entries import Entry, Kind
 from stoic.runtime.session import Queued
@@ -139,8 +140,12 @@ async def enqueue_message(
     message: Prompt,
     options: RunOptions,
     needs: ContextNeeds | None,
-    key: str = "",
+    key: str,
+    known: Mapping[str, State],
 ) -> Queued:
-    """Log a message for a worker to answer, once the earlier ones have been. Raises `Blocked`."""
+    """Log a message for a worker to answer, once the earlier ones have been. Raises `Blocked`.
+
+    `known` has the states that the caller has just read, by session.
+    """
     async with conversation._next_message(needs, options) as builder:
-        return await builder.enqueue(message, key)
+        return await builder.enqueue(message, key, known.get(builder.session))

@@ -1,6 +1,5 @@
 """An agent's work between runs: it closes conversations, dreams, and forgets a sender."""
 
-import asyncio
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
@@ -23,6 +22,7 @@ from stoic.memory.entries import DreamResult, Entry, Scope
 from stoic.memory.journal import Journal
 from stoic.runtime.log import Writer
 from stoic.runtime.meter import Meter
+from stoic.runtime.session import when_free
 from stoic.storage import Store
 from stoic.storage.schedules import Schedules
 
@@ -126,9 +126,11 @@ async def _agents_below(store: Store, session: str) -> set[str]:
 
 
 async def _delete_even_if_running(store: Store, session: str) -> None:
-    for _ in range(_SECONDS_TO_STOP * 5):
-        with suppress(SessionBusy):
-            return await store.delete(session)
-        await store.post(session, ev.encode(Interrupt()))
-        await asyncio.sleep(0.2)
-    return await store.delete(session)
+    async def attempt() -> None:
+        try:
+            await store.delete(session)
+        except SessionBusy:
+            await store.post(session, ev.encode(Interrupt()))
+            raise
+
+    await when_free(store, session, attempt, _SECONDS_TO_STOP)

@@ -8,18 +8,28 @@ from collections import deque
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from datetime import datetime
+from functools import cache
+from typing import TypeVar
 from weakref import WeakSet
 
 from msgspec.structs import replace
 
+from stoic._util.aio import connection_loop
 from stoic.kernel.errors import UsageError
 from stoic.kernel.inbox import Signal, checked_signal
+from stoic.runtime.scheduler import Scheduler, Timer
+
+T = TypeVar("T")
 
 _MOST_HELD = 10_000
 
 
 class SignalGateway:
-    """Give it to agents as `signals=`. Its methods may be called from any thread.
+    """Lets a program send signals to its runs without knowing them. Any thread may call its methods.
+
+        gateway = SignalGateway()
+        agent = Agent(model, signals=gateway)
+        gateway.ingest(Signal("deploy", "Version 12 is out."))
 
     A signal goes to every run that is under way, or else to the next. One that names a session goes to that
     session alone, through its inbox if it is not running.
@@ -29,12 +39,12 @@ class SignalGateway:
         self._lock = threading.Lock()
         self._subscriptions: set[_Subscription] = set()
         self._held: deque[Signal] = deque(maxlen=_MOST_HELD)
-        self._timers: set[threading.Timer] = set()
+        self._timers: set[str] = set()
         self._couriers: WeakSet[Callable[[Signal], None]] = WeakSet()
         self._is_closed = False
 
     def subscribe(self, *, session: str | None = None) -> AsyncIterator[Signal]:
-        """The signals from now on: those for `session` and for everyone, or without it all of them."""
+        """Give the signals from now on. With `session`, leave out those for other sessions."""
         subscription = _Subscription(self, session)
         with self._lock:
             self._subscriptions.add(subscription)
@@ -46,6 +56,7 @@ class SignalGateway:
         return subscription
 
     def ingest(self, signal: Signal) -> None:
+        """Send the signal now. Raises `UsageError` once the gateway is closed."""
         signal = checked_signal(signal)
         with self._lock:
             if self._is_closed:
@@ -71,19 +82,18 @@ class SignalGateway:
         if not isinstance(at, datetime | int | float):
             raise UsageError(f"at= takes a datetime, or seconds since 1970, not {at!r}.")
         signal = checked_signal(Signal("scheduled", prompt, priority, session=session))
+        name, due = f"the signal {os.urandom(8).hex()}", at.timestamp() if isinstance(at, datetime) else at
 
-        def fire() -> None:
-            self._timers.discard(timer)
+        async def fire() -> None:
+            self._timers.discard(name)
             with suppress(UsageError):  # It closed just now.
                 self.ingest(signal)
 
-        wait = (at.timestamp() if isinstance(at, datetime) else at) - time.time()
-        if wait <= 0 or self._is_closed:
-            return self.ingest(signal)
-        timer = threading.Timer(min(wait, threading.TIMEOUT_MAX), fire)
-        timer.daemon = True
-        self._timers.add(timer)
-        return timer.start()
+        if due <= time.time() or self._is_closed:
+            self.ingest(signal)
+        else:
+            self._timers.add(name)
+            _tell_scheduler(Scheduler.add, Timer(name, due, fire))
 
     def close(self) -> None:
         """End the subscriptions and cancel what is scheduled. Runs go on."""
@@ -91,8 +101,20 @@ class SignalGateway:
             self._is_closed = True
             for subscription in self._subscriptions:
                 subscription.put(None)
-        for timer in self._timers.copy():
-            timer.cancel()
+        for name in self._timers.copy():
+            _tell_scheduler(Scheduler.cancel, name)
+
+
+def _tell_scheduler(method: Callable[[Scheduler, T], None], argument: T) -> None:
+    """All gateways share one scheduler, on the background loop that no tool can block."""
+    loop = connection_loop().loop
+    loop.call_soon_threadsafe(lambda: method(_scheduler_on(loop), argument))
+
+
+@cache
+def _scheduler_on(loop: asyncio.AbstractEventLoop) -> Scheduler:
+    """A forked process has a new loop, and so none of its parent's timers."""
+    return Scheduler()
 
 
 def add_courier(gateway: SignalGateway, courier: Callable[[Signal], None]) -> None:

@@ -52,6 +52,19 @@ async def read_state(
     return state
 
 
+async def wait_for_change(news: asyncio.Event, seconds: float) -> bool:
+    """Wait until a store's watch on a session sets `news`, and say whether it did so in time.
+
+    A watch can miss a change, and never reports a released lease, so the caller looks again either way.
+    """
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await news.wait()
+    has_changed = news.is_set()
+    news.clear()
+    return has_changed
+
+
 class Writer:
     """Adds events to one session. `record` folds an event at once, and `flush` makes it durable."""
 

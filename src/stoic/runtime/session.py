@@ -28,7 +28,7 @@ from stoic.kernel.messages import encodable
 from stoic.kernel.result import Done, Result, result_of
 from stoic.kernel.state import State
 from stoic.runtime.driver import Driver
-from stoic.runtime.log import Writer
+from stoic.runtime.log import Writer, wait_for_change
 from stoic.runtime.run import Goal, RunContext
 from stoic.runtime.stream import EventSink, wait_for_release
 from stoic.storage import SessionInfo, Store
@@ -142,8 +142,8 @@ async def announce(result: Result, hooks: Sequence[Callable[..., Any]], sink: Ev
     sink.emit(Done(result.status, result.turns, result.usage, result))
 
 
-async def when_free(attempt: Callable[[], Awaitable[T]], seconds: float) -> T:
-    """Repeat the attempt while it finds its session busy, for at most this long."""
+async def when_free(store: Store, session: str, attempt: Callable[[], Awaitable[T]], seconds: float) -> T:
+    """Repeat the attempt while it finds the session busy, for at most this long."""
     deadline = time.monotonic() + seconds
     while True:
         try:
@@ -152,7 +152,8 @@ async def when_free(attempt: Callable[[], Awaitable[T]], seconds: float) -> T:
             has_begun = busy.session is not None  # Only an error that ended a run names its session.
             if has_begun or time.monotonic() >= deadline:
                 raise
-        await asyncio.sleep(_RETRY_SECONDS)
+        with store._watch(session) as news:
+            await wait_for_change(news, _RETRY_SECONDS)
 
 
 async def abandon(store: Store, info: SessionInfo, reason: str) -> None:

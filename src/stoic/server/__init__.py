@@ -1,4 +1,4 @@
-"""Agents over HTTP."""
+"""Serves agents over HTTP."""
 
 import os
 from collections.abc import Iterable
@@ -21,9 +21,11 @@ __all__ = ["create_app"]
 def create_app(
     agents: str | os.PathLike[str] | Iterable[Agent] = "stoic.toml", *, token: str | None = None
 ) -> "FastAPI":
-    """The API and the dashboard, for a `stoic.toml` or a list of agents. Another app can mount it.
+    """Make the HTTP API and the dashboard, for a `stoic.toml` or a list of agents.
 
-    `token` is the bearer token, by default `STOIC_TOKEN`.
+        app = create_app([agent], token="a long secret")    # Run it with uvicorn, or mount it in your app.
+
+    Clients send `token` as a bearer token. By default it is `STOIC_TOKEN`.
     """
     if isinstance(agents, str | os.PathLike):
         return app_for(supervisor_for(load_config(Path(agents))), token)
@@ -31,6 +33,7 @@ def create_app(
 
 
 def app_for(supervisor: Supervisor, token: str | None) -> "FastAPI":
+    """Make the app for a supervisor. FastAPI is imported only now."""
     if not find_spec("fastapi"):
         raise missing_extra("server", "The server")
     from stoic.server.app import build_app

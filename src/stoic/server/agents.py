@@ -1,4 +1,4 @@
-"""Routes that list agents and start their work."""
+"""These routes list agents and start their work."""
 
 from typing import Annotated, Any
 
@@ -16,10 +16,11 @@ from stoic.kernel.messages import as_content
 from stoic.memory.conversations import ContextNeeds
 from stoic.runtime.config import new_call_id
 from stoic.sandbox.box import grants_of
+from stoic.server.backend import Backend, Serving
 from stoic.server.middleware import refusal
 from stoic.server.sessions import event_stream
-from stoic.server.shapes import Agents, Body, Ended, Json, ListedAgent, Name, Serving, Started, gives
-from stoic.service.supervisor import Supervisor, digest_of, key_of
+from stoic.server.shapes import Agents, Body, Ended, Json, ListedAgent, Name, Started, gives
+from stoic.service.supervisor import digest_of, run_key
 
 router = APIRouter(tags=["agents"], default_response_class=Json)
 
@@ -32,7 +33,7 @@ _STARTS = gives(Started, 202) | gives(Ended)
 
 
 class RunLimits(Body):
-    """They can only be tighter than the agent's."""
+    """These limits can only be tighter than the agent's."""
 
     turns: Count | None = None
     tokens: Count | None = None
@@ -70,8 +71,8 @@ class NewMessage(Start):
 
 
 @router.get("/agents", responses=gives(Agents))
-async def list_agents(supervisor: Serving) -> Json:
-    fleet = supervisor.fleet
+async def list_agents(backend: Serving) -> Json:
+    fleet = backend.fleet
     about = fleet.descriptions
     agents = [
         ListedAgent(
@@ -96,30 +97,32 @@ async def list_agents(supervisor: Serving) -> Json:
 
 
 @router.post("/agents/{agent}/runs", status_code=202, responses=_STARTS)
-async def start_run(agent: Name, body: NewRun, supervisor: Serving, key: Key = None) -> Response:
+async def start_run(agent: Name, body: NewRun, backend: Serving, key: Key = None) -> Response:
     """The run is durable when this answers. A guest takes no goal."""
     session = body.session or (key and digest_of([agent, key]))
-    if agent in supervisor.fleet.guests:
+    if agent in backend.fleet.guests:
         if body.goal:
             raise UsageError(f"{agent} is a guest. Start it with no goal.")
-        started = await supervisor.start_guest(agent, session, key=key_of(key, ""))
+        started = await backend.supervisor.start_guest(agent, session, key=run_key(key, ""))
     else:
-        options = _options(supervisor, agent, body)
-        options |= {"session": session, "project": _project(supervisor, agent, body)}
-        started = await supervisor.start_run(agent, _prompt(body.goal), options, key=key_of(key, body.goal))
-    return await _answer(supervisor, body, *started)
+        options = _options(backend, agent, body)
+        options |= {"session": session, "project": _project(backend, agent, body)}
+        started = await backend.supervisor.start_run(
+            agent, _prompt(body.goal), options, key=run_key(key, body.goal)
+        )
+    return await _answer(backend, body, *started)
 
 
 @router.post("/agents/{agent}/conversations", status_code=202, responses=_STARTS)
-async def send_message(agent: Name, body: NewMessage, supervisor: Serving, key: Key = None) -> Response:
+async def send_message(agent: Name, body: NewMessage, backend: Serving, key: Key = None) -> Response:
     """Say something in a sender's conversation. This answers only after their earlier messages have been."""
-    chat = supervisor.fleet.agent(agent).conversation(
-        body.sender, body.channel, _project(supervisor, agent, body)
-    )
-    options, needs = _options(supervisor, agent, body), ContextNeeds(**body.needs.model_dump())
+    chat = backend.fleet.agent(agent).conversation(body.sender, body.channel, _project(backend, agent, body))
+    options, needs = _options(backend, agent, body), ContextNeeds(**body.needs.model_dump())
     prompt = _prompt(body.message)
-    started = await supervisor.start_exchange(chat, prompt, options, needs, key=key_of(key, body.message))
-    return await _answer(supervisor, body, *started)
+    started = await backend.supervisor.start_exchange(
+        chat, prompt, options, needs, key=run_key(key, body.message)
+    )
+    return await _answer(backend, body, *started)
 
 
 def _prompt(content: str | list[dict[str, Any]]) -> Prompt:
@@ -127,32 +130,33 @@ def _prompt(content: str | list[dict[str, Any]]) -> Prompt:
     return as_content(messages[0].content) if messages else ""
 
 
-def _options(supervisor: Supervisor, agent: str, body: Start) -> RunOptions:
-    own = supervisor.fleet.agent(agent).limits
+def _options(backend: Backend, agent: str, body: Start) -> RunOptions:
+    own = backend.fleet.agent(agent).limits
     asked = body.limits.model_dump(exclude_none=True)
     limits: dict[str, Any] = {name: min(value, getattr(own, name) or value) for name, value in asked.items()}
     return {"criteria": body.criteria, "limits": Limits(**limits), "require_tool": body.require_tool}
 
 
-def _project(supervisor: Supervisor, agent: str, body: Start) -> Any:
-    """By name only: a client must not point the server at a folder of its choice."""
+def _project(backend: Backend, agent: str, body: Start) -> Any:
+    """Find the project by name only, since a client must not choose a folder of the server."""
     if body.project is None:
         return None
-    projects = {each.name: each.path for each in supervisor.fleet.agent(agent).projects}
+    projects = {each.name: each.path for each in backend.fleet.agent(agent).projects}
     if body.project not in projects:
         raise UsageError(f"{agent} has no project {body.project!r}.")
     return projects[body.project]
 
 
-async def _answer(supervisor: Supervisor, body: Start, session: str, after: int) -> Response:
+async def _answer(backend: Backend, body: Start, session: str, after: int) -> Response:
     if body.stream:
-        return event_stream(supervisor, session, after, until_end=True)
+        return event_stream(backend, session, after, until_end=True)
     if not body.wait:
         return Json(Started(session, after), 202)
-    if result := await supervisor.result(session, after):
+    if result := await backend.follower.result(session, after):
         return Json(convert(result, Ended, from_attributes=True))
     return refusal(*cut_off(session))
 
 
 def cut_off(session: str) -> tuple[int, str, str]:
+    """Give the status, type and message of the refusal for a wait that a shutdown ended."""
     return 503, "stopping", f"The wait was cut off. Follow session {session} for the result."

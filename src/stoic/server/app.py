@@ -1,4 +1,4 @@
-"""Puts the routes together, and turns errors into responses."""
+"""Puts the routes and the dashboard together, turns errors into responses, and runs the app."""
 
 import asyncio
 import socket
@@ -25,10 +25,10 @@ from stoic.kernel.errors import (
     StoreError,
     UsageError,
 )
-from stoic.server import a2a, agents, completions, memories, schedules, sessions
-from stoic.server import shapes as replies
+from stoic.server import a2a, agents, completions, memories, schedules, sessions, shapes
+from stoic.server.backend import Serving
 from stoic.server.middleware import Guard, HideSlashes, refusal, restore_slashes
-from stoic.server.shapes import Serving, refuse_unknown_queries
+from stoic.server.shapes import refuse_unknown_queries
 from stoic.service.dispatch import QueueFull
 from stoic.service.fleet import UnknownAgent
 from stoic.service.supervisor import Supervisor
@@ -45,16 +45,22 @@ _REFUSALS: list[tuple[type[Exception], int, str]] = [
     (StoreError, 503, "store_failed"),
     (StoicError, 502, "agent_failed"),
 ]
+_dashboard = APIRouter(include_in_schema=False)
+
+# Not from `mimetypes`, which on Windows may call a script plain text. A browser would refuse to run it.
+_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_FILES = {path.name: path for path in Path(__file__).with_name("static").iterdir() if path.suffix in _TYPES}
 
 
-class _App(FastAPI):
+class _DescribedApp(FastAPI):
     def openapi(self) -> dict[str, Any]:
         described = super().openapi()
-        described["components"]["schemas"] |= replies.schemas()
+        described["components"]["schemas"] |= shapes.schemas()
         return described
 
 
 def build_app(supervisor: Supervisor, token: str) -> FastAPI:
+    """Make the app. It starts the supervisor with its lifespan or its first request, and closes it."""
     if not (token and token.isascii() and token.isprintable() and " " not in token):
         raise UsageError(
             "The server needs a token of ASCII letters, digits and marks. Set STOIC_TOKEN, or pass token=."
@@ -75,34 +81,36 @@ def build_app(supervisor: Supervisor, token: str) -> FastAPI:
             await ensure_started()
             yield
 
-    app = _App(title="Stoic", version=version("stoic"), lifespan=lifespan, docs_url=None, redoc_url=None)
+    app = _DescribedApp(
+        title="Stoic", version=version("stoic"), lifespan=lifespan, docs_url=None, redoc_url=None
+    )
     app.state.supervisor = supervisor
     app.add_middleware(HideSlashes)
     app.add_middleware(Guard, token=token, ensure_started=ensure_started)
     app.add_api_route("/v1/health", _health, tags=["health"])
     # The bearer is only described here. The guard checks it.
     described = [Depends(HTTPBearer(auto_error=False)), Depends(restore_slashes)]
-    refusals = replies.gives(replies.ErrorReply, "4XX")
+    refusals = shapes.gives(shapes.ErrorReply, "4XX")
     for module in (agents, sessions, schedules, memories, completions, a2a):
         # Clients of other protocols add queries of their own.
         strict = [] if module in (completions, a2a) else [Depends(refuse_unknown_queries)]
         app.include_router(module.router, prefix="/v1", dependencies=described + strict, responses=refusals)
-    app.include_router(router)
+    app.include_router(_dashboard)
     for error in (StoicError, RequestValidationError, HTTPException):
         app.add_exception_handler(error, _refuse)
     return app
 
 
-async def _health(supervisor: Serving) -> JSONResponse:
-    """200 while the server can reach its store and takes work. It needs no token."""
-    if supervisor.worker.is_draining:
+async def _health(backend: Serving) -> JSONResponse:
+    """Answer 200 while the server can reach its store and takes work. It needs no token."""
+    if backend.supervisor.worker.is_draining:
         return JSONResponse({"status": "draining"}, 503)
     try:
         async with asyncio.timeout(_HEALTH_SECONDS):
-            await supervisor.store.sessions(limit=1)
+            await backend.store.sessions(limit=1)
     except (StoreError, TimeoutError):
         return JSONResponse({"status": "failing"}, 503)
-    return JSONResponse({"status": "degraded" if supervisor.sweeper.failure else "ok"})
+    return JSONResponse({"status": "degraded" if backend.supervisor.scheduler.failures else "ok"})
 
 
 async def _refuse(_: Request, error: Exception) -> JSONResponse:
@@ -122,26 +130,22 @@ async def _refuse(_: Request, error: Exception) -> JSONResponse:
     return refusal(status, kind, str(error), {"retry-after": "1"} if status == 429 else None)
 
 
-router = APIRouter(include_in_schema=False)
-
-# Not from `mimetypes`, which on Windows may call a script plain text. A browser would refuse to run it.
-_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-_FILES = {path.name: path for path in Path(__file__).with_name("static").iterdir() if path.suffix in _TYPES}
-
-
-@router.get("/")
+@_dashboard.get("/")
 async def page() -> FileResponse:
+    """Serve the dashboard. Its files hold no data, so they need no token."""
     return await file("index.html")
 
 
-@router.get("/static/{name}")
+@_dashboard.get("/static/{name}")
 async def file(name: str) -> FileResponse:
     if name not in _FILES:
         raise HTTPException(404, "The dashboard has no such file.")
     return FileResponse(_FILES[name], media_type=_TYPES[_FILES[name].suffix])
 
 
-class _Server(uvicorn.Server):
+class Server(uvicorn.Server):
+    """This uvicorn server says when it listens, and drains the supervisor before it stops."""
+
     on_started: Callable[[], None]
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
@@ -162,6 +166,7 @@ class _Server(uvicorn.Server):
 
 
 async def host(app: FastAPI, address: str, port: int, announce: Callable[[str], None]) -> None:
+    """Serve the app until a signal stops it. `announce` is given the URL once it listens."""
     family = socket.AF_INET6 if ":" in address else socket.AF_INET
     try:
         listener = socket.create_server((address, port), family=family, backlog=4096)
@@ -172,6 +177,6 @@ async def host(app: FastAPI, address: str, port: int, announce: Callable[[str], 
     with listener:
         await app.state.supervisor.start()  # Here a failure gives one message, and no traceback.
         url = f"http://{f'[{address}]' if ':' in address else address}:{listener.getsockname()[1]}"
-        server = _Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3, ws="none"))
+        server = Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3, ws="none"))
         server.on_started = lambda: announce(url)
         await server.serve([listener])

@@ -1,4 +1,4 @@
-"""Each agent as a model, for the clients of OpenAI's Chat Completions."""
+"""These routes offer each agent as a model, to clients of OpenAI's Chat Completions."""
 
 import time
 from collections.abc import AsyncIterator
@@ -18,11 +18,12 @@ from stoic.kernel.result import Result
 from stoic.kernel.usage import Usage
 from stoic.runtime.config import new_call_id
 from stoic.server.agents import Count, Key, cut_off
+from stoic.server.backend import Backend, Serving
 from stoic.server.middleware import refusal
 from stoic.server.sessions import QUIET_POLLS, STILL_HERE
-from stoic.server.shapes import Body, Json, Name, Serving
-from stoic.service.follow import Piece, Progress, shortfall_of, watch
-from stoic.service.supervisor import Supervisor, digest_of, key_of
+from stoic.server.shapes import Body, Json, Name
+from stoic.service.follow import Piece, Progress, shortfall_of
+from stoic.service.supervisor import digest_of, run_key
 
 router = APIRouter(tags=["chat completions"], default_response_class=Json)
 
@@ -56,32 +57,32 @@ class Completion(Tolerant):
 
 
 @router.get("/models")
-async def list_models(supervisor: Serving) -> Json:
-    return Json({"object": "list", "data": [_model(name) for name in supervisor.fleet.agents]})
+async def list_models(backend: Serving) -> Json:
+    return Json({"object": "list", "data": [_model(name) for name in backend.fleet.agents]})
 
 
 @router.get("/models/{agent}")
-async def get_model(agent: Name, supervisor: Serving) -> Json:
-    return Json(_model(supervisor.fleet.agent(agent).name))
+async def get_model(agent: Name, backend: Serving) -> Json:
+    return Json(_model(backend.fleet.agent(agent).name))
 
 
 @router.post("/chat/completions")
-async def complete(body: Completion, supervisor: Serving, key: Key = None) -> Response:
-    """A run in a new session, with the last message as its goal and the others as its history."""
-    options = _options(supervisor, body)
+async def complete(body: Completion, backend: Serving, key: Key = None) -> Response:
+    """Start a run in a new session, with the last message as its goal and the others as its history."""
+    options = _options(backend, body)
     if key:
         options["session"] = digest_of(["completion", body.model, key])
     _, goal = import_history(body.messages[-1:], new_call_id)
-    session, after = await supervisor.start_run(
-        body.model, goal[0].content if goal else "", options, key=key_of(key, body.messages)
+    session, after = await backend.supervisor.start_run(
+        body.model, goal[0].content if goal else "", options, key=run_key(key, body.messages)
     )
     head = {"id": f"chatcmpl-{session}", "created": int(time.time()), "model": body.model}
     # OpenAI's clients repeat a failed request, which would run the tools again.
     headers = {"stoic-session": session, "x-should-retry": "false"}
     if body.stream:
-        frames = _frames(supervisor, session, after, head, body.stream_options or StreamOptions())
+        frames = _frames(backend, session, after, head, body.stream_options or StreamOptions())
         return StreamingResponse(frames, 200, headers | {"x-accel-buffering": "no"}, "text/event-stream")
-    result = await supervisor.result(session, after)
+    result = await backend.follower.result(session, after)
     if not result or result.status == "error":
         return refusal(*_failure(session, result), headers)
     message = {"role": "assistant", "content": "\n\n".join(filter(None, (result.text, _notice(result))))}
@@ -94,8 +95,8 @@ def _model(name: str) -> dict[str, Any]:
     return {"id": name, "object": "model", "created": 0, "owned_by": "stoic"}
 
 
-def _options(supervisor: Supervisor, body: Completion) -> RunOptions:
-    own = internals(supervisor.fleet.agent(body.model)).settings
+def _options(backend: Backend, body: Completion) -> RunOptions:
+    own = internals(backend.fleet.agent(body.model)).settings
     if body.tools:
         raise UsageError("An agent runs its own tools, and cannot call a client's. Leave out 'tools'.")
     if body.response_format and body.response_format.get("type") != "text":
@@ -109,7 +110,7 @@ def _options(supervisor: Supervisor, body: Completion) -> RunOptions:
 
 
 async def _frames(
-    supervisor: Supervisor, session: str, after: int, head: dict[str, Any], options: StreamOptions
+    backend: Backend, session: str, after: int, head: dict[str, Any], options: StreamOptions
 ) -> AsyncIterator[bytes]:
     head = head | {"object": "chat.completion.chunk"}
 
@@ -120,7 +121,7 @@ async def _frames(
 
     yield chunk({"role": "assistant", "content": ""})
     gap, quiet, result = "", 0, None
-    async with aclosing(watch(supervisor.worker.live, supervisor.store, session, after)) as items:
+    async with aclosing(backend.follower.watch(session, after)) as items:
         async for item in items:
             if isinstance(item, Piece):
                 yield chunk({"content": gap + item.text if item.is_start else item.text})

@@ -1,4 +1,4 @@
-"""Routes for an agent's memory."""
+"""These routes read and change an agent's memory."""
 
 from typing import Annotated
 
@@ -10,9 +10,9 @@ from stoic.kernel.errors import UsageError
 from stoic.memory import Journal, Scope
 from stoic.memory.entries import Kind
 from stoic.sandbox.box import grants_of
-from stoic.server.shapes import Body, Forgotten, Json, Memories, Name, Remembered, Serving, gives
+from stoic.server.backend import Backend, Serving
+from stoic.server.shapes import Body, Forgotten, Json, Memories, Name, Remembered, gives
 from stoic.service.dispatch import Job
-from stoic.service.supervisor import Supervisor
 
 router = APIRouter(prefix="/agents/{agent}", tags=["memory"], default_response_class=Json)
 
@@ -29,13 +29,13 @@ class NewMemory(Body):
 @router.get("/memory", responses=gives(Memories))
 async def search_memory(
     agent: Name,
-    supervisor: Serving,
+    backend: Serving,
     q: Annotated[str, Query(max_length=2000, description="Without it, the newest are listed.")] = "",
     sender: Name | None = None,
     project: Name | None = None,
     limit: Annotated[int, Query(ge=1, le=1000)] = 50,
 ) -> Json:
-    journal = _journal(supervisor, agent)
+    journal = _journal(backend, agent)
     scope = Scope(journal.agent, sender, project) if sender or project else None
     found = await (
         journal.search(q, top_k=limit, scope=scope) if q.strip() else journal.entries(scope, limit=limit)
@@ -44,34 +44,32 @@ async def search_memory(
 
 
 @router.post("/memory", status_code=201, responses=gives(Remembered, 201))
-async def add_memory(agent: Name, body: NewMemory, supervisor: Serving) -> Json:
-    return Json(Remembered(await _journal(supervisor, agent).add(**body.model_dump())), 201)
+async def add_memory(agent: Name, body: NewMemory, backend: Serving) -> Json:
+    return Json(Remembered(await _journal(backend, agent).add(**body.model_dump())), 201)
 
 
 @router.delete("/memory/{id}", status_code=204)
-async def delete_memory(
-    agent: Name, id: Annotated[int, Path(ge=1, lt=2**63)], supervisor: Serving
-) -> Response:
-    if not await _journal(supervisor, agent).delete(id):
+async def delete_memory(agent: Name, id: Annotated[int, Path(ge=1, lt=2**63)], backend: Serving) -> Response:
+    if not await _journal(backend, agent).delete(id):
         raise HTTPException(404, f"There is no memory {id}.")
     return Response(status_code=204)
 
 
 @router.delete("/senders/{sender}", responses=gives(Forgotten))
-async def forget_sender(agent: Name, sender: Name, supervisor: Serving) -> Json:
+async def forget_sender(agent: Name, sender: Name, backend: Serving) -> Json:
     """Delete a sender's sessions, and all that was derived from them."""
-    return Json(Forgotten(await supervisor.fleet.agent(agent).forget(sender)))
+    return Json(Forgotten(await backend.fleet.agent(agent).forget(sender)))
 
 
 @router.post("/dream", status_code=202)
-async def dream(agent: Name, supervisor: Serving) -> Json:
-    await supervisor.submit(Job("dream", supervisor.fleet.agent(agent).name))
+async def dream(agent: Name, backend: Serving) -> Json:
+    await backend.supervisor.submit(Job("dream", backend.fleet.agent(agent).name))
     return Json({}, 202)
 
 
-def _journal(supervisor: Supervisor, agent: str) -> Journal:
-    if guest := supervisor.fleet.guests.get(agent):
-        return grants_of(guest.box).journal or Journal(supervisor.store, agent, embedder=None)
-    if not isinstance(memory := memory_store(supervisor.fleet.agent(agent)), Journal):
+def _journal(backend: Backend, agent: str) -> Journal:
+    if guest := backend.fleet.guests.get(agent):
+        return grants_of(guest.box).journal or Journal(backend.store, agent, embedder=None)
+    if not isinstance(memory := memory_store(backend.fleet.agent(agent)), Journal):
         raise UsageError(f"The memory of {agent} is its own store, and the API reads only a Journal.")
     return memory

@@ -1,4 +1,4 @@
-"""What every request passes before a route sees it: the token, the size limit, and the response's headers.
+"""Checks every request's token and size before a route sees it, and sets the response's headers.
 
 No cookie is used and no other origin is allowed, so another site's page has nothing to act with.
 """
@@ -15,6 +15,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 LARGEST_BODY = 10 * 2**20
 
+_STAND_IN = "\x1f"  # No name has it, since names are printable.
+_ENCODED = re.compile("%2[fF]")
 _HEADERS = {
     "content-security-policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
@@ -27,17 +29,19 @@ _HEADERS = {
 
 
 def refusal(status: int, kind: str, message: str, headers: dict[str, str] | None = None) -> JSONResponse:
-    """In the shape that OpenAI's clients read too."""
+    """Make an error response, in the shape that OpenAI's clients read too."""
     text = message.encode(errors="replace").decode()
     return JSONResponse({"error": {"type": kind, "message": text}}, status, headers)
 
 
 def is_public(path: str) -> bool:
-    """Only these, so that a new route is closed until someone opens it."""
+    """Say whether a path needs no token. A new route is closed until it is listed here."""
     return path in ("", "/", "/v1/health", "/openapi.json") or path.startswith("/static/")
 
 
 class Guard:
+    """Lets through only requests that have the token and are not too large."""
+
     def __init__(self, app: ASGIApp, token: str, ensure_started: Callable[[], Awaitable[None]]) -> None:
         self._app, self._token, self._ensure_started = app, token.encode(), ensure_started
 
@@ -86,11 +90,9 @@ async def _body(headers: Headers, receive: Receive) -> list[Message] | None:
     return [message]
 
 
-_STAND_IN = "\x1f"  # No name has it, since names are printable.
-_ENCODED = re.compile("%2[fF]")
-
-
 class HideSlashes:
+    """Keeps a name with a slash, such as team%2Fa, as one part of a path, which Starlette would split."""
+
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 
@@ -101,5 +103,6 @@ class HideSlashes:
 
 
 async def restore_slashes(request: Request) -> None:
+    """Undo `HideSlashes` in the path's parameters, once the request has been routed."""
     for name, value in request.path_params.items():
         request.path_params[name] = value.replace(_STAND_IN, "/")

@@ -1,4 +1,4 @@
-"""Routes for schedules."""
+"""These routes list, add and remove schedules."""
 
 import time
 from datetime import datetime
@@ -9,7 +9,8 @@ from pydantic import Field
 from stoic.agent.internals import internals
 from stoic.kernel.errors import UsageError
 from stoic.runtime.session import check_owner
-from stoic.server.shapes import Body, Json, Name, Schedules, Serving, gives
+from stoic.server.backend import Serving
+from stoic.server.shapes import Body, Json, Name, Schedules, gives
 from stoic.storage import SessionInfo
 from stoic.storage.schedules import Missed, Schedule, new_schedule
 
@@ -30,32 +31,32 @@ class NewSchedule(Body):
 
 
 @router.get("/schedules", responses=gives(Schedules))
-async def list_schedules(supervisor: Serving, agent: Name | None = None) -> Json:
-    stored = await supervisor.schedules.all(**({"agent": agent} if agent else {}))
-    return Json(Schedules([each for each in stored if not supervisor.fleet.has_dropped(each)]))
+async def list_schedules(backend: Serving, agent: Name | None = None) -> Json:
+    stored = await backend.schedules.all(**({"agent": agent} if agent else {}))
+    return Json(Schedules([each for each in stored if not backend.fleet.has_dropped(each)]))
 
 
 @router.post("/schedules", status_code=201, responses=gives(Schedule, 201))
-async def add_schedule(body: NewSchedule, supervisor: Serving) -> Json:
+async def add_schedule(body: NewSchedule, backend: Serving) -> Json:
     fields = body.model_dump()
-    if body.agent in supervisor.fleet.guests:
+    if body.agent in backend.fleet.guests:
         fields["job"] = "guest"
     else:
-        fields["prompt"] = await internals(supervisor.fleet.agent(body.agent)).guardrails.check_input(
+        fields["prompt"] = await internals(backend.fleet.agent(body.agent)).guardrails.check_input(
             body.prompt
         )
-    schedule = new_schedule(source=supervisor.fleet.only_from, **fields)
+    schedule = new_schedule(source=backend.fleet.only_from, **fields)
     if schedule.next_at < time.time() - _GRACE_SECONDS:
         raise UsageError(f"The time {body.at} has passed.")
-    for info in await supervisor.store.sessions(id=body.session) if body.session else ():
+    for info in await backend.store.sessions(id=body.session) if body.session else ():
         check_owner(info, SessionInfo(id=info.id, agent=body.agent))
-    await supervisor.schedules.add(schedule)
+    await backend.schedules.add(schedule)
     return Json(schedule, 201)
 
 
 @router.delete("/schedules/{id}", status_code=204)
-async def remove_schedule(id: Name, supervisor: Serving) -> Response:
-    """One from `stoic.toml` comes back at the next start."""
-    if not await supervisor.schedules.remove(id):
+async def remove_schedule(id: Name, backend: Serving) -> Response:
+    """Remove a schedule. One from `stoic.toml` comes back at the next start."""
+    if not await backend.schedules.remove(id):
         raise HTTPException(404, f"There is no schedule {id!r}.")
     return Response(status_code=204)

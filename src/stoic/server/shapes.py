@@ -1,8 +1,8 @@
-"""What many routes take and give."""
+"""Defines what routes take and give, and describes the replies in OpenAPI, which FastAPI cannot."""
 
 from typing import Annotated, Any, Literal
 
-from fastapi import Depends, HTTPException, Request
+from fastapi import HTTPException, Request
 from fastapi.responses import JSONResponse
 from msgspec import Struct, json
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
@@ -14,30 +14,25 @@ from stoic.kernel.messages import as_name
 from stoic.kernel.usage import Usage
 from stoic.memory import Entry
 from stoic.runtime.views import AuditRow, ContextUse
-from stoic.service.supervisor import Supervisor
 from stoic.storage.schedules import Schedule
 
-
-async def _supervisor(request: Request) -> Supervisor:
-    supervisor: Supervisor = request.app.state.supervisor
-    return supervisor
+Name = Annotated[
+    str, Field(min_length=1, max_length=200), AfterValidator(lambda name: as_name("A name", name))
+]
+Position = Annotated[int, Field(ge=0, le=2**31)]
+_REFERENCE = "#/components/schemas/{name}"
 
 
 async def refuse_unknown_queries(request: Request) -> None:
-    """A misspelt filter must not give what it was meant to leave out."""
+    """Refuse an unknown query parameter. A misspelt filter must not give what it was to leave out."""
     known = [each.alias for each in request.scope["route"].dependant.query_params]
     for name in request.query_params.keys() - known:
         raise HTTPException(422, unknown("query parameter", name[:200], known))
 
 
-Serving = Annotated[Supervisor, Depends(_supervisor)]
-Name = Annotated[
-    str, Field(min_length=1, max_length=200), AfterValidator(lambda name: as_name("A name", name))
-]
-Position = Annotated[int, Field(ge=0, le=2**31)]
-
-
 class Body(BaseModel):
+    """Every request's body is one of these, and may have no unknown field."""
+
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     @model_validator(mode="before")
@@ -52,13 +47,10 @@ class Body(BaseModel):
 
 
 class Json(JSONResponse):
-    """Stoic's structs, as they are."""
+    """This response encodes Stoic's structs as they are."""
 
     def render(self, content: Any) -> bytes:
         return json.encode(content)
-
-
-_REFERENCE = "#/components/schemas/{name}"
 
 
 class Problem(Struct):
@@ -128,7 +120,7 @@ class Sessions(Struct):
 
 
 class Session(Listing):
-    """A listing, with its number of events and its last run's text, output, error and pending calls."""
+    """This is a listing, with its number of events and its last run's outcome."""
 
     events: int
     text: str
@@ -178,13 +170,14 @@ class Forgotten(Struct):
 
 
 def gives(body: type[Struct], status: int | str = 200) -> dict[int | str, dict[str, Any]]:
-    """A route's `responses`."""
+    """Make a route's `responses=`, which says that this status has this body."""
     return {
         status: {"content": {"application/json": {"schema": {"$ref": _REFERENCE.format(name=body.__name__)}}}}
     }
 
 
 def schemas() -> dict[str, Any]:
+    """Give the JSON schemas of the replies, for the OpenAPI document."""
     own = [each for each in globals().values() if getattr(each, "__module__", "") == __name__]
     structs = [each for each in own if isinstance(each, type) and issubclass(each, Struct)]
     return json.schema_components([*structs, ContextUse], ref_template=_REFERENCE)[1]

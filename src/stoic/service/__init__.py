@@ -1,1 +1,1 @@
-"""`stoic.toml`, and the agents that it describes."""
+"""Keeps agents going unattended, on one machine or many. Start reading at `supervisor.py`."""

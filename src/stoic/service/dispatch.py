@@ -17,16 +17,21 @@ class QueueFull(StoicError):
 
 
 class Job(NamedTuple):
+    """A job names something for a worker to look at."""
+
     kind: Literal["advance", "retry", "guest", "dream"]
     """A retry also continues a run that ended as an error."""
     subject: str
-    """A session for the first two, and an agent for the others."""
+    """This is a session for the first two kinds, and an agent for the others."""
     session: str = ""
-    """The id for a guest's run. If that session exists, the run has been done."""
+    """A guest's run gets this id. If that session exists, the run has been done."""
 
 
 class Dispatch(Protocol):
-    async def start(self) -> None: ...
+    """A dispatch queues jobs, and has `Worker.perform` called for each."""
+
+    async def start(self) -> None:
+        """Begin to do jobs, including those that were submitted earlier."""
 
     async def submit(self, job: Job, *, is_reminder: bool = False) -> None:
         """Have the job done after this moment, and never beside an equal one.
@@ -39,6 +44,7 @@ class Dispatch(Protocol):
 
 
 async def logged_if_it_fails(perform: Callable[[Job], Awaitable[None]], job: Job) -> None:
+    """Do the job, and log its error in place of raising it."""
     try:
         await perform(job)
     except Exception as error:
@@ -46,7 +52,7 @@ async def logged_if_it_fails(perform: Callable[[Job], Awaitable[None]], job: Job
 
 
 class LocalDispatch:
-    """Jobs as tasks of this process. What a crash loses here, the supervisor finds again in the store."""
+    """Runs jobs as tasks of this process. What a crash loses here, a sweep finds again in the store."""
 
     def __init__(self, perform: Callable[[Job], Awaitable[None]], concurrency: int) -> None:
         self._perform, self._concurrency = perform, concurrency

@@ -1,4 +1,4 @@
-"""The agents that one service keeps going. They share a store."""
+"""Describes the agents that one service keeps going, and which sessions and schedules are theirs."""
 
 import os
 from collections.abc import Iterable
@@ -17,11 +17,13 @@ from stoic.storage.schedules import Schedule
 
 
 class UnknownAgent(UsageError):
-    pass
+    """The fleet has no agent of that name."""
 
 
 @dataclass
 class Fleet:
+    """A fleet is the agents, guests and schedules of one service. They share a store."""
+
     store: Store
     agents: dict[str, Agent]
     guests: dict[str, Guest] = field(default_factory=dict)
@@ -29,10 +31,11 @@ class Fleet:
     schedules: list[Schedule] = field(default_factory=list)
     capacity: Capacity = field(default_factory=Capacity)
     only_from: str | None = None
-    """In the default store, which other projects share, the file whose sessions are this fleet's."""
+    """In the default store, which projects share, only the sessions of this file are the fleet's."""
 
     @classmethod
     def of(cls, agents: Iterable[Agent]) -> "Fleet":
+        """Make a fleet of agents that a program has built."""
         listed = list(agents)
         _only({str(each.store).replace(":memory:", f":memory:{id(each.store)}") for each in listed})
         if len({each.name for each in listed}) < len(listed):
@@ -43,6 +46,7 @@ class Fleet:
 
     @classmethod
     def configured(cls, config: Config, store: str | None = None) -> "Fleet":
+        """Build the fleet of a `stoic.toml`. `store` replaces the file's own."""
         shared = open_store(_only({store or config.store_of(entry) for entry in config.entries.values()}))
         folder, file = str(config.path.parent), str(config.path)
         only_from = file if str(shared) == str(open_store(data_folder() / "stoic.db")) else None
@@ -57,6 +61,7 @@ class Fleet:
         )
 
     def agent(self, name: str) -> Agent:
+        """Give the agent of that name, or raise `UsageError` if it is unknown or a guest."""
         if name in self.guests:
             raise UsageError(f"{name} is a guest, which can only be run.")
         if name not in self.agents:
@@ -64,18 +69,20 @@ class Fleet:
         return self.agents[name]
 
     def owns(self, info: SessionInfo) -> bool:
-        """Another project's agent of the same name has other tools and other rules."""
+        """Say whether the session is this fleet's. Another project's agent may have the same name."""
         if not self.only_from or info.agent in self.guests:
             return info.agent in self
         config = config_of(info)
         return info.agent in self and bool(config) and not self._is_another_file(config)
 
     async def check_is_no_others(self, session: str) -> None:
+        """Raise `UsageError` if the session is another project's."""
         for info in await self.store.sessions(id=session) if self.only_from else ():
             if self._is_another_file(config_of(info)):
                 raise UsageError(f"Session {session!r} is another project's, which shares the default store.")
 
     def keeps(self, schedule: Schedule) -> bool:
+        """Say whether the schedule is for one of this fleet's agents."""
         return schedule.agent in self and not self._is_another_file(schedule.source)
 
     def _is_another_file(self, config: str | None) -> bool:
@@ -83,7 +90,7 @@ class Fleet:
         return bool(self.only_from and config and config != self.only_from and os.path.exists(config))
 
     def has_dropped(self, schedule: Schedule) -> bool:
-        """Whether it comes from another version of `stoic.toml`."""
+        """Say whether the schedule comes from another version of this fleet's `stoic.toml`."""
         is_ours = schedule.is_configured and self.keeps(schedule)
         return is_ours and all(each.id != schedule.id for each in self.schedules)
 
@@ -91,6 +98,7 @@ class Fleet:
         return name in self.agents or name in self.guests
 
     async def aclose(self) -> None:
+        """Close the agents, the guests and their store."""
         for agent in self.agents.values():
             await agent.aclose()
         for guest in self.guests.values():

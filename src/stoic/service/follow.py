@@ -1,9 +1,14 @@
-"""Follows a session: its logged events, with the deltas of a run in this process between them."""
+"""Waits on a session from outside its run, whichever process has that run.
+
+`Follower.follow` is the only loop: it yields the log as it grows, with the deltas of a run in this process
+between the events. `result` and `watch` each read one run off that stream.
+"""
 
 import asyncio
 from collections import deque
 from collections.abc import AsyncGenerator, Iterator
-from contextlib import aclosing, suppress
+from contextlib import aclosing, contextmanager
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from msgspec import json
@@ -13,7 +18,7 @@ from stoic.kernel.inbox import Pending
 from stoic.kernel.result import Result, result_of
 from stoic.kernel.state import State
 from stoic.kernel.stream import Discard, Error, StreamEvent, TextDelta, ThinkingDelta, ToolProgress
-from stoic.runtime.log import read_events
+from stoic.runtime.log import read_events, read_state, wait_for_change
 from stoic.storage import Store
 
 _NOT_LOGGED = (TextDelta, ThinkingDelta, Discard, Error, ToolProgress)
@@ -23,20 +28,83 @@ _POLL_SECONDS = 1
 
 
 class Logged(NamedTuple):
+    """This is one event of the log, as it is stored."""
+
     position: int
     data: bytes
+    local_state: State | None = None
+    """If this process has driven the session meanwhile, this is that run's state, which may be ahead."""
 
     @property
     def ends_a_run(self) -> bool:
         return self.data.startswith(b'{"type":"run_ended"')
 
 
+class Piece(NamedTuple):
+    """This is a stretch of a reply's text."""
+
+    text: str
+    is_start: bool
+    """If so, it begins a reply, or begins it again. Otherwise it follows the last piece."""
+
+
+class Progress(NamedTuple):
+    """This says how far one run has got."""
+
+    after: int
+    """This many of the session's events precede the run."""
+    started: ev.RunStarted
+    result: Result
+    is_working: bool
+    """If so, the result's status means nothing yet."""
+    position: int
+    at: int
+    log: "RunLog"
+    """The progress was read from this, which can read on from there."""
+
+
+class RunLog:
+    """Reads a session's log as a list of runs. Each read folds only the events that are new."""
+
+    def __init__(self, store: Store, session: str) -> None:
+        self._store, self._session = store, session
+        self._state = State()
+        self._ended: list[Progress] = []
+        self._is_open = False
+
+    async def runs(self) -> list[Progress]:
+        """List the runs, oldest first. A failed run stays failed here, whatever is done with it later."""
+        state = self._state
+        async for page in read_events(self._store, self._session, state.position):
+            for event in page:
+                state.apply(event)
+                self._is_open |= isinstance(event, ev.RunStarted)
+                if self._is_open and isinstance(event, ev.RunEnded) and event.status != "suspended":
+                    self._ended.append(self._progress(is_working=False))
+                    self._is_open = False
+        if not self._is_open:
+            return [*self._ended]
+        # A suspended run with a message in its inbox is about to be woken.
+        is_working = state.running or bool(await self._store.inbox(self._session, state.received))
+        return [*self._ended, self._progress(is_working)]
+
+    async def find(self, after: int) -> Progress | None:
+        """Give the run that starts after that many events."""
+        return next((run for run in await self.runs() if run.after == after), None)
+
+    def _progress(self, is_working: bool) -> Progress:
+        state, run = self._state, self._state.run
+        result = result_of(state, self._session)
+        return Progress(run.goal_handle - 1, run.started, result, is_working, state.position, state.at, self)
+
+
+@dataclass(eq=False)
 class _Reader:
-    def __init__(self, news: asyncio.Event) -> None:
-        self.deltas: deque[tuple[int, StreamEvent]] = deque()
-        """Each with the position in the log that it follows."""
-        self.news = news
-        self.lost_at = -1
+    news: asyncio.Event
+    deltas: deque[tuple[int, StreamEvent]] = field(default_factory=deque)
+    """Each delta has the position in the log that it follows."""
+    lost_at: int = -1
+    state: State | None = None
 
     def take(self, position: int) -> Iterator[StreamEvent]:
         while self.deltas and self.deltas[0][0] <= position:
@@ -44,137 +112,135 @@ class _Reader:
 
 
 class Live:
-    """A run never waits for a reader. One that falls behind loses deltas, but no logged event."""
+    """Carries deltas from this process's runs to their followers.
+
+    A run never waits for a follower. One that falls behind loses deltas, but no logged event.
+    """
 
     def __init__(self) -> None:
-        self._readers: dict[str, list[_Reader]] = {}
-        self._is_closed = False
+        self.is_closed = False
+        self._readers: dict[str, set[_Reader]] = {}
 
-    def publish(self, session: str, position: int, event: StreamEvent) -> None:
-        for reader in self._readers.get(session, ()) if isinstance(event, _NOT_LOGGED) else ():
-            if len(reader.deltas) >= _MOST_UNREAD:
-                reader.lost_at = position  # What it does get of a reply is then the start of it.
-            if reader.lost_at != position:
-                reader.deltas.append((position, event))
-                reader.news.set()
+    def publish(self, session: str, state: State, event: StreamEvent) -> None:
+        """Pass on an event of the run that has this state."""
+        for reader in self._readers.get(session, ()):
+            reader.state = state
+            if isinstance(event, _NOT_LOGGED):
+                if len(reader.deltas) >= _MOST_UNREAD:
+                    reader.lost_at = state.position  # What it does get of a reply is then the start of it.
+                if reader.lost_at != state.position:
+                    reader.deltas.append((state.position, event))
+                    reader.news.set()
 
     def close(self) -> None:
-        self._is_closed = True
-        for reader in (each for readers in self._readers.values() for each in readers):
-            reader.news.set()
+        """End every `follow`."""
+        self.is_closed = True
+        for readers in self._readers.values():
+            for reader in readers:
+                reader.news.set()
+
+    @contextmanager
+    def subscribe(self, session: str, news: asyncio.Event) -> Iterator[_Reader]:
+        """Collect the session's deltas while the block lasts, and set `news` at each."""
+        readers = self._readers.setdefault(session, set())
+        readers.add(reader := _Reader(news))
+        try:
+            yield reader
+        finally:
+            readers.remove(reader)
+            if not readers:
+                del self._readers[session]
+
+
+@dataclass
+class Follower:
+    """Follows the sessions of a store. Close its generators when you are done with them."""
+
+    store: Store
+    live: Live
 
     async def follow(
-        self, store: Store, session: str, after: int, *, until_end: bool
+        self, session: str, after: int = 0, *, until_end: bool = True
     ) -> AsyncGenerator[Logged | StreamEvent | None, None]:
-        """None says that nothing has happened for a while."""
-        with store._watch(session) as news:
-            reader = _Reader(news)
-            self._readers.setdefault(session, []).append(reader)
-            try:
-                while not self._is_closed:
-                    news.clear()
-                    page = await store.read(session, after, _PAGE)
-                    for data in page:
-                        for delta in reader.take(after):
-                            yield delta
-                        after += 1
-                        yield Logged(after, data)
-                    for delta in (latest := list(reader.take(after))):
+        """Yield the events after that many, and None for each quiet second.
+
+        It ends when the service stops, when the session is deleted or, with `until_end`, when it is at rest.
+        """
+        with self.store._watch(session) as news, self.live.subscribe(session, news) as reader:
+            while not self.live.is_closed:
+                page = await self.store.read(session, after, _PAGE)
+                for data in page:
+                    for delta in reader.take(after):
                         yield delta
-                    if len(page) == _PAGE:
-                        continue
-                    may_be_over = Logged(after, page[-1]).ends_a_run if page else not latest
-                    if may_be_over and await _is_over(store, session, after, until_end):
+                    after += 1
+                    yield Logged(after, data, reader.state)
+                for delta in (latest := list(reader.take(after))):
+                    yield delta
+                if len(page) == _PAGE:
+                    continue
+                may_be_over = Logged(after, page[-1]).ends_a_run if page else not latest
+                if may_be_over and await self._is_over(session, after, until_end):
+                    return
+                if not await wait_for_change(news, _POLL_SECONDS):
+                    reader.state = None  # An idle stream must not keep a whole history in memory.
+                    yield None
+
+    async def result(self, session: str, after: int = 0) -> Result | None:
+        """Wait for the end of the run that starts after that many events. Give None if the service stops."""
+        async with aclosing(self.follow(session, after)) as items:
+            async for item in items:
+                if isinstance(item, Logged) and item.ends_a_run:
+                    result = result_of(await self._state_at(session, item), session)
+                    may_go_on = result.status in ("suspended", "error")
+                    if not (may_go_on and await self.store.read(session, item.position, 1)):
+                        return result
+        return None
+
+    async def watch(
+        self, session: str, after: int, log: RunLog | None = None
+    ) -> AsyncGenerator[Piece | Progress | None, None]:
+        """Yield a run's text, None for each quiet second, and last how the run came to rest.
+
+        That last item is missing if the service stops or the session is deleted. A caller that has read the
+        session already gives its `log`.
+        """
+        log = log or RunLog(self.store, session)
+        async with aclosing(self.follow(session, after, until_end=False)) as items:
+            # From its first event on we hear deltas, so any reply that starts after `run` is heard whole.
+            if not await anext(items, None) or not (run := await log.find(after)):
+                return
+            speech = _Speech(joined_at=run.position, is_muted=bool(run.started.tries))
+            async for item in items:
+                if item is None:
+                    yield None
+                    continue
+                for piece in speech.hear(item):
+                    yield piece
+                if isinstance(item, Logged) and item.ends_a_run and item.position >= run.position:
+                    if not (run := await log.find(after)):
                         return
-                    if not await _within(_POLL_SECONDS, news):
-                        yield None
-            finally:
-                self._readers[session].remove(reader)
-                if not self._readers[session]:
-                    del self._readers[session]
+                    if not run.is_working and item.position >= run.position:
+                        for piece in speech.conclude(run.result):
+                            yield piece
+                        yield run
+                        return
 
+    async def _state_at(self, session: str, end: Logged) -> State:
+        """Take the state from the run that wrote this end, if it ran here. Otherwise fold the log."""
+        state = end.local_state
+        if (
+            state
+            and not state.running
+            and (state.position, state.at) == (end.position, ev.decode_event(end.data).at)
+        ):
+            return state
+        return await read_state(self.store, session, end.position)
 
-async def _is_over(store: Store, session: str, position: int, until_end: bool) -> bool:
-    statuses = [info.status for info in await store.sessions(id=session)]
-    is_at_rest = until_end and statuses not in (["running"], ["unfinished"])
-    # Read again, since the run may have ended after the last page.
-    return not statuses or (is_at_rest and not await store.read(session, position, 1))
-
-
-async def _within(seconds: float, event: asyncio.Event) -> bool:
-    with suppress(TimeoutError):
-        async with asyncio.timeout(seconds):
-            return await event.wait()
-    return False
-
-
-class Progress(NamedTuple):
-    after: int
-    """How many of the session's events precede the run."""
-    started: ev.RunStarted
-    result: Result
-    is_working: bool
-    """If so, the result's status means nothing yet."""
-    position: int
-    at: int
-
-
-class Piece(NamedTuple):
-    text: str
-    is_start: bool
-    """Whether it begins a reply, or begins it again. Otherwise it follows the last piece."""
-
-
-async def runs_of(store: Store, session: str) -> list[Progress]:
-    """Oldest first. A failed run stays failed here, whatever is done with it later."""
-    state, runs, is_open = State(), [], False
-
-    def progress(is_working: bool) -> Progress:
-        run, result = state.run, result_of(state, session)
-        return Progress(run.goal_handle - 1, run.started, result, is_working, state.position, state.at)
-
-    async for page in read_events(store, session):
-        for event in page:
-            state.apply(event)
-            is_open |= isinstance(event, ev.RunStarted)
-            if is_open and isinstance(event, ev.RunEnded) and event.status != "suspended":
-                runs.append(progress(is_working=False))
-                is_open = False
-    if is_open:  # A suspended run with a letter is about to be woken.
-        runs.append(progress(state.running or bool(await store.inbox(session, state.received))))
-    return runs
-
-
-async def progress_of(store: Store, session: str, after: int) -> Progress | None:
-    return next((run for run in await runs_of(store, session) if run.after == after), None)
-
-
-async def watch(
-    live: Live, store: Store, session: str, after: int
-) -> AsyncGenerator[Piece | Progress | None, None]:
-    """The run's text, and last how it came to rest, unless the service stops or the session is deleted.
-
-    None says that nothing has happened for a while.
-    """
-    async with aclosing(live.follow(store, session, after, until_end=False)) as items:
-        # From its first event on we hear deltas, so any reply that starts after `run` is heard whole.
-        if not await anext(items, None) or not (run := await progress_of(store, session, after)):
-            return
-        speech = _Speech(joined_at=run.position, is_muted=run.started.is_typed)
-        async for item in items:
-            if item is None:
-                yield None
-                continue
-            for piece in speech.hear(item):
-                yield piece
-            if isinstance(item, Logged) and item.ends_a_run and item.position >= run.position:
-                if not (run := await progress_of(store, session, after)):
-                    return
-                if not run.is_working and item.position >= run.position:
-                    for piece in speech.conclude(run.result):
-                        yield piece
-                    yield run
-                    return
+    async def _is_over(self, session: str, position: int, until_end: bool) -> bool:
+        statuses = [info.status for info in await self.store.sessions(id=session)]
+        is_at_rest = until_end and statuses not in (["running"], ["unfinished"])
+        # Read again, since the run may have ended after the last page.
+        return not statuses or (is_at_rest and not await self.store.read(session, position, 1))
 
 
 class _Speech:
@@ -187,6 +253,7 @@ class _Speech:
         self._calls: set[str] = set()
 
     def hear(self, item: Logged | StreamEvent) -> Iterator[Piece]:
+        """Yield the text that this item adds."""
         match item:
             case TextDelta(origin=None) if self._hears_from_start and not self._is_muted:
                 self._heard += item.text
@@ -198,7 +265,7 @@ class _Speech:
                 yield from self._read(ev.decode_event(item.data), item.position)
 
     def conclude(self, result: Result) -> Iterator[Piece]:
-        """A typed answer is in no reply's text."""
+        """Yield a typed answer, which is in no reply's text."""
         if self._is_muted and result.status == "completed":
             yield Piece(result.text, is_start=True)
 
@@ -221,14 +288,14 @@ class _Speech:
 
 
 def request_of(call: Pending) -> str:
-    """What a pending call wants of a person."""
+    """Say what a pending call wants of a person."""
     if call.kind == "question":
         return call.reason
     return f"{call.name} {json.encode(call.arguments).decode()} needs approval: {call.reason}"
 
 
 def shortfall_of(result: Result) -> str:
-    """Why a run that is at rest has no answer, or nothing if it has one."""
+    """Say why a run that is at rest has no answer. The text is empty if it has one."""
     if result.status == "completed":
         return ""
     if result.status == "suspended":

@@ -1,4 +1,4 @@
-"""A fleet's agents as MCP tools, over stdio."""
+"""Offers a fleet's agents as MCP tools, over stdio."""
 
 import sys
 from contextlib import aclosing, redirect_stdout
@@ -18,7 +18,7 @@ from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.messages import as_name
 from stoic.kernel.result import Result
 from stoic.runtime.session import check_owner
-from stoic.service.follow import Progress, runs_of, shortfall_of, watch
+from stoic.service.follow import Progress, RunLog, shortfall_of
 from stoic.service.supervisor import Supervisor
 from stoic.storage import SessionInfo
 from stoic.tools.mcp.tools import legal
@@ -48,7 +48,7 @@ async def offer(supervisor: Supervisor) -> None:
     try:
         tools = _Tools(supervisor)
         server = Server(
-            "stoic", version=version("stoic"), on_list_tools=tools.listed, on_call_tool=tools.call
+            "stoic", version=version("stoic"), on_list_tools=tools.list_tools, on_call_tool=tools.call_tool
         )
         await supervisor.dispatch.start()
         for info in await supervisor.store.sessions(status="unfinished", parent=None):
@@ -71,7 +71,7 @@ class _Tools:
             if (other := self._agents.setdefault(legal(agent.name), agent)) is not agent:
                 raise UsageError(f"{agent.name!r} and {other.name!r} would be one tool. Rename one.")
 
-    async def listed(self, context: ServerRequestContext[Any], params: object) -> types.ListToolsResult:
+    async def list_tools(self, context: ServerRequestContext[Any], params: object) -> types.ListToolsResult:
         described = self._supervisor.fleet.descriptions
         tools = [
             types.Tool(
@@ -83,7 +83,7 @@ class _Tools:
         ]
         return types.ListToolsResult(tools=tools)
 
-    async def call(
+    async def call_tool(
         self, context: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult:
         try:
@@ -92,7 +92,7 @@ class _Tools:
             session, after = await self._start(
                 self._agents[params.name], convert(params.arguments or {}, _Call)
             )
-            return _told(await self._wait(context, session, after))
+            return _tool_result(await self._wait(context, session, after))
         except (StoicError, ValidationError) as error:
             return types.CallToolResult(content=[types.TextContent(text=redact(str(error)))], is_error=True)
 
@@ -111,13 +111,11 @@ class _Tools:
                 raise UsageError(f"Session {session!r} has asked no question.")
             await agent.answer(session, questions[0].id, call.answer, by="an MCP client")
         await self._supervisor.nudge(session)
-        return session, (await runs_of(self._store, session))[-1].after
+        return session, (await RunLog(self._store, session).runs())[-1].after
 
     async def _wait(self, context: ServerRequestContext[Any], session: str, after: int) -> Result:
         await context.session.report_progress(polls := 0, message=f"Session {session}")
-        async with aclosing(
-            watch(self._supervisor.worker.live, self._supervisor.store, session, after)
-        ) as items:
+        async with aclosing(self._supervisor.follower.watch(session, after)) as items:
             async for item in items:
                 if isinstance(item, Progress):
                     return item.result
@@ -127,7 +125,7 @@ class _Tools:
         raise StoicError(f"The wait was cut off. Call again with only the session, {session}.")
 
 
-def _told(result: Result) -> types.CallToolResult:
+def _tool_result(result: Result) -> types.CallToolResult:
     notes = [shortfall_of(result)]
     if any(call.kind == "question" for call in result.pending):
         notes.append("To answer, call again with the session and an answer.")

@@ -1,9 +1,17 @@
-"""Keeps a fleet going. All that it must do is in the store, so any number of supervisors can share it."""
+"""Keeps a fleet going: it queues runs, finds work in the store, and has a worker do it.
+
+    start_run ──▶ the log ◀── sweep                 a request logs its goal, and a sweep finds what was missed
+        │                       │
+        └──▶ Dispatch ◀─────────┘                   both submit a job, which is only a hint to look
+                └──▶ Worker.perform                 in this process, or on a cluster's worker
+
+All that it must do is in the store, so any number of supervisors can share one.
+"""
 
 import asyncio
 import time
-from collections.abc import AsyncGenerator, Awaitable, Callable
-from contextlib import aclosing, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 from hashlib import sha256
 from importlib.util import find_spec
@@ -14,65 +22,73 @@ from msgspec import json
 from stoic.agent.builder import Prompt, RunBuilder, RunOptions
 from stoic.agent.conversation import Conversation, enqueue_message
 from stoic.kernel import events as ev
-from stoic.kernel.errors import UsageError, missing_extra
-from stoic.kernel.inbox import Interrupt
-from stoic.kernel.result import Result, result_of
-from stoic.kernel.stream import StreamEvent
+from stoic.kernel.errors import StoicError, StoreError, UsageError, missing_extra
+from stoic.kernel.inbox import Interrupt, Signal
+from stoic.kernel.state import State
 from stoic.memory.conversations import ContextNeeds
 from stoic.runtime.config import new_session_id
 from stoic.runtime.log import read_state
+from stoic.runtime.scheduler import Scheduler, Timer
 from stoic.runtime.session import Queued
 from stoic.sandbox.box import enqueue_guest
 from stoic.service.config import Config
 from stoic.service.dispatch import Dispatch, Job, LocalDispatch, QueueFull, logger
 from stoic.service.fleet import Fleet
-from stoic.service.follow import Logged
+from stoic.service.follow import Follower
 from stoic.service.sweeper import Sweeper
 from stoic.service.worker import Worker
 from stoic.storage import SQLiteStore
 from stoic.storage.overview import Overview
-from stoic.storage.schedules import Schedules
-
-
-def digest_of(request: object) -> str:
-    return sha256(json.encode(request)).hexdigest()[:24]
-
-
-def key_of(given: str | None, request: object) -> str:
-    """The digest tells a repeat from another request under the same key."""
-    return f"{digest_of(request)} {given}" if given else ""
-
-
-def given_in(key: str) -> str:
-    """Nothing, if no client gave it, as with a schedule's."""
-    return key.partition(" ")[2]
-
+from stoic.storage.schedules import Schedule, Schedules
 
 _NUDGE_SECONDS = 1
+_SWEEP_SECONDS = 0.5
+_IDLE_CHECK_SECONDS = 60
+_LATE_SECONDS = 60
 
 
 class Supervisor:
+    """Runs a fleet from `start` to `drain`, or for as long as an `async with` lasts."""
+
     def __init__(self, fleet: Fleet, dispatch: Callable[[Worker], Dispatch] | None = None) -> None:
         self.fleet, self.store = fleet, fleet.store
-        self.overview, self.schedules = Overview(fleet.store), Schedules(fleet.store)
-        self.worker = Worker(fleet)
+        self.worker, self.scheduler = Worker(fleet), Scheduler()
+        self.follower = Follower(fleet.store, self.worker.live)
         self.dispatch = (
             dispatch(self.worker)
             if dispatch
             else LocalDispatch(self.worker.perform, fleet.capacity.concurrency)
         )
-        self.sweeper = Sweeper(self)
+        self._overview, self._schedules = Overview(fleet.store), Schedules(fleet.store)
+        self._sweeper = Sweeper(fleet, self.dispatch)
         self._entering = 0
-        self._sweeper: asyncio.Task[None] | None = None
+        self._started_at: float | None = None
 
     async def start(self) -> None:
-        if self._sweeper:
+        """Begin to take jobs and to look for work. A second call does nothing."""
+        if self._started_at:
             return
         for schedule in self.fleet.schedules:
-            await self.schedules.add(schedule)
-        await self.overview.unfinished_count()  # This makes the indexes.
+            await self._schedules.add(schedule)
+        await self._overview.unfinished_count()  # This makes the indexes.
         await self.dispatch.start()
-        self._sweeper = asyncio.create_task(self.sweeper.keep_sweeping())
+        self._started_at = time.time()
+        self.scheduler.repeat("work", self._sweeper.sweep, every=_SWEEP_SECONDS)
+        self.scheduler.watch("due schedules", self.due_schedules, every=_SWEEP_SECONDS)
+        # Not at once, so that an idle conversation's cut-off run is woken before it is summarised.
+        self.scheduler.watch(
+            "idle conversations",
+            self._sweeper.idle_conversations,
+            every=_IDLE_CHECK_SECONDS,
+            delay=_IDLE_CHECK_SECONDS,
+        )
+
+    async def drain(self) -> None:
+        """Pause every run after its present step, and end every stream."""
+        self.worker.is_draining = True
+        await self.scheduler.aclose()
+        await self.dispatch.drain(self.fleet.capacity.drain_seconds)
+        self.worker.live.close()
 
     async def __aenter__(self) -> Self:
         await self.start()
@@ -82,27 +98,14 @@ class Supervisor:
         await self.drain()
         await self.fleet.aclose()
 
-    async def drain(self) -> None:
-        """Pause every run after its present step, and end every stream."""
-        self.worker.is_draining = True
-        if self._sweeper:
-            self._sweeper.cancel()
-            await asyncio.wait([self._sweeper])
-        await self.dispatch.drain(self.fleet.capacity.drain_seconds)
-        self.worker.live.close()
+    async def start_run(self, agent: str, goal: Prompt, options: RunOptions, *, key: str = "") -> Queued:
+        """Log the goal, and have it worked on. Raises `Blocked` or `QueueFull`.
 
-    async def start_run(
-        self, agent: str, goal: Prompt, options: RunOptions, *, key: str = ""
-    ) -> tuple[str, int]:
-        """Log the goal, and have it worked on. Give the session, and how many events precede the run.
-
-        A goal with the `key` of an earlier one in its session starts nothing. Raises `Blocked`.
+        A goal with the `key` of an earlier one in its session starts nothing, and gives that one's place.
         """
-        assembly = RunBuilder(self.fleet.agent(agent), options)
-        await self.fleet.check_is_no_others(assembly.session)
-        if earlier := await self.earlier_start(assembly.session, key):
-            return earlier
-        return await self._enter(partial(assembly.enqueue, goal, key))
+        builder = RunBuilder(self.fleet.agent(agent), options)
+        earlier, known = await self._look_up(builder.session, key)
+        return earlier or await self._admit(partial(builder.enqueue, goal, key, known))
 
     async def start_exchange(
         self,
@@ -112,30 +115,26 @@ class Supervisor:
         needs: ContextNeeds | None = None,
         *,
         key: str = "",
-    ) -> tuple[str, int]:
-        """`start_run` in a conversation, once its earlier messages have been answered."""
-        if session := await chat.session():
-            await self.fleet.check_is_no_others(session)
-            if earlier := await self.earlier_start(session, key):
-                return earlier
-        return await self._enter(partial(enqueue_message, chat, message, options, needs, key))
+    ) -> Queued:
+        """Do as `start_run` does in a conversation, once its earlier messages have been answered."""
+        session = await chat.session()
+        earlier, state = await self._look_up(session, key) if session else (None, None)
+        known = {session: state} if session and state else {}
+        return earlier or await self._admit(
+            partial(enqueue_message, chat, message, options, needs, key, known)
+        )
 
-    async def start_guest(self, name: str, session: str | None = None, *, key: str = "") -> tuple[str, int]:
-        """`start_run` for a guest, which takes no goal."""
+    async def start_guest(self, name: str, session: str | None = None, *, key: str = "") -> Queued:
+        """Do as `start_run` does for a guest, which takes no goal."""
         (box, path), session = self.fleet.guests[name], session or new_session_id()
-        await self.fleet.check_is_no_others(session)
-        if earlier := await self.earlier_start(session, key):
-            return earlier
-        return await self._enter(partial(enqueue_guest, box, path, session, key or new_session_id()))
+        earlier, _ = await self._look_up(session, key)
+        return earlier or await self._admit(
+            partial(enqueue_guest, box, path, session, key or new_session_id())
+        )
 
-    async def earlier_start(self, session: str, key: str) -> tuple[str, int] | None:
-        """What the start with this key gave, if there was one."""
-        known = (await read_state(self.store, session)).run_keys if key else {}
-        if key in known:
-            return session, known[key]
-        if (given := given_in(key)) and given in map(given_in, known):
-            raise UsageError(f"The key {given!r} was used for another request. Give each its own.")
-        return None
+    async def submit(self, job: Job) -> None:
+        """Have the job done, and spare the next sweeps from submitting it too."""
+        await self._sweeper.submit(job)
 
     async def nudge(self, session: str) -> None:
         """Have the session advanced soon. If that fails, the next sweep finds its work in the store."""
@@ -144,56 +143,100 @@ class Supervisor:
                 await self.submit(Job("advance", session))
 
     async def interrupt(self, session: str) -> None:
-        """A run that waits in the queue ends now, and not when its turn comes."""
+        """End the session's run. One that waits in the queue ends now, and not when its turn comes."""
         info = await self.store.info(session)
         await self.store.post(session, ev.encode(Interrupt()))
         if info.status == "unfinished":
             await self.worker.perform(Job("advance", session))
 
-    async def submit(self, job: Job, *, is_reminder: bool = False) -> None:
-        self.sweeper.submitted[job] = time.monotonic()
-        await self.dispatch.submit(job, is_reminder=is_reminder)
+    async def due_schedules(self, now: float) -> list[Timer]:
+        """List a timer for each of the fleet's due schedules, and remove those that it has dropped."""
+        timers = []
+        for schedule in await self._schedules.due(now):
+            if self.fleet.has_dropped(schedule):
+                # In a rolling deploy, a process with the other version may still fire it.
+                if now - max(schedule.next_at, self._started_at or time.time()) > _LATE_SECONDS:
+                    await self._schedules.remove(schedule.id)
+            elif self.fleet.keeps(schedule):
+                timers.append(
+                    Timer(f"the schedule {schedule.id}", schedule.next_at, partial(self.fire, schedule))
+                )
+        return timers
 
-    def follow(
-        self, session: str, after: int = 0, *, until_end: bool = True
-    ) -> AsyncGenerator[Logged | StreamEvent | None, None]:
-        """The session's events after that many, until no run is under way in it. Close it when done."""
-        return self.worker.live.follow(self.store, session, after, until_end=until_end)
+    async def fire(self, schedule: Schedule) -> None:
+        """Do what the schedule asks for at its `next_at`, and move it on to its following time.
 
-    async def result(self, session: str, after: int = 0) -> Result | None:
-        """Wait for the end of the run that starts after that many events. None if the service stops first."""
-        async with aclosing(self.follow(session, after)) as items:
-            async for item in items:
-                if isinstance(item, Logged) and item.ends_a_run:
-                    state = await read_state(self.store, session, item.position)
-                    if state.run.status not in ("suspended", "error") or not await self.store.read(
-                        session, item.position, 1
-                    ):
-                        return result_of(state, session)
-        return None
+        A prompt is logged before the move, under a key, so that it is given exactly once.
+        """
+        now = time.time()
+        is_skipped = schedule.missed == "skip" and now - schedule.next_at > _LATE_SECONDS
+        try:
+            if schedule.job == "run" and not is_skipped:
+                await self._prompt(schedule, key=f"schedule-{schedule.id}-{schedule.next_at:.0f}")
+        except (StoreError, QueueFull):
+            raise  # These pass, so the schedule stays due.
+        except StoicError as error:
+            logger.error("The schedule %s could not fire: %s", schedule.id, error)
+        if await self._schedules.move_on(schedule, now) and schedule.job != "run" and not is_skipped:
+            await self.submit(Job(schedule.job, schedule.agent))
 
-    async def _enter(self, log_start: Callable[[], Awaitable[Queued]]) -> Queued:
+    async def _prompt(self, schedule: Schedule, key: str) -> None:
+        agent, session = self.fleet.agent(schedule.agent), schedule.session or key
+        if schedule.sender:
+            await self.start_exchange(agent.conversation(schedule.sender), schedule.prompt, {}, key=key)
+        elif not await self.store.sessions(id=session, agent=agent.name):
+            await self.start_run(agent.name, schedule.prompt, {"session": session}, key=key)
+        else:
+            earlier, _ = await self._look_up(session, key)
+            if not earlier:
+                await agent.signal(session, Signal("scheduled", schedule.prompt, key=key))
+
+    async def _look_up(self, session: str, key: str) -> tuple[Queued | None, State | None]:
+        """Find the start that had this key. Also give the state that was read, so that it is folded once."""
+        await self.fleet.check_is_no_others(session)
+        if not key:
+            return None, None
+        state = await read_state(self.store, session)
+        if key in state.run_keys:
+            return Queued(session, state.run_keys[key]), state
+        if (given := client_key(key)) and given in map(client_key, state.run_keys):
+            raise UsageError(f"The key {given!r} was used for another request. Give each its own.")
+        return None, state
+
+    async def _admit(self, enqueue: Callable[[], Awaitable[Queued]]) -> Queued:
+        """Log a start if the queue has room for it, and have it worked on."""
+        capacity, ahead = self.fleet.capacity, self._entering
         self._entering += 1
         try:
-            await self._check_room()
+            if await self._overview.unfinished_count() + ahead >= capacity.concurrency + capacity.queue:
+                raise QueueFull(
+                    f"{capacity.concurrency} runs are under way and {capacity.queue} wait. Try again later."
+                )
             # Shielded, so that a client that goes away does not leave it half done.
-            queued = await asyncio.shield(log_start())
+            queued = await asyncio.shield(enqueue())
         finally:
             self._entering -= 1
         await self.nudge(queued.session)
         return queued
 
-    async def _check_room(self) -> None:
-        capacity = self.fleet.capacity
-        ahead = self._entering - 1
-        if await self.overview.unfinished_count() + ahead >= capacity.concurrency + capacity.queue:
-            raise QueueFull(
-                f"{capacity.concurrency} runs are under way and {capacity.queue} wait. Try again later."
-            )
+
+def digest_of(request: object) -> str:
+    """Give a short hash of a JSON value."""
+    return sha256(json.encode(request)).hexdigest()[:24]
+
+
+def run_key(given: str | None, request: object) -> str:
+    """Make a run's key from a client's idempotency key. The digest tells a repeat from another request."""
+    return f"{digest_of(request)} {given}" if given else ""
+
+
+def client_key(key: str) -> str:
+    """Give the client's part of a run's key. A schedule's key has none."""
+    return key.partition(" ")[2]
 
 
 def supervisor_for(config: Config, store: str | None = None, *, is_worker: bool = False) -> Supervisor:
-    """With `[temporal]`, only a worker's does jobs, and a server's hands them over."""
+    """Make the supervisor of a `stoic.toml`. With `[temporal]`, a server's leaves its jobs to workers."""
     if config.temporal is None:
         if is_worker:
             raise UsageError(
@@ -212,6 +255,7 @@ def supervisor_for(config: Config, store: str | None = None, *, is_worker: bool 
 
 
 async def check_temporal(config: Config) -> str:
+    """Connect to Temporal, and give `stoic doctor` a line about it."""
     _require_temporal()
     from stoic.service.temporal import connect
 

@@ -1,4 +1,7 @@
-"""Jobs as Temporal workflows."""
+"""Dispatches jobs to many machines. Temporal decides which worker does a job, and the log stays the truth.
+
+There is one workflow. It holds a job's three short strings, and never a prompt.
+"""
 
 import asyncio
 from contextlib import suppress
@@ -20,11 +23,17 @@ from stoic.service.dispatch import Job, logged_if_it_fails
 from stoic.service.variables import secret_from
 from stoic.service.worker import Worker
 
+_ACTIVITY = "stoic.perform"  # Temporal stores this name and the workflow's, so they cannot change.
+_HEARTBEAT = timedelta(seconds=1)
+_ROUNDS_IN_ONE_HISTORY = 50
+_TIMEOUT = timedelta(seconds=4)
+_LONGEST_ID_BYTES = 255  # Temporal's limit is 1,000, or this where it is set for a SQL database.
 _CONNECT_SECONDS = 30
 _REFUSALS = (RPCStatusCode.NOT_FOUND, RPCStatusCode.UNAUTHENTICATED, RPCStatusCode.PERMISSION_DENIED)
 
 
 async def connect(config: Config) -> Client:
+    """Connect to Temporal as `[temporal]` says, and check that the namespace may be used."""
     temporal = config.temporal
     assert temporal
     if "://" in temporal.address:  # The SDK would ignore `tls`, and could send the key in the clear.
@@ -41,7 +50,7 @@ async def connect(config: Config) -> Client:
                 DescribeNamespaceRequest(namespace=temporal.namespace)
             )
     except TimeoutError:
-        raise unreachable(temporal, f"no answer in {_CONNECT_SECONDS} seconds") from None
+        raise _unreachable(temporal, f"no answer in {_CONNECT_SECONDS} seconds") from None
     except (RuntimeError, ValueError, RPCError) as error:
         if isinstance(error, RPCError) and error.status in _REFUSALS:
             cause = error.message.rstrip(".")
@@ -49,11 +58,11 @@ async def connect(config: Config) -> Client:
                 f"Temporal refuses the namespace {temporal.namespace!r}: {cause}. "
                 "Check that it exists, and that the key or certificate may use it."
             ) from None
-        raise unreachable(temporal, error) from None
+        raise _unreachable(temporal, error) from None
     return client
 
 
-def unreachable(temporal: Temporal, cause: object) -> StoicError:
+def _unreachable(temporal: Temporal, cause: object) -> StoicError:
     return StoicError(
         f"Cannot use Temporal at {temporal.address}: {shorten(str(cause), 300)}. "
         "Check that it runs, and [temporal]."
@@ -77,12 +86,6 @@ def _tls(config: Config, temporal: Temporal) -> bool | TLSConfig:
     )
 
 
-ACTIVITY = "stoic.perform"
-HEARTBEAT = timedelta(seconds=1)
-
-_ROUNDS_IN_ONE_HISTORY = 50
-
-
 @workflow.defn(name="stoic.job", sandboxed=False)
 class JobWorkflow:
     """Does its job, and again for as long as wake-ups arrive meanwhile. Then it ends, and holds nothing."""
@@ -100,10 +103,10 @@ class JobWorkflow:
             self._is_wanted = False
             with suppress(ActivityError):  # The work is still in the store, where a sweep finds it.
                 await workflow.execute_activity(
-                    ACTIVITY,
+                    _ACTIVITY,
                     job,
                     start_to_close_timeout=timedelta(days=365),
-                    heartbeat_timeout=4 * HEARTBEAT,
+                    heartbeat_timeout=4 * _HEARTBEAT,
                     retry_policy=RetryPolicy(backoff_coefficient=1, maximum_attempts=10),
                 )
             if not self._is_wanted:
@@ -111,11 +114,9 @@ class JobWorkflow:
         workflow.continue_as_new(job)
 
 
-_TIMEOUT = timedelta(seconds=4)
-_LONGEST_ID_BYTES = 255  # Temporal's limit is 1,000, or this where it is set for a SQL database.
-
-
 class TemporalDispatch:
+    """Submits each job as a workflow. With `is_worker`, it also takes jobs, and `local` does them."""
+
     def __init__(self, config: Config, local: Worker, *, is_worker: bool) -> None:
         assert config.temporal
         self._config, self._temporal = config, config.temporal
@@ -136,7 +137,7 @@ class TemporalDispatch:
                 max_concurrent_activities=self._config.capacity.concurrency,
                 # A wake-up for a workflow that a dead worker has cached would wait ten seconds.
                 max_cached_workflows=0,
-                max_heartbeat_throttle_interval=HEARTBEAT,
+                max_heartbeat_throttle_interval=_HEARTBEAT,
                 graceful_shutdown_timeout=timedelta(seconds=self._config.capacity.drain_seconds),
             )
             self.polling = asyncio.create_task(self._worker.run())
@@ -155,7 +156,7 @@ class TemporalDispatch:
                 start_signal=None if is_reminder else "wake",
             )
         except RPCError as error:
-            raise unreachable(self._temporal, error) from None
+            raise _unreachable(self._temporal, error) from None
 
     async def drain(self, seconds: float) -> None:
         if self._worker and self.polling and not self.polling.done():
@@ -167,7 +168,7 @@ class TemporalDispatch:
             # Shutting down waits for Temporal, which may be what is down.
             await asyncio.wait([shutdown], timeout=5)
 
-    @activity.defn(name=ACTIVITY)
+    @activity.defn(name=_ACTIVITY)
     async def _perform(self, fields: list[Any]) -> None:
         job, info = Job(*fields), activity.info()
         if job.kind == "guest" and not job.session:  # So that a second try finds the first one's run.
@@ -180,7 +181,7 @@ class TemporalDispatch:
             # Temporal cancels an activity whose heartbeat is late, even if the fault is its own. That must
             # not cut a call short: the lease says who may go on, and `drain` when to stop.
             with suppress(asyncio.CancelledError):
-                await asyncio.wait([task], timeout=HEARTBEAT.total_seconds())
+                await asyncio.wait([task], timeout=_HEARTBEAT.total_seconds())
             if not task.done():
                 activity.heartbeat()
 

@@ -1,4 +1,4 @@
-"""A2A's methods. The SDK reads and writes the protocol, and the supervisor does the work."""
+"""Answers A2A's methods. The SDK reads and writes the protocol, and the supervisor does the work."""
 
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing, contextmanager
@@ -29,20 +29,22 @@ from stoic.server.a2a.tasks import (
     take_reply,
     task_of,
 )
+from stoic.server.backend import Backend
 from stoic.service.fleet import Fleet
-from stoic.service.follow import Piece, Progress, progress_of, runs_of, watch
-from stoic.service.supervisor import Supervisor, digest_of, key_of
+from stoic.service.follow import Piece, Progress, RunLog
+from stoic.service.supervisor import digest_of, run_key
 
 
-async def handle(supervisor: Supervisor, agent: str, request: Request) -> Response:
-    dispatcher = JsonRpcDispatcher(_Handler(supervisor, agent), enable_v0_3_compat=True)
+async def handle(backend: Backend, agent: str, request: Request) -> Response:
+    """Answer one JSON-RPC request to this agent."""
+    dispatcher = JsonRpcDispatcher(_Handler(backend, agent), enable_v0_3_compat=True)
     return await dispatcher.handle_requests(request)
 
 
 class _Handler(RequestHandler):
-    def __init__(self, supervisor: Supervisor, agent: str) -> None:
-        self._supervisor, self._store = supervisor, supervisor.store
-        self._agent = supervisor.fleet.agent(agent)
+    def __init__(self, backend: Backend, agent: str) -> None:
+        self._backend, self._store = backend, backend.store
+        self._agent = backend.fleet.agent(agent)
 
     async def on_message_send(
         self, params: types.SendMessageRequest, context: ServerCallContext
@@ -81,13 +83,13 @@ class _Handler(RequestHandler):
         self, params: types.ListTasksRequest, context: ServerCallContext
     ) -> types.ListTasksResponse:
         with _in_a2a_terms():
-            return await list_tasks(self._supervisor, self._agent.name, params)
+            return await list_tasks(self._backend, self._agent.name, params)
 
     async def on_cancel_task(self, params: types.CancelTaskRequest, context: ServerCallContext) -> types.Task:
         with _in_a2a_terms():
             if not is_over(run := await self._find(params.id)):
-                await self._supervisor.interrupt(run.result.session)
-                await self._supervisor.nudge(run.result.session)
+                await self._backend.supervisor.interrupt(run.result.session)
+                await self._backend.supervisor.nudge(run.result.session)
                 run = await self._at_rest(await self._find(params.id))
             if run.result.status != "user_abort":
                 raise errors.TaskNotCancelableError(f"The task has ended as {run.result.status}.")
@@ -113,19 +115,19 @@ class _Handler(RequestHandler):
     async def _start(self, message: types.Message) -> Progress:
         """The same message again finds the task that it started."""
         request = [self._agent.name, message.SerializeToString(deterministic=True)]
-        session, key = message.context_id or digest_of(request), key_of(message.message_id, request)
-        await self._supervisor.start_run(
+        session, key = message.context_id or digest_of(request), run_key(message.message_id, request)
+        queued = await self._backend.supervisor.start_run(
             self._agent.name, content_of(message.parts), {"session": session}, key=key
         )
-        return next(run for run in await runs_of(self._store, session) if run.started.key == key)
+        return await self._find(f"{session}.{queued.after}")
 
     async def _reply(self, message: types.Message) -> Progress:
         run = await self._find(message.task_id)
         session = run.result.session
-        await self._supervisor.fleet.check_is_no_others(session)
+        await self._backend.fleet.check_is_no_others(session)
         if message.context_id not in ("", session):
             raise UsageError(f"That task is in the context {session!r}.")
-        if await is_repeat(self._agent, session, message):
+        if await is_repeat(self._store, session, message):
             return run
         if is_over(run):
             raise errors.UnsupportedOperationError(
@@ -135,8 +137,8 @@ class _Handler(RequestHandler):
             raise errors.UnsupportedOperationError(
                 "The task is working, and takes a reply only when it asks."
             )
-        await take_reply(self._agent, session, message, run.result.pending[0])
-        await self._supervisor.nudge(session)
+        await take_reply(self._store, self._agent, session, message, run.result.pending[0])
+        await self._backend.supervisor.nudge(session)
         return await self._find(message.task_id)
 
     async def _find(self, task: str) -> Progress:
@@ -146,7 +148,7 @@ class _Handler(RequestHandler):
             and len(after) < 12
             and session.isprintable()
             and await self._store.sessions(id=session, agent=self._agent.name, parent=None)
-            and (run := await progress_of(self._store, session, int(after)))
+            and (run := await RunLog(self._store, session).find(int(after)))
         ):
             return run
         raise errors.TaskNotFoundError
@@ -154,9 +156,7 @@ class _Handler(RequestHandler):
     async def _at_rest(self, run: Progress) -> Progress:
         if not run.is_working:
             return run
-        async with aclosing(
-            watch(self._supervisor.worker.live, self._supervisor.store, run.result.session, run.after)
-        ) as items:
+        async with aclosing(self._backend.follower.watch(run.result.session, run.after, run.log)) as items:
             async for item in items:
                 if isinstance(item, Progress):
                     return item
@@ -174,9 +174,7 @@ class _Handler(RequestHandler):
         yield task_of(run)
         said: list[str] = []
         if run.is_working:
-            async with aclosing(
-                watch(self._supervisor.worker.live, self._supervisor.store, session, run.after)
-            ) as items:
+            async with aclosing(self._backend.follower.watch(session, run.after, run.log)) as items:
                 async for item in items:
                     if isinstance(item, Piece):
                         if item.is_start:
@@ -212,7 +210,7 @@ def _in_a2a_terms() -> Iterator[None]:
 
 
 def card_of(fleet: Fleet, name: str, url: str) -> dict[str, Any]:
-    """Its instructions and tools are its own business."""
+    """Describe the agent to A2A clients. Its instructions and tools are left out."""
     description = fleet.descriptions.get(name) or f"The agent {name}."
     bearer = types.SecurityScheme(http_auth_security_scheme=types.HTTPAuthSecurityScheme(scheme="bearer"))
     card = types.AgentCard(

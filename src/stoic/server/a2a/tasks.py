@@ -1,4 +1,4 @@
-"""A run as an A2A task, and its session as the task's context. Nothing is kept beside the log."""
+"""Shows a run as an A2A task, and reads a reply to a task as a decision. Only the log is kept."""
 
 import re
 from base64 import urlsafe_b64decode, urlsafe_b64encode
@@ -19,8 +19,10 @@ from stoic.kernel.errors import UsageError
 from stoic.kernel.inbox import Decision, Pending
 from stoic.kernel.messages import Content, Image, as_content, is_blank, parts_of, text_of
 from stoic.runtime.approvals import Choice, settle
-from stoic.service.follow import Progress, request_of, runs_of, shortfall_of
-from stoic.service.supervisor import Supervisor, given_in
+from stoic.server.backend import Backend
+from stoic.service.follow import Progress, RunLog, request_of, shortfall_of
+from stoic.service.supervisor import client_key
+from stoic.storage import Store
 from stoic.storage.overview import Cursor
 from stoic.tools.a2a_client import data_of
 
@@ -32,20 +34,27 @@ _STATES = {
     "refused": TaskState.TASK_STATE_REJECTED,
 }
 HOW_TO_DECIDE = 'Reply "approve", or "deny" and any reason.'
+_SESSIONS_A_PAGE = 200
+
+_Place = tuple[Cursor | None, int]
+"""A page starts after this session, and after this many runs of the next one."""
 
 
 def id_of(run: Progress) -> str:
+    """Give the task's id, which says where in which session the run starts."""
     return f"{run.result.session}.{run.after}"
 
 
 def is_over(run: Progress) -> bool:
+    """Say whether the run has ended for good."""
     return not run.is_working and run.result.status != "suspended"
 
 
 def task_of(run: Progress) -> types.Task:
+    """Show the run as a task, whose context is its session."""
     id, context = id_of(run), run.result.session
     goal = types.Message(
-        message_id=given_in(run.started.key) or id,
+        message_id=client_key(run.started.key) or id,
         task_id=id,
         context_id=context,
         role=Role.ROLE_USER,
@@ -56,10 +65,12 @@ def task_of(run: Progress) -> types.Task:
 
 
 def answer_of(text: str) -> types.Artifact:
+    """Make a task's one artifact."""
     return types.Artifact(artifact_id="answer", name="answer", parts=[Part(text=text)])
 
 
 def status_of(run: Progress) -> types.TaskStatus:
+    """Give the task's state, with what it waits for or why it has no answer."""
     result = run.result
     state = _STATES.get(result.status, TaskState.TASK_STATE_FAILED)
     status = types.TaskStatus(state=TaskState.TASK_STATE_WORKING if run.is_working else state)
@@ -87,6 +98,7 @@ def status_of(run: Progress) -> types.TaskStatus:
 
 
 def content_of(parts: Iterable[Part]) -> Content:
+    """Read a message's parts as a goal."""
     return as_content([_read(part) for part in parts])
 
 
@@ -111,18 +123,13 @@ def _part(part: str | Image) -> Part:
     return Part(url=part.url) if part.url else Part(raw=part.data, media_type=part.media_type)
 
 
-_SESSIONS_A_PAGE = 200
-
-_Place = tuple[Cursor | None, int]
-"""The last session that is done with, and how many runs of the next one are."""
-
-
-async def list_tasks(supervisor: Supervisor, agent: str, asked: ListTasksRequest) -> ListTasksResponse:
+async def list_tasks(backend: Backend, agent: str, asked: ListTasksRequest) -> ListTasksResponse:
+    """List one page of the agent's tasks, newest first."""
     validate_page_size(size := asked.page_size if asked.HasField("page_size") else 50)
     validate_history_length(asked)
     cursor, skipped = _place(asked.page_token)
     fields = {"agent": agent} | ({"id": asked.context_id} if asked.context_id else {})
-    infos, following = await supervisor.overview.page(fields, None, cursor, _SESSIONS_A_PAGE)
+    infos, following = await backend.overview.page(fields, None, cursor, _SESSIONS_A_PAGE)
     found: list[Task] = []
 
     def page(rest: _Place | None) -> ListTasksResponse:
@@ -130,7 +137,7 @@ async def list_tasks(supervisor: Supervisor, agent: str, asked: ListTasksRequest
         return ListTasksResponse(tasks=found, next_page_token=token, page_size=size, total_size=len(found))
 
     for info in infos:
-        for index, run in enumerate(reversed(await runs_of(supervisor.store, info.id))):
+        for index, run in enumerate(reversed(await RunLog(backend.store, info.id).runs())):
             if index >= skipped and _matches(task := task_of(run), asked):
                 if len(found) == size:
                     return page((cursor, index))
@@ -155,21 +162,21 @@ class _Reply(msgspec.Struct, forbid_unknown_fields=True):
     call: str
     decision: Choice
     value: Any = None
-    """The edited arguments, the reason for a denial, or the answer."""
+    """This is the edited arguments, the reason for a denial, or the answer."""
 
 
-async def is_repeat(agent: Agent, session: str, message: Message) -> bool:
-    """A reply that is sent twice must not settle the next call too."""
-    letters = map(ev.decode_message, await agent.store.inbox(session))
-    return any(isinstance(each, Decision) and each.by == _author(message) for each in letters)
+async def is_repeat(store: Store, session: str, message: Message) -> bool:
+    """Say whether this reply was sent before. If so, it must not settle the next call too."""
+    messages = map(ev.decode_message, await store.inbox(session))
+    return any(isinstance(each, Decision) and each.by == _author(message) for each in messages)
 
 
-async def take_reply(agent: Agent, session: str, message: Message, first: Pending) -> None:
-    """`first` is the call that the task's status asks about."""
+async def take_reply(store: Store, agent: Agent, session: str, message: Message, first: Pending) -> None:
+    """Settle the call that the reply names or else `first`, which the task's status asks about."""
     reply = _named(message) or _about(first, message)
     if reply.decision == "answer":
         return await agent.answer(session, reply.call, reply.value, by=_author(message))
-    return await settle(agent.store, session, reply.call, reply.decision, reply.value, _author(message))
+    return await settle(store, session, reply.call, reply.decision, reply.value, _author(message))
 
 
 def _author(message: Message) -> str:

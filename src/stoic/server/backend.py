@@ -1,0 +1,57 @@
+"""What stands behind the routes. Each request gets a `Backend`, and reads the store only through it."""
+
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from stoic.agent.agent import Agent
+from stoic.runtime.approvals import root_of
+from stoic.service.follow import Follower
+from stoic.service.supervisor import Supervisor
+from stoic.storage import SessionInfo, Store
+from stoic.storage.overview import Overview
+from stoic.storage.schedules import Schedules
+
+
+class Backend:
+    """Gives one request the fleet, and every view of `store`. The supervisor starts and steers its runs."""
+
+    def __init__(self, supervisor: Supervisor, store: Store) -> None:
+        self.supervisor, self.fleet, self.store = supervisor, supervisor.fleet, store
+
+    @property
+    def overview(self) -> Overview:
+        return Overview(self.store)
+
+    @property
+    def schedules(self) -> Schedules:
+        return Schedules(self.store)
+
+    @property
+    def follower(self) -> Follower:
+        return Follower(self.store, self.supervisor.worker.live)
+
+    async def own_root(self, session: str) -> SessionInfo:
+        """Give the topmost session above this one. Refuse one that is missing or is another project's."""
+        root = await root_of(self.store, session)
+        await self.fleet.check_is_no_others(root.id)
+        return root
+
+    async def agent_of(self, session: str) -> Agent:
+        """Give the agent whose rules govern the session. For a sub-agent's, that is the topmost agent."""
+        return self.fleet.agent((await self.own_root(session)).agent)
+
+    async def advance(self, session: str) -> str:
+        """Have a worker look at the session's topmost session, and give that one's id."""
+        root = await root_of(self.store, session)
+        await self.supervisor.nudge(root.id)
+        return root.id
+
+
+async def _backend(request: Request) -> Backend:
+    supervisor: Supervisor = request.app.state.supervisor
+    return Backend(supervisor, supervisor.store)
+
+
+Serving = Annotated[Backend, Depends(_backend)]
+"""A route's parameter of this type is given the request's backend."""
