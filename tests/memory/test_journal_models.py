@@ -108,7 +108,7 @@ async def test_the_local_models_find_by_meaning_and_prefer_the_answer(store):
     assert (await journal.search("favourite colour", rerank=False))[0].text == "Prefers chartreuse."
     assert (await journal.search("How does she commute?"))[0].text == "Takes the train to work."
 
-    from stoic.memory.local_models import judge
+    from stoic.memory.local_models import score
 
-    answer, aside = judge("How many people live in Berlin?", [count, crowds])
+    answer, aside = score("How many people live in Berlin?", [count, crowds])
     assert answer > aside + 2

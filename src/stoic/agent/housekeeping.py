@@ -16,10 +16,10 @@ from stoic.kernel.exchange import Request
 from stoic.kernel.inbox import Interrupt
 from stoic.kernel.messages import Message
 from stoic.kernel.usage import Usage
-from stoic.memory import dreams as dreaming
+from stoic.memory import dreams
 from stoic.memory.conversations import Conversations
 from stoic.memory.entries import DreamResult, Entry, Scope
-from stoic.memory.journal import Journal
+from stoic.memory.journal import Journal, with_sessions_from
 from stoic.runtime.log import Writer
 from stoic.runtime.meter import Meter
 from stoic.runtime.session import when_free
@@ -83,8 +83,8 @@ async def dream(agent: AgentLike, dreamer: AgentLike, now: datetime | None) -> D
     """Consolidate the agent's memory, with `dreamer` making the judgements."""
     now = (now or datetime.now()).astimezone()
     memory = memory_store(agent)
-    memory = memory._dreaming_of(agent.store) if isinstance(memory, Journal) else memory
-    result = await dreaming.dream(memory, memory_access(agent).scope.agent, partial(_ask, dreamer), now)
+    memory = with_sessions_from(memory, agent.store) if isinstance(memory, Journal) else memory
+    result = await dreams.dream(memory, memory_access(agent).scope.agent, partial(_ask, dreamer), now)
     if agent.store._has_tables:
         await close_idle_conversations(agent, now)
     return result

@@ -1,4 +1,7 @@
-"""One memory, and who may see it."""
+"""The types that memory is made of, and the checks that turn what callers give into them.
+
+A `checked_` function returns a value as it will be stored, or raises a `UsageError` that says why not.
+"""
 
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
@@ -13,55 +16,64 @@ from stoic.kernel.errors import UsageError
 from stoic.kernel.messages import Message, encodable
 
 Kind = Literal["note", "message", "fact", "preference", "summary", "task", "outcome", "lesson"]
+KINDS: tuple[str, ...] = get_args(Kind)
+_LONGEST_TEXT = 1_000_000
+_MOST_TAGS = 100
 
 
 class Provenance(Struct, frozen=True, omit_defaults=True):
+    """A provenance says where an entry's text was fetched from, and by what."""
+
     source_url: str = ""
     fetcher_id: str = ""
     source_hash: str = ""
 
 
 class Entry(Struct, frozen=True, kw_only=True):
+    """An entry is one memory. `Journal.add` takes its fields as arguments, and searches return it."""
+
     text: str
     id: int = 0
-    """Given by the store. In a `DreamResult`, a new entry has a negative one that others may refer to."""
+    """The store gives the id. In a `DreamResult`, a new entry has a negative one for others to refer to."""
     kind: Kind = "note"
     at: datetime = field(default_factory=lambda: datetime.now(UTC))
     thread: str | None = None
+    """Entries of one thread are neighbours, and are found by each other's words."""
     importance: float = 0.5
     tags: tuple[str, ...] = ()
     sender: str | None = None
     project: str | None = None
     session: str | None = None
-    """The session that it came from."""
+    """The entry came from this session."""
     quote: str = ""
-    """The words in that session that it rests on."""
+    """The entry rests on these words in that session."""
     provenance: Provenance = Provenance()
     superseded_by: int | None = None
-    """The entry that replaced it. It is kept as history, and no search finds it."""
+    """Once the entry with this id has replaced it, it is kept as history and no search finds it."""
     score: float = 0
-    """From a search: higher is better."""
+    """A search sets the score, and higher is better."""
     distance: float | None = None
-    """From a search by vector or meaning: the cosine distance."""
+    """A search by vector or by meaning sets this cosine distance."""
 
 
 class Scope(Struct, frozen=True):
-    """What one run may see: its sender's and its project's entries, and those that belong to neither."""
+    """A scope is what one run may see: its sender's and its project's entries, and those of neither."""
 
     agent: str
     sender: str | None = None
     project: str | None = None
     is_whole: bool = False
-    """All of the agent's, whoever they concern, as in a dream."""
+    """A whole scope, such as a dream's, covers all of the agent's entries, whoever they concern."""
 
     def covers(self, entry: Entry) -> bool:
+        """Return whether a run in this scope may see the entry."""
         return self.is_whole or (
             entry.sender in (None, self.sender) and entry.project in (None, self.project)
         )
 
 
 class SessionRecord(Struct, frozen=True, kw_only=True):
-    """What has been said in a session since the last dream."""
+    """A record holds what has been said in a session since the last dream."""
 
     id: str
     messages: Sequence[Message]
@@ -71,40 +83,37 @@ class SessionRecord(Struct, frozen=True, kw_only=True):
     project: str | None = None
     start: int = 0
     end: int = 0
-    """The positions in its log between which they lie."""
+    """The messages lie between these two positions in the session's log."""
 
 
 class DreamResult(Struct, kw_only=True):
+    """A dream's result lists the memories that it added, changed and removed."""
+
     added: list[Entry] = field(default_factory=list)
     changed: list[Entry] = field(default_factory=list)
-    """As they should now be, superseded ones included."""
+    """These are given as they should now be, and include the superseded ones."""
     removed: list[Entry] = field(default_factory=list)
     sessions: list[SessionRecord] = field(default_factory=list)
-    """Those that have been dreamt of, and that `load_sessions` should not give again."""
+    """The dream has read these, so `load_sessions` should not return them again."""
     error: str = ""
-    """Why the model could not be used, if it could not."""
+    """If the model could not be used, this says why."""
 
 
 @runtime_checkable
 class DreamStore(Protocol):
-    """`Journal` is one. The methods of your own may be sync or async."""
+    """An agent's `memory=` has these four methods, each sync or async. `Journal` is the built-in one."""
 
     async def load_sessions(self, scope: Scope) -> Sequence[SessionRecord]:
-        """What no committed dream has read, oldest first."""
+        """Return what no committed dream has read, oldest first."""
 
     async def load_memories(self, scope: Scope) -> Sequence[Entry]:
-        """The entries that the scope covers, but for superseded ones."""
+        """Return the entries that the scope covers, but for superseded ones."""
 
     async def commit(self, scope: Scope, result: DreamResult, existing: Sequence[Entry]) -> object:
         """Store all of the result or none. `existing` are the memories that it was worked out from."""
 
     async def search(self, query: str, *, top_k: int, scope: Scope | None = None) -> Sequence[Entry]:
-        """The best matches that the scope covers."""
-
-
-KINDS: tuple[str, ...] = get_args(Kind)
-_LONGEST_TEXT = 1_000_000
-_MOST_TAGS = 100
+        """Return the best matches that the scope covers."""
 
 
 def checked_entry(entry: Entry) -> Entry:
@@ -120,9 +129,7 @@ def checked_entry(entry: Entry) -> Entry:
     )
     if not (parts and all(isinstance(part, str) for part in parts)):
         raise UsageError(f'provenance is a Provenance(source_url="..."), not {_shown(source)}.')
-    for name in ("thread", "sender", "project", "session"):
-        if (value := getattr(entry, name)) is not None:
-            checked_name(name, value)
+    _check_names(entry, "thread", "sender", "project", "session")
     checked_kinds([entry.kind])
     return replace(
         entry,
@@ -135,6 +142,15 @@ def checked_entry(entry: Entry) -> Entry:
         score=0,
         distance=None,
     )
+
+
+def checked_scope(agent: str, scope: Scope | None) -> Scope:
+    if scope is None:
+        return Scope(agent, is_whole=True)
+    if not (isinstance(scope, Scope) and scope.agent == agent):
+        raise UsageError(f"This journal takes a Scope({agent!r}, sender, project), not {scope!r}.")
+    _check_names(scope, "sender", "project")
+    return scope
 
 
 def checked_name(field: str, name: object) -> str:
@@ -176,6 +192,12 @@ def checked_count(field: str, value: object) -> int:
     if not (isinstance(value, int) and value >= 0):
         raise UsageError(f"{field} is a whole number, zero or more, not {_shown(value)}.")
     return min(value, 2**60)
+
+
+def _check_names(holder: Entry | Scope, *fields: str) -> None:
+    for each in fields:
+        if (name := getattr(holder, each)) is not None:
+            checked_name(each, name)
 
 
 def _names(field: str, names: Iterable[str]) -> tuple[str, ...]:

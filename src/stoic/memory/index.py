@@ -1,115 +1,35 @@
-"""What the journal needs of a database beyond plain SQL: a full-text index and an index of vectors."""
+"""What the journal needs of a database beyond plain SQL: a full-text index and an index of vectors.
+
+The filters of a search and the splitting of text into words are here too, since every index shares them.
+"""
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from itertools import pairwise
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypedDict, TypeVar
 
 from msgspec import Struct
 
-from stoic.memory.entries import Entry, Scope
+from stoic._util.wording import unknown
+from stoic.kernel.errors import UsageError
+from stoic.memory.entries import (
+    Entry,
+    Scope,
+    checked_kinds,
+    checked_name,
+    checked_scope,
+    checked_tags,
+    checked_time,
+)
+from stoic.memory.ranking import Match
 from stoic.storage.tables import Sql
-
-
-class Filter(Struct, frozen=True):
-    agent: str
-    senders: Sequence[str] | None = None
-    """Here as in the table, "" stands for none, so that one index serves "theirs or nobody's"."""
-    projects: Sequence[str] | None = None
-    kinds: Sequence[str] | None = None
-    tags: Sequence[str] = ()
-    since: float | None = None
-    until: float | None = None
-    without_session: str | None = None
-    superseded: bool = False
-
-    def sql(self) -> tuple[str, list[Any]]:
-        """A condition on `memories AS m`, and its parameters."""
-        tests: list[str] = ["m.agent = ?"] + ([] if self.superseded else ["m.superseded_by IS NULL"])
-        values: list[Any] = [self.agent]
-        for column, choices in (("sender", self.senders), ("project", self.projects), ("kind", self.kinds)):
-            if choices is not None:
-                tests.append(f"m.{column} IN ({marks(choices)})")
-                values += choices
-        for test, value in (
-            ("m.at >= ?", self.since),
-            ("m.at <= ?", self.until),
-            ("m.session <> ?", self.without_session),
-            *(("m.id IN (SELECT entry FROM memory_tags WHERE tag = ?)", tag) for tag in self.tags),
-        ):
-            if value is not None:
-                tests.append(test)
-                values.append(value)
-        return " AND ".join(tests), values
-
-    def may_see(self, entry: Entry) -> bool:
-        owners = ((entry.sender, self.senders), (entry.project, self.projects))
-        is_in_scope = all(choices is None or (name or "") in choices for name, choices in owners)
-        return is_in_scope and (self.superseded or entry.superseded_by is None)
-
-
-def covered_by(scope: Scope) -> Filter:
-    if scope.is_whole:
-        return Filter(scope.agent)
-    return Filter(scope.agent, sorted({"", scope.sender or ""}), sorted({"", scope.project or ""}))
-
-
-def marks(values: Sequence[object]) -> str:
-    return ", ".join("?" * len(values)) or "NULL"
-
 
 T = TypeVar("T")
 
-NEIGHBOUR_WEIGHT = 0.5
 CALLERS = "caller:"
-"""Starts the name of each space of callers' own vectors."""
-
-
-class Document(NamedTuple):
-    entry: int
-    text: str
-    neighbours: str
-    date: str
-
-
-class Match(NamedTuple):
-    entry: int
-    score: float
-    """Above zero, and higher is better."""
-    is_direct: bool
-    """Whether it would match without its neighbours."""
-
-
-class Vector(NamedTuple):
-    space: str
-    """Its maker and its length. Only vectors of one space are compared."""
-    data: bytes
-    """Little-endian 32-bit floats, scaled to a norm of one."""
-
-
-class Index(Protocol):
-    """One agent's. Vectors are rows of `memory_vectors`, which an index reads and never writes."""
-
-    async def read(self, work: Callable[[Sql], T]) -> T:
-        """Run queries where they hold up neither the event loop nor the log."""
-
-    async def prepare_vectors(self) -> None:
-        """Raise `StoreError` if the database cannot search vectors. Call it before making or using any."""
-
-    def put(self, db: Sql, documents: Sequence[Document]) -> None: ...
-
-    def drop(self, db: Sql, entries: Sequence[int]) -> None: ...
-
-    def scrub(self, db: Sql) -> None:
-        """Leave no trace of what has been dropped or replaced."""
-
-    def match(self, db: Sql, terms: Sequence[str], among: Filter, count: int) -> list[Match]:
-        """The best entries that have any of the terms."""
-
-    def nearest(self, db: Sql, vector: Vector, among: Filter, count: int) -> dict[int, float]:
-        """The nearest entries with their cosines, nearest first."""
+"""The name of each space of callers' own vectors starts with this."""
 
 
 _MOST_TERMS = 48
@@ -136,18 +56,137 @@ _STOPWORDS = frozenset(
 )
 
 
-def indexed(text: str) -> str:
+class Filters(TypedDict, total=False):
+    """Every search takes these keyword arguments. An entry must be of one of `kinds`, and have all `tags`."""
+
+    scope: Scope | None
+    kinds: Iterable[str] | None
+    tags: Iterable[str] | None
+    since: datetime | float | None
+    until: datetime | float | None
+    without_session: str | None
+
+
+class Filter(Struct, frozen=True):
+    """A filter says which entries a search or a listing may return, in the SQL of any dialect."""
+
+    agent: str
+    senders: Sequence[str] | None = None
+    """Here as in the table, "" stands for none, so that one index serves "theirs or nobody's"."""
+    projects: Sequence[str] | None = None
+    kinds: Sequence[str] | None = None
+    tags: Sequence[str] = ()
+    since: float | None = None
+    until: float | None = None
+    without_session: str | None = None
+    superseded: bool = False
+
+    def sql(self) -> tuple[str, list[Any]]:
+        """Return a condition on `memories AS m`, and its parameters."""
+        tests: list[str] = ["m.agent = ?"] + ([] if self.superseded else ["m.superseded_by IS NULL"])
+        values: list[Any] = [self.agent]
+        for column, choices in (("sender", self.senders), ("project", self.projects), ("kind", self.kinds)):
+            if choices is not None:
+                tests.append(f"m.{column} IN ({placeholders(choices)})")
+                values += choices
+        for test, value in (
+            ("m.at >= ?", self.since),
+            ("m.at <= ?", self.until),
+            ("m.session <> ?", self.without_session),
+            *(("m.id IN (SELECT entry FROM memory_tags WHERE tag = ?)", tag) for tag in self.tags),
+        ):
+            if value is not None:
+                tests.append(test)
+                values.append(value)
+        return " AND ".join(tests), values
+
+    def may_see(self, entry: Entry) -> bool:
+        """Return whether an entry that passed the filter earlier is still in scope and not superseded."""
+        owners = ((entry.sender, self.senders), (entry.project, self.projects))
+        is_in_scope = all(choices is None or (name or "") in choices for name, choices in owners)
+        return is_in_scope and (self.superseded or entry.superseded_by is None)
+
+
+def checked_filter(agent: str, given: Filters) -> Filter:
+    """Turn a search's keyword arguments into a filter, or raise a `UsageError` that says what is wrong."""
+    for name in given.keys() - Filters.__optional_keys__:
+        raise UsageError(unknown("filter", name, Filters.__optional_keys__))
+    scope = checked_scope(agent, given.get("scope"))
+    kinds, session = given.get("kinds"), given.get("without_session")
+    since, until = given.get("since"), given.get("until")
+    return Filter(
+        agent,
+        senders=None if scope.is_whole else sorted({"", scope.sender or ""}),
+        projects=None if scope.is_whole else sorted({"", scope.project or ""}),
+        kinds=None if kinds is None else checked_kinds(kinds),
+        tags=checked_tags(given.get("tags") or ()),
+        since=None if since is None else checked_time("since", since).timestamp(),
+        until=None if until is None else checked_time("until", until).timestamp(),
+        without_session=None if session is None else checked_name("without_session", session),
+    )
+
+
+def placeholders(values: Sequence[object]) -> str:
+    """Return one SQL placeholder for each value."""
+    return ", ".join("?" * len(values)) or "NULL"
+
+
+class IndexedText(NamedTuple):
+    """An entry is found by the words of its own text, of its neighbours' and of its date."""
+
+    entry: int
+    text: str
+    neighbours: str
+    date: str
+
+
+class Vector(NamedTuple):
+    """A vector's data is little-endian 32-bit floats, scaled to a norm of one."""
+
+    space: str
+    """The space names the vector's maker and its length. Only vectors of one space are compared."""
+    data: bytes
+
+
+class Index(Protocol):
+    """An index finds one agent's entries. It reads vectors from `memory_vectors`, and never writes them."""
+
+    async def read(self, work: Callable[[Sql], T]) -> T:
+        """Run queries where they hold up neither the event loop nor the log."""
+
+    async def prepare_vectors(self) -> None:
+        """Raise `StoreError` if the database cannot search vectors. Call it before making or using any."""
+
+    def put(self, db: Sql, documents: Sequence[IndexedText]) -> None:
+        """Index these entries, in place of whatever was indexed for them."""
+
+    def drop(self, db: Sql, entries: Sequence[int]) -> None:
+        """Take these entries out of the index."""
+
+    def scrub(self, db: Sql) -> None:
+        """Leave no trace of what has been dropped or replaced."""
+
+    def match(self, db: Sql, terms: Sequence[str], among: Filter, count: int) -> list[Match]:
+        """Return the best entries that have any of the terms, each with a BM25 above zero."""
+
+    def nearest(self, db: Sql, vector: Vector, among: Filter, count: int) -> dict[int, float]:
+        """Return the ids of the nearest entries with their cosines, nearest first."""
+
+
+def indexable(text: str) -> str:
+    """Return the text as it is indexed, with spaces between the characters of unspaced scripts."""
     plain = unicodedata.normalize("NFKC", text).replace("\0", " ")
     return plain if plain.isascii() else UNSPACED.sub(lambda run: f" {' '.join(run[0])} ", plain)
 
 
 def date_words(at: float) -> str:
+    """Return the local date as a query would name it, such as "8 May 2023"."""
     day = datetime.fromtimestamp(at)
     return f"{day.day} {_MONTHS[day.month - 1]} {day.year}"
 
 
-def attempts(query: str) -> list[list[str]]:
-    """Lists of terms to try in turn until one finds something. A term with a space is a phrase."""
+def search_terms(query: str) -> list[list[str]]:
+    """Return lists of terms to try in turn until one finds something. A term with a space is a phrase."""
     terms: list[str] = []
     characters: list[str] = []
     for word in _WORD.findall(UNSPACED.sub(r" \1 ", unicodedata.normalize("NFKC", query))):

@@ -1,4 +1,7 @@
-"""The local embedder, and the files that it and the local re-ranker are made of."""
+"""The two MiniLM models that run in this process. Only their first use imports this module.
+
+The embedder runs on onnxruntime. The re-ranker is a six-layer BERT that runs in numpy, from its safetensors.
+"""
 
 import threading
 from collections.abc import Callable
@@ -13,14 +16,19 @@ from tokenizers import Tokenizer, Truncation
 
 from stoic.kernel.errors import ProviderError
 
-_REPO = "Xenova/all-MiniLM-L6-v2"
+Array = NDArray[Any]
+
+_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+_LAYERS, _HEADS = 6, 12
+_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
 _MOST_TOKENS = 256
-loading = threading.Lock()
+_loading = threading.Lock()
 
 
 def embed(texts: list[str]) -> list[NDArray[np.float32]]:
-    with loading:
-        encode, model = _load()
+    """Return each text's vector, which is the mean of its first tokens' vectors."""
+    with _loading:
+        encode, model = _load_embedder()
     vectors = []
     # One at a time: the int8 model scales by its whole input, so texts in a batch would sway each other.
     for text in texts:
@@ -30,8 +38,16 @@ def embed(texts: list[str]) -> list[NDArray[np.float32]]:
     return vectors
 
 
-def model_file(repo: str, name: str) -> str:
-    """The hub is asked only once, so that the model stays the one that made the stored vectors."""
+def score(query: str, texts: list[str]) -> list[float]:
+    """Return how well each text answers the query, as a logit."""
+    with _loading:
+        encode, model = _load_reranker()
+    pairs = [encode((query, text[:4000])) for text in texts]
+    return [model.score(pair.ids, pair.type_ids) for pair in pairs]
+
+
+def _model_file(repo: str, name: str) -> str:
+    """Return a file's path. The hub is asked only once, so the model stays the one that made the vectors."""
     if isinstance(cached := try_to_load_from_cache(repo, name), str):
         return cached
     try:
@@ -45,31 +61,26 @@ def model_file(repo: str, name: str) -> str:
         ) from error
 
 
-def encoder(repo: str) -> Callable[[Any], Any]:
-    tokenizer = Tokenizer.from_file(model_file(repo, "tokenizer.json")).compile()
+def _encoder(repo: str) -> Callable[[Any], Any]:
+    tokenizer = Tokenizer.from_file(_model_file(repo, "tokenizer.json")).compile()
     truncation = Truncation(max_length=_MOST_TOKENS)
     return lambda text: tokenizer.encode(text, padding=None, truncation=truncation)
 
 
 @cache
-def _load() -> tuple[Callable[[Any], Any], Any]:
+def _load_embedder() -> tuple[Callable[[Any], Any], Any]:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # More would spin between calls, and starve the event loop.
-    path = model_file(_REPO, "onnx/model_quantized.onnx")
-    return encoder(_REPO), onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    path = _model_file(_EMBEDDER, "onnx/model_quantized.onnx")
+    model = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    return _encoder(_EMBEDDER), model
 
 
-Array = NDArray[Any]
+@cache
+def _load_reranker() -> tuple[Callable[[Any], Any], "_Bert"]:
+    from safetensors.numpy import load_file
 
-_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
-_LAYERS, _HEADS = 6, 12
-
-
-def judge(query: str, texts: list[str]) -> list[float]:
-    with loading:
-        encode, model = _load_reranker()
-    pairs = [encode((query, text[:4000])) for text in texts]
-    return [model.score(pair.ids, pair.type_ids) for pair in pairs]
+    return _encoder(_RERANKER), _Bert(load_file(_model_file(_RERANKER, "model.safetensors")))
 
 
 class _Bert:
@@ -117,10 +128,3 @@ class _Bert:
 def _gelu(x: Array) -> Array:
     # The usual approximation, since numpy has no erf.
     return np.asarray(0.5 * x * (1 + np.tanh(0.7978845608 * x * (1 + 0.044715 * x * x))))
-
-
-@cache
-def _load_reranker() -> tuple[Callable[[Any], Any], _Bert]:
-    from safetensors.numpy import load_file
-
-    return encoder(_RERANKER), _Bert(load_file(model_file(_RERANKER, "model.safetensors")))

@@ -17,11 +17,13 @@ from stoic.storage.tables import Sql
 
 _PAGE = 2000
 _SPARE = 3
-"""How many times the wanted hits are tried against the filter, before all that pass it are listed."""
+"""This many times the wanted hits are tried against the filter, before all that pass it are listed."""
 _KEYS = "SELECT json_group_array(key) FROM memory_vectors WHERE agent = ? AND space = ?"
 
 
 class Matrix:
+    """A matrix holds one agent's vectors of one space. Several threads may search it at once."""
+
     def __init__(self, agent: str, example: Vector) -> None:
         self._names = (agent, example.space)
         self._vectors: NDArray[np.float32] = np.empty((0, len(example.data) // 4), "<f4")
@@ -31,6 +33,7 @@ class Matrix:
         self._lock = threading.Lock()
 
     def nearest(self, db: Sql, vector: Vector, among: Filter, count: int) -> dict[int, float]:
+        """Return the ids of the nearest entries that pass the filter with their cosines, nearest first."""
         with self._lock:
             self._catch_up(db)
             vectors, keys = self._vectors[: self._size], self._keys[: self._size]
@@ -77,7 +80,7 @@ class Matrix:
             self._size, self._last_key, coming = rows.stop, keys[-1], coming - len(page)
 
     def _grow(self, db: Sql, coming: int) -> None:
-        """Into new arrays, since other threads may be scanning the old."""
+        """Move the live rows into new, larger arrays, since other threads may be scanning the old ones."""
         kept = np.flatnonzero(np.isin(self._keys[: self._size], _numbers(db, _KEYS, self._names)))
         room = (len(kept) + coming) * 5 // 4 + 64
         grown: list[NDArray[Any]] = []

@@ -1,4 +1,4 @@
-"""Turns text into vectors, with whichever embedder the journal was given."""
+"""The embedder and the re-ranker that a journal was given, behind checks of what they return."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -9,9 +9,7 @@ from typing import TYPE_CHECKING, Any
 from stoic._util.aio import call_off_loop
 from stoic._util.wording import shorten
 from stoic.kernel.errors import UsageError, missing_extra
-from stoic.memory.entries import Entry
 from stoic.memory.index import CALLERS, Vector
-from stoic.memory.ranking import blend
 from stoic.providers.presets import resolve
 from stoic.providers.remote import RemoteModel
 
@@ -23,6 +21,8 @@ _LONGEST_SENT = 6000
 
 
 class Embedder:
+    """An embedder turns texts into vectors, with the local model, an endpoint or a user's function."""
+
     def __init__(self, source: object) -> None:
         self._function: Callable[[list[str]], Any]
         if isinstance(source, str) and ":" in source:
@@ -41,6 +41,7 @@ class Embedder:
             )
 
     async def embed(self, texts: Sequence[str]) -> list[Vector]:
+        """Return one vector for each text, in a space that is named after this embedder."""
         vectors: list[Vector] = []
         for start in range(0, len(texts), _BATCH):
             batch = list(texts[start : start + _BATCH])
@@ -55,7 +56,30 @@ class Embedder:
         return vectors
 
 
+class Reranker:
+    """A re-ranker reads a query together with each of its best hits, and scores them again."""
+
+    def __init__(self, source: object) -> None:
+        if source != "local" and not callable(source):
+            raise UsageError(
+                f'A reranker is "local", a function that scores texts for a query, or None, not {source!r}.'
+            )
+        self._function: Callable[[str, list[str]], Any] = source if callable(source) else _score_locally
+
+    async def score(self, query: str, texts: list[str]) -> list[float]:
+        """Return one score for each text, where higher is a better answer to the query."""
+        given = await call_off_loop(self._function, query, texts)
+        try:
+            scores = [float(each) for each in given]
+        except (TypeError, ValueError):
+            scores = []
+        if len(scores) != len(texts) or not all(map(math.isfinite, scores)):
+            raise UsageError(f"The reranker must give one finite number for each of the {len(texts)} texts.")
+        return scores
+
+
 def callers_vector(numbers: "ArrayLike") -> Vector:
+    """Check an `embedding=` argument, and return it in the space of callers' vectors of its length."""
     rows = _unit_rows([numbers])
     if not rows or not any(rows[0]):
         raise UsageError(
@@ -64,14 +88,14 @@ def callers_vector(numbers: "ArrayLike") -> Vector:
     return Vector(f"{CALLERS}{len(rows[0]) // 4}", rows[0])
 
 
-def require(feature: str, *modules: str) -> None:
+def _require(feature: str, *modules: str) -> None:
     if not all(map(find_spec, modules)):
         raise missing_extra("embed", feature)
 
 
 def _unit_rows(given: Any) -> list[bytes]:
-    """None at all, unless it is a table of finite numbers."""
-    require("A journal with vectors", "numpy")
+    """Scale each row to a norm of one. Return no rows unless `given` is a table of finite numbers."""
+    _require("A journal with vectors", "numpy")
     import numpy as np
 
     try:
@@ -85,8 +109,9 @@ def _unit_rows(given: Any) -> list[bytes]:
 
 
 def require_local_embedder(instead: str = "embedder=None") -> None:
+    """Raise if the `embed` extra is missing, and suggest the setting `instead`."""
     feature = f"The local embedder ({instead} searches by keyword without it)"
-    require(feature, "numpy", "onnxruntime", "tokenizers", "huggingface_hub")
+    _require(feature, "numpy", "onnxruntime", "tokenizers", "huggingface_hub")
 
 
 def _embed_locally(texts: list[str]) -> Any:
@@ -100,29 +125,8 @@ async def _embed_remotely(model: RemoteModel, texts: list[str]) -> list[list[flo
     return await model.embed([text[:_LONGEST_SENT] for text in texts])
 
 
-class Reranker:
-    def __init__(self, source: object) -> None:
-        if source != "local" and not callable(source):
-            raise UsageError(
-                f'A reranker is "local", a function that scores texts for a query, or None, not {source!r}.'
-            )
-        self._judge: Callable[[str, list[str]], Any] = source if callable(source) else _judge_locally
+def _score_locally(query: str, texts: list[str]) -> list[float]:
+    _require("The local reranker", "numpy", "onnxruntime", "tokenizers", "huggingface_hub", "safetensors")
+    from stoic.memory.local_models import score
 
-    async def rerank(self, query: str, entries: Sequence[Entry]) -> list[Entry]:
-        given = await call_off_loop(self._judge, query, [each.text for each in entries])
-        try:
-            scores = [float(each) for each in given]
-        except (TypeError, ValueError):
-            scores = []
-        if len(scores) != len(entries) or not all(map(math.isfinite, scores)):
-            raise UsageError(
-                f"The reranker must give one finite number for each of the {len(entries)} texts."
-            )
-        return blend(entries, scores)
-
-
-def _judge_locally(query: str, texts: list[str]) -> list[float]:
-    require("The local reranker", "numpy", "onnxruntime", "tokenizers", "huggingface_hub", "safetensors")
-    from stoic.memory.local_models import judge
-
-    return judge(query, texts)
+    return score(query, texts)

@@ -11,7 +11,8 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import TypeVar
 
-from stoic.memory.index import NEIGHBOUR_WEIGHT, UNSPACED, Document, Filter, Match, Vector
+from stoic.memory.index import UNSPACED, Filter, IndexedText, Vector
+from stoic.memory.ranking import NEIGHBOUR_WEIGHT, Match
 from stoic.storage.tables import Sql, Tables
 
 T = TypeVar("T")
@@ -57,7 +58,7 @@ MIGRATION = f"""CREATE TEXT SEARCH DICTIONARY memory_stems (TEMPLATE = snowball,
     CREATE INDEX memory_words_by_word ON memory_words (word, agent);
     CREATE INDEX memory_words_by_entry ON memory_words (entry);
     {_TRY_VECTORS.format(otherwise="NULL")}"""
-DERIVED_TABLES = ("memory_words", "memory_lengths")
+_INDEX_TABLES = ("memory_words", "memory_lengths")
 
 _LONGEST_WORD = 100
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -84,6 +85,8 @@ _SCORED = f"""WITH whole AS MATERIALIZED (
 
 
 class PostgresIndex:
+    """This `Index` searches by words on any server, and by vectors once the server has pgvector."""
+
     def __init__(self, tables: Tables, agent: str) -> None:
         self._tables, self._agent = tables, agent
         self._has_vectors = False
@@ -96,7 +99,7 @@ class PostgresIndex:
             await self._tables.write(_add_vectors)
         self._has_vectors = True
 
-    def put(self, db: Sql, documents: Sequence[Document]) -> None:
+    def put(self, db: Sql, documents: Sequence[IndexedText]) -> None:
         self.drop(db, [each.entry for each in documents])
         lengths, rows = [], []
         for each in documents:
@@ -110,7 +113,7 @@ class PostgresIndex:
             db.execute(_PUT, (self._agent, *map(list, zip(*rows, strict=True))))
 
     def drop(self, db: Sql, entries: Sequence[int]) -> None:
-        for table in DERIVED_TABLES if entries else ():
+        for table in _INDEX_TABLES if entries else ():
             db.execute(f"DELETE FROM {table} WHERE entry = ANY(?::BIGINT[])", (list(entries),))
 
     def scrub(self, db: Sql) -> None:
@@ -150,12 +153,12 @@ def _add_vectors(db: Sql) -> None:
 
 
 def _words(text: str) -> list[str]:
-    """Split here, since PostgreSQL's parser keeps paths and addresses whole, and depends on the locale."""
+    """Split text into words. PostgreSQL's parser would keep paths whole, and depends on the locale."""
     plain = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", text.casefold())))
     spaced = "".join(each if unicodedata.category(each)[0] in "LMN" else " " for each in plain)
     return [word[:_LONGEST_WORD] for word in spaced.split()]
 
 
 def _pairs(words: list[str]) -> list[str]:
-    """The only phrases that a query has: two characters of a script without spaces."""
+    """Return each two adjacent characters of an unspaced script, which are a query's only phrases."""
     return [" ".join(pair) for pair in pairwise(words) if all(map(UNSPACED.match, pair))]

@@ -1,4 +1,8 @@
-"""The journal's tables, with reads and writes in any dialect that keep its index true to them."""
+"""The journal's tables, and the reads and writes on them in the SQL of any dialect.
+
+`Rows` keeps the entries, their vectors and their index in step. The functions after it store a dream, and
+keep a cursor for each session that says how far dreams have read it.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
@@ -13,7 +17,16 @@ from stoic.kernel.errors import StoreError, UsageError
 from stoic.kernel.messages import Message, text_of
 from stoic.memory import postgres_index, sqlite_index
 from stoic.memory.entries import KINDS, DreamResult, Entry, Provenance, Scope, SessionRecord
-from stoic.memory.index import CALLERS, Document, Filter, Index, Vector, date_words, indexed, marks
+from stoic.memory.index import (
+    CALLERS,
+    Filter,
+    Index,
+    IndexedText,
+    Vector,
+    date_words,
+    indexable,
+    placeholders,
+)
 from stoic.storage import SessionInfo, Store
 from stoic.storage.tables import Feature, Sql, Tables
 
@@ -53,22 +66,34 @@ _COLUMNS = (
     *("kind", "sender", "project", "session", "thread", "superseded_by", "at", "importance"),
     *("tags", "provenance", "quote", "text"),
 )
+_NAMES = ", ".join(_COLUMNS)
+_LIVE = "FROM memories AS m WHERE agent = ? AND superseded_by IS NULL"
 _PAGE = 500
 _NEIGHBOUR_CHARACTERS = 1000
+_SAME_TIME = 0.0005  # The log counts milliseconds.
+_LONGEST_RESULT = 2000
 
 
 class Rows:
-    """One agent's. Whoever writes calls `reindex` with the ids that the writes gave, before committing."""
+    """This reads and writes one agent's entries, within a transaction that the caller has opened.
+
+    `insert`, `rewrite` and `remove` return the ids to pass to `reindex` before the transaction ends.
+    """
 
     def __init__(self, agent: str, index: Index) -> None:
         self._agent, self._index = agent, index
+
+    def get(self, db: Sql, entry_id: int) -> Entry | None:
+        if not isinstance(entry_id, int):
+            raise UsageError(f"An entry's id is a whole number, not {entry_id!r}.")
+        return self.fetch(db, [entry_id]).get(entry_id) if 0 < entry_id < 2**63 else None
 
     def fetch(self, db: Sql, ids: Iterable[int]) -> dict[int, Entry]:
         wanted = list(ids)
         found: dict[int, Entry] = {}
         for start in range(0, len(wanted), _PAGE):
             page = wanted[start : start + _PAGE]
-            query = f"SELECT agent, id, {', '.join(_COLUMNS)} FROM memories WHERE id IN ({marks(page)})"
+            query = f"SELECT agent, id, {_NAMES} FROM memories WHERE id IN ({placeholders(page)})"
             found |= {row[1]: _entry(*row[1:]) for row in db.execute(query, page) if row[0] == self._agent}
         return found
 
@@ -84,10 +109,11 @@ class Rows:
         entries = self.fetch(db, ids)
         return [entries[each] for each in ids if each in entries]
 
+    def live_ids(self, db: Sql) -> list[int]:
+        return [entry for (entry,) in db.execute(f"SELECT id {_LIVE} ORDER BY id", (self._agent,))]
+
     def insert(self, db: Sql, entry: Entry) -> int:
-        query = (
-            f"INSERT INTO memories (agent, {', '.join(_COLUMNS)}) VALUES (?, {marks(_COLUMNS)}) RETURNING id"
-        )
+        query = f"INSERT INTO memories (agent, {_NAMES}) VALUES (?, {placeholders(_COLUMNS)}) RETURNING id"
         ((new,),) = db.execute(query, (self._agent, *_values(entry))).fetchall()
         db.executemany("INSERT INTO memory_tags VALUES (?, ?)", [(new, tag) for tag in entry.tags])
         return int(new)
@@ -108,6 +134,22 @@ class Rows:
         db.executemany("DELETE FROM memories WHERE id = ?", [(entry.id,) for entry in entries])
         return stale
 
+    def forget(self, db: Sql, sender: str) -> int:
+        """Erase all that came from the sender, in the index too, and return how many entries went."""
+        names = (self._agent, sender)
+        theirs = db.execute(
+            "SELECT id FROM memories WHERE agent = ? AND sender = ? UNION ALL "
+            "SELECT id FROM memories WHERE agent = ? AND sender = '' AND session IN ("
+            "SELECT id FROM sessions WHERE agent = ? AND sender = ? UNION "
+            "SELECT session FROM dream_cursors WHERE agent = ? AND sender = ?)",
+            (*names, self._agent, *names, *names),
+        ).fetchall()
+        entries = list(self.fetch(db, (entry for (entry,) in theirs)).values())
+        self.reindex(db, self.remove(db, entries))
+        db.execute("DELETE FROM dream_cursors WHERE agent = ? AND sender = ?", names)
+        self._index.scrub(db)
+        return len(entries)
+
     def reindex(self, db: Sql, ids: set[int]) -> None:
         """Bring the index up to date for these entries, and for those that are now beside them."""
         live = {each: entry for each, entry in self.fetch(db, ids).items() if entry.superseded_by is None}
@@ -115,25 +157,26 @@ class Rows:
         around = {each: self._neighbours(db, entry) for each, entry in live.items()}
         beside = self.fetch(db, {each for others in around.values() for each in others} - ids)
         around |= {each: self._neighbours(db, entry) for each, entry in beside.items()}
-        documents = [
-            Document(each, indexed(entry.text), indexed("\n".join(around[each].values())), _date(entry))
-            for each, entry in sorted((live | beside).items())
-        ]
-        self._index.put(db, documents)
+        texts = []
+        for each, entry in sorted((live | beside).items()):
+            neighbours, date = "\n".join(around[each].values()), date_words(entry.at.timestamp())
+            texts.append(IndexedText(each, indexable(entry.text), indexable(neighbours), date))
+        self._index.put(db, texts)
 
-    def set_vector(self, db: Sql, entry: int, vector: Vector) -> None:
-        db.execute("DELETE FROM memory_vectors WHERE entry = ? AND space = ?", (entry, vector.space))
-        query = "INSERT INTO memory_vectors (entry, agent, space, vector) VALUES (?, ?, ?, ?)"
-        db.execute(query, (entry, self._agent, *vector))
+    def keep_vectors(self, db: Sql, entry: int, embedded: Vector | None, own: Vector | None = None) -> None:
+        """Store the embedder's vector and the caller's. The first embedder to write becomes the agent's."""
+        if embedded:
+            claim = "INSERT INTO memory_embedders VALUES (?, ?) ON CONFLICT DO NOTHING"
+            db.execute(claim, (self._agent, embedded.space))
+            self.check_embedder(db, embedded.space)
+        for vector in filter(None, (embedded, own)):
+            self._set_vector(db, entry, vector)
 
     def drop_callers_vector(self, db: Sql, entry: int) -> None:
         db.execute("DELETE FROM memory_vectors WHERE entry = ? AND space LIKE ?", (entry, f"{CALLERS}%"))
 
-    def check_embedder(self, db: Sql, space: str, *, claim: bool = False) -> None:
-        if claim:
-            db.execute(
-                "INSERT INTO memory_embedders VALUES (?, ?) ON CONFLICT DO NOTHING", (self._agent, space)
-            )
+    def check_embedder(self, db: Sql, space: str) -> None:
+        """Raise a `UsageError` if the agent's vectors were made by another embedder."""
         row = db.execute("SELECT space FROM memory_embedders WHERE agent = ?", (self._agent,)).fetchone()
         if row and row[0] != space:
             raise UsageError(
@@ -141,8 +184,32 @@ class Rows:
                 f"{space}. Use that one, or run `stoic memory reembed` or `await journal.reembed()`."
             )
 
+    def stage_vectors(self, db: Sql, entries: Sequence[Entry], vectors: Sequence[Vector]) -> None:
+        """Store a new embedder's vectors beside the old ones, but not for entries that have changed since."""
+        stored = self.fetch(db, (each.id for each in entries))
+        for entry, vector in zip(entries, vectors, strict=True):
+            if (now := stored.get(entry.id)) and now.text == entry.text and now.superseded_by is None:
+                self._set_vector(db, entry.id, vector)
+
+    def switch_embedder(self, db: Sql, space: str) -> list[int]:
+        """Make the staged vectors the only ones, or else return the entries that still lack one."""
+        lacking = "NOT EXISTS (SELECT 1 FROM memory_vectors WHERE entry = m.id AND space = ?)"
+        if left := db.execute(f"SELECT id {_LIVE} AND {lacking}", (self._agent, space)).fetchall():
+            return [entry for (entry,) in left]
+        query = "DELETE FROM memory_vectors WHERE agent = ? AND space <> ? AND space NOT LIKE ?"
+        db.execute(query, (self._agent, space, f"{CALLERS}%"))
+        db.execute("DELETE FROM memory_embedders WHERE agent = ?", (self._agent,))
+        if space:
+            db.execute("INSERT INTO memory_embedders VALUES (?, ?)", (self._agent, space))
+        return []
+
+    def _set_vector(self, db: Sql, entry: int, vector: Vector) -> None:
+        db.execute("DELETE FROM memory_vectors WHERE entry = ? AND space = ?", (entry, vector.space))
+        query = "INSERT INTO memory_vectors (entry, agent, space, vector) VALUES (?, ?, ?, ?)"
+        db.execute(query, (entry, self._agent, *vector))
+
     def _neighbours(self, db: Sql, entry: Entry) -> dict[int, str]:
-        """The entries before and after it in its thread, of exactly its sender and project."""
+        """Return the texts before and after the entry in its thread, of exactly its sender and project."""
         if entry.thread is None:
             return {}
         place = (entry.thread, entry.sender or "", entry.project or "", entry.at.timestamp(), entry.id)
@@ -162,10 +229,6 @@ class Rows:
         return found
 
 
-def _date(entry: Entry) -> str:
-    return date_words(entry.at.timestamp())
-
-
 def _values(entry: Entry) -> tuple[Any, ...]:
     names = (name or "" for name in (entry.sender, entry.project, entry.session, entry.thread))
     lists = (json.encode(each).decode() for each in (entry.tags, entry.provenance))
@@ -182,11 +245,30 @@ def _entry(entry_id: int, *values: Any) -> Entry:
     return Entry(id=entry_id, **row)
 
 
-_LONGEST_RESULT = 2000
+async def unread_sessions(store: Store, tables: Tables, scope: Scope) -> list[SessionRecord]:
+    """Return what lies past the cursors of the scope's sessions that are not running, oldest first."""
+    rows = await tables.rows(
+        "SELECT session, created, position, at FROM dream_cursors WHERE agent = ?", scope.agent
+    )
+    # A session that was deleted and made again under its id starts from the top.
+    cursors = {(session, created): (position, at) for session, created, position, at in rows}
+    records = []
+    for info in await store.sessions(agent=scope.agent):
+        if info.status == "running" or not scope.covers(
+            Entry(text="", sender=info.sender, project=info.project)
+        ):
+            continue
+        position, at = cursors.get((info.id, info.created), (0, -1))
+        # An unfinished run's log grows without its listing changing.
+        if abs(info.updated - at) < _SAME_TIME and info.status != "unfinished":
+            continue
+        if record := await _read_record(store, info, position):
+            records.append(record)
+    return sorted(records, key=lambda record: (record.at, record.id))
 
 
-async def read_record(store: Store, info: SessionInfo, start: int) -> SessionRecord | None:
-    """The events after the first `start`, or None if there are none."""
+async def _read_record(store: Store, info: SessionInfo, start: int) -> SessionRecord | None:
+    """Return what was said after the session's first `start` events, or None if it has no more."""
     messages: list[Message] = []
     end, at = start, 0
     while page := await store.read(info.id, end, 1000):
@@ -212,53 +294,28 @@ async def read_record(store: Store, info: SessionInfo, start: int) -> SessionRec
     )
 
 
-Listings = Mapping[str, SessionInfo]
+def advance_cursors(
+    db: Sql, agent: str, records: Sequence[SessionRecord], elsewhere: Mapping[str, SessionInfo] | None
+) -> None:
+    """Mark the records as read, or raise a `StoreError` if a session was deleted or read in the meantime.
 
-_SAME_TIME = 0.0005  # The log counts milliseconds.
-
-
-async def unread(store: Store, tables: Tables, scope: Scope) -> list[SessionRecord]:
-    rows = await tables.rows(
-        "SELECT session, created, position, at FROM dream_cursors WHERE agent = ?", scope.agent
-    )
-    # A session that was deleted and made again under its id starts from the top.
-    cursors = {(session, created): (position, at) for session, created, position, at in rows}
-    records = []
-    for info in await store.sessions(agent=scope.agent):
-        if info.status == "running" or not scope.covers(
-            Entry(text="", sender=info.sender, project=info.project)
-        ):
-            continue
-        position, at = cursors.get((info.id, info.created), (0, -1))
-        # An unfinished run's log grows without its listing changing.
-        if abs(info.updated - at) < _SAME_TIME and info.status != "unfinished":
-            continue
-        if record := await read_record(store, info, position):
-            records.append(record)
-    return sorted(records, key=lambda record: (record.at, record.id))
-
-
-def advance(db: Sql, agent: str, records: Sequence[SessionRecord], apart: Listings | None) -> None:
-    """`apart` has the sessions' listings if they are in another store, which `db` cannot ask."""
+    `elsewhere` lists the sessions if they are in another store, which `db` cannot ask.
+    """
     for record in records:
-        if apart is None:
+        if elsewhere is None:
             session = db.execute("SELECT created, sender FROM sessions WHERE id = ?", (record.id,)).fetchone()
         else:
-            session = (info.created, info.sender) if (info := apart.get(record.id)) else None
+            session = (info.created, info.sender) if (info := elsewhere.get(record.id)) else None
         at = record.at.timestamp()
         if session is None or session[0] > at + _SAME_TIME:
-            raise overtaken(f"Session {record.id!r} was deleted")
+            raise _conflict(f"Session {record.id!r} was deleted")
         created, sender = session
         query = "SELECT position FROM dream_cursors WHERE agent = ? AND session = ? AND created = ?"
         if (db.execute(query, (agent, record.id, created)).fetchone() or (0,))[0] != record.start:
-            raise overtaken(f"Another dream read session {record.id!r}")
+            raise _conflict(f"Another dream read session {record.id!r}")
         db.execute("DELETE FROM dream_cursors WHERE agent = ? AND session = ?", (agent, record.id))
         values = (agent, record.id, sender, created, record.end, at)
         db.execute("INSERT INTO dream_cursors VALUES (?, ?, ?, ?, ?, ?)", values)
-
-
-def overtaken(cause: str) -> StoreError:
-    return StoreError(f"{cause} in the meantime, so nothing was stored. Dream again.")
 
 
 def apply_dream(
@@ -269,13 +326,13 @@ def apply_dream(
     existing: Sequence[Entry],
     vectors: Mapping[str, Vector],
 ) -> DreamResult:
-    """`vectors` are those of the new texts."""
+    """Store a dream's changes, with the `vectors` of its new texts, and return them with real ids."""
     touched = {each.id for each in (*result.changed, *result.removed)}
     successors = {each.superseded_by for each in (*result.added, *result.changed) if each.superseded_by}
     stored = rows.fetch(db, touched | successors)
     for seen in existing:
         if seen.id in touched and stored.get(seen.id) != replace(seen, score=0, distance=None):
-            raise overtaken(f"Memory {seen.id} was changed or deleted")
+            raise _conflict(f"Memory {seen.id} was changed or deleted")
     if not all(map(scope.covers, (*result.added, *result.changed, *stored.values()))):
         raise UsageError(f"The result touches a memory outside {scope}, so nothing was stored.")
 
@@ -287,7 +344,7 @@ def apply_dream(
             raise UsageError(
                 f"superseded_by={missing} names none of the added entries, so nothing was stored."
             )
-        raise overtaken(f"Memory {missing} was deleted")
+        raise _conflict(f"Memory {missing} was deleted")
 
     def linked(entry: Entry) -> Entry:
         return replace(entry, superseded_by=real.get(entry.superseded_by or 0))
@@ -301,9 +358,12 @@ def apply_dream(
     for entry in changed:
         stale |= rows.rewrite(db, stored[entry.id], entry)
     for entry in (*added, *changed):
-        if entry.superseded_by is None and (vector := vectors.get(entry.text)):
-            rows.check_embedder(db, vector.space, claim=True)
-            rows.set_vector(db, entry.id, vector)
+        if entry.superseded_by is None:
+            rows.keep_vectors(db, entry.id, vectors.get(entry.text))
     removed = list(rows.fetch(db, (each.id for each in result.removed if each.id in stored)).values())
     rows.reindex(db, stale | rows.remove(db, removed))
     return replace(result, added=added, changed=changed, removed=removed)
+
+
+def _conflict(cause: str) -> StoreError:
+    return StoreError(f"{cause} in the meantime, so nothing was stored. Dream again.")

@@ -7,7 +7,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from stoic.memory.index import NEIGHBOUR_WEIGHT, Document, Filter, Match, Vector
+from stoic.memory.index import Filter, IndexedText, Vector
+from stoic.memory.ranking import NEIGHBOUR_WEIGHT, Match
 from stoic.storage.tables import Sql, Tables
 
 if TYPE_CHECKING:
@@ -27,6 +28,8 @@ _SAMPLE = 200
 
 
 class SQLiteIndex:
+    """This `Index` reads through connections of its own, so that a search never delays the log."""
+
     def __init__(self, tables: Tables, path: Path | None, agent: str) -> None:
         self._tables, self._path, self._agent = tables, path, agent
         self._matrices: dict[str, Matrix] = {}
@@ -42,7 +45,7 @@ class SQLiteIndex:
     async def prepare_vectors(self) -> None:
         """The matrix needs nothing of the database."""
 
-    def put(self, db: Sql, documents: Sequence[Document]) -> None:
+    def put(self, db: Sql, documents: Sequence[IndexedText]) -> None:
         query = "INSERT OR REPLACE INTO memory_words (rowid, text, neighbours, date) VALUES (?, ?, ?, ?)"
         db.executemany(query, documents)
 
