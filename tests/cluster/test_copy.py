@@ -11,10 +11,8 @@ from stoic.memory import Journal
 from stoic.memory.conversations import Conversations, Key
 from stoic.sandbox.database import GuestDatabase
 from stoic.service.store_copy import FEATURES, copy_store
-from stoic.storage.mail import Mailboxes
 from stoic.storage.overview import Overview
-from stoic.storage.rates import full_window
-from stoic.storage.schedules import Schedules, new_schedule
+from stoic.storage.queues import Mailboxes, Schedules, full_window, new_schedule
 from stoic.testing import ScriptedModel, call
 from tests.memory.test_journal import bag
 from tests.storage.helpers import save

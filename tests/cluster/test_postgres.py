@@ -11,10 +11,9 @@ from stoic.memory.conversations import Conversations, Key
 from stoic.sandbox.database import GuestDatabase
 from stoic.service.config import load_config
 from stoic.storage import SessionInfo
-from stoic.storage.mail import Mailboxes
 from stoic.storage.overview import Overview
-from stoic.storage.rates import full_window
-from stoic.storage.schedules import Schedules, new_schedule
+from stoic.storage.queues import Mailboxes, Schedules, full_window, new_schedule
+from stoic.storage.store import watch_log
 from stoic.testing import ScriptedModel, call, check_store
 from tests.storage.helpers import save
 from tests.support.postgres import PASSWORD, postgres, sql, url  # noqa: F401
@@ -89,7 +88,7 @@ async def test_a_reader_misses_no_letter_among_concurrent_posts(stores):
 
 
 async def test_a_reader_on_another_machine_hears_that_the_log_grew(stores):
-    with stores[1]._watch("s") as news:
+    with watch_log(stores[1], "s") as news:
         await asyncio.wait_for(news.wait(), 20)  # It rings once as it starts to listen.
         news.clear()
         await save(stores[0], "s")
@@ -150,9 +149,9 @@ async def test_the_overview_pages_searches_and_finds_new_letters(stores):
     assert [info.id for info in (await overview.page({"status": "running"}, None, None, 9))[0]] == ["b"]
     assert {info.id for info in await store.sessions(status="unfinished")} == {"a", "c"}
     await store.post("a", b"1")
-    assert (await overview.with_new_letters(), await overview.unfinished_count()) == (["a"], 3)
-    await overview.mark_old(await overview.new_letters("a"))
-    assert await overview.with_new_letters() == []
+    assert (await stores[0].unacknowledged(), await overview.unfinished_count()) == (["a"], 3)
+    await stores[0].acknowledge("a", len(await stores[0].inbox("a")))
+    assert await stores[0].unacknowledged() == []
     await store.release("b", epoch)
 
 

@@ -8,9 +8,8 @@ import pytest
 
 from stoic import open_store
 from stoic.storage import SessionBusy, SessionInfo, StoreError
-from stoic.storage.mail import Mailboxes
 from stoic.storage.postgres.store import PostgresStore
-from stoic.storage.rates import full_window
+from stoic.storage.queues import Mailboxes, full_window
 from tests.storage.helpers import python, said
 from tests.support.postgres import postgres, sql, url  # noqa: F401
 
@@ -118,7 +117,8 @@ async def test_a_frozen_process_loses_its_lease_and_its_locks(url):
         import os, signal
         from stoic import open_store
         from stoic.storage import LeaseLost, SessionInfo
-        from stoic.storage.rates import RATES
+        from stoic.storage.queues import RATES
+        from stoic.storage.store import tables_of
 
         store, tries = open_store(sys.argv[1]), []
         epoch = await store.acquire("s")
@@ -131,7 +131,7 @@ async def test_a_frozen_process_loses_its_lease_and_its_locks(url):
                 print("freezing")
                 signal.raise_signal(signal.SIGSTOP)
 
-        await store._tables(RATES).write(freeze)
+        await tables_of(store, RATES).write(freeze)
         try:
             await store.append("s", epoch, [b"2"], None)
         except LeaseLost:

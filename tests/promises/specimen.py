@@ -19,9 +19,9 @@ from stoic.providers import Reply
 from stoic.runtime.log import read_state
 from stoic.sandbox import Sandbox
 from stoic.service.store_copy import copy_store
+from stoic.storage.database import MIGRATIONS
 from stoic.storage.overview import Overview
-from stoic.storage.schedules import Schedules, new_schedule
-from stoic.storage.schema import MIGRATIONS
+from stoic.storage.queues import Schedules, new_schedule
 from stoic.testing import call
 from stoic.tools import ask_user, plan
 from tests.memory.test_journal import bag

@@ -10,7 +10,7 @@ from stoic.kernel.events import Event
 from stoic.memory import Journal
 from stoic.sandbox.database import GuestDatabase
 from stoic.service.store_copy import FEATURES
-from stoic.storage.mail import Mailboxes
+from stoic.storage.queues import Mailboxes
 from stoic.testing import call
 from tests.memory.test_journal import bag
 from tests.promises.specimen import FOLDER, NEWEST, RULES, contents, note, transcript

@@ -4,11 +4,10 @@ import sqlite3
 from functools import cache
 from pathlib import Path
 
-from stoic.storage import SQLiteStore, StoreError, rates
-from stoic.storage.database import Database
-from stoic.storage.jobs import Job, commit, deliver, query
-from stoic.storage.leases import Leases
-from stoic.storage.schema import connect
+from stoic.storage import SQLiteStore, StoreError
+from stoic.storage.database import Database, Job, commit, connect, deliver, query
+from stoic.storage.queues import RATES
+from stoic.storage.sqlite import Leases
 from tests.simulation.witness import current_epoch, current_session
 
 LEASE_SECONDS = 6
@@ -18,7 +17,7 @@ _LATENCIES = (0, 0, 0, 0.001, 0.001, 0.01, 0.1)
 @cache
 def _connection():
     db = connect(None)
-    SQLiteStore(":memory:")._tables(rates.RATES)._migrate(db)
+    RATES.upgrade(db, "sqlite")
     return db
 
 
@@ -50,24 +49,6 @@ class _Database(Database):
         self._path, self._db = None, process.world.db
         self._waiting = []
         self._is_renewing = False
-
-    def write_here(self, work):
-        """As on a disk that is fast half the time. The append then never gives way to another task."""
-        world, process = self._world, self._process
-        if self._waiting or not process.is_alive or world.pick((False, True)):
-            return False
-        fault, job = world.fault_at_write(), Job(work, True, None)
-        if not fault or "before" not in fault:
-            world.note("written here")
-            self._write([job], fault)
-        if fault and "crash" in fault:
-            process.crash()
-            raise StoreError("The process is dead.")
-        if fault and "freeze" in fault:
-            process.freeze()
-        if job.error:
-            raise self._explain(job.error)
-        return fault != "freeze before"
 
     def _submit(self, work, *, writes):
         future = self._world.loop.create_future()

@@ -9,14 +9,14 @@ from stoic.kernel.state import State
 from stoic.kernel.usage import Usage
 from stoic.runtime.gate import Gate
 from stoic.runtime.log import Writer
-from stoic.storage import appends
+from stoic.storage import database
 
 
 def _fence():
     return patch.multiple(
-        appends,
-        _ADD_ONE=appends._ADD_ONE.replace(", leases", "").replace("session = ?2 AND epoch = ", ""),
-        _ADD_MANY=appends._ADD_MANY.partition("WHERE json_extract")[0],
+        database,
+        _ADD_ONE=database._ADD_ONE.replace(", leases", "").replace("session = ?2 AND epoch = ", ""),
+        _ADD_MANY=database._ADD_MANY.partition("WHERE json_extract")[0],
     )
 
 

@@ -11,7 +11,7 @@ from traceback import format_exception
 
 from stoic import Done, ProviderError, Signal, ToolResult
 from stoic.kernel.errors import OutputError, UsageError
-from stoic.storage import StoreError, leases
+from stoic.storage import StoreError, sqlite
 from tests.simulation.witness import ROOT, SECRET
 from tests.simulation.world import WRITE_FAULTS, Process, World
 
@@ -49,7 +49,7 @@ def _seeded(world, seed):
         (time, "time_ns", lambda: _START * 10**9 + round(loop.now * 1e9)),
         (os, "urandom", rng.randbytes),
         (random, "uniform", rng.uniform),
-        (leases, "_is_locked", world.is_alive),
+        (sqlite, "_is_locked", world.is_alive),
     ]
     real = [(module, name, getattr(module, name)) for module, name, _ in stand_ins]
     for each in stand_ins:

@@ -205,26 +205,16 @@ async def test_a_store_that_was_open_at_a_fork_is_refused(store, monkeypatch):
             await store.read("s")
 
 
-async def test_a_lone_append_commits_here_unless_the_disk_is_slow_or_the_file_is_locked(
-    store, path, monkeypatch
-):
-    epoch, commits = await store.acquire("s"), []
-
-    def trace(statement):
-        if statement == "COMMIT":
-            commits.append(threading.current_thread() is threading.main_thread())
-
-    async def was_here():
+async def test_a_lone_append_never_commits_on_the_event_loop_or_waits_there_for_a_lock(store, path):
+    epoch, threads = await store.acquire("s"), set()
+    await store._database.read(
+        lambda db: db.set_trace_callback(lambda _: threads.add(threading.current_thread()))
+    )
+    for _ in range(20):
         await store.append("s", epoch, [b"1"], SessionInfo(id="s"))
-        return commits[-1]
-
-    await store._database.read(lambda db: db.set_trace_callback(trace))
-    monkeypatch.setattr(database, "_QUICK_SECONDS", 3600)
-    assert any([await was_here() for _ in range(20)])  # The store's thread may have the connection.
     with closing(sqlite3.connect(path, isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")
         asyncio.get_running_loop().call_later(0.05, other.rollback)  # This needs the loop to be free.
-        assert not await was_here()
-    monkeypatch.setattr(database, "_QUICK_SECONDS", 0)
-    assert not await was_here()
-    assert len(await store.read("s")) == 22
+        await store.append("s", epoch, [b"1"], None)
+    assert [thread.name for thread in threads] == ["stoic-sqlite"]
+    assert len(await store.read("s")) == 21

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from stoic import Agent, Limits
-from stoic.storage import SQLiteStore, StoreError, schema
+from stoic.storage import SQLiteStore, StoreError, database
 from stoic.testing import ScriptedModel, call
 from tests.storage.helpers import python, said, save
 
@@ -123,7 +123,7 @@ async def test_a_folder_is_no_store(tmp_path):
 
 
 async def test_a_transaction_that_another_program_keeps_open_is_named(store, path, monkeypatch):
-    monkeypatch.setattr(schema, "BUSY_SECONDS", 0.05)
+    monkeypatch.setattr(database, "BUSY_SECONDS", 0.05)
     await save(store, "s", b"1")
     with closing(sqlite3.connect(path, isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")

@@ -2,7 +2,7 @@ import re
 
 from stoic import Agent
 from stoic.kernel.events import Event
-from stoic.storage import schema
+from stoic.storage import database
 from stoic.testing import ScriptedModel, call
 from tests.storage.helpers import sql
 from tests.support.needs import ROOT
@@ -11,7 +11,7 @@ MANUAL = (ROOT / "docs/storage.md").read_text()
 
 
 def test_the_manual_has_the_format_version_and_every_event():
-    assert f"now **{len(schema.MIGRATIONS)}**" in MANUAL
+    assert f"now **{len(database.MIGRATIONS)}**" in MANUAL
     for event in Event.__args__:
         [row] = re.findall(rf"^\| `{event.__struct_config__.tag}` \|(.*?)\|", MANUAL, re.MULTILINE)
         assert {*re.findall(r"\w+", row), "at"} == set(event.__struct_fields__)

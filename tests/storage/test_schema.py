@@ -1,6 +1,6 @@
 import pytest
 
-from stoic.storage import StoreError, schema
+from stoic.storage import StoreError, database
 from tests.storage.helpers import save, sql
 
 
@@ -18,7 +18,7 @@ async def refused_untouched(store, message):
 
 
 def add_migrations(monkeypatch, *scripts):
-    monkeypatch.setattr(schema, "MIGRATIONS", schema.MIGRATIONS | {script: script for script in scripts})
+    monkeypatch.setattr(database, "MIGRATIONS", [*database.MIGRATIONS, *scripts])
 
 
 @pytest.fixture
@@ -30,7 +30,7 @@ async def old(store):
 
 async def test_a_new_file_is_marked_with_its_format(old, path):
     marks = sql(path, "SELECT * FROM pragma_application_id, pragma_user_version")
-    assert marks == [(0x53746F69, len(schema.MIGRATIONS))]
+    assert marks == [(0x53746F69, len(database.MIGRATIONS))]
 
 
 async def test_an_empty_file_becomes_a_store(store, path):
@@ -73,7 +73,7 @@ async def test_migrations_run_in_order_and_once(old, path, monkeypatch):
         assert await old.read("s") == [b"1"]
         await old.aclose()
     assert sql(path, "SELECT name FROM steps ORDER BY rowid") == [("z",), ("a",), ("m",)]
-    assert sql(path, "PRAGMA user_version") == [(len(schema.MIGRATIONS),)]
+    assert sql(path, "PRAGMA user_version") == [(len(database.MIGRATIONS),)]
 
 
 async def test_a_failed_migration_undoes_those_before_it(old, monkeypatch):

@@ -18,7 +18,7 @@ import psycopg
 import pytest
 
 from stoic.memory.postgres_index import OLDEST_PGVECTOR
-from stoic.storage.postgres.schema import OLDEST_SERVER
+from stoic.storage.postgres.pool import OLDEST_SERVER
 from tests.support.needs import Unfit, all_on_path, check_version, is_older, missing
 
 PASSWORD = "sesame-7f3a"

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, overload
 from weakref import ref
 
 from stoic._util.aio import block_on, in_background
+from stoic._util.folders import data_folder
 from stoic.agent import arguments
 from stoic.agent.arguments import PathLike, ToolLike
 from stoic.agent.builder import Prompt, RunBuilder, RunOptions
@@ -30,7 +31,6 @@ from stoic.runtime.stream import EventSink, Stream, wait_for_release
 from stoic.skills.library import Library, Places, Project, as_places, list_projects
 from stoic.skills.skill import Skill
 from stoic.storage import Store, open_store
-from stoic.storage.home import data_folder
 from stoic.tools import LocalToolset, Tool, Toolset
 from stoic.tools.builtin import Output
 

@@ -24,7 +24,8 @@ from stoic.runtime.log import Writer
 from stoic.runtime.meter import Meter
 from stoic.runtime.session import when_free
 from stoic.storage import Store
-from stoic.storage.schedules import Schedules
+from stoic.storage.queues import Schedules
+from stoic.storage.store import holds_tables, scrub
 
 _SUMMARISE = (
     "Summarise this conversation in a few sentences: what was asked, what was settled, and what is open."
@@ -85,7 +86,7 @@ async def dream(agent: AgentLike, dreamer: AgentLike, now: datetime | None) -> D
     memory = memory_store(agent)
     memory = with_sessions_from(memory, agent.store) if isinstance(memory, Journal) else memory
     result = await dreams.dream(memory, memory_access(agent).scope.agent, partial(_ask, dreamer), now)
-    if agent.store._has_tables:
+    if holds_tables(agent.store):
         await close_idle_conversations(agent, now)
     return result
 
@@ -110,13 +111,13 @@ async def forget(agent: AgentLike, sender: str) -> int:
         existing = await resolved(memory.load_memories(scope))
         theirs = [each for each in existing if each.sender == sender]
         await resolved(memory.commit(scope, DreamResult(removed=theirs), existing))
-    if agent.store._has_tables:
+    if holds_tables(agent.store):
         await Conversations(agent.store).forget(agent.name, sender)
         await Schedules(agent.store).forget(agent.name, sender)
         for name in names:  # What its sub-agents noted is derived from the sender too.
             await Journal(agent.store, name, embedder=None).forget(sender)
     for store in stores:
-        await store._scrub()
+        await scrub(store)
     return len(sessions)
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from stoic._util.folders import data_folder
 from stoic.agent import replay as replaying
 from stoic.cli.finding import Place, remember_store
 from stoic.cli.options import AgentOption, ConfigOption, Session, StoreOption, blocking
@@ -12,7 +13,6 @@ from stoic.cli.terminal import command_for, note, say, say_json
 from stoic.kernel.errors import UsageError
 from stoic.runtime.transfer import export_session, import_session, lines_of
 from stoic.storage import open_store
-from stoic.storage.home import data_folder
 
 commands = typer.Typer()
 

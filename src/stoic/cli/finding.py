@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from stoic._util.folders import data_folder
 from stoic.agent.agent import Agent
 from stoic.agent.internals import internals
 from stoic.cli.terminal import prints_aside
@@ -19,7 +20,6 @@ from stoic.service.config import FILE_NAME, Config, load_config
 from stoic.service.models import is_reference, load_provider
 from stoic.service.sources import Source, resume_in
 from stoic.storage import SessionInfo, SQLiteStore, Store, open_store
-from stoic.storage.home import data_folder
 
 
 @dataclass

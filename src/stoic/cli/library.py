@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from stoic._util.folders import data_folder
 from stoic.agent.internals import internals
 from stoic.cli.finding import Place
 from stoic.cli.options import AgentOption, ConfigOption, JsonOption
@@ -21,7 +22,6 @@ from stoic.skills.library import (
     list_projects,
     skill_folders,
 )
-from stoic.storage.home import data_folder
 
 commands = typer.Typer()
 

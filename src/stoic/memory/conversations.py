@@ -18,6 +18,7 @@ from stoic.kernel.messages import encodable
 from stoic.memory.entries import DreamResult, DreamStore, Entry, Kind, Scope
 from stoic.memory.journal import Journal
 from stoic.storage import Store
+from stoic.storage.store import tables_of
 from stoic.storage.tables import Feature, Sql
 
 CONVERSATIONS = Feature(
@@ -60,7 +61,7 @@ class Conversations:
     """This table records which session each open conversation is in, and when it will be idle."""
 
     def __init__(self, store: Store) -> None:
-        self._tables = store._tables(CONVERSATIONS)
+        self._tables = tables_of(store, CONVERSATIONS)
 
     async def current(self, key: Key) -> tuple[str, bool] | None:
         """Return the conversation's session and whether it has gone idle, or None if it is not open."""

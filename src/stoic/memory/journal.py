@@ -39,6 +39,7 @@ from stoic.memory.rows import JOURNAL, Rows, advance_cursors, apply_dream, unrea
 from stoic.memory.sqlite_index import SQLiteIndex
 from stoic.providers.remote import RemoteModel
 from stoic.storage import SQLiteStore, Store, open_store
+from stoic.storage.store import tables_of
 from stoic.storage.tables import Sql
 
 if TYPE_CHECKING:
@@ -73,11 +74,11 @@ class Journal:
     ) -> None:
         self.store = open_store(store)
         self._log = self.store
-        self._tables = self.store._tables(JOURNAL)
+        self._tables = tables_of(self.store, JOURNAL)
         self.agent = checked_name("agent", agent)
         self._index: Index = (
-            SQLiteIndex(self._tables, self.store.path, agent)
-            if isinstance(self.store, SQLiteStore)
+            SQLiteIndex(self._tables, self.store.path if isinstance(self.store, SQLiteStore) else None, agent)
+            if self._tables.dialect == "sqlite"
             else PostgresIndex(self._tables, agent)
         )
         self._rows = Rows(agent, self._index)

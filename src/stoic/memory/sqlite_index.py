@@ -36,7 +36,7 @@ class SQLiteIndex:
 
     async def read(self, work: Callable[[Sql], T]) -> T:
         if self._path:
-            await self._tables._prepare()
+            await self._tables.prepare()
             # A lasting fault comes again below, where the store explains it.
             with suppress(sqlite3.Error):
                 return await asyncio.to_thread(_read_apart, self._path, work)

@@ -23,7 +23,7 @@ from stoic.kernel.inbox import storable
 from stoic.kernel.messages import Content, text_of
 from stoic.kernel.stream import ToolCall, ToolResult
 from stoic.storage import Store
-from stoic.storage.rates import full_window
+from stoic.storage.queues import full_window
 from stoic.tools.results import as_result
 from stoic.tools.tool import ToolError
 

@@ -20,7 +20,7 @@ from stoic.runtime.log import Writer
 from stoic.runtime.meter import Meter
 from stoic.runtime.stream import EventSink
 from stoic.runtime.window import ContextWindow
-from stoic.storage.rates import full_window
+from stoic.storage.queues import full_window
 from stoic.tools import Tool, ToolError, WorkingMemory
 from stoic.tools.context import ToolContext, run_of
 

@@ -32,6 +32,7 @@ from stoic.runtime.log import Writer, wait_for_change
 from stoic.runtime.run import Goal, RunContext
 from stoic.runtime.stream import EventSink, wait_for_release
 from stoic.storage import SessionInfo, Store
+from stoic.storage.store import watch_log
 
 T = TypeVar("T")
 
@@ -152,7 +153,7 @@ async def when_free(store: Store, session: str, attempt: Callable[[], Awaitable[
             has_begun = busy.session is not None  # Only an error that ended a run names its session.
             if has_begun or time.monotonic() >= deadline:
                 raise
-        with store._watch(session) as news:
+        with watch_log(store, session) as news:
             await wait_for_change(news, _RETRY_SECONDS)
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from msgspec import Struct, field, json
 
+from stoic._util.folders import data_folder
 from stoic._util.wording import unknown
 from stoic.governance import Governance
 from stoic.governance.governance import Policy, Quota
@@ -35,8 +36,7 @@ from stoic.sandbox.contract import DEFAULT_FUEL, Bounds, Ending, Guest, PythonSo
 from stoic.sandbox.database import GuestDatabase
 from stoic.sandbox.runner import GuestFailed, GuestRunner, close_cut_off, is_queued
 from stoic.storage import SessionInfo, Store, open_store
-from stoic.storage.home import data_folder
-from stoic.storage.mail import Mailboxes, Task
+from stoic.storage.queues import Mailboxes, Task
 from stoic.tools import Toolset
 
 if TYPE_CHECKING:

@@ -16,7 +16,7 @@ from stoic.kernel.usage import Usage
 from stoic.memory import Entry, Journal, Provenance, Scope
 from stoic.runtime.run import RunContext
 from stoic.sandbox.database import GuestDatabase
-from stoic.storage.mail import Mailboxes
+from stoic.storage.queues import Mailboxes
 from stoic.tools import Tool, ToolContext, ToolError, Toolset, tool
 from stoic.tools.tool import invoker_of, with_run
 

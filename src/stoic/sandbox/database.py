@@ -14,6 +14,8 @@ from stoic._util.aio import call_off_loop
 from stoic.kernel.errors import UsageError
 from stoic.sandbox.contract import LARGEST_MESSAGE
 from stoic.storage import SQLiteStore, Store
+from stoic.storage.sql_store import SqlStore
+from stoic.storage.store import tables_of
 from stoic.storage.tables import Feature, Sql
 from stoic.tools import ToolError
 
@@ -48,7 +50,7 @@ class GuestDatabase:
         if not (type(megabytes) in (int, float) and 0 < megabytes < math.inf):
             raise UsageError(f"database_mb is a number above zero, not {megabytes!r}.")
         self._store, self._agent, self._most_bytes = store, agent, int(megabytes * 2**20)
-        self._is_shared = store._has_tables and not (isinstance(store, SQLiteStore) and store.path)
+        self._is_shared = isinstance(store, SqlStore) and not (isinstance(store, SQLiteStore) and store.path)
         home = Path(f"{store.path}.guests") if isinstance(store, SQLiteStore) else folder / "guests"
         self.path = home / file_name_for(agent)
 
@@ -92,7 +94,7 @@ class GuestDatabase:
 
     async def _in_store(self, work: Work[T], writes: bool) -> T:
         """The guest's SQL runs outside the store's transaction, and again if another run wrote meanwhile."""
-        tables = self._store._tables(GUEST_IMAGES)
+        tables = tables_of(self._store, GUEST_IMAGES)
 
         def stored(db: Sql) -> bytes:
             row = db.execute("SELECT image FROM guest_databases WHERE agent = ?", (self._agent,)).fetchone()

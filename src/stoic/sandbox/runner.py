@@ -17,7 +17,7 @@ from stoic.sandbox.capabilities import GuestState
 from stoic.sandbox.contract import Bounds, Ending
 from stoic.sandbox.services import GuestLog, GuestServices
 from stoic.storage import SessionInfo, Store
-from stoic.storage.mail import Mailboxes
+from stoic.storage.queues import Mailboxes
 
 if TYPE_CHECKING:
     from stoic.sandbox.engine.instance import LoadedGuest

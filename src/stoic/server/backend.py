@@ -10,7 +10,7 @@ from stoic.service.follow import Follower
 from stoic.service.supervisor import Supervisor
 from stoic.storage import SessionInfo, Store
 from stoic.storage.overview import Overview
-from stoic.storage.schedules import Schedules
+from stoic.storage.queues import Schedules
 
 
 class Backend:

@@ -12,7 +12,7 @@ from stoic.runtime.session import check_owner
 from stoic.server.backend import Serving
 from stoic.server.shapes import Body, Json, Name, Schedules, gives
 from stoic.storage import SessionInfo
-from stoic.storage.schedules import Missed, Schedule, new_schedule
+from stoic.storage.queues import Missed, Schedule, new_schedule
 
 router = APIRouter(tags=["schedules"], default_response_class=Json)
 

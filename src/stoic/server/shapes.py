@@ -14,7 +14,7 @@ from stoic.kernel.messages import as_name
 from stoic.kernel.usage import Usage
 from stoic.memory import Entry
 from stoic.runtime.views import AuditRow, ContextUse
-from stoic.storage.schedules import Schedule
+from stoic.storage.queues import Schedule
 
 Name = Annotated[
     str, Field(min_length=1, max_length=200), AfterValidator(lambda name: as_name("A name", name))

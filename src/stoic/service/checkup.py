@@ -8,6 +8,7 @@ from importlib.util import find_spec
 
 from msgspec import Struct
 
+from stoic._util.folders import data_folder
 from stoic.agent.agent import Agent
 from stoic.agent.internals import AgentLike, internals
 from stoic.agent.subagent import SubAgent
@@ -22,7 +23,6 @@ from stoic.service.building import build_agent, build_guest
 from stoic.service.config import Config
 from stoic.service.entries import AgentEntry, GuestEntry
 from stoic.storage import open_store
-from stoic.storage.home import data_folder
 from stoic.tools import MCP
 
 _SECONDS = 30

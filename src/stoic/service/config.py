@@ -8,12 +8,12 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
+from stoic._util.folders import data_folder
 from stoic._util.wording import unknown
 from stoic.kernel.errors import UsageError
 from stoic.service.entries import AgentEntry, Entry, GuestEntry, read_entry
 from stoic.service.tables import fill, within
 from stoic.service.variables import check_variable, secret_from
-from stoic.storage.home import data_folder
 
 FILE_NAME = "stoic.toml"
 

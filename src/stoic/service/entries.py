@@ -19,7 +19,7 @@ from stoic.service.models import check_model
 from stoic.service.peers import Peers, check_peers
 from stoic.service.rules import build_governance
 from stoic.service.tables import SECRET_KEYS, fill, within
-from stoic.storage.schedules import Missed, Schedule, new_schedule
+from stoic.storage.queues import Missed, Schedule, new_schedule
 
 Model = str | dict[str, Any]
 

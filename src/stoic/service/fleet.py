@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from stoic._util.folders import data_folder
 from stoic._util.wording import unknown
 from stoic.agent.agent import Agent
 from stoic.kernel.errors import UsageError
@@ -12,8 +13,7 @@ from stoic.service.config import Capacity, Config
 from stoic.service.entries import schedules_of
 from stoic.service.sources import Source, config_of
 from stoic.storage import SessionInfo, Store, open_store
-from stoic.storage.home import data_folder
-from stoic.storage.schedules import Schedule
+from stoic.storage.queues import Schedule
 
 
 class UnknownAgent(UsageError):

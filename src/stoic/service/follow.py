@@ -20,6 +20,7 @@ from stoic.kernel.state import State
 from stoic.kernel.stream import Discard, Error, StreamEvent, TextDelta, ThinkingDelta, ToolProgress
 from stoic.runtime.log import read_events, read_state, wait_for_change
 from stoic.storage import Store
+from stoic.storage.store import watch_log
 
 _NOT_LOGGED = (TextDelta, ThinkingDelta, Discard, Error, ToolProgress)
 _MOST_UNREAD = 10_000
@@ -166,7 +167,7 @@ class Follower:
 
         It ends when the service stops, when the session is deleted or, with `until_end`, when it is at rest.
         """
-        with self.store._watch(session) as news, self.live.subscribe(session, news) as reader:
+        with watch_log(self.store, session) as news, self.live.subscribe(session, news) as reader:
             while not self.live.is_closed:
                 page = await self.store.read(session, after, _PAGE)
                 for data in page:

@@ -11,19 +11,18 @@ from stoic.memory.conversations import CONVERSATIONS
 from stoic.memory.postgres_index import PostgresIndex
 from stoic.memory.rows import JOURNAL, Rows
 from stoic.sandbox.database import GUEST_IMAGES, file_name_for
-from stoic.storage.mail import MAIL
-from stoic.storage.overview import OVERVIEW
-from stoic.storage.postgres import copying
-from stoic.storage.postgres.copying import Progress
-from stoic.storage.postgres.dialect import Connection, Transaction
-from stoic.storage.postgres.schema import table_names
+from stoic.storage.postgres import copy
+from stoic.storage.postgres.copy import Progress
+from stoic.storage.postgres.pool import Connection, Transaction, table_names
 from stoic.storage.postgres.store import PostgresStore
-from stoic.storage.rates import RATES
-from stoic.storage.schedules import SCHEDULES
+from stoic.storage.queues import MAIL, RATES, SCHEDULES
+from stoic.storage.sql_store import OVERVIEW, RECORDS
+from stoic.storage.store import tables_of
 from stoic.storage.tables import Feature
 
 FEATURES = {
-    each.name: each for each in (JOURNAL, CONVERSATIONS, GUEST_IMAGES, MAIL, OVERVIEW, RATES, SCHEDULES)
+    each.name: each
+    for each in (JOURNAL, CONVERSATIONS, GUEST_IMAGES, MAIL, OVERVIEW, RATES, RECORDS, SCHEDULES)
 }
 # In the order of their making, so a row comes after those that it refers to. Leases died with their holders.
 _TABLES = """SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT IN ('features', 'leases')
@@ -33,20 +32,20 @@ _ENTRIES_A_BATCH = 250
 
 def copy_store(path: Path, store: PostgresStore, guests: Iterable[str], progress: Progress) -> dict[str, int]:
     """Copy everything or nothing, and give each table's rows. `guests` are those without a session."""
-    with copying.alone_in(path) as source:
+    with copy.alone_in(path) as source:
         tables = [name for (name,) in source.execute(_TABLES)]
         agents = {agent for (agent,) in source.execute("SELECT DISTINCT agent FROM sessions")}
         files = _guests_files(path, {*agents, *guests})
         asyncio.run(_make_tables(store, [*_features(source, path), *([GUEST_IMAGES] if files else [])]))
-        with copying.filling(store) as target:
+        with copy.filling(store) as target:
             for name in set(tables).difference(table_names(target)):
                 raise UsageError(f"{path} has a table {name!r} that is not Stoic's. Move it out, then copy.")
-            counts = {table: copying.copy_table(source, target, table, progress) for table in tables}
+            counts = {table: copy.copy_table(source, target, table, progress) for table in tables}
             if files:
                 images = ((agent, _image(file)) for agent, file in files.items())
-                copying.copy_rows(target, "guest_databases", ("agent", "image"), images, len(files), progress)
+                copy.copy_rows(target, "guest_databases", ("agent", "image"), images, len(files), progress)
                 counts["guest_databases"] = len(files)
-            copying.continue_sequences(source, target)
+            copy.continue_sequences(source, target)
             target.execute(f"ANALYZE {', '.join(tables)}")
             if "memories" in tables:
                 _index_journals(target, store, progress)
@@ -66,7 +65,7 @@ def _features(source: sqlite3.Connection, path: Path) -> list[Feature]:
 async def _make_tables(store: PostgresStore, features: list[Feature]) -> None:
     async with store:
         for feature in features:
-            await store._tables(feature)._prepare()
+            await tables_of(store, feature).prepare()
 
 
 def _guests_files(path: Path, names: set[str]) -> dict[str, Path]:
@@ -91,7 +90,7 @@ def _index_journals(target: Connection, store: PostgresStore, progress: Progress
     journals = db.execute("SELECT agent, array_agg(id ORDER BY id) FROM memories GROUP BY agent").fetchall()
     total = sum(len(ids) for _, ids in journals)
     for agent, ids in journals:
-        rows = Rows(agent, PostgresIndex(store._tables(JOURNAL), agent))
+        rows = Rows(agent, PostgresIndex(tables_of(store, JOURNAL), agent))
         for start in range(0, len(ids), _ENTRIES_A_BATCH):
             batch = set(ids[start : start + _ENTRIES_A_BATCH])
             rows.reindex(db, batch)

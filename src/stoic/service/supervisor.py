@@ -39,7 +39,7 @@ from stoic.service.sweeper import Sweeper
 from stoic.service.worker import Worker
 from stoic.storage import SQLiteStore
 from stoic.storage.overview import Overview
-from stoic.storage.schedules import Schedule, Schedules
+from stoic.storage.queues import Schedule, Schedules
 
 _NUDGE_SECONDS = 1
 _SWEEP_SECONDS = 0.5

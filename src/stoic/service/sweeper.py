@@ -11,8 +11,7 @@ from stoic.runtime.scheduler import Timer
 from stoic.sandbox.box import grants_of
 from stoic.service.dispatch import Dispatch, Job
 from stoic.service.fleet import Fleet
-from stoic.storage.mail import Mailboxes
-from stoic.storage.overview import Overview
+from stoic.storage.queues import Mailboxes
 
 _REMINDER_SECONDS = 3
 
@@ -22,7 +21,6 @@ class Sweeper:
 
     def __init__(self, fleet: Fleet, dispatch: Dispatch) -> None:
         self._fleet, self._store, self._dispatch = fleet, fleet.store, dispatch
-        self._overview = Overview(fleet.store)
         self._submitted: dict[Job, float] = {}
         self._mail_seen: dict[str, tuple[str, int] | None] = {}
         self._summarising = asyncio.Lock()
@@ -37,7 +35,7 @@ class Sweeper:
         now = time.monotonic()
         self._submitted = {job: at for job, at in self._submitted.items() if now - at < _REMINDER_SECONDS}
         waiting = (await self._store.sessions(status="unfinished", parent=None))[::-1]
-        for session in await self._overview.with_new_letters():
+        for session in await self._store.unacknowledged():
             waiting += await self._store.sessions(id=session)
         for info in waiting:
             job = Job("advance", info.id)

@@ -20,7 +20,6 @@ from stoic.service.dispatch import Job, logger
 from stoic.service.fleet import Fleet
 from stoic.service.follow import Live
 from stoic.storage import SessionInfo
-from stoic.storage.overview import Overview
 
 MOST_IDLE_WAKES = 8
 ON_SIGNALS = "Signals have arrived. Act on them if that is needed."
@@ -35,7 +34,7 @@ class Worker:
         self.live = Live()
         self.is_draining = False
         """If so, runs stop before their next step, so that no tool is cut short."""
-        self._fleet, self._store, self._overview = fleet, fleet.store, Overview(fleet.store)
+        self._fleet, self._store = fleet, fleet.store
 
     async def perform(self, job: Job) -> None:
         """Do the job, unless someone else holds its session."""
@@ -52,7 +51,7 @@ class Worker:
 
     async def _advance(self, session: str, *, is_retry: bool) -> None:
         """The inbox's messages stop counting as new only once this has got to its end."""
-        new_messages = await self._overview.new_letters(session)
+        posted = len(await self._store.inbox(session))
         for info in await self._store.sessions(id=session):
             if info.status == "running" or not self._fleet.owns(info):
                 return
@@ -63,7 +62,8 @@ class Worker:
                 if _is_backing_off(state):
                     return
                 await self._advance_agent(info, state, is_retry)
-        await self._overview.mark_old(new_messages)
+        if posted:
+            await self._store.acknowledge(session, posted)
 
     async def _advance_guest(self, info: SessionInfo) -> None:
         """A guest that was cut off cannot go on, so only a queued one is run."""

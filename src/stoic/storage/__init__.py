@@ -1,4 +1,4 @@
-"""Where sessions are kept."""
+"""Stores keep sessions: in SQLite, in PostgreSQL, or in a database of your own."""
 
 import os
 import re
@@ -22,7 +22,11 @@ _MEANT_FOR_POSTGRESQL = re.compile(r"(?i)postgres(ql)?:|\b(password|dbname)\s*="
 
 
 def open_store(where: str | os.PathLike[str] | Store) -> Store:
-    """The store at a path or a postgresql:// URL, or ":memory:". Nothing is touched until it is used."""
+    """Return the store at a path, at a postgresql:// URL, or in ":memory:". It is opened on first use.
+
+    async with open_store("agent.db") as store:
+        latest = await store.sessions(limit=20)
+    """
     if isinstance(where, Store):
         return where
     if not isinstance(where, str | os.PathLike) or not where or "\0" in str(where):

@@ -1,4 +1,7 @@
-"""A SQLite connection on a thread of its own, where all the writes that are waiting share one commit."""
+"""A SQLite file is opened and used here, on one thread, where all the writes that are waiting share a commit.
+
+The event loop never touches the file, so a slow disk or another program's lock cannot hold it up.
+"""
 
 import asyncio
 import atexit
@@ -8,22 +11,70 @@ import sqlite3
 import threading
 import time
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import Protocol, TypeVar
+from sqlite3 import Connection
+from typing import Any, Protocol, TypeVar
 
-from stoic.kernel.errors import StoreError
-from stoic.storage import schema
-from stoic.storage.jobs import Job, commit, deliver, query
-from stoic.storage.tables import Feature, Sql, Tables
+from msgspec import json
+
+from stoic.kernel.errors import LeaseLost, StoreError
+from stoic.storage.sql_store import FIELDS, forked, lost, row_of, unlisted
+from stoic.storage.store import SessionInfo
+from stoic.storage.tables import is_current, migrate
 
 T = TypeVar("T")
 
+APPLICATION_ID = int.from_bytes(b"Stoi")
+BUSY_SECONDS = 30
+
+# The file's format version is the number of these that it has been through.
+MIGRATIONS = [
+    """
+        CREATE TABLE sessions (
+            key INTEGER PRIMARY KEY,
+            id TEXT NOT NULL UNIQUE,
+            agent TEXT NOT NULL,
+            status TEXT NOT NULL,
+            title TEXT NOT NULL,
+            created REAL NOT NULL,
+            updated REAL NOT NULL,
+            turns INTEGER NOT NULL,
+            usage TEXT NOT NULL,
+            parent TEXT,
+            sender TEXT,
+            project TEXT,
+            source TEXT
+        );
+        CREATE INDEX sessions_by_time ON sessions (updated);
+        CREATE INDEX sessions_by_parent ON sessions (parent) WHERE parent IS NOT NULL;
+        CREATE TABLE events (
+            session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+            position INTEGER NOT NULL,
+            data TEXT NOT NULL,
+            PRIMARY KEY (session, position)
+        );
+        CREATE TABLE leases (
+            epoch INTEGER PRIMARY KEY AUTOINCREMENT,
+            session TEXT NOT NULL UNIQUE,
+            holder TEXT NOT NULL,
+            expires REAL NOT NULL
+        );
+        CREATE TABLE inbox (
+            key INTEGER PRIMARY KEY AUTOINCREMENT,
+            session TEXT NOT NULL,
+            data TEXT NOT NULL,
+            is_new INTEGER NOT NULL DEFAULT 1
+        );
+        CREATE INDEX inbox_by_session ON inbox (session)
+    """,
+]
+
 _TICK_SECONDS = 0.1
 _IDLE_SECONDS = 5
-_QUICK_SECONDS = 0.002
 _NOT_WRITABLE = "Make the file and its folder writable, or choose another with store= or STOIC_HOME."
 _FIXES = {
     sqlite3.SQLITE_READONLY: _NOT_WRITABLE,
@@ -44,67 +95,228 @@ _SYSTEM_FIXES = {
     errno.EDQUOT: _FIXES[sqlite3.SQLITE_FULL],
 }
 
+_SMALL_BYTES = 2**15
+_SAVE_INFO = (
+    f"INSERT INTO sessions ({', '.join(FIELDS)}) VALUES ({', '.join(f':{name}' for name in FIELDS)}) "
+    f"ON CONFLICT (id) DO UPDATE SET {', '.join(f'{name} = :{name}' for name in FIELDS if name != 'id')}"
+)
+# Without the lease, the session's key is NULL, and so nothing is inserted.
+_ADD_ONE = """INSERT OR IGNORE INTO events VALUES (
+    (SELECT key FROM sessions, leases WHERE id = ?2 AND session = ?2 AND epoch = ?3),
+    (SELECT 1 + coalesce(max(position), 0) FROM events
+        WHERE session = (SELECT key FROM sessions WHERE id = ?2)),
+    CAST(?1 AS TEXT)
+)"""
+# ?1 is the events end to end. ?2 has a row for each: session, epoch, number in its append, start and length.
+_ADD_MANY = """INSERT INTO events SELECT
+        listed.key,
+        (SELECT coalesce(max(position), 0) FROM events WHERE session = listed.key)
+            + json_extract(value, '$[2]'),
+        CAST(substr(?1, json_extract(value, '$[3]'), json_extract(value, '$[4]')) AS TEXT)
+    FROM json_each(?2) CROSS JOIN sessions AS listed ON listed.id = json_extract(value, '$[0]')
+    WHERE json_extract(value, '$[1]') = (SELECT epoch FROM leases WHERE session = listed.id)"""
+
+
+def connect(path: Path | None) -> Connection:
+    """Open the file, or a database in memory, in today's format."""
+    if path:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        _check_file(path)
+    db = sqlite3.connect(
+        path or ":memory:", timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
+    )
+    try:
+        is_ready = is_current(MIGRATIONS, _version(db, path), path)
+        _use_wal(db)
+        db.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
+        # Syncing a log that is being overwritten costs less than syncing one that grows.
+        db.execute("PRAGMA wal_autocheckpoint = 200")
+        if not is_ready:
+            db.execute("BEGIN IMMEDIATE")
+            # The version is read again under the lock, since another process may have got there first.
+            migrate(db, "sqlite", MIGRATIONS, _version(db, path), path)
+            db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+            db.execute("COMMIT")
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def _check_file(path: Path) -> None:
+    if path.is_dir():
+        raise StoreError(f"{path} is a folder. Give the path of a file, such as {path / 'stoic.db'}.")
+    if not path.exists():
+        return
+    # SQLite would leave read-only files beside it, which go on failing after the file has been fixed.
+    if not os.access(path, os.W_OK, effective_ids=os.access in os.supports_effective_ids):
+        raise PermissionError(errno.EACCES, "The file is read-only")
+    # SQLite takes a file of one byte for an empty one, and would overwrite it.
+    if path.stat().st_size == 1:
+        raise StoreError(f"{path} is not a database. Check the path.")
+
+
+def _version(db: Connection, path: Path | None) -> int:
+    application, version, tables = db.execute(
+        "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if application != APPLICATION_ID and (tables or version or application):
+        raise StoreError(f"{path} is another program's database. Give Stoic a file of its own.")
+    return int(version)
+
+
+def _use_wal(db: Connection) -> None:
+    # This is the one statement for which SQLite does not wait when two processes create a file at once.
+    give_up = time.monotonic() + BUSY_SECONDS
+    while True:
+        try:
+            db.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > give_up:
+                raise
+            time.sleep(0.01)
+
+
+class Append:
+    """This is the work of `Store.append`. The statement that inserts an event also checks the lease."""
+
+    __slots__ = ("epoch", "events", "info", "is_small", "session")
+
+    def __init__(self, session: str, epoch: int, events: Sequence[bytes], info: SessionInfo | None) -> None:
+        self.session, self.epoch, self.events, self.info = session, epoch, events, info
+        self.is_small = 0 < sum(map(len, events)) < _SMALL_BYTES
+
+    def __call__(self, db: Connection) -> None:
+        if self.info:
+            db.execute(_SAVE_INFO, row_of(self.info))
+        rows = [(event, self.session, self.epoch) for event in self.events]
+        if db.executemany(_ADD_ONE, rows).rowcount > 0:
+            return
+        check_lease(db, self.session, self.epoch)
+        if rows:
+            raise unlisted(self.session)
+
+
+def _add_together(db: Connection, appends: Sequence[Append]) -> None:
+    """Do appends to different sessions in one statement, and raise if any of them fails."""
+    db.executemany(_SAVE_INFO, [row_of(each.info) for each in appends if each.info])
+    events, rows = bytearray(), []
+    for each in appends:
+        for number, event in enumerate(each.events, 1):
+            rows.append((each.session, each.epoch, number, len(events) + 1, len(event)))
+            events += event
+    if db.execute(_ADD_MANY, (events, json.encode(rows).decode())).rowcount < len(rows):
+        raise LeaseLost("One of these sessions has another writer.")
+
+
+def check_lease(db: Connection, session: str, epoch: int) -> None:
+    """Raise `LeaseLost` unless `epoch` holds the session's lease."""
+    if not db.execute("SELECT 1 FROM leases WHERE epoch = ? AND session = ?", (epoch, session)).fetchone():
+        raise lost(session)
+
+
+@dataclass(slots=True)
+class Job:
+    """A job is work for the database's thread, with the future that gets its outcome."""
+
+    work: Callable[[Connection], Any]
+    writes: bool
+    future: asyncio.Future[Any]
+    value: Any = None
+    error: Exception | None = None
+
+
+def query(db: Connection, jobs: list[Job]) -> None:
+    """Do the jobs, with no transaction around them."""
+    for job in jobs:
+        job.value = job.work(db)
+
+
+def commit(db: Connection, jobs: list[Job]) -> None:
+    """Do the jobs in one transaction. One that fails leaves nothing and spares the others."""
+    db.execute("BEGIN IMMEDIATE")
+    with db:
+        if len(jobs) == 1:
+            return query(db, jobs)
+        for job in _after_merging(db, jobs):
+            job.value, job.error = _or_undone(db, job.work)
+    return None
+
+
+def deliver(jobs: list[Job]) -> None:
+    """Give the jobs' outcomes to their futures. This runs on their event loop."""
+    for job in jobs:
+        if job.future.cancelled():
+            continue
+        if job.error:
+            job.future.set_exception(job.error)
+        else:
+            job.future.set_result(job.value)
+
+
+def _after_merging(db: Connection, jobs: list[Job]) -> list[Job]:
+    """Do the small appends in one statement, and give the jobs that are left.
+
+    Each statement has to win Python's lock back from the event loop, which takes longer than its work.
+    """
+    appends = [job.work for job in jobs if isinstance(job.work, Append)]
+    if len({each.session for each in appends}) < len(appends):
+        return jobs  # A session's own must keep their order.
+    small = [each for each in appends if each.is_small]
+    if len(small) < 2 or _or_undone(db, lambda db: _add_together(db, small))[1]:
+        return jobs  # Done one by one, each learns its own fate.
+    done = set(small)
+    return [job for job in jobs if job.work not in done]
+
+
+def _or_undone(db: Connection, work: Callable[[Connection], Any]) -> tuple[Any, Exception | None]:
+    value, failure = None, None
+    db.execute("SAVEPOINT job")
+    try:
+        value = work(db)
+    except (sqlite3.OperationalError, OSError):
+        raise  # A fault of the disk is everyone's, and may have ended the transaction.
+    except Exception as error:
+        failure = error
+        db.execute("ROLLBACK TO job")
+    db.execute("RELEASE job")
+    return value, failure
+
 
 class Upkeep(Protocol):
-    """Work that goes on between jobs, on the database's thread."""
+    """This work goes on between jobs, on the database's thread."""
 
     @property
     def active(self) -> bool:
-        """Whether the connection must stay open."""
+        """This is true while the connection must stay open."""
 
-    def tick(self, db: sqlite3.Connection) -> None: ...
+    def tick(self, db: Connection) -> None: ...
 
     def rest(self) -> None: ...
 
 
 class Database:
-    """The thread starts with the first job and ends when it has been idle, so closing is optional."""
+    """A connection lives here on a thread, which starts with the first job and ends when it has been idle."""
 
     def __init__(self, path: Path | None, upkeep: Upkeep) -> None:
         self._path = path
         self._upkeep = upkeep
-        self._db: sqlite3.Connection | None = None
+        self._db: Connection | None = None
         self._jobs: SimpleQueue[Job | None] = SimpleQueue()
         self._lock = threading.Lock()
-        self._connection_lock = threading.Lock()
-        self._busy_seconds: float = schema.BUSY_SECONDS
-        self._commit_seconds = 0.0
-        """The longest of the recent commits. Each later one makes it count for less."""
         self._thread: threading.Thread | None = None
         self._process = os.getpid()
         _databases.add(self)
 
-    def read(self, work: Callable[[sqlite3.Connection], T]) -> asyncio.Future[T]:
+    def read(self, work: Callable[[Connection], T]) -> asyncio.Future[T]:
+        """Run `work`, which changes nothing, after the writes that are waiting."""
         return self._submit(work, writes=False)
 
-    def write(self, work: Callable[[sqlite3.Connection], T]) -> asyncio.Future[T]:
+    def write(self, work: Callable[[Connection], T]) -> asyncio.Future[T]:
         """Run `work` atomically and make it durable. It happens even if the future is cancelled."""
         return self._submit(work, writes=True)
-
-    def write_here(self, work: Callable[[sqlite3.Connection], object]) -> bool:
-        """`write` on this thread, if nothing is in the way and commits have been quick. Say whether it did.
-
-        On a fast disk, waking two threads costs more than the commit does.
-        """
-        if self._commit_seconds > _QUICK_SECONDS or not self._connection_lock.acquire(blocking=False):
-            return False
-        try:
-            if not (self._db and self._jobs.empty() and self._process == os.getpid()):
-                return False
-            self._wait_for_others(self._db, 0)
-            started = time.monotonic()
-            with self._db:
-                try:
-                    self._db.execute("BEGIN IMMEDIATE")
-                except sqlite3.OperationalError:
-                    return False
-                work(self._db)
-            self._note_commit(started)
-            return True
-        except sqlite3.DatabaseError as error:
-            raise self._explain(error) from None
-        finally:
-            self._connection_lock.release()
 
     def close_soon(self) -> None:
         """Have the thread end once it has no work. This takes no lock, since the collector may call it."""
@@ -119,9 +331,9 @@ class Database:
         if not self._upkeep.active:
             thread.join(_IDLE_SECONDS)
 
-    def _submit(self, work: Callable[[sqlite3.Connection], T], *, writes: bool) -> asyncio.Future[T]:
+    def _submit(self, work: Callable[[Connection], T], *, writes: bool) -> asyncio.Future[T]:
         if self._thread and self._process != os.getpid():
-            raise StoreError("This store was open when the process forked. Make the agent after the fork.")
+            raise forked()
         future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         with self._lock:
             self._jobs.put(Job(work, writes, future))
@@ -136,29 +348,18 @@ class Database:
         while True:
             taken = self._take()
             now = time.monotonic()
-            with self._connection_lock:
-                if self._db:
-                    self._wait_for_others(self._db, schema.BUSY_SECONDS)
-                if jobs := [job for job in taken if job]:
-                    self._perform(jobs)
-                    idle_at = now + _IDLE_SECONDS
-                if len(jobs) < len(taken):
-                    idle_at = now
-                if self._db and now >= next_tick:
-                    next_tick = now + _TICK_SECONDS
-                    # The next job reports a lasting fault to someone who can act on it.
-                    with suppress(sqlite3.Error):
-                        self._upkeep.tick(self._db)
-                if now >= idle_at and not self._upkeep.active and self._retire():
-                    return
-
-    def _wait_for_others(self, db: sqlite3.Connection, seconds: float) -> None:
-        if seconds != self._busy_seconds:
-            db.execute(f"PRAGMA busy_timeout = {seconds * 1000:.0f}")
-            self._busy_seconds = seconds
-
-    def _note_commit(self, started: float) -> None:
-        self._commit_seconds = max(time.monotonic() - started, 0.8 * self._commit_seconds)
+            if jobs := [job for job in taken if job]:
+                self._perform(jobs)
+                idle_at = now + _IDLE_SECONDS
+            if len(jobs) < len(taken):  # `close` has put a None among them.
+                idle_at = now
+            if self._db and now >= next_tick:
+                next_tick = now + _TICK_SECONDS
+                # The next job reports a lasting fault to someone who can act on it.
+                with suppress(sqlite3.Error):
+                    self._upkeep.tick(self._db)
+            if now >= idle_at and not self._upkeep.active and self._retire():
+                return
 
     def _take(self) -> list[Job | None]:
         try:
@@ -179,9 +380,7 @@ class Database:
 
     def _perform(self, jobs: list[Job]) -> None:
         if writes := [job for job in jobs if job.writes]:
-            started = time.monotonic()
             self._attempt(commit, writes)
-            self._note_commit(started)
         for job in jobs:
             if not job.writes:
                 self._attempt(query, [job])
@@ -191,15 +390,15 @@ class Database:
             with suppress(RuntimeError):  # The loop has closed, so nobody is waiting.
                 loop.call_soon_threadsafe(deliver, [job for job in jobs if job.future.get_loop() is loop])
 
-    def _attempt(self, how: Callable[[sqlite3.Connection, list[Job]], None], jobs: list[Job]) -> None:
+    def _attempt(self, how: Callable[[Connection, list[Job]], None], jobs: list[Job]) -> None:
         try:
             how(self._db or self._connect(), jobs)
         except Exception as error:
             for job in jobs:
                 job.error = error
 
-    def _connect(self) -> sqlite3.Connection:
-        self._db, self._busy_seconds = schema.connect(self._path), schema.BUSY_SECONDS
+    def _connect(self) -> Connection:
+        self._db = connect(self._path)
         if self._path is None:
             weakref.finalize(self, self._db.close).atexit = False
         return self._db
@@ -213,18 +412,6 @@ class Database:
         else:
             return error
         return StoreError(f"Cannot use the store at {self._path or ':memory:'}: {error}. {fix}")
-
-
-class SQLiteTables(Tables):
-    dialect = "sqlite"
-
-    def __init__(self, feature: Feature, database: Database) -> None:
-        super().__init__(feature)
-        self._database = database
-
-    async def _transact(self, work: Callable[[Sql], T], lock: str | None) -> T:
-        # SQLite has one writer at a time, so every write holds every lock.
-        return await (self._database.read(work) if lock is None else self._database.write(work))
 
 
 _databases: weakref.WeakSet[Database] = weakref.WeakSet()

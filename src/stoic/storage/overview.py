@@ -1,81 +1,101 @@
-"""What a server asks across all sessions. Its indexes keep that cheap in a large store."""
+"""A server asks these questions across all sessions. In Stoic's own stores, indexes keep them cheap."""
 
 import asyncio
+import math
 from collections.abc import Mapping
 
-from stoic.storage.store import SessionInfo, Store
-from stoic.storage.tables import Feature, Sql
-
-OVERVIEW = Feature(
-    "a server's indexes",
-    [
-        """CREATE INDEX sessions_by_status ON sessions (status, updated);
-        CREATE INDEX sessions_by_agent ON sessions (agent, updated);
-        CREATE INDEX sessions_by_sender ON sessions (sender, updated) WHERE sender IS NOT NULL;
-        CREATE INDEX sessions_by_project ON sessions (project, updated) WHERE project IS NOT NULL;
-        CREATE INDEX inbox_by_news ON inbox (session) WHERE is_new = 1"""
-    ],
-)
+from stoic.storage.sql_store import OVERVIEW, SqlStore, stored_filters
+from stoic.storage.store import SERVER_METHODS, SessionInfo, Store, require, tables_of
+from stoic.storage.tables import Tables
 
 Cursor = tuple[float, str]
+"""A page ends at the session with this time and id."""
+Page = tuple[list[SessionInfo], Cursor | None]
 
 
 class Overview:
+    """This pages and counts a store's sessions. Making one raises if the store cannot run a server."""
+
     def __init__(self, store: Store) -> None:
-        self._store, self._tables = store, store._tables(OVERVIEW)
+        require(store, SERVER_METHODS, "run a server")
+        self._store = store
+        self._tables = tables_of(store, OVERVIEW) if isinstance(store, SqlStore) else None
 
     async def page(
         self, fields: Mapping[str, str], text: str | None, after: Cursor | None, limit: int
-    ) -> tuple[list[SessionInfo], Cursor | None]:
-        """Newest first, with the cursor of the next page. Sub-agents are listed only by `parent`."""
+    ) -> Page:
+        """Return sessions, newest first, and the next page's cursor. Sub-agents are listed only by `parent`.
+
+        `text` is a part of the title, in any case, or the whole id.
+        """
+        filters: dict[str, str | None] = {"parent": None, **fields}
+        if not self._tables:
+            return await self._from_listing(filters, text, after, limit)
         infos: list[SessionInfo] = []
         while len(infos) < limit:
-            more, after = await self._stretch(fields, text, after, limit - len(infos))
+            more, after = await self._from_index(self._tables, filters, text, after, limit - len(infos))
             infos += more
             if not after:
                 break
         return infos, after
 
-    async def _stretch(
-        self, fields: Mapping[str, str], text: str | None, after: Cursor | None, limit: int
-    ) -> tuple[list[SessionInfo], Cursor | None]:
-        """It may be short, since the table has one status for running and unfinished sessions."""
-        status = fields.get("status")
-        stored = {**fields, "status": "unfinished"} if status == "running" else fields
-        conditions = [
-            *(f"{name} = ?" for name in stored),
-            *([] if "parent" in fields else ["parent IS NULL"]),
+    async def unfinished_count(self) -> int:
+        """Count the sessions that are running or queued, without those of sub-agents."""
+        if self._tables:
+            query = "SELECT count(*) FROM sessions WHERE status = 'unfinished' AND parent IS NULL"
+            return int((await self._tables.rows(query))[0][0])
+        listings = [
+            await self._store.sessions(status=each, parent=None) for each in ("unfinished", "running")
         ]
-        values: list[object] = [*stored.values()]
+        return len({info.id for listing in listings for info in listing})
+
+    async def _from_index(
+        self,
+        tables: Tables,
+        filters: dict[str, str | None],
+        text: str | None,
+        after: Cursor | None,
+        limit: int,
+    ) -> Page:
+        """The page may be short, since the table has one status for running and unfinished sessions."""
+        stored = stored_filters(filters, limit)
+        conditions = [f"{name} {'IS NULL' if value is None else '= ?'}" for name, value in stored.items()]
+        values: list[object] = [value for value in stored.values() if value is not None]
         if text:
-            find = "instr" if self._tables.dialect == "sqlite" else "strpos"  # SQLite's LIKE stops at a NUL.
+            find = "instr" if tables.dialect == "sqlite" else "strpos"  # SQLite's LIKE stops at a NUL.
             conditions.append(f"({find}(lower(title), lower(?)) > 0 OR id = ?)")
             values += [text, text]
         if after:
             conditions.append("updated <= ? AND (updated < ? OR id < ?)")
             values += [after[0], *after]
         query = f"SELECT updated, id FROM sessions WHERE {' AND '.join(conditions)}"
-        rows = await self._tables.rows(f"{query} ORDER BY updated DESC, id DESC LIMIT ?", *values, limit + 1)
+        rows = await tables.rows(f"{query} ORDER BY updated DESC, id DESC LIMIT ?", *values, limit + 1)
         found = await asyncio.gather(*(self._store.sessions(id=id) for _, id in rows[:limit]))
-        infos = [info for each in found for info in each if status in (None, info.status)]
+        infos = [info for each in found for info in each if filters.get("status") in (None, info.status)]
         return infos, tuple(rows[limit - 1]) if len(rows) > limit else None
 
-    async def with_new_letters(self) -> list[str]:
-        is_listed = "EXISTS (SELECT 1 FROM sessions WHERE id = session)"
-        rows = await self._tables.rows(f"SELECT DISTINCT session FROM inbox WHERE is_new = 1 AND {is_listed}")
-        return [session for (session,) in rows]
+    async def _from_listing(
+        self, filters: dict[str, str | None], text: str | None, after: Cursor | None, limit: int
+    ) -> Page:
+        """Ask `Store.sessions` for more and more, until the page is full or there are no more."""
+        before, size = math.nextafter(after[0], math.inf) if after else None, 2 * limit + 2
+        while True:
+            listed = await self._store.sessions(before=before, limit=size, **filters)
+            is_all = len(listed) < size
+            # Sessions with the same time come in any order, so the oldest may be only some of theirs.
+            whole = listed if is_all else [info for info in listed if info.updated > listed[-1].updated]
+            found = [
+                info
+                for info in sorted(whole, key=_cursor, reverse=True)
+                if (not after or _cursor(info) < after)
+                and (not text or text.lower() in info.title.lower() or text == info.id)
+            ]
+            if len(found) > limit:
+                return found[:limit], _cursor(found[limit - 1])
+            if is_all:
+                return found, None
+            size *= 4
 
-    async def new_letters(self, session: str) -> list[int]:
-        rows = await self._tables.rows("SELECT key FROM inbox WHERE session = ? AND is_new = 1", session)
-        return [key for (key,) in rows]
 
-    async def mark_old(self, keys: list[int]) -> None:
-        def mark(db: Sql) -> None:
-            db.executemany("UPDATE inbox SET is_new = 0 WHERE key = ?", [(key,) for key in keys])
-
-        if keys:
-            await self._tables.write(mark)
-
-    async def unfinished_count(self) -> int:
-        query = "SELECT count(*) FROM sessions WHERE status = 'unfinished' AND parent IS NULL"
-        return int((await self._tables.rows(query))[0][0])
+def _cursor(info: SessionInfo) -> Cursor:
+    return info.updated, info.id

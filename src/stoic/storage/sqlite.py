@@ -1,56 +1,47 @@
-"""The store in a SQLite file, or in memory."""
+"""The default store is a SQLite file, or a database in memory."""
 
 import asyncio
 import os
+import sqlite3
+import time
 import weakref
-from collections.abc import Sequence
-from contextlib import AbstractContextManager, closing
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, closing, suppress
+from dataclasses import dataclass
+from glob import escape
 from itertools import islice
 from pathlib import Path
 from sqlite3 import Connection
+from typing import TypeVar
 
 from msgspec import structs
 
 from stoic.kernel.errors import StoreError, UsageError
-from stoic.storage.appends import Append
-from stoic.storage.common import FIELDS, info_of, letters_when_rung
-from stoic.storage.database import Database, SQLiteTables
-from stoic.storage.doorbell import Doorbell
-from stoic.storage.leases import Leases, check_lease
-from stoic.storage.store import SessionInfo, Store, check_listing
-from stoic.storage.tables import Feature, Tables
+from stoic.storage.database import Append, Database, check_lease
+from stoic.storage.sql_store import FIELDS, Doorbell, SqlStore, busy, info_of, stored_filters
+from stoic.storage.store import SessionInfo
+from stoic.storage.tables import Feature, Sql, Tables
+
+T = TypeVar("T")
 
 
-class _Upkeep:
-    def __init__(self, leases: Leases, doorbell: Doorbell) -> None:
-        self._leases, self._doorbell = leases, doorbell
+class SQLiteStore(SqlStore):
+    """This store is a file that any number of processes on one machine can share. It is made on first use.
 
-    @property
-    def active(self) -> bool:
-        return bool(self._leases.held or self._doorbell.listeners)
+        agent = Agent(model, store=SQLiteStore("agent.db", lease_seconds=60))
 
-    def tick(self, db: Connection) -> None:
-        self._doorbell.check(db)
-        self._leases.renew(db)
-
-    def rest(self) -> None:
-        self._leases.retire()
-
-
-class SQLiteStore(Store):
-    """A file that any number of processes on one machine can share. It is created on first use.
-
-    `lease_seconds` is how long a frozen process keeps its sessions. A dead one loses them at once.
+    The path ":memory:" keeps everything in memory. `lease_seconds` is how long a frozen process keeps its
+    sessions. A dead one loses them at once.
     """
 
     def __init__(self, path: str | os.PathLike[str], *, lease_seconds: float = 30) -> None:
         if not (isinstance(lease_seconds, int | float) and lease_seconds > 0):
             raise UsageError(f"lease_seconds must be a number above zero, not {lease_seconds!r}.")
+        super().__init__()
         self.path = None if path == ":memory:" else Path(path).expanduser().resolve()
         self._leases = Leases(self.path, lease_seconds)
-        self._doorbell = Doorbell()
+        self._doorbell = _InboxDoorbell()
         self._readers = Doorbell()
-        self._features: dict[str, Tables] = {}
         self._database = Database(self.path, _Upkeep(self._leases, self._doorbell))
         # Otherwise a store for each request would keep its thread and its files until they had been idle.
         weakref.finalize(self, self._database.close_soon).atexit = False
@@ -90,12 +81,8 @@ class SQLiteStore(Store):
     async def append(
         self, session: str, epoch: int, events: Sequence[bytes], info: SessionInfo | None
     ) -> None:
-        add = Append(session, epoch, events, info)
-        # With other sessions under way, the thread lets them share a commit.
-        if not (add.is_small and len(self._leases.held) == 1 and self._database.write_here(add)):
-            await self._database.write(add)
-        if session in self._readers.listeners:
-            self._readers.ring({session})
+        await self._database.write(Append(session, epoch, events, info))
+        self._readers.ring([session])
 
     async def read(self, session: str, after: int = 0, limit: int | None = None) -> list[bytes]:
         return await self._column(
@@ -107,26 +94,21 @@ class SQLiteStore(Store):
     async def post(self, session: str, letter: bytes) -> None:
         query = "INSERT INTO inbox (session, data) VALUES (?, CAST(? AS TEXT))"
         await self._database.write(lambda db: db.execute(query, (session, letter)).rowcount)
-        self._doorbell.ring({session})
+        self._doorbell.ring([session])
 
     async def inbox(self, session: str, after: int = 0) -> list[bytes]:
         query = "SELECT CAST(data AS BLOB) FROM inbox WHERE session = ? ORDER BY key LIMIT -1 OFFSET ?"
         return await self._column(query, (session, after))
 
-    async def receive(self, session: str, after: int) -> list[bytes]:
-        with self._doorbell.listen(session) as bell:
-            return await letters_when_rung(self, session, after, bell)
-
     async def sessions(
         self, *, before: float | None = None, limit: int | None = None, **fields: str | None
     ) -> list[SessionInfo]:
-        check_listing(fields, limit)
+        stored = stored_filters(fields, limit)
         # IS would do for both, but it cannot use the index of parents.
         tests = "".join(f"AND {name} {'IS' if value is None else '='} ? " for name, value in fields.items())
         query = f"SELECT {', '.join(FIELDS)} FROM sessions WHERE updated < ? {tests} ORDER BY updated DESC"
         # Only the lease tells a running session from an unfinished one, so that filter is applied last.
         wanted = fields.get("status")
-        stored = fields | {"status": "unfinished"} if wanted == "running" else fields
 
         def find(db: Connection) -> list[SessionInfo]:
             rows = db.execute(query, (float("inf") if before is None else before, *stored.values()))
@@ -161,10 +143,11 @@ class SQLiteStore(Store):
                 f"Another program is reading {self}, so deleted text may be left in it. Try again."
             )
 
-    def _tables(self, feature: Feature) -> Tables:
-        if feature.name not in self._features:
-            self._features[feature.name] = SQLiteTables(feature, self._database)
-        return self._features[feature.name]
+    def _listen(self, session: str) -> AbstractContextManager[asyncio.Event]:
+        return self._doorbell.listen(session)
+
+    def _new_tables(self, feature: Feature) -> Tables:
+        return _SQLiteTables(feature, self._database)
 
     def _with_live_status(self, db: Connection, info: SessionInfo) -> SessionInfo:
         is_running = info.status == "unfinished" and self._leases.live_holder(db, info.id)
@@ -172,3 +155,141 @@ class SQLiteStore(Store):
 
     async def _column(self, query: str, parameters: Sequence[object]) -> list[bytes]:
         return await self._database.read(lambda db: [value for (value,) in db.execute(query, parameters)])
+
+
+class _SQLiteTables(Tables):
+    dialect = "sqlite"
+
+    def __init__(self, feature: Feature, database: Database) -> None:
+        super().__init__(feature)
+        self._database = database
+
+    async def _transact(self, work: Callable[[Sql], T], lock: str | None) -> T:
+        # SQLite has one writer at a time, so every write holds every lock.
+        return await (self._database.read(work) if lock is None else self._database.write(work))
+
+
+class Leases:
+    """This says who may write each session.
+
+    A lease ends when it is released, when its holder dies, or when it has not been renewed in time. To
+    show that it lives, a holder keeps a lock on a file beside the database, and the system drops that lock
+    with the process. Unlike a process id, this is not fooled by reused ids, zombies or containers.
+    """
+
+    def __init__(self, path: Path | None, seconds: float) -> None:
+        self.held: dict[int, str] = {}
+        self._path = path
+        self._seconds = seconds
+        self._holder = ""
+        self._proof: Connection | None = None
+        self._renew_at = 0.0
+
+    def acquire(self, db: Connection, session: str) -> int:
+        """Take the lease and return its epoch, or raise `SessionBusy`."""
+        if holder := self.live_holder(db, session):
+            process = holder.partition("-")[0]
+            raise busy(session, "this process" if process == str(os.getpid()) else f"process {process}")
+        cursor = db.execute(
+            "REPLACE INTO leases (session, holder, expires) VALUES (?, ?, ?)",
+            (session, self._holder or self._become_holder(), time.time() + self._seconds),
+        )
+        assert cursor.lastrowid
+        self.held[cursor.lastrowid] = session
+        return cursor.lastrowid
+
+    def release(self, db: Connection, session: str, epoch: int) -> None:
+        self.forget(session, epoch)
+        db.execute("DELETE FROM leases WHERE epoch = ? AND session = ?", (epoch, session))
+
+    def forget(self, session: str, epoch: int) -> None:
+        """Stop renewing the lease, which lets this process take it again."""
+        if self.held.get(epoch) == session:
+            self.held.pop(epoch, None)
+
+    def live_holder(self, db: Connection, session: str) -> str | None:
+        """Return the name of the process that holds the session, if it is alive and has renewed in time."""
+        query = "SELECT epoch, holder, expires FROM leases WHERE session = ?"
+        for epoch, holder, expires in db.execute(query, (session,)).fetchall():
+            if holder == self._holder:
+                alive = epoch in self.held
+            else:
+                alive = expires > time.time() and self._path is not None and _is_locked(self._file(holder))
+            return str(holder) if alive else None
+        return None
+
+    def renew(self, db: Connection) -> None:
+        if self.held and time.time() >= self._renew_at:
+            db.execute(
+                "UPDATE leases SET expires = ? WHERE epoch IN (SELECT value FROM json_each(?))",
+                (time.time() + self._seconds, str(list(self.held))),
+            )
+            self._renew_at = time.time() + self._seconds / 3
+
+    def retire(self) -> None:
+        """Give up the lock that shows that this process is alive."""
+        if self._proof:
+            self._proof.close()
+            with suppress(OSError):  # An unlocked file is harmless, and the next writer sweeps it.
+                self._file(self._holder).unlink()
+        self._holder, self._proof = "", None
+
+    def _become_holder(self) -> str:
+        holder = f"{os.getpid()}-{os.urandom(4).hex()}"
+        if self._path:
+            # The caller's transaction keeps other processes from sweeping a file that is not locked yet.
+            for file in self._path.parent.glob(f"{escape(self._path.name)}-writer-*"):
+                if not _is_locked(file):
+                    file.unlink(missing_ok=True)
+            # SQLite's own locks work on every system, and also between two stores in one process.
+            self._proof = sqlite3.connect(self._file(holder), isolation_level=None, check_same_thread=False)
+            self._proof.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+        self._holder, self._renew_at = holder, time.time() + self._seconds / 3
+        return holder
+
+    def _file(self, holder: str) -> Path:
+        return Path(f"{self._path}-writer-{holder}")
+
+
+def _is_locked(file: Path) -> bool:
+    try:
+        with closing(sqlite3.connect(f"{file.as_uri()}?mode=ro", timeout=0, uri=True)) as probe:
+            probe.execute("PRAGMA user_version")
+    except sqlite3.OperationalError:
+        return file.exists()
+    return False
+
+
+class _InboxDoorbell(Doorbell):
+    """This also hears of letters from other processes, with one query for all sessions."""
+
+    _last_key: int | None = None
+
+    def check(self, db: Connection) -> None:
+        """Ring for the letters that have come since the last check."""
+        if self._last_key is None:
+            (self._last_key,) = db.execute("SELECT coalesce(max(key), 0) FROM inbox").fetchone()
+            self.ring(self.listeners.copy())
+        else:
+            rows = db.execute("SELECT key, session FROM inbox WHERE key > ?", (self._last_key,)).fetchall()
+            self._last_key = max((key for key, _ in rows), default=self._last_key)
+            self.ring({session for _, session in rows})
+
+
+@dataclass
+class _Upkeep:
+    """The database's thread renews leases and looks for letters, however busy the event loop is."""
+
+    leases: Leases
+    doorbell: _InboxDoorbell
+
+    @property
+    def active(self) -> bool:
+        return bool(self.leases.held or self.doorbell.listeners)
+
+    def tick(self, db: Connection) -> None:
+        self.doorbell.check(db)
+        self.leases.renew(db)
+
+    def rest(self) -> None:
+        self.leases.retire()

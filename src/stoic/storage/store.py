@@ -1,43 +1,48 @@
-"""What Stoic needs of a store: the log, the lease and the inbox."""
+"""A store keeps each session's log, lease and inbox. This module says what Stoic needs of one."""
 
 import asyncio
 import time
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import AbstractContextManager, AsyncExitStack, asynccontextmanager, nullcontext, suppress
 from datetime import timedelta
 from typing import Self
 
 from msgspec import Struct, field
 
-from stoic._util.wording import unknown
 from stoic.kernel.errors import SessionBusy, SessionNotFound, UsageError
 from stoic.kernel.usage import Usage
-from stoic.storage.tables import Feature, Tables
+from stoic.storage.tables import Feature, RecordTables, Tables
+
+RECORD_METHODS = ("read_record", "write_record")
+SERVER_METHODS = (*RECORD_METHODS, "unacknowledged", "acknowledge")
 
 
 class SessionInfo(Struct, frozen=True, kw_only=True):
-    """What a listing shows of a session."""
+    """A listing shows this much of a session, without reading its log."""
 
     id: str
     agent: str = ""
     status: str = "unfinished"
-    """Its last run's status, or "unfinished". A store that knows the writer is alive says "running"."""
+    """This is its last run's status, or "unfinished", which is listed as "running" while it has a writer."""
     title: str = ""
     created: float = 0
     updated: float = 0
-    """When a run last started or ended, in seconds since 1970."""
+    """This is when a run last started or ended, in seconds since 1970."""
     turns: int = 0
     usage: Usage = field(default_factory=Usage)
     parent: str | None = None
     sender: str | None = None
     project: str | None = None
     source: str | None = None
-    """Where the command line found the agent."""
+    """This is where the command line found the agent."""
 
 
 class Store(ABC):
-    """Where sessions live. Subclass it to use your own database, and run `stoic.testing.check_store` on it.
+    """A store keeps sessions. Subclass it to use your own database, and test that with `check_store`.
+
+    The eight abstract methods are enough to run agents. Rate limits, schedules, mail and memory also need
+    `read_record` and `write_record`. A server needs those, `unacknowledged` and `acknowledge`.
 
     Events and letters are UTF-8 JSON, which a store keeps and never needs to read. Failures are raised
     as `StoreError`.
@@ -65,7 +70,7 @@ class Store(ABC):
 
     @abstractmethod
     async def read(self, session: str, after: int = 0, limit: int | None = None) -> list[bytes]:
-        """The session's events in order, without the first `after`."""
+        """Return the session's events in order, without the first `after`."""
 
     @abstractmethod
     async def post(self, session: str, letter: bytes) -> None:
@@ -73,45 +78,54 @@ class Store(ABC):
 
     @abstractmethod
     async def inbox(self, session: str, after: int = 0) -> list[bytes]:
-        """The session's letters in order, without the first `after`. Reading removes none."""
+        """Return the session's letters in order, without the first `after`. Reading removes none."""
 
     @abstractmethod
     async def sessions(
         self, *, before: float | None = None, limit: int | None = None, **fields: str | None
     ) -> list[SessionInfo]:
-        """The sessions last updated before `before` whose `fields` have these values, newest first."""
+        """List the sessions last updated before `before` whose `fields` have these values, newest first.
+
+            await store.sessions(agent="helper", status="suspended", limit=20)
+
+        An "unfinished" session whose lease is held is shown, and matched, as "running". Only a store without
+        the optional methods may leave it as "unfinished".
+        """
 
     @abstractmethod
     async def erase(self, session: str, epoch: int) -> None:
         """Remove the events, inbox and listing, or raise `LeaseLost` unless `epoch` holds the lease."""
 
     async def receive(self, session: str, after: int) -> list[bytes]:
-        """Like `inbox`, but wait until there is a letter. Override it if you can do better than to poll."""
+        """Read as `inbox` does, but wait for a letter. Override this if you can do better than to poll."""
         while not (letters := await self.inbox(session, after)):
             await asyncio.sleep(0.2)
         return letters
 
-    @property
-    def _has_tables(self) -> bool:
-        return type(self)._tables is not Store._tables
+    async def read_record(self, name: str) -> tuple[int, bytes]:
+        """Return a record's version and its bytes, or `(0, b"")` if it has never been written."""
+        raise _lacking(self, "keep records", ["read_record"])
 
-    def _watch(self, session: str) -> AbstractContextManager[asyncio.Event]:
-        """An event that is set when the session's log grows. It may miss some, so readers poll as well."""
-        return nullcontext(asyncio.Event())
+    async def write_record(self, name: str, version: int, data: bytes) -> bool:
+        """Durably replace a record and add one to its version, if that is still `version`. Say if it was.
 
-    async def _scrub(self) -> None:  # noqa: B027
-        """Remove from the store's files what deleting has left in them."""
+        The comparison and the write are one atomic step, for all the processes that share the store.
+        """
+        raise _lacking(self, "keep records", ["write_record"])
 
-    def _tables(self, feature: Feature) -> Tables:
-        """The tables of one of Stoic's features. This is private, so only Stoic's own stores have them."""
-        raise UsageError(
-            f"{type(self).__name__} cannot hold {feature.name}. That needs one of Stoic's own stores."
-        )
+    async def unacknowledged(self) -> list[str]:
+        """Return the ids of the sessions that have a letter which `acknowledge` has not covered."""
+        raise _lacking(self, "run a server", ["unacknowledged"])
+
+    async def acknowledge(self, session: str, count: int) -> None:
+        """Note that a server has acted on the session's first `count` letters. They stay in the inbox."""
+        raise _lacking(self, "run a server", ["acknowledge"])
 
     async def aclose(self) -> None:  # noqa: B027
         """Let go of connections and files."""
 
     async def info(self, session: str) -> SessionInfo:
+        """Return one session's listing, or raise `SessionNotFound`."""
         for found in await self.sessions(id=session):
             return found
         raise SessionNotFound(f"There is no session {session!r} in {self}.")
@@ -145,17 +159,60 @@ class Store(ABC):
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
 
+    # Stoic's own stores override these. The rest of Stoic calls the functions below.
 
-def check_listing(fields: Iterable[str], limit: int | None) -> None:
-    for name in set(fields).difference(SessionInfo.__struct_fields__):
-        raise UsageError(unknown("session field", name, SessionInfo.__struct_fields__))
-    if limit is not None and limit < 0:
-        raise UsageError(f"The limit of a listing must be zero or more, not {limit}.")
+    def _tables(self, feature: Feature) -> Tables:
+        require(self, RECORD_METHODS, f"hold {feature.name}")
+        return RecordTables(feature, self)
+
+    def _watch(self, session: str) -> AbstractContextManager[asyncio.Event]:
+        return nullcontext(asyncio.Event())
+
+    async def _scrub(self) -> None:  # noqa: B027
+        pass
+
+
+def tables_of(store: Store, feature: Feature) -> Tables:
+    """Return a feature's tables in the store, or raise `UsageError` if it cannot hold any."""
+    return store._tables(feature)
+
+
+def holds_tables(store: Store) -> bool:
+    """Say whether features can keep their tables in the store."""
+    return not missing_methods(store, RECORD_METHODS)
+
+
+def watch_log(store: Store, session: str) -> AbstractContextManager[asyncio.Event]:
+    """Give an event that is set when the session's log grows. It may miss some, so readers poll as well."""
+    return store._watch(session)
+
+
+async def scrub(store: Store) -> None:
+    """Remove from the store's files what deleting has left in them."""
+    await store._scrub()
+
+
+def missing_methods(store: Store, names: Sequence[str]) -> list[str]:
+    """Return those of the optional methods that the store's class has not written."""
+    return [name for name in names if getattr(type(store), name) is getattr(Store, name)]
+
+
+def require(store: Store, names: Sequence[str], purpose: str) -> None:
+    """Raise `UsageError` unless the store has these optional methods."""
+    if missing := missing_methods(store, names):
+        raise _lacking(store, purpose, missing)
+
+
+def _lacking(store: Store, purpose: str, methods: Sequence[str]) -> UsageError:
+    return UsageError(
+        f"{type(store).__name__} cannot {purpose}, since it has no {' or '.join(methods)}. "
+        "Write what it lacks, as `stoic.storage.Store` describes, or use one of Stoic's own stores."
+    )
 
 
 @asynccontextmanager
 async def _hold_family(store: Store, session: str) -> AsyncIterator[dict[str, int]]:
-    """Hold the leases of a session and its descendants. Gives their epochs, parents first."""
+    """Hold the leases of a session and its descendants. Give their epochs, parents first."""
     async with AsyncExitStack() as leases:
         family, waiting = {}, [session]
         while waiting:

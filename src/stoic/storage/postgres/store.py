@@ -1,25 +1,142 @@
-"""The store in a PostgreSQL database."""
+"""This store keeps SQLite's tables, with their names and columns, in a PostgreSQL schema of Stoic's own.
+
+Each write to the log is one statement, so it costs one round trip and its client holds no lock.
+A write that must not happen twice leaves a receipt, by which a retry knows that it has been done.
+"""
 
 import asyncio
 import os
 import socket
+import threading
+import time
 import weakref
-from collections.abc import Sequence
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any
 from uuid import uuid4
 
+import psycopg
 from psycopg import sql
 
 from stoic.kernel.errors import StoreError
-from stoic.storage.common import FIELDS, busy, info_of, letters_when_rung, lost, row_of, unlisted
-from stoic.storage.postgres.address import Address
-from stoic.storage.postgres.dialect import Connection, number_of
-from stoic.storage.postgres.keeper import Keeper
-from stoic.storage.postgres.pool import Pool, PostgresTables
-from stoic.storage.postgres.schema import EVENTS, LETTERS, table_names
-from stoic.storage.store import SessionInfo, Store, check_listing
+from stoic.storage.postgres.pool import (
+    RECEIPT_SECONDS,
+    Connection,
+    Pool,
+    PostgresTables,
+    number_of,
+    table_names,
+)
+from stoic.storage.sql_store import (
+    FIELDS,
+    Doorbell,
+    SqlStore,
+    busy,
+    info_of,
+    lost,
+    row_of,
+    stored_filters,
+    unlisted,
+)
+from stoic.storage.store import SessionInfo
 from stoic.storage.tables import Feature, Tables
+
+LETTERS, EVENTS = "stoic_letters", "stoic_events"
+"""These are channels. A payload is the numbers of sessions, with spaces between."""
+
+MIGRATIONS = [
+    f"""
+        CREATE TABLE sessions (
+            key BIGSERIAL PRIMARY KEY,
+            id TEXT NOT NULL UNIQUE,
+            agent TEXT NOT NULL,
+            status TEXT NOT NULL,
+            title TEXT NOT NULL,
+            created DOUBLE PRECISION NOT NULL,
+            updated DOUBLE PRECISION NOT NULL,
+            turns BIGINT NOT NULL,
+            usage TEXT NOT NULL,
+            parent TEXT,
+            sender TEXT,
+            project TEXT,
+            source TEXT
+        );
+        CREATE INDEX sessions_by_time ON sessions (updated);
+        CREATE INDEX sessions_by_parent ON sessions (parent) WHERE parent IS NOT NULL;
+        CREATE TABLE events (
+            session BIGINT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+            position BIGINT NOT NULL,
+            data TEXT NOT NULL,
+            PRIMARY KEY (session, position)
+        );
+        CREATE TABLE leases (
+            epoch BIGSERIAL PRIMARY KEY,
+            session TEXT NOT NULL UNIQUE,
+            holder TEXT NOT NULL,
+            expires TIMESTAMPTZ NOT NULL
+        ) WITH (fillfactor = 50);
+        CREATE TABLE inbox (
+            key BIGSERIAL PRIMARY KEY,
+            session TEXT NOT NULL,
+            data TEXT NOT NULL,
+            is_new INTEGER NOT NULL DEFAULT 1
+        );
+        CREATE INDEX inbox_by_session ON inbox (session, key);
+        CREATE TABLE receipts (id UUID PRIMARY KEY, at TIMESTAMPTZ NOT NULL DEFAULT now());
+        CREATE INDEX receipts_by_time ON receipts (at);
+
+        -- Nobody could renew while the server was down, so recent holders get a moment to come back.
+        CREATE FUNCTION is_live(expires TIMESTAMPTZ) RETURNS BOOLEAN STABLE
+        RETURN expires > now()
+            OR now() < pg_postmaster_start_time() + INTERVAL '3 s' AND expires > now() - INTERVAL '60 s';
+
+        CREATE FUNCTION append_events(receipt UUID, name TEXT, held BIGINT, added TEXT[], info sessions)
+        RETURNS TEXT LANGUAGE plpgsql AS $$
+        DECLARE
+            own BIGINT;
+        BEGIN
+            INSERT INTO receipts VALUES (receipt) ON CONFLICT DO NOTHING;
+            IF NOT FOUND THEN RETURN 'done'; END IF;
+            -- This lock holds off a takeover, and lets a renewal pass.
+            PERFORM FROM leases WHERE session = name AND epoch = held FOR KEY SHARE;
+            IF NOT FOUND THEN
+                DELETE FROM receipts WHERE id = receipt;
+                RETURN 'lost';
+            END IF;
+            IF info.id IS NOT NULL THEN
+                INSERT INTO sessions VALUES (
+                    DEFAULT, name, info.agent, info.status, info.title, info.created, info.updated,
+                    info.turns, info.usage, info.parent, info.sender, info.project, info.source
+                ) ON CONFLICT (id) DO UPDATE SET (
+                    agent, status, title, created, updated, turns, usage, parent, sender, project, source
+                ) = (
+                    info.agent, info.status, info.title, info.created, info.updated,
+                    info.turns, info.usage, info.parent, info.sender, info.project, info.source
+                );
+            END IF;
+            SELECT key INTO own FROM sessions WHERE id = name FOR NO KEY UPDATE;
+            IF NOT FOUND THEN
+                DELETE FROM receipts WHERE id = receipt;
+                RETURN 'unlisted';
+            END IF;
+            INSERT INTO events
+            SELECT own, (SELECT coalesce(max(position), 0) FROM events WHERE session = own) + place, event
+            FROM unnest(added) WITH ORDINALITY AS new (event, place);
+            RETURN 'done';
+        END $$;
+
+        CREATE FUNCTION post_letter(receipt UUID, name TEXT, number BIGINT, letter TEXT)
+        RETURNS VOID LANGUAGE plpgsql AS $$
+        BEGIN
+            INSERT INTO receipts VALUES (receipt) ON CONFLICT DO NOTHING;
+            IF NOT FOUND THEN RETURN; END IF;
+            -- Readers count letters, so a session's must commit in the order of their keys.
+            PERFORM pg_advisory_xact_lock(number);
+            INSERT INTO inbox (session, data) VALUES (name, letter);
+            PERFORM pg_notify('{LETTERS}', number::TEXT);
+        END $$
+    """,
+]
 
 _STATUS = """CASE WHEN status = 'unfinished' AND (SELECT is_live(expires) FROM leases WHERE session = id)
     THEN 'running' ELSE status END"""
@@ -35,21 +152,32 @@ _ERASE = """WITH held AS (SELECT session FROM leases WHERE session = %s AND epoc
     letters AS (DELETE FROM inbox WHERE session = (SELECT session FROM held))
     SELECT session FROM held"""
 
+_TICK_SECONDS = 0.05
+_RECONNECT_SECONDS = 0.25
+_IDLE_SECONDS = 5
+_SESSIONS_A_NOTICE = 300
+_RENEW = "UPDATE leases SET expires = now() + %s * INTERVAL '1 s' WHERE epoch = ANY(%s::BIGINT[])"
+# A little at a time, since renewals wait for it.
+_SWEEP = f"""DELETE FROM receipts WHERE id = ANY(ARRAY(
+    SELECT id FROM receipts WHERE at < now() - INTERVAL '{RECEIPT_SECONDS} s'
+    ORDER BY at LIMIT 5000 FOR UPDATE SKIP LOCKED
+))"""
 
-class PostgresStore(Store):
-    """A database that any number of machines can share. Its tables are created on first use.
+
+class PostgresStore(SqlStore):
+    """This store is a database that any number of machines can share. Its tables are made on first use.
 
     `lease_seconds` is how long a dead or frozen process keeps its sessions, and `patience` is how many
     seconds the server may be away before an operation fails.
     """
 
     def __init__(self, url: str, *, lease_seconds: float = 5, patience: float = 60) -> None:
+        super().__init__()
         self._lease_seconds = lease_seconds
-        self._pool = Pool(Address(url), patience)
+        self._pool = Pool(url, MIGRATIONS, patience)
         self._keeper = Keeper(self._pool, lease_seconds)
         # Otherwise a store for each request would keep its connections until they had been idle.
         weakref.finalize(self, self._keeper.close_soon).atexit = False
-        self._features: dict[str, Tables] = {}
 
     def __str__(self) -> str:
         return str(self._pool.address)
@@ -101,17 +229,11 @@ class PostgresStore(Store):
         query = "SELECT data FROM inbox WHERE session = %s ORDER BY key OFFSET %s"
         return [data.encode() for (data,) in await self._rows(query, session, after)]
 
-    async def receive(self, session: str, after: int) -> list[bytes]:
-        with self._keeper.listen(LETTERS, session) as bell:
-            return await letters_when_rung(self, session, after, bell)
-
     async def sessions(
         self, *, before: float | None = None, limit: int | None = None, **fields: str | None
     ) -> list[SessionInfo]:
-        check_listing(fields, limit)
+        stored, wanted = stored_filters(fields, limit), fields.get("status")
         # The stored status comes first, because it has an index.
-        wanted = fields.get("status")
-        stored = fields | {"status": "unfinished"} if wanted == "running" else fields
         tests: dict[str, object] = {f"{name} = %s": value for name, value in stored.items()}
         tests |= {f"{_STATUS} = %s": wanted, "updated < %s": before}
         given = {test: value for test, value in tests.items() if value is not None}
@@ -139,8 +261,11 @@ class PostgresStore(Store):
 
         await self._pool.run(vacuum, self._pool.for_features)
 
-    def _tables(self, feature: Feature) -> Tables:
-        return self._features.setdefault(feature.name, PostgresTables(feature, self._pool))
+    def _listen(self, session: str) -> AbstractContextManager[asyncio.Event]:
+        return self._keeper.listen(LETTERS, session)
+
+    def _new_tables(self, feature: Feature) -> Tables:
+        return PostgresTables(feature, self._pool)
 
     async def _give_back(self, column: str, value: object, session: str) -> None:
         query = f"DELETE FROM leases WHERE {column} = %s AND session = %s RETURNING epoch"
@@ -151,3 +276,105 @@ class PostgresStore(Store):
 
     async def _rows(self, query: str, *values: object, writes: bool = False) -> list[tuple[Any, ...]]:
         return await self._pool.run(lambda db: db.execute(query, values).fetchall(), writes=writes)
+
+
+def pool_of(store: PostgresStore) -> Pool:
+    """Return the store's connections, for work on whole tables."""
+    return store._pool
+
+
+class Keeper:
+    """A thread with a connection of its own renews leases and passes on news, however busy the loop is.
+
+    It starts when there is work and ends when it has been idle, so closing is optional.
+    """
+
+    def __init__(self, pool: Pool, lease_seconds: float) -> None:
+        self.held: dict[int, str] = {}
+        self._pool, self._lease_seconds = pool, lease_seconds
+        self._bells = {LETTERS: Doorbell(), EVENTS: Doorbell()}
+        self._grown: set[str] = set()
+        self._lock = threading.Lock()
+        self._thread: threading.Thread | None = None
+        self._idle_at = 0.0
+
+    def hold(self, session: str, epoch: int) -> None:
+        """Renew this lease from now on."""
+        self.held[epoch] = session
+        self._start()
+
+    def forget(self, session: str, epoch: int) -> None:
+        """Stop renewing this lease."""
+        if self.held.get(epoch) == session:
+            self.held.pop(epoch, None)
+
+    @contextmanager
+    def listen(self, channel: str, session: str) -> Iterator[asyncio.Event]:
+        """Give an event that is set when the channel has news of the session."""
+        with self._bells[channel].listen(str(number_of(session))) as bell:
+            self._start()
+            yield bell
+
+    def announce(self, session: str) -> None:
+        """Say that its log has grown. The append does not, since commits that notify go one at a time."""
+        number = str(number_of(session))
+        self._bells[EVENTS].ring({number})
+        with self._lock:
+            self._grown.add(number)
+
+    def close_soon(self) -> None:
+        """Have the thread end once it has no work. This takes no lock, since the collector may call it."""
+        self._idle_at = 0
+
+    def close(self) -> None:
+        self.close_soon()
+        if (thread := self._thread) and not self._is_needed:
+            thread.join(1)
+
+    @property
+    def _is_needed(self) -> bool:
+        return bool(self.held or any(bell.listeners for bell in self._bells.values()))
+
+    def _start(self) -> None:
+        with self._lock:
+            self._idle_at = time.monotonic() + _IDLE_SECONDS
+            if self._thread is None:
+                self._thread = threading.Thread(target=self._serve, name="stoic-postgres-keeper", daemon=True)
+                self._thread.start()
+
+    def _serve(self) -> None:
+        while True:
+            # The next append or read reports a lasting fault to someone who can act on it.
+            with suppress(psycopg.Error, StoreError), self._pool.connect() as connection:
+                self._keep(connection)
+            with self._lock:
+                if not self._has_work():
+                    self._thread = None
+                    return
+            time.sleep(_RECONNECT_SECONDS)
+
+    def _has_work(self) -> bool:
+        return self._is_needed or time.monotonic() < self._idle_at
+
+    def _keep(self, connection: Connection) -> None:
+        # A crash of the server may lose a renewal, which the grace after its start makes up for.
+        connection.execute("SET synchronous_commit = off")
+        deaf, renew_at = set(self._bells), 0.0
+        while self._has_work() or self._grown:
+            if time.monotonic() >= renew_at:
+                renew_at = time.monotonic() + self._lease_seconds / 5
+                if epochs := list(self.held):
+                    connection.execute(_RENEW, (self._lease_seconds, epochs))
+                connection.execute(_SWEEP)
+            for channel in [each for each in deaf if self._bells[each].listeners]:
+                connection.execute(f"LISTEN {channel}")
+                deaf.remove(channel)
+                # They may have missed something before this connection listened.
+                self._bells[channel].ring(set(self._bells[channel].listeners.copy()))
+            with self._lock:
+                grown, self._grown = list(self._grown), set()
+            for start in range(0, len(grown), _SESSIONS_A_NOTICE):
+                payload = " ".join(grown[start : start + _SESSIONS_A_NOTICE])
+                connection.execute("SELECT pg_notify(%s, %s)", (EVENTS, payload))
+            for notice in connection.notifies(timeout=_TICK_SECONDS):
+                self._bells[notice.channel].ring(set(notice.payload.split()))

@@ -1,4 +1,4 @@
-"""Copies the tables of a SQLite store into PostgreSQL, and reads them back to check them."""
+"""This module copies the tables of a SQLite store into PostgreSQL, and reads them back to check them."""
 
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,14 +11,13 @@ import psycopg
 from psycopg import sql
 
 from stoic.kernel.errors import StoreError, UsageError
-from stoic.storage import schema
-from stoic.storage.postgres.dialect import Connection
-from stoic.storage.postgres.schema import table_names
-from stoic.storage.postgres.store import PostgresStore
+from stoic.storage.database import connect
+from stoic.storage.postgres.pool import Connection, table_names
+from stoic.storage.postgres.store import PostgresStore, pool_of
 
 Row = Sequence[Any]
 Progress = Callable[[str, int, int], object]
-"""Takes what is being done, the rows that are done, and all that there are."""
+"""It takes what is being done, the rows that are done, and all that there are."""
 
 _BOOKKEEPING = {"format", "features", "receipts"}
 _ROWS_A_REPORT = 1000
@@ -26,11 +25,11 @@ _ROWS_A_REPORT = 1000
 
 @contextmanager
 def alone_in(path: Path) -> Iterator[sqlite3.Connection]:
-    """The source, which no other process can open until the block ends."""
+    """Open the source, which no other process can open until the block ends."""
     if not path.is_file():
         raise UsageError(f"There is no store at {path}.")
     try:
-        with closing(schema.connect(path)) as db:
+        with closing(connect(path)) as db:
             # With a write-ahead log, this fails if another connection is so much as open.
             db.executescript("PRAGMA busy_timeout = 200; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE")
             yield db
@@ -42,9 +41,9 @@ def alone_in(path: Path) -> Iterator[sqlite3.Connection]:
 
 @contextmanager
 def filling(store: PostgresStore) -> Iterator[Connection]:
-    """One transaction on an empty target, so a copy that is cut short leaves nothing behind."""
+    """Give one transaction on an empty target, so that a copy that is cut short leaves nothing behind."""
     try:
-        with store._pool.connect() as target, target.transaction():
+        with pool_of(store).connect() as target, target.transaction():
             target.execute(
                 "SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL tcp_user_timeout = 0"
             )
@@ -55,10 +54,11 @@ def filling(store: PostgresStore) -> Iterator[Connection]:
                     raise UsageError(f"{store} is not empty: it has {name}. Copy into a new database.")
             yield target
     except psycopg.Error as error:
-        raise store._pool.explain(error) from None
+        raise pool_of(store).explain(error) from None
 
 
 def copy_table(source: sqlite3.Connection, target: Connection, table: str, progress: Progress) -> int:
+    """Copy one table, and return the number of its rows."""
     columns = [name for (name,) in source.execute("SELECT name FROM pragma_table_info(?)", (table,))]
     ((total,),) = source.execute(f'SELECT count(*) FROM "{table}"')
     copy_rows(target, table, columns, source.execute(f'SELECT * FROM "{table}"'), total, progress)
@@ -73,6 +73,7 @@ def copy_rows(
     total: int,
     progress: Progress,
 ) -> None:
+    """Copy rows into an empty table, and raise unless they read back the same."""
     name, listed = sql.Identifier(table), sql.SQL(", ").join(map(sql.Identifier, columns))
     sent = 0
     with target.cursor().copy(sql.SQL("COPY {} ({}) FROM STDIN").format(name, listed)) as copy:
@@ -88,7 +89,7 @@ def copy_rows(
 
 
 def continue_sequences(source: sqlite3.Connection, target: Connection) -> None:
-    """So that no id is used again, even that of a row that has been deleted."""
+    """Go on from the source's last ids, so that none is used again, even that of a deleted row."""
     last = "SELECT name, seq FROM sqlite_sequence UNION ALL SELECT 'sessions', max(key) FROM sessions"
     for table, number in source.execute(last):
         target.execute(
@@ -107,5 +108,5 @@ def _reported(rows: Iterable[Row], task: str, total: int, progress: Progress) ->
 
 
 def _digest(row: Row) -> int:
-    """Their sum stands for a table, in whatever order its rows come."""
+    """Hash a row. The sum of these stands for a table, in whatever order its rows come."""
     return int.from_bytes(blake2b(repr(tuple(row)).encode(), digest_size=16).digest())

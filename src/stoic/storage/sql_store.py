@@ -1,0 +1,153 @@
+"""The SQLite and PostgreSQL stores have the same tables. This module holds what they do alike."""
+
+import asyncio
+import threading
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
+from typing import Any
+
+from msgspec import json, structs
+
+from stoic._util.wording import unknown
+from stoic.kernel.errors import LeaseLost, SessionBusy, StoreError, UsageError
+from stoic.kernel.usage import Usage
+from stoic.storage.store import SessionInfo, Store
+from stoic.storage.tables import Feature, Sql, Tables
+
+FIELDS = SessionInfo.__struct_fields__
+OVERVIEW = Feature(
+    "a server's indexes",
+    [
+        """CREATE INDEX sessions_by_status ON sessions (status, updated);
+        CREATE INDEX sessions_by_agent ON sessions (agent, updated);
+        CREATE INDEX sessions_by_sender ON sessions (sender, updated) WHERE sender IS NOT NULL;
+        CREATE INDEX sessions_by_project ON sessions (project, updated) WHERE project IS NOT NULL;
+        CREATE INDEX inbox_by_news ON inbox (session) WHERE is_new = 1"""
+    ],
+)
+RECORDS = Feature(
+    "records",
+    ["CREATE TABLE records (name TEXT PRIMARY KEY, version BIGINT NOT NULL, data {bytes} NOT NULL)"],
+)
+
+_Listener = tuple[asyncio.AbstractEventLoop, asyncio.Event]
+
+
+class SqlStore(Store):
+    """This is a store whose database holds features' tables too, beside `sessions`, `events` and `inbox`."""
+
+    def __init__(self) -> None:
+        self._features: dict[str, Tables] = {}
+
+    async def receive(self, session: str, after: int) -> list[bytes]:
+        with self._listen(session) as bell:
+            while not (letters := await self.inbox(session, after)):
+                await bell.wait()
+                bell.clear()
+            return letters
+
+    async def read_record(self, name: str) -> tuple[int, bytes]:
+        rows = await self._tables(RECORDS).rows("SELECT version, data FROM records WHERE name = ?", name)
+        return (rows[0][0], bytes(rows[0][1])) if rows else (0, b"")
+
+    async def write_record(self, name: str, version: int, data: bytes) -> bool:
+        insert = "INSERT INTO records (data, name, version) VALUES (?, ?, 1 + ?) ON CONFLICT DO NOTHING"
+        update = "UPDATE records SET data = ?, version = version + 1 WHERE name = ? AND version = ?"
+        return bool(await self._tables(RECORDS).change(update if version else insert, data, name, version))
+
+    async def unacknowledged(self) -> list[str]:
+        is_listed = "EXISTS (SELECT 1 FROM sessions WHERE id = session)"
+        query = f"SELECT DISTINCT session FROM inbox WHERE is_new = 1 AND {is_listed}"
+        return [session for (session,) in await self._tables(OVERVIEW).rows(query)]
+
+    async def acknowledge(self, session: str, count: int) -> None:
+        def mark(db: Sql) -> None:
+            db.executemany("UPDATE inbox SET is_new = 0 WHERE key = ?", keys)
+
+        tables, query = self._tables(OVERVIEW), "SELECT key, is_new FROM inbox WHERE session = ? ORDER BY key"
+        if keys := [
+            (key,) for key, is_new in await tables.rows(f"{query} LIMIT ?", session, count) if is_new
+        ]:
+            await tables.write(mark)
+
+    def _tables(self, feature: Feature) -> Tables:
+        if feature.name not in self._features:
+            self._features[feature.name] = self._new_tables(feature)
+        return self._features[feature.name]
+
+    @abstractmethod
+    def _new_tables(self, feature: Feature) -> Tables: ...
+
+    @abstractmethod
+    def _listen(self, session: str) -> AbstractContextManager[asyncio.Event]:
+        """Give an event that is set when the session gets a letter."""
+
+
+class Doorbell:
+    """A doorbell lets any thread wake the tasks, on any event loop, that wait for news of a session."""
+
+    def __init__(self) -> None:
+        self.listeners: dict[str, tuple[_Listener, ...]] = {}
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def listen(self, session: str) -> Iterator[asyncio.Event]:
+        """Give an event that is set each time the bell rings for the session."""
+        listener = (asyncio.get_running_loop(), asyncio.Event())
+        with self._lock:
+            self.listeners[session] = (*self.listeners.get(session, ()), listener)
+        try:
+            yield listener[1]
+        finally:
+            with self._lock:
+                self.listeners[session] = tuple(
+                    each for each in self.listeners[session] if each is not listener
+                )
+                if not self.listeners[session]:
+                    del self.listeners[session]
+
+    def ring(self, sessions: Iterable[str]) -> None:
+        for session in sessions:
+            for loop, bell in self.listeners.get(session, ()):
+                with suppress(RuntimeError):  # Its loop has closed.
+                    loop.call_soon_threadsafe(bell.set)
+
+
+def row_of(info: SessionInfo) -> dict[str, Any]:
+    """Return a listing as the columns of the table `sessions`."""
+    return structs.asdict(info) | {"usage": json.encode(info.usage).decode()}
+
+
+def info_of(values: Sequence[Any]) -> SessionInfo:
+    """Return the listing in a row whose columns are `FIELDS`."""
+    row = dict(zip(FIELDS, values, strict=True))
+    row["usage"] = json.decode(row["usage"], type=Usage)
+    return SessionInfo(**row)
+
+
+def stored_filters(fields: Mapping[str, str | None], limit: int | None) -> dict[str, str | None]:
+    """Check a listing's filters, and return them as the table has them, where "running" is "unfinished"."""
+    for name in set(fields).difference(FIELDS):
+        raise UsageError(unknown("session field", name, FIELDS))
+    if limit is not None and limit < 0:
+        raise UsageError(f"The limit of a listing must be zero or more, not {limit}.")
+    return {**fields, "status": "unfinished"} if fields.get("status") == "running" else {**fields}
+
+
+def busy(session: str, holder: str) -> SessionBusy:
+    return SessionBusy(
+        f"Session {session!r} is being run by {holder}. Wait for that run to end, or interrupt it."
+    )
+
+
+def lost(session: str) -> LeaseLost:
+    return LeaseLost(f"Another writer has taken over session {session!r}, so this one has stopped.")
+
+
+def unlisted(session: str) -> UsageError:
+    return UsageError(f"The first append to session {session!r} needs its SessionInfo.")
+
+
+def forked() -> StoreError:
+    return StoreError("This store was open when the process forked. Make the agent after the fork.")
