@@ -61,6 +61,7 @@ async def test_everything_moves_and_a_suspended_run_goes_on(path, url, embedder)
         chat = await Conversations(store).touch(key, 60)
         await full_window(store, {"b": (1, 600)}, "first")
         await Overview(store).unfinished_count()
+        await store.write_record(ODD, 0, b"\0\xff")
         await GuestDatabase(store, "my-guest", path.parent, 1).execute("CREATE TABLE t AS SELECT 7 AS n", [])
         listing, found = await store.sessions(), await journal.search("tea", decay=0)
 

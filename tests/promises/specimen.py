@@ -109,6 +109,7 @@ async def fill_service(store):
     for when in ({"cron": "0 9 * * 1-5", "timezone": "Europe/Paris"}, {"at": datetime(2100, 1, 1)}):
         await Schedules(store).add(new_schedule("host", prompt="Report.", **when))
     await Overview(store).unfinished_count()
+    await store.write_record("note", 0, b"\0\xff")
 
 
 async def transcript(store, session):

@@ -47,6 +47,8 @@ def test_todays_specimen_has_every_event_and_feature(tmp_path):
     assert types == {event.__struct_config__.tag for event in Event.__args__}
     # Beside SQLite, a guest's database is a file.
     versions = {name: len(each.migrations) for name, each in FEATURES.items() if name != "guests' databases"}
+    if NEWEST.name == "format-1":
+        del versions["records"]  # The release that wrote this specimen had none.
     assert dict(sqlite(path, "SELECT name, version FROM features")) == versions
 
 
