@@ -85,6 +85,7 @@ async def test_everything_moves_and_a_suspended_run_goes_on(path, url, embedder)
         await Mailboxes(store).send("a", "b", 2)
         assert await Mailboxes(store).take("a", "s") == (task, "b", ODD, 1)
         assert await Schedules(store).all() == [schedule]
+        assert await store.read_record(ODD) == (1, b"\0\xff")
         assert await Conversations(store).current(key) == (chat, False)
         assert await full_window(store, {"b": (1, 600)}, "second")
         assert await GuestDatabase(store, "my-guest", path.parent, 1).query("SELECT n FROM t", []) == [

@@ -33,7 +33,7 @@ def test_the_invariants_hold_and_every_kind_of_fault_occurs():
 
 
 def test_the_invariants_hold_with_each_fault_at_each_write():
-    plain, *forced = runs_of(187, sweep=True)
+    plain, *forced = runs_of(135, sweep=True)
     assert {"CallStarted", "Parked", "Spent", "Compacted"} <= plain.counts.keys()
     assert len(forced) == plain.writes * len(WRITE_FAULTS)
     for world in forced:
