@@ -1,1 +1,1 @@
-"""What users hold. It assembles the parts of the floors below."""
+"""The agent that users hold, which puts runs together from the folders below it."""

@@ -26,7 +26,9 @@ class RunConfig:
     settings: Mapping[str, Any]
     """These are the agent's. The run's own are in its log, and override them."""
     deps: Any
+    """Tools find this in `ctx.deps`."""
     gate: Gate
+    """A sub-agent's gate lies inside its parent's, so a call must pass both."""
     guardrails: Guardrails = field(default_factory=Guardrails)
     quota: Quota
     on_stop: Sequence[Callable[..., Any]]

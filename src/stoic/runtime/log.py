@@ -109,10 +109,10 @@ class Writer:
                 await (writer.release() if writer else store.release(new.id, epoch))
 
     async def release(self) -> None:
-        """Give up the session, if that has not been done. Any later append fails."""
+        """Give up the session, unless that has been tried. Any later append fails."""
         if not self._is_released:
-            await self.store.release(self.info.id, self._epoch)
             self._is_released = True
+            await self.store.release(self.info.id, self._epoch)
 
     async def update_listing(self, info: SessionInfo) -> None:
         """Replace the session's listing between runs, with no event."""
