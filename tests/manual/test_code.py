@@ -240,8 +240,12 @@ async def test_sub_agents(page):
 async def test_think(page):
     agent = scripted(answer("bug"), then=answer("A crash"))
     assert (await page(1, agent=agent, ticket="It crashes.")).label == "bug"
-    assert (await page(tickets=["It crashes."] * 2)).label == "A crash"
+    assert (await page(1, tickets=["It crashes."] * 2)).label == "A crash"
     assert len(agent.model.requests) == 2
+    careful = scripted(
+        call("add", x=1, y=2), answer("Added"), tools=[add], governance=Governance(ask=["add"])
+    )
+    assert (await page(agent=careful)).title == "Added"
 
 
 async def test_tools(page):
