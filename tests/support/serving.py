@@ -12,7 +12,7 @@ import aiohttp
 import uvicorn
 
 from stoic.server import app_for
-from stoic.server.app import Server
+from stoic.server.app import DrainingServer
 from stoic.service.config import Capacity, load_config
 from stoic.service.fleet import Fleet
 from stoic.service.supervisor import Supervisor
@@ -87,7 +87,9 @@ async def serving(*agents, fleet=None, wrap=lambda app: app, **capacity):
     listener, started = socket.create_server(("127.0.0.1", 0)), asyncio.Event()
     outer = wrap(app)
     outer.state.supervisor = app.state.supervisor
-    server = Server(uvicorn.Config(outer, log_level="warning", ws="none", timeout_graceful_shutdown=1))
+    server = DrainingServer(
+        uvicorn.Config(outer, log_level="warning", ws="none", timeout_graceful_shutdown=1)
+    )
     server.on_started = started.set
     task = asyncio.create_task(server.serve([listener]))
     await started.wait()

@@ -143,7 +143,7 @@ async def file(name: str) -> FileResponse:
     return FileResponse(_FILES[name], media_type=_TYPES[_FILES[name].suffix])
 
 
-class Server(uvicorn.Server):
+class DrainingServer(uvicorn.Server):
     """This uvicorn server says when it listens, and drains the supervisor before it stops."""
 
     on_started: Callable[[], None]
@@ -177,6 +177,8 @@ async def host(app: FastAPI, address: str, port: int, announce: Callable[[str], 
     with listener:
         await app.state.supervisor.start()  # Here a failure gives one message, and no traceback.
         url = f"http://{f'[{address}]' if ':' in address else address}:{listener.getsockname()[1]}"
-        server = Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3, ws="none"))
+        server = DrainingServer(
+            uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3, ws="none")
+        )
         server.on_started = lambda: announce(url)
         await server.serve([listener])

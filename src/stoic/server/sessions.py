@@ -37,7 +37,7 @@ from stoic.server.shapes import (
     gives,
 )
 from stoic.service.dispatch import Job
-from stoic.service.follow import Logged
+from stoic.service.follow import StoredEvent
 from stoic.storage.overview import Cursor
 
 router = APIRouter(tags=["sessions"], default_response_class=Json)
@@ -65,7 +65,7 @@ def event_stream(backend: Backend, session: str, after: int, *, until_end: bool)
         with suppress(StoreError):  # The status has been sent. The client connects again, and is told then.
             async with aclosing(backend.follower.follow(session, after, until_end=until_end)) as items:
                 async for item in items:
-                    if isinstance(item, Logged):
+                    if isinstance(item, StoredEvent):
                         yield b"id: %d\ndata: %b\n\n" % (item.position, item.data)
                     elif item is not None:
                         # It has no id, since it is not in the log and cannot be had again.

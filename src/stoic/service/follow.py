@@ -28,7 +28,7 @@ _PAGE = 200
 _POLL_SECONDS = 1
 
 
-class Logged(NamedTuple):
+class StoredEvent(NamedTuple):
     """This is one event of the log, as it is stored."""
 
     position: int
@@ -162,7 +162,7 @@ class Follower:
 
     async def follow(
         self, session: str, after: int = 0, *, until_end: bool = True
-    ) -> AsyncGenerator[Logged | StreamEvent | None, None]:
+    ) -> AsyncGenerator[StoredEvent | StreamEvent | None, None]:
         """Yield the events after that many, and None for each quiet second.
 
         It ends when the service stops, when the session is deleted or, with `until_end`, when it is at rest.
@@ -174,12 +174,12 @@ class Follower:
                     for delta in reader.take(after):
                         yield delta
                     after += 1
-                    yield Logged(after, data, reader.state)
+                    yield StoredEvent(after, data, reader.state)
                 for delta in (latest := list(reader.take(after))):
                     yield delta
                 if len(page) == _PAGE:
                     continue
-                may_be_over = Logged(after, page[-1]).ends_a_run if page else not latest
+                may_be_over = StoredEvent(after, page[-1]).ends_a_run if page else not latest
                 if may_be_over and await self._is_over(session, after, until_end):
                     return
                 if not await wait_for_change(news, _POLL_SECONDS):
@@ -190,7 +190,7 @@ class Follower:
         """Wait for the end of the run that starts after that many events. Give None if the service stops."""
         async with aclosing(self.follow(session, after)) as items:
             async for item in items:
-                if isinstance(item, Logged) and item.ends_a_run:
+                if isinstance(item, StoredEvent) and item.ends_a_run:
                     result = result_of(await self._state_at(session, item), session)
                     may_go_on = result.status in ("suspended", "error")
                     if not (may_go_on and await self.store.read(session, item.position, 1)):
@@ -217,7 +217,7 @@ class Follower:
                     continue
                 for piece in speech.hear(item):
                     yield piece
-                if isinstance(item, Logged) and item.ends_a_run and item.position >= run.position:
+                if isinstance(item, StoredEvent) and item.ends_a_run and item.position >= run.position:
                     if not (run := await log.find(after)):
                         return
                     if not run.is_working and item.position >= run.position:
@@ -226,7 +226,7 @@ class Follower:
                         yield run
                         return
 
-    async def _state_at(self, session: str, end: Logged) -> State:
+    async def _state_at(self, session: str, end: StoredEvent) -> State:
         """Take the state from the run that wrote this end, if it ran here. Otherwise fold the log."""
         state = end.local_state
         if (
@@ -253,7 +253,7 @@ class _Speech:
         self._heard = self._sent = ""
         self._calls: set[str] = set()
 
-    def hear(self, item: Logged | StreamEvent) -> Iterator[Piece]:
+    def hear(self, item: StoredEvent | StreamEvent) -> Iterator[Piece]:
         """Yield the text that this item adds."""
         match item:
             case TextDelta(origin=None) if self._hears_from_start and not self._is_muted:
@@ -262,7 +262,7 @@ class _Speech:
                     yield from self._say(self._heard)
             case Discard(origin=None):
                 self._heard, self._hears_from_start = "", True
-            case Logged():
+            case StoredEvent():
                 yield from self._read(ev.decode_event(item.data), item.position)
 
     def conclude(self, result: Result) -> Iterator[Piece]:
