@@ -36,3 +36,18 @@ def test_the_doctor_warns_of_a_rule_that_names_no_tool(tmp_path):
         '[[agents]]\nmodel = "local"\ntools = ["shell"]\ngovernance.ask = ["bash", "shell(git *)"]'
     )
     assert "none of its tools: bash\n" in stoic("doctor", cwd=tmp_path).stdout
+
+
+def test_the_doctor_gives_each_models_window_and_price(tmp_path, monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "not-a-real-key")
+    with ModelServer() as server:
+        monkeypatch.setenv("ANTHROPIC_BASE_URL", server.root)
+        (tmp_path / "stoic.toml").write_text(
+            '[[agents]]\nmodel.profiles.all = ["anthropic:claude-haiku-4-5", "local",'
+            f'{{ name = "openai:m", base_url = "{server.url}" }}]'
+        )
+        known, local, other = stoic("doctor", cwd=tmp_path).stdout.splitlines()[2:5]
+    assert known.endswith("a window of 200,000 tokens; $1 in and $5 out for a million tokens")
+    assert local.endswith("a window of 8,192 tokens; free")
+    assert "(a guess" in other and "its price is unknown" in other
+    assert server.requests == []

@@ -51,6 +51,7 @@ def test_the_file_loads_as_people_save_it(tmp_path, saved):
             CLEAN + 'mcp.a = { url = "http://a.invalid", token_env = "A", headers_env.authorization = "B" }',
             "both set Authorization",
         ),
+        ('[[agents]]\nmodel = {name = "openai:m", region = "eu"}', "'region' is for bedrock and vertex"),
         (CLEAN.encode("utf-16"), "Save it as UTF-8"),
     ],
 )

@@ -7,6 +7,7 @@ import typer
 from stoic.cli import (
     chatting,
     copying,
+    doctor,
     evaluating,
     library,
     moving,
@@ -45,6 +46,7 @@ def _stoic(
 
 for _group in (
     starting,
+    doctor,
     running,
     serving,
     offering,

@@ -1,4 +1,4 @@
-"""`stoic init` and `stoic doctor`."""
+"""`stoic init`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,14 +6,10 @@ from typing import Annotated
 import typer
 from msgspec import json
 
-from stoic.cli.finding import Place
-from stoic.cli.options import AgentOption, ConfigOption, JsonOption, StoreOption, blocking
-from stoic.cli.terminal import note, print_json, say
+from stoic.cli.terminal import note
 from stoic.kernel.errors import UsageError
-from stoic.service.checkup import check_up
 from stoic.service.config import FILE_NAME
 from stoic.service.models import check_model
-from stoic.service.supervisor import check_temporal
 
 commands = typer.Typer()
 
@@ -66,24 +62,3 @@ def init(
         raise UsageError(f"Cannot write in {folder}: {error.strerror}.") from None
     note(f"Wrote {' and '.join(map(str, files))}. In that folder, try:")
     note('  stoic doctor\n  stoic run "What is 17 + 28?" --require-tool', bold=True)
-
-
-@commands.command()
-@blocking
-async def doctor(
-    agent: AgentOption = None,
-    config: ConfigOption = None,
-    store: StoreOption = None,
-    as_json: JsonOption = False,
-) -> int:
-    """Check the configuration, keys, extras, the store, Temporal and MCP servers. No model is called."""
-    settings = Place(agent, config, store).config
-    findings = await check_up(settings, agent, store, check_temporal)
-    if as_json:
-        print_json(findings)
-    for each in () if as_json else findings:
-        say(
-            f"{'ok  ' if each.is_fine else 'FAIL'}  {each.subject}: {each.detail}",
-            fg=None if each.is_fine else "red",
-        )
-    return 0 if all(each.is_fine for each in findings) else 1

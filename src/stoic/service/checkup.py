@@ -6,8 +6,6 @@ from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
 from importlib.util import find_spec
 
-from msgspec import Struct
-
 from stoic._util.folders import data_folder
 from stoic.agent.agent import Agent
 from stoic.agent.internals import AgentLike, internals
@@ -22,6 +20,7 @@ from stoic.sandbox.box import grants_of
 from stoic.service.building import build_agent, build_guest
 from stoic.service.config import Config
 from stoic.service.entries import AgentEntry, GuestEntry
+from stoic.service.findings import Finding, facts_of
 from stoic.storage import open_store
 from stoic.tools import MCP
 
@@ -38,20 +37,14 @@ _EXTRAS = {
 }
 
 
-class Finding(Struct, frozen=True):
-    subject: str
-    is_fine: bool
-    detail: str
-
-
 async def check_up(
     config: Config | None, only: str | None, store: str | None, temporal: Callable[[Config], Awaitable[str]]
 ) -> list[Finding]:
     exam = _Exam()
     installed = [extra for extra, module in _EXTRAS.items() if find_spec(module)]
-    exam.findings.append(Finding("extras", True, ", ".join(installed) or "none"))
+    exam.findings.append(Finding.of("extras", "ok", ", ".join(installed) or "none"))
     if config is None:
-        exam.findings.append(Finding("stoic.toml", True, "there is none here; `stoic init` writes one"))
+        exam.findings.append(Finding.of("stoic.toml", "ok", "there is none here; `stoic init` writes one"))
         await exam.check("store", partial(_store, store or str(data_folder() / "stoic.db")))
         return exam.findings
     entries = [config.entries.get(only) or config.entry(only)] if only else list(config.entries.values())
@@ -71,11 +64,11 @@ class _Exam:
 
     async def check(self, subject: str, probe: Callable[[], Awaitable[str]]) -> None:
         try:
-            self.findings.append(Finding(subject, True, await probe()))
+            self.findings.append(Finding.of(subject, "ok", await probe()))
         except StoicError as error:
-            self.findings.append(Finding(subject, False, str(error)))
+            self.findings.append(Finding.of(subject, "fail", str(error)))
         except TimeoutError:
-            self.findings.append(Finding(subject, False, f"no answer came in {_SECONDS} seconds"))
+            self.findings.append(Finding.of(subject, "fail", f"no answer came in {_SECONDS} seconds"))
 
     async def agent(self, config: Config, entry: AgentEntry | GuestEntry) -> str:
         if isinstance(entry, GuestEntry):
@@ -111,13 +104,18 @@ async def _store(place: str, *, has_journal: bool = False) -> str:
 
 
 async def _model(model: Provider) -> str:
+    if model.name.startswith("acp:"):
+        _need("acp", "An ACP agent")
+        return "not tried"
+    return f"{_access(model)}; {await facts_of(model, _SECONDS)}"
+
+
+def _access(model: Provider) -> str:
     if isinstance(model, Local):
         _need("local", "The local model")
         return "it is downloaded on first use"
     if isinstance(model, RemoteModel):
         return f"{model.check_access()}; not tried"
-    if model.name.startswith("acp:"):
-        _need("acp", "An ACP agent")
     return "not tried"
 
 

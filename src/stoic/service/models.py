@@ -19,6 +19,10 @@ from stoic.service.references import is_module, load
 from stoic.service.tables import fill, within
 from stoic.service.variables import check_variable, secret_from
 
+Table = dict[str, Any]
+
+_OF_A_CLOUD = {"region": ("bedrock", "vertex"), "project": ("vertex",)}
+
 
 class _Price(Struct):
     input: float
@@ -35,6 +39,8 @@ class _Model(Struct):
     stream: bool | None = None
     idle_timeout: float | None = None
     headers: dict[str, str] | None = None
+    region: str | None = None
+    project: str | None = None
     window: int | None = None
     price: dict[str, Any] | None = None
 
@@ -45,7 +51,7 @@ class _Router(Struct):
     rest: float = 30
 
 
-def check_model(given: str | dict[str, Any], folder: Path) -> None:
+def check_model(given: str | Table, folder: Path) -> None:
     """Raise if the model is wrongly written. Nothing is imported."""
     if isinstance(given, dict) and given.keys() & {"profiles", "profile"}:
         router = fill(_Router, given)
@@ -60,13 +66,17 @@ def check_model(given: str | dict[str, Any], folder: Path) -> None:
         if options or model.api_key_env:
             raise UsageError(f"{model.name} is a provider of your own, so give it its options in Python.")
         return
-    if model.name.partition(":")[0] == "local" and (options.keys() - {"window"} or model.api_key_env):
+    vendor, _ = check_name(model.name)
+    for option, clouds in _OF_A_CLOUD.items():
+        if option in options and vendor not in clouds:
+            raise UsageError(f"'{option}' is for {' and '.join(clouds)}, not for {vendor}.")
+    if vendor == "local" and (options.keys() - {"window"} or model.api_key_env):
         raise UsageError("A local model takes only 'window'.")
     if model.api_key_env is not None:
         check_variable("api_key_env", model.api_key_env)
 
 
-def build_model(given: str | dict[str, Any], folder: Path) -> Provider:
+def build_model(given: str | Table, folder: Path) -> Provider:
     """Make the provider. A module, or a local model's file, is looked for in `folder`."""
     if isinstance(given, dict) and "profiles" in given:
         router = fill(_Router, given)
@@ -84,6 +94,15 @@ def build_model(given: str | dict[str, Any], folder: Path) -> Provider:
         return as_provider(name)
     key = {"api_key": secret_from(model.api_key_env)} if model.api_key_env else {}
     return resolve(name, **_options(model), **key)
+
+
+def tables_in(given: str | Table) -> list[Table]:
+    """Give a model as its table, and a router as the tables of all its models."""
+    if isinstance(given, str):
+        return [{"name": given}]
+    if "profiles" not in given:
+        return [given]
+    return [table for models in given["profiles"].values() for each in models for table in tables_in(each)]
 
 
 def is_reference(name: str, folder: Path) -> bool:
@@ -117,7 +136,7 @@ def load_provider(reference: str, folder: Path) -> Provider:
     return as_provider(found)
 
 
-def _model(given: str | dict[str, Any]) -> _Model:
+def _model(given: str | Table) -> _Model:
     return _Model(given) if isinstance(given, str) else fill(_Model, given)
 
 

@@ -1,0 +1,176 @@
+"""The checks. Each runs an ordinary agent, and says what it saw or raises `NotHeld`.
+
+Their prompts and right answers never vary, so that a recording of one can be played again.
+"""
+
+import re
+import struct
+import zlib
+from collections.abc import Awaitable, Callable
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel
+
+from stoic._util.wording import shorten
+from stoic.agent.agent import Agent
+from stoic.kernel.limits import Limits
+from stoic.kernel.messages import Image
+from stoic.kernel.result import Result
+from stoic.kernel.stream import Discard, TextDelta
+from stoic.service.live.meter import Meter
+
+_CODES = {"north": "7391", "south": "4826"}
+_COLOURS = {"green": b"\x00\xa0\x00", "yellow": b"\xff\xff\x00"}
+_COLOUR_WORDS = re.compile(r"\b(?:red|orange|yellow|green|blue|purple|pink|brown|black|white|gr[ae]y)\b")
+# In tokens. Most vendors cache no prompt under 1,024, and some models none under 4,096.
+_PREFIXES = (1300, 4800)
+_TOKENS_A_LINE = 13
+
+
+class NotHeld(Exception):
+    """The model answered, but not as the check expects."""
+
+
+class Lacking(NotHeld):
+    """The model did without something that an agent can also do without."""
+
+
+class Check(NamedTuple):
+    run: Callable[[Meter], Awaitable[str]]
+    is_essential: bool
+    """Whether agents need it. Many good models take no images, for one."""
+
+
+class Person(BaseModel):
+    name: str
+    age: int
+
+
+def door_code(door: str) -> str:
+    """Look up the code of one door: north or south."""
+    return next((code for name, code in _CODES.items() if name in door.lower()), "There is no such door.")
+
+
+async def _stream(model: Meter) -> str:
+    pieces: list[str] = []
+    async for event in _agent(model).stream("Count from 1 to 30, with commas between. Say nothing else."):
+        if isinstance(event, TextDelta):
+            pieces.append(event.text)
+        elif isinstance(event, Discard):
+            pieces.clear()
+        last: Any = event
+    result: Result = last.result
+    if not result.text.strip() or result.status not in ("completed", "truncated"):
+        raise NotHeld(_ending(result))
+    if "".join(pieces).strip() != result.text.strip():
+        raise NotHeld(f"the pieces do not add up to the answer, {_quoted(result.text)}")
+    if len(pieces) < 2:
+        raise Lacking("the answer came in one piece")
+    if not result.usage.total_tokens:
+        raise Lacking("the text came in pieces, but no count of tokens did, so budgets cannot hold")
+    return f"the answer came in {len(pieces)} pieces"
+
+
+async def _tool(model: Meter) -> str:
+    agent = _agent(model, tools=[door_code])
+    result = await agent.run("Look up the code of the north door, and tell me it.", require_tool=True)
+    returned = [message for message in result.messages if message.role == "tool"]
+    if not returned:
+        raise NotHeld(f"it called no tool: {_ending(result)}")
+    if not any(message.text == _CODES["north"] for message in returned):
+        raise NotHeld(f"its call was wrong, and got {_quoted(returned[0].text)}")
+    if result.status != "completed" or _CODES["north"] not in result.text.replace(",", ""):
+        raise NotHeld(f"it called the tool, but did not answer with the result: {_ending(result)}")
+    return "it called the tool, and answered with the result"
+
+
+async def _parallel(model: Meter) -> str:
+    result = await _agent(model, tools=[door_code]).run(
+        "Look up the codes of the north door and the south door, with two calls at once. Tell me both."
+    )
+    most = max(len(message.calls) for message in result.messages)
+    if most < 2:
+        raise Lacking("it made one call at a time" if most else f"it called no tool: {_ending(result)}")
+    if result.status != "completed" or not all(
+        code in result.text.replace(",", "") for code in _CODES.values()
+    ):
+        raise NotHeld(
+            f"it made {most} calls at once, but did not answer with both results: {_ending(result)}"
+        )
+    return f"it made {most} calls at once, and answered with both results"
+
+
+async def _typed(model: Meter) -> str:
+    result = await _agent(model, output=Person).run("Give the name and the age in this: Ada is 36 years old.")
+    if result.status != "completed":
+        raise NotHeld(_ending(result))
+    if ("ada" in result.output.name.lower(), result.output.age) != (True, 36):
+        raise NotHeld(f"the answer has the type, but not Ada and 36: {shorten(result.text, 100)}")
+    return f"it gave {shorten(result.text, 100)}"
+
+
+async def _image(model: Meter) -> str:
+    result = await _agent(model).run(
+        ["Name the two colours in this picture, top first. Use two words.", _flag()]
+    )
+    if any("refused an image" in notice for notice in model.notices):  # Then the answer is a guess.
+        raise NotHeld("it was not shown the picture")
+    if list(dict.fromkeys(_COLOUR_WORDS.findall(result.text.lower()))) != list(_COLOURS):
+        raise NotHeld(f"it did not see green above yellow: {_ending(result)}")
+    return "it named both colours"
+
+
+async def _cache(model: Meter) -> str:
+    """Use a new session each time, as a fleet of agents with the same instructions does."""
+    sizes = sorted({min(size, model.room) for size in _PREFIXES})
+    for size in sizes:
+        lines = (
+            f"Shelf {n} of the store room holds {n * 7 % 90} boxes." for n in range(size // _TOKENS_A_LINE)
+        )
+        agent = _agent(model, instructions="\n".join(lines))
+        # A vendor's cache can take a moment to fill, so the longest prompt gets a third try.
+        for shelf in range(1, 4 if size == sizes[-1] else 3):
+            usage = (await agent.run(f"How many boxes are on shelf {shelf}? Give only the number.")).usage
+            if usage.cached_tokens > usage.input_tokens / 4:  # Fewer can be a chat template's preamble.
+                return f"{usage.cached_tokens:,} of {usage.input_tokens:,} prompt tokens came from the cache"
+        if usage.usd == 0:  # A model of your own has no smallest size to reach, and reads slowly.
+            break
+    raise Lacking(
+        f"a repeated prompt of {usage.input_tokens:,} tokens had {usage.cached_tokens:,} reported as cached"
+    )
+
+
+CHECKS = {
+    "stream": Check(_stream, is_essential=True),
+    "tool": Check(_tool, is_essential=True),
+    "parallel calls": Check(_parallel, is_essential=False),
+    "typed answer": Check(_typed, is_essential=True),
+    "image": Check(_image, is_essential=False),
+    "cache": Check(_cache, is_essential=False),
+}
+
+
+def _agent(model: Meter, **arguments: Any) -> Agent:
+    settings = {"max_tokens": model.longest_reply}
+    return Agent(model, settings=settings, limits=Limits(turns=3), store=":memory:", **arguments)
+
+
+def _ending(result: Result) -> str:
+    said = f"it said {_quoted(result.text)}" if result.text.strip() else "it said nothing"
+    return said if result.status == "completed" else f"{said}, and the run ended as {result.status}"
+
+
+def _quoted(text: str) -> str:
+    return f'"{shorten(text, 100)}"'
+
+
+def _flag(side: int = 128) -> Image:
+    """Draw a PNG of two stripes."""
+
+    def chunk(kind: bytes, data: bytes) -> bytes:
+        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+    rows = b"".join((b"\0" + colour * side) * (side // 2) for colour in _COLOURS.values())
+    header = struct.pack(">IIBBBBB", side, side, 8, 2, 0, 0, 0)
+    chunks = chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b"")
+    return Image(b"\x89PNG\r\n\x1a\n" + chunks, "image/png")
