@@ -1,7 +1,7 @@
 import re
 from pathlib import Path
 
-from stoic.cli.watching import EXIT_CODES
+from stoic.cli.display import EXIT_CODES
 
 
 def test_the_manual_gives_each_exit_code():

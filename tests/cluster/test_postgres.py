@@ -6,10 +6,10 @@ import psycopg
 import pytest
 
 from stoic import Agent, open_store
+from stoic.config.schema import load_config
 from stoic.kernel.errors import StoreError, UsageError
 from stoic.memory.conversations import Conversations, Key
 from stoic.sandbox.database import GuestDatabase
-from stoic.service.config import load_config
 from stoic.storage import SessionInfo
 from stoic.storage.overview import Overview
 from stoic.storage.queues import Mailboxes, Schedules, full_window, new_schedule

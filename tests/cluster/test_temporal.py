@@ -10,9 +10,9 @@ from functools import partial
 import pytest
 
 from stoic import open_store
+from stoic.config.schema import load_config
 from stoic.kernel.errors import StoicError, UsageError
 from stoic.runtime.log import read_state
-from stoic.service.config import load_config
 from stoic.service.dispatch import Job
 from stoic.service.temporal import TemporalDispatch, connect
 from tests.support.cluster import Cluster, stepping

@@ -7,8 +7,8 @@ import pytest
 import typer
 
 from stoic.cli.app import app
+from stoic.config.schema import load_config
 from stoic.harness.cases import load_cases
-from stoic.service.config import load_config
 from tests.manual.pages import FENCED, PAGES, blocks
 
 STOIC = typer.main.get_command(app)

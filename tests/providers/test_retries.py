@@ -7,8 +7,8 @@ from types import SimpleNamespace
 import pytest
 
 from stoic import Agent, Error, Limits, ProviderError
+from stoic.config.models import build_model
 from stoic.providers import OpenAI, Router
-from stoic.service.models import build_model
 from tests.support.model_server import ModelServer, failure, sse
 
 BUSY = failure(429, "Slow down")

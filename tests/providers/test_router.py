@@ -1,9 +1,9 @@
 import pytest
 
 from stoic import Agent, Discard, ProviderError, TextDelta, UsageError
+from stoic.config.build import build_agent
+from stoic.config.schema import load_config
 from stoic.providers import Anthropic, OpenAI, Router
-from stoic.service.building import build_agent
-from stoic.service.config import load_config
 from stoic.testing import ScriptedModel, call
 from tests.support.model_server import ModelServer, sse
 

@@ -19,10 +19,10 @@ from starlette.applications import Starlette
 
 from stoic import Agent, ProviderError, StoicError, TextDelta
 from stoic.agent.internals import internals
+from stoic.config.schema import load_config
 from stoic.governance import Governance
 from stoic.kernel.exchange import Reply
 from stoic.sandbox.box import grants_of
-from stoic.service.config import load_config
 from stoic.service.fleet import Fleet
 from stoic.testing import ScriptedModel, call
 from stoic.tools import RemoteAgent, ToolError, ask_user

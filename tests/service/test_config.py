@@ -1,9 +1,9 @@
 import pytest
 
 from stoic import UsageError
+from stoic.config.build import build_agent
+from stoic.config.schema import load_config
 from stoic.providers import Local, Router
-from stoic.service.building import build_agent
-from stoic.service.config import load_config
 
 CLEAN = '''store = "data/log.db"
 

@@ -11,10 +11,10 @@ from msgspec.structs import replace
 
 from stoic import Signal, UsageError
 from stoic.agent.internals import memory_store
+from stoic.config.schema import load_config
 from stoic.governance import Governance
 from stoic.kernel.state import State
 from stoic.service import worker
-from stoic.service.config import load_config
 from stoic.service.dispatch import Job, QueueFull
 from stoic.service.fleet import Fleet
 from stoic.service.supervisor import Supervisor

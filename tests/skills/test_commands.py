@@ -3,7 +3,7 @@ import json
 import pytest
 
 from stoic import UsageError
-from stoic.service.config import load_config
+from stoic.config.schema import load_config
 from stoic.testing import call
 from tests.support.command_line import stoic, write_config
 from tests.support.model_server import ModelServer, failure

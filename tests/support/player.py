@@ -7,11 +7,10 @@ from base64 import b64decode
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
+from stoic.doctor.checks import Meter
+from stoic.doctor.live import is_streamed, run_check
 from stoic.providers.presets import resolve
 from stoic.providers.vendors import VENDORS
-from stoic.service.live.exam import run_check
-from stoic.service.live.meter import Meter
-from stoic.service.live.recording import is_streamed
 
 # An id, a signature or an encrypted block.
 OPAQUE = re.compile(r"(?=.*\d)[\w+/=.-]{8,}")

@@ -11,9 +11,9 @@ from contextlib import asynccontextmanager
 import aiohttp
 import uvicorn
 
+from stoic.config.schema import Capacity, load_config
 from stoic.server import app_for
 from stoic.server.app import DrainingServer
-from stoic.service.config import Capacity, load_config
 from stoic.service.fleet import Fleet
 from stoic.service.supervisor import Supervisor
 from stoic.testing import ScriptedModel, call

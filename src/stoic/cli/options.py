@@ -1,16 +1,31 @@
 """The options that several commands share, and how a command is run."""
 
 import asyncio
+import os
 import signal
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from functools import wraps
+from dataclasses import dataclass
+from functools import cached_property, wraps
 from pathlib import Path
 from typing import Annotated, Any, ParamSpec
 
 import typer
 
+from stoic._util.folders import data_folder
+from stoic.agent.agent import Agent
+from stoic.agent.internals import internals
 from stoic.cli.terminal import prints_aside
+from stoic.config.build import Source, resume_in
+from stoic.config.models import is_reference, load_provider
+from stoic.config.schema import FILE_NAME, Config, load_config
+from stoic.kernel.errors import SessionNotFound, StoreError, UsageError
+from stoic.kernel.events import GUEST
+from stoic.kernel.exchange import Provider
+from stoic.kernel.messages import as_name
+from stoic.runtime.log import read_state
+from stoic.sandbox.runner import close_cut_off
+from stoic.storage import SessionInfo, SQLiteStore, Store, open_store
 
 P = ParamSpec("P")
 
@@ -57,3 +72,140 @@ def blocking(command: Callable[P, Coroutine[Any, Any, int | None]]) -> Callable[
         raise typer.Exit(code or 0)
 
     return run
+
+
+@dataclass
+class Place:
+    """What --agent, --config and --store say."""
+
+    agent: str | None = None
+    config_path: Path | None = None
+    store: str | None = None
+
+    @cached_property
+    def config(self) -> Config | None:
+        path = self.config_path or Path(FILE_NAME)
+        return load_config(path) if self.config_path or path.exists() else None
+
+    def source(self, model: str | None = None) -> Source:
+        folder = os.getcwd()
+        if self.agent and ":" in self.agent:
+            return Source(folder, agent=self.agent)
+        if self.config and (self.config.agents or self.agent or not model):
+            return Source(folder, str(self.config.path), self.config.entry(self.agent).name)
+        if self.agent:
+            raise UsageError(
+                f"There is no {FILE_NAME} here to find {self.agent!r} in. Give it with --config."
+            )
+        if not model:
+            raise UsageError(
+                f"Say which agent: write a {FILE_NAME}, or give --agent module:attribute or --model local."
+            )
+        return Source(folder, model=model)
+
+    def build(self, source: Source) -> Agent:
+        """An agent that is only a model has no store of its own, so it uses the configuration's."""
+        store = self.store or (self.config.store_of(None) if source.model and self.config else None)
+        with prints_aside():
+            return source.build(store)
+
+    def new_agent(self, model: str | None = None) -> Agent:
+        """With `model`, if one is given, in place of its own."""
+        given, agent = model_meant(model), self.build(self.source(model))
+        if given:
+            agent.model = internals(agent).provider(given)
+        remember_store(agent.store)
+        return agent
+
+    async def agent_of(self, session: str) -> Agent:
+        store, info = await self.find(session)
+        if not info.source and (await read_state(store, session)).run.started.provider == GUEST:
+            await close_cut_off(store, info)
+            raise UsageError(
+                f"Session {session!r} is a guest's run, which is never woken. Run the guest again."
+            )
+        if info.parent:
+            raise UsageError(f"Session {session!r} is a sub-agent's. Use its parent, {info.parent!r}.")
+        remember_store(store)
+        return (self.source() if self.agent else resume_in(info)).build(store)
+
+    def stores(self) -> list[Store]:
+        """The stores that listings cover. Looking does not create one."""
+        if self.store:
+            if not (found := _existing([self.store])):
+                raise UsageError(f"There is no store at {self.store}.")
+            return found
+        if self.agent and ":" in self.agent:
+            return _existing([self.build(self.source()).store])
+        if config := self.config:
+            entries = (
+                [config.entries.get(self.agent) or config.entry(self.agent)]
+                if self.agent
+                else config.entries.values()
+            )
+            return _existing([config.store_of(entry) for entry in entries] or [config.store_of(None)])
+        return _existing([str(data_folder() / "stoic.db")])
+
+    async def sessions(self, limit: int | None = None, **fields: str) -> list[tuple[Store, SessionInfo]]:
+        """Those that are no sub-agent's, up to `limit` of each store."""
+        if self.agent:
+            fields["agent"] = self.build(self.source()).name if ":" in self.agent else self.agent
+        return [
+            (store, info)
+            for store in self.stores()
+            for info in await store.sessions(before=None, limit=limit, parent=None, **fields)
+        ]
+
+    async def one_or_all(self, session: str | None) -> list[tuple[Store, SessionInfo]]:
+        return [await self.find(session)] if session else await self.sessions()
+
+    async def find(self, session: str) -> tuple[Store, SessionInfo]:
+        near = self.stores()
+        as_name("A session id", session)
+        far = [] if self.store else _existing([str(data_folder() / "stoic.db"), *_remembered()])
+        for stores in (near, far):
+            found = [(store, info) for store in stores for info in await _look(store, session, store in near)]
+            if len(found) > 1:
+                where = " and ".join(str(store) for store, _ in found)
+                raise UsageError(f"There is a session {session!r} in {where}. Choose with --store.")
+            if found:
+                return found[0]
+        where = f" in {', '.join(map(str, near))}" if near else ""
+        raise SessionNotFound(f"There is no session {session!r}{where}. `stoic sessions` lists them.")
+
+
+def model_meant(model: str | None) -> str | Provider | None:
+    """Import the provider that a flag names as module:attribute. A vendor's model stays a name."""
+    if not (model and is_reference(model, Path.cwd())):
+        return model
+    with prints_aside():
+        return load_provider(model, Path.cwd())
+
+
+async def _look(store: Store, session: str, was_asked_for: bool) -> list[SessionInfo]:
+    # A remembered store that has gone bad must not hide the sessions of the others.
+    with suppress(*() if was_asked_for else (StoreError,)):
+        return await store.sessions(id=session)
+    return []
+
+
+def _existing(places: list[str | Store]) -> list[Store]:
+    stores = {str(store): store for store in map(open_store, places)}.values()
+    return [s for s in stores if not isinstance(s, SQLiteStore) or (s.path and os.path.exists(s.path))]
+
+
+def remember_store(store: Store) -> None:
+    """Note a store of an agent's own, so that its sessions can be found from any folder."""
+    path = store.path if isinstance(store, SQLiteStore) else None
+    if path and path != data_folder() / "stoic.db" and str(path) not in _remembered():
+        with suppress(OSError):  # Then --store has to name it.
+            data_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+            with (data_folder() / "stores.txt").open("ab") as notes:
+                notes.write(bytes(path) + b"\n")
+
+
+def _remembered() -> list[str]:
+    try:
+        return list(map(os.fsdecode, filter(None, (data_folder() / "stores.txt").read_bytes().splitlines())))
+    except OSError:
+        return []

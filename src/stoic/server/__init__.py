@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from stoic.agent.agent import Agent
+from stoic.config.schema import load_config
 from stoic.kernel.errors import missing_extra
-from stoic.service.config import load_config
 from stoic.service.fleet import Fleet
 from stoic.service.supervisor import Supervisor, supervisor_for
 

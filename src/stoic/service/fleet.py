@@ -7,11 +7,9 @@ from dataclasses import dataclass, field
 from stoic._util.folders import data_folder
 from stoic._util.wording import unknown
 from stoic.agent.agent import Agent
+from stoic.config.build import Guest, Source, build_guest, config_of
+from stoic.config.schema import Capacity, Config, schedules_of
 from stoic.kernel.errors import UsageError
-from stoic.service.building import Guest, build_guest
-from stoic.service.config import Capacity, Config
-from stoic.service.entries import schedules_of
-from stoic.service.sources import Source, config_of
 from stoic.storage import SessionInfo, Store, open_store
 from stoic.storage.queues import Schedule
 

@@ -21,6 +21,7 @@ from msgspec import json
 
 from stoic.agent.builder import Prompt, RunBuilder, RunOptions
 from stoic.agent.conversation import Conversation, enqueue_message
+from stoic.config.schema import Config
 from stoic.kernel import events as ev
 from stoic.kernel.errors import StoicError, StoreError, UsageError, missing_extra
 from stoic.kernel.inbox import Interrupt, Signal
@@ -31,7 +32,6 @@ from stoic.runtime.log import read_state
 from stoic.runtime.scheduler import Scheduler, Timer
 from stoic.runtime.session import Queued
 from stoic.sandbox.box import enqueue_guest
-from stoic.service.config import Config
 from stoic.service.dispatch import Dispatch, Job, LocalDispatch, QueueFull, logger
 from stoic.service.fleet import Fleet
 from stoic.service.follow import Follower

@@ -17,10 +17,10 @@ from temporalio.exceptions import ActivityError
 from temporalio.service import RPCError, RPCStatusCode
 
 from stoic._util.wording import shorten
+from stoic.config.schema import Config, Temporal
+from stoic.config.values import secret_from
 from stoic.kernel.errors import StoicError, UsageError
-from stoic.service.config import Config, Temporal
 from stoic.service.dispatch import Job, logged_if_it_fails
-from stoic.service.variables import secret_from
 from stoic.service.worker import Worker
 
 _ACTIVITY = "stoic.perform"  # Temporal stores this name and the workflow's, so they cannot change.

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from stoic.service.live.checks import CHECKS
+from stoic.doctor.checks import CHECKS
 from tests.providers.local import test_wires
 from tests.support.command_line import stoic
 from tests.support.player import play

@@ -5,7 +5,7 @@ import pytest
 
 from stoic import UsageError
 from stoic._util.secrets import redact
-from stoic.service.mcp import build_mcp, check_mcp
+from stoic.config.connections import build_mcp, check_mcp
 from stoic.tools import MCP
 from tests.tools.mcp.helpers import names, use
 

@@ -1,8 +1,8 @@
 import pytest
 from aiohttp import web
 
+from stoic.config.connections import build_endpoints, check_endpoints
 from stoic.kernel.errors import UsageError
-from stoic.service.endpoints import build_endpoints, check_endpoints
 from stoic.testing import call
 from stoic.tools import Endpoint, fetch
 from stoic.tools.web.broker import Broker

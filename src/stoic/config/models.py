@@ -4,6 +4,7 @@ That is a "vendor:model", a table with that and its options, or the "module:attr
 The last imports code, so a name from a store or from a request must never be passed to this module.
 """
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +12,14 @@ from msgspec import Struct, structs
 
 from stoic._util.wording import describe, unknown
 from stoic.agent.arguments import as_provider
+from stoic.config.values import check_variable, fill, is_module, load, secret_from, within
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Provider
-from stoic.providers import Price, Router
+from stoic.memory import Journal
+from stoic.memory.models import require_local_embedder
+from stoic.providers import OpenAI, Price, Router
 from stoic.providers.presets import check_name, resolve
-from stoic.service.references import is_module, load
-from stoic.service.tables import fill, within
-from stoic.service.variables import check_variable, secret_from
+from stoic.storage import Store
 
 Table = dict[str, Any]
 
@@ -146,3 +148,45 @@ def _options(model: _Model) -> dict[str, Any]:
         with within("price"):
             options["price"] = Price(*structs.astuple(fill(_Price, model.price)))
     return {key: value for key, value in options.items() if key not in ("name", "api_key_env")}
+
+
+class _Embedder(Struct):
+    model: str
+    base_url: str
+    api_key_env: str | None = None
+
+
+class _Memory(Struct):
+    embedder: str | dict[str, Any] = "local"
+    """Also "none", a "module:attribute", or the table of an OpenAI-compatible endpoint."""
+    reranker: str | None = None
+
+
+def check_memory(given: bool | dict[str, Any]) -> None:
+    with within("memory"):
+        embedder = _memory(given).embedder
+        if isinstance(embedder, dict) and (variable := fill(_Embedder, embedder).api_key_env):
+            check_variable("api_key_env", variable)
+
+
+def build_memory(
+    given: bool | dict[str, Any], store: Store, agent: str, load: Callable[[str], Any]
+) -> Journal | None:
+    if given is False:
+        return None
+    memory = _memory(given)
+    embedder: Any = memory.embedder
+    if isinstance(embedder, dict):
+        endpoint = fill(_Embedder, embedder)
+        key = secret_from(endpoint.api_key_env) if endpoint.api_key_env else None
+        embedder = OpenAI(endpoint.model, base_url=endpoint.base_url, api_key=key)
+    elif embedder == "local":
+        require_local_embedder('memory.embedder = "none"')
+    elif not embedder.startswith("openai:"):
+        embedder = None if embedder == "none" else load(embedder)
+    reranker: Any = load(memory.reranker) if memory.reranker and ":" in memory.reranker else memory.reranker
+    return Journal(store, agent, embedder=embedder, reranker=reranker)
+
+
+def _memory(given: bool | dict[str, Any]) -> _Memory:
+    return fill(_Memory, given) if isinstance(given, dict) else _Memory()

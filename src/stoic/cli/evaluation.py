@@ -12,16 +12,24 @@ from msgspec import structs
 
 from stoic._util.wording import shorten
 from stoic.agent.agent import Agent
-from stoic.cli.finding import Place, model_meant
-from stoic.cli.options import AgentOption, ConfigOption, JsonOption, ModelOption, StoreOption, blocking
+from stoic.cli.options import (
+    AgentOption,
+    ConfigOption,
+    JsonOption,
+    ModelOption,
+    Place,
+    StoreOption,
+    blocking,
+    model_meant,
+)
 from stoic.cli.terminal import note, print_json, print_table, say
+from stoic.config.build import Source
 from stoic.harness.cases import Case, load_cases
 from stoic.harness.evaluation import Score, Scoresheet, evaluate
 from stoic.harness.identity import digest, file_digest, fingerprint
 from stoic.harness.judge import as_judge
 from stoic.kernel.errors import UsageError
 from stoic.kernel.usage import Usage
-from stoic.service.sources import Source
 
 commands = typer.Typer()
 

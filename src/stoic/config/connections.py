@@ -5,11 +5,11 @@ from typing import Any
 
 from msgspec import Struct
 
+from stoic.config.values import Secrets, check_variable, fill, secret_from, secret_headers, stand_in, within
 from stoic.kernel.errors import UsageError
-from stoic.service.tables import fill, within
-from stoic.service.variables import Secrets, check_variable, secret_from, secret_headers, stand_in
-from stoic.tools import MCP
+from stoic.tools import MCP, Endpoint, RemoteAgent
 from stoic.tools.mcp.targets import is_secret_name
+from stoic.tools.web.allowlist import read_policy
 
 
 class _Server(Struct):
@@ -49,7 +49,7 @@ def check_mcp(value: object) -> None:
                 raise UsageError("Put each server's keys in a table of its own, such as [agents.mcp.files].")
             server = fill(_Server, table)
             _check_secrets(server)
-            _build(name, server, Path(), stand_in)
+            _build_server(name, server, Path(), stand_in)
 
 
 def build_mcp(value: str | dict[str, Any], folder: Path) -> list[MCP]:
@@ -60,7 +60,7 @@ def build_mcp(value: str | dict[str, Any], folder: Path) -> list[MCP]:
     servers = []
     for name, table in value.items():
         with within(f"server {name!r}"):
-            servers.append(_build(name, fill(_Server, table), folder, secret_from))
+            servers.append(_build_server(name, fill(_Server, table), folder, secret_from))
     return servers
 
 
@@ -77,7 +77,7 @@ def _check_secrets(server: _Server) -> None:
         check_variable("secret_env", variable)
 
 
-def _build(name: str, server: _Server, folder: Path, secret: Secrets) -> MCP:
+def _build_server(name: str, server: _Server, folder: Path, secret: Secrets) -> MCP:
     if (server.command is None) == (server.url is None) or (server.url and server.args):
         raise UsageError("Give it either 'command', with any 'args', or 'url'.")
     command = [server.command] if isinstance(server.command, str) else server.command or []
@@ -90,3 +90,73 @@ def _build(name: str, server: _Server, folder: Path, secret: Secrets) -> MCP:
         cwd=folder / Path(server.cwd or "").expanduser() if command else server.cwd,
         **{key: value for key in keys if (value := getattr(server, key)) is not None},
     )
+
+
+class _Endpoint(Struct):
+    url: str
+    token_env: str | None = None
+    headers_env: dict[str, str] = {}
+    private: bool = False
+
+
+def check_endpoints(endpoints: object, intent_policy: object = None) -> None:
+    """It connects to nothing, and does not read the environment."""
+    _build_all(endpoints, stand_in)
+    read_policy(intent_policy)
+
+
+def build_endpoints(endpoints: object) -> list[Endpoint]:
+    return _build_all(endpoints, secret_from)
+
+
+def _build_all(endpoints: object, secret: Secrets) -> list[Endpoint]:
+    if not isinstance(endpoints, list | tuple):
+        raise UsageError("'endpoints' takes a list, such as [\"https://example.com/*\"].")
+    built = []
+    for number, given in enumerate(endpoints, 1):
+        with within(f"endpoint {number}"):
+            built.append(_build_endpoint(given, secret))
+    return built
+
+
+def _build_endpoint(given: object, secret: Secrets) -> Endpoint:
+    if isinstance(given, str):
+        return Endpoint(given)
+    if not isinstance(given, dict):
+        raise UsageError('Give a pattern, or a table such as { url = "https://example.com/*" }.')
+    for key in given.keys() & {"headers", "api_key", "password", "secret"}:
+        raise UsageError(
+            f"'{key}' would put a secret in a file. Give token_env or headers_env a variable's name instead."
+        )
+    table = fill(_Endpoint, given)
+    headers = secret_headers(table.token_env, table.headers_env, secret)
+    return Endpoint(table.url, headers=headers, private=table.private)
+
+
+Peers = dict[str, str | dict[str, Any]]
+
+
+class _Peer(Struct):
+    url: str
+    token_env: str | None = None
+    description: str | None = None
+    timeout: float | None = None
+
+
+def check_peers(peers: Peers) -> None:
+    """It connects to nothing, and does not read the environment."""
+    build_peers(peers, stand_in)
+
+
+def build_peers(peers: Peers, secret: Secrets = secret_from) -> dict[str, RemoteAgent]:
+    built = {}
+    for name, given in peers.items():
+        with within(f"peer {name!r}"):
+            peer, token = _Peer(given) if isinstance(given, str) else fill(_Peer, given), None
+            if peer.token_env is not None:
+                check_variable("token_env", peer.token_env)
+                token = secret(peer.token_env)
+            built[name] = RemoteAgent(
+                peer.url, token=token, name=name, description=peer.description, timeout=peer.timeout
+            )
+    return built

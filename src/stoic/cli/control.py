@@ -6,10 +6,10 @@ import typer
 from msgspec import DecodeError, json, structs
 
 from stoic.agent.internals import internals
-from stoic.cli.finding import Place
-from stoic.cli.options import AgentOption, ConfigOption, JsonOption, Session, StoreOption, blocking
-from stoic.cli.prompting import describe_pending
+from stoic.cli.display import describe_pending
+from stoic.cli.options import AgentOption, ConfigOption, JsonOption, Place, Session, StoreOption, blocking
 from stoic.cli.terminal import command_for, note, print_json, print_table, say, when, written_call
+from stoic.config.build import resume_in
 from stoic.governance.guardrails import Guardrails
 from stoic.kernel import events as ev
 from stoic.kernel.errors import UsageError
@@ -17,7 +17,6 @@ from stoic.kernel.inbox import Interrupt, Signal
 from stoic.runtime.approvals import Choice, pending_calls, root_of, settle
 from stoic.runtime.inbox import screened
 from stoic.runtime.views import audit_of
-from stoic.service.sources import resume_in
 from stoic.storage import Store
 
 commands = typer.Typer()

@@ -5,6 +5,8 @@ import gc
 import logging
 import os
 import secrets
+from contextlib import redirect_stdout
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -12,10 +14,11 @@ import typer
 
 from stoic._util.wording import describe
 from stoic.cli.options import ConfigOption, StoreOption, blocking
-from stoic.cli.terminal import inert, note
-from stoic.kernel.errors import StoicError
-from stoic.service.config import FILE_NAME, load_config
-from stoic.service.supervisor import supervisor_for
+from stoic.cli.terminal import STDOUT, inert, note
+from stoic.config.schema import FILE_NAME, load_config
+from stoic.kernel.errors import StoicError, missing_extra
+from stoic.service.fleet import Fleet
+from stoic.service.supervisor import Supervisor, supervisor_for
 
 commands = typer.Typer()
 
@@ -78,3 +81,17 @@ def log_to_terminal() -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_Inert("%(asctime)s %(levelname)s %(message)s"))
     logging.getLogger("stoic").addHandler(handler)
+
+
+@commands.command()
+@blocking
+async def mcp(config: ConfigOption = None, store: StoreOption = None) -> None:
+    """Offer the agents of stoic.toml as MCP tools, over stdio."""
+    if not find_spec("mcp"):
+        raise missing_extra("mcp", "stoic mcp")
+    fleet = Fleet.configured(load_config(config or Path(FILE_NAME)), store)
+    from stoic.service.mcp_server import offer
+
+    log_to_terminal()
+    with redirect_stdout(STDOUT):  # The protocol runs on it.
+        await offer(Supervisor(fleet))

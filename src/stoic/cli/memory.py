@@ -9,8 +9,7 @@ from msgspec import json, structs
 from stoic._util.wording import shorten
 from stoic.agent.agent import Agent
 from stoic.agent.internals import memory_store
-from stoic.cli.finding import Place
-from stoic.cli.options import AgentOption, ConfigOption, JsonOption, ModelOption, StoreOption, blocking
+from stoic.cli.options import AgentOption, ConfigOption, JsonOption, ModelOption, Place, StoreOption, blocking
 from stoic.cli.terminal import note, print_json, print_table, say, say_json
 from stoic.kernel.errors import UsageError
 from stoic.memory import Entry, Journal, Scope

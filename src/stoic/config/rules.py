@@ -7,10 +7,10 @@ from typing import Any
 
 from msgspec import Struct, field, structs
 
+from stoic.config.values import fill, within
 from stoic.governance import Constraint, Governance, Permissions
 from stoic.governance.governance import Policy
 from stoic.kernel.errors import UsageError
-from stoic.service.tables import fill, within
 from stoic.tools import Tool
 
 

@@ -10,6 +10,9 @@ from stoic._util.folders import data_folder
 from stoic.agent.agent import Agent
 from stoic.agent.internals import AgentLike, internals
 from stoic.agent.subagent import SubAgent
+from stoic.config.build import build_agent, build_guest
+from stoic.config.schema import AgentEntry, Config, GuestEntry
+from stoic.doctor.findings import Finding, facts_of
 from stoic.governance.governance import Policy
 from stoic.kernel.errors import StoicError, missing_extra
 from stoic.kernel.exchange import Provider
@@ -17,10 +20,6 @@ from stoic.memory import Journal
 from stoic.providers import Local, Router
 from stoic.providers.remote import RemoteModel
 from stoic.sandbox.box import grants_of
-from stoic.service.building import build_agent, build_guest
-from stoic.service.config import Config
-from stoic.service.entries import AgentEntry, GuestEntry
-from stoic.service.findings import Finding, facts_of
 from stoic.storage import open_store
 from stoic.tools import MCP
 

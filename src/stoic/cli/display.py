@@ -1,0 +1,256 @@
+"""Shows a run as it goes: its text on standard output, and all else on standard error."""
+
+import asyncio
+import os
+import sys
+from collections.abc import Callable
+from textwrap import indent
+from typing import Any, get_args
+
+from msgspec import DecodeError, json, structs
+
+from stoic._util.wording import shorten
+from stoic.cli.terminal import command_for, inert, note, print_json, say, spent, when, written_call
+from stoic.kernel import events as ev
+from stoic.kernel.events import Status
+from stoic.kernel.inbox import Decision, Pending
+from stoic.kernel.messages import Message, text_of
+from stoic.kernel.result import Done, Result
+from stoic.kernel.state import State
+from stoic.kernel.stream import Discard, Error, StreamEvent, TextDelta, ToolCall, ToolProgress, ToolResult
+from stoic.runtime.stream import EventSink, Stream
+
+_CHOICES = "[y]es, [n]o, [e]dit the arguments, or [l]ater? "
+
+
+def can_prompt() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def describe_pending(call: Pending) -> str:
+    """With every argument in full, since that is what gets approved."""
+    lines = [f"{call.name}: {call.reason}" if call.kind == "approval" else f"{call.name} asks: {call.reason}"]
+    for name, value in call.arguments.items() if call.kind == "approval" else ():
+        text = value if isinstance(value, str) else json.encode(value).decode()
+        lines.append(f"  {name} = " + text.replace("\r", "\\r").replace("\n", "\n    │ "))
+    return "\n".join(lines)
+
+
+async def prompt(call: Pending) -> Any:
+    """An `on_suspend`."""
+    note(describe_pending(call), fg="yellow")
+    if call.kind == "question":
+        return await _input("Your answer, or nothing for later: ") or None
+    while True:
+        match (await _input(_CHOICES) or "").lower():
+            case "y" | "yes":
+                return True
+            case "n" | "no":
+                return await _input("A reason for the model, if any: ") or False
+            case "e" | "edit":
+                try:
+                    return call.arguments | json.decode(
+                        await _input("The changes, as JSON: ") or "", type=dict
+                    )
+                except DecodeError:
+                    note('That is no JSON object. Write it as in {"path": "other.txt"}.')
+            case "l" | "later" | "":
+                return None
+
+
+async def _input(question: str) -> str | None:
+    """Unlike `input`, this leaves the loop running, so that an interrupt or a deadline still ends the run."""
+    import termios
+
+    loop, ready, terminal = asyncio.get_running_loop(), asyncio.Event(), sys.stdin.fileno()
+    termios.tcflush(terminal, termios.TCIFLUSH)  # What was typed ahead did not see the question.
+    print(inert(question), end="", file=sys.stderr, flush=True)
+    loop.add_reader(terminal, ready.set)
+    try:
+        await ready.wait()
+    finally:
+        loop.remove_reader(terminal)
+    return os.read(terminal, 65536).decode(errors="replace").strip() or None
+
+
+EXIT_CODES: dict[Status, int] = {
+    "completed": 0,
+    "error": 1,
+    "suspended": 3,
+    "max_turns": 4,
+    "token_budget": 5,
+    "cost_budget": 6,
+    "timeout": 7,
+    "refused": 8,
+    "truncated": 9,
+    "blocked": 10,
+    "looping": 11,
+    "user_abort": 12,
+}
+assert EXIT_CODES.keys() == set(get_args(Status))
+
+
+class Watcher(EventSink):
+    def __init__(self, *, as_json: bool, is_chat: bool = False) -> None:
+        self._as_json, self._is_chat = as_json, is_chat
+        self._in_a_line = False
+        self._has_said = False
+
+    async def watch(self, stream: Stream) -> int:
+        """Give the exit code."""
+        code, self._has_said = EXIT_CODES["error"], False
+        try:
+            async for event in stream:
+                if isinstance(event, Done):
+                    self._finish(event.result)
+                    code = EXIT_CODES[event.status]
+                else:
+                    self.emit(event)
+        except asyncio.CancelledError:
+            self._end_line()
+            if not self._is_chat:
+                note(f"Paused. Go on with: {command_for('wake', stream.session)}")
+            raise
+        return code
+
+    @property
+    def on_suspend(self) -> Callable[[Pending], Any] | None:
+        """Asks the person at the terminal, if there is one."""
+        return self._prompt if can_prompt() and not self._as_json else None
+
+    async def _prompt(self, call: Pending) -> Any:
+        self._end_line()
+        return await prompt(call)
+
+    def emit(self, event: StreamEvent) -> None:
+        if self._as_json:
+            return
+        indent = f"  [{event.origin}] " if event.origin else ""
+        match event:
+            case TextDelta(text) if not event.origin:
+                say(text, end="")
+                self._in_a_line, self._has_said = not text.endswith("\n"), True
+            case ToolCall(_, name, arguments):
+                self._note(f"{indent}→ {shorten(written_call(name, arguments), 200)}")
+            case ToolProgress(_, message):
+                self._note(f"{indent}… {shorten(message, 200)}")
+            case ToolResult(_, content, is_error):
+                self._note(f"{indent}{'✗' if is_error else '←'} {shorten(content, 200)}")
+            case Discard() if not event.origin:
+                self._note("That reply was cut off, and the next one replaces it.")
+            case Error(message):
+                self._note(f"{indent}{message}")
+
+    def _finish(self, result: Result) -> None:
+        if self._as_json:
+            return print_json(
+                {key: value for key, value in structs.asdict(result).items() if key != "messages"}
+            )
+        was_streamed = self._has_said and result.output is None  # A typed answer comes as a call.
+        if result.text and not was_streamed and result.status != "error":
+            say(result.text)
+        for call in result.pending:
+            verb = "approve" if call.kind == "approval" else "answer"
+            self._note(f"{describe_pending(call)}\n  {command_for(verb, result.session, call.id)}")
+        if result.status == "blocked":
+            self._note(result.error)
+        if self._is_chat and result.status == "completed":
+            return self._end_line()
+        return self._note(f"{result.status}: {spent(result.turns, result.usage)}, session {result.session}")
+
+    def _note(self, text: str) -> None:
+        self._end_line()
+        note(text)
+
+    def _end_line(self) -> None:
+        if self._in_a_line:
+            self._in_a_line = False
+            say("")
+
+
+_LONGEST_RESULT = 600
+
+
+class Transcript:
+    def __init__(self, *, full: bool) -> None:
+        self._full = full
+        self._state = State()
+        self._answering = ""
+        self._names: dict[str, str] = {}
+
+    def show(self, event: ev.Event) -> None:
+        model = self._state.model
+        self._state.apply(event)
+        match event:
+            case ev.RunStarted():
+                say("")
+                self._block(
+                    f"Goal, {when(event.at / 1000)}", self._state.history.messages[-1].text, fg="cyan"
+                )
+            case ev.Imported():
+                for message in event.messages:
+                    self._message(message)
+            case ev.Replied():
+                if event.model and event.model != self._answering:
+                    self._answering = event.model
+                    say(f"Model: {event.model}", dim=True)
+                self._message(event.message)
+            case ev.CallFinished():
+                self._result(event.call_id, text_of(event.content), event.is_error)
+            case ev.Instructed() if self._full:
+                self._block("Instructions", "\n\n".join([event.instructions, *event.knowledge.values()]))
+            case ev.Equipped() if event.model != model:
+                say(f"Model: {event.model}", dim=True)
+            case ev.Judged() if event.verdict == "ask" or self._full:
+                say(f"Gate, {event.verdict}: {event.reason}", dim=True)
+            case ev.Received(letter=Decision() as made) | ev.Heard(letter=Decision() as made):
+                say(
+                    f"Decided by {made.by}: {made.verdict} {self._names.get(made.call_id, made.call_id)}",
+                    dim=True,
+                )
+            case ev.Compacted():
+                heading = f"Compacted at {event.tokens:,} tokens: {event.method} of {event.count} messages"
+                self._block(heading, event.summary if self._full else "", dim=True)
+            case ev.Relayed():
+                self._message(Message("assistant", calls=(event.call,)))
+            case ev.Reported():
+                self._block(
+                    event.kind.title(),
+                    self._cut(event.data if isinstance(event.data, str) else ev.encode(event.data).decode()),
+                    dim=True,
+                )
+            case ev.Forked():
+                say(f"Forked from {event.session}", dim=True)
+            case ev.Told():
+                self._block("Stoic", event.text, fg="cyan")
+            case ev.Woken():
+                say(f"Woken, {when(event.at / 1000)}", dim=True)
+            case ev.RunEnded():
+                run = self._state.run
+                self._block(f"{event.status}: {spent(run.turns, run.usage)}", event.error, dim=True)
+
+    def _message(self, message: Message) -> None:
+        if message.role == "tool":
+            return self._result(message.call_id, message.text, message.is_error)
+        if message.thinking and self._full:
+            self._block("Thinking", message.thinking, dim=True)
+        if message.text.strip():
+            self._block(message.role.title(), message.text, fg="green")
+        for call in message.calls:
+            self._names[call.id] = call.name
+            say(f"→ {self._cut(written_call(call.name, call.arguments))}", fg="yellow")
+        return None
+
+    def _result(self, call_id: str, text: str, is_error: bool) -> None:
+        name = self._names.pop(call_id, call_id)
+        self._block(f"{'✗' if is_error else '←'} {name}", self._cut(text), fg="red" if is_error else "yellow")
+
+    def _cut(self, text: str) -> str:
+        if self._full or len(text) <= _LONGEST_RESULT:
+            return text
+        return f"{text[:_LONGEST_RESULT]}… ({len(text) - _LONGEST_RESULT:,} more characters; see --full)"
+
+    def _block(self, heading: str, text: str, **style: Any) -> None:
+        say(heading, **style)
+        if text.strip():
+            say(indent(text.strip("\n"), "  "))  # Indented, so that it cannot pass for a heading.

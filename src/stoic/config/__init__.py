@@ -1,0 +1,1 @@
+"""`stoic.toml`: `schema` reads and checks the file, and `build` makes the agents that it describes."""

@@ -1,0 +1,1 @@
+"""`stoic doctor`: `offline` checks the setup, and `live` tries a real model."""
