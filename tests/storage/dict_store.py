@@ -1,6 +1,8 @@
-"""The least that a user's own store can be."""
+"""Two stores in memory. `DictStore` is the least that runs agents, and `ServerStore` runs it all."""
 
 from itertools import count
+
+from msgspec.structs import replace
 
 from stoic.storage import LeaseLost, SessionBusy, Store
 
@@ -39,10 +41,13 @@ class DictStore(Store):
     async def inbox(self, session, after=0):
         return self.letters.get(session, [])[after:]
 
+    def listings(self):
+        return self.infos.values()
+
     async def sessions(self, *, before=None, limit=None, **fields):
         found = [
             info
-            for info in self.infos.values()
+            for info in self.listings()
             if (before is None or info.updated < before)
             and all(getattr(info, name) == value for name, value in fields.items())
         ]
@@ -52,3 +57,33 @@ class DictStore(Store):
         self.fence(session, epoch)
         for table in (self.events, self.letters, self.infos):
             table.pop(session, None)
+
+
+class ServerStore(DictStore):
+    def __init__(self):
+        super().__init__()
+        self.records, self.acknowledged = {}, {}
+
+    def listings(self):
+        for info in self.infos.values():
+            is_running = info.status == "unfinished" and info.id in self.leases
+            yield replace(info, status="running") if is_running else info
+
+    async def erase(self, session, epoch):
+        await super().erase(session, epoch)
+        self.acknowledged.pop(session, None)
+
+    async def read_record(self, name):
+        return self.records.get(name, (0, b""))
+
+    async def write_record(self, name, version, data):
+        if self.records.get(name, (0, b""))[0] != version:
+            return False
+        self.records[name] = (version + 1, data)
+        return True
+
+    async def unacknowledged(self):
+        return [id for id, letters in self.letters.items() if len(letters) > self.acknowledged.get(id, 0)]
+
+    async def acknowledge(self, session, count):
+        self.acknowledged[session] = max(count, self.acknowledged.get(session, 0))

@@ -5,14 +5,14 @@ import pytest
 from stoic import Agent
 from stoic.storage import SQLiteStore
 from stoic.testing import ScriptedModel, call, check_store
-from stoic.testing.store_contract import CHECKS
-from tests.storage.dict_store import DictStore
+from stoic.testing.store_contract import CHECKS, OPTIONAL_CHECKS
+from tests.storage.dict_store import DictStore, ServerStore
 
-STORES = {"file": SQLiteStore, "memory": lambda _: SQLiteStore(":memory:"), "custom": lambda _: DictStore()}
+STORES = {"file": SQLiteStore, "memory": lambda _: SQLiteStore(":memory:"), "custom": lambda _: ServerStore()}
 
 
 @pytest.mark.parametrize("kind", STORES)
-@pytest.mark.parametrize("check", CHECKS, ids=lambda check: check.__name__)
+@pytest.mark.parametrize("check", [*CHECKS, *OPTIONAL_CHECKS], ids=lambda check: check.__name__)
 async def test_a_store_keeps_the_contract(check, kind, path):
     async with STORES[kind](path) as store:
         await check(store)
@@ -60,6 +60,32 @@ class ListingOnce(DictStore):
         await super().append(session, epoch, events, self.infos.get(session, info))
 
 
+class Overwriting(ServerStore):
+    async def write_record(self, name, version, data):
+        self.records[name] = (version + 1, data)
+        return True
+
+
+class Racing(ServerStore):
+    async def write_record(self, name, version, data):
+        is_current = (await self.read_record(name))[0] == version
+        await asyncio.sleep(0)
+        return is_current and await Overwriting.write_record(self, name, version, data)
+
+
+class ReadOnly(DictStore):
+    async def read_record(self, name):
+        return 0, b""
+
+
+class NeverRunning(ServerStore):
+    listings = DictStore.listings
+
+
+class StillAcknowledged(ServerStore):
+    erase = DictStore.erase
+
+
 @pytest.mark.parametrize(
     ("broken", "promise"),
     [
@@ -69,6 +95,11 @@ class ListingOnce(DictStore):
         (Draining, "letters wait in order"),
         (Hoarding, "deleting takes the inbox"),
         (ListingOnce, "sessions are listed newest first"),
+        (Overwriting, "one writer of a version wins"),
+        (Racing, "one writer of a version wins"),
+        (ReadOnly, "a record comes back whole"),
+        (NeverRunning, "an unfinished session is running"),
+        (StillAcknowledged, "a letter is new until it is acknowledged"),
     ],
 )
 async def test_check_store_names_the_promise_that_a_store_breaks(broken, promise):

@@ -118,7 +118,10 @@ class Store(ABC):
         raise _lacking(self, "run a server", ["unacknowledged"])
 
     async def acknowledge(self, session: str, count: int) -> None:
-        """Note that a server has acted on the session's first `count` letters. They stay in the inbox."""
+        """Note that a server has acted on the session's first `count` letters, which stay in the inbox.
+
+        A lower count than before changes nothing. `erase` sets the count back to zero.
+        """
         raise _lacking(self, "run a server", ["acknowledge"])
 
     async def aclose(self) -> None:  # noqa: B027

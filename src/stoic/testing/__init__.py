@@ -1,9 +1,30 @@
-"""For your own tests."""
+"""These helpers are for your own tests: a scripted model, replay, a host for guests, and a store's checks."""
 
+import os
+from pathlib import Path
+from typing import Any
+
+from stoic.agent.agent import Agent
 from stoic.agent.replay import ReplayMismatch
+from stoic.agent.replay import replay as replay_session
+from stoic.runtime.transfer import import_session, lines_of
+from stoic.storage import open_store
 from stoic.testing.fake_host import FakeHost
-from stoic.testing.replaying import replay
 from stoic.testing.scripted import ScriptedModel, call
 from stoic.testing.store_contract import check_store
 
 __all__ = ["FakeHost", "ReplayMismatch", "ScriptedModel", "call", "check_store", "replay"]
+
+
+async def replay(agent: Agent, session: str | os.PathLike[str], *, deps: Any = None) -> int:
+    """Raise `ReplayMismatch` where today's agent would send another request than the session recorded.
+
+        await replay(agent, "tests/sessions/refund.jsonl")
+
+    `session` is an id in the agent's store, or the path of a `.jsonl` export. No model is called and no tool
+    is run. It returns the number of requests.
+    """
+    if isinstance(session, str) and not session.endswith(".jsonl"):
+        return await replay_session(agent, agent.store, session, deps)
+    async with open_store(":memory:") as store:
+        return await replay_session(agent, store, await import_session(store, lines_of(Path(session))), deps)

@@ -1,4 +1,4 @@
-"""Runs a guest's code in plain pytest, with no WebAssembly."""
+"""A fake host runs a guest's code in plain pytest, with no WebAssembly."""
 
 import sqlite3
 import threading
@@ -41,7 +41,7 @@ class FakeHost:
             raise UsageError(unknown("function", name, self._needed))
         self.logs: list[str] = []
         self.calls: list[tuple[str, dict[str, Any]]] = []
-        """Each granted call's name and arguments."""
+        """This has the name and the arguments of each call that was granted."""
         self._granted, self._config, self._answers = checked_capabilities(capabilities), config or {}, answers
         self._tasks = deque(tasks)
 

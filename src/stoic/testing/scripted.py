@@ -1,4 +1,4 @@
-"""A model that says what the test tells it to."""
+"""A scripted model says what the test tells it to."""
 
 import re
 from collections import deque
@@ -19,12 +19,12 @@ Line = str | ToolCall | Sequence[str | ToolCall] | Reply | Exception | Callable[
 
 
 def call(name: str, /, **arguments: Any) -> ToolCall:
-    """A call for a `ScriptedModel` to make."""
+    """Return a tool call for a `ScriptedModel` to make, such as `call("add", x=1, y=2)`."""
     return ToolCall("", name, arguments)
 
 
 class ScriptedModel:
-    """Gives one line of its script to each request, and keeps the requests for you to look at.
+    """This model gives one line of its script to each request, and keeps the requests for you to look at.
 
         model = ScriptedModel(call("add", x=17, y=28), "It is 45.")
         result = await Agent(model, tools=[add], store=":memory:").run("What is 17 + 28?")
@@ -42,6 +42,7 @@ class ScriptedModel:
         self._then = then
 
     async def complete(self, request: Request, emit: Emit) -> Reply:
+        """Answer the request with the script's next line, and stream it word by word."""
         check_messages(request.messages)
         self.requests.append(request)
         line = self._script.popleft() if self._script else self._then

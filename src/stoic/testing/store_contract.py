@@ -1,34 +1,58 @@
-"""What every store must do."""
+"""These checks say what a store must do. The name of each is a promise."""
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from datetime import timedelta
 from typing import Any
 
 from stoic._util.aio import resolved
 from stoic.kernel.usage import Usage
 from stoic.storage import LeaseLost, SessionBusy, SessionInfo, Store
+from stoic.storage.store import RECORD_METHODS, SERVER_METHODS, missing_methods
 
 Check = Callable[[Store], Awaitable[None]]
 CHECKS: list[Check] = []
+OPTIONAL_CHECKS: dict[Check, Sequence[str]] = {}
+"""Each of these applies to a store that has any of its methods."""
 
 
 async def check_store(make_store: Callable[[], Store | Awaitable[Store]]) -> None:
-    """Raise `AssertionError` unless a store keeps the contract. `make_store` gives an empty one each time."""
+    """Raise `AssertionError`, naming the broken promise, unless a store keeps the contract of `Store`.
+
+        async def test_my_store():
+            await check_store(MyStore)
+
+    `make_store` gives an empty store each time. The optional methods are checked if the store has them.
+    """
     for check in CHECKS:
-        async with await resolved(make_store()) as store:
-            try:
-                await check(store)
-            except Exception as error:
-                raise AssertionError(
-                    f"Not true of this store: {check.__name__.replace('_', ' ')}."
-                ) from error
+        store = await _run(check, make_store)
+    for check, methods in OPTIONAL_CHECKS.items():
+        if len(missing_methods(store, methods)) < len(methods):
+            await _run(check, make_store)
+
+
+async def _run(check: Check, make_store: Callable[[], Store | Awaitable[Store]]) -> Store:
+    store: Store = await resolved(make_store())
+    async with store:
+        try:
+            await check(store)
+        except Exception as error:
+            raise AssertionError(f"Not true of this store: {check.__name__.replace('_', ' ')}.") from error
+    return store
 
 
 def _check(check: Check) -> Check:
     CHECKS.append(check)
     return check
+
+
+def _check_if_it_has(*methods: str) -> Callable[[Check], Check]:
+    def add(check: Check) -> Check:
+        OPTIONAL_CHECKS[check] = methods
+        return check
+
+    return add
 
 
 def _expect(actual: object, expected: object) -> None:
@@ -186,3 +210,50 @@ async def pruning_spares_the_recent_the_unfinished_and_the_running(store: Store)
     _expect(await store.prune(timedelta(days=1)), ["old"])
     _expect(await store.prune(timedelta(days=1), unfinished=True), ["waiting"])
     _expect(await _ids(store), ["recent", "held"])
+
+
+@_check_if_it_has(*RECORD_METHODS)
+async def a_record_comes_back_whole_with_its_version(store: Store) -> None:
+    name, data = "a guest's é", bytes(range(256)) * 8000
+    _expect(await store.read_record(name), (0, b""))
+    _expect(await store.write_record(name, 0, b"first"), True)
+    _expect(await store.write_record(name, 1, data), True)
+    _expect(await store.read_record(name), (2, data))
+    _expect((await store.read_record("other"), await store.sessions()), ((0, b""), []))
+
+
+@_check_if_it_has(*RECORD_METHODS)
+async def one_writer_of_a_version_wins(store: Store) -> None:
+    _expect(await store.write_record("r", 1, b"early"), False)
+    for version in (0, 1):
+        won = await asyncio.gather(*(store.write_record("r", version, bytes([n])) for n in range(8)))
+        _expect(won.count(True), 1)
+        _expect(await store.read_record("r"), (version + 1, bytes([won.index(True)])))
+
+
+@_check_if_it_has(*SERVER_METHODS)
+async def an_unfinished_session_is_running_while_its_lease_is_held(store: Store) -> None:
+    await _create(store, "s", status="unfinished")
+    await _create(store, "done")
+    epoch = await store.acquire("s")
+    await store.acquire("done")
+    _expect([(await store.info(each)).status for each in ("s", "done")], ["running", "completed"])
+    _expect((await _ids(store, status="running"), await _ids(store, status="unfinished")), (["s"], []))
+    await store.release("s", epoch)
+    _expect((await _ids(store, status="running"), await _ids(store, status="unfinished")), ([], ["s"]))
+
+
+@_check_if_it_has("unacknowledged", "acknowledge")
+async def a_letter_is_new_until_it_is_acknowledged(store: Store) -> None:
+    await _create(store, "s")
+    await _create(store, "quiet")
+    await store.post("s", b"1")
+    await store.post("s", b"2")
+    for count, expected in [(0, ["s"]), (1, ["s"]), (2, []), (1, [])]:
+        await store.acknowledge("s", count)
+        _expect(await store.unacknowledged(), expected)
+    _expect(await store.inbox("s"), [b"1", b"2"])
+    await store.delete("s")
+    await _create(store, "s")
+    await store.post("s", b"3")
+    _expect(await store.unacknowledged(), ["s"])
