@@ -104,7 +104,8 @@ async def test_a_rate_limit_holds_when_machines_race():
 async def test_a_conversation_is_remembered_and_then_forgotten_without_a_trace():
     store = ServerStore()
     journal = Journal(store, "agent", embedder=None)
-    agent = scripted("Hello.", "Zanzibar likes oolong.", store=store, memory=journal)
+    fact = call("return_result", result=[{"text": "They like oolong", "quote": "I like oolong"}])
+    agent = scripted("Hello.", "Zanzibar likes oolong.", fact, store=store, memory=journal)
     chat = agent.conversation("zanzibar")
     await chat.complete("I like oolong.")
     await chat.close()
@@ -112,6 +113,7 @@ async def test_a_conversation_is_remembered_and_then_forgotten_without_a_trace()
         "I like oolong.",
         "Zanzibar likes oolong.",
     }
+    assert "They like oolong" in [each.text for each in (await agent.dream()).added]
     assert await agent.forget("zanzibar") == 1
     assert not any(word in data for _, data in store.records.values() for word in (b"oolong", b"zanzibar"))
 

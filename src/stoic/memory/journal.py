@@ -39,6 +39,7 @@ from stoic.memory.rows import JOURNAL, Rows, advance_cursors, apply_dream, unrea
 from stoic.memory.sqlite_index import SQLiteIndex
 from stoic.providers.remote import RemoteModel
 from stoic.storage import SQLiteStore, Store, open_store
+from stoic.storage.sql_store import SqlStore
 from stoic.storage.store import tables_of
 from stoic.storage.tables import Sql
 
@@ -193,7 +194,8 @@ class Journal:
 
     async def forget(self, sender: str) -> int:
         """Erase the sender's entries and the shared ones from their sessions, and return how many went."""
-        return await self._write(partial(self._rows.forget, sender=checked_name("sender", sender)))
+        listed = await self.store.sessions(agent=self.agent, sender=checked_name("sender", sender))
+        return await self._write(lambda db: self._rows.forget(db, sender, {info.id for info in listed}))
 
     async def search(
         self,
@@ -294,7 +296,7 @@ class Journal:
         fresh = [*added, *(each for each in changed if (each.id, each.text) not in has_vector)]
         embedded = await self._embed(each.text for each in fresh if each.superseded_by is None)
         elsewhere = None
-        if self._log is not self.store:
+        if self._log is not self.store or not isinstance(self.store, SqlStore):
             elsewhere = {info.id: info for info in await self._log.sessions(agent=scope.agent)}
 
         def store(db: Sql) -> DreamResult:

@@ -134,17 +134,14 @@ class Rows:
         db.executemany("DELETE FROM memories WHERE id = ?", [(entry.id,) for entry in entries])
         return stale
 
-    def forget(self, db: Sql, sender: str) -> int:
-        """Erase all that came from the sender, in the index too, and return how many entries went."""
+    def forget(self, db: Sql, sender: str, sessions: set[str]) -> int:
+        """Erase all that came from the sender or their sessions, in the index too, and count the entries."""
         names = (self._agent, sender)
-        theirs = db.execute(
-            "SELECT id FROM memories WHERE agent = ? AND sender = ? UNION ALL "
-            "SELECT id FROM memories WHERE agent = ? AND sender = '' AND session IN ("
-            "SELECT id FROM sessions WHERE agent = ? AND sender = ? UNION "
-            "SELECT session FROM dream_cursors WHERE agent = ? AND sender = ?)",
-            (*names, self._agent, *names, *names),
-        ).fetchall()
-        entries = list(self.fetch(db, (entry for (entry,) in theirs)).values())
+        dreamt = db.execute("SELECT session FROM dream_cursors WHERE agent = ? AND sender = ?", names)
+        sessions = sessions | {session for (session,) in dreamt}
+        query = "SELECT id, sender, session FROM memories WHERE agent = ? AND sender IN (?, '')"
+        theirs = [id for id, whose, session in db.execute(query, names) if whose or session in sessions]
+        entries = list(self.fetch(db, theirs).values())
         self.reindex(db, self.remove(db, entries))
         db.execute("DELETE FROM dream_cursors WHERE agent = ? AND sender = ?", names)
         self._index.scrub(db)
@@ -299,7 +296,7 @@ def advance_cursors(
 ) -> None:
     """Mark the records as read, or raise a `StoreError` if a session was deleted or read in the meantime.
 
-    `elsewhere` lists the sessions if they are in another store, which `db` cannot ask.
+    `elsewhere` lists the sessions if they are not in a table that `db` can ask.
     """
     for record in records:
         if elsewhere is None:
