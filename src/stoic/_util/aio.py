@@ -8,13 +8,16 @@ import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from contextvars import copy_context
+from contextvars import ContextVar, copy_context
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 
 _SECONDS_TO_END_TASKS = 10
 _SECONDS_TO_CLOSE_CONNECTIONS = 5
+
+started_threads: ContextVar[list[Future[Any]] | None] = ContextVar("started_threads", default=None)
+"""If this holds a list, `call_off_loop` adds a future for each thread, which is done once its work is."""
 
 
 class ControlFlow(BaseException):
@@ -31,6 +34,8 @@ async def call_off_loop(function: Callable[..., Any], /, *args: Any, **kwargs: A
     if inspect.iscoroutinefunction(function):
         return await function(*args, **kwargs)
     outcome: Future[Any] = Future()
+    if (started := started_threads.get()) is not None:
+        started.append(outcome)
 
     def work() -> None:
         if not outcome.set_running_or_notify_cancel():

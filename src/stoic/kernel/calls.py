@@ -7,6 +7,9 @@
                                                   ▲                  │
                                                   └── CallStarted, if idempotent
 
+A call whose tool reconciles has two more ways out of RUNNING and LOST. `Reconciled` takes it to WAITING if it
+did not happen. `Parked` puts the question to a person, whose `Decision` takes it to LOST, to be reconciled.
+
 `CallFinished` takes a call from any of these to DONE. A call that was denied can go nowhere else.
 """
 
@@ -43,6 +46,12 @@ class CallState:
     has_started: bool = False
     was_idempotent: bool = False
     """Its tool said this when the call started."""
+    reconciles: bool = False
+    """Its tool could be asked, when the call started, whether a call took effect."""
+    testimony: Decision | None = None
+    """A person said this of whether its last try took effect."""
+    is_orphaned: bool = False
+    """It was relayed, and the code that made it has been lost."""
     is_hooked: bool = False
     """If so, the hooks have seen these arguments."""
     is_approved: bool = False
@@ -57,6 +66,24 @@ class CallState:
     spent: Usage = field(default_factory=Usage)
     result: Message | None = None
     result_handle: int = 0
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Say whether it has started, and nothing has yet said whether it took effect."""
+        return self.phase in (Phase.RUNNING, Phase.LOST) or self._awaits_testimony
+
+    @property
+    def must_reconcile(self) -> bool:
+        """Say whether it is in doubt, and there is someone to ask."""
+        return self.reconciles and self.is_in_doubt
+
+    @property
+    def _awaits_testimony(self) -> bool:
+        return any(each.kind == "outcome" and each.id == self.call.id for each in self.pending)
+
+    def reconcile(self, outcome: ev.Outcome) -> None:
+        self.pending, self.testimony = (), None
+        self.phase = Phase.WAITING if outcome == "did_not_happen" else Phase.LOST
 
     def judge(self, event: ev.Judged) -> None:
         self.is_hooked = True
@@ -74,6 +101,9 @@ class CallState:
     def settle(self, decision: Decision) -> None:
         """A decision for another call, or one that comes second, changes nothing."""
         if not any(map(decision.settles, self.pending)):
+            return
+        if self._awaits_testimony:
+            self.phase, self.pending, self.testimony = Phase.LOST, (), decision
             return
         self.pending = tuple(each for each in self.pending if not decision.settles(each))
         if self.phase is Phase.PARKED:

@@ -11,6 +11,7 @@ from stoic.kernel.runs import STOP_AT, WARN_AT, Run
 from stoic.kernel.state import State
 from stoic.kernel.stream import ToolCall
 
+CUT_SHORT = "This call was cut short after it had started."
 UNKNOWN_OUTCOME = (
     "Its outcome is unknown: it may have taken effect, or still be running. Check before you try it again."
 )
@@ -33,6 +34,13 @@ class Perform:
 
 
 @dataclass(slots=True)
+class Reconcile:
+    """These calls were cut short and will not run again, but their tools may know what became of them."""
+
+    calls: list[ToolCall]
+
+
+@dataclass(slots=True)
 class Suspend:
     """Nothing can go on until someone settles a pending call."""
 
@@ -42,12 +50,14 @@ class GiveUp:
     """The model has used up its tries at a typed answer."""
 
 
-Effect = Ask | Perform | Suspend | GiveUp | ev.Event
+Effect = Ask | Perform | Reconcile | Suspend | GiveUp | ev.Event
 
 
 def decide(state: State) -> Effect:
     """Say what the run does next. The first rule that applies wins."""
     run = state.run
+    if (run.stopping or state.relayed) and (calls := _left_in_doubt(state)):
+        return Reconcile(calls)
     if state.turn:
         return _go_on_with_turn(state)
     ending = run.stopping or spent_budget(run) or _other_limit(run)
@@ -68,6 +78,12 @@ def decide(state: State) -> Effect:
         by_priority = sorted(state.signals, key=lambda signal: -signal.priority)
         return ev.Told("\n".join(signal.text for signal in by_priority), "signals")
     return Ask()
+
+
+def _left_in_doubt(state: State) -> list[ToolCall]:
+    """Between two effects, a relayed call has no caller left to run it for."""
+    steps = state.steps if state.run.stopping else state.relayed.values()
+    return [step.call for step in steps if step.must_reconcile]
 
 
 def _status_of_answer(state: State, *, must_end: bool) -> ev.Status | None:
@@ -119,12 +135,12 @@ def _go_on_with_turn(state: State) -> Effect:
 def obstacle(state: State, step: CallState) -> str | None:
     """Say why the call cannot be performed, in words for the model, or give None if it can."""
     call, run = step.call, state.run
-    is_parked = step.phase is Phase.PARKED and call.name in state.tools
-    can_go_on = is_parked or state.may_start(step)
+    has_a_way = (step.phase is Phase.PARKED or step.must_reconcile) and call.name in state.tools
+    can_go_on = has_a_way or state.may_start(step)
     if can_go_on and not run.stopping:
         return None
-    if step.phase in (Phase.RUNNING, Phase.LOST):
-        return f"{step.denial or 'This call was cut short after it had started.'} {UNKNOWN_OUTCOME}"
+    if step.is_in_doubt:
+        return f"{step.denial or CUT_SHORT} {UNKNOWN_OUTCOME}"
     if step.denial:
         return step.denial
     if run.stopping:

@@ -33,6 +33,7 @@ Status = Literal[
 
 Verdict = Literal["allow", "ask", "deny"]
 Stage = Literal["hook", "permission", "veto", "rate_limit", "constraint"]
+Outcome = Literal["happened", "did_not_happen", "unknown"]
 
 
 ANSWER = "return_result"
@@ -179,6 +180,18 @@ class CallStarted(Logged, tag="call_started"):
     """A tool is about to run. This is durable before it does."""
 
     call_id: str
+    reconciles: bool = False
+    """If so, its tool has a way to find out whether it took effect."""
+
+
+class Reconciled(Logged, tag="reconciled"):
+    """A reconciler, or a person, said whether a call that was cut short took effect."""
+
+    call_id: str
+    outcome: Outcome
+    reason: str
+    by: str = ""
+    """This names the person, if it was one."""
 
 
 class CallFinished(Logged, tag="call_finished"):
@@ -249,7 +262,7 @@ class RunEnded(Logged, tag="run_ended"):
     error: str = ""
 
 
-OfCall = Judged | Parked | Spent | CallStarted | CallFinished
+OfCall = Judged | Parked | Spent | CallStarted | Reconciled | CallFinished
 
 Event = (
     Imported
@@ -265,6 +278,7 @@ Event = (
     | Parked
     | Spent
     | CallStarted
+    | Reconciled
     | CallFinished
     | Pinned
     | Compacted

@@ -46,7 +46,8 @@ class Pending(Struct, frozen=True, omit_defaults=True):
     arguments: dict[str, Any]
     reason: str
     """This says why it needs approval, or is the question that it asks."""
-    kind: Literal["approval", "question"]
+    kind: Literal["approval", "question", "outcome"]
+    """For an "outcome", a call was cut short. `answer` gives its result, and `approve` runs it again."""
     session: str
     """This session made the call. It may be a sub-agent's."""
     number: int = 0

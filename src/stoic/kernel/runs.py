@@ -116,7 +116,7 @@ class Run:
     def note_finished(self, step: CallState) -> None:
         if self.started.is_typed and step.call.name == ev.ANSWER:
             self.answer.take(step)
-        if step.within == "":
+        if step.within == "" or step.is_orphaned:
             self.note_relayed(step)
 
     def note_relayed(self, step: CallState) -> None:

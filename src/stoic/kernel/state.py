@@ -137,7 +137,7 @@ class State:
         tool = self.tools.get(step.call.name)
         if tool is None or step.denial or isinstance(step.call.arguments, str):
             return False
-        repeatable = step.was_idempotent and tool.idempotent
+        repeatable = step.was_idempotent and tool.idempotent and not step.reconciles
         return step.phase is Phase.WAITING or (step.phase is Phase.LOST and repeatable)
 
     def apply(self, event: ev.Event) -> None:
@@ -150,6 +150,9 @@ class State:
                 self._start_call(event)
             case ev.CallFinished():
                 self._finish_call(event)
+            case ev.Reconciled():
+                _require((step := self._open_step(event)).must_reconcile, event)
+                step.reconcile(event.outcome)
             case ev.Judged():
                 self._open_step(event).judge(event)
             case ev.Parked():
@@ -282,13 +285,14 @@ class State:
 
     def _park(self, event: ev.Parked) -> None:
         step = self._open_step(event)
-        _require(bool(event.pending) and (step.phase is Phase.RUNNING or self.may_start(step)), event)
+        may_park = step.phase is Phase.RUNNING or step.must_reconcile or self.may_start(step)
+        _require(bool(event.pending) and may_park, event)
         step.park(event.pending)
 
     def _start_call(self, event: ev.CallStarted) -> None:
         step = self._open_step(event)
         _require(self.may_start(step), event)
-        step.phase, step.has_started = Phase.RUNNING, True
+        step.phase, step.has_started, step.reconciles = Phase.RUNNING, True, event.reconciles
         step.was_idempotent = step.within is None and self.tools[step.call.name].idempotent
 
     def _finish_call(self, event: ev.CallFinished) -> None:
@@ -301,6 +305,8 @@ class State:
         self.run.note_finished(step)
         if self.relayed.pop(event.call_id, None):
             return
+        for inner in self.relayed.values():
+            inner.is_orphaned |= inner.within == event.call_id and inner.must_reconcile
         results = [(step.result, step.result_handle) for step in self.turn.values() if step.result]
         if len(results) == len(self.turn):
             for result, handle in results:
@@ -327,10 +333,13 @@ class State:
                 step.phase = Phase.LOST
 
     def _lose_relayed(self) -> None:
+        """Drop the relayed calls, other than those that a wake can still reconcile."""
         for step in self.relayed.values():
-            if step.has_started and step.within == "":
+            if step.must_reconcile and self.unfinished:
+                step.phase, step.pending, step.is_orphaned = Phase.LOST, (), True
+            elif step.has_started and step.within == "":
                 self.run.note_relayed(step)
-        self.relayed = {}
+        self.relayed = {id: step for id, step in self.relayed.items() if step.is_orphaned and self.unfinished}
 
     def _fork(self, event: ev.Forked) -> None:
         _require(self.last_run is not None and not self.turn, event)

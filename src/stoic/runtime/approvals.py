@@ -63,13 +63,25 @@ async def settle(
 
 def decision_on(pending: Pending, choice: Choice, value: Any, by: str) -> Decision:
     """Make the decision, or raise `UsageError` if it is not of the kind that the call waits for."""
-    if choice != "deny" and (choice == "answer") != (pending.kind == "question"):
+    if pending.kind == "outcome":
+        _check_outcome(pending, choice, value)
+    elif choice != "deny" and (choice == "answer") != (pending.kind == "question"):
         needed = "an answer" if pending.kind == "question" else "approval"
         raise UsageError(f"The call {pending.id!r} waits for {needed}, so it cannot take '{choice}'.")
     if choice == "approve" and not isinstance(value, Mapping | None):
         raise UsageError(f"The arguments of a call are a JSON object, not {value!r:.80}.")
     value, by = storable([value, str(by)], "A decision")
     return Decision(pending.id, choice, pending.number, value, by, time.time_ns() // 1_000_000)
+
+
+def _check_outcome(pending: Pending, choice: Choice, value: Any) -> None:
+    if choice == "approve" and value not in (None, pending.arguments):
+        raise UsageError(f"The call {pending.id!r} has been tried, so it can run again only as it was.")
+    if choice == "answer" and (value is None or value is False or not str(value).strip()):
+        raise UsageError(
+            f"An answer is the result of the call {pending.id!r}, and says that it took effect. "
+            "If it did not, approve it, and it runs again."
+        )
 
 
 async def offer(run: RunContext, pending: Pending) -> None:
@@ -93,6 +105,18 @@ async def offer(run: RunContext, pending: Pending) -> None:
 def _choice_in(outcome: Any, pending: Pending) -> tuple[Choice, Any]:
     if pending.kind == "question":
         return "answer", outcome
+    if pending.kind == "outcome":
+        # A handler that approves everything must not repeat a payment, so True is not enough.
+        match outcome:
+            case {"happened": True, "result": result}:
+                return "answer", result
+            case {"happened": False}:
+                return "approve", None
+            case False:
+                return "deny", None
+        raise UsageError(
+            'For an outcome, return {"happened": True, "result": ...}, {"happened": False} or False.'
+        )
     if outcome is False or isinstance(outcome, str):
         return "deny", outcome or None
     return "approve", None if outcome is True else outcome

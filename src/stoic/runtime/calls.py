@@ -1,7 +1,8 @@
 """Takes tool calls through the gate to their results.
 
     admit ─▶ log CallStarted ─▶ run the tool ─▶ review ─▶ log CallFinished
-      └─▶ denied, or parked for approval          └─▶ parked, if the tool asks a question
+      └─▶ denied, or parked for approval          ├─▶ parked, if the tool asks a question
+                                                  └─▶ cut short ─▶ reconcile ─▶ review, or admit again
 
 A call's start is durable before its tool runs. `ToolExecutor` performs the calls of a model's reply, and
 `relay` sends a call from sandboxed code, or from an agent with a loop of its own, the same way.
@@ -9,22 +10,22 @@ A call's start is durable before its tool runs. `ToolExecutor` performs the call
 
 import asyncio
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Coroutine, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from traceback import format_exception
-from typing import Any
+from typing import Any, Literal
 
 from stoic._util.secrets import redact
 from stoic._util.wording import describe
 from stoic.governance.rules import Ruling, Subject
 from stoic.kernel import events as ev
 from stoic.kernel.calls import CallState
-from stoic.kernel.decide import UNKNOWN_OUTCOME
+from stoic.kernel.decide import CUT_SHORT, UNKNOWN_OUTCOME
 from stoic.kernel.errors import Blocked, UsageError
 from stoic.kernel.inbox import Decision, Pending, storable
 from stoic.kernel.messages import Content, Message, as_content, encodable, parts_of, text_of
 from stoic.kernel.stream import ToolCall, ToolProgress
-from stoic.runtime import tracing
+from stoic.runtime import reconcile, tracing
 from stoic.runtime.approvals import offer
 from stoic.runtime.config import new_call_id
 from stoic.runtime.run import RunContext, current_run
@@ -33,6 +34,7 @@ from stoic.tools.context import Waiting, take_changes
 from stoic.tools.repairs import is_same
 from stoic.tools.results import read_result
 from stoic.tools.tool import invoker_of
+from stoic.tools.toolset import tools_by_name
 
 # How long cancelled tools get to clean up before the run goes on without them.
 _GRACE_SECONDS = 0.5
@@ -60,8 +62,21 @@ class ToolExecutor:
 
     async def perform(self, calls: Sequence[ToolCall]) -> None:
         """Run the calls. If one fails the run, or the run is cancelled, the others are cancelled."""
+        await self._together(self._perform, calls)
+
+    async def close(self, calls: Sequence[ToolCall]) -> None:
+        """Give results to calls that were cut short and will not run again, from what their tools know."""
+        if not self._tools:
+            with suppress(Exception):  # Without its tool, a call's outcome is unknown.
+                async with asyncio.timeout(reconcile.SECONDS_WHEN_STOPPING):
+                    self._tools = await tools_by_name(self._run.config.toolsets, self._run.state.scratch)
+        await self._together(self._close, calls)
+
+    async def _together(
+        self, work: Callable[[ToolCall], Coroutine[Any, Any, None]], calls: Sequence[ToolCall]
+    ) -> None:
         self._awaited = {call.id for call in calls}
-        tasks = [asyncio.create_task(self._perform(call)) for call in calls]
+        tasks = [asyncio.create_task(work(call)) for call in calls]
         try:
             await asyncio.wait(tasks, return_when=asyncio.FIRST_EXCEPTION)
             for task in tasks:
@@ -81,25 +96,77 @@ class ToolExecutor:
     async def _perform(self, call: ToolCall) -> None:
         tool, step = self._tools[call.name], self._run.state.step(call.id)
         assert step
+        cause, tries = CUT_SHORT, 0
+        while not step.must_reconcile or await self._reconcile(step, cause, tries, is_wanted=True):
+            try:
+                return await self._try(tool, step)
+            except reconcile.CutShort as cut:
+                cause, tries = str(cut), tries + 1
+        return None
+
+    async def _close(self, call: ToolCall) -> None:
+        step = self._run.state.step(call.id)
+        assert step
+        await self._reconcile(step, CUT_SHORT, 0, is_wanted=False)
+
+    async def _reconcile(self, step: CallState, cause: str, tries: int, *, is_wanted: bool) -> bool:
+        """Say whether a call that was cut short should run again. If not, give it a result or park it."""
+        call, tool, run = step.call, self._tools.get(step.call.name), self._run.state.run
+        if tool and tool.reconcile == "ask" and is_wanted and not step.testimony:
+            warning = " It is still running." if reconcile.is_still_running(call.id) else ""
+            await self._park(step, f"{cause}{warning} {reconcile.HOW_TO_SETTLE}", "outcome")
+            return False
+        current_run.set(self._run)
+        seconds = reconcile.seconds_for(tool) if tool and is_wanted else reconcile.SECONDS_WHEN_STOPPING
+        await reconcile.back_off(tries)
+        with tracing.of_reconciling(call) as report:
+            found = await reconcile.find_outcome(tool, step, self._context(step), seconds)
+            report(found.outcome)
+        reason = encodable(f"{cause} {found.remark}".strip())
+        event = ev.Reconciled(call.id, found.outcome, reason, found.by)
+        may_repeat = is_wanted and not run.stopping and tries < reconcile.MOST_TRIES
+        if found.outcome == "did_not_happen" and may_repeat and self._is_open(call.id):
+            self._writer.record(event)
+            return True
+        content, is_error = await self._result_from(found, step, reason)
+        await self._finish(step, content, event, is_error=is_error)
+        return False
+
+    async def _result_from(
+        self, found: reconcile.Finding, step: CallState, reason: str
+    ) -> tuple[Content, bool]:
+        """Give the result that the finding amounts to, as the hooks leave it."""
+        content: Content
+        if found.outcome == "happened":
+            try:
+                content, is_error = await read_result(found.result), False
+            except ToolError as error:
+                content, is_error = str(error), True
+        else:
+            verdict = UNKNOWN_OUTCOME if found.outcome == "unknown" else "It did not take effect."
+            content, is_error = f"{reason} {verdict}", True
+        return _with_edit(step, *await self._run.config.gate.review(step.call, content, is_error))
+
+    async def _try(self, tool: Tool, step: CallState) -> None:
+        call = step.call
         try:
             checked = await _admit(self._run, tool, step)
         except ToolError as error:
             return await self._finish(step, str(error), is_error=True)
         if checked is None:
             return await self._writer.flush()
-        self._writer.record(ev.CallStarted(call.id))
+        self._writer.record(ev.CallStarted(call.id, reconciles=tool.reconcile is not None))
         await self._writer.flush()
         try:
             content, is_error = await tracing.of_tool(step.call, self._reviewed(tool, step, checked))
         except Waiting as waiting:
             return await self._park(step, waiting.reason)
-        if step.is_edited:
-            edited = ev.encode(step.call.arguments).decode()
-            content = as_content([*parts_of(content), f"(Its approver changed the arguments to {edited}.)"])
         return await self._finish(step, content, is_error=is_error)
 
     async def _reviewed(self, tool: Tool, step: CallState, checked: Any) -> tuple[Content, bool]:
-        return await self._run.config.gate.review(step.call, *await self._execute(tool, step, checked))
+        with reconcile.under_way(step.call.id) if step.reconciles else _NO_LIMIT:
+            content, is_error = await self._execute(tool, step, checked)
+        return _with_edit(step, *await self._run.config.gate.review(step.call, content, is_error))
 
     async def _execute(self, tool: Tool, step: CallState, checked: Any) -> tuple[Content, bool]:
         current_run.set(self._run)
@@ -113,34 +180,47 @@ class ToolExecutor:
             task = asyncio.current_task()
             if task and task.cancelling():
                 raise asyncio.CancelledError from None
-            if not (scope and scope.expired()):
+            if scope and scope.expired():
+                cause = f"This call timed out after {tool.timeout:g} seconds."
+            elif step.reconciles and reconcile.is_broken_connection(error):
+                cause = f"This call lost its connection: {_explain(step.call, error).rstrip('.')}."
+            else:
                 return _explain(step.call, error), True
-        advice = "It is safe to try again." if tool.idempotent else UNKNOWN_OUTCOME
-        return f"This call timed out after {tool.timeout:g} seconds. {advice}", True
+        if step.reconciles:
+            raise reconcile.CutShort(cause)
+        return f"{cause} {'It is safe to try again.' if tool.idempotent else UNKNOWN_OUTCOME}", True
 
-    async def _park(self, step: CallState, reason: str | Sequence[Pending]) -> None:
+    async def _park(
+        self,
+        step: CallState,
+        reason: str | Sequence[Pending],
+        kind: Literal["question", "outcome"] = "question",
+    ) -> None:
         call = step.call
         assert isinstance(call.arguments, dict)
         if isinstance(reason, str):
             question, session = encodable(reason), self._run.session
-            reason = [
-                Pending(call.id, call.name, call.arguments, question, "question", session, step.times_parked)
-            ]
+            reason = [Pending(call.id, call.name, call.arguments, question, kind, session, step.times_parked)]
         await self._conclude(ev.Parked(call.id, tuple(reason)))
 
-    async def _finish(self, step: CallState, content: Content, *, is_error: bool) -> None:
-        content = as_content(content)
-        stays_whole = step.within is not None or invoker_of(self._tools[step.call.name]).is_never_cut
+    async def _finish(self, step: CallState, content: Content, *first: ev.Event, is_error: bool) -> None:
+        content, tool = as_content(content), self._tools.get(step.call.name)
+        stays_whole = step.within is not None or (tool and invoker_of(tool).is_never_cut)
         shown = None if stays_whole else await self._run.window.shown_of(text_of(content))
-        await self._conclude(ev.CallFinished(step.call.id, content, is_error, shown))
+        await self._conclude(ev.CallFinished(step.call.id, content, is_error, shown), *first)
 
-    async def _conclude(self, event: ev.Parked | ev.CallFinished) -> None:
-        if event.call_id not in self._awaited or not self._run.state.step(event.call_id):
+    def _is_open(self, call_id: str) -> bool:
+        return call_id in self._awaited and self._run.state.step(call_id) is not None
+
+    async def _conclude(self, event: ev.Parked | ev.CallFinished, *first: ev.Event) -> None:
+        """Log the call's end, and in the same write the events that must come `first`."""
+        if not self._is_open(event.call_id):
             return
         self._awaited.remove(event.call_id)
         if noted := take_changes(self._scratch):
             self._writer.record(noted)
-        self._writer.record(event)
+        for each in (*first, event):
+            self._writer.record(each)
         await self._writer.flush()
 
     def _context(self, step: CallState) -> ToolContext:
@@ -167,6 +247,13 @@ class ToolExecutor:
             _answers=iter(step.answers),
             _run=self._run,
         )
+
+
+def _with_edit(step: CallState, content: Content, is_error: bool) -> tuple[Content, bool]:
+    if step.is_edited:
+        edited = ev.encode(step.call.arguments).decode()
+        content = as_content([*parts_of(content), f"(Its approver changed the arguments to {edited}.)"])
+    return content, is_error
 
 
 def _overlook_failure(task: asyncio.Task[None]) -> None:
@@ -256,7 +343,8 @@ async def relay(run: RunContext, tool: Tool, arguments: dict[str, Any], *, withi
             while step.result is None:
                 await _advance(run, tool, step)
         except asyncio.CancelledError:
-            if run.state.running and call.id in run.state.relayed:
+            # A call that can be reconciled stays open, and the driver sees to it.
+            if run.state.running and call.id in run.state.relayed and not step.must_reconcile:
                 text = (
                     f"This call was cut short. {UNKNOWN_OUTCOME}"
                     if step.has_started

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from stoic._util.wording import describe
 from stoic.kernel import events as ev
-from stoic.kernel.decide import Ask, GiveUp, Perform, Suspend, decide
+from stoic.kernel.decide import Ask, GiveUp, Perform, Reconcile, Suspend, decide
 from stoic.kernel.errors import OutputError, ProviderError, StoicError
 from stoic.kernel.history import READER
 from stoic.kernel.inbox import URGENT, Pending
@@ -64,6 +64,8 @@ class Driver:
                     await self._interruptibly(self._ask())
                 case Perform(calls):
                     await self._interruptibly(ToolExecutor(self._run, self._run.tools).perform(calls))
+                case Reconcile(calls):
+                    await ToolExecutor(self._run, self._run.tools).close(calls)
                 case Suspend():
                     await self._interruptibly(self._suspend())
                 case GiveUp():

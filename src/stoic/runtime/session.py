@@ -22,11 +22,12 @@ from msgspec.structs import replace
 from stoic._util.aio import resolved
 from stoic._util.wording import describe
 from stoic.kernel import events as ev
-from stoic.kernel.decide import Suspend, decide
+from stoic.kernel.decide import CUT_SHORT, UNKNOWN_OUTCOME, Reconcile, Suspend, decide
 from stoic.kernel.errors import SessionBusy, StoicError, StoreError, UsageError
 from stoic.kernel.messages import encodable
 from stoic.kernel.result import Done, Result, result_of
 from stoic.kernel.state import State
+from stoic.runtime.calls import ToolExecutor
 from stoic.runtime.driver import Driver
 from stoic.runtime.log import Writer, wait_for_change
 from stoic.runtime.run import Goal, RunContext
@@ -96,6 +97,7 @@ async def prepare(run: RunContext, goal: Goal | None) -> None:
             writer.record(ev.Heard(decision))
 
     if goal:
+        await _reconcile_last_run(run)
         _abort_run(writer)
         _record_goal(writer, goal)
         for plugin in run.plugins:
@@ -214,12 +216,22 @@ async def _leave(run: RunContext) -> None:
         await plugin.leave(run)
 
 
+async def _reconcile_last_run(run: RunContext) -> None:
+    """Find out what became of the calls that were cut short, before a new goal ends their run."""
+    if run.state.running and any(step.must_reconcile for step in run.state.steps):
+        run.writer.record(ev.Stopping("user_abort"))
+        if isinstance(effect := decide(run.state), Reconcile):
+            await ToolExecutor(run, run.tools).close(effect.calls)
+
+
 def _abort_run(writer: Writer) -> None:
     """End the run under way, if there is one, and give each of its open calls a result."""
     if writer.state.running:
         writer.record(ev.Stopping("user_abort"))
     while writer.state.running:
         event = decide(writer.state)
+        if isinstance(event, Reconcile):
+            event = ev.CallFinished(event.calls[0].id, f"{CUT_SHORT} {UNKNOWN_OUTCOME}", is_error=True)
         assert isinstance(event, ev.CallFinished | ev.RunEnded)
         writer.record(event)
 

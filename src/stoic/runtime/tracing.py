@@ -6,7 +6,7 @@ they give the work back untouched, and nothing of OpenTelemetry is imported.
 
 import os
 import sys
-from collections.abc import Awaitable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
@@ -47,6 +47,17 @@ def of_model(model: str, request: Request, work: Awaitable[Reply], *, is_screene
 def of_tool(call: ToolCall, work: ToolWork) -> ToolWork:
     """Trace a tool call that has passed the gate."""
     return _tool_span(call, work) if is_on() else work
+
+
+@contextmanager
+def of_reconciling(call: ToolCall) -> Iterator[Callable[[ev.Outcome], None]]:
+    """Trace the question of whether a call took effect. The block reports the answer to what this gives."""
+    if not is_on():
+        yield lambda outcome: None
+        return
+    facts = {"gen_ai.tool.name": call.name, "gen_ai.tool.call.id": call.id}
+    with _span("reconcile_tool", call.name, facts) as span:
+        yield lambda outcome: _set(span, {"stoic.outcome": outcome})
 
 
 def _api() -> Any:

@@ -54,6 +54,11 @@ def _fold(state: State, event: ev.Event, session: str) -> Iterator[AuditRow]:
             yield AuditRow(
                 at, session, id, step.call.name, step.call.arguments, verdict, stage, stage, reason
             )
+        case ev.Reconciled(call_id=id, outcome=outcome, by=by, reason=reason):
+            step = state.step(id)
+            assert step
+            name, arguments = step.call.name, step.call.arguments
+            yield AuditRow(at, session, id, name, arguments, outcome, "reconcile", by or "reconciler", reason)
         case ev.CallFinished() if state.run.stopping:
             for call in (each for each in waiting if each not in state.pending):
                 yield _settled(call, at, "deny", "Stoic", _STOPPED)

@@ -20,7 +20,7 @@ from stoic.sandbox.services import (
     text_or_failure,
 )
 from stoic.tools import Tool, ToolContext, ToolError, tool
-from stoic.tools.tool import invoker_of, with_run
+from stoic.tools.tool import with_listener
 
 _PRELUDE = """
 from stoic.guest import CallFailed, wire as _wire
@@ -93,12 +93,11 @@ class _ToolServices:
         returned: Any = None
 
         # A result's text does not tell the string "12" from the number.
-        async def watched(ctx: ToolContext, checked: Any) -> Any:
+        def keep(value: Any) -> None:
             nonlocal returned
-            returned = await invoker_of(original).run(ctx, checked)
-            return returned
+            returned = value
 
-        twin = with_run(original, watched)
+        twin = with_listener(original, keep)
         text = text_or_failure(await relay(self._run, twin, arguments, within=self._call_id))
         if isinstance(returned, str):
             return wire.dumps(text if returned.strip() else returned)  # The text would be "(no output)".

@@ -87,7 +87,10 @@ class FunctionTool(Tool, Generic[P, R]):
         """Let `@tool` decorate a method."""
         if instance is None or inspect.ismethod(self._function):
             return self
-        return FunctionTool(self._function.__get__(instance), self.name, self._description, self._options)
+        options, reconciler = self._options, self.reconcile
+        if inspect.isfunction(reconciler) and _first_name(reconciler) == _first_name(self._function):
+            options = options | ToolOptions(reconcile=reconciler.__get__(instance))  # It is a method too.
+        return FunctionTool(self._function.__get__(instance), self.name, self._description, options)
 
     @cached_property
     def spec(self) -> ToolSpec:
@@ -176,6 +179,40 @@ class FunctionInvoker(Invoker):
     async def run(self, ctx: ToolContext, checked: Any) -> Any:
         args, kwargs = self.arrange(checked, ctx)
         return await call_off_loop(self.function, *args, **kwargs)
+
+    async def look_up(self, ctx: ToolContext, checked: Any) -> Any:
+        """Give the reconciler, by name, whichever of the tool's arguments it takes."""
+        args, kwargs = self.arrange(checked, ctx)
+        offered = self._bound | dict(zip(self._named, args, strict=False)) | kwargs
+        wanted = inspect.signature(self.reconciler).parameters.values()
+        takes_all = any(each.kind is Parameter.VAR_KEYWORD for each in wanted)
+        args, kwargs = [], {key: each for key, each in offered.items() if takes_all and each is not ctx}
+        for each in wanted:
+            if each.kind not in _STARRED:
+                value = (
+                    ctx
+                    if self._wants_context(self.reconciler, each)
+                    else offered.get(each.name, each.default)
+                )
+                kwargs[each.name] = value
+                if each.kind is Parameter.POSITIONAL_ONLY:
+                    args.append(kwargs.pop(each.name))
+        return await call_off_loop(self.reconciler, *args, **kwargs)
+
+    def _misfit(self, reconciler: Callable[..., Any], signature: inspect.Signature) -> str | None:
+        for name, each in signature.parameters.items():
+            is_needed = each.kind not in _STARRED and each.default is Parameter.empty
+            if is_needed and not (self._is_reserved(name) or self._wants_context(reconciler, each)):
+                offered = ", ".join(self._named) or "none"
+                return f"takes {name!r}. It may take a ToolContext, and the tool's own parameters ({offered})"
+        return None
+
+    def _wants_context(self, reconciler: Callable[..., Any], parameter: Parameter) -> bool:
+        if parameter.annotation is Parameter.empty:  # A lambda can say so only by the name.
+            return parameter.name == "ctx" and not self._is_reserved("ctx")
+        with suppress(NameError):
+            return _is_context(_hint(reconciler, parameter))
+        return False
 
     def arrange(self, checked: Any, ctx: ToolContext) -> tuple[list[Any], dict[str, Any]]:
         """Return the positional and keyword arguments that the function is called with."""
@@ -298,6 +335,10 @@ def _hint(function: Callable[..., Any], parameter: Parameter) -> Any:
     names = getattr(original, "__globals__", None) or vars(sys.modules[original.__module__])
     holder = SimpleNamespace(__annotations__={"hint": annotation})
     return get_type_hints(holder, names, include_extras=True)["hint"]
+
+
+def _first_name(function: Callable[..., Any]) -> str | None:
+    return next(iter(inspect.signature(function).parameters), None)
 
 
 def _is_context(hint: Any) -> bool:

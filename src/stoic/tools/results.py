@@ -19,6 +19,8 @@ from stoic.kernel.arguments import DEEPEST
 from stoic.kernel.messages import Content, Image, as_content
 from stoic.tools.tool import ToolError
 
+_LARGEST = 20 * 2**20
+"""A result may have this many characters, with each byte of an image counted as one."""
 _MOST_ITEMS = 1_000_000
 """An iterator may never end, so no more of it than this is read."""
 _AS_THEY_ARE = frozenset({str, int, bool, type(None)})
@@ -31,6 +33,28 @@ class _NoJson(Exception):
         self.path: list[str] = []
 
 
+class _TooLarge(Exception):
+    pass
+
+
+class _Walk:
+    """A walk through a value, which gives up as soon as its JSON is sure to be too large."""
+
+    def __init__(self) -> None:
+        self.holders: set[int] = set()
+        """These are the ids of the values that it is inside."""
+        self.size = 0
+
+    def count(self, characters: int) -> None:
+        self.size += characters
+        _check_size(self.size)
+
+
+def _check_size(size: int) -> None:
+    if size > _LARGEST:
+        raise _TooLarge
+
+
 async def read_result(value: Any) -> Content:
     """Do as `as_result`, but read a generator off the event loop, since that runs the tool's code."""
     content: Content = (
@@ -40,32 +64,50 @@ async def read_result(value: Any) -> Content:
 
 
 def as_result(value: Any) -> Content:
-    """Return what the model is shown of a value, or raise `ToolError` if it has no faithful JSON."""
-    if isinstance(value, str | Image):
-        return as_content(value)
-    if isinstance(value, list | tuple) and any(isinstance(part, Image) for part in value):
-        return as_content([part if isinstance(part, Image) else as_result(part) for part in value])
+    """Return what the model is shown of a value, or raise `ToolError` if it is too large or has no JSON."""
     try:
-        text = _dumps(plain := _plain(value, set()))
+        if isinstance(value, list | tuple):
+            _check_size(2 * len(value))
+        has_images = isinstance(value, list | tuple) and any(isinstance(part, Image) for part in value)
+        parts, walk = [], _Walk()
+        for each in value if has_images else [value]:
+            parts.append(part := each if isinstance(each, str | Image) else _as_json(each))
+            walk.count(len(part) if isinstance(part, str) else len(part.data) + len(part.url))
+    except _TooLarge:
+        raise _unshown(f"it is over the limit of {_LARGEST // 2**20} MB") from None
+    return as_content(parts if has_images else parts[0])
+
+
+def _unshown(why: str) -> ToolError:
+    return ToolError(f"The tool ran, and what it did stands, but its result cannot be shown: {why}.")
+
+
+def _as_json(value: Any) -> str:
+    try:
+        text = _dumps(plain := _plain(value, _Walk()))
         if redact(text) != text:  # Redacting the values, and not their text, leaves valid JSON.
             text = _dumps(redact_all(plain))
+    except _TooLarge:
+        raise
     except _NoJson as error:
         why = f"{shorten('.'.join(['result', *reversed(error.path)]), 100)} {error.why}"
     except Exception as error:
         why = f"reading it raised {_ADDRESS.sub('', describe(error))}"
     else:
         return text.encode(errors="backslashreplace").decode()  # A lone surrogate becomes its JSON escape.
-    raise ToolError(f"The tool ran, and what it did stands, but its result cannot be shown: {why}.")
+    raise _unshown(why)
 
 
 def _dumps(plain: Any) -> str:
     return json.dumps(plain, ensure_ascii=False, separators=(",", ":"))
 
 
-def _plain(value: Any, holders: set[int]) -> Any:
-    """Return the value in JSON's own types. `holders` has the ids of the values that it is inside."""
+def _plain(value: Any, walk: _Walk) -> Any:
+    """Return the value in JSON's own types."""
     if type(value) in _AS_THEY_ARE:
+        walk.count(len(value) + 2 if type(value) is str else 1)
         return value
+    holders = walk.holders
     if isinstance(value, float) and not isinstance(value, Enum):
         if not isfinite(value):
             raise _NoJson(f"is {float(value)}, which JSON cannot hold")
@@ -77,22 +119,23 @@ def _plain(value: Any, holders: set[int]) -> Any:
     holders.add(id(value))
     try:
         if (members := _members(value)) is not None:
-            return _object(members, holders)
+            return _object(members, walk, has_keys=True)
         if (items := _items(value)) is not None:
-            return list(_object(enumerate(items), holders).values())
-        return _plain(_simpler(value), holders)
+            return list(_object(enumerate(items), walk, has_keys=False).values())
+        return _plain(_simpler(value), walk)
     finally:
         holders.remove(id(value))
 
 
-def _object(members: Iterable[tuple[Any, Any]], holders: set[int]) -> dict[str, Any]:
+def _object(members: Iterable[tuple[Any, Any]], walk: _Walk, *, has_keys: bool) -> dict[str, Any]:
     plain = {}
     for key, item in members:
         name = _name(key)
+        walk.count(len(name) + 4 if has_keys else 1)
         if name in plain:
             raise _NoJson(f"has two keys that are both {shorten(name, 50)!r} in JSON")
         try:
-            plain[name] = _plain(item, holders)
+            plain[name] = _plain(item, walk)
         except _NoJson as error:
             error.path.append(name)
             raise
@@ -105,7 +148,7 @@ def _name(key: Any) -> str:
     if isinstance(key, tuple):
         return ",".join(map(_name, key))
     try:
-        plain = _plain(key, set())
+        plain = _plain(key, _Walk())
     except _NoJson as error:
         raise _NoJson(f"has a key that {error.why}") from None
     return plain if isinstance(plain, str) else json.dumps(plain)
@@ -135,11 +178,15 @@ def _members(value: Any) -> Iterable[tuple[Any, Any]] | None:
 
 def _items(value: Any) -> Collection[Any] | None:
     if isinstance(value, list | tuple | Set | ValuesView) and not isinstance(value, Enum):
+        _check_size(2 * len(value))
         return value
     if isinstance(value, Iterator | Sequence) and not isinstance(
         value, str | bytes | bytearray | memoryview | UserString
     ):
-        items = list(islice(value, _MOST_ITEMS + 1))
+        items, size = [], 0
+        for item in islice(value, _MOST_ITEMS + 1):
+            items.append(item)
+            _check_size(size := size + (len(item) if isinstance(item, str | bytes) else 0))
         if len(items) > _MOST_ITEMS:
             raise _NoJson(f"yields over {_MOST_ITEMS:,} items")
         return items
@@ -169,6 +216,8 @@ def _simpler(value: Any) -> Any:
             raise _NoJson("has labels that repeat")
         return value.to_dict()
     elif hasattr(kind, "tolist"):  # NumPy and its like, which would give fine times as bare numbers.
+        if isinstance(size := getattr(value, "size", None), int):
+            _check_size(2 * size)
         is_time = getattr(getattr(value, "dtype", None), "kind", None) in ("m", "M")
         return (value.astype(str) if is_time else value).tolist()
     from pydantic_core import to_jsonable_python
@@ -177,7 +226,7 @@ def _simpler(value: Any) -> Any:
 
     def convert(unknown: Any) -> Any:
         try:
-            return _text(value) if unknown is value else _plain(unknown, set())
+            return _text(value) if unknown is value else _plain(unknown, _Walk())
         except _NoJson as error:  # Pydantic would wrap it in an error of its own.
             refusals.append(error)
             return None
@@ -203,7 +252,7 @@ def _check_model(model: Any) -> None:
         fields = model.__pydantic_serializer__.to_python(model, warnings=False)
     except TypeError:  # A set of models has a form in JSON, but none as Python's plain values.
         return
-    _plain(outline(fields), set())
+    _plain(outline(fields), _Walk())
 
 
 def _text(value: Any) -> str:

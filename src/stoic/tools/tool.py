@@ -3,13 +3,14 @@
 A call's arguments go through `Invoker.accept`, which repairs and checks them, and then to `Invoker.run`.
 """
 
+import inspect
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable
 from copy import copy
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypedDict, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar, Unpack
 
 from msgspec import json
 from msgspec.structs import replace
@@ -45,6 +46,11 @@ class ToolOptions(TypedDict, total=False):
 
     idempotent: bool
     """Running it twice does no harm, so a call that a crash cut short is run again."""
+    reconcile: Callable[..., Any] | Literal["ask"] | None
+    """After a call was cut short, this gives its result if it took effect, and None if it did not.
+
+    The call then runs again. With "ask", a person says which it was.
+    """
     sequential: bool
     """It runs alone, after the calls before it in its turn."""
     timeout: float | None
@@ -84,6 +90,11 @@ class Tool:
         self.timeout = options.get("timeout")
         if self.timeout is not None:
             check_seconds(f"The timeout of {name}", self.timeout)
+        self.reconcile = options.get("reconcile")
+        if callable(self.reconcile):
+            invoker.use_reconciler(self.reconcile)
+        elif self.reconcile not in (None, "ask"):
+            raise UsageError(f'reconcile= of {name} takes a function or "ask", not {self.reconcile!r:.80}.')
 
     def __repr__(self) -> str:
         return f"<tool {self.name}>"
@@ -108,6 +119,9 @@ class Invoker(ABC):
     """The tool's `path` is relative to this folder, if not to the working folder."""
     remote_name = ""
     """Rules also know the tool by this name, such as the one that its MCP server gave it."""
+
+    reconciler: Callable[..., Any]
+    """The tool has this only if `use_reconciler` was called."""
 
     def __init__(self, name: str, function: Callable[..., Any]) -> None:
         self.name, self.function = name, function
@@ -136,6 +150,30 @@ class Invoker(ABC):
     @abstractmethod
     async def run(self, ctx: ToolContext, checked: Any) -> Any:
         """Call the tool's function, and return what it returned."""
+
+    def use_reconciler(self, function: Callable[..., Any]) -> None:
+        """Take the function that `look_up` calls, or raise `UsageError` if it does not fit the tool."""
+        signature = inspect.signature(function)
+        fault = self._misfit(function, signature)
+        if signature.return_annotation in (bool, "bool"):
+            fault = "returns a bool. Return the call's result if it happened, and None if it did not"
+        if inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function):
+            fault = "yields. Return the call's result if it happened, and None if it did not"
+        if fault:
+            raise UsageError(f"The reconciler of {self.name} {fault}.")
+        self.reconciler = function
+
+    async def look_up(self, ctx: ToolContext, checked: Any) -> Any:
+        """Call the tool's reconciler, and return what it returned."""
+        return await call_off_loop(self.reconciler, ctx, checked)
+
+    def _misfit(self, reconciler: Callable[..., Any], signature: inspect.Signature) -> str | None:
+        """Say why `look_up` could not call the reconciler, if it could not."""
+        try:
+            signature.bind("ctx", "arguments")
+        except TypeError:
+            return "must take (ctx, arguments), as its handler does"
+        return None
 
     def accept(self, arguments: dict[str, Any]) -> tuple[dict[str, Any], Any]:
         """Return the arguments repaired, and also as `run` takes them, or raise `ToolError`."""
@@ -233,6 +271,18 @@ def with_run(tool: AnyTool, run: Callable[[ToolContext, Any], Awaitable[Any]]) -
     twin = copy(tool)
     twin._invoker = copy(tool._invoker)
     twin._invoker.run = run  # type: ignore[method-assign, assignment]
+    return twin
+
+
+def with_listener(tool: AnyTool, listener: Callable[[Any], None]) -> AnyTool:
+    """Return a copy of the tool that shows `listener` whatever it or its reconciler returns."""
+
+    async def heard(source: Callable[..., Awaitable[Any]], ctx: ToolContext, checked: Any) -> Any:
+        listener(value := await source(ctx, checked))
+        return value
+
+    twin = with_run(tool, partial(heard, tool._invoker.run))
+    twin._invoker.look_up = partial(heard, tool._invoker.look_up)  # type: ignore[method-assign]
     return twin
 
 
