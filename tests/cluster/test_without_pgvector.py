@@ -2,6 +2,7 @@
 
 # ruff: noqa: F811
 import asyncio
+import re
 
 import pytest
 
@@ -11,6 +12,7 @@ from stoic.memory import Journal
 from stoic.service.store_copy import copy_store
 from tests.memory.test_journal import bag
 from tests.support.agents import scripted
+from tests.support.command_line import stoic
 from tests.support.postgres import PASSWORD, needs_pgvector, postgres, sql, url  # noqa: F401
 
 pytestmark = pytest.mark.cluster
@@ -107,3 +109,19 @@ async def test_where_pgvector_can_be_had_the_migration_makes_the_released_column
     async with open_store(url) as store:
         await Journal(store, "a", embedder=None).entries()
     assert ("embedding",) in sql(url, COLUMNS)
+
+
+@pytest.mark.parametrize(
+    "memory, verdict",
+    [
+        ("true", f"FAIL  store: .*{FIX}"),
+        ('{ embedder = "openai:m" }', f"FAIL  store: .*{FIX}"),
+        ('{ embedder = "none" }', "ok    store: "),
+        ("false", "ok    store: "),
+    ],
+)
+def test_the_doctor_asks_for_pgvector_only_where_an_agent_has_an_embedder(
+    lowly_url, tmp_path, memory, verdict
+):
+    (tmp_path / "stoic.toml").write_text(f'[[agents]]\nmodel = "local:tiny"\nmemory = {memory}')
+    assert re.search(verdict, stoic("doctor", "--store", lowly_url, cwd=tmp_path).stdout)

@@ -7,7 +7,7 @@ from base64 import b64decode
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
-from stoic.doctor.checks import Meter
+from stoic.doctor.checks import MeteredModel
 from stoic.doctor.live import is_streamed, run_check
 from stoic.providers.presets import resolve
 from stoic.providers.vendors import VENDORS
@@ -35,7 +35,9 @@ async def play(file):
     app.router.add_post("/{path:.*}", answer)
     async with TestServer(app, host="127.0.0.1") as server:
         model = provider_for(case, str(server.make_url("")))
-        finding, _ = await run_check(doctor["check"], Meter(model, doctor["window"], None, usd=1, seconds=30))
+        finding, _ = await run_check(
+            doctor["check"], MeteredModel(model, doctor["window"], None, usd=1, seconds=30)
+        )
         await model.aclose()
     assert finding.outcome == doctor["outcome"], finding.detail
     assert len(sent) >= len(exchanges), "Some replies were never asked for."

@@ -1,4 +1,4 @@
-"""The list of commands."""
+"""The `stoic` program: its commands, and the tracing that is set up before any of them runs."""
 
 import os
 import sys
@@ -11,9 +11,38 @@ from stoic.cli.terminal import note
 from stoic.kernel.errors import missing_extra
 from stoic.runtime import tracing
 
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
 
-def export_if_asked() -> None:
-    """The variables may be meant for other programs, so one that cannot be obeyed stops no command."""
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(version("stoic"))
+        raise typer.Exit
+
+
+@app.callback()
+def _stoic(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Run LLM agents that survive crashes."""
+    _export_spans()
+
+
+for _group in (project, run, serve, sessions, control, memory, evaluation):
+    app.add_typer(_group.commands)
+
+
+def _export_spans() -> None:
+    """Export spans if OpenTelemetry's standard variables ask for that.
+
+    The variables may be meant for other programs, so one that cannot be obeyed stops no command.
+    """
     names = _setting("TRACES_EXPORTER") or (_otlp_setting("ENDPOINT") and "otlp")
     if names in ("", "none") or _setting("SDK_DISABLED") == "true" or tracing.is_on():
         return
@@ -53,30 +82,3 @@ def _otlp_setting(name: str) -> str:
 
 def _setting(name: str) -> str:
     return os.environ.get(f"OTEL_{name}", "").strip().lower()
-
-
-app = typer.Typer(
-    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
-)
-
-
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print(version("stoic"))
-        raise typer.Exit
-
-
-@app.callback()
-def _stoic(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
-    ] = False,
-) -> None:
-    """Run LLM agents that survive crashes."""
-    export_if_asked()
-
-
-for _group in (project, run, serve, sessions, control, memory, evaluation):
-    app.add_typer(_group.commands)

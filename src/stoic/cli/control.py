@@ -1,4 +1,4 @@
-"""The commands that approve, answer, signal and interrupt, and the audit of all that."""
+"""The commands that approve, answer, signal and interrupt a run from outside, and that audit its calls."""
 
 from typing import Annotated, Any
 
@@ -7,8 +7,8 @@ from msgspec import DecodeError, json, structs
 
 from stoic.agent.internals import internals
 from stoic.cli.display import describe_pending
-from stoic.cli.options import AgentOption, ConfigOption, JsonOption, Place, Session, StoreOption, blocking
-from stoic.cli.terminal import command_for, note, print_json, print_table, say, when, written_call
+from stoic.cli.options import AgentOption, ConfigOption, JsonOption, Selection, Session, StoreOption, blocking
+from stoic.cli.terminal import command_for, format_call, format_time, note, print_json, print_listing, say
 from stoic.config.build import resume_in
 from stoic.governance.guardrails import Guardrails
 from stoic.kernel import events as ev
@@ -37,7 +37,7 @@ async def pending(
     """List the calls that wait for approval or an answer."""
     found = [
         (info.id, call)
-        for each, info in await Place(None, config, store).one_or_all(session)
+        for each, info in await Selection(None, config, store).one_or_all(session)
         if info.status in ("suspended", "running", "unfinished", "error")
         for call in await pending_calls(each, info.id)
     ]
@@ -66,7 +66,7 @@ async def approve(
         edited = None if arguments is None else json.decode(arguments, type=dict)
     except DecodeError as error:
         raise UsageError(f"--arguments takes a JSON object: {error}.") from None
-    found, _ = await Place(None, config, store).find(session)
+    found, _ = await Selection(None, config, store).find(session)
     await _settle(found, session, call, "approve", edited, by)
 
 
@@ -81,7 +81,7 @@ async def deny(
     store: StoreOption = None,
 ) -> None:
     """Refuse a pending call."""
-    found, _ = await Place(None, config, store).find(session)
+    found, _ = await Selection(None, config, store).find(session)
     await _settle(found, session, call, "deny", reason or None, by)
 
 
@@ -96,7 +96,7 @@ async def answer(
     store: StoreOption = None,
 ) -> None:
     """Answer the question of a pending call."""
-    found, _ = await Place(None, config, store).find(session)
+    found, _ = await Selection(None, config, store).find(session)
     guardrails = await _guardrails(found, session)
     await _settle(found, session, call, "answer", await guardrails.check_input(text), by)
 
@@ -113,9 +113,11 @@ async def signal(
     store: StoreOption = None,
 ) -> None:
     """Tell a session's run something."""
-    found, info = await Place(None, config, store).find(session)
-    letter = await screened(Signal(kind, _payload(payload), priority, key), await _guardrails(found, session))
-    await found.post(session, ev.encode(letter))
+    found, info = await Selection(None, config, store).find(session)
+    message = await screened(
+        Signal(kind, _payload(payload), priority, key), await _guardrails(found, session)
+    )
+    await found.post(session, ev.encode(message))
     note("Sent." if info.status == "running" else "It waits in the inbox, since the session is not running.")
 
 
@@ -123,7 +125,7 @@ async def signal(
 @blocking
 async def interrupt(session: Session, config: ConfigOption = None, store: StoreOption = None) -> None:
     """End a session's run, whichever process has it."""
-    found, info = await Place(None, config, store).find(session)
+    found, info = await Selection(None, config, store).find(session)
     await found.post(session, ev.encode(Interrupt()))
     note("Sent." if info.status == "running" else f"The session is not running: it is {info.status}.")
 
@@ -138,22 +140,17 @@ async def audit(
     as_json: JsonOption = False,
 ) -> None:
     """List what was asked, what was decided, and by whom."""
-    sessions = await Place(agent, config, store).one_or_all(session)
-    rows = sorted(
-        [row for each, info in sessions for row in await audit_of(each, info.id)], key=lambda row: row.at
-    )
+    sessions = await Selection(agent, config, store).one_or_all(session)
+    judged = [row for each, info in sessions for row in await audit_of(each, info.id)]
+    judged.sort(key=lambda row: row.at)
     if as_json:
-        print_json(rows)
-    elif rows:
-        print_table(
-            ("TIME", "SESSION", "VERDICT", "BY", "CALL, AND WHY"),
-            (
-                (when(r.at), r.session, r.verdict, r.by, f"{written_call(r.tool, r.arguments)}: {r.reason}")
-                for r in rows
-            ),
-        )
-    else:
-        note("No call has been judged.")
+        return print_json(judged)
+    rows = (
+        (format_time(r.at), r.session, r.verdict, r.by, f"{format_call(r.tool, r.arguments)}: {r.reason}")
+        for r in judged
+    )
+    columns = "TIME", "SESSION", "VERDICT", "BY", "CALL, AND WHY"
+    return print_listing(columns, rows, empty="No call has been judged.")
 
 
 async def _settle(store: Store, session: str, call: str, choice: Choice, value: Any, by: str | None) -> None:
@@ -163,7 +160,7 @@ async def _settle(store: Store, session: str, call: str, choice: Choice, value: 
 
 
 async def _guardrails(store: Store, session: str) -> Guardrails:
-    """Those of the session's agent, if the command line knows where that is."""
+    """Give the guardrails of the session's agent, if the session records where that agent is."""
     root = await root_of(store, session)
     return internals(resume_in(root).build(store)).guardrails if root.source else Guardrails()
 

@@ -1,4 +1,4 @@
-"""Shows a run as it goes: its text on standard output, and all else on standard error."""
+"""Shows a run to a person, live or from its log, and asks them about the calls that wait."""
 
 import asyncio
 import os
@@ -10,7 +10,16 @@ from typing import Any, get_args
 from msgspec import DecodeError, json, structs
 
 from stoic._util.wording import shorten
-from stoic.cli.terminal import command_for, inert, note, print_json, say, spent, when, written_call
+from stoic.cli.terminal import (
+    command_for,
+    escape_controls,
+    format_call,
+    format_time,
+    format_usage,
+    note,
+    print_json,
+    say,
+)
 from stoic.kernel import events as ev
 from stoic.kernel.events import Status
 from stoic.kernel.inbox import Decision, Pending
@@ -24,11 +33,12 @@ _CHOICES = "[y]es, [n]o, [e]dit the arguments, or [l]ater? "
 
 
 def can_prompt() -> bool:
+    """Say whether a person is at the terminal."""
     return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
 
 
 def describe_pending(call: Pending) -> str:
-    """With every argument in full, since that is what gets approved."""
+    """Describe a waiting call with every argument in full, since that is what gets approved."""
     lines = [f"{call.name}: {call.reason}" if call.kind == "approval" else f"{call.name} asks: {call.reason}"]
     for name, value in call.arguments.items() if call.kind == "approval" else ():
         text = value if isinstance(value, str) else json.encode(value).decode()
@@ -36,8 +46,8 @@ def describe_pending(call: Pending) -> str:
     return "\n".join(lines)
 
 
-async def prompt(call: Pending) -> Any:
-    """An `on_suspend`."""
+async def _ask_about(call: Pending) -> Any:
+    """Ask the person to settle a waiting call, and give the answer in the form that `on_suspend` takes."""
     note(describe_pending(call), fg="yellow")
     if call.kind == "question":
         return await _input("Your answer, or nothing for later: ") or None
@@ -59,12 +69,12 @@ async def prompt(call: Pending) -> Any:
 
 
 async def _input(question: str) -> str | None:
-    """Unlike `input`, this leaves the loop running, so that an interrupt or a deadline still ends the run."""
+    """Read a line while the event loop runs on, so that an interrupt or a deadline still ends the run."""
     import termios
 
     loop, ready, terminal = asyncio.get_running_loop(), asyncio.Event(), sys.stdin.fileno()
     termios.tcflush(terminal, termios.TCIFLUSH)  # What was typed ahead did not see the question.
-    print(inert(question), end="", file=sys.stderr, flush=True)
+    print(escape_controls(question), end="", file=sys.stderr, flush=True)
     loop.add_reader(terminal, ready.set)
     try:
         await ready.wait()
@@ -90,14 +100,16 @@ EXIT_CODES: dict[Status, int] = {
 assert EXIT_CODES.keys() == set(get_args(Status))
 
 
-class Watcher(EventSink):
+class RunPrinter(EventSink):
+    """This prints a run as it goes: its text on standard output, and all else on standard error."""
+
     def __init__(self, *, as_json: bool, is_chat: bool = False) -> None:
         self._as_json, self._is_chat = as_json, is_chat
         self._in_a_line = False
         self._has_said = False
 
     async def watch(self, stream: Stream) -> int:
-        """Give the exit code."""
+        """Print the stream to its end, and give the exit code."""
         code, self._has_said = EXIT_CODES["error"], False
         try:
             async for event in stream:
@@ -115,12 +127,12 @@ class Watcher(EventSink):
 
     @property
     def on_suspend(self) -> Callable[[Pending], Any] | None:
-        """Asks the person at the terminal, if there is one."""
+        """Give a function that asks the person at the terminal, or None if nobody is there."""
         return self._prompt if can_prompt() and not self._as_json else None
 
     async def _prompt(self, call: Pending) -> Any:
         self._end_line()
-        return await prompt(call)
+        return await _ask_about(call)
 
     def emit(self, event: StreamEvent) -> None:
         if self._as_json:
@@ -131,7 +143,7 @@ class Watcher(EventSink):
                 say(text, end="")
                 self._in_a_line, self._has_said = not text.endswith("\n"), True
             case ToolCall(_, name, arguments):
-                self._note(f"{indent}→ {shorten(written_call(name, arguments), 200)}")
+                self._note(f"{indent}→ {shorten(format_call(name, arguments), 200)}")
             case ToolProgress(_, message):
                 self._note(f"{indent}… {shorten(message, 200)}")
             case ToolResult(_, content, is_error):
@@ -156,7 +168,9 @@ class Watcher(EventSink):
             self._note(result.error)
         if self._is_chat and result.status == "completed":
             return self._end_line()
-        return self._note(f"{result.status}: {spent(result.turns, result.usage)}, session {result.session}")
+        return self._note(
+            f"{result.status}: {format_usage(result.turns, result.usage)}, session {result.session}"
+        )
 
     def _note(self, text: str) -> None:
         self._end_line()
@@ -172,6 +186,8 @@ _LONGEST_RESULT = 600
 
 
 class Transcript:
+    """This prints a session's log, one event at a time. With `full` it leaves nothing out."""
+
     def __init__(self, *, full: bool) -> None:
         self._full = full
         self._state = State()
@@ -185,7 +201,7 @@ class Transcript:
             case ev.RunStarted():
                 say("")
                 self._block(
-                    f"Goal, {when(event.at / 1000)}", self._state.history.messages[-1].text, fg="cyan"
+                    f"Goal, {format_time(event.at / 1000)}", self._state.history.messages[-1].text, fg="cyan"
                 )
             case ev.Imported():
                 for message in event.messages:
@@ -224,10 +240,10 @@ class Transcript:
             case ev.Told():
                 self._block("Stoic", event.text, fg="cyan")
             case ev.Woken():
-                say(f"Woken, {when(event.at / 1000)}", dim=True)
+                say(f"Woken, {format_time(event.at / 1000)}", dim=True)
             case ev.RunEnded():
                 run = self._state.run
-                self._block(f"{event.status}: {spent(run.turns, run.usage)}", event.error, dim=True)
+                self._block(f"{event.status}: {format_usage(run.turns, run.usage)}", event.error, dim=True)
 
     def _message(self, message: Message) -> None:
         if message.role == "tool":
@@ -238,7 +254,7 @@ class Transcript:
             self._block(message.role.title(), message.text, fg="green")
         for call in message.calls:
             self._names[call.id] = call.name
-            say(f"→ {self._cut(written_call(call.name, call.arguments))}", fg="yellow")
+            say(f"→ {self._cut(format_call(call.name, call.arguments))}", fg="yellow")
         return None
 
     def _result(self, call_id: str, text: str, is_error: bool) -> None:

@@ -1,4 +1,4 @@
-"""`stoic eval`."""
+"""The `eval` command, which runs a file of cases and reports their scores."""
 
 import sys
 import time
@@ -17,13 +17,13 @@ from stoic.cli.options import (
     ConfigOption,
     JsonOption,
     ModelOption,
-    Place,
+    Selection,
     StoreOption,
     blocking,
-    model_meant,
+    load_model,
 )
 from stoic.cli.terminal import note, print_json, print_table, say
-from stoic.config.build import Source
+from stoic.config.build import AgentSource
 from stoic.harness.cases import Case, load_cases
 from stoic.harness.evaluation import Score, Scoresheet, evaluate
 from stoic.harness.identity import digest, file_digest, fingerprint
@@ -53,12 +53,12 @@ async def evaluate_cases(
     """Run a file of cases, and exit with 1 if too few pass."""
     if not 0 <= threshold <= 1:
         raise UsageError(f"--threshold takes a share from 0 to 1, such as 0.9, not {threshold:g}.")
-    listed, place, began = load_cases(cases), Place(agent, config, store), time.monotonic()
-    chosen = place.new_agent(model)
+    listed, selection, began = load_cases(cases), Selection(agent, config, store), time.monotonic()
+    chosen = selection.new_agent(model)
     if not judge and any(case.criteria for case in listed.values()):
         note("The agent's own model judges the criteria. Choose another with --judge.")
-    async with chosen, as_judge(model_meant(judge) or chosen.model, chosen) as judging:
-        sheet = await _open_sheet(cases, place.source(model), chosen, judging, fresh)
+    async with chosen, as_judge(load_model(judge) or chosen.model, chosen) as judging:
+        sheet = await _open_sheet(cases, selection.source(model), chosen, judging, fresh)
         reused = listed.keys() & sheet.scores.keys()
         if sheet.resumes:
             note(f"Resuming: {len(reused)} of {len(listed)} cases are finished. --fresh starts over.")
@@ -78,7 +78,9 @@ async def evaluate_cases(
     return 0 if is_enough else 1
 
 
-async def _open_sheet(cases: Path, source: Source, agent: Agent, judge: Agent, fresh: bool) -> Scoresheet:
+async def _open_sheet(
+    cases: Path, source: AgentSource, agent: Agent, judge: Agent, fresh: bool
+) -> Scoresheet:
     # The file that defines the agent also holds its rules, hooks and guardrails.
     module = source.agent.rpartition(":")[0]
     loaded = sys.modules.get(Path(module).stem if module.endswith(".py") else module)
@@ -90,7 +92,7 @@ async def _open_sheet(cases: Path, source: Source, agent: Agent, judge: Agent, f
 
 @contextmanager
 def _progress(cases: Mapping[str, Case], done: int) -> Iterator[Callable[[Score], None]]:
-    """A bar in a terminal, and a line for each case in a log."""
+    """Show progress as a bar in a terminal, and as a line for each case in a log."""
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
@@ -103,12 +105,12 @@ def _progress(cases: Mapping[str, Case], done: int) -> Iterator[Callable[[Score]
             bar.advance(task)
             if not console.is_terminal:
                 name = shorten(cases[score.key].name, 80)
-                note(f"[{bar.tasks[0].completed:.0f}/{len(cases)}] {_word(score)} {name}")
+                note(f"[{bar.tasks[0].completed:.0f}/{len(cases)}] {_verdict(score)} {name}")
 
         yield advance
 
 
-def _word(score: Score) -> str:
+def _verdict(score: Score) -> str:
     return "pass" if score.passed else "unfinished" if score.error else "FAIL"
 
 
@@ -120,7 +122,7 @@ def _print_text(cases: Mapping[str, Case], scores: list[Score], reused: set[str]
     rows = [
         (
             shorten(cases[s.key].name, 40),
-            _word(s),
+            _verdict(s),
             _cost(s.usage),
             f"{s.seconds:.1f} s",
             shorten(s.feedback, 300),

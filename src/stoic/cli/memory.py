@@ -1,4 +1,4 @@
-"""`stoic memory` and `stoic dream`."""
+"""The commands for what an agent remembers: `memory` and `dream`."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any
@@ -9,8 +9,16 @@ from msgspec import json, structs
 from stoic._util.wording import shorten
 from stoic.agent.agent import Agent
 from stoic.agent.internals import memory_store
-from stoic.cli.options import AgentOption, ConfigOption, JsonOption, ModelOption, Place, StoreOption, blocking
-from stoic.cli.terminal import note, print_json, print_table, say, say_json
+from stoic.cli.options import (
+    AgentOption,
+    ConfigOption,
+    JsonOption,
+    ModelOption,
+    Selection,
+    StoreOption,
+    blocking,
+)
+from stoic.cli.terminal import note, print_json, print_listing, progress_bar, say, say_json
 from stoic.kernel.errors import UsageError
 from stoic.memory import Entry, Journal, Scope
 
@@ -36,7 +44,7 @@ async def search(
     as_json: JsonOption = False,
 ) -> None:
     """Find memories."""
-    journal = _journal(Place(agent, config, store))
+    journal = _journal(Selection(agent, config, store))
     _print(
         await journal.search(" ".join(query), top_k=limit, scope=_scope(journal, sender, project)), as_json
     )
@@ -54,7 +62,7 @@ async def list_(
     as_json: JsonOption = False,
 ) -> None:
     """List memories, newest first."""
-    journal = _journal(Place(agent, config, store))
+    journal = _journal(Selection(agent, config, store))
     _print(await journal.entries(_scope(journal, sender, project), limit=limit), as_json)
 
 
@@ -71,7 +79,7 @@ async def add(
 ) -> None:
     """Add a memory, and print its id."""
     fields: dict[str, Any] = {"kind": kind, "sender": sender, "project": project}
-    say(str(await _journal(Place(agent, config, store)).add(" ".join(text), **fields)))
+    say(str(await _journal(Selection(agent, config, store)).add(" ".join(text), **fields)))
 
 
 @memory.command()
@@ -84,11 +92,11 @@ async def forget(
     store: StoreOption = None,
 ) -> None:
     """Delete one memory, or all that concerns one person."""
-    place = Place(agent, config, store)
+    selection = Selection(agent, config, store)
     if sender is not None and id is None:
-        note(f"Forgot {sender}, with {await _agent(place).forget(sender)} sessions.")
+        note(f"Forgot {sender}, with {await _agent(selection).forget(sender)} sessions.")
     elif id is not None and sender is None:
-        journal = _journal(place)
+        journal = _journal(selection)
         if not await journal.get(id):
             raise UsageError(f"There is no memory {id}.")
         await journal.delete(id)
@@ -103,7 +111,7 @@ async def export(
     sender: Sender = None, agent: AgentOption = None, config: ConfigOption = None, store: StoreOption = None
 ) -> None:
     """Print memories as JSON Lines, superseded ones included."""
-    for entry in reversed(await _journal(Place(agent, config, store)).entries(superseded=True)):
+    for entry in reversed(await _journal(Selection(agent, config, store)).entries(superseded=True)):
         if sender in (None, entry.sender):
             say_json(json.encode(entry).decode())
 
@@ -112,14 +120,8 @@ async def export(
 @blocking
 async def reembed(agent: AgentOption = None, config: ConfigOption = None, store: StoreOption = None) -> None:
     """Make every vector again, with the agent's present embedder."""
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True)) as progress:
-        bar = progress.add_task("Embedding")
-        await _journal(Place(agent, config, store)).reembed(
-            lambda done, total: progress.update(bar, completed=done, total=total)
-        )
+    with progress_bar("Embedding") as update:
+        await _journal(Selection(agent, config, store)).reembed(update)
 
 
 @commands.command()
@@ -132,7 +134,7 @@ async def dream(
     as_json: JsonOption = False,
 ) -> int:
     """Draw lasting memories from the sessions since the last dream."""
-    async with Place(agent, config, store).new_agent(model) as chosen:
+    async with Selection(agent, config, store).new_agent(model) as chosen:
         report = await chosen.dream()
     if as_json:
         print_json(structs.asdict(report) | {"sessions": [each.id for each in report.sessions]})
@@ -144,13 +146,13 @@ async def dream(
     return 1 if report.error else 0
 
 
-def _agent(place: Place) -> Agent:
+def _agent(selection: Selection) -> Agent:
     # Without a configuration it is the plain agent of `stoic chat --model`, whose model is not needed here.
-    return place.build(place.source("local"))
+    return selection.build(selection.source("local"))
 
 
-def _journal(place: Place) -> Journal:
-    agent = _agent(place)
+def _journal(selection: Selection) -> Journal:
+    agent = _agent(selection)
     if not isinstance(memory := memory_store(agent), Journal):
         raise UsageError(
             f"The memory of {agent.name} is its own store, and this command reads only a Journal."
@@ -164,12 +166,8 @@ def _scope(journal: Journal, sender: str | None, project: str | None) -> Scope |
 
 def _print(entries: Sequence[Entry], as_json: bool) -> None:
     if as_json:
-        print_json(entries)
-    elif entries:
-        rows = (
-            (e.id, f"{e.at.astimezone():%Y-%m-%d}", e.kind, e.sender or "", shorten(e.text, 300))
-            for e in entries
-        )
-        print_table(("ID", "DATE", "KIND", "SENDER", "TEXT"), rows)
-    else:
-        note("There are no such memories.")
+        return print_json(entries)
+    rows = (
+        (e.id, f"{e.at.astimezone():%Y-%m-%d}", e.kind, e.sender or "", shorten(e.text, 300)) for e in entries
+    )
+    return print_listing(("ID", "DATE", "KIND", "SENDER", "TEXT"), rows, empty="There are no such memories.")

@@ -1,4 +1,4 @@
-"""The options that several commands share, and how a command is run."""
+"""The options that commands share, and how they select an agent, a store and a session."""
 
 import asyncio
 import os
@@ -15,10 +15,10 @@ import typer
 from stoic._util.folders import data_folder
 from stoic.agent.agent import Agent
 from stoic.agent.internals import internals
-from stoic.cli.terminal import prints_aside
-from stoic.config.build import Source, resume_in
+from stoic.cli.terminal import stdout_to_stderr
+from stoic.config.build import AgentSource, resume_in
 from stoic.config.models import is_reference, load_provider
-from stoic.config.schema import FILE_NAME, Config, load_config
+from stoic.config.schema import FILE_NAME, Config, default_store, load_config
 from stoic.kernel.errors import SessionNotFound, StoreError, UsageError
 from stoic.kernel.events import GUEST
 from stoic.kernel.exchange import Provider
@@ -63,7 +63,7 @@ def blocking(command: Callable[P, Coroutine[Any, Any, int | None]]) -> Callable[
     @wraps(command)
     def run(*args: P.args, **kwargs: P.kwargs) -> None:
         try:
-            with prints_aside():
+            with stdout_to_stderr():
                 code = asyncio.run(until_terminated(command(*args, **kwargs)))
         except KeyboardInterrupt:
             code = 128 + signal.SIGINT
@@ -75,8 +75,8 @@ def blocking(command: Callable[P, Coroutine[Any, Any, int | None]]) -> Callable[
 
 
 @dataclass
-class Place:
-    """What --agent, --config and --store say."""
+class Selection:
+    """A selection holds --agent, --config and --store, and finds the agent or the session that they mean."""
 
     agent: str | None = None
     config_path: Path | None = None
@@ -84,15 +84,17 @@ class Place:
 
     @cached_property
     def config(self) -> Config | None:
+        """Load the file that --config names, or else the working folder's `stoic.toml` if it has one."""
         path = self.config_path or Path(FILE_NAME)
         return load_config(path) if self.config_path or path.exists() else None
 
-    def source(self, model: str | None = None) -> Source:
+    def source(self, model: str | None = None) -> AgentSource:
+        """Say where the selected agent is. If there is none, `model` alone makes one."""
         folder = os.getcwd()
         if self.agent and ":" in self.agent:
-            return Source(folder, agent=self.agent)
+            return AgentSource(folder, agent=self.agent)
         if self.config and (self.config.agents or self.agent or not model):
-            return Source(folder, str(self.config.path), self.config.entry(self.agent).name)
+            return AgentSource(folder, str(self.config.path), self.config.entry(self.agent).name)
         if self.agent:
             raise UsageError(
                 f"There is no {FILE_NAME} here to find {self.agent!r} in. Give it with --config."
@@ -101,23 +103,24 @@ class Place:
             raise UsageError(
                 f"Say which agent: write a {FILE_NAME}, or give --agent module:attribute or --model local."
             )
-        return Source(folder, model=model)
+        return AgentSource(folder, model=model)
 
-    def build(self, source: Source) -> Agent:
-        """An agent that is only a model has no store of its own, so it uses the configuration's."""
+    def build(self, source: AgentSource) -> Agent:
+        """Build the agent. One that is only a model has no store, so it gets the configuration's."""
         store = self.store or (self.config.store_of(None) if source.model and self.config else None)
-        with prints_aside():
+        with stdout_to_stderr():
             return source.build(store)
 
     def new_agent(self, model: str | None = None) -> Agent:
-        """With `model`, if one is given, in place of its own."""
-        given, agent = model_meant(model), self.build(self.source(model))
+        """Build the selected agent for a new run, with `model` in place of its own if that is given."""
+        given, agent = load_model(model), self.build(self.source(model))
         if given:
             agent.model = internals(agent).provider(given)
         remember_store(agent.store)
         return agent
 
     async def agent_of(self, session: str) -> Agent:
+        """Build the agent that a session ran on, or the one that --agent names in its place."""
         store, info = await self.find(session)
         if not info.source and (await read_state(store, session)).run.started.provider == GUEST:
             await close_cut_off(store, info)
@@ -130,24 +133,20 @@ class Place:
         return (self.source() if self.agent else resume_in(info)).build(store)
 
     def stores(self) -> list[Store]:
-        """The stores that listings cover. Looking does not create one."""
+        """Open the stores that listings cover. Looking does not create one."""
         if self.store:
-            if not (found := _existing([self.store])):
+            if not (found := _existing_stores([self.store])):
                 raise UsageError(f"There is no store at {self.store}.")
             return found
         if self.agent and ":" in self.agent:
-            return _existing([self.build(self.source()).store])
+            return _existing_stores([self.build(self.source()).store])
         if config := self.config:
-            entries = (
-                [config.entries.get(self.agent) or config.entry(self.agent)]
-                if self.agent
-                else config.entries.values()
-            )
-            return _existing([config.store_of(entry) for entry in entries] or [config.store_of(None)])
-        return _existing([str(data_folder() / "stoic.db")])
+            entries = config.select(self.agent)
+            return _existing_stores([config.store_of(entry) for entry in entries] or [config.store_of(None)])
+        return _existing_stores([str(default_store())])
 
     async def sessions(self, limit: int | None = None, **fields: str) -> list[tuple[Store, SessionInfo]]:
-        """Those that are no sub-agent's, up to `limit` of each store."""
+        """List the sessions that are no sub-agent's, up to `limit` from each store."""
         if self.agent:
             fields["agent"] = self.build(self.source()).name if ":" in self.agent else self.agent
         return [
@@ -157,14 +156,18 @@ class Place:
         ]
 
     async def one_or_all(self, session: str | None) -> list[tuple[Store, SessionInfo]]:
+        """Find the session of that id or, without an id, list them all."""
         return [await self.find(session)] if session else await self.sessions()
 
     async def find(self, session: str) -> tuple[Store, SessionInfo]:
+        """Find a session in the selected stores, or else in any store that a command has used."""
         near = self.stores()
         as_name("A session id", session)
-        far = [] if self.store else _existing([str(data_folder() / "stoic.db"), *_remembered()])
+        far = [] if self.store else _existing_stores([str(default_store()), *_remembered_stores()])
         for stores in (near, far):
-            found = [(store, info) for store in stores for info in await _look(store, session, store in near)]
+            found = [
+                (store, info) for store in stores for info in await _look_up(store, session, store in near)
+            ]
             if len(found) > 1:
                 where = " and ".join(str(store) for store, _ in found)
                 raise UsageError(f"There is a session {session!r} in {where}. Choose with --store.")
@@ -174,22 +177,22 @@ class Place:
         raise SessionNotFound(f"There is no session {session!r}{where}. `stoic sessions` lists them.")
 
 
-def model_meant(model: str | None) -> str | Provider | None:
+def load_model(model: str | None) -> str | Provider | None:
     """Import the provider that a flag names as module:attribute. A vendor's model stays a name."""
     if not (model and is_reference(model, Path.cwd())):
         return model
-    with prints_aside():
+    with stdout_to_stderr():
         return load_provider(model, Path.cwd())
 
 
-async def _look(store: Store, session: str, was_asked_for: bool) -> list[SessionInfo]:
+async def _look_up(store: Store, session: str, was_asked_for: bool) -> list[SessionInfo]:
     # A remembered store that has gone bad must not hide the sessions of the others.
     with suppress(*() if was_asked_for else (StoreError,)):
         return await store.sessions(id=session)
     return []
 
 
-def _existing(places: list[str | Store]) -> list[Store]:
+def _existing_stores(places: list[str | Store]) -> list[Store]:
     stores = {str(store): store for store in map(open_store, places)}.values()
     return [s for s in stores if not isinstance(s, SQLiteStore) or (s.path and os.path.exists(s.path))]
 
@@ -197,14 +200,14 @@ def _existing(places: list[str | Store]) -> list[Store]:
 def remember_store(store: Store) -> None:
     """Note a store of an agent's own, so that its sessions can be found from any folder."""
     path = store.path if isinstance(store, SQLiteStore) else None
-    if path and path != data_folder() / "stoic.db" and str(path) not in _remembered():
+    if path and path != default_store() and str(path) not in _remembered_stores():
         with suppress(OSError):  # Then --store has to name it.
             data_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
             with (data_folder() / "stores.txt").open("ab") as notes:
                 notes.write(bytes(path) + b"\n")
 
 
-def _remembered() -> list[str]:
+def _remembered_stores() -> list[str]:
     try:
         return list(map(os.fsdecode, filter(None, (data_folder() / "stores.txt").read_bytes().splitlines())))
     except OSError:

@@ -1,6 +1,5 @@
-"""`stoic init`."""
+"""The commands that set up and check a folder of agents: `init`, `doctor`, `skills` and `projects`."""
 
-from collections.abc import AsyncIterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -10,16 +9,13 @@ from msgspec import json
 
 from stoic._util.folders import data_folder
 from stoic.agent.internals import internals
-from stoic.cli.options import AgentOption, ConfigOption, JsonOption, Place, StoreOption, blocking
-from stoic.cli.terminal import note, print_json, print_table, say
+from stoic.cli.options import AgentOption, ConfigOption, JsonOption, Selection, StoreOption, blocking
+from stoic.cli.terminal import note, print_json, print_listing, print_table, say
 from stoic.config.models import check_model
 from stoic.config.schema import FILE_NAME
-from stoic.doctor.findings import Finding
-from stoic.doctor.offline import check_up
 from stoic.kernel.errors import UsageError
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import encodable
-from stoic.service.supervisor import check_temporal
 from stoic.skills.library import (
     Library,
     Project,
@@ -113,14 +109,19 @@ async def doctor(
     as_json: JsonOption = False,
 ) -> int:
     """Check the configuration, keys, extras, the store and servers. Only --live calls a model."""
-    place = Place(agent, config, store)
+    from stoic.doctor.offline import check_setup
+
+    selection = Selection(agent, config, store)
     if live is not None:
+        from stoic.doctor.live import check_live, model_to_check  # Here, because it loads pydantic.
+
         Limits(usd=usd, seconds=seconds)  # It refuses what is no positive number.
-        findings = _live(live, place, record, usd or _USD, seconds or _SECONDS)
+        model = model_to_check(live, selection.config, agent)
+        findings = check_live(model, usd=usd or _USD, seconds=seconds or _SECONDS, record=record)
     elif (record, usd, seconds) != (None, None, None):
         raise UsageError("--record, --usd and --seconds go with --live MODEL.")
     else:
-        findings = _offline(place)
+        findings = check_setup(selection.config, agent, store)
     seen = []
     async for finding in findings:
         seen.append(finding)
@@ -130,18 +131,6 @@ async def doctor(
     if as_json:
         print_json(seen)
     return 0 if all(each.is_fine for each in seen) else 1
-
-
-async def _offline(place: Place) -> AsyncIterator[Finding]:
-    for finding in await check_up(place.config, place.agent, place.store, check_temporal):
-        yield finding
-
-
-def _live(name: str, place: Place, record: Path | None, usd: float, seconds: float) -> AsyncIterator[Finding]:
-    # Here, so that other commands do not load pydantic.
-    from stoic.doctor.live import examine, model_to_check
-
-    return examine(model_to_check(name, place.config, place.agent), usd=usd, seconds=seconds, record=record)
 
 
 @commands.command()
@@ -155,9 +144,11 @@ def skills(
     as_json: JsonOption = False,
 ) -> None:
     """List and check skills. The exit code is 1 if one is broken or lacks what it requires."""
-    place = Place(agent, config, ":memory:")
-    if agent or (place.config and place.config.agents and not (paths and len(place.config.agents) > 1)):
-        library = internals(place.build(place.source())).library
+    selection = Selection(agent, config, ":memory:")
+    if agent or (
+        selection.config and selection.config.agents and not (paths and len(selection.config.agents) > 1)
+    ):
+        library = internals(selection.build(selection.source())).library
     else:
         library = Library([], data_folder(), has_data_skills=True)
     if paths:
@@ -183,21 +174,19 @@ def skills(
 @commands.command()
 def projects(agent: AgentOption = None, config: ConfigOption = None, as_json: JsonOption = False) -> None:
     """List the projects in the data folder."""
-    homes = [each / "projects" for each in _data_folders(Place(agent, config, ":memory:"))]
+    homes = [each / "projects" for each in _data_folders(Selection(agent, config, ":memory:"))]
     listed = [_described(each) for home in homes for each in list_projects(home)]
     if as_json:
-        print_json(listed)
-    elif listed:
-        rows = ((each["name"], each["skills"], each["problem"] or each["summary"]) for each in listed)
-        print_table(("PROJECT", "SKILLS", "INSTRUCTIONS"), rows)
-    else:
-        note(f"There are no projects. Make a folder with an AGENTS.md in {' or '.join(map(_shown, homes))}.")
+        return print_json(listed)
+    rows = ((each["name"], each["skills"], each["problem"] or each["summary"]) for each in listed)
+    empty = f"There are no projects. Make a folder with an AGENTS.md in {' or '.join(map(_shown, homes))}."
+    return print_listing(("PROJECT", "SKILLS", "INSTRUCTIONS"), rows, empty=empty)
 
 
-def _data_folders(place: Place) -> list[Path]:
-    if not place.agent and place.config and place.config.agents:
-        return list(dict.fromkeys(map(place.config.data_dir_of, place.config.agents.values())))
-    return [place.build(place.source()).data_dir if place.agent else data_folder()]
+def _data_folders(selection: Selection) -> list[Path]:
+    if not selection.agent and selection.config and selection.config.agents:
+        return list(dict.fromkeys(map(selection.config.data_dir_of, selection.config.agents.values())))
+    return [selection.build(selection.source()).data_dir if selection.agent else data_folder()]
 
 
 def _described(project: Project) -> dict[str, object]:

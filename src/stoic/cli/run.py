@@ -1,4 +1,4 @@
-"""`stoic run` and `stoic wake`."""
+"""The commands that run an agent or a guest in this process: `run`, `wake` and `chat`."""
 
 import asyncio
 import getpass
@@ -18,22 +18,22 @@ import typer
 from stoic._util.wording import shorten
 from stoic.agent.agent import Agent
 from stoic.agent.conversation import Conversation
-from stoic.cli.display import EXIT_CODES, Watcher, can_prompt
+from stoic.cli.display import EXIT_CODES, RunPrinter, can_prompt
 from stoic.cli.options import (
     AgentOption,
     ConfigOption,
     JsonOption,
     ModelOption,
-    Place,
     ProjectOption,
+    Selection,
     Session,
     StoreOption,
     blocking,
-    model_meant,
+    load_model,
     remember_store,
 )
-from stoic.cli.terminal import complain, note, print_json, prints_aside, say
-from stoic.config.build import Guest, NotImported, build_guest
+from stoic.cli.terminal import note, print_error, print_json, say, stdout_to_stderr
+from stoic.config.build import Guest, UnloadedProvider, build_guest
 from stoic.config.schema import FILE_NAME, Config, GuestEntry
 from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.limits import Limits
@@ -44,20 +44,20 @@ from stoic.runtime.stream import Stream
 from stoic.sandbox.box import launch
 
 
-def guest_meant(
-    place: Place, words: list[str], model: str | None, grants: list[str], limits: Limits
+def _select_guest(
+    selection: Selection, words: list[str], model: str | None, grants: list[str], limits: Limits
 ) -> Guest | None:
-    """A guest of the configuration, or else a file that is given in place of a goal."""
-    config = place.config or Config(Path.cwd() / FILE_NAME, {}, {})
-    entry = config.guests.get(place.agent or "")
-    if not place.agent and len(words) == 1 and _is_guest_file(words[0]):
+    """Build the guest that the arguments mean, if any: one of `stoic.toml`, or a file in place of a goal."""
+    config = selection.config or Config(Path.cwd() / FILE_NAME, {}, {})
+    entry = config.guests.get(selection.agent or "")
+    if not selection.agent and len(words) == 1 and _is_guest_file(words[0]):
         file = Path(words.pop()).resolve()
         entry = next((each for each in config.guests.values() if config.locate(each.guest) == file), None)
         # Named after its whole path, so that it shares no database or mailbox with another file.
         entry = entry or GuestEntry(
             name=f"{file.stem}-{sha256(bytes(file)).hexdigest()[:6]}", guest=str(file)
         )
-    elif not (place.agent or config.agents or model) and len(config.guests) == 1:
+    elif not (selection.agent or config.agents or model) and len(config.guests) == 1:
         (entry,) = config.guests.values()
     if entry is None:
         if grants:
@@ -71,17 +71,17 @@ def guest_meant(
     entry.model = model or entry.model
     entry.seconds = limits.seconds or entry.seconds
     entry.limits = entry.limits | dict(limits.given) | {"seconds": None}
-    with prints_aside():
-        guest = build_guest(config, entry, place.store)
+    with stdout_to_stderr():
+        guest = build_guest(config, entry, selection.store)
     remember_store(guest.box.store)
     return guest
 
 
-async def run_guest(guest: Guest, session: str | None, as_json: bool) -> int:
-    watcher = Watcher(as_json=as_json)
-    guest.box.on_suspend = guest.box.on_suspend or watcher.on_suspend
+async def _run_guest(guest: Guest, session: str | None, as_json: bool) -> int:
+    printer = RunPrinter(as_json=as_json)
+    guest.box.on_suspend = guest.box.on_suspend or printer.on_suspend
     async with guest.box as box:
-        outcome = await launch(box, guest.path, session or new_session_id(), watcher)
+        outcome = await launch(box, guest.path, session or new_session_id(), printer)
     if as_json:
         print_json(outcome)
     else:
@@ -135,15 +135,15 @@ def run(
         "context": context,
     }
     limits = Limits(**{name: value for name, value in bounds.items() if value is not None})
-    place = Place(agent, config, store)
-    if guest := guest_meant(place, list(goal or ()), model, grant or [], limits):
+    selection = Selection(agent, config, store)
+    if guest := _select_guest(selection, list(goal or ()), model, grant or [], limits):
         if project or criterion or image or require_tool:
             raise UsageError(
                 "A guest has no goal, so it takes no --project, --criterion, --image or --require-tool."
             )
-        return blocking(run_guest)(guest, session, as_json)
-    given = model_meant(model)  # It goes to the run, which records it for a wake.
-    chosen = place.build(place.source(model))
+        return blocking(_run_guest)(guest, session, as_json)
+    given = load_model(model)  # It goes to the run, which records it for a wake.
+    chosen = selection.build(selection.source(model))
     remember_store(chosen.store)
     text = "\n\n".join(part for part in (" ".join(goal or ()), _piped_input()) if part.strip())
     stream = chosen.stream(
@@ -169,18 +169,18 @@ async def wake(
     as_json: JsonOption = False,
 ) -> int:
     """Continue a run that crashed, failed or is suspended."""
-    given = model_meant(model)
-    chosen = await Place(agent, config, store).agent_of(session)
-    if not given and isinstance(chosen.model, NotImported):
+    given = load_model(model)
+    chosen = await Selection(agent, config, store).agent_of(session)
+    if not given and isinstance(chosen.model, UnloadedProvider):
         raise chosen.model.error()
     return await _follow(chosen, chosen.wake_stream(session, model=given), as_json)
 
 
 async def _follow(agent: Agent, stream: Stream, as_json: bool) -> int:
-    watcher = Watcher(as_json=as_json)
-    agent.on_suspend = agent.on_suspend or watcher.on_suspend
+    printer = RunPrinter(as_json=as_json)
+    agent.on_suspend = agent.on_suspend or printer.on_suspend
     async with agent:
-        return await watcher.watch(stream)
+        return await printer.watch(stream)
 
 
 def _piped_input() -> str:
@@ -215,8 +215,8 @@ def _bounded(data: bytes, what: str) -> bytes:
     return data
 
 
-_HELP = "/new starts afresh, /remember TEXT keeps a fact, /quit or Ctrl-D leaves. Ctrl-C stops a reply."
-_SHOWN_AGAIN = 4
+_CHAT_HELP = "/new starts afresh, /remember TEXT keeps a fact, /quit or Ctrl-D leaves. Ctrl-C stops a reply."
+_RECENT_MESSAGES = 4
 
 
 @commands.command()
@@ -229,29 +229,29 @@ def chat(
     store: StoreOption = None,
 ) -> None:
     """Talk with an agent, from where you left off."""
-    chosen = Place(agent, config, store).new_agent(model)
+    chosen = Selection(agent, config, store).new_agent(model)
     conversation = chosen.conversation(sender or getpass.getuser(), "terminal", project)
-    watcher = Watcher(as_json=False, is_chat=True)
-    chosen.on_suspend = chosen.on_suspend or watcher.on_suspend
+    printer = RunPrinter(as_json=False, is_chat=True)
+    chosen.on_suspend = chosen.on_suspend or printer.on_suspend
     if can_prompt():
         with suppress(ImportError):
             import_module("readline")  # It gives `input` line editing and a history.
     with asyncio.Runner() as runner:
-        note(f"{chosen.name}, on {chosen.model.name}. {_HELP}")
-        runner.run(_show_last_words(chosen, conversation))
-        while (line := _read()) not in (None, "/quit", "/exit"):
+        note(f"{chosen.name}, on {chosen.model.name}. {_CHAT_HELP}")
+        runner.run(_show_recent_messages(chosen, conversation))
+        while (line := _read_line()) not in (None, "/quit", "/exit"):
             try:
-                with prints_aside():
-                    runner.run(_take(line or "", conversation, watcher))
+                with stdout_to_stderr():
+                    runner.run(_handle_line(line or "", conversation, printer))
             except KeyboardInterrupt:
                 note("Stopped.")
             except StoicError as error:
                 error.session = None
-                complain(error)
+                print_error(error)
         runner.run(chosen.aclose())
 
 
-def _read() -> str | None:
+def _read_line() -> str | None:
     try:
         lines = [input("\nyou> " if can_prompt() else "")]
         while can_prompt() and select.select([sys.stdin], [], [], 0.05)[0]:  # The rest of a paste.
@@ -263,7 +263,7 @@ def _read() -> str | None:
         return None
 
 
-async def _take(line: str, conversation: Conversation, watcher: Watcher) -> None:
+async def _handle_line(line: str, conversation: Conversation, printer: RunPrinter) -> None:
     match line.split(maxsplit=1):
         case []:
             pass
@@ -274,14 +274,14 @@ async def _take(line: str, conversation: Conversation, watcher: Watcher) -> None
             await conversation.remember(fact)
             note("Kept.")
         case [command, *_] if command.startswith("/") and command[1:].isalpha():
-            note(_HELP)
+            note(_CHAT_HELP)
         case _:
-            await watcher.watch(conversation.complete_stream(line))
+            await printer.watch(conversation.complete_stream(line))
 
 
-async def _show_last_words(agent: Agent, conversation: Conversation) -> None:
+async def _show_recent_messages(agent: Agent, conversation: Conversation) -> None:
     if (session := await conversation.session()) and can_prompt():
         state = await read_state(agent.store, session)
         spoken = [each for each in state.messages if each.text in state.goals or each.role == "assistant"]
-        for message in [each for each in spoken if each.text][-_SHOWN_AGAIN:]:
+        for message in [each for each in spoken if each.text][-_RECENT_MESSAGES:]:
             say(f"{'you> ' if message.role == 'user' else ''}{shorten(message.text, 400)}", dim=True)

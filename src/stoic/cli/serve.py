@@ -1,4 +1,4 @@
-"""`stoic serve` and `stoic worker`."""
+"""The commands that keep the agents of `stoic.toml` going: `serve`, `worker` and `mcp`."""
 
 import asyncio
 import gc
@@ -7,15 +7,14 @@ import os
 import secrets
 from contextlib import redirect_stdout
 from importlib.util import find_spec
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from stoic._util.wording import describe
 from stoic.cli.options import ConfigOption, StoreOption, blocking
-from stoic.cli.terminal import STDOUT, inert, note
-from stoic.config.schema import FILE_NAME, load_config
+from stoic.cli.terminal import STDOUT, escape_controls, note
+from stoic.config.schema import load_config
 from stoic.kernel.errors import StoicError, missing_extra
 from stoic.service.fleet import Fleet
 from stoic.service.supervisor import Supervisor, supervisor_for
@@ -35,7 +34,7 @@ def serve(
 
     given = os.environ.get("STOIC_TOKEN", "").strip()
     token = given or secrets.token_urlsafe(24)
-    app = app_for(supervisor_for(load_config(config or Path(FILE_NAME)), store), token)
+    app = app_for(supervisor_for(load_config(config), store), token)
 
     def announce(url: str) -> None:
         note(f"Serving on {url}", bold=True)
@@ -44,7 +43,7 @@ def serve(
 
     from stoic.server.app import host as run_app
 
-    log_to_terminal()
+    _log_to_terminal()
     _tune_collector()
     asyncio.run(run_app(app, host, port, announce))
 
@@ -53,8 +52,8 @@ def serve(
 @blocking
 async def worker(config: ConfigOption = None, store: StoreOption = None) -> int:
     """Run the agents of stoic.toml for a cluster."""
-    settings = load_config(config or Path(FILE_NAME))
-    log_to_terminal()
+    settings = load_config(config)
+    _log_to_terminal()
     _tune_collector()
     async with supervisor_for(settings, store, is_worker=True) as supervisor:
         note(f"Working on {supervisor.store}", bold=True)
@@ -72,14 +71,14 @@ def _tune_collector() -> None:
     gc.set_threshold(50_000)
 
 
-class _Inert(logging.Formatter):
+class _EscapingFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        return inert(super().format(record))
+        return escape_controls(super().format(record))
 
 
-def log_to_terminal() -> None:
+def _log_to_terminal() -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(_Inert("%(asctime)s %(levelname)s %(message)s"))
+    handler.setFormatter(_EscapingFormatter("%(asctime)s %(levelname)s %(message)s"))
     logging.getLogger("stoic").addHandler(handler)
 
 
@@ -89,9 +88,9 @@ async def mcp(config: ConfigOption = None, store: StoreOption = None) -> None:
     """Offer the agents of stoic.toml as MCP tools, over stdio."""
     if not find_spec("mcp"):
         raise missing_extra("mcp", "stoic mcp")
-    fleet = Fleet.configured(load_config(config or Path(FILE_NAME)), store)
+    fleet = Fleet.configured(load_config(config), store)
     from stoic.service.mcp_server import offer
 
-    log_to_terminal()
+    _log_to_terminal()
     with redirect_stdout(STDOUT):  # The protocol runs on it.
         await offer(Supervisor(fleet))

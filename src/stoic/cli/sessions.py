@@ -1,4 +1,4 @@
-"""The commands that read and delete sessions."""
+"""The commands that list, show, delete, replay and copy sessions."""
 
 import re
 from datetime import timedelta
@@ -7,20 +7,31 @@ from typing import Annotated
 
 import typer
 
-from stoic._util.folders import data_folder
-from stoic.agent import replay as replaying
+from stoic.agent.replay import ReplayMismatch
+from stoic.agent.replay import replay as replay_session
 from stoic.cli.display import Transcript
 from stoic.cli.options import (
     AgentOption,
     ConfigOption,
     JsonOption,
-    Place,
+    Selection,
     Session,
     StoreOption,
     blocking,
     remember_store,
 )
-from stoic.cli.terminal import command_for, note, print_json, print_table, say, say_json, when
+from stoic.cli.terminal import (
+    command_for,
+    format_time,
+    note,
+    print_json,
+    print_listing,
+    print_table,
+    progress_bar,
+    say,
+    say_json,
+)
+from stoic.config.schema import default_store
 from stoic.kernel.errors import UsageError
 from stoic.runtime.log import read_events
 from stoic.runtime.transfer import export_session, import_session, lines_of
@@ -43,17 +54,17 @@ async def sessions(
     as_json: JsonOption = False,
 ) -> None:
     """List sessions, newest first."""
-    listed = await Place(agent, config, store).sessions(limit, **({"status": status} if status else {}))
+    listed = await Selection(agent, config, store).sessions(limit, **({"status": status} if status else {}))
     found = sorted((info for _, info in listed), key=lambda info: -info.updated)[:limit]
     if as_json:
-        print_json(found)
-    elif found:
-        rows = ((i.id, i.agent, i.status, when(i.updated), i.turns, i.title) for i in found)
-        print_table(("SESSION", "AGENT", "STATUS", "UPDATED", "TURNS", "GOAL"), rows)
-    elif agent or status:
-        note("There are no such sessions.")
-    else:
-        note("There are no sessions yet. `stoic run` starts one.")
+        return print_json(found)
+    rows = ((i.id, i.agent, i.status, format_time(i.updated), i.turns, i.title) for i in found)
+    empty = (
+        "There are no such sessions."
+        if agent or status
+        else "There are no sessions yet. `stoic run` starts one."
+    )
+    return print_listing(("SESSION", "AGENT", "STATUS", "UPDATED", "TURNS", "GOAL"), rows, empty=empty)
 
 
 @commands.command()
@@ -69,7 +80,7 @@ async def show(
     as_json: JsonOption = False,
 ) -> None:
     """Print a session's transcript."""
-    found, info = await Place(agent, config, store).find(session)
+    found, info = await Selection(agent, config, store).find(session)
     if as_json:
         events = [event async for page in read_events(found, session) for event in page]
         return print_json({"session": info, "events": events})
@@ -87,7 +98,7 @@ async def context(
     session: Session, config: ConfigOption = None, store: StoreOption = None, as_json: JsonOption = False
 ) -> None:
     """Show the tokens of each slot of a session's context, and what was compacted."""
-    found, _ = await Place(None, config, store).find(session)
+    found, _ = await Selection(None, config, store).find(session)
     use = await context_use(found, session)
     if as_json:
         return print_json(use)
@@ -111,10 +122,10 @@ async def delete(
     session: Session, agent: AgentOption = None, config: ConfigOption = None, store: StoreOption = None
 ) -> None:
     """Delete a session, with those of its sub-agents."""
-    place = Place(agent, config, store)
-    found, _ = await place.find(session)
+    selection = Selection(agent, config, store)
+    found, _ = await selection.find(session)
     # Two projects may well use one id.
-    if (agent or place.config) and str(found) not in map(str, place.stores()):
+    if (agent or selection.config) and str(found) not in map(str, selection.stores()):
         raise UsageError(f"Session {session!r} is not this project's. To delete it, add --store {found}")
     await found.delete(session)
     note(f"Deleted {session} from {found}.")
@@ -131,7 +142,7 @@ async def prune(
 ) -> None:
     """Delete the sessions that have been idle for long, of every agent in the store."""
     age = _as_duration(older_than)
-    stores = Place(None, config, store).stores()
+    stores = Selection(None, config, store).stores()
     deleted = [session for each in stores for session in await each.prune(age, unfinished=unfinished)]
     if as_json:
         print_json(deleted)
@@ -154,19 +165,19 @@ async def replay(
     store: StoreOption = None,
 ) -> int:
     """Check, offline, that today's agent would send the requests that a session recorded."""
-    place = Place(agent, config, store)
+    selection = Selection(agent, config, store)
     if session.endswith(".jsonl"):
         found = open_store(":memory:")
         session = await import_session(found, lines_of(Path(session)))
-        place.agent = agent or (await found.info(session)).agent
-        if not agent and ":" in place.agent:  # It would be taken for a module, and imported.
-            raise UsageError(f"Say with --agent where the export's agent {place.agent!r} is.")
-        chosen = place.source().build(found)
+        selection.agent = agent or (await found.info(session)).agent
+        if not agent and ":" in selection.agent:  # It would be taken for a module, and imported.
+            raise UsageError(f"Say with --agent where the export's agent {selection.agent!r} is.")
+        chosen = selection.source().build(found)
     else:
-        chosen = await place.agent_of(session)
+        chosen = await selection.agent_of(session)
     try:
-        note(f"All {await replaying.replay(chosen, chosen.store, session)} requests are the same.")
-    except replaying.ReplayMismatch as mismatch:
+        note(f"All {await replay_session(chosen, chosen.store, session)} requests are the same.")
+    except ReplayMismatch as mismatch:
         say(str(mismatch))
         return 1
     return 0
@@ -183,7 +194,7 @@ async def fork(
     store: StoreOption = None,
 ) -> None:
     """Copy a session up to a turn, to go on from there with today's instructions or another model."""
-    chosen = await Place(agent, config, store).agent_of(session)
+    chosen = await Selection(agent, config, store).agent_of(session)
     new = await chosen.fork(session, turn=turn, name=name)
     say(new)
     is_over = (await chosen.store.info(new)).status not in ("unfinished", "error")
@@ -196,7 +207,7 @@ async def fork(
 @blocking
 async def export(session: Session, config: ConfigOption = None, store: StoreOption = None) -> None:
     """Print a session and its sub-agents' as JSON Lines."""
-    found, _ = await Place(None, config, store).find(session)
+    found, _ = await Selection(None, config, store).find(session)
     async for line in export_session(found, session):
         say_json(line.removesuffix("\n"))
 
@@ -205,8 +216,8 @@ async def export(session: Session, config: ConfigOption = None, store: StoreOpti
 @blocking
 async def import_(file: Path, config: ConfigOption = None, store: StoreOption = None) -> None:
     """Add an exported session to a store."""
-    settings = Place(None, config, store).config
-    target = open_store(store or (settings.store_of(None) if settings else data_folder() / "stoic.db"))
+    settings = Selection(None, config, store).config
+    target = open_store(store or (settings.store_of(None) if settings else default_store()))
     say(await import_session(target, lines_of(file)))
     remember_store(target)
 
@@ -224,20 +235,12 @@ def copy(
     if isinstance(store, SQLiteStore) or ":/" in source.as_posix().removeprefix(source.drive):
         raise UsageError("Give the SQLite file first, and then a postgresql:// URL.")
 
-    from rich.console import Console
-    from rich.progress import Progress
-
     from stoic.service.store_copy import copy_store
     from stoic.storage.postgres.store import PostgresStore
 
     assert isinstance(store, PostgresStore)
-    with Progress(console=Console(stderr=True), transient=True) as progress:
-        bar = progress.add_task("Preparing", total=None)
-        counts = copy_store(
-            source.expanduser().resolve(),
-            store,
-            guest or (),
-            lambda task, done, total: progress.update(bar, description=task, completed=done, total=total),
-        )
+    with progress_bar("Preparing", transient=True) as update:
+        file = source.expanduser().resolve()
+        counts = copy_store(file, store, guest or (), lambda task, done, total: update(done, total, task))
     print_table(("TABLE", "ROWS"), counts.items())
     note(f"Copied to {store} and checked. Use that as the store from now on: a run must not go on in both.")

@@ -1,4 +1,4 @@
-"""Makes the agent that an entry of `stoic.toml` describes."""
+"""Builds the agents and guests of `stoic.toml`, and builds an agent again from what its session recorded."""
 
 import os
 from contextlib import nullcontext
@@ -15,7 +15,7 @@ from stoic.agent.internals import internals
 from stoic.config.connections import build_endpoints, build_mcp, build_peers
 from stoic.config.models import build_memory, build_model
 from stoic.config.rules import build_governance, check_names
-from stoic.config.schema import AgentEntry, Config, Entry, GuestEntry, load_config
+from stoic.config.schema import AgentEntry, BaseEntry, Config, GuestEntry, load_config
 from stoic.config.values import load, within
 from stoic.governance.governance import Quota
 from stoic.kernel.errors import UsageError
@@ -27,30 +27,36 @@ from stoic.sandbox import Sandbox, run_python
 from stoic.storage import SessionInfo, Store, open_store
 from stoic.tools import Workspace, ask_user, fetch, plan
 
-_IN_A_WORKSPACE = tuple(Workspace.__annotations__)
-_PLAIN = {"ask_user": ask_user, "plan": plan}
+_WORKSPACE_TOOLS = tuple(Workspace.__annotations__)
+_PLAIN_TOOLS = {"ask_user": ask_user, "plan": plan}
 
 
 def build_agent(config: Config, entry: AgentEntry, store: Store | str | None = None) -> Agent:
+    """Make the agent that an entry describes. A `store` takes the place of the entry's own."""
     with within(config.path):
-        return _Builder(config, entry, store).agent(entry)
+        return _EntryBuilder(config, entry, store).agent(entry)
 
 
 class Guest(NamedTuple):
+    """A guest is a program together with the sandbox that runs it."""
+
     box: Sandbox
     path: Path
 
 
 def build_guest(config: Config, entry: GuestEntry, store: Store | str | None = None) -> Guest:
+    """Make the guest that an entry describes. A `store` takes the place of the entry's own."""
     with within(config.path) if config.path.exists() else nullcontext():
         if not (path := config.locate(entry.guest)).exists():
             raise UsageError(f"The guest {path} does not exist.")
-        return Guest(_Builder(config, entry, store).sandbox(entry), path)
+        return Guest(_EntryBuilder(config, entry, store).sandbox(entry), path)
 
 
-class _Builder:
+class _EntryBuilder:
+    """This builds one entry. `above` names the agents that have it as a tool, so that a cycle is caught."""
+
     def __init__(
-        self, config: Config, entry: Entry, store: Store | str | None, above: tuple[str, ...] = ()
+        self, config: Config, entry: BaseEntry, store: Store | str | None, above: tuple[str, ...] = ()
     ) -> None:
         self._config, self._entry, self._lineage = config, entry, (*above, entry.name)
         self._store = open_store(store or config.store_of(entry))
@@ -103,7 +109,7 @@ class _Builder:
             "name": entry.name,
             "settings": entry.settings,
             "limits": Limits(**entry.limits),
-            "memory": build_memory(entry.memory, self._store, entry.name, self._load),
+            "memory": build_memory(entry.memory, self._store, entry.name, self._config.path.parent),
             "governance": None
             if entry.governance is None
             else build_governance(entry.governance, self._load),
@@ -134,10 +140,10 @@ class _Builder:
             found = self._load(name)
             listed = found if isinstance(found, list | tuple) else [found]
             return [each.as_tool() if isinstance(each, Agent) else each for each in listed]
-        if name in _IN_A_WORKSPACE:
+        if name in _WORKSPACE_TOOLS:
             return [getattr(self._workspace, name)]
-        if name in _PLAIN:
-            return [_PLAIN[name]]
+        if name in _PLAIN_TOOLS:
+            return [_PLAIN_TOOLS[name]]
         if name == "fetch":
             return [fetch(build_endpoints(self._entry.endpoints), self._entry.intent_policy)]
         if name == "run_python":
@@ -145,27 +151,31 @@ class _Builder:
         if name in self._lineage:
             raise UsageError(f"Agents cannot be each other's tools: {' → '.join([*self._lineage, name])}.")
         if entry := self._config.agents.get(name):
-            child = _Builder(self._config, entry, self._store, self._lineage).agent(entry)
+            child = _EntryBuilder(self._config, entry, self._store, self._lineage).agent(entry)
             return [child.as_tool(description=entry.description or None)]
-        choices = [*_IN_A_WORKSPACE, *_PLAIN, "fetch", "run_python", *self._config.agents]
+        choices = [*_WORKSPACE_TOOLS, *_PLAIN_TOOLS, "fetch", "run_python", *self._config.agents]
         raise UsageError(f'{unknown("tool", name, choices)} One of your own is written "module:attribute".')
 
     def _model(self, model: str | dict[str, Any]) -> Provider:
         return build_model(model, self._config.path.parent)
 
 
-class Source(Struct, frozen=True, omit_defaults=True):
-    """Stored as JSON in a session's listing, so it follows the rules of the storage format."""
+class AgentSource(Struct, frozen=True, omit_defaults=True):
+    """A source says where an agent was found, so that waking its session needs only the session's id.
+
+    It is stored as JSON in the session's listing, so it follows the rules of the storage format.
+    """
 
     folder: str
-    """The working folder."""
+    """The command ran in this working folder."""
     config: str = ""
     agent: str = ""
-    """A name in `config`, or else a "module:attribute"."""
+    """This is a name in `config`, or else a "module:attribute"."""
     model: str = ""
-    """With neither of those, the model of an agent that has nothing else."""
+    """Without `config` and `agent`, the agent is this model and nothing else."""
 
     def build(self, store: Store | str | None = None) -> Agent:
+        """Make or import the agent, and have its sessions record this source."""
         if self.config:
             config = load_config(Path(self.config))
             agent = build_agent(config, config.entry(self.agent), store)
@@ -181,8 +191,8 @@ class Source(Struct, frozen=True, omit_defaults=True):
         return agent
 
 
-class NotImported:
-    """Stands for a provider that `--model module:attribute` gave. A stored model's name is never imported."""
+class UnloadedProvider:
+    """This stands for the provider of `--model module:attribute`, since a stored name is never imported."""
 
     def __init__(self, reference: str) -> None:
         self.name = reference
@@ -198,22 +208,22 @@ def _without_importing(model: str) -> str | Provider:
     try:
         check_name(model)
     except UsageError:
-        return NotImported(model)
+        return UnloadedProvider(model)
     return model
 
 
 def config_of(info: SessionInfo) -> str:
-    """The `stoic.toml` that the session was started from, if any."""
+    """Give the path of the `stoic.toml` that the session was started from, or "" if there was none."""
     try:
-        return json.decode(info.source or "", type=Source).config
+        return json.decode(info.source or "", type=AgentSource).config
     except DecodeError:
         return ""
 
 
-def resume_in(info: SessionInfo) -> Source:
-    """The session's source. This moves to its working folder, so that relative paths mean what they did."""
+def resume_in(info: SessionInfo) -> AgentSource:
+    """Give the session's source, and move to its folder so that relative paths mean what they did."""
     try:
-        source = json.decode(info.source or "", type=Source)
+        source = json.decode(info.source or "", type=AgentSource)
     except DecodeError:
         raise UsageError(
             f"Session {info.id!r} was not started from the command line, so say where its agent "

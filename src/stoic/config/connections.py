@@ -1,15 +1,25 @@
-"""An agent's `mcp` in `stoic.toml`: the path of an `mcpServers` JSON file, or a table of named servers."""
+"""What an agent of `stoic.toml` connects to: its MCP servers, web endpoints and A2A peers.
+
+Building connects to nothing. With `placeholder` for `secret` it reads no secret, and so serves as the check.
+"""
 
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 
-from stoic.config.values import Secrets, check_variable, fill, secret_from, secret_headers, stand_in, within
+from stoic.config.values import (
+    Secrets,
+    check_variable,
+    fill,
+    placeholder,
+    secret_from,
+    secret_headers,
+    within,
+)
 from stoic.kernel.errors import UsageError
 from stoic.tools import MCP, Endpoint, RemoteAgent
 from stoic.tools.mcp.targets import is_secret_name
-from stoic.tools.web.allowlist import read_policy
 
 
 class _Server(Struct):
@@ -32,36 +42,30 @@ class _Server(Struct):
 
     @property
     def variables(self) -> dict[str, str]:
-        """The server's name for each secret variable, and ours."""
+        """Map the server's name for each secret to the environment variable that holds it."""
         given = self.secret_env
         return given if isinstance(given, dict) else {name: name for name in given}
 
 
-def check_mcp(value: object) -> None:
-    """It connects to nothing, and reads neither the environment nor a file."""
-    if isinstance(value, str) and value.strip():
-        return
-    if not isinstance(value, dict):
-        raise UsageError("Give the path of an mcpServers JSON file, or a table such as [agents.mcp.files].")
-    for name, table in value.items():
+def build_mcp(given: str | dict[str, Any], folder: Path, secret: Secrets = secret_from) -> list[MCP]:
+    """Make the servers of an `mcpServers` JSON file or of a table. They run in `folder`."""
+    if isinstance(given, str):
+        return MCP.from_file(folder / Path(given).expanduser())
+    servers = []
+    for name, table in given.items():
         with within(f"server {name!r}"):
             if not isinstance(table, dict):
                 raise UsageError("Put each server's keys in a table of its own, such as [agents.mcp.files].")
-            server = fill(_Server, table)
-            _check_secrets(server)
-            _build_server(name, server, Path(), stand_in)
-
-
-def build_mcp(value: str | dict[str, Any], folder: Path) -> list[MCP]:
-    """Paths are relative to `folder`, which is also where servers run."""
-    check_mcp(value)
-    if isinstance(value, str):
-        return MCP.from_file(folder / Path(value).expanduser())
-    servers = []
-    for name, table in value.items():
-        with within(f"server {name!r}"):
-            servers.append(_build_server(name, fill(_Server, table), folder, secret_from))
+            servers.append(_build_server(name, fill(_Server, table), folder, secret))
     return servers
+
+
+def check_mcp(given: str | dict[str, Any]) -> None:
+    """Raise if the `mcp` key is wrongly written. A JSON file is not read until the agent is built."""
+    if isinstance(given, dict):
+        build_mcp(given, Path(), placeholder)
+    elif not given.strip():
+        raise UsageError("Give the path of an mcpServers JSON file, or a table such as [agents.mcp.files].")
 
 
 def _check_secrets(server: _Server) -> None:
@@ -78,6 +82,7 @@ def _check_secrets(server: _Server) -> None:
 
 
 def _build_server(name: str, server: _Server, folder: Path, secret: Secrets) -> MCP:
+    _check_secrets(server)
     if (server.command is None) == (server.url is None) or (server.url and server.args):
         raise UsageError("Give it either 'command', with any 'args', or 'url'.")
     command = [server.command] if isinstance(server.command, str) else server.command or []
@@ -99,19 +104,8 @@ class _Endpoint(Struct):
     private: bool = False
 
 
-def check_endpoints(endpoints: object, intent_policy: object = None) -> None:
-    """It connects to nothing, and does not read the environment."""
-    _build_all(endpoints, stand_in)
-    read_policy(intent_policy)
-
-
-def build_endpoints(endpoints: object) -> list[Endpoint]:
-    return _build_all(endpoints, secret_from)
-
-
-def _build_all(endpoints: object, secret: Secrets) -> list[Endpoint]:
-    if not isinstance(endpoints, list | tuple):
-        raise UsageError("'endpoints' takes a list, such as [\"https://example.com/*\"].")
+def build_endpoints(endpoints: list[str | dict[str, Any]], secret: Secrets = secret_from) -> list[Endpoint]:
+    """Make the allowlist of `fetch`, from patterns and from tables that add credentials to a pattern."""
     built = []
     for number, given in enumerate(endpoints, 1):
         with within(f"endpoint {number}"):
@@ -119,11 +113,9 @@ def _build_all(endpoints: object, secret: Secrets) -> list[Endpoint]:
     return built
 
 
-def _build_endpoint(given: object, secret: Secrets) -> Endpoint:
+def _build_endpoint(given: str | dict[str, Any], secret: Secrets) -> Endpoint:
     if isinstance(given, str):
         return Endpoint(given)
-    if not isinstance(given, dict):
-        raise UsageError('Give a pattern, or a table such as { url = "https://example.com/*" }.')
     for key in given.keys() & {"headers", "api_key", "password", "secret"}:
         raise UsageError(
             f"'{key}' would put a secret in a file. Give token_env or headers_env a variable's name instead."
@@ -133,9 +125,6 @@ def _build_endpoint(given: object, secret: Secrets) -> Endpoint:
     return Endpoint(table.url, headers=headers, private=table.private)
 
 
-Peers = dict[str, str | dict[str, Any]]
-
-
 class _Peer(Struct):
     url: str
     token_env: str | None = None
@@ -143,12 +132,10 @@ class _Peer(Struct):
     timeout: float | None = None
 
 
-def check_peers(peers: Peers) -> None:
-    """It connects to nothing, and does not read the environment."""
-    build_peers(peers, stand_in)
-
-
-def build_peers(peers: Peers, secret: Secrets = secret_from) -> dict[str, RemoteAgent]:
+def build_peers(
+    peers: dict[str, str | dict[str, Any]], secret: Secrets = secret_from
+) -> dict[str, RemoteAgent]:
+    """Make the remote A2A agents, each of which is given as a URL or a table."""
     built = {}
     for name, given in peers.items():
         with within(f"peer {name!r}"):

@@ -1,10 +1,9 @@
-"""A model as `stoic.toml` or the command line gives it.
+"""Chat models, embedders and re-rankers, as `stoic.toml` or the command line gives them.
 
-That is a "vendor:model", a table with that and its options, or the "module:attribute" of a provider.
+A model is a "vendor:model", a table with that and its options, or the "module:attribute" of a provider.
 The last imports code, so a name from a store or from a request must never be passed to this module.
 """
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -44,11 +43,11 @@ class _Model(Struct):
     region: str | None = None
     project: str | None = None
     window: int | None = None
-    price: dict[str, Any] | None = None
+    price: Table | None = None
 
 
 class _Router(Struct):
-    profiles: dict[str, list[str | dict[str, Any]]]
+    profiles: dict[str, list[str | Table]]
     profile: str | None = None
     rest: float = 30
 
@@ -157,21 +156,26 @@ class _Embedder(Struct):
 
 
 class _Memory(Struct):
-    embedder: str | dict[str, Any] = "local"
-    """Also "none", a "module:attribute", or the table of an OpenAI-compatible endpoint."""
+    embedder: str | Table = "local"
+    """It can also be "none", a "module:attribute", or the table of an OpenAI-compatible endpoint."""
     reranker: str | None = None
 
 
-def check_memory(given: bool | dict[str, Any]) -> None:
+def check_memory(given: bool | Table) -> None:
+    """Raise if the `memory` key, which is true, false or a table, is wrongly written."""
     with within("memory"):
         embedder = _memory(given).embedder
         if isinstance(embedder, dict) and (variable := fill(_Embedder, embedder).api_key_env):
             check_variable("api_key_env", variable)
 
 
-def build_memory(
-    given: bool | dict[str, Any], store: Store, agent: str, load: Callable[[str], Any]
-) -> Journal | None:
+def has_embedder(given: bool | Table) -> bool:
+    """Say whether the `memory` key asks for a journal that keeps vectors."""
+    return given is not False and _memory(given).embedder != "none"
+
+
+def build_memory(given: bool | Table, store: Store, agent: str, folder: Path) -> Journal | None:
+    """Make the agent's journal, with the embedder and the re-ranker that the `memory` key names."""
     if given is False:
         return None
     memory = _memory(given)
@@ -183,10 +187,12 @@ def build_memory(
     elif embedder == "local":
         require_local_embedder('memory.embedder = "none"')
     elif not embedder.startswith("openai:"):
-        embedder = None if embedder == "none" else load(embedder)
-    reranker: Any = load(memory.reranker) if memory.reranker and ":" in memory.reranker else memory.reranker
+        embedder = None if embedder == "none" else load(embedder, folder)
+    reranker: Any = memory.reranker
+    if reranker and ":" in reranker:
+        reranker = load(reranker, folder)
     return Journal(store, agent, embedder=embedder, reranker=reranker)
 
 
-def _memory(given: bool | dict[str, Any]) -> _Memory:
+def _memory(given: bool | Table) -> _Memory:
     return fill(_Memory, given) if isinstance(given, dict) else _Memory()

@@ -1,11 +1,11 @@
-"""An agent's `governance` in `stoic.toml`."""
+"""The `governance` table of an agent in `stoic.toml`."""
 
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from typing import Any
 
-from msgspec import Struct, field, structs
+from msgspec import Struct, structs
 
 from stoic.config.values import fill, within
 from stoic.governance import Constraint, Governance, Permissions
@@ -16,9 +16,9 @@ from stoic.tools import Tool
 
 class _Permissions(Struct):
     mode: Any = "default"
-    grant: list[str] = field(default_factory=list)
-    grant_with_approval: list[str] | dict[str, str] = field(default_factory=list)
-    revoke: list[str] = field(default_factory=list)
+    grant: list[str] = []
+    grant_with_approval: list[str] | dict[str, str] = []
+    revoke: list[str] = []
 
 
 class _Constraint(Struct):
@@ -31,17 +31,18 @@ class _Constraint(Struct):
 
 
 class _Governance(Struct):
-    allow: list[str] = field(default_factory=list)
-    ask: list[str] = field(default_factory=list)
-    deny: list[str] = field(default_factory=list)
+    allow: list[str] = []
+    ask: list[str] = []
+    deny: list[str] = []
     default: Any = "allow"
     permissions: dict[str, Any] | None = None
-    veto: list[str] = field(default_factory=list)
-    rate_limits: dict[str, Any] = field(default_factory=dict)
-    constraints: dict[str, dict[str, dict[str, Any]]] = field(default_factory=dict)
+    veto: list[str] = []
+    rate_limits: dict[str, Any] = {}
+    constraints: dict[str, dict[str, dict[str, Any]]] = {}
 
 
 def build_governance(table: dict[str, Any], load: Callable[[str], Any]) -> Governance:
+    """Make the rules that the table describes. `load` imports each "module:attribute" in it."""
     with within("governance"):
         given = fill(_Governance, table)
         return Governance(
@@ -60,24 +61,18 @@ def build_governance(table: dict[str, Any], load: Callable[[str], Any]) -> Gover
 
 
 def check_names(governance: Governance, tools: Iterable[Tool]) -> None:
-    """A rule may name what the agent lacks, but one that nearly names something of its own is a slip."""
-    own = list(tools)
-    _check("tool", Policy(governance).named_tools(), {tool.name for tool in own})
-    _check(
-        "permission",
-        Policy(governance).named_permissions(),
-        {":".join(need) for tool in own for need in tool.needs or ()},
-    )
-    for rule in Policy(governance).rules:
+    """Raise for a likely typo: a name in a rule that nearly matches a tool, permission or parameter."""
+    own, policy = list(tools), Policy(governance)
+    needs = {":".join(need) for tool in own for need in tool.needs or ()}
+    _check_spelling("tool", policy.named_tools(), {tool.name for tool in own})
+    _check_spelling("permission", policy.named_permissions(), needs)
+    for rule in policy.rules:
         matched = [tool for tool in own if fnmatchcase(tool.name, rule.tool)]
-        _check(
-            "parameter",
-            [rule.parameter or ""],
-            {p for tool in matched for p in tool.spec.parameters["properties"]},
-        )
+        parameters = {name for tool in matched for name in tool.spec.parameters["properties"]}
+        _check_spelling("parameter", [rule.parameter or ""], parameters)
 
 
-def _check(kind: str, names: Iterable[str], known: set[str]) -> None:
+def _check_spelling(kind: str, names: Iterable[str], known: set[str]) -> None:
     for name in sorted(set(names) - known):
         if "*" not in name and (near := get_close_matches(name.lower(), known, cutoff=0.8)):
             raise UsageError(f"governance: Unknown {kind} {name!r}. Did you mean {near[0]!r}?")

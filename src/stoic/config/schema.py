@@ -1,81 +1,90 @@
-"""Reads `stoic.toml`. Reading checks all of it, but imports nothing that it names."""
+"""The keys of `stoic.toml`. Loading the file checks all of it, but imports nothing that it names."""
 
-import dataclasses
 import tomllib
-from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct, field, structs, to_builtins
+from msgspec import Meta, Struct, structs, to_builtins
 
 from stoic._util.folders import data_folder
 from stoic._util.wording import unknown
 from stoic.agent.arguments import as_settings
-from stoic.config.connections import Peers, check_endpoints, check_mcp, check_peers
+from stoic.config.connections import (
+    build_endpoints,
+    build_peers,
+    check_mcp,
+)
 from stoic.config.models import check_memory, check_model
 from stoic.config.rules import build_governance
-from stoic.config.values import SECRET_KEYS, check_variable, fill, secret_from, within
+from stoic.config.values import SECRET_KEYS, check_variable, fill, placeholder, secret_from, within
 from stoic.governance.governance import Quota
 from stoic.kernel.errors import UsageError
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import as_name
 from stoic.storage.queues import Missed, Schedule, new_schedule
+from stoic.tools.web.allowlist import read_policy
 
 Model = str | dict[str, Any]
 
 
-class Entry(Struct, kw_only=True):
+class BaseEntry(Struct, kw_only=True):
+    """An `[[agents]]` table has these keys, whether it describes an agent or a guest."""
+
     name: str = "agent"
     description: str = ""
-    settings: dict[str, Any] = field(default_factory=dict)
-    limits: dict[str, Any] = field(default_factory=dict)
+    settings: dict[str, Any] = {}
+    limits: dict[str, Any] = {}
     mcp: str | dict[str, Any] | None = None
-    peers: Peers = field(default_factory=dict)
+    peers: dict[str, str | dict[str, Any]] = {}
     memory: bool | dict[str, Any] = False
-    endpoints: list[str | dict[str, Any]] = field(default_factory=list)
+    endpoints: list[str | dict[str, Any]] = []
     intent_policy: dict[str, Any] | None = None
     governance: dict[str, Any] | None = None
-    hooks: list[str] = field(default_factory=list)
-    quota: dict[str, Any] = field(default_factory=dict)
+    hooks: list[str] = []
+    quota: dict[str, Any] = {}
     on_suspend: str | None = None
-    schedules: list[dict[str, Any]] = field(default_factory=list)
+    schedules: list[dict[str, Any]] = []
     store: str | None = None
     data_dir: str | None = None
 
 
-class AgentEntry(Entry, kw_only=True):
+class AgentEntry(BaseEntry, kw_only=True):
+    """This `[[agents]]` table describes an agent that a model drives."""
+
     model: Model
     instructions: str = ""
-    tools: list[str] = field(default_factory=list)
-    initial_memory: list[str] = field(default_factory=list)
+    tools: list[str] = []
+    initial_memory: list[str] = []
     skills: str | list[str] | None = None
     knowledge: str | None = None
     compaction_model: Model | None = None
     output: str | None = None
     workspace: str = "."
-    guardrails: list[str] = field(default_factory=list)
+    guardrails: list[str] = []
     signals: str | None = None
     dream: str | None = None
-    """When the supervisor has it dream, as a cron expression."""
+    """This cron expression says when the supervisor has the agent dream."""
 
 
-class GuestEntry(Entry, kw_only=True):
+class GuestEntry(BaseEntry, kw_only=True):
+    """This `[[agents]]` table describes a guest, which is a program that runs in the sandbox."""
+
     guest: str
     model: Model | None = None
-    capabilities: list[str] = field(default_factory=list)
+    capabilities: list[str] = []
     seconds: float | None = None
     memory_mb: int | None = None
     fuel: int | bool | None = None
     """False leaves it unmetered."""
     interval: float | None = None
-    """The seconds between the runs that the supervisor starts."""
+    """The supervisor starts a run every so many seconds."""
     database_mb: float | None = None
-    config: dict[str, Any] = field(default_factory=dict)
+    config: dict[str, Any] = {}
 
 
-def read_entry(table: dict[str, Any], folder: Path) -> AgentEntry | GuestEntry:
-    entry = _guest(table) if "guest" in table else fill(AgentEntry, table)
+def _read_entry(table: dict[str, Any], folder: Path) -> AgentEntry | GuestEntry:
+    entry = _read_guest(table) if "guest" in table else fill(AgentEntry, table)
     as_name("Its name", entry.name)
     as_settings(entry.settings)
     Limits(**entry.limits)
@@ -87,9 +96,9 @@ def read_entry(table: dict[str, Any], folder: Path) -> AgentEntry | GuestEntry:
     if entry.mcp is not None:
         with within("mcp"):
             check_mcp(entry.mcp)
-    if entry.endpoints or entry.intent_policy:
-        check_endpoints(entry.endpoints, entry.intent_policy)
-    check_peers(entry.peers)
+    build_endpoints(entry.endpoints, placeholder)
+    read_policy(entry.intent_policy)
+    build_peers(entry.peers, placeholder)
     check_memory(entry.memory)
     with within("schedules"):
         schedules_of(entry)
@@ -108,7 +117,8 @@ class _Schedule(Struct):
     missed: Missed = "once"
 
 
-def schedules_of(entry: Entry, source: str | None = None) -> list[Schedule]:
+def schedules_of(entry: BaseEntry, source: str | None = None) -> list[Schedule]:
+    """List the schedules that the entry's `schedules`, `interval` and `dream` keys ask for."""
     wanted = [structs.asdict(fill(_Schedule, table)) for table in entry.schedules]
     if isinstance(entry, GuestEntry):
         wanted = [each | {"job": "guest"} for each in wanted]
@@ -118,8 +128,8 @@ def schedules_of(entry: Entry, source: str | None = None) -> list[Schedule]:
     return [new_schedule(entry.name, is_configured=True, source=source, **fields) for fields in wanted]
 
 
-def _guest(table: dict[str, Any]) -> GuestEntry:
-    """Any other key is for `guest.get_config`, unless it is a near miss or looks like a secret."""
+def _read_guest(table: dict[str, Any]) -> GuestEntry:
+    """Keep an unknown key for `guest.get_config`, unless it is a likely typo or looks like a secret."""
     known = GuestEntry.__struct_fields__
     others = {key: value for key, value in table.items() if key not in known and key not in SECRET_KEYS}
     for key in others:
@@ -136,20 +146,24 @@ FILE_NAME = "stoic.toml"
 
 
 class Capacity(Struct, frozen=True):
+    """The `[server]` table bounds how much work a process takes on."""
+
     concurrency: Annotated[int, Meta(ge=1)] = 500
-    """How many runs a process has under way at once."""
+    """A process has at most this many runs under way."""
     queue: Annotated[int, Meta(ge=0)] = 10_000
-    """How many more may wait."""
+    """This many more may wait."""
     drain_seconds: Annotated[float, Meta(ge=0)] = 30
 
 
 class Temporal(Struct, frozen=True):
+    """The `[temporal]` table says how to reach a Temporal server."""
+
     address: str = "localhost:7233"
     namespace: str = "default"
     task_queue: str = "stoic"
     api_key_env: str | None = None
     tls: bool | None = None
-    """By default, on if there is a key or a certificate."""
+    """By default TLS is on if there is a key or a certificate."""
     tls_ca: str | None = None
     tls_cert: str | None = None
     tls_key: str | None = None
@@ -158,21 +172,22 @@ class Temporal(Struct, frozen=True):
 
 class _File(Struct):
     temporal: dict[str, Any] | None = None
-    server: dict[str, Any] = field(default_factory=dict)
-    agents: list[dict[str, Any]] = field(default_factory=list)
+    server: dict[str, Any] = {}
+    agents: list[dict[str, Any]] = []
     store: str | None = None
     store_env: str | None = None
     data_dir: str | None = None
 
 
-@dataclass(frozen=True)
-class Config:
+class Config(Struct, frozen=True):
+    """A `Config` holds one `stoic.toml` that has been read and checked."""
+
     path: Path
     agents: dict[str, AgentEntry]
     guests: dict[str, GuestEntry]
     store: str | None = None
     data_dir: str | None = None
-    capacity: Capacity = dataclasses.field(default_factory=Capacity)
+    capacity: Capacity = Capacity()
     temporal: Temporal | None = None
     store_env: str | None = None
 
@@ -181,7 +196,7 @@ class Config:
         return {**self.agents, **self.guests}
 
     def entry(self, name: str | None) -> AgentEntry:
-        """The agent of that name or, without one, the only agent."""
+        """Give the agent of that name or, without a name, the only agent."""
         if name in self.guests:
             raise UsageError(f"{name} is a guest. It can be run, but not woken or talked to.")
         if self.guests and not self.agents:
@@ -196,25 +211,37 @@ class Config:
             raise UsageError(f"{self.path}: {unknown('agent', name, self.entries)}")
         return self.agents[name or next(iter(self.agents))]
 
+    def select(self, name: str | None) -> list[AgentEntry | GuestEntry]:
+        """Give the agent or the guest of that name or, without a name, all of them."""
+        return [self.entries.get(name) or self.entry(name)] if name else list(self.entries.values())
+
     def locate(self, path: str) -> Path:
-        """Paths are relative to the file, wherever a command is run."""
+        """Resolve a path against the folder of the file, wherever the command is run."""
         return (self.path.parent / Path(path).expanduser()).resolve()
 
-    def data_dir_of(self, entry: Entry | None) -> Path:
+    def data_dir_of(self, entry: BaseEntry | None) -> Path:
+        """Give the entry's data folder, or else the file's, or else the user's."""
         given = (entry and entry.data_dir) or self.data_dir
         return self.locate(given) if given else data_folder()
 
-    def store_of(self, entry: Entry | None) -> str:
+    def store_of(self, entry: BaseEntry | None) -> str:
+        """Give the path or the URL of the entry's store, or else of the file's."""
         given = (entry and entry.store) or self.store or (self.store_env and secret_from(self.store_env))
         if not given:
             return str(self.data_dir_of(entry) / "stoic.db")
         return given if given == ":memory:" or "://" in given else str(self.locate(given))
 
 
-def load_config(path: Path) -> Config:
-    path = path.expanduser().resolve()
+def default_store() -> Path:
+    """Give the SQLite file that is used when nothing names a store or a data folder."""
+    return data_folder() / "stoic.db"
+
+
+def load_config(path: Path | None = None) -> Config:
+    """Read and check a `stoic.toml`, by default the one in the working folder."""
+    path = (path or Path(FILE_NAME)).expanduser().resolve()
     with within(path):
-        table = _read(path)
+        table = _read_toml(path)
         if isinstance(table.get("agents"), dict):
             raise UsageError("Start each agent with [[agents]], in double brackets, and give it a name key.")
         file = fill(_File, table)
@@ -228,10 +255,10 @@ def load_config(path: Path) -> Config:
                 check_variable("api_key_env", temporal.api_key_env)
         with within("server"):
             capacity = fill(Capacity, file.server)
-        entries: dict[str, Entry] = {}
+        entries: dict[str, BaseEntry] = {}
         for number, each in enumerate(file.agents, 1):
             with within(f"agent {each.get('name', number)!r}"):
-                entry = read_entry(each, path.parent)
+                entry = _read_entry(each, path.parent)
                 if entries.setdefault(entry.name, entry) is not entry:
                     raise UsageError("Two agents have this name. Rename one.")
     agents = {name: entry for name, entry in entries.items() if isinstance(entry, AgentEntry)}
@@ -239,7 +266,7 @@ def load_config(path: Path) -> Config:
     return Config(path, agents, guests, file.store, file.data_dir, capacity, temporal, file.store_env)
 
 
-def _read(path: Path) -> dict[str, Any]:
+def _read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(path.read_text("utf-8-sig"))
     except OSError as error:

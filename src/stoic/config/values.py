@@ -1,4 +1,8 @@
-"""Checks a table that a user wrote against the struct that it should fill."""
+"""The three kinds of value in `stoic.toml` that need more than TOML gives.
+
+A table is checked against a struct. A secret is the name of an environment variable, never the secret itself.
+A reference, written "module:attribute", names something to import.
+"""
 
 import importlib
 import os
@@ -24,6 +28,7 @@ SECRET_KEYS = ("api_key", "token", "password", "secret")
 
 
 def fill(shape: type[S], table: Mapping[str, Any]) -> S:
+    """Convert a table to a struct, or raise a `UsageError` that names the wrong key."""
     known = shape.__struct_encode_fields__
     for key in table:
         if key in SECRET_KEYS:
@@ -41,7 +46,7 @@ def fill(shape: type[S], table: Mapping[str, Any]) -> S:
 
 @contextmanager
 def within(place: object) -> Iterator[None]:
-    """Say where a mistake is."""
+    """Put `place` before the message of any `UsageError` in the block, to say where the mistake is."""
     try:
         yield
     except UsageError as error:
@@ -57,28 +62,31 @@ def _in_plain_words(problem: str) -> str:
 
 
 Secrets = Callable[[str], str]
-"""Gives a variable's value."""
+"""A function that gives the value of an environment variable."""
 
 
 def check_variable(key: str, name: str) -> None:
+    """Raise unless `name`, the value of `key`, could be the name of an environment variable."""
     # The value is not shown, because it is probably the secret itself.
     if not re.fullmatch(r"[A-Za-z_]\w*", name):
         raise UsageError(f"'{key}' takes the name of an environment variable, such as MY_KEY, not its value.")
 
 
 def secret_from(variable: str) -> str:
+    """Read a secret from the environment, and have it redacted from now on."""
     if not (value := os.environ.get(variable, "").strip()):
         raise UsageError(f"The environment variable {variable} is not set. Set it, and try again.")
     protect(value)
     return value
 
 
-def stand_in(variable: str) -> str:
-    """In place of `secret_from`, to check a table without the environment."""
+def placeholder(variable: str) -> str:
+    """Take the place of `secret_from`, so that a table can be checked without the environment."""
     return "-"
 
 
 def secret_headers(token_env: str | None, headers_env: Mapping[str, str], secret: Secrets) -> dict[str, str]:
+    """Make the HTTP headers that the keys `token_env` and `headers_env` describe."""
     for variable in headers_env.values():
         check_variable("headers_env", variable)
     headers = {name: secret(variable) for name, variable in headers_env.items()}
@@ -91,7 +99,7 @@ def secret_headers(token_env: str | None, headers_env: Mapping[str, str], secret
 
 
 def load(reference: str, folder: Path) -> Any:
-    """Modules are looked for in `folder` first. The module may also be given as the path of its file."""
+    """Import a "module:attribute" or a "file.py:attribute". `folder` is searched first."""
     module, _, attribute = reference.rpartition(":")
     if not (module and attribute):
         raise UsageError(f'{reference!r} names nothing to import. Write it as "module:attribute".')

@@ -1,5 +1,6 @@
-"""The checks. Each runs an ordinary agent, and says what it saw or raises `NotHeld`.
+"""The live checks, and the meter that bounds what they spend in money and in time.
 
+Each check runs an ordinary agent, and says what it saw or raises `NotHeld`.
 Their prompts and right answers never vary, so that a recording of one can be played again.
 """
 
@@ -39,8 +40,8 @@ class Silent(StoicError):
     """The model sent nothing for too long."""
 
 
-class Meter:
-    """A provider that counts what another one spends, and sends nothing that could pass the budget."""
+class MeteredModel:
+    """This wraps a provider, counts what it spends, and sends nothing that could pass the budget."""
 
     def __init__(
         self, model: Provider, window: int, price: Price | None, *, usd: float, seconds: float | None
@@ -48,15 +49,15 @@ class Meter:
         self.name = model.name
         self.longest_reply = min(_LONGEST_REPLY, window // 8)
         self.room = window // 2
-        """The tokens that a prompt can safely have."""
+        """A prompt can safely have this many tokens."""
         self.usage = Usage()
         self.requests = 0
         self.notices: list[str] = []
-        """What the provider said on the way, such as that it left an image out."""
+        """The provider said these on the way, such as that it left an image out."""
         self._model, self._window, self._price = model, window, price
         self._usd, self._seconds = usd, seconds
         self._charged = Usage()
-        """As `usage`, but with the worst case for each reply that reported none."""
+        """This is `usage`, but with the worst case for each reply that reported none."""
 
     async def window(self) -> int:
         return self._window
@@ -125,9 +126,11 @@ class Lacking(NotHeld):
 
 
 class Check(NamedTuple):
-    run: Callable[[Meter], Awaitable[str]]
+    """A check pairs a function that tries the model with how much its failure matters."""
+
+    run: Callable[[MeteredModel], Awaitable[str]]
     is_essential: bool
-    """Whether agents need it. Many good models take no images, for one."""
+    """An essential check is one that agents need. Many good models take no images, for one."""
 
 
 class Person(BaseModel):
@@ -140,7 +143,7 @@ def door_code(door: str) -> str:
     return next((code for name, code in _CODES.items() if name in door.lower()), "There is no such door.")
 
 
-async def _stream(model: Meter) -> str:
+async def _stream(model: MeteredModel) -> str:
     pieces: list[str] = []
     async for event in _agent(model).stream("Count from 1 to 30, with commas between. Say nothing else."):
         if isinstance(event, TextDelta):
@@ -160,7 +163,7 @@ async def _stream(model: Meter) -> str:
     return f"the answer came in {len(pieces)} pieces"
 
 
-async def _tool(model: Meter) -> str:
+async def _tool(model: MeteredModel) -> str:
     agent = _agent(model, tools=[door_code])
     result = await agent.run("Look up the code of the north door, and tell me it.", require_tool=True)
     returned = [message for message in result.messages if message.role == "tool"]
@@ -173,7 +176,7 @@ async def _tool(model: Meter) -> str:
     return "it called the tool, and answered with the result"
 
 
-async def _parallel(model: Meter) -> str:
+async def _parallel(model: MeteredModel) -> str:
     result = await _agent(model, tools=[door_code]).run(
         "Look up the codes of the north door and the south door, with two calls at once. Tell me both."
     )
@@ -189,7 +192,7 @@ async def _parallel(model: Meter) -> str:
     return f"it made {most} calls at once, and answered with both results"
 
 
-async def _typed(model: Meter) -> str:
+async def _typed(model: MeteredModel) -> str:
     result = await _agent(model, output=Person).run("Give the name and the age in this: Ada is 36 years old.")
     if result.status != "completed":
         raise NotHeld(_ending(result))
@@ -198,7 +201,7 @@ async def _typed(model: Meter) -> str:
     return f"it gave {shorten(result.text, 100)}"
 
 
-async def _image(model: Meter) -> str:
+async def _image(model: MeteredModel) -> str:
     result = await _agent(model).run(
         ["Name the two colours in this picture, top first. Use two words.", _flag()]
     )
@@ -209,7 +212,7 @@ async def _image(model: Meter) -> str:
     return "it named both colours"
 
 
-async def _cache(model: Meter) -> str:
+async def _cache(model: MeteredModel) -> str:
     """Use a new session each time, as a fleet of agents with the same instructions does."""
     sizes = sorted({min(size, model.room) for size in _PREFIXES})
     for size in sizes:
@@ -239,7 +242,7 @@ CHECKS = {
 }
 
 
-def _agent(model: Meter, **arguments: Any) -> Agent:
+def _agent(model: MeteredModel, **arguments: Any) -> Agent:
     settings = {"max_tokens": model.longest_reply}
     return Agent(model, settings=settings, limits=Limits(turns=3), store=":memory:", **arguments)
 

@@ -21,18 +21,22 @@ Outcome = Literal["ok", "no", "skip", "fail"]
 _FREE = Price(0, 0)
 
 
-class Finding(Struct, frozen=True):
+class Diagnosis(Struct, frozen=True):
+    """A diagnosis is what one check found: a line of the report, and an object of its JSON."""
+
     subject: str
     is_fine: bool
     detail: str
     outcome: Outcome
 
     @classmethod
-    def of(cls, subject: str, outcome: Outcome, detail: str) -> "Finding":
+    def of(cls, subject: str, outcome: Outcome, detail: str) -> "Diagnosis":
         return cls(subject, outcome in ("ok", "no"), detail, outcome)
 
 
 class ModelFacts(NamedTuple):
+    """These are a model's window and price, as far as Stoic knows them."""
+
     window: int
     is_guess: bool
     price: Price | None

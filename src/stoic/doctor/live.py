@@ -1,4 +1,7 @@
-"""Runs the checks on one model, in order, and stops at a fault that would fail them all."""
+"""`stoic doctor --live`: finds the model that is meant, runs the checks on it, and can record the exchanges.
+
+The checks run in order, and stop at a fault that would fail them all.
+"""
 
 import re
 from base64 import b64encode
@@ -15,10 +18,10 @@ from msgspec import json
 
 from stoic._util.secrets import redact
 from stoic.config.models import Table, build_model, tables_in
-from stoic.config.schema import Config, Entry
+from stoic.config.schema import BaseEntry, Config
 from stoic.config.values import within
-from stoic.doctor.checks import CHECKS, Lacking, Meter, NotHeld, OverBudget, Silent
-from stoic.doctor.findings import Finding, Outcome, facts_of
+from stoic.doctor.checks import CHECKS, Lacking, MeteredModel, NotHeld, OverBudget, Silent
+from stoic.doctor.findings import Diagnosis, Outcome, facts_of
 from stoic.kernel.errors import ProviderError, StoicError, UsageError
 from stoic.kernel.exchange import Provider
 from stoic.providers import Local
@@ -40,6 +43,8 @@ _ALTERED = (
 
 
 class Recorder:
+    """A recorder saves each check's exchanges as JSON that can be published, and that tests can play."""
+
     def __init__(self, model: Provider, folder: Path) -> None:
         """Raise now, before anything is spent, if nothing could be saved."""
         if not isinstance(model, RemoteModel):
@@ -53,6 +58,7 @@ class Recorder:
 
     @contextmanager
     def listening(self) -> Iterator[None]:
+        """Collect the HTTP exchanges of the block, in place of the earlier ones."""
         from stoic.providers.http import recorded  # Here, so that other commands do not load aiohttp.
 
         self._exchanges = []
@@ -62,7 +68,7 @@ class Recorder:
         finally:
             recorded.reset(token)
 
-    def save(self, finding: Finding, window: int) -> None:
+    def save(self, finding: Diagnosis, window: int) -> None:
         """Write what was heard last, if anything, with what the check made of it."""
         if not self._exchanges:
             return
@@ -100,7 +106,7 @@ class Recorder:
         }
 
     def _public_path(self, path: str) -> str:
-        """A gateway's base URL often has an account or a token in its path."""
+        """Hide the unusual segments of the base URL, where a gateway often has an account or a token."""
         base = urlsplit(self._model.base_url).path
         public = "/".join(each if _PLAIN_SEGMENT.fullmatch(each) else "HIDDEN" for each in base.split("/"))
         return _hidden(path.replace(base, public, 1))
@@ -124,61 +130,61 @@ def _hidden(text: str) -> str:
     return redact(text)
 
 
-_OF_NO_ONE_CHECK = ("auth", "quota", "rate_limit", "overloaded", "connection")
+_OUTAGES = ("auth", "quota", "rate_limit", "overloaded", "connection")
 
 
-async def examine(
+async def check_live(
     model: Provider, *, usd: float, seconds: float, record: Path | None
-) -> AsyncIterator[Finding]:
+) -> AsyncIterator[Diagnosis]:
     """Give each finding as soon as it is known, because a slow model takes minutes over them all."""
     recorder = Recorder(model, record) if record else None
     try:
         facts = await facts_of(model, seconds)
     except ProviderError as unreached:
-        yield Finding.of(model.name, "fail", str(unreached))
+        yield Diagnosis.of(model.name, "fail", str(unreached))
         return
-    yield Finding.of(model.name, "ok", str(facts))
+    yield Diagnosis.of(model.name, "ok", str(facts))
     # The local model is silent while it downloads, and its death is seen at once.
     patience = None if isinstance(model, Local) else seconds
-    meter, names = Meter(model, facts.window, facts.price, usd=usd, seconds=patience), list(CHECKS)
+    meter, names = MeteredModel(model, facts.window, facts.price, usd=usd, seconds=patience), list(CHECKS)
     for number, name in enumerate(names):
         with recorder.listening() if recorder else nullcontext():
             finding, error = await run_check(name, meter)
         if recorder:
             recorder.save(finding, facts.window)
         yield finding
-        is_hopeless = isinstance(error, ProviderError) and error.kind in _OF_NO_ONE_CHECK
+        is_hopeless = isinstance(error, ProviderError) and error.kind in _OUTAGES
         is_unreached = not meter.requests and isinstance(error, StoicError)
         if (is_hopeless or is_unreached or isinstance(error, Silent)) and (rest := names[number + 1 :]):
-            yield Finding(", ".join(rest), False, "not tried", "skip")
+            yield Diagnosis(", ".join(rest), False, "not tried", "skip")
             break
-    yield Finding.of("spent", "ok", _spent(meter))
+    yield Diagnosis.of("spent", "ok", _spent(meter))
     if recorder:
-        yield Finding.of("recorded", "ok", f"{_count(recorder.files, 'file')} in {record}")
+        yield Diagnosis.of("recorded", "ok", f"{_count(recorder.files, 'file')} in {record}")
 
 
-async def run_check(name: str, meter: Meter) -> tuple[Finding, Exception | None]:
+async def run_check(name: str, meter: MeteredModel) -> tuple[Diagnosis, Exception | None]:
     """Give what the check found, and the error that ended it, if one did."""
     check = CHECKS[name]
     meter.notices.clear()
     try:
-        return Finding.of(name, "ok", _with_notices(await check.run(meter), meter)), None
+        return Diagnosis.of(name, "ok", _with_notices(await check.run(meter), meter)), None
     except OverBudget as error:
-        return Finding(name, not check.is_essential, f"not tried: {error}", "skip"), error
+        return Diagnosis(name, not check.is_essential, f"not tried: {error}", "skip"), error
     except (NotHeld, StoicError) as error:
-        is_outage = isinstance(error, Silent) or getattr(error, "kind", None) in _OF_NO_ONE_CHECK
+        is_outage = isinstance(error, Silent) or getattr(error, "kind", None) in _OUTAGES
         is_needed = is_outage or (check.is_essential and not isinstance(error, Lacking))
         outcome: Outcome = "fail" if is_needed else "no"
         # A provider's error already says what its notices said.
         detail = redact(str(error)) if isinstance(error, ProviderError) else _with_notices(str(error), meter)
-        return Finding.of(name, outcome, detail), error
+        return Diagnosis.of(name, outcome, detail), error
 
 
-def _with_notices(detail: str, meter: Meter) -> str:
+def _with_notices(detail: str, meter: MeteredModel) -> str:
     return redact(f"{detail}. On the way: {meter.notices[-1]}" if meter.notices else detail)
 
 
-def _spent(meter: Meter) -> str:
+def _spent(meter: MeteredModel) -> str:
     tokens = f"{meter.usage.total_tokens:,} tokens in {_count(meter.requests, 'request')}"
     return tokens if meter.usage.usd is None else f"${meter.usage.usd:.4f}, for {tokens}"
 
@@ -188,15 +194,15 @@ def _count(number: int, thing: str) -> str:
 
 
 def model_to_check(name: str, config: Config | None, agent: str | None) -> Provider:
-    """Prefer what `stoic.toml` says, since that is the address and the key that its agents use."""
+    """Build the model that `--live` names, with the address and the key that `stoic.toml` gives it."""
     if config and (tables := _configured(name, config, agent)):
         with within(config.path):
-            return _impatient(tables[0], config.path.parent)
-    return _impatient({"name": name}, Path.cwd())
+            return _build_with_one_retry(tables[0], config.path.parent)
+    return _build_with_one_retry({"name": name}, Path.cwd())
 
 
 def _configured(name: str, config: Config, agent: str | None) -> list[Table]:
-    entries = [config.entries.get(agent) or config.entry(agent)] if agent else config.entries.values()
+    entries = config.select(agent)
     if name in config.entries and name not in (*VENDORS, "local"):
         tables = _tables_of(config.entries[name], "model")
         if len(tables) != 1:
@@ -213,12 +219,12 @@ def _configured(name: str, config: Config, agent: str | None) -> list[Table]:
     return tables
 
 
-def _tables_of(entry: Entry, *keys: str) -> list[Table]:
+def _tables_of(entry: BaseEntry, *keys: str) -> list[Table]:
     return [table for key in keys if (given := getattr(entry, key, None)) for table in tables_in(given)]
 
 
-def _impatient(table: Table, folder: Path) -> Provider:
-    """Someone is watching, and would rather hear of a rate limit than have it waited out."""
+def _build_with_one_retry(table: Table, folder: Path) -> Provider:
+    """Build the model so that it reports a rate limit at once, since someone is watching."""
     vendor = table["name"].partition(":")[0].strip().lower()
     return build_model(
         table | {"retries": min(table.get("retries", 1), 1)} if vendor in VENDORS else table, folder

@@ -1,18 +1,17 @@
-"""Finds what would keep the configured agents from running."""
+"""Finds what would keep the configured agents from running, without calling a model."""
 
 import asyncio
 import os
-from collections.abc import Awaitable, Callable, Iterable
-from functools import partial
+from collections.abc import AsyncIterator, Awaitable, Iterable
 from importlib.util import find_spec
 
-from stoic._util.folders import data_folder
 from stoic.agent.agent import Agent
 from stoic.agent.internals import AgentLike, internals
 from stoic.agent.subagent import SubAgent
 from stoic.config.build import build_agent, build_guest
-from stoic.config.schema import AgentEntry, Config, GuestEntry
-from stoic.doctor.findings import Finding, facts_of
+from stoic.config.models import has_embedder
+from stoic.config.schema import AgentEntry, BaseEntry, Config, GuestEntry, default_store
+from stoic.doctor.findings import Diagnosis, facts_of
 from stoic.governance.governance import Policy
 from stoic.kernel.errors import StoicError, missing_extra
 from stoic.kernel.exchange import Provider
@@ -20,6 +19,7 @@ from stoic.memory import Journal
 from stoic.providers import Local, Router
 from stoic.providers.remote import RemoteModel
 from stoic.sandbox.box import grants_of
+from stoic.service.supervisor import check_temporal
 from stoic.storage import open_store
 from stoic.tools import MCP
 
@@ -36,70 +36,77 @@ _EXTRAS = {
 }
 
 
-async def check_up(
-    config: Config | None, only: str | None, store: str | None, temporal: Callable[[Config], Awaitable[str]]
-) -> list[Finding]:
-    exam = _Exam()
+async def check_setup(
+    config: Config | None, agent: str | None, store: str | None
+) -> AsyncIterator[Diagnosis]:
+    """Check the extras, the stores, Temporal and each agent, or only the one that `agent` names."""
     installed = [extra for extra, module in _EXTRAS.items() if find_spec(module)]
-    exam.findings.append(Finding.of("extras", "ok", ", ".join(installed) or "none"))
+    yield Diagnosis.of("extras", "ok", ", ".join(installed) or "none")
     if config is None:
-        exam.findings.append(Finding.of("stoic.toml", "ok", "there is none here; `stoic init` writes one"))
-        await exam.check("store", partial(_store, store or str(data_folder() / "stoic.db")))
-        return exam.findings
-    entries = [config.entries.get(only) or config.entry(only)] if only else list(config.entries.values())
-    remembering = {store or config.store_of(entry) for entry in entries if entry.memory}
-    for place in dict.fromkeys(store or config.store_of(entry) for entry in entries):
-        await exam.check("store", partial(_store, place, has_journal=place in remembering))
-    if config.temporal:
-        await exam.check("Temporal", partial(temporal, config))
+        yield Diagnosis.of("stoic.toml", "ok", "there is none here; `stoic init` writes one")
+        yield await _attempt("store", _store(store or str(default_store()), []))
+        return
+    entries = config.select(agent)
+    stores: dict[str, list[BaseEntry]] = {}
     for entry in entries:
-        await exam.check(entry.name, partial(exam.agent, config, entry))
-    return exam.findings
+        stores.setdefault(store or config.store_of(entry), []).append(entry)
+    for place, users in stores.items():
+        yield await _attempt("store", _store(place, users))
+    if config.temporal:
+        yield await _attempt("Temporal", check_temporal(config))
+    for entry in entries:
+        parts: list[Diagnosis] = []
+        whole = await _attempt(entry.name, _entry(config, entry, parts))
+        for finding in (*parts, whole):
+            yield finding
 
 
-class _Exam:
-    def __init__(self) -> None:
-        self.findings: list[Finding] = []
-
-    async def check(self, subject: str, probe: Callable[[], Awaitable[str]]) -> None:
-        try:
-            self.findings.append(Finding.of(subject, "ok", await probe()))
-        except StoicError as error:
-            self.findings.append(Finding.of(subject, "fail", str(error)))
-        except TimeoutError:
-            self.findings.append(Finding.of(subject, "fail", f"no answer came in {_SECONDS} seconds"))
-
-    async def agent(self, config: Config, entry: AgentEntry | GuestEntry) -> str:
-        if isinstance(entry, GuestEntry):
-            box = build_guest(config, entry, ":memory:").box
-            _need("sandbox", "A guest")
-            async with box:
-                await self._parts(entry.name, [grants_of(box).model], grants_of(box).servers)
-        else:
-            checked = len(self.findings)
-            async with build_agent(config, entry, ":memory:") as agent:
-                await self._parts(
-                    entry.name, [agent.model, internals(agent).compaction_model], internals(agent).toolsets
-                )
-                if entry.governance and all(each.is_fine for each in self.findings[checked:]):
-                    await self.check(f"{entry.name}, rules", partial(_rules, agent))
-        return "it loads"
-
-    async def _parts(self, name: str, models: list[Provider | None], toolsets: Iterable[object]) -> None:
-        for model in filter(None, models):
-            for each in model._profiles[model.profile] if isinstance(model, Router) else [model]:
-                await self.check(f"{name}, {each.name}", partial(_model, each))
-        for server in (each for each in toolsets if isinstance(each, MCP)):
-            await self.check(f"{name}, MCP server {server.name}", partial(_server, server))
+async def _attempt(subject: str, probe: Awaitable[str]) -> Diagnosis:
+    """Turn what a probe gives or raises into a finding."""
+    try:
+        return Diagnosis.of(subject, "ok", await probe)
+    except StoicError as error:
+        return Diagnosis.of(subject, "fail", str(error))
+    except TimeoutError:
+        return Diagnosis.of(subject, "fail", f"no answer came in {_SECONDS} seconds")
 
 
-async def _store(place: str, *, has_journal: bool = False) -> str:
+async def _store(place: str, entries: list[BaseEntry]) -> str:
     async with asyncio.timeout(_SECONDS), open_store(place) as store:
         probe = f"doctor-{os.urandom(4).hex()}"
         await store.release(probe, await store.acquire(probe))
-        if has_journal:
-            await Journal(store, probe, embedder=None).entries(limit=1)
+        if any(entry.memory for entry in entries):
+            journal = Journal(store, probe, embedder=None)
+            await journal.entries(limit=1)
+            if any(has_embedder(entry.memory) for entry in entries):
+                await journal.search_vector([1.0])  # PostgreSQL cannot do this without pgvector.
         return f"{store} can be written"
+
+
+async def _entry(config: Config, entry: AgentEntry | GuestEntry, parts: list[Diagnosis]) -> str:
+    """Build the entry, and add to `parts` what is found about its models, servers and rules."""
+    if isinstance(entry, GuestEntry):
+        box = build_guest(config, entry, ":memory:").box
+        _need("sandbox", "A guest")
+        async with box:
+            parts += await _parts(entry.name, [grants_of(box).model], grants_of(box).servers)
+    else:
+        async with build_agent(config, entry, ":memory:") as agent:
+            inner = internals(agent)
+            parts += await _parts(entry.name, [agent.model, inner.compaction_model], inner.toolsets)
+            if entry.governance and all(each.is_fine for each in parts):
+                parts.append(await _attempt(f"{entry.name}, rules", _rules(agent)))
+    return "it loads"
+
+
+async def _parts(name: str, models: list[Provider | None], toolsets: Iterable[object]) -> list[Diagnosis]:
+    findings = []
+    for model in filter(None, models):
+        for each in model._profiles[model.profile] if isinstance(model, Router) else [model]:
+            findings.append(await _attempt(f"{name}, {each.name}", _model(each)))
+    for server in (each for each in toolsets if isinstance(each, MCP)):
+        findings.append(await _attempt(f"{name}, MCP server {server.name}", _server(server)))
+    return findings
 
 
 async def _model(model: Provider) -> str:
@@ -124,7 +131,7 @@ async def _server(server: MCP) -> str:
 
 
 async def _rules(agent: Agent) -> str:
-    """It is no failure, since a run can bring more tools, as a skill or an ACP agent does."""
+    """Warn of rules that match no tool. That is no failure, since a skill or an ACP agent can bring more."""
     names = await _tool_names(agent)
     rules = [rule for _, governance in internals(agent).gate.rules for rule in Policy(governance).rules]
     idle = {rule.written for rule in rules if rule.names_one_tool and rule.tool not in names}

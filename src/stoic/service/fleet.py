@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from stoic._util.folders import data_folder
 from stoic._util.wording import unknown
 from stoic.agent.agent import Agent
-from stoic.config.build import Guest, Source, build_guest, config_of
+from stoic.config.build import AgentSource, Guest, build_guest, config_of
 from stoic.config.schema import Capacity, Config, schedules_of
 from stoic.kernel.errors import UsageError
 from stoic.storage import SessionInfo, Store, open_store
@@ -50,7 +50,7 @@ class Fleet:
         only_from = file if str(shared) == str(open_store(data_folder() / "stoic.db")) else None
         return cls(
             shared,
-            {name: Source(folder, file, name).build(shared) for name in config.agents},
+            {name: AgentSource(folder, file, name).build(shared) for name in config.agents},
             {name: build_guest(config, entry, shared) for name, entry in config.guests.items()},
             {name: entry.description for name, entry in config.entries.items()},
             [each for entry in config.entries.values() for each in schedules_of(entry, only_from)],

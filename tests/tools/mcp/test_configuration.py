@@ -1,11 +1,11 @@
 import json
-import tomllib
 
 import pytest
 
 from stoic import UsageError
 from stoic._util.secrets import redact
 from stoic.config.connections import build_mcp, check_mcp
+from stoic.server import create_app
 from stoic.tools import MCP
 from tests.tools.mcp.helpers import names, use
 
@@ -61,7 +61,8 @@ async def test_a_table_reads_its_secrets_only_when_it_is_built(plain, tmp_path, 
 @pytest.mark.parametrize(
     "toml, message",
     [
-        ("5", "JSON file, or a table"),
+        ("5", r"Expected `str \| table`"),
+        ('""', "JSON file, or a table"),
         ('{command = "x"}', "table of its own"),
         ('{a = {comand = "x"}}', "Did you mean 'command'"),
         ('{a = {command = "x", url = "http://127.0.0.1"}}', "either"),
@@ -71,7 +72,8 @@ async def test_a_table_reads_its_secrets_only_when_it_is_built(plain, tmp_path, 
         ('{a = {url = "http://127.0.0.1", token_env = "hunter-2"}}', "not its value"),
     ],
 )
-def test_a_bad_table_says_what_is_wrong(toml, message):
+def test_a_bad_table_says_what_is_wrong(toml, message, tmp_path):
+    (tmp_path / "stoic.toml").write_text(f'[[agents]]\nmodel = "local"\nmcp = {toml}')
     with pytest.raises(UsageError, match=message) as caught:
-        check_mcp(tomllib.loads(f"mcp = {toml}")["mcp"])
+        create_app(tmp_path / "stoic.toml", token="t")
     assert "hunter" not in str(caught.value)

@@ -1,8 +1,10 @@
 import pytest
 from aiohttp import web
 
-from stoic.config.connections import build_endpoints, check_endpoints
+from stoic.config.connections import build_endpoints
+from stoic.config.values import placeholder
 from stoic.kernel.errors import UsageError
+from stoic.server import create_app
 from stoic.testing import call
 from stoic.tools import Endpoint, fetch
 from stoic.tools.web.broker import Broker
@@ -48,7 +50,7 @@ def test_a_tool_that_could_fetch_nothing_is_refused():
 async def test_configured_credentials_are_read_when_built_and_not_when_checked(site, monkeypatch):
     given = ["https://a.test/*", {"url": site.url, "token_env": "WEB_KEY", "headers_env": {"Key": "WEB_KEY"}}]
     monkeypatch.delenv("WEB_KEY", raising=False)
-    check_endpoints(given, None)
+    build_endpoints(given, placeholder)
     with pytest.raises(UsageError, match="endpoint 2: The environment variable WEB_KEY is not set"):
         build_endpoints(given)
     monkeypatch.setenv("WEB_KEY", "x7z")
@@ -57,19 +59,20 @@ async def test_configured_credentials_are_read_when_built_and_not_when_checked(s
 
 
 @pytest.mark.parametrize(
-    ("endpoints", "policy", "why"),
+    ("toml", "why"),
     [
-        ("https://a.test", None, "takes a list"),
-        ([3], None, "endpoint 1: Give a pattern"),
-        ([{}], None, "'url' is missing"),
-        ([{"url": "https://a.test", "privat": True}], None, "Did you mean 'private'"),
-        ([{"url": "https://a.test", "token": "sk-1"}], None, "Give token_env"),
-        ([{"url": "https://a.test", "headers": {"Key": "sk-1"}}], None, "secret in a file"),
-        ([{"url": "https://a.test", "token_env": "sk-1"}], None, "name of an environment variable"),
-        ([], {"outbound_http": {"read": 3}}, "The intent 'read'"),
+        ('endpoints = "https://a.test"', "'endpoints': Expected `array`"),
+        ("endpoints = [3]", r"'endpoints\[0\]': Expected `str \| table`"),
+        ("endpoints = [{}]", "endpoint 1: The key 'url' is missing"),
+        ('endpoints = [{url = "https://a.test", privat = true}]', "Did you mean 'private'"),
+        ('endpoints = [{url = "https://a.test", token = "sk-1"}]', "Give token_env"),
+        ('endpoints = [{url = "https://a.test", headers = {Key = "sk-1"}}]', "secret in a file"),
+        ('endpoints = [{url = "https://a.test", token_env = "sk-1"}]', "name of an environment variable"),
+        ("intent_policy.outbound_http.read = 3", "The intent 'read'"),
     ],
 )
-def test_a_mistake_in_the_configuration_is_explained(endpoints, policy, why):
+def test_a_mistake_in_the_configuration_is_explained(toml, why, tmp_path):
+    (tmp_path / "stoic.toml").write_text(f'[[agents]]\nmodel = "local"\n{toml}')
     with pytest.raises(UsageError, match=why) as caught:
-        check_endpoints(endpoints, policy)
+        create_app(tmp_path / "stoic.toml", token="t")
     assert "sk-1" not in str(caught.value)
