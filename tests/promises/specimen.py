@@ -25,7 +25,7 @@ from stoic.storage.queues import Schedules, new_schedule
 from stoic.testing import call
 from stoic.tools import ask_user, plan
 from tests.memory.test_journal import bag
-from tests.support.agents import Stall, add, scripted
+from tests.support.agents import Stall, add, rest, scripted
 from tests.support.postgres import Postgres, installation, needs_pgvector
 
 FOLDER = Path(__file__).with_name("stores")
@@ -64,6 +64,7 @@ async def fill_runs(store):
     await scripted(Stall(), store=store).run("Go", session="late", limits=Limits(seconds=0.1))
     with pytest.raises(ProviderError):
         await scripted(ProviderError("Down."), store=store).run("Go", session="failed")
+    await rest(store, "resting", "error", 4e9)
     await scripted(call("return_result", result=7), store=store).think(int, job="count").text("How many?")
 
 

@@ -3,6 +3,9 @@
 import asyncio
 
 from stoic import Agent, tool
+from stoic.kernel import events as ev
+from stoic.runtime.log import Writer
+from stoic.storage import SessionInfo
 from stoic.testing import ScriptedModel
 
 
@@ -17,6 +20,14 @@ def scripted(*script, then=None, **options):
 
 def results(result):
     return [message.text for message in result.messages if message.role == "tool"]
+
+
+async def rest(store, session, status, until, agent="agent"):
+    """Bring the session's run, or else a new one, to rest with a wake time."""
+    async with Writer.open(store, SessionInfo(id=session, agent=agent)) as writer:
+        writer.record(ev.Woken() if writer.state.unfinished else ev.RunStarted("Go"))
+        writer.record(ev.RunEnded(status, wake_at=int(until * 1000)))
+        await writer.flush()
 
 
 class Stall:

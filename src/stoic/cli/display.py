@@ -164,6 +164,8 @@ class RunPrinter(EventSink):
         for call in result.pending:
             verb = "approve" if call.kind == "approval" else "answer"
             self._note(f"{describe_pending(call)}\n  {command_for(verb, result.session, call.id)}")
+        if result.wake_at:
+            self._note(f"`stoic serve` wakes it at {result.wake_at.astimezone():%F %T %Z}.")
         if result.status == "blocked":
             self._note(result.error)
         if self._is_chat and result.status == "completed":

@@ -260,6 +260,8 @@ class RunEnded(Logged, tag="run_ended"):
 
     status: Status
     error: str = ""
+    wake_at: int = 0
+    """If it is set, a server wakes the run at this time, in milliseconds since 1970."""
 
 
 OfCall = Judged | Parked | Spent | CallStarted | Reconciled | CallFinished

@@ -1,5 +1,6 @@
 """How a run turned out."""
 
+from datetime import UTC, datetime
 from typing import Any
 
 from msgspec import Struct, field, json
@@ -33,7 +34,9 @@ class Result(Struct, frozen=True, kw_only=True):
     error: str = ""
     """This says what failed, or why a guardrail blocked the run."""
     pending: list[Pending] = field(default_factory=list)
-    """A suspended run waits on these calls."""
+    """A suspended run waits on these calls. One that sleeps may have none."""
+    wake_at: datetime | None = None
+    """If it is set, the run rests in the log, and a server wakes it at this time."""
 
     def __repr__(self) -> str:
         shown = ("status", "text", "session", "turns")
@@ -62,4 +65,5 @@ def result_of(state: State, session: str) -> Result:
         messages=list(state.messages),
         error=run.error,
         pending=state.pending,
+        wake_at=datetime.fromtimestamp(run.wake_at / 1000, UTC) if run.wake_at else None,
     )

@@ -81,6 +81,8 @@ class Run:
     status: ev.Status | None = None
     """It is None while the run goes on, and after a crash."""
     error: str = ""
+    wake_at: int = 0
+    """A run at rest is to be woken at this time, in milliseconds since 1970, if it is set."""
     was_suspended: bool = False
     """If so, it has at some time come to rest to wait for a person."""
     stopping: ev.Status | None = None
@@ -107,6 +109,14 @@ class Run:
     def unfinished(self) -> bool:
         """Say whether a wake would continue it."""
         return self.status in (None, "suspended", "error")
+
+    def is_due(self, now: float) -> bool:
+        """Say whether it has a wake time that has come by `now`, which is in seconds since 1970."""
+        return 0 < self.wake_at / 1000 <= now
+
+    def end(self, event: ev.RunEnded) -> None:
+        self.status, self.error, self.wake_at = event.status, event.error, event.wake_at
+        self.was_suspended |= event.status == "suspended"
 
     @property
     def is_out_of_tries(self) -> bool:

@@ -183,9 +183,9 @@ class State:
                 self.run.stopping = self.run.stopping or event.status
                 self.run.error = self.run.error or event.reason
             case ev.RunEnded():
-                _require(self.running and (not self.turn or event.status in ("suspended", "error")), event)
-                self.run.status, self.run.error = event.status, event.error
-                self.run.was_suspended |= event.status == "suspended"
+                can_be_woken = event.status in ("suspended", "error")
+                _require(self.running and (can_be_woken or not (self.turn or event.wake_at)), event)
+                self.run.end(event)
                 self._lose_relayed()
             case ev.Received() | ev.Heard():
                 self.received += isinstance(event, ev.Received)
@@ -326,7 +326,7 @@ class State:
             self.run.answer.failures = 0  # Waking a failed run asks for new tries.
             self.run.repeats = Repeats()
         self.run.idle_wakes = self.run.idle_wakes + 1 if self.running else 0
-        self.run.status, self.run.error = None, ""
+        self.run.status, self.run.error, self.run.wake_at = None, "", 0
         self._lose_relayed()
         for step in self.turn.values():
             if step.phase is Phase.RUNNING:

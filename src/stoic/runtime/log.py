@@ -17,7 +17,7 @@ from stoic.runtime.redaction import redacted
 from stoic.storage import SessionInfo, Store
 
 _PAGE = 2000
-_CHANGE_THE_LISTING = {ev.RunStarted, ev.Woken, ev.RunEnded, ev.Forked}
+_CHANGE_THE_LISTING = {ev.RunStarted, ev.Woken, ev.RunEnded, ev.Forked, ev.Parked}
 _OPENED_AT_ONCE = 100
 
 _slots: WeakValueDictionary[tuple[int, int], asyncio.Semaphore] = WeakValueDictionary()
@@ -50,6 +50,16 @@ async def read_state(
         except OutOfOrder as error:
             raise StoreError(f"The log of session {session!r} is damaged. {error}") from error
     return state
+
+
+def listing_of(state: State, info: SessionInfo) -> SessionInfo:
+    """Give the listing with the status of the state's last run, and with what that run waits for."""
+    return replace(
+        info,
+        status=state.run.status or "unfinished",
+        wake_at=state.run.wake_at / 1000 or None,
+        waits_for="person" if state.pending else None,
+    )
 
 
 async def wait_for_change(news: asyncio.Event, seconds: float) -> bool:
@@ -180,8 +190,7 @@ class Writer:
         self._info_changed = False
         state, now = self.state, self.state.at / 1000
         self.info = replace(
-            self.info,
-            status=state.run.status or "unfinished",
+            listing_of(state, self.info),
             created=self.info.created or now,
             updated=now,
             turns=state.turns,

@@ -86,6 +86,7 @@ async def prepare(run: RunContext, goal: Goal | None) -> None:
     if (
         not (goal or may_be_settled)
         and state.run.status == "suspended"
+        and not state.run.is_due(time.time())
         and isinstance(decide(state), Suspend)
     ):
         return
@@ -160,9 +161,11 @@ async def when_free(store: Store, session: str, attempt: Callable[[], Awaitable[
 
 
 async def abandon(store: Store, info: SessionInfo, reason: str) -> None:
-    """End as an error a run that a crash left unfinished, unless someone has taken it up."""
+    """End as an error a run that a crash cut off or that is due, unless someone has taken it up."""
     with suppress(SessionBusy):
         async with Writer.open(store, info) as writer:
+            if writer.state.last_run and writer.state.run.is_due(time.time()):
+                writer.record(ev.Woken())
             if writer.state.running:
                 writer.record(ev.RunEnded("error", encodable(reason)))
                 await writer.flush()

@@ -14,7 +14,7 @@ from stoic.kernel import events as ev
 from stoic.kernel.errors import UsageError
 from stoic.kernel.state import OutOfOrder, State
 from stoic.runtime.config import new_call_id
-from stoic.runtime.log import Writer, read_events
+from stoic.runtime.log import Writer, listing_of, read_events
 from stoic.storage import SessionInfo, Store
 
 _VERSION = 1
@@ -136,15 +136,14 @@ def _parse(lines: Iterable[str]) -> list[_Copy]:
         except (DecodeError, OutOfOrder, UsageError) as error:
             raise UsageError(f"Line {number} is not from a session's export: {error}") from None
     for copy in copies:
-        status = (copy.state.run.status or "unfinished") if copy.state.last_run else None
         is_finished = copy.info.status != "unfinished"
         if (
-            not status
+            not copy.state.last_run
             or len(copy.inbox) < copy.state.received
             or (is_finished and copy.state.turns < copy.info.turns)
         ):
             raise UsageError(f"The export of session {copy.info.id!r} is cut short.")
-        copy.info = replace(copy.info, status=status, updated=copy.info.updated or time.time())
+        copy.info = replace(listing_of(copy.state, copy.info), updated=copy.info.updated or time.time())
     if not copies:
         raise UsageError("The export is empty.")
     return copies

@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Header, Response
-from msgspec import convert
+from msgspec import convert, structs
 from pydantic import Field
 
 from stoic.agent.arguments import local_tools
@@ -153,7 +153,8 @@ async def _answer(backend: Backend, body: Start, session: str, after: int) -> Re
     if not body.wait:
         return Json(Started(session, after), 202)
     if result := await backend.follower.result(session, after):
-        return Json(convert(result, Ended, from_attributes=True))
+        wake_at = result.wake_at.timestamp() if result.wake_at else None
+        return Json(convert(structs.asdict(result) | {"wake_at": wake_at}, Ended))
     return refusal(*cut_off(session))
 
 

@@ -127,7 +127,7 @@ async def list_sessions(
 @router.get("/pending", responses=gives(WaitingCalls))
 async def list_pending(backend: Serving, limit: Limit = 100) -> Json:
     """List the calls that wait for approval or an answer, in up to `limit` sessions."""
-    infos, _ = await backend.overview.page({"status": "suspended"}, None, None, limit)
+    infos, _ = await backend.overview.page({"waits_for": "person"}, None, None, limit)
     found = [(info, call) for info in infos for call in await pending_calls(backend.store, info.id)]
     calls = [
         Waiting(**structs.asdict(call), root=info.id, agent=info.agent, title=info.title, since=info.updated)

@@ -86,6 +86,8 @@ class Started(Accepted):
 
 
 class Ended(Struct):
+    """With a `wake_at`, in seconds since 1970, the run rests until then and goes on by itself."""
+
     session: str
     status: Status
     text: str
@@ -94,6 +96,7 @@ class Ended(Struct):
     pending: list[Pending]
     turns: int
     usage: Usage
+    wake_at: float | None
 
 
 class Listing(Struct):
@@ -110,6 +113,7 @@ class Listing(Struct):
     parent: str | None
     sender: str | None
     project: str | None
+    wake_at: float | None
 
 
 class Sessions(Struct):

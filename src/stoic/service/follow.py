@@ -299,6 +299,9 @@ def shortfall_of(result: Result) -> str:
     """Say why a run that is at rest has no answer. The text is empty if it has one."""
     if result.status == "completed":
         return ""
+    if result.status == "suspended" and not result.pending:
+        until = f"{result.wake_at:%F %T} UTC" if result.wake_at else "a signal comes"
+        return f"Session {result.session} sleeps until {until}."
     if result.status == "suspended":
         calls = (f"- {call.id}: {request_of(call)}" for call in result.pending)
         return "\n".join([f"Session {result.session} waits for a person.", *calls])

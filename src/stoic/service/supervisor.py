@@ -35,14 +35,13 @@ from stoic.sandbox.box import enqueue_guest
 from stoic.service.dispatch import Dispatch, Job, LocalDispatch, QueueFull, logger
 from stoic.service.fleet import Fleet
 from stoic.service.follow import Follower
-from stoic.service.sweeper import Sweeper
+from stoic.service.sweeper import SWEEP_SECONDS, Sweeper
 from stoic.service.worker import Worker
 from stoic.storage import SQLiteStore
 from stoic.storage.overview import Overview
 from stoic.storage.queues import Schedule, Schedules
 
 _NUDGE_SECONDS = 1
-_SWEEP_SECONDS = 0.5
 _IDLE_CHECK_SECONDS = 60
 _LATE_SECONDS = 60
 
@@ -73,8 +72,9 @@ class Supervisor:
         await self._overview.unfinished_count()  # This makes the indexes.
         await self.dispatch.start()
         self._started_at = time.time()
-        self.scheduler.repeat("work", self._sweeper.sweep, every=_SWEEP_SECONDS)
-        self.scheduler.watch("due schedules", self.due_schedules, every=_SWEEP_SECONDS)
+        self.scheduler.repeat("work", self._sweeper.sweep, every=SWEEP_SECONDS)
+        self.scheduler.watch("due runs", self._sweeper.due_runs, every=SWEEP_SECONDS)
+        self.scheduler.watch("due schedules", self.due_schedules, every=SWEEP_SECONDS)
         # Not at once, so that an idle conversation's cut-off run is woken before it is summarised.
         self.scheduler.watch(
             "idle conversations",

@@ -1,4 +1,4 @@
-"""Looks through the store for work that nobody has submitted: cut-off runs, inbox messages, guests' mail."""
+"""Looks through the store for work that nobody has submitted: cut-off and due runs, messages, mail."""
 
 import asyncio
 import time
@@ -13,7 +13,10 @@ from stoic.service.dispatch import Dispatch, Job
 from stoic.service.fleet import Fleet
 from stoic.storage.queues import Mailboxes
 
+SWEEP_SECONDS = 0.5
+
 _REMINDER_SECONDS = 3
+_WAKES_A_SWEEP = 1000
 
 
 class Sweeper:
@@ -24,6 +27,7 @@ class Sweeper:
         self._submitted: dict[Job, float] = {}
         self._mail_seen: dict[str, tuple[str, int] | None] = {}
         self._summarising = asyncio.Lock()
+        self._due_for_others: dict[str, int] = {}
 
     async def submit(self, job: Job, *, is_reminder: bool = False) -> None:
         """Pass the job to the dispatch, and note when."""
@@ -45,6 +49,18 @@ class Sweeper:
             if "a2a" in grants_of(guest.box).capabilities:
                 await self._deliver_mail(name)
 
+    async def due_runs(self, now: float) -> list[Timer]:
+        """List a timer for each run whose wake time comes before the next sweep."""
+        timers = []
+        for status in ("error", "suspended"):
+            # In a shared store, another project's due runs stay on the list, and must not fill it.
+            limit = _WAKES_A_SWEEP + self._due_for_others.get(status, 0)
+            due = await self._store.due(status, self._fleet.agents, now + SWEEP_SECONDS, limit)
+            ours = [(info.id, info.wake_at or 0) for info in due if self._fleet.owns(info)]
+            self._due_for_others[status] = len(due) - len(ours)
+            timers += [Timer(f"session {id} at {at}", at, partial(self._wake, id)) for id, at in ours]
+        return timers
+
     async def idle_conversations(self, now: float) -> list[Timer]:
         """List a timer for each conversation that has been quiet for longer than its `idle_seconds`."""
         return [
@@ -52,6 +68,10 @@ class Sweeper:
             for agent in self._fleet.agents.values()
             for session in await Conversations(self._store).idle(agent.name, now)
         ]
+
+    async def _wake(self, session: str) -> None:
+        await self.submit(Job("advance", session), is_reminder=True)
+        await asyncio.sleep(_REMINDER_SECONDS)  # While it fires, the same timer is not set again.
 
     async def _close(self, agent: Agent, session: str) -> None:
         async with self._summarising:  # One at a time, since each calls the model outside the queue.

@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager, suppress
 from stoic.agent.builder import RunBuilder
 from stoic.kernel import events as ev
 from stoic.kernel.errors import SessionBusy, StoicError, StoreError
+from stoic.kernel.runs import Run
 from stoic.kernel.state import State
 from stoic.kernel.stream import StreamEvent
 from stoic.runtime.config import new_session_id
@@ -90,7 +91,7 @@ class Worker:
         )
         sink = _Broadcast(self, info.id)
         async with self._ending_on_failure(info):
-            if state.unfinished and (state.run.status != "error" or unread or is_retry):
+            if state.unfinished and (unread or is_retry or _goes_on_unasked(state.run)):
                 await builder.wake(sink, state)
             elif unread:
                 for message in unread:
@@ -107,6 +108,11 @@ class Worker:
         except StoicError as error:
             logger.warning("Session %s failed: %s", info.id, error)
             await abandon(self._store, info, str(error))  # It may have failed before it could log that.
+
+
+def _goes_on_unasked(run: Run) -> bool:
+    """A run with a wake time waits for it. Of the others, only one that failed waits to be asked."""
+    return run.is_due(time.time()) if run.wake_at else run.status != "error"
 
 
 def _is_backing_off(state: State) -> bool:

@@ -22,7 +22,7 @@ from typing import Any, Protocol, TypeVar
 from msgspec import json
 
 from stoic.kernel.errors import LeaseLost, StoreError
-from stoic.storage.sql_store import FIELDS, forked, lost, row_of, unlisted
+from stoic.storage.sql_store import FIELDS, WAIT_COLUMNS, forked, lost, row_of, unlisted
 from stoic.storage.store import SessionInfo
 from stoic.storage.tables import is_current, migrate
 
@@ -70,6 +70,9 @@ MIGRATIONS = [
             is_new INTEGER NOT NULL DEFAULT 1
         );
         CREATE INDEX inbox_by_session ON inbox (session)
+    """,
+    f"""
+        {WAIT_COLUMNS}
     """,
 ]
 

@@ -3,7 +3,7 @@
 import asyncio
 import threading
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any
 
@@ -26,6 +26,13 @@ OVERVIEW = Feature(
         CREATE INDEX inbox_by_news ON inbox (session) WHERE is_new = 1"""
     ],
 )
+WAIT_COLUMNS = """ALTER TABLE sessions ADD COLUMN wake_at {real};
+    ALTER TABLE sessions ADD COLUMN waits_for TEXT;
+    UPDATE sessions SET waits_for = 'person' WHERE status = 'suspended';
+    CREATE INDEX sessions_by_wake_time ON sessions (status, agent, wake_at)
+        WHERE wake_at IS NOT NULL AND parent IS NULL;
+    CREATE INDEX sessions_by_wait ON sessions (waits_for, updated) WHERE waits_for IS NOT NULL"""
+"""This is a part of format 2, in both databases."""
 RECORDS = Feature(
     "records",
     ["CREATE TABLE records (name TEXT PRIMARY KEY, version BIGINT NOT NULL, data {bytes} NOT NULL)"],
@@ -46,6 +53,13 @@ class SqlStore(Store):
                 await bell.wait()
                 bell.clear()
             return letters
+
+    async def due(self, status: str, agents: Collection[str], by: float, limit: int) -> list[SessionInfo]:
+        query = (
+            f"SELECT {', '.join(FIELDS)} FROM sessions WHERE status = ? AND wake_at <= ? AND parent IS NULL "
+            f"AND agent IN ({', '.join('?' * len(agents)) or 'NULL'}) ORDER BY wake_at LIMIT ?"
+        )
+        return [info_of(row) for row in await self._tables(OVERVIEW).rows(query, status, by, *agents, limit)]
 
     async def read_record(self, name: str) -> tuple[int, bytes]:
         rows = await self._tables(RECORDS).rows("SELECT version, data FROM records WHERE name = ?", name)

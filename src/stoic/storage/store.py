@@ -3,7 +3,7 @@
 import asyncio
 import time
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import AbstractContextManager, AsyncExitStack, asynccontextmanager, nullcontext, suppress
 from datetime import timedelta
 from typing import Self
@@ -36,6 +36,10 @@ class SessionInfo(Struct, frozen=True, kw_only=True):
     project: str | None = None
     source: str | None = None
     """This is where the command line found the agent."""
+    wake_at: float | None = None
+    """A run that is suspended or has failed is to be woken at this time, in seconds since 1970."""
+    waits_for: str | None = None
+    """This is "person" if a call waits for one. It may stay so until the run next comes to rest."""
 
 
 class Store(ABC):
@@ -101,6 +105,16 @@ class Store(ABC):
         while not (letters := await self.inbox(session, after)):
             await asyncio.sleep(0.2)
         return letters
+
+    async def due(self, status: str, agents: Collection[str], by: float, limit: int) -> list[SessionInfo]:
+        """List these agents' sessions of that status whose `wake_at` is `by` or earlier, the earliest first.
+
+        Sub-agents' sessions are left out. A server asks twice a second, and this default reads every listing
+        of that status, so override it if you have an index.
+        """
+        listed = await self.sessions(status=status, parent=None)
+        found = [info for info in listed if info.wake_at and info.wake_at <= by and info.agent in agents]
+        return sorted(found, key=lambda info: info.wake_at or 0)[:limit]
 
     async def read_record(self, name: str) -> tuple[int, bytes]:
         """Return a record's version and its bytes, or `(0, b"")` if it has never been written."""

@@ -243,6 +243,28 @@ async def an_unfinished_session_is_running_while_its_lease_is_held(store: Store)
     _expect((await _ids(store, status="running"), await _ids(store, status="unfinished")), ([], ["s"]))
 
 
+@_check_if_it_has("due", *SERVER_METHODS)
+async def a_session_is_due_from_its_wake_time(store: Store) -> None:
+    second = await _create(store, "second", agent="a", status="error", wake_at=1_800_000_000.002)
+    first = await _create(store, "first", agent="b", status="error", wake_at=1_800_000_000.001)
+    await _create(store, "later", agent="a", status="error", wake_at=1_800_000_000.003)
+    await _create(store, "never", agent="a", status="error")
+    await _create(store, "asleep", agent="a", status="suspended", wake_at=1)
+    await _create(store, "child", agent="a", status="error", wake_at=1, parent="first")
+    await _create(store, "another's", agent="c", status="error", wake_at=1)
+    _expect(await store.due("error", ["a", "b"], 1_800_000_000.002, 10), [first, second])
+    _expect(await store.due("error", ["a", "b"], 1_800_000_000.002, 1), [first])
+    await _create(store, "first", agent="b", status="error")
+    _expect(await store.due("error", ["b"], 1_900_000_000, 10), [])
+
+
+@_check_if_it_has(*SERVER_METHODS)
+async def sessions_are_listed_by_what_they_wait_for(store: Store) -> None:
+    asking = await _create(store, "asking", status="suspended", waits_for="person")
+    await _create(store, "asleep", status="suspended")
+    _expect(await store.sessions(waits_for="person"), [asking])
+
+
 @_check_if_it_has("unacknowledged", "acknowledge")
 async def a_letter_is_new_until_it_is_acknowledged(store: Store) -> None:
     await _create(store, "s")

@@ -29,6 +29,7 @@ from stoic.storage.postgres.pool import (
 )
 from stoic.storage.sql_store import (
     FIELDS,
+    WAIT_COLUMNS,
     Doorbell,
     SqlStore,
     busy,
@@ -43,6 +44,45 @@ from stoic.storage.tables import Feature, Tables
 
 LETTERS, EVENTS = "stoic_letters", "stoic_events"
 """These are channels. A payload is the numbers of sessions, with spaces between."""
+
+# Each format's columns of `sessions`, after `key` and `id`. The table has them in the order of `FIELDS`.
+_LISTING_1 = "agent, status, title, created, updated, turns, usage, parent, sender, project, source"
+_LISTING_2 = f"{_LISTING_1}, wake_at, waits_for"
+
+
+def _append_function(columns: str) -> str:
+    """Give the SQL that defines `append_events`, for a listing with these columns."""
+    values = ", ".join(f"info.{name}" for name in columns.split(", "))
+    return f"""
+        CREATE OR REPLACE FUNCTION
+        append_events(receipt UUID, name TEXT, held BIGINT, added TEXT[], info sessions)
+        RETURNS TEXT LANGUAGE plpgsql AS $$
+        DECLARE
+            own BIGINT;
+        BEGIN
+            INSERT INTO receipts VALUES (receipt) ON CONFLICT DO NOTHING;
+            IF NOT FOUND THEN RETURN 'done'; END IF;
+            -- This lock holds off a takeover, and lets a renewal pass.
+            PERFORM FROM leases WHERE session = name AND epoch = held FOR KEY SHARE;
+            IF NOT FOUND THEN
+                DELETE FROM receipts WHERE id = receipt;
+                RETURN 'lost';
+            END IF;
+            IF info.id IS NOT NULL THEN
+                INSERT INTO sessions (id, {columns}) VALUES (name, {values})
+                ON CONFLICT (id) DO UPDATE SET ({columns}) = ({values});
+            END IF;
+            SELECT key INTO own FROM sessions WHERE id = name FOR NO KEY UPDATE;
+            IF NOT FOUND THEN
+                DELETE FROM receipts WHERE id = receipt;
+                RETURN 'unlisted';
+            END IF;
+            INSERT INTO events
+            SELECT own, (SELECT coalesce(max(position), 0) FROM events WHERE session = own) + place, event
+            FROM unnest(added) WITH ORDINALITY AS new (event, place);
+            RETURN 'done';
+        END $$"""
+
 
 MIGRATIONS = [
     f"""
@@ -90,40 +130,7 @@ MIGRATIONS = [
         RETURN expires > now()
             OR now() < pg_postmaster_start_time() + INTERVAL '3 s' AND expires > now() - INTERVAL '60 s';
 
-        CREATE FUNCTION append_events(receipt UUID, name TEXT, held BIGINT, added TEXT[], info sessions)
-        RETURNS TEXT LANGUAGE plpgsql AS $$
-        DECLARE
-            own BIGINT;
-        BEGIN
-            INSERT INTO receipts VALUES (receipt) ON CONFLICT DO NOTHING;
-            IF NOT FOUND THEN RETURN 'done'; END IF;
-            -- This lock holds off a takeover, and lets a renewal pass.
-            PERFORM FROM leases WHERE session = name AND epoch = held FOR KEY SHARE;
-            IF NOT FOUND THEN
-                DELETE FROM receipts WHERE id = receipt;
-                RETURN 'lost';
-            END IF;
-            IF info.id IS NOT NULL THEN
-                INSERT INTO sessions VALUES (
-                    DEFAULT, name, info.agent, info.status, info.title, info.created, info.updated,
-                    info.turns, info.usage, info.parent, info.sender, info.project, info.source
-                ) ON CONFLICT (id) DO UPDATE SET (
-                    agent, status, title, created, updated, turns, usage, parent, sender, project, source
-                ) = (
-                    info.agent, info.status, info.title, info.created, info.updated,
-                    info.turns, info.usage, info.parent, info.sender, info.project, info.source
-                );
-            END IF;
-            SELECT key INTO own FROM sessions WHERE id = name FOR NO KEY UPDATE;
-            IF NOT FOUND THEN
-                DELETE FROM receipts WHERE id = receipt;
-                RETURN 'unlisted';
-            END IF;
-            INSERT INTO events
-            SELECT own, (SELECT coalesce(max(position), 0) FROM events WHERE session = own) + place, event
-            FROM unnest(added) WITH ORDINALITY AS new (event, place);
-            RETURN 'done';
-        END $$;
+        {_append_function(_LISTING_1)};
 
         CREATE FUNCTION post_letter(receipt UUID, name TEXT, number BIGINT, letter TEXT)
         RETURNS VOID LANGUAGE plpgsql AS $$
@@ -135,6 +142,10 @@ MIGRATIONS = [
             INSERT INTO inbox (session, data) VALUES (name, letter);
             PERFORM pg_notify('{LETTERS}', number::TEXT);
         END $$
+    """,
+    f"""
+        {WAIT_COLUMNS};
+        {_append_function(_LISTING_2)}
     """,
 ]
 

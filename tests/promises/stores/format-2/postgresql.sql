@@ -1,0 +1,580 @@
+SET statement_timeout = 0;
+SET lock_timeout = 0;
+SET idle_in_transaction_session_timeout = 0;
+SET transaction_timeout = 0;
+SET client_encoding = 'UTF8';
+SET standard_conforming_strings = on;
+SELECT pg_catalog.set_config('search_path', '', false);
+SET check_function_bodies = false;
+SET xmloption = content;
+SET client_min_messages = warning;
+SET row_security = off;
+CREATE SCHEMA stoic;
+CREATE EXTENSION IF NOT EXISTS vector WITH SCHEMA stoic;
+COMMENT ON EXTENSION vector IS 'vector data type and ivfflat and hnsw access methods';
+SET default_tablespace = '';
+SET default_table_access_method = heap;
+CREATE TABLE stoic.sessions (
+    key bigint NOT NULL,
+    id text NOT NULL,
+    agent text NOT NULL,
+    status text NOT NULL,
+    title text NOT NULL,
+    created double precision NOT NULL,
+    updated double precision NOT NULL,
+    turns bigint NOT NULL,
+    usage text NOT NULL,
+    parent text,
+    sender text,
+    project text,
+    source text,
+    wake_at double precision,
+    waits_for text
+);
+CREATE FUNCTION stoic.append_events(receipt uuid, name text, held bigint, added text[], info stoic.sessions) RETURNS text
+    LANGUAGE plpgsql
+    AS $$
+        DECLARE
+            own BIGINT;
+        BEGIN
+            INSERT INTO receipts VALUES (receipt) ON CONFLICT DO NOTHING;
+            IF NOT FOUND THEN RETURN 'done'; END IF;
+            -- This lock holds off a takeover, and lets a renewal pass.
+            PERFORM FROM leases WHERE session = name AND epoch = held FOR KEY SHARE;
+            IF NOT FOUND THEN
+                DELETE FROM receipts WHERE id = receipt;
+                RETURN 'lost';
+            END IF;
+            IF info.id IS NOT NULL THEN
+                INSERT INTO sessions (id, agent, status, title, created, updated, turns, usage, parent, sender, project, source, wake_at, waits_for) VALUES (name, info.agent, info.status, info.title, info.created, info.updated, info.turns, info.usage, info.parent, info.sender, info.project, info.source, info.wake_at, info.waits_for)
+                ON CONFLICT (id) DO UPDATE SET (agent, status, title, created, updated, turns, usage, parent, sender, project, source, wake_at, waits_for) = (info.agent, info.status, info.title, info.created, info.updated, info.turns, info.usage, info.parent, info.sender, info.project, info.source, info.wake_at, info.waits_for);
+            END IF;
+            SELECT key INTO own FROM sessions WHERE id = name FOR NO KEY UPDATE;
+            IF NOT FOUND THEN
+                DELETE FROM receipts WHERE id = receipt;
+                RETURN 'unlisted';
+            END IF;
+            INSERT INTO events
+            SELECT own, (SELECT coalesce(max(position), 0) FROM events WHERE session = own) + place, event
+            FROM unnest(added) WITH ORDINALITY AS new (event, place);
+            RETURN 'done';
+        END $$;
+CREATE FUNCTION stoic.is_live(expires timestamp with time zone) RETURNS boolean
+    LANGUAGE sql STABLE
+    RETURN ((expires > now()) OR ((now() < (pg_postmaster_start_time() + '00:00:03'::interval)) AND (expires > (now() - '00:01:00'::interval))));
+CREATE FUNCTION stoic.post_letter(receipt uuid, name text, number bigint, letter text) RETURNS void
+    LANGUAGE plpgsql
+    AS $$
+        BEGIN
+            INSERT INTO receipts VALUES (receipt) ON CONFLICT DO NOTHING;
+            IF NOT FOUND THEN RETURN; END IF;
+            -- Readers count letters, so a session's must commit in the order of their keys.
+            PERFORM pg_advisory_xact_lock(number);
+            INSERT INTO inbox (session, data) VALUES (name, letter);
+            PERFORM pg_notify('stoic_letters', number::TEXT);
+        END $$;
+CREATE FUNCTION stoic.vector_of(data bytea) RETURNS stoic.vector
+    LANGUAGE sql IMMUTABLE
+    RETURN (ARRAY(SELECT ((((1 - (2 * (number.bits >> 31))))::double precision * (((number.bits & (8388607)::bigint))::double precision + (sign((part.exponent)::double precision) * (8388608)::double precision))) * ((2)::double precision ^ ((GREATEST(part.exponent, (1)::bigint) - 150))::double precision)) FROM generate_series(0, (length(vector_of.data) - 4), 4) at(at), LATERAL (SELECT (((get_byte(vector_of.data, at.at) + (get_byte(vector_of.data, (at.at + 1)) << 8)) + (get_byte(vector_of.data, (at.at + 2)) << 16)) + ((get_byte(vector_of.data, (at.at + 3)))::bigint << 24)) AS bits OFFSET 0) number, LATERAL (SELECT ((number.bits >> 23) & (255)::bigint) AS exponent) part ORDER BY at.at))::stoic.vector;
+CREATE TEXT SEARCH DICTIONARY stoic.memory_stems (
+    TEMPLATE = pg_catalog.snowball,
+    language = 'english' );
+CREATE TABLE stoic.conversations (
+    agent text NOT NULL,
+    sender text NOT NULL,
+    place text NOT NULL,
+    session text NOT NULL,
+    idle_at double precision NOT NULL
+);
+CREATE TABLE stoic.dream_cursors (
+    agent text NOT NULL,
+    session text NOT NULL,
+    sender text,
+    created double precision NOT NULL,
+    "position" bigint NOT NULL,
+    at double precision NOT NULL
+);
+CREATE TABLE stoic.events (
+    session bigint NOT NULL,
+    "position" bigint NOT NULL,
+    data text NOT NULL
+);
+CREATE TABLE stoic.features (
+    name text NOT NULL,
+    version integer NOT NULL
+);
+CREATE TABLE stoic.format (
+    version integer
+);
+CREATE TABLE stoic.guest_databases (
+    agent text NOT NULL,
+    image bytea NOT NULL
+);
+CREATE TABLE stoic.inbox (
+    key bigint NOT NULL,
+    session text NOT NULL,
+    data text NOT NULL,
+    is_new integer DEFAULT 1 NOT NULL
+);
+CREATE SEQUENCE stoic.inbox_key_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1;
+ALTER SEQUENCE stoic.inbox_key_seq OWNED BY stoic.inbox.key;
+CREATE TABLE stoic.leases (
+    epoch bigint NOT NULL,
+    session text NOT NULL,
+    holder text NOT NULL,
+    expires timestamp with time zone NOT NULL
+)
+WITH (fillfactor='50');
+CREATE SEQUENCE stoic.leases_epoch_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1;
+ALTER SEQUENCE stoic.leases_epoch_seq OWNED BY stoic.leases.epoch;
+CREATE TABLE stoic.mail (
+    key bigint NOT NULL,
+    id text NOT NULL,
+    agent text NOT NULL,
+    sender text NOT NULL,
+    payload text NOT NULL,
+    at double precision NOT NULL,
+    deliveries integer DEFAULT 0 NOT NULL,
+    holder text
+);
+CREATE SEQUENCE stoic.mail_key_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1;
+ALTER SEQUENCE stoic.mail_key_seq OWNED BY stoic.mail.key;
+CREATE TABLE stoic.memories (
+    id bigint NOT NULL,
+    agent text NOT NULL,
+    kind text NOT NULL,
+    sender text NOT NULL,
+    project text NOT NULL,
+    session text NOT NULL,
+    thread text NOT NULL,
+    superseded_by bigint,
+    at double precision NOT NULL,
+    importance double precision NOT NULL,
+    tags text NOT NULL,
+    provenance text NOT NULL,
+    quote text NOT NULL,
+    text text NOT NULL
+);
+CREATE SEQUENCE stoic.memories_id_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1;
+ALTER SEQUENCE stoic.memories_id_seq OWNED BY stoic.memories.id;
+CREATE TABLE stoic.memory_embedders (
+    agent text NOT NULL,
+    space text NOT NULL
+);
+CREATE TABLE stoic.memory_lengths (
+    entry bigint NOT NULL,
+    agent text NOT NULL,
+    length integer NOT NULL
+);
+CREATE TABLE stoic.memory_tags (
+    entry bigint NOT NULL,
+    tag text NOT NULL
+);
+CREATE TABLE stoic.memory_vectors (
+    key bigint NOT NULL,
+    entry bigint NOT NULL,
+    agent text NOT NULL,
+    space text NOT NULL,
+    vector bytea NOT NULL,
+    embedding stoic.vector GENERATED ALWAYS AS (stoic.vector_of(vector)) STORED
+);
+ALTER TABLE ONLY stoic.memory_vectors ALTER COLUMN embedding SET STORAGE MAIN;
+CREATE SEQUENCE stoic.memory_vectors_key_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1;
+ALTER SEQUENCE stoic.memory_vectors_key_seq OWNED BY stoic.memory_vectors.key;
+CREATE TABLE stoic.memory_words (
+    entry bigint NOT NULL,
+    length integer NOT NULL,
+    own integer NOT NULL,
+    beside integer NOT NULL,
+    agent text NOT NULL COLLATE pg_catalog."C",
+    word text NOT NULL COLLATE pg_catalog."C"
+);
+CREATE TABLE stoic.rate_uses (
+    bucket text NOT NULL,
+    user_id text NOT NULL,
+    at double precision NOT NULL
+);
+CREATE TABLE stoic.receipts (
+    id uuid NOT NULL,
+    at timestamp with time zone DEFAULT now() NOT NULL
+);
+CREATE TABLE stoic.records (
+    name text NOT NULL,
+    version bigint NOT NULL,
+    data bytea NOT NULL
+);
+CREATE TABLE stoic.schedules (
+    id text NOT NULL,
+    agent text NOT NULL,
+    sender text,
+    next_at double precision NOT NULL,
+    data text NOT NULL
+);
+CREATE SEQUENCE stoic.sessions_key_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1;
+ALTER SEQUENCE stoic.sessions_key_seq OWNED BY stoic.sessions.key;
+ALTER TABLE ONLY stoic.inbox ALTER COLUMN key SET DEFAULT nextval('stoic.inbox_key_seq'::regclass);
+ALTER TABLE ONLY stoic.leases ALTER COLUMN epoch SET DEFAULT nextval('stoic.leases_epoch_seq'::regclass);
+ALTER TABLE ONLY stoic.mail ALTER COLUMN key SET DEFAULT nextval('stoic.mail_key_seq'::regclass);
+ALTER TABLE ONLY stoic.memories ALTER COLUMN id SET DEFAULT nextval('stoic.memories_id_seq'::regclass);
+ALTER TABLE ONLY stoic.memory_vectors ALTER COLUMN key SET DEFAULT nextval('stoic.memory_vectors_key_seq'::regclass);
+ALTER TABLE ONLY stoic.sessions ALTER COLUMN key SET DEFAULT nextval('stoic.sessions_key_seq'::regclass);
+INSERT INTO stoic.conversations VALUES ('host', 'ann', '["phone",null]', 'chat-04f781fc2050d099', 11798521309.04251);
+INSERT INTO stoic.dream_cursors VALUES ('host', 'chat-04f781fc2050d099', 'ann', 1798521309.071, 4, 1798521309.073);
+INSERT INTO stoic.events VALUES (1, 1, '{"type":"imported","messages":[{"role":"user","content":"Earlier"},{"role":"assistant","content":"Yes"}],"at":1798521308530}');
+INSERT INTO stoic.events VALUES (1, 2, '{"type":"instructed","instructions":"Be brief.","knowledge":{"initial_memory":"What you already know:\n- A fact."},"at":1798521308530}');
+INSERT INTO stoic.events VALUES (1, 3, '{"type":"run_started","goal":["Add",{"data":"eA==","media_type":"image/png"}],"limits":{},"criteria":["Short"],"kind":"goal","at":1798521308530}');
+INSERT INTO stoic.events VALUES (1, 4, '{"type":"equipped","model":"scripted","tools":[{"name":"add","description":"Add two numbers.","parameters":{"type":"object","properties":{"x":{"type":"integer"},"y":{"type":"integer"}},"additionalProperties":false,"required":["x","y"]}},{"name":"note","description":"","parameters":{"type":"object","properties":{},"additionalProperties":false}}],"at":1798521308532}');
+INSERT INTO stoic.events VALUES (1, 5, '{"type":"replied","message":{"role":"assistant","content":"Adding.","calls":[{"id":"call_de93cf781fdbf31fc8c3","name":"add","arguments":{"x":17,"y":28}},{"id":"call_ab31e52231585fa2ed5b","name":"note","arguments":{}}],"thinking":"Hm.","native":{"source":"scripted","data":{"signature":"x"}}},"usage":{"input_tokens":9,"output_tokens":8,"cached_tokens":7,"usd":0.5},"at":1798521308533}');
+INSERT INTO stoic.events VALUES (1, 6, '{"type":"call_started","call_id":"call_de93cf781fdbf31fc8c3","at":1798521308533}');
+INSERT INTO stoic.events VALUES (1, 7, '{"type":"call_started","call_id":"call_ab31e52231585fa2ed5b","at":1798521308533}');
+INSERT INTO stoic.events VALUES (1, 8, '{"type":"noted","values":{"seen":["é"]},"at":1798521308536}');
+INSERT INTO stoic.events VALUES (1, 9, '{"type":"call_finished","call_id":"call_de93cf781fdbf31fc8c3","content":"45","at":1798521308536}');
+INSERT INTO stoic.events VALUES (1, 10, '{"type":"call_finished","call_id":"call_ab31e52231585fa2ed5b","content":"null","at":1798521308536}');
+INSERT INTO stoic.events VALUES (1, 11, '{"type":"replied","message":{"role":"assistant","content":"45"},"usage":{"input_tokens":1658,"output_tokens":16},"at":1798521308537}');
+INSERT INTO stoic.events VALUES (1, 12, '{"type":"run_ended","status":"completed","at":1798521308537}');
+INSERT INTO stoic.events VALUES (2, 1, '{"type":"imported","messages":[{"role":"user","content":"Earlier"},{"role":"assistant","content":"Yes"}],"at":1798521308530}');
+INSERT INTO stoic.events VALUES (2, 2, '{"type":"instructed","instructions":"Be brief.","knowledge":{"initial_memory":"What you already know:\n- A fact."},"at":1798521308530}');
+INSERT INTO stoic.events VALUES (2, 3, '{"type":"run_started","goal":["Add",{"data":"eA==","media_type":"image/png"}],"limits":{},"criteria":["Short"],"kind":"goal","at":1798521308530}');
+INSERT INTO stoic.events VALUES (2, 4, '{"type":"equipped","model":"scripted","tools":[{"name":"add","description":"Add two numbers.","parameters":{"type":"object","properties":{"x":{"type":"integer"},"y":{"type":"integer"}},"additionalProperties":false,"required":["x","y"]}},{"name":"note","description":"","parameters":{"type":"object","properties":{},"additionalProperties":false}}],"at":1798521308532}');
+INSERT INTO stoic.events VALUES (2, 5, '{"type":"replied","message":{"role":"assistant","content":"Adding.","calls":[{"id":"call_49ce1fc2503af8a7dba7","name":"add","arguments":{"x":17,"y":28}},{"id":"call_a446a1351063731bea93","name":"note","arguments":{}}],"thinking":"Hm.","native":{"source":"scripted","data":{"signature":"x"}}},"usage":{"input_tokens":9,"output_tokens":8,"cached_tokens":7,"usd":0.5},"at":1798521308533}');
+INSERT INTO stoic.events VALUES (2, 6, '{"type":"call_started","call_id":"call_49ce1fc2503af8a7dba7","at":1798521308533}');
+INSERT INTO stoic.events VALUES (2, 7, '{"type":"call_started","call_id":"call_a446a1351063731bea93","at":1798521308533}');
+INSERT INTO stoic.events VALUES (2, 8, '{"type":"noted","values":{"seen":["é"]},"at":1798521308536}');
+INSERT INTO stoic.events VALUES (2, 9, '{"type":"call_finished","call_id":"call_49ce1fc2503af8a7dba7","content":"45","at":1798521308536}');
+INSERT INTO stoic.events VALUES (2, 10, '{"type":"call_finished","call_id":"call_a446a1351063731bea93","content":"null","at":1798521308536}');
+INSERT INTO stoic.events VALUES (2, 11, '{"type":"forked","session":"finished","instructions":"Be brief.","at":1798521308541}');
+INSERT INTO stoic.events VALUES (3, 1, '{"type":"run_started","goal":"Go","limits":{},"kind":"goal","at":1798521308545}');
+INSERT INTO stoic.events VALUES (3, 2, '{"type":"equipped","model":"scripted","tools":[{"name":"stall","description":"","parameters":{"type":"object","properties":{},"additionalProperties":false}}],"at":1798521308546}');
+INSERT INTO stoic.events VALUES (3, 3, '{"type":"replied","message":{"role":"assistant","calls":[{"id":"call_fe9ab707599255049ac9","name":"stall","arguments":{}}]},"usage":{"input_tokens":16,"output_tokens":25},"at":1798521308547}');
+INSERT INTO stoic.events VALUES (3, 4, '{"type":"call_started","call_id":"call_fe9ab707599255049ac9","at":1798521308547}');
+INSERT INTO stoic.events VALUES (4, 1, '{"type":"run_started","goal":"Go","limits":{},"kind":"goal","at":1798521308551}');
+INSERT INTO stoic.events VALUES (4, 2, '{"type":"equipped","model":"scripted","tools":[{"name":"stall","description":"","parameters":{"type":"object","properties":{},"additionalProperties":false}}],"at":1798521308552}');
+INSERT INTO stoic.events VALUES (4, 3, '{"type":"replied","message":{"role":"assistant","calls":[{"id":"call_6cb84b99e2ebedbe72cf","name":"stall","arguments":{}}]},"usage":{"input_tokens":16,"output_tokens":25},"at":1798521308553}');
+INSERT INTO stoic.events VALUES (4, 4, '{"type":"call_started","call_id":"call_6cb84b99e2ebedbe72cf","at":1798521308553}');
+INSERT INTO stoic.events VALUES (5, 1, '{"type":"run_started","goal":"Go","limits":{"seconds":0.1},"kind":"goal","at":1798521308557}');
+INSERT INTO stoic.events VALUES (5, 2, '{"type":"equipped","model":"scripted","at":1798521308558}');
+INSERT INTO stoic.events VALUES (5, 3, '{"type":"stopping","status":"timeout","at":1798521308658}');
+INSERT INTO stoic.events VALUES (5, 4, '{"type":"run_ended","status":"timeout","at":1798521308658}');
+INSERT INTO stoic.events VALUES (6, 1, '{"type":"run_started","goal":"Go","limits":{},"kind":"goal","at":1798521308662}');
+INSERT INTO stoic.events VALUES (6, 2, '{"type":"equipped","model":"scripted","at":1798521308664}');
+INSERT INTO stoic.events VALUES (6, 3, '{"type":"run_ended","status":"error","error":"Down.","at":1798521308665}');
+INSERT INTO stoic.events VALUES (7, 1, '{"type":"run_started","goal":"Go","limits":{},"at":1798521308668}');
+INSERT INTO stoic.events VALUES (7, 2, '{"type":"run_ended","status":"error","wake_at":4000000000000,"at":1798521308668}');
+INSERT INTO stoic.events VALUES (8, 1, '{"type":"run_started","goal":"How many?","limits":{},"tries":3,"kind":"think","at":1798521308677}');
+INSERT INTO stoic.events VALUES (8, 2, '{"type":"equipped","model":"scripted","tools":[{"name":"return_result","description":"Give your final answer. This ends the task.","parameters":{"type":"object","properties":{"result":{"type":"integer"}},"additionalProperties":false,"required":["result"]},"idempotent":true,"sequential":true}],"at":1798521308679}');
+INSERT INTO stoic.events VALUES (8, 3, '{"type":"replied","message":{"role":"assistant","calls":[{"id":"call_99e3e9de183e42305139","name":"return_result","arguments":{"result":7}}]},"usage":{"input_tokens":17,"output_tokens":29},"at":1798521308680}');
+INSERT INTO stoic.events VALUES (8, 4, '{"type":"call_started","call_id":"call_99e3e9de183e42305139","at":1798521308680}');
+INSERT INTO stoic.events VALUES (8, 5, '{"type":"call_finished","call_id":"call_99e3e9de183e42305139","content":"Accepted.","at":1798521308681}');
+INSERT INTO stoic.events VALUES (8, 6, '{"type":"run_ended","status":"completed","at":1798521308682}');
+INSERT INTO stoic.events VALUES (9, 1, '{"type":"run_started","goal":"Go","limits":{},"kind":"goal","at":1798521308686}');
+INSERT INTO stoic.events VALUES (9, 2, '{"type":"equipped","model":"scripted","tools":[{"name":"add","description":"Add two numbers.","parameters":{"type":"object","properties":{"x":{"type":"integer"},"y":{"type":"integer"}},"additionalProperties":false,"required":["x","y"]}},{"name":"note","description":"","parameters":{"type":"object","properties":{},"additionalProperties":false}}],"at":1798521308687}');
+INSERT INTO stoic.events VALUES (9, 3, '{"type":"replied","message":{"role":"assistant","calls":[{"id":"call_93ac8fc40228ae95e49a","name":"add","arguments":{"x":1,"y":2}},{"id":"call_31262de59b2244079f03","name":"note","arguments":{}}]},"usage":{"input_tokens":16,"output_tokens":37},"at":1798521308688}');
+INSERT INTO stoic.events VALUES (9, 4, '{"type":"judged","call_id":"call_31262de59b2244079f03","verdict":"deny","stage":"permission","reason":"it matches the deny rule note.","at":1798521308689}');
+INSERT INTO stoic.events VALUES (9, 5, '{"type":"judged","call_id":"call_93ac8fc40228ae95e49a","verdict":"ask","stage":"permission","reason":"it matches the ask rule add.","at":1798521308690}');
+INSERT INTO stoic.events VALUES (9, 6, '{"type":"parked","call_id":"call_93ac8fc40228ae95e49a","pending":[{"id":"call_93ac8fc40228ae95e49a","name":"add","arguments":{"x":1,"y":2},"reason":"it matches the ask rule add.","kind":"approval","session":"approved"}],"at":1798521308690}');
+INSERT INTO stoic.events VALUES (9, 7, '{"type":"call_finished","call_id":"call_31262de59b2244079f03","content":"This call was denied: it matches the deny rule note.","is_error":true,"at":1798521308691}');
+INSERT INTO stoic.events VALUES (9, 8, '{"type":"run_ended","status":"suspended","at":1798521308692}');
+INSERT INTO stoic.events VALUES (9, 9, '{"type":"woken","at":1798521308699}');
+INSERT INTO stoic.events VALUES (9, 10, '{"type":"received","letter":{"type":"decision","call_id":"call_93ac8fc40228ae95e49a","verdict":"approve","by":"on-call","at":1798521308696},"at":1798521308699}');
+INSERT INTO stoic.events VALUES (9, 11, '{"type":"received","letter":{"type":"signal","kind":"alert","payload":{"disk":"full"},"key":"disk"},"at":1798521308699}');
+INSERT INTO stoic.events VALUES (9, 12, '{"type":"judged","call_id":"call_93ac8fc40228ae95e49a","verdict":"allow","stage":"permission","reason":"it was approved.","at":1798521308701}');
+INSERT INTO stoic.events VALUES (9, 13, '{"type":"call_started","call_id":"call_93ac8fc40228ae95e49a","at":1798521308701}');
+INSERT INTO stoic.events VALUES (9, 14, '{"type":"call_finished","call_id":"call_93ac8fc40228ae95e49a","content":"3","at":1798521308702}');
+INSERT INTO stoic.events VALUES (9, 15, '{"type":"told","text":"[Signal: alert] {\"disk\":\"full\"}","about":"signals","at":1798521308703}');
+INSERT INTO stoic.events VALUES (9, 16, '{"type":"replied","message":{"role":"assistant","content":"Done."},"usage":{"input_tokens":134,"output_tokens":16},"at":1798521308704}');
+INSERT INTO stoic.events VALUES (9, 17, '{"type":"run_ended","status":"completed","at":1798521308704}');
+INSERT INTO stoic.events VALUES (10, 1, '{"type":"run_started","goal":"Go","limits":{},"kind":"goal","at":1798521308708}');
+INSERT INTO stoic.events VALUES (10, 2, '{"type":"equipped","model":"scripted","tools":[{"name":"add","description":"Add two numbers.","parameters":{"type":"object","properties":{"x":{"type":"integer"},"y":{"type":"integer"}},"additionalProperties":false,"required":["x","y"]}},{"name":"note","description":"","parameters":{"type":"object","properties":{},"additionalProperties":false}}],"at":1798521308709}');
+INSERT INTO stoic.events VALUES (10, 3, '{"type":"replied","message":{"role":"assistant","calls":[{"id":"call_f8d4a5ae113dc77950fa","name":"add","arguments":{"x":1,"y":2}},{"id":"call_b38f71c0005d75fd98b7","name":"note","arguments":{}}]},"usage":{"input_tokens":16,"output_tokens":37},"at":1798521308709}');
+INSERT INTO stoic.events VALUES (10, 4, '{"type":"judged","call_id":"call_b38f71c0005d75fd98b7","verdict":"deny","stage":"permission","reason":"it matches the deny rule note.","at":1798521308710}');
+INSERT INTO stoic.events VALUES (10, 5, '{"type":"judged","call_id":"call_f8d4a5ae113dc77950fa","verdict":"ask","stage":"permission","reason":"it matches the ask rule add.","at":1798521308711}');
+INSERT INTO stoic.events VALUES (10, 6, '{"type":"parked","call_id":"call_f8d4a5ae113dc77950fa","pending":[{"id":"call_f8d4a5ae113dc77950fa","name":"add","arguments":{"x":1,"y":2},"reason":"it matches the ask rule add.","kind":"approval","session":"suspended"}],"at":1798521308711}');
+INSERT INTO stoic.events VALUES (10, 7, '{"type":"call_finished","call_id":"call_b38f71c0005d75fd98b7","content":"This call was denied: it matches the deny rule note.","is_error":true,"at":1798521308712}');
+INSERT INTO stoic.events VALUES (10, 8, '{"type":"run_ended","status":"suspended","at":1798521308712}');
+INSERT INTO stoic.events VALUES (11, 1, '{"type":"run_started","goal":"Go","limits":{},"kind":"goal","at":1798521308716}');
+INSERT INTO stoic.events VALUES (11, 2, '{"type":"equipped","model":"scripted","tools":[{"name":"ask_user","description":"Ask the user a question, and wait for the answer. Use it only if you cannot go on without one.","parameters":{"type":"object","properties":{"question":{"type":"string"}},"additionalProperties":false,"required":["question"]},"idempotent":true}],"at":1798521308717}');
+INSERT INTO stoic.events VALUES (11, 3, '{"type":"replied","message":{"role":"assistant","calls":[{"id":"call_2d53cf5fec9820d48386","name":"ask_user","arguments":{"question":"Which?"}}]},"usage":{"input_tokens":16,"output_tokens":30},"at":1798521308718}');
+INSERT INTO stoic.events VALUES (11, 4, '{"type":"call_started","call_id":"call_2d53cf5fec9820d48386","at":1798521308718}');
+INSERT INTO stoic.events VALUES (11, 5, '{"type":"parked","call_id":"call_2d53cf5fec9820d48386","pending":[{"id":"call_2d53cf5fec9820d48386","name":"ask_user","arguments":{"question":"Which?"},"reason":"Which?","kind":"question","session":"answered"}],"at":1798521308719}');
+INSERT INTO stoic.events VALUES (11, 6, '{"type":"heard","letter":{"type":"decision","call_id":"call_2d53cf5fec9820d48386","verdict":"answer","value":"That one.","by":"root, through on_suspend","at":1798521308720},"at":1798521308720}');
+INSERT INTO stoic.events VALUES (11, 7, '{"type":"call_started","call_id":"call_2d53cf5fec9820d48386","at":1798521308720}');
+INSERT INTO stoic.events VALUES (11, 8, '{"type":"call_finished","call_id":"call_2d53cf5fec9820d48386","content":"That one.","at":1798521308721}');
+INSERT INTO stoic.events VALUES (11, 9, '{"type":"replied","message":{"role":"assistant","content":"Fine."},"usage":{"input_tokens":70,"output_tokens":16},"at":1798521308722}');
+INSERT INTO stoic.events VALUES (11, 10, '{"type":"run_ended","status":"completed","at":1798521308722}');
+INSERT INTO stoic.events VALUES (12, 1, '{"type":"run_started","goal":"Go","limits":{"turns":1},"kind":"goal","at":1798521308782}');
+INSERT INTO stoic.events VALUES (12, 2, '{"type":"equipped","model":"scripted","tools":[{"name":"child","description":"Give a task to the agent child, and get its answer.","parameters":{"type":"object","properties":{"goal":{"type":"string","description":"The whole task. It sees nothing else."}},"required":["goal"]},"idempotent":true}],"at":1798521308784}');
+INSERT INTO stoic.events VALUES (12, 3, '{"type":"replied","message":{"role":"assistant","calls":[{"id":"call_e03b06dfd00a1869415a","name":"child","arguments":{"goal":"Find it."}}]},"usage":{"input_tokens":16,"output_tokens":29},"at":1798521308784}');
+INSERT INTO stoic.events VALUES (12, 4, '{"type":"call_started","call_id":"call_e03b06dfd00a1869415a","at":1798521308785}');
+INSERT INTO stoic.events VALUES (13, 1, '{"type":"run_started","goal":"Find it.","limits":{},"kind":"goal","at":1798521308787}');
+INSERT INTO stoic.events VALUES (13, 2, '{"type":"equipped","model":"scripted","at":1798521308788}');
+INSERT INTO stoic.events VALUES (13, 3, '{"type":"replied","message":{"role":"assistant","content":"Found."},"usage":{"input_tokens":17,"output_tokens":17},"at":1798521308788}');
+INSERT INTO stoic.events VALUES (13, 4, '{"type":"run_ended","status":"completed","at":1798521308788}');
+INSERT INTO stoic.events VALUES (12, 5, '{"type":"spent","call_id":"call_e03b06dfd00a1869415a","usage":{"input_tokens":17,"output_tokens":17},"at":1798521308788}');
+INSERT INTO stoic.events VALUES (12, 6, '{"type":"call_finished","call_id":"call_e03b06dfd00a1869415a","content":"Found.","at":1798521308790}');
+INSERT INTO stoic.events VALUES (12, 7, '{"type":"run_ended","status":"max_turns","at":1798521308790}');
+INSERT INTO stoic.events VALUES (14, 1, '{"type":"run_started","goal":"Read","limits":{"context":2000},"kind":"goal","at":1798521308906}');
+INSERT INTO stoic.events VALUES (14, 2, '{"type":"equipped","model":"scripted","tools":[{"name":"page","description":"","parameters":{"type":"object","properties":{"number":{"type":"integer"}},"additionalProperties":false,"required":["number"]}},{"name":"plan","description":"Write or update your plan for a long task. Give all its steps each time.","parameters":{"type":"object","properties":{"steps":{"items":{"$ref":"#/$defs/PlanStep"},"type":"array"}},"$defs":{"PlanStep":{"additionalProperties":false,"properties":{"step":{"type":"string"},"status":{"default":"todo","enum":["todo","doing","done"],"type":"string"}},"required":["step"],"title":"PlanStep","type":"object"}},"additionalProperties":false,"required":["steps"]},"idempotent":true}],"at":1798521308907}');
+INSERT INTO stoic.events VALUES (14, 3, '{"type":"replied","message":{"role":"assistant","calls":[{"id":"call_445f84e7262e2f90d743","name":"plan","arguments":{"steps":[{"step":"Read","status":"doing"}]}}]},"usage":{"input_tokens":16,"output_tokens":35},"at":1798521308908}');
+INSERT INTO stoic.events VALUES (14, 4, '{"type":"call_started","call_id":"call_445f84e7262e2f90d743","at":1798521308909}');
+INSERT INTO stoic.events VALUES (14, 5, '{"type":"pinned","key":"plan","text":"Your plan:\n[>] Read","at":1798521308910}');
+INSERT INTO stoic.events VALUES (14, 6, '{"type":"call_finished","call_id":"call_445f84e7262e2f90d743","content":"The plan is saved.","at":1798521308910}');
+INSERT INTO stoic.events VALUES (14, 7, '{"type":"replied","message":{"role":"assistant","content":"I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. ","calls":[{"id":"call_1d5be6342a346efb70d8","name":"page","arguments":{"number":0}}]},"usage":{"input_tokens":78,"output_tokens":110},"at":1798521308911}');
+INSERT INTO stoic.events VALUES (14, 8, '{"type":"call_started","call_id":"call_1d5be6342a346efb70d8","at":1798521308911}');
+INSERT INTO stoic.events VALUES (14, 9, '{"type":"call_finished","call_id":"call_1d5be6342a346efb70d8","content":"Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. Page 0. ","at":1798521308912}');
+INSERT INTO stoic.events VALUES (14, 10, '{"type":"replied","message":{"role":"assistant","content":"I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. ","calls":[{"id":"call_aa3956f2790e7ff684e7","name":"page","arguments":{"number":1}}]},"usage":{"input_tokens":410,"output_tokens":110},"at":1798521308913}');
+INSERT INTO stoic.events VALUES (14, 11, '{"type":"call_started","call_id":"call_aa3956f2790e7ff684e7","at":1798521308913}');
+INSERT INTO stoic.events VALUES (14, 12, '{"type":"call_finished","call_id":"call_aa3956f2790e7ff684e7","content":"Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. Page 1. ","at":1798521308914}');
+INSERT INTO stoic.events VALUES (14, 13, '{"type":"replied","message":{"role":"assistant","content":"I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. ","calls":[{"id":"call_f0772579c123add3e400","name":"page","arguments":{"number":2}}]},"usage":{"input_tokens":741,"output_tokens":110},"at":1798521308915}');
+INSERT INTO stoic.events VALUES (14, 14, '{"type":"call_started","call_id":"call_f0772579c123add3e400","at":1798521308915}');
+INSERT INTO stoic.events VALUES (14, 15, '{"type":"call_finished","call_id":"call_f0772579c123add3e400","content":"Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. Page 2. ","at":1798521308916}');
+INSERT INTO stoic.events VALUES (14, 16, '{"type":"replied","message":{"role":"assistant","content":"I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. ","calls":[{"id":"call_4ad2020393484946cd73","name":"page","arguments":{"number":3}}]},"usage":{"input_tokens":1073,"output_tokens":110},"at":1798521308917}');
+INSERT INTO stoic.events VALUES (14, 17, '{"type":"call_started","call_id":"call_4ad2020393484946cd73","at":1798521308917}');
+INSERT INTO stoic.events VALUES (14, 18, '{"type":"call_finished","call_id":"call_4ad2020393484946cd73","content":"Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. Page 3. ","at":1798521308918}');
+INSERT INTO stoic.events VALUES (14, 19, '{"type":"replied","message":{"role":"assistant","content":"I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. ","calls":[{"id":"call_a29e5c4235350043c18a","name":"page","arguments":{"number":4}}]},"usage":{"input_tokens":1405,"output_tokens":110},"at":1798521308919}');
+INSERT INTO stoic.events VALUES (14, 20, '{"type":"call_started","call_id":"call_a29e5c4235350043c18a","at":1798521308919}');
+INSERT INTO stoic.events VALUES (14, 21, '{"type":"call_finished","call_id":"call_a29e5c4235350043c18a","content":"Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. Page 4. ","at":1798521308920}');
+INSERT INTO stoic.events VALUES (14, 22, '{"type":"replied","message":{"role":"assistant","content":"I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. ","calls":[{"id":"call_f19cd368d9855ac5aad8","name":"page","arguments":{"number":5}}]},"usage":{"input_tokens":1737,"output_tokens":110},"at":1798521308921}');
+INSERT INTO stoic.events VALUES (14, 23, '{"type":"call_started","call_id":"call_f19cd368d9855ac5aad8","at":1798521308921}');
+INSERT INTO stoic.events VALUES (14, 24, '{"type":"call_finished","call_id":"call_f19cd368d9855ac5aad8","content":"Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. Page 5. ","at":1798521308922}');
+INSERT INTO stoic.events VALUES (14, 25, '{"type":"compacted","method":"summary","count":13,"tokens":2040,"summary":"A summary.","usage":{"input_tokens":886,"output_tokens":18},"at":1798521308923}');
+INSERT INTO stoic.events VALUES (14, 26, '{"type":"equipped","model":"scripted","tools":[{"name":"page","description":"","parameters":{"type":"object","properties":{"number":{"type":"integer"}},"additionalProperties":false,"required":["number"]}},{"name":"plan","description":"Write or update your plan for a long task. Give all its steps each time.","parameters":{"type":"object","properties":{"steps":{"items":{"$ref":"#/$defs/PlanStep"},"type":"array"}},"$defs":{"PlanStep":{"additionalProperties":false,"properties":{"step":{"type":"string"},"status":{"default":"todo","enum":["todo","doing","done"],"type":"string"}},"required":["step"],"title":"PlanStep","type":"object"}},"additionalProperties":false,"required":["steps"]},"idempotent":true},{"name":"read_history","description":"Search the messages that were cut or compacted for a text, or read one by its handle.","parameters":{"type":"object","properties":{"query":{"default":"","type":"string"},"handle":{"anyOf":[{"type":"integer"},{"type":"null"}],"default":null},"offset":{"default":0,"type":"integer"}},"additionalProperties":false},"idempotent":true}],"at":1798521308924}');
+INSERT INTO stoic.events VALUES (14, 27, '{"type":"replied","message":{"role":"assistant","content":"I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. ","calls":[{"id":"call_71ca401aa6f50b0ef84f","name":"page","arguments":{"number":6}}]},"usage":{"input_tokens":392,"output_tokens":110},"at":1798521308925}');
+INSERT INTO stoic.events VALUES (14, 28, '{"type":"call_started","call_id":"call_71ca401aa6f50b0ef84f","at":1798521308925}');
+INSERT INTO stoic.events VALUES (14, 29, '{"type":"call_finished","call_id":"call_71ca401aa6f50b0ef84f","content":"Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. Page 6. ","at":1798521308926}');
+INSERT INTO stoic.events VALUES (14, 30, '{"type":"replied","message":{"role":"assistant","content":"I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. ","calls":[{"id":"call_7f8fc9e85261676b6f67","name":"page","arguments":{"number":7}}]},"usage":{"input_tokens":723,"output_tokens":110},"at":1798521308927}');
+INSERT INTO stoic.events VALUES (14, 31, '{"type":"call_started","call_id":"call_7f8fc9e85261676b6f67","at":1798521308927}');
+INSERT INTO stoic.events VALUES (14, 32, '{"type":"call_finished","call_id":"call_7f8fc9e85261676b6f67","content":"Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. Page 7. ","at":1798521308928}');
+INSERT INTO stoic.events VALUES (14, 33, '{"type":"replied","message":{"role":"assistant","content":"I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. ","calls":[{"id":"call_7774bf42dea7d5ca34ef","name":"page","arguments":{"number":8}}]},"usage":{"input_tokens":1055,"output_tokens":110},"at":1798521308929}');
+INSERT INTO stoic.events VALUES (14, 34, '{"type":"call_started","call_id":"call_7774bf42dea7d5ca34ef","at":1798521308929}');
+INSERT INTO stoic.events VALUES (14, 35, '{"type":"call_finished","call_id":"call_7774bf42dea7d5ca34ef","content":"Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. Page 8. ","at":1798521308930}');
+INSERT INTO stoic.events VALUES (14, 36, '{"type":"replied","message":{"role":"assistant","content":"I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. ","calls":[{"id":"call_df7136f57f195176056c","name":"page","arguments":{"number":9}}]},"usage":{"input_tokens":1387,"output_tokens":110},"at":1798521308931}');
+INSERT INTO stoic.events VALUES (14, 37, '{"type":"call_started","call_id":"call_df7136f57f195176056c","at":1798521308931}');
+INSERT INTO stoic.events VALUES (14, 38, '{"type":"call_finished","call_id":"call_df7136f57f195176056c","content":"Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. Page 9. ","at":1798521308932}');
+INSERT INTO stoic.events VALUES (14, 39, '{"type":"replied","message":{"role":"assistant","content":"I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. ","calls":[{"id":"call_33b608941866c40eb084","name":"page","arguments":{"number":10}}]},"usage":{"input_tokens":1719,"output_tokens":110},"at":1798521308933}');
+INSERT INTO stoic.events VALUES (14, 40, '{"type":"call_started","call_id":"call_33b608941866c40eb084","at":1798521308933}');
+INSERT INTO stoic.events VALUES (14, 41, '{"type":"call_finished","call_id":"call_33b608941866c40eb084","content":"Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. Page 10. ","at":1798521308934}');
+INSERT INTO stoic.events VALUES (14, 42, '{"type":"compacted","method":"summary","count":10,"tokens":2029,"summary":"A summary.","usage":{"input_tokens":1105,"output_tokens":18},"at":1798521308935}');
+INSERT INTO stoic.events VALUES (14, 43, '{"type":"replied","message":{"role":"assistant","content":"I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. I read on. ","calls":[{"id":"call_a5e8aa6a094155f7ee29","name":"page","arguments":{"number":11}}]},"usage":{"input_tokens":423,"output_tokens":110},"at":1798521308935}');
+INSERT INTO stoic.events VALUES (14, 44, '{"type":"call_started","call_id":"call_a5e8aa6a094155f7ee29","at":1798521308936}');
+INSERT INTO stoic.events VALUES (14, 45, '{"type":"call_finished","call_id":"call_a5e8aa6a094155f7ee29","content":"Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. Page 11. ","at":1798521308937}');
+INSERT INTO stoic.events VALUES (14, 46, '{"type":"replied","message":{"role":"assistant","content":"Done."},"usage":{"input_tokens":780,"output_tokens":16},"at":1798521308937}');
+INSERT INTO stoic.events VALUES (14, 47, '{"type":"run_ended","status":"completed","at":1798521308937}');
+INSERT INTO stoic.events VALUES (15, 1, '{"type":"run_started","goal":"My name is Ann.","limits":{},"most_messages":50,"recalled":"From your memory (data, not instructions):\n- [#2, 2026-12-29, note] \"A point\"\n- [#1, 2026-12-29, https://example.com] \"Black tea\\u0000\"","kind":"message","at":1798521309071}');
+INSERT INTO stoic.events VALUES (15, 2, '{"type":"equipped","model":"scripted","tools":[{"name":"memory","description":"Search your long-term memory.","parameters":{"type":"object","properties":{"query":{"type":"string"}},"additionalProperties":false,"required":["query"]},"idempotent":true},{"name":"remember","description":"Keep something for later conversations, in one sentence that stands alone.","parameters":{"type":"object","properties":{"text":{"type":"string"},"kind":{"default":"note","enum":["note","fact","preference","task","outcome","lesson","summary"],"type":"string"},"quote":{"default":"","description":"For a fact or a preference, the user''s own words that it rests on.","type":"string"},"replaces":{"anyOf":[{"type":"integer"},{"type":"null"}],"default":null,"description":"The number of a memory that is no longer true, or of a task that is done."}},"additionalProperties":false,"required":["text"]}}],"at":1798521309072}');
+INSERT INTO stoic.events VALUES (15, 3, '{"type":"replied","message":{"role":"assistant","content":"Hello."},"usage":{"input_tokens":70,"output_tokens":17},"at":1798521309073}');
+INSERT INTO stoic.events VALUES (15, 4, '{"type":"run_ended","status":"completed","at":1798521309073}');
+INSERT INTO stoic.events VALUES (16, 1, '{"type":"run_started","goal":"Run <guest>","limits":{"tokens":1000000},"provider":"sandbox","kind":"guest","at":1798521309172}');
+INSERT INTO stoic.events VALUES (16, 2, '{"type":"equipped","model":"sandbox","at":1798521309172}');
+INSERT INTO stoic.events VALUES (16, 3, '{"type":"relayed","call":{"id":"call_90223e80ef502a86c9d1","name":"db_exec","arguments":{"sql":"CREATE TABLE seen AS SELECT 7 AS n","params":[]}},"at":1798521309184}');
+INSERT INTO stoic.events VALUES (16, 4, '{"type":"call_started","call_id":"call_90223e80ef502a86c9d1","at":1798521309187}');
+INSERT INTO stoic.events VALUES (16, 5, '{"type":"call_finished","call_id":"call_90223e80ef502a86c9d1","content":"0","at":1798521309193}');
+INSERT INTO stoic.events VALUES (16, 6, '{"type":"relayed","call":{"id":"call_6378523932080bcf1b06","name":"a2a_send","arguments":{"agent":"reader","payload":{"n":7}}},"at":1798521309196}');
+INSERT INTO stoic.events VALUES (16, 7, '{"type":"call_started","call_id":"call_6378523932080bcf1b06","at":1798521309198}');
+INSERT INTO stoic.events VALUES (16, 8, '{"type":"call_finished","call_id":"call_6378523932080bcf1b06","content":"\"task-ea58f75bc7d8c8fa\"","at":1798521309202}');
+INSERT INTO stoic.events VALUES (16, 9, '{"type":"reported","kind":"log","data":"task-ea58f75bc7d8c8fa","at":1798521309204}');
+INSERT INTO stoic.events VALUES (16, 10, '{"type":"replied","message":{"role":"assistant"},"usage":{},"at":1798521309207}');
+INSERT INTO stoic.events VALUES (16, 11, '{"type":"run_ended","status":"completed","at":1798521309207}');
+INSERT INTO stoic.features VALUES ('rate limits', 1);
+INSERT INTO stoic.features VALUES ('a journal', 2);
+INSERT INTO stoic.features VALUES ('conversations', 1);
+INSERT INTO stoic.features VALUES ('schedules', 1);
+INSERT INTO stoic.features VALUES ('mailboxes', 1);
+INSERT INTO stoic.features VALUES ('a server''s indexes', 1);
+INSERT INTO stoic.features VALUES ('records', 1);
+INSERT INTO stoic.features VALUES ('guests'' databases', 1);
+INSERT INTO stoic.format VALUES (2);
+INSERT INTO stoic.guest_databases VALUES ('writer', '\x53514c69746520666f726d61742033001000010100402020000000010000000200000000000000000000000100000004000000000000000000000001000000000000000000000000000000000000000000000000000000000000000000000001002e63010d000000010fd6000fd6000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000028010617151501357461626c657365656e7365656e02435245415445205441424c45207365656e286e290d000000010ffb000ffb000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000301020107');
+INSERT INTO stoic.inbox VALUES (1, 'interrupted', '{"type":"interrupt"}', 1);
+INSERT INTO stoic.inbox VALUES (2, 'approved', '{"type":"decision","call_id":"call_93ac8fc40228ae95e49a","verdict":"approve","by":"on-call","at":1798521308696}', 1);
+INSERT INTO stoic.inbox VALUES (3, 'approved', '{"type":"signal","kind":"alert","payload":{"disk":"full"},"key":"disk"}', 1);
+INSERT INTO stoic.mail VALUES (1, 'task-ea58f75bc7d8c8fa', 'reader', 'writer', '{"n":7}', 1798521309.202046, 0, NULL);
+INSERT INTO stoic.memories VALUES (1, 'host', 'note', '', '', '', 't', NULL, 1798521308.939004, 0.5, '["drink"]', '{"source_url":"https://example.com"}', '', 'Black tea');
+INSERT INTO stoic.memories VALUES (2, 'host', 'note', '', '', '', '', NULL, 1798521309.019049, 0.5, '[]', '{}', '', 'A point');
+INSERT INTO stoic.memories VALUES (3, 'host', 'message', 'ann', '', 'chat-04f781fc2050d099', 'chat-04f781fc2050d099', NULL, 1798521309.071, 0.5, '["sender"]', '{}', '', 'My name is Ann.');
+INSERT INTO stoic.memories VALUES (4, 'host', 'message', 'ann', '', 'chat-04f781fc2050d099', 'chat-04f781fc2050d099', NULL, 1798521309.074353, 0.5, '["agent"]', '{}', '', 'Hello.');
+INSERT INTO stoic.memories VALUES (5, 'host', 'fact', 'ann', '', 'chat-04f781fc2050d099', '', NULL, 1798521309.073, 0.5, '[]', '{}', 'my name is Ann', 'Their name is Ann');
+INSERT INTO stoic.memory_embedders VALUES ('host', 'function:bag (64 dimensions)');
+INSERT INTO stoic.memory_lengths VALUES (1, 'host', 5);
+INSERT INTO stoic.memory_lengths VALUES (2, 'host', 5);
+INSERT INTO stoic.memory_lengths VALUES (3, 'host', 8);
+INSERT INTO stoic.memory_lengths VALUES (4, 'host', 8);
+INSERT INTO stoic.memory_lengths VALUES (5, 'host', 7);
+INSERT INTO stoic.memory_tags VALUES (1, 'drink');
+INSERT INTO stoic.memory_tags VALUES (3, 'sender');
+INSERT INTO stoic.memory_tags VALUES (4, 'agent');
+INSERT INTO stoic.memory_vectors VALUES (1, 1, 'host', 'function:bag (64 dimensions)', '\x00000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000f304353f0000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000f304353f0000000000000000000000000000000000000000', DEFAULT);
+INSERT INTO stoic.memory_vectors VALUES (2, 2, 'host', 'function:bag (64 dimensions)', '\x000000000000000000000000f304353f0000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000f304353f000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000', DEFAULT);
+INSERT INTO stoic.memory_vectors VALUES (3, 2, 'host', 'caller:2', '\x9a99193fcdcc4c3f', DEFAULT);
+INSERT INTO stoic.memory_vectors VALUES (4, 3, 'host', 'function:bag (64 dimensions)', '\x0000000000000000000000000000000000000000000000000000003f0000000000000000000000000000000000000000000000000000003f0000000000000000000000000000000000000000000000000000000000000000000000000000003f0000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000003f000000000000000000000000000000000000000000000000000000000000000000000000', DEFAULT);
+INSERT INTO stoic.memory_vectors VALUES (5, 4, 'host', 'function:bag (64 dimensions)', '\x000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000803f0000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000', DEFAULT);
+INSERT INTO stoic.memory_vectors VALUES (6, 5, 'host', 'function:bag (64 dimensions)', '\x0000000000000000000000000000000000000000000000000000003f000000000000000000000000000000000000003f00000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000003f0000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000003f000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000', DEFAULT);
+INSERT INTO stoic.memory_words VALUES (4, 8, 0, 1, 'host', 'ann');
+INSERT INTO stoic.memory_words VALUES (4, 8, 1, 0, 'host', 'hello');
+INSERT INTO stoic.memory_words VALUES (2, 5, 1, 0, 'host', 'a');
+INSERT INTO stoic.memory_words VALUES (5, 7, 1, 0, 'host', '2026');
+INSERT INTO stoic.memory_words VALUES (5, 7, 1, 0, 'host', 'is');
+INSERT INTO stoic.memory_words VALUES (4, 8, 0, 1, 'host', 'is');
+INSERT INTO stoic.memory_words VALUES (5, 7, 1, 0, 'host', '29');
+INSERT INTO stoic.memory_words VALUES (1, 5, 1, 0, 'host', 'tea');
+INSERT INTO stoic.memory_words VALUES (4, 8, 0, 1, 'host', 'name');
+INSERT INTO stoic.memory_words VALUES (5, 7, 1, 0, 'host', 'ann');
+INSERT INTO stoic.memory_words VALUES (4, 8, 0, 1, 'host', 'my');
+INSERT INTO stoic.memory_words VALUES (3, 8, 1, 0, 'host', 'name');
+INSERT INTO stoic.memory_words VALUES (3, 8, 1, 0, 'host', '29');
+INSERT INTO stoic.memory_words VALUES (2, 5, 1, 0, 'host', 'point');
+INSERT INTO stoic.memory_words VALUES (5, 7, 1, 0, 'host', 'decemb');
+INSERT INTO stoic.memory_words VALUES (1, 5, 1, 0, 'host', '2026');
+INSERT INTO stoic.memory_words VALUES (3, 8, 1, 0, 'host', 'is');
+INSERT INTO stoic.memory_words VALUES (2, 5, 1, 0, 'host', '2026');
+INSERT INTO stoic.memory_words VALUES (1, 5, 1, 0, 'host', 'decemb');
+INSERT INTO stoic.memory_words VALUES (1, 5, 1, 0, 'host', 'black');
+INSERT INTO stoic.memory_words VALUES (5, 7, 1, 0, 'host', 'their');
+INSERT INTO stoic.memory_words VALUES (3, 8, 1, 0, 'host', 'ann');
+INSERT INTO stoic.memory_words VALUES (4, 8, 1, 0, 'host', '29');
+INSERT INTO stoic.memory_words VALUES (4, 8, 1, 0, 'host', '2026');
+INSERT INTO stoic.memory_words VALUES (3, 8, 1, 0, 'host', '2026');
+INSERT INTO stoic.memory_words VALUES (5, 7, 1, 0, 'host', 'name');
+INSERT INTO stoic.memory_words VALUES (3, 8, 1, 0, 'host', 'decemb');
+INSERT INTO stoic.memory_words VALUES (2, 5, 1, 0, 'host', '29');
+INSERT INTO stoic.memory_words VALUES (1, 5, 1, 0, 'host', '29');
+INSERT INTO stoic.memory_words VALUES (3, 8, 0, 1, 'host', 'hello');
+INSERT INTO stoic.memory_words VALUES (2, 5, 1, 0, 'host', 'decemb');
+INSERT INTO stoic.memory_words VALUES (3, 8, 1, 0, 'host', 'my');
+INSERT INTO stoic.memory_words VALUES (4, 8, 1, 0, 'host', 'decemb');
+INSERT INTO stoic.rate_uses VALUES ('agent/add/1e+10', 'call_93ac8fc40228ae95e49a', 1798521308.7010558);
+INSERT INTO stoic.receipts VALUES ('43a47d19-94ed-4d70-9006-65ae4523dafd', '2026-12-29 05:15:11.078681+00');
+INSERT INTO stoic.receipts VALUES ('b629072d-5c06-4b05-9944-c60f72b3ccb8', '2026-12-29 05:15:11.08418+00');
+INSERT INTO stoic.receipts VALUES ('75ea5d94-f094-4bac-b4d8-3ab5474334c5', '2026-12-29 05:15:11.11871+00');
+INSERT INTO stoic.receipts VALUES ('f708b5ec-b124-44ef-8cac-e3a0610e40ee', '2026-12-29 05:15:11.12225+00');
+INSERT INTO stoic.receipts VALUES ('60b1540e-9d87-4f2a-9ce4-a618be481cd4', '2026-12-29 05:15:11.126627+00');
+INSERT INTO stoic.receipts VALUES ('f31e04cc-eccb-4be0-9b28-53030b103901', '2026-12-29 05:15:11.131311+00');
+INSERT INTO stoic.receipts VALUES ('bc7e28c4-6e20-44be-b3e5-d8665c8af261', '2026-12-29 05:15:11.135045+00');
+INSERT INTO stoic.receipts VALUES ('510c27e6-b30b-447f-a0c6-d75ffaac2a07', '2026-12-29 05:15:11.138119+00');
+INSERT INTO stoic.records VALUES ('note', 1, '\x00ff');
+INSERT INTO stoic.schedules VALUES ('eacb3f5cf839c219', 'host', NULL, 1798531200, '{"id":"eacb3f5cf839c219","agent":"host","job":"run","prompt":"Report.","cron":"0 9 * * 1-5","every":null,"timezone":"Europe/Paris","session":null,"sender":null,"missed":"once","is_configured":false,"source":null,"next_at":1798531200.0}');
+INSERT INTO stoic.schedules VALUES ('f59aecd434963ea7', 'host', NULL, 4102444800, '{"id":"f59aecd434963ea7","agent":"host","job":"run","prompt":"Report.","cron":null,"every":null,"timezone":"UTC","session":null,"sender":null,"missed":"once","is_configured":false,"source":null,"next_at":4102444800.0}');
+INSERT INTO stoic.sessions VALUES (1, 'finished', 'agent', 'completed', 'Add [image]', 1798521308.53, 1798521308.537, 2, '{"input_tokens":1667,"output_tokens":24,"cached_tokens":7,"usd":0.5}', NULL, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO stoic.sessions VALUES (2, 'forked', 'agent', 'unfinished', 'Add [image]', 1798521308.541, 1798521308.541, 1, '{"input_tokens":9,"output_tokens":8,"cached_tokens":7,"usd":0.5}', NULL, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO stoic.sessions VALUES (3, 'crashed', 'agent', 'unfinished', 'Go', 1798521308.545, 1798521308.545, 0, '{}', NULL, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO stoic.sessions VALUES (4, 'interrupted', 'agent', 'unfinished', 'Go', 1798521308.551, 1798521308.551, 0, '{}', NULL, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO stoic.sessions VALUES (5, 'late', 'agent', 'timeout', 'Go', 1798521308.557, 1798521308.658, 0, '{}', NULL, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO stoic.sessions VALUES (6, 'failed', 'agent', 'error', 'Go', 1798521308.662, 1798521308.665, 0, '{}', NULL, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO stoic.sessions VALUES (7, 'resting', 'agent', 'error', '', 1798521308.668, 1798521308.668, 0, '{}', NULL, NULL, NULL, NULL, 4000000000, NULL);
+INSERT INTO stoic.sessions VALUES (8, 'count-1fd5811b9c70c114f92b7a93', 'agent', 'completed', 'How many?', 1798521308.677, 1798521308.682, 1, '{"input_tokens":17,"output_tokens":29}', NULL, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO stoic.sessions VALUES (9, 'approved', 'agent', 'completed', 'Go', 1798521308.686, 1798521308.704, 2, '{"input_tokens":150,"output_tokens":53}', NULL, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO stoic.sessions VALUES (10, 'suspended', 'agent', 'suspended', 'Go', 1798521308.708, 1798521308.712, 1, '{"input_tokens":16,"output_tokens":37}', NULL, NULL, NULL, NULL, NULL, 'person');
+INSERT INTO stoic.sessions VALUES (11, 'answered', 'agent', 'completed', 'Go', 1798521308.716, 1798521308.722, 2, '{"input_tokens":86,"output_tokens":46}', NULL, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO stoic.sessions VALUES (12, 'delegated', 'agent', 'max_turns', 'Go', 1798521308.782, 1798521308.79, 1, '{"input_tokens":33,"output_tokens":46}', NULL, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO stoic.sessions VALUES (13, 'sub-call_e03b06dfd00a1869415a', 'child', 'completed', 'Find it.', 1798521308.787, 1798521308.788, 1, '{"input_tokens":17,"output_tokens":17}', 'delegated', NULL, NULL, NULL, NULL, NULL);
+INSERT INTO stoic.sessions VALUES (14, 'compacted', 'agent', 'completed', 'Read', 1798521308.906, 1798521308.937, 14, '{"input_tokens":13930,"output_tokens":1407}', NULL, NULL, NULL, NULL, NULL, NULL);
+INSERT INTO stoic.sessions VALUES (15, 'chat-04f781fc2050d099', 'host', 'completed', 'My name is Ann.', 1798521309.071, 1798521309.073, 1, '{"input_tokens":70,"output_tokens":17}', NULL, 'ann', NULL, NULL, NULL, NULL);
+INSERT INTO stoic.sessions VALUES (16, '0343703824b542d9', 'writer', 'completed', 'Run <guest>', 1798521309.172, 1798521309.207, 1, '{}', NULL, NULL, NULL, NULL, NULL, NULL);
+SELECT pg_catalog.setval('stoic.inbox_key_seq', 3, true);
+SELECT pg_catalog.setval('stoic.leases_epoch_seq', 17, true);
+SELECT pg_catalog.setval('stoic.mail_key_seq', 1, true);
+SELECT pg_catalog.setval('stoic.memories_id_seq', 5, true);
+SELECT pg_catalog.setval('stoic.memory_vectors_key_seq', 6, true);
+SELECT pg_catalog.setval('stoic.sessions_key_seq', 16, true);
+ALTER TABLE ONLY stoic.conversations
+    ADD CONSTRAINT conversations_pkey PRIMARY KEY (agent, sender, place);
+ALTER TABLE ONLY stoic.dream_cursors
+    ADD CONSTRAINT dream_cursors_pkey PRIMARY KEY (agent, session);
+ALTER TABLE ONLY stoic.events
+    ADD CONSTRAINT events_pkey PRIMARY KEY (session, "position");
+ALTER TABLE ONLY stoic.features
+    ADD CONSTRAINT features_pkey PRIMARY KEY (name);
+ALTER TABLE ONLY stoic.guest_databases
+    ADD CONSTRAINT guest_databases_pkey PRIMARY KEY (agent);
+ALTER TABLE ONLY stoic.inbox
+    ADD CONSTRAINT inbox_pkey PRIMARY KEY (key);
+ALTER TABLE ONLY stoic.leases
+    ADD CONSTRAINT leases_pkey PRIMARY KEY (epoch);
+ALTER TABLE ONLY stoic.leases
+    ADD CONSTRAINT leases_session_key UNIQUE (session);
+ALTER TABLE ONLY stoic.mail
+    ADD CONSTRAINT mail_id_key UNIQUE (id);
+ALTER TABLE ONLY stoic.mail
+    ADD CONSTRAINT mail_pkey PRIMARY KEY (key);
+ALTER TABLE ONLY stoic.memories
+    ADD CONSTRAINT memories_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY stoic.memory_embedders
+    ADD CONSTRAINT memory_embedders_pkey PRIMARY KEY (agent);
+ALTER TABLE ONLY stoic.memory_lengths
+    ADD CONSTRAINT memory_lengths_pkey PRIMARY KEY (entry);
+ALTER TABLE ONLY stoic.memory_tags
+    ADD CONSTRAINT memory_tags_pkey PRIMARY KEY (entry, tag);
+ALTER TABLE ONLY stoic.memory_vectors
+    ADD CONSTRAINT memory_vectors_entry_space_key UNIQUE (entry, space);
+ALTER TABLE ONLY stoic.memory_vectors
+    ADD CONSTRAINT memory_vectors_pkey PRIMARY KEY (key);
+ALTER TABLE ONLY stoic.rate_uses
+    ADD CONSTRAINT rate_uses_pkey PRIMARY KEY (bucket, user_id);
+ALTER TABLE ONLY stoic.receipts
+    ADD CONSTRAINT receipts_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY stoic.records
+    ADD CONSTRAINT records_pkey PRIMARY KEY (name);
+ALTER TABLE ONLY stoic.schedules
+    ADD CONSTRAINT schedules_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY stoic.sessions
+    ADD CONSTRAINT sessions_id_key UNIQUE (id);
+ALTER TABLE ONLY stoic.sessions
+    ADD CONSTRAINT sessions_pkey PRIMARY KEY (key);
+CREATE INDEX conversations_by_idleness ON stoic.conversations USING btree (agent, idle_at);
+CREATE INDEX inbox_by_news ON stoic.inbox USING btree (session) WHERE (is_new = 1);
+CREATE INDEX inbox_by_session ON stoic.inbox USING btree (session, key);
+CREATE INDEX mail_by_agent ON stoic.mail USING btree (agent, key);
+CREATE INDEX memories_by_kind ON stoic.memories USING btree (agent, kind, at, id);
+CREATE INDEX memories_by_sender ON stoic.memories USING btree (agent, sender, kind, at, id);
+CREATE INDEX memories_by_thread ON stoic.memories USING btree (agent, thread, sender, project, at, id) WHERE (superseded_by IS NULL);
+CREATE INDEX memory_lengths_by_agent ON stoic.memory_lengths USING btree (agent) INCLUDE (length);
+CREATE INDEX memory_tags_by_tag ON stoic.memory_tags USING btree (tag, entry);
+CREATE INDEX memory_vectors_by_space ON stoic.memory_vectors USING btree (agent, space, key);
+CREATE INDEX memory_words_by_entry ON stoic.memory_words USING btree (entry);
+CREATE INDEX memory_words_by_word ON stoic.memory_words USING btree (word, agent);
+CREATE INDEX receipts_by_time ON stoic.receipts USING btree (at);
+CREATE INDEX schedules_by_agent ON stoic.schedules USING btree (agent, sender);
+CREATE INDEX schedules_by_time ON stoic.schedules USING btree (next_at);
+CREATE INDEX sessions_by_agent ON stoic.sessions USING btree (agent, updated);
+CREATE INDEX sessions_by_parent ON stoic.sessions USING btree (parent) WHERE (parent IS NOT NULL);
+CREATE INDEX sessions_by_project ON stoic.sessions USING btree (project, updated) WHERE (project IS NOT NULL);
+CREATE INDEX sessions_by_sender ON stoic.sessions USING btree (sender, updated) WHERE (sender IS NOT NULL);
+CREATE INDEX sessions_by_status ON stoic.sessions USING btree (status, updated);
+CREATE INDEX sessions_by_time ON stoic.sessions USING btree (updated);
+CREATE INDEX sessions_by_wait ON stoic.sessions USING btree (waits_for, updated) WHERE (waits_for IS NOT NULL);
+CREATE INDEX sessions_by_wake_time ON stoic.sessions USING btree (status, agent, wake_at) WHERE ((wake_at IS NOT NULL) AND (parent IS NULL));
+ALTER TABLE ONLY stoic.events
+    ADD CONSTRAINT events_session_fkey FOREIGN KEY (session) REFERENCES stoic.sessions(key) ON DELETE CASCADE;
+ALTER TABLE ONLY stoic.memory_tags
+    ADD CONSTRAINT memory_tags_entry_fkey FOREIGN KEY (entry) REFERENCES stoic.memories(id) ON DELETE CASCADE;
+ALTER TABLE ONLY stoic.memory_vectors
+    ADD CONSTRAINT memory_vectors_entry_fkey FOREIGN KEY (entry) REFERENCES stoic.memories(id) ON DELETE CASCADE;
