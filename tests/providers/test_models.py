@@ -6,7 +6,7 @@ import pytest
 from genai_prices.data import providers
 
 from stoic import Agent, UsageError
-from stoic.providers import Anthropic, OpenAI, Price, register_vendor
+from stoic.providers import Anthropic, Ollama, OpenAI, Price, register_vendor
 from stoic.providers.families import family_of
 from stoic.providers.presets import resolve
 from stoic.providers.vendors import VENDORS
@@ -176,3 +176,18 @@ async def test_a_registered_vendor_works_as_a_preset(wire, route, monkeypatch):
 def test_a_wrong_registration_is_refused(name, wire, message):
     with pytest.raises(UsageError, match=message):
         register_vendor(name, base_url="http://localhost", wire=wire)
+
+
+async def test_ollamas_window_is_known_only_if_it_was_given_or_the_server_has_the_model():
+    with ModelServer() as server:
+        model, given = (Ollama("m", base_url=server.root, window=window) for window in (None, 4000))
+        assert (await model.window(), model.is_window_known) == (32_000, False)
+        assert (await given.window(), given.is_window_known) == (4000, True)
+        server.shown = {"model_info": {"llama.context_length": 8192}}
+        assert (await model.window(), model.is_window_known) == (8192, True)
+
+
+async def test_a_model_gives_the_price_that_was_set_or_is_listed():
+    assert (await resolve("qwen:qwen3-max").price())[:2] == (1.2, 6)
+    assert await OpenAI("gpt-4o", price=Price(1, 2)).price() == Price(1, 2)
+    assert await OpenAI("mine", base_url="http://localhost:8000/v1").price() is None

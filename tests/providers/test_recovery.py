@@ -8,7 +8,7 @@ from itertools import pairwise
 import pytest
 
 from stoic import Agent, Error, Image, ProviderError
-from stoic.providers import Anthropic, OpenAI, OpenAIResponses
+from stoic.providers import Anthropic, Ollama, OpenAI, OpenAIResponses
 from stoic.testing import call
 from tests.support.model_server import ModelServer, Raw, failure
 
@@ -236,3 +236,23 @@ async def test_refusals_that_nothing_cures_come_to_an_end_and_teach_nothing(mode
     tries = len(server.bodies) // 2
     assert 1 < tries < 40
     assert server.bodies[:tries] == server.bodies[tries:]
+
+
+@pytest.mark.parametrize("capabilities", [["completion"], ["completion", "vision"], None])
+async def test_an_ollama_model_without_vision_is_told_of_each_image_and_so_is_the_user(capabilities):
+    with ModelServer(call("look", name="b"), call("absent"), "Done.") as server:
+        server.shown = {"capabilities": capabilities}
+        notices = await notices_of(agent(Ollama("m", base_url=server.root)).stream(["Look.", picture("a")]))
+    is_blind = capabilities == ["completion"]
+    assert pictures_in(server.requests[-1]) == ([] if is_blind else ["a", "b"])
+    assert notices.count("It refused an image") == server.bodies[-1].count(b"is left out") == 2 * is_blind
+
+
+async def test_a_typed_run_about_an_image_fails_on_a_model_without_vision():
+    with ModelServer(call("return_result", result=1)) as server:
+        server.shown = {"capabilities": ["completion"]}
+        for model in ("local:tiny", Ollama("m", base_url=server.root)):
+            reader = agent(model, output=int)
+            with pytest.raises(ProviderError, match="cannot see images"):
+                await reader.run(["Read this.", picture("a")], session="s")
+        assert (await reader.run("Say one.", session="s")).output == 1

@@ -1,7 +1,10 @@
 """A bad minute is outlasted. The long waits pass on a clock of the test's own."""
 
 import asyncio
-from contextlib import suppress
+import re
+import struct
+from contextlib import asynccontextmanager, suppress
+from socket import SO_LINGER, SOL_SOCKET
 from types import SimpleNamespace
 
 import pytest
@@ -167,3 +170,44 @@ async def test_a_stream_of_keep_alives_times_out(provider, beat, tmp_path):
         with pytest.raises(ProviderError, match=r"nothing for 0\.2 seconds"):
             await agent(model).run("Go", limits=Limits(seconds=30))
         await is_over.wait()
+
+
+@asynccontextmanager
+async def hanging_up(after, last_words=b"", how="close"):
+    """A model with no retries, whose server drops each connection after that many requests."""
+    body, requests = b'{"choices": [{"message": {"content": "Hi."}, "finish_reason": "stop"}]}', []
+
+    async def serve(reader, writer):
+        with suppress(asyncio.IncompleteReadError):
+            for number in range(after + 1):
+                requests.append(head := await reader.readuntil(b"\r\n\r\n"))
+                await reader.readexactly(int(re.search(rb"(?i)content-length: (\d+)", head)[1]))
+                reply = b"HTTP/1.1 200 OK\r\ncontent-length: %d\r\n\r\n%s" % (len(body), body)
+                writer.write(reply if number < after else last_words)
+        if how == "reset":
+            writer.get_extra_info("socket").setsockopt(SOL_SOCKET, SO_LINGER, struct.pack("ii", 1, 0))
+        writer.close()
+
+    async with await asyncio.start_server(serve, "127.0.0.1") as server:
+        url = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/v1"
+        async with Agent(OpenAI("m", base_url=url, stream=False, retries=0), store=":memory:") as agent:
+            yield agent, requests
+
+
+@pytest.mark.parametrize("how", ["close", "reset"])
+async def test_a_stale_pooled_connection_costs_no_retry(how):
+    async with hanging_up(after=1, how=how) as (agent, requests):
+        await asyncio.gather(*(agent.run("Go") for _ in range(3)))  # This leaves several in the pool.
+        requests.clear()
+        assert (await agent.run("Go")).text == "Hi."
+        assert len(requests) == 2
+
+
+@pytest.mark.parametrize("after, last_words", [(0, b""), (1, b"HTTP/1.1 200 OK\r\n")])
+async def test_a_new_connection_or_a_begun_response_that_is_cut_is_a_failure(after, last_words):
+    async with hanging_up(after, last_words) as (agent, requests):
+        for _ in range(after):
+            await agent.run("Go")
+        with pytest.raises(ProviderError):
+            await agent.run("Go")
+        assert len(requests) == after + 1

@@ -53,3 +53,11 @@ def test_profiles_load_from_the_configuration(tmp_path):
     )
     config = load_config(tmp_path / "stoic.toml")
     assert build_agent(config, config.entry(None)).model.name == "router:b"
+
+
+def test_it_lists_the_models_of_the_active_profile():
+    first, second = ScriptedModel(), ScriptedModel()
+    router = Router({"both": [first, second], "one": [second]})
+    assert router.models == (first, second)
+    router.profile = "one"
+    assert router.models == (second,)

@@ -78,5 +78,5 @@ def test_a_local_models_file_is_beside_the_configuration(tmp_path, model):
     (tmp_path / "m.gguf").touch()
     config = load(tmp_path, f"[[agents]]\nmodel = {model}")
     built = build_agent(config, config.entry(None)).model
-    (local,) = built._profiles["only"] if isinstance(built, Router) else [built]
+    (local,) = built.models if isinstance(built, Router) else [built]
     assert local.name == Local(str(tmp_path / "m.gguf")).name

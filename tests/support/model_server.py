@@ -47,6 +47,8 @@ class ModelServer:
     def __init__(self, *script, then=None, keep=True):
         self.script = deque(script)
         self.then = then
+        self.shown = None
+        """What Ollama's /api/show gives, if it is to answer."""
         self.requests, self.bodies, self.headers, self.malformed = [], [], [], []
         self._keep = keep
         self._ids = count(1)
@@ -75,6 +77,8 @@ class ModelServer:
         self.url = f"{self.root}/v1"
 
     async def _answer(self, http):
+        if http.path == "/api/show" and self.shown:
+            return web.json_response(self.shown)
         if http.path not in WIRES:
             return web.json_response({"error": "no such route"}, status=404)
         wire, body = WIRES[http.path], await http.read()

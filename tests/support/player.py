@@ -25,6 +25,8 @@ async def play(file):
     exchanges = [each for each in case["exchanges"] if each["request"]["path"] == path]
 
     async def answer(request):
+        if request.path == "/api/show":  # What Ollama says of a model is not recorded.
+            raise web.HTTPNotFound
         sent.append(await request.json())
         # The recording may have been made without retries, so its last reply stands for any further try.
         exchange = exchanges[min(len(sent), len(exchanges)) - 1]

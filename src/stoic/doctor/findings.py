@@ -10,9 +10,7 @@ from stoic._util.wording import describe
 from stoic.kernel.errors import ProviderError
 from stoic.kernel.exchange import Provider
 from stoic.kernel.limits import UNKNOWN_WINDOW
-from stoic.kernel.usage import Usage
 from stoic.providers import Local, Ollama, Price
-from stoic.providers.prices import look_up
 from stoic.providers.remote import RemoteModel
 
 Outcome = Literal["ok", "no", "skip", "fail"]
@@ -68,10 +66,4 @@ async def facts_of(model: Provider, seconds: float) -> ModelFacts:
 async def _price_of(model: Provider) -> Price | None:
     if isinstance(model, Local | Ollama):
         return _FREE
-    if not isinstance(model, RemoteModel):
-        return None
-    price = model._price or await look_up(model.model, model._vendor.prices)
-    if price is None or isinstance(price, Price):
-        return price
-    kinds = Usage(1000), Usage(0, 1000), Usage(1000, cached_tokens=1000), Usage(1000, cache_write_tokens=1000)
-    return Price(*(round(price.of(usage) * 1000, 6) for usage in kinds))
+    return await model.price() if isinstance(model, RemoteModel) else None

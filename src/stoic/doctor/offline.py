@@ -102,7 +102,7 @@ async def _entry(config: Config, entry: AgentEntry | GuestEntry, parts: list[Dia
 async def _parts(name: str, models: list[Provider | None], toolsets: Iterable[object]) -> list[Diagnosis]:
     findings = []
     for model in filter(None, models):
-        for each in model._profiles[model.profile] if isinstance(model, Router) else [model]:
+        for each in model.models if isinstance(model, Router) else [model]:
             findings.append(await _attempt(f"{name}, {each.name}", _model(each)))
     for server in (each for each in toolsets if isinstance(each, MCP)):
         findings.append(await _attempt(f"{name}, MCP server {server.name}", _server(server)))

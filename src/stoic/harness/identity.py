@@ -80,7 +80,7 @@ def file_digest(file: str | Path) -> str:
 
 def _model(model: Provider) -> object:
     if isinstance(model, Router):
-        return [_model(each) for each in model._profiles[model.profile]]
+        return [_model(each) for each in model.models]
     return model.name, str(getattr(model, "base_url", ""))
 
 

@@ -25,8 +25,10 @@ from stoic.providers.auth import (
 from stoic.providers.failures import Failure
 from stoic.providers.framing import JsonFramer
 from stoic.providers.prices import Price
+from stoic.providers.recovery import without_vision
 from stoic.providers.remote import RemoteModel
 from stoic.providers.vendors import Vendor, WireName
+from stoic.providers.wires.wire import images_in
 
 
 class Options(TypedDict, total=False):
@@ -90,25 +92,44 @@ class Ollama(RemoteModel):
     """
 
     _home = "ollama"
+    _can_see: bool | None = None
 
     async def complete(self, request: Request, emit: Emit) -> Reply:
         """Ask the model, with its window set to the one that the run uses."""
+        if not self._can_see and images_in(request.messages):
+            # It is asked once if it has vision, and each time if not, since the name may be pulled anew.
+            capabilities = (await self._show()).get("capabilities")
+            self._can_see = "vision" in capabilities if capabilities else self._can_see
+            if self._can_see is False:
+                request = without_vision(self.name, request, emit)
         return await super().complete(structs.replace(request, window=request.window or self._window), emit)
 
     async def window(self) -> int | None:
         """Give the window that was asked for, or the one that the model was trained with if that is less."""
-        facts: dict[str, Any] = {}
+        shown = await self._show()
+        facts = shown.get("model_info") or {}
+        trained = [size for key, size in facts.items() if key.endswith(".context_length")]
+        self.is_window_known = bool(self._window or shown)  # A server that has the model is set to it.
+        return min([self._window or UNKNOWN_WINDOW, *trained])
 
-        def take(shown: Any) -> bool:
-            facts.update(shown.get("model_info") or {})
+    async def _show(self) -> dict[str, Any]:
+        """Give what the server says of the model, which is nothing if the request fails."""
+        shown: dict[str, Any] = {}
+
+        def take(payload: Any) -> bool:
+            shown.update({} if "error" in payload else payload)
             return True
 
-        with suppress(Failure):
-            endpoint = await self._connected()
-            await endpoint.post("/api/show", json.encode({"model": self.model}), take, JsonFramer())
-        trained = [size for key, size in facts.items() if key.endswith(".context_length")]
-        self.is_window_known = True  # The server is set to it.
-        return min([self._window or UNKNOWN_WINDOW, *trained])
+        from stoic.providers.http import recorded  # Here, so that importing Stoic does not load aiohttp.
+
+        token = recorded.set(None)  # This is no exchange with the model.
+        try:
+            with suppress(Failure):
+                endpoint = await self._connected()
+                await endpoint.post("/api/show", json.encode({"model": self.model}), take, JsonFramer())
+        finally:
+            recorded.reset(token)
+        return shown
 
     def _checked_url(self, url: str, vendor: Vendor) -> str:
         if "://" not in url:  # OLLAMA_HOST is usually a bare host, with or without a port.

@@ -7,12 +7,15 @@ This module loads aiohttp, so it is imported on first use.
 import asyncio
 import atexit
 import json as lenient_json
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Callable, Mapping
+from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from contextvars import ContextVar
+from functools import partial
 from io import BytesIO
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
+from weakref import WeakSet
 
 import aiohttp
 from msgspec import DecodeError, json
@@ -49,6 +52,8 @@ class Exchange(NamedTuple):
 
 recorded: ContextVar[list[Exchange] | None] = ContextVar("recorded", default=None)
 """While this holds a list, every exchange is added to it."""
+_is_reused: ContextVar[bool] = ContextVar("is_reused", default=False)
+"""This says whether the task's latest connection had served an earlier request."""
 
 
 class Endpoint:
@@ -74,23 +79,19 @@ class Endpoint:
         return await self._post(url, body, take, framer or JsonFramer())
 
     async def _post(self, url: str, body: bytes, take: Take, framer: Framer) -> bool:
-        signed = await self._credentials.headers(url, body)
+        send = partial(self._send, url, body, await self._credentials.headers(url, body))
         silence = _Silence(self._idle_seconds)
         try:
             with await _current_pool() as session:
-                async with (
-                    silence.limit,
-                    session.post(
-                        URL(url, encoded=True),  # A signature covers the path as it is written.
-                        # A large one goes in pieces.
-                        data=aiohttp.BytesPayload(body) if len(body) < 2**20 else BytesIO(body),
-                        headers={"content-type": "application/json", **signed, **self._headers},
-                        proxy=self._proxy,
-                        timeout=_TIMEOUT,
-                        ssl=system_certificates() if url.startswith("https") else True,
-                        allow_redirects=False,  # A redirect could carry the key to another host.
-                    ) as response,
-                ):
+                async with silence.limit, AsyncExitStack() as stack:
+                    try:
+                        response = await stack.enter_async_context(send(session))
+                    except aiohttp.ClientConnectionError as error:
+                        if not _was_stale(error):
+                            raise
+                        # The pool's other connections to this server may be as old.
+                        fresh = await stack.enter_async_context(_new_session())
+                        response = await stack.enter_async_context(send(fresh))
                     kept = bytearray()
                     if (exchanges := recorded.get()) is not None:
                         path = urlsplit(url).path
@@ -108,6 +109,27 @@ class Endpoint:
                 raise Failure(f"it sent nothing for {self._idle_seconds:g} seconds", "connection") from None
             cause = error.os_error if isinstance(error, aiohttp.ClientConnectorError) else error
             raise Failure(describe(cause), "connection") from None
+
+    def _send(
+        self, url: str, body: bytes, signed: Mapping[str, str], session: aiohttp.ClientSession
+    ) -> AbstractAsyncContextManager[aiohttp.ClientResponse]:
+        return session.post(
+            URL(url, encoded=True),  # A signature covers the path as it is written.
+            # A large one goes in pieces.
+            data=aiohttp.BytesPayload(body) if len(body) < 2**20 else BytesIO(body),
+            headers={"content-type": "application/json", **signed, **self._headers},
+            proxy=self._proxy,
+            timeout=_TIMEOUT,
+            ssl=system_certificates() if url.startswith("https") else True,
+            allow_redirects=False,  # A redirect could carry the key to another host.
+        )
+
+
+def _was_stale(error: aiohttp.ClientConnectionError) -> bool:
+    """Say whether the server had closed a pooled connection, and sent nothing of a response on it."""
+    if isinstance(error, aiohttp.ServerDisconnectedError):
+        return _is_reused.get() and isinstance(error.message, str)  # Or it is the start of a response.
+    return _is_reused.get() and isinstance(error, OSError) and not isinstance(error, TimeoutError)
 
 
 async def read(
@@ -174,15 +196,28 @@ class _Silence:
 
 
 class _Connector(aiohttp.TCPConnector):
+    def __init__(self) -> None:
+        super().__init__(limit=0)
+        self._used: WeakSet[Any] = WeakSet()
+
+    async def connect(self, *args: Any, **kwargs: Any) -> aiohttp.connector.Connection:
+        _is_reused.set(False)
+        connection = await super().connect(*args, **kwargs)
+        _is_reused.set(connection.protocol in self._used)
+        self._used.add(connection.protocol)
+        return connection
+
     def __del__(self, _warnings: object = None) -> None:
         """A loop that is dropped without being shut down takes its sockets with it, which is no leak."""
 
 
+def _new_session() -> aiohttp.ClientSession:
+    return aiohttp.ClientSession(connector=_Connector(), cookie_jar=aiohttp.DummyCookieJar())
+
+
 class _Pool:
     def __init__(self) -> None:
-        self.session = aiohttp.ClientSession(
-            connector=_Connector(limit=0), cookie_jar=aiohttp.DummyCookieJar()
-        )
+        self.session = _new_session()
         self.users = 0
         self.life = self._live()
 

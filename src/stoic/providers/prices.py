@@ -56,6 +56,12 @@ class Listing(Struct, frozen=True):
                     return round(price.of(usage), 12)
         return float(_calculate(self.model, self.vendor, usage, hour_writes).total_price)
 
+    def for_short_requests(self) -> Price:
+        """Give the rates that a request of a thousand tokens pays."""
+        n = 1000
+        kinds = Usage(n), Usage(0, n), Usage(n, cached_tokens=n), Usage(n, cache_write_tokens=n)
+        return Price(*(round(self.of(usage) * 1000, 6) for usage in kinds))
+
 
 _listings: dict[tuple[str, str | None], Listing | None] = {}
 

@@ -10,12 +10,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from msgspec import structs
+
+from stoic.kernel.errors import ProviderError
 from stoic.kernel.events import ANSWER
 from stoic.kernel.exchange import Request
 from stoic.kernel.messages import Image
+from stoic.kernel.stream import Emit, Error
 from stoic.providers.failures import Failure, Garbled
 from stoic.providers.vendors import NINE_CHARACTERS
-from stoic.providers.wires.wire import SAMPLING, Omissions, Target, images_in
+from stoic.providers.wires.wire import SAMPLING, Omissions, Target, images_in, withhold
 
 _NEEDS_RESPONSES = r"function tools with reasoning_effort|(only supported in|use) \W?/?v1/responses"
 _UNKNOWN = r"unsupported|not (support|permitted|allowed)|unrecognized|unknown|extra_forbidden|deprecated"
@@ -33,6 +37,7 @@ _TOO_LARGE = r"payload size|total (image|request) size"
 _LEVEL = r"reasoning|thinking|effort|\bthink\b"
 _LEVEL_INSTEAD = {"off": "low", "low": "high", "medium": "high"}
 _MOST_SUSPECTS = 6
+_IMAGE_NOTICE = "It refused an image, and is told what is left out"
 
 # What a server says, and the trait that this shows it to have.
 _TRAITS: tuple[tuple[str, dict[str, Any]], ...] = (
@@ -169,8 +174,23 @@ class Recovery:
             self._image_trials = iter(trials)
         if not (left_out := next(self._image_trials, None)):
             return None
-        self.notices.setdefault("images", f"It refused an image, and is told what is left out: {failure}")
+        self.notices.setdefault("images", f"{_IMAGE_NOTICE}: {failure}")
         return replace(self.omissions, images=left_out)
+
+
+def without_vision(model: str, request: Request, emit: Emit) -> Request:
+    """Treat every image as refused, for a model that cannot see but whose server would not say so."""
+    if not (images := frozenset(images_in(request.messages))):
+        return request
+    if images.difference(_dispensable_images(request)):
+        raise ProviderError(
+            f"{model} cannot see images, so its answer would be made up. Use a model with vision.",
+            "invalid_request",
+        )
+    if request.memo.get(key := (model, "unseen images")) != images:
+        request.memo[key] = images
+        emit(Error(f"{model}: {_IMAGE_NOTICE}: this model cannot see images."))
+    return structs.replace(request, messages=[withhold(each, images) for each in request.messages])
 
 
 def _refusing(target: Target, name: str) -> Target:

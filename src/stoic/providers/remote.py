@@ -174,6 +174,11 @@ class RemoteModel:
             return window - family.max_output
         return window
 
+    async def price(self) -> Price | None:
+        """Give the price that was set, or else the listed one for a short request. None means unknown."""
+        price = self._price or await look_up(self.model, self._vendor.prices)
+        return price.for_short_requests() if isinstance(price, Listing) else price
+
     def check_access(self) -> str:
         """Say how it will sign in, or raise if it cannot. Nothing is sent."""
         self._credentials()

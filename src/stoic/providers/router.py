@@ -60,11 +60,14 @@ class Router:
     def name(self) -> str:
         return f"router:{self._profile}"
 
+    @property
+    def models(self) -> tuple[Provider, ...]:
+        """These are the active profile's models, in the order of preference."""
+        return tuple(self._profiles[self._profile])
+
     async def complete(self, request: Request, emit: Emit) -> Reply:
         now, has_streamed = time.monotonic(), False
-        models = sorted(
-            self._profiles[self._profile], key=lambda model: self._resting_until.get(id(model), 0) > now
-        )
+        models = sorted(self.models, key=lambda model: self._resting_until.get(id(model), 0) > now)
 
         def relay(event: StreamEvent) -> None:
             nonlocal has_streamed
@@ -99,9 +102,8 @@ class Router:
 
     async def window(self) -> int:
         """The smallest, so that any of them can take over."""
-        models = self._profiles[self._profile]
         return min(
-            [(hasattr(model, "window") and await model.window()) or UNKNOWN_WINDOW for model in models]
+            [(hasattr(model, "window") and await model.window()) or UNKNOWN_WINDOW for model in self.models]
         )
 
     async def aclose(self) -> None:

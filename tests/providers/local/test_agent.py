@@ -1,6 +1,6 @@
 import pytest
 
-from stoic import Agent, Done, ProviderError, TextDelta
+from stoic import Agent, Done, Error, Image, ProviderError, TextDelta
 from stoic.providers import Local
 
 pytestmark = pytest.mark.model
@@ -84,3 +84,10 @@ async def test_a_file_that_is_no_model_is_named(tmp_path):
     file.write_text("<html>Sign in</html>")
     with pytest.raises(ProviderError, match=r"could not load .*page\.gguf"):
         await Agent(Local(str(file))).run("Hello")
+
+
+async def test_a_picture_is_left_out_with_a_notice():
+    stream = Agent("local:tiny", settings={"max_tokens": 4}).stream(["What is it?", Image(b"x", "image/png")])
+    events = [event async for event in stream]
+    (notice,) = [event.message for event in events if isinstance(event, Error)]
+    assert "It refused an image" in notice and events[-1].result.text

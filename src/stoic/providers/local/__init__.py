@@ -8,6 +8,7 @@ from stoic.kernel.stream import Emit
 from stoic.kernel.usage import Usage
 from stoic.providers.hosted import OpenAI
 from stoic.providers.local.server import TINY, BuiltInModel, source_of
+from stoic.providers.recovery import without_vision
 
 _DEFAULT_SETTINGS = {"temperature": 0, "max_tokens": 1024}
 # A small model that is allowed to go on keeps calling, with other arguments each time.
@@ -42,6 +43,7 @@ class Local:
         from stoic.providers.local.guided import GuidedTurn
         from stoic.providers.local.server import serve
 
+        request = without_vision(self.name, request, emit)  # No model's image encoder is loaded.
         server = await serve(self._source, self._window)
         if server.key not in self._clients:
             self._clients = {server.key: OpenAI("local", base_url=f"{server.url}/v1", api_key=server.key)}

@@ -197,12 +197,7 @@ class Wire(ABC):
     def _as_sent(self, message: Message, index: int) -> Message:
         if index < self.omissions.signed_from:
             message = replace(message, native=None)
-        if not isinstance(message.content, str):
-            parts = [_WITHHELD if part in self.omissions.images else part for part in message.content]
-            texts = [part for part in parts if isinstance(part, str)]
-            # A server that takes no images may take no list of parts either.
-            message = replace(message, content="\n".join(texts) if texts == parts else as_content(parts))
-        return message
+        return withhold(message, self.omissions.images)
 
     def _add(self, message: Message) -> None:
         if self._must_alternate():
@@ -255,6 +250,16 @@ class Wire(ABC):
 
 def images_in(messages: Sequence[Message]) -> list[Image]:
     return [part for message in messages for part in parts_of(message.content) if isinstance(part, Image)]
+
+
+def withhold(message: Message, images: frozenset[Image]) -> Message:
+    """Put a note in place of each of these images."""
+    if isinstance(message.content, str):
+        return message
+    parts = [_WITHHELD if part in images else part for part in message.content]
+    texts = [part for part in parts if isinstance(part, str)]
+    # A server that takes no images may take no list of parts either.
+    return replace(message, content="\n".join(texts) if texts == parts else as_content(parts))
 
 
 def bytes_of(image: Image) -> bytes:
