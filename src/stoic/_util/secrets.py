@@ -18,7 +18,10 @@ _SHORTEST = 10
 _lock = threading.Lock()
 _secrets: set[str] = set()
 _spellings: list[str] = []
-"""Each secret as it is, in JSON and in a repr. The longest come first, since one may contain another."""
+"""Each secret is kept as it is, in JSON and in a repr.
+
+The longest come first, since one may contain another.
+"""
 _in_json: list[bytes] = []
 
 

@@ -1,4 +1,7 @@
-"""The agent. It imports memory, knowledge and thinks when they are first used, so that it starts quickly."""
+"""`Agent` is what a program holds to run, wake and steer sessions.
+
+It imports memory, knowledge and thinks when they are first used, so that it starts quickly.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
@@ -46,7 +49,7 @@ T = TypeVar("T")
 
 
 class Agent:
-    """A model with instructions and tools, whose every step is logged before it is taken.
+    """An agent is a model with instructions and tools, whose every step is logged before it is taken.
 
         agent = Agent("openai:gpt-6.1-terra", instructions="Be brief.", tools=[add])
         result = await agent.run("What is 17 + 28?", session="s1")

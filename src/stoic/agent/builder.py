@@ -46,7 +46,7 @@ Prompt = str | Image | Sequence[str | Image]
 
 
 class RunOptions(TypedDict, total=False):
-    """These are the keyword arguments of `run`, `stream` and `think`."""
+    """`run`, `stream` and `think` take these keyword arguments."""
 
     session: str | None
     """The run continues this session, or creates it. By default it makes a new one."""
@@ -57,11 +57,11 @@ class RunOptions(TypedDict, total=False):
     history: Iterable[Message | Mapping[str, Any]] | None
     """A new session starts from these messages: a `result.messages`, or Chat Completions dicts."""
     project: arguments.PathLike | None
-    """This is a name in the data folder's `projects/`, or a folder. The session keeps it for later runs."""
+    """A project is a folder, or a name in the data folder's `projects/`. The session keeps it."""
     require_tool: bool
     """If so, the model must call a tool on its first turn."""
     model: str | Provider | None
-    """It is used in place of the agent's model."""
+    """The run uses this model in place of the agent's model."""
     settings: Mapping[str, Any] | None
     """Each one overrides the agent's setting of that name."""
     limits: Limits | None

@@ -30,7 +30,7 @@ _queues: WeakValueDictionary[tuple[int, str, Key], asyncio.Lock] = WeakValueDict
 
 
 class Conversation:
-    """This is the ongoing talk with one sender on one channel. Get it from `Agent.conversation`.
+    """A conversation goes on with one sender on one channel. Get it from `Agent.conversation`.
 
     Its state is in the store, so any number of these objects, in any process, stand for the same one.
     """

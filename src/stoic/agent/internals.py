@@ -43,7 +43,7 @@ class ThinkParts:
 
 @dataclass(kw_only=True)
 class AgentInternals:
-    """The checked arguments of an agent, apart from those that are its public attributes."""
+    """An agent keeps its checked arguments here, apart from those that are its public attributes."""
 
     instructions: Instructions
     toolsets: list[Toolset]
@@ -87,7 +87,10 @@ class AgentInternals:
 
 
 class AgentLike(Protocol):
-    """An `Agent`, without its methods. Users may assign to these attributes, so each run reads them anew."""
+    """The modules below `Agent` see only these attributes of it.
+
+    Users may assign to these attributes, so each run reads them anew.
+    """
 
     name: str
     model: Provider

@@ -74,7 +74,7 @@ _under_way: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictio
 
 
 class Think(Coroutine[Any, Any, T]):
-    """This is a prompt that is built piece by piece, and then awaited. Get one from `Agent.think`.
+    """A think is a prompt that is built piece by piece, and then awaited. Get one from `Agent.think`.
 
     label = await agent.think(Label).text("Classify this ticket:").display(ticket)
     """

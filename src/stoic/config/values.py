@@ -62,7 +62,7 @@ def _in_plain_words(problem: str) -> str:
 
 
 Secrets = Callable[[str], str]
-"""A function that gives the value of an environment variable."""
+"""A lookup gives the value of an environment variable."""
 
 
 def check_variable(key: str, name: str) -> None:

@@ -40,7 +40,7 @@ class Constraint:
     pattern: str | None = None
     """The whole text must match this regular expression."""
     check: Callable[[Any], Any] | None = None
-    """This function of the value, sync or async, gives True if it is acceptable."""
+    """A check takes the value, is sync or async, and gives True if it is acceptable."""
 
     def __post_init__(self) -> None:
         if not all(isinstance(bound, int | float | None) for bound in (self.min, self.max)):
@@ -153,7 +153,7 @@ class Quota:
     """
 
     subagents: int = 4
-    """This many of a run's sub-agents work at once. The others wait their turn."""
+    """A run has at most this many sub-agents at work. The others wait their turn."""
     depth: int = 2
     """There may be this many levels of sub-agents below the agent."""
     memory_writes: Rate = (20, 60)
@@ -203,7 +203,7 @@ class Governance:
 
 
 class Policy:
-    """The gate's view of a `Governance`, with a method for each stage that judges a call."""
+    """A policy is the gate's view of a `Governance`, with a method for each stage that judges a call."""
 
     def __init__(self, governance: Governance) -> None:
         self._governance = governance

@@ -21,20 +21,20 @@ from stoic.runtime.stream import EventSink
 
 @dataclass(frozen=True, kw_only=True)
 class Outcome:
-    """How a harness's work on one goal ended."""
+    """An outcome says how a harness's work on one goal ended."""
 
     passed: bool
     feedback: str
-    """What was found wrong with the last attempt."""
+    """The feedback says what was found wrong with the last attempt."""
     attempts: int
     result: Result
-    """The result of the last attempt."""
+    """The last attempt gave this result."""
     usage: Usage
-    """What every attempt and the judge used together."""
+    """The usage covers every attempt and the judge."""
     error: str = ""
-    """What cut the work short, such as a provider that is down or a call that waits for approval."""
+    """The error says what cut the work short, such as a provider that is down or a call that waits."""
     skill: str | None = None
-    """The path of the skill that was distilled from a pass."""
+    """A skill that was distilled from a pass is at this path."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class _Ending(EventSink):
 
 
 class Harness(ABC):
-    """Runs an agent in attempts. A subclass says how an attempt is assessed."""
+    """A harness runs an agent in attempts. A subclass says how an attempt is assessed."""
 
     def __init__(self, agent: Agent, attempts: int) -> None:
         if not isinstance(agent, Agent):

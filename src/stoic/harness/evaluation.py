@@ -30,7 +30,10 @@ class Score(Struct, frozen=True):
 
 
 class Scoresheet:
-    """One unfinished evaluation. The first line names its job and its agent, and each other is a score."""
+    """A scoresheet holds one unfinished evaluation.
+
+    The first line names its job and its agent, and each other is a score.
+    """
 
     def __init__(self, path: Path, identity: str, *, fresh: bool) -> None:
         self._path = path

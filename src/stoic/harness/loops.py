@@ -1,4 +1,7 @@
-"""The three harnesses. They differ only in who assesses an attempt."""
+"""The three harnesses differ in what judges an attempt: nothing, a function or a model.
+
+They differ only in who assesses an attempt.
+"""
 
 from collections.abc import Awaitable, Callable
 from pathlib import Path
@@ -15,7 +18,10 @@ from stoic.kernel.result import Result
 
 
 class SinglePass(Harness):
-    """Runs once, judges nothing and always passes. How the run ended is in `outcome.result.status`."""
+    """A single pass runs once, judges nothing and always passes.
+
+    How the run ended is in `outcome.result.status`.
+    """
 
     def __init__(self, agent: Agent) -> None:
         super().__init__(agent, 1)
@@ -28,7 +34,9 @@ class SinglePass(Harness):
 
 
 class EvalLoop(Harness):
-    """Tries until the gate gives True. It rejects with False, a reason, a `ValueError` or an `assert`.
+    """The loop tries until the gate gives True.
+
+    It rejects with False, a reason, a `ValueError` or an `assert`.
 
     outcome = await EvalLoop(agent, lambda result: "45" in result.text or "Check the sum.").run(goal)
     """
@@ -54,7 +62,9 @@ class EvalLoop(Harness):
 
 
 class JudgeLoop(Harness):
-    """Tries until a second model finds every criterion met. With `skills`, a pass becomes a skill there.
+    """The loop tries until a second model finds every criterion met.
+
+    With `skills`, a pass becomes a skill there.
 
     outcome = await JudgeLoop(agent, judge="local").run("Write a haiku", criteria=["Three lines"])
     """

@@ -63,7 +63,7 @@ class OutputError(StoicError):
     def __init__(self, message: str, last_try: object = None, status: str = "error") -> None:
         super().__init__(message)
         self.last_try = last_try
-        """This is what the model last gave, as JSON or as prose."""
+        """The model's last try is kept, as JSON or as prose."""
         self.status = status
 
 
@@ -80,7 +80,7 @@ class SessionBusy(StoreError):
 
 
 class LeaseLost(StoreError):
-    """This writer no longer holds the session, so nothing was appended."""
+    """The writer no longer holds the session, so nothing was appended."""
 
 
 class SessionNotFound(StoreError):

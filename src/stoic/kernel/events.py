@@ -45,7 +45,7 @@ GUEST = "sandbox"
 
 
 RunKind = Literal["goal", "message", "think", "guest"]
-"""What a run is for, which decides what a wake needs and which plugins it gets.
+"""A run's kind decides what a wake needs and which plugins it gets.
 
 - goal: `agent.run`, or a sub-agent's task.
 - message: one exchange of a conversation, which is remembered.

@@ -11,11 +11,11 @@ from stoic.kernel.stream import Emit, ToolCall
 from stoic.kernel.usage import Usage
 
 Stop = Literal["end", "length", "refusal", "pause"]
-"""Why a reply ended. After "pause" the model wants to be asked again, to go on."""
+"""A stop says why a reply ended. After "pause" the model wants to be asked again, to go on."""
 
 
 class Request(Struct, frozen=True, kw_only=True):
-    """A provider is asked this. No message in it is empty, and each call is followed by its one result."""
+    """A request is what a provider answers. No message is empty, and each call is followed by its result."""
 
     system: str = ""
     messages: Sequence[Message]
@@ -25,16 +25,16 @@ class Request(Struct, frozen=True, kw_only=True):
     window: int | None = None
     """The user asked for a window of this many tokens, which some providers can set."""
     needs_cost: bool = False
-    """It is true if a dollar limit depends on this reply's `usage.usd`."""
+    """If true, a dollar limit depends on this reply's `usage.usd`."""
     has_fallback: bool = False
-    """It is true if another model can take this request, so that a busy one is not worth waiting for."""
+    """If true, another model can take this request, so a busy one is not worth waiting for."""
     memo: dict[Any, Any] = field(default_factory=dict)
     """The provider may cache in this. While the same dict comes back, `system` and `tools` are unchanged
     and `messages` has only grown at its end, so whatever was encoded for the last request still holds."""
 
 
 class Reply(Struct, frozen=True):
-    """A provider answers a request with this, as in `Reply("Hello.", usage=Usage(12, 3))`."""
+    """A reply is one turn of the model, as in `Reply("Hello.", usage=Usage(12, 3))`."""
 
     text: str = ""
     calls: Sequence[ToolCall] = ()
@@ -42,11 +42,11 @@ class Reply(Struct, frozen=True):
     thinking: str = ""
     stop: Stop = "end"
     usage: Usage | None = None
-    """It is None if the provider reported none."""
+    """The usage is None if the provider reported none."""
     refusal: str = ""
     native: Native | None = None
     model: str = ""
-    """A provider that chooses among several models names here the one that answered."""
+    """A provider that chooses among several models names the one that answered."""
 
 
 class Provider(Protocol):

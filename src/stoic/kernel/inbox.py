@@ -23,7 +23,7 @@ class Signal(Struct, frozen=True, tag="signal", omit_defaults=True):
     """
 
     kind: str
-    """It may be any word. "interrupt" ends the run."""
+    """The kind may be any word. "interrupt" ends the run."""
     payload: Any = None
     priority: int = 0
     """The highest is shown first. From 10 up, it cuts a model call short."""
@@ -39,17 +39,17 @@ class Signal(Struct, frozen=True, tag="signal", omit_defaults=True):
 
 
 class Pending(Struct, frozen=True, omit_defaults=True):
-    """This call waits for someone. Settle it with `approve`, `deny` or `answer`, and then `wake`."""
+    """A pending call waits for someone. Settle it with `approve`, `deny` or `answer`, and then `wake`."""
 
     id: str
     name: str
     arguments: dict[str, Any]
     reason: str
-    """This says why it needs approval, or is the question that it asks."""
+    """The reason says why the call needs approval, or is the question that it asks."""
     kind: Literal["approval", "question", "outcome"]
     """For an "outcome", a call was cut short. `answer` gives its result, and `approve` runs it again."""
     session: str
-    """This session made the call. It may be a sub-agent's."""
+    """The call was made in this session, which may be a sub-agent's."""
     number: int = 0
     """The call has waited this often before, so that a late reply cannot settle its next question."""
 

@@ -55,7 +55,7 @@ class Message(Struct, frozen=True, omit_defaults=True):
     content: Content = ""
     calls: tuple[ToolCall, ...] = ()
     call_id: str = ""
-    """A tool's result has here the `id` of the call that it answers."""
+    """A tool's result names the call that it answers, by its `id`."""
     is_error: bool = False
     thinking: str = ""
     native: Native | None = None

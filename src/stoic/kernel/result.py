@@ -14,7 +14,7 @@ from stoic.kernel.usage import Usage
 
 
 class Result(Struct, frozen=True, kw_only=True):
-    """This says how a run ended, or that it waits. Check `status` before you use `text`.
+    """A result says how a run ended, or that it waits. Check `status` before you use `text`.
 
     result = await agent.run("Refund order 7.")
     if result.status == "suspended":
@@ -22,17 +22,17 @@ class Result(Struct, frozen=True, kw_only=True):
     """
 
     text: str
-    """This is what the model said last, or its typed answer as JSON."""
+    """The text is what the model said last, or its typed answer as JSON."""
     status: Status
     session: str
     turns: int
     usage: Usage
     messages: list[Message]
-    """This is the session's history as the model sees it. `history=` can start another session from it."""
+    """The model sees this history of the session. `history=` can start another session from it."""
     output: Any = None
-    """This is the typed answer of an agent that has `output=`."""
+    """An agent that has `output=` gives its typed answer here."""
     error: str = ""
-    """This says what failed, or why a guardrail blocked the run."""
+    """The error says what failed, or why a guardrail blocked the run."""
     pending: list[Pending] = field(default_factory=list)
     """A suspended run waits on these calls. One that sleeps may have none."""
     wake_at: datetime | None = None
@@ -44,7 +44,7 @@ class Result(Struct, frozen=True, kw_only=True):
 
 
 class Done(StreamEvent, frozen=True):
-    """This is the last event of every stream, and holds the run's result."""
+    """Every stream ends with `Done`, which holds the run's result."""
 
     status: Status
     turns: int

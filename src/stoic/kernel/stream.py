@@ -37,7 +37,7 @@ class ToolCall(StreamEvent, frozen=True):
     arguments: dict[str, Any] | str
     """Arguments that are cut off or are no JSON object stay as text, and such a call never runs."""
     wire_id: str = ""
-    """This is the provider's id for the call, which may be empty or repeat."""
+    """The provider's own id for the call may be empty or repeat."""
 
 
 class ToolProgress(StreamEvent, frozen=True):

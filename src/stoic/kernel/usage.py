@@ -7,9 +7,9 @@ class Usage(Struct, frozen=True, omit_defaults=True):
     """Usage counts the tokens and dollars of one or more model calls. Two can be added with `+`."""
 
     input_tokens: int = 0
-    """This counts every prompt token, cache reads and writes included."""
+    """The input counts every prompt token, cache reads and writes included."""
     output_tokens: int = 0
-    """This counts every generated token, reasoning included."""
+    """The output counts every generated token, reasoning included."""
     cached_tokens: int = 0
     """This part of `input_tokens` was read from the provider's cache."""
     cache_write_tokens: int = 0

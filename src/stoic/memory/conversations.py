@@ -158,7 +158,7 @@ class Access:
 
 @dataclass(frozen=True, kw_only=True)
 class ContextNeeds:
-    """This chooses the blocks of memory that a reply is given. One that is off costs no query or tokens.
+    """Needs choose the blocks of memory that a reply is given. One that is off costs no query or tokens.
 
     Example:
         await chat.complete("Hello.", needs=ContextNeeds(outcomes=False, tokens={"profile": 800}))

@@ -91,7 +91,7 @@ class DreamResult(Struct, kw_only=True):
 
     added: list[Entry] = field(default_factory=list)
     changed: list[Entry] = field(default_factory=list)
-    """These are given as they should now be, and include the superseded ones."""
+    """Changed entries are given as they should now be, and include the superseded ones."""
     removed: list[Entry] = field(default_factory=list)
     sessions: list[SessionRecord] = field(default_factory=list)
     """The dream has read these, so `load_sessions` should not return them again."""

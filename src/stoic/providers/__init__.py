@@ -1,4 +1,4 @@
-"""Models. `Agent("vendor:model")` builds one of these from a preset."""
+"""A provider is how an agent reaches a model. `Agent("vendor:model")` builds one of these from a preset."""
 
 from stoic.kernel.exchange import Provider, Reply, Request
 from stoic.providers.hosted import Anthropic, Azure, Bedrock, Gemini, Ollama, OpenAI, OpenAIResponses, Vertex

@@ -31,7 +31,7 @@ class Credentials(Protocol):
 
 
 class ApiKey:
-    """A key that goes in one header. An empty one sends nothing."""
+    """An API key goes in one header. An empty one sends nothing."""
 
     def __init__(self, key: str, header: str = "authorization") -> None:
         protect(key)
@@ -45,7 +45,7 @@ class ApiKey:
 
 
 class CloudCredentials(ABC):
-    """Credentials from a cloud's usual chain, which are refreshed as they run out."""
+    """Credentials come from a cloud's usual chain, and are refreshed as they run out."""
 
     cloud: ClassVar[str]
     extra: ClassVar[str]

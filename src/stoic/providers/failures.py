@@ -87,7 +87,7 @@ _TRANSIENT = ("rate_limit", "overloaded", "server_error", "connection")
 
 
 class Failure(Exception):
-    """One try that failed."""
+    """One try at a request has failed."""
 
     def __init__(self, detail: str, kind: ErrorKind, status: int | None = None) -> None:
         super().__init__(detail)
@@ -95,11 +95,11 @@ class Failure(Exception):
         self.status = status
         self.transient = kind in _TRANSIENT
         self.wait: float | None = None
-        """The seconds that the server asked for."""
+        """The server asked for a wait of this many seconds."""
         self.advice = ""
-        """What the user can do, if that is not the usual thing for its kind."""
+        """The advice says what the user can do, if that is not the usual thing for its kind."""
         self.codes = ""
-        """The server's names for the error, and the parameter that it blames."""
+        """The server gave these names for the error, and for the parameter that it blames."""
 
     def mentions(self, pattern: str) -> bool:
         return _says(pattern, f"{self.codes} {self}")

@@ -13,26 +13,26 @@ from typing import Literal
 @dataclass(frozen=True)
 class Family:
     window: int | None = None
-    """The context size to assume if the price tables lack the model."""
+    """This context size is assumed if the price tables lack the model."""
     max_output: int | None = None
     output_is_reserved: bool = False
-    """Whether `max_output` is taken out of the window, however short the reply."""
+    """If true, `max_output` is taken out of the window, however short the reply."""
     thinking: Literal["none", "effort", "budget", "adaptive"] = "effort"
-    """How it is told to think: by a level, by a number of tokens, or by Claude's adaptive mode."""
+    """It is told to think by a level, by a number of tokens, or by Claude's adaptive mode."""
     thinks_by_default: bool = False
     off: str = "none"
-    """Its word for no thinking, or its lowest level if it always thinks."""
+    """Thinking is turned off by this word, or its lowest level if it always thinks."""
     can_force: bool = True
-    """Whether it can be made to call a tool."""
+    """If true, it can be made to call a tool."""
     fixed_sampling: Literal["never", "while thinking", "always"] = "never"
-    """When it refuses `temperature` and the like."""
+    """It refuses `temperature` and the like at these times."""
     needs_responses: bool = False
     caches_instructions: bool = True
-    """Whether Responses caches its `instructions` field. Otherwise they go as the first message."""
+    """If true, Responses caches its `instructions` field. Otherwise they go as the first message."""
     has_cache_marks: bool = False
-    """Whether it caches only up to a mark in the request."""
+    """If true, it caches only up to a mark in the request."""
     has_rich_results: bool = False
-    """Whether a tool's result may hold images on Gemini's wire and on Bedrock's."""
+    """If true, a tool's result may hold images on Gemini's wire and on Bedrock's."""
     is_claude: bool = False
 
 

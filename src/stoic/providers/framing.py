@@ -11,7 +11,7 @@ from stoic.providers.failures import Failure
 class Framer(Protocol):
     @property
     def is_document(self) -> bool:
-        """Whether the response is one payload, which is whole when it parses."""
+        """Say whether the response is one payload, which is whole when it parses."""
 
     def feed(self, chunk: bytes) -> list[bytes]:
         """Give the payloads that this chunk completes."""
@@ -29,7 +29,7 @@ class JsonFramer:
         self._pending: list[bytes] = []
         self._data: list[bytes] = []
         self._is_error = self._is_bare = False
-        """What is known of the event whose lines are in `_data`."""
+        """This much is known of the event whose lines are in `_data`."""
         self._after_return = False
 
     @property

@@ -32,7 +32,7 @@ from stoic.providers.wires.wire import images_in
 
 
 class Options(TypedDict, total=False):
-    """The options that every provider takes."""
+    """Every hosted provider takes these options."""
 
     base_url: str | None
     api_key: str | None
@@ -46,7 +46,9 @@ class Options(TypedDict, total=False):
 
 
 class OpenAI(RemoteModel):
-    """A model that speaks Chat Completions. One of OpenAI's that needs Responses is reached there instead.
+    """`OpenAI` calls a model through Chat Completions.
+
+    One of OpenAI's that needs Responses is reached there instead.
 
     OpenAI("llama-3.3-70b", base_url="http://localhost:8000/v1")
     """
@@ -59,7 +61,7 @@ class OpenAI(RemoteModel):
 
 
 class OpenAIResponses(RemoteModel):
-    """A model that speaks Responses, which keeps a reasoning model's thoughts between its calls.
+    """`OpenAIResponses` calls a model through Responses, which keeps its reasoning between calls.
 
     OpenAIResponses("gpt-6.1-terra")
     """
@@ -68,7 +70,7 @@ class OpenAIResponses(RemoteModel):
 
 
 class Anthropic(RemoteModel):
-    """A model that speaks Messages. Its `base_url` has no /v1.
+    """`Anthropic` calls a model through Messages. Its `base_url` has no /v1.
 
     Anthropic("claude-sonnet-5-5")
     """
@@ -77,7 +79,7 @@ class Anthropic(RemoteModel):
 
 
 class Gemini(RemoteModel):
-    """A model that speaks Gemini's own API. Its `base_url` has no path.
+    """`Gemini` calls a model through Gemini's own API. Its `base_url` has no path.
 
     Gemini("gemini-3.8-flash")
     """
@@ -86,7 +88,7 @@ class Gemini(RemoteModel):
 
 
 class Ollama(RemoteModel):
-    """A model on an Ollama server, with a window of `window` tokens, or else the run's `context` limit.
+    """`Ollama` calls a model on an Ollama server. Its window is `window`, or the run's `context` limit.
 
     Ollama("qwen3:8b", window=64_000)
     """
@@ -141,7 +143,7 @@ class Ollama(RemoteModel):
 
 
 class _CloudModel(RemoteModel):
-    """A model in a cloud. With no API key, it signs in as the cloud's own tools do."""
+    """The model runs in a cloud. With no API key, it signs in as the cloud's own tools do."""
 
     def _cloud_credentials(self) -> CloudCredentials:
         raise NotImplementedError
@@ -168,7 +170,7 @@ class _CloudModel(RemoteModel):
 
 
 class Azure(_CloudModel, OpenAI):
-    """A deployment of Azure OpenAI. `base_url` is the resource's endpoint.
+    """`Azure` calls a deployment of Azure OpenAI. `base_url` is the resource's endpoint.
 
     Azure("my-deployment", base_url="https://my-resource.openai.azure.com")
     """
@@ -189,7 +191,9 @@ class Azure(_CloudModel, OpenAI):
 
 
 class Bedrock(_CloudModel):
-    """A model on Amazon Bedrock, by its id, its inference profile or its ARN. `api_key` is a bearer token.
+    """`Bedrock` calls a model on Amazon Bedrock, by its id, its inference profile or its ARN.
+
+    `api_key` is a bearer token.
 
     Bedrock("global.anthropic.claude-sonnet-5-5", region="eu-west-1")
     """
@@ -228,7 +232,7 @@ class Bedrock(_CloudModel):
 
 
 class Vertex(_CloudModel):
-    """Gemini or Claude on Google Cloud's Vertex AI. Its `base_url` has no path.
+    """`Vertex` calls Gemini or Claude on Google Cloud's Vertex AI. Its `base_url` has no path.
 
     Vertex("gemini-3.8-flash", project="my-project", region="europe-west4")
     """

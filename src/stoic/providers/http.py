@@ -41,7 +41,7 @@ _decode = json.Decoder().decode
 
 
 class Exchange(NamedTuple):
-    """A request and its response, without the host, the query or any header."""
+    """An exchange is a request and its response, without the host, the query or any header."""
 
     path: str
     request: bytes
@@ -57,7 +57,7 @@ _is_reused: ContextVar[bool] = ContextVar("is_reused", default=False)
 
 
 class Endpoint:
-    """An address, and the credentials that go to it."""
+    """Requests go to this address, with these credentials."""
 
     def __init__(
         self, base_url: str, credentials: Credentials, headers: dict[str, str], idle_timeout: float
@@ -178,7 +178,7 @@ def _take(payload: bytes, take: Take) -> bool:
 
 
 class _Silence:
-    """A limit on the time without progress.
+    """Only so much time may pass without progress.
 
     aiohttp's own `sock_read` counts keep-alives, and sets a new timer for every chunk, which costs more
     than reading it.

@@ -20,7 +20,10 @@ from stoic.providers.families import QWEN
 
 
 class Price(NamedTuple):
-    """Dollars for a million tokens. Cached ones cost the same as others unless their price is given."""
+    """A price is in dollars for a million tokens.
+
+    Cached ones cost the same as others unless their price is given.
+    """
 
     input: float
     output: float
@@ -28,6 +31,7 @@ class Price(NamedTuple):
     cache_write: float | None = None
 
     def of(self, usage: Usage) -> float:
+        """Give what this usage costs, in dollars."""
         fresh = max(0, usage.input_tokens - usage.cached_tokens - usage.cache_write_tokens)
         return (
             fresh * self.input
@@ -38,13 +42,16 @@ class Price(NamedTuple):
 
 
 class Listing(Struct, frozen=True):
-    """A model's row in the offline tables of genai-prices."""
+    """A model has one row in the offline tables of genai-prices."""
 
     model: str
     vendor: str | None
     window: int | None
     tiers: tuple[tuple[int, Price], ...] = ()
-    """Each price, after the prompt tokens from which it holds. There are none if `Price` cannot say it."""
+    """Each price follows the number of prompt tokens from which it holds.
+
+    There are none if `Price` cannot say it.
+    """
 
     def of(self, usage: Usage, hour_writes: int = 0) -> float:
         """Give the cost. `hour_writes` are the tokens that were cached for an hour, which costs more."""
@@ -113,7 +120,7 @@ def _file_for(model: str, vendor: str | None) -> Path:
 
 
 def _tiers(row: Any) -> tuple[tuple[int, Price], ...]:
-    """None for a model whose price will change, as by the hour, or that has a fee for each request."""
+    """Give None for a model whose price will change, as by the hour, or that has a fee for each request."""
     conditional = row.model.prices if isinstance(row.model.prices, list) else []
     if not all(_has_begun(each.constraint) for each in conditional) or row.model_price.requests_kcount:
         return ()

@@ -73,14 +73,17 @@ _OPTIONAL = {
 
 
 class Recovery:
-    """The changes that are tried for one request. Each is tried once, so they come to an end."""
+    """A recovery tracks the changes that are tried for one request.
+
+    Each is tried once, so they come to an end.
+    """
 
     def __init__(
         self, target: Target, omissions: Omissions, request: Request, *, may_lack_responses: bool
     ) -> None:
         self.target, self.omissions = target, omissions
         self.notices: dict[str, str] = {}
-        """What the user should hear of, if the request now succeeds."""
+        """The user should hear of these, if the request now succeeds."""
         self._request = request
         self._may_lack_responses = may_lack_responses
         self._tried = [target]

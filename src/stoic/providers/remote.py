@@ -1,4 +1,7 @@
-"""A model behind HTTP. It joins a wire format to an address and credentials, and adds retries and cost."""
+"""A remote model is reached over HTTP.
+
+It joins a wire format to an address and credentials, and adds retries and cost.
+"""
 
 import sys
 from collections.abc import Mapping, Sequence
@@ -30,7 +33,10 @@ if TYPE_CHECKING:
     from stoic.providers.http import Endpoint
 
 _HOSTED_WINDOW = 1_000_000
-"""Assumed for a vendor's model that no table lists. If it is too large, the overflow is compacted."""
+"""This window is assumed for a vendor's model that no table lists.
+
+If it is too large, the overflow is compacted.
+"""
 _NO_OMISSIONS = Omissions()
 _ADVICE = {
     "not_found": "Check the model's name and the base URL.",
@@ -41,7 +47,10 @@ _ADVICE = {
 
 
 class RemoteModel:
-    """The base of the providers that call a server. A subclass names its vendor and how it signs in."""
+    """Every provider that calls a server extends this class.
+
+    A subclass names its vendor and how it signs in.
+    """
 
     _home: ClassVar[str]
     _key_header: ClassVar = "authorization"
@@ -86,7 +95,7 @@ class RemoteModel:
         self._target = Target(model, self._first_wire(), self._vendor, self._family, stream)
         self._window = window
         self.is_window_known = window is not None
-        """Whether the window was given, or `window()` has found it in a table. Else it is a guess."""
+        """If true, the window was given, or `window()` has found it in a table. Else it is a guess."""
         self._price: Price | Listing | None = price and Price(*price)
         self._is_priced = price is not None
         self.has_slow_window = not (window or self._vendor.prices)
@@ -98,7 +107,7 @@ class RemoteModel:
 
     @property
     def wire(self) -> WireName:
-        """The wire format that it speaks, such as "openai-chat"."""
+        """It speaks this wire format, such as "openai-chat"."""
         return self._target.wire
 
     async def complete(self, request: Request, emit: Emit) -> Reply:

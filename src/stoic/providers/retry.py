@@ -13,7 +13,7 @@ T = TypeVar("T")
 BUSY = ("rate_limit", "overloaded")
 
 _PATIENCE = 120
-"""The seconds for which a busy provider is waited for, in all. No single wait is longer."""
+"""A busy provider is waited for this many seconds in all. No single wait is longer."""
 _SHORT_WAIT = 8
 _LONG_WAIT = 30
 
@@ -23,19 +23,19 @@ class GaveWay(ProviderError):
 
 
 class _Default(int):
-    """A number of retries that the user did not choose."""
+    """The user did not choose this number of retries."""
 
 
 DEFAULT_RETRIES = _Default(2)
 
 
 class Backoff:
-    """The retries of one provider. When it says that it is busy, all of its requests wait."""
+    """A backoff paces the retries of one provider. When it says that it is busy, all of its requests wait."""
 
     def __init__(self, retries: int) -> None:
         self._retries = retries
         self.is_patient = isinstance(retries, _Default)
-        """Whether it outwaits a busy provider, which it does unless the user chose the retries."""
+        """If true, it outwaits a busy provider, which it does unless the user chose the retries."""
         self._busy_until = 0.0
 
     async def run(

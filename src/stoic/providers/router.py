@@ -1,4 +1,4 @@
-"""A provider made of providers."""
+"""A router is a provider made of providers."""
 
 import time
 from collections.abc import Mapping, Sequence
@@ -17,7 +17,7 @@ Models = Sequence[str | Provider]
 
 
 class Router:
-    """Asks the models of its active profile in order, until one answers.
+    """A router asks the models of its active profile in order, until one answers.
 
         router = Router({"hybrid": ["ollama:qwen3", "openai:gpt-6.1-terra"], "private": ["ollama:qwen3"]})
         router.profile = "private"
@@ -47,7 +47,7 @@ class Router:
 
     @property
     def profile(self) -> str:
-        """A change holds from the next request on."""
+        """The active profile can be changed, which holds from the next request on."""
         return self._profile
 
     @profile.setter
@@ -58,14 +58,16 @@ class Router:
 
     @property
     def name(self) -> str:
+        """The name is that of the active profile, as in "router:hybrid"."""
         return f"router:{self._profile}"
 
     @property
     def models(self) -> tuple[Provider, ...]:
-        """These are the active profile's models, in the order of preference."""
+        """The active profile's models are asked in this order."""
         return tuple(self._profiles[self._profile])
 
     async def complete(self, request: Request, emit: Emit) -> Reply:
+        """Give the first model's reply that comes, or raise a `ProviderError` that tells of each failure."""
         now, has_streamed = time.monotonic(), False
         models = sorted(self.models, key=lambda model: self._resting_until.get(id(model), 0) > now)
 
@@ -101,12 +103,13 @@ class Router:
         raise ProviderError(" ".join(map(str, failures)), failures[-1].kind, status=failures[-1].status)
 
     async def window(self) -> int:
-        """The smallest, so that any of them can take over."""
+        """Give the smallest window of the profile's models, so that any of them can take over."""
         return min(
             [(hasattr(model, "window") and await model.window()) or UNKNOWN_WINDOW for model in self.models]
         )
 
     async def aclose(self) -> None:
+        """Close the connections of every profile's models."""
         for models in self._profiles.values():
             for model in models:
                 if close := getattr(model, "aclose", None):

@@ -23,37 +23,37 @@ class Vendor:
     url_variable: str = ""
     default_model: str = ""
     other_hosts: tuple[str, ...] = ()
-    """Other regions, where the same quirks hold. A star stands for any text."""
+    """The same quirks hold in these other regions. A star stands for any text."""
     prices: str | None = None
-    """Its id in genai-prices."""
+    """genai-prices knows it by this id."""
     needs_key: bool = True
     is_imitated: bool = False
-    """Whether its variables often point at someone else's server, whose models may be small."""
+    """If true, its variables often point at someone else's server, whose models may be small."""
     chooses_wire: bool = False
-    """Whether a model that needs Responses is moved there from Chat Completions."""
+    """If true, a model that needs Responses is moved there from Chat Completions."""
     output_limit: str = "max_tokens"
-    """What its Chat Completions endpoint calls the `max_tokens` setting."""
+    """Its Chat Completions endpoint has this name for the `max_tokens` setting."""
     thinking: Literal["reasoning_effort", "reasoning", "enable_thinking", "enabled", "adaptive"] = (
         "reasoning_effort"
     )
-    """The field that sets thinking on Chat Completions, or else the `thinking.type` that turns it on."""
+    """Chat Completions sets thinking by this field, or else turns it on by this `thinking.type`."""
     also_takes_effort: bool = False
-    """Whether `reasoning_effort` goes beside `thinking.type`."""
+    """If true, `reasoning_effort` goes beside `thinking.type`."""
     defaults: Mapping[str, Any] = field(default_factory=dict)
     refuses: tuple[str, ...] = ()
-    """Settings and fields that it rejects, which are left out."""
+    """It rejects these settings and fields, so they are left out."""
     call_id: str = r".{1,200}"
-    """The pattern of the ids that it takes for calls."""
+    """A call's id must match this pattern."""
     always_reasons: bool = False
     """Every reply that is sent back needs `reasoning_content`, even an empty one."""
     forces_while_thinking: bool = True
-    """Whether a model that is thinking can be made to call a tool."""
+    """If true, a model that is thinking can be made to call a tool."""
     signs_calls: bool = False
     """Every call that is sent back needs a signature, or a placeholder for one."""
     needs_types: bool = False
     """Every property of a schema needs a `type`."""
     empty_content: Literal["null", "text", "absent"] = "null"
-    """How it wants the content of a reply that holds only calls."""
+    """It wants this as the content of a reply that holds only calls."""
     alternates: bool = False
     """The user and the model must take turns, and the user must be first and last."""
     quota_is_throttling: bool = False

@@ -15,7 +15,7 @@ from stoic.tools import Toolset
 
 @dataclass(kw_only=True)
 class RunConfig:
-    """The model, tools and rules of one run.
+    """A config holds the model, tools and rules of one run.
 
     It is built once, when the session has been opened. The run's plugins may add to it until the loop starts.
     """

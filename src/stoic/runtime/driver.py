@@ -1,4 +1,4 @@
-"""The loop. Every way of running an agent, and of resuming one, comes through `Driver.drive`."""
+"""Every way of running an agent, and of resuming one, comes through the loop in `Driver.drive`."""
 
 import asyncio
 from collections.abc import Awaitable

@@ -25,7 +25,9 @@ _MOST_HELD = 10_000
 
 
 class SignalGateway:
-    """Lets a program send signals to its runs without knowing them. Any thread may call its methods.
+    """A gateway lets a program send signals to its runs without knowing them.
+
+    Any thread may call its methods.
 
         gateway = SignalGateway()
         agent = Agent(model, signals=gateway)

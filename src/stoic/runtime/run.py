@@ -40,7 +40,9 @@ class Goal:
 
 
 class Plugin:
-    """A feature of runs, such as skills or memory. A subclass overrides the steps that it needs.
+    """A plugin adds a feature to runs, such as skills or memory.
+
+    A subclass overrides the steps that it needs.
 
     `runtime/session.py` calls them in this order, and knows no plugin by name.
     """
@@ -60,7 +62,7 @@ class Plugin:
 
 
 class Runner(Protocol):
-    """Something with a loop of its own that takes a run's turns in place of a model, such as a guest.
+    """A runner, such as a guest, has a loop of its own and takes a run's turns in place of a model.
 
     It makes its tool calls through `relay`, so they pass the gate and enter the log like a model's.
     """
@@ -90,7 +92,7 @@ class Parent:
 
 
 class RunContext:
-    """Everything about one run while this process works on it. A wake makes a new one."""
+    """A context holds everything about one run while this process works on it. A wake makes a new one."""
 
     def __init__(
         self,

@@ -44,7 +44,7 @@ _logger = logging.getLogger("stoic")
 
 
 class Queued(NamedTuple):
-    """This says where in the store a run is that has been logged for a worker."""
+    """A run has been logged for a worker, at this place in the store."""
 
     session: str
     after: int

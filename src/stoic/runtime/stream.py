@@ -48,7 +48,9 @@ class _Feed(EventSink):
 
 
 class Stream(AsyncIterator[StreamEvent]):
-    """Yields a run's events. The run starts at the first read. Leaving the loop pauses it, for `wake`.
+    """A stream yields a run's events.
+
+    The run starts at the first read. Leaving the loop pauses it, for `wake`.
 
     async for event in agent.stream("Write a haiku."):
         if isinstance(event, TextDelta):

@@ -27,7 +27,7 @@ class AuditRow(Struct, frozen=True):
     verdict: str
     stage: str
     by: str
-    """This is a person, or the stage of the gate."""
+    """The verdict came from this person, or from this stage of the gate."""
     reason: str
 
 
@@ -93,7 +93,7 @@ class Turn(Struct):
 
 
 class ContextUse(Struct):
-    """This shows what fills a session's window, and what was done to make it fit."""
+    """The report shows what fills a session's window, and what was done to make it fit."""
 
     slots: dict[str, int] = field(default_factory=dict)
     """The next request has this many estimated tokens in each part."""

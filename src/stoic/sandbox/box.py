@@ -47,12 +47,12 @@ PathLike = str | os.PathLike[str]
 
 
 class Outcome(Struct, frozen=True):
-    """This says how a guest's run ended, and what the guest printed."""
+    """An outcome says how a guest's run ended, and what the guest printed."""
 
     status: Status
     logs: list[str]
     error: str | None
-    """This is the guest's traceback, or what stopped it."""
+    """The error is the guest's traceback, or what stopped it."""
     session: str = ""
     usage: Usage = field(default_factory=Usage)
 

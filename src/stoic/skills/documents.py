@@ -43,7 +43,7 @@ def named(name: str, entries: list[Path]) -> Path | None:
 class Passage(NamedTuple):
     line: int
     headings: str
-    """The headings that the passage stands under, outermost first."""
+    """The passage stands under these headings, outermost first."""
     text: str
 
 

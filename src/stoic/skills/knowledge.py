@@ -46,7 +46,7 @@ class _Indexed(NamedTuple):
 
 
 class KnowledgeFolder:
-    """Searches the Markdown and text files below a folder, as they are at each search.
+    """A knowledge folder searches the Markdown and text files below it, as they are at each search.
 
     hits = await KnowledgeFolder("./handbook").retrieve("refund deadline", top_k=3)
     """

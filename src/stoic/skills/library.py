@@ -25,7 +25,7 @@ _NAME = re.compile(r"(?=.{1,64}$)[a-z0-9]+(-[a-z0-9]+)*")
 class FoundSkills:
     skills: list[Skill] = field(default_factory=list)
     broken: dict[Path, str] = field(default_factory=dict)
-    """Why each file gave no skill."""
+    """Each of these says why a file gave no skill."""
 
 
 def find_skills(places: Iterable[Path], servers: Collection[str] = ()) -> FoundSkills:
@@ -74,15 +74,15 @@ def _files(place: Path, broken: dict[Path, str], depth: int = 0) -> list[Path]:
 
 @dataclass(frozen=True)
 class Project:
-    """A folder with instructions and skills of its own, in which a session can work."""
+    """A project is a folder with instructions and skills of its own, in which a session can work."""
 
     name: str
-    """What a session records: its name in the data folder's `projects/`, or else its whole path."""
+    """A session records its name in the data folder's `projects/`, or else its whole path."""
     path: Path
 
     @property
     def instructions(self) -> str:
-        """The text of the project's AGENTS.md as it is now, or nothing if there is none."""
+        """Read the project's AGENTS.md as it is now, or nothing if there is none."""
         try:
             file = named("AGENTS.md", visible(self.path))
             return read_text(file).strip() if file else ""
@@ -126,7 +126,7 @@ def skill_folders(project: Project) -> list[Path]:
 
 @dataclass
 class Library:
-    """The places where one agent's skills and projects are."""
+    """A library knows where one agent's skills and projects are."""
 
     places: list[Path]
     data_dir: Path

@@ -82,7 +82,7 @@ def _mapping(text: str) -> dict[str, Any] | None:
 
 @dataclass(frozen=True)
 class Skill:
-    """Instructions for one kind of task, which the model loads when it needs them."""
+    """A skill holds instructions for one kind of task, which the model loads when it needs them."""
 
     name: str
     description: str
@@ -90,11 +90,11 @@ class Skill:
     body: str = field(repr=False)
     triggers: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()
-    """What it requires and the agent lacks, such as "the program git"."""
+    """It requires these and the agent lacks them, such as "the program git"."""
 
     @property
     def folder(self) -> Path | None:
-        """The folder of the skill's bundled files, or None if the skill is a single file."""
+        """Bundled files are in this folder, which is None if the skill is a single file."""
         return self.path.parent.resolve() if self.path.name.lower() == FILE_NAME.lower() else None
 
 

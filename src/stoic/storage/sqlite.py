@@ -26,7 +26,7 @@ T = TypeVar("T")
 
 
 class SQLiteStore(SqlStore):
-    """This store is a file that any number of processes on one machine can share. It is made on first use.
+    """A SQLite store is one file, made on first use, that the processes of one machine can share.
 
         agent = Agent(model, store=SQLiteStore("agent.db", lease_seconds=60))
 

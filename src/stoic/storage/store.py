@@ -19,23 +19,23 @@ SERVER_METHODS = (*RECORD_METHODS, "unacknowledged", "acknowledge")
 
 
 class SessionInfo(Struct, frozen=True, kw_only=True):
-    """A listing shows this much of a session, without reading its log."""
+    """A listing sums up a session, so that its log need not be read."""
 
     id: str
     agent: str = ""
     status: str = "unfinished"
-    """This is its last run's status, or "unfinished", which is listed as "running" while it has a writer."""
+    """The status is the last run's, or "unfinished", which is listed as "running" while it has a writer."""
     title: str = ""
     created: float = 0
     updated: float = 0
-    """This is when a run last started or ended, in seconds since 1970."""
+    """A run last started or ended at this time, in seconds since 1970."""
     turns: int = 0
     usage: Usage = field(default_factory=Usage)
     parent: str | None = None
     sender: str | None = None
     project: str | None = None
     source: str | None = None
-    """This is where the command line found the agent."""
+    """The command line notes here where it found the agent."""
     wake_at: float | None = None
     """A run that is suspended or has failed is to be woken at this time, in seconds since 1970."""
     waits_for: str | None = None

@@ -1,4 +1,4 @@
-"""These helpers are for your own tests: a scripted model, replay, a host for guests, and a store's checks."""
+"""Your own tests can use a scripted model, replay, a host for guests, and a store's checks."""
 
 import os
 from pathlib import Path

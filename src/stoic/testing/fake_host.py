@@ -41,7 +41,7 @@ class FakeHost:
             raise UsageError(unknown("function", name, self._needed))
         self.logs: list[str] = []
         self.calls: list[tuple[str, dict[str, Any]]] = []
-        """This has the name and the arguments of each call that was granted."""
+        """Each call that was granted is kept, as its name and its arguments."""
         self._granted, self._config, self._answers = checked_capabilities(capabilities), config or {}, answers
         self._tasks = deque(tasks)
 

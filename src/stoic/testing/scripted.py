@@ -24,7 +24,7 @@ def call(name: str, /, **arguments: Any) -> ToolCall:
 
 
 class ScriptedModel:
-    """This model gives one line of its script to each request, and keeps the requests for you to look at.
+    """A scripted model answers each request with one line of its script, and keeps the requests.
 
         model = ScriptedModel(call("add", x=17, y=28), "It is 45.")
         result = await Agent(model, tools=[add], store=":memory:").run("What is 17 + 28?")

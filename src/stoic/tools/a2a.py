@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class RemoteAgent(Tool):
-    """This tool gives a task to an A2A agent. It can also be one of a `Sandbox`'s `peers`.
+    """A remote agent is a tool that gives tasks to an A2A agent. It can also be one of a `Sandbox`'s `peers`.
 
         RemoteAgent("https://agents.example.com/v1/a2a/researcher", token=os.environ["THEIR_TOKEN"])
 

@@ -19,7 +19,7 @@ from stoic._util.wording import shorten
 from stoic.tools.tool import ToolError
 
 _PATIENCE_SECONDS = 60
-"""How long a peer may be out of reach while it has a task, as when it restarts."""
+"""A peer may be out of reach for this long while it has a task, as when it restarts."""
 _LONGEST_PAUSE_SECONDS = 2
 
 
@@ -30,7 +30,7 @@ class RemoteTask(NamedTuple):
     state: str
     answer: str = ""
     remark: str = ""
-    """What its status says, such as a question or the cause of a failure."""
+    """Its status says this, such as a question or the cause of a failure."""
     question_id: str = ""
     context: str = ""
 

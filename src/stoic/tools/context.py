@@ -22,11 +22,11 @@ class Waiting(ControlFlow):
 
     def __init__(self, reason: str | Sequence[Pending]) -> None:
         self.reason = reason
-        """A question, or the calls that a sub-agent waits on."""
+        """The call waits on a question, or on the calls of its sub-agent."""
 
 
 class WorkingMemory:
-    """This holds notes that a session's tools share and the model does not see, as `ctx.scratch`.
+    """Working memory, `ctx.scratch`, holds notes that a session's tools share and the model does not see.
 
         ctx.scratch.set("page", ctx.scratch.get("page", 0) + 1)
 
@@ -69,15 +69,15 @@ def take_changes(memory: WorkingMemory) -> Noted | None:
 
 
 class ToolRun(Protocol):
-    """The run that a call belongs to, as Stoic's own tools see it. They get it from `run_of`."""
+    """Stoic's own tools see this much of the run that a call belongs to. They get it from `run_of`."""
 
     @property
     def state(self) -> State:
-        """The session's state, which only the run may change."""
+        """Only the run may change the session's state."""
 
     @property
     def token_budget(self) -> int:
-        """The number of tokens that a request to the model may have."""
+        """A request to the model may have this many tokens."""
 
     def pin(self, key: str, text: str) -> None:
         """Have the text outlive every compaction, or raise `ToolError`. Empty text removes the pin."""
@@ -94,9 +94,9 @@ class ToolContext(Generic[Deps]):
     deps: Deps
     session: str = ""
     key: str = ""
-    """The call's id, which is the same on every try of one call."""
+    """The key is the call's id, which is the same on every try of one call."""
     sender: str | None = None
-    """Whose conversation it is. It comes from the program, and never from the model."""
+    """The conversation is this sender's. It comes from the program, and never from the model."""
     scratch: WorkingMemory = field(default_factory=WorkingMemory)
     _report: Callable[[str], None] | None = field(default=None, repr=False)
     _answers: Iterator[Any] = field(default=iter(()), repr=False)

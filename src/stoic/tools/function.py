@@ -94,7 +94,7 @@ class FunctionTool(Tool, Generic[P, R]):
 
     @cached_property
     def spec(self) -> ToolSpec:
-        """This is what the model is told about the tool: its name, description and JSON Schema."""
+        """The spec tells the model the tool's name, description and JSON Schema."""
         self._invoker.doc = self.__doc__  # A program may have set it since.
         return super().spec
 

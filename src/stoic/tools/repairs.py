@@ -19,7 +19,10 @@ import msgspec
 from stoic.kernel.arguments import DEEPEST, is_too_deep
 
 Form = dict[str, Any]
-"""A schema without $ref, allOf, anyOf or oneOf. It may allow more than its source does, but never less."""
+"""A form is a schema without $ref, allOf, anyOf or oneOf.
+
+It may allow more than its source does, but never less.
+"""
 
 _ANYTHING: list[Form] = [{}]
 _MOST_FORMS = 256
@@ -97,10 +100,10 @@ class Reading:
 
     value: Any
     fits: bool = True
-    """Whether it has the shape that the schema wants."""
+    """If true, it has the shape that the schema wants."""
     problems: list[Problem] = field(default_factory=list)
     unlisted: list[tuple[Location, Form]] = field(default_factory=list)
-    """The keys that their object's schema neither lists nor says anything about."""
+    """Their object's schema neither lists these keys nor says anything about them."""
 
     def include(self, part: "Reading") -> Any:
         """Take over the findings about a part of this value, and return that part's value."""

@@ -38,7 +38,7 @@ class _TooLarge(Exception):
 
 
 class _Walk:
-    """A walk through a value, which gives up as soon as its JSON is sure to be too large."""
+    """A walk through a value gives up as soon as its JSON is sure to be too large."""
 
     def __init__(self) -> None:
         self.holders: set[int] = set()

@@ -52,15 +52,15 @@ class ToolOptions(TypedDict, total=False):
     The call then runs again. With "ask", a person says which it was.
     """
     sequential: bool
-    """It runs alone, after the calls before it in its turn."""
+    """A call runs alone, after the calls before it in its turn."""
     timeout: float | None
     """One call may take this many seconds."""
     needs: str | Iterable[str | tuple[str, str]] | None
-    """It needs these permissions, each a "resource:action" such as "fs:read"."""
+    """The tool needs these permissions, each a "resource:action" such as "fs:read"."""
 
 
 class Tool:
-    """This makes a tool from a JSON Schema and a handler, sync or async. For a function, see `tool`.
+    """A tool pairs a JSON Schema with a handler, sync or async. For a function, see `tool`.
 
     schema = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
     Tool("weather", "Today's weather.", schema, lambda ctx, arguments: forecast(arguments["city"]))
@@ -101,7 +101,7 @@ class Tool:
 
     @cached_property
     def spec(self) -> ToolSpec:
-        """This is what the model is told about the tool: its name, description and JSON Schema."""
+        """The spec tells the model the tool's name, description and JSON Schema."""
         invoker = self._invoker
         return ToolSpec(self.name, invoker.description, invoker.parameters, self.idempotent, self.sequential)
 

@@ -22,7 +22,7 @@ class Toolset(Protocol):
 
 
 class LocalToolset:
-    """This holds tools of this process. A change shows from the agent's next turn on.
+    """A local toolset holds tools of this process. A change shows from the agent's next turn on.
 
     extras = LocalToolset([search])
     agent = Agent(model, tools=[extras])

@@ -131,7 +131,7 @@ def may_force(wire: Wire, request: Request, settings: Json, level: str | None) -
 class _Block:
     start: Json
     pieces: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
-    """What its deltas have added to each of its fields."""
+    """Its deltas have added these to each of its fields."""
     is_withdrawn: bool = False
 
     def whole(self) -> Json:
@@ -144,7 +144,7 @@ class AnthropicReader(Reader):
         super().__init__(source, request, emit)
         self._blocks: list[_Block] = []
         self._at_index: dict[int, _Block] = {}
-        """The latest block at each index. A fallback model, or a gateway, may use an index again."""
+        """Each index maps to its latest block. A fallback model, or a gateway, may use an index again."""
         self._counts: Json = {}
         self._ending: Json = {}
 

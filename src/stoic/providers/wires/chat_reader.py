@@ -66,7 +66,10 @@ class ChatReader(Reader):
         self._reason = ""
         self._counts: Json | None = None
         self._messages: list[Json] = []
-        """Whole messages. They count only if no delta held anything, since some servers send both."""
+        """The server sent these messages whole.
+
+        They count only if no delta held anything, since some servers send both.
+        """
         self._has_choice = self._has_deltas = self._is_whole = False
 
     def take(self, payload: Json) -> bool:

@@ -42,11 +42,11 @@ class Reader(ABC):
     def __init__(self, source: str, request: Request, emit: Emit) -> None:
         self.source, self.request = source, request
         self.finished = False
-        """Whether the provider has said why the reply ended. Until then it may be cut short."""
+        """If true, the provider has said why the reply ended. Until then it may be cut short."""
         self.uncounted_tokens = 0
-        """Thinking that is billed although the provider leaves it out of its output count."""
+        """This much thinking is billed although the provider leaves it out of its output count."""
         self.hour_writes = 0
-        """The tokens that were written to a cache that lasts an hour."""
+        """This many tokens were written to a cache that lasts an hour."""
         self._emit = emit
         self._splitter = TagSplitter()
         self._half_character = ""

@@ -59,7 +59,7 @@ class _Inliner:
         self._room = _MOST_GROWTH
         self._copied: set[str] = set()
         self._kept: dict[str, str] = {}
-        """The name in `$defs` of each reference that stays."""
+        """Each reference that stays has this name in `$defs`."""
         self._is_writing_definitions = False
 
     def definitions(self) -> Schema:

@@ -25,7 +25,7 @@ from stoic.providers.wires.schemas import plain_schema
 
 LEVELS = ("off", "low", "medium", "high")
 BUDGETS = {"low": 2048, "medium": 8192, "high": 24_576}
-"""The tokens for each level, for models that count their thinking."""
+"""A model that counts its thinking gets this many tokens at each level."""
 SAMPLING = ("temperature", "top_p", "top_k", "presence_penalty", "frequency_penalty", "logit_bias")
 
 _NOT_IN_A_NAME = re.compile(r"[^A-Za-z0-9_-]")
@@ -41,7 +41,7 @@ _WITHHELD = "[An image is left out here, because this model's server refused it.
 
 @dataclass(frozen=True)
 class Target:
-    """The model that a request is written for, and all that is known of what it takes."""
+    """A request is written for this model, with all that is known of what it takes."""
 
     model: str
     wire: WireName
@@ -49,12 +49,12 @@ class Target:
     family: Family
     stream: bool
     levels: Mapping[str | None, str | None] = field(default_factory=dict)
-    """The thinking level to use in place of one that the server has refused."""
+    """A thinking level that the server has refused maps to the one that takes its place."""
 
 
 @dataclass(frozen=True)
 class Omissions:
-    """The parts of one conversation that its server has refused, and that are no longer sent."""
+    """A server has refused these parts of one conversation, so they are no longer sent."""
 
     signed_from: int = 0
     """Messages before this one go without their signatures."""
@@ -63,10 +63,13 @@ class Omissions:
 
 
 class Wire(ABC):
-    """One conversation in one wire format. A subclass says how each of its parts is written."""
+    """A wire writes one conversation in one format. A subclass says how each of its parts is written."""
 
     native_type: ClassVar[type] = list
-    """The type of what it keeps with a reply. One provider can speak two formats, and each reads its own."""
+    """What it keeps with a reply has this type.
+
+    One provider can speak two formats, and each reads its own.
+    """
     call_id: ClassVar = r"[A-Za-z0-9_-]{1,64}"
     alternates: ClassVar = False
 
@@ -74,7 +77,7 @@ class Wire(ABC):
         self.source, self.target, self.omissions = source, target, omissions
         self.vendor, self.family = target.vendor, target.family
         self.calls: dict[str, ToolCall] = {}
-        """By Stoic's id, each call with the id and the name that it has on this wire."""
+        """Stoic's id of each call maps to the id and the name that it has on this wire."""
         self.functions = [
             self.tool(replace(spec, name=self.name_for(spec.name), parameters=plain_schema(spec.parameters)))
             for spec in request.tools
@@ -83,7 +86,7 @@ class Wire(ABC):
         self._used_ids: set[str] = set()
         self._encoded = bytearray(b"[")
         self._last: Json | None = None
-        """The last item, which stays open to a merge or a cache mark."""
+        """The last item stays open to a merge or a cache mark."""
         self._previous: Message | None = None
         self._count = 0
         self._push(self.opening(request))

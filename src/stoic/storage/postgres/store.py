@@ -176,7 +176,7 @@ _SWEEP = f"""DELETE FROM receipts WHERE id = ANY(ARRAY(
 
 
 class PostgresStore(SqlStore):
-    """This store is a database that any number of machines can share. Its tables are made on first use.
+    """Any number of machines can share a PostgreSQL store. Its tables are made on first use.
 
     `lease_seconds` is how long a dead or frozen process keeps its sessions, and `patience` is how many
     seconds the server may be away before an operation fails.

@@ -51,7 +51,7 @@ logging.getLogger("mcp.client").addHandler(logging.NullHandler())
 _LARGEST_EVENT = 256 * 2**20
 
 _responses: ContextVar[list[httpx2.Response]] = ContextVar("responses")
-"""The responses to this task's POSTs. The SDK's errors do not give their status."""
+"""The responses to this task's POSTs are kept here. The SDK's errors do not give their status."""
 
 
 class Link:
@@ -60,7 +60,7 @@ class Link:
     def __init__(self, target: Program | Address, connect_timeout: float) -> None:
         self.background = connection_loop()
         self.is_stale = True
-        """Whether the server's lists may have changed since they were read."""
+        """If true, the server's lists may have changed since they were read."""
         self._target, self._connect_timeout = target, connect_timeout
         self._client: Client | None = None
         self._problem = "It was closed."

@@ -41,11 +41,11 @@ class _View:
     listing: Listing | None = None
     tools: list[RemoteTool] = field(default_factory=list)
     always: list[RemoteTool] = field(default_factory=list)
-    """What is offered without a search."""
+    """These tools are offered without a search."""
 
 
 class MCP(SessionToolset):
-    """This offers the tools and resources of an MCP server. It connects on first use, and again if need be.
+    """`MCP` offers the tools and resources of a server. It connects on first use, and again if need be.
 
         MCP(["mcp-server-filesystem", "./notes"], exclude=["write_*"])
         MCP("https://example.com/mcp", name="tickets", headers={"Authorization": f"Bearer {token}"})

@@ -52,7 +52,7 @@ class Offer:
     handler: Callable[[ToolContext, dict[str, Any]], Awaitable[Any]]
     idempotent: bool
     is_ours: bool = False
-    """Whether Stoic adds it to those that the server lists."""
+    """If true, Stoic adds it to those that the server lists."""
 
 
 class RemoteTool(Tool):
@@ -192,7 +192,7 @@ class Search:
     def __init__(self, server: str, most_kept: int) -> None:
         self.tools: Sequence[RemoteTool] = ()
         self.key = ""
-        """Where the working memory holds the server's names for the tools that were found."""
+        """Under this key, the working memory holds the server's names for the tools that were found."""
         self._most_kept = max(most_kept, _MOST_HITS)
         description = (
             f"Find tools of {server} by keywords or by name. It has more than are shown. "

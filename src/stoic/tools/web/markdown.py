@@ -113,7 +113,7 @@ class _Element:
     closing: str = ""
     indent: str = ""
     count: int = 0
-    """A list's last number, a table's rows or a row's cells."""
+    """The count is a list's last number, a table's rows or a row's cells."""
 
 
 class _MarkdownWriter:

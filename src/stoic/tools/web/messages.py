@@ -33,7 +33,7 @@ class Response:
     """Names are in lower case, and the values of a repeated one are joined with commas."""
     body: str
     url: str
-    """Where the last redirect led."""
+    """The last redirect led here."""
 
 
 @dataclass(frozen=True)

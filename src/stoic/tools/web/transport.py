@@ -101,7 +101,7 @@ async def open_socket(request: Request, addresses: Sequence[str], scrub: Scrubbe
 
 
 def _session(addresses: Sequence[str]) -> aiohttp.ClientSession:
-    """A session for one exchange, so that no connection outlives the check of its address."""
+    """Make a session for one exchange, so that no connection outlives the check of its address."""
     return aiohttp.ClientSession(
         connector=_Connector(addresses),
         cookie_jar=aiohttp.DummyCookieJar(),
@@ -113,7 +113,7 @@ def _session(addresses: Sequence[str]) -> aiohttp.ClientSession:
 async def _stop_at_redirect(
     request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
 ) -> aiohttp.ClientResponse:
-    """A middleware, because `ws_connect` has no option that stops it from following redirects."""
+    """Stop redirects in a middleware, because `ws_connect` has no option for that."""
     reply = await send(request)
     if reply.status in (301, 302, 303, 307, 308):
         reply.close()
