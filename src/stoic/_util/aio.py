@@ -24,6 +24,13 @@ class ControlFlow(BaseException):
     """This is raised to leave a user's function on purpose, so `call_off_loop` passes it on as it is."""
 
 
+async def close_all(*parts: object) -> None:
+    """Await the `aclose` of each part that has one, in order."""
+    for part in parts:
+        if close := getattr(part, "aclose", None):
+            await close()
+
+
 async def resolved(value: Any) -> Any:
     """Return what a quick callback gave, awaiting it first if the callback was async."""
     return await value if inspect.isawaitable(value) else value

@@ -9,7 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, overload
 from weakref import ref
 
-from stoic._util.aio import block_on, in_background
+from stoic._util.aio import block_on, close_all, in_background
 from stoic._util.folders import data_folder
 from stoic.agent import arguments
 from stoic.agent.arguments import PathLike, ToolLike
@@ -283,9 +283,9 @@ class Agent:
         for agent in self._with_sub_agents():
             own = agent._internals
             store = agent.store if agent._owns_store else None
-            for part in (agent.model, own.compaction_model, *own.named_models.values(), *own.toolsets, store):
-                if close := getattr(part, "aclose", None):
-                    await close()
+            await close_all(
+                agent.model, own.compaction_model, *own.named_models.values(), *own.toolsets, store
+            )
 
     async def __aenter__(self) -> Self:
         return self

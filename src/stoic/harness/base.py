@@ -38,7 +38,7 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Task:
+class Assignment:
     goal: Content
     criteria: tuple[str, ...]
     job: str | None
@@ -76,7 +76,7 @@ class Harness(ABC):
 
         With `job`, a rerun takes from the log whatever was done already.
         """
-        task = Task(as_content(goal), as_texts("criteria", options.get("criteria")), job)
+        task = Assignment(as_content(goal), as_texts("criteria", options.get("criteria")), job)
         options["criteria"] = task.criteria
         key = await self._key(task, options)
         usage, number = Usage(), 0
@@ -108,15 +108,15 @@ class Harness(ABC):
         return block_on(self.run(goal, job=job, **options))
 
     @abstractmethod
-    async def _assess(self, task: Task, result: Result) -> Assessment:
+    async def _assess(self, task: Assignment, result: Result) -> Assessment:
         """Say whether a completed run passes."""
 
-    async def _review(self, task: Task, result: Result, error: str) -> Assessment:
+    async def _review(self, task: Assignment, result: Result, error: str) -> Assessment:
         if result.status == "completed":
             return await self._assess(task, result)
         return Assessment(False, ending_of(result), error=error)
 
-    async def _key(self, task: Task, options: RunOptions) -> str:
+    async def _key(self, task: Assignment, options: RunOptions) -> str:
         if task.job is None:
             return ""
         as_name("A job's name", task.job)

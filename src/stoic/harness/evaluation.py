@@ -10,7 +10,7 @@ from pathlib import Path
 from msgspec import DecodeError, Struct, json
 
 from stoic.agent.agent import Agent
-from stoic.harness.base import Assessment, Harness, Task
+from stoic.harness.base import Assessment, Assignment, Harness
 from stoic.harness.cases import Case
 from stoic.harness.identity import digest
 from stoic.harness.judge import judge_result
@@ -78,7 +78,7 @@ class _CaseHarness(Harness):
         super().__init__(agent, 1)
         self._judge, self._case = judge, case
 
-    async def _assess(self, task: Task, result: Result) -> Assessment:
+    async def _assess(self, task: Assignment, result: Result) -> Assessment:
         if faults := self._case.faults(result):
             return Assessment(False, " ".join(faults))
         return await judge_result(self._judge, task, result) if task.criteria else Assessment(True)

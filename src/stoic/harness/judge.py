@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from stoic._util.wording import shorten
 from stoic.agent.agent import Agent
 from stoic.agent.think import Think, think_result
-from stoic.harness.base import Assessment, Task, ending_of
+from stoic.harness.base import Assessment, Assignment, ending_of
 from stoic.harness.identity import digest, fingerprint
 from stoic.kernel.errors import OutputError, StoicError, StoreError, UsageError
 from stoic.kernel.events import ANSWER, encode
@@ -36,7 +36,7 @@ def as_judge(judge: Agent | str | Provider, agent: Agent) -> Agent:
     return Agent(judge, name="judge", store=agent.store)
 
 
-async def judge_result(judge: Agent, task: Task, result: Result) -> Assessment:
+async def judge_result(judge: Agent, task: Assignment, result: Result) -> Assessment:
     criteria = task.criteria or ("The answer achieves the goal.",)
     think = await think_about(judge, _verdict_type(len(criteria)), task, result)
     think.textln("Judge the answer by each of these criteria. Give a short reason, and whether it is met.")
@@ -53,7 +53,7 @@ async def judge_result(judge: Agent, task: Task, result: Result) -> Assessment:
     return Assessment(not unmet, "\n".join(unmet), asking.usage)
 
 
-async def think_about(judge: Agent, kind: type[T], task: Task, result: Result) -> Think[T]:
+async def think_about(judge: Agent, kind: type[T], task: Assignment, result: Result) -> Think[T]:
     """Start a think whose prompt opens with the goal and the work."""
     job = task.job and f"judge-{digest(result.session, await fingerprint(judge, {}))}"
     think = judge.think(kind, job=job)
@@ -110,7 +110,7 @@ class Lesson:
 
 
 async def distil(
-    agent: Agent, judge: Agent, folder: Path, task: Task, result: Result, passed: Assessment
+    agent: Agent, judge: Agent, folder: Path, task: Assignment, result: Result, passed: Assessment
 ) -> Assessment:
     """Have the judge write a skill from work that passed. The pass stands even if no skill comes of it."""
     think = await think_about(judge, Lesson, task, result)

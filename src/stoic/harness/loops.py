@@ -10,7 +10,7 @@ from stoic._util.aio import call_off_loop
 from stoic._util.secrets import redact
 from stoic.agent.agent import Agent
 from stoic.agent.arguments import PathLike
-from stoic.harness.base import Assessment, Harness, Task
+from stoic.harness.base import Assessment, Assignment, Harness
 from stoic.harness.judge import as_judge, distil, judge_result
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Provider
@@ -26,10 +26,10 @@ class SinglePass(Harness):
     def __init__(self, agent: Agent) -> None:
         super().__init__(agent, 1)
 
-    async def _assess(self, task: Task, result: Result) -> Assessment:
+    async def _assess(self, task: Assignment, result: Result) -> Assessment:
         return Assessment(True)
 
-    async def _review(self, task: Task, result: Result, error: str) -> Assessment:
+    async def _review(self, task: Assignment, result: Result, error: str) -> Assessment:
         return Assessment(True, error=error)
 
 
@@ -49,7 +49,7 @@ class EvalLoop(Harness):
             raise UsageError(f"gate= takes a function of the run's result, not {gate!r:.80}.")
         self._gate = gate
 
-    async def _assess(self, task: Task, result: Result) -> Assessment:
+    async def _assess(self, task: Assignment, result: Result) -> Assessment:
         try:
             verdict = await call_off_loop(self._gate, result)
         except (ValueError, AssertionError) as error:
@@ -83,7 +83,7 @@ class JudgeLoop(Harness):
         if self._skills and self._skills.is_file():
             raise UsageError(f"skills= takes a folder, and {self._skills} is a file.")
 
-    async def _assess(self, task: Task, result: Result) -> Assessment:
+    async def _assess(self, task: Assignment, result: Result) -> Assessment:
         found = await judge_result(self._judge, task, result)
         if found.passed and self._skills:
             return await distil(self._agent, self._judge, self._skills, task, result, found)

@@ -56,7 +56,7 @@ _is_reused: ContextVar[bool] = ContextVar("is_reused", default=False)
 """This says whether the task's latest connection had served an earlier request."""
 
 
-class Endpoint:
+class ModelEndpoint:
     """Requests go to this address, with these credentials."""
 
     def __init__(

@@ -41,7 +41,7 @@ class Price(NamedTuple):
         ) / 1e6
 
 
-class Listing(Struct, frozen=True):
+class PriceRow(Struct, frozen=True):
     """A model has one row in the offline tables of genai-prices."""
 
     model: str
@@ -70,10 +70,10 @@ class Listing(Struct, frozen=True):
         return Price(*(round(self.of(usage) * 1000, 6) for usage in kinds))
 
 
-_listings: dict[tuple[str, str | None], Listing | None] = {}
+_listings: dict[tuple[str, str | None], PriceRow | None] = {}
 
 
-async def look_up(model: str, vendor: str | None) -> Listing | None:
+async def look_up(model: str, vendor: str | None) -> PriceRow | None:
     """The tables take a third of a second to load, so a model's row is kept in the cache folder."""
     if vendor == "qwen":
         return _of_qwen(model)
@@ -82,27 +82,27 @@ async def look_up(model: str, vendor: str | None) -> Listing | None:
     return _listings[model, vendor]
 
 
-def _of_qwen(model: str) -> Listing | None:
+def _of_qwen(model: str) -> PriceRow | None:
     if not (row := QWEN.get(re.sub(r"-(latest|preview|[\d-]{4,})$", "", model))):
         return None
-    return Listing(model, "qwen", row[0], tuple((tier[0], Price(*tier[1:])) for tier in row[1]))
+    return PriceRow(model, "qwen", row[0], tuple((tier[0], Price(*tier[1:])) for tier in row[1]))
 
 
-def _recall(model: str, vendor: str | None) -> Listing | None:
+def _recall(model: str, vendor: str | None) -> PriceRow | None:
     with suppress(OSError, DecodeError):
-        listing = json.decode(_file_for(model, vendor).read_bytes(), type=Listing)
+        listing = json.decode(_file_for(model, vendor).read_bytes(), type=PriceRow)
         if (listing.model, listing.vendor) == (model, vendor):
             return listing
     return None
 
 
 @cache
-def _learn(model: str, vendor: str | None) -> Listing | None:
+def _learn(model: str, vendor: str | None) -> PriceRow | None:
     try:
         row = _calculate(model, vendor, Usage(1, 1))
     except LookupError:
         return None
-    listing = Listing(model, vendor, row.model.context_window, _tiers(row))
+    listing = PriceRow(model, vendor, row.model.context_window, _tiers(row))
     if listing.tiers and not row.auto_update_timestamp:
         with suppress(OSError):  # A file that is missing or cut short only costs the next process time.
             file = _file_for(model, vendor)

@@ -21,7 +21,7 @@ from stoic.kernel.usage import Usage
 from stoic.providers.auth import ApiKey, Credentials
 from stoic.providers.failures import Failure, Garbled
 from stoic.providers.families import family_of
-from stoic.providers.prices import Listing, Price, look_up
+from stoic.providers.prices import Price, PriceRow, look_up
 from stoic.providers.recovery import Recovery
 from stoic.providers.retry import BUSY, DEFAULT_RETRIES, Backoff, GaveWay
 from stoic.providers.vendors import VENDORS, Vendor, WireName, vendor_at
@@ -30,7 +30,7 @@ from stoic.providers.wires.reader import Reader
 from stoic.providers.wires.wire import Omissions, Target, Wire, without_none
 
 if TYPE_CHECKING:
-    from stoic.providers.http import Endpoint
+    from stoic.providers.http import ModelEndpoint
 
 _HOSTED_WINDOW = 1_000_000
 """This window is assumed for a vendor's model that no table lists.
@@ -90,13 +90,13 @@ class RemoteModel:
         self._key = api_key.strip() if api_key else ""
         self._headers = {name.lower(): value for name, value in (headers or {}).items()}
         self._idle_timeout, self._backoff = idle_timeout, Backoff(retries)
-        self._endpoint: Endpoint | None = None
+        self._endpoint: ModelEndpoint | None = None
         self._family = family_of(model)
         self._target = Target(model, self._first_wire(), self._vendor, self._family, stream)
         self._window = window
         self.is_window_known = window is not None
         """If true, the window was given, or `window()` has found it in a table. Else it is a guess."""
-        self._price: Price | Listing | None = price and Price(*price)
+        self._price: Price | PriceRow | None = price and Price(*price)
         self._is_priced = price is not None
         self.has_slow_window = not (window or self._vendor.prices)
         protect(self._key or self._vendor.configured_key()[1])
@@ -186,7 +186,7 @@ class RemoteModel:
     async def price(self) -> Price | None:
         """Give the price that was set, or else the listed one for a short request. None means unknown."""
         price = self._price or await look_up(self.model, self._vendor.prices)
-        return price.for_short_requests() if isinstance(price, Listing) else price
+        return price.for_short_requests() if isinstance(price, PriceRow) else price
 
     def check_access(self) -> str:
         """Say how it will sign in, or raise if it cannot. Nothing is sent."""
@@ -222,17 +222,19 @@ class RemoteModel:
         if not (usage and usage.usd is None and (price := self._price)):
             return usage
         billed = usage + Usage(output_tokens=reader.uncounted_tokens)
-        usd = price.of(billed, reader.hour_writes) if isinstance(price, Listing) else price.of(billed)
+        usd = price.of(billed, reader.hour_writes) if isinstance(price, PriceRow) else price.of(billed)
         return replace(usage, usd=usd)
 
-    async def _connected(self) -> "Endpoint":
+    async def _connected(self) -> "ModelEndpoint":
         if self._endpoint is None:
             credentials = self._credentials()
             url = await self._full_url(credentials)
-            from stoic.providers.http import Endpoint  # Here, so that importing Stoic does not load aiohttp.
+            from stoic.providers.http import (
+                ModelEndpoint,  # Here, so that importing Stoic does not load aiohttp.
+            )
 
             headers = self._own_headers() | self._headers
-            self._endpoint = self._endpoint or Endpoint(url, credentials, headers, self._idle_timeout)
+            self._endpoint = self._endpoint or ModelEndpoint(url, credentials, headers, self._idle_timeout)
         return self._endpoint
 
     def _first_wire(self) -> WireName:

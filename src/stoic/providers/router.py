@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
+from stoic._util.aio import close_all
 from stoic._util.wording import unknown
 from stoic.kernel.errors import GarbledCall, ProviderError, UsageError
-from stoic.kernel.exchange import Provider, Reply, Request
-from stoic.kernel.limits import UNKNOWN_WINDOW
+from stoic.kernel.exchange import Provider, Reply, Request, window_of
 from stoic.kernel.stream import Discard, Emit, Error, StreamEvent
 from stoic.providers.presets import as_provider
 from stoic.providers.retry import BUSY, GaveWay
@@ -104,13 +104,9 @@ class Router:
 
     async def window(self) -> int:
         """Give the smallest window of the profile's models, so that any of them can take over."""
-        return min(
-            [(hasattr(model, "window") and await model.window()) or UNKNOWN_WINDOW for model in self.models]
-        )
+        return min([await window_of(model) for model in self.models])
 
     async def aclose(self) -> None:
         """Close the connections of every profile's models."""
         for models in self._profiles.values():
-            for model in models:
-                if close := getattr(model, "aclose", None):
-                    await close()
+            await close_all(*models)

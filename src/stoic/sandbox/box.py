@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from msgspec import Struct, field, json
 
+from stoic._util.aio import close_all
 from stoic._util.folders import data_folder
 from stoic._util.wording import unknown
 from stoic.governance import Governance
@@ -152,9 +153,7 @@ class Sandbox:
 
     async def aclose(self) -> None:
         """Close its connections now. That is optional, and it still works afterwards."""
-        for part in (self._grants.model, *self._grants.servers, self.store if self._owns_store else None):
-            if close := getattr(part, "aclose", None):
-                await close()
+        await close_all(self._grants.model, *self._grants.servers, self.store if self._owns_store else None)
 
     async def __aenter__(self) -> Self:
         return self

@@ -23,7 +23,7 @@ _TICKS_IN_A_DOLLAR = 10**10
 
 
 @dataclass(slots=True)
-class _Call:
+class _PartialCall:
     index: int | None
     id: str
     name: str = ""
@@ -59,7 +59,7 @@ class ChatReader(Reader):
         self._text: list[str] = []
         self._thinking: list[str] = []
         self._refusal: list[str] = []
-        self._calls: list[_Call] = []
+        self._calls: list[_PartialCall] = []
         self._blocks: dict[str, list[Json]] = {}
         self._opaque: Json = {}
         self._thinking_in: str | None = None
@@ -171,7 +171,7 @@ class ChatReader(Reader):
         index, wire_id, name = piece.get("index"), piece.get("id") or "", function.get("name") or ""
         call = None if self._is_whole else self._call_continued(index, wire_id, name)
         if call is None:
-            self._calls.append(call := _Call(index, wire_id))
+            self._calls.append(call := _PartialCall(index, wire_id))
         call.id = call.id or wire_id
         call.name += "" if name == call.name else name
         call.times_named += bool(name)
@@ -182,7 +182,7 @@ class ChatReader(Reader):
                 key: value for key, value in piece.items() if key not in _PLAIN_CALL_FIELDS and value
             }
 
-    def _call_continued(self, index: int | None, wire_id: str, name: str) -> _Call | None:
+    def _call_continued(self, index: int | None, wire_id: str, name: str) -> _PartialCall | None:
         """Neither indexes nor ids are reliable: each can be missing, or the same for every call."""
         at_index = [call for call in self._calls if index is None or call.index == index]
         if not at_index:  # A new call, unless the server numbers the pieces and not the calls.

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from stoic._util.aio import connection_loop
 from stoic.kernel.errors import StoicError, missing_extra
-from stoic.tools.mcp.targets import Address, Failure, Lost, NotSent, Program, Refused
+from stoic.tools.mcp.targets import Lost, NotSent, Program, Refused, RequestFailed, ServerUrl
 
 if TYPE_CHECKING:
     from mcp import Client, types
@@ -27,7 +27,7 @@ _logger = logging.getLogger("stoic.mcp")
 
 
 @dataclass(frozen=True)
-class Listing:
+class Catalogue:
     """This is what a server offers."""
 
     tools: "list[types.Tool]"
@@ -37,15 +37,15 @@ class Listing:
 class Connection:
     """This opens a link on first use, and a new one whenever the last has ended."""
 
-    def __init__(self, name: str, target: Program | Address, connect_timeout: float) -> None:
+    def __init__(self, name: str, target: Program | ServerUrl, connect_timeout: float) -> None:
         self.name, self.target, self._connect_timeout = name, target, connect_timeout
         self._link: Link | None = None
-        self._listing: Listing | None = None
-        self._reading: asyncio.Task[Listing] | None = None
+        self._listing: Catalogue | None = None
+        self._reading: asyncio.Task[Catalogue] | None = None
         self._next_try = 0.0
         self._on_drop: Any = None
 
-    async def listing(self) -> Listing:
+    async def listing(self) -> Catalogue:
         """Return what the server offers, as the same object until that changes or while it is down."""
         link, known = self._link, self._listing
         is_fresh = link and link.is_usable and not link.is_stale and not self._reading
@@ -53,7 +53,7 @@ class Connection:
             return known
         try:
             return await connection_loop().run(self._shared_reading())
-        except Failure as failure:
+        except RequestFailed as failure:
             problem = f"The MCP server {self.name!r} cannot be used. {failure}"
             if known is None:
                 raise StoicError(problem) from None
@@ -87,34 +87,34 @@ class Connection:
             self._on_drop = weakref.finalize(self, _retire, self._link)
         return self._link
 
-    async def _shared_reading(self) -> Listing:
+    async def _shared_reading(self) -> Catalogue:
         if self._reading is None or self._reading.get_loop() is not asyncio.get_running_loop():
             self._reading = asyncio.create_task(self._read())
             # Everyone who waits for it may have been cancelled.
             self._reading.add_done_callback(lambda task: task.cancelled() or task.exception())
         return await asyncio.shield(self._reading)
 
-    async def _read(self) -> Listing:
+    async def _read(self) -> Catalogue:
         try:
             listing = await self._request(self._list, True)
             if listing != self._listing:
                 self._listing = listing
             return self._listing or listing
-        except Failure:
+        except RequestFailed:
             if self._link:
                 self._link.is_stale = True
             raise
         finally:
             self._reading = None
 
-    async def _list(self, client: "Client") -> Listing:
+    async def _list(self, client: "Client") -> Catalogue:
         from stoic.tools.mcp.link import has_resources, tools_of
 
         if self._link:
             self._link.is_stale = False  # First, so that a change during the reading is not missed.
         try:
             async with asyncio.timeout(self._connect_timeout):
-                return Listing(await tools_of(client), await has_resources(client))
+                return Catalogue(await tools_of(client), await has_resources(client))
         except TimeoutError:
             raise Refused(f"It did not list its tools in {self._connect_timeout:g} seconds.") from None
 

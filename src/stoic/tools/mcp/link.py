@@ -27,13 +27,13 @@ from stoic._util.aio import connection_loop
 from stoic._util.wording import describe, shorten
 from stoic.kernel.errors import StoicError
 from stoic.tools.mcp.targets import (
-    Address,
     LastWords,
     Lost,
+    NotConnected,
     NotSent,
     Program,
     Refused,
-    Unreachable,
+    ServerUrl,
     kept_command,
 )
 
@@ -57,7 +57,7 @@ _responses: ContextVar[list[httpx2.Response]] = ContextVar("responses")
 class Link:
     """This holds the SDK's client, and tells from each failure whether the server may have acted."""
 
-    def __init__(self, target: Program | Address, connect_timeout: float) -> None:
+    def __init__(self, target: Program | ServerUrl, connect_timeout: float) -> None:
         self.background = connection_loop()
         self.is_stale = True
         """If true, the server's lists may have changed since they were read."""
@@ -90,12 +90,12 @@ class Link:
             await asyncio.wait([self._task])
 
     async def use(self, work: Callable[[Client], Awaitable[T]], *, check_first: bool) -> T:
-        """Do work with the client, or raise a `Failure`. `check_first` pings a program beforehand."""
+        """Do work with the client, or raise a `RequestFailed`. `check_first` pings a program beforehand."""
         self._users += 1
         try:
             await self._settled.wait()
             if self._client is None:
-                raise Unreachable(self._problem)
+                raise NotConnected(self._problem)
             if check_first and self._answers_pings and self._users == 1:
                 await self._check(self._client)
             if self._stop.is_set():
@@ -148,7 +148,7 @@ class Link:
                 try:
                     await self._hold("auto")
                 except* ConnectionClosedError:
-                    if self._client or isinstance(self._target, Address):
+                    if self._client or isinstance(self._target, ServerUrl):
                         raise
                     # Some older programs exit when asked for their versions before the handshake.
                     self._last_words.clear()
@@ -351,7 +351,7 @@ async def _stdio(program: Program, last_words: LastWords, on_exit: Callable[[], 
 
 
 @asynccontextmanager
-async def _http(address: Address, connect_timeout: float) -> AsyncIterator[Any]:
+async def _http(address: ServerUrl, connect_timeout: float) -> AsyncIterator[Any]:
     """Open streamable HTTP, and note each response, since the SDK's errors do not give its status."""
 
     async def note(response: httpx2.Response) -> None:

@@ -16,7 +16,7 @@ import msgspec
 
 from stoic._util.wording import unknown
 from stoic.kernel.errors import UsageError
-from stoic.tools.mcp.connection import Connection, Listing
+from stoic.tools.mcp.connection import Catalogue, Connection
 from stoic.tools.mcp.targets import Program, StrPath, as_target, protect_if_secret
 from stoic.tools.mcp.tools import Names, Offer, RemoteTool, Search, legal, offer_of, resource_offers
 from stoic.tools.tool import Tool, check_seconds, invoker_of
@@ -38,7 +38,7 @@ class _View:
 
     names: Names
     search: Search
-    listing: Listing | None = None
+    listing: Catalogue | None = None
     tools: list[RemoteTool] = field(default_factory=list)
     always: list[RemoteTool] = field(default_factory=list)
     """These tools are offered without a search."""
@@ -138,7 +138,7 @@ class MCP(SessionToolset):
             view.names.check()
         return view
 
-    def _fill(self, view: _View, listing: Listing) -> None:
+    def _fill(self, view: _View, listing: Catalogue) -> None:
         listed = {
             tool.name: offer_of(tool, self._connection, is_trusted=self._is_trusted) for tool in listing.tools
         }

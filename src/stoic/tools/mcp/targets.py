@@ -1,6 +1,6 @@
 """A target is where a server is: a program to start, or a URL. ACP's agents are such programs too.
 
-Making a target protects the secrets that it holds. A request to one fails with a `Failure`.
+Making a target protects the secrets that it holds. A request to one fails with a `RequestFailed`.
 """
 
 import logging
@@ -57,7 +57,7 @@ class Program:
 
 
 @dataclass(frozen=True, repr=False)
-class Address:
+class ServerUrl:
     """This is a server at a URL."""
 
     url: str
@@ -71,7 +71,7 @@ class Address:
 
 def as_target(
     given: str | Sequence[StrPath], headers: Mapping[str, str], env: Mapping[str, str], cwd: StrPath | None
-) -> Program | Address:
+) -> Program | ServerUrl:
     """Check a user's description of a server, and protect the secrets in it."""
     if isinstance(given, str):
         if env or cwd is not None:
@@ -118,7 +118,7 @@ def _protect_words(command: list[str]) -> None:
         _protect_passwords_in(word)
 
 
-def _address(url: str, headers: dict[str, str]) -> Address:
+def _address(url: str, headers: dict[str, str]) -> ServerUrl:
     try:
         parts = urlsplit(url)
         is_url = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -138,7 +138,7 @@ def _address(url: str, headers: dict[str, str]) -> Address:
         if name.lower() not in _PLAIN_HEADERS:
             protect(value)
             protect(value.rpartition(" ")[2])
-    return Address(url, headers)
+    return ServerUrl(url, headers)
 
 
 def _texts(option: str, given: Mapping[str, str]) -> dict[str, str]:
@@ -181,21 +181,21 @@ class LastWords:
         return f"{problem} Its last output:\n{redact(words)[-1500:]}" if words else problem
 
 
-class Failure(Exception):
+class RequestFailed(Exception):
     """A request failed. The subclass tells whether the server may have acted on it."""
 
 
-class Unreachable(Failure):
+class NotConnected(RequestFailed):
     """No connection could be made."""
 
 
-class NotSent(Failure):
+class NotSent(RequestFailed):
     """The connection had ended, so the server did not act. A new one may work."""
 
 
-class Refused(Failure):
+class Refused(RequestFailed):
     """The server answered with an error."""
 
 
-class Lost(Failure):
+class Lost(RequestFailed):
     """The request went out and no answer came back, so the server may have acted."""

@@ -19,7 +19,7 @@ from stoic.kernel.errors import UsageError
 from stoic.kernel.messages import Image
 from stoic.tools.context import ToolContext
 from stoic.tools.mcp.connection import Connection
-from stoic.tools.mcp.targets import Failure, Lost, Refused
+from stoic.tools.mcp.targets import Lost, Refused, RequestFailed
 from stoic.tools.repairs import Problem
 from stoic.tools.tool import SchemaInvoker, Tool, ToolError
 
@@ -129,7 +129,7 @@ async def _ask(connection: Connection, work: "Callable[[Client], Awaitable[T]]",
     except Lost as failure:
         advice = "It is safe to try again." if is_repeatable else UNKNOWN_OUTCOME
         raise ToolError(f"This call got no result from the {server}. {failure} {advice}") from None
-    except Failure as failure:
+    except RequestFailed as failure:
         outcome = "failed" if is_repeatable else "did not run"
         raise ToolError(f"This call {outcome}, because the {server} cannot be reached. {failure}") from None
 

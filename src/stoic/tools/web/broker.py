@@ -25,7 +25,7 @@ from stoic.tools.web.allowlist import (
     parse_url,
     read_policy,
 )
-from stoic.tools.web.messages import Redirect, Request, Response, Socket, as_bytes
+from stoic.tools.web.messages import Redirect, Response, Socket, WebRequest, as_bytes
 
 if TYPE_CHECKING:
     from yarl import URL
@@ -111,9 +111,9 @@ class Broker:
         if (method := str(method).upper()) not in METHODS:
             raise ToolError(unknown("method", shorten(method, 20), METHODS))
         _check_headers(headers or {})
-        request = Request(method, _parse(url), dict(headers or {}), as_bytes("body", body))
+        request = WebRequest(method, _parse(url), dict(headers or {}), as_bytes("body", body))
 
-        async def send(request: Request, addresses: Sequence[str]) -> Response:
+        async def send(request: WebRequest, addresses: Sequence[str]) -> Response:
             response = await transport.exchange(request, addresses, self.scrub)
             if self.allowlist.credentials(request.url):
                 response.headers.pop("set-cookie", None)  # A session is as good as the key that opened it.
@@ -126,14 +126,14 @@ class Broker:
         from stoic.tools.web import transport
 
         send = partial(transport.open_socket, scrub=self.scrub, timeout=self._timeout)
-        return await self._follow(Request("GET", _parse(url)), intent, "ws", send)
+        return await self._follow(WebRequest("GET", _parse(url)), intent, "ws", send)
 
     async def _follow(
         self,
-        request: Request,
+        request: WebRequest,
         intent: str | None,
         scheme: str,
-        send: Callable[[Request, Sequence[str]], Awaitable[T]],
+        send: Callable[[WebRequest, Sequence[str]], Awaitable[T]],
     ) -> T:
         preface = ""
         try:
@@ -152,7 +152,9 @@ class Broker:
         # Raised out here, so that it has no context: aiohttp's errors hold the request's headers.
         raise ToolError(self.scrub.text(preface + problem))
 
-    async def _admit(self, request: Request, intent: str | None, scheme: str) -> tuple[Request, list[str]]:
+    async def _admit(
+        self, request: WebRequest, intent: str | None, scheme: str
+    ) -> tuple[WebRequest, list[str]]:
         """Give the request with its credentials, and the only addresses that it may go to."""
         url = request.url
         if url.scheme not in (scheme, f"{scheme}s"):
@@ -184,7 +186,7 @@ class Broker:
             raise ToolError(f"The name {host} could not be resolved to an address.")
         return addresses
 
-    def _target(self, request: Request, redirect: Redirect, scheme: str) -> "URL":
+    def _target(self, request: WebRequest, redirect: Redirect, scheme: str) -> "URL":
         if not redirect.location:
             raise ToolError("It has no Location header.")
         url = _parse(redirect.location, request.url)

@@ -37,20 +37,20 @@ class Response:
 
 
 @dataclass(frozen=True)
-class Request:
+class WebRequest:
     method: str
     url: "URL"
     headers: dict[str, str] = field(default_factory=dict, repr=False)
     body: bytes = b""
 
-    def redirected(self, status: int, url: "URL") -> "Request":
+    def redirected(self, status: int, url: "URL") -> "WebRequest":
         """Return the request that follows a redirect, without what the new URL must not get."""
         headers = self.headers
         if origin(url) != origin(self.url):
             headers = {name: value for name, value in headers.items() if folded(name) in _FOR_ANY_ORIGIN}
         if (status == 303 and self.method != "HEAD") or (status in (301, 302) and self.method == "POST"):
             kept = {name: value for name, value in headers.items() if not folded(name).startswith("content-")}
-            return Request("GET", url, kept)
+            return WebRequest("GET", url, kept)
         return replace(self, url=url, headers=headers)
 
 

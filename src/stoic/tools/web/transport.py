@@ -13,7 +13,7 @@ from stoic._util.certificates import system_certificates
 from stoic._util.wording import describe
 from stoic.tools.tool import ToolError
 from stoic.tools.web.allowlist import Scrubber
-from stoic.tools.web.messages import MOST_BYTES, Redirect, Request, Response, Socket
+from stoic.tools.web.messages import MOST_BYTES, Redirect, Response, Socket, WebRequest
 
 # Python's own codecs, which a server must not pick: one takes quadratic time, and some give lone surrogates.
 _NOT_CHARSETS = ("idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape", "utf-7")
@@ -42,7 +42,7 @@ class _Pinned(AbstractResolver):
         """It holds nothing."""
 
 
-class _Connector(aiohttp.TCPConnector):
+class _PinnedConnector(aiohttp.TCPConnector):
     """Hangs up as it closes. aiohttp would wait for ever on a server that has stopped reading."""
 
     def __init__(self, addresses: Sequence[str]) -> None:
@@ -65,7 +65,7 @@ class _Connector(aiohttp.TCPConnector):
         await super().close(**options)
 
 
-async def exchange(request: Request, addresses: Sequence[str], scrub: Scrubber) -> Response:
+async def exchange(request: WebRequest, addresses: Sequence[str], scrub: Scrubber) -> Response:
     with _explained(request):
         async with (
             _session(addresses) as session,
@@ -88,7 +88,9 @@ async def exchange(request: Request, addresses: Sequence[str], scrub: Scrubber) 
     return Response(reply.status, headers, body, scrub.text(str(request.url)))
 
 
-async def open_socket(request: Request, addresses: Sequence[str], scrub: Scrubber, timeout: float) -> Socket:
+async def open_socket(
+    request: WebRequest, addresses: Sequence[str], scrub: Scrubber, timeout: float
+) -> Socket:
     session = _session(addresses)
     try:
         with _explained(request):
@@ -103,7 +105,7 @@ async def open_socket(request: Request, addresses: Sequence[str], scrub: Scrubbe
 def _session(addresses: Sequence[str]) -> aiohttp.ClientSession:
     """Make a session for one exchange, so that no connection outlives the check of its address."""
     return aiohttp.ClientSession(
-        connector=_Connector(addresses),
+        connector=_PinnedConnector(addresses),
         cookie_jar=aiohttp.DummyCookieJar(),
         timeout=aiohttp.ClientTimeout(),
         middlewares=[_stop_at_redirect],
@@ -122,7 +124,7 @@ async def _stop_at_redirect(
 
 
 @contextmanager
-def _explained(request: Request) -> Iterator[None]:
+def _explained(request: WebRequest) -> Iterator[None]:
     # aiohttp quotes what it cannot parse, cut short, and half a secret would escape the scrubber.
     host = request.url.host
     try:
