@@ -18,7 +18,7 @@ from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
-from stoic import Agent, guest
+from stoic import Agent, guest, tool
 from stoic.governance import Governance
 from stoic.runtime.transfer import export_session
 from stoic.sandbox import Sandbox
@@ -90,6 +90,15 @@ async def test_acp(page, tmp_path, monkeypatch):
     names = await page(look_up=add)
     await names.agent.aclose()
     assert names.authors == ["Ada"]
+
+
+async def test_architecture(page):
+    def refund(order: int) -> str:
+        return f"Order {order} is refunded."
+
+    model = ScriptedModel(call("refund", order=7), "Done.")
+    result = (await page(model=model, refund=refund, Governance=Governance)).result
+    assert (result.status, results(result)) == ("completed", ["Order 7 is refunded."])
 
 
 async def test_approvals(page):
@@ -169,6 +178,7 @@ async def test_providers(page):
     names = await page()
     assert (await names.agent.run("Go.")).text == "From the vendor."
     assert (await Agent(names.Echo()).run("Hello.")).text == "Hello."
+    assert (await Agent(names.Echo(), tools=[tool(lambda: "Noon.", name="clock")]).run("Go.")).text == "Noon."
 
 
 async def test_replay(page):
@@ -253,9 +263,11 @@ async def test_tools(page):
         return f"Charged {cents}."
 
     Path("repo").mkdir()
-    model = ScriptedModel(call("charge", cents=5), "Done.")
-    agent = Agent(model, tools=[(await page(model=model, Bank=object)).toolset])
+    model = ScriptedModel(call("charge", cents=5), "Done.", call("refund", order=7), "Done.")
+    names = await page(model=model, Bank=object)
+    agent = Agent(model, tools=[names.toolset])
     assert results(await agent.run("Go.", deps=SimpleNamespace(charge=charge))) == ["Charged 5."]
+    assert results(await names.agent.run("Go.")) == ["Order 7 is refunded."]
 
 
 async def test_tracing(page, monkeypatch):
