@@ -63,10 +63,9 @@ async def test_of_two_decisions_at_once_the_loser_is_told(send):
     assert sorted(isinstance(each, UsageError) for each in outcomes) == [False, True]
 
 
-async def test_a_new_goal_declines_even_an_approved_call(send, sent):
+async def test_a_new_goal_declines_a_call_that_still_waits(send, sent):
     agent = scripted(call("send", to="a"), "Fine.", tools=[send], governance=ASK)
-    (pending,) = (await agent.run("Go", session="s")).pending
-    await agent.approve("s", pending.id)
+    await agent.run("Go", session="s")
     assert "did not run" in results(await agent.run("Never mind", session="s"))[0]
     assert sent == []
 

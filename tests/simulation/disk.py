@@ -1,6 +1,7 @@
 """The real SQLite store, with its thread replaced by timers and its file by one database in memory."""
 
 import sqlite3
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
@@ -133,6 +134,16 @@ def _no_room(db):
     raise _disk_error(sqlite3.SQLITE_FULL, "database or disk is full")
 
 
+_held = ContextVar("held", default=())
+
+
+def _note_latest():
+    """So that the model can tell whose request it has."""
+    for session, epoch in _held.get()[-1:]:
+        current_session.set(session)
+        current_epoch.set(epoch)
+
+
 class SimulatedStore(SQLiteStore):
     def __init__(self, process):
         super().__init__(":memory:")
@@ -140,9 +151,15 @@ class SimulatedStore(SQLiteStore):
         self._database = _Database(process, self._leases)
 
     async def acquire(self, session):
-        current_session.set(session)  # So that the model can tell whose request it has.
-        current_epoch.set(epoch := await super().acquire(session))
+        epoch = await super().acquire(session)
+        _held.set((*_held.get(), (session, epoch)))
+        _note_latest()
         return epoch
+
+    async def release(self, session, epoch):
+        _held.set(tuple(each for each in _held.get() if each != (session, epoch)))
+        _note_latest()  # A run that stops takes its sub-agents' sessions for a moment.
+        await super().release(session, epoch)
 
     def check_doorbell(self):
         self._doorbell.check(self._database._db)

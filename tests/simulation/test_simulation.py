@@ -33,8 +33,9 @@ def test_the_invariants_hold_and_every_kind_of_fault_occurs():
 
 
 def test_the_invariants_hold_with_each_fault_at_each_write():
-    plain, *forced = runs_of(135, sweep=True)
-    assert {"CallStarted", "Parked", "Spent", "Compacted"} <= plain.counts.keys()
+    wanted = {"CallStarted", "Parked", "Spent", "Compacted"}
+    rich = (each for each in map(simulate, range(1000)) if wanted <= each.counts.keys() and each.writes < 60)
+    plain, *forced = runs_of(next(rich).seed, sweep=True)
     assert len(forced) == plain.writes * len(WRITE_FAULTS)
     for world in forced:
         assert not world.failure(), world.failure()

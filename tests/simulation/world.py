@@ -176,7 +176,7 @@ class World:
 
     def choose_for(self, pending):
         """What a person makes of a pending call."""
-        amount, approved = pending.arguments["amount"], self.witness.calls[pending.id].approved
+        amount, approved = pending.arguments["amount"], self.witness.calls[pending.call_id].approved
         if pending.kind == "question":
             approved.append(amount)
             return "answer", "Yes."

@@ -258,8 +258,8 @@ async def test_hooks_rules_and_approvers_see_what_the_tool_gets():
         hooks=[SimpleNamespace(before_tool=lambda call: hooked.append(call.arguments))],
     )
     (pending,) = (await agent.run("Go", session="s")).pending
-    assert json.dumps(pending.arguments) == '{"names": ["a"], "force": true}'
-    assert hooked == [{"names": ["a", "secret"]}, pending.arguments]
+    assert json.dumps(pending.arguments) == '{"names": ["a"], "force": true, "depth": 1}'
+    assert hooked == [{"names": ["a", "secret"]}, {"names": ["a"], "force": True}]
     await agent.approve("s", pending.id)
     result = await agent.wake("s")
     assert "denied" in results(result)[0]

@@ -261,8 +261,8 @@ class Agent:
     async def approve(
         self, session: str, id: str, *, arguments: Mapping[str, Any] | None = None, by: str | None = None
     ) -> None:
-        """Let a pending call run at the next `wake`. `arguments` replace its own."""
-        await approvals.settle(self.store, session, id, "approve", arguments, by)
+        """Let a pending call run at the next `wake` or goal. Valid `arguments` replace its own."""
+        await approvals.settle(self.store, session, id, "approve", arguments, by, self._local_tool)
 
     async def deny(self, session: str, id: str, reason: str = "", *, by: str | None = None) -> None:
         """Refuse a pending call. The model is told the reason."""
@@ -292,6 +292,12 @@ class Agent:
 
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
+
+    def _local_tool(self, agent: str, name: str) -> Tool | None:
+        """Find a tool of this agent, or of one below it, without connecting to anything."""
+        owners = (each._internals.toolsets for each in self._with_sub_agents() if each.name == agent)
+        found = {tool for toolsets in owners for tool in arguments.local_tools(toolsets) if tool.name == name}
+        return found.pop() if len(found) == 1 else None
 
     def _with_sub_agents(self) -> list["Agent"]:
         """List this agent and all below it, each once, although they may form a cycle."""

@@ -28,6 +28,7 @@ from stoic.runtime.config import RunConfig, new_call_id, new_session_id
 from stoic.runtime.log import Writer
 from stoic.runtime.run import Goal, Parent, Plugin, RunContext
 from stoic.runtime.session import (
+    OwesCalls,
     Queued,
     announce,
     check_owner,
@@ -37,10 +38,15 @@ from stoic.runtime.session import (
     kind_of,
     open_session,
     prepare,
+    run_owed_calls,
     when_free,
 )
 from stoic.runtime.stream import EventSink
 from stoic.storage import SessionInfo
+from stoic.tools import Tool
+from stoic.tools.toolset import tools_by_name
+
+_SECONDS_FOR_OWED_CALLS = 60
 
 Prompt = str | Image | Sequence[str | Image]
 
@@ -121,7 +127,10 @@ class RunBuilder:
                 known = writer.state  # If a queued run is in the way, the next attempt reads on from here.
                 return await enqueue(self._context(writer, goal, EventSink()), goal)
 
-        return await when_free(self.store, self.session, attempt, self.patience)
+        try:
+            return await when_free(self.store, self.session, attempt, self.patience)
+        except OwesCalls:  # A worker finds the decision in the inbox, and runs them.
+            return await when_free(self.store, self.session, attempt, _SECONDS_FOR_OWED_CALLS)
 
     async def fork(self, source: str, turn: int | None) -> str:
         """Make this session a copy of `source` up to a turn, and give its id."""
@@ -142,6 +151,13 @@ class RunBuilder:
             await plugin.prepare(run, goal)
         return goal, run.config
 
+    async def tools_at_wake(self, listing: SessionInfo, state: State) -> dict[str, Tool]:
+        """Give the tools that the session's last run would have if it were woken. Nothing is written."""
+        run = self._context(Writer(self.store, 0, listing, state), None, EventSink())
+        for plugin in run.plugins:
+            await plugin.prepare(run, None)
+        return await tools_by_name(run.config.toolsets, state.scratch)
+
     async def _drive(self, goal: Goal | None, sink: EventSink, known: State | None = None) -> Result:
         async with open_session(self.store, self._listing(goal), known) as writer:
             last = writer.state.last_run
@@ -149,9 +165,18 @@ class RunBuilder:
                 await self.store.info(self.session)  # It raises `SessionNotFound`.
             if goal and last and self._continues(last, goal):
                 goal = None
+            if goal:
+                await run_owed_calls(writer, partial(self._last_run, writer, sink))
             run = self._context(writer, goal, sink)
             await prepare(run, goal)
             return await drive(run)
+
+    def _last_run(self, writer: Writer, sink: EventSink) -> RunContext:
+        """Put together the run that this one replaces. It asks no model, so any will do."""
+        options: RunOptions = {"session": self.session, "deps": self.options.get("deps")}
+        if writer.state.run.started.provider:
+            options["model"] = self.options.get("model") or self.agent.model
+        return RunBuilder(self.agent, options, sender=self.sender)._context(writer, None, sink)
 
     async def _refuse(self, blocked: Blocked, sink: EventSink) -> Result:
         """End a run whose goal a guardrail has blocked. Nothing of it is logged."""

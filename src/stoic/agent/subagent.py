@@ -3,12 +3,14 @@
 import re
 from typing import Any
 
+from msgspec import json
 from msgspec.structs import replace
 
+from stoic._util.wording import shorten
 from stoic.agent.builder import RunBuilder
 from stoic.agent.internals import AgentLike
 from stoic.kernel.errors import StoicError, StoreError
-from stoic.kernel.result import Done
+from stoic.kernel.result import Done, Result
 from stoic.kernel.stream import StreamEvent
 from stoic.runtime.calls import RunFailed
 from stoic.runtime.run import Parent, RunContext
@@ -44,6 +46,11 @@ class SubAgent(Tool):
         # It needs no permission of its own, since its calls pass this gate too.
         super().__init__(name, description, GOAL_PARAMETERS, self._delegate, idempotent=True, needs=())
 
+    @staticmethod
+    def session_of(call_id: str) -> str:
+        """Give the id of the session in which a call's sub-agent works."""
+        return f"sub-{call_id}"
+
     async def _delegate(self, ctx: ToolContext, arguments: dict[str, Any]) -> Any:
         run = RunContext.of(ctx)
         if not run.may_delegate:
@@ -54,7 +61,7 @@ class SubAgent(Tool):
             parent = Parent(run, ctx.key, call.forwarded if (call := run.state.step(ctx.key)) else ())
             child = RunBuilder(
                 self.agent,
-                {"session": f"sub-{ctx.key}", "deps": ctx.deps},
+                {"session": self.session_of(ctx.key), "deps": ctx.deps},
                 parent,
                 reuse_if=lambda last: True,
             )
@@ -68,7 +75,16 @@ class SubAgent(Tool):
         if result.status == "suspended":
             raise Waiting(result.pending)
         if result.status != "completed":
-            raise ToolError(
-                f"{self.agent.name} stopped as {result.status}. {result.error or result.text}".strip()
-            )
+            said = f"{self.agent.name} stopped as {result.status}. {result.error or result.text}".strip()
+            raise ToolError("\n".join([said, *_last_calls(result)] if run.state.run.is_replaced else [said]))
         return result.text
+
+
+def _last_calls(result: Result) -> list[str]:
+    """Say what became of a sub-agent's last calls, or its parent would take an approved one for undone."""
+    calls = next((each.calls for each in reversed(result.messages) if each.calls), ())
+    results = {each.call_id: shorten(each.text, 300) for each in result.messages if each.role == "tool"}
+    return [
+        f"- {call.name} {shorten(json.encode(call.arguments).decode(), 300)}: {results[call.id]}"
+        for call in calls
+    ]

@@ -222,8 +222,9 @@ class Transcript:
             case ev.Judged() if event.verdict == "ask" or self._full:
                 say(f"Gate, {event.verdict}: {event.reason}", dim=True)
             case ev.Received(letter=Decision() as made) | ev.Heard(letter=Decision() as made):
+                name = self._names.get(made.call_id.partition(".")[0], made.call_id)
                 say(
-                    f"Decided by {made.by}: {made.verdict} {self._names.get(made.call_id, made.call_id)}",
+                    f"Decided by {made.by}: {made.verdict} {name}",
                     dim=True,
                 )
             case ev.Compacted():

@@ -12,6 +12,7 @@ from stoic.config.build import build_agent, build_guest
 from stoic.config.models import has_embedder
 from stoic.config.schema import AgentEntry, BaseEntry, Config, GuestEntry, default_store
 from stoic.doctor.findings import Diagnosis, facts_of
+from stoic.doctor.waiting import unfit_calls
 from stoic.governance.governance import Policy
 from stoic.kernel.errors import StoicError, missing_extra
 from stoic.kernel.exchange import Provider
@@ -50,13 +51,15 @@ async def check_setup(
     stores: dict[str, list[BaseEntry]] = {}
     for entry in entries:
         stores.setdefault(store or config.store_of(entry), []).append(entry)
+    sound: dict[str, str] = {}
     for place, users in stores.items():
-        yield await _attempt("store", _store(place, users))
+        yield (found := await _attempt("store", _store(place, users)))
+        sound |= {each.name: place for each in users if found.is_fine}
     if config.temporal:
         yield await _attempt("Temporal", check_temporal(config))
     for entry in entries:
         parts: list[Diagnosis] = []
-        whole = await _attempt(entry.name, _entry(config, entry, parts))
+        whole = await _attempt(entry.name, _entry(config, entry, sound.get(entry.name), parts))
         for finding in (*parts, whole):
             yield finding
 
@@ -83,8 +86,10 @@ async def _store(place: str, entries: list[BaseEntry]) -> str:
         return f"{store} can be written"
 
 
-async def _entry(config: Config, entry: AgentEntry | GuestEntry, parts: list[Diagnosis]) -> str:
-    """Build the entry, and add to `parts` what is found about its models, servers and rules."""
+async def _entry(
+    config: Config, entry: AgentEntry | GuestEntry, place: str | None, parts: list[Diagnosis]
+) -> str:
+    """Build the entry, and add to `parts` what is found of its models, servers, rules and waiting calls."""
     if isinstance(entry, GuestEntry):
         box = build_guest(config, entry, ":memory:").box
         _need("sandbox", "A guest")
@@ -96,6 +101,9 @@ async def _entry(config: Config, entry: AgentEntry | GuestEntry, parts: list[Dia
             parts += await _parts(entry.name, [agent.model, inner.compaction_model], inner.toolsets)
             if entry.governance and all(each.is_fine for each in parts):
                 parts.append(await _attempt(f"{entry.name}, rules", _rules(agent)))
+            if place:
+                async with open_store(place) as store:
+                    parts += await unfit_calls(agent, store)
     return "it loads"
 
 

@@ -11,15 +11,18 @@ A call whose tool reconciles has two more ways out of RUNNING and LOST. `Reconci
 did not happen. `Parked` puts the question to a person, whose `Decision` takes it to LOST, to be reconciled.
 
 `CallFinished` takes a call from any of these to DONE. A call that was denied can go nowhere else.
+
+A call whose tool has changed since it was settled is parked again as stuck, and `Woken` makes it WAITING.
 """
 
+from copy import copy
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
 
 from stoic.kernel import events as ev
-from stoic.kernel.inbox import Decision, Pending
-from stoic.kernel.messages import Message
+from stoic.kernel.inbox import Decision, Pending, PendingKind
+from stoic.kernel.messages import Message, ToolSpec
 from stoic.kernel.stream import ToolCall
 from stoic.kernel.usage import Usage
 
@@ -60,6 +63,14 @@ class CallState:
     pending: tuple[Pending, ...] = ()
     """It waits for these: itself, or the calls of its sub-agent."""
     times_parked: int = 0
+    last_wait: Pending | None = None
+    """This is the last thing that a person was asked about this call itself."""
+    shown: dict[str, Any] = field(default_factory=dict)
+    """A person saw these arguments, or could count on them as defaults, so the tool must get them."""
+    spec: ToolSpec | None = None
+    """Its tool was like this when the call was last parked."""
+    before_edit: "CallState | None" = None
+    """The call was like this before an edit that its tool has yet to accept."""
     answers: tuple[Any, ...] = ()
     forwarded: tuple[Decision, ...] = ()
     """These decisions are for its sub-agent."""
@@ -79,7 +90,44 @@ class CallState:
 
     @property
     def _awaits_testimony(self) -> bool:
-        return any(each.kind == "outcome" and each.id == self.call.id for each in self.pending)
+        return any(each.kind == "outcome" and each.call_id == self.call.id for each in self.pending)
+
+    @property
+    def is_stuck(self) -> bool:
+        """Say whether it waits, or its sub-agent does, for a tool that can run what was approved."""
+        return any(each.is_stuck for each in self.pending)
+
+    @property
+    def is_owed(self) -> bool:
+        """Say whether someone has let it go on, or a call of its sub-agent, and it has yet to finish."""
+        if self.phase is Phase.DONE or self.denial:
+            return False
+        forwarded = [each for each in self.forwarded if each.verdict != "deny"]
+        is_let_go = self.is_approved or self.answers or self.testimony or forwarded
+        return self.is_stuck or (self.phase is not Phase.PARKED and bool(is_let_go))
+
+    def next_wait(
+        self,
+        session: str,
+        kind: PendingKind,
+        arguments: dict[str, Any],
+        reason: str,
+        *,
+        is_stuck: bool = False,
+    ) -> Pending:
+        """Make the call's next `Pending`. Its id is new, unless it asks for the same approval again."""
+        last, call, number = self.last_wait, self.call, self.times_parked
+        id = f"{call.id}.{number + 1}" if number else call.id
+        if last and (last.kind, kind, last.arguments) == ("approval", "approval", arguments):
+            # A decision on a wait that is still open may be on its way.
+            id, number = last.id, last.number if last in self.pending else number
+        return Pending(id, call.name, arguments, reason, kind, session, number, is_stuck)
+
+    def edited(self, edit: dict[str, Any]) -> dict[str, Any]:
+        """Give the arguments after an edit. One that is left as it was shown stays as the call had it."""
+        own, kept = self.call.arguments, self._unchanged_by(edit)
+        assert isinstance(own, dict)
+        return {key: (own if key in kept else edit)[key] for key in edit if key in own or key not in kept}
 
     def reconcile(self, outcome: ev.Outcome) -> None:
         self.pending, self.testimony = (), None
@@ -92,33 +140,71 @@ class CallState:
         if event.verdict == "deny":
             self.denial = f"This call was denied: {event.reason}"
 
-    def park(self, pending: tuple[Pending, ...]) -> None:
-        self.times_parked += 1
+    def park(self, event: ev.Parked, spec: ToolSpec | None) -> None:
+        self.times_parked, self.spec, pending = self.times_parked + 1, spec or self.spec, event.pending
         # A decision can arrive while the sub-agent is busy with another.
         self.pending = tuple(each for each in pending if not any(d.settles(each) for d in self.forwarded))
-        self.phase = Phase.PARKED if self.pending == pending else Phase.WAITING
+        if not event.is_running:
+            self.phase = Phase.PARKED if self.pending == pending else Phase.WAITING
+        if pending[0].call_id == self.call.id:
+            self._note_wait(pending[0], event.is_converted)
+
+    def start(self, event: ev.CallStarted) -> None:
+        self.phase, self.has_started, self.before_edit = Phase.RUNNING, True, None
+        self.reconciles = event.reconciles
+        self.pending = tuple(each for each in self.pending if not each.is_stuck or each != self.last_wait)
 
     def settle(self, decision: Decision) -> None:
         """A decision for another call, or one that comes second, changes nothing."""
-        if not any(map(decision.settles, self.pending)):
+        if not (settled := next(filter(decision.settles, self.pending), None)):
             return
         if self._awaits_testimony:
             self.phase, self.pending, self.testimony = Phase.LOST, (), decision
             return
-        self.pending = tuple(each for each in self.pending if not decision.settles(each))
+        self.pending = tuple(each for each in self.pending if each is not settled)
         if self.phase is Phase.PARKED:
             self.phase = Phase.WAITING
-        if decision.call_id != self.call.id:
+        if settled.call_id != self.call.id:
             self.forwarded += (decision,)
         elif decision.verdict == "deny":
             self.denial = f"This call was denied: {decision.value or 'it was not approved.'}"
         elif decision.verdict == "answer":
             self.answers += (decision.value,)
+        elif decision.value is not None:
+            self._take_edit(decision.value)
         else:
-            self.is_approved = True
-            if decision.value not in (None, self.call.arguments):
-                self._use(decision.value)
-                self.is_edited, self.is_hooked = True, False
+            self.is_approved |= not settled.is_stuck  # That only asks for another try.
+
+    def _note_wait(self, wait: Pending, is_converted: bool) -> None:
+        before, self.before_edit, self.last_wait = self.before_edit, None, wait
+        if wait.is_stuck:
+            return
+        if wait.kind == "approval":
+            self.is_approved = False
+            if before and before.call == self.call:  # The edit was refused.
+                self.is_edited, self.shown = before.is_edited, before.shown
+                return
+        self.shown = wait.arguments if is_converted else self._defaults_beside(wait.arguments)
+
+    def _take_edit(self, edit: dict[str, Any]) -> None:
+        arguments, before = self.edited(edit), copy(self)
+        kept = {key: self.shown[key] for key in self._unchanged_by(edit) & self.shown.keys()}
+        self.is_approved, self.shown = True, self._defaults_beside(edit) | kept
+        if arguments != self.call.arguments:
+            self._use(arguments)
+            self.is_edited, self.is_hooked, self.before_edit = True, False, before
+
+    def _unchanged_by(self, edit: dict[str, Any]) -> set[str]:
+        listed = self.last_wait.arguments if self.last_wait else {}
+        return {key for key, value in edit.items() if key in listed and listed[key] == value}
+
+    def _defaults_beside(self, arguments: dict[str, Any]) -> dict[str, Any]:
+        properties = self.spec.parameters.get("properties", {}) if self.spec else {}
+        return {
+            key: each["default"]
+            for key, each in properties.items()
+            if key not in arguments and isinstance(each, dict) and "default" in each
+        }
 
     def _use(self, arguments: dict[str, Any]) -> None:
         self.call = ToolCall(self.call.id, self.call.name, arguments)

@@ -60,6 +60,8 @@ def decide(state: State) -> Effect:
         return Reconcile(calls)
     if state.turn:
         return _go_on_with_turn(state)
+    if run.is_replaced and not run.stopping:
+        return ev.Stopping("user_abort")
     ending = run.stopping or spent_budget(run) or _other_limit(run)
     # An answer that is already there stands, even at a limit, unless a guardrail has blocked the run.
     if ending != "blocked" and (status := _status_of_answer(state, must_end=bool(ending))):
@@ -126,17 +128,27 @@ def _go_on_with_turn(state: State) -> Effect:
     for step in steps:
         if reason := obstacle(state, step):
             return ev.CallFinished(step.call.id, reason, is_error=True)
+    if state.run.is_replaced:
+        steps = [step for step in steps if step.is_owed and step.phase is not Phase.PARKED]
+        if not steps:
+            return ev.Stopping("user_abort")
     # A sequential call waits for those before it, and those after it wait for it.
-    together = list(takewhile(lambda step: not state.tools[step.call.name].sequential, steps)) or steps[:1]
+    together = list(takewhile(lambda step: not _is_sequential(state, step), steps)) or steps[:1]
     ready = [step.call for step in together if step.phase is not Phase.PARKED]
     return Perform(ready) if ready else Suspend()
+
+
+def _is_sequential(state: State, step: CallState) -> bool:
+    spec = state.tools.get(step.call.name) or step.spec
+    return spec is not None and spec.sequential
 
 
 def obstacle(state: State, step: CallState) -> str | None:
     """Say why the call cannot be performed, in words for the model, or give None if it can."""
     call, run = step.call, state.run
-    has_a_way = (step.phase is Phase.PARKED or step.must_reconcile) and call.name in state.tools
-    can_go_on = has_a_way or state.may_start(step)
+    is_reconciled = step.must_reconcile and call.name in state.tools
+    waits_on = step.phase is Phase.PARKED or state.has_lost_its_tool(step)
+    can_go_on = waits_on or is_reconciled or state.may_start(step)
     if can_go_on and not run.stopping:
         return None
     if step.is_in_doubt:

@@ -160,6 +160,8 @@ class Judged(Logged, tag="judged"):
     reason: str
     arguments: dict[str, Any] | None = None
     """These were judged, if a hook or a repair changed the call."""
+    converted: dict[str, Any] | None = None
+    """The tool gets these, if a person is or was asked about the call and they differ from its own."""
 
 
 class Parked(Logged, tag="parked"):
@@ -167,6 +169,10 @@ class Parked(Logged, tag="parked"):
 
     call_id: str
     pending: tuple[Pending, ...]
+    is_converted: bool = False
+    """If so, the call's own `Pending` has the arguments as the tool gets them. An older log's does not."""
+    is_running: bool = False
+    """If so, the call goes on, since its sub-agent has other calls under way."""
 
 
 class Spent(Logged, tag="spent"):

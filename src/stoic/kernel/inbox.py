@@ -8,12 +8,17 @@ from stoic._util.secrets import holds_secret, redact_all
 from stoic.kernel.arguments import DEEPEST, is_too_deep
 from stoic.kernel.errors import UsageError
 
+PendingKind = Literal["approval", "question", "outcome"]
+
 URGENT = 10
 _LARGEST_SIGNAL = 100_000
 
 
-class Interrupt(Struct, tag="interrupt"):
+class Interrupt(Struct, tag="interrupt", omit_defaults=True):
     """End the unfinished run, if there is one."""
+
+    replaces: int = 0
+    """If set, a new goal replaces the run whose goal has this handle. Its approved calls still run."""
 
 
 class Signal(Struct, frozen=True, tag="signal", omit_defaults=True):
@@ -42,22 +47,32 @@ class Pending(Struct, frozen=True, omit_defaults=True):
     """A pending call waits for someone. Settle it with `approve`, `deny` or `answer`, and then `wake`."""
 
     id: str
+    """It names what is to be decided. That is the call's id, with ".2" and so on if the call asks again."""
     name: str
     arguments: dict[str, Any]
+    """These are as the tool will get them: converted to its types, and with its defaults."""
     reason: str
     """The reason says why the call needs approval, or is the question that it asks."""
-    kind: Literal["approval", "question", "outcome"]
+    kind: PendingKind
     """For an "outcome", a call was cut short. `answer` gives its result, and `approve` runs it again."""
     session: str
     """The call was made in this session, which may be a sub-agent's."""
     number: int = 0
-    """The call has waited this often before, so that a late reply cannot settle its next question."""
+    """The call has waited this often before."""
+    is_stuck: bool = False
+    """If so, it was settled, but its tool has changed and cannot run it. Each wake tries it again."""
+
+    @property
+    def call_id(self) -> str:
+        """Give the id of the call, which its `ToolCall` and its audit rows have."""
+        return self.id.partition(".")[0]
 
 
 class Decision(Struct, frozen=True, tag="decision", omit_defaults=True):
     """Someone has settled a pending call."""
 
     call_id: str
+    """This is the `id` of the `Pending`."""
     verdict: Literal["approve", "deny", "answer"]
     number: int = 0
     value: Any = None

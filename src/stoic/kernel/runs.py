@@ -87,6 +87,8 @@ class Run:
     """If so, it has at some time come to rest to wait for a person."""
     stopping: ev.Status | None = None
     """The run must end with this status, once its open calls are closed."""
+    is_replaced: bool = False
+    """If so, a new goal waits. The run takes no more decisions, performs the calls that it owes, and ends."""
     last_stop: Stop | None = None
     answered: bool = False
     """If so, the last reply left nothing more to do."""

@@ -130,6 +130,11 @@ class State:
     def pending(self) -> list[Pending]:
         return [each for step in self.steps for each in step.pending]
 
+    @property
+    def takes_decisions(self) -> bool:
+        """Say whether settling a pending call could still have an effect."""
+        return self.unfinished and not (self.run.stopping or self.run.is_replaced)
+
     def may_start(self, step: CallState) -> bool:
         """Say whether the call may go to the gate now. One that a crash cut short may only if idempotent."""
         if step.within is not None:
@@ -139,6 +144,11 @@ class State:
             return False
         repeatable = step.was_idempotent and tool.idempotent and not step.reconciles
         return step.phase is Phase.WAITING or (step.phase is Phase.LOST and repeatable)
+
+    def has_lost_its_tool(self, step: CallState) -> bool:
+        """Say whether the call has waited for someone, and its tool has gone meanwhile. It waits on."""
+        is_open = step.phase in (Phase.WAITING, Phase.PARKED) and not step.denial
+        return is_open and step.times_parked > 0 and step.call.name not in self.tools
 
     def apply(self, event: ev.Event) -> None:
         """Fold the next event of the log, or raise `OutOfOrder`."""
@@ -285,14 +295,15 @@ class State:
 
     def _park(self, event: ev.Parked) -> None:
         step = self._open_step(event)
-        may_park = step.phase is Phase.RUNNING or step.must_reconcile or self.may_start(step)
+        is_under_way = step.phase is Phase.RUNNING or step.must_reconcile
+        may_park = is_under_way or self.may_start(step) or self.has_lost_its_tool(step)
         _require(bool(event.pending) and may_park, event)
-        step.park(event.pending)
+        step.park(event, self.tools.get(step.call.name))
 
     def _start_call(self, event: ev.CallStarted) -> None:
         step = self._open_step(event)
         _require(self.may_start(step), event)
-        step.phase, step.has_started, step.reconciles = Phase.RUNNING, True, event.reconciles
+        step.start(event)
         step.was_idempotent = step.within is None and self.tools[step.call.name].idempotent
 
     def _finish_call(self, event: ev.CallFinished) -> None:
@@ -331,6 +342,8 @@ class State:
         for step in self.turn.values():
             if step.phase is Phase.RUNNING:
                 step.phase = Phase.LOST
+            elif step.phase is Phase.PARKED and step.is_stuck:
+                step.phase = Phase.WAITING
 
     def _lose_relayed(self) -> None:
         """Drop the relayed calls, other than those that a wake can still reconcile."""
@@ -353,13 +366,16 @@ class State:
                 return
             self.signal_keys.add(message.key)
         match message:
+            case Interrupt(replaces=handle) if handle:
+                if self.unfinished and self.run.goal_handle == handle:
+                    self.run.is_replaced = True
             case Interrupt() | Signal(kind="interrupt"):
                 if self.unfinished:
                     self.run.stopping = self.run.stopping or "user_abort"
             case Signal():
                 self.signals.append(message)
             case Decision():
-                for step in self.steps:
+                for step in self.steps if self.takes_decisions else self.relayed.values():
                     step.settle(message)
 
     def _reset(self) -> None:

@@ -1,12 +1,14 @@
 """Settles the calls that wait for an approval or an answer.
 
 `offer` lets `on_suspend` decide while the run still holds the session. `settle` is for anyone later: it
-leaves the decision in the session's inbox, where the next wake finds it.
+leaves the decision for the next wake. Every decision goes through the topmost session's inbox, so all who
+decide at the same time agree on who was first.
 """
 
 import getpass
+import logging
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from copy import deepcopy
 from typing import Any, Literal
@@ -14,14 +16,23 @@ from typing import Any, Literal
 from stoic._util.aio import resolved
 from stoic._util.wording import describe
 from stoic.kernel import events as ev
+from stoic.kernel.calls import Phase
 from stoic.kernel.errors import NotPending, UsageError
 from stoic.kernel.inbox import Decision, Pending, storable
+from stoic.kernel.messages import encodable
+from stoic.kernel.state import State
 from stoic.kernel.stream import Error
+from stoic.runtime.approved import check_edit
 from stoic.runtime.log import read_state
 from stoic.runtime.run import RunContext
 from stoic.storage import SessionInfo, Store
+from stoic.tools import Tool
 
 Choice = Literal["approve", "deny", "answer"]
+ToolFinder = Callable[[str, str], Tool | None]
+"""It gives the tool, if this process has it, for an agent's name and a tool's."""
+
+_logger = logging.getLogger("stoic")
 
 
 async def root_of(store: Store, session: str) -> SessionInfo:
@@ -30,35 +41,66 @@ async def root_of(store: Store, session: str) -> SessionInfo:
     return await root_of(store, info.parent) if info.parent else info
 
 
-async def pending_calls(store: Store, session: str) -> list[Pending]:
-    """List the calls that the session waits on, less those that its inbox has settled."""
-    state = await read_state(store, session)
+async def with_inbox(store: Store, session: str, state: State) -> State:
+    """Fold the inbox's unread messages into a reader's own state, as the next wake will."""
     for message in await store.inbox(session, state.received):
         state.apply(ev.Received(ev.decode_message(message)))
-    return [] if not state.unfinished or state.run.stopping else state.pending
+    return state
+
+
+async def pending_calls(store: Store, session: str) -> list[Pending]:
+    """List the calls that the session waits on, less those that have been settled through an inbox."""
+    own = _waiting(await with_inbox(store, session, await read_state(store, session)))
+    if not own or (root := await root_of(store, session)).id == session:
+        return own
+    above = await pending_calls(store, root.id)
+    return [each for each in own if each in above]
 
 
 async def settle(
-    store: Store, session: str, call_id: str, choice: Choice, value: Any, by: str | None
+    store: Store,
+    session: str,
+    id: str,
+    choice: Choice,
+    value: Any,
+    by: str | None,
+    find_tool: ToolFinder = lambda agent, name: None,
 ) -> None:
-    """Post a decision on a waiting call. Raises `NotPending` if it does not wait, or another came first."""
+    """Post a decision on a waiting call. Raises `NotPending` if it does not wait, or another came first.
+
+    An edit that the call's tool would refuse raises `UsageError`, and settles nothing.
+    """
     root = (await root_of(store, session)).id
-    waiting = {each.id: each for each in await pending_calls(store, root)}
-    if call_id not in waiting:
+    state = await with_inbox(store, root, await read_state(store, root))
+    waiting = {each.id: each for each in _waiting(state)}
+    if not (pending := waiting.get(id)):
         others = f"Those that wait are {', '.join(waiting)}." if waiting else "None does."
-        raise NotPending(
-            f"The call {call_id!r} does not wait in session {session!r}, or is settled. {others}"
-        )
-    mine = decision_on(waiting[call_id], choice, value, by or _user())
+        raise NotPending(f"The call {id!r} does not wait in session {session!r}, or is settled. {others}")
+    mine = decision_on(pending, choice, value, by or _user())
+    await _check_edit(store, pending, mine, find_tool)
     await store.post(root, ev.encode(mine))
-    messages = map(ev.decode_message, await store.inbox(root))
-    first = next(
-        (each for each in messages if isinstance(each, Decision) and each.settles(waiting[call_id])), mine
-    )
-    if first != mine:
-        raise NotPending(
-            f"The call {call_id!r} is settled: {first.by} was first, and chose to {first.verdict}."
-        )
+    for message in map(ev.decode_message, await store.inbox(root, state.received)):
+        if message == mine:
+            return
+        state.apply(ev.Received(message))
+        if isinstance(message, Decision) and message.settles(pending):
+            raise NotPending(
+                f"The call {id!r} is settled: {message.by} was first, and chose to {message.verdict}."
+            )
+        if not state.takes_decisions:
+            raise NotPending(f"The call {id!r} waits no more: its run was stopped, or given a new goal.")
+
+
+def _waiting(state: State) -> list[Pending]:
+    return state.pending if state.takes_decisions else []
+
+
+async def _check_edit(store: Store, pending: Pending, decision: Decision, find_tool: ToolFinder) -> None:
+    if (pending.kind, decision.verdict) == ("approval", "approve") and decision.value is not None:
+        agent, state = (await store.info(pending.session)).agent, await read_state(store, pending.session)
+        # A think's own tool may have the name of one of the agent's.
+        tool = None if state.run.started.has_own_code else find_tool(agent, pending.name)
+        check_edit(state, pending.call_id, decision.value, tool)
 
 
 def decision_on(pending: Pending, choice: Choice, value: Any, by: str) -> Decision:
@@ -84,22 +126,60 @@ def _check_outcome(pending: Pending, choice: Choice, value: Any) -> None:
         )
 
 
-async def offer(run: RunContext, pending: Pending) -> None:
-    """Let `on_suspend` settle the call. It can also use `approve` and the like, which write to the inbox."""
+async def offer(run: RunContext, pending: Pending) -> str | None:
+    """Let `on_suspend` settle the call, by its result or through the inbox. If it fails, say why."""
     *_, root = run.lineage()  # A sub-agent's own could approve what its parent wants to be asked about.
     if not (on_suspend := root.config.on_suspend):
-        return
+        return None
     await run.writer.flush()
+
+    def find_tool(agent: str, name: str) -> Tool | None:
+        return run.tools.get(name) if pending.session == run.session else None
+
     try:
-        outcome = await resolved(on_suspend(deepcopy(pending)))
-        if outcome is not None:
-            if pending.kind == "question":
-                outcome = await root.config.guardrails.check_value(outcome)
-            by = f"{_user()}, through on_suspend"
-            decision = decision_on(pending, *_choice_in(outcome, pending), by)
-            run.writer.record(ev.Heard(decision))
+        if (outcome := await resolved(on_suspend(deepcopy(pending)))) is None:
+            return None
+        if pending.kind == "question":
+            outcome = await root.config.guardrails.check_value(outcome)
+        decision = decision_on(pending, *_choice_in(outcome, pending), f"{_user()}, through on_suspend")
+        await _check_edit(run.writer.store, pending, decision, find_tool)
     except Exception as error:
-        run.emit(Error(f"on_suspend failed, so {pending.name} still waits: {describe(error)}"))
+        failure = encodable(f"on_suspend failed on {pending.name}: {describe(error)}")
+        _logger.error("In session %s, %s", root.session, failure)
+        run.emit(Error(failure))
+        return failure
+    await post_own(run, pending, decision)
+    return None
+
+
+async def post_own(run: RunContext, pending: Pending, decision: Decision) -> None:
+    """Make a decision from inside the run. It too goes through the inbox, where the first one stands."""
+    *_, top = run.lineage()
+    if any(pending in step.pending for step in run.state.relayed.values()):
+        top = run  # The runs above it never hear of a relayed call.
+    store, seen = top.writer.store, top.state.received
+    await store.post(top.session, ev.encode(decision))
+    await top.writer.read_inbox()
+    if top is not run:
+        handed_down = (each for step in top.state.steps for each in step.forwarded)
+        posted = map(ev.decode_message, await store.inbox(top.session, seen))
+        decisions = (each for each in (*handed_down, *posted) if isinstance(each, Decision))
+        run.writer.record(ev.Heard(next(each for each in decisions if each.settles(pending))))
+
+
+async def report_waiting(run: RunContext) -> None:
+    """Show the runs above a sub-agent its waiting calls, while its other calls are still under way."""
+    if not any(step.phase in (Phase.WAITING, Phase.RUNNING) for step in run.state.turn.values()):
+        return  # It is about to rest or go on, and its parent hears of that anyway.
+    while (parent := run.parent) and any(step.pending for step in run.state.turn.values()):
+        await run.writer.flush()
+        waiting = tuple(each for step in run.state.turn.values() for each in step.pending)
+        above = parent.run.state.turn.get(parent.call_id)
+        if not (waiting and above and above.phase is Phase.RUNNING) or above.pending == waiting:
+            return
+        parent.run.writer.record(ev.Parked(parent.call_id, waiting, is_running=True))
+        parent.run.writer.flush_soon()
+        run = parent.run
 
 
 def _choice_in(outcome: Any, pending: Pending) -> tuple[Choice, Any]:

@@ -25,8 +25,8 @@ from stoic.kernel.errors import Blocked, UsageError
 from stoic.kernel.inbox import Decision, Pending, storable
 from stoic.kernel.messages import Content, Message, as_content, encodable, parts_of, text_of
 from stoic.kernel.stream import ToolCall, ToolProgress
-from stoic.runtime import reconcile, tracing
-from stoic.runtime.approvals import offer
+from stoic.runtime import approved, reconcile, tracing
+from stoic.runtime.approvals import offer, post_own, report_waiting
 from stoic.runtime.config import new_call_id
 from stoic.runtime.run import RunContext, current_run
 from stoic.tools import Tool, ToolContext, ToolError
@@ -94,8 +94,17 @@ class ToolExecutor:
                 self._awaited = set()
 
     async def _perform(self, call: ToolCall) -> None:
-        tool, step = self._tools[call.name], self._run.state.step(call.id)
+        await self._take_to_rest(call)
+        if self._run.parent:
+            await report_waiting(self._run)
+
+    async def _take_to_rest(self, call: ToolCall) -> None:
+        tool, step = self._tools.get(call.name), self._run.state.step(call.id)
         assert step
+        if step.denial and not step.must_reconcile:  # A stuck call can be denied while it is tried again.
+            return None
+        if tool is None:
+            return _park_as_stuck(self._run, step, approved.tool_is_gone(call.name, self._tools))
         cause, tries = CUT_SHORT, 0
         while not step.must_reconcile or await self._reconcile(step, cause, tries, is_wanted=True):
             try:
@@ -198,10 +207,13 @@ class ToolExecutor:
     ) -> None:
         call = step.call
         assert isinstance(call.arguments, dict)
-        if isinstance(reason, str):
-            question, session = encodable(reason), self._run.session
-            reason = [Pending(call.id, call.name, call.arguments, question, kind, session, step.times_parked)]
-        await self._conclude(ev.Parked(call.id, tuple(reason)))
+        if not isinstance(reason, str):
+            return await self._conclude(ev.Parked(call.id, tuple(reason)))
+        shown = call.arguments
+        with suppress(ToolError):  # They are converted anew, since the tool may have changed its copy.
+            shown = approved.accept(self._tools[call.name], call.arguments).converted
+        question = step.next_wait(self._run.session, kind, shown, encodable(reason))
+        return await self._conclude(ev.Parked(call.id, (question,), is_converted=shown is not call.arguments))
 
     async def _finish(self, step: CallState, content: Content, *first: ev.Event, is_error: bool) -> None:
         content, tool = as_content(content), self._tools.get(step.call.name)
@@ -277,7 +289,8 @@ async def _admit(run: RunContext, tool: Tool, step: CallState) -> Any:
     """
     gate, call = run.config.gate, step.call
     assert isinstance(call.arguments, dict)
-    if not (gate.rules or gate.before_tool or invoker_of(tool).is_foreign):
+    is_gated = gate.rules or gate.before_tool or invoker_of(tool).is_foreign
+    if not (is_gated or step.last_wait):
         arguments, checked = invoker_of(tool).accept(call.arguments)
         if arguments is not call.arguments:
             _record_verdict(run, step, _REPAIRED, arguments)
@@ -286,11 +299,57 @@ async def _admit(run: RunContext, tool: Tool, step: CallState) -> Any:
         arguments = call.arguments if step.is_hooked else await gate.rewrite(as_meant(tool, call))
     except Blocked as blocked:
         return _record_verdict(run, step, Ruling("deny", str(blocked), "hook"), call.arguments)
-    arguments, checked = invoker_of(tool).accept(arguments)
+    if not step.last_wait:
+        arguments, checked = invoker_of(tool).accept(arguments)
+    elif accepted := await _readmit(run, tool, step, arguments):
+        arguments, checked, _ = accepted
+    else:
+        return None
+    if not is_gated and is_same(arguments, call.arguments):
+        return checked
     subject = subject_of(tool, ToolCall(call.id, call.name, arguments), checked)
     ruling = await gate.judge(subject, run.writer.store, is_approved=step.is_approved)
-    _record_verdict(run, step, ruling, arguments)
+    is_for_people = ruling.verdict == "ask" or step.last_wait
+    _record_verdict(
+        run, step, ruling, arguments, approved.converted(tool, checked) if is_for_people else None
+    )
     return checked if ruling.verdict == "allow" else None
+
+
+async def _readmit(
+    run: RunContext, tool: Tool, step: CallState, arguments: dict[str, Any]
+) -> approved.Accepted | None:
+    """Accept a call that has waited, as it was shown. Give None if it may not go to the gate yet."""
+    own, wait, before = step.call.arguments, step.last_wait, step.before_edit
+    assert isinstance(own, dict) and wait
+    # After an edit, the hooks have the last word.
+    shown = {key: value for key, value in step.shown.items() if own.get(key) == arguments.get(key)}
+    try:
+        accepted, changed = approved.accept_as_shown(tool, arguments, shown)
+    except ToolError as error:
+        if before and step.spec in (None, run.state.tools.get(tool.name)):
+            assert isinstance(before.call.arguments, dict)
+            refused = Ruling("ask", f"the edit was refused, so it still waits. {error}")
+            _record_verdict(run, step, refused, before.call.arguments, wait.arguments)
+        else:
+            _park_as_stuck(run, step, approved.no_longer_taken(error))
+        return None
+    if changed:
+        ask_again = Ruling("ask", approved.read_differently(changed))
+        _record_verdict(run, step, ask_again, accepted.arguments, accepted.converted)
+        return None
+    if wait in step.pending and run.state.takes_decisions:
+        # Someone may be denying it at this moment, and the inbox says who was first.
+        await post_own(run, wait, Decision(wait.id, "approve", wait.number, by="Stoic"))
+        return None
+    return accepted
+
+
+def _park_as_stuck(run: RunContext, step: CallState, reason: str) -> None:
+    assert isinstance(step.call.arguments, dict)
+    shown = step.call.arguments | step.shown
+    wait = step.next_wait(run.session, "approval", shown, encodable(reason), is_stuck=True)
+    run.writer.record(ev.Parked(step.call.id, (wait,)))
 
 
 def as_meant(tool: Tool, call: ToolCall) -> ToolCall:
@@ -314,13 +373,21 @@ def subject_of(tool: Tool, call: ToolCall, checked: Any) -> Subject:
     )
 
 
-def _record_verdict(run: RunContext, step: CallState, ruling: Ruling, arguments: dict[str, Any]) -> None:
+def _record_verdict(
+    run: RunContext,
+    step: CallState,
+    ruling: Ruling,
+    arguments: dict[str, Any],
+    converted: dict[str, Any] | None = None,
+) -> None:
     call, reason = step.call, encodable(ruling.reason)
     rewritten = None if is_same(arguments, call.arguments) else arguments
-    run.writer.record(ev.Judged(call.id, ruling.verdict, ruling.stage, reason, rewritten))
+    shown = arguments if converted is None else converted
+    differing = None if is_same(shown, arguments) else shown
+    run.writer.record(ev.Judged(call.id, ruling.verdict, ruling.stage, reason, rewritten, differing))
     if ruling.verdict == "ask":
-        pending = Pending(call.id, call.name, arguments, reason, "approval", run.session, step.times_parked)
-        run.writer.record(ev.Parked(call.id, (pending,)))
+        wait = step.next_wait(run.session, "approval", shown, reason)
+        run.writer.record(ev.Parked(call.id, (wait,), is_converted=True))
 
 
 async def relay(run: RunContext, tool: Tool, arguments: dict[str, Any], *, within: str = "") -> Message:
@@ -339,9 +406,10 @@ async def relay(run: RunContext, tool: Tool, arguments: dict[str, Any], *, withi
         run.writer.record(ev.Relayed(call, within))
         step = run.state.relayed[call.id]
         run.emit(call)
+        offered: set[str] = set()
         try:
             while step.result is None:
-                await _advance(run, tool, step)
+                await _advance(run, tool, step, offered)
         except asyncio.CancelledError:
             # A call that can be reconciled stays open, and the driver sees to it.
             if run.state.running and call.id in run.state.relayed and not step.must_reconcile:
@@ -355,7 +423,7 @@ async def relay(run: RunContext, tool: Tool, arguments: dict[str, Any], *, withi
         return step.result
 
 
-async def _advance(run: RunContext, tool: Tool, step: CallState) -> None:
+async def _advance(run: RunContext, tool: Tool, step: CallState, offered: set[str]) -> None:
     if step.call.id not in run.state.relayed:
         raise asyncio.CancelledError  # The run has ended without it.
     if step.denial:
@@ -364,9 +432,13 @@ async def _advance(run: RunContext, tool: Tool, step: CallState) -> None:
     if not step.pending:
         return await ToolExecutor(run, {tool.name: tool}).perform([step.call])
     pending = step.pending[0]
-    async with run.asking_someone:
-        await offer(run, pending)
+    failure: str | None = pending.reason
+    if pending.id not in offered:
+        offered.add(pending.id)
+        async with run.asking_someone:
+            failure = await offer(run, pending)
     await run.writer.read_inbox()
     if pending in step.pending:
-        run.writer.record(ev.Heard(Decision(pending.id, "deny", pending.number, _NOBODY, "Stoic")))
+        denial = Decision(pending.id, "deny", pending.number, failure or _NOBODY, "Stoic")
+        await post_own(run, pending, denial)
     return None

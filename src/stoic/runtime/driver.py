@@ -22,6 +22,7 @@ from stoic.runtime.history_reader import history_reader
 from stoic.runtime.inbox import listening
 from stoic.runtime.model import TurnTaker
 from stoic.runtime.run import RunContext
+from stoic.runtime.stopping import end_sub_agents
 from stoic.tools.toolset import tools_by_name
 
 
@@ -34,7 +35,8 @@ class Driver:
         self._deadline: float | None = None
         self._effect: asyncio.Timeout | None = None
         self._on_offer: Pending | None = None
-        self._offered: set[tuple[str, int]] = set()
+        self._offered: dict[str, str | None] = {}
+        """This has the ids that `on_suspend` has been given, each with its failure, if it had one."""
 
     async def drive(self) -> tuple[Result, StoicError | None]:
         """Take the run to its end, and give its result with the error that ended it, if one did."""
@@ -73,6 +75,9 @@ class Driver:
                     raise OutputError(
                         f"No valid answer came in {answer.failures} tries. {answer.fault}", answer.value
                     )
+                case ev.RunEnded() as ended if self._state.run.stopping:
+                    await end_sub_agents(self._writer.store, self._run.session)
+                    self._writer.record(ended)
                 case event:
                     self._writer.record(event)
 
@@ -100,18 +105,18 @@ class Driver:
 
     async def _suspend(self) -> None:
         """Offer one more pending call to `on_suspend`. With none left to offer, the run rests in the log."""
-        waiting = [each for each in self._state.pending if (each.id, each.number) not in self._offered]
+        waiting = [each for each in self._state.pending if each.id not in self._offered]
         if waiting and not self._run.parent:
-            self._offered.add((waiting[0].id, waiting[0].number))
-            self._on_offer = waiting[0]
+            self._offered[waiting[0].id], self._on_offer = None, waiting[0]
             try:
-                return await offer(self._run, waiting[0])
+                self._offered[waiting[0].id] = await offer(self._run, waiting[0])
             finally:
                 self._on_offer = None
+            return
         await self._writer.read_inbox()
         if isinstance(decide(self._state), Suspend):
-            self._writer.record(ev.RunEnded("suspended"))
-        return None
+            failures = filter(None, (self._offered.get(each.id) for each in self._state.pending))
+            self._writer.record(ev.RunEnded("suspended", "\n".join(dict.fromkeys(failures))))
 
     async def _interruptibly(self, effect: Awaitable[None]) -> None:
         """Perform the effect until it is done, the deadline passes, or an inbox message cuts it short."""
@@ -136,7 +141,9 @@ class Driver:
             and not state.turn
             and any(signal.priority >= URGENT for signal in state.signals)
         )
-        is_settled_elsewhere = self._on_offer and self._on_offer not in state.pending
+        is_settled_elsewhere = self._on_offer and not (
+            state.takes_decisions and self._on_offer in state.pending
+        )
         is_pointless = state.run.stopping or is_urgent or is_settled_elsewhere
         if is_pointless and self._effect and not self._effect.expired():
             self._effect.reschedule(0)

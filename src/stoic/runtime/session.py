@@ -22,8 +22,9 @@ from msgspec.structs import replace
 from stoic._util.aio import resolved
 from stoic._util.wording import describe
 from stoic.kernel import events as ev
-from stoic.kernel.decide import CUT_SHORT, UNKNOWN_OUTCOME, Reconcile, Suspend, decide
+from stoic.kernel.decide import Reconcile, Suspend, decide
 from stoic.kernel.errors import SessionBusy, StoicError, StoreError, UsageError
+from stoic.kernel.inbox import Interrupt
 from stoic.kernel.messages import encodable
 from stoic.kernel.result import Done, Result, result_of
 from stoic.kernel.state import State
@@ -31,6 +32,7 @@ from stoic.runtime.calls import ToolExecutor
 from stoic.runtime.driver import Driver
 from stoic.runtime.log import Writer, wait_for_change
 from stoic.runtime.run import Goal, RunContext
+from stoic.runtime.stopping import abort_run, end_sub_agents, has_waited, make_way
 from stoic.runtime.stream import EventSink, wait_for_release
 from stoic.storage import SessionInfo, Store
 from stoic.storage.store import watch_log
@@ -41,6 +43,10 @@ _RETRY_SECONDS = 0.2
 _SESSION_OF_A_JOB = re.compile(r".+-[0-9a-f]{24}")
 
 _logger = logging.getLogger("stoic")
+
+
+class OwesCalls(SessionBusy):
+    """A goal cannot be queued until a worker has run the calls that were approved before it came."""
 
 
 class Queued(NamedTuple):
@@ -82,7 +88,8 @@ async def prepare(run: RunContext, goal: Goal | None) -> None:
         await plugin.prepare(run, goal)
 
     unread = await writer.store.inbox(run.session, state.received)
-    may_be_settled = unread or run.parent or run.config.on_suspend
+    is_stuck = any(each.is_stuck for each in state.pending)
+    may_be_settled = unread or is_stuck or run.parent or run.config.on_suspend
     if (
         not (goal or may_be_settled)
         and state.run.status == "suspended"
@@ -97,12 +104,30 @@ async def prepare(run: RunContext, goal: Goal | None) -> None:
         if any(map(decision.settles, state.pending)):
             writer.record(ev.Heard(decision))
 
+    if run.parent and run.parent.run.state.run.is_replaced and not goal:
+        writer.record(ev.Heard(Interrupt(replaces=state.run.goal_handle)))
+
     if goal:
         await _reconcile_last_run(run)
-        _abort_run(writer)
+        if state.running:
+            await end_sub_agents(writer.store, run.session)
+        abort_run(writer)
         _record_goal(writer, goal)
         for plugin in run.plugins:
             await plugin.start(run)
+
+
+async def run_owed_calls(writer: Writer, last_run: Callable[[], RunContext]) -> None:
+    """Before a new goal, run the calls that were approved or answered. `last_run` makes their context.
+
+    Their run then ends, without asking its model again.
+    """
+    if not (has_waited(writer.state) and await make_way(writer)):
+        return
+    await prepare(run := last_run(), None)
+    _, error = await _run_loop(run)
+    if error:
+        raise error
 
 
 async def enqueue(run: RunContext, goal: Goal) -> Queued:
@@ -114,6 +139,10 @@ async def enqueue(run: RunContext, goal: Goal) -> Queued:
     if key not in state.run_keys:
         if state.running:
             raise SessionBusy(f"Session {run.session!r} has a run under way. Wait for it, or interrupt it.")
+        if has_waited(state) and await make_way(run.writer):
+            raise OwesCalls(
+                f"Session {run.session!r} has an approved call that must run first. Send the goal again."
+            )
         await prepare(run, goal)
         await run.writer.flush()
         await _leave(run)
@@ -208,7 +237,7 @@ async def _run_loop(run: RunContext) -> tuple[Result, StoicError | None]:
         return await Driver(run).drive()
     except asyncio.CancelledError:
         if any(each.state.run.stopping for each in run.lineage() if each is not run):
-            _abort_run(run.writer)  # Its parent is ending, so nobody will wake it.
+            abort_run(run.writer)  # Its parent is ending, so nobody will wake it.
         raise
     finally:
         await _leave(run)
@@ -225,18 +254,6 @@ async def _reconcile_last_run(run: RunContext) -> None:
         run.writer.record(ev.Stopping("user_abort"))
         if isinstance(effect := decide(run.state), Reconcile):
             await ToolExecutor(run, run.tools).close(effect.calls)
-
-
-def _abort_run(writer: Writer) -> None:
-    """End the run under way, if there is one, and give each of its open calls a result."""
-    if writer.state.running:
-        writer.record(ev.Stopping("user_abort"))
-    while writer.state.running:
-        event = decide(writer.state)
-        if isinstance(event, Reconcile):
-            event = ev.CallFinished(event.calls[0].id, f"{CUT_SHORT} {UNKNOWN_OUTCOME}", is_error=True)
-        assert isinstance(event, ev.CallFinished | ev.RunEnded)
-        writer.record(event)
 
 
 def _record_goal(writer: Writer, goal: Goal) -> None:

@@ -7,6 +7,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from stoic.kernel import events as ev
+from stoic.kernel.calls import Phase
 from stoic.kernel.context import slots_of
 from stoic.kernel.inbox import Decision, Pending
 from stoic.kernel.state import State
@@ -14,6 +15,7 @@ from stoic.runtime.log import read_events
 from stoic.storage import Store
 
 _STOPPED = "the run was stopped, or given a new goal, while it waited."
+_NOT_RUN = "the run was stopped before the call could run."
 
 
 class AuditRow(Struct, frozen=True):
@@ -46,33 +48,45 @@ async def audit_of(store: Store, session: str) -> list[AuditRow]:
 
 def _fold(state: State, event: ev.Event, session: str) -> Iterator[AuditRow]:
     waiting, at = state.pending, event.at / 1000
+    unrun = _settled_and_unrun(state, event.call_id) if isinstance(event, ev.CallFinished) else []
     state.apply(event)
+    ended = [each for each in waiting if each not in state.pending]
     match event:
         case ev.Judged(call_id=id, verdict=verdict, stage=stage, reason=reason):
             step = state.step(id)
             assert step
-            yield AuditRow(
-                at, session, id, step.call.name, step.call.arguments, verdict, stage, stage, reason
-            )
+            arguments = step.call.arguments if event.converted is None else event.converted
+            yield AuditRow(at, session, id, step.call.name, arguments, verdict, stage, stage, reason)
+        case ev.Parked(pending=[call]) if call.is_stuck and call.session == session and call not in waiting:
+            yield replace(_settled(call, at, "ask", "Stoic", call.reason), stage="permission")
         case ev.Reconciled(call_id=id, outcome=outcome, by=by, reason=reason):
             step = state.step(id)
             assert step
             name, arguments = step.call.name, step.call.arguments
             yield AuditRow(at, session, id, name, arguments, outcome, "reconcile", by or "reconciler", reason)
         case ev.CallFinished() if state.run.stopping:
-            for call in (each for each in waiting if each not in state.pending):
-                yield _settled(call, at, "deny", "Stoic", _STOPPED)
+            yield from (_settled(call, at, "deny", "Stoic", _STOPPED) for call in ended)
+            for call in unrun:  # Only this session's log has it, so it must not pass for a forwarded row.
+                yield replace(_settled(call, at, "deny", "Stoic", _NOT_RUN), stage="permission")
         case ev.Received(letter=Decision() as made) | ev.Heard(letter=Decision() as made):
-            for call in filter(made.settles, waiting):
-                row = _settled(
-                    call, made.at / 1000 or at, made.verdict, made.by, str(made.value or call.reason)
-                )
+            for call in ended:
+                is_resumed = call.is_stuck and made.verdict == "approve"
+                reason = "it is tried again." if is_resumed else str(made.value or call.reason)
+                row = _settled(call, made.at / 1000 or at, made.verdict, made.by, reason)
                 is_edit = made.verdict == "approve" and made.value is not None
                 yield replace(row, arguments=made.value, reason="with edited arguments.") if is_edit else row
 
 
+def _settled_and_unrun(state: State, call_id: str) -> list[Pending]:
+    step = state.step(call_id)
+    is_unrun = step and step.is_owed and step.phase is Phase.WAITING and not (step.pending or step.forwarded)
+    return [step.last_wait] if step and is_unrun and step.last_wait else []
+
+
 def _settled(call: Pending, at: float, verdict: str, by: str, reason: str) -> AuditRow:
-    return AuditRow(at, call.session, call.id, call.name, call.arguments, verdict, "approval", by, reason)
+    return AuditRow(
+        at, call.session, call.call_id, call.name, call.arguments, verdict, "approval", by, reason
+    )
 
 
 class Compaction(Struct):

@@ -43,6 +43,7 @@ from stoic.storage.overview import Cursor
 router = APIRouter(tags=["sessions"], default_response_class=Json)
 
 Limit = Annotated[int, Query(ge=1, le=1000)]
+After = Annotated[str | None, Query(description="The last page's `next`.")]
 
 QUIET_POLLS = 15
 STILL_HERE = b": still here\n\n"
@@ -114,26 +115,27 @@ async def list_sessions(
     project: Name | None = None,
     parent: Name | None = None,
     q: Annotated[Name | Literal[""], Query(description="Part of the first goal, or a whole id.")] = "",
-    cursor: Annotated[str | None, Query(description="The last page's `next`.")] = None,
+    cursor: After = None,
     limit: Limit = 50,
 ) -> Json:
     given = {"agent": agent, "status": status, "sender": sender, "project": project, "parent": parent}
     fields = {name: value for name, value in given.items() if value}
     infos, following = await backend.overview.page(fields, q, _cursor(cursor) if cursor else None, limit)
     listed = convert(infos, list[Listing], from_attributes=True)
-    return Json(Sessions(listed, urlsafe_b64encode(json.encode(following)).decode() if following else None))
+    return Json(Sessions(listed, _written(following)))
 
 
 @router.get("/pending", responses=gives(WaitingCalls))
-async def list_pending(backend: Serving, limit: Limit = 100) -> Json:
+async def list_pending(backend: Serving, cursor: After = None, limit: Limit = 100) -> Json:
     """List the calls that wait for approval or an answer, in up to `limit` sessions."""
-    infos, _ = await backend.overview.page({"waits_for": "person"}, None, None, limit)
+    after = _cursor(cursor) if cursor else None
+    infos, following = await backend.overview.page({"waits_for": "person"}, None, after, limit)
     found = [(info, call) for info in infos for call in await pending_calls(backend.store, info.id)]
     calls = [
         Waiting(**structs.asdict(call), root=info.id, agent=info.agent, title=info.title, since=info.updated)
         for info, call in found
     ]
-    return Json(WaitingCalls(calls))
+    return Json(WaitingCalls(calls, _written(following)))
 
 
 @router.get("/sessions/{session}", responses=gives(Session))
@@ -191,8 +193,10 @@ async def get_audit(session: Name, backend: Serving) -> Json:
 @router.post("/sessions/{session}/calls/{call}/approve", status_code=202, responses=gives(Accepted, 202))
 async def approve(session: Name, call: Name, backend: Serving, body: Approval | None = None) -> Json:
     body = body or Approval.model_validate({})
-    await backend.own_root(session)
-    await settle(backend.store, session, call, "approve", body.arguments, body.by)
+    if agent := backend.fleet.agents.get((await backend.own_root(session)).agent):
+        await agent.approve(session, call, arguments=body.arguments, by=body.by)  # Its tool checks an edit.
+    else:
+        await settle(backend.store, session, call, "approve", body.arguments, body.by)
     return Json(Accepted(await backend.advance(session)), 202)
 
 
@@ -246,6 +250,10 @@ async def delete(session: Name, backend: Serving) -> Response:
     await backend.own_root(session)
     await backend.store.delete(session)
     return Response(status_code=204)
+
+
+def _written(cursor: Cursor | None) -> str | None:
+    return urlsafe_b64encode(json.encode(cursor)).decode() if cursor else None
 
 
 def _cursor(text: str) -> Cursor:

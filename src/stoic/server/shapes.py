@@ -143,7 +143,10 @@ class Waiting(Pending, frozen=True, kw_only=True):
 
 
 class WaitingCalls(Struct):
+    """`next` is the `cursor` of the following page."""
+
     pending: list[Waiting]
+    next: str | None
 
 
 class Events(Struct):

@@ -304,5 +304,5 @@ def shortfall_of(result: Result) -> str:
         return f"Session {result.session} sleeps until {until}."
     if result.status == "suspended":
         calls = (f"- {call.id}: {request_of(call)}" for call in result.pending)
-        return "\n".join([f"Session {result.session} waits for a person.", *calls])
+        return "\n".join([f"Session {result.session} waits for a person.", *calls, result.error]).strip()
     return f"The run stopped as {result.status}. {result.error}".strip()

@@ -32,6 +32,7 @@ _PARAMETERS = {
             "description": "Continues an earlier call's session. Alone, it waits for that one's result.",
         },
         "answer": {"type": "string", "description": "In place of a goal, answers the session's question."},
+        "question": {"type": "string", "description": "The id of the question that the answer is for."},
     },
     "additionalProperties": False,
 }
@@ -41,6 +42,7 @@ class _Call(Struct, forbid_unknown_fields=True):
     goal: str | None = None
     session: str | None = None
     answer: str | None = None
+    question: str | None = None
 
 
 async def offer(supervisor: Supervisor) -> None:
@@ -109,7 +111,7 @@ class _Tools:
             questions = [each for each in await agent.pending(session) if each.kind == "question"]
             if not questions:
                 raise UsageError(f"Session {session!r} has asked no question.")
-            await agent.answer(session, questions[0].id, call.answer, by="an MCP client")
+            await agent.answer(session, call.question or questions[0].id, call.answer, by="an MCP client")
         await self._supervisor.nudge(session)
         return session, (await RunLog(self._store, session).runs())[-1].after
 
@@ -128,7 +130,7 @@ class _Tools:
 def _tool_result(result: Result) -> types.CallToolResult:
     notes = [shortfall_of(result)]
     if any(call.kind == "question" for call in result.pending):
-        notes.append("To answer, call again with the session and an answer.")
+        notes.append("To answer, call again with the session, the question's id and an answer.")
     if any(call.kind == "approval" for call in result.pending):
         notes.append(
             "A person decides with `stoic approve` or `stoic deny`. Then call again with only the session."

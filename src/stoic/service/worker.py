@@ -63,6 +63,7 @@ class Worker:
                 if _is_backing_off(state):
                     return
                 await self._advance_agent(info, state, is_retry)
+                posted = max(posted, state.received)  # A run posts its own decisions, and has acted on them.
         if posted:
             await self._store.acknowledge(session, posted)
 

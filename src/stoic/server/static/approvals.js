@@ -7,20 +7,22 @@ import { poll } from "./polling.js";
 import { empty, heading } from "./widgets.js";
 
 const MOST_SESSIONS = 100;
+const STALE_MS = 5000;
 
 /** Its `calls` stay fresh, and it says "change". */
 export function watchInbox(signal) {
   const inbox = Object.assign(new EventTarget(), { calls: null, isPartial: false, problem: "" });
-  let seen = null;
+  let [seen, seenAt] = [null, 0];
   const announce = (fields) => Object.assign(inbox, fields).dispatchEvent(new Event("change"));
   news.addEventListener("changed", () => (seen = null), { signal });
   async function refresh() {
     // The listing is cheap. Finding the calls reads each session's log, so that waits for a change.
-    const { sessions, next } = await get(`sessions?status=suspended&limit=${MOST_SESSIONS}`, signal);
+    const { sessions } = await get(`sessions?status=suspended&limit=${MOST_SESSIONS}`, signal);
     const listed = sessions.map((each) => `${each.id} ${each.updated}`).join();
-    if (listed === seen) return;
-    seen = listed;
-    const { pending } = await get(`pending?limit=${MOST_SESSIONS}`, signal);
+    // A call that waits beside a running one changes no listing.
+    if (listed === seen && Date.now() - seenAt < STALE_MS) return;
+    [seen, seenAt] = [listed, Date.now()];
+    const { pending, next } = await get(`pending?limit=${MOST_SESSIONS}`, signal);
     announce({ calls: pending.sort((one, other) => one.since - other.since), isPartial: Boolean(next), problem: "" });
   }
   poll(refresh, 2, signal, (error) => {

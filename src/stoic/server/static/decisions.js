@@ -9,7 +9,7 @@ import { ask, button, field, form, toast, when } from "./widgets.js";
 export const DECIDER = "stoic.decider";
 
 export function pendingCards(parent, calls) {
-  sync(parent, calls, (call) => `${call.id} ${call.number ?? 0}`, card);
+  sync(parent, calls, (call) => `${call.id} ${call.number ?? 0} ${call.reason}`, card);
 }
 
 function card(call) {
@@ -46,7 +46,7 @@ function card(call) {
     : h(".row", button("Approve", approve, ".primary"), button("Edit…", edit), button("Deny…", deny));
 
   return h("section.card.pending.stack", { "aria-label": `${call.name} waits` },
-    h("header.row", h("span.status.warn", isQuestion ? "Question" : "Needs approval"), h("b.mono", call.name),
+    h("header.row", h("span.status.warn", isQuestion ? "Question" : call.is_stuck ? "Its tool has changed" : "Needs approval"), h("b.mono", call.name),
       call.root && h("span.aside", call.root === call.session ? call.agent : `a sub-agent of ${call.agent}`, " · ", when(call.since * 1000))),
     call.root && h("p", h("a", { href: sessionLink(call.root) }, call.title || call.root)),
     h(isQuestion ? "p.prose" : "p.prose.muted.reason", call.reason),

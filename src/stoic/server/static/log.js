@@ -28,7 +28,7 @@ export class Log {
 
   apply(event) {
     this.events.push(event);
-    const call = this.calls.get(event.call_id ?? event.letter?.call_id);
+    const call = this.calls.get(event.call_id ?? event.letter?.call_id?.split(".")[0]);
     if (call) call.version++;
     this.#take(event, call ?? {});
     this.runs.apply(event, this, call);
@@ -81,7 +81,7 @@ export class Log {
       case "judged":
         return call.verdicts?.push(event);
       case "parked":
-        return Object.assign(call, { state: "waiting", pending: event.pending });
+        return Object.assign(call, { state: event.is_running ? "running" : "waiting", pending: event.pending });
       case "spent":
         this.#spend(event.usage, call.usage);
         return (call.usage = event.usage);
@@ -123,7 +123,7 @@ export class Log {
 
   #letter(letter, call) {
     if (letter.type === "signal") return this.#add("signal", { name: letter.kind, payload: letter.payload });
-    if (letter.type === "interrupt") return this.#note("Asked to stop");
+    if (letter.type === "interrupt") return this.#note(letter.replaces ? "A new goal replaces this run" : "Asked to stop");
     if (call.decisions) return call.decisions.push(letter);
     this.#note(`${letter.by ?? "Someone"} chose to ${letter.verdict} a sub-agent's call`, letter.value);
   }

@@ -1,0 +1,58 @@
+"""Finds the calls that wait in a store, and that today's tools could not run as they were shown."""
+
+from collections.abc import AsyncIterator
+
+from stoic.agent.builder import RunBuilder
+from stoic.agent.internals import AgentLike
+from stoic.agent.subagent import SubAgent
+from stoic.doctor.findings import Diagnosis
+from stoic.kernel.calls import CallState, Phase
+from stoic.kernel.errors import UsageError
+from stoic.runtime.approvals import with_inbox
+from stoic.runtime.approved import why_unfit
+from stoic.runtime.log import read_state
+from stoic.storage import SessionInfo, Store
+
+
+async def unfit_calls(agent: AgentLike, store: Store) -> list[Diagnosis]:
+    """Give a failure for each such call of the agent's sessions. An approved one counts until it runs."""
+    return [
+        Diagnosis.of(f"{agent.name}, session {info.id}", "fail", fault)
+        for status in ("suspended", "running", "unfinished", "error")
+        for info in await store.sessions(agent=agent.name, status=status, parent=None)
+        async for fault in _faults(agent, store, info, None)
+    ]
+
+
+async def _faults(
+    agent: AgentLike, store: Store, info: SessionInfo, above: CallState | None
+) -> AsyncIterator[str]:
+    """`above` is the call that a sub-agent's session works for."""
+    state = await with_inbox(store, info.id, await read_state(store, info.id))
+    if not state.unfinished or state.run.stopping:
+        return
+    for decision in above.forwarded if above else ():
+        for step in state.turn.values():
+            step.settle(decision)
+    if not (steps := list(filter(_may_yet_run, state.turn.values()))):
+        return
+    try:
+        tools = await RunBuilder(agent, {"session": info.id, "model": agent.model}).tools_at_wake(info, state)
+    except UsageError:
+        if state.run.started.kind != "think":
+            raise
+        return  # Its tools are its program's, which is not here.
+    for step in steps:
+        tool = tools.get(step.call.name)
+        if reason := why_unfit(step, tools):
+            id = step.last_wait.id if step.last_wait else step.call.id
+            yield f"the waiting call {id} of {step.call.name} could not run, since {reason}"
+        elif isinstance(tool, SubAgent):
+            for child in await store.sessions(id=SubAgent.session_of(step.call.id)):
+                async for fault in _faults(tool.agent, store, child, step):
+                    yield fault
+
+
+def _may_yet_run(step: CallState) -> bool:
+    has_begun = step.phase in (Phase.RUNNING, Phase.LOST) and not (step.pending or step.forwarded)
+    return step.times_parked > 0 and not (step.denial or step.result or has_begun)
