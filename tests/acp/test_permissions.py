@@ -151,3 +151,9 @@ async def test_a_model_that_knows_the_servers_name_cannot_pass_a_tool_off_as_len
 ):
     await (await agent_on([step, say("Done.")], tools=[add])).run("Go")
     assert script.noted("answer") == [expected]
+
+
+async def test_a_near_miss_of_the_agents_own_tool_is_warned_of(agent_on):
+    agent = await agent_on([shell("rm x"), say("Done.")], governance=Governance(deny=["shel(rm *)"]))
+    with pytest.warns(UserWarning, match="Did you mean 'shell'"):
+        await agent.run("Go")

@@ -60,7 +60,9 @@ def test_a_rule_is_cut_into_the_parts_that_it_was_written_from():
         glob, gap = soup(rng, GLOB, 6).strip() or "*", rng.choice(("", " ", "\n"))
         written = gap.join(["", tool, "(", *([parameter, "="] if parameter else []), glob, ")", ""])
         rule = Rule.parse(written, "deny")
-        assert (rule.tool, rule.parameter, rule.glob.text) == (tool, parameter, glob), written
+        (condition,) = rule.reader({parameter or "text": {"type": "string"}}, None).conditions()
+        assert (rule.tool, condition.parameter) == (tool, parameter or "text"), written
+        assert glob in [each.text for each in condition.globs], written
 
 
 @pytest.mark.parametrize("parameter", WORDS)

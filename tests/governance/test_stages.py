@@ -53,6 +53,7 @@ def broken(value):
         ({"ask": ["pay"], "constraints": {"pay": {"cents": Constraint(max=1)}}}, "deny constraint"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*Unknown parameter 'path'")
 async def test_the_stages_judge_in_order(rules, expected):
     assert await ruling(PAY, **rules) == expected
 

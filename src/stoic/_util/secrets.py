@@ -5,9 +5,13 @@ Few places need to call `redact`. The log's writer redacts each event, which cov
 """
 
 import json
+import re
 import threading
-from collections.abc import Container
+from base64 import b64decode, b64encode
+from collections.abc import Container, Iterator, Mapping
+from contextlib import suppress
 from typing import Any
+from urllib.parse import quote, quote_plus, unquote, unquote_plus
 
 from msgspec import Struct, structs
 
@@ -15,13 +19,22 @@ _HIDDEN = "[redacted]"
 # Anything shorter is a placeholder such as "ollama", and hiding it would mangle ordinary words.
 _SHORTEST = 10
 
+_SECRET_NAME = re.compile(
+    r"(key|token|secret|password|passwd|(^|[_-])(pat|pass|auth)|authorization|cookie)$", re.IGNORECASE
+)
+# These are compiled on first use.
+_SECRET_VALUE = r"(?=.*\d)(?=.*[A-Za-z])[\w+=-][\w+=./-]{19,}"
+_PLAIN_HEADER = (
+    r"(?i)accept.*|content-.*|cache-control|user-agent|origin|host|(.*-)?(referer|title|version|beta|model)"
+)
+_LABEL_HEADER = r"(?i)(.*-)?(region|name|provider|project|organization|team|app|env|environment)"
+# These settings end as a secret's name does, but hold a label or a model's special token.
+_PLAIN_SETTING = r"(?i).*(cache|idempotency|partition|sort)_?key|(.*_)?(stop|eos|bos|pad|end|start)_token"
+
 _lock = threading.Lock()
 _secrets: set[str] = set()
 _spellings: list[str] = []
-"""Each secret is kept as it is, in JSON and in a repr.
-
-The longest come first, since one may contain another.
-"""
+"""Each secret is kept in all its `spellings`, with the longest first, since one may contain another."""
 _in_json: list[bytes] = []
 
 
@@ -31,10 +44,102 @@ def protect(secret: str | None) -> None:
     if not secret or len(secret) < _SHORTEST or secret in _secrets:
         return
     with _lock:
-        spellings = {*_spellings, secret, _escaped(secret), repr(secret)[1:-1]}
-        _spellings = sorted(spellings, key=len, reverse=True)
+        _spellings = sorted({*_spellings, *spellings(secret)}, key=len, reverse=True)
         _in_json = [_escaped(each).encode(errors="replace") for each in _spellings]
         _secrets.add(secret)
+
+
+def protect_if_secret(name: str, value: str) -> None:
+    """Protect a value that looks secret. Hiding a folder's name or "production" would mangle results."""
+    if is_secret_name(name) or re.fullmatch(_SECRET_VALUE, value):
+        protect(value.strip())
+    protect_urls(value)
+
+
+def protect_urls(text: str) -> None:
+    """Protect the password of each URL in the text, and whatever looks secret in its query."""
+    for user, password in re.findall(r"://([^/@:\s]*):([^/@]+)@", text):
+        for each in (password, unquote(password), unquote(f"{user}:{password}")):
+            protect(each)
+    for query in re.findall(r"://[^\s?]*\?([^\s#]*)", text):
+        for name, _, value in (each.partition("=") for each in query.split("&")):
+            is_named = is_secret_name(name) or name.lower().endswith(("sig", "signature", "code"))
+            if is_named or re.fullmatch(_SECRET_VALUE, unquote(value)):
+                for each in (value, unquote(value), unquote_plus(value)):
+                    protect(each)
+
+
+def protect_headers(headers: Mapping[str, Any]) -> None:
+    """Protect every header that may be a credential, which is any but those known to be plain."""
+    for name, value in headers.items():
+        if not isinstance(value, str) or re.fullmatch(_PLAIN_HEADER, name):
+            continue
+        if not re.fullmatch(_LABEL_HEADER, name) or re.search(_SECRET_VALUE, value):
+            for secret in secrets_in({name: value.strip()}):
+                protect(secret)
+
+
+def protect_settings(value: Any, name: str = "") -> None:
+    """Protect the credentials, at any depth, in a model's settings."""
+    match value:
+        case Mapping() if name.lower().endswith("headers"):
+            protect_headers(value)
+        case Mapping():
+            for key, each in value.items():
+                protect_settings(each, str(key))
+        case list() | tuple():
+            for each in value:
+                protect_settings(each, name)
+        case str() if is_secret_name(name) and not re.fullmatch(_PLAIN_SETTING, name):
+            protect_headers({"authorization": value})
+        case str() if "://" in value:
+            protect_urls(value)
+
+
+def secrets_in(headers: Mapping[str, str]) -> set[str]:
+    """Return each header's value, and the parts of it that a server might repeat alone."""
+    found = set(headers.values())
+    for name, value in headers.items():
+        scheme, _, token = value.partition(" ")
+        if name.lower() == "cookie":
+            found.update(cookie.partition("=")[2].strip(' "') for cookie in value.split(";"))
+        else:
+            found.update([token.strip(), value.rpartition(" ")[2]])
+            # As in `Token token="abc", user="ann"`.
+            found.update(
+                each for key, each in re.findall(r'([\w-]+)="?([^\s",;]+)', value) if is_secret_name(key)
+            )
+        if scheme.lower() == "basic":
+            with suppress(ValueError):
+                pair = b64decode(token).decode()
+                user, _, password = pair.partition(":")
+                found.update([pair, password or user])
+    return found - {""}
+
+
+def spellings(secret: str) -> set[str]:
+    """Give a secret as it is, and as JSON, a repr, a URL, HTML and base64 write it."""
+    found = {secret, *_in_base64(secret)}
+    if re.fullmatch(r"[\w .-]+", secret, re.ASCII):
+        return found | {secret.replace(" ", each) for each in ("+", "%20")}
+    from html import escape
+
+    in_json = {_escaped(secret), json.dumps(secret)[1:-1]}
+    # PHP escapes the slash, Go the marks of HTML, and .NET and Gson a few more.
+    for marks, form in (("<>&", "\\u{:04x}"), ("<>&'=", "\\u{:04x}"), ("<>&'+", "\\u{:04X}")):
+        in_json.add(_escaped(secret).translate({ord(mark): form.format(ord(mark)) for mark in marks}))
+    in_json.add(json.dumps(secret)[1:-1].replace("/", "\\/"))
+    data = secret.encode(errors="replace")
+    in_urls = {quote(data), quote(data, safe=""), quote_plus(data)}
+    in_urls |= {re.sub(r"%..", lambda found: found[0].lower(), each) for each in in_urls}
+    in_html = {escape(secret, quote=False), escape(secret), escape(secret).replace("&#x27;", "&#39;")}
+    in_html.add(escape(secret).replace("&#x27;", "&#39;").replace("&quot;", "&#34;"))
+    return found | in_json | in_urls | in_html | {repr(secret)[1:-1]}
+
+
+def is_secret_name(name: str) -> bool:
+    """Tell whether a variable or an option of this name is likely to hold a secret."""
+    return bool(_SECRET_NAME.search(name))
 
 
 def is_secret(text: str) -> bool:
@@ -69,6 +174,18 @@ def redact_all(value: Any, keep: Container[str] = ()) -> Any:
         case int() if str(value) in _secrets:
             return _HIDDEN
     return value
+
+
+def _in_base64(secret: str) -> Iterator[str]:
+    """Give it alone, and the characters that it settles at each of three offsets within a longer text."""
+    data = secret.encode(errors="replace")
+    forms = [b64encode(data).decode().rstrip("=")]
+    for offset in range(3) if len(data) >= _SHORTEST else ():
+        forms.append(
+            b64encode(bytes(offset) + data).decode()[(offset * 4 + 2) // 3 : (offset + len(data)) * 4 // 3]
+        )
+    for form in forms:
+        yield from (form, form.replace("+", "-").replace("/", "_"))
 
 
 def _escaped(text: str) -> str:

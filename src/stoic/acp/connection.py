@@ -15,9 +15,10 @@ from importlib.metadata import version
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from stoic._util.aio import connection_loop
+from stoic._util.secrets import protect_if_secret
 from stoic._util.wording import describe, shorten
 from stoic.kernel.errors import ErrorKind, ProviderError, StoicError
-from stoic.tools.mcp.targets import HOW_TO_INSTALL, LastWords, Program, kept_command, protect_if_secret
+from stoic.tools.mcp.targets import HOW_TO_INSTALL, LastWords, Program, kept_command
 
 if TYPE_CHECKING:
     from acp.client.connection import ClientSideConnection

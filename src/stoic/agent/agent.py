@@ -15,7 +15,7 @@ from stoic.agent import arguments
 from stoic.agent.arguments import PathLike, ToolLike
 from stoic.agent.builder import Prompt, RunBuilder, RunOptions
 from stoic.agent.internals import AgentInternals, Instructions
-from stoic.agent.subagent import SubAgent
+from stoic.agent.subagent import SubAgent, tools_below
 from stoic.governance import Governance
 from stoic.governance.governance import Quota
 from stoic.governance.guardrails import Guardrails, methods_of
@@ -118,7 +118,10 @@ class Agent:
             toolsets.append(LocalToolset([knowledge_tool(knowledge)]))
         servers = [each.name for each in toolsets if hasattr(each, "name")]
         hooked = methods_of("hook", hooks, "before_tool", "after_tool", "on_stop")
-        rules = [(name, arguments.as_governance(governance, toolsets))] if governance is not None else []
+        governance = arguments.of_type("governance", Governance, governance)
+        gate = Gate([(name, governance)] if governance else [], hooked["before_tool"], hooked["after_tool"])
+        if governance:
+            gate.check(arguments.local_tools(toolsets), tools_below(toolsets))
         self._internals = AgentInternals(
             instructions=instructions,
             toolsets=toolsets,
@@ -127,7 +130,7 @@ class Agent:
             settings=arguments.as_settings(settings),
             initial_memory=arguments.as_texts("initial_memory", initial_memory),
             compaction_model=None if compaction_model is None else arguments.as_provider(compaction_model),
-            gate=Gate(rules, hooked["before_tool"], hooked["after_tool"]),
+            gate=gate,
             on_stop=hooked["on_stop"],
             guardrails=Guardrails(guardrails),
             quota=arguments.of_type("quota", Quota, quota) or Quota(),

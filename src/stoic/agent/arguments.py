@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import json
 
-from stoic.governance import Governance
-from stoic.governance.governance import Policy
+from stoic._util.secrets import protect_settings
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Provider
 from stoic.kernel.limits import Limits
@@ -61,13 +60,6 @@ def of_type(argument: str, kind: type[T], value: T | None) -> T | None:
     return value
 
 
-def as_governance(governance: Governance, toolsets: Iterable[Toolset]) -> Governance:
-    of_type("governance", Governance, governance)
-    for tool in local_tools(toolsets):
-        Policy(governance).check_against(tool.spec)
-    return governance
-
-
 def as_memory(memory: "DreamStore") -> "DreamStore":
     from stoic.memory import DreamStore
 
@@ -83,9 +75,11 @@ def as_limits(limits: Limits | None) -> Limits:
 def as_settings(settings: Mapping[str, Any] | None) -> dict[str, Any]:
     """Copy the settings in the form in which the log will give them back."""
     try:
-        return json.decode(json.encode(dict(settings or {})), type=dict)
+        copied: dict[str, Any] = json.decode(json.encode(dict(settings or {})), type=dict)
     except (TypeError, ValueError) as error:
         raise UsageError(f"settings= takes a dict of JSON values: {error}") from error
+    protect_settings(copied)
+    return copied
 
 
 def as_texts(argument: str, texts: str | Iterable[str] | None) -> tuple[str, ...]:

@@ -1,21 +1,23 @@
 """An agent as another agent's tool."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from msgspec import json
 from msgspec.structs import replace
 
 from stoic._util.wording import shorten
+from stoic.agent.arguments import local_tools
 from stoic.agent.builder import RunBuilder
-from stoic.agent.internals import AgentLike
+from stoic.agent.internals import AgentLike, internals
 from stoic.kernel.errors import StoicError, StoreError
 from stoic.kernel.result import Done, Result
 from stoic.kernel.stream import StreamEvent
 from stoic.runtime.calls import RunFailed
 from stoic.runtime.run import Parent, RunContext
 from stoic.runtime.stream import EventSink
-from stoic.tools import Tool, ToolContext, ToolError
+from stoic.tools import Tool, ToolContext, ToolError, Toolset
 from stoic.tools.context import Waiting
 from stoic.tools.tool import GOAL_PARAMETERS
 
@@ -88,3 +90,17 @@ def _last_calls(result: Result) -> list[str]:
         f"- {call.name} {shorten(json.encode(call.arguments).decode(), 300)}: {results[call.id]}"
         for call in calls
     ]
+
+
+def tools_below(toolsets: Iterable[Toolset]) -> list[Tool]:
+    """List the local tools of the sub-agents in these toolsets, and of their sub-agents in turn."""
+    found: list[Tool] = []
+    seen: set[int] = set()
+    waiting = local_tools(toolsets)
+    while waiting:
+        if isinstance(tool := waiting.pop(), SubAgent) and id(tool.agent) not in seen:
+            seen.add(id(tool.agent))
+            theirs = local_tools(internals(tool.agent).toolsets)
+            found += theirs
+            waiting += theirs
+    return found

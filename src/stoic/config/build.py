@@ -10,7 +10,7 @@ from msgspec import DecodeError, Struct, json
 
 from stoic._util.wording import unknown
 from stoic.agent.agent import Agent
-from stoic.agent.arguments import local_tools
+from stoic.agent.arguments import as_toolsets, local_tools
 from stoic.agent.internals import internals
 from stoic.config.connections import build_endpoints, build_mcp, build_peers
 from stoic.config.models import build_memory, build_model
@@ -65,14 +65,17 @@ class _EntryBuilder:
         with within(f"agent {entry.name!r}"):
             shared = self._shared_arguments()
             skills = [entry.skills] if isinstance(entry.skills, str) else entry.skills or []
-            agent = Agent(
+            tools = [
+                *(each for name in entry.tools for each in self._tools(name)),
+                *build_peers(entry.peers).values(),
+                *self._servers(),
+            ]
+            if shared["governance"]:  # First, since the agent would only warn of these.
+                check_names(shared["governance"], local_tools(as_toolsets(tools)))
+            return Agent(
                 self._model(entry.model),
                 instructions=entry.instructions,
-                tools=[
-                    *(each for name in entry.tools for each in self._tools(name)),
-                    *build_peers(entry.peers).values(),
-                    *self._servers(),
-                ],
+                tools=tools,
                 initial_memory=entry.initial_memory,
                 skills=[self._config.locate(each) for each in skills],
                 knowledge=self._knowledge(entry.knowledge) if entry.knowledge else None,
@@ -82,9 +85,6 @@ class _EntryBuilder:
                 signals=self._load(entry.signals) if entry.signals else None,
                 **shared,
             )
-            if shared["governance"]:
-                check_names(shared["governance"], local_tools(internals(agent).toolsets))
-        return agent
 
     def sandbox(self, entry: GuestEntry) -> Sandbox:
         bounds = {key: getattr(entry, key) for key in ("seconds", "memory_mb", "fuel", "database_mb")}

@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from stoic._util.secrets import is_secret_name
 from stoic.config.values import (
     Secrets,
     check_variable,
@@ -19,7 +20,6 @@ from stoic.config.values import (
 )
 from stoic.kernel.errors import UsageError
 from stoic.tools import MCP, Endpoint, RemoteAgent
-from stoic.tools.mcp.targets import is_secret_name
 
 
 class _Server(Struct):

@@ -1,5 +1,6 @@
 """The `governance` table of an agent in `stoic.toml`."""
 
+import re
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
@@ -12,6 +13,8 @@ from stoic.governance import Constraint, Governance, Permissions
 from stoic.governance.governance import Policy
 from stoic.kernel.errors import UsageError
 from stoic.tools import Tool
+
+_FIRST_PARAMETER = re.compile(r"^([A-Za-z_][\w-]*)\s*(?:!?=|[<>]=?\s*\d)")
 
 
 class _Permissions(Struct):
@@ -46,9 +49,9 @@ def build_governance(table: dict[str, Any], load: Callable[[str], Any]) -> Gover
     with within("governance"):
         given = fill(_Governance, table)
         return Governance(
-            allow=given.allow,
-            ask=given.ask,
-            deny=given.deny,
+            allow=_rules(given.allow, load),
+            ask=_rules(given.ask, load),
+            deny=_rules(given.deny, load),
             default=given.default,
             permissions=None if given.permissions is None else _permissions(given.permissions),
             veto=[load(each) if ":" in each else each for each in given.veto],
@@ -69,13 +72,24 @@ def check_names(governance: Governance, tools: Iterable[Tool]) -> None:
     for rule in policy.rules:
         matched = [tool for tool in own if fnmatchcase(tool.name, rule.tool)]
         parameters = {name for tool in matched for name in tool.spec.parameters["properties"]}
-        _check_spelling("parameter", [rule.parameter or ""], parameters)
+        _check_spelling("parameter", _FIRST_PARAMETER.findall(rule.brackets), parameters)
 
 
 def _check_spelling(kind: str, names: Iterable[str], known: set[str]) -> None:
     for name in sorted(set(names) - known):
         if "*" not in name and (near := get_close_matches(name.lower(), known, cutoff=0.8)):
             raise UsageError(f"governance: Unknown {kind} {name!r}. Did you mean {near[0]!r}?")
+
+
+def _rules(written: list[str], load: Callable[[str], Any]) -> list[Any]:
+    """Import the rules that are a "module:function"."""
+    rules = []
+    for each in written:
+        is_reference = re.fullmatch(r"[^()]+:[\w.]+", each.strip())
+        if is_reference and not callable(function := load(each.strip())):
+            raise UsageError(f"{each!r} is not a function, so it cannot be a rule.")
+        rules.append(function if is_reference else each)
+    return rules
 
 
 def _permissions(table: dict[str, Any]) -> Permissions:

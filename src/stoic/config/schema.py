@@ -92,7 +92,7 @@ def _read_entry(table: dict[str, Any], folder: Path) -> AgentEntry | GuestEntry:
         raise UsageError(unknown("quota", key, Quota.__annotations__))
     Quota(**entry.quota)
     if entry.governance is not None:
-        build_governance(entry.governance, load=lambda reference: bool)
+        build_governance(entry.governance, load=lambda reference: callable)
     if entry.mcp is not None:
         with within("mcp"):
             check_mcp(entry.mcp)

@@ -2,23 +2,35 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
-from copy import deepcopy
 from dataclasses import dataclass
+from decimal import Decimal
 from fnmatch import fnmatchcase
 from typing import Any, Literal, Self, get_args
 
 from stoic._util.aio import resolved
 from stoic._util.wording import unknown
-from stoic.governance.rules import NAME_GLOB, STRICTNESS, Rule, Rules, Ruling, Subject, strictest
+from stoic.governance.matching import items_of, number_of
+from stoic.governance.names import NAME_GLOB, covers, is_glob
+from stoic.governance.rules import (
+    STRICTNESS,
+    CallFunction,
+    FunctionRule,
+    Rule,
+    Rules,
+    Ruling,
+    Subject,
+    strictest,
+)
+from stoic.governance.schemas import kinds_of
+from stoic.governance.survey import Survey
 from stoic.kernel.errors import UsageError
 from stoic.kernel.events import Verdict
-from stoic.kernel.messages import ToolSpec
-from stoic.kernel.stream import ToolCall
 
 UNLISTED = Ruling("ask", "it is the agent's own tool, and no rule allows it.")
 _HARMLESS = Ruling("allow", "it is one of Stoic's own harmless tools.")
 
-Veto = str | Callable[[ToolCall], Any]
+Veto = str | CallFunction
+RuleList = Iterable[str | CallFunction] | CallFunction
 Rate = tuple[int, float]
 Mode = Literal["default", "auto", "plan"]
 
@@ -43,25 +55,29 @@ class Constraint:
     """A check takes the value, is sync or async, and gives True if it is acceptable."""
 
     def __post_init__(self) -> None:
-        if not all(isinstance(bound, int | float | None) for bound in (self.min, self.max)):
+        if not all(
+            isinstance(bound, int | float | None) and bound == bound for bound in (self.min, self.max)
+        ):
             raise UsageError("A constraint's min and max are numbers.")
         if self.min is not None and self.max is not None and self.min > self.max:
             raise UsageError(f"A constraint's min, {self.min}, is above its max, {self.max}.")
         if isinstance(self.one_of, str):
             raise UsageError("A constraint's one_of is a list.")
+        if not (self.check is None or callable(self.check)):
+            raise UsageError("A constraint's check is a function of the value.")
         try:
             re.compile(self.pattern or "")
         except re.error as error:
             raise UsageError(f"The pattern {self.pattern!r} is no regular expression: {error}.") from None
 
-    async def _fault(self, value: Any, *, was_given: bool) -> str | None:
+    async def _fault(self, value: Any, schema: Any, *, was_given: bool) -> str | None:
         bounds = (self.min, self.max, self.one_of, self.pattern, self.check)
         if value is None or (self.required and not was_given):
             accepts_none = self.one_of is not None and any(each is None for each in self.one_of)
             is_needed = self.required or (any(each is not None for each in bounds) and not accepts_none)
             return "is required" if is_needed else None
-        for item in value if isinstance(value, list) else [value]:
-            if fault := self._fault_of_item(item):
+        for item in items_of(value):
+            if fault := self._fault_of_item(item, schema):
                 return fault
         if self.check:
             outcome = await resolved(self.check(value))
@@ -69,11 +85,11 @@ class Constraint:
                 return f"failed its check: {outcome}" if outcome else "failed its check"
         return None
 
-    def _fault_of_item(self, item: Any) -> str | None:
-        is_number = type(item) in (int, float)
-        if self.min is not None and not (is_number and item >= self.min):
+    def _fault_of_item(self, item: Any, schema: Any) -> str | None:
+        number = number_of(item, kinds_of(schema, {}))
+        if self.min is not None and not (number is not None and number >= Decimal(str(+self.min))):
             return f"must be a number of at least {self.min:,}"
-        if self.max is not None and not (is_number and item <= self.max):
+        if self.max is not None and not (number is not None and number <= Decimal(str(+self.max))):
             return f"must be a number of at most {self.max:,}"
         if self.one_of is not None and item not in list(self.one_of):
             return f"must be one of {', '.join(map(repr, self.one_of))}"
@@ -169,18 +185,19 @@ class Quota:
 class Governance:
     """Governance holds the rules that each of an agent's tool calls must pass.
 
-        Governance(deny=["shell(rm *)"], ask=["send_email"], rate_limits={"send_email": (5, 60)})
+        Governance(deny=["shell(rm *)"], ask=["refund(usd>100)"], rate_limits={"send_email": (5, 60)})
 
-    Deny beats ask, ask beats allow, and `default` comes last. A veto is a tool's name, or a function of the
-    call that gives a reason to block it; no approval overrides one. Tools' names may be globs throughout.
+    A rule is text, or a function that says whether it covers a call. Deny beats ask, ask beats allow, and
+    `default` comes last. A veto is a tool's name, or a function of the call that gives a reason to block
+    it; no approval overrides one. Tools' names may be globs throughout.
     """
 
     def __init__(
         self,
         *,
-        allow: Iterable[str] = (),
-        ask: Iterable[str] = (),
-        deny: Iterable[str] = (),
+        allow: RuleList = (),
+        ask: RuleList = (),
+        deny: RuleList = (),
         default: Verdict = "allow",
         permissions: Permissions | None = None,
         veto: Iterable[Veto] | Veto = (),
@@ -191,15 +208,21 @@ class Governance:
             raise UsageError(unknown("default", str(default), STRICTNESS))
         if not isinstance(permissions, Permissions | None):
             raise UsageError(f"permissions= takes a Permissions, not {permissions!r}.")
-        by_verdict: dict[Verdict, Iterable[str]] = {"deny": deny, "ask": ask, "allow": allow}
+        by_verdict: dict[Verdict, RuleList] = {"deny": deny, "ask": ask, "allow": allow}
+        rules = [(each, verdict) for verdict, given in by_verdict.items() for each in _listed(given)]
         self.permissions = permissions
         self._default = Ruling(default, f"no rule covers it, and the default is to {default}.")
-        self._rules = Rules(
-            Rule.parse(text, key) for key, texts in by_verdict.items() for text in _listed(texts)
-        )
+        self._rules = Rules(Rule.parse(each, verdict) for each, verdict in rules if not callable(each))
+        self._functions = [FunctionRule.of(each, verdict) for each, verdict in rules if callable(each)]
         self._vetoes = [each if callable(each) else _name(each) for each in _listed(veto)]
         self._rates = {_name(tool): _as_rate(tool, rate) for tool, rate in (rate_limits or {}).items()}
         self._constraints = {_name(tool): _by_parameter(each) for tool, each in (constraints or {}).items()}
+        self._survey = Survey(
+            self._rules.all,
+            functions=[*(each.function for each in self._functions), *filter(callable, self._vetoes)],
+            limited=[*(each for each in self._vetoes if isinstance(each, str)), *self._rates],
+            constrained=self._constraints,
+        )
 
 
 class Policy:
@@ -213,19 +236,10 @@ class Policy:
         """These are its deny, ask and allow rules, in that order."""
         return self._governance._rules.all
 
-    def check_against(self, tool: ToolSpec) -> None:
-        """Raise `UsageError` for a rule or a constraint that could never judge this tool's calls."""
-        parameters = tool.parameters["properties"]
-        for name in self.named_tools() - {tool.name}:
-            if name.lower() == tool.name.lower():
-                raise UsageError(f"Unknown tool {name!r}. Did you mean {tool.name!r}?")
-        for rule in self._governance._rules.about(tool.name):
-            if rule.glob:
-                rule.parameter_in(parameters)
-        for name in self._governance._constraints.get(tool.name, {}).keys() - parameters.keys():
-            raise UsageError(
-                f"A constraint on {tool.name} cannot work. {unknown('parameter', name, parameters)}"
-            )
+    @property
+    def survey(self) -> Survey:
+        """This compares what it names with the tools that it has met."""
+        return self._governance._survey
 
     def named_tools(self) -> set[str]:
         """Give every tool's name, or glob of names, that it mentions."""
@@ -238,10 +252,20 @@ class Policy:
         permissions = self._governance.permissions
         return set(map(":".join, permissions._entries)) if permissions else set()
 
-    def permission(self, subject: Subject) -> Ruling:
+    async def by_functions(self, subject: Subject) -> Ruling | None:
+        """Give the strictest verdict of the rules that are functions. Each is asked, as any may raise."""
+        found = None
+        for rule in self._governance._functions:
+            if not (subject.is_harmless and rule.verdict == "allow"):
+                found = strictest(found, await rule.judge(subject))
+            if found and found.verdict == "deny":
+                break
+        return found
+
+    def permission(self, subject: Subject, by_functions: Ruling | None = None) -> Ruling:
         """Give the strictest of what the rules and the permissions say, or else the default."""
         given = self._governance
-        by_rule = given._rules.judge(subject, subject.call.name)
+        by_rule = strictest(given._rules.judge(subject, subject.call.name), by_functions)
         by_alias = given._rules.judge(subject, subject.alias, may_allow=False) if subject.alias else None
         if subject.is_harmless:
             return strictest(by_rule, by_alias) or _HARMLESS
@@ -258,7 +282,7 @@ class Policy:
             if isinstance(veto, str):
                 objection = _covers(veto, subject)
             else:
-                objection = await resolved(veto(ToolCall(call.id, call.name, deepcopy(subject.values))))
+                objection = await resolved(veto(subject.converted_call()))
             if objection:
                 return objection if isinstance(objection, str) else f"{call.name} is vetoed."
         return None
@@ -271,9 +295,10 @@ class Policy:
         """Say which constraint the call's arguments break, if any."""
         for tools, constraints in self._governance._constraints.items():
             for name, constraint in constraints.items() if _covers(tools, subject) else ():
-                if name in subject.parameters or tools == subject.call.name:
+                if name in subject.parameters or not is_glob(tools):
+                    value, schema = subject.values.get(name), subject.parameters.get(name)
                     was_given = name in subject.call.arguments
-                    if fault := await constraint._fault(subject.values.get(name), was_given=was_given):
+                    if fault := await constraint._fault(value, schema, was_given=was_given):
                         return f"the argument '{name}' {fault}."
         return None
 
@@ -288,7 +313,7 @@ def _as_rate(name: str, rate: Any) -> Rate:
 def _covers(tools: str, subject: Subject) -> bool:
     if subject.is_harmless and tools == "*":
         return False
-    return fnmatchcase(subject.call.name, tools) or bool(subject.alias and fnmatchcase(subject.alias, tools))
+    return covers(tools, subject.call.name) or bool(subject.alias and covers(tools, subject.alias))
 
 
 def _listed(given: Any) -> list[Any]:

@@ -1,10 +1,12 @@
 """Checks on the text that enters and leaves a run."""
 
 from collections.abc import Iterable
+from inspect import getattr_static
 from typing import Any
 
 from stoic._util.aio import resolved
 from stoic._util.wording import describe
+from stoic.governance.names import is_near, warn
 from stoic.kernel.errors import Blocked, UsageError
 from stoic.kernel.messages import Content, as_content, encodable, parts_of
 
@@ -45,7 +47,21 @@ def methods_of(kind: str, objects: Iterable[Any], *names: str) -> dict[str, list
     for each in objects:
         if isinstance(each, type) or not any(hasattr(each, name) for name in names):
             raise UsageError(f"A {kind} is an object with any of {', '.join(names)}, not {each!r}.")
+        _warn_of_misspelt_methods(kind, each, names)
     return {name: [getattr(each, name) for each in objects if hasattr(each, name)] for name in names}
+
+
+def _warn_of_misspelt_methods(kind: str, given: Any, names: tuple[str, ...]) -> None:
+    lacking = [name for name in names if not hasattr(given, name)]
+    for method in (each for each in dir(given) if not each.startswith("_") and each not in names):
+        for name in lacking:
+            is_of_its_family = name.endswith("_tool") and method.startswith(name.removesuffix("tool"))
+            is_slip = is_near(method, name) and not name.endswith(f"_{method}")  # `stop` is a usual name.
+            if is_slip or method.startswith(name) or is_of_its_family:
+                found = getattr_static(given, method, None)  # A property is not run.
+                if callable(found) or isinstance(found, classmethod):
+                    owner = type(given).__name__
+                    warn(f"The {kind}'s method {owner}.{method} is never called. Did you mean {name!r}?")
 
 
 async def _pass_each(value: Any, checks: list[Any]) -> Any:

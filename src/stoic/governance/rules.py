@@ -1,34 +1,32 @@
-"""Allow, ask and deny rules, which are written `name`, `name(glob)` or `name(parameter=glob)`.
+"""Allow, ask and deny rules. A rule is `name`, `name(conditions)` or a function of the call.
 
-A glob reads its argument as a shell line, a path or plain text, and cuts it into pieces. To allow a call,
-every piece must match for certain (`is_surely`). To deny it or ask, one that `could_be` a match is enough.
+What stands between the brackets can be read only once the tool is known, which `conditions.py` does.
 """
 
-import os
+import inspect
 import re
-import shlex
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass, replace
-from fnmatch import fnmatchcase, translate
-from functools import cached_property
-from glob import escape
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from msgspec import json
-
-from stoic._util.wording import unknown
-from stoic.governance.shell import Command, Unreadable, commands_in, joined, readings_of
+from stoic._util.aio import resolved
+from stoic.governance.conditions import Condition, Inapplicable, Reader
+from stoic.governance.matching import Piece
+from stoic.governance.names import NAME_GLOB, covers, is_glob
 from stoic.kernel.errors import UsageError
 from stoic.kernel.events import Stage, Verdict
 from stoic.kernel.stream import ToolCall
 
 STRICTNESS: dict[Verdict, int] = {"allow": 0, "ask": 1, "deny": 2}
-_PATH_PARAMETERS = ("path", "paths", "file_path")
-NAME_GLOB = r"[\w*?\[\]!.-]+"
-_RULE = re.compile(rf"({NAME_GLOB})\s*(?:\(\s*(?:([A-Za-z_][\w-]*)\s*=\s*)?(.*?)\s*\))?", re.DOTALL)
+_RULE = re.compile(rf"({NAME_GLOB})\s*(?:\((.*)\))?", re.DOTALL)
 _NOT_TEXT = re.compile(r"[\0\ud800-\udfff]")
-_UNSET = object()
+# The rule's own bracket has closed, and another rule follows, as in `send(a) after fetch(b)`.
+_SECOND_RULE = re.compile(rf"(?:[^()]|\([^()]*\))*\)[\s,;|&]+(?:\w+\s+)*{NAME_GLOB}\s*\(")
+
+CallFunction = Callable[[ToolCall], Any]
 
 
 @dataclass(slots=True)
@@ -48,6 +46,10 @@ class Subject:
     is_foreign: bool = False
     """Another agent's own tool is foreign, and nothing but a rule or a person can allow it."""
 
+    def converted_call(self) -> ToolCall:
+        """Give a copy of the call, with its `values`, for a function of the user's."""
+        return ToolCall(self.call.id, self.call.name, deepcopy(self.values))
+
 
 class Ruling(NamedTuple):
     """A stage of the gate gives this verdict on a call."""
@@ -61,226 +63,167 @@ def strictest(*rulings: Ruling | None) -> Ruling | None:
     return max(filter(None, rulings), key=lambda ruling: STRICTNESS[ruling.verdict], default=None)
 
 
-class Glob:
-    """A glob is the part of a rule between its brackets."""
-
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self.literal = re.split(r"[*?\[]", text, maxsplit=1)[0]
-        self.matches = re.compile(translate(text)).match
-
-    @cached_property
-    def unquoted(self) -> "Glob":
-        """Commands are matched without their quotes."""
-        return Glob(" ".join(re.sub(r"['\"]", "", self.text).split()))
-
-    @cached_property
-    def for_commands(self) -> re.Pattern[str]:
-        text = self.unquoted.text  # `git *` covers a bare `git` too.
-        return re.compile(f"{translate(text)}|{translate(text.removesuffix(' *'))}")
-
-    def fits_path(self, path: str, root: Path | None) -> bool:
-        folder = os.path.dirname(self.literal) if self.literal != self.text else self.text
-        rest = self.text.removeprefix(folder).lstrip("/")
-        if self.text.startswith("*"):
-            pattern = self.text
-        else:
-            pattern = os.path.join(escape(os.path.realpath(_absolute(folder, root))), rest).rstrip("/") or "/"
-        # `*` crosses folders, so `**/` adds only the case of no folder. `docs/*` covers `docs` too.
-        patterns = {pattern, pattern.replace("**/", ""), re.sub(r"/\*+$", "", pattern)}
-        return any(fnmatchcase(path, each) for each in patterns)
-
-
-@dataclass(slots=True)
-class Text:
-    text: str
-
-    def is_surely(self, glob: Glob) -> bool:
-        return bool(glob.matches(self.text))
-
-    could_be = is_surely
-
-
-@dataclass(slots=True)
-class FilePath:
-    written: str
-    root: Path | None
-
-    def is_surely(self, glob: Glob) -> bool:
-        return glob.fits_path(os.path.realpath(_absolute(self.written, self.root)), self.root)
-
-    def could_be(self, glob: Glob) -> bool:
-        # The name of a link counts as well as where it leads.
-        return self.is_surely(glob) or glob.fits_path(
-            os.path.normpath(_absolute(self.written, self.root)), self.root
-        )
-
-
-class ShellCommand:
-    def __init__(self, words: Command, line: str) -> None:
-        self._words, self._line = words, line
-
-    def is_surely(self, glob: Glob) -> bool:
-        name = self._words[0]
-        is_plain_name = name.known is None and name.text.split() == [name.text]
-        fits = is_plain_name and glob.for_commands.match(joined(self._words))
-        return bool(fits) or glob.text == "*" or (glob.text == self._line == glob.literal)
-
-    def could_be(self, glob: Glob) -> bool:
-        if glob.matches(self._line) or self.is_surely(glob):
-            return True
-        literal = glob.unquoted.literal
-        return any(
-            glob.for_commands.match(text)
-            if is_whole
-            else literal.startswith(text) or text.startswith(literal.rstrip())
-            for text, is_whole in self._readings
-        )
-
-    @cached_property
-    def _readings(self) -> set[tuple[str, bool]]:
-        return set(readings_of(self._words))
-
-
-@dataclass(slots=True)
-class Unknown:
-    """This shell line cannot be read, so it could be anything."""
-
-    why: str
-
-    def is_surely(self, glob: Glob) -> bool:
-        return glob.text == "*"
-
-    def could_be(self, glob: Glob) -> bool:
-        return True
-
-
-Piece = Text | FilePath | ShellCommand | Unknown
-
-
-def pieces_of(parameter: str, value: Any, root: Path | None) -> list[Piece]:
-    texts = [
-        each if isinstance(each, str) else json.encode(each).decode()
-        for each in (value if isinstance(value, list) else [value])
-    ]
-    if parameter in _PATH_PARAMETERS:
-        return [FilePath(text, root) for text in texts]
-    if parameter != "command":
-        return [Text(text) for text in texts]
-    line = shlex.join(texts) if isinstance(value, list) else texts[0]
-    try:
-        return [ShellCommand(words, line.strip()) for words in commands_in(line)]
-    except Unreadable as error:
-        return [Unknown(str(error))]
-
-
-def _absolute(path: str, root: Path | None) -> str:
-    return os.path.join(root or os.getcwd(), os.path.expanduser(path))
-
-
 @dataclass(frozen=True)
 class Rule:
-    """A rule gives its verdict on the calls of some tools, or on those whose argument matches a glob."""
+    """A rule gives its verdict on the calls of some tools, or on those that meet its conditions."""
 
     written: str
     verdict: Verdict
     tool: str
-    parameter: str | None
-    glob: Glob | None
+    brackets: str
+    """This is the text between its brackets, if it has any."""
 
     @classmethod
     def parse(cls, written: str, verdict: Verdict) -> "Rule":
         found = _RULE.fullmatch(written.strip()) if isinstance(written, str) else None
-        if not found or found[3] == "" or _NOT_TEXT.search(written):
+        brackets = (found[2] or "").strip() if found else ""
+        is_empty = found and found[2] is not None and re.fullmatch(r"([\w-]+\s*=)?", brackets)
+        if not found or is_empty or _NOT_TEXT.search(written) or _SECOND_RULE.match(brackets):
             raise UsageError(
-                f'{written!r} is not a rule. Write "name", "name(glob)" or "name(parameter=glob)", '
-                'as in "shell(git *)".'
+                f'{written!r} is not a rule. Write "name", "name(glob)", "name(parameter=glob)" or '
+                '"name(parameter>number)", as in "shell(git *)", with one rule to a string.'
             )
-        return cls(written.strip(), verdict, found[1], found[2], Glob(found[3]) if found[3] else None)
+        return cls(written.strip(), verdict, found[1], brackets)
 
     def readings(self) -> "list[Rule]":
         """Claude Code writes `git push *` as `git push:*`. A rule that forbids is read both ways."""
-        spaced = re.sub(r":\*\s*\)$", " *)", self.written)
-        if self.verdict == "allow" or spaced == self.written:
+        if self.verdict == "allow" or not self.brackets.endswith(":*"):
             return [self]
-        return [self, replace(Rule.parse(spaced, self.verdict), written=self.written)]
+        return [self, replace(self, brackets=self.brackets.removesuffix(":*") + " *")]
 
     @property
     def names_one_tool(self) -> bool:
-        return not re.search(r"[*?\[]", self.tool)
+        return not is_glob(self.tool)
 
-    def parameter_in(self, parameters: Mapping[str, Any]) -> str | None:
-        """Say which parameter it reads. A rule for many tools passes over those that lack it."""
-        if self.parameter:
-            choices = [self.parameter] if self.parameter in parameters else []
-        else:
-            choices = [name for name in ("command", "path") if name in parameters][:1]
-            choices = choices or [name for name, schema in parameters.items() if _takes_text(schema)]
-        if len(choices) == 1:
-            return choices[0]
-        if not self.names_one_tool:
-            return None
-        problem = (
-            unknown("parameter", self.parameter, parameters)
-            if self.parameter
-            else f"It has no command, path or only string parameter, so write {self.tool}(parameter=glob)."
+    def is_about(self, tool: str) -> bool:
+        return covers(self.tool, tool, forbids=self.verdict != "allow")
+
+    def reader(
+        self, parameters: dict[str, Any], root: Path | None, definitions: dict[str, Any] | None = None
+    ) -> Reader:
+        """Give what reads its conditions for a tool with these parameters."""
+        return Reader(
+            self.written,
+            self.brackets,
+            parameters,
+            definitions or {},
+            root,
+            forbids=self.verdict != "allow",
+            is_for_one_tool=self.names_one_tool,
         )
-        raise UsageError(f"The rule {self.written!r} cannot work. {problem}")
+
+
+class FunctionRule(NamedTuple):
+    """This rule gives its verdict on the calls for which its function, sync or async, gives a true value."""
+
+    function: CallFunction
+    verdict: Verdict
+
+    @classmethod
+    def of(cls, function: CallFunction, verdict: Verdict) -> "FunctionRule":
+        rule = cls(function, verdict)
+        try:
+            with suppress(ValueError):  # Some built-in functions have no signature.
+                inspect.signature(function).bind(None)
+            # A tool would be run, and what a class or a generator gives is always true.
+            is_rule = not (hasattr(function, "spec") or inspect.isclass(function))
+        except TypeError:
+            is_rule = False
+        if not is_rule or inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function):
+            raise UsageError(
+                f"{rule.name} is not a rule. A function that is one takes the call, and returns whether it "
+                "matches. To name a tool, write its name as a string."
+            )
+        return rule
+
+    @property
+    def name(self) -> str:
+        return str(getattr(self.function, "__name__", None) or type(self.function).__name__)
+
+    async def judge(self, subject: Subject) -> Ruling | None:
+        if not (outcome := await resolved(self.function(subject.converted_call()))):
+            return None
+        usual = f"it matches the {self.verdict} rule {self.name}."
+        return Ruling(self.verdict, outcome if isinstance(outcome, str) else usual)
+
+
+_Reading = tuple[Rule, list[Condition] | str]
+"""This is a rule with its conditions for one tool, or with the reason why it cannot work."""
 
 
 class Rules:
-    """These are an agent's rules, with the strictest first."""
+    """These are an agent's written rules, with the strictest first."""
 
     def __init__(self, rules: Iterable[Rule]) -> None:
         self.all = [reading for rule in rules for reading in rule.readings()]
-        self._by_tool: dict[str, list[Rule]] = {}
-
-    def about(self, tool: str) -> list[Rule]:
-        if tool not in self._by_tool:
-            self._by_tool[tool] = [rule for rule in self.all if fnmatchcase(tool, rule.tool)]
-        return self._by_tool[tool]
+        self._by_tool: dict[str, tuple[dict[str, Any], list[_Reading]]] = {}
 
     def judge(self, subject: Subject, tool: str, *, may_allow: bool = True) -> Ruling | None:
         """Give the verdict of the first rule about `tool` that covers the call, if one does."""
         pieces: dict[str, list[Piece]] = {}
         uncovered: dict[str, list[Piece]] = {}
-        for rule in self.about(tool):
+
+        def pieces_for(condition: Condition) -> list[Piece]:
+            if (name := condition.parameter) not in pieces:
+                pieces[name] = uncovered[name] = condition.pieces(subject.values[name], subject.root)
+            return pieces[name]
+
+        for rule, conditions in self._about(tool, subject.parameters):
             if (subject.is_harmless and rule.tool == "*") or (rule.verdict == "allow" and not may_allow):
                 continue
-            if rule.glob is None:
-                return _by(rule)
-            if (name := rule.parameter_in(subject.parameters)) is None:
+            if isinstance(conditions, str):
+                raise UsageError(conditions)
+            if rule.verdict != "allow":
+                if ruling := _forbidden(rule, conditions, subject, pieces_for):
+                    return ruling
+            elif any(each.parameter not in subject.values for each in conditions):
                 continue
-            if (value := subject.values.get(name, _UNSET)) is _UNSET:
-                if rule.verdict == "allow":
-                    continue
-                return Ruling(
-                    "deny", f"the rule {rule.written} needs the argument '{name}', which is missing."
-                )
-            if name not in pieces:
-                pieces[name] = uncovered[name] = pieces_of(name, value, subject.root)
-            if rule.verdict == "allow":
+            elif len(conditions) == 1 and (only := conditions[0]).operator == "=":
                 # Several rules may each cover some of a line's commands.
-                uncovered[name] = [piece for piece in uncovered[name] if not piece.is_surely(rule.glob)]
-                if pieces[name] and not uncovered[name]:
-                    return _by(rule)
-                continue
-            for piece in pieces[name]:
-                if piece.could_be(rule.glob):
-                    return _by(rule, piece)
+                if pieces_for(only):
+                    name = only.parameter
+                    uncovered[name] = [piece for piece in uncovered[name] if not only.is_surely(piece)]
+                    if not uncovered[name]:
+                        return _by(rule)
+            elif all(each.holds(subject.values[each.parameter], pieces_for(each)) for each in conditions):
+                return _by(rule)
         return None
 
+    def _about(self, tool: str, parameters: dict[str, Any]) -> list[_Reading]:
+        """Read the rules about a tool. A rule for many passes over the tools that it cannot apply to."""
+        known = self._by_tool.get(tool)
+        if known is None or known[0] != parameters:
+            found: list[_Reading] = []
+            for rule in (each for each in self.all if each.is_about(tool)):
+                try:
+                    found.append((rule, rule.reader(parameters, None).conditions()))
+                except UsageError as error:
+                    if rule.names_one_tool or not isinstance(error, Inapplicable):
+                        found.append((rule, str(error)))
+            known = self._by_tool[tool] = parameters, found
+        return known[1]
 
-def _by(rule: Rule, piece: Piece | None = None) -> Ruling:
-    if isinstance(piece, Unknown):
-        return Ruling(rule.verdict, f"it cannot be checked against the rule {rule.written}, as {piece.why}.")
-    is_sure = piece is None or rule.glob is None or piece.is_surely(rule.glob)
-    return Ruling(
-        rule.verdict, f"it {'matches' if is_sure else 'could match'} the {rule.verdict} rule {rule.written}."
-    )
+
+def _forbidden(
+    rule: Rule, conditions: list[Condition], subject: Subject, pieces_for: Callable[[Condition], list[Piece]]
+) -> Ruling | None:
+    """Judge by a deny or ask rule, which covers a call unless one of its conditions surely fails."""
+    missing, doubt = None, None
+    for each in conditions:
+        if each.parameter not in subject.values:
+            missing = each.parameter
+        elif (found := each.could_hold(subject.values[each.parameter], pieces_for(each))) is None:
+            return None
+        elif found != "surely":
+            doubt = found
+    if missing:
+        return Ruling("deny", f"the rule {rule.written} needs the argument '{missing}', which is missing.")
+    if doubt is None:
+        return _by(rule)
+    if doubt == "perhaps":
+        return Ruling(rule.verdict, f"it could match the {rule.verdict} rule {rule.written}.")
+    return Ruling(rule.verdict, f"it cannot be checked against the rule {rule.written}, as {doubt.why}.")
 
 
-def _takes_text(schema: Any) -> bool:
-    return isinstance(schema, dict) and (
-        "string" in schema.get("type", "") or any(map(_takes_text, schema.get("anyOf", ())))
-    )
+def _by(rule: Rule) -> Ruling:
+    return Ruling(rule.verdict, f"it matches the {rule.verdict} rule {rule.written}.")

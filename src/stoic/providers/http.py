@@ -143,7 +143,7 @@ async def read(
     ended, size, start, taken = False, 0, b"", 0
     while True:
         chunk = await response.content.readany()
-        size, start = size + len(chunk), start or chunk[:200]
+        size, start = size + len(chunk), start or chunk[:_LARGEST_ERROR]
         if size > _LARGEST_REPLY:
             raise Failure(f"its reply is larger than {_LARGEST_REPLY >> 20} MB", "invalid_request")
         if copy is not None:

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from msgspec import json
 from msgspec.structs import replace
 
-from stoic._util.secrets import protect
+from stoic._util.secrets import protect, protect_headers, protect_urls
 from stoic._util.wording import shorten, unknown
 from stoic.kernel.errors import GarbledCall, ProviderError, UsageError
 from stoic.kernel.exchange import Reply, Request
@@ -100,7 +100,7 @@ class RemoteModel:
         self._is_priced = price is not None
         self.has_slow_window = not (window or self._vendor.prices)
         protect(self._key or self._vendor.configured_key()[1])
-        protect(urlsplit(self.base_url).password)
+        protect_headers(self._headers)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name} at {self._address}>"
@@ -268,6 +268,7 @@ class RemoteModel:
         return ApiKey(key, "authorization" if variable.endswith("AUTH_TOKEN") else self._key_header)
 
     def _checked_url(self, url: str, vendor: Vendor) -> str:
+        protect_urls(url)
         with suppress(ValueError):
             parts = urlsplit(url := url.strip().rstrip("/"))
             if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:

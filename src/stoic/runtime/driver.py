@@ -99,6 +99,7 @@ class Driver:
         self._run.tools = await tools_by_name(self._run.config.toolsets, self._state.scratch)
         if self._state.is_cut:
             self._run.tools[READER] = history_reader()
+        self._run.config.gate.meet(self._run.tools.values())
         specs = {name: tool.spec for name, tool in self._run.tools.items()}
         if (self._run.model_name, specs) != (self._state.model, self._state.tools):
             self._writer.record(ev.Equipped(self._run.model_name, tuple(specs.values())))

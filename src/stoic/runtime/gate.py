@@ -6,7 +6,7 @@
 A check that raises denies the call. A sub-agent's gate has its own rules and hooks, and then its parent's.
 """
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from math import ceil
@@ -17,6 +17,7 @@ from stoic._util.wording import describe
 from stoic.governance import Governance
 from stoic.governance.governance import UNLISTED, Policy
 from stoic.governance.rules import Ruling, Subject, strictest
+from stoic.governance.survey import KnownTool
 from stoic.kernel.errors import Blocked, StoreError
 from stoic.kernel.events import Stage
 from stoic.kernel.inbox import storable
@@ -25,7 +26,7 @@ from stoic.kernel.stream import ToolCall, ToolResult
 from stoic.storage import Store
 from stoic.storage.queues import full_window
 from stoic.tools.results import as_result
-from stoic.tools.tool import ToolError
+from stoic.tools.tool import Tool, ToolError, invoker_of
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,20 @@ class Gate:
             (*self.after_tool, *outer.after_tool),
         )
 
+    def check(self, tools: Sequence[Tool], below: Sequence[Tool] = ()) -> None:
+        """Refuse the rules that cannot work on a new agent's tools, and warn of those that look mistyped.
+
+        `below` are the tools of its sub-agents, about which it only warns.
+        """
+        for _, rules in self.rules:
+            policy = Policy(rules)
+            policy.survey.check(list(map(_known, tools)), map(_known, below), policy.named_permissions())
+
+    def meet(self, tools: Iterable[Tool]) -> None:
+        """Warn, once, of the rules that look mistyped beside tools that have arrived in a run."""
+        if self.rules:
+            self._meet(list(map(_known, tools)))
+
     async def rewrite(self, call: ToolCall) -> dict[str, Any]:
         """Give the arguments as the hooks leave them, or raise `Blocked`."""
         arguments = call.arguments
@@ -62,7 +77,20 @@ class Gate:
 
         A call that a later stage denies is not asked about, and uses up no rate.
         """
-        ruling = strictest(*(_permission(rules, subject) for _, rules in self.rules))
+        if subject.is_foreign:  # Such a tool is not known before it is called.
+            self._meet(
+                [
+                    KnownTool(
+                        subject.call.name,
+                        subject.alias,
+                        {"properties": subject.parameters},
+                        subject.needs,
+                        subject.root,
+                        None,
+                    )
+                ]
+            )
+        ruling = strictest(*[await _permission(rules, subject) for _, rules in self.rules])
         ruling = ruling or (
             UNLISTED if subject.is_foreign else Ruling("allow", "the hooks let it pass.", "hook")
         )
@@ -93,6 +121,11 @@ class Gate:
             except ToolError as error:
                 content, is_error = str(error), True
         return content, is_error
+
+    def _meet(self, tools: list[KnownTool]) -> None:
+        for _, rules in self.rules:
+            policy = Policy(rules)
+            policy.survey.meet(tools, policy.named_permissions())
 
     async def _denial(
         self, stage: Stage, check: Callable[[Policy, Subject], Awaitable[str | None]], subject: Subject
@@ -127,9 +160,17 @@ class Gate:
         return Ruling("deny", reason, "rate_limit")
 
 
-def _permission(rules: Governance, subject: Subject) -> Ruling:
+def _known(tool: Tool) -> KnownTool:
+    invoker = invoker_of(tool)
+    return KnownTool(
+        tool.name, invoker.remote_name, tool.spec.parameters, tool.needs, invoker.root, invoker.function
+    )
+
+
+async def _permission(rules: Governance, subject: Subject) -> Ruling:
+    policy = Policy(rules)
     try:
-        return Policy(rules).permission(subject)
+        return policy.permission(subject, await policy.by_functions(subject))
     except Exception as error:
         return Ruling("deny", _why(error, "a rule"))
 

@@ -12,10 +12,12 @@ from msgspec import Struct, field, json
 
 from stoic._util.aio import close_all
 from stoic._util.folders import data_folder
+from stoic._util.secrets import protect_settings
 from stoic._util.wording import unknown
 from stoic.governance import Governance
 from stoic.governance.governance import Policy, Quota
 from stoic.governance.guardrails import methods_of
+from stoic.governance.names import warn
 from stoic.guest import wire
 from stoic.kernel import events as ev
 from stoic.kernel.errors import SessionBusy, UsageError
@@ -114,17 +116,19 @@ class Sandbox:
             servers=mcp,
             peers={peer: _sender(remote) for peer, remote in (peers or {}).items()},
         )
-        for function in FUNCTIONS.values():
-            if governance and function.capability in granted:
-                Policy(governance).check_against(function.tool.spec)
         hooked = methods_of("hook", hooks, "before_tool", "after_tool", "on_stop")
+        gate = Gate([(name, governance)] if governance else [], hooked["before_tool"], hooked["after_tool"])
+        if governance:
+            gate.check([each.tool for each in FUNCTIONS.values() if each.capability in granted])
+            ungated = {key for key, each in FUNCTIONS.items() if not (each.has_effects or each.tool.needs)}
+            for function in sorted(ungated & Policy(governance).named_tools()):
+                warn(f"The rules name {function!r}, which needs no permission and does not pass the gate.")
+        protect_settings(settings)
         self._config = partial(
             RunConfig,
             model=None,
             settings=dict(settings or {}),
-            gate=Gate(
-                [(name, governance)] if governance else [], hooked["before_tool"], hooked["after_tool"]
-            ),
+            gate=gate,
             on_stop=hooked["on_stop"],
             quota=quota or Quota(memory_writes=(1000, 60)),
             hears_signals=False,

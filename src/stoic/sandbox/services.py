@@ -75,6 +75,7 @@ class GuestServices:
                     tools.setdefault(invoker_of(each).remote_name or each.name, each)
         except StoicError as error:
             raise CallFailed(str(error)) from None
+        self._run.config.gate.meet(tools.values())
         if not isinstance(name, str) or name not in tools:
             raise CallFailed(unknown("tool", str(name)[:100], tools))
         return tools[name]

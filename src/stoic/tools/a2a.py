@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Unpack
 from uuid import uuid4
 
-from stoic._util.secrets import protect
+from stoic._util.secrets import protect, protect_urls
 from stoic.kernel.errors import UsageError, missing_extra
 from stoic.tools.context import ToolContext
 from stoic.tools.tool import GOAL_PARAMETERS, Tool, ToolError, ToolOptions
@@ -35,6 +35,7 @@ class RemoteAgent(Tool):
         description: str | None = None,
         **options: Unpack[ToolOptions],
     ) -> None:
+        protect_urls(str(url))
         try:
             parsed = parse_url(url)
         except ValueError as error:

@@ -46,6 +46,7 @@ async def test_a_denied_mcp_call_never_runs(plain, denied, expected):
         ({"constraints": {"fi*": {"x": Constraint(max=0)}}}, "deny"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*Unknown parameter 'other'")
 async def test_a_servers_own_name_for_a_tool_can_restrict_it_but_not_allow_it(plain, rules, verdict):
     tools = [MCP(plain({"name": "fire", "inputSchema": POINT}).command, name="s")]
     async with scripted(call("s_fire", x=1), "Done.", tools=tools, governance=Governance(**rules)) as agent:
@@ -253,3 +254,12 @@ async def test_sloppy_arguments_are_repaired_before_the_rules_and_the_server_see
     async with scripted(line, "Done.", tools=[MCP(server.command)], governance=rules) as agent:
         await agent.run("Go")
     assert (seen, server.noted("call")) == ([{"at": {"x": 1}}], ["fire"])
+
+
+@pytest.mark.parametrize("rule, advice, calls", [("fier", "'fire'", ["fire"]), ("fire(xx>1)", "'x'", [])])
+async def test_a_mistyped_rule_is_warned_of_when_the_tools_arrive(plain, rule, advice, calls):
+    server, rules = plain({"name": "fire", "inputSchema": POINT}), Governance(deny=[rule])
+    async with scripted(call("fire", x=2), "Done.", tools=[MCP(server.command)], governance=rules) as agent:
+        with pytest.warns(UserWarning, match=f"Did you mean {advice}"):
+            await agent.run("Go")
+    assert server.noted("call") == calls

@@ -14,10 +14,11 @@ from typing import Any, Self, TypeVar
 
 import msgspec
 
+from stoic._util.secrets import protect_if_secret
 from stoic._util.wording import unknown
 from stoic.kernel.errors import UsageError
 from stoic.tools.mcp.connection import Catalogue, Connection
-from stoic.tools.mcp.targets import Program, StrPath, as_target, protect_if_secret
+from stoic.tools.mcp.targets import Program, StrPath, as_target
 from stoic.tools.mcp.tools import Names, Offer, RemoteTool, Search, legal, offer_of, resource_offers
 from stoic.tools.tool import Tool, check_seconds, invoker_of
 from stoic.tools.toolset import SessionToolset

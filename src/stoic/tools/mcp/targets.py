@@ -13,20 +13,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import urlsplit
 
-from stoic._util.secrets import is_secret, protect, redact
+from stoic._util.secrets import (
+    is_secret,
+    is_secret_name,
+    protect,
+    protect_headers,
+    protect_if_secret,
+    protect_urls,
+    redact,
+)
 from stoic.kernel.errors import StoicError, UsageError
 
 StrPath = str | os.PathLike[str]
 
-_SECRET_NAME = re.compile(
-    r"(key|token|secret|password|passwd|(^|[_-])(pat|pass|auth)|authorization|cookie)$", re.IGNORECASE
-)
 _SECRET_OPTION = re.compile(r"--(?!no-)[\w-]*(key|token|secret|password)", re.IGNORECASE)
-_SECRET_VALUE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+=-][\w+=./-]{19,}")
-_PASSWORD_IN_URL = re.compile(r"://[^/@:]*:([^/@]+)@")
-_PLAIN_HEADERS = ("accept", "content-type", "user-agent", "origin")
 _LAUNCHER = re.compile(r"python[\d.]*|node|npx|uvx?|pipx|bunx?|deno|docker|run|env")
 
 HOW_TO_INSTALL = "Install it, or give its path, apart from any arguments."
@@ -90,23 +92,6 @@ def as_target(
     return Program(command, variables, Path(cwd or "").expanduser().absolute())
 
 
-def is_secret_name(name: str) -> bool:
-    """Tell whether a variable or an option of this name is likely to hold a secret."""
-    return bool(_SECRET_NAME.search(name))
-
-
-def protect_if_secret(name: str, value: str) -> None:
-    """Protect a value that looks secret. Hiding a folder's name or "production" would mangle results."""
-    if is_secret_name(name) or _SECRET_VALUE.fullmatch(value):
-        protect(value.strip())
-    _protect_passwords_in(value)
-
-
-def _protect_passwords_in(text: str) -> None:
-    for password in _PASSWORD_IN_URL.findall(text):
-        protect(password)
-
-
 def _protect_words(command: list[str]) -> None:
     """Go only by an option's name or a URL's form, since a package's name can look like a secret."""
     for before, word in pairwise(command):
@@ -115,7 +100,7 @@ def _protect_words(command: list[str]) -> None:
             protect(value)
         if _SECRET_OPTION.fullmatch(before) and not word.startswith("-"):
             protect(word)
-        _protect_passwords_in(word)
+        protect_urls(word)
 
 
 def _address(url: str, headers: dict[str, str]) -> ServerUrl:
@@ -129,15 +114,12 @@ def _address(url: str, headers: dict[str, str]) -> ServerUrl:
             'An MCP server is a URL that starts with http:// or https://, or a command as a list: ["server", '
             '"--stdio"].'
         )
-    for name, value in [("", url), *parse_qsl(parts.query)]:
-        protect_if_secret(name, value)
+    protect_urls(url)
     headers = {name: value.strip() for name, value in headers.items()}
     for name, value in headers.items():
         if not (re.fullmatch(r"[!-9;-~]+", name) and value.isascii() and value.isprintable()):
             raise UsageError(f"The header {name!r} has a character that a header cannot hold.")
-        if name.lower() not in _PLAIN_HEADERS:
-            protect(value)
-            protect(value.rpartition(" ")[2])
+    protect_headers(headers)
     return ServerUrl(url, headers)
 
 

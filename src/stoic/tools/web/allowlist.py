@@ -3,18 +3,14 @@
 A URL is parsed once, so that what is checked is what is sent.
 """
 
-import html
-import json
 import re
-from base64 import b64decode, b64encode
 from collections.abc import Collection, Iterable, Mapping
-from contextlib import suppress
 from fnmatch import fnmatchcase
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import TYPE_CHECKING
-from urllib.parse import quote, quote_plus, unquote
+from urllib.parse import unquote
 
-from stoic._util.secrets import protect, redact
+from stoic._util.secrets import protect, redact, secrets_in, spellings
 from stoic._util.wording import shorten, unknown
 from stoic.kernel.errors import UsageError
 from stoic.tools.tool import ToolError
@@ -266,28 +262,11 @@ def check_headers(headers: Mapping[str, str], taken: Collection[str] = ()) -> No
             raise ValueError(f"The header {shorten(name, 60)} holds a line break or a control character.")
 
 
-def secrets_in(headers: Mapping[str, str]) -> set[str]:
-    """Return each header's value, and the parts of it that a server might repeat alone."""
-    found = set(headers.values())
-    for name, value in headers.items():
-        scheme, _, token = value.partition(" ")
-        if name.lower() == "cookie":
-            found.update(cookie.partition("=")[2].strip(' "') for cookie in value.split(";"))
-        else:
-            found.add(token.strip())
-        if scheme.lower() == "basic":
-            with suppress(ValueError):
-                pair = b64decode(token).decode()
-                user, _, password = pair.partition(":")
-                found.update([pair, password or user])
-    return found - {""}
-
-
 class Scrubber:
-    """This hides credentials in replies. Unlike `redact`, it finds short and escaped ones too."""
+    """This hides credentials in replies. Unlike `redact`, it finds short ones too."""
 
     def __init__(self, secrets: Iterable[str]) -> None:
-        forms = sorted({form for secret in secrets for form in _forms(secret)}, key=len, reverse=True)
+        forms = sorted({form for secret in secrets for form in spellings(secret)}, key=len, reverse=True)
         # Matching the mark itself lets text be scrubbed twice, even of a secret such as "red".
         either = "|".join(map(re.escape, [*forms, _HIDDEN]))
         self._text, self._bytes = re.compile(either), re.compile(either.encode())
@@ -297,10 +276,3 @@ class Scrubber:
 
     def data(self, data: bytes) -> bytes:
         return self._bytes.sub(_HIDDEN.encode(), data)
-
-
-def _forms(secret: str) -> set[str]:
-    in_json = json.dumps(secret)[1:-1]
-    in_urls = {quote(secret), quote(secret, safe=""), quote_plus(secret)}
-    in_base64 = b64encode(secret.encode()).decode().rstrip("=")
-    return {secret, in_json, in_json.replace("/", r"\/"), html.escape(secret), in_base64, *in_urls}

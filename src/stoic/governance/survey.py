@@ -1,0 +1,160 @@
+"""Compares what a `Governance` names with the tools that it meets, so that no slip goes unnoticed.
+
+A rule may name a tool that an agent lacks, since agents share rules and tools arrive late. But one that
+nearly names a tool, or that cannot apply to the tools that it does name, is a mistake.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from stoic._util.wording import unknown
+from stoic.governance.conditions import Inapplicable
+from stoic.governance.names import covers, is_glob, is_near, nearest, warn
+from stoic.governance.rules import Rule
+from stoic.kernel.errors import UsageError
+
+
+class KnownTool(NamedTuple):
+    """This is as much of a tool as rules can refer to."""
+
+    name: str
+    alias: str
+    schema: dict[str, Any]
+    needs: tuple[tuple[str, str], ...] | None
+    root: Path | None
+    function: Callable[..., Any] | None
+
+    @property
+    def names(self) -> list[str]:
+        return [self.name, self.alias] if self.alias else [self.name]
+
+
+class Survey:
+    """A survey keeps the tools that some rules have met, and the warnings that it has given."""
+
+    def __init__(
+        self,
+        rules: Sequence[Rule],
+        *,
+        functions: Sequence[Callable[..., Any]],
+        limited: Sequence[str],
+        constrained: Mapping[str, Collection[str]],
+    ) -> None:
+        """`limited` are the tools that vetoes and rate limits name. `constrained` has parameters by tool."""
+        self._rules, self._functions, self._constrained = rules, functions, constrained
+        self._restricted = [*(rule.tool for rule in rules if rule.verdict != "allow"), *limited, *constrained]
+        self._allowed = [rule.tool for rule in rules if rule.verdict == "allow"]
+        self._tools: dict[str, KnownTool] = {}
+        self._permissions: set[str] = set()
+        self._said: set[str] = set()
+
+    def check(self, own: Sequence[KnownTool], below: Iterable[KnownTool], permissions: set[str]) -> None:
+        """Raise `UsageError` for what could never judge a new agent's own tools, and warn of the rest."""
+        for tool in own:
+            self._refuse_for(tool)
+        self._said.clear()
+        self._tools = self._tools | {tool.name: tool for tool in (*below, *own)}
+        self._warn(permissions)
+
+    def meet(self, tools: Sequence[KnownTool], permissions: set[str]) -> None:
+        """Warn of what new tools or permissions show. A rule that cannot work denies its tool's calls."""
+        if permissions != self._permissions or any(tool.name not in self._tools for tool in tools):
+            self._tools = self._tools | {tool.name: tool for tool in tools}
+            self._warn(permissions)
+
+    def _refuse_for(self, tool: KnownTool) -> None:
+        parameters = tool.schema["properties"]
+        if tool.function in self._functions:
+            raise UsageError(f"{tool.name} is a tool, not a rule. To name it, write {tool.name!r}.")
+        for name in (*self._restricted, *self._allowed):
+            if name != tool.name and name.lower() == tool.name.lower():
+                raise UsageError(f"Unknown tool {name!r}. Did you mean {tool.name!r}?")
+        for rule in (each for each in self._rules if each.is_about(tool.name)):
+            try:
+                rule.reader(parameters, tool.root, tool.schema.get("$defs")).conditions()
+            except Inapplicable:
+                if rule.names_one_tool:
+                    raise
+        for name in self._constrained.get(tool.name, ()):
+            if name not in parameters:
+                raise UsageError(_idle_constraint(tool.name, name, parameters))
+
+    def _warn(self, permissions: set[str]) -> None:
+        self._permissions = permissions
+        for slip in (*self._of_names(), *self._of_rules(), *self._of_constraints(), *self._of_permissions()):
+            if slip not in self._said:
+                self._said.add(slip)
+                warn(slip)
+
+    def _of_names(self) -> Iterator[str]:
+        known = {name for tool in self._tools.values() for name in tool.names}
+        for written, forbids in (
+            *((each, True) for each in self._restricted),
+            *((each, False) for each in self._allowed),
+        ):
+            if not any(covers(written, name, forbids=forbids) for name in known) and (
+                near := nearest(written, known)
+            ):
+                yield f"The rules name {written!r}, which matches no tool. Did you mean {near!r}?"
+
+    def _of_rules(self) -> Iterator[str]:
+        # A rule's second reading is Stoic's own, so only the first is the user's to mend.
+        for rule in {
+            (each.written, each.verdict): each for each in reversed(self._rules) if each.brackets
+        }.values():
+            tools = [tool for tool in self._tools.values() if any(map(rule.is_about, tool.names))]
+            problems = [_problem(rule, tool) for tool in tools]
+            # A rule for many tools need only suit one of them.
+            if rule.names_one_tool or all(problems):
+                found = sorted(filter(None, problems), key=lambda each: "Did you mean" not in each)
+                yield from found[:1]
+
+    def _of_constraints(self) -> Iterator[str]:
+        for written, names in self._constrained.items():
+            tools = [
+                tool for tool in self._tools.values() if any(covers(written, each) for each in tool.names)
+            ]
+            known = {name for tool in tools for name in tool.schema["properties"]}
+            yield from (
+                _idle_constraint(written, name, known) for name in names if tools and name not in known
+            )
+
+    def _of_permissions(self) -> Iterator[str]:
+        tools = self._tools.values()
+        needs = sorted(
+            {
+                need
+                for tool in tools
+                for need in (((tool.name, "call"),) if tool.needs is None else tool.needs)
+            }
+        )
+        for written in sorted(self._permissions):
+            resource, _, action = written.rpartition(":")
+            if any(fnmatchcase(theirs[0], resource) and fnmatchcase(theirs[1], action) for theirs in needs):
+                continue
+            near = [need for need in needs if _resembles(resource, need[0]) and _resembles(action, need[1])]
+            if action in ("call", "*") and resource in self._tools:  # Its own needs stand in place of this.
+                near += self._tools[resource].needs or ()
+            if near:
+                yield f"No tool needs the permission {written!r}. Did you mean {':'.join(near[0])!r}?"
+
+
+def _problem(rule: Rule, tool: KnownTool) -> str | None:
+    reader = rule.reader(tool.schema["properties"], tool.root, tool.schema.get("$defs"))
+    try:
+        reader.conditions()
+    except UsageError as error:
+        return str(error)
+    return reader.doubts[0] if reader.doubts else None
+
+
+def _idle_constraint(tool: str, parameter: str, known: Iterable[str]) -> str:
+    return f"A constraint on {tool} cannot work. {unknown('parameter', parameter, known)}"
+
+
+def _resembles(written: str, name: str) -> bool:
+    return fnmatchcase(name, written) or (
+        bool(nearest(written, [name])) if is_glob(written) else is_near(written, name)
+    )
