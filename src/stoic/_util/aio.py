@@ -115,6 +115,7 @@ class BackgroundLoop:
 
 _loops: dict[str, BackgroundLoop] = {}
 _starting = threading.Lock()
+_blocked: set[asyncio.AbstractEventLoop | None] = set()
 
 
 def _started(name: str) -> BackgroundLoop:
@@ -149,11 +150,24 @@ def block_on(work: Coroutine[Any, Any, T]) -> T:
     All callers share one background loop. That works where a loop is already running, as in a notebook,
     and lets HTTP connections outlive a call.
     """
+    _blocked.add(own := asyncio._get_running_loop())
+    try:
+        return _wait_for(work)
+    finally:
+        _blocked.discard(own)
+
+
+def is_blocked(loop: asyncio.AbstractEventLoop) -> bool:
+    """Say whether code on this loop is inside `block_on`, so that nothing else on it can go on."""
+    return loop in _blocked
+
+
+def _wait_for(work: Coroutine[Any, Any, T]) -> T:
     background = _started("stoic-loop")
     if threading.current_thread() is background.thread:
         # An async tool is blocking the shared loop, which therefore cannot do the work.
         with ThreadPoolExecutor(1) as pool:
-            return pool.submit(asyncio.run, work).result()
+            return pool.submit(copy_context().run, asyncio.run, work).result()
 
     ended = threading.Event()
 

@@ -199,7 +199,8 @@ class PromptTurn:
         """
         if not (self._run and self._is_open) or self._is_answered or self._must_stop:
             return None
-        self._calls.add(task := asyncio.create_task(_relay(self._run, tool, arguments)))
+        with self._run.meter.budget.paying():  # The call comes in the context of the connection.
+            self._calls.add(task := asyncio.create_task(_relay(self._run, tool, arguments)))
         task.add_done_callback(self._on_call_done)
         self._activity.set()  # The wait for a call does not count as silence.
         try:
@@ -267,13 +268,7 @@ class PromptTurn:
         if not self._run:
             return False
         state = self._run.state.run
-        is_out_of_tries = state.is_out_of_tries
-        is_out_of_money = any(
-            (limit := each.state.run.limits.usd)
-            and (each.state.run.usage.usd or 0) + (self._usd or 0) >= limit
-            for each in self._run.lineage()
-        )
-        return bool(state.stopping or is_out_of_tries or is_out_of_money or self._run.meter.spent_budget())
+        return bool(state.stopping or state.is_out_of_tries or self._run.meter.budget.spent(self._usd or 0))
 
 
 async def _relay(run: RunContext, tool: Tool, arguments: Json) -> Message:

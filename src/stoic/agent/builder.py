@@ -24,6 +24,7 @@ from stoic.kernel.result import Result
 from stoic.kernel.runs import Run
 from stoic.kernel.state import State
 from stoic.kernel.usage import Usage
+from stoic.runtime.budget import Budget
 from stoic.runtime.config import RunConfig, new_call_id, new_session_id
 from stoic.runtime.log import Writer
 from stoic.runtime.run import Goal, Parent, Plugin, RunContext
@@ -92,6 +93,7 @@ class RunBuilder:
     patience: float = 0
     """A goal waits this many seconds for a busy session."""
     session: str = field(init=False)
+    _budget: Budget | None = field(init=False, default=None)
 
     def __post_init__(self) -> None:
         for option in self.options.keys() - RunOptions.__annotations__.keys():
@@ -104,7 +106,7 @@ class RunBuilder:
     async def run(self, prompt: Prompt, sink: EventSink) -> Result:
         """Work toward a new goal in this process."""
         try:
-            goal = await self._goal(prompt)
+            goal = await self._paid_goal(prompt)
         except Blocked as blocked:
             return await self._refuse(blocked, sink)
         return await when_free(self.store, self.session, partial(self._drive, goal, sink), self.patience)
@@ -116,7 +118,7 @@ class RunBuilder:
     async def enqueue(self, prompt: Prompt, key: str = "", known: State | None = None) -> Queued:
         """Log a goal for a later `wake`, once for each key. `known` is as in `wake`. Raises `Blocked`."""
         try:
-            goal = await self._goal(prompt, key)
+            goal = await self._paid_goal(prompt, key)
         except Blocked as blocked:
             await self._refuse(blocked, EventSink())
             raise
@@ -185,7 +187,7 @@ class RunBuilder:
             status="blocked",
             session=self.session,
             turns=0,
-            usage=Usage(),
+            usage=self._budget.usage if self._budget else Usage(),
             messages=[],
             error=str(blocked),
         )
@@ -197,6 +199,12 @@ class RunBuilder:
             return self.reuse_if(last)
         is_same_think = self.think and last.started.is_typed and last.started.goal == goal.started.goal
         return bool(is_same_think and last.unfinished and last.was_suspended)
+
+    async def _paid_goal(self, prompt: Prompt, key: str = "") -> Goal:
+        """Make the goal at the run's expense, since a guardrail or the instructions may ask a model."""
+        self._budget = Budget(self.agent.limits | arguments.as_limits(self.options.get("limits")))
+        with self._budget.paying():
+            return await self._goal(prompt, key)
 
     async def _goal(self, prompt: Prompt, key: str = "") -> Goal:
         """Check the prompt and the options, and pass what a user wrote through the input guardrails."""
@@ -268,7 +276,8 @@ class RunBuilder:
             compaction_model=own.compaction_model,
             signals=own.signals,
         )
-        return RunContext(writer, config, sink, plugins=self._plugins(kind, writer), parent=parent)
+        plugins = self._plugins(kind, writer)
+        return RunContext(writer, config, sink, plugins=plugins, parent=parent, budget=self._budget)
 
     def _model(self, started: ev.RunStarted) -> Provider:
         model = self.options.get("model") or started.model

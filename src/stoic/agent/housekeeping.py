@@ -5,6 +5,8 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
+
 from stoic._util.aio import resolved
 from stoic._util.wording import shorten
 from stoic.agent.internals import AgentLike, internals, memory_access, memory_store
@@ -15,11 +17,11 @@ from stoic.kernel.errors import ProviderError, SessionBusy
 from stoic.kernel.exchange import Request
 from stoic.kernel.inbox import Interrupt
 from stoic.kernel.messages import Message
-from stoic.kernel.usage import Usage
 from stoic.memory import dreams
 from stoic.memory.conversations import Conversations
 from stoic.memory.entries import DreamResult, Entry, Scope
 from stoic.memory.journal import Journal, with_sessions_from
+from stoic.runtime.budget import OverBudget
 from stoic.runtime.log import Writer
 from stoic.runtime.meter import Meter
 from stoic.runtime.session import when_free
@@ -72,11 +74,13 @@ async def _summary(agent: AgentLike, writer: Writer) -> str:
         messages=[Message("user", f"{state.summary[:3000]}\n{lines}\n\n{_SUMMARISE}".strip())],
         settings=internals(agent).settings,
     )
-    with suppress(ProviderError):
-        reply = await meter.call(internals(agent).compaction_model or agent.model, request)
-        await meter.charge_after_run(reply.usage or Usage())
-        if reply.text.strip():
-            return shorten(reply.text, 2000)
+    text = ""
+    with suppress(ProviderError, OverBudget):
+        text = (await meter.call(internals(agent).compaction_model or agent.model, request)).text
+    await writer.flush()
+    await writer.update_listing(replace(writer.info, usage=writer.info.usage + meter.budget.usage))
+    if text.strip():
+        return shorten(text, 2000)
     return shorten(f"The user wrote: {' / '.join(state.goals)}", 1000)
 
 

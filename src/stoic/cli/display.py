@@ -209,7 +209,7 @@ class Transcript:
                 for message in event.messages:
                     self._message(message)
             case ev.Replied():
-                if event.model and event.model != self._answering:
+                if event.model and event.model != (self._answering or model):
                     self._answering = event.model
                     say(f"Model: {event.model}", dim=True)
                 self._message(event.message)

@@ -14,7 +14,7 @@ from msgspec import json
 from stoic._util.wording import shorten
 from stoic.kernel.errors import ProviderError
 from stoic.kernel.exchange import Request
-from stoic.kernel.history import HistoryEntry
+from stoic.kernel.history import HistoryEntry, size_of
 from stoic.kernel.messages import Message
 from stoic.kernel.state import State
 
@@ -32,6 +32,11 @@ def build_request(state: State, settings: Mapping[str, Any], memo: dict[Any, Any
         window=run.limits.context,
         memo=memo,
     )
+
+
+def estimated_tokens(request: Request) -> int:
+    """Guess the size of a request whose tokens no provider has counted."""
+    return (len(request.system) + len(json.encode(request.tools)) + sum(map(size_of, request.messages))) // 4
 
 
 # As shares of the room that the fixed slots leave.

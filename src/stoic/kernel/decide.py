@@ -7,6 +7,7 @@ from stoic._util.wording import shorten, unknown
 from stoic.kernel import events as ev
 from stoic.kernel.arguments import fault_in
 from stoic.kernel.calls import CallState, Phase
+from stoic.kernel.limits import Limits
 from stoic.kernel.runs import STOP_AT, WARN_AT, Run
 from stoic.kernel.state import State
 from stoic.kernel.stream import ToolCall
@@ -15,6 +16,7 @@ CUT_SHORT = "This call was cut short after it had started."
 UNKNOWN_OUTCOME = (
     "Its outcome is unknown: it may have taken effect, or still be running. Check before you try it again."
 )
+_ROUNDING = 1 + 1e-9  # As floats, ten calls at $0.10 come to less than a dollar.
 _STOP_REPEATING = (
     "You have made the same call several times, and it has failed each time. Do something else, or say what "
     "is in your way. If you keep repeating it, the run will be stopped."
@@ -104,10 +106,14 @@ def _status_of_answer(state: State, *, must_end: bool) -> ev.Status | None:
 
 def spent_budget(run: Run) -> ev.Status | None:
     """Say which of the run's budgets, of tokens or of dollars, is used up."""
-    limits = run.limits
-    if limits.tokens and run.usage.total_tokens + run.unreported_tokens >= limits.tokens:
+    return exceeded(run.limits, run.usage.total_tokens + run.unreported_tokens, run.usage.usd or 0)
+
+
+def exceeded(limits: Limits, tokens: float, usd: float) -> ev.Status | None:
+    """Say which limit this much spending has reached, if any."""
+    if limits.tokens and tokens >= limits.tokens:
         return "token_budget"
-    if limits.usd and (run.usage.usd or 0) >= limits.usd:
+    if limits.usd and usd * _ROUNDING >= limits.usd:
         return "cost_budget"
     return None
 

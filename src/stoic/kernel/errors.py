@@ -51,6 +51,9 @@ class ProviderError(StoicError):
 class GarbledCall(ProviderError):
     """The model wrote a call that its server could not read. The run tells it so, and asks again."""
 
+    model = ""
+    """A provider that chooses among several models names here the one that wrote it."""
+
     def __init__(self, message: str, fault: str, usage: Usage | None, *, status: int | None = None) -> None:
         super().__init__(message, "invalid_request", status=status)
         self.fault = fault

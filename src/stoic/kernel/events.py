@@ -126,7 +126,7 @@ class Replied(Logged, tag="replied"):
     usage: Usage | None = None
     stop: Stop = "end"
     model: str = ""
-    """This names the model that answered, if a router chose it."""
+    """This names the model that answered. A log of format 1 has it only if a router chose the model."""
 
 
 class Relayed(Logged, tag="relayed"):
@@ -176,10 +176,23 @@ class Parked(Logged, tag="parked"):
 
 
 class Spent(Logged, tag="spent"):
-    """A call's sub-agent has used this much in all so far. It counts against this run."""
+    """A call's sub-agent, or a guest's `infer`, has used this much in all. Only format 1 wrote these."""
 
     call_id: str
     usage: Usage
+
+
+class Charged(Logged, tag="charged"):
+    """A model call was paid for that no `Replied` or `Compacted` of this log holds."""
+
+    usage: Usage
+    model: str
+    session: str = ""
+    """This other session made the call for this one, and has it in its own log too."""
+    call_id: str = ""
+    """This tool call caused it, if one did."""
+    unreported: int = 0
+    """If the model reported no usage, this estimates its tokens."""
 
 
 class CallStarted(Logged, tag="call_started"):
@@ -226,6 +239,8 @@ class Compacted(Logged, tag="compacted"):
     """The request had this size before."""
     summary: str = ""
     usage: Usage | None = None
+    model: str = ""
+    """This names the model that wrote the summary."""
 
 
 class Noted(Logged, tag="noted"):
@@ -285,6 +300,7 @@ Event = (
     | Judged
     | Parked
     | Spent
+    | Charged
     | CallStarted
     | Reconciled
     | CallFinished

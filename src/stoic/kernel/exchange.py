@@ -1,6 +1,7 @@
 """One exchange with a model: the request, the reply, and whoever turns one into the other."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextvars import ContextVar
 from typing import Any, Literal, Protocol
 
 from msgspec import Struct, field
@@ -12,6 +13,9 @@ from stoic.kernel.usage import Usage
 
 Stop = Literal["end", "length", "refusal", "pause"]
 """A stop says why a reply ended. After "pause" the model wants to be asked again, to go on."""
+
+on_lost_reply: ContextVar[Callable[[str, Usage], None] | None] = ContextVar("on_lost_reply", default=None)
+"""A provider calls this with its name and the cost of a try that was paid for, but gave no reply."""
 
 
 class Request(Struct, frozen=True, kw_only=True):

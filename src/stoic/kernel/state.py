@@ -171,6 +171,11 @@ class State:
                 step = self._open_step(event)
                 self._spend(event.usage + -step.spent)
                 step.spent = event.usage
+            case ev.Charged() if self.running:
+                self._spend(event.usage)
+                self.run.unreported_tokens += event.unreported
+            case ev.Charged():
+                self.usage += event.usage
             case ev.Told():
                 self._tell(event)
             case ev.RunStarted():

@@ -3,6 +3,7 @@
 It joins a wire format to an address and credentials, and adds retries and cost.
 """
 
+import asyncio
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -14,8 +15,9 @@ from msgspec.structs import replace
 
 from stoic._util.secrets import protect, protect_headers, protect_urls
 from stoic._util.wording import shorten, unknown
+from stoic.kernel.context import estimated_tokens
 from stoic.kernel.errors import GarbledCall, ProviderError, UsageError
-from stoic.kernel.exchange import Reply, Request
+from stoic.kernel.exchange import Reply, Request, on_lost_reply
 from stoic.kernel.stream import Discard, Emit, Error
 from stoic.kernel.usage import Usage
 from stoic.providers.auth import ApiKey, Credentials
@@ -37,6 +39,8 @@ _HOSTED_WINDOW = 1_000_000
 
 If it is too large, the overflow is compacted.
 """
+_OPENING_PAYLOADS = 2
+"""A stream may open with this many before its model has begun to write."""
 _NO_OMISSIONS = Omissions()
 _ADVICE = {
     "not_found": "Check the model's name and the base URL.",
@@ -206,22 +210,45 @@ class RemoteModel:
         body = json.encode(without_none(wire.body(request)))
         request.memo[self] = wire
         reader = wire.reader(request, emit)
+        payloads = 0
+
+        def take(payload: Any) -> bool:
+            nonlocal payloads
+            payloads += (is_news := reader.take(payload))
+            return is_news
+
         try:
-            if not (await endpoint.post(wire.path(), body, reader.take, wire.framer()) or reader.finished):
+            if not (await endpoint.post(wire.path(), body, take, wire.framer()) or reader.finished):
                 raise Failure("the connection closed in the middle of the reply", "connection")
             reply = reader.checked_reply()
-        except Failure as failure:
-            if reader.has_emitted:
+        except (Failure, asyncio.CancelledError) as failure:
+            if isinstance(failure, Failure) and reader.has_emitted:
                 emit(Discard())
             if isinstance(failure, Garbled):
                 raise self._garbled(failure, reader) from None
+            if (report := on_lost_reply.get()) and (usage := self._cost_of_lost(request, reader, payloads)):
+                report(self.name, usage)
             raise
         return replace(reply, usage=self._priced(reply.usage, reader))
+
+    def _cost_of_lost(self, request: Request, reader: Reader, payloads: int) -> Usage | None:
+        """Give what a try has cost that ended early. Counts that come only at the end are estimated."""
+        usage = Usage()
+        with suppress(Failure):
+            usage = reader.checked_usage() or usage
+        if not (usage.total_tokens or reader.has_emitted or payloads > _OPENING_PAYLOADS):
+            return None
+        if not (reader.finished and usage.total_tokens):
+            written = max(usage.output_tokens, reader.shown_size // 4, payloads - _OPENING_PAYLOADS)
+            usage = replace(
+                usage, input_tokens=usage.input_tokens or estimated_tokens(request), output_tokens=written
+            )
+        return self._priced(usage, reader)
 
     def _priced(self, usage: Usage | None, reader: Reader) -> Usage | None:
         if not (usage and usage.usd is None and (price := self._price)):
             return usage
-        billed = usage + Usage(output_tokens=reader.uncounted_tokens)
+        billed = usage + Usage(output_tokens=usage.hidden_tokens)
         usd = price.of(billed, reader.hour_writes) if isinstance(price, PriceRow) else price.of(billed)
         return replace(usage, usd=usd)
 

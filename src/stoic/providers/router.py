@@ -88,6 +88,8 @@ class Router:
             except ProviderError as error:
                 if has_streamed:
                     relay(Discard())
+                if isinstance(error, GarbledCall):
+                    error.model = error.model or model.name
                 if error.kind == "context_overflow" or isinstance(error, GarbledCall):
                     raise  # The run cures these, and sends nothing anywhere else.
                 if error.kind != "invalid_request":

@@ -76,7 +76,10 @@ class ToolExecutor:
         self, work: Callable[[ToolCall], Coroutine[Any, Any, None]], calls: Sequence[ToolCall]
     ) -> None:
         self._awaited = {call.id for call in calls}
-        tasks = [asyncio.create_task(work(call)) for call in calls]
+        tasks = []
+        for call in calls:
+            with self._run.meter.budget.paying(call.id):
+                tasks.append(asyncio.create_task(work(call)))
         try:
             await asyncio.wait(tasks, return_when=asyncio.FIRST_EXCEPTION)
             for task in tasks:

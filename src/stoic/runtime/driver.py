@@ -17,6 +17,7 @@ from stoic.kernel.result import Result, result_of
 from stoic.kernel.stream import ToolResult
 from stoic.runtime import tracing
 from stoic.runtime.approvals import offer
+from stoic.runtime.budget import OverBudget
 from stoic.runtime.calls import ToolExecutor
 from stoic.runtime.history_reader import history_reader
 from stoic.runtime.inbox import listening
@@ -82,8 +83,12 @@ class Driver:
                     self._writer.record(event)
 
     async def _ask(self) -> None:
-        if status := self._run.meter.spent_budget():  # A sub-agent's is also its parent's.
-            return self._writer.record(ev.Stopping(status))
+        try:
+            await self._fit_and_ask()
+        except OverBudget as over:  # It may be the budget of a run above.
+            self._writer.record(ev.Stopping(over.status))
+
+    async def _fit_and_ask(self) -> None:
         await self._equip()
         if self._run.config.model and await self._run.window.fit():
             return None
@@ -130,6 +135,7 @@ class Driver:
                 raise
         finally:
             self._effect = None
+            self._run.meter.catch_up()
         is_late = scope.expired() and scope.when() == self._deadline  # A message moves it to now.
         if is_late and self._state.running and not self._state.run.stopping:
             self._writer.record(ev.Stopping("timeout"))

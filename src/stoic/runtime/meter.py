@@ -1,75 +1,172 @@
-"""The one way to call a model. Each call is traced, priced and counted here.
+"""The one way to call a model. Each call is admitted by the budgets, traced, and counted here.
 
-A turn, a compaction's summary, a guest's `infer` and a conversation's closing summary all take two steps:
+A call is in the log of the session that made it, and as a `Charged` event in the log of each run above. Those
+are durable before the reply is used. So after a crash, an answer that comes from a log has been counted
+already, and one that is asked for again is paid for again.
 
-    reply = await meter.call(model, request)
-    meter.charge(event)         # the event that holds the reply's usage
+A guest's `infer` and a conversation's closing summary use `call`. A turn and a compaction take two steps:
 
-They are two because a reply and its usage must enter the log together, after guardrails have seen the reply.
+    reply = await meter.call(model, request, is_held=True)
+    meter.record(event)         # the event that holds the reply's usage
+
+They are two because a reply and its usage enter the log together, after guardrails have seen the reply.
 """
 
+import asyncio
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from msgspec.structs import replace
 
+from stoic._util.aio import is_blocked
 from stoic.kernel import events as ev
-from stoic.kernel.decide import spent_budget
-from stoic.kernel.exchange import Provider, Reply, Request
+from stoic.kernel.context import estimated_tokens
+from stoic.kernel.errors import GarbledCall
+from stoic.kernel.exchange import Provider, Reply, Request, on_lost_reply
 from stoic.kernel.stream import Emit
 from stoic.kernel.usage import Usage
 from stoic.runtime import tracing
+from stoic.runtime.budget import Budget, Claim, cause
 from stoic.runtime.log import Writer
+
+# The loop of a run above may be blocked by code that waits for this very call.
+_SECONDS_FOR_ANOTHER_LOOP = 5
 
 
 class Meter:
-    """Makes a session's model calls, and counts them in its budget and in those of the runs above it."""
+    """Makes a session's model calls, and logs what they and the runs that it causes have cost."""
 
-    def __init__(self, writer: Writer, parent: "Meter | None" = None, call_id: str = "") -> None:
-        """A sub-agent's meter is given its parent's, and the parent's call that it works for."""
+    def __init__(self, writer: Writer, budget: Budget | None = None) -> None:
+        """A caller that has spent for the run before its start gives the budget in which it did."""
         self._writer, self._state = writer, writer.state
-        self._parent, self._call_id = parent, call_id
+        self.budget = budget or Budget()
+        self._held: ev.Charged | None = None
+        self._loop = asyncio.get_running_loop()
 
-    @property
-    def needs_cost(self) -> bool:
-        """It is true if this run, or one above it, has a limit in dollars."""
-        return any(each._state.running and each._state.run.limits.usd for each in self._lineage())
-
-    def spent_budget(self) -> ev.Status | None:
-        """Say which budget is used up, in this run or one above it, if any is."""
-        return next(filter(None, (spent_budget(each._state.run) for each in self._lineage())), None)
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Take up the logged run's budget. Whatever starts inside this block counts in it."""
+        budget, run = self.budget, self._state.run
+        budget.limits, budget.log = run.limits, self
+        budget.add(run.usage, run.unreported_tokens)
+        try:
+            with budget.paying():
+                self.catch_up()
+                yield
+        finally:
+            self.catch_up()
+            budget.log = None
 
     async def call(
-        self, model: Provider, request: Request, emit: Emit = lambda event: None, *, is_screened: bool = False
+        self,
+        model: Provider,
+        request: Request,
+        emit: Emit = lambda event: None,
+        *,
+        is_held: bool = False,
+        is_screened: bool = False,
+        is_runner: bool = False,
     ) -> Reply:
-        """Ask the model, once all that led to the request is durable.
+        """Ask the model, once all that led to the request is durable. Raises `OverBudget`.
 
-        Set `is_screened` if guardrails have yet to see the reply, which keeps it out of the trace.
+        With `is_held`, the reply's usage waits for `record`. Set `is_screened` if guardrails have yet to see
+        the reply, which keeps it out of the trace. A runner's turn may itself cause calls.
         """
-        if self.needs_cost:
+        budget, claim, paid = self.budget, None, None
+        if budget.needs_cost:
             request = replace(request, needs_cost=True)
         await self._writer.flush()
-        work = model.complete(request, emit)
-        return await tracing.of_model(model.name, request, work, is_screened=is_screened)
+        if budget.is_limited_above and not is_runner:
+            kind = self._writer.info.agent, model.name, self._state.run.started.kind, bool(request.tools)
+            claim = Claim(kind, estimated_tokens(request), asyncio.get_running_loop())
+        await budget.admit(claim)
+        outcome: Reply | GarbledCall
+        try:
+            try:
+                work = self._complete(model, request, emit, is_runner)
+                outcome = await tracing.of_model(model.name, request, work, is_screened=is_screened)
+            except GarbledCall as garbled:
+                outcome = garbled
+            usage, name = outcome.usage, outcome.model or model.name
+            paid = ev.Charged(usage or Usage(), name, unreported=0 if usage else estimated_tokens(request))
+            is_free = is_runner and usage == Usage()
+            if paid.usage.usd is None and isinstance(outcome, Reply) and not is_free:
+                budget.note_unpriced(name)
+            self._count(paid, is_held)
+        finally:
+            if claim:
+                budget.settle(claim, paid)
+        if budget.above:
+            await budget.logged_above()
+        if isinstance(outcome, GarbledCall):
+            raise outcome
+        return outcome
 
-    def charge(self, event: ev.Replied | ev.Compacted | ev.Spent) -> None:
-        """Log the event that holds a call's usage, and pass the new total up to the runs above."""
+    def record(self, event: ev.Replied | ev.Compacted) -> None:
+        """Log the event that holds the usage of a held call, with the name of the model that answered."""
+        if self._held:
+            event.model = self._held.model
         self._writer.record(event)
-        self.report()
+        self._held = None
 
-    async def charge_after_run(self, usage: Usage) -> None:
-        """Add to the total in the session's listing, since no event can hold usage outside a run."""
-        listing = self._writer.info
-        await self._writer.update_listing(replace(listing, usage=listing.usage + usage))
+    def catch_up(self) -> None:
+        """Log what has been spent and is not in the log yet, such as a held reply that was dropped."""
+        if self._held:
+            held, self._held = self._held, None
+            self._writer.record(held)
+        if self.budget.unlogged:
+            self._log_charges()
 
-    def report(self) -> None:
-        """Tell the parent all that this session has used. Telling it twice counts once."""
-        if self._parent is None:
+    def log_soon(self) -> None:
+        """Start to log what runs below have spent. They may call this from any event loop."""
+        if asyncio.get_running_loop() is self._loop:
+            return self._log_charges()
+        with suppress(RuntimeError):  # The loop has closed.
+            self._loop.call_soon_threadsafe(self._log_charges)
+        return None
+
+    async def logged(self) -> None:
+        """Wait, on any event loop, until what `log_soon` began is durable."""
+        if asyncio.get_running_loop() is self._loop:
+            await self._flush()
+        elif self._loop.is_running() and not is_blocked(self._loop):
+            flushed = asyncio.wrap_future(asyncio.run_coroutine_threadsafe(self._flush(), self._loop))
+            await asyncio.wait([flushed], timeout=_SECONDS_FOR_ANOTHER_LOOP)
+            if not (flushed.cancel() or flushed.cancelled()):
+                flushed.result()
+
+    async def _complete(self, model: Provider, request: Request, emit: Emit, is_runner: bool) -> Reply:
+        if is_runner:
+            return await model.complete(request, emit)
+        # A provider reports its own cost, so an agent that works inside one is not counted again.
+        tokens = cause.set(None), on_lost_reply.set(self._count_lost)
+        try:
+            return await model.complete(request, emit)
+        finally:
+            with suppress(ValueError):  # The collector closes an abandoned coroutine in any context.
+                cause.reset(tokens[0])
+                on_lost_reply.reset(tokens[1])
+
+    def _count_lost(self, model: str, usage: Usage) -> None:
+        self._count(ev.Charged(usage, model), is_held=False)
+
+    def _count(self, paid: ev.Charged, is_held: bool) -> None:
+        if paid.usage == Usage() and not paid.unreported:
             return
-        call = self._parent._state.step(self._call_id)
-        if call and not call.result and call.spent != self._state.usage:
-            self._parent.charge(ev.Spent(self._call_id, self._state.usage))
+        self.budget.add(paid.usage, paid.unreported)
+        if self.budget.above:
+            self.budget.pass_up(replace(paid, session=self._writer.info.id))
+        if is_held:
+            self._held = paid
+        else:
+            self._writer.record(paid)
+            self._writer.flush_soon()
 
-    def _lineage(self) -> Iterator["Meter"]:
-        yield self
-        if self._parent:
-            yield from self._parent._lineage()
+    def _log_charges(self) -> None:
+        while self.budget.unlogged and self.budget.log and self._state.running:
+            self._writer.record(self.budget.unlogged.popleft())
+            self._writer.flush_soon()
+
+    async def _flush(self) -> None:
+        if self.budget.log:
+            await self._writer.flush()

@@ -6,7 +6,7 @@ from typing import Any
 from stoic.kernel import events as ev
 from stoic.kernel.arguments import DEEPEST, is_too_deep
 from stoic.kernel.context import build_request
-from stoic.kernel.errors import Blocked, GarbledCall, UsageError
+from stoic.kernel.errors import Blocked, GarbledCall
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.inbox import URGENT
 from stoic.kernel.messages import Message, encodable
@@ -20,6 +20,7 @@ from stoic.kernel.stream import (
     ToolCall,
     ToolProgress,
 )
+from stoic.kernel.usage import Usage
 from stoic.runtime.config import new_call_id
 from stoic.runtime.run import RunContext, Runner
 
@@ -51,7 +52,14 @@ class TurnTaker:
         self._streamed, self._partial_text = set(), []
         request = build_request(state, run.config.settings, self._memo)
         try:
-            reply = await run.meter.call(self._model, request, self._stream, is_screened=self._is_screened)
+            reply = await run.meter.call(
+                self._model,
+                request,
+                self._stream,
+                is_held=True,
+                is_screened=self._is_screened,
+                is_runner=bool(run.runner),
+            )
         except GarbledCall as garbled:
             return self._ask_to_mend(garbled)
         except asyncio.CancelledError:
@@ -61,8 +69,8 @@ class TurnTaker:
         if not state.running:  # A guest's deadline has ended it.
             return None
         await self._record(reply)
-        if reply.calls and (reply.usage is None or reply.usage.usd is None) and run.meter.needs_cost:
-            raise UsageError(f"{state.model} reported no cost, so a dollar limit cannot hold. Limit tokens.")
+        if reply.calls:
+            run.meter.budget.check_priced()
         return None
 
     def _stream(self, event: StreamEvent) -> None:
@@ -82,10 +90,14 @@ class TurnTaker:
             text = await run.config.guardrails.check_output(text)
             calls = tuple([await self._screened(call) for call in reply.calls])
         except Blocked as blocked:
-            run.writer.record(ev.Stopping("blocked", str(blocked)))
-            return run.meter.charge(ev.Replied(Message("assistant"), reply.usage))
+            # A guardrail that asks a model fails if the budget is spent. That says nothing of the reply.
+            refused = run.meter.budget.refused
+            run.writer.record(ev.Stopping(refused or "blocked", str(blocked)))
+            return run.meter.record(
+                ev.Replied(Message("assistant"), reply.usage, "pause" if refused else "end")
+            )
         message = Message("assistant", text, calls, thinking=encodable(reply.thinking), native=reply.native)
-        run.meter.charge(ev.Replied(message, reply.usage, reply.stop, reply.model))
+        run.meter.record(ev.Replied(message, reply.usage, reply.stop))
         if message.thinking and ThinkingDelta not in self._streamed:
             self._stream(ThinkingDelta(message.thinking))
         # A sub-agent's text has not passed its parent's guardrails.
@@ -106,7 +118,7 @@ class TurnTaker:
         run = self._run
         if not run.state.running:
             return
-        run.meter.charge(ev.Replied(Message("assistant"), garbled.usage, "pause"))
+        run.meter.record(ev.Replied(Message("assistant"), garbled.usage, "pause"))
         self._garbled += 1
         if self._garbled > _MOST_GARBLED:
             raise garbled
@@ -121,7 +133,8 @@ class TurnTaker:
             if self._streamed & {TextDelta, ThinkingDelta}:
                 run.emit(Discard())
         elif text := encodable("".join(self._partial_text)).strip():
-            run.writer.record(ev.Replied(Message("assistant", text), stop="length"))
+            # The meter logs what it cost.
+            run.writer.record(ev.Replied(Message("assistant", text), Usage(), "length"))
 
 
 class _RunnerAsModel:

@@ -15,6 +15,7 @@ from stoic.kernel.inbox import Decision
 from stoic.kernel.messages import encodable
 from stoic.kernel.result import Result
 from stoic.kernel.stream import Emit
+from stoic.runtime.budget import Budget
 from stoic.runtime.config import RunConfig
 from stoic.runtime.log import Writer
 from stoic.runtime.meter import Meter
@@ -103,12 +104,13 @@ class RunContext:
         plugins: Sequence[Plugin] = (),
         parent: Parent | None = None,
         runner: Runner | None = None,
+        budget: Budget | None = None,
     ) -> None:
         self.writer, self.state, self.session = writer, writer.state, writer.info.id
         self.config, self.plugins, self.parent = config, plugins, parent
         self.runner = runner or runner_for(config.model)
         self.sink, self.emit = sink, sink.emit
-        self.meter: Meter = Meter(writer, parent.run.meter, parent.call_id) if parent else Meter(writer)
+        self.meter = Meter(writer, budget)
         self.window = ContextWindow(self.state, config, self.meter, self.emit)
         self.scratch = WorkingMemory(writer.state.scratch)
         self.tools: dict[str, Tool] = {}

@@ -144,7 +144,8 @@ async def enqueue(run: RunContext, goal: Goal) -> Queued:
                 f"Session {run.session!r} has an approved call that must run first. Send the goal again."
             )
         await prepare(run, goal)
-        await run.writer.flush()
+        with run.meter.running():  # Checking the goal may have cost something.
+            await run.writer.flush()
         await _leave(run)
     return Queued(run.session, state.run_keys.get(key, state.run.goal_handle - 1))
 
@@ -153,7 +154,6 @@ async def drive(run: RunContext) -> Result:
     """Take a prepared run to its end or to a wait, and give up the session. Raise the error that ends it."""
     has_work = run.state.running
     result, error = await _run_loop(run) if has_work else (result_of(run.state, run.session), None)
-    run.meter.report()
     # The session is released first, so that whoever hears of the end finds it free.
     with suppress(StoreError):
         await run.writer.release()
@@ -234,7 +234,8 @@ def check_owner(stored: SessionInfo, asking: SessionInfo) -> None:
 
 async def _run_loop(run: RunContext) -> tuple[Result, StoicError | None]:
     try:
-        return await Driver(run).drive()
+        with run.meter.running():
+            return await Driver(run).drive()
     except asyncio.CancelledError:
         if any(each.state.run.stopping for each in run.lineage() if each is not run):
             abort_run(run.writer)  # Its parent is ending, so nobody will wake it.

@@ -17,6 +17,7 @@ from stoic.kernel.messages import encodable
 from stoic.kernel.state import State
 from stoic.kernel.stream import Emit, Error
 from stoic.kernel.usage import Usage
+from stoic.runtime.budget import OverBudget
 from stoic.runtime.config import RunConfig
 from stoic.runtime.meter import Meter
 
@@ -121,7 +122,7 @@ class ContextWindow:
             event = ev.Compacted(
                 "summary" if text else "digest", cut.count, tokens, text or digest(state, cut), usage
             )
-        self._meter.charge(event)
+        self._meter.record(event)
         return True
 
     async def _summary(self, cut: Cut) -> tuple[str, Usage | None]:
@@ -137,8 +138,11 @@ class ContextWindow:
                 settings["max_tokens"] = state.gauge.tokens(cut.summary_size)
             window = None if chosen else state.run.limits.context
             request = Request(system=system, messages=[message], settings=settings, window=window)
-            reply = await self._meter.call(chosen or self._config.provider, request)
+            reply = await self._meter.call(chosen or self._config.provider, request, is_held=True)
+        except OverBudget:
+            raise
         except Exception as error:
+            self._meter.catch_up()
             self._emit(Error(f"The summary failed, so a digest stands in for it: {describe(error)}"))
             return "", None
         text = "" if reply.stop == "refusal" else encodable(reply.text.strip())

@@ -8,12 +8,11 @@ from msgspec import json
 
 from stoic._util.aio import call_off_loop
 from stoic.guest import wire
-from stoic.kernel import events as ev
-from stoic.kernel.errors import ProviderError
+from stoic.kernel.errors import ProviderError, UsageError
 from stoic.kernel.exchange import Provider, Request
 from stoic.kernel.messages import Message, as_name
-from stoic.kernel.usage import Usage
 from stoic.memory import Entry, Journal, Provenance, Scope
+from stoic.runtime.budget import OverBudget
 from stoic.runtime.run import RunContext
 from stoic.sandbox.database import GuestDatabase
 from stoic.storage.queues import Mailboxes
@@ -233,20 +232,15 @@ async def ws_close(ctx: Context, handle: int) -> None:
 @_host_function("infer", "model:call")
 async def infer(ctx: Context, prompt: str) -> str:
     run = RunContext.of(ctx)
-    model, limits = ctx.deps.grants.model, run.state.run.limits
+    model = ctx.deps.grants.model
     assert model
-    if run.meter.spent_budget():
-        raise ToolError("The run's budget is spent.")
     if not prompt.strip():
         raise ToolError("The prompt is empty.")
     request = Request(messages=[Message("user", prompt)], settings=run.config.settings)
     try:
         reply = await run.meter.call(model, request)
-    except ProviderError as error:
+    except (ProviderError, OverBudget, UsageError) as error:
         raise ToolError(str(error)) from error
-    usage = reply.usage or Usage(len(prompt) // 4, len(reply.text) // 4)
-    # With no price, the one call spends all the dollars, so that the limit still holds.
-    run.meter.charge(ev.Spent(ctx.key, usage + Usage(usd=limits.usd if usage.usd is None else None)))
     return reply.text or reply.refusal
 
 

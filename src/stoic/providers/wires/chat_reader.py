@@ -204,7 +204,7 @@ class ChatReader(Reader):
             return None
         prompt, completion = counts.get("prompt_tokens") or 0, counts.get("completion_tokens") or 0
         # Gemini and Grok show their thinking only in the total.
-        self.uncounted_tokens = max(0, int(counts.get("total_tokens") or 0) - int(prompt) - int(completion))
+        hidden = max(0, int(counts.get("total_tokens") or 0) - int(prompt) - int(completion))
         cache = counts.get("prompt_tokens_details") or {}
         cached = cache.get("cached_tokens") or counts.get("cached_tokens")
         reasoning = (counts.get("completion_tokens_details") or {}).get("reasoning_tokens")
@@ -215,10 +215,10 @@ class ChatReader(Reader):
             cost = upstream and upstream + (cost or 0)
         return Usage(
             prompt,
-            completion,
+            int(completion) + hidden,
             cached or counts.get("prompt_cache_hit_tokens") or 0,
             cache.get("cache_write_tokens") or cache.get("cache_creation_input_tokens") or 0,
-            reasoning or self.uncounted_tokens,
+            reasoning or hidden,
             float(cost) if isinstance(cost, int | float) else None,
         )
 

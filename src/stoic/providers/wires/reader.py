@@ -43,8 +43,6 @@ class Reader(ABC):
         self.source, self.request = source, request
         self.finished = False
         """If true, the provider has said why the reply ended. Until then it may be cut short."""
-        self.uncounted_tokens = 0
-        """This much thinking is billed although the provider leaves it out of its output count."""
         self.hour_writes = 0
         """This many tokens were written to a cache that lasts an hour."""
         self._emit = emit
@@ -56,6 +54,11 @@ class Reader(ABC):
     @property
     def has_emitted(self) -> bool:
         return bool(self._shown_thinking or self._shown_text)
+
+    @property
+    def shown_size(self) -> int:
+        """It has shown this many bytes of text and thinking."""
+        return len("".join(self._shown_thinking + self._shown_text).encode(errors="replace"))
 
     @abstractmethod
     def take(self, payload: Json) -> bool:

@@ -85,6 +85,9 @@ export class Log {
       case "spent":
         this.#spend(event.usage, call.usage);
         return (call.usage = event.usage);
+      case "charged":
+        this.#spend(event.usage);
+        return (call.usage = sum(call.usage, event.usage));
       case "call_started":
         return Object.assign(call, { state: "running", started: event.at });
       case "call_finished":
@@ -112,7 +115,8 @@ export class Log {
     this.turns++;
     this.#spend(usage);
     if (message.content || message.thinking) {
-      this.#add("reply", { content: message.content, thinking: message.thinking, usage, model, turn: this.turns });
+      const chosen = model === this.model ? undefined : model;
+      this.#add("reply", { content: message.content, thinking: message.thinking, usage, model: chosen, turn: this.turns });
     }
     for (const call of message.calls ?? []) this.#call(call);
   }
@@ -145,6 +149,11 @@ export class Log {
       if (usage[name] != null) this.usage[name] = (this.usage[name] ?? 0) + usage[name] - (counted[name] ?? 0);
     }
   }
+}
+
+function sum(before = {}, more = {}) {
+  const known = USAGE.filter((name) => (before[name] ?? more[name]) != null);
+  return Object.fromEntries(known.map((name) => [name, (before[name] ?? 0) + (more[name] ?? 0)]));
 }
 
 function outcomeOf({ verdicts = [], decisions = [] }, result) {
