@@ -23,6 +23,8 @@ def _tool(name, **options):
         world.witness.tool_started(process, ctx)
         if name == "confirm":
             ctx.ask("Sure?")
+        if name == "consult":
+            await _consult(process, amount)
         world.witness.tool_acted(ctx, amount)
         world.moment()
         ctx.scratch.set(name, amount)
@@ -34,6 +36,19 @@ def _tool(name, **options):
         return f"{output}.{ {'long': ' And so on.' * 150, 'leaks': SECRET}.get(behaviour, '') }"
 
     return tool(act, name=name, description=name, timeout=3, **options)
+
+
+@cache
+def _thinker(wire):
+    return Agent(provider_for(wire, 100_000), name="thinker", store=":memory:")
+
+
+async def _consult(process, amount):
+    """Think three times at once. In a job, a think that was made before is answered from its log."""
+    thinker = copy(_thinker(process.world.plan.wires[0]))
+    thinker.store, job = process.store, "job" if amount % 2 else None
+    thinks = (thinker.think(int, job=job).text(f"What is {amount} and {n}?") for n in range(3))
+    await asyncio.gather(*thinks, return_exceptions=True)
 
 
 async def _behave(world, behaviour):
@@ -50,6 +65,7 @@ async def _behave(world, behaviour):
 
 TOOLS = [
     _tool("look", idempotent=True),
+    _tool("consult", idempotent=True),
     _tool("charge"),
     _tool("send"),
     _tool("confirm"),

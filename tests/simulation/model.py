@@ -26,6 +26,11 @@ class _Watched:
         process.world.witness.tokens_billed += reply.usage.total_tokens if reply.usage else 0
         return reply
 
+    def _cost_of_lost(self, *arguments):
+        usage = super()._cost_of_lost(*arguments)
+        current_process.get().world.witness.tokens_billed += usage.total_tokens if usage else 0
+        return usage
+
     async def window(self):
         return self._window
 
@@ -94,6 +99,8 @@ class _Endpoint:
         offered = {each.get("function", each)["name"] for each in request.get("tools", ())}
         if not offered:
             return world.pick(("Much was done.", "Much was done.", "")), []
+        if offered == {"return_result"}:  # A think inside a tool.
+            return "", [("a", ToolCall("", "return_result", {"result": 7}))]
         world.turns_left -= 1
         if world.turns_left < 0 or world.rng.random() < 0.15:
             if "return_result" in offered and (world.turns_left < 0 or world.rng.random() < 0.7):

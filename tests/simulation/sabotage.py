@@ -6,7 +6,7 @@ from stoic.kernel import events as ev
 from stoic.kernel.calls import Phase
 from stoic.kernel.history import History
 from stoic.kernel.state import State
-from stoic.kernel.usage import Usage
+from stoic.runtime.budget import Budget
 from stoic.runtime.gate import Gate
 from stoic.runtime.log import Writer
 from stoic.storage import database
@@ -59,8 +59,18 @@ def _parents_gate():
 
 
 def _spending():
-    """Each report of a sub-agent's total is added to the ones before."""
-    return patch.object(Usage, "__neg__", lambda usage: Usage())
+    """The runs above are charged twice for each call."""
+    pass_up = Budget.pass_up
+    return patch.object(Budget, "pass_up", lambda *arguments: (pass_up(*arguments), pass_up(*arguments)))
+
+
+def _nested_spending():
+    """A think uses its reply while the charge for it is still on its way to the disk."""
+
+    async def hurry(budget):
+        pass
+
+    return patch.object(Budget, "logged_above", hurry)
 
 
 SABOTAGE = {
@@ -70,4 +80,5 @@ SABOTAGE = {
     "once-only": _once_only,
     "parents-gate": _parents_gate,
     "spending": _spending,
+    "nested-spending": _nested_spending,
 }

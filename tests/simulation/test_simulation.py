@@ -18,8 +18,8 @@ MUST_OCCUR = {
     *(f"tool {fault}" for fault in ("hangs", "stubborn", "raises", "leaks", "long")),
     *("signal", "urgent signal", "interrupt", "cancel", "stream left", "crash", "freeze", "rival"),
     *("approve", "deny", "answer", "takeover"),
-    # What shows that they reached the runtime. `Spent` is a sub-agent's report.
-    *("LeaseLost", "SessionBusy", "StoreError", "ProviderError", "Compacted", "Spent", "Told", "Woken"),
+    # What shows that they reached the runtime. `Charged` is a lost reply, or a call below.
+    *("LeaseLost", "SessionBusy", "StoreError", "ProviderError", "Compacted", "Charged", "Told", "Woken"),
     *(f"ended {how}" for how in ("completed", "suspended", "user_abort", "timeout", "max_turns", "error")),
 }
 
@@ -33,7 +33,7 @@ def test_the_invariants_hold_and_every_kind_of_fault_occurs():
 
 
 def test_the_invariants_hold_with_each_fault_at_each_write():
-    wanted = {"CallStarted", "Parked", "Spent", "Compacted"}
+    wanted = {"CallStarted", "Parked", "Charged", "Compacted"}
     rich = (each for each in map(simulate, range(1000)) if wanted <= each.counts.keys() and each.writes < 60)
     plain, *forced = runs_of(next(rich).seed, sweep=True)
     assert len(forced) == plain.writes * len(WRITE_FAULTS)
@@ -72,6 +72,7 @@ def test_a_seed_gives_the_same_run_in_another_process(capsys):
         ("once-only", "at most once"),
         ("parents-gate", "the gate"),
         ("spending", "spending counts once"),
+        ("nested-spending", "a run pays for what it causes"),
     ],
 )
 def test_a_removed_safeguard_is_caught_and_the_printed_command_shows_it_again(safeguard, rule, capsys):

@@ -41,6 +41,8 @@ class Session:
     state: State = field(default_factory=State)
     resets: int = 0
     tokens_logged: int = 0
+    tokens_in_root: int = 0
+    """What the root's log has been charged for this session."""
     last_request: tuple | None = None
     endings: set = field(default_factory=set)
 
@@ -92,12 +94,23 @@ class Witness:
             session.tokens_logged += event.usage.total_tokens if event.usage else 0
             for call in event.message.calls:
                 self.calls[call.id].name = call.name
+            self._check_counted_above(name)
+        elif kind is ev.Charged and event.session and name == ROOT:
+            self.sessions[event.session].tokens_in_root += event.usage.total_tokens
         elif kind is ev.Told and event.about == "signals":
             self._told.update(event.text.splitlines())
         elif kind is ev.RunEnded:
             self._note(f"ended {event.status}")
             session.endings.add((event.status, session.state.run.turns))
         session.resets += kind in _RESETS
+
+    def _check_counted_above(self, name):
+        """The root's run is charged for a reply below it before that reply can be used, or used again."""
+        session, is_going_on = self.sessions[name], self.sessions[ROOT].state.running
+        if name != ROOT and is_going_on and session.tokens_in_root < session.tokens_logged:
+            self._fail(
+                "a run pays for what it causes", f"{name} logged a reply that the root was not charged for"
+            )
 
     def _is_deposed(self, process, session):
         """A writer that thaws cannot know that it was replaced until its next write.

@@ -16,7 +16,7 @@ from tests.simulation.model import PROVIDERS
 from tests.simulation.witness import Witness
 
 WRITE_FAULTS = ("crash before", "crash after", "full disk", "lost receipt", "freeze before", "freeze after")
-_TOOLS = ("look", "charge", "charge", "send", "confirm", "migrate", "wipe", "unheard_of")
+_TOOLS = ("look", "consult", "charge", "charge", "send", "confirm", "migrate", "wipe", "unheard_of")
 _PAUSES = (0, 0, 0, 0, 0.001, 0.01, 0.1, 0.1, 1)
 
 

@@ -18,11 +18,13 @@ class Usage(Struct, frozen=True, omit_defaults=True):
     """This part of `output_tokens` was spent on reasoning."""
     usd: float | None = None
     """The cost is in dollars. It is None if the model's price is unknown."""
+    hidden_tokens: int = 0
+    """This thinking was billed as output, although the provider left it out of `output_tokens`."""
 
     @property
     def total_tokens(self) -> int:
-        """The total is input plus output, which is what `Limits(tokens=)` bounds."""
-        return self.input_tokens + self.output_tokens
+        """The total is all input and output, hidden too, which is what `Limits(tokens=)` bounds."""
+        return self.input_tokens + self.output_tokens + self.hidden_tokens
 
     def __neg__(self) -> "Usage":
         return Usage(*(value and -value for value in structs.astuple(self)))
@@ -35,4 +37,5 @@ class Usage(Struct, frozen=True, omit_defaults=True):
             self.cache_write_tokens + other.cache_write_tokens,
             self.reasoning_tokens + other.reasoning_tokens,
             self.usd if other.usd is None else other.usd + (self.usd or 0),
+            self.hidden_tokens + other.hidden_tokens,
         )

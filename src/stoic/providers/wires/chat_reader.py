@@ -215,11 +215,12 @@ class ChatReader(Reader):
             cost = upstream and upstream + (cost or 0)
         return Usage(
             prompt,
-            int(completion) + hidden,
+            completion,
             cached or counts.get("prompt_cache_hit_tokens") or 0,
             cache.get("cache_write_tokens") or cache.get("cache_creation_input_tokens") or 0,
             reasoning or hidden,
             float(cost) if isinstance(cost, int | float) else None,
+            hidden,
         )
 
     def reply(self) -> Reply:
