@@ -44,7 +44,8 @@ async def store(location):
 def test_todays_specimen_has_every_event_and_feature(tmp_path):
     path = shutil.copy(NEWEST / "agent.db", tmp_path)
     types = {json.loads(data)["type"] for (data,) in sqlite(path, "SELECT data FROM events")}
-    assert types == {event.__struct_config__.tag for event in Event.__args__}
+    # Only format 1 wrote `spent`, and its specimen has it.
+    assert types == {event.__struct_config__.tag for event in Event.__args__} - {"spent"}
     # Beside SQLite, a guest's database is a file.
     versions = {name: len(each.migrations) for name, each in FEATURES.items() if name != "guests' databases"}
     if NEWEST.name == "format-1":

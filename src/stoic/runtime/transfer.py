@@ -17,7 +17,7 @@ from stoic.runtime.config import new_call_id
 from stoic.runtime.log import Writer, listing_of, read_events
 from stoic.storage import SessionInfo, Store
 
-_VERSION = 1
+_VERSION = 2
 _CALL_ID = re.compile(rb"call_[0-9a-f]{20}\b")
 
 
