@@ -76,7 +76,9 @@ class Budget:
     """Counts what one run and those below it have spent, ahead of its log, and admits their model calls."""
 
     def __init__(self, limits: Limits = _NO_LIMITS) -> None:
-        self.above, self.call_id = cause.get() or (None, "")
+        above, call_id = cause.get() or (None, "")
+        self.above: Budget | None = above
+        self.call_id: str = call_id
         self.limits = limits
         self.usage = Usage()
         self.refused: ev.Status | None = None
