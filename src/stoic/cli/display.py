@@ -1,6 +1,7 @@
 """Shows a run to a person, live or from its log, and asks them about the calls that wait."""
 
 import asyncio
+import logging
 import os
 import sys
 from collections.abc import Callable
@@ -105,6 +106,8 @@ class RunPrinter(EventSink):
 
     def __init__(self, *, as_json: bool, is_chat: bool = False) -> None:
         self._as_json, self._is_chat = as_json, is_chat
+        if logging.lastResort:  # The stream or the result shows these, and once is enough.
+            logging.lastResort.addFilter(lambda record: not getattr(record, "is_streamed", False))
         self._in_a_line = False
         self._has_said = False
 

@@ -145,7 +145,7 @@ async def offer(run: RunContext, pending: Pending) -> str | None:
         await _check_edit(run.writer.store, pending, decision, find_tool)
     except Exception as error:
         failure = encodable(f"on_suspend failed on {pending.name}: {describe(error)}")
-        _logger.error("In session %s, %s", root.session, failure)
+        _logger.error("In session %s, %s", root.session, failure, extra={"is_streamed": True})
         run.emit(Error(failure))
         return failure
     await post_own(run, pending, decision)
