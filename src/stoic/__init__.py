@@ -29,6 +29,9 @@ if TYPE_CHECKING:
     from stoic.memory.conversations import ContextNeeds
     from stoic.runtime.transfer import export_session, import_session
     from stoic.skills.knowledge import KnowledgeFolder
+    from stoic.workflows.flow import Flow
+    from stoic.workflows.steps import OutcomeUnknown
+    from stoic.workflows.workflow import Workflow, workflow
 else:
     __getattr__ = on_first_use(
         __name__,
@@ -36,6 +39,10 @@ else:
         export_session="runtime.transfer",
         import_session="runtime.transfer",
         KnowledgeFolder="skills.knowledge",
+        Flow="workflows.flow",
+        OutcomeUnknown="workflows.steps",
+        Workflow="workflows.workflow",
+        workflow="workflows.workflow",
         memory="",
     )
 
@@ -46,10 +53,12 @@ __all__ = [
     "Discard",
     "Done",
     "Error",
+    "Flow",
     "Image",
     "KnowledgeFolder",
     "Limits",
     "Message",
+    "OutcomeUnknown",
     "OutputError",
     "Pending",
     "ProviderError",
@@ -67,8 +76,10 @@ __all__ = [
     "ToolResult",
     "Usage",
     "UsageError",
+    "Workflow",
     "export_session",
     "import_session",
     "open_store",
     "tool",
+    "workflow",
 ]

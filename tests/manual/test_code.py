@@ -4,6 +4,7 @@ import asyncio
 import os
 import re
 import shlex
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 from types import SimpleNamespace
@@ -18,11 +19,12 @@ from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
-from stoic import Agent, guest, tool
+from stoic import Agent, Signal, Usage, guest, tool, workflow
 from stoic.governance import Governance
+from stoic.providers import Reply
 from stoic.runtime.transfer import export_session
 from stoic.sandbox import Sandbox
-from stoic.testing import ScriptedModel, call
+from stoic.testing import ScriptedModel, call, skip_time
 from tests.acp import helpers as acp
 from tests.manual.pages import PAGES, blocks, execute
 from tests.storage.dict_store import DictStore
@@ -283,3 +285,41 @@ async def test_tracing(page, monkeypatch):
 
 async def test_web(page):
     assert (await page(model=ScriptedModel())).tool.name == "fetch"
+
+
+async def test_workflows(page):
+    @dataclass
+    class Invoice:
+        number: str
+        total: int
+
+    def post(invoice: Invoice):
+        posted.append(invoice.number)
+
+    posted, reader = [], scripted(Reply(calls=[answer({"number": "1", "total": 5})], usage=Usage(usd=0.1)))
+    given = {"reader": reader, "Invoice": Invoice, "post": post, "list_files": lambda folder: ["a.txt"]}
+    first = await page(1, **given)
+    assert (first.result.status, posted) == ("suspended", ["1"])
+
+    @workflow(store=":memory:")
+    async def parts(flow):
+        ran = []
+        await page(1, flow=flow, Payment=int)
+        return await page(1, check_stock=ran.append, ship=ran.append, order="A1") and ran
+
+    @workflow(store=":memory:", on_suspend=lambda pending: 3)
+    async def pay(flow, order: str):
+        await flow.sleep(3600)
+        await flow.step(tool(flow.deps.charge, idempotent=True))
+
+    class Bank:
+        charges = 0
+
+        def charge(self):
+            self.charges = 1
+
+    parts.on_suspend = pay.on_suspend
+    await parts.signal("s", Signal("paid", 5))
+    with skip_time():
+        assert (await parts.run(session="s")).output == ["A1", "A1"]
+    assert (await page(pay=pay, Bank=Bank)).result.status == "completed"

@@ -5,13 +5,24 @@ import json
 import re
 import shutil
 import subprocess
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
 import pytest
 from msgspec import to_builtins
 
-from stoic import Image, Limits, ProviderError, Signal, ToolContext, Usage, export_session, open_store
+from stoic import (
+    Image,
+    Limits,
+    ProviderError,
+    Signal,
+    ToolContext,
+    Usage,
+    export_session,
+    open_store,
+    workflow,
+)
 from stoic.governance import Governance
 from stoic.kernel.messages import Native
 from stoic.memory import Journal, Provenance
@@ -84,6 +95,23 @@ async def fill_approvals(store):
     await parent.run("Go", session="delegated", limits=Limits(turns=1))
 
 
+async def shipping(flow, order: str) -> list:
+    with suppress(ValueError):
+        await flow.step(int, order)
+    count = await scripted(call("return_result", result=2), store=":memory:").think(int).text("How many?")
+    return [
+        flow.patched("counted"),
+        await flow.step(add, count, 1),
+        await flow.wait("a"),
+        await flow.wait("b"),
+    ]
+
+
+async def fill_workflow(store):
+    await (ship := workflow(store=store)(shipping)).signal("shipping", Signal("a", 4))
+    await ship.run("A1", session="shipping")
+
+
 async def fill_compactions(store):
     lines = iter([call("plan", steps=[{"step": "Read", "status": "doing"}])])
     pages = (["I read on. " * 30, call("page", number=n)] for n in range(12))
@@ -141,7 +169,7 @@ def dump_of_a_copy(path):
 async def write_newest():
     shutil.rmtree(NEWEST, ignore_errors=True)
     async with open_store(NEWEST / "agent.db") as store:
-        for fill in (fill_runs, fill_approvals, fill_compactions, fill_memory, fill_service):
+        for fill in (fill_runs, fill_approvals, fill_workflow, fill_compactions, fill_memory, fill_service):
             await fill(store)
         (NEWEST / "contents.json").write_text(json.dumps(await contents(store)) + "\n")
         (NEWEST / "export.jsonl").write_text("".join([x async for x in export_session(store, "delegated")]))

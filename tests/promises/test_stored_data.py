@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from stoic import import_session, open_store
+from stoic import Signal, import_session, open_store, workflow
 from stoic.kernel.events import Event
 from stoic.memory import Journal
 from stoic.sandbox.database import GuestDatabase
@@ -13,7 +13,7 @@ from stoic.service.store_copy import FEATURES
 from stoic.storage.queues import Mailboxes
 from stoic.testing import call
 from tests.memory.test_journal import bag
-from tests.promises.specimen import FOLDER, NEWEST, RULES, contents, note, transcript
+from tests.promises.specimen import FOLDER, NEWEST, RULES, contents, note, shipping, transcript
 from tests.storage.helpers import sql as sqlite
 from tests.support.agents import Stall, add, results, scripted
 from tests.support.postgres import needs_pgvector, postgres, sql  # noqa: F401
@@ -79,6 +79,14 @@ async def test_a_suspended_run_is_approved_and_its_rate_limit_holds(store):
     added, _, limited = results(await agent.wake("suspended"))
     assert added == "3"
     assert "the limit is 2 calls" in limited
+
+
+async def test_a_workflow_goes_on(store, folder):
+    if not await store.sessions(id="shipping"):
+        assert json.loads((folder / "export.jsonl").read_text().partition("\n")[0])["stoic"] == 1
+        return
+    await (ship := workflow(store=store)(shipping)).signal("shipping", Signal("b", 5))
+    assert (await ship.wake("shipping")).output == [True, 3, 4, 5]
 
 
 async def test_a_job_is_answered_from_the_log(store):

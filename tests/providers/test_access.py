@@ -32,7 +32,7 @@ async def test_a_preset_uses_its_variables(vendor, monkeypatch):
 
 
 async def test_a_missing_key_names_its_variable(monkeypatch):
-    monkeypatch.setattr("stoic.providers.http.Endpoint", None)  # Nothing may be sent.
+    monkeypatch.setattr("stoic.providers.http.ModelEndpoint", None)  # Nothing may be sent.
     with pytest.raises(ProviderError, match="Set DEEPSEEK_API_KEY") as raised:
         await run("deepseek:deepseek-chat")
     assert raised.value.kind == "auth"

@@ -19,7 +19,7 @@ from stoic.kernel.errors import Blocked, UsageError
 from stoic.kernel.exchange import Provider
 from stoic.kernel.history_import import import_history
 from stoic.kernel.limits import Limits
-from stoic.kernel.messages import Image, Message, as_content, as_name, is_blank, text_of
+from stoic.kernel.messages import Image, Message, as_content, as_name, is_blank, parts_of, text_of
 from stoic.kernel.result import Result
 from stoic.kernel.runs import Run
 from stoic.kernel.state import State
@@ -27,7 +27,7 @@ from stoic.kernel.usage import Usage
 from stoic.runtime.budget import Budget
 from stoic.runtime.config import RunConfig, new_call_id, new_session_id
 from stoic.runtime.log import Writer
-from stoic.runtime.run import Goal, Parent, Plugin, RunContext
+from stoic.runtime.run import Child, Goal, Parent, Plugin, RunContext, adopting
 from stoic.runtime.session import (
     OwesCalls,
     Queued,
@@ -92,6 +92,8 @@ class RunBuilder:
     """If this accepts the session's last run, that run is woken and the new goal is dropped."""
     patience: float = 0
     """A goal waits this many seconds for a busy session."""
+    key: str = ""
+    """The run is logged with this, so that it can be told from others in its session."""
     session: str = field(init=False)
     _budget: Budget | None = field(init=False, default=None)
 
@@ -105,6 +107,8 @@ class RunBuilder:
 
     async def run(self, prompt: Prompt, sink: EventSink) -> Result:
         """Work toward a new goal in this process."""
+        if adopt := adopting.get():
+            return await adopt(self._as_child(prompt), sink)
         try:
             goal = await self._paid_goal(prompt)
         except Blocked as blocked:
@@ -180,6 +184,28 @@ class RunBuilder:
             options["model"] = self.options.get("model") or self.agent.model
         return RunBuilder(self.agent, options, sender=self.sender)._context(writer, None, sink)
 
+    def _as_child(self, prompt: Prompt) -> Child:
+        """Describe this run to the workflow that awaits it."""
+        if self.plugins or self.sender:
+            raise UsageError("A conversation is not a workflow's own. Await it inside a step.")
+        content, output = as_content(prompt), self.think.output if self.think else self._own.output
+
+        async def start(parent: Parent, session: str, sink: EventSink) -> Result:
+            options: RunOptions = {"deps": parent.run.config.deps, **self.options, "session": session}
+            child = RunBuilder(self.agent, options, parent, self.think, key=parent.call_id)
+            child.reuse_if = lambda last: last.started.key == parent.call_id
+            return await child.run(content, sink)
+
+        return Child(
+            name=self.agent.name,
+            arguments={"goal": text_of(content)},
+            identity=[each.as_url() for each in parts_of(content) if isinstance(each, Image)],
+            session=self.options.get("session"),
+            start=start,
+            parse=output.parse if output else lambda output: output,
+            keeps_messages=not self.think,
+        )
+
     async def _refuse(self, blocked: Blocked, sink: EventSink) -> Result:
         """End a run whose goal a guardrail has blocked. Nothing of it is logged."""
         result = Result(
@@ -223,7 +249,7 @@ class RunBuilder:
             model=model if isinstance(model, str) else "",
             provider="" if isinstance(model, str | None) else arguments.as_provider(model).name,
             require_tool=bool(options.get("require_tool")),
-            key=key,
+            key=key or self.key,
         )
         system, imported = await self._history()
         goal = Goal(started, await own.instructions_for(options.get("deps")), imported=imported)
@@ -261,6 +287,8 @@ class RunBuilder:
         started = goal.started if goal else writer.state.run.started
         kind = kind_of(started, writer.info)
         is_over = not (goal or writer.state.unfinished)
+        if writer.state.last_run and writer.state.run.journal:
+            raise UsageError(f"Session {self.session!r} is a workflow's. Wake it with that workflow.")
         if kind == "guest" and not is_over:
             raise UsageError(f"Session {self.session!r} is a guest's run, which is never woken.")
         config = RunConfig(

@@ -22,7 +22,7 @@ from stoic.tools.context import Waiting
 from stoic.tools.tool import GOAL_PARAMETERS
 
 
-class _Relay(EventSink):
+class RelaySink(EventSink):
     """Passes a sub-agent's events to its parent's stream, with the sub-agent as their origin."""
 
     def __init__(self, sink: EventSink, name: str) -> None:
@@ -68,14 +68,14 @@ class SubAgent(Tool):
                 reuse_if=lambda last: True,
             )
             try:
-                result = await child.run(arguments["goal"], _Relay(run.sink, self.agent.name))
+                result = await child.run(arguments["goal"], sink := RelaySink(run.sink, self.agent.name))
             except StoicError as error:
                 # A failed write stops every run. For any other failure the model can try another way.
                 if isinstance(error, StoreError):
                     raise RunFailed(error) from None
                 raise ToolError(f"{self.agent.name} failed: {error}") from error
-        if result.status == "suspended":
-            raise Waiting(result.pending)
+        if result.status == "suspended" and sink.state:
+            raise Waiting(sink.state)
         if result.status != "completed":
             said = f"{self.agent.name} stopped as {result.status}. {result.error or result.text}".strip()
             raise ToolError("\n".join([said, *_last_calls(result)] if run.state.run.is_replaced else [said]))

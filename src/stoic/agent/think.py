@@ -17,7 +17,7 @@ from stoic.kernel.errors import OutputError, UsageError
 from stoic.kernel.messages import Content, Image, ToolSpec, as_content, as_name
 from stoic.kernel.result import Result
 from stoic.kernel.runs import Run
-from stoic.runtime.run import current_run
+from stoic.runtime.run import adopting, current_run
 from stoic.runtime.stream import EventSink
 from stoic.tools import Tool, ToolError, tool
 from stoic.tools.builtin import Output, Validator
@@ -194,7 +194,7 @@ class Think(Coroutine[Any, Any, T]):
             # Inside a conversation's tool it concerns that sender, and is forgotten with them.
             builder.sender = run.writer.info.sender
             builder.options.setdefault("project", run.config.project)
-        if self._job is None:
+        if self._job is None or adopting.get():  # A workflow answers from its own log.
             return await builder.run(prompt, EventSink())
         builder.session = await self._session(self._job, builder, prompt, output)
         async with _under_way.setdefault((id(asyncio.get_running_loop()), builder.session), asyncio.Lock()):

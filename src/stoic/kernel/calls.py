@@ -21,10 +21,15 @@ from enum import Enum, auto
 from typing import Any
 
 from stoic.kernel import events as ev
-from stoic.kernel.inbox import Decision, Pending, PendingKind
+from stoic.kernel.inbox import Decision, Pending, PendingKind, Signal
 from stoic.kernel.messages import Message, ToolSpec
 from stoic.kernel.stream import ToolCall
 from stoic.kernel.usage import Usage
+
+CUT_SHORT = "This call was cut short after it had started."
+UNKNOWN_OUTCOME = (
+    "Its outcome is unknown: it may have taken effect, or still be running. Check before you try it again."
+)
 
 
 class Phase(Enum):
@@ -45,6 +50,8 @@ class CallState:
     """It has the arguments that it will run with, which a hook or an approver may have changed."""
     within: str | None = None
     """For a relayed call, this is the call whose code made it, or "" if a runner did."""
+    key: str = ""
+    """For a workflow's step, this is what its code knows it by."""
     phase: Phase = Phase.WAITING
     has_started: bool = False
     was_idempotent: bool = False
@@ -74,6 +81,12 @@ class CallState:
     answers: tuple[Any, ...] = ()
     forwarded: tuple[Decision, ...] = ()
     """These decisions are for its sub-agent."""
+    wake_at: int = 0
+    """It runs a workflow that sleeps until this time."""
+    awaited_signals: tuple[str, ...] = ()
+    signals: tuple[Signal, ...] = ()
+    """These have come for the workflow that it runs, which waited for their kinds."""
+    raised: ev.Raised | None = None
     spent: Usage = field(default_factory=Usage)
     result: Message | None = None
     result_handle: int = 0
@@ -146,13 +159,21 @@ class CallState:
         self.pending = tuple(each for each in pending if not any(d.settles(each) for d in self.forwarded))
         if not event.is_running:
             self.phase = Phase.PARKED if self.pending == pending else Phase.WAITING
-        if pending[0].call_id == self.call.id:
+        self.wake_at, self.awaited_signals = event.wake_at, event.signals
+        if pending and pending[0].call_id == self.call.id:
             self._note_wait(pending[0], event.is_converted)
 
     def start(self, event: ev.CallStarted) -> None:
         self.phase, self.has_started, self.before_edit = Phase.RUNNING, True, None
-        self.reconciles = event.reconciles
+        self.reconciles, self.raised, self.wake_at, self.awaited_signals = event.reconciles, None, 0, ()
         self.pending = tuple(each for each in self.pending if not each.is_stuck or each != self.last_wait)
+
+    def take_signal(self, signal: Signal) -> bool:
+        """Take the signal if the workflow that it runs is waiting for one of that kind."""
+        if signal.kind not in self.awaited_signals:
+            return False
+        self.phase, self.signals, self.awaited_signals = Phase.WAITING, (*self.signals, signal), ()
+        return True
 
     def settle(self, decision: Decision) -> None:
         """A decision for another call, or one that comes second, changes nothing."""

@@ -1,21 +1,18 @@
 """What a run does next: ask the model, perform some calls, wait for someone, or log an event."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import takewhile
 
 from stoic._util.wording import shorten, unknown
 from stoic.kernel import events as ev
 from stoic.kernel.arguments import fault_in
-from stoic.kernel.calls import CallState, Phase
+from stoic.kernel.calls import CUT_SHORT, UNKNOWN_OUTCOME, CallState, Phase
 from stoic.kernel.limits import Limits
 from stoic.kernel.runs import STOP_AT, WARN_AT, Run
 from stoic.kernel.state import State
 from stoic.kernel.stream import ToolCall
 
-CUT_SHORT = "This call was cut short after it had started."
-UNKNOWN_OUTCOME = (
-    "Its outcome is unknown: it may have taken effect, or still be running. Check before you try it again."
-)
 _ROUNDING = 1 + 1e-9  # As floats, ten calls at $0.10 come to less than a dollar.
 _STOP_REPEATING = (
     "You have made the same call several times, and it has failed each time. Do something else, or say what "
@@ -60,13 +57,19 @@ def decide(state: State) -> Effect:
     run = state.run
     if (run.stopping or state.relayed) and (calls := _left_in_doubt(state)):
         return Reconcile(calls)
+    if run.journal and not run.stopping:  # A workflow's own code decides.
+        return ev.RunEnded("completed") if run.answered else Ask()
     if state.turn:
         return _go_on_with_turn(state)
     if run.is_replaced and not run.stopping:
         return ev.Stopping("user_abort")
     ending = run.stopping or spent_budget(run) or _other_limit(run)
     # An answer that is already there stands, even at a limit, unless a guardrail has blocked the run.
-    if ending != "blocked" and (status := _status_of_answer(state, must_end=bool(ending))):
+    if (
+        ending != "blocked"
+        and not run.journal
+        and (status := _status_of_answer(state, must_end=bool(ending)))
+    ):
         return ev.RunEnded(status)
     if not run.stopping and run.is_out_of_tries:
         return GiveUp()
@@ -82,6 +85,17 @@ def decide(state: State) -> Effect:
         by_priority = sorted(state.signals, key=lambda signal: -signal.priority)
         return ev.Told("\n".join(signal.text for signal in by_priority), "signals")
     return Ask()
+
+
+def suspension(
+    state: State, failures: Iterable[str | None], wake_at: int = 0, signals: Iterable[str] = ()
+) -> ev.RunEnded:
+    """Make the event that suspends the run until these, or until what its calls are waiting for."""
+    times = [wake_at, *(step.wake_at for step in state.turn.values())]
+    kinds = [*signals, *(kind for step in state.turn.values() for kind in step.awaited_signals)]
+    error = "\n".join(dict.fromkeys(filter(None, failures)))
+    first = min(filter(None, times), default=0)
+    return ev.RunEnded("suspended", error, first, tuple(dict.fromkeys(filter(None, kinds))))
 
 
 def _left_in_doubt(state: State) -> list[ToolCall]:
@@ -152,7 +166,7 @@ def _is_sequential(state: State, step: CallState) -> bool:
 def obstacle(state: State, step: CallState) -> str | None:
     """Say why the call cannot be performed, in words for the model, or give None if it can."""
     call, run = step.call, state.run
-    is_reconciled = step.must_reconcile and call.name in state.tools
+    is_reconciled = step.must_reconcile and (bool(step.key) or call.name in state.tools)
     waits_on = step.phase is Phase.PARKED or state.has_lost_its_tool(step)
     can_go_on = waits_on or is_reconciled or state.may_start(step)
     if can_go_on and not run.stopping:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from msgspec import Struct, field, json
 
 from stoic.kernel.exchange import Stop
-from stoic.kernel.inbox import InboxMessage, Pending
+from stoic.kernel.inbox import InboxMessage, Pending, Signal
 from stoic.kernel.limits import LimitFields
 from stoic.kernel.messages import Content, Message, ToolSpec
 from stoic.kernel.stream import ToolCall
@@ -40,11 +40,15 @@ ANSWER = "return_result"
 """An accepted call of this tool ends a run that must give a typed answer."""
 
 
+QUESTION = "ask"
+"""A workflow asks a person with a step of this name."""
+
+
 GUEST = "sandbox"
 """A guest's run has this name in place of a model's."""
 
 
-RunKind = Literal["goal", "message", "think", "guest"]
+RunKind = Literal["goal", "message", "think", "guest", "workflow"]
 """A run's kind decides what a wake needs and which plugins it gets.
 
 - goal: `agent.run`, or a sub-agent's task.
@@ -53,6 +57,7 @@ RunKind = Literal["goal", "message", "think", "guest"]
 - guest: a program in the sandbox, which is never woken.
 
 Any but a guest's may be typed, and any may be queued for a worker.
+- workflow: code that is decorated with `@workflow`. Its goal is its arguments, as JSON.
 """
 
 
@@ -108,6 +113,8 @@ class RunStarted(Logged, tag="run_started"):
     """An older log has none, so read it through `kind_of` in `runtime/session.py`."""
     has_own_code: bool = False
     """If so, the run is a think with tools or validators of its own, which a log cannot hold."""
+    seed: str = ""
+    """A workflow's random numbers come from this."""
 
     @property
     def is_typed(self) -> bool:
@@ -173,6 +180,10 @@ class Parked(Logged, tag="parked"):
     """If so, the call's own `Pending` has the arguments as the tool gets them. An older log's does not."""
     is_running: bool = False
     """If so, the call goes on, since its sub-agent has other calls under way."""
+    wake_at: int = 0
+    """The call runs a workflow that sleeps until this time."""
+    signals: tuple[str, ...] = ()
+    """The call runs a workflow that waits for a signal of one of these kinds."""
 
 
 class Spent(Logged, tag="spent"):
@@ -221,6 +232,46 @@ class CallFinished(Logged, tag="call_finished"):
     is_error: bool = False
     shown: int | None = None
     """Only this many of its characters enter the history, if it is set."""
+
+
+class StepCalled(Logged, tag="step_called"):
+    """A workflow's code asked for a call. It goes on as one in a model's reply does."""
+
+    call: ToolCall
+    key: str
+    """The code asks for it by this on a wake."""
+    idempotent: bool = False
+
+
+class Raised(Logged, tag="raised"):
+    """A step's function raised an error. This is what it takes to raise it again."""
+
+    call_id: str
+    types: tuple[str, ...]
+    """Its class and that one's bases, each as "module:name"."""
+    message: str
+    fields: dict[str, Any] = field(default_factory=dict)
+
+
+class WaitStarted(Logged, tag="wait_started"):
+    """A workflow began to wait: until a time, for a signal of a kind, or for the first of the two."""
+
+    key: str
+    until: int = 0
+    signal: str = ""
+
+
+class WaitEnded(Logged, tag="wait_ended"):
+    """A workflow's wait took this signal or, with none, its time came."""
+
+    key: str
+    signal: Signal | None = None
+
+
+class Patched(Logged, tag="patched"):
+    """A workflow took the new path of a change to its code."""
+
+    name: str
 
 
 class Pinned(Logged, tag="pinned"):
@@ -283,9 +334,11 @@ class RunEnded(Logged, tag="run_ended"):
     error: str = ""
     wake_at: int = 0
     """If it is set, a server wakes the run at this time, in milliseconds since 1970."""
+    signals: tuple[str, ...] = ()
+    """A suspended workflow waits for signals of these kinds."""
 
 
-OfCall = Judged | Parked | Spent | CallStarted | Reconciled | CallFinished
+OfCall = Judged | Parked | Spent | CallStarted | Reconciled | Raised | CallFinished
 
 Event = (
     Imported
@@ -304,6 +357,11 @@ Event = (
     | CallStarted
     | Reconciled
     | CallFinished
+    | StepCalled
+    | Raised
+    | WaitStarted
+    | WaitEnded
+    | Patched
     | Pinned
     | Compacted
     | Noted

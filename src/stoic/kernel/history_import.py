@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from stoic.kernel.decide import UNKNOWN_OUTCOME
+from stoic.kernel.calls import UNKNOWN_OUTCOME
 from stoic.kernel.errors import UsageError
 from stoic.kernel.history import result_message
 from stoic.kernel.messages import Content, Image, Message, as_content, is_blank, parts_of, text_of

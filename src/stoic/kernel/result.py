@@ -30,7 +30,7 @@ class Result(Struct, frozen=True, kw_only=True):
     messages: list[Message]
     """The model sees this history of the session. `history=` can start another session from it."""
     output: Any = None
-    """An agent that has `output=` gives its typed answer here."""
+    """An agent that has `output=` gives its typed answer here, and a workflow what it returned."""
     error: str = ""
     """The error says what failed, or why a guardrail blocked the run."""
     pending: list[Pending] = field(default_factory=list)
@@ -55,9 +55,10 @@ class Done(StreamEvent, frozen=True):
 def result_of(state: State, session: str) -> Result:
     """Give the result of the session's last run. A typed answer is still in its JSON form."""
     run = state.run
+    output = json.decode(run.text) if run.journal and run.status == "completed" else run.answer.value
     return Result(
         text=json.encode(run.answer.value).decode() if run.answer.is_accepted else run.text,
-        output=run.answer.value if run.answer.is_accepted and run.status == "completed" else None,
+        output=output if (run.answer.is_accepted or run.journal) and run.status == "completed" else None,
         status=run.status or "error",
         session=session,
         turns=run.turns,

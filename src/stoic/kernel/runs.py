@@ -10,6 +10,7 @@ from stoic._util.wording import shorten
 from stoic.kernel import events as ev
 from stoic.kernel.calls import CallState
 from stoic.kernel.exchange import Stop
+from stoic.kernel.journal import Journal
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import Message
 from stoic.kernel.usage import Usage
@@ -85,6 +86,10 @@ class Run:
     """A run at rest is to be woken at this time, in milliseconds since 1970, if it is set."""
     was_suspended: bool = False
     """If so, it has at some time come to rest to wait for a person."""
+    awaited_signals: tuple[str, ...] = ()
+    """A suspended workflow, or a run with one below it, waits for signals of these kinds."""
+    journal: Journal | None = None
+    """Only a workflow has one."""
     stopping: ev.Status | None = None
     """The run must end with this status, once its open calls are closed."""
     is_replaced: bool = False
@@ -116,8 +121,16 @@ class Run:
         """Say whether it has a wake time that has come by `now`, which is in seconds since 1970."""
         return 0 < self.wake_at / 1000 <= now
 
+    def interrupt(self, at: int) -> None:
+        """Have the run stop. A workflow hears of the first interrupt in its code, so that it can clean up."""
+        if self.journal and not self.journal.is_interrupted:
+            self.journal.interrupt(at)
+        else:
+            self.stopping = self.stopping or "user_abort"
+
     def end(self, event: ev.RunEnded) -> None:
         self.status, self.error, self.wake_at = event.status, event.error, event.wake_at
+        self.awaited_signals = event.signals
         self.was_suspended |= event.status == "suspended"
 
     @property

@@ -34,6 +34,7 @@ from stoic.kernel.history import (
     result_message,
 )
 from stoic.kernel.inbox import Decision, InboxMessage, Interrupt, Pending, Signal
+from stoic.kernel.journal import Journal
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import Message, ToolSpec, is_blank, text_of
 from stoic.kernel.runs import Repeats, Run
@@ -139,6 +140,9 @@ class State:
         """Say whether the call may go to the gate now. One that a crash cut short may only if idempotent."""
         if step.within is not None:
             return step.phase is Phase.WAITING and not step.denial
+        if step.key:
+            may_repeat = step.phase is Phase.LOST and step.was_idempotent and not step.reconciles
+            return not step.denial and (step.phase is Phase.WAITING or may_repeat or step.wake_at > 0)
         tool = self.tools.get(step.call.name)
         if tool is None or step.denial or isinstance(step.call.arguments, str):
             return False
@@ -148,7 +152,7 @@ class State:
     def has_lost_its_tool(self, step: CallState) -> bool:
         """Say whether the call has waited for someone, and its tool has gone meanwhile. It waits on."""
         is_open = step.phase in (Phase.WAITING, Phase.PARKED) and not step.denial
-        return is_open and step.times_parked > 0 and step.call.name not in self.tools
+        return is_open and step.times_parked > 0 and not step.key and step.call.name not in self.tools
 
     def apply(self, event: ev.Event) -> None:
         """Fold the next event of the log, or raise `OutOfOrder`."""
@@ -183,6 +187,10 @@ class State:
             case ev.Relayed():
                 _require(self.running and not self.step(event.call.id), event)
                 self.relayed[event.call.id] = CallState(event.call, event.within)
+            case ev.StepCalled() | ev.WaitStarted() | ev.WaitEnded() | ev.Patched():
+                self._add_to_journal(event)
+            case ev.Raised():
+                self._open_step(event).raised = event
             case ev.Reported():
                 _require(self.running, event)
             case ev.Forked():
@@ -237,6 +245,8 @@ class State:
             self.run_keys[event.key] = self.position
         self.goals = [*self.goals, text_of(event.goal)][-20:]
         self.last_run = Run(event, Limits(**event.limits), *self.history.entries[-1])
+        if event.kind == "workflow":
+            self.run.journal = Journal()
 
     def _compact(self, event: ev.Compacted) -> None:
         _require(self.running and not self.turn and self.history.can_split_at(event.count), event)
@@ -302,14 +312,37 @@ class State:
         step = self._open_step(event)
         is_under_way = step.phase is Phase.RUNNING or step.must_reconcile
         may_park = is_under_way or self.may_start(step) or self.has_lost_its_tool(step)
-        _require(bool(event.pending) and may_park, event)
+        _require(bool(event.pending or event.wake_at or event.signals) and may_park, event)
         step.park(event, self.tools.get(step.call.name))
+        if event.signals:
+            self.signals = [each for each in self.signals if not step.take_signal(each)]
+
+    def _add_to_journal(self, event: ev.StepCalled | ev.WaitStarted | ev.WaitEnded | ev.Patched) -> None:
+        journal = self.run.journal
+        _require(self.running and journal is not None, event)
+        assert journal
+        match event:
+            case ev.StepCalled(call, key):
+                _require(key not in journal.steps and call.id not in self.turn, event)
+                journal.steps[key] = call.id
+                self.turn[call.id] = CallState(call, key=key, was_idempotent=event.idempotent)
+            case ev.WaitStarted(key):
+                _require(key not in journal.waits, event)
+                journal.waits[key] = event
+            case ev.WaitEnded(key, signal):
+                _require(key in journal.waits and (signal is None or signal in self.signals), event)
+                journal.end_wait(event)
+                if signal:
+                    self.signals.remove(signal)
+            case ev.Patched(name):
+                journal.patches.add(name)
 
     def _start_call(self, event: ev.CallStarted) -> None:
         step = self._open_step(event)
         _require(self.may_start(step), event)
         step.start(event)
-        step.was_idempotent = step.within is None and self.tools[step.call.name].idempotent
+        if not step.key:
+            step.was_idempotent = step.within is None and self.tools[step.call.name].idempotent
 
     def _finish_call(self, event: ev.CallFinished) -> None:
         step = self._open_step(event)
@@ -320,6 +353,10 @@ class State:
         step.phase, step.pending = Phase.DONE, ()
         self.run.note_finished(step)
         if self.relayed.pop(event.call_id, None):
+            return
+        if self.run.journal:
+            self.run.journal.end_step(self.turn.pop(event.call_id), event)
+            self.run.idle_wakes = 0
             return
         for inner in self.relayed.values():
             inner.is_orphaned |= inner.within == event.call_id and inner.must_reconcile
@@ -347,7 +384,7 @@ class State:
         for step in self.turn.values():
             if step.phase is Phase.RUNNING:
                 step.phase = Phase.LOST
-            elif step.phase is Phase.PARKED and step.is_stuck:
+            elif step.phase is Phase.PARKED and (step.is_stuck or (step.wake_at and not step.key)):
                 step.phase = Phase.WAITING
 
     def _lose_relayed(self) -> None:
@@ -376,9 +413,10 @@ class State:
                     self.run.is_replaced = True
             case Interrupt() | Signal(kind="interrupt"):
                 if self.unfinished:
-                    self.run.stopping = self.run.stopping or "user_abort"
+                    self.run.interrupt(self.at)
             case Signal():
-                self.signals.append(message)
+                if not any(step.take_signal(message) for step in self.turn.values()):
+                    self.signals.append(message)
             case Decision():
                 for step in self.steps if self.takes_decisions else self.relayed.values():
                     step.settle(message)

@@ -105,6 +105,8 @@ async def _check_edit(store: Store, pending: Pending, decision: Decision, find_t
 
 def decision_on(pending: Pending, choice: Choice, value: Any, by: str) -> Decision:
     """Make the decision, or raise `UsageError` if it is not of the kind that the call waits for."""
+    if (pending.kind, pending.name, choice, value) == ("question", ev.QUESTION, "approve", None):
+        choice, value = "answer", True
     if pending.kind == "outcome":
         _check_outcome(pending, choice, value)
     elif choice != "deny" and (choice == "answer") != (pending.kind == "question"):

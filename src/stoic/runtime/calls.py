@@ -19,11 +19,11 @@ from stoic._util.secrets import redact
 from stoic._util.wording import describe
 from stoic.governance.rules import Ruling, Subject
 from stoic.kernel import events as ev
-from stoic.kernel.calls import CallState
-from stoic.kernel.decide import CUT_SHORT, UNKNOWN_OUTCOME
+from stoic.kernel.calls import CUT_SHORT, UNKNOWN_OUTCOME, CallState
 from stoic.kernel.errors import Blocked, UsageError
-from stoic.kernel.inbox import Decision, Pending, storable
+from stoic.kernel.inbox import Decision, storable
 from stoic.kernel.messages import Content, Message, as_content, encodable, parts_of, text_of
+from stoic.kernel.state import State
 from stoic.kernel.stream import ToolCall, ToolProgress
 from stoic.runtime import approved, reconcile, tracing
 from stoic.runtime.approvals import offer, post_own, report_waiting
@@ -172,6 +172,8 @@ class ToolExecutor:
         try:
             content, is_error = await tracing.of_tool(step.call, self._reviewed(tool, step, checked))
         except Waiting as waiting:
+            if not isinstance(waiting.reason, str):
+                return await self._conclude(_parked_like(call.id, waiting.reason))
             return await self._park(step, waiting.reason)
         return await self._finish(step, content, is_error=is_error)
 
@@ -205,13 +207,11 @@ class ToolExecutor:
     async def _park(
         self,
         step: CallState,
-        reason: str | Sequence[Pending],
+        reason: str,
         kind: Literal["question", "outcome"] = "question",
     ) -> None:
         call = step.call
         assert isinstance(call.arguments, dict)
-        if not isinstance(reason, str):
-            return await self._conclude(ev.Parked(call.id, tuple(reason)))
         shown = call.arguments
         with suppress(ToolError):  # They are converted anew, since the tool may have changed its copy.
             shown = approved.accept(self._tools[call.name], call.arguments).converted
@@ -265,10 +265,17 @@ class ToolExecutor:
 
 
 def _with_edit(step: CallState, content: Content, is_error: bool) -> tuple[Content, bool]:
-    if step.is_edited:
+    if step.is_edited and not step.key:  # A workflow reads its result as a value.
         edited = ev.encode(step.call.arguments).decode()
         content = as_content([*parts_of(content), f"(Its approver changed the arguments to {edited}.)"])
     return content, is_error
+
+
+def _parked_like(call_id: str, below: State) -> ev.Parked:
+    """Have a call wait for whatever the run that it started is waiting for."""
+    return ev.Parked(
+        call_id, tuple(below.pending), wake_at=below.run.wake_at, signals=below.run.awaited_signals
+    )
 
 
 def _overlook_failure(task: asyncio.Task[None]) -> None:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from stoic._util.wording import describe
 from stoic.kernel import events as ev
-from stoic.kernel.decide import Ask, GiveUp, Perform, Reconcile, Suspend, decide
+from stoic.kernel.decide import Ask, GiveUp, Perform, Reconcile, Suspend, decide, suspension
 from stoic.kernel.errors import OutputError, ProviderError, StoicError
 from stoic.kernel.history import READER
 from stoic.kernel.inbox import URGENT, Pending
@@ -121,8 +121,8 @@ class Driver:
             return
         await self._writer.read_inbox()
         if isinstance(decide(self._state), Suspend):
-            failures = filter(None, (self._offered.get(each.id) for each in self._state.pending))
-            self._writer.record(ev.RunEnded("suspended", "\n".join(dict.fromkeys(failures))))
+            failures = [self._offered.get(each.id) for each in self._state.pending]
+            self._writer.record(suspension(self._state, failures))
 
     async def _interruptibly(self, effect: Awaitable[None]) -> None:
         """Perform the effect until it is done, the deadline passes, or an inbox message cuts it short."""
@@ -143,6 +143,7 @@ class Driver:
     def _cut_short_if_needed(self) -> None:
         """End the effect under way if a message that has just arrived makes it pointless."""
         state = self._state
+        self._run.on_news()
         is_urgent = (
             self._run.config.hears_signals
             and not state.turn

@@ -1,7 +1,7 @@
 """A run in progress, and the two ways to extend one: a `Plugin` adds a feature, a `Runner` takes turns."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import AsyncExitStack
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -92,6 +92,30 @@ class Parent:
     """People made these about the sub-agent's calls, and they arrived in the parent's inbox."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Child:
+    """A run that a workflow's code awaits, described so that the workflow can make it one of its steps."""
+
+    name: str
+    arguments: dict[str, Any]
+    """Rules and people see these."""
+    identity: Any
+    """With the name and the arguments, this tells it from the workflow's other children."""
+    session: str | None
+    start: Callable[[Parent, str, EventSink], Awaitable[Result]]
+    """It starts the run in that session, or takes it up if the same call has started it before."""
+    parse: Callable[[Any], Any] = lambda output: output
+    """It gives the logged output its type."""
+    keeps_messages: bool = False
+    is_workflow: bool = False
+
+
+adopting: ContextVar[Callable[[Child, EventSink], Awaitable[Result]] | None] = ContextVar(
+    "adopting", default=None
+)
+"""In a workflow's own code, every run goes through this function."""
+
+
 class RunContext:
     """A context holds everything about one run while this process works on it. A wake makes a new one."""
 
@@ -115,6 +139,8 @@ class RunContext:
         self.scratch = WorkingMemory(writer.state.scratch)
         self.tools: dict[str, Tool] = {}
         """These are on offer in the current turn."""
+        self.on_news: Callable[[], None] = lambda: None
+        """It is called when an inbox message or a signal has been logged."""
         self.cleanup = AsyncExitStack()
         """It is closed when the loop stops, however it does."""
         self.one_at_a_time, self.asking_someone = asyncio.Lock(), asyncio.Lock()

@@ -104,6 +104,10 @@ async def prepare(run: RunContext, goal: Goal | None) -> None:
         if any(map(decision.settles, state.pending)):
             writer.record(ev.Heard(decision))
 
+    call = run.parent.run.state.step(run.parent.call_id) if run.parent else None
+    for number, signal in enumerate(call.signals if call and not goal else ()):
+        # The key keeps a signal that is handed down twice from counting twice.
+        writer.record(ev.Heard(replace(signal, key=f"{run.session}/{number}")))
     if run.parent and run.parent.run.state.run.is_replaced and not goal:
         writer.record(ev.Heard(Interrupt(replaces=state.run.goal_handle)))
 
@@ -221,6 +225,8 @@ def is_conversation(listing: SessionInfo) -> bool:
 
 def check_owner(stored: SessionInfo, asking: SessionInfo) -> None:
     """Refuse a session that is someone else's. Under other rules, its calls could get round their gate."""
+    if asking.parent and not stored.parent:
+        raise UsageError(f"Session {stored.id!r} is not this workflow's. Continue it inside a step.")
     if stored.parent != asking.parent:
         raise UsageError(f"Session {stored.id!r} is a sub-agent's. Wake its parent, {stored.parent!r}.")
     if asking.sender not in (None, stored.sender):

@@ -9,7 +9,8 @@ from copy import copy
 from dataclasses import replace
 
 from stoic.kernel import events as ev
-from stoic.kernel.decide import CUT_SHORT, UNKNOWN_OUTCOME, Reconcile, decide
+from stoic.kernel.calls import CUT_SHORT, UNKNOWN_OUTCOME
+from stoic.kernel.decide import Reconcile, decide
 from stoic.kernel.errors import SessionBusy
 from stoic.kernel.inbox import Interrupt
 from stoic.kernel.state import State
@@ -41,7 +42,9 @@ async def make_way(writer: Writer) -> bool:
 def _copy_for_decisions(state: State) -> State:
     """Copy only what an inbox message can change, since the history may be long."""
     turn = {id: copy(step) for id, step in state.turn.items()}
-    return replace(state, turn=turn, relayed={}, last_run=copy(state.run), signals=[], signal_keys=set())
+    return replace(
+        state, turn=turn, relayed={}, last_run=replace(state.run, journal=None), signals=[], signal_keys=set()
+    )
 
 
 def abort_run(writer: Writer) -> None:

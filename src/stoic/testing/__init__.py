@@ -12,8 +12,18 @@ from stoic.storage import open_store
 from stoic.testing.fake_host import FakeHost
 from stoic.testing.scripted import ScriptedModel, call
 from stoic.testing.store_contract import check_store
+from stoic.testing.workflows import crashes, skip_time
 
-__all__ = ["FakeHost", "ReplayMismatch", "ScriptedModel", "call", "check_store", "replay"]
+__all__ = [
+    "FakeHost",
+    "ReplayMismatch",
+    "ScriptedModel",
+    "call",
+    "check_store",
+    "crashes",
+    "replay",
+    "skip_time",
+]
 
 
 async def replay(agent: Agent, session: str | os.PathLike[str], *, deps: Any = None) -> int:

@@ -1,7 +1,7 @@
 """A running tool gets a `ToolContext` beside its arguments."""
 
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any, Generic, Protocol
@@ -11,7 +11,7 @@ from typing_extensions import TypeVar
 from stoic._util.aio import ControlFlow
 from stoic.kernel.errors import UsageError
 from stoic.kernel.events import Noted
-from stoic.kernel.inbox import Pending, storable
+from stoic.kernel.inbox import storable
 from stoic.kernel.state import State
 
 Deps = TypeVar("Deps", default=Any)
@@ -20,9 +20,9 @@ Deps = TypeVar("Deps", default=Any)
 class Waiting(ControlFlow):
     """This parks the running call. It is no `Exception`, so that a tool's own handlers let it pass."""
 
-    def __init__(self, reason: str | Sequence[Pending]) -> None:
+    def __init__(self, reason: str | State) -> None:
         self.reason = reason
-        """The call waits on a question, or on the calls of its sub-agent."""
+        """A question, or the state of the suspended run that the call has started."""
 
 
 class WorkingMemory:

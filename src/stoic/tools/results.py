@@ -27,7 +27,11 @@ _AS_THEY_ARE = frozenset({str, int, bool, type(None)})
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 
 
-class _NoJson(Exception):
+class NoJson(Exception):
+    """A value has no faithful form in JSON, or is too large."""
+
+
+class _Unfit(Exception):
     def __init__(self, why: str) -> None:
         self.why = why
         self.path: list[str] = []
@@ -84,18 +88,26 @@ def _unshown(why: str) -> ToolError:
 
 def _as_json(value: Any) -> str:
     try:
+        return as_json(value)
+    except NoJson as error:
+        raise _unshown(str(error)) from None
+
+
+def as_json(value: Any, name: str = "result") -> str:
+    """Return the value as JSON that is true to it, or raise `NoJson`, whose message calls it `name`."""
+    try:
         text = _dumps(plain := _plain(value, _Walk()))
         if redact(text) != text:  # Redacting the values, and not their text, leaves valid JSON.
             text = _dumps(redact_all(plain))
     except _TooLarge:
-        raise
-    except _NoJson as error:
-        why = f"{shorten('.'.join(['result', *reversed(error.path)]), 100)} {error.why}"
+        why = f"it is over the limit of {_LARGEST // 2**20} MB"
+    except _Unfit as error:
+        why = f"{shorten('.'.join([name, *reversed(error.path)]), 100)} {error.why}"
     except Exception as error:
         why = f"reading it raised {_ADDRESS.sub('', describe(error))}"
     else:
         return text.encode(errors="backslashreplace").decode()  # A lone surrogate becomes its JSON escape.
-    raise _unshown(why)
+    raise NoJson(why)
 
 
 def _dumps(plain: Any) -> str:
@@ -110,12 +122,12 @@ def _plain(value: Any, walk: _Walk) -> Any:
     holders = walk.holders
     if isinstance(value, float) and not isinstance(value, Enum):
         if not isfinite(value):
-            raise _NoJson(f"is {float(value)}, which JSON cannot hold")
+            raise _Unfit(f"is {float(value)}, which JSON cannot hold")
         return value
     if id(value) in holders:
-        raise _NoJson("contains itself")
+        raise _Unfit("contains itself")
     if len(holders) > DEEPEST:
-        raise _NoJson(f"is nested over {DEEPEST} levels deep")
+        raise _Unfit(f"is nested over {DEEPEST} levels deep")
     holders.add(id(value))
     try:
         if (members := _members(value)) is not None:
@@ -133,10 +145,10 @@ def _object(members: Iterable[tuple[Any, Any]], walk: _Walk, *, has_keys: bool) 
         name = _name(key)
         walk.count(len(name) + 4 if has_keys else 1)
         if name in plain:
-            raise _NoJson(f"has two keys that are both {shorten(name, 50)!r} in JSON")
+            raise _Unfit(f"has two keys that are both {shorten(name, 50)!r} in JSON")
         try:
             plain[name] = _plain(item, walk)
-        except _NoJson as error:
+        except _Unfit as error:
             error.path.append(name)
             raise
     return plain
@@ -149,8 +161,8 @@ def _name(key: Any) -> str:
         return ",".join(map(_name, key))
     try:
         plain = _plain(key, _Walk())
-    except _NoJson as error:
-        raise _NoJson(f"has a key that {error.why}") from None
+    except _Unfit as error:
+        raise _Unfit(f"has a key that {error.why}") from None
     return plain if isinstance(plain, str) else json.dumps(plain)
 
 
@@ -188,7 +200,7 @@ def _items(value: Any) -> Collection[Any] | None:
             items.append(item)
             _check_size(size := size + (len(item) if isinstance(item, str | bytes) else 0))
         if len(items) > _MOST_ITEMS:
-            raise _NoJson(f"yields over {_MOST_ITEMS:,} items")
+            raise _Unfit(f"yields over {_MOST_ITEMS:,} items")
         return items
     return None
 
@@ -202,18 +214,18 @@ def _simpler(value: Any) -> Any:
         try:
             return bytes(value).decode()
         except UnicodeDecodeError:
-            raise _NoJson("is bytes that are not UTF-8 text") from None
+            raise _Unfit("is bytes that are not UTF-8 text") from None
     if isinstance(value, Image):
-        raise _NoJson("is an Image, which can be returned only alone or in a list")
+        raise _Unfit("is an Image, which can be returned only alone or in a list")
     if inspect.isawaitable(value) or isinstance(value, AsyncIterable):
         if inspect.iscoroutine(value) and inspect.getcoroutinestate(value) == inspect.CORO_CREATED:
             value.close()
-        raise _NoJson(f"is of type {kind.__name__}, and the tool did not await it")
+        raise _Unfit(f"is of type {kind.__name__}, and the tool did not await it")
     if hasattr(kind, "__pydantic_serializer__"):
         _check_model(value)
     elif hasattr(kind, "__array__") and hasattr(kind, "to_dict"):  # Pandas, whose labels a list would lose.
         if any(not getattr(axis, "is_unique", True) for axis in getattr(value, "axes", ())):
-            raise _NoJson("has labels that repeat")
+            raise _Unfit("has labels that repeat")
         return value.to_dict()
     elif hasattr(kind, "tolist"):  # NumPy and its like, which would give fine times as bare numbers.
         if isinstance(size := getattr(value, "size", None), int):
@@ -222,12 +234,12 @@ def _simpler(value: Any) -> Any:
         return (value.astype(str) if is_time else value).tolist()
     from pydantic_core import to_jsonable_python
 
-    refusals: list[_NoJson] = []
+    refusals: list[_Unfit] = []
 
     def convert(unknown: Any) -> Any:
         try:
             return _text(value) if unknown is value else _plain(unknown, _Walk())
-        except _NoJson as error:  # Pydantic would wrap it in an error of its own.
+        except _Unfit as error:  # Pydantic would wrap it in an error of its own.
             refusals.append(error)
             return None
 
@@ -259,5 +271,5 @@ def _text(value: Any) -> str:
     """Return an object's own words for itself. By custom, a repr in angle brackets only names it."""
     text = str(value)
     if _ADDRESS.search(text) or (text.startswith("<") and text == repr(value)):
-        raise _NoJson(f"is of type {type(value).__name__}, which has no form in JSON")
+        raise _Unfit(f"is of type {type(value).__name__}, which has no form in JSON")
     return text

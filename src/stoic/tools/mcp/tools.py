@@ -14,7 +14,7 @@ from zlib import crc32
 from msgspec import DecodeError, json
 
 from stoic._util.wording import shorten
-from stoic.kernel.decide import UNKNOWN_OUTCOME
+from stoic.kernel.calls import UNKNOWN_OUTCOME
 from stoic.kernel.errors import UsageError
 from stoic.kernel.messages import Image
 from stoic.tools.context import ToolContext

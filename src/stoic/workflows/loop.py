@@ -1,0 +1,153 @@
+"""The event loop that a workflow's own code runs on.
+
+It has no I/O and no clock, and it runs only when it is told to. So the same outcomes in the same order
+always take the code down the same path, whatever it does with tasks, locks and timeouts. And when it has
+nothing left to run, every branch of the workflow is waiting.
+"""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from contextvars import Context
+from typing import Any, NoReturn, TypeVar
+
+from stoic.kernel.errors import UsageError
+
+T = TypeVar("T")
+
+_MOST_CANCELLATIONS = 100
+
+
+class WorkflowLoop(asyncio.AbstractEventLoop):
+    """Runs tasks inside a callback of the program's real loop, which is its host."""
+
+    def __init__(self, start_timer: Callable[[float], asyncio.Future[Any]], on_ready: Callable[[], None]):
+        """`start_timer` gives a future that ends after so many seconds. `on_ready` asks for `run_ready`."""
+        self.now = 0.0
+        """The workflow's time, in seconds since 1970. Only an outcome moves it."""
+        self.threads = 0
+        """The number of functions that the code has handed to a thread, and still waits for."""
+        self._host = asyncio.get_running_loop()
+        self._start_timer, self._on_ready = start_timer, on_ready
+        self._ready: deque[tuple[asyncio.Handle, Callable[..., object], tuple[Any, ...]]] = deque()
+        self._tasks: dict[asyncio.Task[Any], None] = {}
+        self._timers: dict[int, asyncio.Future[Any]] = {}
+        self._is_running = self._is_discarded = False
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._ready
+
+    def run_ready(self, most: int = 10_000) -> None:
+        """Run callbacks until none is ready, or the host should get a turn. Call it outside any task."""
+        asyncio._set_running_loop(self)  # asyncio exports this for those who write a loop.
+        self._is_running = True
+        try:
+            while self._ready and (most := most - 1):
+                handle, callback, args = self._ready.popleft()
+                if not handle.cancelled():
+                    try:
+                        callback(*args)
+                    except Exception as error:
+                        self.call_exception_handler({"message": "A callback failed", "exception": error})
+        finally:
+            self._is_running = False
+            asyncio._set_running_loop(self._host)
+
+    def discard(self) -> None:
+        """End every task. Nothing that one awaits on its way out ever completes, so no step can run."""
+        self._is_discarded = True
+        for _ in range(_MOST_CANCELLATIONS):
+            for task in list(self._tasks):
+                task.cancel()
+            self.run_ready()
+            if not self._tasks:
+                break
+
+    def call_soon(  # type: ignore[override]
+        self, callback: Callable[..., object], *args: Any, context: Context | None = None
+    ) -> asyncio.Handle:
+        handle = asyncio.Handle(callback, args, self, context)
+        self._ready.append((handle, context.run, (callback, *args)) if context else (handle, callback, args))
+        if not self._is_running:
+            self._on_ready()
+        return handle
+
+    def call_soon_threadsafe(  # type: ignore[override]
+        self, callback: Callable[..., object], *args: Any, context: Context | None = None
+    ) -> asyncio.Handle:
+        return self._host.call_soon_threadsafe(lambda: self.call_soon(callback, *args, context=context))
+
+    def call_later(  # type: ignore[override]
+        self, delay: float, callback: Callable[..., object], *args: Any, context: Context | None = None
+    ) -> asyncio.TimerHandle:
+        handle = asyncio.TimerHandle(self.now + delay, callback, args, self, context)
+        timer = self._timers[id(handle)] = self._start_timer(delay)
+
+        def fire(_: object) -> None:
+            del self._timers[id(handle)]
+            if not handle.cancelled():
+                callback(*args)
+
+        timer.add_done_callback(fire, context=context)
+        return handle
+
+    def call_at(  # type: ignore[override]
+        self, when: float, callback: Callable[..., object], *args: Any, context: Context | None = None
+    ) -> asyncio.TimerHandle:
+        return self.call_later(when - self.now, callback, *args, context=context)
+
+    def _timer_handle_cancelled(self, handle: asyncio.TimerHandle) -> None:
+        if timer := self._timers.get(id(handle)):
+            timer.cancel()
+
+    def time(self) -> float:
+        return self.now
+
+    def create_future(self) -> asyncio.Future[Any]:
+        return asyncio.Future(loop=self)
+
+    def create_task(self, coro: Coroutine[Any, Any, T], **options: Any) -> asyncio.Task[T]:  # type: ignore[override]
+        task = asyncio.Task(coro, loop=self, **{key: each for key, each in options.items() if each})
+        self._tasks[task] = None
+        task.add_done_callback(self._tasks.pop)
+        return task
+
+    def run_in_executor(  # type: ignore[override]
+        self, executor: Any, func: Callable[..., T], *args: Any
+    ) -> asyncio.Future[T]:
+        def pass_on(done: asyncio.Future[T]) -> None:
+            self.threads -= 1
+            with suppress(asyncio.InvalidStateError, asyncio.CancelledError):
+                error = done.exception()
+                inner.set_exception(error) if error else inner.set_result(done.result())
+            self._on_ready()
+
+        inner: asyncio.Future[T] = self.create_future()
+        if not self._is_discarded:
+            self.threads += 1
+            self._host.run_in_executor(executor, func, *args).add_done_callback(pass_on)
+        return inner
+
+    def call_exception_handler(self, context: dict[str, Any]) -> None:
+        if not self._is_discarded:
+            self._host.call_exception_handler(context)
+
+    def get_debug(self) -> bool:
+        return False
+
+    def is_running(self) -> bool:
+        return True
+
+    def is_closed(self) -> bool:
+        return False
+
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise UsageError(
+            "A workflow's own code runs again at every wake, so it cannot use the network or start programs. "
+            "Move that into a function, and await flow.step(function, ...)."
+        )
+
+    create_connection = create_unix_connection = create_server = create_datagram_endpoint = _refuse
+    getaddrinfo = sock_connect = subprocess_exec = subprocess_shell = _refuse

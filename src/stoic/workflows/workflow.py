@@ -1,0 +1,422 @@
+"""`@workflow`, and the way from a call of it into `runtime/session.py`."""
+
+import inspect
+import json
+import os
+from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
+from contextvars import Context, copy_context
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, Concatenate, Generic, ParamSpec, Self, TypedDict, TypeVar, Unpack, overload
+
+from msgspec.structs import replace
+
+from stoic._util.aio import block_on, resolved
+from stoic._util.folders import data_folder
+from stoic._util.secrets import holds_secret
+from stoic._util.wording import shorten, unknown
+from stoic.agent import arguments
+from stoic.governance import Governance
+from stoic.governance.governance import Quota
+from stoic.governance.guardrails import methods_of
+from stoic.kernel import events as ev
+from stoic.kernel.errors import StoicError, UsageError
+from stoic.kernel.exchange import Reply, Request
+from stoic.kernel.inbox import Interrupt, Pending, Signal, checked_signal
+from stoic.kernel.limits import Limits
+from stoic.kernel.messages import as_name, text_of
+from stoic.kernel.result import Result
+from stoic.kernel.state import State
+from stoic.kernel.stream import Emit
+from stoic.runtime import approvals
+from stoic.runtime.config import RunConfig, new_session_id
+from stoic.runtime.gate import Gate
+from stoic.runtime.log import Writer, read_state
+from stoic.runtime.run import Child, Goal, Parent, Plugin, RunContext, adopting, current_run
+from stoic.runtime.session import Queued, drive, enqueue, open_session, prepare
+from stoic.runtime.stream import EventSink, Stream, wait_for_release
+from stoic.storage import SessionInfo, Store, open_store
+from stoic.tools import Tool, ToolContext, ToolError, tool
+from stoic.tools.function import FunctionInvoker, FunctionTool
+from stoic.tools.results import NoJson, as_json
+from stoic.tools.tool import invoker_of, with_run
+from stoic.workflows.children import adopt, run_child
+from stoic.workflows.engine import Engine
+from stoic.workflows.flow import Flow
+from stoic.workflows.steps import Callee, legal_name, loggable, read_as, return_type
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+_DEEPEST = 8
+
+
+class WorkflowOptions(TypedDict, total=False):
+    """The keyword arguments of `@workflow`. They mean what they do for an `Agent`."""
+
+    name: str
+    """Its sessions are listed under this. By default it is the function's name."""
+    store: arguments.PathLike | Store | None
+    limits: Limits | None
+    """They bound the workflow together with all the thinks and runs inside it."""
+    governance: Governance | None
+    hooks: Sequence[Any]
+    on_suspend: Callable[[Pending], Any] | None
+    deps_factory: Callable[[SessionInfo], Any] | None
+    """It makes the deps, sync or async, in whichever process starts or wakes a session without them."""
+
+
+class Workflow(Generic[P, R]):
+    """What `@workflow` makes of a function. Each session is one run of it."""
+
+    def __init__(
+        self, function: Callable[Concatenate[Flow[Any], P], Awaitable[R]], **options: Unpack[WorkflowOptions]
+    ) -> None:
+        for option in options.keys() - WorkflowOptions.__annotations__.keys():
+            raise UsageError(unknown("workflow option", option, WorkflowOptions.__annotations__))
+        if not (inspect.iscoroutinefunction(function) and inspect.signature(function).parameters):
+            raise UsageError("A workflow is an async function whose first parameter takes its Flow.")
+        self.name = as_name("A workflow's name", options.get("name") or function.__name__)
+        self.limits = arguments.as_limits(options.get("limits"))
+        self.on_suspend = options.get("on_suspend")
+        store = options.get("store")
+        self.store = open_store(data_folder() / "stoic.db" if store is None else store)
+        self._owns_store = self.store is not store
+        hooked = methods_of("hook", options.get("hooks", ()), "before_tool", "after_tool", "on_stop")
+        governance = arguments.of_type("governance", Governance, options.get("governance"))
+        rules = [(self.name, governance)] if governance else []
+        gate = Gate(rules, hooked["before_tool"], hooked["after_tool"])
+        self._definition = Definition(
+            function, self.name, gate, hooked["on_stop"], options.get("deps_factory")
+        )
+        self.__doc__ = function.__doc__
+
+    def __repr__(self) -> str:
+        return f"<workflow {self.name}>"
+
+    async def run(
+        self,
+        /,
+        *args: Any,
+        session: str | None = None,
+        deps: Any = None,
+        limits: Limits | None = None,
+        stay: bool = False,
+        **kwargs: Any,
+    ) -> Result:
+        """Run it with these arguments until it ends or every branch waits. `.output` is what it returned.
+
+        Running it again on the same `session` goes on from where it stopped, or gives its result. With
+        `stay`, it waits in this process however long that takes.
+        """
+        given = self._definition.bind(args, kwargs)
+        return await WorkflowRun(self, session, deps, limits, stay).start(given, EventSink())
+
+    def run_sync(self, /, *args: Any, **kwargs: Any) -> Result:
+        """Do what `run` does, in a script that cannot await."""
+        return block_on(self.run(*args, **kwargs))
+
+    def stream(
+        self,
+        /,
+        *args: Any,
+        session: str | None = None,
+        deps: Any = None,
+        limits: Limits | None = None,
+        stay: bool = False,
+        **kwargs: Any,
+    ) -> Stream:
+        """Do what `run` does, and yield its steps' events and its children's, the last of which is `Done`."""
+        run = WorkflowRun(self, session, deps, limits, stay)
+        return Stream(run.session, partial(run.start, self._definition.bind(args, kwargs)))
+
+    async def wake(self, session: str, *, deps: Any = None, stay: bool = False) -> Result:
+        """Continue a session that crashed, failed or is suspended. Of a finished one, give the result."""
+        return await WorkflowRun(self, session, deps, stay=stay).wake(EventSink())
+
+    def wake_stream(self, session: str, *, deps: Any = None, stay: bool = False) -> Stream:
+        """Do what `wake` does, and yield its events."""
+        return Stream(session, WorkflowRun(self, session, deps, stay=stay).wake)
+
+    async def signal(self, session: str, signal: Signal) -> None:
+        """Send a signal for `flow.wait`. It is kept until a wait takes it, even before the session starts."""
+        await self.store.post(as_name("A session id", session), ev.encode(checked_signal(signal)))
+
+    async def interrupt(self, session: str) -> None:
+        """Raise `CancelledError` in its code, which may then run steps to clean up. A second one ends it."""
+        await self.store.info(session)
+        await self.store.post(session, ev.encode(Interrupt()))
+
+    async def pending(self, session: str) -> list[Pending]:
+        """List the questions and the calls that wait for a person, its children's too."""
+        await self.store.info(session)
+        return await approvals.pending_calls(self.store, session)
+
+    async def approve(
+        self, session: str, id: str, *, arguments: Mapping[str, Any] | None = None, by: str | None = None
+    ) -> None:
+        """Let a pending call run at the next `wake`, or say yes to `flow.ask`."""
+        await approvals.settle(self.store, session, id, "approve", arguments, by)
+
+    async def deny(self, session: str, id: str, reason: str = "", *, by: str | None = None) -> None:
+        """Refuse a pending call, whose step then raises `Blocked`, or say no to `flow.ask`."""
+        await approvals.settle(self.store, session, id, "deny", reason or None, by)
+
+    async def answer(self, session: str, id: str, value: Any, *, by: str | None = None) -> None:
+        """Answer a pending question."""
+        await approvals.settle(self.store, session, id, "answer", value, by)
+
+    def as_tool(self, *, name: str | None = None, description: str | None = None) -> Tool:
+        """Make a tool that runs this workflow, under its caller's rules and budget."""
+        definition = self._definition
+        base = tool(definition.signature, name=name, description=description, idempotent=True, needs=())
+
+        async def run(ctx: ToolContext, checked: Any) -> Any:
+            child = WorkflowRun(self, None).as_child(invoker_of(base).values(checked))
+            try:
+                result = await run_child(RunContext.of(ctx), child, ctx.key)
+            except StoicError as error:
+                raise ToolError(f"{self.name} failed: {error}") from error
+            if result.status != "completed":
+                raise ToolError(f"{self.name} stopped as {result.status}. {result.error}".strip())
+            return result.output
+
+        return with_run(base, run)
+
+    async def aclose(self) -> None:
+        """Close the store that it opened. That is optional, and it still works afterwards."""
+        await wait_for_release()
+        if self._owns_store:
+            await self.store.aclose()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+
+@overload
+def workflow(function: Callable[Concatenate[Flow[Any], P], Awaitable[R]], /) -> Workflow[P, R]: ...
+
+
+@overload
+def workflow(
+    **options: Unpack[WorkflowOptions],
+) -> Callable[[Callable[Concatenate[Flow[Any], P], Awaitable[R]]], Workflow[P, R]]: ...
+
+
+def workflow(function: Any = None, /, **options: Unpack[WorkflowOptions]) -> Any:
+    """Make an async function durable: after a crash or a long wait it goes on from where it stopped.
+
+    @workflow(store="agent.db")
+    async def ship(flow: Flow, order: str) -> str:
+        await flow.step(charge, order)
+        await flow.wait("packed")
+        return await flow.step(send, order)
+
+    result = await ship.run("A1", session="A1")
+    """
+    return partial(Workflow, **options) if function is None else Workflow(function, **options)
+
+
+@dataclass
+class Definition:
+    """A workflow's function and its checked options, for the rest of Stoic."""
+
+    function: Callable[..., Awaitable[Any]]
+    name: str
+    gate: Gate
+    on_stop: Sequence[Callable[..., Any]]
+    deps_factory: Callable[[SessionInfo], Any] | None
+    source: str | None = None
+    """The command line notes here where it found the workflow, and each session's listing records it."""
+
+    @cached_property
+    def signature(self) -> FunctionTool[..., Any]:
+        """A tool that has the workflow's parameters, less its flow. It is never run."""
+        made = tool(partial(self.function, None), name=legal_name(self.name))
+        assert made.spec  # It raises if the hints make no schema.
+        return made
+
+    def bind(self, args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> dict[str, Any]:
+        """Give the arguments by name, as JSON's own types."""
+        given = Callee(self.signature).bind(args, kwargs)
+        return dict(loggable(given, f"For {self.name}, the argument"))
+
+    def checked(self, given: dict[str, Any]) -> tuple[dict[str, Any], Any]:
+        """Check JSON arguments by the annotations. Give them repaired, and as the invoker takes them."""
+        try:
+            return invoker_of(self.signature).accept(given)
+        except ToolError as error:
+            raise UsageError(str(error)) from None
+
+    async def call(self, flow: Flow[Any], given: dict[str, Any]) -> str:
+        """Run the function, and give its result as JSON."""
+        invoker = invoker_of(self.signature)
+        assert isinstance(invoker, FunctionInvoker)
+        args, kwargs = invoker.arrange(self.checked(given)[1], ToolContext(deps=flow.deps))
+        value = await self.function(flow, *args, **kwargs)
+        try:
+            self.parse(json.loads(text := as_json(value)))
+        except (NoJson, ValueError) as error:
+            why = shorten(str(error), 300)
+            raise UsageError(
+                f"What {self.name} returned cannot be logged as its declared type: {why}"
+            ) from None
+        return text
+
+    def parse(self, output: Any) -> Any:
+        return read_as(return_type(self.function), output)
+
+
+def definition_of(flow: Workflow[..., Any]) -> Definition:
+    """Give the parts of a workflow that are not public."""
+    return flow._definition
+
+
+class WorkflowRun:
+    """Starts, queues or wakes one session of a workflow. It is also that run's `Runner`."""
+
+    name = "workflow"
+
+    def __init__(
+        self,
+        flow: Workflow[..., Any],
+        session: str | None,
+        deps: Any = None,
+        limits: Limits | None = None,
+        stay: bool = False,
+        parent: Parent | None = None,
+    ) -> None:
+        self._flow, self._definition, self._parent = flow, definition_of(flow), parent
+        self._deps, self._limits, self._stay = deps, arguments.as_limits(limits), stay
+        self._given_session = session
+        self.session = new_session_id() if session is None else as_name("A session id", session)
+        self._store = parent.run.writer.store if parent else flow.store
+
+    async def start(self, given: dict[str, Any], sink: EventSink) -> Result:
+        """Start the session with these JSON arguments, or take it up if it was started with the same."""
+        goal = self._goal(given)
+        if adopt_child := adopting.get():
+            return await adopt_child(self.as_child(given), sink)
+        return await self._drive(goal, sink)
+
+    async def wake(self, sink: EventSink, known: State | None = None) -> Result:
+        """Continue the session. `known` is its state, if the caller has just read that."""
+        return await self._drive(None, sink, known)
+
+    async def enqueue(self, given: dict[str, Any], key: str = "") -> Queued:
+        """Log the start for a later `wake`. A session that has the same start already is left as it is."""
+        goal = self._goal(given, key)
+        async with open_session(self._store, self._listing(goal)) as writer:
+            if self._has_started(writer, goal):
+                return Queued(self.session, 0)
+            return await enqueue(self._context(writer, EventSink(), None), goal)
+
+    async def check(self) -> None:
+        """Raise `CodeChanged` if today's code does not fit the session's log. Nothing runs or is written."""
+        listing, state = await self._store.info(self.session), await read_state(self._store, self.session)
+        writer = Writer(self._store, 0, listing, state)
+        engine = Engine(self._context(writer, EventSink(), await self._deps_for(writer)))
+        await engine.check(*self._code(engine))
+
+    def as_child(self, given: dict[str, Any]) -> Child:
+        """Describe this run to the workflow that awaits it, or to the tool that calls it."""
+
+        async def start(parent: Parent, session: str, sink: EventSink) -> Result:
+            inherits = self._deps is None and not self._definition.deps_factory
+            deps = parent.run.config.deps if inherits else self._deps
+            return await WorkflowRun(self._flow, session, deps, self._limits, parent=parent).start(
+                given, sink
+            )
+
+        return Child(
+            name=self._flow.name,
+            arguments=given,
+            identity=None,
+            session=self._given_session,
+            start=start,
+            parse=self._definition.parse,
+            is_workflow=True,
+        )
+
+    async def take_turn(self, run: RunContext, request: Request, emit: Emit) -> Reply:
+        engine = Engine(run, stays=self._stay)
+        return await engine.execute(*self._code(engine))
+
+    def _code(self, engine: Engine) -> tuple[Coroutine[Any, Any, str], Context]:
+        given = json.loads(text_of(engine.run.state.run.started.goal))
+        self._definition.checked(given)
+        context = copy_context()
+        context.run(adopting.set, partial(adopt, engine))
+        context.run(current_run.set, None)
+        return self._definition.call(Flow(engine), given), context
+
+    async def _drive(self, goal: Goal | None, sink: EventSink, known: State | None = None) -> Result:
+        if adopting.get():
+            raise UsageError("Inside a workflow, await another's run(). It is woken with its parent.")
+        async with open_session(self._store, self._listing(goal), known) as writer:
+            goal = None if self._has_started(writer, goal) else goal
+            if not (goal or writer.state.last_run):
+                await self._store.info(self.session)  # It raises `SessionNotFound`.
+            has_work = goal or writer.state.unfinished
+            run = self._context(writer, sink, await self._deps_for(writer) if has_work else None)
+            await prepare(run, goal)
+            return await drive(run)
+
+    def _has_started(self, writer: Writer, goal: Goal | None) -> bool:
+        if not (last := writer.state.last_run):
+            return False
+        if not last.journal:
+            raise UsageError(f"Session {self.session!r} is an agent's, and not a workflow's.")
+        if goal and json.loads(text_of(goal.started.goal)) != json.loads(text_of(last.started.goal)):
+            raise UsageError(
+                f"Session {self.session!r} was started with other arguments: "
+                f"{shorten(text_of(last.started.goal), 200)}. Give the same, or use another session."
+            )
+        return True
+
+    def _goal(self, given: dict[str, Any], key: str = "") -> Goal:
+        text = json.dumps(self._definition.checked(given)[0], ensure_ascii=False)
+        if holds_secret(text.encode()):
+            raise UsageError("A workflow's arguments are logged, so they cannot hold a secret. Use deps.")
+        limits = (self._flow.limits | self._limits).given
+        return Goal(ev.RunStarted(text, limits, key=key, kind="workflow", seed=os.urandom(16).hex()))
+
+    def _listing(self, goal: Goal | None) -> SessionInfo:
+        title = shorten(text_of(goal.started.goal), 80) if goal else ""
+        listing = SessionInfo(id=self.session, agent=self._flow.name, title=title)
+        if self._parent is None:
+            return replace(listing, source=self._definition.source)
+        above = self._parent.run.writer.info
+        return replace(listing, sender=above.sender, parent=above.id)
+
+    async def _deps_for(self, writer: Writer) -> Any:
+        factory = self._definition.deps_factory
+        return await resolved(factory(writer.info)) if factory and self._deps is None else self._deps
+
+    def _context(self, writer: Writer, sink: EventSink, deps: Any) -> RunContext:
+        definition, parent = self._definition, self._parent
+        config = RunConfig(
+            model=None,
+            settings={},
+            deps=deps,
+            gate=definition.gate.inside(parent.run.config.gate) if parent else definition.gate,
+            quota=Quota(depth=_DEEPEST),
+            on_stop=definition.on_stop,
+            on_suspend=self._flow.on_suspend,
+            hears_signals=False,
+        )
+        return RunContext(
+            writer, config, sink, plugins=[_TypedResult(definition)], parent=parent, runner=self
+        )
+
+
+class _TypedResult(Plugin):
+    def __init__(self, definition: Definition) -> None:
+        self._definition = definition
+
+    def finish(self, run: RunContext, result: Result) -> Result:
+        is_done = result.status == "completed"
+        return replace(result, output=self._definition.parse(result.output)) if is_done else result
