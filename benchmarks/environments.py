@@ -1,11 +1,13 @@
 """Where each runtime of the comparison is installed, and the variables that it runs with."""
 
 import compileall
+import os
 import subprocess
 import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+SOURCE = ROOT / "src"
 VENVS = ROOT / ".programs" / "peers"
 
 # By the name of its file in runtimes/, what each peer needs. The first package is the peer itself.
@@ -37,7 +39,7 @@ def python_of(runtime: str) -> str:
     """The Python that has the runtime, installed now if need be."""
     if runtime not in PEERS:
         # As pip does for the peers, so that no cold start includes compiling.
-        compileall.compile_dir(ROOT / "src", quiet=1)
+        compileall.compile_dir(SOURCE, quiet=1)
         return sys.executable
     folder, packages = VENVS / runtime, [*PEERS[runtime], *SHARED]
     python, stamp = str(folder / "bin" / "python"), folder / "installed"
@@ -51,6 +53,6 @@ def python_of(runtime: str) -> str:
     return python
 
 
-def variables(home: Path) -> dict[str, str]:
+def variables(home: Path, source: Path = SOURCE) -> dict[str, str]:
     """None of the user's are passed on, so no runtime finds a real key, a proxy or a collector."""
-    return {"HOME": str(home), "PYTHONPATH": str(ROOT), **NO_TELEMETRY}
+    return {"HOME": str(home), "PYTHONPATH": f"{source}{os.pathsep}{ROOT}", **NO_TELEMETRY}

@@ -213,6 +213,12 @@ def print_table(runtimes: list[str], results: dict[Row, dict[str, float]]) -> li
     return failures
 
 
+def allow_many_sockets() -> None:
+    """Each session holds a socket at both ends."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 10_240)), hard))
+
+
 def main() -> None:
     names = list(dict.fromkeys(row.name for row in ROWS))
     parser = argparse.ArgumentParser(
@@ -231,10 +237,7 @@ def main() -> None:
     rows = [row for row in ROWS if row.name in options.rows]
     if not (steps := plan(runtimes, rows, options.repeats)):
         parser.error("those rows are only for stoic and floor")
-    # Each session holds a socket at both ends.
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 10_240)), hard))
-
+    allow_many_sockets()
     with tempfile.TemporaryDirectory() as home:
         samples = asyncio.run(collect(steps, Path(home)))
     results = {row: medians(row, samples) for row in rows}

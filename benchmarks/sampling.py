@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.environments import variables
+from benchmarks.environments import SOURCE, variables
 from benchmarks.scripted import deltas_of
 
 
@@ -50,8 +50,14 @@ def answer(total: int) -> str:
 
 
 async def measure(
-    runtime: str, python: str, job: Job, url_for: Callable[[float, int], str], home: Path
+    runtime: str,
+    python: str,
+    job: Job,
+    url_for: Callable[[float, int], str],
+    home: Path,
+    source: Path = SOURCE,
 ) -> Sample:
+    """Take one sample. Stoic is imported from `source`, whichever copy of it is installed."""
     with tempfile.TemporaryDirectory() as name:
         folder, jobs, orders = Path(name), {"first": ONE_TOOL, "job": job}, {}
         for key, each in jobs.items():
@@ -67,7 +73,7 @@ async def measure(
         process = await asyncio.create_subprocess_exec(
             *command,
             cwd=folder,
-            env=variables(home if job.has_cache else folder),
+            env=variables(home if job.has_cache else folder, source),
             stdout=asyncio.subprocess.PIPE,
         )
         output, _ = await process.communicate()
