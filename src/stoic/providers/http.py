@@ -7,10 +7,9 @@ This module loads aiohttp, so it is imported on first use.
 import asyncio
 import atexit
 import json as lenient_json
-from collections.abc import AsyncGenerator, Callable, Mapping
-from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
+from contextlib import suppress
 from contextvars import ContextVar
-from functools import partial
 from io import BytesIO
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
@@ -34,6 +33,8 @@ _TIMEOUT = aiohttp.ClientTimeout(sock_connect=15)
 _SLACK = 0.01
 _LARGEST_REPLY = 256 * 2**20
 _LARGEST_ERROR = 2**20
+# asyncio allocates this much for each read. At its default of 256 kB, glibc maps and unmaps every block.
+_READ_SIZE = 2**16
 _END = b"[DONE]"
 _STREAM_TYPES = ("event-stream", "eventstream")
 
@@ -79,29 +80,22 @@ class ModelEndpoint:
         return await self._post(url, body, take, framer or JsonFramer())
 
     async def _post(self, url: str, body: bytes, take: Take, framer: Framer) -> bool:
-        send = partial(self._send, url, body, await self._credentials.headers(url, body))
+        signed = await self._credentials.headers(url, body)
         silence = _Silence(self._idle_seconds)
         try:
             with await _current_pool() as session:
-                async with silence.limit, AsyncExitStack() as stack:
+                async with silence.limit:
                     try:
-                        response = await stack.enter_async_context(send(session))
+                        response = await self._send(url, body, signed, session)
                     except aiohttp.ClientConnectionError as error:
                         if not _was_stale(error):
                             raise
-                        # The pool's other connections to this server may be as old.
-                        fresh = await stack.enter_async_context(_new_session())
-                        response = await stack.enter_async_context(send(fresh))
-                    kept = bytearray()
-                    if (exchanges := recorded.get()) is not None:
-                        path = urlsplit(url).path
-                        exchanges.append(Exchange(path, body, response.status, response.content_type, kept))
-                    if response.status != 200:
-                        while len(kept) < _LARGEST_ERROR and (chunk := await response.content.readany()):
-                            kept += chunk
-                        raise refused(response.status, response.headers, bytes(kept))
-                    copy = None if exchanges is None else kept
-                    return await read(response, framer, take, silence.restart, copy)
+                    else:
+                        return await _receive(response, url, body, take, framer, silence)
+                    # The pool's other connections to this server may be as old.
+                    async with _new_session() as fresh:
+                        response = await self._send(url, body, signed, fresh)
+                        return await _receive(response, url, body, take, framer, silence)
         except aiohttp.ClientConnectorCertificateError as error:
             raise Failure.of_certificate(error.certificate_error) from None
         except (aiohttp.ClientError, OSError) as error:
@@ -112,7 +106,7 @@ class ModelEndpoint:
 
     def _send(
         self, url: str, body: bytes, signed: Mapping[str, str], session: aiohttp.ClientSession
-    ) -> AbstractAsyncContextManager[aiohttp.ClientResponse]:
+    ) -> Awaitable[aiohttp.ClientResponse]:
         return session.post(
             URL(url, encoded=True),  # A signature covers the path as it is written.
             # A large one goes in pieces.
@@ -123,6 +117,21 @@ class ModelEndpoint:
             ssl=system_certificates() if url.startswith("https") else True,
             allow_redirects=False,  # A redirect could carry the key to another host.
         )
+
+
+async def _receive(
+    response: aiohttp.ClientResponse, url: str, body: bytes, take: Take, framer: Framer, silence: "_Silence"
+) -> bool:
+    """Read a reply or raise the server's refusal, and then let go of the connection."""
+    async with response:
+        kept = bytearray()
+        if (exchanges := recorded.get()) is not None:
+            exchanges.append(Exchange(urlsplit(url).path, body, response.status, response.content_type, kept))
+        if response.status != 200:
+            while len(kept) < _LARGEST_ERROR and (chunk := await response.content.readany()):
+                kept += chunk
+            raise refused(response.status, response.headers, bytes(kept))
+        return await read(response, framer, take, silence.restart, None if exchanges is None else kept)
 
 
 def _was_stale(error: aiohttp.ClientConnectionError) -> bool:
@@ -203,8 +212,12 @@ class _Connector(aiohttp.TCPConnector):
     async def connect(self, *args: Any, **kwargs: Any) -> aiohttp.connector.Connection:
         _is_reused.set(False)
         connection = await super().connect(*args, **kwargs)
-        _is_reused.set(connection.protocol in self._used)
-        self._used.add(connection.protocol)
+        if connection.protocol in self._used:
+            _is_reused.set(True)
+        else:
+            self._used.add(connection.protocol)
+            with suppress(AttributeError):  # Another loop's transport, such as uvloop's, has no such setting.
+                connection.transport.max_size = _READ_SIZE  # type: ignore[union-attr]
         return connection
 
     def __del__(self, _warnings: object = None) -> None:
