@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from datetime import datetime
 from hashlib import sha256
 from typing import Any, Literal, NamedTuple
-from zoneinfo import ZoneInfo
 
 from msgspec import Struct, json, structs
 
@@ -147,6 +146,8 @@ class Schedule(Struct, frozen=True, kw_only=True):
         """Return the first time after `now` at which it is due, if there is one."""
         if self.cron is None:
             return self.every and now + self.every
+        from zoneinfo import ZoneInfo
+
         from cronsim import CronSim
 
         following = next(CronSim(self.cron, datetime.fromtimestamp(now, ZoneInfo(self.timezone))), None)
@@ -155,6 +156,8 @@ class Schedule(Struct, frozen=True, kw_only=True):
 
 def new_schedule(agent: str, *, at: datetime | None = None, **fields: Any) -> Schedule:
     """Check a schedule's fields, and give it an id and its first time."""
+    from zoneinfo import ZoneInfo
+
     from cronsim import CronSimError
 
     schedule = Schedule(agent=agent, **fields)

@@ -8,7 +8,6 @@ import asyncio
 import atexit
 import os
 import re
-import secrets
 import subprocess
 import sys
 import threading
@@ -103,7 +102,7 @@ class _Worker:
     def __init__(self, source: ModelSource, window: int) -> None:
         if not all(map(find_spec, _EXTRA)):
             raise missing_extra("local", "The local model")
-        config = WorkerConfig(source, window, secrets.token_urlsafe(32))
+        config = WorkerConfig(source, window, os.urandom(32).hex())
         protect(config.key)
         self.waiting = 0
         self.ready: Future[Server] = Future()
