@@ -12,6 +12,8 @@ from itertools import groupby
 from math import isfinite
 from typing import Any
 
+import msgspec
+
 _TOKEN = r"""(?sx)
       (?P<double>   " (?: [^"\\] | \\. )*+ " )
     | (?P<single>   ' (?: [^'\\] | \\. )*+ ' )
@@ -39,7 +41,7 @@ def read_objects(text: str) -> list[dict[str, Any]]:
     try:
         objects = [_as_object(value) for value in _sloppy_values(text)]
         # As text, in which 1, 1.0 and true differ.
-        distinct = groupby(filter(None, objects), lambda each: json.dumps(each, ensure_ascii=False).encode())
+        distinct = groupby(filter(None, objects), msgspec.json.encode)
         return [next(same) for _, same in distinct] or [{}]
     except RecursionError:
         raise ValueError("it is nested too deeply") from None

@@ -28,6 +28,7 @@ _ANYTHING: list[Form] = [{}]
 _MOST_FORMS = 256
 _COMBINING = ("$ref", "allOf", "anyOf", "oneOf")
 _PLAIN = {"type", "description", "default", "title"}
+_PLAIN_OBJECT = {*_PLAIN, "properties", "required", "additionalProperties"}
 _TYPES = {
     type(None): "null",
     bool: "boolean",
@@ -118,6 +119,8 @@ def repair(arguments: dict[str, Any], forms: Forms, *, is_typed: bool) -> Readin
 
     `is_typed` says that they will become Python's types, where a number is a float.
     """
+    if _are_plainly_right(arguments, forms.root):
+        return Reading(arguments)
     reading = _Repairer(forms, is_typed).read(_rewrapped(arguments, forms), forms.root, ())
     if reading.value is not arguments and is_too_deep(reading.value):
         return Reading(arguments, problems=[((), f"They are nested over {DEEPEST} levels deep.")])
@@ -365,6 +368,16 @@ def _takes(form: Form, value: Any) -> bool:
     return choices is None or any(
         each == value and isinstance(each, bool) == isinstance(value, bool) for each in choices
     )
+
+
+def _are_plainly_right(arguments: dict[str, Any], schema: dict[str, Any]) -> bool:
+    """Tell whether a call gives every required argument, no unknown one, and each plainly right."""
+    if not (schema.get("type") == "object" and schema.keys() <= _PLAIN_OBJECT):
+        return False
+    for name, value in arguments.items():
+        if not (isinstance(own := schema["properties"].get(name), dict) and _is_plainly_right(value, own)):
+            return False
+    return all(map(arguments.__contains__, schema.get("required", ())))
 
 
 def _is_plainly_right(value: Any, schema: dict[str, Any]) -> bool:

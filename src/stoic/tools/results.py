@@ -26,6 +26,8 @@ _MOST_ITEMS = 1_000_000
 _AS_THEY_ARE = frozenset({str, int, bool, type(None)})
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 
+_dumps = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
 
 class NoJson(Exception):
     """A value has no faithful form in JSON, or is too large."""
@@ -108,10 +110,6 @@ def as_json(value: Any, name: str = "result") -> str:
     else:
         return text.encode(errors="backslashreplace").decode()  # A lone surrogate becomes its JSON escape.
     raise NoJson(why)
-
-
-def _dumps(plain: Any) -> str:
-    return json.dumps(plain, ensure_ascii=False, separators=(",", ":"))
 
 
 def _plain(value: Any, walk: _Walk) -> Any:

@@ -18,6 +18,7 @@ _THINKING_FIELDS = ("thinking", "reasoning_text", "reasoning", "reasoning_conten
 _OPAQUE_FIELDS = ("extra_content", "thought_signature", "reasoning_opaque", "encrypted_content")
 _BLOCK_FIELDS = ("reasoning_details", "thinking_blocks")
 _RARE_FIELDS = {"refusal", "function_call", "audio", *_THINKING_FIELDS, *_OPAQUE_FIELDS, *_BLOCK_FIELDS}
+_PLAIN_CHOICE_FIELDS = {"index", "delta", "finish_reason", "logprobs"}
 _PLAIN_CALL_FIELDS = {"index", "id", "type", "function"}
 _TICKS_IN_A_DOLLAR = 10**10
 
@@ -81,16 +82,21 @@ class ChatReader(Reader):
             raise reported(payload["base_resp"])
         if "x_groq" in payload:
             self.take(payload["x_groq"] or {})
-        if not payload.get("choices") and isinstance(payload.get("provider"), dict):
+        if not (choices := payload.get("choices")) and isinstance(payload.get("provider"), dict):
             return self.take(payload["provider"])  # OpenRouter sometimes nests its upstream's reply.
         has_moved = False
-        for choice in payload.get("choices") or ():
+        for choice in choices or ():
             if not choice.get("index"):
                 has_moved = self._take_choice(choice)
         return has_moved
 
     def _take_choice(self, choice: Json) -> bool:
         self._has_choice = True
+        if text := _only_text_in(choice):
+            self._has_deltas = True
+            self._text.append(text)
+            self.show_text(text)
+            return True
         self._counts = choice.get("usage") or self._counts
         if error := choice.get("error"):
             raise reported(error)
@@ -105,7 +111,7 @@ class ChatReader(Reader):
     def _take_reason(self, reason: str, upstream_reason: str) -> None:
         # A gateway may call an early end a stop, and give the model's own reason beside it or before it.
         if not self.finished or reason != "stop":
-            self._reason = upstream_reason if is_early_end(upstream_reason) else reason
+            self._reason = upstream_reason if upstream_reason and is_early_end(upstream_reason) else reason
         self.finished = True
 
     def _take_delta(self, delta: Json) -> bool:
@@ -253,6 +259,15 @@ class ChatReader(Reader):
         formats = [str(each.get("format")) for each in self._blocks.get("reasoning_details", ())]
         bound = "thinking_blocks" in self._blocks or any(each.startswith("anthropic") for each in formats)
         return Native(self.source, data, bound) if data else None
+
+
+def _only_text_in(choice: Json) -> str:
+    """Give the text of a choice that holds nothing else, as nearly all of a long reply's do."""
+    if _PLAIN_CHOICE_FIELDS.issuperset(choice) and not choice.get("finish_reason"):
+        delta = choice.get("delta")
+        if delta and len(delta) == 1 and type(text := delta.get("content")) is str:
+            return text
+    return ""
 
 
 def _text_in(value: Any) -> str:

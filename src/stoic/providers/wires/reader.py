@@ -74,7 +74,8 @@ class Reader(ABC):
     def checked_reply(self) -> Reply:
         """Give the whole reply, with its reasoning apart from its text. Its deltas then add up to it."""
         reply = _checked(lambda: replace(self.reply(), usage=self.usage()))
-        reply = self._without_inline_reasoning(reply)
+        if reply.text:
+            reply = self._without_inline_reasoning(reply)
         self._check_for_call_in_text(reply)
         self._show_the_rest(reply)
         return reply
@@ -86,7 +87,8 @@ class Reader(ABC):
     def show_text(self, text: str | None) -> None:
         if text:
             if self._splitter.is_in_answer and text.isascii() and not self._half_character:
-                self._show("", text)
+                self._shown_text.append(text)
+                self._emit(TextDelta(text))
             else:
                 self._show(*self._splitter.feed(self._whole_characters(text)))
 
