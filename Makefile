@@ -30,6 +30,7 @@ bench-all: bench
 	$(BIN)/python benchmarks/service.py
 	$(BIN)/python benchmarks/sandbox.py
 	$(BIN)/python benchmarks/long_run.py
+	$(BIN)/python benchmarks/long_session.py
 	$(BIN)/python benchmarks/gate.py
 	$(BIN)/python benchmarks/takeover.py
 	$(BIN)/python benchmarks/sizing.py

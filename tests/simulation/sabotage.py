@@ -5,7 +5,9 @@ from unittest.mock import patch
 from stoic.kernel import events as ev
 from stoic.kernel.calls import Phase
 from stoic.kernel.history import History
+from stoic.kernel.messages import Message
 from stoic.kernel.state import State
+from stoic.runtime import snapshots
 from stoic.runtime.budget import Budget
 from stoic.runtime.gate import Gate
 from stoic.runtime.log import Writer
@@ -73,7 +75,20 @@ def _nested_spending():
     return patch.object(Budget, "logged_above", hurry)
 
 
+def _snapshot():
+    """A snapshot comes back with a message changed."""
+    load = snapshots.load
+
+    async def garble(*arguments):
+        if state := await load(*arguments):
+            state.history.messages[:1] = [Message("user", "Something else.")]
+        return state
+
+    return patch.object(snapshots, "load", garble)
+
+
 SABOTAGE = {
+    "snapshot": _snapshot,
     "fence": _fence,
     "log-first": _log_first,
     "pairing": _pairing,

@@ -11,6 +11,7 @@ from traceback import format_exception
 
 from stoic import Done, ProviderError, Signal, ToolResult
 from stoic.kernel.errors import OutputError, UsageError
+from stoic.runtime import snapshots
 from stoic.storage import StoreError, sqlite
 from tests.simulation.witness import ROOT, SECRET
 from tests.simulation.world import WRITE_FAULTS, Process, World
@@ -51,6 +52,8 @@ def _seeded(world, seed):
         (random, "uniform", rng.uniform),
         (sqlite, "_is_locked", world.is_alive),
     ]
+    if seed % 2 == 0:  # These sessions are short, so they would never get a snapshot.
+        stand_ins += [(snapshots, name, 1) for name in ("SHORT_LOG", "FIRST_AT", "EVERY")]
     real = [(module, name, getattr(module, name)) for module, name, _ in stand_ins]
     for each in stand_ins:
         setattr(*each)

@@ -67,6 +67,7 @@ def test_a_seed_gives_the_same_run_in_another_process(capsys):
     ("safeguard", "rule"),
     [
         ("fence", "one writer"),
+        ("snapshot", "requests only grow"),
         ("log-first", "log first"),
         ("pairing", "well formed"),
         ("once-only", "at most once"),

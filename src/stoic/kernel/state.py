@@ -35,6 +35,7 @@ from stoic.kernel.history import (
 )
 from stoic.kernel.inbox import Decision, InboxMessage, Interrupt, Pending, Signal
 from stoic.kernel.journal import Journal
+from stoic.kernel.keys import Keys
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import Message, ToolSpec, is_blank, text_of
 from stoic.kernel.runs import Repeats, Run
@@ -75,9 +76,9 @@ class State:
     scratch: dict[str, Any] = field(default_factory=dict)
     signals: list[Signal] = field(default_factory=list)
     """The model has not been shown these yet."""
-    run_keys: dict[str, int] = field(default_factory=dict)
+    run_keys: Keys = field(default_factory=Keys)
     """This gives, for each run that has a key, the number of events that precede it."""
-    signal_keys: set[str] = field(default_factory=set)
+    signal_keys: Keys = field(default_factory=Keys)
     usage: Usage = field(default_factory=Usage)
     turns: int = 0
     resets: int = 0
@@ -85,6 +86,8 @@ class State:
     """It has folded this many of the inbox's messages."""
     position: int = 0
     """It has folded this many events."""
+    snapshot_position: int = field(default=0, compare=False)
+    """This many of them came folded, in a snapshot."""
     at: int = 0
 
     @property
@@ -406,7 +409,7 @@ class State:
         if isinstance(message, Signal) and message.key is not None:
             if message.key in self.signal_keys:
                 return
-            self.signal_keys.add(message.key)
+            self.signal_keys[message.key] = self.position
         match message:
             case Interrupt(replaces=handle) if handle:
                 if self.unfinished and self.run.goal_handle == handle:

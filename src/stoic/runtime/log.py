@@ -13,8 +13,10 @@ from stoic._util.secrets import holds_secret
 from stoic.kernel import events as ev
 from stoic.kernel.errors import StoreError
 from stoic.kernel.state import OutOfOrder, State
+from stoic.runtime import snapshots
 from stoic.runtime.redaction import redacted
 from stoic.storage import SessionInfo, Store
+from stoic.storage.store import snapshots_of
 
 _PAGE = 2000
 _CHANGE_THE_LISTING = {ev.RunStarted, ev.Woken, ev.RunEnded, ev.Forked, ev.Parked}
@@ -27,12 +29,7 @@ async def read_events(store: Store, session: str, position: int = 0) -> AsyncIte
     """Yield a session's events after that many, in pages, so that a long log is never in memory whole."""
     while True:
         page = await store.read(session, position, _PAGE)
-        try:
-            yield [ev.decode_event(data) for data in page]
-        except DecodeError as error:
-            raise StoreError(
-                f"Session {session!r} has an event that is damaged or from a newer Stoic: {error}"
-            ) from error
+        yield _decoded(session, page)
         if len(page) < _PAGE:
             return
         position += _PAGE
@@ -43,12 +40,45 @@ async def read_state(
 ) -> State:
     """Fold the session's log, or its first `until` events. A `known` state is brought up to date in place."""
     state = known or State()
-    async for page in read_events(store, session, state.position):
-        try:
-            for event in page[: None if until is None else until - state.position]:
-                state.apply(event)
-        except OutOfOrder as error:
-            raise StoreError(f"The log of session {session!r} is damaged. {error}") from error
+    if not state.position and (saved := snapshots_of(store)):
+        start = await store.read(session, 0, snapshots.SHORT_LOG)
+        if len(start) < snapshots.SHORT_LOG:
+            return _fold(state, session, start[:until])
+        state = await snapshots.load(saved, session, start[0], until) or _fold(state, session, start[:until])
+    while wanted := _PAGE if until is None else min(_PAGE, max(0, until - state.position)):
+        _fold(state, session, page := await store.read(session, state.position, wanted))
+        if len(page) < wanted:
+            break
+    return state
+
+
+async def save_snapshot(store: Store, session: str, reached: State) -> None:
+    """Save a snapshot if one is due at the point that a run has reached. A failure only costs speed."""
+    if not (snapshots.is_due(reached) and (saved := snapshots_of(store))):
+        return
+    with suppress(StoreError):
+        first, last = await store.read(session, 0, 1), await store.read(session, reached.position - 1, 1)
+        # A run's own state has been in the hands of tools and hooks, so the stored events are folded anew.
+        state = await read_state(store, session, reached.position)
+        if first and last and snapshots.is_due(state):
+            await snapshots.save(saved, session, state, first[0], last[0])
+
+
+def _decoded(session: str, page: list[bytes]) -> list[ev.Event]:
+    try:
+        return [ev.decode_event(data) for data in page]
+    except DecodeError as error:
+        raise StoreError(
+            f"Session {session!r} has an event that is damaged or from a newer Stoic: {error}"
+        ) from error
+
+
+def _fold(state: State, session: str, page: list[bytes]) -> State:
+    try:
+        for event in _decoded(session, page):
+            state.apply(event)
+    except OutOfOrder as error:
+        raise StoreError(f"The log of session {session!r} is damaged. {error}") from error
     return state
 
 

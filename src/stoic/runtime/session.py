@@ -30,7 +30,7 @@ from stoic.kernel.result import Done, Result, result_of
 from stoic.kernel.state import State
 from stoic.runtime.calls import ToolExecutor
 from stoic.runtime.driver import Driver
-from stoic.runtime.log import Writer, wait_for_change
+from stoic.runtime.log import Writer, save_snapshot, wait_for_change
 from stoic.runtime.run import Goal, RunContext
 from stoic.runtime.stopping import abort_run, end_sub_agents, has_waited, make_way
 from stoic.runtime.stream import EventSink, wait_for_release
@@ -151,7 +151,7 @@ async def enqueue(run: RunContext, goal: Goal) -> Queued:
         with run.meter.running():  # Checking the goal may have cost something.
             await run.writer.flush()
         await _leave(run)
-    return Queued(run.session, state.run_keys.get(key, state.run.goal_handle - 1))
+    return Queued(run.session, state.run_keys[key] if key in state.run_keys else state.run.goal_handle - 1)
 
 
 async def drive(run: RunContext) -> Result:
@@ -161,6 +161,8 @@ async def drive(run: RunContext) -> Result:
     # The session is released first, so that whoever hears of the end finds it free.
     with suppress(StoreError):
         await run.writer.release()
+    if not isinstance(error, StoreError):
+        await save_snapshot(run.writer.store, run.session, run.state)
     for plugin in run.plugins:
         result = plugin.finish(run, result)
     await announce(result, run.config.on_stop if has_work else (), run.sink)

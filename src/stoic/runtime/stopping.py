@@ -13,6 +13,7 @@ from stoic.kernel.calls import CUT_SHORT, UNKNOWN_OUTCOME
 from stoic.kernel.decide import Reconcile, decide
 from stoic.kernel.errors import SessionBusy
 from stoic.kernel.inbox import Interrupt
+from stoic.kernel.keys import Keys
 from stoic.kernel.state import State
 from stoic.runtime.approvals import with_inbox
 from stoic.runtime.log import Writer
@@ -43,7 +44,12 @@ def _copy_for_decisions(state: State) -> State:
     """Copy only what an inbox message can change, since the history may be long."""
     turn = {id: copy(step) for id, step in state.turn.items()}
     return replace(
-        state, turn=turn, relayed={}, last_run=replace(state.run, journal=None), signals=[], signal_keys=set()
+        state,
+        turn=turn,
+        relayed={},
+        last_run=replace(state.run, journal=None),
+        signals=[],
+        signal_keys=Keys(),
     )
 
 

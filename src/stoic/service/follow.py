@@ -90,7 +90,9 @@ class RunLog:
         return [*self._ended, self._progress(is_working)]
 
     async def find(self, after: int) -> Progress | None:
-        """Give the run that starts after that many events."""
+        """Give the run that starts after that many events. A new log skips the earlier ones for good."""
+        if not self._state.position:
+            self._state = await read_state(self._store, self._session, after)
         return next((run for run in await self.runs() if run.after == after), None)
 
     def _progress(self, is_working: bool) -> Progress:

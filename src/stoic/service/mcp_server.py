@@ -17,8 +17,9 @@ from stoic.agent.agent import Agent
 from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.messages import as_name
 from stoic.kernel.result import Result
+from stoic.runtime.log import read_state
 from stoic.runtime.session import check_owner
-from stoic.service.follow import Progress, RunLog, shortfall_of
+from stoic.service.follow import Progress, shortfall_of
 from stoic.service.supervisor import Supervisor
 from stoic.storage import SessionInfo
 from stoic.tools.mcp.tools import legal
@@ -113,7 +114,7 @@ class _Tools:
                 raise UsageError(f"Session {session!r} has asked no question.")
             await agent.answer(session, call.question or questions[0].id, call.answer, by="an MCP client")
         await self._supervisor.nudge(session)
-        return session, (await RunLog(self._store, session).runs())[-1].after
+        return session, (await read_state(self._store, session)).run.goal_handle - 1
 
     async def _wait(self, context: ServerRequestContext[Any], session: str, after: int) -> Result:
         await context.session.report_progress(polls := 0, message=f"Session {session}")

@@ -25,7 +25,9 @@ FEATURES = {
     for each in (JOURNAL, CONVERSATIONS, GUEST_IMAGES, MAIL, OVERVIEW, RATES, RECORDS, SCHEDULES)
 }
 # In the order of their making, so a row comes after those that it refers to. Leases died with their holders.
+# Snapshots are made again.
 _TABLES = """SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT IN ('features', 'leases')
+    AND name <> 'snapshots'
     AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'memory_words*' ORDER BY rowid"""
 _ENTRIES_A_BATCH = 250
 

@@ -25,6 +25,7 @@ from stoic.config.schema import Config
 from stoic.kernel import events as ev
 from stoic.kernel.errors import StoicError, StoreError, UsageError, missing_extra
 from stoic.kernel.inbox import Interrupt, Signal
+from stoic.kernel.keys import client_key
 from stoic.kernel.state import State
 from stoic.memory.conversations import ContextNeeds
 from stoic.runtime.config import new_session_id
@@ -199,8 +200,8 @@ class Supervisor:
         state = await read_state(self.store, session)
         if key in state.run_keys:
             return Queued(session, state.run_keys[key]), state
-        if (given := client_key(key)) and given in map(client_key, state.run_keys):
-            raise UsageError(f"The key {given!r} was used for another request. Give each its own.")
+        if state.run_keys.has_client_key(key):
+            raise UsageError(f"The key {client_key(key)!r} was used for another request. Give each its own.")
         return None, state
 
     async def _admit(self, enqueue: Callable[[], Awaitable[Queued]]) -> Queued:
@@ -228,11 +229,6 @@ def digest_of(request: object) -> str:
 def run_key(given: str | None, request: object) -> str:
     """Make a run's key from a client's idempotency key. The digest tells a repeat from another request."""
     return f"{digest_of(request)} {given}" if given else ""
-
-
-def client_key(key: str) -> str:
-    """Give the client's part of a run's key. A schedule's key has none."""
-    return key.partition(" ")[2]
 
 
 def supervisor_for(config: Config, store: str | None = None, *, is_worker: bool = False) -> Supervisor:

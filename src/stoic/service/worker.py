@@ -21,6 +21,7 @@ from stoic.service.dispatch import Job, logger
 from stoic.service.fleet import Fleet
 from stoic.service.follow import Live
 from stoic.storage import SessionInfo
+from stoic.storage.store import count_letters
 
 MOST_IDLE_WAKES = 8
 ON_SIGNALS = "Signals have arrived. Act on them if that is needed."
@@ -52,7 +53,7 @@ class Worker:
 
     async def _advance(self, session: str, *, is_retry: bool) -> None:
         """The inbox's messages stop counting as new only once this has got to its end."""
-        posted = len(await self._store.inbox(session))
+        posted = await count_letters(self._store, session)
         for info in await self._store.sessions(id=session):
             if info.status == "running" or not self._fleet.owns(info):
                 return

@@ -22,6 +22,7 @@ from typing import Any, Protocol, TypeVar
 from msgspec import json
 
 from stoic.kernel.errors import LeaseLost, StoreError
+from stoic.storage.snapshots import SNAPSHOT_TABLE, SQLITE_TRIGGER
 from stoic.storage.sql_store import FIELDS, WAIT_COLUMNS, forked, lost, row_of, unlisted
 from stoic.storage.store import SessionInfo
 from stoic.storage.tables import is_current, migrate
@@ -72,6 +73,8 @@ MIGRATIONS = [
         CREATE INDEX inbox_by_session ON inbox (session)
     """,
     f"""
+        {SNAPSHOT_TABLE};
+        {SQLITE_TRIGGER};
         {WAIT_COLUMNS}
     """,
 ]

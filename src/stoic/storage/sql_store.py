@@ -12,6 +12,7 @@ from msgspec import json, structs
 from stoic._util.wording import unknown
 from stoic.kernel.errors import LeaseLost, SessionBusy, StoreError, UsageError
 from stoic.kernel.usage import Usage
+from stoic.storage.snapshots import Snapshots
 from stoic.storage.store import SessionInfo, Store
 from stoic.storage.tables import Feature, Sql, Tables
 
@@ -33,10 +34,15 @@ WAIT_COLUMNS = """ALTER TABLE sessions ADD COLUMN wake_at {real};
         WHERE wake_at IS NOT NULL AND parent IS NULL;
     CREATE INDEX sessions_by_wait ON sessions (waits_for, updated) WHERE waits_for IS NOT NULL"""
 """This is a part of format 2, in both databases."""
+_OF_THE_FORMAT = Feature(name="", migrations=[])
+"""This reaches the tables that every store has. With no migrations, it is never listed in `features`."""
 RECORDS = Feature(
     "records",
     ["CREATE TABLE records (name TEXT PRIMARY KEY, version BIGINT NOT NULL, data {bytes} NOT NULL)"],
 )
+
+_NEW_AMONG_FIRST = """SELECT key FROM inbox WHERE session = ? AND is_new = 1
+    AND key < coalesce((SELECT key FROM inbox WHERE session = ? ORDER BY key LIMIT 1 OFFSET ?), key + 1)"""
 
 _Listener = tuple[asyncio.AbstractEventLoop, asyncio.Event]
 
@@ -79,11 +85,17 @@ class SqlStore(Store):
         def mark(db: Sql) -> None:
             db.executemany("UPDATE inbox SET is_new = 0 WHERE key = ?", keys)
 
-        tables, query = self._tables(OVERVIEW), "SELECT key, is_new FROM inbox WHERE session = ? ORDER BY key"
-        if keys := [
-            (key,) for key, is_new in await tables.rows(f"{query} LIMIT ?", session, count) if is_new
-        ]:
+        tables = self._tables(OVERVIEW)
+        if keys := await tables.rows(_NEW_AMONG_FIRST, session, session, count):
             await tables.write(mark)
+
+    def _snapshots(self) -> Snapshots:
+        return Snapshots(self._tables(_OF_THE_FORMAT))
+
+    async def _count_letters(self, session: str) -> int:
+        query = "SELECT count(*) FROM inbox WHERE session = ?"
+        ((count,),) = await self._tables(_OF_THE_FORMAT).rows(query, session)
+        return int(count)
 
     def _tables(self, feature: Feature) -> Tables:
         if feature.name not in self._features:

@@ -12,6 +12,7 @@ from msgspec import Struct, field
 
 from stoic.kernel.errors import SessionBusy, SessionNotFound, UsageError
 from stoic.kernel.usage import Usage
+from stoic.storage.snapshots import Snapshots
 from stoic.storage.tables import Feature, RecordTables, Tables
 
 RECORD_METHODS = ("read_record", "write_record")
@@ -182,6 +183,12 @@ class Store(ABC):
         require(self, RECORD_METHODS, f"hold {feature.name}")
         return RecordTables(feature, self)
 
+    def _snapshots(self) -> Snapshots | None:
+        return None
+
+    async def _count_letters(self, session: str) -> int:
+        return len(await self.inbox(session))
+
     def _watch(self, session: str) -> AbstractContextManager[asyncio.Event]:
         return nullcontext(asyncio.Event())
 
@@ -197,6 +204,16 @@ def tables_of(store: Store, feature: Feature) -> Tables:
 def holds_tables(store: Store) -> bool:
     """Say whether features can keep their tables in the store."""
     return not missing_methods(store, RECORD_METHODS)
+
+
+def snapshots_of(store: Store) -> Snapshots | None:
+    """Give the store's snapshots, if it keeps any."""
+    return store._snapshots()
+
+
+async def count_letters(store: Store, session: str) -> int:
+    """Give the number of letters in the session's inbox."""
+    return await store._count_letters(session)
 
 
 def watch_log(store: Store, session: str) -> AbstractContextManager[asyncio.Event]:

@@ -86,7 +86,7 @@ class Tables(ABC):
 
     def __init__(self, feature: Feature) -> None:
         self._feature = feature
-        self._is_prepared = False
+        self._is_prepared = not feature.migrations  # With none, its tables are part of the store's format.
 
     async def read(self, work: Callable[[Sql], T]) -> T:
         """Run `work`, which changes nothing."""

@@ -17,11 +17,11 @@ from stoic.agent.agent import Agent
 from stoic.kernel import events as ev
 from stoic.kernel.errors import UsageError
 from stoic.kernel.inbox import Decision, Pending
+from stoic.kernel.keys import client_key
 from stoic.kernel.messages import Content, Image, as_content, is_blank, parts_of, text_of
 from stoic.runtime.approvals import Choice, settle
 from stoic.server.backend import Backend
 from stoic.service.follow import Progress, RunLog, request_of, shortfall_of
-from stoic.service.supervisor import client_key
 from stoic.storage import Store
 from stoic.storage.overview import Cursor
 from stoic.tools.a2a_client import data_of

@@ -27,6 +27,7 @@ from stoic.storage.postgres.pool import (
     number_of,
     table_names,
 )
+from stoic.storage.snapshots import POSTGRES_TRIGGER, SNAPSHOT_TABLE
 from stoic.storage.sql_store import (
     FIELDS,
     WAIT_COLUMNS,
@@ -144,6 +145,8 @@ MIGRATIONS = [
         END $$
     """,
     f"""
+        {SNAPSHOT_TABLE};
+        {POSTGRES_TRIGGER};
         {WAIT_COLUMNS};
         {_append_function(_LISTING_2)}
     """,
