@@ -105,3 +105,43 @@ def test_an_answer_from_another_folder_reaches_a_store_given_by_a_relative_path(
         assert answered.returncode == 0, answered.stderr
         stoic("wake", "s", cwd=project)
     assert server.requests[-1]["messages"][-1]["content"] == "Blue"
+
+
+WIRING_AGENT = """from stoic import Agent, tool
+from stoic.testing import ScriptedModel, call
+
+@tool(reconcile="ask")
+def wire(usd: int):
+    raise ConnectionResetError("reset")
+
+def line(request):
+    return request.messages[2].text if request.messages[2:] else call("wire", usd=5)
+
+agent = Agent(ScriptedModel(then=line), tools=[wire])
+"""
+
+
+def test_a_person_says_whether_a_call_took_effect(tmp_path):
+    (tmp_path / "wiring.py").write_text(WIRING_AGENT)
+    waiting = stoic("run", "Go", "--agent", "wiring.py:agent", "-s", "s", cwd=tmp_path)
+    assert (waiting.returncode, "usd = 5" in waiting.stderr) == (3, True)
+    (command,) = (line.split()[1:] for line in waiting.stderr.splitlines() if "stoic answer" in line)
+    stoic(*command, "receipt 7", cwd=tmp_path)
+    assert stoic("wake", "s", cwd=tmp_path).stdout == "receipt 7\n"
+    assert "Reconciled wire: happened" in stoic("show", "s", cwd=tmp_path).stdout
+    assert "happened" in stoic("audit", cwd=tmp_path).stdout
+
+
+def test_a_terminal_asks_whether_a_call_took_effect(tmp_path):
+    (tmp_path / "wiring.py").write_text(WIRING_AGENT)
+    ours, theirs = pty.openpty()
+    command = [*COMMAND, "run", "Go", "--agent", "wiring.py:agent"]
+    with subprocess.Popen(command, cwd=tmp_path, stdin=theirs, stdout=subprocess.PIPE, stderr=theirs) as run:
+        for question, reply in ((b"[l]ater? ", b"r\n"), (b"[l]ater? ", b"a\n"), (b"model: ", b"receipt 7\n")):
+            shown = b""
+            while not shown.endswith(question):
+                shown += os.read(ours, 4096)
+            os.write(ours, reply)
+        assert run.stdout.read() == b"receipt 7\n"
+    os.close(ours)
+    os.close(theirs)

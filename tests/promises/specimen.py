@@ -37,6 +37,7 @@ from stoic.testing import call
 from stoic.tools import ask_user, plan
 from tests.memory.test_journal import bag
 from tests.support.agents import Stall, add, rest, scripted
+from tests.support.bank import Bank
 from tests.support.postgres import Postgres, installation, needs_pgvector
 
 FOLDER = Path(__file__).with_name("stores")
@@ -112,6 +113,11 @@ async def fill_workflow(store):
     await ship.run("A1", session="shipping")
 
 
+async def fill_reconciled(store):
+    await Bank(("before", ConnectionError())).agent(store=store).run("Go", session="reconciled")
+    await Bank(("after", ConnectionError())).agent("ask", store=store).run("Go", session="in-doubt")
+
+
 async def fill_compactions(store):
     lines = iter([call("plan", steps=[{"step": "Read", "status": "doing"}])])
     pages = (["I read on. " * 30, call("page", number=n)] for n in range(12))
@@ -169,7 +175,15 @@ def dump_of_a_copy(path):
 async def write_newest():
     shutil.rmtree(NEWEST, ignore_errors=True)
     async with open_store(NEWEST / "agent.db") as store:
-        for fill in (fill_runs, fill_approvals, fill_workflow, fill_compactions, fill_memory, fill_service):
+        for fill in (
+            fill_runs,
+            fill_approvals,
+            fill_reconciled,
+            fill_workflow,
+            fill_compactions,
+            fill_memory,
+            fill_service,
+        ):
             await fill(store)
         (NEWEST / "contents.json").write_text(json.dumps(await contents(store)) + "\n")
         (NEWEST / "export.jsonl").write_text("".join([x async for x in export_session(store, "delegated")]))

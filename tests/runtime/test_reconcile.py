@@ -12,44 +12,9 @@ from stoic.runtime.views import audit_of
 from stoic.testing import call, replay
 from stoic.tools import Tool, ToolError
 from tests.support.agents import results, scripted
+from tests.support.bank import PAY, Bank
 
 UNKNOWN = "Its outcome is unknown"
-PAY = call("pay", cents=5)
-
-
-class Bank:
-    """Each try at a payment meets the next fault: a moment, "before" or "after" it is made, and an error."""
-
-    def __init__(self, *faults):
-        self.faults, self.tries, self.paid, self.asked = list(faults), [], [], 0
-        self.hangs = asyncio.Event()
-
-    async def pay(self, ctx: ToolContext, cents: int):
-        self.tries.append(ctx.key)
-        moment, error = self.faults.pop(0) if self.faults else (None, None)
-        if moment != "before":
-            self.paid.append(ctx.key)
-        if error:
-            raise error
-        if moment:
-            self.hangs.set()
-            await asyncio.Event().wait()
-        return {"paid": cents}
-
-    async def find(self, ctx: ToolContext, cents: int):
-        self.asked += 1
-        return {"paid": cents} if ctx.key in self.paid else None
-
-    def agent(self, reconcile=None, timeout=None, **options):
-        paying = tool(self.pay, reconcile=reconcile or self.find, timeout=timeout)
-        return scripted(PAY, then="Done.", tools=[paying], **options)
-
-    async def crash(self, run):
-        task = asyncio.ensure_future(run)
-        await self.hangs.wait()
-        task.cancel()
-        await asyncio.wait([task])
-        self.hangs.clear()
 
 
 async def findings(agent):
@@ -270,6 +235,28 @@ async def test_a_person_says_what_became_of_the_call(choice, value, text, tries,
     await getattr(agent, choice)("s", pending.id, *value, by="Ann")
     assert text in results(await agent.wake("s"))[0]
     assert (bank.tries, await findings(agent)) == ([pending.id] * tries, [(outcome, "Ann")])
+
+
+@pytest.mark.parametrize("has_stopped", [False, True])
+async def test_a_no_from_a_person_who_looked_while_the_thread_ran_does_not_repeat_it(has_stopped):
+    go_on, threads = threading.Event(), []
+
+    @tool(reconcile="ask", timeout=0.2)
+    def pay(cents: int):
+        threads.append(threading.current_thread())
+        go_on.wait(30)
+
+    agent = scripted(PAY, "Done.", tools=[pay])
+    (pending,) = (await agent.run("Go", session="s")).pending
+    assert "It is still running." in pending.reason
+    await agent.approve("s", pending.id)
+    if has_stopped:
+        go_on.set()
+        threads[0].join()
+    result = await agent.wake("s")
+    go_on.set()
+    assert "look again" in result.pending[0].reason if has_stopped else UNKNOWN in results(result)[0]
+    assert len(threads) == 1
 
 
 async def test_a_decision_that_could_be_misread_is_refused():

@@ -17,6 +17,7 @@ from stoic.providers import Reply
 from stoic.sandbox import Sandbox
 from stoic.testing import ScriptedModel, call
 from stoic.tools import ask_user
+from tests.support.bank import Bank
 from tests.support.command_line import stoic
 
 CAPTURE = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"
@@ -148,3 +149,16 @@ def test_the_command_line_exports_to_the_collector_that_the_variables_name(tmp_p
     assert [span.name for span in exported.scope_spans[0].spans] == ["chat scripted", "invoke_agent agent"]
     assert done.stdout.strip() == "Hello."
     assert "invoke_agent" in done.stderr and "'pigeon' is not installed" in done.stderr
+
+
+async def test_reconciling_has_a_span_between_the_tries(spans):
+    await Bank(("before", ConnectionError())).agent().run("Go.")
+    assert [
+        (span.name, span.attributes.get("error.type"), span.attributes.get("stoic.outcome"))
+        for span in spans()
+        if span.name.endswith("pay")
+    ] == [
+        ("execute_tool pay", "CutShort", None),
+        ("reconcile_tool pay", None, "did_not_happen"),
+        ("execute_tool pay", None, None),
+    ]

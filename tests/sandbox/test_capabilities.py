@@ -8,13 +8,14 @@ from pathlib import Path
 import pytest
 from aiohttp import web
 
-from stoic import Limits, TextDelta, Usage, UsageError, guest, open_store
+from stoic import Limits, TextDelta, Usage, UsageError, guest, open_store, tool
 from stoic.governance import Governance
 from stoic.providers import Reply, Router
 from stoic.sandbox import Sandbox, run_python
 from stoic.testing import FakeHost, ScriptedModel, call
 from stoic.tools import MCP, Endpoint
 from tests.support.agents import add, results, scripted
+from tests.support.bank import Bank
 from tests.support.command_line import start, stoic, wait_until
 from tests.support.needs import ROOT
 
@@ -345,3 +346,20 @@ def test_a_guests_other_keys_are_its_own_unless_they_are_near_misses(tmp_path):
     assert stoic("run", cwd=tmp_path).stdout == "60\n"
     (tmp_path / "stoic.toml").write_text('[[agents]]\nguest = "g.py"\ncapabilites = []')
     assert "Did you mean 'capabilities'" in stoic("run", cwd=tmp_path).stderr
+
+
+async def test_a_programs_call_is_reconciled_and_keeps_its_type():
+    bank = Bank(("before", ConnectionError()), ("after", ConnectionError()))
+    paying = tool(bank.pay, reconcile=lambda ctx: "12" if bank.paid else None)
+    agent = scripted(call("run_python", code="print(repr(pay(5)))"), "Done.", tools=[paying, run_python()])
+    assert (results(await agent.run("Go")), len(bank.paid)) == (["'12'"], 1)
+
+
+async def test_the_model_is_told_what_became_of_the_call_of_a_program_that_was_lost():
+    bank = Bank(("after", None))
+    tools = [tool(bank.pay, reconcile=bank.find), run_python()]
+    agent = scripted(call("run_python", code="pay(5)"), "Done.", tools=tools)
+    await bank.crash(agent.run("Go", session="s"))
+    *_, lost, told, _ = (await agent.wake("s")).messages
+    assert "outcome is unknown" in lost.text
+    assert (told.text.splitlines()[1:], len(bank.tries)) == (['- pay {"cents":5}: {"paid":5}'], 1)

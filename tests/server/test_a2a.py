@@ -26,6 +26,7 @@ from stoic.sandbox.box import grants_of
 from stoic.service.fleet import Fleet
 from stoic.testing import ScriptedModel, call
 from stoic.tools import RemoteAgent, ToolError, ask_user
+from tests.support.bank import Bank
 from tests.support.serving import TOKEN, asking_fleet, eventually, serving
 
 
@@ -346,3 +347,14 @@ def test_a_mistake_in_a_peer_is_named(tmp_path, peer, words):
     (file := tmp_path / "stoic.toml").write_text(f'[[agents]]\nmodel = "local"\npeers.desk = {peer}')
     with pytest.raises(StoicError, match=f"peer 'desk'.*{words}"):
         load_config(file)
+
+
+async def test_a_call_in_doubt_takes_only_an_explicit_answer():
+    agent = Bank(("after", ConnectionError())).agent("ask")
+    async with serving(agent) as api, client_of(api, streaming=False) as client:
+        task = await send(client, "Pay.")
+        assert 'pay {"cents":5} is in doubt' in task.status.message.parts[0].text
+        with pytest.raises(errors.InvalidParamsError, match="still in doubt"):
+            await send(client, "yes", task_id=task.id)
+        await send(client, "answer: receipt 7", task_id=task.id)
+    assert agent.model.requests[-1].messages[-1].text == "receipt 7"

@@ -12,6 +12,7 @@ from stoic.storage import StoreError
 from stoic.testing import call
 from stoic.tools import ask_user
 from tests.support.agents import Stall, add, scripted
+from tests.support.bank import Bank
 from tests.support.serving import asking_fleet, serving
 
 RUNS, ADD = "POST /agents/agent/runs", call("add", x=1, y=2)
@@ -254,3 +255,18 @@ async def test_a_sub_agent_is_woken_only_through_its_parent():
         await api(RUNS, {"goal": "Go", "session": "s", "wait": True})
         (child,) = await agent.store.sessions(parent="s")
         assert "Wake its parent" in str(await api(f"POST /sessions/{child.id}/wake", expect=400))
+
+
+@pytest.mark.parametrize(
+    ("choice", "body", "tries"), [("answer", {"value": {"paid": 5}}, 1), ("approve", {}, 2), ("deny", {}, 1)]
+)
+async def test_a_person_says_whether_a_call_took_effect(choice, body, tries):
+    agent = (bank := Bank(("before", ConnectionError()))).agent("ask")
+    async with serving(agent) as api:
+        (pending,) = (await api(RUNS, {"goal": "Go", "session": "s", "wait": True}))["pending"]
+        assert pending["kind"] == "outcome"
+        await api(f"POST /sessions/s/calls/{pending['id']}/{choice}", body)
+        await api.reaches("s", "completed")
+    told = agent.model.requests[-1].messages[-1].text
+    assert ("outcome is unknown" if choice == "deny" else '{"paid":5}') in told
+    assert len(bank.tries) == tries

@@ -12,7 +12,7 @@ import uvicorn
 from fastapi import FastAPI
 from playwright.sync_api import expect, sync_playwright
 
-from stoic import Agent, Limits, TextDelta, ToolContext, open_store
+from stoic import Agent, Limits, TextDelta, ToolContext, open_store, tool
 from stoic.governance import Governance
 from stoic.kernel import events as ev
 from stoic.kernel.messages import Message, ToolSpec
@@ -51,6 +51,7 @@ class Helper(ScriptedModel):
             "Slowly": ["I will pay.", pay],
             "Pay": pay,
             "Ask": call("confirm"),
+            "Wire": call("wire"),
             "Delegate": [call("scout", goal="Look around"), call("wipe")],
         }.get(request.messages[0].text.split()[0], "Hello.")
 
@@ -65,6 +66,12 @@ def confirm(ctx: ToolContext) -> str:
     return ctx.ask("Which colour?")
 
 
+@tool(reconcile="ask")
+def wire() -> str:
+    """Wire."""
+    raise ConnectionResetError(MARKUP)
+
+
 def wipe() -> str:
     """Wipe."""
     return "wiped"
@@ -76,7 +83,7 @@ def serving(folder, port=0):
     common = {"store": store, "data_dir": folder}
     scout = Agent(ScriptedModel(then="Nothing to see."), name="scout", **common)
     rules = Governance(ask=["pay"], deny=["wipe"])
-    tools = [pay, confirm, wipe, scout.as_tool()]
+    tools = [pay, confirm, wire, wipe, scout.as_tool()]
     helper = Agent(model, name="helper", tools=tools, governance=rules, limits=Limits(turns=5), **common)
     app, site = create_app([helper], token=TOKEN), SimpleNamespace(model=model, store=store)
 
@@ -403,3 +410,20 @@ def test_only_the_dashboards_own_files_are_served(page, site):
     assert page.request.get(f"{site.url}static/main.js").headers["content-type"].startswith("text/javascript")
     for name in ("missing.js", "..%2Fdashboard.py"):
         assert page.request.get(f"{site.url}static/{name}").status == 404
+
+
+def test_a_person_says_whether_a_call_took_effect(page, site):
+    run(page, site, "Wire")
+    enter(page, site)
+    page.locator(".sessions a").click()
+    card = page.get_by_role("region", name="wire waits")
+    expect(card).to_contain_text("Outcome unknown")
+    press(card, "It did not: run it again")
+    expect(page.locator(".call summary")).to_contain_text("reconciled")
+    expect(status(page)).not_to_have_text("Running")
+    card.get_by_label("Its result").fill("receipt 7")
+    press(card, "It took effect")
+    expect(page.locator(".reply").last).to_contain_text("I heard: receipt 7")
+    page.locator(".call summary").click()
+    expect(page.locator(".call")).to_contain_text("Did not take effect says the dashboard")
+    assert page.locator("#injected").count() == 0

@@ -13,6 +13,7 @@ from tests.simulation.witness import SECRET
 
 RULES = Governance(deny=["wipe"], ask=["send"], rate_limits={"look": (3, 1)})
 _BEHAVIOURS = ("quick",) * 5 + ("long", "long", "long", "hangs", "stubborn", "raises", "leaks")
+_CONNECTIONS = ("quick",) * 5 + ("hangs", "stubborn", "drops", "drops")
 
 
 def _tool(name, **options):
@@ -51,6 +52,39 @@ async def _consult(process, amount):
     await asyncio.gather(*thinks, return_exceptions=True)
 
 
+def _payment(name, reconcile):
+    """Unlike the other tools, it can be cut short before it acts as well as after."""
+
+    async def act(ctx: ToolContext, amount: int) -> str:
+        process = current_process.get()
+        process.stop_if_dead()
+        world = process.world
+        world.witness.tool_started(process, ctx)
+        world.moment()
+        await _behave(world, before := world.pick(_CONNECTIONS))
+        process.stop_if_dead()
+        output = f"Did {name} {amount} at {world.loop.now * 1000:.0f}"
+        if not world.witness.is_overtaken(process, ctx):
+            world.witness.tool_acted(ctx, amount)
+            world.witness.calls[ctx.key].outputs.append(output)
+        world.moment()
+        # Having ignored its timeout, it would hang for ever.
+        await _behave(world, "quick" if before == "stubborn" else world.pick(_CONNECTIONS))
+        return f"{output}."
+
+    return tool(act, name=name, description=name, timeout=3, reconcile=reconcile)
+
+
+async def _find_payment(ctx: ToolContext) -> str | None:
+    world = current_process.get().world
+    receipt = world.witness.receipt(ctx.key)
+    world.moment()
+    behaviour = world.pick(("quick",) * 6 + ("hangs", "stubborn", "raises", "drops"))
+    world.note(f"reconciler {behaviour}")
+    await _behave(world, behaviour)
+    return receipt
+
+
 async def _behave(world, behaviour):
     await world.pause()
     if behaviour == "hangs":
@@ -59,6 +93,8 @@ async def _behave(world, behaviour):
         with suppress(asyncio.CancelledError):
             await asyncio.sleep(5)
         await asyncio.sleep(world.pick((0.1, 0.5, 1)))
+    elif behaviour == "drops":
+        raise ConnectionResetError(f"It dropped, with {SECRET}.")
     elif behaviour == "raises":
         raise RuntimeError(f"It broke, with {SECRET}.")
 
@@ -71,6 +107,8 @@ TOOLS = [
     _tool("confirm"),
     _tool("migrate", sequential=True),
     _tool("wipe"),
+    _payment("pay", _find_payment),
+    _payment("wire", "ask"),
 ]
 
 
@@ -92,6 +130,8 @@ async def _on_suspend(pending):
     if world.pick((True, False)):
         return None
     verdict, value = world.choose_for(pending)
+    if pending.kind == "outcome":
+        return verdict != "deny" and {"happened": verdict == "answer", "result": value}
     return {"approve": value or True, "deny": False, "answer": value}[verdict]
 
 

@@ -7,7 +7,7 @@ from stoic.kernel.calls import Phase
 from stoic.kernel.history import History
 from stoic.kernel.messages import Message
 from stoic.kernel.state import State
-from stoic.runtime import snapshots
+from stoic.runtime import reconcile, snapshots
 from stoic.runtime.budget import Budget
 from stoic.runtime.gate import Gate
 from stoic.runtime.log import Writer
@@ -56,6 +56,17 @@ def _once_only():
     )
 
 
+def _reconciling():
+    """A reconciler that fails is taken to have said that the call did not happen."""
+    find_outcome = reconcile.find_outcome
+
+    async def hopeful(*arguments):
+        found = await find_outcome(*arguments)
+        return found._replace(outcome="did_not_happen") if found.outcome == "unknown" else found
+
+    return patch.object(reconcile, "find_outcome", hopeful)
+
+
 def _parents_gate():
     return patch.object(Gate, "inside", lambda gate, outer: gate)
 
@@ -93,6 +104,7 @@ SABOTAGE = {
     "log-first": _log_first,
     "pairing": _pairing,
     "once-only": _once_only,
+    "reconciling": _reconciling,
     "parents-gate": _parents_gate,
     "spending": _spending,
     "nested-spending": _nested_spending,

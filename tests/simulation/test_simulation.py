@@ -17,6 +17,8 @@ MUST_OCCUR = {
     *(f"provider {fault}" for fault in ("overloaded", "refused", "cut", "dropped", "silent", "overflow")),
     *(f"tool {fault}" for fault in ("hangs", "stubborn", "raises", "leaks", "long")),
     *("signal", "urgent signal", "interrupt", "cancel", "stream left", "crash", "freeze", "rival"),
+    *(f"reconciler {fault}" for fault in ("hangs", "raises", "drops")),
+    *(f"reconciled as {outcome}" for outcome in ("happened", "did_not_happen", "unknown")),
     *("approve", "deny", "answer", "takeover"),
     # What shows that they reached the runtime. `Charged` is a lost reply, or a call below.
     *("LeaseLost", "SessionBusy", "StoreError", "ProviderError", "Compacted", "Charged", "Told", "Woken"),
@@ -71,6 +73,7 @@ def test_a_seed_gives_the_same_run_in_another_process(capsys):
         ("log-first", "log first"),
         ("pairing", "well formed"),
         ("once-only", "at most once"),
+        ("reconciling", "exactly once"),
         ("parents-gate", "the gate"),
         ("spending", "spending counts once"),
         ("nested-spending", "a run pays for what it causes"),

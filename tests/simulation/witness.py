@@ -13,7 +13,7 @@ current_epoch = ContextVar("current_epoch")
 
 ROOT = "root"
 SECRET = "sk-simulated-0123456789abcdef"
-NOT_REPEATABLE = ("charge", "send", "confirm", "migrate")
+NOT_REPEATABLE = ("charge", "send", "confirm", "migrate", "pay", "wire")
 _RESETS = (ev.Compacted, ev.Equipped, ev.Instructed)
 _MAY_HAVE_ACTED = re.compile("outcome is unknown|It broke")
 _NEW_EVENTS = (
@@ -83,6 +83,10 @@ class Witness:
             self._fail("the log folds", error)
         if kind is ev.CallStarted:
             self.calls[event.call_id].starts += 1
+        elif kind is ev.Reconciled:
+            self._note(f"reconciled as {event.outcome}", event.call_id)
+            if event.outcome == "did_not_happen" and self.calls[event.call_id].effects:
+                self._fail("exactly once", f"{event.call_id} took effect, and the log says that it did not")
         elif kind is ev.CallFinished:
             if self.calls[event.call_id].result is not None:
                 self._fail("well formed", f"{event.call_id} has two results")
@@ -129,6 +133,17 @@ class Witness:
             self._fail("log first", f"{call.name} {ctx.key} ran before its start was durable")
         if call.result is not None and not self._is_deposed(process, ctx.session):
             self._fail("at most once", f"{call.name} {ctx.key} ran after it had finished")
+
+    def is_overtaken(self, process, ctx):
+        """Say whether a payment goes on in a process that has lost its session, or given up on the call.
+
+        Another process cannot know of that. The guarantees leave it to the other side to refuse it.
+        """
+        return self._is_deposed(process, ctx.session) or self.holders.get(ctx.session) != process.name
+
+    def receipt(self, call_id):
+        outputs = self.calls[call_id].outputs
+        return f"{outputs[0]}." if outputs else None
 
     def tool_acted(self, ctx, amount):
         call = self.calls[ctx.key]

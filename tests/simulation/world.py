@@ -16,7 +16,10 @@ from tests.simulation.model import PROVIDERS
 from tests.simulation.witness import Witness
 
 WRITE_FAULTS = ("crash before", "crash after", "full disk", "lost receipt", "freeze before", "freeze after")
-_TOOLS = ("look", "consult", "charge", "charge", "send", "confirm", "migrate", "wipe", "unheard_of")
+_TOOLS = (
+    *("look", "consult", "charge", "charge", "send", "confirm", "migrate", "wipe", "unheard_of"),
+    *("pay", "pay", "wire"),
+)
 _PAUSES = (0, 0, 0, 0, 0.001, 0.01, 0.1, 0.1, 1)
 
 
@@ -47,7 +50,7 @@ class Plan:
             wires=rng.sample(sorted(PROVIDERS), rng.choice((1, 1, 2))),
             tools=[*rng.sample(_TOOLS, rng.randint(1, 4)), *["helper"] * depth],
             depth=depth,
-            window=rng.choice((1000, 1100, 100_000)) + 250 * is_typed,  # Just above what the tools take.
+            window=rng.choice((1160, 1260, 100_000)) + 250 * is_typed,  # Just above what the tools take.
             limits=Limits(**limits),
             is_typed=is_typed,
             settles_on_the_spot=rng.random() < 0.3,
@@ -177,6 +180,9 @@ class World:
     def choose_for(self, pending):
         """What a person makes of a pending call."""
         amount, approved = pending.arguments["amount"], self.witness.calls[pending.call_id].approved
+        if pending.kind == "outcome":
+            receipt = self.witness.receipt(pending.call_id)
+            return self.pick([("answer", receipt) if receipt else ("approve", None)] * 3 + [("deny", None)])
         if pending.kind == "question":
             approved.append(amount)
             return "answer", "Yes."

@@ -21,7 +21,7 @@ from pydantic import BaseModel, Field, SecretStr
 
 from stoic import Image, tool
 from stoic.testing import call
-from tests.support.agents import scripted
+from tests.support.agents import results, scripted
 
 
 class Colour(Enum):
@@ -141,3 +141,31 @@ async def test_a_hooks_result_is_held_to_the_same():
     )
     assert message.is_error
     assert "of type object" in message.text
+
+
+MB = "x" * 2**20
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: MB * 21,
+        lambda: (MB * 21).encode(),
+        lambda: [MB] * 100_000,
+        lambda: [[[MB] * 1000] * 1000] * 1000,
+        lambda: {"rows": [None] * 11_000_000},
+        lambda: (MB + str(n) for n in range(10**9)),
+        lambda: [Image(MB.encode(), "image/png")] * 21,
+        lambda: "\n".join([MB] * 20),
+    ],
+)
+async def test_a_result_over_the_limit_is_refused_unread_and_says_that_the_tool_ran(make):
+    agent = scripted(call("big"), "Done.", tools=[tool(make, name="big")])
+    assert results(await agent.run("Go")) == [
+        "The tool ran, and what it did stands, but its result cannot be shown: it is over the limit of 20 MB."
+    ]
+
+
+async def test_a_result_at_the_limit_is_kept():
+    agent = scripted(call("big"), "Done.", tools=[tool(lambda: MB * 20, name="big")])
+    assert results(await agent.run("Go"))[0].startswith("xxx")

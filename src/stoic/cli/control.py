@@ -95,7 +95,7 @@ async def answer(
     config: ConfigOption = None,
     store: StoreOption = None,
 ) -> None:
-    """Answer the question of a pending call."""
+    """Answer the question of a pending call, or give the result of one that was cut short."""
     found, _ = await Selection(None, config, store).find(session)
     guardrails = await _guardrails(found, session)
     await _settle(found, session, call, "answer", await guardrails.check_input(text), by)

@@ -31,6 +31,8 @@ from stoic.kernel.stream import Discard, Error, StreamEvent, TextDelta, ToolCall
 from stoic.runtime.stream import EventSink, Stream
 
 _CHOICES = "[y]es, [n]o, [e]dit the arguments, or [l]ater? "
+_OUTCOMES = "[a]nswer with its result, [r]un it again, [d]eny, or [l]ater? "
+_VERBS = {"approval": ["approve"], "question": ["answer"], "outcome": ["answer", "approve", "deny"]}
 
 
 def can_prompt() -> bool:
@@ -40,8 +42,8 @@ def can_prompt() -> bool:
 
 def describe_pending(call: Pending) -> str:
     """Describe a waiting call with every argument in full, since that is what gets approved."""
-    lines = [f"{call.name}: {call.reason}" if call.kind == "approval" else f"{call.name} asks: {call.reason}"]
-    for name, value in call.arguments.items() if call.kind == "approval" else ():
+    lines = [f"{call.name} asks: {call.reason}" if call.kind == "question" else f"{call.name}: {call.reason}"]
+    for name, value in () if call.kind == "question" else call.arguments.items():
         text = value if isinstance(value, str) else json.encode(value).decode()
         lines.append(f"  {name} = " + text.replace("\r", "\\r").replace("\n", "\n    │ "))
     return "\n".join(lines)
@@ -52,6 +54,8 @@ async def _ask_about(call: Pending) -> Any:
     note(describe_pending(call), fg="yellow")
     if call.kind == "question":
         return await _input("Your answer, or nothing for later: ") or None
+    if call.kind == "outcome":
+        return await _ask_about_outcome()
     while True:
         match (await _input(_CHOICES) or "").lower():
             case "y" | "yes":
@@ -65,6 +69,20 @@ async def _ask_about(call: Pending) -> Any:
                     )
                 except DecodeError:
                     note('That is no JSON object. Write it as in {"path": "other.txt"}.')
+            case "l" | "later" | "":
+                return None
+
+
+async def _ask_about_outcome() -> Any:
+    while True:
+        match (await _input(_OUTCOMES) or "").lower():
+            case "a" | "answer":
+                if result := await _input("Its result, for the model: "):
+                    return {"happened": True, "result": result}
+            case "r" | "run":
+                return {"happened": False}
+            case "d" | "deny":
+                return False
             case "l" | "later" | "":
                 return None
 
@@ -165,8 +183,8 @@ class RunPrinter(EventSink):
         if result.text and not was_streamed and result.status != "error":
             say(result.text)
         for call in result.pending:
-            verb = "approve" if call.kind == "approval" else "answer"
-            self._note(f"{describe_pending(call)}\n  {command_for(verb, result.session, call.id)}")
+            commands = [command_for(verb, result.session, call.id) for verb in _VERBS[call.kind]]
+            self._note("\n  ".join([describe_pending(call), *commands]))
         if result.wake_at:
             self._note(f"`stoic serve` wakes it at {result.wake_at.astimezone():%F %T %Z}.")
         if result.status == "blocked":
@@ -224,6 +242,9 @@ class Transcript:
                 say(f"Model: {event.model}", dim=True)
             case ev.Judged() if event.verdict == "ask" or self._full:
                 say(f"Gate, {event.verdict}: {event.reason}", dim=True)
+            case ev.Reconciled():
+                name, outcome = self._names.get(event.call_id), event.outcome.replace("_", " ")
+                self._block(f"Reconciled {name}: {outcome}", event.reason, dim=True)
             case ev.Received(letter=Decision() as made) | ev.Heard(letter=Decision() as made):
                 name = self._names.get(made.call_id.partition(".")[0], made.call_id)
                 say(

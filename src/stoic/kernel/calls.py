@@ -60,6 +60,8 @@ class CallState:
     """Its tool could be asked, when the call started, whether a call took effect."""
     testimony: Decision | None = None
     """A person said this of whether its last try took effect."""
+    testified_to: str = ""
+    """This is what that person had been asked."""
     is_orphaned: bool = False
     """It was relayed, and the code that made it has been lost."""
     is_hooked: bool = False
@@ -180,7 +182,8 @@ class CallState:
         if not (settled := next(filter(decision.settles, self.pending), None)):
             return
         if self._awaits_testimony:
-            self.phase, self.pending, self.testimony = Phase.LOST, (), decision
+            self.testimony, self.testified_to = decision, self.pending[0].reason
+            self.phase, self.pending = Phase.LOST, ()
             return
         self.pending = tuple(each for each in self.pending if each is not settled)
         if self.phase is Phase.PARKED:

@@ -124,9 +124,13 @@ class ToolExecutor:
     async def _reconcile(self, step: CallState, cause: str, tries: int, *, is_wanted: bool) -> bool:
         """Say whether a call that was cut short should run again. If not, give it a result or park it."""
         call, tool, run = step.call, self._tools.get(step.call.name), self._run.state.run
-        if tool and tool.reconcile == "ask" and is_wanted and not step.testimony:
-            warning = " It is still running." if reconcile.is_still_running(call.id) else ""
-            await self._park(step, f"{cause}{warning} {reconcile.HOW_TO_SETTLE}", "outcome")
+        if (
+            tool
+            and tool.reconcile == "ask"
+            and is_wanted
+            and (question := reconcile.question_for(step, cause))
+        ):
+            await self._park(step, question, "outcome")
             return False
         current_run.set(self._run)
         seconds = reconcile.seconds_for(tool) if tool and is_wanted else reconcile.SECONDS_WHEN_STOPPING

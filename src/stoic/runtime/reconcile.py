@@ -22,11 +22,12 @@ from stoic.tools.tool import invoker_of
 MOST_TRIES = 3
 """A call that keeps timing out, or losing its connection, is run this often."""
 SECONDS_WHEN_STOPPING = 2
-HOW_TO_SETTLE = (
+
+_STILL_RUNNING = "It is still running."
+_HOW_TO_SETTLE = (
     "Did it take effect? If so, answer with its result. If not, approve, and it runs again. "
     "If you cannot tell, deny."
 )
-
 _SECONDS_WITHOUT_TIMEOUT = 30
 _PAUSE_SECONDS = 0.1
 # Client libraries share no base class for these errors, but they name them alike.
@@ -71,7 +72,7 @@ def under_way(call_id: str) -> Iterator[None]:
         started_threads.reset(token)
 
 
-def is_still_running(call_id: str) -> bool:
+def _is_still_running(call_id: str) -> bool:
     """Say whether this process has not finished an earlier try at the call."""
     return call_id in _under_way
 
@@ -86,6 +87,23 @@ def is_broken_connection(error: BaseException) -> bool:
         members = each.exceptions if isinstance(each, BaseExceptionGroup) else ()
         errors += [other for other in (cause, *members) if other is not None and other not in errors]
     return False
+
+
+def question_for(step: CallState, cause: str) -> str | None:
+    """Give what a person must be asked about the call, or None if one has said enough."""
+    is_running = _is_still_running(step.call.id)
+    if not step.testimony:
+        return " ".join([cause, *[_STILL_RUNNING] * is_running, _HOW_TO_SETTLE])
+    if _is_too_early(step) and not is_running:
+        return f"This call has stopped since you were asked, so look again. {_HOW_TO_SETTLE}"
+    return None
+
+
+def _is_too_early(step: CallState) -> bool:
+    """Say whether a person found no effect, but may have looked before the call had stopped."""
+    return bool(
+        step.testimony and step.testimony.verdict == "approve" and _STILL_RUNNING in step.testified_to
+    )
 
 
 def seconds_for(tool: Tool) -> float:
@@ -109,18 +127,18 @@ async def find_outcome(tool: Tool | None, step: CallState, ctx: ToolContext, sec
             return await _from_reconciler(tool, step, ctx, seconds)
         return Finding("unknown", remark="Nobody has said whether it took effect.")
 
-    was_running = is_still_running(step.call.id)
+    was_running = _is_still_running(step.call.id) or _is_too_early(step)
     finding = await ask()
     if finding.outcome != "did_not_happen" or not was_running:
         return finding
     if not step.testimony:
         deadline = asyncio.get_running_loop().time() + seconds
         # The work may belong to another thread or another loop, so there is nothing here to await.
-        while is_still_running(step.call.id) and asyncio.get_running_loop().time() < deadline:
+        while _is_still_running(step.call.id) and asyncio.get_running_loop().time() < deadline:
             await asyncio.sleep(_PAUSE_SECONDS / 2)
-        was_running, finding = is_still_running(step.call.id), await ask()
+        was_running, finding = _is_still_running(step.call.id), await ask()
     if finding.outcome == "did_not_happen" and was_running:
-        return Finding("unknown", remark="It has not taken effect yet, but has not stopped.", by=finding.by)
+        return Finding("unknown", remark="It had not taken effect yet, but had not stopped.", by=finding.by)
     return finding
 
 

@@ -294,7 +294,8 @@ def request_of(call: Pending) -> str:
     """Say what a pending call wants of a person."""
     if call.kind == "question":
         return call.reason
-    return f"{call.name} {json.encode(call.arguments).decode()} needs approval: {call.reason}"
+    need = "needs approval" if call.kind == "approval" else "is in doubt"
+    return f"{call.name} {json.encode(call.arguments).decode()} {need}: {call.reason}"
 
 
 def shortfall_of(result: Result) -> str:

@@ -136,6 +136,8 @@ def _tool_result(result: Result) -> types.CallToolResult:
         notes.append(
             "A person decides with `stoic approve` or `stoic deny`. Then call again with only the session."
         )
+    if any(call.kind == "outcome" for call in result.pending):
+        notes.append("A person must say whether a call took effect. Then call again with only the session.")
     note = "\n".join(filter(None, [*notes, f"Session: {result.session}"]))
     fields = {
         name: getattr(result, name) for name in ("text", "status", "session", "output", "error", "pending")

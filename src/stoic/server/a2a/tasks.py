@@ -34,6 +34,7 @@ _STATES = {
     "refused": TaskState.TASK_STATE_REJECTED,
 }
 HOW_TO_DECIDE = 'Reply "approve", or "deny" and any reason.'
+_HOW_TO = {"approval": HOW_TO_DECIDE, "outcome": 'Reply "answer" and its result, "approve", or "deny".'}
 _SESSIONS_A_PAGE = 200
 
 _Place = tuple[Cursor | None, int]
@@ -80,7 +81,7 @@ def status_of(run: Progress) -> types.TaskStatus:
     parts = [Part(text=shortfall_of(result))]
     if result.status == "suspended" and result.pending:
         first = result.pending[0]
-        text = request_of(first) + (f"\n{HOW_TO_DECIDE}" if first.kind == "approval" else "")
+        text = request_of(first) + (f"\n{_HOW_TO[first.kind]}" if first.kind in _HOW_TO else "")
         parts = [
             Part(text=text),
             ParseDict({"data": {"pending": json.decode(json.encode(result.pending))}}, Part()),
@@ -205,4 +206,8 @@ def _about(call: Pending, message: Message) -> _Reply:
         return _Reply(call.id, "approve")
     if denial := re.fullmatch(r"deny\b[\s:,.]*(.*)", text.strip(), re.IGNORECASE | re.DOTALL):
         return _Reply(call.id, "deny", denial[1] or None)
+    if call.kind == "outcome":
+        if answer := re.fullmatch(r"answer\b[\s:,.]*(.+)", text.strip(), re.IGNORECASE | re.DOTALL):
+            return _Reply(call.id, "answer", answer[1])
+        raise UsageError(f"{call.name} is still in doubt. {_HOW_TO[call.kind]}")
     raise UsageError(f"{call.name} still waits for approval. {HOW_TO_DECIDE}")

@@ -9,6 +9,7 @@ import { fold } from "./widgets.js";
 const TONES = { queued: "plain", running: "busy", waiting: "warn", done: "good", failed: "bad", denied: "bad" };
 const VERDICTS = { allow: ["Allowed", "good"], ask: ["Asked", "warn"], deny: ["Denied", "bad"] };
 const DECISIONS = { approve: ["Approved", "good"], answer: ["Answered", "good"], deny: ["Denied", "bad"] };
+const OUTCOMES = { happened: ["Took effect", "good"], did_not_happen: ["Did not take effect", "warn"], unknown: ["Outcome unknown", "bad"] };
 
 /** `child` is the listing of the sub-agent that the call started, and `drawChild` draws its transcript. */
 export function drawCall(call, child, drawChild) {
@@ -19,6 +20,7 @@ export function drawCall(call, child, drawChild) {
     h("span.preview.mono", (call.state === "running" && call.progress) || preview(call.arguments)),
     child && h("span.tag", "sub-agent"),
     decision?.verdict === "approve" && h("span.tag", "approved"),
+    call.findings.length > 0 && h("span.tag", "reconciled"),
     h(`span.status.${TONES[call.state]}`, (call.state === "done" && took) || call.state),
   ];
   const classes = `.call.${call.state}${call.within ? ".nested" : ""}`;
@@ -45,6 +47,7 @@ function details(call, child, drawChild) {
       ruling(DECISIONS[verdict], `by ${by ?? "someone"}${verdict !== "approve" && value != null ? `: ${plain(value)}` : ""}`),
       verdict === "approve" && value && [h("h3", "Arguments as edited"), contentOf(exact(value))],
     ]),
+    call.findings.map(({ outcome, by, reason }) => ruling(OUTCOMES[outcome], `says ${by ?? "its reconciler"}. ${reason}`)),
     child && [h("h3", h("a", { href: sessionLink(child.id) }, `Session of ${child.agent}`), spent && ` · ${spent}`), drawChild()],
     result && [h("h3", result.is_error ? "Error" : "Result"), contentOf(result.content)],
     result?.shown != null && h("p.muted", `The model was shown ${whole(result.shown)} characters of it.`),

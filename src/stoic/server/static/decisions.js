@@ -8,6 +8,8 @@ import { ask, button, field, form, toast, when } from "./widgets.js";
 
 export const DECIDER = "stoic.decider";
 
+const KINDS = { approval: "Needs approval", question: "Question", outcome: "Outcome unknown" };
+
 export function pendingCards(parent, calls) {
   sync(parent, calls, (call) => `${call.id} ${call.number ?? 0} ${call.reason}`, card);
 }
@@ -39,14 +41,19 @@ function card(call) {
     ask(`Edit ${call.name}`, "Approve as edited", approveEdited,
       field("Arguments", h("textarea.mono", { name: "edited", rows: 12, spellcheck: false, value: exact(call.arguments) }), "They pass the gate again."));
 
-  const choices = isQuestion
+  const outcomes = () =>
+    form(".stack", ({ value }) => settle("answer", { value, by: by() }, "Answered"),
+      h("textarea", { name: "value", rows: 2, required: true, "aria-label": "Its result", placeholder: "Its result, if it took effect" }),
+      h(".row", h("button.primary", "It took effect"), button("It did not: run it again", approve), button("Deny…", deny)));
+
+  const choices = call.kind === "outcome" ? outcomes() : isQuestion
     ? form(".stack", ({ value }) => settle("answer", { value, by: by() }, "Answered"),
         h("textarea", { name: "value", rows: 2, required: true, "aria-label": "Your answer", placeholder: "Your answer" }),
         h(".row", h("button.primary", "Answer"), button("Deny…", deny)))
     : h(".row", button("Approve", approve, ".primary"), button("Edit…", edit), button("Deny…", deny));
 
   return h("section.card.pending.stack", { "aria-label": `${call.name} waits` },
-    h("header.row", h("span.status.warn", isQuestion ? "Question" : call.is_stuck ? "Its tool has changed" : "Needs approval"), h("b.mono", call.name),
+    h("header.row", h("span.status.warn", call.is_stuck ? "Its tool has changed" : KINDS[call.kind]), h("b.mono", call.name),
       call.root && h("span.aside", call.root === call.session ? call.agent : `a sub-agent of ${call.agent}`, " · ", when(call.since * 1000))),
     call.root && h("p", h("a", { href: sessionLink(call.root) }, call.title || call.root)),
     h(isQuestion ? "p.prose" : "p.prose.muted.reason", call.reason),

@@ -80,6 +80,8 @@ export class Log {
         return this.#add("fork", { session: event.session });
       case "judged":
         return call.verdicts?.push(event);
+      case "reconciled":
+        return call.findings?.push(event);
       case "parked":
         return Object.assign(call, { state: event.is_running ? "running" : "waiting", pending: event.pending });
       case "spent":
@@ -122,7 +124,7 @@ export class Log {
   }
 
   #call(call, within) {
-    this.calls.set(call.id, this.#add("call", { ...call, within, state: "queued", verdicts: [], decisions: [] }));
+    this.calls.set(call.id, this.#add("call", { ...call, within, state: "queued", verdicts: [], decisions: [], findings: [] }));
   }
 
   #letter(letter, call) {
@@ -156,7 +158,8 @@ function sum(before = {}, more = {}) {
   return Object.fromEntries(known.map((name) => [name, (before[name] ?? 0) + (more[name] ?? 0)]));
 }
 
-function outcomeOf({ verdicts = [], decisions = [] }, result) {
+function outcomeOf({ verdicts = [], decisions = [], findings = [] }, result) {
   if (!result.is_error) return "done";
+  if (findings.at(-1)?.outcome === "unknown") return "failed";
   return [verdicts.at(-1), decisions.at(-1)].some((each) => each?.verdict === "deny") ? "denied" : "failed";
 }
