@@ -52,7 +52,11 @@ async def pay_async(ctx: ToolContext, order: str) -> str:
 
 
 def model(request):
-    step = sum(message.role == "assistant" for message in request.messages)
+    if not request.tools:
+        return "A summary."
+    # It goes by its last call, since a compaction takes the earlier ones.
+    last = next((message.calls[0] for message in reversed(request.messages) if message.calls), None)
+    step = int(last.arguments["order"].split(".")[0]) + 1 if last else 0
     calls = [call(("pay", "pay_async")[(step + n) % 2], order=f"{step}.{n}") for n in range(1 + step % 3)]
     return calls if step < steps else "Finished."
 
