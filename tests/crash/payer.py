@@ -4,6 +4,7 @@ python -m tests.crash.payer FOLDER KILLS SEED
 """
 
 import asyncio
+import json
 import os
 import random
 import signal
@@ -65,7 +66,9 @@ async def work():
     options = {"tools": [pay, pay_async], "limits": Limits(turns=steps + 1), "store": folder / "agent.db"}
     async with Agent(ScriptedModel(then=model), **options) as agent:
         exists = await agent.store.sessions(id="s")
-        return await (agent.wake("s") if exists else agent.run("Pay.", session="s"))
+        result = await (agent.wake("s") if exists else agent.run("Pay.", session="s"))
+        events = map(json.loads, await agent.store.read("s", 0, 10**6))
+        return [result.status, *(each["content"] for each in events if each["type"] == "call_finished")]
 
 
 (folder / "ledger").touch()
@@ -78,5 +81,4 @@ while len([line for line in (folder / "kills").read_text().split() if line != "r
         asyncio.run(work())
         os._exit(0)
     assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGKILL, "It outlived its kill."
-result = asyncio.run(work())
-print(result.status, *(message.text for message in result.messages if message.role == "tool"), sep="\n")
+print(*asyncio.run(work()), sep="\n")

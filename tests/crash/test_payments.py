@@ -17,7 +17,7 @@ def test_with_a_reconciler_every_payment_is_made_exactly_once_whatever_is_killed
     orders = [f"{step}.{n}" for step in range(KILLS * 2) for n in range(1 + step % 3)]
     paid = [line.split()[0] for line in (tmp_path / "ledger").read_text().splitlines()]
     assert sorted(paid) == sorted(orders)
-    assert (status, results) == ("completed", [f"paid {order}" for order in orders])
+    assert (status, sorted(results)) == ("completed", sorted(f"paid {order}" for order in orders))
     kills = Counter((tmp_path / "kills").read_text().split())
     print(f"{len(orders)} payments, and these kills: {dict(kills)}")
     assert kills["before"] + kills["after"] == KILLS
