@@ -212,6 +212,43 @@ async def test_a_sub_agents_call_is_reconciled(reconcile):
     assert await findings(parent) == [("did_not_happen", "Ann" if reconcile else "reconciler")]
 
 
+@pytest.mark.parametrize("is_asked", [False, True])
+async def test_an_approved_call_keeps_its_defaults_through_a_crash_and_a_deploy(is_asked):
+    bank, store, seen = Bank(("before", None)), open_store(":memory:"), []
+
+    def deployed(default):
+        async def pay(ctx: ToolContext, cents: int, currency: str = default):
+            seen.append(currency)
+            return await bank.pay(ctx, cents)
+
+        def decide(pending):
+            seen.append(pending.arguments["currency"])
+            return {"happened": False} if pending.kind == "outcome" else True
+
+        paying = tool(pay, reconcile="ask" if is_asked else lambda currency: seen.append(currency))
+        script = [PAY] * (default == "EUR")
+        options = {"governance": Governance(ask=["pay"]), "on_suspend": decide, "store": store}
+        return scripted(*script, then="Done.", tools=[paying], **options)
+
+    await bank.crash(deployed("EUR").run("Go", session="s"))
+    await deployed("USD").wake("s")
+    assert seen == ["EUR"] * 4
+
+
+async def test_an_approved_call_whose_tool_is_away_after_a_crash_is_not_repeated():
+    bank = Bank(("after", None))
+    agent = bank.agent(governance=Governance(ask=["pay"]), on_suspend=lambda pending: True)
+    await bank.crash(agent.run("Go", session="s"))
+    await scripted("Done.", store=agent.store).wake("s")
+    assert ((await agent.wake("s")).status, len(bank.tries)) == ("completed", 1)
+
+
+async def test_a_call_that_a_person_said_to_run_again_runs_before_a_new_goal():
+    bank, agent, pending = await in_doubt()
+    await agent.approve("s", pending.id)
+    assert (results(await agent.run("Something else.", session="s")), len(bank.paid)) == (['{"paid":5}'], 1)
+
+
 async def in_doubt(**options):
     bank = Bank(("before", None))
     agent = bank.agent("ask", **options)

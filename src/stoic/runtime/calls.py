@@ -124,12 +124,8 @@ class ToolExecutor:
     async def _reconcile(self, step: CallState, cause: str, tries: int, *, is_wanted: bool) -> bool:
         """Say whether a call that was cut short should run again. If not, give it a result or park it."""
         call, tool, run = step.call, self._tools.get(step.call.name), self._run.state.run
-        if (
-            tool
-            and tool.reconcile == "ask"
-            and is_wanted
-            and (question := reconcile.question_for(step, cause))
-        ):
+        may_ask = is_wanted and tool and tool.reconcile == "ask"
+        if may_ask and (question := reconcile.question_for(step, cause)):
             await self._park(step, question, "outcome")
             return False
         current_run.set(self._run)
@@ -218,7 +214,7 @@ class ToolExecutor:
         assert isinstance(call.arguments, dict)
         shown = call.arguments
         with suppress(ToolError):  # They are converted anew, since the tool may have changed its copy.
-            shown = approved.accept(self._tools[call.name], call.arguments).converted
+            shown = approved.accept(self._tools[call.name], call.arguments).converted | step.shown
         question = step.next_wait(self._run.session, kind, shown, encodable(reason))
         return await self._conclude(ev.Parked(call.id, (question,), is_converted=shown is not call.arguments))
 

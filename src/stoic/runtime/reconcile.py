@@ -16,7 +16,8 @@ from stoic._util.wording import describe
 from stoic.kernel import events as ev
 from stoic.kernel.calls import CallState
 from stoic.kernel.inbox import Decision
-from stoic.tools import Tool, ToolContext
+from stoic.runtime import approved
+from stoic.tools import Tool, ToolContext, ToolError
 from stoic.tools.tool import invoker_of
 
 MOST_TRIES = 3
@@ -163,13 +164,23 @@ async def _from_reconciler(tool: Tool, step: CallState, ctx: ToolContext, second
     return Finding("unknown", remark=f"Its reconciler gave no answer in {seconds:g} seconds.")
 
 
-async def _look_up(tool: Tool, step: CallState, ctx: ToolContext) -> Finding:
+def _as_it_ran(tool: Tool, step: CallState) -> Any:
+    """Give the checked arguments, with the defaults that its approver saw, or raise `ToolError`."""
     assert isinstance(step.call.arguments, dict)
-    invoker, tries = invoker_of(tool), 0
+    if not step.shown:
+        return invoker_of(tool).accept(step.call.arguments)[1]
+    accepted, changed = approved.accept_as_shown(tool, step.call.arguments, step.shown)
+    if changed:
+        raise ToolError(approved.read_differently(changed))
+    return accepted.checked
+
+
+async def _look_up(tool: Tool, step: CallState, ctx: ToolContext) -> Finding:
+    tries = 0
     while True:
         try:
             await back_off(tries)
-            result = await invoker.look_up(ctx, invoker.accept(step.call.arguments)[1])
+            result = await invoker_of(tool).look_up(ctx, _as_it_ran(tool, step))
         except (Exception, SystemExit, ControlFlow, asyncio.CancelledError) as error:
             tries += 1
             if tries == MOST_TRIES or not is_broken_connection(error):
