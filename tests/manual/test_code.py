@@ -323,3 +323,11 @@ async def test_workflows(page):
     with skip_time():
         assert (await parts.run(session="s")).output == ["A1", "A1"]
     assert (await page(pay=pay, Bank=Bank)).result.status == "completed"
+
+
+async def test_cost(page, hosted):
+    hosted.script += [call("grade", essays=["One.", "Two."]), answer(5), answer(4)]
+    names = await page()
+    rows = await names.agent.store.usage()
+    assert sorted(row.calls for row in rows) == [2, 2]
+    assert sum(row.usage.usd for row in rows) == pytest.approx(names.result.usage.usd)

@@ -107,3 +107,18 @@ async def test_memories_are_found_and_a_conversation_goes_on(store):
 async def test_a_guest_keeps_its_database_and_its_mail(store, folder):
     assert await GuestDatabase(store, "writer", folder, 1).query("SELECT n FROM seen", []) == [{"n": 7}]
     assert (await Mailboxes(store).take("reader", "s"))[1:] == ("writer", {"n": 7}, 1)
+
+
+async def test_each_stored_model_call_counts_once(store):
+    """The fork has a copy of the one reply that had a price, and a sub-agent's reply is in two logs."""
+    replies = 0
+    for info in await store.sessions():
+        events = [json.loads(each) for each in await store.read(info.id)]
+        own = [] if info.id == "forked" else [each for each in events if each["type"] != "spent"]
+        replies += sum(bool(each.get("usage")) and "session" not in each for each in own)
+    rows = await store.usage(["agent", "model"])
+    assert (
+        sum(row.calls for row in rows if row.agent != "host") == replies - 1
+    )  # The host's dream is in no log.
+    assert sum(row.usage.usd or 0 for row in rows) == 0.5
+    assert {row.model for row in rows} == {"scripted"}

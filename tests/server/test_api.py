@@ -270,3 +270,12 @@ async def test_a_person_says_whether_a_call_took_effect(choice, body, tries):
     told = agent.model.requests[-1].messages[-1].text
     assert ("outcome is unknown" if choice == "deny" else '{"paid":5}') in told
     assert len(bank.tries) == tries
+
+
+async def test_usage_is_reported():
+    async with serving(scripted("Hello.")) as api:
+        used = (await api(RUNS, {"goal": "Go", "wait": True}))["usage"]
+        (row,) = (await api("GET /usage?by=agent&by=model&since=2020-01-01"))["usage"]
+        assert (row["agent"], row["model"], row["calls"], row["usage"]) == ("agent", "scripted", 1, used)
+        assert await api("GET /usage?until=2020-01-01") == {"usage": []}
+        await api("GET /usage?by=colour", expect=422)

@@ -56,6 +56,7 @@ class Witness:
         self.signals_sent = []
         self.tokens_billed = 0
         """For every whole reply, which includes one that a crash kept out of the log."""
+        self._tokens_called = 0
         self._told = Counter()
         self._shown = set()
         self._last_row = 0
@@ -81,6 +82,8 @@ class Witness:
             session.state.apply(event)
         except OutOfOrder as error:
             self._fail("the log folds", error)
+        if getattr(event, "usage", None) and not getattr(event, "session", ""):
+            self._tokens_called += event.usage.total_tokens
         if kind is ev.CallStarted:
             self.calls[event.call_id].starts += 1
         elif kind is ev.Reconciled:
@@ -227,6 +230,9 @@ class Witness:
             self._fail("spending counts once", "the session counts more tokens than the model billed")
         if any(each.state.usage.total_tokens < each.tokens_logged for each in self.sessions.values()):
             self._fail("spending counts once", "a session counts fewer tokens than its logged replies")
+        query = "SELECT total(input_tokens + output_tokens) FROM spending"
+        if self._world.db.execute(query).fetchone()[0] != self._tokens_called:
+            self._fail("spending counts once", "the report of usage is not the sum of the logged calls")
         if twice := [text for text, times in self._told.items() if times > 1]:
             self._fail("signals arrive once", f"{twice} came twice")
         if unheard := self.unheard_signals():

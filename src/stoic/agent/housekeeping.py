@@ -27,6 +27,7 @@ from stoic.runtime.meter import Meter
 from stoic.runtime.session import when_free
 from stoic.storage import Store
 from stoic.storage.queues import Schedules
+from stoic.storage.sql_store import forget_spender, take_over_spending
 from stoic.storage.store import holds_tables, scrub
 
 _SUMMARISE = (
@@ -89,7 +90,10 @@ async def dream(agent: AgentLike, dreamer: AgentLike, now: datetime | None) -> D
     now = (now or datetime.now()).astimezone()
     memory = memory_store(agent)
     memory = with_sessions_from(memory, agent.store) if isinstance(memory, Journal) else memory
-    result = await dreams.dream(memory, memory_access(agent).scope.agent, partial(_ask, dreamer), now)
+    try:
+        result = await dreams.dream(memory, memory_access(agent).scope.agent, partial(_ask, dreamer), now)
+    finally:
+        await take_over_spending(agent.store, agent.name, dreamer.store)
     if holds_tables(agent.store):
         await close_idle_conversations(agent, now)
     return result
@@ -120,6 +124,7 @@ async def forget(agent: AgentLike, sender: str) -> int:
         await Schedules(agent.store).forget(agent.name, sender)
         for name in names:  # What its sub-agents noted is derived from the sender too.
             await Journal(agent.store, name, embedder=None).forget(sender)
+    await forget_spender(agent.store, sender)
     for store in stores:
         await scrub(store)
     return len(sessions)

@@ -1,8 +1,8 @@
-"""These routes list agents and start their work."""
+"""These routes list agents, start their work, and report what it has cost."""
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Header, Response
+from fastapi import APIRouter, Header, Query, Response
 from msgspec import convert, structs
 from pydantic import Field
 
@@ -19,7 +19,7 @@ from stoic.sandbox.box import grants_of
 from stoic.server.backend import Backend, Serving
 from stoic.server.middleware import refusal
 from stoic.server.sessions import event_stream
-from stoic.server.shapes import Agents, Body, Ended, Json, ListedAgent, Name, Started, gives
+from stoic.server.shapes import Agents, Body, Ended, Json, ListedAgent, Name, Started, UsageReport, gives
 from stoic.service.supervisor import digest_of, run_key
 
 router = APIRouter(tags=["agents"], default_response_class=Json)
@@ -161,3 +161,22 @@ async def _answer(backend: Backend, body: Start, session: str, after: int) -> Re
 def cut_off(session: str) -> tuple[int, str, str]:
     """Give the status, type and message of the refusal for a wait that a shutdown ended."""
     return 503, "stopping", f"The wait was cut off. Follow session {session} for the result."
+
+
+@router.get("/usage", responses=gives(UsageReport))
+async def report_usage(
+    backend: Serving,
+    by: Annotated[
+        list[str] | None, Query(description="agent, model, sender or day. It can be repeated.")
+    ] = None,
+    since: Annotated[str | None, Query(description="The first day, in UTC, as 2026-12-01.")] = None,
+    until: Annotated[str | None, Query(description="The last day.")] = None,
+    agent: Name | None = None,
+    model: Name | None = None,
+    sender: Name | None = None,
+) -> Json:
+    """Sum up model calls, by agent unless `by` says otherwise. Each counts once."""
+    rows = await backend.store.usage(
+        by or "agent", since=since, until=until, agent=agent, model=model, sender=sender
+    )
+    return Json(UsageReport(rows))

@@ -14,6 +14,7 @@ from stoic.kernel.messages import as_name
 from stoic.kernel.usage import Usage
 from stoic.memory import Entry
 from stoic.runtime.views import AuditRow, ContextUse
+from stoic.storage import UsageRow
 from stoic.storage.queues import Schedule
 
 Name = Annotated[
@@ -158,6 +159,10 @@ class Events(Struct):
 
 class Audit(Struct):
     audit: list[AuditRow]
+
+
+class UsageReport(Struct):
+    usage: list[UsageRow]
 
 
 class Schedules(Struct):

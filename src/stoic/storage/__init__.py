@@ -4,6 +4,7 @@ import os
 import re
 
 from stoic.kernel.errors import LeaseLost, SessionBusy, SessionNotFound, StoreError, UsageError, missing_extra
+from stoic.storage.spending import UsageRow
 from stoic.storage.sqlite import SQLiteStore
 from stoic.storage.store import SessionInfo, Store
 
@@ -15,6 +16,7 @@ __all__ = [
     "SessionNotFound",
     "Store",
     "StoreError",
+    "UsageRow",
     "open_store",
 ]
 

@@ -23,9 +23,10 @@ from msgspec import json
 
 from stoic.kernel.errors import LeaseLost, StoreError
 from stoic.storage.snapshots import SNAPSHOT_TABLE, SQLITE_TRIGGER
+from stoic.storage.spending import OF_A_CALL, SPENDING_TABLE, add_appended, count_format_1, rows_of_append
 from stoic.storage.sql_store import FIELDS, WAIT_COLUMNS, forked, lost, row_of, unlisted
 from stoic.storage.store import SessionInfo
-from stoic.storage.tables import is_current, migrate
+from stoic.storage.tables import Migrations, is_current, migrate
 
 T = TypeVar("T")
 
@@ -33,7 +34,7 @@ APPLICATION_ID = int.from_bytes(b"Stoi")
 BUSY_SECONDS = 30
 
 # The file's format version is the number of these that it has been through.
-MIGRATIONS = [
+MIGRATIONS: Migrations = [
     """
         CREATE TABLE sessions (
             key INTEGER PRIMARY KEY,
@@ -72,11 +73,15 @@ MIGRATIONS = [
         );
         CREATE INDEX inbox_by_session ON inbox (session)
     """,
+    (
     f"""
         {SNAPSHOT_TABLE};
         {SQLITE_TRIGGER};
         {WAIT_COLUMNS}
     """,
+        SPENDING_TABLE,
+        count_format_1,
+    ),
 ]
 
 _TICK_SECONDS = 0.1
@@ -106,6 +111,7 @@ _SAVE_INFO = (
     f"INSERT INTO sessions ({', '.join(FIELDS)}) VALUES ({', '.join(f':{name}' for name in FIELDS)}) "
     f"ON CONFLICT (id) DO UPDATE SET {', '.join(f'{name} = :{name}' for name in FIELDS if name != 'id')}"
 )
+_COUNT = add_appended("?" * len(OF_A_CALL), "?")
 # Without the lease, the session's key is NULL, and so nothing is inserted.
 _ADD_ONE = """INSERT OR IGNORE INTO events VALUES (
     (SELECT key FROM sessions, leases WHERE id = ?2 AND session = ?2 AND epoch = ?3),
@@ -188,10 +194,11 @@ def _use_wal(db: Connection) -> None:
 class Append:
     """This is the work of `Store.append`. The statement that inserts an event also checks the lease."""
 
-    __slots__ = ("epoch", "events", "info", "is_small", "session")
+    __slots__ = ("calls", "epoch", "events", "info", "is_small", "session")
 
     def __init__(self, session: str, epoch: int, events: Sequence[bytes], info: SessionInfo | None) -> None:
         self.session, self.epoch, self.events, self.info = session, epoch, events, info
+        self.calls = [(*row, session) for row in rows_of_append(session, events)]
         self.is_small = 0 < sum(map(len, events)) < _SMALL_BYTES
 
     def __call__(self, db: Connection) -> None:
@@ -199,6 +206,8 @@ class Append:
             db.execute(_SAVE_INFO, row_of(self.info))
         rows = [(event, self.session, self.epoch) for event in self.events]
         if db.executemany(_ADD_ONE, rows).rowcount > 0:
+            if self.calls:
+                db.executemany(_COUNT, self.calls)
             return
         check_lease(db, self.session, self.epoch)
         if rows:
@@ -215,6 +224,7 @@ def _add_together(db: Connection, appends: Sequence[Append]) -> None:
             events += event
     if db.execute(_ADD_MANY, (events, json.encode(rows).decode())).rowcount < len(rows):
         raise LeaseLost("One of these sessions has another writer.")
+    db.executemany(_COUNT, [call for each in appends for call in each.calls])
 
 
 def check_lease(db: Connection, session: str, epoch: int) -> None:

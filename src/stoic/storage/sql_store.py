@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+import time
 from abc import abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -13,7 +14,8 @@ from stoic._util.wording import unknown
 from stoic.kernel.errors import LeaseLost, SessionBusy, StoreError, UsageError
 from stoic.kernel.usage import Usage
 from stoic.storage.snapshots import Snapshots
-from stoic.storage.store import SessionInfo, Store
+from stoic.storage.spending import FORGET, Report, UsageRow, count_unlogged
+from stoic.storage.store import SessionInfo, Store, tables_of
 from stoic.storage.tables import Feature, Sql, Tables
 
 FIELDS = SessionInfo.__struct_fields__
@@ -97,6 +99,9 @@ class SqlStore(Store):
         ((count,),) = await self._tables(_OF_THE_FORMAT).rows(query, session)
         return int(count)
 
+    async def _report(self, report: Report) -> list[UsageRow]:
+        return await self._tables(_OF_THE_FORMAT).read(report.ask)
+
     def _tables(self, feature: Feature) -> Tables:
         if feature.name not in self._features:
             self._features[feature.name] = self._new_tables(feature)
@@ -108,6 +113,19 @@ class SqlStore(Store):
     @abstractmethod
     def _listen(self, session: str) -> AbstractContextManager[asyncio.Event]:
         """Give an event that is set when the session gets a letter."""
+
+
+async def take_over_spending(store: Store, agent: str, other: Store) -> None:
+    """Count for the agent the calls that were made in another store, which is about to be thrown away."""
+    if isinstance(store, SqlStore) and (rows := await other.usage(["day", "model"])):
+        now = time.time()
+        await tables_of(store, _OF_THE_FORMAT).write(lambda db: count_unlogged(db, agent, rows, now))
+
+
+async def forget_spender(store: Store, sender: str) -> None:
+    """Take a sender's name off what their deleted sessions spent. The amounts stay."""
+    if isinstance(store, SqlStore):
+        await tables_of(store, _OF_THE_FORMAT).change(FORGET, sender, sender)
 
 
 class Doorbell:

@@ -4,8 +4,15 @@ import asyncio
 import time
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Collection, Sequence
-from contextlib import AbstractContextManager, AsyncExitStack, asynccontextmanager, nullcontext, suppress
-from datetime import timedelta
+from contextlib import (
+    AbstractContextManager,
+    AsyncExitStack,
+    asynccontextmanager,
+    closing,
+    nullcontext,
+    suppress,
+)
+from datetime import date, timedelta
 from typing import Self
 
 from msgspec import Struct, field
@@ -13,6 +20,7 @@ from msgspec import Struct, field
 from stoic.kernel.errors import SessionBusy, SessionNotFound, UsageError
 from stoic.kernel.usage import Usage
 from stoic.storage.snapshots import Snapshots
+from stoic.storage.spending import Owner, Report, UsageRow, count_log, empty_table
 from stoic.storage.tables import Feature, RecordTables, Tables
 
 RECORD_METHODS = ("read_record", "write_record")
@@ -171,6 +179,25 @@ class Store(ABC):
                             deleted.append(old.id)
         return deleted
 
+    async def usage(
+        self,
+        by: str | Sequence[str] = "agent",
+        *,
+        since: date | str | None = None,
+        until: date | str | None = None,
+        agent: str | None = None,
+        model: str | None = None,
+        sender: str | None = None,
+    ) -> list[UsageRow]:
+        """Sum up model calls by "agent", "model", "sender" or "day", or several of those. Each counts once.
+
+            await store.usage(["day", "model"], since="2026-12-01")
+
+        `since` and `until` are days in UTC, and both are included. In a store of your own, this reads every
+        log, and so it misses dreams and deleted sessions.
+        """
+        return await self._report(Report(by, since, until, agent=agent, model=model, sender=sender))
+
     async def __aenter__(self) -> Self:
         return self
 
@@ -188,6 +215,12 @@ class Store(ABC):
 
     async def _count_letters(self, session: str) -> int:
         return len(await self.inbox(session))
+
+    async def _report(self, report: Report) -> list[UsageRow]:
+        with closing(empty_table()) as db:
+            for info in await self.sessions():
+                count_log(db, info.id, Owner(info.created, info.agent, info.sender), await self.read(info.id))
+            return report.ask(db)
 
     def _watch(self, session: str) -> AbstractContextManager[asyncio.Event]:
         return nullcontext(asyncio.Event())

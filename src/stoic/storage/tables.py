@@ -17,12 +17,23 @@ from stoic.kernel.errors import StoreError
 
 T = TypeVar("T")
 Dialect = Literal["sqlite", "postgresql"]
-Migrations = Sequence[str | dict[Dialect, str]]
+Step = str | dict[Dialect, str] | Callable[["Sql"], None]
+Migrations = Sequence[Step | tuple[Step, ...]]
 """Add to the end, since a released one never changes. {serial}, {real} and {bytes} stand for types."""
 
 _TYPES: dict[Dialect, dict[str, str]] = {
-    "sqlite": {"serial": "INTEGER PRIMARY KEY AUTOINCREMENT", "real": "REAL", "bytes": "BLOB"},
-    "postgresql": {"serial": "BIGSERIAL PRIMARY KEY", "real": "DOUBLE PRECISION", "bytes": "BYTEA"},
+    "sqlite": {
+        "serial": "INTEGER PRIMARY KEY AUTOINCREMENT",
+        "real": "REAL",
+        "bytes": "BLOB",
+        "without_rowid": " WITHOUT ROWID",
+    },
+    "postgresql": {
+        "serial": "BIGSERIAL PRIMARY KEY",
+        "real": "DOUBLE PRECISION",
+        "bytes": "BYTEA",
+        "without_rowid": "",
+    },
 }
 _LARGEST_RECORD = 16 * 2**20
 
@@ -53,9 +64,13 @@ def migrate(db: Sql, dialect: Dialect, migrations: Migrations, version: int, wha
     if is_current(migrations, version, what):
         return False
     for migration in migrations[version:]:
-        script = (migration if isinstance(migration, str) else migration[dialect]).format_map(_TYPES[dialect])
-        for statement in script.split(";\n") if dialect == "sqlite" else [script]:
-            db.execute(statement)
+        for step in migration if isinstance(migration, tuple) else [migration]:
+            if callable(step):
+                step(db)
+                continue
+            script = (step if isinstance(step, str) else step[dialect]).format_map(_TYPES[dialect])
+            for statement in script.split(";\n") if dialect == "sqlite" else [script]:
+                db.execute(statement)
     return True
 
 

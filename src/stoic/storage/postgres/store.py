@@ -16,6 +16,7 @@ from typing import Any
 from uuid import uuid4
 
 import psycopg
+from msgspec import json
 from psycopg import sql
 
 from stoic.kernel.errors import StoreError
@@ -28,6 +29,7 @@ from stoic.storage.postgres.pool import (
     table_names,
 )
 from stoic.storage.snapshots import POSTGRES_TRIGGER, SNAPSHOT_TABLE
+from stoic.storage.spending import OF_A_CALL, SPENDING_TABLE, add_appended, count_format_1, rows_of_append
 from stoic.storage.sql_store import (
     FIELDS,
     WAIT_COLUMNS,
@@ -41,7 +43,7 @@ from stoic.storage.sql_store import (
     unlisted,
 )
 from stoic.storage.store import SessionInfo
-from stoic.storage.tables import Feature, Tables
+from stoic.storage.tables import Feature, Migrations, Tables
 
 LETTERS, EVENTS = "stoic_letters", "stoic_events"
 """These are channels. A payload is the numbers of sessions, with spaces between."""
@@ -85,7 +87,24 @@ def _append_function(columns: str) -> str:
         END $$"""
 
 
-MIGRATIONS = [
+_APPEND_AND_COUNT = f"""
+    CREATE FUNCTION
+    append_and_count(receipt UUID, name TEXT, held BIGINT, added TEXT[], info sessions, paid JSON)
+    RETURNS TEXT LANGUAGE plpgsql AS $$
+    DECLARE
+        is_counted BOOLEAN := paid IS NULL OR EXISTS (SELECT FROM receipts WHERE id = receipt);
+        outcome TEXT := append_events(receipt, name, held, added, info);
+        made spending;
+    BEGIN
+        IF outcome = 'done' AND NOT is_counted THEN
+            FOR made IN SELECT * FROM json_populate_recordset(NULL::spending, paid) LOOP
+                {add_appended([f"made.{name}" for name in OF_A_CALL], "name")};
+            END LOOP;
+        END IF;
+        RETURN outcome;
+    END $$"""
+
+MIGRATIONS: Migrations = [
     f"""
         CREATE TABLE sessions (
             key BIGSERIAL PRIMARY KEY,
@@ -144,12 +163,17 @@ MIGRATIONS = [
             PERFORM pg_notify('{LETTERS}', number::TEXT);
         END $$
     """,
+    (
     f"""
         {SNAPSHOT_TABLE};
         {POSTGRES_TRIGGER};
         {WAIT_COLUMNS};
         {_append_function(_LISTING_2)}
     """,
+        SPENDING_TABLE,
+        _APPEND_AND_COUNT,
+        count_format_1,
+    ),
 ]
 
 _STATUS = """CASE WHEN status = 'unfinished' AND (SELECT is_live(expires) FROM leases WHERE session = id)
@@ -160,7 +184,7 @@ _ACQUIRE = """INSERT INTO leases (session, holder, expires) VALUES (%s, %s, now(
     ON CONFLICT (session) DO UPDATE
     SET epoch = excluded.epoch, holder = excluded.holder, expires = excluded.expires
     WHERE leases.holder = excluded.holder OR NOT is_live(leases.expires) RETURNING epoch"""
-_APPEND = f"SELECT append_events(%s, %s, %s, %s, ROW(NULL{', %s' * len(FIELDS)})::sessions)"
+_APPEND = f"SELECT append_and_count(%s, %s, %s, %s, ROW(NULL{', %s' * len(FIELDS)})::sessions, %s)"
 _ERASE = """WITH held AS (SELECT session FROM leases WHERE session = %s AND epoch = %s FOR KEY SHARE),
     listing AS (DELETE FROM sessions WHERE id = (SELECT session FROM held)),
     letters AS (DELETE FROM inbox WHERE session = (SELECT session FROM held))
@@ -221,7 +245,9 @@ class PostgresStore(SqlStore):
     ) -> None:
         listing = row_of(info) if info else {}
         values = (uuid4(), session, epoch, [event.decode() for event in events], *map(listing.get, FIELDS))
-        ((outcome,),) = await self._rows(_APPEND, *values, writes=True)
+        calls = [dict(zip(OF_A_CALL, row, strict=True)) for row in rows_of_append(session, events)]
+        paid = json.encode(calls).decode() if calls else None
+        ((outcome,),) = await self._rows(_APPEND, *values, paid, writes=True)
         if outcome == "lost":
             raise lost(session)
         if outcome == "unlisted":
