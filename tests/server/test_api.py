@@ -278,4 +278,4 @@ async def test_usage_is_reported():
         (row,) = (await api("GET /usage?by=agent&by=model&since=2020-01-01"))["usage"]
         assert (row["agent"], row["model"], row["calls"], row["usage"]) == ("agent", "scripted", 1, used)
         assert await api("GET /usage?until=2020-01-01") == {"usage": []}
-        await api("GET /usage?by=colour", expect=422)
+        await api("GET /usage?by=colour", expect=400)
