@@ -24,7 +24,16 @@ def _connection():
 
 def empty_database():
     db = _connection()
-    for table in ("snapshots", "events", "sessions", "leases", "inbox", "spending", "rate_uses", "sqlite_sequence"):
+    for table in (
+        "snapshots",
+        "events",
+        "sessions",
+        "leases",
+        "inbox",
+        "spending",
+        "rate_uses",
+        "sqlite_sequence",
+    ):
         db.execute(f"DELETE FROM {table}")
     return db
 

@@ -74,7 +74,7 @@ MIGRATIONS: Migrations = [
         CREATE INDEX inbox_by_session ON inbox (session)
     """,
     (
-    f"""
+        f"""
         {SNAPSHOT_TABLE};
         {SQLITE_TRIGGER};
         {WAIT_COLUMNS}

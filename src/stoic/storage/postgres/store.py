@@ -164,7 +164,7 @@ MIGRATIONS: Migrations = [
         END $$
     """,
     (
-    f"""
+        f"""
         {SNAPSHOT_TABLE};
         {POSTGRES_TRIGGER};
         {WAIT_COLUMNS};
