@@ -17,7 +17,8 @@ from tests.support.model_server import ModelServer
 from tests.support.serving import Client, free_port, start_process
 
 RUNS = 500
-ROW = "NULL, ?, 'helper', 'completed', 'Go', ?, ?, 1, '{}', NULL, ?, NULL, NULL"
+COLUMNS = "id, agent, status, title, created, updated, turns, usage, sender"
+ROW = "?, 'helper', 'completed', 'Go', ?, ?, 1, '{}', ?"
 LISTINGS = ["", "?status=completed", "?agent=helper", "?status=suspended", "?sender=u7"]
 
 
@@ -36,7 +37,7 @@ def fill(file: Path, sessions: int) -> None:
     with closing(sqlite3.connect(file)) as db, db:
         (have,) = db.execute("SELECT count(*) FROM sessions").fetchone()
         rows = [(f"old{n}", n, n, f"u{n % 10}") for n in range(have, sessions)]
-        db.executemany(f"INSERT INTO sessions VALUES ({ROW})", rows)
+        db.executemany(f"INSERT INTO sessions ({COLUMNS}) VALUES ({ROW})", rows)
 
 
 async def milliseconds(api: Client, query: str) -> float:

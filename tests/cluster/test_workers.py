@@ -11,7 +11,7 @@ from stoic.runtime.log import read_state
 from stoic.testing import call
 from tests.support.cluster import Cluster, stepping
 from tests.support.command_line import stoic, wait_until
-from tests.support.model_server import ModelServer
+from tests.support.model_server import ModelServer, Raw
 from tests.support.postgres import Postgres
 from tests.support.serving import eventually
 from tests.support.temporal import Temporal
@@ -157,3 +157,14 @@ def test_a_wrong_namespace_or_a_missing_table_gives_one_message(engines, tmp_pat
         done = stoic("worker", cwd=tmp_path)
         assert (done.returncode, message in done.stderr) == (2, True), done.stderr
     assert "FAIL  Temporal: Temporal refuses" in stoic("doctor", cwd=tmp_path).stdout
+
+
+async def test_a_worker_wakes_a_run_that_rests_with_no_server_running(engines, tmp_path):
+    url, temporal = engines[0].fresh(), engines[1]
+    down = Raw("Down.", 503, {"x-should-retry": "false"})
+    with ModelServer(down, "Done.") as model, Cluster(tmp_path, url, temporal, model) as cluster:
+        cluster.worker()
+        async with cluster.server() as api, open_store(url) as store:
+            assert (await api(RUNS, {"goal": "Go", "wait": True}))["wake_at"]
+            cluster.processes[-1].kill()
+            await eventually(lambda: store.sessions(status="completed"))

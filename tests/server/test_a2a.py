@@ -199,7 +199,7 @@ async def test_another_projects_task_takes_no_reply(tmp_path):
 
 
 async def test_tasks_are_listed_in_pages_and_a_repeated_message_starts_nothing():
-    agent = Agent(ScriptedModel(ProviderError("It is down."), then="Yes."))
+    agent = Agent(ScriptedModel(ProviderError("It is down.", "not_found"), then="Yes."))
     async with serving(agent) as api, client_of(api, streaming=False) as client:
         tasks = [await send(client, "Go.", id=f"m{n}", context_id="ab"[n // 3]) for n in range(4)]
         assert await send(client, "Go.", id="m0", context_id="a") == tasks[0]

@@ -3,10 +3,13 @@ from datetime import UTC, datetime
 
 import pytest
 
-from stoic import export_session, import_session, open_store
+from stoic import SignalGateway, UsageError, export_session, import_session, open_store
+from stoic.agent.conversation import enqueue_message
+from stoic.agent.housekeeping import close_conversation
 from stoic.governance import Governance
 from stoic.kernel import events as ev
 from stoic.kernel.result import result_of
+from stoic.memory import Journal
 from stoic.runtime.log import Writer, read_state
 from stoic.service import sweeper
 from stoic.service.dispatch import Job
@@ -17,7 +20,7 @@ from stoic.storage.sql_store import OVERVIEW
 from stoic.storage.store import tables_of
 from stoic.testing import call
 from tests.storage.dict_store import ServerStore
-from tests.support.agents import add, rest, scripted
+from tests.support.agents import Stall, add, rest, scripted
 from tests.support.postgres import postgres  # noqa: F401
 from tests.support.serving import eventually, serving
 
@@ -90,7 +93,7 @@ async def test_sleeping_sessions_add_no_work_to_sweeps_health_or_the_pending_lis
         await tables.read(lambda db: db.set_progress_handler(lambda: steps.append(1), 1))
         await sweep.sweep()
         assert await sweep.due_runs(time.time()) == []
-        assert await api("GET /pending") == {"pending": []}
+        assert (await api("GET /pending"))["pending"] == []
         assert await api("GET /health") == {"status": "ok"}
         await tables.read(lambda db: db.set_progress_handler(None, 1))
         return len(steps)
@@ -109,3 +112,37 @@ async def test_sleeping_sessions_add_no_work_to_sweeps_health_or_the_pending_lis
             "SELECT i, 'agent', 'suspended', '', i, i, 0, '{}', iif(i % 2, 4e9, NULL) FROM n"
         )
         assert await steps_of_the_database() < with_none + 1000
+
+
+@pytest.mark.parametrize("run", ["queued", "cut off", "error", "suspended"])
+async def test_an_idle_conversation_stays_open_while_its_run_has_yet_to_end(run):
+    stall = Stall()
+    agent = scripted(*([stall] if run == "cut off" else []), then="Done.")
+    chat = agent.conversation("ann", idle_seconds=0)
+    if run == "cut off":
+        await stall.crash(chat.complete("Hello"))
+    else:
+        await enqueue_message(chat, "Hello", {}, None, "", {})
+    session = await chat.session()
+    if run in ("error", "suspended"):
+        await rest(agent.store, session, run, 1)
+    await close_conversation(agent, session, unless_busy=True)
+    assert await chat.session() == session
+    await agent.wake(session)
+    await close_conversation(agent, session, unless_busy=True)
+    assert await chat.session() is None
+
+
+async def test_a_time_in_milliseconds_is_refused():
+    agent, when = scripted(), time.time() * 1000
+    for never in (when, int(when) * 10**6, float("nan"), float("inf"), True):
+        with pytest.raises(UsageError, match="seconds since 1970"):
+            SignalGateway().schedule("Go", at=never)
+    for attempt in (
+        agent.store.sessions(before=when),
+        agent.dream(when),
+        agent.conversation("ann").remember("Tea.", at=when),
+        Journal(agent.store, "agent", embedder=None).add("Tea.", at=when),
+    ):
+        with pytest.raises(UsageError, match="seconds since 1970"):
+            await attempt

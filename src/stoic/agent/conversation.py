@@ -19,7 +19,7 @@ from stoic.kernel.messages import as_name
 from stoic.kernel.result import Result
 from stoic.kernel.state import State
 from stoic.memory.conversations import ContextNeeds, Conversations, Key
-from stoic.memory.entries import Entry, Kind
+from stoic.memory.entries import Entry, Kind, checked_time
 from stoic.runtime.session import Queued
 from stoic.runtime.stream import EventSink, Stream
 from stoic.skills.library import find_project
@@ -89,7 +89,8 @@ class Conversation:
         """Write a memory of this sender and project, and give its id."""
         if kind not in get_args(Kind):
             raise UsageError(unknown("kind", kind, get_args(Kind)))
-        entry = Entry(text=text, kind=kind, importance=importance, at=(at or datetime.now()).astimezone())
+        at = checked_time("at", at or datetime.now()).astimezone()
+        entry = Entry(text=text, kind=kind, importance=importance, at=at)
         return await memory_access(self._agent, self._key.sender, self._key.project).add(
             entry, replaces=replaces
         )

@@ -18,8 +18,8 @@ from stoic.kernel.exchange import Request
 from stoic.kernel.inbox import Interrupt
 from stoic.kernel.messages import Message
 from stoic.memory import dreams
-from stoic.memory.conversations import Conversations
-from stoic.memory.entries import DreamResult, Entry, Scope
+from stoic.memory.conversations import Conversations, is_busy
+from stoic.memory.entries import DreamResult, Entry, Scope, checked_time
 from stoic.memory.journal import Journal, with_sessions_from
 from stoic.runtime.budget import OverBudget
 from stoic.runtime.log import Writer
@@ -42,10 +42,12 @@ async def close_conversation(agent: AgentLike, session: str, *, unless_busy: boo
     conversations = Conversations(agent.store)
     if not (listed := await agent.store.sessions(id=session)):
         return await conversations.close(agent.name, session)
+    if unless_busy and is_busy(listed[0]):
+        return None
     try:
         # The lease keeps two processes from both writing the summary.
         async with Writer.open(agent.store, listed[0]) as writer:
-            if not (unless_busy and writer.state.pending):
+            if not (unless_busy and (writer.state.pending or is_busy(writer.info))):
                 await _keep_summary(agent, writer)
                 await conversations.close(agent.name, session)
     except SessionBusy:
@@ -87,7 +89,7 @@ async def _summary(agent: AgentLike, writer: Writer) -> str:
 
 async def dream(agent: AgentLike, dreamer: AgentLike, now: datetime | None) -> DreamResult:
     """Consolidate the agent's memory, with `dreamer` making the judgements."""
-    now = (now or datetime.now()).astimezone()
+    now = checked_time("now", now or datetime.now()).astimezone()
     memory = memory_store(agent)
     memory = with_sessions_from(memory, agent.store) if isinstance(memory, Journal) else memory
     try:

@@ -24,6 +24,7 @@ from stoic.kernel.limits import Limits
 from stoic.kernel.stream import Emit
 from stoic.providers.presets import check_name
 from stoic.sandbox import Sandbox, run_python
+from stoic.sandbox.box import limit_mail
 from stoic.storage import SessionInfo, Store, open_store
 from stoic.tools import Workspace, ask_user, fetch, plan
 
@@ -49,7 +50,11 @@ def build_guest(config: Config, entry: GuestEntry, store: Store | str | None = N
     with within(config.path) if config.path.exists() else nullcontext():
         if not (path := config.locate(entry.guest)).exists():
             raise UsageError(f"The guest {path} does not exist.")
-        return Guest(_EntryBuilder(config, entry, store).sandbox(entry), path)
+        box = _EntryBuilder(config, entry, store).sandbox(entry)
+    if config.path.exists():
+        guests = [each.name for each in (*config.guests.values(), entry) if "a2a" in each.capabilities]
+        limit_mail(box, dict.fromkeys([*config.agents, *guests]))
+    return Guest(box, path)
 
 
 class _EntryBuilder:

@@ -153,6 +153,8 @@ class Capacity(Struct, frozen=True):
     queue: Annotated[int, Meta(ge=0)] = 10_000
     """This many more may wait."""
     drain_seconds: Annotated[float, Meta(ge=0)] = 30
+    retry_seconds: Annotated[float, Meta(ge=0)] = 3600
+    """For how long a run is tried again while its model is down."""
 
 
 class Temporal(Struct, frozen=True):

@@ -42,6 +42,9 @@ class NotPending(UsageError):
 class ProviderError(StoicError):
     """A model call failed, after any retries. `kind` says how, and `status` is the HTTP status, if any."""
 
+    retry_after: float | None = None
+    """The provider asked for a wait of this many seconds."""
+
     def __init__(self, message: str, kind: ErrorKind = "server_error", *, status: int | None = None) -> None:
         super().__init__(message)
         self.kind = kind

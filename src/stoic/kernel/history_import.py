@@ -1,6 +1,6 @@
 """Makes a well-formed history of messages that come from elsewhere, however they were cut or trimmed."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
@@ -50,18 +50,20 @@ def _paired(messages: deque[Message], new_id: Callable[[], str]) -> Iterator[Mes
 
 def _turn(reply: Message, rest: deque[Message], new_id: Callable[[], str]) -> Iterator[Message]:
     """Give a reply, and exactly one result for each of its calls."""
-    results = []
+    results: dict[int, Message] = {}
+    places: defaultdict[str, deque[int]] = defaultdict(deque)
     while rest and rest[0].role == "tool":
-        results.append(rest.popleft())
+        places[rest[0].call_id].append(place := len(results))
+        results[place] = rest.popleft()
     calls = tuple(replace(call, id=new_id()) for call in reply.calls)
     yield replace(reply, content="" if is_blank(reply.content) else as_content(reply.content), calls=calls)
     for old, call in zip(reply.calls, calls, strict=True):
-        if result := next((each for each in results if each.call_id == old.id), None):
-            results.remove(result)
+        if places[old.id]:
+            result = results.pop(places[old.id].popleft())
             yield result_message(call.id, as_content(result.content), result.is_error)
         else:
             yield result_message(call.id, f"This call has no recorded result. {UNKNOWN_OUTCOME}", True)
-    rest.extendleft(reversed(results))
+    rest.extendleft(reversed(results.values()))
 
 
 def _from_dict(item: Any) -> Message:

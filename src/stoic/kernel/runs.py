@@ -84,6 +84,10 @@ class Run:
     error: str = ""
     wake_at: int = 0
     """A run at rest is to be woken at this time, in milliseconds since 1970, if it is set."""
+    retries: int = 0
+    """Since its last reply, it has failed this often and been given a wake time."""
+    failing_since: int = 0
+    """The first of those failures was at this time."""
     was_suspended: bool = False
     """If so, it has at some time come to rest to wait for a person."""
     awaited_signals: tuple[str, ...] = ()
@@ -132,6 +136,9 @@ class Run:
         self.status, self.error, self.wake_at = event.status, event.error, event.wake_at
         self.awaited_signals = event.signals
         self.was_suspended |= event.status == "suspended"
+        if not self.retries:
+            self.failing_since = event.at
+        self.retries = self.retries + 1 if event.status == "error" and event.wake_at else 0
 
     @property
     def is_out_of_tries(self) -> bool:

@@ -286,7 +286,7 @@ class State:
         run.text, run.last_stop = message.text, event.stop
         run.answered = not steps and event.stop in ("end", "length")
         run.has_spoken |= bool(message.content or steps)
-        run.relayed, run.idle_wakes = [], 0
+        run.relayed, run.idle_wakes, run.retries = [], 0, 0
         if run.answered and run.started.is_typed and not run.answer.is_accepted:
             run.answer.reject(message.text, f"It answered in prose, and did not call {ev.ANSWER}.")
         if event.stop == "refusal":

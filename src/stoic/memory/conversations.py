@@ -17,7 +17,8 @@ from stoic.kernel.history import Gauge
 from stoic.kernel.messages import encodable
 from stoic.memory.entries import DreamResult, DreamStore, Entry, Kind, Scope
 from stoic.memory.journal import Journal
-from stoic.storage import Store
+from stoic.storage import SessionInfo, Store
+from stoic.storage.sql_store import SqlStore
 from stoic.storage.store import tables_of
 from stoic.storage.tables import Feature, Sql
 
@@ -42,6 +43,7 @@ _STANDING: dict[str, tuple[str, tuple[Kind, ...]]] = {
 _BUDGETS = {"profile": 400, "recall": 600, "summaries": 500, "pending_tasks": 300, "outcomes": 300}
 _CANDIDATES = 500
 _RECALLED = 8
+_BUSY = ("running", "unfinished", "suspended")
 
 
 class Key(NamedTuple):
@@ -57,11 +59,17 @@ class Key(NamedTuple):
         return self.agent, self.sender, json.encode([self.channel, self.project]).decode()
 
 
+def is_busy(info: SessionInfo) -> bool:
+    """Say whether the session has a run that is under way, queued, cut off, or waiting to go on."""
+    return info.status in _BUSY or info.wake_at is not None
+
+
 class Conversations:
     """This table records which session each open conversation is in, and when it will be idle."""
 
     def __init__(self, store: Store) -> None:
         self._tables = tables_of(store, CONVERSATIONS)
+        self._is_beside_sessions = isinstance(store, SqlStore)
 
     async def current(self, key: Key) -> tuple[str, bool] | None:
         """Return the conversation's session and whether it has gone idle, or None if it is not open."""
@@ -84,9 +92,16 @@ class Conversations:
         return await self._tables.write(upsert, lock=key.sender)
 
     async def idle(self, agent: str, now: float) -> list[str]:
-        """Return the sessions of the agent's conversations that have gone idle."""
+        """Return the sessions of the agent's conversations that have gone idle. Busy ones may be left out."""
         query = "SELECT session FROM conversations WHERE agent = ? AND idle_at <= ?"
+        if self._is_beside_sessions:
+            query += f" AND NOT EXISTS (SELECT 1 FROM sessions WHERE id = session AND status IN {_BUSY})"
         return [session for (session,) in await self._tables.rows(query, agent, now)]
+
+    async def is_idle(self, agent: str, session: str) -> bool:
+        """Say whether the session's conversation is open and has gone idle."""
+        query = "SELECT 1 FROM conversations WHERE agent = ? AND session = ? AND idle_at <= ?"
+        return bool(await self._tables.rows(query, agent, session, time.time()))
 
     async def close(self, agent: str, session: str) -> None:
         await self._tables.change("DELETE FROM conversations WHERE agent = ? AND session = ?", agent, session)

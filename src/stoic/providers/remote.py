@@ -322,7 +322,9 @@ class RemoteModel:
         usual = self._how_to_give_key() if failure.kind == "auth" else _ADVICE.get(failure.kind, "")
         message = f"{self._what_failed(failure)} {failure.advice or usual}"
         gave_way = has_fallback and failure.kind in BUSY and self._backoff.is_patient
-        return (GaveWay if gave_way else ProviderError)(message.strip(), failure.kind, status=failure.status)
+        error = (GaveWay if gave_way else ProviderError)(message.strip(), failure.kind, status=failure.status)
+        error.retry_after = failure.wait
+        return error
 
     def _garbled(self, failure: Garbled, reader: Reader) -> GarbledCall:
         usage = None

@@ -7,8 +7,10 @@ from typing import Any
 
 from stoic.governance.governance import Quota
 from stoic.governance.guardrails import Guardrails
+from stoic.kernel.errors import StoicError
 from stoic.kernel.exchange import Provider
 from stoic.kernel.inbox import Pending
+from stoic.kernel.runs import Run
 from stoic.runtime.gate import Gate
 from stoic.tools import Toolset
 
@@ -40,6 +42,8 @@ class RunConfig:
     """If so, an urgent signal cuts a turn short."""
     keeps_partial_reply: bool = False
     """If so, a reply that is cut short is logged as far as it got."""
+    wake_after_error: Callable[[Run, StoicError], int] = lambda run, error: 0
+    """This gives the `wake_at` of a run that the error ends."""
     project: str | None = None
     """The run works within this project, which for a sub-agent is its parent's."""
 

@@ -166,7 +166,8 @@ class Driver:
             error.__cause__ = cause
         error.session, message = self._run.session, encodable(str(error))
         if self._state.running:
-            self._writer.record(ev.RunEnded("error", message))
+            wake_at = self._run.config.wake_after_error(self._state.run, error)
+            self._writer.record(ev.RunEnded("error", message, wake_at))
         with suppress(Exception):  # The store may be what failed.
             await self._writer.flush()
         return replace(result_of(self._state, error.session), status="error", error=message), error

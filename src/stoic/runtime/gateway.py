@@ -17,7 +17,7 @@ from msgspec.structs import replace
 from stoic._util.aio import connection_loop
 from stoic.kernel.errors import UsageError
 from stoic.kernel.inbox import Signal, checked_signal
-from stoic.runtime.scheduler import Scheduler, Timer
+from stoic.runtime.scheduler import Scheduler, Timer, seconds_of
 
 T = TypeVar("T")
 
@@ -81,10 +81,9 @@ class SignalGateway:
         self, prompt: str, *, at: datetime | float, session: str | None = None, priority: int = 0
     ) -> None:
         """Send the prompt as a signal of the kind "scheduled" at that time, if this process still lives."""
-        if not isinstance(at, datetime | int | float):
-            raise UsageError(f"at= takes a datetime, or seconds since 1970, not {at!r}.")
+        due = seconds_of("at=", at)
         signal = checked_signal(Signal("scheduled", prompt, priority, session=session))
-        name, due = f"the signal {os.urandom(8).hex()}", at.timestamp() if isinstance(at, datetime) else at
+        name = f"the signal {os.urandom(8).hex()}"
 
         async def fire() -> None:
             self._timers.discard(name)

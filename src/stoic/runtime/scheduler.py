@@ -11,14 +11,30 @@ import logging
 import time
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from contextvars import Context
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from stoic._util.wording import describe
+from stoic.kernel.errors import UsageError
 
 _RETRY_SECONDS = 3
 _LONGEST_SLEEP_SECONDS = 10
+_LATEST = 1e11
+"""As seconds this is in the year 5138, and as milliseconds in 1973."""
 
 _logger = logging.getLogger("stoic.scheduler")
+
+
+def seconds_of(argument: str, when: object) -> float:
+    """Give a time that a user wrote as seconds since 1970. Refuse one that would never come."""
+    if isinstance(when, datetime):
+        return when.timestamp()
+    hint = ""
+    if isinstance(when, int | float) and not isinstance(when, bool):
+        if when < _LATEST:
+            return when
+        hint = " Is that in milliseconds?"
+    raise UsageError(f"{argument} takes a datetime, or seconds since 1970, not {when!r:.80}.{hint}")
 
 
 class Timer(NamedTuple):

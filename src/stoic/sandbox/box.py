@@ -3,6 +3,7 @@
 import os
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from importlib.util import decode_source
 from pathlib import Path
@@ -181,6 +182,11 @@ class Sandbox:
 def grants_of(box: Sandbox) -> Grants:
     """Give what the sandbox's guests may use."""
     return box._grants
+
+
+def limit_mail(box: Sandbox, agents: Iterable[str]) -> None:
+    """Have the sandbox's guests fail to send mail to any but these agents, and its peers."""
+    box._grants = replace(box._grants, mailboxes=tuple(agents))
 
 
 async def launch(

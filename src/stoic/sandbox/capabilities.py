@@ -1,12 +1,13 @@
 """This is the host's side of each function in `stoic.guest`. Each is a tool, so that it can pass the gate."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from msgspec import json
 
 from stoic._util.aio import call_off_loop
+from stoic._util.wording import unknown
 from stoic.guest import wire
 from stoic.kernel.errors import ProviderError, UsageError
 from stoic.kernel.exchange import Provider, Request
@@ -37,6 +38,8 @@ class Grants:
     servers: Sequence[Toolset]
     peers: Mapping[str, Callable[[Any], Awaitable[str]]]
     """These agents are reached some other way than by their mailbox."""
+    mailboxes: Collection[str] | None = None
+    """Only these agents take mail. It is None where no `stoic.toml` says which there are."""
 
 
 @dataclass
@@ -250,6 +253,8 @@ async def a2a_send(ctx: Context, agent: str, payload: Any = None) -> str:
     _with_bytes(payload)  # What its receiver could not read fails here.
     if agent in grants.peers:
         return await grants.peers[agent](payload)
+    if grants.mailboxes is not None and agent not in grants.mailboxes:
+        raise ToolError(unknown("recipient", agent[:200], [*grants.mailboxes, *grants.peers]))
     return await Mailboxes(RunContext.of(ctx).writer.store).send(
         as_name("An agent's name", agent), grants.agent, payload
     )

@@ -25,7 +25,10 @@ from stoic.service.supervisor import digest_of, run_key
 router = APIRouter(tags=["agents"], default_response_class=Json)
 
 Key = Annotated[Name | None, Header(alias="Idempotency-Key", description="A repeat starts nothing new.")]
-Content = Annotated[str | list[dict[str, Any]], Field(description="Text, or Chat Completions content parts.")]
+Content = Annotated[
+    str | Annotated[list[dict[str, Any]], Field(fail_fast=True)],
+    Field(description="Text, or Chat Completions content parts."),
+]
 Count = Annotated[int, Field(gt=0, le=10**12)]
 Amount = Annotated[float, Field(gt=0, le=10**9)]
 
@@ -43,7 +46,7 @@ class RunLimits(Body):
 
 class Start(Body):
     project: Name | None = Field(None, description="The name of one of the agent's projects.")
-    criteria: list[str] = Field(default_factory=list)
+    criteria: list[str] = Field(default_factory=list, max_length=1000)
     limits: RunLimits = Field(default_factory=RunLimits)
     require_tool: bool = False
     wait: bool = Field(False, description="Answer with the result, when the run has ended.")

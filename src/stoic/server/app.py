@@ -26,14 +26,13 @@ from stoic.kernel.errors import (
     UsageError,
 )
 from stoic.server import a2a, agents, completions, memories, schedules, sessions, shapes
-from stoic.server.backend import Serving
 from stoic.server.middleware import Guard, HideSlashes, refusal, restore_slashes
 from stoic.server.shapes import refuse_unknown_queries
 from stoic.service.dispatch import QueueFull
 from stoic.service.fleet import UnknownAgent
+from stoic.service.health import Health
 from stoic.service.supervisor import Supervisor
 
-_HEALTH_SECONDS = 3
 _REFUSALS: list[tuple[type[Exception], int, str]] = [
     (SessionNotFound, 404, "not_found"),
     (UnknownAgent, 404, "not_found"),
@@ -84,9 +83,9 @@ def build_app(supervisor: Supervisor, token: str) -> FastAPI:
     app = _DescribedApp(
         title="Stoic", version=version("stoic"), lifespan=lifespan, docs_url=None, redoc_url=None
     )
-    app.state.supervisor = supervisor
+    app.state.supervisor, app.state.health = supervisor, Health(supervisor)
     app.add_middleware(HideSlashes)
-    app.add_middleware(Guard, token=token, ensure_started=ensure_started)
+    app.add_middleware(Guard, token=token, ensure_started=ensure_started, worker=supervisor.worker)
     app.add_api_route("/v1/health", _health, tags=["health"])
     # The bearer is only described here. The guard checks it.
     described = [Depends(HTTPBearer(auto_error=False)), Depends(restore_slashes)]
@@ -101,31 +100,26 @@ def build_app(supervisor: Supervisor, token: str) -> FastAPI:
     return app
 
 
-async def _health(backend: Serving) -> JSONResponse:
-    """Answer 200 while the server can reach its store and takes work. It needs no token."""
-    if backend.supervisor.worker.is_draining:
-        return JSONResponse({"status": "draining"}, 503)
-    try:
-        async with asyncio.timeout(_HEALTH_SECONDS):
-            await backend.store.sessions(limit=1)
-    except (StoreError, TimeoutError):
-        return JSONResponse({"status": "failing"}, 503)
-    return JSONResponse({"status": "degraded" if backend.supervisor.scheduler.failures else "ok"})
+async def _health(request: Request) -> JSONResponse:
+    """Answer 200 while the server can read its store and is not stopping. It needs no token."""
+    status = await request.app.state.health.status()
+    return JSONResponse({"status": status}, 200 if status in ("ok", "degraded") else 503)
 
 
-async def _refuse(_: Request, error: Exception) -> JSONResponse:
+async def _refuse(request: Request, error: Exception) -> JSONResponse:
     if isinstance(error, HTTPException):
         return refusal(
             error.status_code,
-            "not_found" if error.status_code == 404 else "invalid_request",
+            {404: "not_found", 413: "too_large"}.get(error.status_code, "invalid_request"),
             error.detail,
             dict(error.headers or {}),
         )
     if isinstance(error, RequestValidationError):
         if isinstance(error.body, bytes):
             return refusal(422, "invalid_request", "Send JSON, with 'Content-Type: application/json'.")
-        problems = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:10])
+        problems = (f"{'.'.join(map(str, each['loc'])):.200}: {each['msg']}" for each in error.errors()[:10])
         return refusal(422, "invalid_request", "; ".join(problems))
+    request.app.state.supervisor.worker.note_failure(error)
     status, kind = next((status, kind) for cause, status, kind in _REFUSALS if isinstance(error, cause))
     return refusal(status, kind, str(error), {"retry-after": "1"} if status == 429 else None)
 
@@ -156,7 +150,19 @@ class DrainingServer(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # uvicorn waits for open streams before it ends the app's lifespan, and they end only with the drain.
         await self.config.app.state.supervisor.drain()  # type: ignore[union-attr]
-        await super().shutdown(sockets)
+        # A client that has stopped reading would keep its connection until uvicorn gave up with errors.
+        patience = (self.config.timeout_graceful_shutdown or 3) * 2 / 3
+        hang_up = asyncio.get_running_loop().call_later(patience, self._hang_up)
+        try:
+            await super().shutdown(sockets)
+        finally:
+            hang_up.cancel()
+
+    def _hang_up(self) -> None:
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+        for task in self.server_state.tasks:
+            task.cancel()
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:

@@ -23,6 +23,7 @@ from stoic.server.middleware import refusal
 from stoic.server.sessions import QUIET_POLLS, STILL_HERE
 from stoic.server.shapes import Body, Json, Name
 from stoic.service.follow import Piece, Progress, shortfall_of
+from stoic.service.outages import give_up
 from stoic.service.supervisor import digest_of, run_key
 
 router = APIRouter(tags=["chat completions"], default_response_class=Json)
@@ -44,7 +45,7 @@ class StreamOptions(Tolerant):
 
 class Completion(Tolerant):
     model: Name = Field(description="An agent's name.")
-    messages: list[dict[str, Any]] = Field(min_length=1)
+    messages: list[dict[str, Any]] = Field(min_length=1, fail_fast=True)
     stream: bool | None = None
     stream_options: StreamOptions | None = None
     temperature: Annotated[float, Field(ge=0, le=2)] | None = None
@@ -80,11 +81,11 @@ async def complete(body: Completion, backend: Serving, key: Key = None) -> Respo
     # OpenAI's clients repeat a failed request, which would run the tools again.
     headers = {"stoic-session": session, "x-should-retry": "false"}
     if body.stream:
-        frames = _frames(backend, session, after, head, body.stream_options or StreamOptions())
+        frames = _frames(backend, session, after, key, head, body.stream_options or StreamOptions())
         return StreamingResponse(frames, 200, headers | {"x-accel-buffering": "no"}, "text/event-stream")
     result = await backend.follower.result(session, after)
     if not result or result.status == "error":
-        return refusal(*_failure(session, result), headers)
+        return refusal(*await _failure(backend, session, key, result), headers)
     message = {"role": "assistant", "content": "\n\n".join(filter(None, (result.text, _notice(result))))}
     choice = {"index": 0, "message": message, "finish_reason": _finish_reason(result)}
     whole = {"object": "chat.completion", "choices": [choice], "usage": _usage(result.usage)}
@@ -110,7 +111,7 @@ def _options(backend: Backend, body: Completion) -> RunOptions:
 
 
 async def _frames(
-    backend: Backend, session: str, after: int, head: dict[str, Any], options: StreamOptions
+    backend: Backend, session: str, after: int, key: str | None, head: dict[str, Any], options: StreamOptions
 ) -> AsyncIterator[bytes]:
     head = head | {"object": "chat.completion.chunk"}
 
@@ -131,7 +132,7 @@ async def _frames(
             elif (quiet := quiet + 1) % QUIET_POLLS == 0:
                 yield STILL_HERE
     if not result or result.status == "error":
-        _, kind, message = _failure(session, result)
+        _, kind, message = await _failure(backend, session, key, result)
         yield _frame({"error": {"type": kind, "message": message}})
         return
     if notice := _notice(result):
@@ -146,8 +147,14 @@ def _frame(data: dict[str, Any]) -> bytes:
     return b"data: %b\n\n" % json.encode(data)
 
 
-def _failure(session: str, result: Result | None) -> tuple[int, str, str]:
-    return (502, "agent_failed", result.error) if result else cut_off(session)
+async def _failure(
+    backend: Backend, session: str, key: str | None, result: Result | None
+) -> tuple[int, str, str]:
+    """A client with no key can only ask anew. If this run went on as well, the tools would run twice."""
+    if not result:
+        return cut_off(session)
+    goes_on = result.wake_at and (key or not await give_up(backend.store, session))
+    return 502, "agent_failed", shortfall_of(result) if goes_on else result.error
 
 
 def _notice(result: Result) -> str:

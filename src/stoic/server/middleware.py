@@ -3,6 +3,8 @@
 No cookie is used and no other origin is allowed, so another site's page has nothing to act with.
 """
 
+import asyncio
+import json
 import re
 from collections.abc import Awaitable, Callable
 from hmac import compare_digest
@@ -13,8 +15,12 @@ from fastapi.responses import JSONResponse
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-LARGEST_BODY = 10 * 2**20
+from stoic.service.worker import Worker
 
+LARGEST_BODY = 10 * 2**20
+MOST_VALUES = 100_000
+
+_SLICE = 2**16
 _STAND_IN = "\x1f"  # No name has it, since names are printable.
 _ENCODED = re.compile("%2[fF]")
 _HEADERS = {
@@ -42,17 +48,32 @@ def is_public(path: str) -> bool:
 class Guard:
     """Lets through only requests that have the token and are not too large."""
 
-    def __init__(self, app: ASGIApp, token: str, ensure_started: Callable[[], Awaitable[None]]) -> None:
+    def __init__(
+        self, app: ASGIApp, token: str, ensure_started: Callable[[], Awaitable[None]], worker: Worker
+    ) -> None:
         self._app, self._token, self._ensure_started = app, token.encode(), ensure_started
+        self._worker = worker
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
+        try:
+            return await self._serve(scope, receive, send)
+        except asyncio.CancelledError:
+            if not self._worker.is_draining:  # Otherwise the server is stopping, which is no fault to report.
+                raise
+        return None
 
+    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(_HEADERS)
-            await send(message)
+            # The server copies what it is given, and keeps that for as long as its client does not read.
+            body, sent = message.get("body", b""), 0
+            while len(body) - sent > _SLICE:
+                await send({**message, "body": body[sent : sent + _SLICE], "more_body": True})
+                sent += _SLICE
+            await send({**message, "body": body[sent:]} if sent else message)
 
         headers = Headers(scope=scope)
         if not (
@@ -64,6 +85,9 @@ class Guard:
             )
         if (body := await _body(headers, receive)) is None:
             message = f"A request's body is at most {LARGEST_BODY >> 20} MB."
+            return await refusal(413, "too_large", message)(scope, receive, send_guarded)
+        if has_more_values(body[0].get("body", b""), MOST_VALUES):
+            message = f"A request's body holds at most {MOST_VALUES:,} JSON values."
             return await refusal(413, "too_large", message)(scope, receive, send_guarded)
 
         async def receive_again() -> Message:
@@ -88,6 +112,17 @@ async def _body(headers: Headers, receive: Receive) -> list[Message] | None:
         if not message.get("more_body"):
             return [{"type": "http.request", "body": bytes(body)}]
     return [message]
+
+
+def has_more_values(body: bytes, most: int) -> bool:
+    """Say whether a JSON text has more than this many values. It is not parsed, since that is the cost."""
+    if len(body) < most:
+        return False
+    text = body.decode(json.detect_encoding(body), "replace").replace("\\\\", "").replace('\\"', "")
+    if text.count('"') > 4 * most:  # A value has at most two, and so has its key.
+        return True
+    outside_strings = "".join(text.split('"')[::2])
+    return sum(map(outside_strings.count, ",[{")) > most
 
 
 class HideSlashes:

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Header, Query, Response
 from fastapi.responses import StreamingResponse
-from msgspec import Raw, convert, json, structs
+from msgspec import convert, json, structs
 from pydantic import Field
 
 from stoic.kernel import events as ev
@@ -67,7 +67,9 @@ def event_stream(backend: Backend, session: str, after: int, *, until_end: bool)
             async with aclosing(backend.follower.follow(session, after, until_end=until_end)) as items:
                 async for item in items:
                     if isinstance(item, StoredEvent):
-                        yield b"id: %d\ndata: %b\n\n" % (item.position, item.data)
+                        parts = backend.follower.parts(session, item)
+                        async for part in _between(b"id: %d\ndata: " % item.position, parts, b"\n\n"):
+                            yield part
                     elif item is not None:
                         # It has no id, since it is not in the log and cannot be had again.
                         yield b"event: %b\ndata: %b\n\n" % (_NAMES[type(item)], json.encode(item))
@@ -76,6 +78,29 @@ def event_stream(backend: Backend, session: str, after: int, *, until_end: bool)
 
     headers = {"x-accel-buffering": "no", "stoic-session": quote(session)}
     return StreamingResponse(frames(), media_type="text/event-stream", headers=headers)
+
+
+async def _page_of_events(backend: Backend, session: str, after: int, limit: int) -> AsyncIterator[bytes]:
+    """Write the JSON of `Events` as the client reads it, so that a page is never in memory whole."""
+    written, comma = bytearray(b'{"events":['), b""
+    async for event in backend.follower.stored(session, after, limit):
+        written += comma
+        after, comma = event.position, b","
+        async for part in backend.follower.parts(session, event):
+            written += part
+            if len(written) > 2**16:
+                ready, written = bytes(written), bytearray()
+                yield ready
+    yield bytes(written) + b'],"after":%d}' % after
+
+
+async def _between(head: bytes, parts: AsyncIterator[bytes], tail: bytes) -> AsyncIterator[bytes]:
+    """Yield the parts with a head and a tail. An event of one part is then one write."""
+    held = head + await anext(parts)
+    async for part in parts:
+        yield held
+        held = part
+    yield held + tail
 
 
 class Decider(Body):
@@ -173,8 +198,7 @@ async def get_events(
     after = after if last_event_id is None else last_event_id
     if "text/event-stream" in accept:
         return event_stream(backend, session, after, until_end=not follow)
-    page = await backend.store.read(session, after, limit)
-    return Json(Events(list(map(Raw, page)), after + len(page)))
+    return StreamingResponse(_page_of_events(backend, session, after, limit), media_type="application/json")
 
 
 @router.get("/sessions/{session}/context", responses=gives(ContextUse))

@@ -1,5 +1,6 @@
 """Defines what routes take and give, and describes the replies in OpenAPI, which FastAPI cannot."""
 
+from itertools import islice
 from typing import Annotated, Any, Literal
 
 from fastapi import HTTPException, Request
@@ -32,7 +33,10 @@ async def refuse_unknown_queries(request: Request) -> None:
 
 
 class Body(BaseModel):
-    """Every request's body is one of these, and may have no unknown field."""
+    """Every request's body is one of these, and may have no unknown field.
+
+    A list in one has `max_length` or `fail_fast`, or each of its wrong items would be an error of its own.
+    """
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
@@ -45,6 +49,15 @@ class Body(BaseModel):
         except (TypeError, ValueError, OverflowError, RecursionError) as error:
             raise ValueError(f"it is not plain JSON in Unicode: {type(error).__name__}") from None
         return given
+
+    @model_validator(mode="before")
+    @classmethod
+    def _few_unknown_fields(cls, given: Any) -> Any:
+        """Each would be an error of its own, and a refusal shows only ten."""
+        if not isinstance(given, dict):
+            return given
+        others = islice((name for name in given if name not in cls.model_fields), 10)
+        return {name: given[name] for name in (*cls.model_fields, *others) if name in given}
 
 
 class Json(JSONResponse):

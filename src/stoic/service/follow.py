@@ -14,17 +14,20 @@ from typing import NamedTuple
 from msgspec import json
 
 from stoic.kernel import events as ev
+from stoic.kernel.errors import SessionNotFound
 from stoic.kernel.inbox import Pending
 from stoic.kernel.result import Result, result_of
 from stoic.kernel.state import State
 from stoic.kernel.stream import Discard, Error, StreamEvent, TextDelta, ThinkingDelta, ToolProgress
 from stoic.runtime.log import read_events, read_state, wait_for_change
 from stoic.storage import Store
-from stoic.storage.store import watch_log
+from stoic.storage.store import read_part, watch_log
 
 _NOT_LOGGED = (TextDelta, ThinkingDelta, Discard, Error, ToolProgress)
 _MOST_UNREAD = 10_000
 _PAGE = 200
+_PART = 2**17
+"""A follower holds about this many bytes of the log, since its client may stop reading at any point."""
 _POLL_SECONDS = 1
 
 
@@ -33,6 +36,7 @@ class StoredEvent(NamedTuple):
 
     position: int
     data: bytes
+    """Of a large event this is only the start. `Follower.parts` gives all of it."""
     local_state: State | None = None
     """If this process has driven the session meanwhile, this is that run's state, which may be ahead."""
 
@@ -74,18 +78,21 @@ class RunLog:
         self._is_open = False
 
     async def runs(self) -> list[Progress]:
-        """List the runs, oldest first. A failed run stays failed here, whatever is done with it later."""
+        """List the runs, oldest first. One that failed with no wake time stays failed here for good."""
         state = self._state
         async for page in read_events(self._store, self._session, state.position):
             for event in page:
                 state.apply(event)
                 self._is_open |= isinstance(event, ev.RunStarted)
-                if self._is_open and isinstance(event, ev.RunEnded) and event.status != "suspended":
+                is_final = (
+                    isinstance(event, ev.RunEnded) and event.status != "suspended" and not event.wake_at
+                )
+                if self._is_open and is_final:
                     self._ended.append(self._progress(is_working=False))
                     self._is_open = False
         if not self._is_open:
             return [*self._ended]
-        # A suspended run with a message in its inbox is about to be woken.
+        # A run at rest with a message in its inbox is about to be woken.
         is_working = state.running or bool(await self._store.inbox(self._session, state.received))
         return [*self._ended, self._progress(is_working)]
 
@@ -171,7 +178,7 @@ class Follower:
         """
         with watch_log(self.store, session) as news, self.live.subscribe(session, news) as reader:
             while not self.live.is_closed:
-                page = await self.store.read(session, after, _PAGE)
+                page = await read_part(self.store, session, after, _PAGE, 0, _PART)
                 for data in page:
                     for delta in reader.take(after):
                         yield delta
@@ -179,7 +186,7 @@ class Follower:
                     yield StoredEvent(after, data, reader.state)
                 for delta in (latest := list(reader.take(after))):
                     yield delta
-                if len(page) == _PAGE:
+                if len(page) == _PAGE or sum(map(len, page)) >= _PART:
                     continue
                 may_be_over = StoredEvent(after, page[-1]).ends_a_run if page else not latest
                 if may_be_over and await self._is_over(session, after, until_end):
@@ -188,12 +195,32 @@ class Follower:
                     reader.state = None  # An idle stream must not keep a whole history in memory.
                     yield None
 
+    async def stored(self, session: str, after: int, limit: int) -> AsyncGenerator[StoredEvent, None]:
+        """Yield up to `limit` of the events after that many, and wait for no more."""
+        last = after + limit
+        while after < last and (page := await read_part(self.store, session, after, last - after, 0, _PART)):
+            for data in page:
+                yield StoredEvent(after := after + 1, data)
+
+    async def parts(self, session: str, event: StoredEvent) -> AsyncGenerator[bytes, None]:
+        """Yield all of an event's bytes. Each part is read only when it is asked for."""
+        part, size, sent = event.data, _PART, 0
+        yield part
+        while len(part) == size:
+            sent += size
+            size = _PART + sent // 8  # The database reads the whole event each time, so parts must grow.
+            if not (found := await read_part(self.store, session, event.position - 1, 1, sent, size)):
+                raise SessionNotFound(f"Session {session!r} has been deleted.")
+            yield (part := found[0])
+
     async def result(self, session: str, after: int = 0) -> Result | None:
         """Wait for the end of the run that starts after that many events. Give None if the service stops."""
         async with aclosing(self.follow(session, after)) as items:
             async for item in items:
                 if isinstance(item, StoredEvent) and item.ends_a_run:
-                    result = result_of(await self._state_at(session, item), session)
+                    result = result_of(
+                        await self._state_at(session, await self._whole(session, item)), session
+                    )
                     may_go_on = result.status in ("suspended", "error")
                     if not (may_go_on and await self.store.read(session, item.position, 1)):
                         return result
@@ -217,7 +244,8 @@ class Follower:
                 if item is None:
                     yield None
                     continue
-                for piece in speech.hear(item):
+                heard = await self._whole(session, item) if isinstance(item, StoredEvent) else item
+                for piece in speech.hear(heard):
                     yield piece
                 if isinstance(item, StoredEvent) and item.ends_a_run and item.position >= run.position:
                     if not (run := await log.find(after)):
@@ -227,6 +255,9 @@ class Follower:
                             yield piece
                         yield run
                         return
+
+    async def _whole(self, session: str, event: StoredEvent) -> StoredEvent:
+        return event._replace(data=b"".join([part async for part in self.parts(session, event)]))
 
     async def _state_at(self, session: str, end: StoredEvent) -> State:
         """Take the state from the run that wrote this end, if it ran here. Otherwise fold the log."""
@@ -308,4 +339,6 @@ def shortfall_of(result: Result) -> str:
     if result.status == "suspended":
         calls = (f"- {call.id}: {request_of(call)}" for call in result.pending)
         return "\n".join([f"Session {result.session} waits for a person.", *calls, result.error]).strip()
+    if result.wake_at:
+        return f"{result.error} Session {result.session} tries again at {result.wake_at:%F %T} UTC."
     return f"The run stopped as {result.status}. {result.error}".strip()

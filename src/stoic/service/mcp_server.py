@@ -9,7 +9,7 @@ from mcp import types
 from mcp.server import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
-from msgspec import Struct, ValidationError, convert, to_builtins
+from msgspec import Struct, ValidationError, convert, structs, to_builtins
 
 from stoic._util.secrets import redact
 from stoic._util.wording import unknown
@@ -49,6 +49,8 @@ class _Call(Struct, forbid_unknown_fields=True):
 async def offer(supervisor: Supervisor) -> None:
     """Serve until the client hangs up. Schedules and guests are left to `stoic serve`."""
     try:
+        # Nothing here wakes a run at its time, and a caller that hears of a failure will try again itself.
+        supervisor.fleet.capacity = structs.replace(supervisor.fleet.capacity, retry_seconds=0)
         tools = _Tools(supervisor)
         server = Server(
             "stoic", version=version("stoic"), on_list_tools=tools.list_tools, on_call_tool=tools.call_tool

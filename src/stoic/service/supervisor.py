@@ -36,6 +36,7 @@ from stoic.sandbox.box import enqueue_guest
 from stoic.service.dispatch import Dispatch, Job, LocalDispatch, QueueFull, logger
 from stoic.service.fleet import Fleet
 from stoic.service.follow import Follower
+from stoic.service.mail import MailDelivery
 from stoic.service.sweeper import SWEEP_SECONDS, Sweeper
 from stoic.service.worker import Worker
 from stoic.storage import SQLiteStore
@@ -76,7 +77,8 @@ class Supervisor:
         self.scheduler.repeat("work", self._sweeper.sweep, every=SWEEP_SECONDS)
         self.scheduler.watch("due runs", self._sweeper.due_runs, every=SWEEP_SECONDS)
         self.scheduler.watch("due schedules", self.due_schedules, every=SWEEP_SECONDS)
-        # Not at once, so that an idle conversation's cut-off run is woken before it is summarised.
+        mail = MailDelivery(self.fleet, self.submit, self.start_run)
+        self.scheduler.watch("mail", mail.due, every=SWEEP_SECONDS)
         self.scheduler.watch(
             "idle conversations",
             self._sweeper.idle_conversations,

@@ -1,4 +1,4 @@
-"""Looks through the store for work that nobody has submitted: cut-off and due runs, messages, mail."""
+"""Looks through the store for work that nobody has submitted: cut-off and due runs, inbox messages."""
 
 import asyncio
 import time
@@ -8,10 +8,8 @@ from stoic.agent.agent import Agent
 from stoic.agent.housekeeping import close_conversation
 from stoic.memory.conversations import Conversations
 from stoic.runtime.scheduler import Timer
-from stoic.sandbox.box import grants_of
 from stoic.service.dispatch import Dispatch, Job
 from stoic.service.fleet import Fleet
-from stoic.storage.queues import Mailboxes
 
 SWEEP_SECONDS = 0.5
 
@@ -25,7 +23,6 @@ class Sweeper:
     def __init__(self, fleet: Fleet, dispatch: Dispatch) -> None:
         self._fleet, self._store, self._dispatch = fleet, fleet.store, dispatch
         self._submitted: dict[Job, float] = {}
-        self._mail_seen: dict[str, tuple[str, int] | None] = {}
         self._summarising = asyncio.Lock()
         self._due_for_others: dict[str, int] = {}
 
@@ -45,9 +42,6 @@ class Sweeper:
             job = Job("advance", info.id)
             if self._fleet.owns(info) and info.status != "running" and job not in self._submitted:
                 await self.submit(job, is_reminder=True)
-        for name, guest in self._fleet.guests.items():
-            if "a2a" in grants_of(guest.box).capabilities:
-                await self._deliver_mail(name)
 
     async def due_runs(self, now: float) -> list[Timer]:
         """List a timer for each run whose wake time comes before the next sweep."""
@@ -75,11 +69,6 @@ class Sweeper:
 
     async def _close(self, agent: Agent, session: str) -> None:
         async with self._summarising:  # One at a time, since each calls the model outside the queue.
-            await close_conversation(agent, session, unless_busy=True)
-
-    async def _deliver_mail(self, name: str) -> None:
-        """Run a guest only when its mailbox has changed, or one that never reads it would run for ever."""
-        waiting = await Mailboxes(self._store).next_waiting(name)
-        if waiting and waiting != self._mail_seen.get(name):
-            await self.submit(Job("guest", name))
-        self._mail_seen[name] = waiting
+            # Its sender may have come back while it waited here.
+            if await Conversations(self._store).is_idle(agent.name, session):
+                await close_conversation(agent, session, unless_busy=True)

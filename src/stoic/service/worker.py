@@ -1,13 +1,14 @@
 """Does one job: it takes a session's run as far as it can go, runs a guest, or has an agent dream."""
 
 import asyncio
+import math
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 from stoic.agent.builder import RunBuilder
 from stoic.kernel import events as ev
-from stoic.kernel.errors import SessionBusy, StoicError, StoreError
+from stoic.kernel.errors import LeaseLost, SessionBusy, SessionNotFound, StoicError, StoreError
 from stoic.kernel.runs import Run
 from stoic.kernel.state import State
 from stoic.kernel.stream import StreamEvent
@@ -20,6 +21,7 @@ from stoic.sandbox.runner import close_cut_off, is_queued
 from stoic.service.dispatch import Job, logger
 from stoic.service.fleet import Fleet
 from stoic.service.follow import Live
+from stoic.service.outages import RetryLater
 from stoic.storage import SessionInfo
 from stoic.storage.store import count_letters
 
@@ -36,20 +38,40 @@ class Worker:
         self.live = Live()
         self.is_draining = False
         """If so, runs stop before their next step, so that no tool is cut short."""
+        self.store_failed_at = -math.inf
+        """This is when the store last failed a job or a request, by `time.monotonic`."""
         self._fleet, self._store = fleet, fleet.store
+        self._under_way: dict[_Broadcast, State] = {}
+
+    @property
+    def is_retrying(self) -> bool:
+        """Say whether a run here has been woken after an outage, and has had no reply yet."""
+        return any(state.last_run and state.run.retries for state in self._under_way.values())
+
+    def note_failure(self, error: Exception) -> None:
+        """Keep the time of an error, if it is a fault of the store itself."""
+        if isinstance(error, StoreError) and not isinstance(error, SessionBusy | SessionNotFound | LeaseLost):
+            self.store_failed_at = time.monotonic()
 
     async def perform(self, job: Job) -> None:
         """Do the job, unless someone else holds its session."""
-        with suppress(SessionBusy, _Drained):
-            if job.kind == "guest":
-                box, path = self._fleet.guests[job.subject]
-                if not (job.session and await self._store.sessions(id=job.session)):
-                    await launch(box, path, job.session or new_session_id(), EventSink())
-            elif job.kind == "dream":
-                if error := (await self._fleet.agent(job.subject).dream()).error:
-                    logger.warning("The dream of %s had no model: %s", job.subject, error)
-            else:
-                await self._advance(job.subject, is_retry=job.kind == "retry")
+        try:
+            with suppress(SessionBusy, _Drained):
+                await self._perform(job)
+        except StoreError as error:
+            self.note_failure(error)
+            raise
+
+    async def _perform(self, job: Job) -> None:
+        if job.kind == "guest":
+            box, path = self._fleet.guests[job.subject]
+            if not (job.session and await self._store.sessions(id=job.session)):
+                await launch(box, path, job.session or new_session_id(), EventSink())
+        elif job.kind == "dream":
+            if error := (await self._fleet.agent(job.subject).dream()).error:
+                logger.warning("The dream of %s had no model: %s", job.subject, error)
+        else:
+            await self._advance(job.subject, is_retry=job.kind == "retry")
 
     async def _advance(self, session: str, *, is_retry: bool) -> None:
         """The inbox's messages stop counting as new only once this has got to its end."""
@@ -89,12 +111,17 @@ class Worker:
         builder = RunBuilder(
             self._fleet.agents[info.agent],
             {"session": info.id},
+            plugins=[RetryLater(self._fleet.capacity.retry_seconds)],
             reuse_if=lambda run: run.goal_handle > logged,
         )
         sink = _Broadcast(self, info.id)
         async with self._ending_on_failure(info):
             if state.unfinished and (unread or is_retry or _goes_on_unasked(state.run)):
-                await builder.wake(sink, state)
+                self._under_way[sink] = state
+                try:
+                    await builder.wake(sink, state)
+                finally:
+                    del self._under_way[sink]
             elif unread:
                 for message in unread:
                     state.apply(ev.Received(ev.decode_message(message)))
@@ -109,7 +136,9 @@ class Worker:
             raise
         except StoicError as error:
             logger.warning("Session %s failed: %s", info.id, error)
-            await abandon(self._store, info, str(error))  # It may have failed before it could log that.
+            is_logged = error.session == info.id and await self._store.sessions(id=info.id, status="error")
+            if not is_logged:
+                await abandon(self._store, info, str(error))
 
 
 def _goes_on_unasked(run: Run) -> bool:

@@ -13,7 +13,7 @@ import time
 import weakref
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from sqlite3 import Connection
@@ -86,6 +86,7 @@ MIGRATIONS: Migrations = [
 
 _TICK_SECONDS = 0.1
 _IDLE_SECONDS = 5
+_LOCK_WAIT_MILLISECONDS = 20
 _NOT_WRITABLE = "Make the file and its folder writable, or choose another with store= or STOIC_HOME."
 _FIXES = {
     sqlite3.SQLITE_READONLY: _NOT_WRITABLE,
@@ -233,6 +234,15 @@ def check_lease(db: Connection, session: str, epoch: int) -> None:
         raise lost(session)
 
 
+def empty_wal(db: Connection) -> bool:
+    """Empty the write-ahead log, and say whether other programs' readers let that happen in time."""
+    db.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000:.0f}")
+    try:
+        return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+    finally:
+        db.execute(f"PRAGMA busy_timeout = {_LOCK_WAIT_MILLISECONDS}")
+
+
 @dataclass(slots=True)
 class Job:
     """A job is work for the database's thread, with the future that gets its outcome."""
@@ -242,6 +252,13 @@ class Job:
     future: asyncio.Future[Any]
     value: Any = None
     error: Exception | None = None
+    since: float = field(default_factory=time.monotonic)
+
+    @property
+    def waits_for_lock(self) -> bool:
+        """Say whether it met another program's lock, and still has time to try again."""
+        is_locked = getattr(self.error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
+        return is_locked and time.monotonic() - self.since < BUSY_SECONDS
 
 
 def query(db: Connection, jobs: list[Job]) -> None:
@@ -321,13 +338,14 @@ class Database:
         self._upkeep = upkeep
         self._db: Connection | None = None
         self._jobs: SimpleQueue[Job | None] = SimpleQueue()
+        self._locked_out: list[Job] = []
         self._lock = threading.Lock()
         self._thread: threading.Thread | None = None
         self._process = os.getpid()
         _databases.add(self)
 
     def read(self, work: Callable[[Connection], T]) -> asyncio.Future[T]:
-        """Run `work`, which changes nothing, after the writes that are waiting."""
+        """Run `work`, which changes nothing, after the waiting writes, unless a lock holds those up."""
         return self._submit(work, writes=False)
 
     def write(self, work: Callable[[Connection], T]) -> asyncio.Future[T]:
@@ -362,7 +380,7 @@ class Database:
     def _serve(self) -> None:
         next_tick = idle_at = time.monotonic()
         while True:
-            taken = self._take()
+            taken = [*self._locked_out, *self._take(0.001 if self._locked_out else _TICK_SECONDS)]
             now = time.monotonic()
             if jobs := [job for job in taken if job]:
                 self._perform(jobs)
@@ -374,12 +392,12 @@ class Database:
                 # The next job reports a lasting fault to someone who can act on it.
                 with suppress(sqlite3.Error):
                     self._upkeep.tick(self._db)
-            if now >= idle_at and not self._upkeep.active and self._retire():
+            if now >= idle_at and not (self._upkeep.active or self._locked_out) and self._retire():
                 return
 
-    def _take(self) -> list[Job | None]:
+    def _take(self, seconds: float) -> list[Job | None]:
         try:
-            first = self._jobs.get(timeout=_TICK_SECONDS)
+            first = self._jobs.get(timeout=seconds)
         except Empty:
             return []
         return [first, *(self._jobs.get() for _ in range(self._jobs.qsize()))]
@@ -395,16 +413,22 @@ class Database:
             return self._thread is None
 
     def _perform(self, jobs: list[Job]) -> None:
+        """Do the jobs. Those that meet a lock are kept for the next round, so that reads go on meanwhile."""
         if writes := [job for job in jobs if job.writes]:
             self._attempt(commit, writes)
+        done, self._locked_out = [], []
         for job in jobs:
             if not job.writes:
                 self._attempt(query, [job])
-            if job.error:
-                job.error = self._explain(job.error)
-        for loop in {job.future.get_loop() for job in jobs}:
+            if job.error and job.waits_for_lock:
+                job.error = None
+                self._locked_out.append(job)
+            else:
+                job.error = job.error and self._explain(job.error)
+                done.append(job)
+        for loop in {job.future.get_loop() for job in done}:
             with suppress(RuntimeError):  # The loop has closed, so nobody is waiting.
-                loop.call_soon_threadsafe(deliver, [job for job in jobs if job.future.get_loop() is loop])
+                loop.call_soon_threadsafe(deliver, [job for job in done if job.future.get_loop() is loop])
 
     def _attempt(self, how: Callable[[Connection, list[Job]], None], jobs: list[Job]) -> None:
         try:
@@ -415,6 +439,7 @@ class Database:
 
     def _connect(self) -> Connection:
         self._db = connect(self._path)
+        self._db.execute(f"PRAGMA busy_timeout = {_LOCK_WAIT_MILLISECONDS}")
         if self._path is None:
             weakref.finalize(self, self._db.close).atexit = False
         return self._db

@@ -4,7 +4,7 @@ import asyncio
 import math
 from collections.abc import Mapping
 
-from stoic.storage.sql_store import OVERVIEW, SqlStore, stored_filters
+from stoic.storage.sql_store import HAS_LEASE, OVERVIEW, SqlStore, stored_filters
 from stoic.storage.store import SERVER_METHODS, SessionInfo, Store, require, tables_of
 from stoic.storage.tables import Tables
 
@@ -32,12 +32,14 @@ class Overview:
         if not self._tables:
             return await self._from_listing(filters, text, after, limit)
         infos: list[SessionInfo] = []
+        size = limit
         while len(infos) < limit:
-            more, after = await self._from_index(self._tables, filters, text, after, limit - len(infos))
+            more, after = await self._from_index(self._tables, filters, text, after, size)
             infos += more
             if not after:
                 break
-        return infos, after
+            size = min(4 * size, max(limit, 200))
+        return (infos[:limit], _cursor(infos[limit - 1])) if len(infos) > limit else (infos, after)
 
     async def unfinished_count(self) -> int:
         """Count the sessions that are running or queued, without those of sub-agents."""
@@ -61,6 +63,8 @@ class Overview:
         stored = stored_filters(filters, limit)
         conditions = [f"{name} {'IS NULL' if value is None else '= ?'}" for name, value in stored.items()]
         values: list[object] = [value for value in stored.values() if value is not None]
+        if filters.get("status") == "running":
+            conditions.append(HAS_LEASE)
         if text:
             find = "instr" if tables.dialect == "sqlite" else "strpos"  # SQLite's LIKE stops at a NUL.
             conditions.append(f"({find}(lower(title), lower(?)) > 0 OR id = ?)")

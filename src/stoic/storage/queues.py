@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import datetime
 from hashlib import sha256
 from typing import Any, Literal, NamedTuple
@@ -89,6 +89,25 @@ class Mailboxes:
         await self._free_abandoned(agent)
         query = f"SELECT id, deliveries FROM mail WHERE {_DELIVERABLE} ORDER BY key LIMIT 1"
         return next((tuple(row) for row in await self._tables.rows(query, agent)), None)
+
+    async def between(
+        self, senders: Collection[str], agents: Collection[str], limit: int
+    ) -> list[tuple[str, Task]]:
+        """Return the oldest tasks from these senders to these agents, each with its agent. None is taken."""
+        query = (
+            f"SELECT agent, id, sender, payload FROM mail WHERE deliveries < {MOST_DELIVERIES} "
+            f"AND sender IN ({', '.join('?' * len(senders))}) AND agent IN ({', '.join('?' * len(agents))})"
+        )
+        rows = await self._tables.rows(f"{query} ORDER BY key LIMIT ?", *senders, *agents, limit)
+        return [(agent, Task(id, sender, json.decode(payload), 0)) for agent, id, sender, payload in rows]
+
+    async def remove(self, id: str) -> None:
+        """Remove a task that has been delivered."""
+        await self._tables.change("DELETE FROM mail WHERE id = ?", id)
+
+    async def give_up(self, id: str) -> None:
+        """Set a task aside."""
+        await self._tables.change("UPDATE mail SET deliveries = ? WHERE id = ?", MOST_DELIVERIES, id)
 
     async def set_aside(self, agent: str) -> list[Task]:
         """Return the tasks that have failed too often to be delivered again."""

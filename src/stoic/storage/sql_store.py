@@ -19,6 +19,8 @@ from stoic.storage.store import SessionInfo, Store, tables_of
 from stoic.storage.tables import Feature, Sql, Tables
 
 FIELDS = SessionInfo.__struct_fields__
+HAS_LEASE = "EXISTS (SELECT 1 FROM leases WHERE leases.session = sessions.id)"
+"""This is true of every running session, and spares a search for those the whole queue."""
 OVERVIEW = Feature(
     "a server's indexes",
     [
@@ -170,12 +172,16 @@ def info_of(values: Sequence[Any]) -> SessionInfo:
     return SessionInfo(**row)
 
 
-def stored_filters(fields: Mapping[str, str | None], limit: int | None) -> dict[str, str | None]:
+def stored_filters(
+    fields: Mapping[str, str | None], limit: int | None, before: float | None = None
+) -> dict[str, str | None]:
     """Check a listing's filters, and return them as the table has them, where "running" is "unfinished"."""
     for name in set(fields).difference(FIELDS):
         raise UsageError(unknown("session field", name, FIELDS))
     if limit is not None and limit < 0:
         raise UsageError(f"The limit of a listing must be zero or more, not {limit}.")
+    if isinstance(before, int | float) and 1e11 <= before < 1e14:  # It would match every session.
+        raise UsageError(f"before= takes seconds since 1970, not {before}. Is that in milliseconds?")
     return {**fields, "status": "unfinished"} if fields.get("status") == "running" else {**fields}
 
 

@@ -17,8 +17,8 @@ from typing import TypeVar
 from msgspec import structs
 
 from stoic.kernel.errors import StoreError, UsageError
-from stoic.storage.database import Append, Database, check_lease
-from stoic.storage.sql_store import FIELDS, Doorbell, SqlStore, busy, info_of, stored_filters
+from stoic.storage.database import Append, Database, check_lease, empty_wal
+from stoic.storage.sql_store import FIELDS, HAS_LEASE, Doorbell, SqlStore, busy, info_of, stored_filters
 from stoic.storage.store import SessionInfo
 from stoic.storage.tables import Feature, Sql, Tables
 
@@ -103,9 +103,10 @@ class SQLiteStore(SqlStore):
     async def sessions(
         self, *, before: float | None = None, limit: int | None = None, **fields: str | None
     ) -> list[SessionInfo]:
-        stored = stored_filters(fields, limit)
+        stored = stored_filters(fields, limit, before)
         # IS would do for both, but it cannot use the index of parents.
         tests = "".join(f"AND {name} {'IS' if value is None else '='} ? " for name, value in fields.items())
+        tests += f"AND {HAS_LEASE}" if fields.get("status") == "running" else ""
         query = f"SELECT {', '.join(FIELDS)} FROM sessions WHERE updated < ? {tests} ORDER BY updated DESC"
         # Only the lease tells a running session from an unfinished one, so that filter is applied last.
         wanted = fields.get("status")
@@ -133,12 +134,26 @@ class SQLiteStore(SqlStore):
     def _watch(self, session: str) -> AbstractContextManager[asyncio.Event]:
         return self._readers.listen(session)
 
+    async def _read_part(self, session: str, after: int, limit: int, skip: int, size: int) -> list[bytes]:
+        query = (
+            "SELECT substr(CAST(data AS BLOB), ?, ?) FROM events WHERE session = "
+            "(SELECT key FROM sessions WHERE id = ?) AND position > ? ORDER BY position LIMIT ?"
+        )
+
+        def take(db: Connection) -> list[bytes]:
+            parts, left = [], size
+            with closing(db.execute(query, (skip + 1, size, session, after, limit))) as rows:
+                for (part,) in rows:
+                    parts.append(part or b"")
+                    if (left := left - len(parts[-1])) <= 0:
+                        break
+            return parts
+
+        return await self._database.read(take)
+
     async def _scrub(self) -> None:
         # Deleting overwrites pages, but their old copies stay in the write-ahead log until it is emptied.
-        is_busy, *_ = await self._database.read(
-            lambda db: db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-        )
-        if is_busy:
+        if not await self._database.read(empty_wal):
             raise StoreError(
                 f"Another program is reading {self}, so deleted text may be left in it. Try again."
             )
@@ -163,6 +178,18 @@ class _SQLiteTables(Tables):
     def __init__(self, feature: Feature, database: Database) -> None:
         super().__init__(feature)
         self._database = database
+
+    async def prepare(self) -> None:
+        # By a read if that will do, since a write would wait for another program's lock.
+        self._is_prepared = self._is_prepared or await self._database.read(self._is_current)
+        await super().prepare()
+
+    def _is_current(self, db: Connection) -> bool:
+        query = "SELECT 1 FROM features WHERE name = ? AND version = ?"
+        return bool(
+            db.execute("SELECT 1 FROM sqlite_master WHERE name = 'features'").fetchone()
+            and db.execute(query, (self._feature.name, len(self._feature.migrations))).fetchone()
+        )
 
     async def _transact(self, work: Callable[[Sql], T], lock: str | None) -> T:
         # SQLite has one writer at a time, so every write holds every lock.

@@ -225,6 +225,9 @@ class Store(ABC):
     def _watch(self, session: str) -> AbstractContextManager[asyncio.Event]:
         return nullcontext(asyncio.Event())
 
+    async def _read_part(self, session: str, after: int, limit: int, skip: int, size: int) -> list[bytes]:
+        return [event[skip : skip + size] for event in await self.read(session, after, limit)]
+
     async def _scrub(self) -> None:  # noqa: B027
         pass
 
@@ -252,6 +255,14 @@ async def count_letters(store: Store, session: str) -> int:
 def watch_log(store: Store, session: str) -> AbstractContextManager[asyncio.Event]:
     """Give an event that is set when the session's log grows. It may miss some, so readers poll as well."""
     return store._watch(session)
+
+
+async def read_part(store: Store, session: str, after: int, limit: int, skip: int, size: int) -> list[bytes]:
+    """Read as `Store.read` does, but only `size` bytes of each event, after its first `skip`.
+
+    The list may end early, once it holds `size` bytes in all.
+    """
+    return await store._read_part(session, after, limit, skip, size)
 
 
 async def scrub(store: Store) -> None:

@@ -7,14 +7,16 @@ from importlib.util import find_spec
 from types import ModuleType
 from urllib.parse import quote
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 
 from stoic.kernel.errors import missing_extra
 from stoic.server.backend import Serving
+from stoic.server.middleware import has_more_values
 from stoic.server.shapes import Json, Name
 
 router = APIRouter(tags=["a2a"], default_response_class=Json)
 
+_MOST_VALUES = 10_000  # The SDK reads each one slowly, and on the event loop.
 _CARD = "/.well-known/agent-card.json"
 _HOST = re.compile(r"([\w.-]+|\[[\da-fA-F:.]+\])(:\d+)?", re.ASCII)
 
@@ -33,6 +35,10 @@ async def get_card(agent: Name, request: Request, backend: Serving) -> Json:
 async def call(agent: Name, request: Request, backend: Serving) -> Response:
     """Call one of A2A's JSON-RPC methods, in version 1.0 or 0.3."""
     backend.fleet.agent(agent)
+    if has_more_values(await request.body(), _MOST_VALUES):
+        raise HTTPException(
+            413, f"An A2A request holds at most {_MOST_VALUES:,} JSON values. Send more as text."
+        )
     response: Response = await (await _handler()).handle(backend, agent, request)
     return response
 

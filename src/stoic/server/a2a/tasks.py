@@ -48,7 +48,7 @@ def id_of(run: Progress) -> str:
 
 def is_over(run: Progress) -> bool:
     """Say whether the run has ended for good."""
-    return not run.is_working and run.result.status != "suspended"
+    return not run.is_working and run.result.status != "suspended" and not run.result.wake_at
 
 
 def task_of(run: Progress) -> types.Task:
@@ -74,7 +74,10 @@ def status_of(run: Progress) -> types.TaskStatus:
     """Give the task's state, with what it waits for or why it has no answer."""
     result = run.result
     state = _STATES.get(result.status, TaskState.TASK_STATE_FAILED)
-    status = types.TaskStatus(state=TaskState.TASK_STATE_WORKING if run.is_working else state)
+    goes_on_by_itself = not (is_over(run) or (result.status == "suspended" and result.pending))
+    status = types.TaskStatus(
+        state=TaskState.TASK_STATE_WORKING if run.is_working or goes_on_by_itself else state
+    )
     status.timestamp.FromMilliseconds(run.at)
     if run.is_working or result.status == "completed":
         return status

@@ -272,7 +272,7 @@ class PostgresStore(SqlStore):
     async def sessions(
         self, *, before: float | None = None, limit: int | None = None, **fields: str | None
     ) -> list[SessionInfo]:
-        stored, wanted = stored_filters(fields, limit), fields.get("status")
+        stored, wanted = stored_filters(fields, limit, before), fields.get("status")
         # The stored status comes first, because it has an index.
         tests: dict[str, object] = {f"{name} = %s": value for name, value in stored.items()}
         tests |= {f"{_STATUS} = %s": wanted, "updated < %s": before}
@@ -292,6 +292,15 @@ class PostgresStore(SqlStore):
 
     def _watch(self, session: str) -> AbstractContextManager[asyncio.Event]:
         return self._keeper.listen(EVENTS, session)
+
+    async def _read_part(self, session: str, after: int, limit: int, skip: int, size: int) -> list[bytes]:
+        query = """SELECT substr(convert_to(data, 'UTF8'), %s::INT, %s::INT) FROM (
+            SELECT position, data,
+                sum(octet_length(data)) OVER (ORDER BY position) - octet_length(data) AS ahead
+            FROM events WHERE session = (SELECT key FROM sessions WHERE id = %s) AND position > %s
+            ORDER BY position LIMIT %s
+        ) AS page WHERE ahead < %s ORDER BY position"""
+        return [part for (part,) in await self._rows(query, skip + 1, size, session, after, limit, size)]
 
     async def _scrub(self) -> None:
         def vacuum(connection: Connection) -> None:

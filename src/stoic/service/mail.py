@@ -1,0 +1,72 @@
+"""Delivers the mail of a fleet's guests. A task starts a run of the guest or agent that it is for."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Protocol
+
+from msgspec import json
+
+from stoic.agent.builder import RunOptions
+from stoic.kernel.errors import StoicError, StoreError
+from stoic.runtime.scheduler import Timer
+from stoic.sandbox.box import grants_of
+from stoic.service.dispatch import Job, QueueFull, logger
+from stoic.service.fleet import Fleet
+from stoic.storage.queues import Mailboxes, Task
+
+_TASKS_A_SWEEP = 100
+
+
+class _StartRun(Protocol):
+    async def __call__(self, agent: str, goal: str, options: RunOptions, *, key: str) -> object: ...
+
+
+class MailDelivery:
+    """A source of timers, one for each delivery that can be made now."""
+
+    def __init__(self, fleet: Fleet, submit: Callable[[Job], Awaitable[None]], start_run: _StartRun) -> None:
+        self._fleet, self._submit, self._start_run = fleet, submit, start_run
+        self._mailboxes = Mailboxes(fleet.store)
+        self._seen: dict[str, tuple[str, int] | None] = {}
+
+    async def due(self, now: float) -> list[Timer]:
+        """List the deliveries. A model agent takes tasks only from this fleet's own guests."""
+        guests = [
+            name for name, guest in self._fleet.guests.items() if "a2a" in grants_of(guest.box).capabilities
+        ]
+        timers = []
+        for name in guests:
+            # Only when its mailbox has changed, or a guest that never reads it would run for ever.
+            waiting = await self._mailboxes.next_waiting(name)
+            if not waiting:
+                self._seen[name] = None
+            elif waiting != self._seen.get(name):
+                timers.append(Timer(f"the mail of {name}", now, partial(self._run_guest, name, waiting)))
+        if guests and self._fleet.agents:
+            for agent, task in await self._mailboxes.between(guests, self._fleet.agents, _TASKS_A_SWEEP):
+                timers.append(Timer(task.id, now, partial(self._run_agent, agent, task)))
+        return timers
+
+    async def _run_guest(self, name: str, waiting: tuple[str, int]) -> None:
+        await self._submit(Job("guest", name))
+        self._seen[name] = waiting
+
+    async def _run_agent(self, agent: str, task: Task) -> None:
+        """The goal is logged under the task's id before the task is removed, so it is given exactly once."""
+        try:
+            await self._start_run(agent, _goal_of(task), {"session": task.id}, key=task.id)
+        except (StoreError, QueueFull):
+            raise  # These pass, so the task stays in the mailbox.
+        except StoicError as error:
+            logger.error(
+                "%s cannot take %s from %s, so it is set aside: %s", agent, task.id, task.sender, error
+            )
+            await self._mailboxes.give_up(task.id)
+        else:
+            await self._mailboxes.remove(task.id)
+
+
+def _goal_of(task: Task) -> str:
+    if task.payload is None or (isinstance(task.payload, str) and not task.payload.strip()):
+        return f"{task.sender} has called on you, with no message."
+    return task.payload if isinstance(task.payload, str) else json.encode(task.payload).decode()
