@@ -91,6 +91,7 @@ async def fill_approvals(store):
     asking = scripted(call("ask_user", question="Which?"), "Fine.", tools=[ask_user], store=store)
     asking.on_suspend = lambda pending: "That one."
     await asking.run("Go", session="answered")
+    await asking.fork("answered", name="heard")
     child = scripted("Found.", name="child", store=store)
     parent = scripted(call("child", goal="Find it."), tools=[child.as_tool()], store=store)
     await parent.run("Go", session="delegated", limits=Limits(turns=1))
@@ -116,6 +117,19 @@ async def fill_workflow(store):
 async def fill_reconciled(store):
     await Bank(("before", ConnectionError())).agent(store=store).run("Go", session="reconciled")
     await Bank(("after", ConnectionError())).agent("ask", store=store).run("Go", session="in-doubt")
+
+
+async def fill_changed_tools(store):
+    def pay(ctx: ToolContext, usd: float, currency: str = "USD"):
+        return ctx.ask("Sure?")
+
+    for session in ("stuck", "replaced"):
+        agent = scripted(
+            call("pay", usd=5), "Fine.", tools=[pay], governance=Governance(ask=["pay"]), store=store
+        )
+        await agent.approve(session, (await agent.run("Go", session=session)).pending[0].id)
+    await agent.run("Never mind", session="replaced")
+    await scripted(store=store).wake("stuck")
 
 
 async def fill_compactions(store):
@@ -180,6 +194,7 @@ async def write_newest():
             fill_approvals,
             fill_reconciled,
             fill_workflow,
+            fill_changed_tools,
             fill_compactions,
             fill_memory,
             fill_service,

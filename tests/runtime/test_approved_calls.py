@@ -1,6 +1,7 @@
 """What a person approved is what runs, whatever happens between the question and the wake."""
 
 import asyncio
+import json
 import logging
 from datetime import date
 from typing import Annotated
@@ -9,7 +10,7 @@ from uuid import uuid4
 import pytest
 from pydantic import AfterValidator, BaseModel, Field, SecretStr
 
-from stoic import Agent, ToolContext, UsageError, tool
+from stoic import Agent, ToolContext, UsageError, export_session, import_session, tool
 from stoic.governance import Governance
 from stoic.kernel.errors import NotPending
 from stoic.runtime.views import audit_of
@@ -70,6 +71,21 @@ async def test_converted_arguments_are_shown_logged_and_run(shop, depth):
     assert shop.ran == [("A1", 50.0, "USD")]
     rows = [row for row in await audit_of(shop.store, "s") if row.tool == "refund"]
     assert [row.arguments for row in rows] == [pending.arguments] * 3
+
+
+async def test_a_call_that_waits_in_an_older_log_keeps_the_defaults_of_its_time(shop):
+    _, pending = await shop.waiting()
+    lines = [json.loads(line) async for line in export_session(shop.store, "s")]
+    for event in (line["event"] for line in lines if "event" in line):
+        event.pop("converted", None)
+        if event.pop("is_converted", None):
+            event["pending"][0]["arguments"] = {"order": "A1", "usd": "50"}
+    await shop.store.delete("s")
+    await import_session(shop.store, map(json.dumps, lines))
+    later = shop.agent("Done.", tools=[shop.refund("EUR")])
+    await later.approve("s", pending.id)
+    await later.wake("s")
+    assert shop.ran == [("A1", 50.0, "USD")]
 
 
 async def test_what_an_edit_leaves_out_has_the_default_of_its_time(shop):

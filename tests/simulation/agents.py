@@ -8,6 +8,7 @@ from functools import cache
 from stoic import Agent, Quota, ToolContext, tool
 from stoic.governance import Governance
 from tests.simulation.clock import current_process
+from tests.simulation.decisions import QUESTIONS
 from tests.simulation.model import provider_for
 from tests.simulation.witness import SECRET
 
@@ -23,7 +24,7 @@ def _tool(name, **options):
         world = process.world
         world.witness.tool_started(process, ctx)
         if name == "confirm":
-            ctx.ask("Sure?")
+            world.witness.decisions.answered(ctx.key, list(map(ctx.ask, QUESTIONS)))
         if name == "consult":
             await _consult(process, amount)
         world.witness.tool_acted(ctx, amount)

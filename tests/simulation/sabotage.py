@@ -2,9 +2,12 @@
 
 from unittest.mock import patch
 
+from msgspec.structs import replace
+
 from stoic.kernel import events as ev
-from stoic.kernel.calls import Phase
+from stoic.kernel.calls import CallState, Phase
 from stoic.kernel.history import History
+from stoic.kernel.inbox import Decision
 from stoic.kernel.messages import Message
 from stoic.kernel.state import State
 from stoic.runtime import reconcile, snapshots
@@ -98,7 +101,27 @@ def _snapshot():
     return patch.object(snapshots, "load", garble)
 
 
+def _own_ids():
+    """All the questions of a call have its id."""
+    next_wait = CallState.next_wait
+    return patch.object(
+        CallState, "next_wait", lambda step, *given: replace(next_wait(step, *given), id=step.call.id)
+    )
+
+
+def _first_stands():
+    """Whoever decides takes the first decision in the inbox for their own."""
+    return patch.object(Decision, "__eq__", lambda one, other: isinstance(other, Decision))
+
+
+def _approved_first():
+    return patch.object(CallState, "is_owed", False)
+
+
 SABOTAGE = {
+    "own-ids": _own_ids,
+    "first-stands": _first_stands,
+    "approved-first": _approved_first,
     "snapshot": _snapshot,
     "fence": _fence,
     "log-first": _log_first,

@@ -4,13 +4,13 @@ import asyncio
 import os
 import random
 import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import Context
-from itertools import product
+from itertools import count, product
 from traceback import format_exception
 
 from stoic import Done, ProviderError, Signal, ToolResult
-from stoic.kernel.errors import OutputError, UsageError
+from stoic.kernel.errors import NotPending, OutputError
 from stoic.runtime import snapshots
 from stoic.storage import StoreError, sqlite
 from tests.simulation.witness import ROOT, SECRET
@@ -80,8 +80,8 @@ def _tear_down(world):
 class Scenario:
     def __init__(self, world):
         self._world, self._witness, self._fail = world, world.witness, world.loop.fail
-        self._errands = []
-        self._signals = 0
+        self._errands, self._last_listed = [], []
+        self._signals, self._people = 0, count(1)
         world.meddle = lambda process: self._errands.append(
             world.loop.create_task(self._meddle(process), context=Context())
         )
@@ -129,10 +129,18 @@ class Scenario:
             if has_begun and (not root.unfinished or (may_give_up and world.rng.random() < 0.3)):
                 return
             if root.pending:
+                if world.rng.random() < 0.4:
+                    self._errands.append(self._start_rival(self._settle, world.pick((0, 0, 0.1, 1, 3))))
                 await self._attend(self._settle)
+                if has_begun and may_give_up and world.rng.random() < 0.3:
+                    return  # The next goal comes before any wake.
             if not await self._attend(self._run, None if has_begun else goal):
                 await asyncio.sleep(world.pick((0, 0.1, 1, 3, 3)))
         self._fail("progress", f"{_MOST_WAKES} wakes did not finish the run")
+
+    def _start_rival(self, *errand):
+        self._world.note("two deciders")
+        return self._world.loop.create_task(self._attend(*errand), context=Context())
 
     async def _attend(self, errand, *arguments):
         """Wait until the errand ends or its process stops, and say whether it went well."""
@@ -188,20 +196,28 @@ class Scenario:
             self._fail("a stream ends with Done", repr(event))
         return None
 
-    async def _settle(self, process):
+    async def _settle(self, process, seconds_of_thought=0):
         agent, world = process.agent, self._world
-        for pending in await agent.pending(ROOT):
+        waiting = await agent.pending(ROOT)
+        stale, self._last_listed = self._last_listed if world.rng.random() < 0.5 else [], waiting
+        await asyncio.sleep(seconds_of_thought)
+        for pending in (*stale, *waiting):  # Some people reply to a list that is out of date.
             if world.rng.random() < 0.2:
                 continue
             verdict, value = world.choose_for(pending)
             world.note(verdict, pending.id)
-            with suppress(UsageError):  # Someone else was first.
+            by = f"person {next(self._people)}"
+            try:
                 if verdict == "approve":
-                    await agent.approve(pending.session, pending.id, arguments=value, by="someone")
+                    await agent.approve(pending.session, pending.id, arguments=value, by=by)
                 elif verdict == "deny":
-                    await agent.deny(ROOT, pending.id, by="someone")
+                    await agent.deny(ROOT, pending.id, by=by)
                 else:
-                    await agent.answer(ROOT, pending.id, value, by="someone")
+                    await agent.answer(ROOT, pending.id, value, by=by)
+            except NotPending:
+                world.note("too late", pending.id)
+            else:
+                self._witness.decisions.accepted(pending, verdict, by)
 
     async def _signal(self, process, priority):
         self._signals += 1

@@ -20,6 +20,7 @@ MUST_OCCUR = {
     *(f"reconciler {fault}" for fault in ("hangs", "raises", "drops")),
     *(f"reconciled as {outcome}" for outcome in ("happened", "did_not_happen", "unknown")),
     *("approve", "deny", "answer", "takeover"),
+    *("two deciders", "too late"),
     # What shows that they reached the runtime. `Charged` is a lost reply, or a call below.
     *("LeaseLost", "SessionBusy", "StoreError", "ProviderError", "Compacted", "Charged", "Told", "Woken"),
     *(f"ended {how}" for how in ("completed", "suspended", "user_abort", "timeout", "max_turns", "error")),
@@ -68,6 +69,9 @@ def test_a_seed_gives_the_same_run_in_another_process(capsys):
 @pytest.mark.parametrize(
     ("safeguard", "rule"),
     [
+        ("own-ids", "a decision names what it decides"),
+        ("first-stands", "the first decision stands"),
+        ("approved-first", "an approved call runs"),
         ("fence", "one writer"),
         ("snapshot", "requests only grow"),
         ("log-first", "log first"),

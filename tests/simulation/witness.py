@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from stoic.kernel import events as ev
 from stoic.kernel.state import OutOfOrder, State
+from tests.simulation.decisions import Decisions
 
 current_session = ContextVar("current_session")
 current_epoch = ContextVar("current_epoch")
@@ -53,6 +54,7 @@ class Witness:
         self.calls = defaultdict(Call)
         self.sessions = defaultdict(Session)
         self.holders = {}
+        self.decisions = Decisions(world)
         self.signals_sent = []
         self.tokens_billed = 0
         """For every whole reply, which includes one that a crash kept out of the log."""
@@ -110,6 +112,7 @@ class Witness:
             self._note(f"ended {event.status}")
             session.endings.add((event.status, session.state.run.turns))
         session.resets += kind in _RESETS
+        self.decisions.logged(event, name == ROOT)
 
     def _check_counted_above(self, name):
         """The root's run is charged for a reply below it before that reply can be used, or used again."""
@@ -223,6 +226,7 @@ class Witness:
         for name, status in self._world.db.execute("SELECT id, status FROM sessions").fetchall():
             if status != (self.sessions[name].state.run.status or "unfinished"):
                 self._fail("the log folds", f"{name} is listed as {status}, which its log does not say")
+        self.decisions.finish(self.calls)
         root = self.sessions[ROOT]
         if root.state.unfinished:
             self._fail("progress", "the last run is unfinished")

@@ -185,7 +185,7 @@ class World:
             return self.pick([("answer", receipt) if receipt else ("approve", None)] * 3 + [("deny", None)])
         if pending.kind == "question":
             approved.append(amount)
-            return "answer", "Yes."
+            return "answer", pending.reason
         choice = self.pick(("approve", "approve", "edit", "deny"))
         if choice == "deny":
             return "deny", None
