@@ -91,7 +91,6 @@ async def fill_approvals(store):
     asking = scripted(call("ask_user", question="Which?"), "Fine.", tools=[ask_user], store=store)
     asking.on_suspend = lambda pending: "That one."
     await asking.run("Go", session="answered")
-    await asking.fork("answered", name="heard")
     child = scripted("Found.", name="child", store=store)
     parent = scripted(call("child", goal="Find it."), tools=[child.as_tool()], store=store)
     await parent.run("Go", session="delegated", limits=Limits(turns=1))
@@ -130,6 +129,12 @@ async def fill_changed_tools(store):
         await agent.approve(session, (await agent.run("Go", session=session)).pending[0].id)
     await agent.run("Never mind", session="replaced")
     await scripted(store=store).wake("stuck")
+    child = scripted(
+        call("ask_user", question="Which?"), "Found.", name="child", tools=[ask_user], store=store
+    )
+    parent = scripted(call("child", goal="Ask."), "Done.", tools=[child.as_tool()], store=store)
+    parent.on_suspend = lambda pending: "That one."
+    await parent.run("Go", session="forwarded")
 
 
 async def fill_compactions(store):
