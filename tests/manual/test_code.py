@@ -331,3 +331,22 @@ async def test_cost(page, hosted):
     rows = await names.agent.store.usage()
     assert sorted(row.calls for row in rows) == [2, 2]
     assert sum(row.usage.usd for row in rows) == pytest.approx(names.result.usage.usd)
+
+
+async def test_exactly_once(page):
+    class Bank:
+        receipts = ()
+
+        async def charge(self, cents, reference):
+            self.receipts += (reference,)
+            raise ConnectionResetError
+
+        async def receipt(self, key):
+            return "Charged." if key in self.receipts else None
+
+    charge = (await page(1, Bank=Bank)).charge
+    agent = scripted(call("charge", cents=5), "Done.", tools=[charge])
+    assert results(await agent.run("Go.", deps=Bank())) == ["Charged."]
+    agent = scripted(call("charge", cents=5), "Done.", tools=[tool(charge, reconcile="ask")])
+    await agent.run("Go.", session="s1", deps=Bank())
+    assert results((await page(agent=agent)).result) == ["Charged, receipt 7."]

@@ -50,7 +50,8 @@ class Plan:
             wires=rng.sample(sorted(PROVIDERS), rng.choice((1, 1, 2))),
             tools=[*rng.sample(_TOOLS, rng.randint(1, 4)), *["helper"] * depth],
             depth=depth,
-            window=rng.choice((1240, 1340, 100_000)) + 250 * is_typed,  # Just above what the tools take.
+            # Just above what the tools take. For a typed answer, Ollama is sent them twice.
+            window=rng.choice((1160, 1260, 100_000)) + 480 * is_typed,
             limits=Limits(**limits),
             is_typed=is_typed,
             settles_on_the_spot=rng.random() < 0.3,
