@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from stoic import Limits, OutputError, Usage, UsageError, open_store, tool
+from stoic.harness import JudgeLoop
 from stoic.providers import Reply
 from stoic.testing import ScriptedModel, call
 from tests.support.agents import Stall, results, scripted
@@ -267,3 +268,14 @@ async def test_a_closing_summary_is_in_the_log_and_the_listing():
     assert (await agent.store.info(session)).usage.usd == 3
     assert b'"model":"writer"' in (await agent.store.read(session))[-1]
     assert (await agent.wake(session)).usage.usd == 1
+
+
+async def test_a_harness_and_its_judge_count_inside_a_tool():
+    verdict = call("return_result", result={"criterion_1": {"reason": "It is.", "met": True}})
+    judge = scripted(Reply(calls=[verdict], usage=Usage(usd=2)), name="judge")
+
+    async def work():
+        return (await JudgeLoop(Thinker().agent, judge).run("Count.", criteria=["Short"])).passed
+
+    result = await boss(work, Limits(usd=5)).run("Go.")
+    assert (results(result), result.usage.usd) == (["true"], pytest.approx(3.02))
