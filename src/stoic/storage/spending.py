@@ -194,11 +194,8 @@ def count_unlogged(db: Sql, agent: str, rows: Iterable[UsageRow], now: float) ->
 def count_format_1(db: Sql) -> None:
     """Count the calls of every session, as the last step of the migration to format 2."""
     rows: list[tuple[Any, ...]] = []
-    for (session, status, usage, *owner), stored in groupby(_stored_events(db), key=lambda row: row[3:]):
-        events = [_event(row[2]) for row in stored]
-        if status != "unfinished" and (summary := _closing_summary(json.decode(usage, type=Usage), events)):
-            events[-1] = summary  # It takes the position of the run's end, which later calls follow.
-        rows += [(*owner, *row) for row in _rows(session, events, first=1)]
+    for (session, *owner), stored in groupby(_stored_events(db), key=lambda row: row[3:]):
+        rows += [(*owner, *row) for row in _rows(session, (_event(row[2]) for row in stored), first=1)]
         if len(rows) >= _PAGE:
             db.executemany(_ADD, rows)
             rows = []
@@ -246,21 +243,13 @@ def _digest(name: str) -> int:
 
 
 def _stored_events(db: Sql) -> Iterator[Sequence[Any]]:
-    query = """SELECT session, position, data, id, status, usage, created, agent, sender
+    query = """SELECT session, position, data, id, created, agent, sender
         FROM (SELECT * FROM events WHERE (session, position) > (?, ?) ORDER BY session, position LIMIT ?) AS e
         JOIN sessions ON key = session ORDER BY session, position"""
     after = 0, 0
     while page := db.execute(query, (*after, _PAGE)).fetchall():
         yield from page
         after = page[-1][:2]
-
-
-def _closing_summary(listed: Usage, events: Sequence[_Event]) -> _Event | None:
-    """Format 1 had a conversation's closing summary only in its listing, on top of what its log holds."""
-    totals = {event.call_id or number: event.usage for number, event in enumerate(events) if event.usage}
-    rest = listed + -sum(totals.values(), Usage())
-    is_summary = rest.total_tokens > 0 and events[-1].type == "run_ended"
-    return _Event("charged", events[-1].at, usage=rest) if is_summary else None
 
 
 def _day(option: str, given: date | str | None) -> str | None:
