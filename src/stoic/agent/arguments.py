@@ -14,13 +14,13 @@ from stoic.kernel.limits import Limits
 from stoic.kernel.messages import encodable
 from stoic.providers import presets
 from stoic.tools import LocalToolset, Tool, Toolset
-from stoic.tools.toolset import registered
+from stoic.tools.toolset import OffersTool, registered
 
 if TYPE_CHECKING:
     from stoic.memory import DreamStore
 
 T = TypeVar("T")
-ToolLike = Tool | Toolset | Callable[..., Any]
+ToolLike = Tool | Toolset | OffersTool | Callable[..., Any]
 PathLike = str | os.PathLike[str]
 
 

@@ -1,4 +1,4 @@
-"""Builds the agents and guests of `stoic.toml`, and builds an agent again from what its session recorded."""
+"""Builds the entries of `stoic.toml`, and builds an agent or a workflow again from its session's record."""
 
 import os
 from contextlib import nullcontext
@@ -15,7 +15,15 @@ from stoic.agent.internals import internals
 from stoic.config.connections import build_endpoints, build_mcp, build_peers
 from stoic.config.models import build_memory, build_model
 from stoic.config.rules import build_governance, check_names
-from stoic.config.schema import AgentEntry, BaseEntry, Config, GuestEntry, load_config
+from stoic.config.schema import (
+    AgentEntry,
+    BaseEntry,
+    Config,
+    GuestEntry,
+    WorkflowEntry,
+    load_config,
+    schedules_of,
+)
 from stoic.config.values import load, within
 from stoic.governance.governance import Quota
 from stoic.kernel.errors import UsageError
@@ -27,6 +35,7 @@ from stoic.sandbox import Sandbox, run_python
 from stoic.sandbox.box import limit_mail
 from stoic.storage import SessionInfo, Store, open_store
 from stoic.tools import Workspace, ask_user, fetch, plan
+from stoic.workflows.workflow import Workflow, WorkflowOptions, definition_of, with_options
 
 _WORKSPACE_TOOLS = tuple(Workspace.__annotations__)
 _PLAIN_TOOLS = {"ask_user": ask_user, "plan": plan}
@@ -36,6 +45,14 @@ def build_agent(config: Config, entry: AgentEntry, store: Store | str | None = N
     """Make the agent that an entry describes. A `store` takes the place of the entry's own."""
     with within(config.path):
         return _EntryBuilder(config, entry, store).agent(entry)
+
+
+def build_workflow(
+    config: Config, entry: WorkflowEntry, store: Store | str | None = None
+) -> Workflow[..., Any]:
+    """Import the workflow that an entry names, and give a copy of it that has the entry's options."""
+    with within(config.path):
+        return _EntryBuilder(config, entry, store).workflow(entry)
 
 
 class Guest(NamedTuple):
@@ -91,6 +108,22 @@ class _EntryBuilder:
                 **shared,
             )
 
+    def workflow(self, entry: WorkflowEntry) -> Workflow[..., Any]:
+        with within(f"agent {entry.name!r}"):
+            if not isinstance(found := self._load(entry.workflow), Workflow):
+                raise UsageError(f"{entry.workflow} is a {type(found).__name__}. Decorate it with @workflow.")
+            shared = self._shared_arguments()
+            flow = with_options(
+                found,
+                deps_factory=self._load(entry.deps_factory) if entry.deps_factory else None,
+                **{key: shared[key] for key in shared.keys() & WorkflowOptions.__annotations__.keys()},
+            )
+            assert definition_of(flow).signature  # It raises if the hints make no schema.
+            with within("schedules"):
+                for schedule in schedules_of(entry):
+                    definition_of(flow).checked(json.decode(schedule.prompt))
+            return flow
+
     def sandbox(self, entry: GuestEntry) -> Sandbox:
         bounds = {key: getattr(entry, key) for key in ("seconds", "memory_mb", "fuel", "database_mb")}
         given: dict[str, Any] = {
@@ -143,8 +176,7 @@ class _EntryBuilder:
     def _tools(self, name: str) -> list[Any]:
         if ":" in name:
             found = self._load(name)
-            listed = found if isinstance(found, list | tuple) else [found]
-            return [each.as_tool() if isinstance(each, Agent) else each for each in listed]
+            return list(found) if isinstance(found, list | tuple) else [found]
         if name in _WORKSPACE_TOOLS:
             return [getattr(self._workspace, name)]
         if name in _PLAIN_TOOLS:
@@ -158,7 +190,11 @@ class _EntryBuilder:
         if entry := self._config.agents.get(name):
             child = _EntryBuilder(self._config, entry, self._store, self._lineage).agent(entry)
             return [child.as_tool(description=entry.description or None)]
-        choices = [*_WORKSPACE_TOOLS, *_PLAIN_TOOLS, "fetch", "run_python", *self._config.agents]
+        if named := self._config.workflows.get(name):
+            flow = _EntryBuilder(self._config, named, self._store).workflow(named)
+            return [flow.as_tool(description=named.description or None)]
+        choices = [*_WORKSPACE_TOOLS, *_PLAIN_TOOLS, "fetch", "run_python"]
+        choices += [*self._config.agents, *self._config.workflows]
         raise UsageError(f'{unknown("tool", name, choices)} One of your own is written "module:attribute".')
 
     def _model(self, model: str | dict[str, Any]) -> Provider:
@@ -180,20 +216,34 @@ class AgentSource(Struct, frozen=True, omit_defaults=True):
     """Without `config` and `agent`, the agent is this model and nothing else."""
 
     def build(self, store: Store | str | None = None) -> Agent:
-        """Make or import the agent, and have its sessions record this source."""
+        """Do as `build_any` does, for something that only an agent can do."""
+        if isinstance(built := self.build_any(store), Workflow):
+            raise UsageError(f"{built.name} is a workflow, and this needs an agent.")
+        return built
+
+    def build_any(self, store: Store | str | None = None) -> Agent | Workflow[..., Any]:
+        """Make or import the agent or the workflow, and have its sessions record this source."""
+        built, source = self._find(store), json.encode(self).decode()
+        if isinstance(built, Workflow):
+            definition_of(built).source = source
+        else:
+            internals(built).library.has_data_skills = True
+            internals(built).source = source
+        return built
+
+    def _find(self, store: Store | str | None) -> Agent | Workflow[..., Any]:
         if self.config:
             config = load_config(Path(self.config))
-            agent = build_agent(config, config.entry(self.agent), store)
-        elif self.agent:
-            agent = load(self.agent, Path(self.folder))
-            if not isinstance(agent, Agent):
-                raise UsageError(f"{self.agent} is a {type(agent).__name__}, not an Agent.")
-            agent.store = open_store(store or agent.store)
-        else:
-            agent = Agent(_without_importing(self.model), store=store)
-        internals(agent).library.has_data_skills = True
-        internals(agent).source = json.encode(self).decode()
-        return agent
+            if isinstance(entry := config.runnable(self.agent), WorkflowEntry):
+                return build_workflow(config, entry, store)
+            return build_agent(config, entry, store)
+        if not self.agent:
+            return Agent(_without_importing(self.model), store=store)
+        found = load(self.agent, Path(self.folder))
+        if not isinstance(found, Agent | Workflow):
+            raise UsageError(f"{self.agent} is a {type(found).__name__}, not an Agent or a workflow.")
+        found.store = open_store(store or found.store)
+        return found
 
 
 class UnloadedProvider:

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct, structs, to_builtins
+from msgspec import Meta, Struct, json, structs, to_builtins
 
 from stoic._util.folders import data_folder
 from stoic._util.wording import unknown
@@ -29,7 +29,7 @@ Model = str | dict[str, Any]
 
 
 class BaseEntry(Struct, kw_only=True):
-    """An `[[agents]]` table has these keys, whether it describes an agent or a guest."""
+    """An `[[agents]]` table has these keys, whether it describes an agent, a guest or a workflow."""
 
     name: str = "agent"
     description: str = ""
@@ -83,8 +83,27 @@ class GuestEntry(BaseEntry, kw_only=True):
     config: dict[str, Any] = {}
 
 
-def _read_entry(table: dict[str, Any], folder: Path) -> AgentEntry | GuestEntry:
-    entry = _read_guest(table) if "guest" in table else fill(AgentEntry, table)
+class WorkflowEntry(BaseEntry, kw_only=True):
+    """This `[[agents]]` table describes a workflow. It has no model, so only some of the keys apply."""
+
+    workflow: str
+    deps_factory: str | None = None
+
+
+Entry = AgentEntry | GuestEntry | WorkflowEntry
+
+_WORKFLOW_KEYS = (
+    *("workflow", "name", "description", "limits", "governance", "hooks"),
+    *("on_suspend", "deps_factory", "schedules", "store", "data_dir"),
+)
+
+
+def _read_entry(table: dict[str, Any], folder: Path) -> Entry:
+    entry: Entry
+    if "workflow" in table:
+        entry = _read_workflow(table)
+    else:
+        entry = _read_guest(table) if "guest" in table else fill(AgentEntry, table)
     as_name("Its name", entry.name)
     as_settings(entry.settings)
     Limits(**entry.limits)
@@ -117,15 +136,43 @@ class _Schedule(Struct):
     missed: Missed = "once"
 
 
+class _WorkflowSchedule(Struct):
+    cron: str
+    arguments: dict[str, Any] = {}
+    timezone: str = "UTC"
+    missed: Missed = "once"
+
+
 def schedules_of(entry: BaseEntry, source: str | None = None) -> list[Schedule]:
     """List the schedules that the entry's `schedules`, `interval` and `dream` keys ask for."""
-    wanted = [structs.asdict(fill(_Schedule, table)) for table in entry.schedules]
-    if isinstance(entry, GuestEntry):
+    shape = _WorkflowSchedule if isinstance(entry, WorkflowEntry) else _Schedule
+    wanted = [structs.asdict(fill(shape, table)) for table in entry.schedules]
+    if isinstance(entry, WorkflowEntry):
+        for each in wanted:  # As in the log, a workflow's goal is its arguments.
+            each["prompt"] = json.encode(each.pop("arguments")).decode()
+    elif isinstance(entry, GuestEntry):
         wanted = [each | {"job": "guest"} for each in wanted]
         wanted += [] if entry.interval is None else [{"job": "guest", "every": entry.interval}]
     elif isinstance(entry, AgentEntry) and entry.dream:
         wanted.append({"job": "dream", "cron": entry.dream})
     return [new_schedule(entry.name, is_configured=True, source=source, **fields) for fields in wanted]
+
+
+def _read_workflow(table: dict[str, Any]) -> WorkflowEntry:
+    for key in table:
+        if key not in (*_WORKFLOW_KEYS, *SECRET_KEYS):
+            is_anothers = key in (*AgentEntry.__struct_fields__, *GuestEntry.__struct_fields__)
+            raise UsageError(
+                f"A workflow takes no '{key}'. Its keys are {', '.join(_WORKFLOW_KEYS)}."
+                if is_anothers
+                else unknown("key", key, _WORKFLOW_KEYS)
+            )
+    entry = fill(WorkflowEntry, table)
+    module, _, attribute = entry.workflow.rpartition(":")
+    if not (module and attribute):
+        raise UsageError(f'{entry.workflow!r} names no workflow. Write it as "module:attribute".')
+    entry.name = table.get("name", attribute.rpartition(".")[2])
+    return entry
 
 
 def _read_guest(table: dict[str, Any]) -> GuestEntry:
@@ -192,15 +239,30 @@ class Config(Struct, frozen=True):
     capacity: Capacity = Capacity()
     temporal: Temporal | None = None
     store_env: str | None = None
+    workflows: dict[str, WorkflowEntry] = {}
 
     @property
-    def entries(self) -> dict[str, AgentEntry | GuestEntry]:
-        return {**self.agents, **self.guests}
+    def entries(self) -> dict[str, Entry]:
+        return {**self.agents, **self.guests, **self.workflows}
+
+    def runnable(self, name: str | None) -> AgentEntry | WorkflowEntry:
+        """Give the agent or the workflow of that name. Without one, a lone agent goes before a workflow."""
+        if name is None and self.workflows and not self.agents:
+            if len(self.entries) > 1:
+                raise UsageError(f"Choose with --agent from {self.path}: {', '.join(self.entries)}.")
+            (name,) = self.workflows
+        return self.workflows.get(name or "") or self.entry(name)
 
     def entry(self, name: str | None) -> AgentEntry:
         """Give the agent of that name or, without a name, the only agent."""
         if name in self.guests:
             raise UsageError(f"{name} is a guest. It can be run, but not woken or talked to.")
+        if name in self.workflows:
+            raise UsageError(f"{name} is a workflow, and this needs an agent.")
+        if name is not None and name not in self.agents and self.entries:
+            raise UsageError(f"{self.path}: {unknown('agent', name, self.entries)}")
+        if self.workflows and not self.agents:
+            raise UsageError(f"{self.path} has workflows, but this needs an agent.")
         if self.guests and not self.agents:
             raise UsageError(f"{self.path} has only guests. Choose with --agent: {', '.join(self.guests)}.")
         if not self.agents:
@@ -209,12 +271,10 @@ class Config(Struct, frozen=True):
             raise UsageError(
                 f"{self.path} has several agents. Choose with --agent: {', '.join(self.agents)}."
             )
-        if name is not None and name not in self.agents:
-            raise UsageError(f"{self.path}: {unknown('agent', name, self.entries)}")
         return self.agents[name or next(iter(self.agents))]
 
-    def select(self, name: str | None) -> list[AgentEntry | GuestEntry]:
-        """Give the agent or the guest of that name or, without a name, all of them."""
+    def select(self, name: str | None) -> list[Entry]:
+        """Give the entry of that name or, without a name, all of them."""
         return [self.entries.get(name) or self.entry(name)] if name else list(self.entries.values())
 
     def locate(self, path: str) -> Path:
@@ -265,7 +325,8 @@ def load_config(path: Path | None = None) -> Config:
                     raise UsageError("Two agents have this name. Rename one.")
     agents = {name: entry for name, entry in entries.items() if isinstance(entry, AgentEntry)}
     guests = {name: entry for name, entry in entries.items() if isinstance(entry, GuestEntry)}
-    return Config(path, agents, guests, file.store, file.data_dir, capacity, temporal, file.store_env)
+    flows = {name: entry for name, entry in entries.items() if isinstance(entry, WorkflowEntry)}
+    return Config(path, agents, guests, file.store, file.data_dir, capacity, temporal, file.store_env, flows)
 
 
 def _read_toml(path: Path) -> dict[str, Any]:

@@ -8,9 +8,9 @@ from importlib.util import find_spec
 from stoic.agent.agent import Agent
 from stoic.agent.internals import AgentLike, internals
 from stoic.agent.subagent import SubAgent
-from stoic.config.build import build_agent, build_guest
+from stoic.config.build import build_agent, build_guest, build_workflow
 from stoic.config.models import has_embedder
-from stoic.config.schema import AgentEntry, BaseEntry, Config, GuestEntry, default_store
+from stoic.config.schema import BaseEntry, Config, Entry, GuestEntry, WorkflowEntry, default_store
 from stoic.doctor.findings import Diagnosis, facts_of
 from stoic.doctor.waiting import unfit_calls
 from stoic.governance.governance import Policy
@@ -86,15 +86,15 @@ async def _store(place: str, entries: list[BaseEntry]) -> str:
         return f"{store} can be written"
 
 
-async def _entry(
-    config: Config, entry: AgentEntry | GuestEntry, place: str | None, parts: list[Diagnosis]
-) -> str:
+async def _entry(config: Config, entry: Entry, place: str | None, parts: list[Diagnosis]) -> str:
     """Build the entry, and add to `parts` what is found of its models, servers, rules and waiting calls."""
     if isinstance(entry, GuestEntry):
         box = build_guest(config, entry, ":memory:").box
         _need("sandbox", "A guest")
         async with box:
             parts += await _parts(entry.name, [grants_of(box).model], grants_of(box).servers)
+    elif isinstance(entry, WorkflowEntry):
+        await build_workflow(config, entry, ":memory:").store.aclose()
     else:
         async with build_agent(config, entry, ":memory:") as agent:
             inner = internals(agent)

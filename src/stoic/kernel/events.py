@@ -48,6 +48,10 @@ GUEST = "sandbox"
 """A guest's run has this name in place of a model's."""
 
 
+WORKFLOW = "workflow"
+"""A workflow's run has this name in place of a model's."""
+
+
 RunKind = Literal["goal", "message", "think", "guest", "workflow"]
 """A run's kind decides what a wake needs and which plugins it gets.
 

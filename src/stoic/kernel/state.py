@@ -359,7 +359,7 @@ class State:
             return
         if self.run.journal:
             self.run.journal.end_step(self.turn.pop(event.call_id), event)
-            self.run.idle_wakes = 0
+            self.run.idle_wakes = self.run.retries = 0
             return
         for inner in self.relayed.values():
             inner.is_orphaned |= inner.within == event.call_id and inner.must_reconcile

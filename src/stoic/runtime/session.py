@@ -195,11 +195,15 @@ async def when_free(store: Store, session: str, attempt: Callable[[], Awaitable[
             await wait_for_change(news, _RETRY_SECONDS)
 
 
-async def abandon(store: Store, info: SessionInfo, reason: str) -> None:
-    """End as an error a run that a crash cut off or that is due, unless someone has taken it up."""
+async def abandon(store: Store, info: SessionInfo, reason: str, *, was_asked: bool = False) -> None:
+    """End as an error a run that a crash cut off, that is due or that `was_asked` to go on.
+
+    Nothing happens if someone has taken it up.
+    """
     with suppress(SessionBusy):
         async with Writer.open(store, info) as writer:
-            if writer.state.last_run and writer.state.run.is_due(time.time()):
+            is_at_rest = writer.state.unfinished and not writer.state.running
+            if is_at_rest and (was_asked or writer.state.run.is_due(time.time())):
                 writer.record(ev.Woken())
             if writer.state.running:
                 writer.record(ev.RunEnded("error", encodable(reason)))

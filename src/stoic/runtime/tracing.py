@@ -41,7 +41,8 @@ def of_run(writer: Writer, model: str, work: RunWork) -> RunWork:
 
 def of_model(model: str, request: Request, work: Awaitable[Reply], *, is_screened: bool) -> Awaitable[Reply]:
     """Trace a model call. A reply that guardrails have yet to see is never captured."""
-    return _model_span(model, request, work, is_screened) if is_on() and model != ev.GUEST else work
+    is_traced = is_on() and model not in (ev.GUEST, ev.WORKFLOW)
+    return _model_span(model, request, work, is_screened) if is_traced else work
 
 
 def of_tool(call: ToolCall, work: ToolWork) -> ToolWork:
@@ -74,8 +75,11 @@ def is_on() -> bool:
 
 async def _run_span(writer: Writer, model: str, work: RunWork) -> tuple[Result, StoicError | None]:
     name, before = writer.info.agent, writer.state.run.usage
-    facts = {"gen_ai.agent.name": name, "gen_ai.conversation.id": writer.info.id}
-    with _span("invoke_agent", name, facts | _model(model)) as span:
+    if writer.state.run.journal:
+        operation, facts = "invoke_workflow", {"gen_ai.workflow.name": name}
+    else:
+        operation, facts = "invoke_agent", {"gen_ai.agent.name": name} | _model(model)
+    with _span(operation, name, facts | {"gen_ai.conversation.id": writer.info.id}) as span:
         result, error = await work
         _set(span, {"stoic.status": result.status} | _usage(result.usage + -before))
         if error:

@@ -15,6 +15,7 @@ from stoic.kernel.errors import UsageError
 from stoic.kernel.state import OutOfOrder, State
 from stoic.runtime.config import new_call_id
 from stoic.runtime.log import Writer, listing_of, read_events
+from stoic.runtime.views import is_workflow
 from stoic.storage import SessionInfo, Store
 
 _VERSION = 2
@@ -82,6 +83,7 @@ async def import_session(store: Store, lines: Iterable[str]) -> str:
 async def fork(store: Store, session: str, turn: int | None, new: SessionInfo, instructions: str) -> None:
     """Start `new` as a copy of the session up to the moment before the reply that follows `turn`."""
     source = await store.info(session)
+    await check_may_fork(store, session)
     if turn is not None and not (isinstance(turn, int) and turn >= 0):
         raise UsageError(f"A turn is a whole number, zero or more, not {turn!r}.")
     events = await _events_until(store, session, turn)
@@ -96,6 +98,12 @@ async def fork(store: Store, session: str, turn: int | None, new: SessionInfo, i
             writer.record(ev.Heard(copy.letter) if isinstance(copy, ev.Received) else copy, at=event.at)
         writer.record(ev.Forked(session, instructions))
         await writer.flush()
+
+
+async def check_may_fork(store: Store, session: str) -> None:
+    """Refuse a workflow's session. Its copy would run each step that is still to come a second time."""
+    if await is_workflow(store, session):
+        raise UsageError(f"Session {session!r} is a workflow's, which cannot be forked. Start another run.")
 
 
 async def _events_until(store: Store, session: str, turn: int | None) -> list[ev.Event]:

@@ -9,13 +9,28 @@ from msgspec.structs import replace
 from stoic.kernel import events as ev
 from stoic.kernel.calls import Phase
 from stoic.kernel.context import slots_of
+from stoic.kernel.errors import UsageError
 from stoic.kernel.inbox import Decision, Pending
 from stoic.kernel.state import State
+from stoic.runtime.approvals import root_of
 from stoic.runtime.log import read_events
-from stoic.storage import Store
+from stoic.storage import SessionInfo, Store
 
 _STOPPED = "the run was stopped, or given a new goal, while it waited."
 _NOT_RUN = "the run was stopped before the call could run."
+
+
+async def is_workflow(store: Store, session: str) -> bool:
+    """Say whether the session is a workflow's, whose first event always starts its one run."""
+    first = map(ev.decode_event, await store.read(session, 0, 1))
+    return any(isinstance(each, ev.RunStarted) and each.kind == "workflow" for each in first)
+
+
+async def check_hears(store: Store, info: SessionInfo) -> None:
+    """Refuse to signal or interrupt a workflow below another session, since that would not wake it."""
+    if info.parent and await is_workflow(store, info.id):
+        root = await root_of(store, info.id)
+        raise UsageError(f"Session {info.id!r} is a child's. Send that to the topmost session, {root.id!r}.")
 
 
 class AuditRow(Struct, frozen=True):

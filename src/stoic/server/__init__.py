@@ -4,13 +4,14 @@ import os
 from collections.abc import Iterable
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from stoic.agent.agent import Agent
 from stoic.config.schema import load_config
 from stoic.kernel.errors import missing_extra
 from stoic.service.fleet import Fleet
 from stoic.service.supervisor import Supervisor, supervisor_for
+from stoic.workflows.workflow import Workflow
 
 if TYPE_CHECKING:
     from fastapi import FastAPI
@@ -19,9 +20,11 @@ __all__ = ["create_app"]
 
 
 def create_app(
-    agents: str | os.PathLike[str] | Iterable[Agent] = "stoic.toml", *, token: str | None = None
+    agents: str | os.PathLike[str] | Iterable[Agent | Workflow[..., Any]] = "stoic.toml",
+    *,
+    token: str | None = None,
 ) -> "FastAPI":
-    """Make the HTTP API and the dashboard, for a `stoic.toml` or a list of agents.
+    """Make the HTTP API and the dashboard, for a `stoic.toml` or a list of agents and workflows.
 
         app = create_app([agent], token="a long secret")    # Run it with uvicorn, or mount it in your app.
 

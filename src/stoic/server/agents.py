@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Header, Query, Response
-from msgspec import convert, structs
+from msgspec import convert, json, structs
 from pydantic import Field
 
 from stoic.agent.arguments import local_tools
@@ -21,6 +21,7 @@ from stoic.server.middleware import refusal
 from stoic.server.sessions import event_stream
 from stoic.server.shapes import Agents, Body, Ended, Json, ListedAgent, Name, Started, UsageReport, gives
 from stoic.service.supervisor import digest_of, run_key
+from stoic.workflows.workflow import definition_of
 
 router = APIRouter(tags=["agents"], default_response_class=Json)
 
@@ -55,6 +56,7 @@ class Start(Body):
 
 class NewRun(Start):
     goal: Content = ""
+    arguments: dict[str, Any] | None = Field(None, description="A workflow takes these in place of a goal.")
     session: Name | None = None
 
 
@@ -96,14 +98,35 @@ async def list_agents(backend: Serving) -> Json:
         )
         for name, guest in fleet.guests.items()
     ]
-    return Json(Agents([*agents, *guests]))
+    signatures = {name: definition_of(flow).signature.spec for name, flow in fleet.workflows.items()}
+    workflows = [
+        ListedAgent(
+            name=name,
+            kind="workflow",
+            description=about.get(name) or spec.description,
+            parameters=spec.parameters,
+        )
+        for name, spec in signatures.items()
+    ]
+    return Json(Agents([*agents, *guests, *workflows]))
 
 
 @router.post("/agents/{agent}/runs", status_code=202, responses=_STARTS)
 async def start_run(agent: Name, body: NewRun, backend: Serving, key: Key = None) -> Response:
-    """The run is durable when this answers. A guest takes no goal."""
+    """The run is durable when this answers. A guest takes no goal, and a workflow takes `arguments`."""
     session = body.session or (key and digest_of([agent, key]))
-    if agent in backend.fleet.guests:
+    if flow := backend.fleet.workflows.get(agent):
+        if body.goal or body.project or body.criteria or body.require_tool:
+            raise UsageError(
+                f"{agent} is a workflow. Give it 'arguments', and no goal, project, criteria or require_tool."
+            )
+        given, limits = body.arguments or {}, _tighter(flow.limits, body.limits)
+        # The order of an object's keys does not make it another request.
+        key = run_key(key, json.encode(given, order="sorted").decode())
+        started = await backend.supervisor.start_workflow(agent, given, session, limits, key=key)
+    elif body.arguments is not None and agent in backend.fleet:
+        raise UsageError(f"{agent} is no workflow, so it takes no 'arguments'.")
+    elif agent in backend.fleet.guests:
         if body.goal:
             raise UsageError(f"{agent} is a guest. Start it with no goal.")
         started = await backend.supervisor.start_guest(agent, session, key=run_key(key, ""))
@@ -134,10 +157,14 @@ def _prompt(content: str | list[dict[str, Any]]) -> Prompt:
 
 
 def _options(backend: Backend, agent: str, body: Start) -> RunOptions:
-    own = backend.fleet.agent(agent).limits
-    asked = body.limits.model_dump(exclude_none=True)
+    limits = _tighter(backend.fleet.agent(agent).limits, body.limits)
+    return {"criteria": body.criteria, "limits": limits, "require_tool": body.require_tool}
+
+
+def _tighter(own: Limits, wanted: RunLimits) -> Limits:
+    asked = wanted.model_dump(exclude_none=True)
     limits: dict[str, Any] = {name: min(value, getattr(own, name) or value) for name, value in asked.items()}
-    return {"criteria": body.criteria, "limits": Limits(**limits), "require_tool": body.require_tool}
+    return Limits(**limits)
 
 
 def _project(backend: Backend, agent: str, body: Start) -> Any:

@@ -1,6 +1,6 @@
 """What stands behind the routes. Each request gets a `Backend`, and reads the store only through it."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Depends, Request
 
@@ -11,6 +11,7 @@ from stoic.service.supervisor import Supervisor
 from stoic.storage import SessionInfo, Store
 from stoic.storage.overview import Overview
 from stoic.storage.queues import Schedules
+from stoic.workflows.workflow import Workflow
 
 
 class Backend:
@@ -37,9 +38,10 @@ class Backend:
         await self.fleet.check_is_no_others(root.id)
         return root
 
-    async def agent_of(self, session: str) -> Agent:
-        """Give the agent whose rules govern the session. For a sub-agent's, that is the topmost agent."""
-        return self.fleet.agent((await self.own_root(session)).agent)
+    async def owner_of(self, session: str) -> Agent | Workflow[..., Any]:
+        """Give the agent or the workflow whose rules govern the session, which is the topmost one."""
+        name = (await self.own_root(session)).agent
+        return self.fleet.workflows.get(name) or self.fleet.agent(name)
 
     async def advance(self, session: str) -> str:
         """Have a worker look at the session's topmost session, and give that one's id."""

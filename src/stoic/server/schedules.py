@@ -2,6 +2,7 @@
 
 import time
 from datetime import datetime
+from typing import Any
 
 from fastapi import APIRouter, HTTPException, Response
 from pydantic import Field
@@ -13,6 +14,7 @@ from stoic.server.backend import Serving
 from stoic.server.shapes import Body, Json, Name, Schedules, gives
 from stoic.storage import SessionInfo
 from stoic.storage.queues import Missed, Schedule, new_schedule
+from stoic.workflows.workflow import Workflow, definition_of
 
 router = APIRouter(tags=["schedules"], default_response_class=Json)
 
@@ -22,6 +24,7 @@ _GRACE_SECONDS = 60
 class NewSchedule(Body):
     agent: Name
     prompt: str = Field("", max_length=50_000)
+    arguments: dict[str, Any] | None = Field(None, description="A workflow takes these in place of a prompt.")
     at: datetime | None = Field(None, description="For one time. Without an offset, it is in `timezone`.")
     cron: Name | None = None
     timezone: Name = "UTC"
@@ -38,8 +41,12 @@ async def list_schedules(backend: Serving, agent: Name | None = None) -> Json:
 
 @router.post("/schedules", status_code=201, responses=gives(Schedule, 201))
 async def add_schedule(body: NewSchedule, backend: Serving) -> Json:
-    fields = body.model_dump()
-    if body.agent in backend.fleet.guests:
+    fields = body.model_dump(exclude={"arguments"})
+    if flow := backend.fleet.workflows.get(body.agent):
+        fields["prompt"] = _goal_for(flow, body)
+    elif body.arguments is not None and body.agent in backend.fleet:
+        raise UsageError(f"{body.agent} is no workflow, so it takes no 'arguments'.")
+    elif body.agent in backend.fleet.guests:
         fields["job"] = "guest"
     else:
         fields["prompt"] = await internals(backend.fleet.agent(body.agent)).guardrails.check_input(
@@ -52,6 +59,14 @@ async def add_schedule(body: NewSchedule, backend: Serving) -> Json:
         check_owner(info, SessionInfo(id=info.id, agent=body.agent))
     await backend.schedules.add(schedule)
     return Json(schedule, 201)
+
+
+def _goal_for(flow: Workflow[..., Any], body: NewSchedule) -> str:
+    if body.prompt or body.sender:
+        raise UsageError(f"{flow.name} is a workflow. Give it 'arguments', and no prompt or sender.")
+    if body.cron and body.session:
+        raise UsageError("A workflow's session runs once, so a schedule that repeats cannot name one.")
+    return definition_of(flow).as_goal(body.arguments or {})
 
 
 @router.delete("/schedules/{id}", status_code=204)

@@ -11,6 +11,7 @@ from fastapi.responses import StreamingResponse
 from msgspec import convert, json, structs
 from pydantic import Field
 
+from stoic._util.wording import unknown
 from stoic.kernel import events as ev
 from stoic.kernel.errors import StoreError, UsageError
 from stoic.kernel.inbox import Signal
@@ -19,7 +20,8 @@ from stoic.kernel.result import result_of
 from stoic.kernel.stream import Discard, Error, TextDelta, ThinkingDelta, ToolProgress
 from stoic.runtime.approvals import pending_calls, settle
 from stoic.runtime.log import read_state
-from stoic.runtime.views import ContextUse, audit_of, context_use
+from stoic.runtime.transfer import check_may_fork
+from stoic.runtime.views import ContextUse, audit_of, check_hears, context_use
 from stoic.server.backend import Backend, Serving
 from stoic.server.shapes import (
     Accepted,
@@ -37,6 +39,7 @@ from stoic.server.shapes import (
     gives,
 )
 from stoic.service.dispatch import Job
+from stoic.service.fleet import UnknownAgent
 from stoic.service.follow import StoredEvent
 from stoic.storage.overview import Cursor
 
@@ -124,6 +127,7 @@ class NewSignal(Body):
     payload: Any = None
     priority: int = Field(0, ge=-(2**31), le=2**31)
     key: Name | None = None
+    workflow: Name | None = Field(None, description="With this, it is kept until that workflow starts.")
 
 
 class Fork(Body):
@@ -179,6 +183,7 @@ async def get_session(session: Name, backend: Serving) -> Json:
             output=result.output,
             error=result.error,
             pending=pending,
+            signals=state.run.awaited_signals if result.status == "suspended" else (),
         )
     )
 
@@ -234,20 +239,31 @@ async def deny(session: Name, call: Name, backend: Serving, body: Denial | None 
 
 @router.post("/sessions/{session}/calls/{call}/answer", status_code=202, responses=gives(Accepted, 202))
 async def answer(session: Name, call: Name, body: Answer, backend: Serving) -> Json:
-    await (await backend.agent_of(session)).answer(session, call, body.value, by=body.by)
+    await (await backend.owner_of(session)).answer(session, call, body.value, by=body.by)
     return Json(Accepted(await backend.advance(session)), 202)
 
 
 @router.post("/sessions/{session}/signal", status_code=202, responses=gives(Accepted, 202))
 async def signal(session: Name, body: NewSignal, backend: Serving) -> Json:
-    """If the session has no run under way, this starts one."""
-    await (await backend.agent_of(session)).signal(session, Signal(**body.model_dump()))
+    """If an agent's session has no run under way, this starts one. A workflow keeps it for its `wait`."""
+    message = Signal(**body.model_dump(exclude={"workflow"}))
+    if body.workflow and body.workflow not in backend.fleet.workflows:
+        raise UnknownAgent(unknown("workflow", body.workflow, backend.fleet.workflows))
+    if body.workflow and not await backend.store.sessions(id=session):
+        await backend.fleet.workflows[body.workflow].signal(session, message)
+        return Json(Accepted(session), 202)
+    owner = await backend.owner_of(session)
+    if body.workflow not in (None, owner.name):
+        raise UsageError(f"Session {session!r} belongs to {owner.name!r}, not to {body.workflow!r}.")
+    await check_hears(backend.store, await backend.store.info(session))
+    await owner.signal(session, message)
     return Json(Accepted(await backend.advance(session)), 202)
 
 
 @router.post("/sessions/{session}/interrupt", status_code=202, responses=gives(Accepted, 202))
 async def interrupt(session: Name, backend: Serving) -> Json:
     await backend.own_root(session)
+    await check_hears(backend.store, await backend.store.info(session))
     await backend.supervisor.interrupt(session)
     return Json(Accepted(await backend.advance(session)), 202)
 
@@ -257,7 +273,7 @@ async def wake(session: Name, backend: Serving) -> Json:
     """Continue a run that failed. Others are woken without being asked."""
     if parent := (await backend.store.info(session)).parent:
         raise UsageError(f"Session {session!r} is a sub-agent's. Wake its parent, {parent!r}.")
-    await backend.agent_of(session)
+    await backend.owner_of(session)
     await backend.supervisor.submit(Job("retry", session))
     return Json(Accepted(session), 202)
 
@@ -265,7 +281,9 @@ async def wake(session: Name, backend: Serving) -> Json:
 @router.post("/sessions/{session}/fork", status_code=201, responses=gives(Accepted, 201))
 async def fork(session: Name, backend: Serving, body: Fork | None = None) -> Json:
     """Copy it up to a turn. If that is in the middle of a run, the copy goes on from there."""
-    body, agent = body or Fork(), await backend.agent_of(session)
+    root = await backend.own_root(session)
+    await check_may_fork(backend.store, session)
+    body, agent = body or Fork(), backend.fleet.agent(root.agent)
     return Json(Accepted(await agent.fork(session, turn=body.turn, name=body.name)), 201)
 
 

@@ -78,11 +78,12 @@ class ErrorReply(Struct):
 
 class ListedAgent(Struct, kw_only=True, omit_defaults=True):
     name: str
-    kind: Literal["agent", "guest"]
+    kind: Literal["agent", "guest", "workflow"]
     description: str
     model: str | None = None
     tools: list[str] | None = None
     capabilities: list[str] | None = None
+    parameters: dict[str, Any] | None = None
 
 
 class Agents(Struct):
@@ -138,13 +139,14 @@ class Sessions(Struct):
 
 
 class Session(Listing):
-    """This is a listing, with its number of events and its last run's outcome."""
+    """This is a listing, with its number of events its last run's outcome, and the signals awaited."""
 
     events: int
     text: str
     output: Any
     error: str
     pending: list[Pending]
+    signals: tuple[str, ...]
 
 
 class Waiting(Pending, frozen=True, kw_only=True):

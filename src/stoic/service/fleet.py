@@ -2,16 +2,20 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 from stoic._util.folders import data_folder
 from stoic._util.wording import unknown
 from stoic.agent.agent import Agent
 from stoic.config.build import AgentSource, Guest, build_guest, config_of
 from stoic.config.schema import Capacity, Config, schedules_of
-from stoic.kernel.errors import UsageError
+from stoic.kernel.errors import SessionNotFound, UsageError
+from stoic.runtime.approvals import root_of
 from stoic.storage import SessionInfo, Store, open_store
 from stoic.storage.queues import Schedule
+from stoic.workflows.workflow import Workflow
 
 
 class UnknownAgent(UsageError):
@@ -20,7 +24,7 @@ class UnknownAgent(UsageError):
 
 @dataclass
 class Fleet:
-    """A fleet is the agents, guests and schedules of one service. They share a store."""
+    """A fleet is the agents, workflows, guests and schedules of one service. They share a store."""
 
     store: Store
     agents: dict[str, Agent]
@@ -30,17 +34,20 @@ class Fleet:
     capacity: Capacity = field(default_factory=Capacity)
     only_from: str | None = None
     """In the default store, which projects share, only the sessions of this file are the fleet's."""
+    workflows: dict[str, Workflow[..., Any]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, agents: Iterable[Agent]) -> "Fleet":
-        """Make a fleet of agents that a program has built."""
+    def of(cls, agents: Iterable[Agent | Workflow[..., Any]]) -> "Fleet":
+        """Make a fleet of agents and workflows that a program has built."""
         listed = list(agents)
         _only({str(each.store).replace(":memory:", f":memory:{id(each.store)}") for each in listed})
         if len({each.name for each in listed}) < len(listed):
             raise UsageError("Two agents have one name. Rename one.")
         for agent in listed:
             agent.store = listed[0].store
-        return cls(listed[0].store, {each.name: each for each in listed})
+        flows = {each.name: each for each in listed if isinstance(each, Workflow)}
+        others = {each.name: each for each in listed if not isinstance(each, Workflow)}
+        return cls(listed[0].store, others, workflows=flows)
 
     @classmethod
     def configured(cls, config: Config, store: str | None = None) -> "Fleet":
@@ -48,6 +55,7 @@ class Fleet:
         shared = open_store(_only({store or config.store_of(entry) for entry in config.entries.values()}))
         folder, file = str(config.path.parent), str(config.path)
         only_from = file if str(shared) == str(open_store(data_folder() / "stoic.db")) else None
+        flows = (AgentSource(folder, file, name).build_any(shared) for name in config.workflows)
         return cls(
             shared,
             {name: AgentSource(folder, file, name).build(shared) for name in config.agents},
@@ -56,14 +64,22 @@ class Fleet:
             [each for entry in config.entries.values() for each in schedules_of(entry, only_from)],
             config.capacity,
             only_from,
+            {each.name: each for each in flows if isinstance(each, Workflow)},
         )
 
+    @property
+    def wakeable(self) -> list[str]:
+        """List the names whose sessions can be woken."""
+        return [*self.agents, *self.workflows]
+
     def agent(self, name: str) -> Agent:
-        """Give the agent of that name, or raise `UsageError` if it is unknown or a guest."""
+        """Give the agent of that name, or raise `UsageError` if it is unknown or of another kind."""
         if name in self.guests:
             raise UsageError(f"{name} is a guest, which can only be run.")
+        if name in self.workflows:
+            raise UsageError(f"{name} is a workflow, and this needs an agent.")
         if name not in self.agents:
-            raise UnknownAgent(unknown("agent", name[:200], [*self.agents, *self.guests]))
+            raise UnknownAgent(unknown("agent", name[:200], [*self.wakeable, *self.guests]))
         return self.agents[name]
 
     def owns(self, info: SessionInfo) -> bool:
@@ -72,6 +88,12 @@ class Fleet:
             return info.agent in self
         config = config_of(info)
         return info.agent in self and bool(config) and not self._is_another_file(config)
+
+    async def tends(self, info: SessionInfo) -> bool:
+        """Say whether the session is this fleet's, or is below one that is."""
+        with suppress(SessionNotFound):
+            return self.owns(await root_of(self.store, info.parent) if info.parent else info)
+        return False
 
     async def check_is_no_others(self, session: str) -> None:
         """Raise `UsageError` if the session is another project's."""
@@ -93,7 +115,7 @@ class Fleet:
         return is_ours and all(each.id != schedule.id for each in self.schedules)
 
     def __contains__(self, name: str) -> bool:
-        return name in self.agents or name in self.guests
+        return name in self.agents or name in self.guests or name in self.workflows
 
     async def aclose(self) -> None:
         """Close the agents, the guests and their store."""

@@ -52,7 +52,7 @@ class Health:
         for name in supervisor.scheduler.failures:
             return f"The server cannot look for {name}."
         with suppress(StoreError):  # A store that cannot be written may lack its indexes. The probe says so.
-            resting = await self._store.due("error", fleet.agents, math.inf, 100)
+            resting = await self._store.due("error", fleet.wakeable, math.inf, 100)
             if supervisor.worker.is_retrying or any(map(fleet.owns, resting)):
                 return "Runs wait for a model that has failed."
         return ""

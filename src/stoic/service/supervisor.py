@@ -15,9 +15,9 @@ from contextlib import suppress
 from functools import partial
 from hashlib import sha256
 from importlib.util import find_spec
-from typing import Self
+from typing import Any, Self
 
-from msgspec import json
+from msgspec import DecodeError, json
 
 from stoic.agent.builder import Prompt, RunBuilder, RunOptions
 from stoic.agent.conversation import Conversation, enqueue_message
@@ -26,12 +26,13 @@ from stoic.kernel import events as ev
 from stoic.kernel.errors import StoicError, StoreError, UsageError, missing_extra
 from stoic.kernel.inbox import Interrupt, Signal
 from stoic.kernel.keys import client_key
+from stoic.kernel.limits import Limits
 from stoic.kernel.state import State
 from stoic.memory.conversations import ContextNeeds
 from stoic.runtime.config import new_session_id
 from stoic.runtime.log import read_state
 from stoic.runtime.scheduler import Scheduler, Timer
-from stoic.runtime.session import Queued
+from stoic.runtime.session import Queued, when_free
 from stoic.sandbox.box import enqueue_guest
 from stoic.service.dispatch import Dispatch, Job, LocalDispatch, QueueFull, logger
 from stoic.service.fleet import Fleet
@@ -42,6 +43,7 @@ from stoic.service.worker import Worker
 from stoic.storage import SQLiteStore
 from stoic.storage.overview import Overview
 from stoic.storage.queues import Schedule, Schedules
+from stoic.workflows.workflow import WorkflowRun
 
 _NUDGE_SECONDS = 1
 _IDLE_CHECK_SECONDS = 60
@@ -88,7 +90,7 @@ class Supervisor:
 
     async def drain(self) -> None:
         """Pause every run after its present step, and end every stream."""
-        self.worker.is_draining = True
+        self.worker.drain()
         await self.scheduler.aclose()
         await self.dispatch.drain(self.fleet.capacity.drain_seconds)
         self.worker.live.close()
@@ -135,6 +137,22 @@ class Supervisor:
             partial(enqueue_guest, box, path, session, key or new_session_id())
         )
 
+    async def start_workflow(
+        self,
+        name: str,
+        arguments: dict[str, Any],
+        session: str | None = None,
+        limits: Limits | None = None,
+        *,
+        key: str = "",
+    ) -> Queued:
+        """Do as `start_run` does for a workflow. A session with the same arguments starts nothing new."""
+        run = WorkflowRun(self.fleet.workflows[name], session, limits=limits)
+        earlier, _ = await self._look_up(run.session, key)
+        # The same request may be logging its start at this moment.
+        enqueue = partial(when_free, self.store, run.session, partial(run.enqueue, arguments, key), 2)
+        return earlier or await self._admit(enqueue)
+
     async def submit(self, job: Job) -> None:
         """Have the job done, and spare the next sweeps from submitting it too."""
         await self._sweeper.submit(job)
@@ -149,7 +167,8 @@ class Supervisor:
         """End the session's run. One that waits in the queue ends now, and not when its turn comes."""
         info = await self.store.info(session)
         await self.store.post(session, ev.encode(Interrupt()))
-        if info.status == "unfinished":
+        # A workflow's code may take long to clean up, which is a worker's job.
+        if info.status == "unfinished" and info.agent not in self.fleet.workflows:
             await self.worker.perform(Job("advance", session))
 
     async def due_schedules(self, now: float) -> list[Timer]:
@@ -184,7 +203,11 @@ class Supervisor:
             await self.submit(Job(schedule.job, schedule.agent))
 
     async def _prompt(self, schedule: Schedule, key: str) -> None:
-        agent, session = self.fleet.agent(schedule.agent), schedule.session or key
+        session = schedule.session or key
+        if schedule.agent in self.fleet.workflows:
+            await self.start_workflow(schedule.agent, _arguments_of(schedule), session, key=key)
+            return
+        agent = self.fleet.agent(schedule.agent)
         if schedule.sender:
             await self.start_exchange(agent.conversation(schedule.sender), schedule.prompt, {}, key=key)
         elif not await self.store.sessions(id=session, agent=agent.name):
@@ -221,6 +244,13 @@ class Supervisor:
             self._entering -= 1
         await self.nudge(queued.session)
         return queued
+
+
+def _arguments_of(schedule: Schedule) -> dict[str, Any]:
+    try:
+        return json.decode(schedule.prompt, type=dict)
+    except DecodeError:
+        raise UsageError(f"It has a prompt, but {schedule.agent} is now a workflow.") from None
 
 
 def digest_of(request: object) -> str:

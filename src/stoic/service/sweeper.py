@@ -40,7 +40,7 @@ class Sweeper:
             waiting += await self._store.sessions(id=session)
         for info in waiting:
             job = Job("advance", info.id)
-            if self._fleet.owns(info) and info.status != "running" and job not in self._submitted:
+            if info.status != "running" and job not in self._submitted and await self._fleet.tends(info):
                 await self.submit(job, is_reminder=True)
 
     async def due_runs(self, now: float) -> list[Timer]:
@@ -49,7 +49,7 @@ class Sweeper:
         for status in ("error", "suspended"):
             # In a shared store, another project's due runs stay on the list, and must not fill it.
             limit = _WAKES_A_SWEEP + self._due_for_others.get(status, 0)
-            due = await self._store.due(status, self._fleet.agents, now + SWEEP_SECONDS, limit)
+            due = await self._store.due(status, self._fleet.wakeable, now + SWEEP_SECONDS, limit)
             ours = [(info.id, info.wake_at or 0) for info in due if self._fleet.owns(info)]
             self._due_for_others[status] = len(due) - len(ours)
             timers += [Timer(f"session {id} at {at}", at, partial(self._wake, id)) for id, at in ours]

@@ -5,6 +5,7 @@ import math
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from weakref import WeakSet
 
 from stoic.agent.builder import RunBuilder
 from stoic.kernel import events as ev
@@ -14,6 +15,7 @@ from stoic.kernel.state import State
 from stoic.kernel.stream import StreamEvent
 from stoic.runtime.config import new_session_id
 from stoic.runtime.log import read_state
+from stoic.runtime.run import Goal, Plugin, RunContext
 from stoic.runtime.session import abandon
 from stoic.runtime.stream import EventSink
 from stoic.sandbox.box import launch
@@ -24,6 +26,7 @@ from stoic.service.follow import Live
 from stoic.service.outages import RetryLater
 from stoic.storage import SessionInfo
 from stoic.storage.store import count_letters
+from stoic.workflows.workflow import WorkflowRun
 
 MOST_IDLE_WAKES = 8
 ON_SIGNALS = "Signals have arrived. Act on them if that is needed."
@@ -40,6 +43,7 @@ class Worker:
         """If so, runs stop before their next step, so that no tool is cut short."""
         self.store_failed_at = -math.inf
         """This is when the store last failed a job or a request, by `time.monotonic`."""
+        self._workflows = _WorkflowRuns()
         self._fleet, self._store = fleet, fleet.store
         self._under_way: dict[_Broadcast, State] = {}
 
@@ -52,6 +56,12 @@ class Worker:
         """Keep the time of an error, if it is a fault of the store itself."""
         if isinstance(error, StoreError) and not isinstance(error, SessionBusy | SessionNotFound | LeaseLost):
             self.store_failed_at = time.monotonic()
+
+    def drain(self) -> None:
+        """Have every run stop before its next step. A workflow in a short wait stops now."""
+        self.is_draining = True
+        for run in self._workflows.under_way:
+            run.on_news()
 
     async def perform(self, job: Job) -> None:
         """Do the job, unless someone else holds its session."""
@@ -77,15 +87,23 @@ class Worker:
         """The inbox's messages stop counting as new only once this has got to its end."""
         posted = await count_letters(self._store, session)
         for info in await self._store.sessions(id=session):
-            if info.status == "running" or not self._fleet.owns(info):
+            if info.status == "running" or not await self._fleet.tends(info):
                 return
+            if info.parent:
+                break  # It goes on when the topmost session does.
             if info.agent in self._fleet.guests:
                 await self._advance_guest(info)
-            elif not info.parent:
+            else:
                 state = await read_state(self._store, session)
                 if _is_backing_off(state):
                     return
-                await self._advance_agent(info, state, is_retry)
+                if state.running and state.run.idle_wakes >= MOST_IDLE_WAKES:
+                    reason = f"It was cut off {MOST_IDLE_WAKES} times without getting further."
+                    await abandon(self._store, info, reason)
+                elif info.agent in self._fleet.workflows:
+                    await self._advance_workflow(info, state, is_retry)
+                else:
+                    await self._advance_agent(info, state, is_retry)
                 posted = max(posted, state.received)  # A run posts its own decisions, and has acted on them.
         if posted:
             await self._store.acknowledge(session, posted)
@@ -101,11 +119,16 @@ class Worker:
             async with self._ending_on_failure(info):
                 await launch(box, path, info.id, EventSink(), queued=True)
 
+    async def _advance_workflow(self, info: SessionInfo, state: State, is_retry: bool) -> None:
+        """One that has failed is woken only by a message or a request, and one that has ended never."""
+        was_asked = is_retry or bool(await self._store.inbox(info.id, state.received))
+        if state.unfinished and (was_asked or _goes_on_unasked(state.run)):
+            plugins = [self._workflows, RetryLater(self._fleet.capacity.retry_seconds)]
+            run = WorkflowRun(self._fleet.workflows[info.agent], info.id, plugins=plugins)
+            async with self._ending_on_failure(info, was_asked=was_asked):
+                await self._wake(run, _Broadcast(self, info.id), state)
+
     async def _advance_agent(self, info: SessionInfo, state: State, is_retry: bool) -> None:
-        if state.running and state.run.idle_wakes >= MOST_IDLE_WAKES:
-            reason = f"It was cut off {MOST_IDLE_WAKES} times without getting further."
-            await abandon(self._store, info, reason)
-            return
         logged, unread = state.position, await self._store.inbox(info.id, state.received)
         # A run that has started since the log was read hears the signals. A new goal would abort it.
         builder = RunBuilder(
@@ -117,19 +140,22 @@ class Worker:
         sink = _Broadcast(self, info.id)
         async with self._ending_on_failure(info):
             if state.unfinished and (unread or is_retry or _goes_on_unasked(state.run)):
-                self._under_way[sink] = state
-                try:
-                    await builder.wake(sink, state)
-                finally:
-                    del self._under_way[sink]
+                await self._wake(builder, sink, state)
             elif unread:
                 for message in unread:
                     state.apply(ev.Received(ev.decode_message(message)))
                 if state.signals:
                     await builder.run(ON_SIGNALS, sink)
 
+    async def _wake(self, run: RunBuilder | WorkflowRun, sink: "_Broadcast", state: State) -> None:
+        self._under_way[sink] = state
+        try:
+            await run.wake(sink, state)
+        finally:
+            del self._under_way[sink]
+
     @asynccontextmanager
-    async def _ending_on_failure(self, info: SessionInfo) -> AsyncIterator[None]:
+    async def _ending_on_failure(self, info: SessionInfo, *, was_asked: bool = False) -> AsyncIterator[None]:
         try:
             yield
         except StoreError:
@@ -138,7 +164,7 @@ class Worker:
             logger.warning("Session %s failed: %s", info.id, error)
             is_logged = error.session == info.id and await self._store.sessions(id=info.id, status="error")
             if not is_logged:
-                await abandon(self._store, info, str(error))
+                await abandon(self._store, info, str(error), was_asked=was_asked)
 
 
 def _goes_on_unasked(run: Run) -> bool:
@@ -152,6 +178,16 @@ def _is_backing_off(state: State) -> bool:
         return False
     seconds: int = 2 ** (state.run.idle_wakes - _FREE_WAKES + 1)
     return time.time() < state.at / 1000 + seconds
+
+
+class _WorkflowRuns(Plugin):
+    """Keeps the workflows that this process runs, so that a drain can reach those that wait."""
+
+    def __init__(self) -> None:
+        self.under_way: WeakSet[RunContext] = WeakSet()
+
+    async def prepare(self, run: RunContext, goal: Goal | None) -> None:
+        self.under_way.add(run)
 
 
 class _Drained(asyncio.CancelledError):

@@ -21,6 +21,13 @@ class Toolset(Protocol):
         """Return the tools on offer now. This is asked before every turn, so cache the answer."""
 
 
+@runtime_checkable
+class OffersTool(Protocol):
+    """A workflow or an agent is one of these, so it can stand in a list of tools."""
+
+    def as_tool(self) -> Tool: ...
+
+
 class LocalToolset:
     """A local toolset holds tools of this process. A change shows from the agent's next turn on.
 
@@ -29,13 +36,15 @@ class LocalToolset:
     extras.register(refund)
     """
 
-    def __init__(self, tools: Iterable[Tool | Callable[..., Any]] = ()) -> None:
+    def __init__(self, tools: Iterable[Tool | OffersTool | Callable[..., Any]] = ()) -> None:
         self._tools: dict[str, Tool] = {}
         for each in tools:
             self.register(each)
 
-    def register(self, tool: Tool | Callable[..., Any]) -> Tool:
-        """Add a tool or a function, and return it as a `Tool`. Its name must be new."""
+    def register(self, tool: Tool | OffersTool | Callable[..., Any]) -> Tool:
+        """Add a tool, a function or a workflow, and return it as a `Tool`. Its name must be new."""
+        if not (isinstance(tool, Tool) or callable(tool)) and isinstance(tool, OffersTool):
+            tool = tool.as_tool()
         made = tool if isinstance(tool, Tool) else tool_from(tool)
         # Reading the spec builds the schema, so that a bad tool fails here and not in a run.
         if made.spec.name in self._tools:

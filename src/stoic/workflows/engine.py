@@ -252,7 +252,7 @@ class Engine:
         try:
             await self._replay(code, context)
             while not (self._main.done() or self._failure):
-                await self.run.sink.caught_up()
+                await self._pause_if_asked()
                 self._log_changes()
                 if not await self._next_ending():
                     return Reply(usage=Usage())
@@ -265,6 +265,15 @@ class Engine:
             if tasks := [task for task in self._working.values() if task.cancel()]:
                 await asyncio.wait(tasks)
             await self._discard()
+
+    async def _pause_if_asked(self) -> None:
+        """A server that drains cancels the run between steps. Those under way first get to their ends."""
+        try:
+            await self.run.sink.caught_up()
+        except asyncio.CancelledError:
+            if not ((task := asyncio.current_task()) and task.cancelling()):
+                await self._wait_for_work()
+            raise
 
     async def _discard(self) -> None:
         await self._outside_tasks(self.loop.discard)
@@ -379,6 +388,7 @@ class Engine:
                     continue
             self._writer.flush_soon()
             await self._wait_for_news(until)
+            await self._pause_if_asked()
         return True
 
     async def _wait_for_news(self, until: int) -> None:

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from stoic._util.aio import block_on, resolved
 from stoic._util.folders import data_folder
 from stoic._util.secrets import holds_secret
-from stoic._util.wording import shorten, unknown
+from stoic._util.wording import describe, shorten, unknown
 from stoic.agent import arguments
 from stoic.governance import Governance
 from stoic.governance.governance import Quota
@@ -33,7 +33,7 @@ from stoic.runtime.config import RunConfig, new_session_id
 from stoic.runtime.gate import Gate
 from stoic.runtime.log import Writer, read_state
 from stoic.runtime.run import Child, Goal, Parent, Plugin, RunContext, adopting, current_run
-from stoic.runtime.session import Queued, drive, enqueue, open_session, prepare
+from stoic.runtime.session import Queued, check_owner, drive, enqueue, open_session, prepare
 from stoic.runtime.stream import EventSink, Stream, wait_for_release
 from stoic.storage import SessionInfo, Store, open_store
 from stoic.tools import Tool, ToolContext, ToolError, tool
@@ -251,6 +251,13 @@ class Definition:
         except ToolError as error:
             raise UsageError(str(error)) from None
 
+    def as_goal(self, given: dict[str, Any]) -> str:
+        """Check JSON arguments, and give them as the log holds them."""
+        text = json.dumps(self.checked(given)[0], ensure_ascii=False)
+        if holds_secret(text.encode()):
+            raise UsageError("A workflow's arguments are logged, so they cannot hold a secret. Use deps.")
+        return text
+
     async def call(self, flow: Flow[Any], given: dict[str, Any]) -> str:
         """Run the function, and give its result as JSON."""
         invoker = invoker_of(self.signature)
@@ -275,10 +282,25 @@ def definition_of(flow: Workflow[..., Any]) -> Definition:
     return flow._definition
 
 
+def with_options(flow: Workflow[..., Any], **options: Unpack[WorkflowOptions]) -> Workflow[..., Any]:
+    """Make a copy with these options. Rules and hooks join its own, and anything else takes their place."""
+    own = definition_of(flow)
+    options["name"], options["store"] = options.get("name") or flow.name, options.get("store") or flow.store
+    options["limits"] = flow.limits | options.get("limits")
+    options["on_suspend"] = options.get("on_suspend") or flow.on_suspend
+    options["deps_factory"] = options.get("deps_factory") or own.deps_factory
+    added = definition_of(copy := Workflow(own.function, **options))
+    # Under one name, a rate limit of one set of rules would hide the other's.
+    rules = [(f"{name}, as configured", each) for name, each in added.gate.rules]
+    added.gate = own.gate.inside(Gate(rules, added.gate.before_tool, added.gate.after_tool))
+    added.on_stop = [*own.on_stop, *added.on_stop]
+    return copy
+
+
 class WorkflowRun:
     """Starts, queues or wakes one session of a workflow. It is also that run's `Runner`."""
 
-    name = "workflow"
+    name = ev.WORKFLOW
 
     def __init__(
         self,
@@ -288,10 +310,11 @@ class WorkflowRun:
         limits: Limits | None = None,
         stay: bool = False,
         parent: Parent | None = None,
+        plugins: Sequence[Plugin] = (),
     ) -> None:
         self._flow, self._definition, self._parent = flow, definition_of(flow), parent
         self._deps, self._limits, self._stay = deps, arguments.as_limits(limits), stay
-        self._given_session = session
+        self._given_session, self._plugins = session, plugins
         self.session = new_session_id() if session is None else as_name("A session id", session)
         self._store = parent.run.writer.store if parent else flow.store
 
@@ -309,8 +332,12 @@ class WorkflowRun:
     async def enqueue(self, given: dict[str, Any], key: str = "") -> Queued:
         """Log the start for a later `wake`. A session that has the same start already is left as it is."""
         goal = self._goal(given, key)
+        for info in await self._store.sessions(id=self.session):  # Someone may be running it.
+            check_owner(info, self._listing(goal))
+            if self._has_started(await read_state(self._store, self.session), goal):
+                return Queued(self.session, 0)
         async with open_session(self._store, self._listing(goal)) as writer:
-            if self._has_started(writer, goal):
+            if self._has_started(writer.state, goal):
                 return Queued(self.session, 0)
             return await enqueue(self._context(writer, EventSink(), None), goal)
 
@@ -357,7 +384,7 @@ class WorkflowRun:
         if adopting.get():
             raise UsageError("Inside a workflow, await another's run(). It is woken with its parent.")
         async with open_session(self._store, self._listing(goal), known) as writer:
-            goal = None if self._has_started(writer, goal) else goal
+            goal = None if self._has_started(writer.state, goal) else goal
             if not (goal or writer.state.last_run):
                 await self._store.info(self.session)  # It raises `SessionNotFound`.
             has_work = goal or writer.state.unfinished
@@ -365,8 +392,8 @@ class WorkflowRun:
             await prepare(run, goal)
             return await drive(run)
 
-    def _has_started(self, writer: Writer, goal: Goal | None) -> bool:
-        if not (last := writer.state.last_run):
+    def _has_started(self, state: State, goal: Goal | None) -> bool:
+        if not (last := state.last_run):
             return False
         if not last.journal:
             raise UsageError(f"Session {self.session!r} is an agent's, and not a workflow's.")
@@ -378,10 +405,7 @@ class WorkflowRun:
         return True
 
     def _goal(self, given: dict[str, Any], key: str = "") -> Goal:
-        text = json.dumps(self._definition.checked(given)[0], ensure_ascii=False)
-        if holds_secret(text.encode()):
-            raise UsageError("A workflow's arguments are logged, so they cannot hold a secret. Use deps.")
-        limits = (self._flow.limits | self._limits).given
+        text, limits = self._definition.as_goal(given), (self._flow.limits | self._limits).given
         return Goal(ev.RunStarted(text, limits, key=key, kind="workflow", seed=os.urandom(16).hex()))
 
     def _listing(self, goal: Goal | None) -> SessionInfo:
@@ -394,7 +418,12 @@ class WorkflowRun:
 
     async def _deps_for(self, writer: Writer) -> Any:
         factory = self._definition.deps_factory
-        return await resolved(factory(writer.info)) if factory and self._deps is None else self._deps
+        try:
+            return await resolved(factory(writer.info)) if factory and self._deps is None else self._deps
+        except StoicError:
+            raise
+        except Exception as error:
+            raise StoicError(f"The deps_factory of {self._flow.name} failed: {describe(error)}") from error
 
     def _context(self, writer: Writer, sink: EventSink, deps: Any) -> RunContext:
         definition, parent = self._definition, self._parent
@@ -408,9 +437,8 @@ class WorkflowRun:
             on_suspend=self._flow.on_suspend,
             hears_signals=False,
         )
-        return RunContext(
-            writer, config, sink, plugins=[_TypedResult(definition)], parent=parent, runner=self
-        )
+        plugins = [_TypedResult(definition), *self._plugins]
+        return RunContext(writer, config, sink, plugins=plugins, parent=parent, runner=self)
 
 
 class _TypedResult(Plugin):
