@@ -174,17 +174,33 @@ class Agent:
         builder = RunBuilder(self, options)
         return Stream(builder.session, partial(builder.run, goal))
 
-    async def wake(self, session: str, *, deps: Any = None, model: str | Provider | None = None) -> Result:
+    async def wake(
+        self,
+        session: str,
+        *,
+        deps: Any = None,
+        model: str | Provider | None = None,
+        settings: Mapping[str, Any] | None = None,
+    ) -> Result:
         """Continue a run that crashed, failed or is suspended. Of a finished one, give the result.
 
         await agent.approve(result.session, result.pending[0].id)
         result = await agent.wake(result.session)
         """
-        return await RunBuilder(self, {"session": session, "deps": deps, "model": model}).wake(EventSink())
+        options: RunOptions = {"session": session, "deps": deps, "model": model, "settings": settings}
+        return await RunBuilder(self, options).wake(EventSink())
 
-    def wake_stream(self, session: str, *, deps: Any = None, model: str | Provider | None = None) -> Stream:
+    def wake_stream(
+        self,
+        session: str,
+        *,
+        deps: Any = None,
+        model: str | Provider | None = None,
+        settings: Mapping[str, Any] | None = None,
+    ) -> Stream:
         """Do what `wake` does, and yield its events, the last of which is `Done`."""
-        return Stream(session, RunBuilder(self, {"session": session, "deps": deps, "model": model}).wake)
+        options: RunOptions = {"session": session, "deps": deps, "model": model, "settings": settings}
+        return Stream(session, RunBuilder(self, options).wake)
 
     @overload
     def think(

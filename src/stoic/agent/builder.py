@@ -70,7 +70,7 @@ class RunOptions(TypedDict, total=False):
     model: str | Provider | None
     """The run uses this model in place of the agent's model."""
     settings: Mapping[str, Any] | None
-    """Each one overrides the agent's setting of that name."""
+    """Each one overrides the agent's setting of that name. A key in one is not logged."""
     limits: Limits | None
     """Each one that is set overrides the agent's."""
 
@@ -295,6 +295,7 @@ class RunBuilder:
             model=self.agent.model if is_over else self._model(started),
             toolsets=list(own.toolsets),
             settings=own.settings,
+            given_settings=arguments.as_settings(self.options.get("settings")),
             deps=self.options.get("deps"),
             gate=own.gate.inside(parent.run.config.gate) if parent else own.gate,
             guardrails=own.guardrails,

@@ -28,7 +28,7 @@ def build_request(state: State, settings: Mapping[str, Any], memo: dict[Any, Any
         messages=state.messages,
         tools=tuple(state.tools.values()),
         tool_choice="required" if must_call and state.tools else "auto",
-        settings={**settings, **run.started.settings},
+        settings=settings,
         window=run.limits.context,
         memo=memo,
     )

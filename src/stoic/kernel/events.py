@@ -98,7 +98,7 @@ class RunStarted(Logged, tag="run_started"):
     limits: LimitFields = field(default_factory=LimitFields)
     criteria: tuple[str, ...] = ()
     settings: dict[str, Any] = field(default_factory=dict)
-    """These are the run's own. The agent's are not logged."""
+    """These are the run's own, with a stand-in for any key. The agent's are not logged."""
     model: str = ""
     """The run asked for this "vendor:model" in place of the agent's."""
     provider: str = ""

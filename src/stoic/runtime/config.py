@@ -5,9 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from stoic._util.secrets import restored
 from stoic.governance.governance import Quota
 from stoic.governance.guardrails import Guardrails
-from stoic.kernel.errors import StoicError
+from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.exchange import Provider
 from stoic.kernel.inbox import Pending
 from stoic.kernel.runs import Run
@@ -27,6 +28,8 @@ class RunConfig:
     toolsets: list[Toolset] = field(default_factory=list)
     settings: Mapping[str, Any]
     """These are the agent's. The run's own are in its log, and override them."""
+    given_settings: Mapping[str, Any] = field(default_factory=dict)
+    """The caller gave these, with any keys that the log lacks. They override both."""
     deps: Any
     """Tools find this in `ctx.deps`."""
     gate: Gate
@@ -52,6 +55,21 @@ class RunConfig:
         """Give the model, in code that only a run with a model reaches."""
         assert self.model
         return self.model
+
+    def settings_for(self, run: Run) -> dict[str, Any]:
+        """Give the settings of the run's requests, or raise `UsageError` if a key in them is not at hand."""
+        settings = {**self.settings, **self.given_settings}
+        for name, logged in run.started.settings.items():
+            try:
+                settings[name] = (
+                    self.given_settings[name] if name in self.given_settings else restored(logged)
+                )
+            except KeyError:
+                raise UsageError(
+                    f"This run's setting {name!r} held a key, and keys are not logged. "
+                    "Give that setting to wake too, as settings=."
+                ) from None
+        return settings
 
 
 def new_call_id() -> str:

@@ -50,7 +50,7 @@ class TurnTaker:
         if self._memo_resets != state.resets:
             self._memo, self._memo_resets = {}, state.resets
         self._streamed, self._partial_text = set(), []
-        request = build_request(state, run.config.settings, self._memo)
+        request = build_request(state, run.config.settings_for(state.run), self._memo)
         try:
             reply = await run.meter.call(
                 self._model,

@@ -6,7 +6,7 @@ what is kept out of the log is kept from the model too.
 
 from msgspec.structs import replace
 
-from stoic._util.secrets import holds_secret, redact_all
+from stoic._util.secrets import holds_secret, redact_all, withheld
 from stoic.kernel import events as ev
 from stoic.kernel.messages import Message
 from stoic.kernel.state import State
@@ -16,8 +16,10 @@ _VERBATIM = frozenset(
         # These are looked up or compared later.
         *("at", "id", "call_id", "wire_id", "within", "key", "session", "name", "model", "provider"),
         *("status", "stage"),
-        # A call runs as the model wrote it, and a provider gets its settings and its reasoning as they are.
-        *("arguments", "settings", "native"),
+        # A call runs as the model wrote it, and a provider gets its reasoning as it is.
+        *("arguments", "native"),
+        # A provider needs the keys in these, so they get stand-ins.
+        "settings",
     }
 )
 
@@ -27,6 +29,8 @@ def redacted(event: ev.Event, state: State) -> ev.Event | None:
     match event:
         case ev.Replied():
             event = replace(event, message=_without_tainted_signature(event.message))
+        case ev.RunStarted():
+            event = replace(event, settings=withheld(event.settings))
         case ev.Imported():
             event = replace(event, messages=tuple(map(_without_tainted_signature, event.messages)))
     event = redact_all(event, _VERBATIM)

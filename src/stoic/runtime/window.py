@@ -53,7 +53,9 @@ class ContextWindow:
     @property
     def budget(self) -> int:
         """A request may have this many tokens, which leaves room for the answer."""
-        window, settings = self.size, self._settings()
+        # This needs no key, and must not fail for want of one once a tool has run.
+        config, logged = self._config, self._state.run.started.settings
+        window, settings = self.size, {**config.settings, **logged, **config.given_settings}
         asked = _output_limit(settings) if settings else 0
         for_the_answer = max(min(window // 8, _MOST_FOR_AN_ANSWER), min(asked, window // 2))
         return min(window - for_the_answer, self._ceiling or window)
@@ -128,12 +130,11 @@ class ContextWindow:
     async def _summary(self, cut: Cut) -> tuple[str, Usage | None]:
         """Ask a model to summarise the messages that are cut. The text is empty if that fails."""
         chosen, state = self._config.compaction_model, self._state
+        given = {} if chosen else self._config.settings_for(state.run)
+        settings = {name: value for name, value in given.items() if name not in _NOT_FOR_A_SUMMARY}
         try:
             budget = (await window_of(chosen)) * 7 // 8 if chosen else self.budget
             system, message = summary_prompt(state, cut, state.gauge.size(min(budget, self.budget) * 0.6))
-            settings = (
-                {} if chosen else {k: v for k, v in self._settings().items() if k not in _NOT_FOR_A_SUMMARY}
-            )
             if self.size < UNKNOWN_WINDOW:  # In a larger one, a limit would only starve a reasoning model.
                 settings["max_tokens"] = state.gauge.tokens(cut.summary_size)
             window = None if chosen else state.run.limits.context
@@ -147,9 +148,6 @@ class ContextWindow:
             return "", None
         text = "" if reply.stop == "refusal" else encodable(reply.text.strip())
         return text.encode()[: cut.summary_size].decode(errors="ignore"), reply.usage
-
-    def _settings(self) -> Mapping[str, Any]:
-        return {**self._config.settings, **self._state.run.started.settings}
 
 
 def _output_limit(settings: Mapping[str, Any]) -> int:
