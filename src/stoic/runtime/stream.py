@@ -39,9 +39,10 @@ class _Feed(EventSink):
         self.wanted = asyncio.Event()
 
     def emit(self, event: StreamEvent) -> None:
+        if not self.events:  # The reader waits only when it has taken them all.
+            self.wanted.clear()
+            self.news.set()
         self.events.append(event)
-        self.wanted.clear()
-        self.news.set()
 
     async def caught_up(self) -> None:
         await self.wanted.wait()
