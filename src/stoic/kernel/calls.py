@@ -108,6 +108,11 @@ class CallState:
         return any(each.kind == "outcome" and each.call_id == self.call.id for each in self.pending)
 
     @property
+    def waits_for_child(self) -> bool:
+        """Say whether it is parked only because a run that it started is waiting."""
+        return self.phase is Phase.PARKED and all(each.call_id != self.call.id for each in self.pending)
+
+    @property
     def is_stuck(self) -> bool:
         """Say whether it waits, or its sub-agent does, for a tool that can run what was approved."""
         return any(each.is_stuck for each in self.pending)

@@ -145,7 +145,7 @@ class State:
             return step.phase is Phase.WAITING and not step.denial
         if step.key:
             may_repeat = step.phase is Phase.LOST and step.was_idempotent and not step.reconciles
-            return not step.denial and (step.phase is Phase.WAITING or may_repeat or step.wake_at > 0)
+            return not step.denial and (step.phase is Phase.WAITING or may_repeat or step.waits_for_child)
         tool = self.tools.get(step.call.name)
         if tool is None or step.denial or isinstance(step.call.arguments, str):
             return False

@@ -66,7 +66,7 @@ class TurnTaker:
             self._cut_short()
             raise
         self._garbled = 0
-        if not state.running:  # A guest's deadline has ended it.
+        if not state.running or state.turn:  # A runner has ended it, or was stopped with calls open.
             return None
         await self._record(reply)
         if reply.calls:

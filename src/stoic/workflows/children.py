@@ -5,7 +5,6 @@ that session up where it stopped.
 """
 
 import asyncio
-from contextlib import suppress
 from typing import Any
 
 from msgspec import json
@@ -14,7 +13,7 @@ from msgspec.structs import replace
 from stoic.agent.subagent import RelaySink, SubAgent
 from stoic.kernel import events as ev
 from stoic.kernel.errors import ProviderError, StoicError, StoreError, UsageError
-from stoic.kernel.inbox import Interrupt
+from stoic.kernel.journal import Ending
 from stoic.kernel.result import Done, Result
 from stoic.runtime.budget import OverBudget
 from stoic.runtime.calls import RunFailed
@@ -24,7 +23,8 @@ from stoic.tools import Tool, ToolContext, ToolError
 from stoic.tools.context import Waiting
 from stoic.tools.results import as_json
 from stoic.tools.tool import invoker_of
-from stoic.workflows.engine import CodeChanged, Engine, Step
+from stoic.workflows.engine import Engine, ParentStep
+from stoic.workflows.replay import CodeChanged, Step
 from stoic.workflows.steps import error_of, key_for, legal_name, note_raised
 
 
@@ -45,7 +45,7 @@ async def adopt(engine: Engine, child: Child, sink: EventSink) -> Result:
         if arguments != child.arguments:
             raise ToolError(f"{name} did not run: a workflow's child takes its arguments from the code.")
         try:
-            result = await run_child(run, child, ctx.key)
+            result = await run_child(run, child, ctx.key, step)
         except StoicError as error:
             if _may_be_mended(error):
                 raise RunFailed(error) from None
@@ -57,22 +57,12 @@ async def adopt(engine: Engine, child: Child, sink: EventSink) -> Result:
         kept = replace(result, output=output, messages=result.messages if child.keeps_messages else [])
         return json.encode(kept).decode()
 
-    async def interrupt(call_id: str) -> None:
-        """Let a child workflow make up for what it has done."""
-        session = child.session or SubAgent.session_of(call_id)
-        if await run.writer.store.sessions(id=session):
-            await run.writer.store.post(session, ev.encode(Interrupt()))
-            with suppress(Waiting, StoicError):
-                await run_child(run, child, call_id)
-
     tool = Tool(name, "", {"type": "object"}, handler, idempotent=True, needs=())
     # Its own calls pass this gate too.
     invoker_of(tool).is_harmless = invoker_of(tool).is_never_cut = True
     key = engine.numbered(key_for(name, child.arguments, child.identity, child.session))
-    step = Step(
-        key=key, tool=tool, arguments=child.arguments, on_cancel=interrupt if child.is_workflow else None
-    )
-    ending = await engine.request(step)
+    step = Step(key=key, tool=tool, arguments=child.arguments, is_workflow=child.is_workflow)
+    ending = await _ending_of(engine, step)
     if ending.kind != "value":
         raise error_of(ending, name)
     result = json.decode(ending.text, type=Result)
@@ -82,16 +72,41 @@ async def adopt(engine: Engine, child: Child, sink: EventSink) -> Result:
     return result
 
 
-async def run_child(run: RunContext, child: Child, call_id: str) -> Result:
+async def _ending_of(engine: Engine, step: Step) -> Ending:
+    """As with any coroutine, a workflow that is cancelled cleans up before its caller goes on."""
+    try:
+        return await engine.request(step)
+    except asyncio.CancelledError:
+        if step.is_workflow and not engine.loop.is_discarded:
+            step.interrupts += 1
+            await _ending_of(engine, step)
+        raise
+
+
+async def run_child(run: RunContext, child: Child, call_id: str, step: Step | None = None) -> Result:
     """Take the child as far as it goes for this call. If it is suspended, raise `Waiting`."""
     if not run.may_delegate:
         raise ToolError("The quota allows no run this far below the first.")
     call, sink = run.state.step(call_id), RelaySink(run.sink, child.name)
-    parent = Parent(run, call_id, call.forwarded if call else ())
+    decisions = call.forwarded if call else ()
+    parent = ParentStep(run, call_id, decisions, step) if step else Parent(run, call_id, decisions)
     try:
         result = await child.start(parent, child.session or SubAgent.session_of(call_id), sink)
     except (StoreError, CodeChanged) as error:
         raise RunFailed(error) from None
+    except StoicError as error:
+        if not _may_be_mended(error):
+            _take_back_signals(run, call_id, sink)
+        raise
     if result.status == "suspended" and sink.state:
         raise Waiting(sink.state)
+    _take_back_signals(run, call_id, sink)
     return result
+
+
+def _take_back_signals(run: RunContext, call_id: str, sink: EventSink) -> None:
+    """Keep those that a child was handed, and ended without. Their keys make this safe to repeat."""
+    if sink.state and (call := run.state.step(call_id)) and call.signals:
+        for signal in sink.state.signals:
+            if signal.key:
+                run.writer.record(ev.Heard(signal))

@@ -5,44 +5,35 @@
     go on     Log and start what the code asks for. Hand it each new ending once that is durable.
     park      When every branch waits, discard the code, and end the run as suspended.
 
-The code runs on a `WorkflowLoop`, and its steps run on the program's own loop.
+The first two are in `replay.py`. The code runs on a `WorkflowLoop`, and its steps on the program's own loop.
 """
 
 import asyncio
 import time
-from collections import Counter, deque
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Coroutine
 from contextlib import nullcontext
 from contextvars import Context, ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from math import ceil
 from typing import Any
 
 from stoic.kernel import events as ev
 from stoic.kernel.calls import CUT_SHORT, UNKNOWN_OUTCOME, CallState, Phase
 from stoic.kernel.decide import obstacle, suspension
-from stoic.kernel.errors import OutputError, StoicError
+from stoic.kernel.errors import OutputError
 from stoic.kernel.exchange import Reply
-from stoic.kernel.inbox import Signal
-from stoic.kernel.journal import INTERRUPT, Ending
+from stoic.kernel.inbox import Interrupt
 from stoic.kernel.stream import ToolCall
 from stoic.kernel.usage import Usage
 from stoic.runtime.approvals import offer
 from stoic.runtime.budget import OverBudget
 from stoic.runtime.calls import ToolExecutor
 from stoic.runtime.config import new_call_id
-from stoic.runtime.run import RunContext
+from stoic.runtime.run import Parent, RunContext
 from stoic.runtime.stopping import end_sub_agents
-from stoic.tools import Tool
-from stoic.workflows.loop import WorkflowLoop
+from stoic.workflows.replay import Replay, Step, Wait
 
 _LONGEST_STAY_MS = 60_000
-_ENDINGS_AT_ONCE = 200
-_MOST_SKIPPED_TIMERS = 1000
-
-
-class CodeChanged(StoicError):
-    """A workflow's code no longer asks for a step that its log holds."""
 
 
 class Clock:
@@ -60,54 +51,20 @@ class Clock:
 clock: ContextVar[Clock] = ContextVar("clock", default=Clock())  # noqa: B039
 
 
-@dataclass(eq=False, kw_only=True)
-class Operation:
-    """Something that the code awaits, and whose ending is logged."""
+@dataclass(frozen=True)
+class ParentStep(Parent):
+    """The parent of a run that is one of a workflow's steps."""
 
-    key: str
-    waiters: list[asyncio.Future[Ending]] = field(default_factory=list)
-    ending: Ending | None = None
-
-    @property
-    def is_wanted(self) -> bool:
-        return not all(each.done() for each in self.waiters)
+    step: Step
 
 
-@dataclass(eq=False, kw_only=True)
-class Step(Operation):
-    tool: Tool
-    arguments: dict[str, Any]
-    on_cancel: Callable[[str], Awaitable[None]] | None = None
-    """It is given the id of a call that has started, and that the code no longer waits for."""
-
-
-@dataclass(eq=False, kw_only=True)
-class Wait(Operation):
-    seconds: float | None = None
-    until: int = 0
-    signal: str = ""
-    accepts: Callable[[Signal], bool] = lambda signal: True
-
-
-class Engine:
+class Engine(Replay):
     """One execution of a workflow's code, from a start or a wake to its end or its next long wait."""
 
     def __init__(self, run: RunContext, *, stays: bool = False) -> None:
-        assert run.state.run.journal
-        self.run, self._writer, self._state = run, run.writer, run.state
-        self._journal, self._clock, self._stays = run.state.run.journal, clock.get(), stays
-        self._news = asyncio.Event()
-        self.loop = WorkflowLoop(self._start_timer, self._news.set)  # type: ignore[abstract]
-        self.loop.now = run.state.run.started.at / 1000
-        self._counts: Counter[str] = Counter()
-        self._patches: dict[str, bool] = {}
-        self._asked: dict[str, Operation] = {}
-        self._unasked = dict.fromkeys([*self._journal.steps, *self._journal.waits])
-        self._undelivered = deque(self._journal.endings)
-        self._seen = len(self._journal.endings)
-        self._is_replaying = True
-        self._changed: dict[str, Operation] = {}
-        """The code has asked for these, or stopped waiting for them, since the log last heard."""
+        super().__init__(run)
+        self._writer, self._state, self._clock, self._stays = run.writer, run.state, clock.get(), stays
+        self._above = run.parent.step if isinstance(run.parent, ParentStep) else None
         self._waits: dict[str, Wait] = {}
         self._parked: dict[str, Step] = {}
         self._working: dict[str, asyncio.Task[None]] = {}
@@ -115,156 +72,32 @@ class Engine:
         self._offered: dict[str, str | None] = {}
         self._failure: BaseException | None = None
 
-    # The workflow's code calls these.
-
-    def numbered(self, name: str) -> str:
-        """Make a key of a name and of how often it has come."""
-        self._counts[name] += 1
-        return f"{name}#{self._counts[name]}"
-
-    def request(self, operation: Operation) -> asyncio.Future[Ending]:
-        """Give a future of the operation's ending. Operations with one key are one."""
-        operation, waiter = self._asked.setdefault(operation.key, operation), self.loop.create_future()
-        self._unasked.pop(operation.key, None)
-        if operation.ending:
-            waiter.set_result(operation.ending)
-            return waiter
-
-        def note_cancelled(_: object) -> None:
-            if waiter.cancelled():
-                self._changed[operation.key] = operation
-
-        operation.waiters.append(waiter)
-        waiter.add_done_callback(note_cancelled)
-        self._changed[operation.key] = operation
-        return waiter
-
-    def patched(self, name: str) -> bool:
-        """Say whether this session takes the new path: it does unless its log has passed this point."""
-        if name not in self._patches:
-            is_past = self._is_replaying and (self._unasked or self._undelivered)
-            if name not in self._journal.patches and not is_past and self._state.running:
-                self._writer.record(ev.Patched(name))
-            self._patches[name] = name in self._journal.patches or not is_past
-        return self._patches[name]
-
-    def _start_timer(self, seconds: float) -> asyncio.Future[Ending]:
-        return self.request(Wait(key=self.numbered("timer"), seconds=seconds))
-
-    # Replaying.
-
-    async def check(self, code: Coroutine[Any, Any, str], context: Context) -> None:
-        """Raise `CodeChanged` if the code does not fit the log. No step runs."""
-        try:
-            await self._replay(code, context)
-        finally:
-            await self._discard()
-
-    async def _replay(self, code: Coroutine[Any, Any, str], context: Context) -> None:
-        self._main = self.loop.create_task(code, context=context)
-        skipped = 0
-        while True:
-            await self._run_code()
-            if self._main.done() or not (self._missing() or self.loop.threads):
-                break
-            # A timer that the log lacks has no effect, and the missing steps may lie behind it.
-            timers = [each for each in self._changed.values() if self._is_new_timer(each)]
-            if timers and not self.loop.threads and (skipped := skipped + 1) < _MOST_SKIPPED_TIMERS:
-                self._undelivered.appendleft(Ending(timers[0].key, 0, "timer"))
-            elif self.loop.threads or not any(each.is_wanted for each in self._changed.values()):
-                await self._news.wait()  # It waits for something outside the workflow.
-            else:
-                break
-        if (missing := self._missing()) and not self._has_failed:
-            others = f", and {len(missing) - 1} more" if missing[1:] else ""
-            raise CodeChanged(
-                f"The workflow {self._writer.info.agent} no longer asks for the step "
-                f"{missing[0]}{others}, which session {self.run.session!r} holds. Nothing new was run. "
-                "Restore that step, or keep it for such sessions with flow.patched(name)."
-            )
-        self._is_replaying = False
-        self._undelivered.clear()
-
-    @property
-    def _has_failed(self) -> bool:
-        return self._main.done() and not self._main.cancelled() and self._main.exception() is not None
-
-    def _missing(self) -> list[str]:
-        """List the logged steps, and the waits that took a signal, that the code has not asked for."""
-        signalled = {each.key for each in self._undelivered if each.signal}
-        return [key for key in self._unasked if key in self._journal.steps or key in signalled]
-
-    def _is_new_timer(self, operation: Operation) -> bool:
-        is_timer = isinstance(operation, Wait) and not operation.signal
-        return is_timer and operation.is_wanted and operation.key not in self._journal.waits
-
-    async def _run_code(self) -> None:
-        """Let the code go as far as the endings take it."""
-        while await self._outside_tasks(self._deliver):
-            pass
-
-    def _deliver(self) -> bool:
-        """Hand over endings one at a time, each once the code has come to rest. Say whether more is to do."""
-        self._news.clear()
-        for _ in range(_ENDINGS_AT_ONCE):
-            self.loop.run_ready()
-            if not self.loop.is_idle:
-                break
-            # Code that has been reordered may ask for a later ending first.
-            ready = (each for each in self._undelivered if each.key in self._asked or each.key == INTERRUPT)
-            if self._main.done() or not (ending := next(ready, None)):
-                return False
-            self._undelivered.remove(ending)
-            self.loop.now = max(self.loop.now, ending.at / 1000)
-            if ending.key == INTERRUPT:
-                self._main.cancel("The workflow was interrupted.")
-                continue
-            operation = self._asked[ending.key]
-            operation.ending = ending
-            self._changed.pop(ending.key, None)
-            for waiter in operation.waiters:
-                if not waiter.done():
-                    waiter.set_result(ending)
-        return True
-
-    async def _outside_tasks(self, work: Callable[[], Any]) -> Any:
-        """asyncio lets no task run inside another, so the code runs in a plain callback."""
-        done = (host := asyncio.get_running_loop()).create_future()
-
-        def call() -> None:
-            try:
-                outcome = work()
-            except BaseException as error:
-                if not done.done():
-                    done.set_exception(error)
-            else:
-                if not done.done():
-                    done.set_result(outcome)
-
-        host.call_soon(call)
-        return await done
-
-    # Going on.
-
     async def execute(self, code: Coroutine[Any, Any, str], context: Context) -> Reply:
         """Take the code to its end, whose result is the reply's text, or else park the run."""
-        self.run.on_news = self._news.set
+        self.run.on_news = self.news.set
+        if self._above:
+            self._above.on_interrupt = self.news.set
+        self.start(code, context)
         try:
-            await self._replay(code, context)
-            while not (self._main.done() or self._failure):
+            self._hear_parent()
+            self.take_endings()
+            await self._writer.flush()
+            may_go_on = await self.replay()
+            while may_go_on and not (self.has_ended or self._failure):
                 await self._pause_if_asked()
                 self._log_changes()
                 if not await self._next_ending():
                     return Reply(usage=Usage())
-                self._undelivered += self._journal.endings[self._seen :]
-                self._seen = len(self._journal.endings)
+                self.take_endings()
                 await self._writer.flush()
-                await self._run_code()
+                await self.run_code()
             return await self._conclude()
         finally:
-            if tasks := [task for task in self._working.values() if task.cancel()]:
-                await asyncio.wait(tasks)
-            await self._discard()
+            try:
+                if tasks := [task for task in self._working.values() if task.cancel()]:
+                    await asyncio.wait(tasks)
+            finally:
+                await self.discard()
 
     async def _pause_if_asked(self) -> None:
         """A server that drains cancels the run between steps. Those under way first get to their ends."""
@@ -275,13 +108,13 @@ class Engine:
                 await self._wait_for_work()
             raise
 
-    async def _discard(self) -> None:
-        await self._outside_tasks(self.loop.discard)
-        if self._main.done() and not self._main.cancelled():
-            self._main.exception()  # Whatever it raised on its way out is of no account.
+    def _hear_parent(self) -> None:
+        """Log an interrupt for each time that the parent has cancelled this run. A wake repeats none."""
+        for _ in range(min(self._above.interrupts, 2) - self.journal.is_interrupted if self._above else 0):
+            self._writer.record(ev.Heard(Interrupt()))
 
     def _log_changes(self) -> None:
-        changed, self._changed = self._changed, {}
+        changed, self.changed = self.changed, {}
         for key, operation in changed.items():
             if isinstance(operation, Step) and not operation.is_wanted:
                 self._cancel(operation)
@@ -293,20 +126,22 @@ class Engine:
             if isinstance(operation, Wait):
                 self._start_wait(operation)
             elif self._cancelling:  # What makes up for a step must not run beside it.
-                self._changed[key] = operation
+                self.changed[key] = operation
             elif isinstance(operation, Step) and key not in self._working:
                 self._start_step(operation)
+            elif isinstance(operation, Step):
+                operation.on_interrupt()
 
     def _start_wait(self, wait: Wait) -> None:
-        if wait.key not in self._journal.waits:
+        if wait.key not in self.journal.waits:
             now = max(self._clock.now(), int(self.loop.now * 1000))
             until = wait.until if wait.seconds is None else now + ceil(wait.seconds * 1000)
             self._writer.record(ev.WaitStarted(wait.key, until, wait.signal))
-        wait.until = self._journal.waits[wait.key].until
+        wait.until = self.journal.waits[wait.key].until
         self._waits[wait.key] = wait
 
     def _start_step(self, step: Step) -> None:
-        if step.key not in self._journal.steps:
+        if step.key not in self.journal.steps:
             call = ToolCall(new_call_id(), step.tool.name, step.arguments)
             self._writer.record(ev.StepCalled(call, step.key, step.tool.idempotent))
             self.run.emit(call)
@@ -315,7 +150,7 @@ class Engine:
             self._spawn(step.key, self._perform(step, call_state))
 
     def _call_of(self, step: Step) -> CallState | None:
-        return self._state.turn.get(self._journal.steps.get(step.key, ""))
+        return self._state.turn.get(self.journal.steps.get(step.key, ""))
 
     def _spawn(self, key: str, work: Coroutine[Any, Any, None]) -> None:
         def ended(task: asyncio.Task[None]) -> None:
@@ -323,25 +158,30 @@ class Engine:
                 del self._working[key]
                 self._cancelling.discard(key)
             if not task.cancelled():
-                self._failure = self._failure or task.exception()
-            self._news.set()
+                error = task.exception()  # Unless it is read, asyncio logs it.
+                self._failure = self._failure or error
+            self.news.set()
 
         self._working[key] = asyncio.create_task(work)
         self._working[key].add_done_callback(ended)
 
     async def _perform(self, step: Step, call: CallState) -> None:
         tool = step.tool
-        if call.phase is Phase.LOST and not (tool.idempotent or call.must_reconcile):
+        is_lost = call.phase is Phase.LOST and not (tool.idempotent or call.must_reconcile)
+        if is_lost or (step.interrupts and not call.has_started):
             self._close(call)
         elif reason := obstacle(self._state, call):
             self._writer.record(ev.CallFinished(call.call.id, reason, is_error=True))
-        elif self._may_go_on(call):
+        elif self._may_go_on(step, call):
+            step.interrupts_passed_on = step.interrupts
             async with self.run.one_at_a_time if tool.sequential else nullcontext():
                 await ToolExecutor(self.run, {tool.name: tool}).perform([call.call])
         if call.phase is not Phase.DONE:
             self._parked[step.key] = step
 
-    def _may_go_on(self, call: CallState) -> bool:
+    def _may_go_on(self, step: Step, call: CallState) -> bool:
+        if step.interrupts > step.interrupts_passed_on and (call.waits_for_child or not call.has_started):
+            return True
         return call.phase is not Phase.PARKED or 0 < call.wake_at <= self._clock.now()
 
     def _cancel(self, step: Step) -> None:
@@ -351,10 +191,15 @@ class Engine:
             self._spawn(step.key, self._stop(step, call, self._working.get(step.key)))
 
     async def _stop(self, step: Step, call: CallState, work: asyncio.Task[None] | None) -> None:
-        if work and work.cancel():
+        if step.is_workflow:  # The code has ended without it. It may clean up, but nothing will wake it.
+            step.interrupts = step.interrupts or 1
+            step.on_interrupt()
+            if work:
+                await work
+            if call.phase is not Phase.DONE:
+                await self._perform(step, call)
+        elif work and work.cancel():
             await asyncio.wait([work])
-        if call.phase is not Phase.DONE and call.has_started and step.on_cancel:
-            await step.on_cancel(call.call.id)
         if call.must_reconcile:
             await ToolExecutor(self.run, {step.tool.name: step.tool}).close([call.call])
         if call.phase is not Phase.DONE:
@@ -365,15 +210,24 @@ class Engine:
         self._writer.record(ev.CallFinished(call.call.id, text, is_error=True))
 
     async def _next_ending(self) -> bool:
-        """Wait until the code has something to do. Say False if the run has been parked instead."""
-        while self._seen == len(self._journal.endings) and self.loop.is_idle and not self._failure:
-            self._news.clear()
-            if self._changed and not self._cancelling:
+        """Wait until the code has something to do. Say False if the run has parked or must stop instead."""
+        while True:
+            self.news.clear()
+            self._hear_parent()
+            if self._state.run.stopping:
+                return False
+            if self.has_new_endings or self._failure or not self.loop.is_idle:
+                break
+            if self.changed and not self._cancelling:
                 self._log_changes()
             if self._end_a_wait():
                 break
             for step in list(self._parked.values()):
-                if step.key not in self._working and (call := self._call_of(step)) and self._may_go_on(call):
+                if (
+                    step.key not in self._working
+                    and (call := self._call_of(step))
+                    and self._may_go_on(step, call)
+                ):
                     self._start_step(step)
             self._offer_pending()
             times = [each.until for each in self._waits.values()]
@@ -393,9 +247,9 @@ class Engine:
 
     async def _wait_for_news(self, until: int) -> None:
         seconds = (until - self._clock.now()) / 1000
-        timer = asyncio.get_running_loop().call_later(seconds, self._news.set) if until else None
+        timer = asyncio.get_running_loop().call_later(seconds, self.news.set) if until else None
         try:
-            await self._news.wait()
+            await self.news.wait()
         finally:
             if timer:
                 timer.cancel()
@@ -436,7 +290,7 @@ class Engine:
     async def _park(self, until: int) -> bool:
         received = self._state.received
         await self._writer.read_inbox()
-        if self._state.received > received or self._news.is_set():
+        if self._state.received > received or self.news.is_set():
             return False
         failures = [self._offered.get(each.id) for each in self._state.pending]
         signals = [each.signal for each in self._waits.values()]
@@ -445,33 +299,35 @@ class Engine:
 
     async def _conclude(self) -> Reply:
         """See the open steps out. One that may not be repeated is left to finish, so its outcome is known."""
-        for operation in self._changed.values():
+        for operation in self.changed.values():
             if isinstance(operation, Step) and not operation.is_wanted:
                 self._cancel(operation)
-        for key, task in self._working.items():
-            step = self._asked.get(key)
-            if key not in self._cancelling and (not isinstance(step, Step) or step.tool.idempotent):
+        for key, task in list(self._working.items()):
+            step = self.asked.get(key)
+            if isinstance(step, Step) and step.is_workflow and not (self._failure or self.has_failed):
+                self._cancel(step)
+            elif key not in self._cancelling and (not isinstance(step, Step) or step.tool.idempotent):
                 task.cancel()
         await self._wait_for_work()
-        if not (self._failure or self._has_failed):  # No wake will follow, so nothing may stay open.
-            for step in self._asked.values() if self._state.turn else ():
+        if not (self._failure or self.has_failed):  # No wake will follow, so nothing may stay open.
+            for step in self.asked.values() if self._state.turn else ():
                 if isinstance(step, Step):
                     self._cancel(step)
             await self._wait_for_work()
-        if error := self._failure or (self._main.exception() if self._has_failed else None):
+        if error := self._failure or (self.main.exception() if self.has_failed else None):
             refused = self.run.meter.budget.refused
             raise OverBudget(refused) if refused and isinstance(error, OutputError) else error
-        if self._main.cancelled():
+        if self.main.cancelled():
             self._writer.record(ev.Stopping("user_abort"))
             return Reply(usage=Usage())
         if self._has_cancelled:
             await end_sub_agents(self._writer.store, self.run.session)
-        return Reply(self._main.result(), usage=Usage())
+        return Reply(self.main.result(), usage=Usage())
 
     @property
     def _has_cancelled(self) -> bool:
         """Say whether a step ended without an outcome of its own, and may have left a child unfinished."""
-        return any(each.kind in ("unknown", "failure") for each in self._journal.endings)
+        return any(each.kind in ("unknown", "failure") for each in self.journal.endings)
 
     async def _wait_for_work(self) -> None:
         while self._working:

@@ -20,7 +20,8 @@ from stoic.kernel.stream import Error
 from stoic.tools import Tool, ToolContext
 from stoic.tools.results import as_json
 from stoic.tools.tool import invoker_of
-from stoic.workflows.engine import Engine, Step, Wait
+from stoic.workflows.engine import Engine
+from stoic.workflows.replay import Step, Wait
 from stoic.workflows.steps import Callee, error_of, key_for, loggable, read_as
 
 if TYPE_CHECKING:

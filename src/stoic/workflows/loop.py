@@ -6,23 +6,42 @@ nothing left to run, every branch of the workflow is waiting.
 """
 
 import asyncio
+import sys
 from collections import deque
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from contextvars import Context
+from itertools import count
+from types import FrameType
 from typing import Any, NoReturn, TypeVar
+from zlib import crc32
 
 from stoic.kernel.errors import UsageError
 
 T = TypeVar("T")
 
 _MOST_CANCELLATIONS = 100
+_AS_COMPLETED = {"as_completed": "fs", "_AsCompletedIterator.__init__": "aws"}
+"""It starts its coroutines in this function, and has them in this parameter, before and from Python 3.13."""
+
+
+class _Task(asyncio.Task[T]):
+    """`TaskGroup` and `wait` keep tasks in sets, whose order must not hang on addresses in memory."""
+
+    def __init__(self, coro: Coroutine[Any, Any, T], number: int, **options: Any) -> None:
+        self._number = number
+        super().__init__(coro, **options)
+
+    def __hash__(self) -> int:
+        return self._number
 
 
 class WorkflowLoop(asyncio.AbstractEventLoop):
     """Runs tasks inside a callback of the program's real loop, which is its host."""
 
-    def __init__(self, start_timer: Callable[[float], asyncio.Future[Any]], on_ready: Callable[[], None]):
+    def __init__(
+        self, start_timer: Callable[[float], asyncio.Future[Any]], on_ready: Callable[[], None], seed: str
+    ):
         """`start_timer` gives a future that ends after so many seconds. `on_ready` asks for `run_ready`."""
         self.now = 0.0
         """The workflow's time, in seconds since 1970. Only an outcome moves it."""
@@ -33,11 +52,19 @@ class WorkflowLoop(asyncio.AbstractEventLoop):
         self._ready: deque[tuple[asyncio.Handle, Callable[..., object], tuple[Any, ...]]] = deque()
         self._tasks: dict[asyncio.Task[Any], None] = {}
         self._timers: dict[int, asyncio.Future[Any]] = {}
-        self._is_running = self._is_discarded = False
+        # The seed keeps the tasks of many workflows apart in asyncio's own set of all tasks.
+        self._numbers = count(crc32(seed.encode()))
+        self._started_early: dict[object, asyncio.Task[Any]] = {}
+        self._is_running = self.is_discarded = False
 
     @property
     def is_idle(self) -> bool:
         return not self._ready
+
+    @property
+    def is_unwinding(self) -> bool:
+        """Say whether a task has been cancelled, and is still cleaning up."""
+        return any(task.cancelling() for task in self._tasks)
 
     def run_ready(self, most: int = 10_000) -> None:
         """Run callbacks until none is ready, or the host should get a turn. Call it outside any task."""
@@ -57,7 +84,7 @@ class WorkflowLoop(asyncio.AbstractEventLoop):
 
     def discard(self) -> None:
         """End every task. Nothing that one awaits on its way out ever completes, so no step can run."""
-        self._is_discarded = True
+        self.is_discarded = True
         for _ in range(_MOST_CANCELLATIONS):
             for task in list(self._tasks):
                 task.cancel()
@@ -109,7 +136,14 @@ class WorkflowLoop(asyncio.AbstractEventLoop):
         return asyncio.Future(loop=self)
 
     def create_task(self, coro: Coroutine[Any, Any, T], **options: Any) -> asyncio.Task[T]:  # type: ignore[override]
-        task = asyncio.Task(coro, loop=self, **{key: each for key, each in options.items() if each})
+        if not self._started_early:
+            self._started_early = {each: self._start(each) for each in _given_to_as_completed()}
+        return self._started_early.pop(coro, None) or self._start(coro, **options)
+
+    def _start(self, coro: Coroutine[Any, Any, T], **options: Any) -> asyncio.Task[T]:
+        task = _Task(
+            coro, next(self._numbers), loop=self, **{key: each for key, each in options.items() if each}
+        )
         self._tasks[task] = None
         task.add_done_callback(self._tasks.pop)
         return task
@@ -125,13 +159,13 @@ class WorkflowLoop(asyncio.AbstractEventLoop):
             self._on_ready()
 
         inner: asyncio.Future[T] = self.create_future()
-        if not self._is_discarded:
+        if not self.is_discarded:
             self.threads += 1
             self._host.run_in_executor(executor, func, *args).add_done_callback(pass_on)
         return inner
 
     def call_exception_handler(self, context: dict[str, Any]) -> None:
-        if not self._is_discarded:
+        if not self.is_discarded:
             self._host.call_exception_handler(context)
 
     def get_debug(self) -> bool:
@@ -151,3 +185,20 @@ class WorkflowLoop(asyncio.AbstractEventLoop):
 
     create_connection = create_unix_connection = create_server = create_datagram_endpoint = _refuse
     getaddrinfo = sock_connect = subprocess_exec = subprocess_shell = _refuse
+
+
+def _given_to_as_completed() -> list[Coroutine[Any, Any, Any]]:
+    """If `asyncio.as_completed` is asking for a task, list its coroutines in the order that it was given.
+
+    It starts them in the order of their addresses, so on a wake others would be first at a semaphore.
+    """
+    frame: FrameType | None = sys._getframe(2)
+    while frame and frame.f_globals is vars(asyncio.tasks):
+        if parameter := _AS_COMPLETED.get(frame.f_code.co_qualname):
+            if not isinstance(given := frame.f_locals[parameter], list | tuple | dict):
+                raise UsageError(
+                    "In a workflow, give as_completed a list, so that a wake has the same order."
+                )
+            return [each for each in dict.fromkeys(given) if asyncio.iscoroutine(each)]
+        frame = frame.f_back
+    return []
