@@ -7,20 +7,23 @@ import time
 from collections import Counter
 from contextlib import nullcontext
 
-from tests.simulation.sabotage import SABOTAGE
-from tests.simulation.scenario import runs_of, simulate
+from tests.simulation import sabotage, scenario
+from tests.simulation.workflows import sabotage as workflow_sabotage
+from tests.simulation.workflows import scenario as workflow_scenario
 from tests.simulation.world import WRITE_FAULTS
 
 _SEEDS_A_REPORT = 1000
+_SABOTAGE = sabotage.SABOTAGE | workflow_sabotage.SABOTAGE
 
 
 def _options(arguments):
     parser = argparse.ArgumentParser("python -m tests.simulation", description="Run agents under faults.")
+    parser.add_argument("--workflows", action="store_true", help="run generated workflows instead")
     parser.add_argument("--from", type=int, default=0, dest="first", help="the first seed")
     parser.add_argument("--seeds", type=int, default=1000, help="how many seeds to run")
     parser.add_argument("--sweep", action="store_true", help="also try each fault at each write of a seed")
     parser.add_argument("--force", nargs=2, metavar=("WRITE", "FAULT"), help="one run of a sweep")
-    parser.add_argument("--without", choices=SABOTAGE, help="remove a safeguard, to see that caught")
+    parser.add_argument("--without", choices=_SABOTAGE, help="remove a safeguard, to see that caught")
     parser.add_argument("--trace", action="store_true", help="print each step")
     options = parser.parse_args(arguments)
     if options.force and not (options.force[0].isdecimal() and options.force[1] in WRITE_FAULTS):
@@ -29,9 +32,10 @@ def _options(arguments):
 
 
 def _worlds(seed, options):
+    simulate = (workflow_scenario if options.workflows else scenario).simulate
     if options.force:
         return [simulate(seed, (int(options.force[0]), options.force[1]))]
-    return runs_of(seed, sweep=options.sweep)
+    return scenario.runs_of(seed, sweep=options.sweep, simulate=simulate)
 
 
 def _print_trace(world):
@@ -44,7 +48,7 @@ def main(arguments=None):
     options = _options(arguments)
     seeds = range(options.first, options.first + options.seeds)
     counts, runs, failed = Counter(), 0, 0
-    with SABOTAGE[options.without]() if options.without else nullcontext():
+    with _SABOTAGE[options.without]() if options.without else nullcontext():
         for seed in seeds:
             for world in _worlds(seed, options):
                 counts.update(world.counts)

@@ -16,17 +16,19 @@ from stoic.storage import StoreError, sqlite
 from tests.simulation.witness import ROOT, SECRET
 from tests.simulation.world import WRITE_FAULTS, Process, World
 
-_MEDDLING = ("signal", "urgent signal", "interrupt", "settle", "rival", "cancel", "crash", "freeze")
 _MOST_WAKES = 80
 _START = 1_800_000_000
 
 
 def simulate(seed, forced=None):
     """Give the seed's world as it ended. `world.loop.violation` says what broke, if anything did."""
-    world = World(seed, forced)
+    return play_out(World(seed, forced), Scenario)
+
+
+def play_out(world, scenario):
     loop = world.loop
-    with _seeded(world, seed):
-        story = loop.create_task(Scenario(world).play())
+    with _seeded(world, world.seed):
+        story = loop.create_task(scenario(world).play())
         story.add_done_callback(lambda _: loop.stop())
         loop.run_forever()
         if story.done() and story.exception():
@@ -35,7 +37,7 @@ def simulate(seed, forced=None):
     return world
 
 
-def runs_of(seed, *, sweep=False):
+def runs_of(seed, *, sweep=False, simulate=simulate):
     """The seed's world. A sweep goes on to run it again with each fault at each of its writes."""
     yield (world := simulate(seed))
     for forced in product(range(1, world.writes + 1), WRITE_FAULTS) if sweep else ():
@@ -46,8 +48,8 @@ def runs_of(seed, *, sweep=False):
 def _seeded(world, seed):
     rng, loop = random.Random(f"ids {seed}"), world.loop
     stand_ins = [
-        (time, "time", lambda: _START + loop.now),
-        (time, "time_ns", lambda: _START * 10**9 + round(loop.now * 1e9)),
+        (time, "time", lambda: _START + loop.now + world.skew),
+        (time, "time_ns", lambda: _START * 10**9 + round((loop.now + world.skew) * 1e9)),
         (os, "urandom", rng.randbytes),
         (random, "uniform", rng.uniform),
         (sqlite, "_is_locked", world.is_alive),
@@ -78,6 +80,8 @@ def _tear_down(world):
 
 
 class Scenario:
+    MEDDLING = ("signal", "urgent signal", "interrupt", "settle", "rival", "cancel", "crash", "freeze")
+
     def __init__(self, world):
         self._world, self._witness, self._fail = world, world.witness, world.loop.fail
         self._errands, self._last_listed = [], []
@@ -232,7 +236,10 @@ class Scenario:
     async def _meddle(self, victim):
         world = self._world
         await world.pause()
-        world.note(act := world.pick(_MEDDLING), victim.name)
+        world.note(act := world.pick(self.MEDDLING), victim.name)
+        await self._do(act, victim)
+
+    async def _do(self, act, victim):
         if act == "crash":
             victim.crash()
         elif act == "freeze":

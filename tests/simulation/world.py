@@ -78,12 +78,12 @@ class Process:
 
     @cached_property
     def agent(self):
-        return agent_in(self)
+        return self.world.agent_in(self)
 
     @property
     def has_stalled(self):
         """Whether it can have missed the renewal of a lease."""
-        return self._has_frozen or self.world.full_until > 0
+        return self._has_frozen or self.world.full_until > 0 or self.world.has_jumped
 
     def hear_of_letters(self):
         """The store's thread looks for other processes' letters ten times a second."""
@@ -119,17 +119,22 @@ class Process:
 
 
 class World:
+    COMMAND = "python -m tests.simulation"
+    Plan, Witness, agent_in = Plan, Witness, staticmethod(agent_in)
+
     def __init__(self, seed, forced=None):
         """`forced` is the number of a write, and the fault that it must meet."""
         self.seed, self.forced = seed, forced
         self.rng, self.loop, self.db = random.Random(seed), Loop(), empty_database()
-        self.plan = Plan.drawn(self.rng)
+        self.plan = self.Plan.drawn(self.rng)
         self.processes, self.trace = {}, []
-        self.witness = Witness(self)
+        self.witness = self.Witness(self)
         self.news = asyncio.Event()
         self.meddle = None
         self.turns_left, self.faults_left = self.rng.randint(1, 6), 6
         self.writes = self.letters = self.full_until = 0
+        self.skew, self.has_jumped = 0, False
+        """The time of day has jumped by so many seconds."""
 
     @property
     def counts(self):
@@ -139,7 +144,7 @@ class World:
         """What broke and how to see it again, or None."""
         if not self.loop.violation:
             return None
-        command = f"python -m tests.simulation --from {self.seed} --seeds 1 --trace"
+        command = f"{self.COMMAND} --from {self.seed} --seeds 1 --trace"
         command += " --force {} '{}'".format(*self.forced) if self.forced else ""
         command += f" --without {without}" if without else ""
         return f"Seed {self.seed} broke {self.loop.violation}\n  {command}"
