@@ -140,10 +140,12 @@ def connect(path: Path | None) -> Connection:
     )
     try:
         is_ready = is_current(MIGRATIONS, _version(db, path), path)
+        # Only a new file takes this. Every index takes a page at least, and a commit writes whole pages.
+        db.execute("PRAGMA page_size = 2048")
         _use_wal(db)
         db.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
         # Syncing a log that is being overwritten costs less than syncing one that grows.
-        db.execute("PRAGMA wal_autocheckpoint = 200")
+        db.execute("PRAGMA wal_autocheckpoint = 400")
         if not is_ready:
             db.execute("BEGIN IMMEDIATE")
             # The version is read again under the lock, since another process may have got there first.
