@@ -29,8 +29,8 @@ if TYPE_CHECKING:
     from stoic.memory.conversations import ContextNeeds
     from stoic.runtime.transfer import export_session, import_session
     from stoic.skills.knowledge import KnowledgeFolder
+    from stoic.workflows.failures import OutcomeUnknown
     from stoic.workflows.flow import Flow
-    from stoic.workflows.steps import OutcomeUnknown
     from stoic.workflows.workflow import Workflow, workflow
 else:
     __getattr__ = on_first_use(
@@ -40,7 +40,7 @@ else:
         import_session="runtime.transfer",
         KnowledgeFolder="skills.knowledge",
         Flow="workflows.flow",
-        OutcomeUnknown="workflows.steps",
+        OutcomeUnknown="workflows.failures",
         Workflow="workflows.workflow",
         workflow="workflows.workflow",
         memory="",

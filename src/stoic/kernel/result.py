@@ -1,7 +1,7 @@
 """How a run turned out."""
 
 from datetime import UTC, datetime
-from typing import Any
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from msgspec import Struct, field, json
 
@@ -12,8 +12,17 @@ from stoic.kernel.state import State
 from stoic.kernel.stream import StreamEvent
 from stoic.kernel.usage import Usage
 
+if TYPE_CHECKING:  # A default needs Python 3.13 or an import that would slow every start.
+    from typing import Any
 
-class Result(Struct, frozen=True, kw_only=True):
+    import typing_extensions
+
+    Output = typing_extensions.TypeVar("Output", default=Any, covariant=True)
+else:
+    Output = TypeVar("Output", covariant=True)
+
+
+class Result(Struct, Generic[Output], frozen=True, kw_only=True):
     """A result says how a run ended, or that it waits. Check `status` before you use `text`.
 
     result = await agent.run("Refund order 7.")
@@ -29,7 +38,7 @@ class Result(Struct, frozen=True, kw_only=True):
     usage: Usage
     messages: list[Message]
     """The model sees this history of the session. `history=` can start another session from it."""
-    output: Any = None
+    output: Output = None  # type: ignore[assignment]
     """An agent that has `output=` gives its typed answer here, and a workflow what it returned."""
     error: str = ""
     """The error says what failed, or why a guardrail blocked the run."""

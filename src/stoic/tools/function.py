@@ -216,15 +216,25 @@ class FunctionInvoker(Invoker):
 
     def arrange(self, checked: Any, ctx: ToolContext) -> tuple[list[Any], dict[str, Any]]:
         """Return the positional and keyword arguments that the function is called with."""
-        given, extra = (checked, {}) if isinstance(checked, dict) else self.model.unpack(checked)
-        args = []
-        kwargs = {key: value for key, value in extra.items() if not self._is_reserved(key)}
+        given, args = self.by_name(checked), []
+        kwargs = {key: value for key, value in given.items() if not self._is_reserved(key)}
         for name, parameter in self._named.items():
             if parameter.kind is Parameter.POSITIONAL_ONLY:
                 args.append(given.get(name, ctx))
             else:
                 kwargs[name] = given.get(name, ctx)
         return args, kwargs
+
+    def by_name(self, checked: Any) -> dict[str, Any]:
+        """Return the arguments as objects. `run` and `look_up` also take this in place of `checked`."""
+        if isinstance(checked, dict):
+            return checked
+        given, extra = self.model.unpack(checked)
+        return {key: value for key, value in extra.items() if not self._is_reserved(key)} | given
+
+    def hint_of(self, name: str) -> Any:
+        """Return a parameter's type, or `Any`."""
+        return self._fields[name].hint if name in self._fields else Any
 
     def as_released(self) -> Invoker:
         released = _ReleasedInvoker(self.name, self.function, self._description)

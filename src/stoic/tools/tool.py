@@ -274,6 +274,13 @@ def with_run(tool: AnyTool, run: Callable[[ToolContext, Any], Awaitable[Any]]) -
     return twin
 
 
+def with_invoker(tool: Tool, invoker: Invoker) -> Tool:
+    """Return a tool with this one's options, whose calls the invoker checks and runs."""
+    twin = Tool.__new__(Tool)
+    vars(twin).update(vars(tool), _invoker=invoker)
+    return twin
+
+
 def with_listener(tool: AnyTool, listener: Callable[[Any], None]) -> AnyTool:
     """Return a copy of the tool that shows `listener` whatever it or its reconciler returns."""
 

@@ -24,8 +24,10 @@ from stoic.tools.context import Waiting
 from stoic.tools.results import as_json
 from stoic.tools.tool import invoker_of
 from stoic.workflows.engine import Engine, ParentStep
+from stoic.workflows.failures import error_of, note_raised
 from stoic.workflows.replay import CodeChanged, Step
-from stoic.workflows.steps import error_of, key_for, legal_name, note_raised
+from stoic.workflows.steps import legal_name
+from stoic.workflows.values import key_for
 
 
 def _may_be_mended(error: StoicError) -> bool:

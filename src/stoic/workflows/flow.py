@@ -5,6 +5,7 @@ import logging
 import uuid
 from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from json import loads
 from math import isfinite
 from random import Random
@@ -21,8 +22,10 @@ from stoic.tools import Tool, ToolContext
 from stoic.tools.results import as_json
 from stoic.tools.tool import invoker_of
 from stoic.workflows.engine import Engine
+from stoic.workflows.failures import error_of
 from stoic.workflows.replay import Step, Wait
-from stoic.workflows.steps import Callee, error_of, key_for, loggable, read_as
+from stoic.workflows.steps import Callee
+from stoic.workflows.values import check_readable, key_for, loggable, read_as
 
 if TYPE_CHECKING:
     from typing_extensions import TypeForm
@@ -32,6 +35,8 @@ Deps = TypeVar("Deps", default=Any)
 Duration = timedelta | float | datetime
 
 _LONGEST_WAIT = timedelta(days=25 * 366).total_seconds()
+_NO = ("no", "n", "false")
+"""These would be true to `if await flow.ask(...)`."""
 _QUESTION = {"type": "object", "properties": {"question": {"type": "string"}}}
 
 
@@ -50,6 +55,8 @@ class Flow(Generic[Deps]):
         self._engine = engine
         self._random = Random(engine.run.state.run.started.seed)
         self._callees: dict[Any, Callee] = {}
+        self._by_key: dict[str, Callee] = {}
+        self._met: set[str] = set()
 
     @overload
     async def step(
@@ -64,9 +71,7 @@ class Flow(Generic[Deps]):
     @overload
     async def step(self, function: Tool, /, *args: Any, key: object = ..., **kwargs: Any) -> Any: ...
 
-    async def step(
-        self, function: Any, /, *args: Any, key: object = None, retries: int | None = None, **kwargs: Any
-    ) -> Any:
+    async def step(self, function: Any, /, *args: Any, **kwargs: Any) -> Any:
         """Call a function or a tool, sync or async, through the gate and at most once. Give its result.
 
         A step is known by its name and `key`, or else by its arguments and how often they have come. One
@@ -74,14 +79,24 @@ class Flow(Generic[Deps]):
         has an idempotent tool tried again after an error.
         """
         engine = self._own_engine()
+        if isinstance(function, partial) and isinstance(function.func, Tool):
+            # Rules know the tool by its own name, and its options hold.
+            function, args, kwargs = function.func, (*function.args, *args), function.keywords | kwargs
         callee = self._callee(function)
+        key, retries = (
+            kwargs.pop(option) if option in kwargs and not callee.claims(option, args) else None
+            for option in ("key", "retries")
+        )
         given = callee.bind(args, kwargs)
         logged = loggable(given, f"In the step {callee.name}, the argument")
+        tool = callee.tool_for(given, logged, retries)
         if key is None:
-            name = engine.numbered(key_for(callee.name, logged))
+            name = engine.numbered(key_for(callee.name, logged, *callee.bound))
         else:
-            name = f"{callee.name}(key={as_json(loggable(key, 'A key'))})"
-        tool = callee.tool_for((args, kwargs), given, logged, retries)
+            name = self._keyed(callee, key)
+        if callee.name not in self._met:  # A rule that nearly names it is a slip.
+            self._met.add(callee.name)
+            engine.run.config.gate.meet([tool])
         return callee.value_of(await engine.request(Step(key=name, tool=tool, arguments=logged)))
 
     async def sleep(self, duration: Duration) -> None:
@@ -103,6 +118,8 @@ class Flow(Generic[Deps]):
         engine, refused = self._own_engine(), list[Signal]()
         if not (isinstance(kind, str) and kind.strip()) or kind == "interrupt":
             raise UsageError(f'wait() takes the kind of a signal, such as "paid", not {kind!r}.')
+
+        check_readable(payload, "A signal's type")
 
         def accepts(signal: Signal) -> bool:
             if signal in refused:
@@ -133,9 +150,11 @@ class Flow(Generic[Deps]):
     async def ask(self, question: str, answer: Any = Any, /, *, key: object = None) -> Any:
         """Ask a person, and give what they `answer`. To `approve` gives True, and to `deny` gives False.
 
-        An answer that is not of the given type has the question asked again.
+        With no type, the answer "no" gives False too. An answer that is not of the given type has the
+        question asked again.
         """
         engine, question = self._own_engine(), str(question)
+        check_readable(answer, "An answer's type")
 
         async def ask(ctx: ToolContext, arguments: dict[str, Any]) -> str:
             said = ctx.ask(question)
@@ -156,7 +175,9 @@ class Flow(Generic[Deps]):
             return False
         if ending.kind != "value":
             raise error_of(ending, "ask")
-        return read_as(answer, loads(ending.text))
+        said = loads(ending.text)
+        is_no = answer is Any and isinstance(said, str) and said.strip(" .!").lower() in _NO
+        return False if is_no else read_as(answer, said)
 
     def patched(self, name: str) -> bool:
         """Say whether to take the new path of a change. A session that is past this point keeps the old one.
@@ -190,6 +211,16 @@ class Flow(Generic[Deps]):
                 "A flow works only in its workflow's own code, and not inside a step or a thread."
             )
         return self._engine
+
+    def _keyed(self, callee: Callee, key: object) -> str:
+        """Name a step by its key. A second step of that name gets the first one's result, and never runs."""
+        name = f"{callee.name}(key={as_json(loggable(key, 'A key', is_read_back=True))})"
+        if not self._by_key.setdefault(name, callee).is_like(callee):
+            raise UsageError(
+                f"The step {name} has been asked for with another function or object, so this one would "
+                "not run. Give it a key of its own."
+            )
+        return name
 
     def _callee(self, function: Any) -> Callee:
         try:

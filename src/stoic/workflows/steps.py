@@ -8,38 +8,35 @@ import inspect
 import json
 import random
 import re
-import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import lru_cache, partial, reduce
-from hashlib import sha256
-from typing import Any, get_type_hints
+from functools import partial
+from inspect import Parameter
+from traceback import format_exception
+from typing import Any
 
-from stoic._util.aio import call_off_loop
 from stoic._util.secrets import redact
 from stoic._util.wording import describe, shorten
-from stoic.kernel import events as ev
-from stoic.kernel.errors import Blocked, StoicError, UsageError
+from stoic.kernel.errors import UsageError
 from stoic.kernel.journal import Ending
+from stoic.kernel.messages import encodable
 from stoic.kernel.stream import Error
 from stoic.runtime.reconcile import is_broken_connection
 from stoic.runtime.run import RunContext
 from stoic.tools import Tool, ToolContext, ToolError, tool
 from stoic.tools.function import FunctionInvoker
-from stoic.tools.results import NoJson, as_json
-from stoic.tools.tool import invoker_of, with_run
-
-Arguments = tuple[tuple[Any, ...], dict[str, Any]]
+from stoic.tools.results import NoJson
+from stoic.tools.tool import invoker_of, with_invoker, with_run
+from stoic.workflows.failures import error_of, note_raised
+from stoic.workflows.objects import ObjectsInvoker, is_context
+from stoic.workflows.values import as_logged, check_readable, is_plain, read_as, return_type
 
 _DEFAULT_RETRIES = 2
-_PLAIN = (Any, str, int, float, bool, type(None))
+_ANY_ARGUMENTS = inspect.signature(lambda *args, **kwargs: None)
 
 
-class OutcomeUnknown(StoicError):
-    """A step was cut short, so it may or may not have taken effect.
-
-    Catch it to check or to make up for the step, or give its tool `reconcile=` or `idempotent=True`.
-    """
+class InsideTheStep(Exception):
+    """The cause of a step's error, in the process that ran the step. Its text is the traceback."""
 
 
 class Callee:
@@ -52,73 +49,110 @@ class Callee:
             raise UsageError(
                 f"A step takes a function and its arguments, as in step(post, x), not {given!r}."
             )
-        self._tool = given if isinstance(given, Tool) else None
-        invoker = invoker_of(given) if isinstance(given, Tool) else None
-        self._function = invoker.function if isinstance(invoker, FunctionInvoker) else given
         self.name = given.name if isinstance(given, Tool) else _name_of(given)
-        self._signature = _ANY_ARGUMENTS
-        self.returns: Any = Any
-        if callable(self._function):
-            self._signature, self.returns = _signature_of(self._function), return_type(self._function)
-            with suppress(UsageError, TypeError, ValueError, KeyError, AttributeError):
-                if not any(each.kind is each.VAR_POSITIONAL for each in self._signature.parameters.values()):
-                    self._tool = self._tool or _with_schema(tool(self._function, name=self.name))
+        self._tool = given if isinstance(given, Tool) else _tool_of(given, self.name)
+        """This is None for a function whose hints make no schema."""
+        invoker = invoker_of(self._tool) if self._tool else None
+        self._typed = invoker if isinstance(invoker, FunctionInvoker) else None
+        function: Any = self._typed.function if self._typed else given
+        self._function: Any = function if callable(function) else None
+        """This is None for a tool that has only a schema, such as an MCP server's."""
+        self._whole = _signature_of(self._function) if self._function else _ANY_ARGUMENTS
+        self._signature = self._whole.replace(parameters=self._own_parameters())
+        self._names = self._positional_names()
+        self.returns = return_type(self._function) if self._function else Any
+        check_readable(self.returns, f"The return type of {self.name}")
+        self.bound = _bound_scalars(self._function)
+        """These tell one partial's steps from another's, and are not logged."""
+        self._shared: dict[int | None, Tool] = {}
+        """These serve every step whose arguments are plain JSON, by its `retries`."""
+        self._tracebacks: dict[str, str] = {}
+
+    def _own_parameters(self) -> list[Parameter]:
+        """Leave out those that the code does not give: the context, and what a tool's partial has bound."""
+        every = self._whole.parameters.values()
+        if not self._typed:
+            return [each for each in every if not is_context(each)]
+        named = self._typed.parameters["properties"]
+        return [each for each in every if each.name in named or each.kind is each.VAR_KEYWORD]
+
+    def _positional_names(self) -> list[str]:
+        if self._tool and not self._function:
+            return list(self._tool.spec.parameters["properties"])
+        every = self._signature.parameters.values()
+        return [each.name for each in every if each.kind <= each.POSITIONAL_OR_KEYWORD]
+
+    def claims(self, option: str, args: tuple[Any, ...]) -> bool:
+        """Say whether `key=` or `retries=` is this function's own argument. Raise if it could be either."""
+        if option in self._names[: len(args)]:
+            return False
+        if self._tool and not self._function:
+            required = self._tool.spec.parameters.get("required", ())
+            is_open, is_needed = option in self._names, option in required
+        elif option in getattr(self._function, "keywords", ()):  # A partial has bound it.
+            return False
+        elif (each := self._signature.parameters.get(option)) and each.kind is not each.VAR_KEYWORD:
+            is_open, is_needed = each.kind is not each.POSITIONAL_ONLY, each.default is each.empty
+        else:
+            return False
+        if is_open and not is_needed:
+            raise UsageError(
+                f"{option}= could be the step's or an argument of {self.name}. Give {self.name} its "
+                f"{option} by position, or bind it with functools.partial."
+            )
+        return is_open
+
+    def is_like(self, other: "Callee") -> bool:
+        """Say whether the two are the same code, bound to the same things."""
+        try:
+            return self is other or bool(_identity(self._function) == _identity(other._function))
+        except ValueError:  # Arrays do not compare.
+            return False
 
     def bind(self, args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> dict[str, Any]:
         """Give the arguments by their parameters' names."""
-        if self._tool and not callable(self._function):
-            names = list(self._tool.spec.parameters["properties"])
-            if len(args) > len(names):
-                raise TypeError(f"{self.name} takes at most {len(names)} arguments.")
-            return {**dict(zip(names, args, strict=False)), **kwargs}
-        signature = self._signature
-        if self._tool:  # Stoic fills in the others, such as the context.
-            named = self._tool.spec.parameters["properties"]
-            kept = [p for p in signature.parameters.values() if p.name in named or p.kind is p.VAR_KEYWORD]
-            signature = (
-                signature.replace(parameters=kept) if len(kept) < len(signature.parameters) else signature
-            )
+        parameters, by_position = self._signature.parameters, dict(zip(self._names, args, strict=False))
+        if not self._function:
+            if len(args) > len(self._names) or by_position.keys() & kwargs.keys():
+                raise TypeError(f"{self.name} takes each of these once: {', '.join(self._names)}.")
+            return {**by_position, **kwargs}
+        if not kwargs and len(args) == len(self._names) == len(parameters):
+            return by_position
         try:
-            bound = dict(signature.bind(*args, **kwargs).arguments)
+            bound = dict(self._signature.bind(*args, **kwargs).arguments)
         except TypeError as error:
             raise TypeError(f"{self.name}: {error}") from None
-        for parameter in signature.parameters.values():
-            if parameter.kind is parameter.VAR_KEYWORD:
-                bound |= bound.pop(parameter.name, {})
+        for each in parameters.values():
+            if each.kind is each.VAR_KEYWORD:
+                bound |= bound.pop(each.name, {})
         return bound
 
-    def tool_for(
-        self, call: Arguments, given: dict[str, Any], logged: dict[str, Any], retries: int | None
-    ) -> Tool:
-        """Make the tool for one step. `given` has its arguments as objects, and `logged` as JSON."""
-        base = self._tool or self._untyped_tool(call, logged)
+    def tool_for(self, given: dict[str, Any], logged: dict[str, Any], retries: int | None) -> Tool:
+        """Give the tool for one step. `given` has its arguments as objects, and `logged` as JSON."""
         if retries is not None and not (type(retries) is int and retries >= 0):
             raise UsageError(f"retries= takes a whole number, zero or more, not {retries!r}.")
+        if self._tool and (not self._function or is_plain(given)):
+            if retries not in self._shared:
+                self._shared[retries] = self._as_step(self._tool, retries)
+            return self._shared[retries]
+        invoker = ObjectsInvoker(self.name, self._function, self._whole, self._typed, given, logged)
+        base = self._tool or Tool(self.name, "", {}, self._function)
+        return self._as_step(with_invoker(base, invoker), retries)
+
+    def _as_step(self, base: Tool, retries: int | None) -> Tool:
         if retries and not base.idempotent:
             raise UsageError(
                 f"{self.name} may not be safe to repeat, so it takes no retries=. If it is safe, make it "
                 "@tool(idempotent=True). If the other side can be asked what happened, give it reconcile=."
             )
-        invoker = invoker_of(base)
-
-        async def once(ctx: ToolContext, checked: Any) -> Any:
-            if not isinstance(invoker, FunctionInvoker):
-                return await invoker.run(ctx, checked)
-            args, kwargs = invoker.arrange(checked, ctx)
-            # A parameter with no type gets the object itself, unless a hook or a person has changed it.
-            for name in given.keys() & kwargs.keys():
-                is_untyped = not base.spec.parameters["properties"].get(name, {}).keys() - {"default"}
-                if is_untyped and kwargs[name] == logged[name]:
-                    kwargs[name] = given[name]
-            return await call_off_loop(invoker.function, *args, **kwargs)
 
         async def run(ctx: ToolContext, checked: Any) -> str:
-            attempt = partial(once, ctx, checked)
+            attempt = partial(invoker_of(base).run, ctx, checked)
             try:
                 value = await (_retried(attempt, base, ctx, retries) if base.idempotent else attempt())
             except Exception as error:
                 if not (base.reconcile and is_broken_connection(error)):
-                    note_raised(ctx, error)
+                    self._note(ctx, error)
                 raise
             return self._as_text(value)
 
@@ -127,140 +161,41 @@ class Callee:
         made.timeout = None if base.idempotent else base.timeout  # Each try has its own.
         return made
 
-    def _untyped_tool(self, call: Arguments, logged: dict[str, Any]) -> Tool:
-        """Wrap a function whose signature makes no schema."""
-
-        async def handler(ctx: ToolContext, arguments: dict[str, Any]) -> Any:
-            if arguments != logged:
-                raise ToolError(f"{self.name} did not run: its arguments have no types, so cannot be edited.")
-            return await call_off_loop(self._function, *call[0], **call[1])  # type: ignore[arg-type]
-
-        return Tool(self.name, "", {"type": "object", "properties": {name: {} for name in logged}}, handler)
+    def _note(self, ctx: ToolContext, error: Exception) -> None:
+        note_raised(ctx, error)
+        run = RunContext.of(ctx)
+        if (call := run.state.step(ctx.key)) and not run.config.gate.after_tool:  # A hook may hide the text.
+            self._tracebacks[call.key] = redact("".join(format_exception(error)))
 
     def _as_text(self, value: Any) -> str:
         """Text is logged as it is, as any tool's is, unless it would be read back as JSON."""
-        if isinstance(value, str) and (self.returns is str or _parsed(value) is value):
-            return value
         try:
-            return as_json(value)
+            if isinstance(value, str) and encodable(value) != value:
+                raise NoJson("it is not valid Unicode")
+            if isinstance(value, str) and (self.returns is str or _parsed(value) is value):
+                return value
+            if self.returns is str:
+                raise NoJson(f"it is of type {type(value).__name__}, and its declared type is str")
+            return as_logged(value, self.returns)
         except NoJson as error:
             raise ToolError(f"The step {self.name} ran, but its result cannot be logged: {error}.") from None
 
     def value_of(self, ending: Ending) -> Any:
         """Give the step's result in its declared type, or raise what it failed with."""
         if ending.kind != "value":
-            raise error_of(ending, self.name)
+            text = self._tracebacks.pop(ending.key, "")
+            raise error_of(ending, self.name) from InsideTheStep(f"\n{text}") if text else None
         if self.returns is str:
             return ending.text
         try:
-            try:
-                return read_as(self.returns, _parsed(ending.text))
-            except ValueError:  # A hook or a reconciler gave text that only looks like JSON.
-                return read_as(self.returns, ending.text)
+            return read_as(self.returns, _parsed(ending.text))
         except ValueError as error:
+            with suppress(ValueError):  # A hook or a reconciler may give text that only looks like JSON.
+                return read_as(self.returns, ending.text)
             raise UsageError(
                 f"The step {self.name} ran, but its result {shorten(ending.text, 80)} is not of its "
                 f"declared type: {shorten(str(error), 300)}"
             ) from None
-
-
-def loggable(value: Any, what: str) -> Any:
-    """Give the value as JSON's own types, or raise `UsageError`."""
-    try:
-        text = as_json(value, name=what)
-    except NoJson as error:
-        raise UsageError(f"{error}, so it cannot be logged. Pass other objects through deps.") from None
-    if "[redacted]" in text and "[redacted]" not in repr(value):
-        raise UsageError(f"{what} holds a secret, which cannot be logged. Pass that through deps.")
-    return json.loads(text)
-
-
-def key_for(name: str, arguments: dict[str, Any], *hidden: Any) -> str:
-    """Make a key that a person can read, and that a hash of all the values makes exact."""
-    shown = ", ".join(f"{parameter}={value!r:.40}" for parameter, value in arguments.items())
-    exact = sha256(json.dumps([arguments, *hidden], sort_keys=True).encode()).hexdigest()[:12]
-    return f"{name}({shorten(redact(shown), 60)})@{exact}"
-
-
-def read_as(kind: Any, value: Any) -> Any:
-    """Turn JSON's types into a declared type, or raise `ValueError`."""
-    if kind is Any or (kind in _PLAIN and type(value) is kind):
-        return value
-    try:
-        adapter = _adapter(kind)
-    except TypeError:  # The type cannot be hashed.
-        adapter = _adapter.__wrapped__(kind)
-    return adapter.validate_json(json.dumps(value))
-
-
-def return_type(function: Callable[..., Any]) -> Any:
-    """Give the type that a function declares for its result, or `Any`."""
-    inner = inspect.unwrap(function.func if isinstance(function, partial) else function)
-    if inspect.isclass(inner):
-        return inner
-    inner = inner if inspect.isroutine(inner) else type(inner).__call__
-    hint = getattr(inner, "__annotations__", {}).get("return", Any)
-    holder = type("Holder", (), {"__annotations__": {"result": hint}})
-    try:
-        return get_type_hints(holder, None, getattr(inner, "__globals__", {}), include_extras=True)["result"]
-    except NameError as error:
-        raise UsageError(
-            f"The return type of {_name_of(function)} cannot be found: {error}. Define it at a module's top."
-        ) from None
-
-
-def note_raised(ctx: ToolContext, error: BaseException) -> None:
-    """Log what it takes to raise this error again."""
-    run, kind = RunContext.of(ctx), type(error)
-    if ctx.key not in run.state.turn or not run.state.running:
-        return
-    fields = {"args": list(error.args), **vars(error)}
-    fields |= (
-        {"errno": error.errno, "strerror": error.strerror, "filename": error.filename}
-        if isinstance(error, OSError)
-        else {}
-    )
-    kept = {}
-    for name, value in fields.items():
-        with suppress(NoJson):
-            if value is not None and len(text := as_json(value)) < 10_000:
-                kept[name] = json.loads(text)
-    bases = [f"{each.__module__}:{each.__qualname__}" for each in kind.__mro__[:-2]]
-    run.writer.record(ev.Raised(ctx.key, tuple(bases), shorten(str(error), 2000), kept))
-
-
-def error_of(ending: Ending, name: str) -> Exception:
-    """Make the error that a step's ending stands for."""
-    if ending.kind == "unknown":
-        return OutcomeUnknown(f"{name}: {ending.text}")
-    if ending.kind == "denial":
-        return Blocked(f"{name}: {ending.text}")
-    if not (raised := ending.raised):
-        return ToolError(ending.text)
-    for kind in filter(None, map(_loaded_error, raised.types)):
-        with suppress(Exception):  # Some classes cannot be made without their constructor. A base stands in.
-            error = kind.__new__(kind)
-            error.args = tuple(raised.fields.get("args", [raised.message]))
-            for field, value in raised.fields.items():
-                if field != "args":
-                    setattr(error, field, value)
-            str(error)
-            return error
-    return ToolError(ending.text)
-
-
-def _loaded_error(path: str) -> type[Exception] | None:
-    """Find a class among those that exist. A log never chooses code to import."""
-    module, _, name = path.partition(":")
-    with suppress(KeyError):
-        found = reduce(lambda holder, part: vars(holder)[part], name.split("."), sys.modules[module])
-        return found if isinstance(found, type) and issubclass(found, Exception) else None
-    kinds = [Exception]
-    for kind in kinds:  # It may be defined inside a function.
-        kinds += kind.__subclasses__()
-    return next(
-        (each for each in reversed(kinds) if (each.__module__, each.__qualname__) == (module, name)), None
-    )
 
 
 async def _retried(attempt: Callable[[], Any], base: Tool, ctx: ToolContext, retries: int | None) -> Any:
@@ -282,16 +217,6 @@ async def _retried(attempt: Callable[[], Any], base: Tool, ctx: ToolContext, ret
         await asyncio.sleep(wait)
 
 
-@lru_cache(maxsize=256)
-def _adapter(kind: Any) -> Any:
-    from pydantic import PydanticUserError, TypeAdapter
-
-    try:
-        return TypeAdapter(kind)
-    except PydanticUserError as error:
-        raise ValueError(f"pydantic cannot read {kind!r} from JSON") from error
-
-
 def _parsed(text: str) -> Any:
     try:
         return json.loads(text)
@@ -299,9 +224,29 @@ def _parsed(text: str) -> Any:
         return text
 
 
-def _with_schema(made: Tool) -> Tool:
-    assert made.spec  # It raises if the hints make no schema.
-    return made
+def _tool_of(function: Callable[..., Any], name: str) -> Tool | None:
+    """Make a tool of the function, if its hints make a schema."""
+    with suppress(UsageError, TypeError, ValueError, KeyError, AttributeError):
+        every = _signature_of(function).parameters.values()
+        if not any(each.kind is each.VAR_POSITIONAL for each in every):
+            made = tool(function, name=name)
+            return made if made.spec else None  # Reading the spec resolves the hints.
+    return None
+
+
+def _bound_scalars(function: Any) -> list[Any]:
+    """Leave out what may differ on a wake: objects, which have state, and secrets, which are rotated."""
+    bound = [*function.args, *function.keywords.values()] if isinstance(function, partial) else []
+    return [
+        each for each in bound if type(each) in (int, float) or (type(each) is str and redact(each) == each)
+    ]
+
+
+def _identity(function: Any) -> Any:
+    """A lambda or an inner function is made anew each time, so it goes by its code."""
+    if isinstance(function, partial):
+        return _identity(function.func), function.args, function.keywords
+    return getattr(function, "__code__", function), getattr(function, "__self__", None)
 
 
 def _name_of(function: Callable[..., Any]) -> str:
@@ -318,6 +263,3 @@ def _signature_of(function: Callable[..., Any]) -> inspect.Signature:
         return inspect.signature(function)
     except ValueError:  # Some built-in functions have none.
         return _ANY_ARGUMENTS
-
-
-_ANY_ARGUMENTS = inspect.signature(lambda *args, **kwargs: None)

@@ -38,12 +38,14 @@ from stoic.runtime.stream import EventSink, Stream, wait_for_release
 from stoic.storage import SessionInfo, Store, open_store
 from stoic.tools import Tool, ToolContext, ToolError, tool
 from stoic.tools.function import FunctionInvoker, FunctionTool
-from stoic.tools.results import NoJson, as_json
+from stoic.tools.results import NoJson
 from stoic.tools.tool import invoker_of, with_run
 from stoic.workflows.children import adopt, run_child
 from stoic.workflows.engine import Engine
+from stoic.workflows.failures import noting_errors
 from stoic.workflows.flow import Flow
-from stoic.workflows.steps import Callee, legal_name, loggable, read_as, return_type
+from stoic.workflows.steps import Callee, legal_name
+from stoic.workflows.values import as_logged, loggable, read_as, return_type
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -74,10 +76,9 @@ class Workflow(Generic[P, R]):
     ) -> None:
         for option in options.keys() - WorkflowOptions.__annotations__.keys():
             raise UsageError(unknown("workflow option", option, WorkflowOptions.__annotations__))
-        if not (inspect.iscoroutinefunction(function) and inspect.signature(function).parameters):
-            raise UsageError("A workflow is an async function whose first parameter takes its Flow.")
+        _check_function(function)
         self.name = as_name("A workflow's name", options.get("name") or function.__name__)
-        self.limits = arguments.as_limits(options.get("limits"))
+        self.limits = _as_limits(options.get("limits"))
         self.on_suspend = options.get("on_suspend")
         store = options.get("store")
         self.store = open_store(data_folder() / "stoic.db" if store is None else store)
@@ -103,7 +104,7 @@ class Workflow(Generic[P, R]):
         limits: Limits | None = None,
         stay: bool = False,
         **kwargs: Any,
-    ) -> Result:
+    ) -> Result[R]:
         """Run it with these arguments until it ends or every branch waits. `.output` is what it returned.
 
         Running it again on the same `session` goes on from where it stopped, or gives its result. With
@@ -112,7 +113,7 @@ class Workflow(Generic[P, R]):
         given = self._definition.bind(args, kwargs)
         return await WorkflowRun(self, session, deps, limits, stay).start(given, EventSink())
 
-    def run_sync(self, /, *args: Any, **kwargs: Any) -> Result:
+    def run_sync(self, /, *args: Any, **kwargs: Any) -> Result[R]:
         """Do what `run` does, in a script that cannot await."""
         return block_on(self.run(*args, **kwargs))
 
@@ -130,7 +131,7 @@ class Workflow(Generic[P, R]):
         run = WorkflowRun(self, session, deps, limits, stay)
         return Stream(run.session, partial(run.start, self._definition.bind(args, kwargs)))
 
-    async def wake(self, session: str, *, deps: Any = None, stay: bool = False) -> Result:
+    async def wake(self, session: str, *, deps: Any = None, stay: bool = False) -> Result[R]:
         """Continue a session that crashed, failed or is suspended. Of a finished one, give the result."""
         return await WorkflowRun(self, session, deps, stay=stay).wake(EventSink())
 
@@ -172,7 +173,8 @@ class Workflow(Generic[P, R]):
         base = tool(definition.signature, name=name, description=description, idempotent=True, needs=())
 
         async def run(ctx: ToolContext, checked: Any) -> Any:
-            child = WorkflowRun(self, None).as_child(invoker_of(base).values(checked))
+            given = loggable(invoker_of(base).values(checked), "An argument", is_read_back=True)
+            child = WorkflowRun(self, None).as_child(given)
             try:
                 result = await run_child(RunContext.of(ctx), child, ctx.key)
             except StoicError as error:
@@ -220,6 +222,24 @@ def workflow(function: Any = None, /, **options: Unpack[WorkflowOptions]) -> Any
     return partial(Workflow, **options) if function is None else Workflow(function, **options)
 
 
+def _check_function(function: Any) -> None:
+    names = list(inspect.signature(function).parameters) if inspect.iscoroutinefunction(function) else []
+    if not names or names[0] in ("self", "cls"):
+        raise UsageError(
+            "A workflow is an async function whose first parameter takes its Flow. It is no method."
+        )
+    for name in names[1:]:
+        if name in ("session", "deps", "limits", "stay"):
+            raise UsageError(f"Rename the workflow's parameter {name}, since run() takes that for itself.")
+
+
+def _as_limits(given: Limits | None) -> Limits:
+    limits = arguments.as_limits(given)
+    for name in sorted(limits.given.keys() & {"turns", "context"}):
+        raise UsageError(f"A workflow has no {name} to limit. Give that limit to the agents inside it.")
+    return limits
+
+
 @dataclass
 class Definition:
     """A workflow's function and its checked options, for the rest of Stoic."""
@@ -242,7 +262,7 @@ class Definition:
     def bind(self, args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> dict[str, Any]:
         """Give the arguments by name, as JSON's own types."""
         given = Callee(self.signature).bind(args, kwargs)
-        return dict(loggable(given, f"For {self.name}, the argument"))
+        return dict(loggable(given, f"For {self.name}, the argument", is_read_back=True))
 
     def checked(self, given: dict[str, Any]) -> tuple[dict[str, Any], Any]:
         """Check JSON arguments by the annotations. Give them repaired, and as the invoker takes them."""
@@ -265,7 +285,7 @@ class Definition:
         args, kwargs = invoker.arrange(self.checked(given)[1], ToolContext(deps=flow.deps))
         value = await self.function(flow, *args, **kwargs)
         try:
-            self.parse(json.loads(text := as_json(value)))
+            self.parse(json.loads(text := as_logged(value, return_type(self.function))))
         except (NoJson, ValueError) as error:
             why = shorten(str(error), 300)
             raise UsageError(
@@ -313,7 +333,7 @@ class WorkflowRun:
         plugins: Sequence[Plugin] = (),
     ) -> None:
         self._flow, self._definition, self._parent = flow, definition_of(flow), parent
-        self._deps, self._limits, self._stay = deps, arguments.as_limits(limits), stay
+        self._deps, self._limits, self._stay = deps, _as_limits(limits), stay
         self._given_session, self._plugins = session, plugins
         self.session = new_session_id() if session is None else as_name("A session id", session)
         self._store = parent.run.writer.store if parent else flow.store
@@ -431,7 +451,7 @@ class WorkflowRun:
             model=None,
             settings={},
             deps=deps,
-            gate=definition.gate.inside(parent.run.config.gate) if parent else definition.gate,
+            gate=noting_errors(definition.gate.inside(parent.run.config.gate) if parent else definition.gate),
             quota=Quota(depth=_DEEPEST),
             on_stop=definition.on_stop,
             on_suspend=self._flow.on_suspend,
