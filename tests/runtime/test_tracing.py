@@ -11,7 +11,7 @@ from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
-from stoic import Agent, ProviderError, Usage
+from stoic import Agent, Flow, ProviderError, Usage, workflow
 from stoic._util.secrets import protect
 from stoic.providers import Reply
 from stoic.sandbox import Sandbox
@@ -162,3 +162,22 @@ async def test_reconciling_has_a_span_between_the_tries(spans):
         ("reconcile_tool pay", None, "did_not_happen"),
         ("execute_tool pay", None, None),
     ]
+
+
+async def test_a_workflow_has_its_steps_and_children_below_it(spans):
+    reader = Agent(ScriptedModel("Yes.", name="anthropic:small"), name="reader")
+
+    @workflow(store=":memory:")
+    async def nightly(flow: Flow) -> None:
+        await reader.run(await flow.step(echo, "Look."))
+
+    await nightly.run()
+    names = {span.context.span_id: span.name for span in spans()}
+    assert [(span.name, span.parent and names[span.parent.span_id]) for span in spans()] == [
+        ("execute_tool echo", "invoke_workflow nightly"),
+        ("chat small", "invoke_agent reader"),
+        ("invoke_agent reader", "execute_tool reader"),
+        ("execute_tool reader", "invoke_workflow nightly"),
+        ("invoke_workflow nightly", None),
+    ]
+    assert spans()[-1].attributes["gen_ai.usage.input_tokens"] > 0

@@ -12,7 +12,7 @@ import uvicorn
 from fastapi import FastAPI
 from playwright.sync_api import expect, sync_playwright
 
-from stoic import Agent, Limits, TextDelta, ToolContext, open_store, tool
+from stoic import Agent, Flow, Limits, TextDelta, ToolContext, open_store, tool, workflow
 from stoic.governance import Governance
 from stoic.kernel import events as ev
 from stoic.kernel.messages import Message, ToolSpec
@@ -77,6 +77,11 @@ def wipe() -> str:
     return "wiped"
 
 
+async def order(flow: Flow, account: int) -> list:
+    paid = await flow.step(wipe), account, await flow.ask("Ship it?")
+    return [*paid, await flow.wait("packed", timeout=86400)]
+
+
 @contextmanager
 def serving(folder, port=0):
     model, store, started = Helper(), open_store(folder / "stoic.db"), threading.Event()
@@ -85,7 +90,10 @@ def serving(folder, port=0):
     rules = Governance(ask=["pay"], deny=["wipe"])
     tools = [pay, confirm, wire, wipe, scout.as_tool()]
     helper = Agent(model, name="helper", tools=tools, governance=rules, limits=Limits(turns=5), **common)
-    app, site = create_app([helper], token=TOKEN), SimpleNamespace(model=model, store=store)
+    app, site = (
+        create_app([helper, workflow(store=store)(order)], token=TOKEN),
+        SimpleNamespace(model=model, store=store),
+    )
 
     @asynccontextmanager
     async def lifespan(_):
@@ -195,6 +203,27 @@ def test_a_run_is_started_streams_is_approved_and_finishes_and_markup_stays_text
     expect(page.locator(".reply").last).to_contain_text(MARKUP)
     expect(page.locator(".sessions a")).to_contain_text("Completed")
     assert page.locator("#injected, img[src=x]").count() == 0
+
+
+def test_a_workflow_is_started_and_shows_its_steps_its_waits_and_its_wake_time(page, site):
+    enter(page, site)
+    page.locator("label.agent", has_text="order").click()
+    page.get_by_label("Arguments").fill(f'{{"account": {ACCOUNT}}}')
+    press(page, "Start")
+    page.get_by_label("Your answer").fill("no")
+    press(page, "Answer")
+    expect(page.get_by_text("Waits for the signal packed until")).to_be_visible()
+    expect(page.locator(".ending")).to_contain_text("wakes at")
+    expect(page.locator(".call b")).to_have_text(["wipe", "ask"])
+    expect(page.locator(".facts")).to_contain_text("2 steps")
+    session = page.locator(".facts .id").inner_text()
+    post(page, site, f"sessions/{session}/signal", kind="packed", payload="boxed")
+    expect(page.locator(".reply").last).to_contain_text(re.compile(rf'{ACCOUNT},\s*false,\s*"boxed"'))
+    page.get_by_role("link", name="Timeline").click()
+    expect(page.get_by_text("wait(packed)#1").first).to_be_visible()
+    for tab in ("Context", "Events"):
+        page.get_by_role("link", name=tab).click()
+        expect(page.get_by_role("link", name=tab)).to_have_attribute("aria-current", re.compile(".+"))
 
 
 def test_a_shared_link_holds_no_token_and_opens_after_signing_in(page, site):

@@ -9,7 +9,7 @@ from stoic.agent.builder import RunBuilder
 from stoic.agent.internals import AgentLike
 from stoic.kernel import events as ev
 from stoic.kernel.calls import CallState
-from stoic.kernel.errors import Blocked
+from stoic.kernel.errors import Blocked, UsageError
 from stoic.kernel.history import READER, goal_message
 from stoic.kernel.messages import ToolSpec
 from stoic.kernel.state import State
@@ -17,6 +17,7 @@ from stoic.kernel.stream import ToolCall
 from stoic.runtime.calls import as_meant, subject_of
 from stoic.runtime.config import RunConfig
 from stoic.runtime.log import read_events
+from stoic.runtime.views import is_workflow
 from stoic.storage import Store
 from stoic.tools import LocalToolset, Tool, ToolError
 from stoic.tools.tool import invoker_of
@@ -37,6 +38,8 @@ class ReplayMismatch(AssertionError):
 
 async def replay(agent: AgentLike, store: Store, session: str, deps: Any = None) -> int:
     """Give the number of requests that were compared, or raise `ReplayMismatch` at the first that differs."""
+    if await is_workflow(store, session):
+        raise UsageError(f"Session {session!r} is a workflow's, and not an agent's.")
     builder = RunBuilder(agent, {"session": session, "deps": deps})
     replayer = _Replayer(builder, (await store.info(session)).project)
     async for page in read_events(store, session):

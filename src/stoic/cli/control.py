@@ -6,7 +6,7 @@ import typer
 from msgspec import DecodeError, json, structs
 
 from stoic.agent.internals import internals
-from stoic.cli.display import describe_pending
+from stoic.cli.display import answer_in, describe_pending
 from stoic.cli.options import AgentOption, ConfigOption, JsonOption, Selection, Session, StoreOption, blocking
 from stoic.cli.terminal import command_for, format_call, format_time, note, print_json, print_listing, say
 from stoic.config.build import resume_in
@@ -16,8 +16,9 @@ from stoic.kernel.errors import UsageError
 from stoic.kernel.inbox import Interrupt, Signal
 from stoic.runtime.approvals import Choice, pending_calls, root_of, settle
 from stoic.runtime.inbox import screened
-from stoic.runtime.views import audit_of
+from stoic.runtime.views import audit_of, check_hears, is_workflow
 from stoic.storage import Store
+from stoic.workflows.workflow import Workflow
 
 commands = typer.Typer()
 
@@ -97,8 +98,9 @@ async def answer(
 ) -> None:
     """Answer the question of a pending call, or give the result of one that was cut short."""
     found, _ = await Selection(None, config, store).find(session)
-    guardrails = await _guardrails(found, session)
-    await _settle(found, session, call, "answer", await guardrails.check_input(text), by)
+    text = await (await _guardrails(found, session)).check_input(text)
+    asked = [each for each in await pending_calls(found, session) if each.id == call]
+    await _settle(found, session, call, "answer", answer_in(text, asked[0]) if asked else text, by)
 
 
 @commands.command()
@@ -109,16 +111,25 @@ async def signal(
     payload: Annotated[str | None, typer.Argument(help="Text, or a JSON object.")] = None,
     priority: Annotated[int, typer.Option(help="From 10 up, it cuts a model call short.")] = 0,
     key: Annotated[str | None, typer.Option(help="Signals with the same key are delivered once.")] = None,
+    agent: Annotated[
+        str | None, typer.Option("--agent", "-a", help="The workflow, if it may not have started yet.")
+    ] = None,
     config: ConfigOption = None,
     store: StoreOption = None,
 ) -> None:
     """Tell a session's run something."""
-    found, info = await Selection(None, config, store).find(session)
-    message = await screened(
-        Signal(kind, _payload(payload), priority, key), await _guardrails(found, session)
-    )
+    selection, given = Selection(agent, config, store), Signal(kind, _payload(payload), priority, key)
+    flow = selection.build_any(selection.source()) if agent else None
+    if isinstance(flow, Workflow) and not await flow.store.sessions(id=session):
+        await flow.signal(session, given)
+        return note("It waits in the inbox, since the session has not started.")
+    found, info = await selection.find(session)
+    await check_hears(found, info)
+    message = await screened(given, await _guardrails(found, session))
     await found.post(session, ev.encode(message))
-    note("Sent." if info.status == "running" else "It waits in the inbox, since the session is not running.")
+    return note(
+        "Sent." if info.status == "running" else "It waits in the inbox, since the session is not running."
+    )
 
 
 @commands.command()
@@ -126,8 +137,12 @@ async def signal(
 async def interrupt(session: Session, config: ConfigOption = None, store: StoreOption = None) -> None:
     """End a session's run, whichever process has it."""
     found, info = await Selection(None, config, store).find(session)
+    await check_hears(found, info)
     await found.post(session, ev.encode(Interrupt()))
-    note("Sent." if info.status == "running" else f"The session is not running: it is {info.status}.")
+    if info.status in ("suspended", "unfinished", "error") and await is_workflow(found, session):
+        note(f"A server or a worker has it clean up. If none runs, use: {command_for('wake', session)}")
+    else:
+        note("Sent." if info.status == "running" else f"The session is not running: it is {info.status}.")
 
 
 @commands.command()
@@ -162,7 +177,9 @@ async def _settle(store: Store, session: str, call: str, choice: Choice, value: 
 async def _guardrails(store: Store, session: str) -> Guardrails:
     """Give the guardrails of the session's agent, if the session records where that agent is."""
     root = await root_of(store, session)
-    return internals(resume_in(root).build(store)).guardrails if root.source else Guardrails()
+    if not root.source or await is_workflow(store, root.id):
+        return Guardrails()
+    return internals(resume_in(root).build(store)).guardrails
 
 
 def _payload(text: str | None) -> Any:

@@ -23,7 +23,7 @@ from stoic.cli.terminal import (
 )
 from stoic.kernel import events as ev
 from stoic.kernel.events import Status
-from stoic.kernel.inbox import Decision, Pending
+from stoic.kernel.inbox import Decision, Pending, Signal
 from stoic.kernel.messages import Message, text_of
 from stoic.kernel.result import Done, Result
 from stoic.kernel.state import State
@@ -32,6 +32,7 @@ from stoic.runtime.stream import EventSink, Stream
 
 _CHOICES = "[y]es, [n]o, [e]dit the arguments, or [l]ater? "
 _OUTCOMES = "[a]nswer with its result, [r]un it again, [d]eny, or [l]ater? "
+_YES_OR_NO = dict.fromkeys(("y", "yes", "true"), True) | dict.fromkeys(("n", "no", "false"), False)
 _VERBS = {"approval": ["approve"], "question": ["answer"], "outcome": ["answer", "approve", "deny"]}
 
 
@@ -49,11 +50,28 @@ def describe_pending(call: Pending) -> str:
     return "\n".join(lines)
 
 
+def answer_in(text: str, call: Pending) -> Any:
+    """Read a typed answer. A workflow's code would take the text "no" for a yes, so it gets a value."""
+    if not _is_from_workflow(call):
+        return text
+    if (word := text.strip().lower()) in _YES_OR_NO:
+        return _YES_OR_NO[word]
+    try:
+        return json.decode(text, type=dict | list | str)
+    except DecodeError:
+        return text
+
+
+def _is_from_workflow(call: Pending) -> bool:
+    return (call.kind, call.name) == ("question", ev.QUESTION) and call.arguments.keys() == {"question"}
+
+
 async def _ask_about(call: Pending) -> Any:
     """Ask the person to settle a waiting call, and give the answer in the form that `on_suspend` takes."""
     note(describe_pending(call), fg="yellow")
     if call.kind == "question":
-        return await _input("Your answer, or nothing for later: ") or None
+        text = await _input("Your answer, or nothing for later: ")
+        return answer_in(text, call) if text else None
     if call.kind == "outcome":
         return await _ask_about_outcome()
     while True:
@@ -122,8 +140,8 @@ assert EXIT_CODES.keys() == set(get_args(Status))
 class RunPrinter(EventSink):
     """This prints a run as it goes: its text on standard output, and all else on standard error."""
 
-    def __init__(self, *, as_json: bool, is_chat: bool = False) -> None:
-        self._as_json, self._is_chat = as_json, is_chat
+    def __init__(self, *, as_json: bool, is_chat: bool = False, is_workflow: bool = False) -> None:
+        self._as_json, self._is_chat, self._is_workflow = as_json, is_chat, is_workflow
         if logging.lastResort:  # The stream or the result shows these, and once is enough.
             logging.lastResort.addFilter(lambda record: not getattr(record, "is_streamed", False))
         self._in_a_line = False
@@ -160,7 +178,7 @@ class RunPrinter(EventSink):
             return
         indent = f"  [{event.origin}] " if event.origin else ""
         match event:
-            case TextDelta(text) if not event.origin:
+            case TextDelta(text) if not (event.origin or self._is_workflow):
                 say(text, end="")
                 self._in_a_line, self._has_said = not text.endswith("\n"), True
             case ToolCall(_, name, arguments):
@@ -191,9 +209,8 @@ class RunPrinter(EventSink):
             self._note(result.error)
         if self._is_chat and result.status == "completed":
             return self._end_line()
-        return self._note(
-            f"{result.status}: {format_usage(result.turns, result.usage)}, session {result.session}"
-        )
+        usage = format_usage(None if self._is_workflow else result.turns, result.usage)
+        return self._note(f"{result.status}: {usage}, session {result.session}")
 
     def _note(self, text: str) -> None:
         self._end_line()
@@ -223,12 +240,15 @@ class Transcript:
         match event:
             case ev.RunStarted():
                 say("")
-                self._block(
-                    f"Goal, {format_time(event.at / 1000)}", self._state.history.messages[-1].text, fg="cyan"
+                heading = (
+                    f"{'Arguments' if event.kind == 'workflow' else 'Goal'}, {format_time(event.at / 1000)}"
                 )
+                self._block(heading, self._state.history.messages[-1].text, fg="cyan")
             case ev.Imported():
                 for message in event.messages:
                     self._message(message)
+            case ev.Replied() if self._state.run.journal:
+                self._block("Result", event.message.text, fg="green")
             case ev.Replied():
                 if event.model and event.model != (self._answering or model):
                     self._answering = event.model
@@ -238,7 +258,7 @@ class Transcript:
                 self._result(event.call_id, text_of(event.content), event.is_error)
             case ev.Instructed() if self._full:
                 self._block("Instructions", "\n\n".join([event.instructions, *event.knowledge.values()]))
-            case ev.Equipped() if event.model != model:
+            case ev.Equipped() if event.model not in (model, ev.WORKFLOW):
                 say(f"Model: {event.model}", dim=True)
             case ev.Judged() if event.verdict == "ask" or self._full:
                 say(f"Gate, {event.verdict}: {event.reason}", dim=True)
@@ -254,7 +274,19 @@ class Transcript:
             case ev.Compacted():
                 heading = f"Compacted at {event.tokens:,} tokens: {event.method} of {event.count} messages"
                 self._block(heading, event.summary if self._full else "", dim=True)
-            case ev.Relayed():
+            case ev.WaitStarted():
+                until = f" until {format_time(event.until / 1000)}" if event.until else ""
+                say(
+                    f"Waits for the signal {event.signal}{until}" if event.signal else f"Sleeps{until}",
+                    dim=True,
+                )
+            case ev.WaitEnded(signal=Signal() as taken):
+                self._block(f"Signal {taken.kind}", self._cut(json.encode(taken.payload).decode()), fg="cyan")
+            case ev.WaitEnded():
+                say(f"The time of {event.key} came", dim=True)
+            case ev.Patched():
+                say(f"Takes the new path of {event.name}", dim=True)
+            case ev.Relayed() | ev.StepCalled():
                 self._message(Message("assistant", calls=(event.call,)))
             case ev.Reported():
                 self._block(
@@ -270,7 +302,9 @@ class Transcript:
                 say(f"Woken, {format_time(event.at / 1000)}", dim=True)
             case ev.RunEnded():
                 run = self._state.run
-                self._block(f"{event.status}: {format_usage(run.turns, run.usage)}", event.error, dim=True)
+                usage = format_usage(None if run.journal else run.turns, run.usage)
+                wake = f", to be woken at {format_time(event.wake_at / 1000)}" if event.wake_at else ""
+                self._block(f"{event.status}: {usage}{wake}", event.error, dim=True)
 
     def _message(self, message: Message) -> None:
         if message.role == "tool":

@@ -16,7 +16,7 @@ from stoic._util.folders import data_folder
 from stoic.agent.agent import Agent
 from stoic.agent.internals import internals
 from stoic.cli.terminal import stdout_to_stderr
-from stoic.config.build import AgentSource, resume_in
+from stoic.config.build import AgentSource, as_agent, resume_in
 from stoic.config.models import is_reference, load_provider
 from stoic.config.schema import FILE_NAME, Config, default_store, load_config
 from stoic.kernel.errors import SessionNotFound, StoreError, UsageError
@@ -26,6 +26,7 @@ from stoic.kernel.messages import as_name
 from stoic.runtime.log import read_state
 from stoic.sandbox.runner import close_cut_off
 from stoic.storage import SessionInfo, SQLiteStore, Store, open_store
+from stoic.workflows.workflow import Workflow
 
 P = ParamSpec("P")
 
@@ -94,7 +95,7 @@ class Selection:
         if self.agent and ":" in self.agent:
             return AgentSource(folder, agent=self.agent)
         if self.config and (self.config.agents or self.agent or not model):
-            return AgentSource(folder, str(self.config.path), self.config.entry(self.agent).name)
+            return AgentSource(folder, str(self.config.path), self.config.runnable(self.agent).name)
         if self.agent:
             raise UsageError(
                 f"There is no {FILE_NAME} here to find {self.agent!r} in. Give it with --config."
@@ -106,10 +107,14 @@ class Selection:
         return AgentSource(folder, model=model)
 
     def build(self, source: AgentSource) -> Agent:
-        """Build the agent. One that is only a model has no store, so it gets the configuration's."""
+        """Do as `build_any` does, for a command that only an agent can do."""
+        return as_agent(self.build_any(source))
+
+    def build_any(self, source: AgentSource) -> Agent | Workflow[..., Any]:
+        """Build the agent or the workflow. A bare model has no store, so it gets the configuration's."""
         store = self.store or (self.config.store_of(None) if source.model and self.config else None)
         with stdout_to_stderr():
-            return source.build(store)
+            return source.build_any(store)
 
     def new_agent(self, model: str | None = None) -> Agent:
         """Build the selected agent for a new run, with `model` in place of its own if that is given."""
@@ -120,7 +125,11 @@ class Selection:
         return agent
 
     async def agent_of(self, session: str) -> Agent:
-        """Build the agent that a session ran on, or the one that --agent names in its place."""
+        """Do as `owner_of` does, for a command that only an agent can do."""
+        return as_agent(await self.owner_of(session))
+
+    async def owner_of(self, session: str) -> Agent | Workflow[..., Any]:
+        """Build the agent or workflow that a session ran on, or the one that --agent names in its place."""
         store, info = await self.find(session)
         if not info.source and (await read_state(store, session)).run.started.provider == GUEST:
             await close_cut_off(store, info)
@@ -130,7 +139,7 @@ class Selection:
         if info.parent:
             raise UsageError(f"Session {session!r} is a sub-agent's. Use its parent, {info.parent!r}.")
         remember_store(store)
-        return (self.source() if self.agent else resume_in(info)).build(store)
+        return (self.source() if self.agent else resume_in(info)).build_any(store)
 
     def stores(self) -> list[Store]:
         """Open the stores that listings cover. Looking does not create one."""
@@ -139,7 +148,7 @@ class Selection:
                 raise UsageError(f"There is no store at {self.store}.")
             return found
         if self.agent and ":" in self.agent:
-            return _existing_stores([self.build(self.source()).store])
+            return _existing_stores([self.build_any(self.source()).store])
         if config := self.config:
             entries = config.select(self.agent)
             return _existing_stores([config.store_of(entry) for entry in entries] or [config.store_of(None)])
@@ -148,7 +157,7 @@ class Selection:
     async def sessions(self, limit: int | None = None, **fields: str) -> list[tuple[Store, SessionInfo]]:
         """List the sessions that are no sub-agent's, up to `limit` from each store."""
         if self.agent:
-            fields["agent"] = self.build(self.source()).name if ":" in self.agent else self.agent
+            fields["agent"] = self.build_any(self.source()).name if ":" in self.agent else self.agent
         return [
             (store, info)
             for store in self.stores()

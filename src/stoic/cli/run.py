@@ -1,4 +1,4 @@
-"""The commands that run an agent or a guest in this process: `run`, `wake` and `chat`."""
+"""The commands that run an agent, a workflow or a guest in this process: `run`, `wake` and `chat`."""
 
 import asyncio
 import getpass
@@ -18,6 +18,7 @@ import typer
 from stoic._util.wording import shorten
 from stoic.agent.agent import Agent
 from stoic.agent.conversation import Conversation
+from stoic.cli import workflows
 from stoic.cli.display import EXIT_CODES, RunPrinter, can_prompt
 from stoic.cli.options import (
     AgentOption,
@@ -42,6 +43,7 @@ from stoic.runtime.config import new_session_id
 from stoic.runtime.log import read_state
 from stoic.runtime.stream import Stream
 from stoic.sandbox.box import launch
+from stoic.workflows.workflow import Workflow, WorkflowRun
 
 
 def _select_guest(
@@ -50,14 +52,15 @@ def _select_guest(
     """Build the guest that the arguments mean, if any: one of `stoic.toml`, or a file in place of a goal."""
     config = selection.config or Config(Path.cwd() / FILE_NAME, {}, {})
     entry = config.guests.get(selection.agent or "")
-    if not selection.agent and len(words) == 1 and _is_guest_file(words[0]):
+    is_for_workflow = bool(config.workflows and words and words[0].partition("=")[0].isidentifier())
+    if not (selection.agent or is_for_workflow) and len(words) == 1 and _is_guest_file(words[0]):
         file = Path(words.pop()).resolve()
         entry = next((each for each in config.guests.values() if config.locate(each.guest) == file), None)
         # Named after its whole path, so that it shares no database or mailbox with another file.
         entry = entry or GuestEntry(
             name=f"{file.stem}-{sha256(bytes(file)).hexdigest()[:6]}", guest=str(file)
         )
-    elif not (selection.agent or config.agents or model) and len(config.guests) == 1:
+    elif not (selection.agent or config.agents or config.workflows or model) and len(config.guests) == 1:
         (entry,) = config.guests.values()
     if entry is None:
         if grants:
@@ -97,10 +100,15 @@ commands = typer.Typer()
 
 _LARGEST_INPUT = 20 * 2**20
 
+Stay = Annotated[bool, typer.Option("--stay", help="Have a workflow wait in this process, however long.")]
+
 
 @commands.command()
 def run(
-    goal: Annotated[list[str] | None, typer.Argument(help="What to do. Piped input is added to it.")] = None,
+    goal: Annotated[
+        list[str] | None,
+        typer.Argument(help="What to do. Piped input is added to it. For a workflow, name=value or JSON."),
+    ] = None,
     agent: AgentOption = None,
     model: ModelOption = None,
     session: Annotated[
@@ -122,11 +130,12 @@ def run(
     seconds: Annotated[float | None, typer.Option(help="The time limit.")] = None,
     context: Annotated[int | None, typer.Option(help="The window in tokens.")] = None,
     grant: Annotated[list[str] | None, typer.Option(help="A capability for a guest. Repeatable.")] = None,
+    stay: Stay = False,
     config: ConfigOption = None,
     store: StoreOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Work toward a goal, or run a guest: one of stoic.toml, a .py or .wasm file, or a folder/."""
+    """Work toward a goal, or run a workflow or a guest. A guest may be a .py or .wasm file, or a folder/."""
     bounds: dict[str, Any] = {
         "turns": turns,
         "tokens": tokens,
@@ -141,10 +150,21 @@ def run(
             raise UsageError(
                 "A guest has no goal, so it takes no --project, --criterion, --image or --require-tool."
             )
+        _refuse_stay(stay)
         return blocking(_run_guest)(guest, session, as_json)
     given = load_model(model)  # It goes to the run, which records it for a wake.
-    chosen = selection.build(selection.source(model))
+    chosen = selection.build_any(selection.source(model))
     remember_store(chosen.store)
+    if isinstance(chosen, Workflow):
+        if model or project or criterion or image or require_tool or turns or context:
+            raise UsageError(
+                f"{chosen.name} is a workflow, so it takes no --model, --project, --criterion, --image, "
+                "--require-tool, --turns or --context."
+            )
+        arguments = workflows.arguments_for(chosen, goal or [], _piped_input)
+        start = WorkflowRun(chosen, session, limits=limits, stay=stay)
+        return blocking(workflows.follow)(chosen, start, arguments, as_json)
+    _refuse_stay(stay)
     text = "\n\n".join(part for part in (" ".join(goal or ()), _piped_input()) if part.strip())
     stream = chosen.stream(
         [text, *map(_image, image or ())],
@@ -164,16 +184,27 @@ async def wake(
     session: Session,
     agent: AgentOption = None,
     model: ModelOption = None,
+    stay: Stay = False,
     config: ConfigOption = None,
     store: StoreOption = None,
     as_json: JsonOption = False,
 ) -> int:
     """Continue a run that crashed, failed or is suspended."""
     given = load_model(model)
-    chosen = await Selection(agent, config, store).agent_of(session)
+    chosen = await Selection(agent, config, store).owner_of(session)
+    if isinstance(chosen, Workflow):
+        if model:
+            raise UsageError(f"{chosen.name} is a workflow, so it takes no --model.")
+        return await workflows.follow(chosen, WorkflowRun(chosen, session, stay=stay), None, as_json)
+    _refuse_stay(stay)
     if not given and isinstance(chosen.model, UnloadedProvider):
         raise chosen.model.error()
     return await _follow(chosen, chosen.wake_stream(session, model=given), as_json)
+
+
+def _refuse_stay(stay: bool) -> None:
+    if stay:
+        raise UsageError("--stay is for a workflow.")
 
 
 async def _follow(agent: Agent, stream: Stream, as_json: bool) -> int:

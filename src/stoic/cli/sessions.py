@@ -31,12 +31,15 @@ from stoic.cli.terminal import (
     say,
     say_json,
 )
+from stoic.cli.workflows import check_unfinished, report
 from stoic.config.schema import default_store
 from stoic.kernel.errors import UsageError
 from stoic.runtime.log import read_events
-from stoic.runtime.transfer import export_session, import_session, lines_of
+from stoic.runtime.transfer import check_may_fork, export_session, import_session, lines_of
 from stoic.runtime.views import context_use
 from stoic.storage import SQLiteStore, open_store
+from stoic.workflows.checking import replay as replay_workflow
+from stoic.workflows.workflow import Workflow
 
 commands = typer.Typer()
 
@@ -159,24 +162,32 @@ def _as_duration(text: str) -> timedelta:
 @commands.command()
 @blocking
 async def replay(
-    session: Annotated[str, typer.Argument(help="A session's id, or a .jsonl export.", show_default=False)],
+    session: Annotated[
+        str | None,
+        typer.Argument(help="A session's id, or a .jsonl export. By default, every unfinished workflow."),
+    ] = None,
     agent: AgentOption = None,
     config: ConfigOption = None,
     store: StoreOption = None,
 ) -> int:
-    """Check, offline, that today's agent would send the requests that a session recorded."""
+    """Check, offline, that today's agent or workflow would do what a session recorded."""
     selection = Selection(agent, config, store)
+    if session is None:
+        return await report(check_unfinished(selection))
     if session.endswith(".jsonl"):
         found = open_store(":memory:")
         session = await import_session(found, lines_of(Path(session)))
         selection.agent = agent or (await found.info(session)).agent
         if not agent and ":" in selection.agent:  # It would be taken for a module, and imported.
             raise UsageError(f"Say with --agent where the export's agent {selection.agent!r} is.")
-        chosen = selection.source().build(found)
+        chosen = selection.source().build_any(found)
     else:
-        chosen = await selection.agent_of(session)
+        chosen = await selection.owner_of(session)
     try:
-        note(f"All {await replay_session(chosen, chosen.store, session)} requests are the same.")
+        if isinstance(chosen, Workflow):
+            note(f"Today's code asks for all {await replay_workflow(chosen, chosen.store, session)} steps.")
+        else:
+            note(f"All {await replay_session(chosen, chosen.store, session)} requests are the same.")
     except ReplayMismatch as mismatch:
         say(str(mismatch))
         return 1
@@ -194,7 +205,9 @@ async def fork(
     store: StoreOption = None,
 ) -> None:
     """Copy a session up to a turn, to go on from there with today's instructions or another model."""
-    chosen = await Selection(agent, config, store).agent_of(session)
+    selection = Selection(agent, config, store)
+    await check_may_fork((await selection.find(session))[0], session)
+    chosen = await selection.agent_of(session)
     new = await chosen.fork(session, turn=turn, name=name)
     say(new)
     is_over = (await chosen.store.info(new)).status not in ("unfinished", "error")

@@ -114,9 +114,10 @@ def format_time(seconds: float) -> str:
     return f"{datetime.fromtimestamp(seconds):%Y-%m-%d %H:%M}"
 
 
-def format_usage(turns: int, usage: Usage) -> str:
+def format_usage(turns: int | None, usage: Usage) -> str:
     cost = f", ${usage.usd:.4f}" if usage.usd else ""
-    return f"{turns} turn{'s' * (turns != 1)}, {usage.total_tokens:,} tokens{cost}"
+    counted = "" if turns is None else f"{turns} turn{'s' * (turns != 1)}, "
+    return f"{counted}{usage.total_tokens:,} tokens{cost}"
 
 
 def format_call(name: str, arguments: dict[str, Any] | str) -> str:

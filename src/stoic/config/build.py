@@ -217,9 +217,7 @@ class AgentSource(Struct, frozen=True, omit_defaults=True):
 
     def build(self, store: Store | str | None = None) -> Agent:
         """Do as `build_any` does, for something that only an agent can do."""
-        if isinstance(built := self.build_any(store), Workflow):
-            raise UsageError(f"{built.name} is a workflow, and this needs an agent.")
-        return built
+        return as_agent(self.build_any(store))
 
     def build_any(self, store: Store | str | None = None) -> Agent | Workflow[..., Any]:
         """Make or import the agent or the workflow, and have its sessions record this source."""
@@ -246,6 +244,13 @@ class AgentSource(Struct, frozen=True, omit_defaults=True):
         return found
 
 
+def as_agent(built: Agent | Workflow[..., Any]) -> Agent:
+    """Give the agent back, or refuse a workflow."""
+    if isinstance(built, Workflow):
+        raise UsageError(f"{built.name} is a workflow, and this needs an agent.")
+    return built
+
+
 class UnloadedProvider:
     """This stands for the provider of `--model module:attribute`, since a stored name is never imported."""
 
@@ -267,23 +272,26 @@ def _without_importing(model: str) -> str | Provider:
     return model
 
 
+def source_of(info: SessionInfo) -> AgentSource | None:
+    """Give the source that the session recorded, if it has one."""
+    try:
+        return json.decode(info.source or "", type=AgentSource)
+    except DecodeError:
+        return None
+
+
 def config_of(info: SessionInfo) -> str:
     """Give the path of the `stoic.toml` that the session was started from, or "" if there was none."""
-    try:
-        return json.decode(info.source or "", type=AgentSource).config
-    except DecodeError:
-        return ""
+    return source.config if (source := source_of(info)) else ""
 
 
 def resume_in(info: SessionInfo) -> AgentSource:
     """Give the session's source, and move to its folder so that relative paths mean what they did."""
-    try:
-        source = json.decode(info.source or "", type=AgentSource)
-    except DecodeError:
+    if not (source := source_of(info)):
         raise UsageError(
             f"Session {info.id!r} was not started from the command line, so say where its agent "
             f"{info.agent!r} is: --agent module:attribute, or --agent NAME for one in stoic.toml."
-        ) from None
+        )
     if os.path.isdir(source.folder):
         os.chdir(source.folder)
     return source

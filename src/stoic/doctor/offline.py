@@ -12,7 +12,7 @@ from stoic.config.build import build_agent, build_guest, build_workflow
 from stoic.config.models import has_embedder
 from stoic.config.schema import BaseEntry, Config, Entry, GuestEntry, WorkflowEntry, default_store
 from stoic.doctor.findings import Diagnosis, facts_of
-from stoic.doctor.waiting import unfit_calls
+from stoic.doctor.waiting import unfit_calls, unfit_workflows
 from stoic.governance.governance import Policy
 from stoic.kernel.errors import StoicError, missing_extra
 from stoic.kernel.exchange import Provider
@@ -94,7 +94,11 @@ async def _entry(config: Config, entry: Entry, place: str | None, parts: list[Di
         async with box:
             parts += await _parts(entry.name, [grants_of(box).model], grants_of(box).servers)
     elif isinstance(entry, WorkflowEntry):
-        await build_workflow(config, entry, ":memory:").store.aclose()
+        flow = build_workflow(config, entry, ":memory:")
+        await flow.store.aclose()
+        if place:
+            async with open_store(place) as store:
+                parts += await unfit_workflows(config, entry.name, flow, store)
     else:
         async with build_agent(config, entry, ":memory:") as agent:
             inner = internals(agent)
@@ -104,6 +108,7 @@ async def _entry(config: Config, entry: Entry, place: str | None, parts: list[Di
             if place:
                 async with open_store(place) as store:
                     parts += await unfit_calls(agent, store)
+                    parts += await unfit_workflows(config, entry.name, None, store)
     return "it loads"
 
 

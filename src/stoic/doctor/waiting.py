@@ -1,17 +1,22 @@
-"""Finds the calls that wait in a store, and that today's tools could not run as they were shown."""
+"""Finds what waits in a store and could not go on: calls whose tools have changed, and workflows."""
 
 from collections.abc import AsyncIterator
+from typing import Any
 
 from stoic.agent.builder import RunBuilder
 from stoic.agent.internals import AgentLike
 from stoic.agent.subagent import SubAgent
+from stoic.config.build import config_of
+from stoic.config.schema import Config, default_store
 from stoic.doctor.findings import Diagnosis
 from stoic.kernel.calls import CallState, Phase
 from stoic.kernel.errors import UsageError
 from stoic.runtime.approvals import with_inbox
 from stoic.runtime.approved import why_unfit
 from stoic.runtime.log import read_state
-from stoic.storage import SessionInfo, Store
+from stoic.storage import SessionInfo, Store, open_store
+from stoic.workflows.checking import check, unfinished
+from stoic.workflows.workflow import Workflow
 
 
 async def unfit_calls(agent: AgentLike, store: Store) -> list[Diagnosis]:
@@ -21,6 +26,20 @@ async def unfit_calls(agent: AgentLike, store: Store) -> list[Diagnosis]:
         for status in ("suspended", "running", "unfinished", "error")
         for info in await store.sessions(agent=agent.name, status=status, parent=None)
         async for fault in _faults(agent, store, info, None)
+    ]
+
+
+async def unfit_workflows(
+    config: Config, name: str, flow: Workflow[..., Any] | None, store: Store
+) -> list[Diagnosis]:
+    """Give a failure for each unfinished workflow, at or below this entry, that today's code does not fit."""
+    is_shared = str(store) == str(open_store(default_store()))
+    return [
+        Diagnosis.of(f"{name}, session {found.session.id}", "fail", found.fault)
+        for info in await unfinished(store, agent=name)
+        if not is_shared or config_of(info) == str(config.path)
+        async for found in check(store, info, flow)
+        if found.fault
     ]
 
 

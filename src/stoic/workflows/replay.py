@@ -5,7 +5,7 @@ Nothing here has an effect. What the code asks for is only noted, for the `Engin
 
 import asyncio
 from collections import Counter, deque
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Sequence
 from contextvars import Context
 from dataclasses import dataclass, field
 from typing import Any
@@ -24,6 +24,10 @@ _MOST_SKIPPED_TIMERS = 1000
 
 class CodeChanged(StoicError):
     """A workflow's code no longer asks for a step that its log holds."""
+
+    def __init__(self, message: str, steps: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.steps = steps
 
 
 @dataclass(eq=False, kw_only=True)
@@ -128,11 +132,13 @@ class Replay:
     # Replaying.
 
     async def check(self, code: Coroutine[Any, Any, str], context: Context) -> None:
-        """Raise `CodeChanged` if the code does not fit the log. No step runs."""
+        """Raise `CodeChanged` if the code does not fit the log, or else its own error. No step runs."""
         try:
             self.start(code, context)
             self.take_endings()
             await self.replay()
+            if self.has_failed:
+                self.main.result()
         finally:
             await self.discard()
 
@@ -164,7 +170,8 @@ class Replay:
             raise CodeChanged(
                 f"The workflow {self.run.writer.info.agent} no longer asks for the step "
                 f"{missing[0]}{others}, which session {self.run.session!r} holds. Nothing new was run. "
-                "Restore that step, or keep it for such sessions with flow.patched(name)."
+                "Restore that step, or keep it for such sessions with flow.patched(name).",
+                missing,
             )
         self._is_replaying = False
         self._undelivered.clear()

@@ -4,10 +4,11 @@ import inspect
 import json
 import os
 from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
-from contextvars import Context, copy_context
+from contextvars import Context, ContextVar, copy_context
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypedDict, TypeVar, Unpack, overload
+from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
 
@@ -51,6 +52,13 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 _DEEPEST = 8
+
+offered: "WeakValueDictionary[str, Workflow[..., Any]]" = WeakValueDictionary()
+"""These have been made tools. A replay looks here for the code of a session that a call started."""
+
+Awaited = dict[tuple[str, str], tuple["Workflow[..., Any]", Any]]
+"""The workflows that a replay saw its code await, with their deps, each by its name and its goal."""
+_note_awaited: ContextVar[Callable[["WorkflowRun", Goal], None] | None] = ContextVar("note", default=None)
 
 
 class WorkflowOptions(TypedDict, total=False):
@@ -169,7 +177,7 @@ class Workflow(Generic[P, R]):
 
     def as_tool(self, *, name: str | None = None, description: str | None = None) -> Tool:
         """Make a tool that runs this workflow, under its caller's rules and budget."""
-        definition = self._definition
+        definition, offered[self.name] = self._definition, self
         base = tool(definition.signature, name=name, description=description, idempotent=True, needs=())
 
         async def run(ctx: ToolContext, checked: Any) -> Any:
@@ -342,6 +350,8 @@ class WorkflowRun:
         """Start the session with these JSON arguments, or take it up if it was started with the same."""
         goal = self._goal(given)
         if adopt_child := adopting.get():
+            if note := _note_awaited.get():
+                note(self, goal)
             return await adopt_child(self.as_child(given), sink)
         return await self._drive(goal, sink)
 
@@ -361,19 +371,29 @@ class WorkflowRun:
                 return Queued(self.session, 0)
             return await enqueue(self._context(writer, EventSink(), None), goal)
 
-    async def check(self) -> None:
-        """Raise `CodeChanged` if today's code does not fit the session's log. Nothing runs or is written."""
+    async def check(self, awaited: Awaited | None = None) -> None:
+        """Raise `CodeChanged` if today's code does not fit the session's log. Nothing runs or is written.
+
+        The child workflows that the code comes to are added to `awaited`.
+        """
+
+        def note(child: WorkflowRun, goal: Goal) -> None:
+            if awaited is not None:
+                key = child._flow.name, text_of(goal.started.goal)
+                awaited[key] = child._flow, child._deps_below(engine.run)
+
         listing, state = await self._store.info(self.session), await read_state(self._store, self.session)
         writer = Writer(self._store, 0, listing, state)
         engine = Engine(self._context(writer, EventSink(), await self._deps_for(writer)))
-        await engine.check(*self._code(engine))
+        code, context = self._code(engine)
+        context.run(_note_awaited.set, note)
+        await engine.check(code, context)
 
     def as_child(self, given: dict[str, Any]) -> Child:
         """Describe this run to the workflow that awaits it, or to the tool that calls it."""
 
         async def start(parent: Parent, session: str, sink: EventSink) -> Result:
-            inherits = self._deps is None and not self._definition.deps_factory
-            deps = parent.run.config.deps if inherits else self._deps
+            deps = self._deps_below(parent.run)
             return await WorkflowRun(self._flow, session, deps, self._limits, parent=parent).start(
                 given, sink
             )
@@ -435,6 +455,10 @@ class WorkflowRun:
             return replace(listing, source=self._definition.source)
         above = self._parent.run.writer.info
         return replace(listing, sender=above.sender, parent=above.id)
+
+    def _deps_below(self, parent: RunContext) -> Any:
+        inherits = self._deps is None and not self._definition.deps_factory
+        return parent.config.deps if inherits else self._deps
 
     async def _deps_for(self, writer: Writer) -> Any:
         factory = self._definition.deps_factory

@@ -14,9 +14,20 @@ export function pendingCards(parent, calls) {
   sync(parent, calls, (call) => `${call.id} ${call.number ?? 0} ${call.reason}`, card);
 }
 
+/** A workflow's code would take the text "no" for a yes, so it gets a value. */
+function valueOf(text) {
+  if (/^\s*(y|yes|true|n|no|false)\s*$/i.test(text)) return /^\s*[yt]/i.test(text);
+  try {
+    return /^\s*["[{]/.test(text) ? JSON.parse(text) : text;
+  } catch {
+    return text;
+  }
+}
+
 function card(call) {
   const isQuestion = call.kind === "question";
   const isOnlyAQuestion = isQuestion && Object.values(call.arguments).every((value) => value === call.reason);
+  const isFromWorkflow = isQuestion && call.name === "ask" && Object.keys(call.arguments).join() === "question";
   const by = () => localStorage.getItem(DECIDER) || "the dashboard";
 
   async function settle(choice, body, done) {
@@ -26,6 +37,8 @@ function card(call) {
 
   // The next card moves under the pointer, and must not get the second half of a double click.
   const approve = (click) => click.detail > 1 || settle("approve", { by: by() }, "Approved");
+
+  const no = (click) => click.detail > 1 || settle("deny", { by: by() }, "Answered");
 
   const deny = () =>
     ask(`Deny ${call.name}`, "Deny", ({ reason }) => settle("deny", { reason, by: by() }, "Denied"),
@@ -47,9 +60,9 @@ function card(call) {
       h(".row", h("button.primary", "It took effect"), button("It did not: run it again", approve), button("Deny…", deny)));
 
   const choices = call.kind === "outcome" ? outcomes() : isQuestion
-    ? form(".stack", ({ value }) => settle("answer", { value, by: by() }, "Answered"),
+    ? form(".stack", ({ value }) => settle("answer", { value: isFromWorkflow ? valueOf(value) : value, by: by() }, "Answered"),
         h("textarea", { name: "value", rows: 2, required: true, "aria-label": "Your answer", placeholder: "Your answer" }),
-        h(".row", h("button.primary", "Answer"), button("Deny…", deny)))
+        h(".row", h("button.primary", "Answer"), isFromWorkflow ? [button("Yes", approve), button("No", no)] : button("Deny…", deny)))
     : h(".row", button("Approve", approve, ".primary"), button("Edit…", edit), button("Deny…", deny));
 
   return h("section.card.pending.stack", { "aria-label": `${call.name} waits` },

@@ -10,8 +10,8 @@ import { badge, button, copyButton, fold } from "./widgets.js";
 const clock = (at) => h("time", { title: moment(at) }, new Date(at).toLocaleTimeString());
 
 const DRAW = {
-  goal: ({ content, criteria, at, isGuest }) =>
-    h("article.goal", h("header", h("b", isGuest ? "Guest" : "Goal"), clock(at)), contentOf(content, paragraph),
+  goal: ({ content, criteria, at, isGuest, isWorkflow }) =>
+    h("article.goal", h("header", h("b", isGuest ? "Guest" : isWorkflow ? "Arguments" : "Goal"), clock(at)), contentOf(content, paragraph),
       criteria.length > 0 && h("ul", criteria.map((each) => h("li", each)))),
 
   signal: ({ name, payload, at }) =>
@@ -25,6 +25,8 @@ const DRAW = {
       thinking && fold(".note", "Reasoning", () => contentOf(thinking, paragraph), item), contentOf(content, prose));
   },
 
+  result: ({ content, at }) => h("article.reply", h("header", h("b", "Result"), clock(at)), contentOf(content)),
+
   call: (item, { children, drawChild }) => drawCall(item, children.get(`sub-${item.id}`), () => drawChild(`sub-${item.id}`)),
 
   line: ({ text, at }) => h(".line.mono", clock(at), h("span", text)),
@@ -36,8 +38,9 @@ const DRAW = {
 
   fork: ({ session }) => h("p.note", "Forked from ", h("a", { href: sessionLink(session) }, session)),
 
-  end: ({ status, error, took }) =>
-    h(".ending", h(".rule", badge(status), status !== "suspended" && h("span", `after ${duration(took)}`)), error && contentOf(error)),
+  end: ({ status, error, took, wakeAt }) =>
+    h(".ending", h(".rule", badge(status), status !== "suspended" && h("span", `after ${duration(took)}`),
+      wakeAt && h("span", `wakes at ${moment(wakeAt)}`)), error && contentOf(error)),
 };
 
 export const drawItem = (item, surroundings) => DRAW[item.kind](item, surroundings);

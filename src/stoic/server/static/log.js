@@ -1,6 +1,6 @@
 // Folds a session's events into what the views show. It draws nothing. The log leaves defaults out.
 
-import { plain, whole } from "./format.js";
+import { moment, plain, whole } from "./format.js";
 import { Runs } from "./spans.js";
 
 const USAGE = ["input_tokens", "output_tokens", "cached_tokens", "usd"];
@@ -19,6 +19,7 @@ export class Log {
   model = "";
   status = "unfinished";
   isGuest = false;
+  isWorkflow = false;
   /** Grows with each event that may change the status, or the calls that wait. */
   milestones = 0;
 
@@ -63,14 +64,25 @@ export class Log {
         return (this.model = event.model);
       case "run_started":
         [this.status, this.isGuest] = ["running", event.provider === "sandbox"];
+        this.isWorkflow = event.kind === "workflow";
         if (event.recalled) this.#note("Recalled from memory", event.recalled);
-        return this.#add("goal", { content: event.goal, criteria: event.criteria ?? [], isGuest: this.isGuest });
+        return this.#add("goal", { content: event.goal, criteria: event.criteria ?? [], isGuest: this.isGuest, isWorkflow: this.isWorkflow });
       case "woken":
         this.drafts.clear();
         if (this.items.at(-1)?.status === "suspended") this.items.pop();
         return (this.status = "running");
       case "replied":
         return this.#reply(event);
+      case "step_called":
+        return this.#call(event.call);
+      case "wait_started": {
+        const until = event.until ? ` until ${moment(event.until)}` : "";
+        return this.#note(event.signal ? `Waits for the signal ${event.signal}${until}` : `Sleeps${until}`);
+      }
+      case "wait_ended":
+        return this.#note(event.signal ? `Took the signal ${event.signal.kind}` : `The time of ${event.key} came`);
+      case "patched":
+        return this.#note(`Takes the new path of ${event.name}`);
       case "relayed":
         return this.#call(event.call, event.within ?? "");
       case "reported":
@@ -108,7 +120,7 @@ export class Log {
       case "run_ended":
         this.drafts.clear();
         this.status = event.status;
-        return this.#add("end", { status: event.status, error: event.error, took: event.at - this.runs.last.start });
+        return this.#add("end", { status: event.status, error: event.error, wakeAt: event.wake_at, took: event.at - this.runs.last.start });
     }
   }
 
@@ -116,6 +128,7 @@ export class Log {
     this.drafts.clear();
     this.turns++;
     this.#spend(usage);
+    if (this.isWorkflow) return this.#add("result", { content: message.content });
     if (message.content || message.thinking) {
       const chosen = model === this.model ? undefined : model;
       this.#add("reply", { content: message.content, thinking: message.thinking, usage, model: chosen, turn: this.turns });

@@ -11,7 +11,8 @@ import { ask, button, empty, field, heading, searchBox, select, toast, when } fr
 const KINDS = ["fact", "preference", "note", "task", "lesson", "outcome", "summary"];
 const [PAGE, MOST] = [50, 1000];
 
-export function memory({ agents, signal }) {
+export function memory({ agents: all, signal }) {
+  const agents = all.filter((each) => each.kind !== "workflow");
   if (!agents.length) return noAgents();
   const { agent = agents[0].name, q = "", sender = "", project = "" } = route().fields;
   let [filters, limit] = [{ agent, q, sender, project }, PAGE];

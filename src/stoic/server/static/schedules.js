@@ -5,7 +5,7 @@ import { fill, h, sync } from "./dom.js";
 import { duration, moment, shorten, whole } from "./format.js";
 import { poll } from "./polling.js";
 import { sessionLink } from "./routes.js";
-import { noAgents } from "./start.js";
+import { noAgents, withArguments } from "./start.js";
 import { ask, button, empty, field, heading, select, when } from "./widgets.js";
 
 const MOST = 500;
@@ -40,10 +40,14 @@ function draw({ id, agent, job, prompt, cron, every, timezone, session, sender, 
 
 function add(agents) {
   const timezone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  const save = (fields) => post("schedules", { ...fields, at: fields.at || null, cron: fields.cron.trim() || null });
+  function save({ prompt, ...fields }) {
+    const body = { ...fields, at: fields.at || null, cron: fields.cron.trim() || null };
+    const isWorkflow = agents.some((each) => each.name === fields.agent && each.kind === "workflow");
+    return post("schedules", isWorkflow ? withArguments(body, prompt) : { ...body, prompt });
+  }
   ask("Add a schedule", "Add", save, [
     field("Agent", select({ name: "agent" }, agents.map((each) => each.name))),
-    field("Goal", h("textarea", { name: "prompt", rows: 3 }), "A guest needs none."),
+    field("Goal", h("textarea", { name: "prompt", rows: 3 }), "A guest needs none. A workflow takes its arguments, as a JSON object."),
     h(".fields.pair", field("Cron expression", h("input.mono", { name: "cron", placeholder: "0 9 * * 1-5" })),
       field("Or once, at", h("input", { name: "at", type: "datetime-local" })),
       field("Time zone", h("input", { name: "timezone", value: timezone, required: true })),

@@ -109,10 +109,10 @@ function factsOf({ id, info, log }) {
   const { usage } = log;
   const facts = [
     info.agent,
-    !log.isGuest && log.model,
+    !log.isGuest && !log.isWorkflow && log.model,
     info.sender && `from ${info.sender}`,
     info.project && `in ${info.project}`,
-    !log.isGuest && plural(log.turns, "turn"),
+    log.isWorkflow ? plural(log.calls.size, "step") : !log.isGuest && plural(log.turns, "turn"),
     tokensOf(usage) && `${count(tokensOf(usage))} tokens`,
     usage.cached_tokens && `${percent(usage.cached_tokens, usage.input_tokens)} cached`,
     dollars(usage.usd),
@@ -129,7 +129,7 @@ function actionsOf(session) {
       h("p", "Its log and its sub-agents' logs are deleted for good."), ".danger");
   return [
     ["running", "suspended"].includes(log.status) && ["Stop", tell("interrupt", "Stopping")],
-    session.fork && log.status === "error" && ["Retry", tell("wake", "Retrying")],
+    (session.fork || log.isWorkflow) && log.status === "error" && ["Retry", tell("wake", "Retrying")],
     session.fork && ["Fork…", () => session.fork(log.turns)],
     log.status !== "running" && ["Delete…", erase, ".quiet"],
   ].filter(Boolean);

@@ -3,7 +3,7 @@
 import { textOf } from "./format.js";
 
 /** Where spans overlap, the moment counts for the first of these. */
-export const KINDS = { tool: "Tools", wait: "Waiting for people", compaction: "Compaction", model: "Model" };
+export const KINDS = { tool: "Tools", wait: "Waiting", compaction: "Compaction", model: "Model" };
 
 export class Runs {
   all = [];
@@ -28,12 +28,14 @@ export class Runs {
     };
     const speaker = log.isGuest ? "Guest code" : (event.model ?? log.model);
 
-    if (type === "replied") add("model", speaker, this.#ready, at);
+    if (type === "replied" && !log.isWorkflow) add("model", speaker, this.#ready, at);
     if (type === "compacted") add("compaction", `Compaction (${event.method})`, this.#ready, at);
     if (call && ["call_started", "parked", "call_finished"].includes(type)) {
       close(call.id, at, type === "call_finished" && event.is_error && call.started ? { isError: true } : {});
       if (type !== "call_finished") this.#open.set(call.id, add(type === "parked" ? "wait" : "tool", call.name, at));
     }
+    if (type === "wait_started") this.#open.set(event.key, add("wait", event.key, at));
+    if (type === "wait_ended") close(event.key);
     if (type === "woken") {
       // What ran under the last writer was lost at some time after its last event.
       for (const [id, span] of this.#open) if (span.kind === "tool") close(id, log.events.at(-2).at);
@@ -41,7 +43,7 @@ export class Runs {
     }
     if (type === "run_ended") {
       if (event.status !== "suspended") {
-        if (!this.#open.size && event.status !== "completed" && at > this.#ready) add("model", speaker, this.#ready, at).isError = true;
+        if (!this.#open.size && !log.isWorkflow && event.status !== "completed" && at > this.#ready) add("model", speaker, this.#ready, at).isError = true;
         for (const id of this.#open.keys()) close(id);
         run.end = at;
       }
@@ -54,7 +56,7 @@ export class Runs {
   /** A run's spans, with those that are under way ending now. */
   spansOf(run, log, now) {
     const spans = run.spans.map((span) => ({ ...span, end: Math.max(span.start, span.end ?? now) }));
-    if (run === this.last && log.status === "running" && !this.#open.size) {
+    if (run === this.last && log.status === "running" && !this.#open.size && !log.isWorkflow) {
       const name = run.isGuest ? "Guest code" : log.model;
       spans.push({ kind: "model", name, start: this.#ready, end: Math.max(now, this.#ready), turn: log.turns + 1 });
     }

@@ -14,6 +14,13 @@ export function noAgents() {
   return empty("No agent is configured", "Add one to stoic.toml, and restart the server.", h("pre", '[[agents]]\nname = "helper"\nmodel = "local"'));
 }
 
+/** A request's body with a workflow's arguments as they were typed, so that no number is rounded on the way. */
+export function withArguments(fields, typed) {
+  const text = typed.trim() || "{}";
+  if (!JSON.stringify(JSON.parse(text)).startsWith("{")) throw new Error("The arguments must be a JSON object.");
+  return `{"arguments":${text}${Object.keys(fields).length ? "," : ""}${JSON.stringify(fields).slice(1)}`;
+}
+
 export function start({ agents }) {
   if (!agents.length) return noAgents();
   const named = (name) => agents.find((each) => each.name === name);
@@ -22,15 +29,21 @@ export function start({ agents }) {
   goal.oninput = () => (unsent = goal.value);
   const task = h("fieldset.stack", field("Goal", goal), fold(".note", "Criteria and limits", options));
 
+  const given = h("textarea.mono", { name: "given", rows: 5, spellcheck: false });
+  const call = h("fieldset.stack", field("Arguments", given, "A JSON object."));
+
   function choose(chosen) {
     agent = chosen;
-    task.hidden = task.disabled = agent.kind === "guest";
+    task.hidden = task.disabled = agent.kind !== "agent";
+    call.hidden = call.disabled = agent.kind !== "workflow";
+    given.placeholder = `{${(agent.parameters?.required ?? []).map((name) => `"${name}": …`).join(", ")}}`;
   }
 
   async function submit(fields) {
     const limits = Object.fromEntries(LIMITS.filter(([name]) => fields[name]).map(([name]) => [name, Number(fields[name])]));
     const criteria = (fields.criteria ?? "").split("\n").filter((line) => line.trim());
-    const { session } = await post(url`agents/${agent.name}/runs`, { goal: fields.goal, criteria, limits });
+    const body = agent.kind === "workflow" ? withArguments({}, fields.given) : { goal: fields.goal, criteria, limits };
+    const { session } = await post(url`agents/${agent.name}/runs`, body);
     localStorage.setItem(LAST_AGENT, agent.name);
     unsent = "";
     go(sessionLink(session));
@@ -39,10 +52,10 @@ export function start({ agents }) {
   choose(agent);
   const cards = agents.map((each) =>
     h("label.card.agent", h("input", { type: "radio", name: "agent", checked: each === agent, onchange: () => choose(each) }),
-      h("b", each.name), h("small", each.model ?? "sandboxed guest"), each.description && h("span", each.description),
-      h("small.mono", shorten((each.tools ?? each.capabilities).join(", "), 120))));
+      h("b", each.name), h("small", each.model ?? (each.kind === "guest" ? "sandboxed guest" : each.kind)), each.description && h("span", each.description),
+      h("small.mono", shorten((each.tools ?? each.capabilities ?? Object.keys(each.parameters.properties)).join(", "), 120))));
   return h(".scroll", h(".column.stack", heading("Start a run"),
-    form(".stack", submit, h(".agents", { role: "radiogroup", "aria-label": "Agent" }, cards), task,
+    form(".stack", submit, h(".agents", { role: "radiogroup", "aria-label": "Agent" }, cards), task, call,
       h(".row", h("button.primary", "Start"), h("small.keys", "or ", h("kbd", "Ctrl"), " ", h("kbd", "Enter"))))));
 }
 
