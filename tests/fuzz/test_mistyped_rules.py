@@ -159,7 +159,8 @@ async def fate(rule, verdict, made, arguments, *, is_late):
 
 async def test_no_rule_is_both_accepted_in_silence_and_ineffective():
     for made, arguments in CALLS:
-        assert await fate("other", "deny", made, arguments, is_late=False) == "ineffective"
+        assert await fate(made.name, "allow", made, arguments, is_late=False) == "ineffective"
+        assert await fate("other", "deny", made, arguments, is_late=False) == "warned"
     fates, silent = Counter(), set()
     for rng in cases(600):
         made, arguments = rng.choice(CALLS)

@@ -83,7 +83,6 @@ async def judged(line, **rules):
         ("pay(usd=None)", {}, {"usd": 1}),
         ("pay(usd!=None)", {"usd": 1}, {}),
         ("pay(parts>5)", {"parts": [6, 7]}, {"parts": [1]}),
-        ("read_file(private/)", {"path": "x/../private/a/b"}, {"path": "private2/a"}),
         ('read_file(path="private/*")', {"path": "private/a"}, {"path": "a"}),
         ("read_file(path!=docs/)", {"path": "docs/../a"}, {"path": "docs/a"}),
         ("shell(command!=git *)", {"command": "ls"}, {"command": "git log"}),
@@ -99,6 +98,11 @@ async def test_a_rule_does_what_it_plainly_says(rule, covered, other):
     lines = [call(rule.partition("(")[0], **each) for each in (covered, other)]
     assert [(await judged(each, ask=[rule])).verdict for each in lines] == ["ask", "allow"]
     assert [(await judged(each, allow=[rule], default="deny")).verdict for each in lines] == ["allow", "deny"]
+
+
+async def test_a_rule_that_forbids_a_folder_covers_what_is_in_it():
+    lines = [call("read_file", path=path) for path in ("x/../private/a/b", "private2/a")]
+    assert [(await judged(each, ask=["read_file(private/)"])).verdict for each in lines] == ["ask", "allow"]
 
 
 @pytest.mark.parametrize("sign", [">", "<=", "!="])

@@ -26,6 +26,10 @@ SLIPS = [
     ({"rate_limits": {"refunds": (1, 60)}}, "Did you mean 'refund'"),
     ({"constraints": {"refnud": {"usd": Constraint(max=1)}}}, "Did you mean 'refund'"),
     ({"constraints": {"ref*": {"uds": Constraint(max=1)}}}, "Did you mean 'usd'"),
+    ({"deny": ["wipe_everything"]}, "matches none of this agent's tools"),
+    ({"ask": ["danger_*"]}, "matches none of this agent's tools"),
+    ({"veto": ["wipe_everything"]}, "matches none of this agent's tools"),
+    ({"permissions": Permissions("auto").revoke("disk", "*")}, "None of this agent's tools needs"),
     ({"ask": ["*(uds>100)"]}, "Did you mean 'usd'"),
     ({"ask": ["refund(order=A1,B2)"]}, r"write a\|b"),
     ({"ask": ["refund(usd: 5000)"]}, "read as a glob for 'order'"),
@@ -72,7 +76,10 @@ async def test_a_comparison_that_lacks_its_argument_denies():
     assert "which is missing" in results(await agent.run("Go"))[0]
 
 
-@pytest.mark.parametrize("rule, advice", [("db_exce", "Did you mean 'db_exec'"), ("get_config", "the gate")])
+@pytest.mark.parametrize(
+    "rule, advice",
+    [("db_exce", "Did you mean 'db_exec'"), ("get_config", "the gate"), ("wipe", "matches none")],
+)
 def test_a_sandbox_warns_too(rule, advice):
     with pytest.warns(UserWarning, match=advice):
         Sandbox(capabilities=["database"], store=":memory:", governance=Governance(deny=[rule]))
@@ -93,9 +100,32 @@ def test_a_misspelt_method_is_named(option, right, wrong, meant):
         scripted(**{option: [given]})
 
 
-async def test_what_resembles_nothing_is_left_alone():
+async def test_a_hooks_other_methods_and_the_tools_that_stoic_adds_are_left_alone():
     hook = type("Hook", (), dict.fromkeys(("before_tool", "stop", "check", "report"), lambda *_: None))()
-    permissions = Permissions("auto").revoke("fs", "read").revoke("net", "*")
-    rules = Governance(deny=["shell(rm *)", "danger_*"], permissions=permissions)
+    permissions = Permissions("auto").revoke("fs", "read").revoke("memory", "*")
+    rules = Governance(deny=["skill(deploy)", "remember", "read_history"], permissions=permissions)
     agent = scripted(REFUND, "Done.", tools=[refund], governance=rules, hooks=[hook])
     assert results(await agent.run("Go")) == ["refunded"]
+
+
+async def test_a_rule_for_a_tool_that_is_still_to_come_gives_no_warning():
+    class Server:
+        async def tools(self):
+            return [refund]
+
+    clerk = scripted(REFUND, "Done.", name="clerk", tools=[Server()])
+    for tools, line in (([Server()], REFUND), ([clerk.as_tool()], call("clerk", goal="Refund."))):
+        agent = scripted(line, "Done.", tools=tools, governance=Governance(ask=["refund"]))
+        assert (await agent.run("Go")).status == "suspended"
+
+
+async def test_to_allow_a_folder_does_not_allow_what_is_in_it():
+    def remove(path: str):
+        return "removed"
+
+    lines = [call("remove", path=path) for path in ("build", "build/keys")]
+    with pytest.warns(UserWarning, match=r"nothing in it. For all that is in it, write build/\*"):
+        agent = scripted(
+            lines, "Done.", tools=[remove], governance=Governance(allow="remove(build/)", default="deny")
+        )
+    assert ["removed" in each for each in results(await agent.run("Go"))] == [True, False]

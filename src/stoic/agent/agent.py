@@ -4,6 +4,7 @@ It imports memory, knowledge and thinks when they are first used, so that it sta
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, overload
@@ -14,8 +15,8 @@ from stoic._util.folders import data_folder
 from stoic.agent import arguments
 from stoic.agent.arguments import PathLike, ToolLike
 from stoic.agent.builder import Prompt, RunBuilder, RunOptions
-from stoic.agent.internals import AgentInternals, Instructions
-from stoic.agent.subagent import SubAgent, tools_below
+from stoic.agent.internals import AgentInternals, Instructions, internals
+from stoic.agent.subagent import SubAgent, agents_below
 from stoic.governance import Governance
 from stoic.governance.governance import Quota
 from stoic.governance.guardrails import Guardrails, methods_of
@@ -30,6 +31,7 @@ from stoic.runtime import approvals
 from stoic.runtime.gate import Gate
 from stoic.runtime.gateway import SignalGateway, add_courier
 from stoic.runtime.inbox import screened
+from stoic.runtime.run import runner_for
 from stoic.runtime.stream import EventSink, Stream, wait_for_release
 from stoic.skills.library import Library, Places, Project, as_places, list_projects
 from stoic.skills.skill import Skill
@@ -115,13 +117,13 @@ class Agent:
         if knowledge is not None:
             from stoic.skills.knowledge import knowledge_tool
 
-            toolsets.append(LocalToolset([knowledge_tool(knowledge)]))
+            toolsets.append(arguments.FixedToolset([knowledge_tool(knowledge)]))
         servers = [each.name for each in toolsets if hasattr(each, "name")]
         hooked = methods_of("hook", hooks, "before_tool", "after_tool", "on_stop")
         governance = arguments.of_type("governance", Governance, governance)
         gate = Gate([(name, governance)] if governance else [], hooked["before_tool"], hooked["after_tool"])
         if governance:
-            gate.check(arguments.local_tools(toolsets), tools_below(toolsets))
+            gate = _checked(gate, governance, self.model, toolsets)
         self._internals = AgentInternals(
             instructions=instructions,
             toolsets=toolsets,
@@ -326,6 +328,23 @@ class Agent:
                 if isinstance(tool, SubAgent) and isinstance(tool.agent, Agent) and tool.agent not in agents:
                     agents.append(tool.agent)
         return agents
+
+
+def _checked(gate: Gate, governance: Governance, model: Provider, toolsets: list[Toolset]) -> Gate:
+    """Check a new agent's rules against the tools that are known, and leave the rest to its first run."""
+    below = agents_below(toolsets)
+    theirs = [toolset for each in below for toolset in internals(each).toolsets]
+    # An agent with a loop of its own, or a sub-agent's server, shows its tools only when they are used.
+    has_hidden_tools = any(map(runner_for, [model, *(each.model for each in below)])) or not all(
+        isinstance(each, LocalToolset) for each in theirs
+    )
+    is_fixed = all(isinstance(each, arguments.FixedToolset) for each in (*toolsets, *theirs))
+    gate.check(
+        arguments.local_tools(toolsets),
+        arguments.local_tools(theirs),
+        is_complete=is_fixed and not has_hidden_tools,
+    )
+    return gate if has_hidden_tools else replace(gate, surveyed=governance)
 
 
 def _deliver_soon(owner: "ref[Agent]", signal: Signal) -> None:

@@ -24,6 +24,10 @@ ToolLike = Tool | Toolset | OffersTool | Callable[..., Any]
 PathLike = str | os.PathLike[str]
 
 
+class FixedToolset(LocalToolset):
+    """Only its agent holds this toolset, so nobody adds to it later."""
+
+
 def as_provider(model: str | Provider) -> Provider:
     """Give the provider for a model's name, which may also name an ACP agent."""
     if isinstance(model, str) and model.startswith("acp:"):
@@ -38,7 +42,7 @@ def as_toolsets(tools: Iterable[ToolLike] | Toolset) -> list[Toolset]:
         return [tools]
     if isinstance(tools, str) or not isinstance(tools, Iterable):
         raise UsageError("tools= takes a list, as in tools=[add].")
-    local = LocalToolset()
+    local = FixedToolset()
     toolsets: list[Toolset] = [local]
     for each in tools:
         if isinstance(each, Toolset):

@@ -92,15 +92,12 @@ def _last_calls(result: Result) -> list[str]:
     ]
 
 
-def tools_below(toolsets: Iterable[Toolset]) -> list[Tool]:
-    """List the local tools of the sub-agents in these toolsets, and of their sub-agents in turn."""
-    found: list[Tool] = []
-    seen: set[int] = set()
+def agents_below(toolsets: Iterable[Toolset]) -> list[AgentLike]:
+    """List the sub-agents in these toolsets, and their sub-agents in turn."""
+    found: list[AgentLike] = []
     waiting = local_tools(toolsets)
     while waiting:
-        if isinstance(tool := waiting.pop(), SubAgent) and id(tool.agent) not in seen:
-            seen.add(id(tool.agent))
-            theirs = local_tools(internals(tool.agent).toolsets)
-            found += theirs
-            waiting += theirs
+        if isinstance(tool := waiting.pop(), SubAgent) and tool.agent not in found:
+            found.append(tool.agent)
+            waiting += local_tools(internals(tool.agent).toolsets)
     return found

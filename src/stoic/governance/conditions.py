@@ -211,12 +211,18 @@ class Reader:
                     lookalikes.of_glob(name, text, self.root, is_quoted=is_quoted, forbids=self.forbids)
                 )
         if name != "command":
-            # Text that is not resolved as a path could climb out of the folder, so nothing allows it by that.
-            is_safe = name in PATH_PARAMETERS or self.forbids == (sign == "=")
+            # A rule that allows a folder, as `list_files(./)` does, must not open all that is below it. And
+            # text that is not resolved as a path could climb out of the folder.
+            is_safe = self.forbids == (sign == "=") or (name in PATH_PARAMETERS and sign == "!=")
             folders = [text for text in texts if text.endswith("/") and text.strip("/")]
             texts += [f"{text}*" for text in folders if is_safe and "://" not in text]
             for text in (each for each in folders if f"{each}*" not in texts):
-                self._doubt(f"It matches only that very text. For all that begins so, write {text}*.")
+                if name in PATH_PARAMETERS:
+                    self._doubt(
+                        f"It allows the folder and nothing in it. For all that is in it, write {text}*."
+                    )
+                else:
+                    self._doubt(f"It matches only that very text. For all that begins so, write {text}*.")
         # The text as it stands matches too, since an argument may really hold quotes or a bar.
         as_written = [value] if sign == "=" else []
         return tuple(map(Glob, dict.fromkeys([*texts, *as_written])))

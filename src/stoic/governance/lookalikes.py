@@ -104,7 +104,7 @@ def _of_path(text: str, root: Path | None) -> str | None:
     if os.path.expanduser(text).startswith("~") and "/" in text:
         return _NO_OPERATOR
     if not text.endswith("/") and os.path.isdir(absolute(text, root)):
-        return f"It matches the folder and nothing in it. Write {text}/, or put it in quotes."
+        return f"It matches the folder and nothing in it. Write {text}/*, or put it in quotes."
     top = re.match(r"/([^/*?[]+)", text)
     if top and not os.path.exists(top[0]) and os.path.exists(absolute(top[1], root)):
         return f"A path that begins with / is absolute. Write {text[1:]}."

@@ -1,7 +1,7 @@
 """Compares what a `Governance` names with the tools that it meets, so that no slip goes unnoticed.
 
-A rule may name a tool that an agent lacks, since agents share rules and tools arrive late. But one that
-nearly names a tool, or that cannot apply to the tools that it does name, is a mistake.
+A rule that nearly names a tool, or that cannot apply to the tools that it does name, is a mistake at once.
+One that resembles nothing may be for a tool that arrives late, so it waits until all the tools are known.
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -14,6 +14,10 @@ from stoic.governance.conditions import Inapplicable
 from stoic.governance.names import covers, is_glob, is_near, nearest, warn
 from stoic.governance.rules import Rule
 from stoic.kernel.errors import UsageError
+
+# Stoic offers these only in the runs that need them.
+_OCCASIONAL_TOOLS = ("skill", "skill_file", "memory", "remember", "read_history", "return_result")
+_OCCASIONAL_NEEDS = (("fs", "read"), ("memory", "read"), ("memory", "write"))
 
 
 class KnownTool(NamedTuple):
@@ -49,18 +53,27 @@ class Survey:
         self._tools: dict[str, KnownTool] = {}
         self._permissions: set[str] = set()
         self._said: set[str] = set()
+        self._is_complete = False
 
-    def check(self, own: Sequence[KnownTool], below: Iterable[KnownTool], permissions: set[str]) -> None:
-        """Raise `UsageError` for what could never judge a new agent's own tools, and warn of the rest."""
+    def check(
+        self, own: Sequence[KnownTool], below: Iterable[KnownTool], permissions: set[str], is_complete: bool
+    ) -> None:
+        """Raise `UsageError` for what could never judge a new agent's own tools, and warn of the rest.
+
+        `is_complete` says that the agent will get no others.
+        """
         for tool in own:
             self._refuse_for(tool)
         self._said.clear()
+        self._is_complete = is_complete
         self._tools = self._tools | {tool.name: tool for tool in (*below, *own)}
         self._warn(permissions)
 
-    def meet(self, tools: Sequence[KnownTool], permissions: set[str]) -> None:
+    def meet(self, tools: Sequence[KnownTool], permissions: set[str], is_complete: bool) -> None:
         """Warn of what new tools or permissions show. A rule that cannot work denies its tool's calls."""
-        if permissions != self._permissions or any(tool.name not in self._tools for tool in tools):
+        is_news = is_complete > self._is_complete or permissions != self._permissions
+        if is_news or any(tool.name not in self._tools for tool in tools):
+            self._is_complete |= is_complete
             self._tools = self._tools | {tool.name: tool for tool in tools}
             self._warn(permissions)
 
@@ -94,10 +107,12 @@ class Survey:
             *((each, True) for each in self._restricted),
             *((each, False) for each in self._allowed),
         ):
-            if not any(covers(written, name, forbids=forbids) for name in known) and (
-                near := nearest(written, known)
-            ):
+            if any(covers(written, name, forbids=forbids) for name in known):
+                continue
+            if near := nearest(written, known):
                 yield f"The rules name {written!r}, which matches no tool. Did you mean {near!r}?"
+            elif self._is_complete and not any(covers(written, name) for name in _OCCASIONAL_TOOLS):
+                yield f"The rules name {written!r}, which matches none of this agent's tools."
 
     def _of_rules(self) -> Iterator[str]:
         # A rule's second reading is Stoic's own, so only the first is the user's to mend.
@@ -132,13 +147,19 @@ class Survey:
         )
         for written in sorted(self._permissions):
             resource, _, action = written.rpartition(":")
-            if any(fnmatchcase(theirs[0], resource) and fnmatchcase(theirs[1], action) for theirs in needs):
+            if _is_needed(resource, action, needs):
                 continue
             near = [need for need in needs if _resembles(resource, need[0]) and _resembles(action, need[1])]
             if action in ("call", "*") and resource in self._tools:  # Its own needs stand in place of this.
                 near += self._tools[resource].needs or ()
             if near:
                 yield f"No tool needs the permission {written!r}. Did you mean {':'.join(near[0])!r}?"
+            elif self._is_complete and not _is_needed(resource, action, _OCCASIONAL_NEEDS):
+                yield f"None of this agent's tools needs the permission {written!r}."
+
+
+def _is_needed(resource: str, action: str, needs: Iterable[tuple[str, str]]) -> bool:
+    return any(fnmatchcase(need[0], resource) and fnmatchcase(need[1], action) for need in needs)
 
 
 def _problem(rule: Rule, tool: KnownTool) -> str | None:

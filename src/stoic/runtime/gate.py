@@ -6,7 +6,7 @@
 A check that raises denies the call. A sub-agent's gate has its own rules and hooks, and then its parent's.
 """
 
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from math import ceil
@@ -37,6 +37,8 @@ class Gate:
     """Each comes with the name of the agent whose rate limits it counts."""
     before_tool: Sequence[Callable[..., Any]] = ()
     after_tool: Sequence[Callable[..., Any]] = ()
+    surveyed: Governance | None = None
+    """These rules, the agent's own, have met all their tools once they have met those of a run."""
 
     def inside(self, outer: "Gate") -> "Gate":
         """Give the gate of a sub-agent whose parent's gate is `outer`."""
@@ -44,21 +46,26 @@ class Gate:
             (*self.rules, *outer.rules),
             (*self.before_tool, *outer.before_tool),
             (*self.after_tool, *outer.after_tool),
+            self.surveyed,
         )
 
-    def check(self, tools: Sequence[Tool], below: Sequence[Tool] = ()) -> None:
+    def check(self, tools: Sequence[Tool], below: Sequence[Tool] = (), *, is_complete: bool = False) -> None:
         """Refuse the rules that cannot work on a new agent's tools, and warn of those that look mistyped.
 
-        `below` are the tools of its sub-agents, about which it only warns.
+        `below` are the tools of its sub-agents, about which it only warns. `is_complete` says that no others
+        will come.
         """
         for _, rules in self.rules:
             policy = Policy(rules)
-            policy.survey.check(list(map(_known, tools)), map(_known, below), policy.named_permissions())
+            own, permissions = list(map(_known, tools)), policy.named_permissions()
+            policy.survey.check(own, map(_known, below), permissions, is_complete)
 
-    def meet(self, tools: Iterable[Tool]) -> None:
+    def meet(self, tools: Collection[Tool]) -> None:
         """Warn, once, of the rules that look mistyped beside tools that have arrived in a run."""
         if self.rules:
-            self._meet(list(map(_known, tools)))
+            self._meet(
+                list(map(_known, tools)), are_all=not any(invoker_of(each).finds_tools for each in tools)
+            )
 
     async def rewrite(self, call: ToolCall) -> dict[str, Any]:
         """Give the arguments as the hooks leave them, or raise `Blocked`."""
@@ -122,10 +129,10 @@ class Gate:
                 content, is_error = str(error), True
         return content, is_error
 
-    def _meet(self, tools: list[KnownTool]) -> None:
+    def _meet(self, tools: list[KnownTool], *, are_all: bool = False) -> None:
         for _, rules in self.rules:
             policy = Policy(rules)
-            policy.survey.meet(tools, policy.named_permissions())
+            policy.survey.meet(tools, policy.named_permissions(), are_all and rules is self.surveyed)
 
     async def _denial(
         self, stage: Stage, check: Callable[[Policy, Subject], Awaitable[str | None]], subject: Subject

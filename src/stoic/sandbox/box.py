@@ -120,7 +120,11 @@ class Sandbox:
         hooked = methods_of("hook", hooks, "before_tool", "after_tool", "on_stop")
         gate = Gate([(name, governance)] if governance else [], hooked["before_tool"], hooked["after_tool"])
         if governance:
-            gate.check([each.tool for each in FUNCTIONS.values() if each.capability in granted])
+            gate.check(
+                [each.tool for each in FUNCTIONS.values() if each.capability in granted],
+                [each.tool for each in FUNCTIONS.values() if not each.capability],
+                is_complete=not mcp,
+            )
             ungated = {key for key, each in FUNCTIONS.items() if not (each.has_effects or each.tool.needs)}
             for function in sorted(ungated & Policy(governance).named_tools()):
                 warn(f"The rules name {function!r}, which needs no permission and does not pass the gate.")

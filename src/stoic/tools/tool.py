@@ -111,6 +111,8 @@ class Invoker(ABC):
 
     is_harmless = False
     """The tool is one of Stoic's own, which pass the gate unless a rule names them."""
+    finds_tools = False
+    """The tool searches others, which are not offered until it has found them."""
     is_foreign = False
     """The tool stands for another agent's own, so running it only grants permission."""
     is_never_cut = False

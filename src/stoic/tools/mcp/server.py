@@ -160,7 +160,7 @@ class MCP(SessionToolset):
         view.search.tools = tools[: len(theirs)] if is_searched else []
         view.always = tools[len(view.search.tools) :]
         if is_searched:
-            invoker_of(tools[-1]).is_harmless = True
+            invoker_of(tools[-1]).is_harmless = invoker_of(tools[-1]).finds_tools = True
             view.search.key = f"mcp:{tools[-1].name}"
 
     def _passes(self, offer: Offer) -> bool:
