@@ -1,6 +1,7 @@
 """Timers, signals, questions and interrupts."""
 
 import asyncio
+import gc
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
@@ -164,3 +165,33 @@ async def test_a_wrong_duration_is_refused(duration):
 
     with pytest.raises(UsageError):
         await flow_of(body).run()
+
+
+@pytest.mark.parametrize("is_kept", [False, True])
+async def test_an_async_generator_is_parked_and_closed_like_other_code(is_kept, caplog):
+    ran, kept = [], []
+
+    async def pages(flow):
+        try:
+            yield 1
+            yield 2
+        finally:
+            await flow.step(ran.append, "closed")
+
+    async def body(flow):
+        kept[:] = [pages(flow)] if is_kept else []
+        async for _ in kept[0] if is_kept else pages(flow):
+            await flow.wait("go")
+            break
+        kept.clear()
+        await flow.sleep(0.05)
+
+    made = flow_of(body)
+    await made.run(session="s")
+    kept.clear()
+    await asyncio.sleep(0.01)
+    gc.collect()
+    assert not ran
+    await made.signal("s", Signal("go"))
+    assert (await made.wake("s")).status == "completed"
+    assert (ran, caplog.text) == (["closed"], "")

@@ -8,12 +8,13 @@ nothing left to run, every branch of the workflow is waiting.
 import asyncio
 import sys
 from collections import deque
-from collections.abc import Callable, Coroutine
+from collections.abc import AsyncGenerator, Callable, Coroutine
 from contextlib import suppress
 from contextvars import Context
 from itertools import count
 from types import FrameType
 from typing import Any, NoReturn, TypeVar
+from weakref import WeakSet
 from zlib import crc32
 
 from stoic.kernel.errors import UsageError
@@ -55,6 +56,7 @@ class WorkflowLoop(asyncio.AbstractEventLoop):
         # The seed keeps the tasks of many workflows apart in asyncio's own set of all tasks.
         self._numbers = count(crc32(seed.encode()))
         self._started_early: dict[object, asyncio.Task[Any]] = {}
+        self._generators: WeakSet[AsyncGenerator[Any, Any]] = WeakSet()
         self._is_running = self.is_discarded = False
 
     @property
@@ -69,7 +71,8 @@ class WorkflowLoop(asyncio.AbstractEventLoop):
     def run_ready(self, most: int = 10_000) -> None:
         """Run callbacks until none is ready, or the host should get a turn. Call it outside any task."""
         asyncio._set_running_loop(self)  # asyncio exports this for those who write a loop.
-        self._is_running = True
+        self._is_running, hooks = True, sys.get_asyncgen_hooks()
+        sys.set_asyncgen_hooks(self._generators.add, self._close_generator)
         try:
             while self._ready and (most := most - 1):
                 handle, callback, args = self._ready.popleft()
@@ -80,7 +83,16 @@ class WorkflowLoop(asyncio.AbstractEventLoop):
                         self.call_exception_handler({"message": "A callback failed", "exception": error})
         finally:
             self._is_running = False
+            sys.set_asyncgen_hooks(*hooks)
             asyncio._set_running_loop(self._host)
+
+    def _close_generator(self, generator: AsyncGenerator[Any, Any]) -> None:
+        """The `finally` of a generator that the code has dropped is the workflow's code too."""
+        if asyncio._get_running_loop() is self:
+            self._start(generator.aclose())
+        else:  # The garbage collector has found it, in any thread.
+            with suppress(RuntimeError):
+                self.call_soon_threadsafe(lambda: self._start(generator.aclose()))
 
     def discard(self) -> None:
         """End every task. Nothing that one awaits on its way out ever completes, so no step can run."""
@@ -89,8 +101,11 @@ class WorkflowLoop(asyncio.AbstractEventLoop):
             for task in list(self._tasks):
                 task.cancel()
             self.run_ready()
-            if not self._tasks:
+            if not (self._tasks or self._generators):
                 break
+            while self._generators and not self._tasks:
+                self._start(self._generators.pop().aclose())
+                self.run_ready()
 
     def call_soon(  # type: ignore[override]
         self, callback: Callable[..., object], *args: Any, context: Context | None = None
