@@ -37,6 +37,8 @@ class Journal:
     """The id of each step's call."""
     waits: dict[str, ev.WaitStarted] = field(default_factory=dict)
     endings: list[Ending] = field(default_factory=list)
+    reached: list[str] = field(default_factory=list)
+    """The keys of the parked steps that a decision or a signal has reached, in order."""
     patches: set[str] = field(default_factory=set)
     is_interrupted: bool = False
 

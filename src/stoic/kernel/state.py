@@ -418,11 +418,26 @@ class State:
                 if self.unfinished:
                     self.run.interrupt(self.at)
             case Signal():
-                if not any(step.take_signal(message) for step in self.turn.values()):
+                if taker := next((step for step in self.turn.values() if step.take_signal(message)), None):
+                    self._note_reached(taker)
+                else:
                     self.signals.append(message)
             case Decision():
-                for step in self.steps if self.takes_decisions else self.relayed.values():
-                    step.settle(message)
+                for step in self._deciding(message):
+                    if any(map(message.settles, step.pending)):
+                        step.settle(message)
+                        self._note_reached(step)
+
+    def _deciding(self, decision: Decision) -> list[CallState]:
+        """List the calls that the decision may be for. Unless it is for a sub-agent's, its id says which."""
+        if not self.takes_decisions:
+            return list(self.relayed.values())
+        own = self.turn.get(decision.call_id.partition(".")[0])
+        return [own] if own and own.key else self.steps
+
+    def _note_reached(self, step: CallState) -> None:
+        if step.key and self.run.journal:
+            self.run.journal.reached.append(step.key)
 
     def _reset(self) -> None:
         slots = {

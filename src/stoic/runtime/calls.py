@@ -4,8 +4,9 @@
       └─▶ denied, or parked for approval          ├─▶ parked, if the tool asks a question
                                                   └─▶ cut short ─▶ reconcile ─▶ review, or admit again
 
-A call's start is durable before its tool runs. `ToolExecutor` performs the calls of a model's reply, and
-`relay` sends a call from sandboxed code, or from an agent with a loop of its own, the same way.
+A call's start is durable before its tool runs, unless it is a workflow's step that can simply be repeated.
+`ToolExecutor` performs the calls of a model's reply, and `relay` sends a call from sandboxed code, or from an
+agent with a loop of its own, the same way.
 """
 
 import asyncio
@@ -38,6 +39,8 @@ from stoic.tools.toolset import tools_by_name
 
 # How long cancelled tools get to clean up before the run goes on without them.
 _GRACE_SECONDS = 0.5
+# How long a call that may start unlogged runs before its start is written, for those who watch the session.
+_UNLOGGED_SECONDS = 0.1
 _NO_LIMIT = nullcontext()
 _REPAIRED = Ruling("allow", "its arguments were repaired.")
 _NOBODY = "it needs a person, and nobody can be asked from here."
@@ -168,13 +171,21 @@ class ToolExecutor:
         if checked is None:
             return await self._writer.flush()
         self._writer.record(ev.CallStarted(call.id, reconciles=tool.reconcile is not None))
-        await self._writer.flush()
+        later = None
+        # An audit must show every try of a call that rules apply to.
+        if invoker_of(tool).may_start_unlogged and not self._run.config.gate.rules:
+            later = asyncio.get_running_loop().call_later(_UNLOGGED_SECONDS, self._writer.flush_soon)
+        else:
+            await self._writer.flush()
         try:
             content, is_error = await tracing.of_tool(step.call, self._reviewed(tool, step, checked))
         except Waiting as waiting:
             if not isinstance(waiting.reason, str):
                 return await self._conclude(_parked_like(call.id, waiting.reason))
             return await self._park(step, waiting.reason)
+        finally:
+            if later:
+                later.cancel()
         return await self._finish(step, content, is_error=is_error)
 
     async def _reviewed(self, tool: Tool, step: CallState, checked: Any) -> tuple[Content, bool]:

@@ -117,6 +117,8 @@ class Invoker(ABC):
     """The tool stands for another agent's own, so running it only grants permission."""
     is_never_cut = False
     """The tool's result enters the history whole, however long it is."""
+    may_start_unlogged = False
+    """Nothing is lost if a crash hides that a call had started, so it need not wait for the store."""
     root: Path | None = None
     """The tool's `path` is relative to this folder, if not to the working folder."""
     remote_name = ""

@@ -10,6 +10,7 @@ The first two are in `replay.py`. The code runs on a `WorkflowLoop`, and its ste
 
 import asyncio
 import time
+from collections import deque
 from collections.abc import Coroutine
 from contextlib import nullcontext
 from contextvars import Context, ContextVar
@@ -22,7 +23,7 @@ from stoic.kernel.calls import CUT_SHORT, UNKNOWN_OUTCOME, CallState, Phase
 from stoic.kernel.decide import obstacle, suspension
 from stoic.kernel.errors import OutputError
 from stoic.kernel.exchange import Reply
-from stoic.kernel.inbox import Interrupt
+from stoic.kernel.inbox import Interrupt, Pending
 from stoic.kernel.stream import ToolCall
 from stoic.kernel.usage import Usage
 from stoic.runtime.approvals import offer
@@ -32,6 +33,7 @@ from stoic.runtime.config import new_call_id
 from stoic.runtime.run import Parent, RunContext
 from stoic.runtime.stopping import end_sub_agents
 from stoic.workflows.replay import Replay, Step, Wait
+from stoic.workflows.waits import Timetable, Waits
 
 _LONGEST_STAY_MS = 60_000
 
@@ -65,8 +67,13 @@ class Engine(Replay):
         super().__init__(run)
         self._writer, self._state, self._clock, self._stays = run.writer, run.state, clock.get(), stays
         self._above = run.parent.step if isinstance(run.parent, ParentStep) else None
-        self._waits: dict[str, Wait] = {}
+        self._waits = Waits()
         self._parked: dict[str, Step] = {}
+        self._wake_times = Timetable()
+        """A step that is parked on a child has the time at which that wakes."""
+        self._newly_parked: list[str] = []
+        self._reached = len(self.journal.reached)
+        self._to_offer: deque[tuple[CallState, Pending]] = deque()
         self._working: dict[str, asyncio.Task[None]] = {}
         self._cancelling: set[str] = set()
         self._offered: dict[str, str | None] = {}
@@ -97,7 +104,7 @@ class Engine(Replay):
                 if tasks := [task for task in self._working.values() if task.cancel()]:
                     await asyncio.wait(tasks)
             finally:
-                await self.discard()
+                self.discard()
 
     async def _pause_if_asked(self) -> None:
         """A server that drains cancels the run between steps. Those under way first get to their ends."""
@@ -119,7 +126,7 @@ class Engine(Replay):
             if isinstance(operation, Step) and not operation.is_wanted:
                 self._cancel(operation)
             elif not operation.is_wanted:
-                self._waits.pop(key, None)
+                self._waits.discard(key)
         for key, operation in changed.items():
             if not operation.is_wanted:
                 continue
@@ -138,16 +145,20 @@ class Engine(Replay):
             until = wait.until if wait.seconds is None else now + ceil(wait.seconds * 1000)
             self._writer.record(ev.WaitStarted(wait.key, until, wait.signal))
         wait.until = self.journal.waits[wait.key].until
-        self._waits[wait.key] = wait
+        self._waits.add(wait)
 
     def _start_step(self, step: Step) -> None:
         if step.key not in self.journal.steps:
             call = ToolCall(new_call_id(), step.tool.name, step.arguments)
             self._writer.record(ev.StepCalled(call, step.key, step.tool.idempotent))
             self.run.emit(call)
-        self._parked.pop(step.key, None)
+        self._unpark(step)
         if call_state := self._call_of(step):
             self._spawn(step.key, self._perform(step, call_state))
+
+    def _unpark(self, step: Step) -> None:
+        if self._parked.pop(step.key, None):
+            self._wake_times.discard(step.key)
 
     def _call_of(self, step: Step) -> CallState | None:
         return self._state.turn.get(self.journal.steps.get(step.key, ""))
@@ -157,6 +168,8 @@ class Engine(Replay):
             if self._working.get(key) is task:
                 del self._working[key]
                 self._cancelling.discard(key)
+                if key in self._parked:
+                    self._newly_parked.append(key)
             if not task.cancelled():
                 error = task.exception()  # Unless it is read, asyncio logs it.
                 self._failure = self._failure or error
@@ -185,7 +198,7 @@ class Engine(Replay):
         return call.phase is not Phase.PARKED or 0 < call.wake_at <= self._clock.now()
 
     def _cancel(self, step: Step) -> None:
-        self._parked.pop(step.key, None)
+        self._unpark(step)
         if (call := self._call_of(step)) and step.key not in self._cancelling:
             self._cancelling.add(step.key)
             self._spawn(step.key, self._stop(step, call, self._working.get(step.key)))
@@ -222,17 +235,9 @@ class Engine(Replay):
                 self._log_changes()
             if self._end_a_wait():
                 break
-            for step in list(self._parked.values()):
-                if (
-                    step.key not in self._working
-                    and (call := self._call_of(step))
-                    and self._may_go_on(step, call)
-                ):
-                    self._start_step(step)
+            self._look_at_parked()
             self._offer_pending()
-            times = [each.until for each in self._waits.values()]
-            times += [call.wake_at for step in self._parked.values() if (call := self._call_of(step))]
-            until = min(filter(None, times), default=0)
+            until = min(filter(None, [self._waits.next_time(), self._wake_times.next_time()]), default=0)
             if (self._waits or self._parked) and not (self._working or self.loop.threads):
                 if until and self._clock.skip_to(until):
                     continue
@@ -240,7 +245,8 @@ class Engine(Replay):
                     if await self._park(until):
                         return False
                     continue
-            self._writer.flush_soon()
+            if self._waits or self._parked:  # Otherwise a step's own write, which is about to come, will do.
+                self._writer.flush_soon()
             await self._wait_for_news(until)
             await self._pause_if_asked()
         return True
@@ -256,31 +262,35 @@ class Engine(Replay):
 
     def _end_a_wait(self) -> bool:
         """End one wait, so that the code can cancel the others before any of them takes a signal."""
-        for signal in self._state.signals if self._waits else ():
-            for wait in self._waits.values():
-                if wait.signal == signal.kind and wait.accepts(signal):
-                    self._writer.record(ev.WaitEnded(self._waits.pop(wait.key).key, signal))
-                    return True
-        timers = (each for each in self._waits.values() if each.until)
-        if (
-            first := min(timers, key=lambda each: each.until, default=None)
-        ) and first.until <= self._clock.now():
-            self._writer.record(ev.WaitEnded(self._waits.pop(first.key).key))
-            return True
-        return False
+        if ended := self._waits and self._waits.take_ended(self._state.signals, self._clock.now()):
+            self._writer.record(ev.WaitEnded(*ended))
+        return bool(ended)
+
+    def _look_at_parked(self) -> None:
+        """Start the parked steps that may go on. Only those that something has happened to are looked at."""
+        keys = [*self._newly_parked, *self.journal.reached[self._reached :]]
+        self._newly_parked, self._reached = [], len(self.journal.reached)
+        while key := self._wake_times.take_due(self._clock.now()):
+            keys.append(key)
+        for key in keys:
+            if key not in self._working and (step := self._parked.get(key)) and (call := self._call_of(step)):
+                if self._may_go_on(step, call):
+                    self._start_step(step)
+                    continue
+                self._wake_times.add(key, call.wake_at)
+                if self.run.config.on_suspend and not self.run.parent:
+                    self._to_offer += [(call, pending) for pending in call.pending]
 
     def _offer_pending(self) -> None:
         """Let `on_suspend` settle the pending calls, one at a time, while the other branches go on."""
+        while self._to_offer and "" not in self._working:
+            call, pending = self._to_offer.popleft()
+            if pending in call.pending and pending.id not in self._offered:
+                self._offered[pending.id] = None
+                self._spawn("", self._offer(pending))
 
-        async def ask(pending: Any) -> None:
-            self._offered[pending.id] = await offer(self.run, pending)
-
-        if self._parked and self.run.config.on_suspend and not self.run.parent and "" not in self._working:
-            for pending in self._state.pending:
-                if pending.id not in self._offered:
-                    self._offered[pending.id] = None
-                    return self._spawn("", ask(pending))
-        return None
+    async def _offer(self, pending: Pending) -> None:
+        self._offered[pending.id] = await offer(self.run, pending)
 
     def _should_stay(self, until: int) -> bool:
         if self.run.parent and self.run.parent.run.state.run.journal:
@@ -293,8 +303,7 @@ class Engine(Replay):
         if self._state.received > received or self.news.is_set():
             return False
         failures = [self._offered.get(each.id) for each in self._state.pending]
-        signals = [each.signal for each in self._waits.values()]
-        self._writer.record(suspension(self._state, failures, until, signals))
+        self._writer.record(suspension(self._state, failures, until, self._waits.kinds))
         return True
 
     async def _conclude(self) -> Reply:

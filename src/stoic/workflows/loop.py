@@ -38,7 +38,7 @@ class _Task(asyncio.Task[T]):
 
 
 class WorkflowLoop(asyncio.AbstractEventLoop):
-    """Runs tasks inside a callback of the program's real loop, which is its host."""
+    """Runs tasks on the thread of the program's real loop, which is its host."""
 
     def __init__(
         self, start_timer: Callable[[float], asyncio.Future[Any]], on_ready: Callable[[], None], seed: str
@@ -69,8 +69,14 @@ class WorkflowLoop(asyncio.AbstractEventLoop):
         return any(task.cancelling() for task in self._tasks)
 
     def run_ready(self, most: int = 10_000) -> None:
-        """Run callbacks until none is ready, or the host should get a turn. Call it outside any task."""
-        asyncio._set_running_loop(self)  # asyncio exports this for those who write a loop.
+        """Run callbacks until none is ready, or the host should get a turn."""
+        if not self._ready:
+            return
+        # No task may run inside another. asyncio exports these functions for those who write a loop.
+        outer = asyncio.get_running_loop()
+        if caller := asyncio.current_task():
+            asyncio._leave_task(outer, caller)
+        asyncio._set_running_loop(self)
         self._is_running, hooks = True, sys.get_asyncgen_hooks()
         sys.set_asyncgen_hooks(self._generators.add, self._close_generator)
         try:
@@ -84,7 +90,9 @@ class WorkflowLoop(asyncio.AbstractEventLoop):
         finally:
             self._is_running = False
             sys.set_asyncgen_hooks(*hooks)
-            asyncio._set_running_loop(self._host)
+            asyncio._set_running_loop(outer)
+            if caller:
+                asyncio._enter_task(outer, caller)
 
     def _close_generator(self, generator: AsyncGenerator[Any, Any]) -> None:
         """The `finally` of a generator that the code has dropped is the workflow's code too."""

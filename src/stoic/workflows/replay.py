@@ -140,7 +140,7 @@ class Replay:
             if self.has_failed:
                 self.main.result()
         finally:
-            await self.discard()
+            self.discard()
 
     def start(self, code: Coroutine[Any, Any, str], context: Context) -> None:
         self.main = self.loop.create_task(code, context=context)
@@ -192,8 +192,8 @@ class Replay:
 
     async def run_code(self) -> None:
         """Let the code go as far as the endings take it."""
-        while await self._outside_tasks(self._deliver):
-            pass
+        while self._deliver():
+            await asyncio.sleep(0)
 
     def _deliver(self) -> bool:
         """Hand over endings one at a time, each once the code has come to rest. Say whether more is to do."""
@@ -219,29 +219,8 @@ class Replay:
                     waiter.set_result(ending)
         return True
 
-    async def discard(self) -> None:
+    def discard(self) -> None:
         """End the code's tasks, with no step run on their way out."""
-
-        def end() -> None:
-            self.loop.discard()
-            if self.main.done() and not self.main.cancelled():
-                self.main.exception()  # Whatever it raised on its way out is of no account.
-
-        await self._outside_tasks(end)
-
-    async def _outside_tasks(self, work: Callable[[], Any]) -> Any:
-        """asyncio lets no task run inside another, so the code runs in a plain callback."""
-        done = (host := asyncio.get_running_loop()).create_future()
-
-        def call() -> None:
-            try:
-                outcome = work()
-            except BaseException as error:
-                if not done.done():
-                    done.set_exception(error)
-            else:
-                if not done.done():
-                    done.set_result(outcome)
-
-        host.call_soon(call)
-        return await done
+        self.loop.discard()
+        if self.main.done() and not self.main.cancelled():
+            self.main.exception()  # Whatever it raised on its way out is of no account.

@@ -158,6 +158,9 @@ class Callee:
 
         made = with_run(base, run)
         invoker_of(made).is_never_cut = True
+        # With a context it may hand out its call's id, and a repeat must then have the same.
+        is_repeatable = base.idempotent and not base.reconcile and self._function is not None
+        invoker_of(made).may_start_unlogged = is_repeatable and self._signature == self._whole
         made.timeout = None if base.idempotent else base.timeout  # Each try has its own.
         return made
 

@@ -267,9 +267,13 @@ class Definition:
         assert made.spec  # It raises if the hints make no schema.
         return made
 
+    @cached_property
+    def _callee(self) -> Callee:
+        return Callee(self.signature)
+
     def bind(self, args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> dict[str, Any]:
         """Give the arguments by name, as JSON's own types."""
-        given = Callee(self.signature).bind(args, kwargs)
+        given = self._callee.bind(args, kwargs)
         return dict(loggable(given, f"For {self.name}, the argument", is_read_back=True))
 
     def checked(self, given: dict[str, Any]) -> tuple[dict[str, Any], Any]:
@@ -302,7 +306,7 @@ class Definition:
         return text
 
     def parse(self, output: Any) -> Any:
-        return read_as(return_type(self.function), output)
+        return read_as(self._callee.returns, output)
 
 
 def definition_of(flow: Workflow[..., Any]) -> Definition:
