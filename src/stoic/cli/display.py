@@ -248,7 +248,8 @@ class Transcript:
                 for message in event.messages:
                     self._message(message)
             case ev.Replied() if self._state.run.journal:
-                self._block("Result", event.message.text, fg="green")
+                if event.message.text:  # One that was interrupted has none.
+                    self._block("Result", event.message.text, fg="green")
             case ev.Replied():
                 if event.model and event.model != (self._answering or model):
                     self._answering = event.model

@@ -128,7 +128,7 @@ export class Log {
     this.drafts.clear();
     this.turns++;
     this.#spend(usage);
-    if (this.isWorkflow) return this.#add("result", { content: message.content });
+    if (this.isWorkflow) return message.content && this.#add("result", { content: message.content });
     if (message.content || message.thinking) {
       const chosen = model === this.model ? undefined : model;
       this.#add("reply", { content: message.content, thinking: message.thinking, usage, model: chosen, turn: this.turns });
