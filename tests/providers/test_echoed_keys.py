@@ -11,8 +11,9 @@ import pytest
 
 from stoic import Agent, ProviderError
 from stoic.providers import OpenAI
+from stoic.testing import call
 from stoic.tools import MCP
-from tests.support.agents import scripted
+from tests.support.agents import results, scripted
 from tests.support.model_server import ModelServer, Raw, failure
 
 NUMBERS = count()
@@ -55,6 +56,17 @@ async def test_an_echoed_key_is_redacted_in_each_usual_encoding(place):
     shown = re.findall(r"\((.*?)\)", text)[: len(ENCODINGS)]
     assert ["[redacted]" in each for each in shown] == [True] * len(ENCODINGS), text
     assert "sword" not in text
+
+
+@pytest.mark.parametrize("encode", [json.dumps, repr, lambda value: json.dumps(json.dumps(value))])
+async def test_a_key_in_a_body_that_a_tool_returns_within_a_dict_is_redacted(encode):
+    def look_up():
+        return {"status": 401, "body": encode({"key": key})}
+
+    key = f'sword"fi\\sh-{next(NUMBERS)}'
+    agent = scripted(call("look_up"), "Done.", tools=[look_up], settings={"api_key": key})
+    [seen] = results(await agent.run("Go"))
+    assert "[redacted]" in seen and "sword" not in seen
 
 
 async def test_a_long_key_is_redacted_before_a_page_is_cut():

@@ -5,11 +5,10 @@ Few places need to call `redact`. The log's writer redacts each event, which cov
 """
 
 import json
-import os
 import re
 import threading
 from base64 import b64decode, b64encode
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 from urllib.parse import quote, quote_plus, unquote, unquote_plus
@@ -25,7 +24,6 @@ _SECRET_NAME = re.compile(
 )
 # These are compiled on first use.
 _SECRET_VALUE = r"(?=.*\d)(?=.*[A-Za-z])[\w+=-][\w+=./-]{19,}"
-_STAND_IN = r"\[redacted [0-9a-f]{16}\]"
 _PLAIN_HEADER = (
     r"(?i)accept.*|content-.*|cache-control|user-agent|origin|host|(.*-)?(referer|title|version|beta|model)"
 )
@@ -38,9 +36,6 @@ _secrets: set[str] = set()
 _spellings: list[str] = []
 """Each secret is kept in all its `spellings`, with the longest first, since one may contain another."""
 _in_json: list[bytes] = []
-_stand_ins: dict[str, str] = {}
-"""These are by the text that each stands for. They are random, so they say nothing of it."""
-_stood_for: dict[str, str] = {}
 
 
 def protect(secret: str | None) -> None:
@@ -139,7 +134,10 @@ def spellings(secret: str) -> set[str]:
     in_urls |= {re.sub(r"%..", lambda found: found[0].lower(), each) for each in in_urls}
     in_html = {escape(secret, quote=False), escape(secret), escape(secret).replace("&#x27;", "&#39;")}
     in_html.add(escape(secret).replace("&#x27;", "&#39;").replace("&quot;", "&#34;"))
-    return found | in_json | in_urls | in_html | {repr(secret)[1:-1]}
+    # A result often holds a response's body or an error's repr, which is then escaped a second time.
+    once = in_json | {repr(secret)[1:-1]}
+    twice = {again for each in once for again in (_escaped(each), repr(each)[1:-1])}
+    return found | once | twice | set(map(_escaped, twice)) | in_urls | in_html
 
 
 def is_secret_name(name: str) -> bool:
@@ -178,35 +176,6 @@ def redact_all(value: Any, keep: Container[str] = ()) -> Any:
             return structs.replace(value, **{name: redact_all(getattr(value, name), keep) for name in names})
         case int() if str(value) in _secrets:
             return _HIDDEN
-    return value
-
-
-def withheld(value: Any) -> Any:
-    """Copy a JSON value with a stand-in for each text that holds a secret. Only this process can undo it."""
-
-    def stand_in(text: str) -> str:
-        if redact(text) == text:
-            return text
-        made = _stand_ins.setdefault(text, f"[redacted {os.urandom(8).hex()}]")
-        _stood_for[made] = text
-        return made
-
-    return _with_texts(value, stand_in)
-
-
-def restored(value: Any) -> Any:
-    """Undo `withheld`, or raise `KeyError` if another process did it."""
-    return _with_texts(value, lambda text: _stood_for[text] if re.fullmatch(_STAND_IN, text) else text)
-
-
-def _with_texts(value: Any, change: Callable[[str], str]) -> Any:
-    match value:
-        case str():
-            return change(value)
-        case dict():
-            return {key: _with_texts(each, change) for key, each in value.items()}
-        case list():
-            return [_with_texts(each, change) for each in value]
     return value
 
 

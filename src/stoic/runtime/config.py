@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from stoic._util.secrets import restored
 from stoic.governance.governance import Quota
 from stoic.governance.guardrails import Guardrails
 from stoic.kernel.errors import StoicError, UsageError
@@ -13,6 +12,7 @@ from stoic.kernel.exchange import Provider
 from stoic.kernel.inbox import Pending
 from stoic.kernel.runs import Run
 from stoic.runtime.gate import Gate
+from stoic.runtime.redaction import restored
 from stoic.tools import Toolset
 
 

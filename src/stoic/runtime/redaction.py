@@ -4,9 +4,14 @@ The writer passes each event through here before it folds and stores it. Request
 what is kept out of the log is kept from the model too.
 """
 
+import os
+import re
+from collections.abc import Callable
+from typing import Any
+
 from msgspec.structs import replace
 
-from stoic._util.secrets import holds_secret, redact_all, withheld
+from stoic._util.secrets import holds_secret, redact, redact_all
 from stoic.kernel import events as ev
 from stoic.kernel.messages import Message
 from stoic.kernel.state import State
@@ -22,6 +27,11 @@ _VERBATIM = frozenset(
         "settings",
     }
 )
+_STAND_IN = r"\[redacted [0-9a-f]{16}\]"
+
+_stand_ins: dict[str, str] = {}
+"""These are by the text that each stands for. They are random, so they say nothing of it."""
+_stood_for: dict[str, str] = {}
 
 
 def redacted(event: ev.Event, state: State) -> ev.Event | None:
@@ -35,6 +45,35 @@ def redacted(event: ev.Event, state: State) -> ev.Event | None:
             event = replace(event, messages=tuple(map(_without_tainted_signature, event.messages)))
     event = redact_all(event, _VERBATIM)
     return None if _is_known(event, state) else event
+
+
+def withheld(value: Any) -> Any:
+    """Copy a JSON value with a stand-in for each text that holds a secret. Only this process can undo it."""
+
+    def stand_in(text: str) -> str:
+        if redact(text) == text:
+            return text
+        made = _stand_ins.setdefault(text, f"[redacted {os.urandom(8).hex()}]")
+        _stood_for[made] = text
+        return made
+
+    return _with_texts(value, stand_in)
+
+
+def restored(value: Any) -> Any:
+    """Undo `withheld`, or raise `KeyError` if another process did it."""
+    return _with_texts(value, lambda text: _stood_for[text] if re.fullmatch(_STAND_IN, text) else text)
+
+
+def _with_texts(value: Any, change: Callable[[str], str]) -> Any:
+    match value:
+        case str():
+            return change(value)
+        case dict():
+            return {key: _with_texts(each, change) for key, each in value.items()}
+        case list():
+            return [_with_texts(each, change) for each in value]
+    return value
 
 
 def _without_tainted_signature(message: Message) -> Message:
