@@ -7,11 +7,12 @@ from types import SimpleNamespace
 import pytest
 
 from stoic import Agent, ProviderError
+from stoic.governance import Governance
 from stoic.providers import OpenAI
 from stoic.service import health, outages
 from stoic.storage import StoreError
 from stoic.testing import call
-from tests.support.agents import Stall, scripted
+from tests.support.agents import Stall, results, scripted
 from tests.support.model_server import ModelServer, failure
 from tests.support.serving import eventually, serving
 
@@ -168,3 +169,68 @@ async def test_health_is_degraded_while_the_store_takes_no_writes(fault, tmp_pat
             assert await status_of(api) == "degraded"
         monkeypatch.setattr(health, "_REMEMBERED_SECONDS", 0)
         assert await status_of(api) == "ok"
+
+
+class Desk:
+    """A lead whose clerk's model goes down once an approved refund has run."""
+
+    def __init__(self):
+        self.is_down, self.refunds, self.stall = True, 0, Stall()
+
+        def refund():
+            self.refunds += 1
+            return "Receipt 7."
+
+        def reply(request):
+            return down()(request) if self.is_down else "Refunded."
+
+        clerk = scripted(call("refund"), then=reply, name="clerk", tools=[refund])
+        lines = [call("clerk", goal="Refund."), call("stall")]
+        tools = [clerk.as_tool(), self.stall.tool]
+        self.lead = scripted(lines, "Done.", tools=tools, governance=Governance(ask="refund"))
+
+    async def fail(self, api):
+        await api(RUNS, {"goal": "Go", "session": "s"})
+        [waiting] = await eventually(lambda: self.lead.pending("s"))
+        await self.lead.approve("s", waiting.id)
+        self.stall.go_on.set()
+
+
+@pytest.mark.parametrize("then", ["it comes back", "a new goal"])
+async def test_a_run_rests_while_its_sub_agents_model_is_down(first_wait, then):
+    first_wait(0.2 if then == "it comes back" else 60)
+    desk = Desk()
+    async with serving(desk.lead) as api:
+        await desk.fail(api)
+        assert (await api.reaches("s", "error"))["wake_at"]
+        assert await status_of(api) == "degraded"
+        if then == "a new goal":
+            await api(RUNS, GO)
+        desk.is_down = False
+        await api.reaches("s", "completed")
+        told, _ = results(await desk.lead.wake("s"))
+    assert ("Receipt 7." if then == "a new goal" else "Refunded.") in told
+    assert desk.refunds == 1
+
+
+async def test_a_sub_agents_outage_cuts_no_other_call_short(first_wait):
+    async def has_failed():
+        return await lead.store.sessions(agent="clerk", status="error")
+
+    first_wait(0.1)
+    clerk, stall = scripted(down(), "Refunded.", name="clerk"), Stall()
+    lines = [call("clerk", goal="Refund."), call("stall")]
+    async with serving(lead := scripted(lines, "Done.", tools=[clerk.as_tool(), stall.tool])) as api:
+        await api(RUNS, {"goal": "Go", "session": "s"})
+        await eventually(has_failed)
+        stall.go_on.set()
+        await api.reaches("s", "completed")
+        assert results(await lead.wake("s")) == ["Refunded.", "Went on."]
+
+
+async def test_a_parent_that_cannot_wait_is_told_what_its_sub_agent_had_done():
+    desk = Desk()
+    async with serving(desk.lead, retry_seconds=0) as api:
+        await desk.fail(api)
+        await api.reaches("s", "completed")
+        assert results(await desk.lead.wake("s"))[0] == "clerk failed: Down.\n- refund {}: Receipt 7."

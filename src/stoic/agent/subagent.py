@@ -12,9 +12,9 @@ from stoic.agent.arguments import local_tools
 from stoic.agent.builder import RunBuilder
 from stoic.agent.internals import AgentLike, internals
 from stoic.kernel.errors import StoicError, StoreError
-from stoic.kernel.result import Done, Result
+from stoic.kernel.result import Done, Result, result_of
 from stoic.kernel.stream import StreamEvent
-from stoic.runtime.calls import RunFailed
+from stoic.runtime.calls import RunFailed, RunMustRest
 from stoic.runtime.run import Parent, RunContext
 from stoic.runtime.stream import EventSink
 from stoic.tools import Tool, ToolContext, ToolError, Toolset
@@ -67,19 +67,31 @@ class SubAgent(Tool):
                 parent,
                 reuse_if=lambda last: True,
             )
+            sink = RelaySink(run.sink, self.agent.name)
             try:
-                result = await child.run(arguments["goal"], sink := RelaySink(run.sink, self.agent.name))
+                result = await child.run(arguments["goal"], sink)
             except StoicError as error:
-                # A failed write stops every run. For any other failure the model can try another way.
-                if isinstance(error, StoreError):
+                if isinstance(error, StoreError):  # A failed write stops every run.
                     raise RunFailed(error) from None
-                raise ToolError(f"{self.agent.name} failed: {error}") from error
+                if _will_be_woken(run, ctx.key, error):
+                    raise RunMustRest(error) from None
+                # The model can try another way.
+                has_run = sink.state and sink.state.last_run
+                done = _last_calls(result_of(sink.state, child.session)) if sink.state and has_run else []
+                raise ToolError("\n".join([f"{self.agent.name} failed: {error}", *done])) from error
         if result.status == "suspended" and sink.state:
             raise Waiting(sink.state)
         if result.status != "completed":
             said = f"{self.agent.name} stopped as {result.status}. {result.error or result.text}".strip()
             raise ToolError("\n".join([said, *_last_calls(result)] if run.state.run.is_replaced else [said]))
         return result.text
+
+
+def _will_be_woken(run: RunContext, call_id: str, error: StoicError) -> bool:
+    """Say whether a server would wake the topmost run after this error, and so repeat a model's call."""
+    *_, top = run.lineage()
+    is_of_a_model = call_id in run.state.turn and not run.state.run.journal
+    return is_of_a_model and bool(top.config.wake_after_error(top.state.run, error))
 
 
 def _last_calls(result: Result) -> list[str]:
@@ -89,6 +101,7 @@ def _last_calls(result: Result) -> list[str]:
     return [
         f"- {call.name} {shorten(json.encode(call.arguments).decode(), 300)}: {results[call.id]}"
         for call in calls
+        if call.id in results
     ]
 
 

@@ -55,6 +55,10 @@ class RunFailed(Exception):
         self.error = error
 
 
+class RunMustRest(RunFailed):
+    """This error can pass. It ends the run once its other calls are over, and a wake repeats this one."""
+
+
 class ToolExecutor:
     """Performs a batch of calls at once, each until it has a result or is parked."""
 
@@ -62,10 +66,13 @@ class ToolExecutor:
         self._run, self._writer, self._scratch, self._tools = run, run.writer, run.scratch, tools
         self._awaited: set[str] = set()
         """The results of these calls are still wanted."""
+        self._passing_error: Exception | None = None
 
     async def perform(self, calls: Sequence[ToolCall]) -> None:
         """Run the calls. If one fails the run, or the run is cancelled, the others are cancelled."""
         await self._together(self._perform, calls)
+        if self._passing_error:
+            raise self._passing_error
 
     async def close(self, calls: Sequence[ToolCall]) -> None:
         """Give results to calls that were cut short and will not run again, from what their tools know."""
@@ -100,7 +107,10 @@ class ToolExecutor:
                 self._awaited = set()
 
     async def _perform(self, call: ToolCall) -> None:
-        await self._take_to_rest(call)
+        try:
+            await self._take_to_rest(call)
+        except RunMustRest as rest:
+            self._passing_error = rest.error
         if self._run.parent:
             await report_waiting(self._run)
 
@@ -199,6 +209,8 @@ class ToolExecutor:
         try:
             async with scope or _NO_LIMIT:
                 return await read_result(await invoker_of(tool).run(self._context(step), checked)), False
+        except RunMustRest:
+            raise
         except RunFailed as failed:
             raise failed.error from failed.error.__cause__
         except (Exception, SystemExit, asyncio.CancelledError) as error:
