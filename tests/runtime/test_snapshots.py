@@ -209,6 +209,7 @@ async def test_it_is_not_exported_and_forget_leaves_nothing_of_it(tmp_path, monk
     monkeypatch.setattr(snapshots, "FIRST_AT", 1)
     monkeypatch.setattr(snapshots, "EVERY", 1)
     async with Agent(ScriptedModel(then="Done."), store=tmp_path / "log.db") as agent:
+        await agent.conversation("ann").complete("Hello.")
         session = (await agent.conversation("ann").complete("My word is quince.")).session
         assert await positions(agent.store)
         assert "buckets" not in "".join([line async for line in export_session(agent.store, session)])

@@ -48,7 +48,8 @@ _CODE = _code_checksum()
 
 def is_due(state: State) -> bool:
     """Say whether enough has happened since the state's snapshot to be worth another."""
-    return state.position >= max(FIRST_AT, state.snapshot_position + EVERY) and bool(_CODE)
+    may_go_on = len(state.goals) > 1 or state.unfinished  # Most sessions end with their first run.
+    return state.position >= max(FIRST_AT, state.snapshot_position + EVERY) and may_go_on and bool(_CODE)
 
 
 async def load(snapshots: Snapshots, session: str, first_event: bytes, until: int | None) -> State | None:
