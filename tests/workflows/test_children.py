@@ -102,6 +102,9 @@ async def test_a_child_workflow_waits_through_its_parent():
 
     made = flow_of(body)
     assert (await made.run(session="s")).wake_at
+    (child,) = await made.store.sessions(parent="s")
+    with pytest.raises(UsageError, match="topmost session, 's'"):
+        await made.signal(child.id, Signal("more", 2))
     await made.signal("s", Signal("more", 2))
     (pending,) = (await made.wake("s")).pending
     await made.answer("s", pending.id, 4)

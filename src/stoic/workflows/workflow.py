@@ -36,6 +36,7 @@ from stoic.runtime.log import Writer, read_state
 from stoic.runtime.run import Child, Goal, Parent, Plugin, RunContext, adopting, current_run
 from stoic.runtime.session import Queued, check_owner, drive, enqueue, open_session, prepare
 from stoic.runtime.stream import EventSink, Stream, wait_for_release
+from stoic.runtime.views import check_hears
 from stoic.storage import SessionInfo, Store, open_store
 from stoic.tools import Tool, ToolContext, ToolError, tool
 from stoic.tools.function import FunctionInvoker, FunctionTool
@@ -149,11 +150,13 @@ class Workflow(Generic[P, R]):
 
     async def signal(self, session: str, signal: Signal) -> None:
         """Send a signal for `flow.wait`. It is kept until a wait takes it, even before the session starts."""
-        await self.store.post(as_name("A session id", session), ev.encode(checked_signal(signal)))
+        for info in await self.store.sessions(id=as_name("A session id", session)):
+            await check_hears(self.store, info)
+        await self.store.post(session, ev.encode(checked_signal(signal)))
 
     async def interrupt(self, session: str) -> None:
         """Raise `CancelledError` in its code, which may then run steps to clean up. A second one ends it."""
-        await self.store.info(session)
+        await check_hears(self.store, await self.store.info(session))
         await self.store.post(session, ev.encode(Interrupt()))
 
     async def pending(self, session: str) -> list[Pending]:
