@@ -5,9 +5,10 @@ import gc
 
 import pytest
 
-from stoic import Signal, UsageError, workflow
+from stoic import Limits, Signal, UsageError, workflow
 from stoic.storage import StoreError
 from stoic.testing import crashes
+from tests.support.agents import scripted
 
 GO = Signal("go")
 
@@ -222,3 +223,33 @@ async def test_a_failed_write_under_several_steps_is_raised_once_and_not_logged_
         await made.run()
     gc.collect()
     assert "never retrieved" not in caplog.text
+
+
+async def test_children_are_not_ended_for_a_stop_that_was_never_stored():
+    async def child(flow):
+        await flow.wait("never")
+
+    inner = flow_of(child)
+
+    async def spend(flow):
+        await flow.wait("go")
+        for goal in ("One.", "Two."):
+            await scripted("Done.").run(goal)
+
+    async def body(flow):
+        await asyncio.gather(inner.run(), spend(flow))
+
+    made = flow_of(body, limits=Limits(tokens=1))
+    await made.run(session="s")
+    await made.signal("s", GO)
+    append = made.store.append
+
+    async def fail_at_the_stop(session, epoch, events, *rest):
+        if session == "s" and any(b'"stopping"' in each for each in events):
+            raise StoreError("The disk is full.")
+        await append(session, epoch, events, *rest)
+
+    made.store.append = fail_at_the_stop
+    with pytest.raises(StoreError):
+        await made.wake("s")
+    assert "suspended" in [each.status for each in await made.store.sessions(parent="s")]

@@ -77,6 +77,7 @@ class Driver:
                         f"No valid answer came in {answer.failures} tries. {answer.fault}", answer.value
                     )
                 case ev.RunEnded() as ended if self._state.run.stopping:
+                    await self._writer.flush()  # Or a wake could go on, and find its sub-agents ended.
                     await end_sub_agents(self._writer.store, self._run.session)
                     self._writer.record(ended)
                 case event:
