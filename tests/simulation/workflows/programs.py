@@ -1,6 +1,7 @@
 """Makes up a workflow as a tree, and runs that tree as ordinary asyncio code."""
 
 import asyncio
+import sys
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
@@ -37,6 +38,8 @@ class Node:
 def drawn(rng):
     """Each program has only some kinds of node, so that those few meet often."""
     leaves, forks = rng.sample(LEAVES, rng.randint(2, 5)), [*rng.sample(FORKS, rng.randint(2, 4)), "each"]
+    if rng.random() < 0.25:  # The most can go wrong when a child that waits is cancelled.
+        leaves, forks = ["wait", "wait", *leaves[:2]], ["child", "child", "race", "guard", forks[0]]
     labels, size = count(1), rng.choice((6, 10, 16))
 
     def node(depth, kind=None):
@@ -184,8 +187,15 @@ class Execution:
         return await asyncio.gather(*self._branches(node))
 
     async def _group(self, node):
-        async with asyncio.TaskGroup() as group:
-            tasks = [group.create_task(each) for each in self._branches(node)]
+        task = asyncio.current_task()
+        before = task.cancelling()
+        try:
+            async with asyncio.TaskGroup() as group:
+                tasks = [group.create_task(each) for each in self._branches(node)]
+        finally:
+            # Before Python 3.13 a group leaves its own cancellation counted, which misleads a later timeout.
+            if sys.version_info < (3, 13) and group._parent_cancel_requested and task.cancelling() > before:
+                task.uncancel()
         return [task.result() for task in tasks]
 
     def _limited(self, node):

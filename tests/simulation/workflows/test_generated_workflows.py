@@ -69,6 +69,7 @@ def test_a_seed_gives_the_same_run_in_another_process(capsys):
         ("wake-time", "nothing is stranded"),
         ("due-time", "no timer is early"),
         ("signal-once", "signals arrive once"),
+        ("signal-back", "signals arrive once"),
         ("clean-up", "clean-up finishes"),
     ],
 )
