@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from stoic import Limits, Signal, UsageError, workflow
+from stoic.testing import skip_time
 
 
 @dataclass
@@ -109,6 +110,18 @@ async def test_questions_are_approved_denied_or_answered():
     assert "does not fit" in again.reason
     await made.answer("s", again.id, 3)
     assert (await made.wake("s")).output == [True, False, 3]
+
+
+async def test_an_answer_is_not_lost_to_a_timeout_on_a_late_wake():
+    async def body(flow):
+        async with asyncio.timeout(3600):
+            return await flow.ask("Go on?")
+
+    made = flow_of(body)
+    (pending,) = (await made.run(session="s")).pending
+    await made.approve("s", pending.id)
+    with skip_time(timedelta(days=1)):
+        assert (await made.wake("s")).output is True
 
 
 async def test_on_suspend_settles_on_the_spot():

@@ -233,9 +233,12 @@ class Engine(Replay):
                 break
             if self.changed and not self._cancelling:
                 self._log_changes()
+            self._look_at_parked()
+            if self._is_taking_an_answer_late():
+                await self._wait_for_news(0)
+                continue
             if self._end_a_wait():
                 break
-            self._look_at_parked()
             self._offer_pending()
             until = min(filter(None, [self._waits.next_time(), self._wake_times.next_time()]), default=0)
             if (self._waits or self._parked) and not (self._working or self.loop.threads):
@@ -259,6 +262,13 @@ class Engine(Replay):
         finally:
             if timer:
                 timer.cancel()
+
+    def _is_taking_an_answer_late(self) -> bool:
+        """An answer that is there goes before a timeout that passed while nobody woke the workflow."""
+        if not 0 < self._waits.next_time() <= self._clock.now():
+            return False
+        steps = (self.asked.get(key) for key in self._working)
+        return any(isinstance(step, Step) and step.tool.name == ev.QUESTION for step in steps)
 
     def _end_a_wait(self) -> bool:
         """End one wait, so that the code can cancel the others before any of them takes a signal."""
