@@ -1,11 +1,14 @@
 """Cuts a response's bytes into its JSON payloads, however they arrive."""
 
+import re
 from codecs import BOM_UTF8
 from typing import Any, Literal, Protocol
 
 from msgspec import DecodeError, json
 
 from stoic.providers.failures import Failure
+
+_BARE_ERROR = re.compile(rb'\{\s*("error"|$)')
 
 
 class Framer(Protocol):
@@ -87,7 +90,7 @@ class JsonFramer:
             elif line.startswith(b"error:"):  # Older llama.cpp servers have a field of their own.
                 data.append(line[6:])
                 self._is_error = True
-            elif self._is_bare or line.startswith(b"{"):  # Gemini breaks off with a plain JSON error.
+            elif self._is_bare or _BARE_ERROR.match(line):  # Gemini breaks off with plain JSON.
                 data.append(line)
                 self._is_bare = True
         return payloads
