@@ -3,13 +3,25 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: cluster demo test lint bench bench-all
+.PHONY: cluster demo test quick lint bench bench-all
 
 demo: .venv/has-local
 	$(BIN)/python examples/demo.py
 
 test: .venv/has-dev
 	$(BIN)/python -m pytest -n auto --dist loadfile $(ARGS)
+
+# The logic of each layer, without the tests that need a model or a database server, or that are long.
+QUICK := tests/test_structure.py tests/promises/test_public_api.py tests/kernel tests/skills \
+	tests/agent/test_agent.py tests/agent/test_sub_agents.py tests/storage/test_contract.py \
+	$(filter-out %/test_shell_rules.py, $(wildcard tests/governance/test_*.py)) \
+	$(filter-out %/test_context.py %/test_snapshots.py, $(wildcard tests/runtime/test_*.py)) \
+	$(addprefix tests/providers/test_, requests.py replies.py recovery.py router.py) \
+	$(addprefix tests/tools/test_, tools.py arguments.py results.py) \
+	$(addprefix tests/workflows/test_, steps.py waits.py children.py) tests/server/test_api.py
+
+quick: .venv/has-dev
+	$(BIN)/python -m pytest -n auto --dist loadfile -q -m "not model and not cluster" $(QUICK)
 
 # Where docs/cluster.md installs PostgreSQL and Temporal.
 cluster bench-all: export PATH := $(CURDIR)/.programs/cluster/bin:$(PATH)
