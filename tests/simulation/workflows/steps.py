@@ -29,6 +29,8 @@ def _step(name, **options):
             world.witness.tool_started(process, ctx)
         await world.pause()
         process.stop_if_dead()
+        if name == "reconciled" and world.witness.is_overtaken(process, ctx):
+            raise Declined("The other side refuses a process that has lost its session")
         receipt = world.witness.step_acted(process, ctx, name, label)
         world.moment()
         await _behave(world, world.pick(_BEHAVIOURS))

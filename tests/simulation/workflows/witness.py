@@ -67,16 +67,9 @@ class WorkflowWitness(Witness):
             self._fail("the gate", f"{name} {label} ran")
         self.calls[ctx.key].effects += 1
         if name != "idempotent" and (receipts if label else self.calls[ctx.key].effects > 1):
-            # A frozen process may act after its successor was told that it had not. Only the key helps then.
-            if name == "reconciled" and self._has_stalled and self.calls[ctx.key].effects > 1:
-                return receipts[0]
             self._fail("at most once", f"{name} {label} took effect twice")
         receipts.append(f"{name} {label} no. {len(receipts)}")
         return receipts[-1]
-
-    @property
-    def _has_stalled(self):
-        return any(each.has_stalled for each in self._world.processes.values())
 
     def step_gave(self, label, value):
         if value not in self.receipts[label]:
@@ -116,7 +109,7 @@ class WorkflowWitness(Witness):
 
     def _check_reconciled(self, step, run):
         """Its tool can always tell, so the log must have it right."""
-        if step.call.name != "reconciled" or run.stopping or self._has_stalled:
+        if step.call.name != "reconciled" or run.stopping:
             return
         ending, effects = run.journal.endings[-1], len(self.receipts[step.call.arguments["label"]])
         is_running_on = "has not stopped" in ending.text
