@@ -13,6 +13,7 @@ from stoic.kernel.result import Done, Result
 from stoic.kernel.stream import (
     Discard,
     Error,
+    Speaker,
     StreamEvent,
     TextDelta,
     ThinkingDelta,
@@ -66,6 +67,7 @@ __all__ = [
     "Result",
     "Signal",
     "SignalGateway",
+    "Speaker",
     "StoicError",
     "StreamEvent",
     "TextDelta",

@@ -15,10 +15,12 @@ from stoic._util.folders import data_folder
 from stoic.agent import arguments
 from stoic.agent.arguments import PathLike, ToolLike
 from stoic.agent.builder import Prompt, RunBuilder, RunOptions
+from stoic.agent.handoffs import guardrails_of
 from stoic.agent.internals import AgentInternals, Instructions, internals
 from stoic.agent.subagent import SubAgent, agents_below
+from stoic.agent.transfers import PREFIX, Handoff, HistoryFilter, team_of, transfer_tools
 from stoic.governance import Governance
-from stoic.governance.governance import Quota
+from stoic.governance.governance import Policy, Quota
 from stoic.governance.guardrails import Guardrails, methods_of
 from stoic.kernel import events as ev
 from stoic.kernel.errors import UsageError
@@ -63,6 +65,7 @@ class Agent:
         name: It owns the agent's sessions and memories, so give each agent in a store its own.
         instructions: The system text, or a function of the run's deps that gives it.
         tools: Functions, `Tool`s and toolsets such as `MCP`.
+        handoffs: The agents that it may hand a conversation to. For a cycle, append to `agent.handoffs`.
         settings: These go to the model with every request, as in {"temperature": 0}.
         limits: They bound each run's turns, tokens, dollars and seconds.
         initial_memory: The model is told these facts at the start of every session.
@@ -88,6 +91,7 @@ class Agent:
         name: str = "agent",
         instructions: Instructions = "",
         tools: Iterable[ToolLike] | Toolset = (),
+        handoffs: Sequence["Agent | Handoff"] = (),
         settings: Mapping[str, Any] | None = None,
         limits: Limits | None = None,
         initial_memory: Iterable[str] = (),
@@ -109,6 +113,9 @@ class Agent:
         self.model = arguments.as_provider(model)
         self.limits = arguments.as_limits(limits)
         self.on_suspend = on_suspend
+        transfers = transfer_tools(handoffs)
+        self.handoffs: list[Agent | Handoff] = list(handoffs)
+        team_of(self)
         self.data_dir = data_folder(data_dir)
         self.store = open_store(self.data_dir / "stoic.db" if store is None else store)
         self._owns_store = self.store is not store
@@ -123,7 +130,7 @@ class Agent:
         governance = arguments.of_type("governance", Governance, governance)
         gate = Gate([(name, governance)] if governance else [], hooked["before_tool"], hooked["after_tool"])
         if governance:
-            gate = _checked(gate, governance, self.model, toolsets)
+            gate = _checked(gate, governance, self.model, toolsets, transfers)
         self._internals = AgentInternals(
             instructions=instructions,
             toolsets=toolsets,
@@ -171,10 +178,13 @@ class Agent:
         """Do what `run` does, in a script or a notebook that cannot await."""
         return block_on(self.run(goal, **options))
 
-    def stream(self, goal: Prompt, **options: Unpack[RunOptions]) -> Stream:
-        """Do what `run` does, and yield its events, the last of which is `Done`."""
+    def stream(self, goal: Prompt, *, speakers: bool = False, **options: Unpack[RunOptions]) -> Stream:
+        """Do what `run` does, and yield its events, the last of which is `Done`.
+
+        With `speakers`, a `Speaker` event says which agent speaks, at the start and at each handoff.
+        """
         builder = RunBuilder(self, options)
-        return Stream(builder.session, partial(builder.run, goal))
+        return Stream(builder.session, partial(builder.run, goal), speakers=speakers)
 
     async def wake(
         self,
@@ -199,10 +209,11 @@ class Agent:
         deps: Any = None,
         model: str | Provider | None = None,
         settings: Mapping[str, Any] | None = None,
+        speakers: bool = False,
     ) -> Stream:
         """Do what `wake` does, and yield its events, the last of which is `Done`."""
         options: RunOptions = {"session": session, "deps": deps, "model": model, "settings": settings}
-        return Stream(session, RunBuilder(self, options).wake)
+        return Stream(session, RunBuilder(self, options).wake, speakers=speakers)
 
     @overload
     def think(
@@ -271,8 +282,8 @@ class Agent:
 
     async def signal(self, session: str, signal: Signal) -> None:
         """Tell the session's run something. If there is none under way, the next run hears it."""
-        message = ev.encode(await screened(signal, self._internals.guardrails))
-        await self.store.post(as_name("A session id", session), message)
+        guardrails = await guardrails_of(self, as_name("A session id", session))
+        await self.store.post(session, ev.encode(await screened(signal, guardrails)))
 
     async def pending(self, session: str) -> list[Pending]:
         """List the session's calls that wait for an approval or an answer."""
@@ -291,12 +302,21 @@ class Agent:
 
     async def answer(self, session: str, id: str, value: Any, *, by: str | None = None) -> None:
         """Answer the question that a pending call asked."""
-        value = await self._internals.guardrails.check_value(value)
+        value = await (await guardrails_of(self, session)).check_value(value)
         await approvals.settle(self.store, session, id, "answer", value, by)
 
     def as_tool(self, *, name: str | None = None, description: str | None = None) -> Tool:
         """Make a tool that gives this agent a task, under the caller's rules and budget."""
         return SubAgent(self, name, description)
+
+    def as_handoff(self, *, description: str | None = None, filter: HistoryFilter | None = None) -> Handoff:
+        """Describe a handoff to this agent, for another's `handoffs`.
+
+        Args:
+            description: It tells the giver's model when to hand over.
+            filter: It is given the messages so far, and gives those that this agent may see.
+        """
+        return Handoff(self, description, filter)
 
     async def aclose(self) -> None:
         """Close its own and its sub-agents' connections. That is optional, and it still works afterwards."""
@@ -321,16 +341,21 @@ class Agent:
         return found.pop() if len(found) == 1 else None
 
     def _with_sub_agents(self) -> list["Agent"]:
-        """List this agent and all below it, each once, although they may form a cycle."""
+        """List this agent and all that it works with, each once, although they may form a cycle."""
         agents = [self]
         for agent in agents:
+            agents += [
+                each for each in team_of(agent).values() if isinstance(each, Agent) and each not in agents
+            ]
             for tool in arguments.local_tools(agent._internals.toolsets):
                 if isinstance(tool, SubAgent) and isinstance(tool.agent, Agent) and tool.agent not in agents:
                     agents.append(tool.agent)
         return agents
 
 
-def _checked(gate: Gate, governance: Governance, model: Provider, toolsets: list[Toolset]) -> Gate:
+def _checked(
+    gate: Gate, governance: Governance, model: Provider, toolsets: list[Toolset], transfers: list[Tool]
+) -> Gate:
     """Check a new agent's rules against the tools that are known, and leave the rest to its first run."""
     below = agents_below(toolsets)
     theirs = [toolset for each in below for toolset in internals(each).toolsets]
@@ -339,10 +364,13 @@ def _checked(gate: Gate, governance: Governance, model: Provider, toolsets: list
         isinstance(each, LocalToolset) for each in theirs
     )
     is_fixed = all(isinstance(each, arguments.FixedToolset) for each in (*toolsets, *theirs))
+    # The handoff that closes a cycle can only be added later.
+    named = {name for name in Policy(governance).named_tools() if name.startswith(PREFIX)}
+    lacks_handoffs = bool(named - {tool.name for tool in transfers})
     gate.check(
-        arguments.local_tools(toolsets),
-        arguments.local_tools(theirs),
-        is_complete=is_fixed and not has_hidden_tools,
+        [*arguments.local_tools(toolsets), *transfers],
+        [*arguments.local_tools(theirs), *(tool for each in below for tool in transfer_tools(each.handoffs))],
+        is_complete=is_fixed and not (has_hidden_tools or lacks_handoffs),
     )
     return gate if has_hidden_tools else replace(gate, surveyed=governance)
 

@@ -12,8 +12,10 @@ from msgspec.structs import replace
 
 from stoic._util.wording import shorten, unknown
 from stoic.agent import arguments
+from stoic.agent.handoffs import Handoffs, goal_for, member
 from stoic.agent.internals import AgentLike, ThinkParts, internals
 from stoic.agent.plugins import ProjectAndSkills, ThinkOutput, TypedOutput, think_to_wake
+from stoic.agent.transfers import team_of, transfer_tools
 from stoic.kernel import events as ev
 from stoic.kernel.errors import Blocked, UsageError
 from stoic.kernel.exchange import Provider
@@ -23,10 +25,11 @@ from stoic.kernel.messages import Image, Message, as_content, as_name, is_blank,
 from stoic.kernel.result import Result
 from stoic.kernel.runs import Run
 from stoic.kernel.state import State
+from stoic.kernel.stream import Speaker
 from stoic.kernel.usage import Usage
 from stoic.runtime.budget import Budget
 from stoic.runtime.config import RunConfig, new_call_id, new_session_id
-from stoic.runtime.log import Writer
+from stoic.runtime.log import Writer, read_state
 from stoic.runtime.run import Child, Goal, Parent, Plugin, RunContext, adopting
 from stoic.runtime.session import (
     OwesCalls,
@@ -44,7 +47,7 @@ from stoic.runtime.session import (
 )
 from stoic.runtime.stream import EventSink
 from stoic.storage import SessionInfo
-from stoic.tools import Tool
+from stoic.tools import LocalToolset, Tool
 from stoic.tools.toolset import tools_by_name
 
 _SECONDS_FOR_OWED_CALLS = 60
@@ -96,6 +99,9 @@ class RunBuilder:
     """The run is logged with this, so that it can be told from others in its session."""
     session: str = field(init=False)
     _budget: Budget | None = field(init=False, default=None)
+    _prompt: Prompt = field(init=False, default="")
+    _known: State | None = field(init=False, default=None)
+    """The session was in this state when the goal was made."""
 
     def __post_init__(self) -> None:
         for option in self.options.keys() - RunOptions.__annotations__.keys():
@@ -104,6 +110,8 @@ class RunBuilder:
         self.session = new_session_id() if given is None else as_name("A session id", given)
         self.store = self.parent.run.writer.store if self.parent else self.agent.store
         self._own = internals(self.agent)
+        self._taker = self.agent
+        """The goal is made for this agent, which is another if the session has been handed over."""
 
     async def run(self, prompt: Prompt, sink: EventSink) -> Result:
         """Work toward a new goal in this process."""
@@ -111,9 +119,11 @@ class RunBuilder:
             return await adopt(self._as_child(prompt), sink)
         try:
             goal = await self._paid_goal(prompt)
+            return await when_free(self.store, self.session, partial(self._drive, goal, sink), self.patience)
         except Blocked as blocked:
+            if blocked.session:  # It ended a run, and did not keep one from starting.
+                raise
             return await self._refuse(blocked, sink)
-        return await when_free(self.store, self.session, partial(self._drive, goal, sink), self.patience)
 
     async def wake(self, sink: EventSink, known: State | None = None) -> Result:
         """Continue the session's last run. `known` is its state, if the caller has just read that."""
@@ -128,9 +138,10 @@ class RunBuilder:
             raise
 
         async def attempt() -> Queued:
-            nonlocal known
-            async with open_session(self.store, self._listing(goal), known) as writer:
+            nonlocal known, goal
+            async with open_session(self.store, self._listing(goal), known or self._known) as writer:
                 known = writer.state  # If a queued run is in the way, the next attempt reads on from here.
+                goal = await self._for_its_taker(goal, writer.state)
                 return await enqueue(self._context(writer, goal, EventSink()), goal)
 
         try:
@@ -143,13 +154,20 @@ class RunBuilder:
         from stoic.runtime import transfer
 
         check_owner(await self.store.info(source), listing := self._listing(None))
-        instructions = await self._own.instructions_for(self.options.get("deps"))
+
+        async def instructions(state: State) -> str:
+            speaker = member(self.agent, state.agent, source)
+            return await internals(speaker).instructions_for(self.options.get("deps"))
+
         await transfer.fork(self.store, source, turn, listing, instructions)
         return self.session
 
-    async def rehearse(self, started: ev.RunStarted, project: str | None) -> tuple[Goal, RunConfig]:
-        """Give what today's agent would make of a recorded start. Nothing is written."""
+    async def rehearse(
+        self, started: ev.RunStarted, project: str | None, agent: str = ""
+    ) -> tuple[Goal, RunConfig]:
+        """Give what today's agent, or that one of its team, would make of a start. Nothing is written."""
         self.options = self.options | {"criteria": started.criteria}
+        self._taker = member(self.agent, agent, self.session)
         goal = await self._goal(started.goal)
         writer = Writer(self.store, 0, SessionInfo(id=self.session, project=project), State())
         run = self._context(writer, goal, EventSink())
@@ -165,6 +183,7 @@ class RunBuilder:
         return await tools_by_name(run.config.toolsets, state.scratch)
 
     async def _drive(self, goal: Goal | None, sink: EventSink, known: State | None = None) -> Result:
+        known, self._known = known or self._known, None
         async with open_session(self.store, self._listing(goal), known) as writer:
             last = writer.state.last_run
             if not (goal or last):
@@ -172,9 +191,13 @@ class RunBuilder:
             if goal and last and self._continues(last, goal):
                 goal = None
             if goal:
+                goal = await self._for_its_taker(goal, writer.state)
                 await run_owed_calls(writer, partial(self._last_run, writer, sink))
+                goal = await self._for_its_taker(goal, writer.state)  # One of them may be a handoff.
             run = self._context(writer, goal, sink)
             await prepare(run, goal)
+            if self.agent.handoffs:
+                sink.emit(Speaker(run.agent))
             return await drive(run)
 
     def _last_run(self, writer: Writer, sink: EventSink) -> RunContext:
@@ -216,8 +239,9 @@ class RunBuilder:
             usage=self._budget.usage if self._budget else Usage(),
             messages=[],
             error=str(blocked),
+            agent=self._taker.name,
         )
-        await announce(result, self._own.on_stop, sink)
+        await announce(result, internals(self._taker).on_stop, sink)
         return result
 
     def _continues(self, last: Run, goal: Goal) -> bool:
@@ -229,21 +253,38 @@ class RunBuilder:
     async def _paid_goal(self, prompt: Prompt, key: str = "") -> Goal:
         """Make the goal at the run's expense, since a guardrail or the instructions may ask a model."""
         self._budget = Budget(self.agent.limits | arguments.as_limits(self.options.get("limits")))
+        self._prompt, self._taker = prompt, self.agent
+        if self.agent.handoffs:
+            team_of(self.agent)  # It refuses a team whose names clash.
+        # A goal that may only continue the last run is made anew if it turns out not to.
+        if self.agent.handoffs and not (self.reuse_if or self.think):
+            self._known = await read_state(self.store, self.session)
+            self._taker = member(self.agent, self._known.next_agent, self.session)
         with self._budget.paying():
             return await self._goal(prompt, key)
 
+    async def _for_its_taker(self, goal: Goal, state: State) -> Goal:
+        """Make the goal anew if the session has changed hands since it was made."""
+        if (taker := member(self.agent, state.next_agent, self.session)) is self._taker:
+            return goal
+        self._taker = taker
+        assert self._budget
+        with self._budget.paying():
+            return await self._goal(self._prompt, goal.started.key)
+
     async def _goal(self, prompt: Prompt, key: str = "") -> Goal:
         """Check the prompt and the options, and pass what a user wrote through the input guardrails."""
-        own, options = self._own, self.options
+        own, options = internals(self._taker), self.options
         if is_blank(content := as_content(prompt)):
             raise UsageError("The goal is empty. Say what the agent should do.")
         if is_blank(content := await own.guardrails.check_content(content)):
             raise Blocked("A guardrail left nothing of the goal.")
         criteria = arguments.as_texts("criteria", options.get("criteria"))
         model = options.get("model")
+        window = Limits(context=size) if (size := self._taker.limits.context) else None
         started = ev.RunStarted(
             content,
-            limits=(self.agent.limits | arguments.as_limits(options.get("limits"))).given,
+            limits=(self.agent.limits | window | arguments.as_limits(options.get("limits"))).given,
             criteria=tuple([await own.guardrails.check_input(each) for each in criteria]),
             settings=arguments.as_settings(options.get("settings")),
             model=model if isinstance(model, str) else "",
@@ -252,11 +293,10 @@ class RunBuilder:
             key=key or self.key,
         )
         system, imported = await self._history()
-        goal = Goal(started, await own.instructions_for(options.get("deps")), imported=imported)
+        goal = await goal_for(self._taker, started, options.get("deps"))
+        goal.imported = imported
         if system.strip() not in goal.instructions:
-            goal.knowledge["history"] = system
-        if own.initial_memory:
-            goal.knowledge["initial_memory"] = "\n- ".join(["What you already know:", *own.initial_memory])
+            goal.knowledge = {"history": system} | goal.knowledge
         return goal
 
     async def _history(self) -> tuple[str, ev.Imported | None]:
@@ -277,9 +317,15 @@ class RunBuilder:
         above = self.parent.run.writer.info
         return replace(listing, sender=above.sender, parent=above.id)
 
-    def _context(self, writer: Writer, goal: Goal | None, sink: EventSink) -> RunContext:
-        """Put the run together, now that the session is held and its past is known."""
-        own, parent = self._own, self.parent
+    def _context(
+        self, writer: Writer, goal: Goal | None, sink: EventSink, agent: AgentLike | None = None
+    ) -> RunContext:
+        """Put the run together, now that the session is held and its past is known.
+
+        It is made of the parts of `agent`, which by default is the one that has the session.
+        """
+        agent = agent or (self._taker if goal else self._speaker(writer.state))
+        own, parent = internals(agent), self.parent
         if goal:
             goal.started.kind = (
                 "think" if self.think else "message" if is_conversation(writer.info) else "goal"
@@ -292,7 +338,7 @@ class RunBuilder:
         if kind == "guest" and not is_over:
             raise UsageError(f"Session {self.session!r} is a guest's run, which is never woken.")
         config = RunConfig(
-            model=self.agent.model if is_over else self._model(started),
+            model=agent.model if is_over else self._model(started, agent),
             toolsets=list(own.toolsets),
             settings=own.settings,
             given_settings=arguments.as_settings(self.options.get("settings")),
@@ -301,31 +347,56 @@ class RunBuilder:
             guardrails=own.guardrails,
             quota=own.quota,
             on_stop=own.on_stop,
-            on_suspend=self.agent.on_suspend,
+            on_suspend=agent.on_suspend or self.agent.on_suspend,
             compaction_model=own.compaction_model,
-            signals=own.signals,
+            signals=self._own.signals,
         )
-        plugins = self._plugins(kind, writer)
-        return RunContext(writer, config, sink, plugins=plugins, parent=parent, budget=self._budget)
+        if agent.handoffs:
+            config.toolsets.append(LocalToolset(transfer_tools(agent.handoffs)))
+        plugins = self._plugins(kind, writer, agent)
+        run = RunContext(writer, config, sink, plugins=plugins, parent=parent, budget=self._budget)
+        run.agent, run.team = agent.name, Handoffs(self.agent, self._context_beside)
+        return run
 
-    def _model(self, started: ev.RunStarted) -> Provider:
+    def _context_beside(self, agent: AgentLike, run: RunContext) -> RunContext:
+        """Put together another agent's context for the same run."""
+        other, started = self._context(run.writer, None, run.sink, agent), run.state.run.started
+        other.join(run)
+        if started.kind == "message":
+            from stoic.agent.memory import ConversationContext
+
+            if not any(isinstance(each, ConversationContext) for each in other.plugins):  # It was woken.
+                other.plugins = [*other.plugins, ConversationContext.of(started)]
+        return other
+
+    def _speaker(self, state: State) -> AgentLike:
+        if state.agent and not state.unfinished:  # Only its result is read, which needs no rules.
+            return team_of(self.agent).get(state.agent, self.agent)
+        return member(self.agent, state.agent, self.session)
+
+    def _model(self, started: ev.RunStarted, agent: AgentLike) -> Provider:
         model = self.options.get("model") or started.model
         if not model and started.provider not in ("", self.agent.model.name):
             raise UsageError(
                 f"This run was given the model {started.provider}. Give it to wake too, as model=."
             )
-        return self._own.provider(model or self.agent.model)
+        return self._own.provider(model or (self.agent if started.provider else agent).model)
 
-    def _plugins(self, kind: ev.RunKind, writer: Writer) -> list[Plugin]:
+    def _plugins(self, kind: ev.RunKind, writer: Writer, agent: AgentLike) -> list[Plugin]:
         own = self._own
         if self.think or kind == "think":
             output: Plugin = ThinkOutput(self.think, own) if self.think else think_to_wake(own, writer)
         else:
-            output = TypedOutput(own.output)
-        plugins = [output, ProjectAndSkills(own.library, self.options.get("project"))]
+            output = TypedOutput(own.output or internals(agent).output)
+        plugins = [
+            output,
+            ProjectAndSkills(
+                internals(agent).library, self.options.get("project"), own.library.projects_folder
+            ),
+        ]
         is_message = kind == "message" and not self.think
-        if self.agent.memory or is_message:
+        if agent.memory or is_message:
             from stoic.agent.memory import LongTermMemory  # Here, so that other runs do not load memory.
 
-            plugins.append(LongTermMemory(self.agent, is_message))
+            plugins.append(LongTermMemory(agent, is_message, self.agent))
         return [*plugins, *self.plugins]

@@ -67,10 +67,15 @@ class Conversation:
         return await self._complete(message, needs, options, EventSink())
 
     def complete_stream(
-        self, message: Prompt, *, needs: ContextNeeds | None = None, **options: Unpack[RunOptions]
+        self,
+        message: Prompt,
+        *,
+        needs: ContextNeeds | None = None,
+        speakers: bool = False,
+        **options: Unpack[RunOptions],
     ) -> Stream:
         """Do what `complete` does, and yield its events. If the stream is left, what was said is kept."""
-        return Stream("", partial(self._complete, message, needs, options))
+        return Stream("", partial(self._complete, message, needs, options), speakers=speakers)
 
     async def session(self) -> str | None:
         """Give the id of the session that the conversation is in, if it is open."""

@@ -98,6 +98,7 @@ class AgentLike(Protocol):
     store: Store
     memory: "DreamStore | None"
     on_suspend: Callable[[Pending], Any] | None
+    handoffs: list[Any]
     _internals: AgentInternals
 
 
@@ -106,17 +107,22 @@ def internals(agent: AgentLike) -> AgentInternals:
     return agent._internals
 
 
-def memory_store(agent: AgentLike) -> "DreamStore":
-    """Give the agent's memory. Without `memory=`, it is a journal that recalls conversations by keywords."""
+def memory_store(agent: AgentLike, store: Store | None = None) -> "DreamStore":
+    """Give the agent's memory. Without `memory=`, it is a journal that recalls conversations by keywords.
+
+    That journal is in `store`, or else in the agent's own.
+    """
     from stoic.memory import Journal
 
-    return agent.memory or Journal(agent.store, agent.name, embedder=None)
+    return agent.memory or Journal(store or agent.store, agent.name, embedder=None)
 
 
-def memory_access(agent: AgentLike, sender: str | None = None, project: str | None = None) -> "Access":
+def memory_access(
+    agent: AgentLike, sender: str | None = None, project: str | None = None, sessions: Store | None = None
+) -> "Access":
     """Give the part of the agent's memory that a run for this sender and project may use."""
     from stoic.memory import Journal, Scope
     from stoic.memory.conversations import Access
 
-    store = memory_store(agent)
+    store = memory_store(agent, sessions)
     return Access(store, Scope(store.agent if isinstance(store, Journal) else agent.name, sender, project))

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from typing import Literal
 
 from stoic.agent.internals import AgentLike, memory_access
+from stoic.kernel import events as ev
 from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.messages import text_of
 from stoic.memory.conversations import Access, ContextNeeds, recalled, standing_blocks, written
@@ -26,12 +27,13 @@ class LongTermMemory(Plugin):
 
     access: Access
 
-    def __init__(self, agent: AgentLike, is_message: bool) -> None:
-        self._agent, self._is_message = agent, is_message
+    def __init__(self, agent: AgentLike, is_message: bool, owner: AgentLike) -> None:
+        """A conversation is with `owner`, which may have handed it to `agent`. Both remember it."""
+        self._agent, self._is_message, self._owner = agent, is_message, owner
         self._is_new = False
 
     async def prepare(self, run: RunContext, goal: Goal | None) -> None:
-        self.access = memory_access(self._agent, run.writer.info.sender, run.config.project)
+        self.access = memory_access(self._agent, run.writer.info.sender, run.config.project, run.writer.store)
         self._is_new = goal is not None
         run.config.keeps_partial_reply = self._is_message
         if self._agent.memory:
@@ -61,6 +63,10 @@ class LongTermMemory(Plugin):
         try:
             if entries:
                 await self.access.add(*entries)
+            if entries and self._owner is not self._agent:
+                owners = memory_access(self._owner, run.writer.info.sender, run.config.project)
+                if owners.scope != self.access.scope:
+                    await owners.add(*entries)
         except StoicError as error:  # The log has the exchange already, so this must not fail the reply.
             logging.getLogger("stoic").error("An exchange of %s cannot be recalled later: %s", session, error)
 
@@ -73,6 +79,11 @@ class ConversationContext(Plugin):
     most_messages: int | None
     auto_compact: bool
 
+    @classmethod
+    def of(cls, started: ev.RunStarted) -> "ConversationContext":
+        """Give the context that a logged message was sent with."""
+        return cls(ContextNeeds(**started.needs), started.most_messages, started.auto_compact)
+
     async def prepare(self, run: RunContext, goal: Goal | None) -> None:
         if goal is None:
             return
@@ -82,6 +93,9 @@ class ConversationContext(Plugin):
         if standing := await standing_blocks(access, needs, scheduled):
             goal.knowledge["memory"] = standing
         started.recalled = await recalled(access, needs, text_of(started.goal), run.session, standing + shown)
+        usual = vars(ContextNeeds())
+        given = vars(needs) | {"tokens": dict(needs.tokens)}
+        started.needs = {name: value for name, value in given.items() if value != usual[name]}
         started.most_messages, started.auto_compact = self.most_messages, self.auto_compact
 
 

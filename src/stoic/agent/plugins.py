@@ -4,6 +4,7 @@ import asyncio
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -110,8 +111,8 @@ def _think_key(writer: Writer) -> tuple[str, int]:
 class ProjectAndSkills(Plugin):
     """Adds the project's instructions, lists the skills, and loads those that a goal triggers."""
 
-    def __init__(self, library: Library, asked: PathLike | None) -> None:
-        self._library, self._asked = library, asked
+    def __init__(self, library: Library, asked: PathLike | None, projects: Path) -> None:
+        self._library, self._asked, self._projects = library, asked, projects
         self._skills: Sequence[Skill] = ()
 
     async def prepare(self, run: RunContext, goal: Goal | None) -> None:
@@ -139,7 +140,7 @@ class ProjectAndSkills(Plugin):
 
     def _read(self, run: RunContext, goal: Goal | None) -> Project | None:
         """Do all that reads files. A run that is woken has the text in its log already."""
-        folder, recorded = self._library.projects_folder, run.writer.info.project
+        folder, recorded = self._projects, run.writer.info.project
         if self._asked is not None:
             project: Project | None = find_project(folder, self._asked)
         else:

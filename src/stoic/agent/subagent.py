@@ -11,6 +11,7 @@ from stoic._util.wording import shorten
 from stoic.agent.arguments import local_tools
 from stoic.agent.builder import RunBuilder
 from stoic.agent.internals import AgentLike, internals
+from stoic.agent.transfers import team_of
 from stoic.kernel.errors import StoicError, StoreError
 from stoic.kernel.result import Done, Result, result_of
 from stoic.kernel.stream import StreamEvent
@@ -106,11 +107,13 @@ def _last_calls(result: Result) -> list[str]:
 
 
 def agents_below(toolsets: Iterable[Toolset]) -> list[AgentLike]:
-    """List the sub-agents in these toolsets, and their sub-agents in turn."""
+    """List the sub-agents in these toolsets, those that they hand over to, and their sub-agents in turn."""
     found: list[AgentLike] = []
     waiting = local_tools(toolsets)
     while waiting:
         if isinstance(tool := waiting.pop(), SubAgent) and tool.agent not in found:
-            found.append(tool.agent)
-            waiting += local_tools(internals(tool.agent).toolsets)
+            for agent in team_of(tool.agent).values():
+                if agent not in found:
+                    found.append(agent)
+                    waiting += local_tools(internals(agent).toolsets)
     return found

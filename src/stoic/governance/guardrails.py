@@ -20,6 +20,10 @@ class Guardrails:
         self.hold_output = bool(self._on_output)
         """If there is an output check, a reply must not be streamed before it has passed."""
 
+    def checks_input_as(self, other: "Guardrails") -> bool:
+        """Say whether input that has passed the other's checks has passed all of these."""
+        return all(check in other._on_input for check in self._on_input)
+
     async def check_input(self, text: str) -> str:
         return await _pass(text, self._on_input)
 

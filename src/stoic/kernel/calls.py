@@ -52,6 +52,8 @@ class CallState:
     """For a relayed call, this is the call whose code made it, or "" if a runner did."""
     key: str = ""
     """For a workflow's step, this is what its code knows it by."""
+    agent: str = ""
+    """It is a call of this agent, whose tools and rules apply. That is empty until a handoff."""
     phase: Phase = Phase.WAITING
     has_started: bool = False
     was_idempotent: bool = False

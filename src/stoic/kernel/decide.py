@@ -49,7 +49,12 @@ class GiveUp:
     """The model has used up its tries at a typed answer."""
 
 
-Effect = Ask | Perform | Reconcile | Suspend | GiveUp | ev.Event
+@dataclass(slots=True)
+class Switch:
+    """The run must go on under another agent, whose model, tools and rules are in another context."""
+
+
+Effect = Ask | Switch | Perform | Reconcile | Suspend | GiveUp | ev.Event
 
 
 def decide(state: State) -> Effect:
@@ -63,6 +68,8 @@ def decide(state: State) -> Effect:
         return _go_on_with_turn(state)
     if run.is_replaced and not run.stopping:
         return ev.Stopping("user_abort")
+    if state.receiver and not (run.stopping or run.answer.is_accepted):
+        return Switch()
     ending = run.stopping or spent_budget(run) or _other_limit(run)
     # An answer that is already there stands, even at a limit, unless a guardrail has blocked the run.
     if (
@@ -163,10 +170,22 @@ def _is_sequential(state: State, step: CallState) -> bool:
     return spec is not None and spec.sequential
 
 
+def why_no_handoff(state: State) -> str | None:
+    """Say why no call of the open turn can hand the session over, in words for the model."""
+    if state.receiver:
+        return f"This call did not run, because the conversation has been handed to {state.receiver} already."
+    if state.run.started.is_typed and any(step.call.name == ev.ANSWER for step in state.turn.values()):
+        return f"This call did not run, because the same reply calls {ev.ANSWER}. Do one or the other."
+    return None
+
+
 def obstacle(state: State, step: CallState) -> str | None:
     """Say why the call cannot be performed, in words for the model, or give None if it can."""
     call, run = step.call, state.run
     is_reconciled = step.must_reconcile and (bool(step.key) or call.name in state.tools)
+    tool = state.tools.get(call.name)
+    if tool and tool.hands_to and step.phase is Phase.WAITING and (reason := why_no_handoff(state)):
+        return step.denial or reason
     waits_on = step.phase is Phase.PARKED or state.has_lost_its_tool(step)
     can_go_on = waits_on or is_reconciled or state.may_start(step)
     if can_go_on and not run.stopping:

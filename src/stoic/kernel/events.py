@@ -117,6 +117,8 @@ class RunStarted(Logged, tag="run_started"):
     """An older log has none, so read it through `kind_of` in `runtime/session.py`."""
     has_own_code: bool = False
     """If so, the run is a think with tools or validators of its own, which a log cannot hold."""
+    needs: dict[str, Any] = field(default_factory=dict)
+    """A message's `ContextNeeds` differ from the default in these fields."""
     seed: str = ""
     """A workflow's random numbers come from this."""
 
@@ -160,6 +162,21 @@ class Forked(Logged, tag="forked"):
 
     session: str
     instructions: str = ""
+
+
+class HandedOff(Logged, tag="handed_off"):
+    """Another agent has the session from here on. This resets the request."""
+
+    agent: str
+    giver: str
+    instructions: str = ""
+    knowledge: dict[str, str] = field(default_factory=dict)
+    messages: tuple[Message, ...] | None = None
+    """If they are given, these take the place of the history, and the model can read nothing earlier."""
+    tries: int = 0
+    """This takes the place of the run's, since the receiver may have a type of answer."""
+    context: int | None = None
+    """The receiver's limits give its model this window."""
 
 
 class Judged(Logged, tag="judged"):
@@ -321,7 +338,7 @@ class Told(Logged, tag="told"):
     """Stoic speaks to the model."""
 
     text: str
-    about: Literal["signals", "repeats", "skill", "result", "relayed"]
+    about: Literal["signals", "repeats", "skill", "result", "relayed", "handoff"]
 
 
 class Stopping(Logged, tag="stopping"):
@@ -354,6 +371,7 @@ Event = (
     | Relayed
     | Reported
     | Forked
+    | HandedOff
     | Judged
     | Parked
     | Spent

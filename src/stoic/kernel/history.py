@@ -68,6 +68,12 @@ class History:
     def drop(self, count: int) -> None:
         self._become(self.entries[count:])
 
+    def drop_reasoning(self) -> None:
+        """Drop all reasoning, which another agent's model neither wrote nor could check."""
+        self._become(
+            [entry(replace(each.message, thinking="", native=None), each.handle) for each in self.entries]
+        )
+
     def drop_bound_reasoning(self) -> None:
         """Drop the reasoning that was signed for a prefix which has now changed."""
         self._become(

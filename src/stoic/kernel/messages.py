@@ -74,6 +74,8 @@ class ToolSpec(Struct, frozen=True, omit_defaults=True):
     parameters: dict[str, Any]
     idempotent: bool = False
     sequential: bool = False
+    hands_to: str = ""
+    """A call that succeeds hands the session to the agent of this name."""
 
 
 def parts_of(content: Content) -> tuple[str | Image, ...]:

@@ -46,6 +46,8 @@ class Result(Struct, Generic[Output], frozen=True, kw_only=True):
     """A suspended run waits on these calls. One that sleeps may have none."""
     wake_at: datetime | None = None
     """If it is set, the run rests in the log, and a server wakes it at this time."""
+    agent: str = ""
+    """This names the agent that has the session now, which after a handoff is the receiver."""
 
     def __repr__(self) -> str:
         shown = ("status", "text", "session", "turns")
@@ -75,5 +77,6 @@ def result_of(state: State, session: str) -> Result:
         messages=list(state.messages),
         error=run.error,
         pending=state.pending,
+        agent=state.next_agent,
         wake_at=datetime.fromtimestamp(run.wake_at / 1000, UTC) if run.wake_at else None,
     )

@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from msgspec import json
+from msgspec.structs import replace
 
 from stoic._util.wording import shorten
 from stoic.kernel import events as ev
 from stoic.kernel.calls import CallState
 from stoic.kernel.exchange import Stop
+from stoic.kernel.history import size_of
 from stoic.kernel.journal import Journal
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import Message
@@ -131,6 +133,20 @@ class Run:
             self.journal.interrupt(at)
         else:
             self.stopping = self.stopping or "user_abort"
+
+    def hand_over(self, event: ev.HandedOff) -> None:
+        """Go on under another agent. What has been spent stays spent."""
+        self.started = replace(self.started, tries=event.tries)
+        self.limits = Limits(**self.started.limits) | (
+            Limits(context=event.context) if event.context else None
+        )
+        self.answer, self.answered, self.relayed = Answer(), False, []
+        if event.messages is not None:
+            self.signals = []
+            if self.goal not in event.messages:  # A compaction would show it again.
+                said = [each for each in event.messages if each.role == "user"]
+                self.goal = said[-1] if said else Message("user")
+                self.goal_size = size_of(self.goal)
 
     def end(self, event: ev.RunEnded) -> None:
         self.status, self.error, self.wake_at = event.status, event.error, event.wake_at

@@ -52,6 +52,12 @@ class OutOfOrder(StoicError):
 class State:
     """This is all that the runtime knows of a session. Change it only through `apply`."""
 
+    agent: str = ""
+    """The session has been handed to this agent. Until then it is empty, and the session's own speaks."""
+    receiver: str = ""
+    """A call has handed the session to this agent, which has yet to take over."""
+    hidden: int = 0
+    """A handoff keeps this many of the log's first events from the model."""
     model: str = ""
     instructions: str = ""
     knowledge: dict[str, str] = field(default_factory=dict)
@@ -106,6 +112,11 @@ class State:
     def unfinished(self) -> bool:
         """Say whether there is a run that a wake would continue."""
         return self.last_run is not None and self.last_run.unfinished
+
+    @property
+    def next_agent(self) -> str:
+        """Name the agent that would take a new goal, as `agent` does."""
+        return self.receiver or self.agent
 
     @property
     def messages(self) -> tuple[Message, ...]:
@@ -189,7 +200,7 @@ class State:
                 self._start_run(event)
             case ev.Relayed():
                 _require(self.running and not self.step(event.call.id), event)
-                self.relayed[event.call.id] = CallState(event.call, event.within)
+                self.relayed[event.call.id] = CallState(event.call, event.within, agent=self.agent)
             case ev.StepCalled() | ev.WaitStarted() | ev.WaitEnded() | ev.Patched():
                 self._add_to_journal(event)
             case ev.Raised():
@@ -198,6 +209,8 @@ class State:
                 _require(self.running, event)
             case ev.Forked():
                 self._fork(event)
+            case ev.HandedOff():
+                self._hand_over(event)
             case ev.Compacted():
                 self._compact(event)
             case ev.Pinned():
@@ -273,7 +286,7 @@ class State:
 
     def _take_reply(self, event: ev.Replied) -> None:
         message = event.message
-        steps = {call.id: CallState(call) for call in message.calls}
+        steps = {call.id: CallState(call, agent=self.agent) for call in message.calls}
         _require(self.running and not self.turn and len(steps) == len(message.calls), event)
         if event.usage:
             self.gauge.calibrate(self.size, event.usage.input_tokens)
@@ -355,6 +368,8 @@ class State:
         step.result = result_message(event.call_id, content, event.is_error)
         step.phase, step.pending = Phase.DONE, ()
         self.run.note_finished(step)
+        if (tool := self.tools.get(step.call.name)) and tool.hands_to and not event.is_error:
+            self.receiver = self.receiver or tool.hands_to
         if self.relayed.pop(event.call_id, None):
             return
         if self.run.journal:
@@ -403,6 +418,20 @@ class State:
         _require(self.last_run is not None and not self.turn, event)
         self.run.started = replace(self.run.started, model="", provider="")
         self.instructions = event.instructions
+        self._reset()
+
+    def _hand_over(self, event: ev.HandedOff) -> None:
+        _require(event.agent == self.receiver != "" and not self.turn, event)
+        self.agent, self.receiver = event.agent, ""
+        self.instructions, self.knowledge = event.instructions, event.knowledge
+        if event.messages is not None:
+            self.history, self.briefing, self.summary, self.pins = History(), None, "", {}
+            self.compactions, self.is_cut, self.hidden = [], False, self.position
+            for message in event.messages:
+                self._add(message)
+        if self.running:
+            self.run.hand_over(event)
+        self.history.drop_reasoning()
         self._reset()
 
     def _take_message(self, message: InboxMessage) -> None:

@@ -55,6 +55,14 @@ class ToolResult(StreamEvent, frozen=True):
     is_error: bool = False
 
 
+class Speaker(StreamEvent, frozen=True):
+    """This agent speaks from here on. Only a stream with `speakers=True` has these."""
+
+    agent: str
+    giver: str = ""
+    """This agent has just handed the conversation over. At the start of a stream there is none."""
+
+
 class Discard(StreamEvent, frozen=True):
     """Drop this turn's deltas so far: others will replace them."""
 

@@ -99,6 +99,7 @@ async def _check_edit(store: Store, pending: Pending, decision: Decision, find_t
     if (pending.kind, decision.verdict) == ("approval", "approve") and decision.value is not None:
         agent, state = (await store.info(pending.session)).agent, await read_state(store, pending.session)
         # A think's own tool may have the name of one of the agent's.
+        agent = (step.agent if (step := state.step(pending.call_id)) else "") or agent
         tool = None if state.run.started.has_own_code else find_tool(agent, pending.name)
         check_edit(state, pending.call_id, decision.value, tool)
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from stoic._util.wording import describe
 from stoic.kernel import events as ev
-from stoic.kernel.decide import Ask, GiveUp, Perform, Reconcile, Suspend, decide, suspension
+from stoic.kernel.decide import Ask, GiveUp, Perform, Reconcile, Suspend, Switch, decide, suspension
 from stoic.kernel.errors import OutputError, ProviderError, StoicError
 from stoic.kernel.history import READER
 from stoic.kernel.inbox import URGENT, Pending
@@ -41,7 +41,7 @@ class Driver:
 
     async def drive(self) -> tuple[Result, StoicError | None]:
         """Take the run to its end, and give its result with the error that ended it, if one did."""
-        return await tracing.of_run(self._writer, self._run.model_name, self._drive())
+        return await tracing.of_run(self._writer, self._run.agent, self._run.model_name, self._drive())
 
     async def _drive(self) -> tuple[Result, StoicError | None]:
         limit, spent = self._state.run.limits.seconds, self._state.run.milliseconds / 1000
@@ -52,6 +52,10 @@ class Driver:
                 await self._writer.flush()
                 self._writer.on_durable = self._announce
                 await self._loop()
+                while self._run.successor:
+                    self._run = run = self._run.successor
+                    self._turns = TurnTaker(run)
+                    await tracing.of_agent(run.agent, run.model_name, run.session, self._loop())
             await self._writer.flush()
         except Exception as cause:
             return await self._fail(cause)
@@ -60,7 +64,7 @@ class Driver:
     async def _loop(self) -> None:
         if self._state.turn and not self._state.run.stopping:
             await self._interruptibly(self._equip())
-        while self._state.running:
+        while self._state.running and not self._run.successor:
             await self._run.sink.caught_up()
             match decide(self._state):
                 case Ask():
@@ -69,6 +73,9 @@ class Driver:
                     await self._interruptibly(ToolExecutor(self._run, self._run.tools).perform(calls))
                 case Reconcile(calls):
                     await ToolExecutor(self._run, self._run.tools).close(calls)
+                case Switch():
+                    assert self._run.team
+                    await self._interruptibly(self._run.team.switch(self._run))
                 case Suspend():
                     await self._interruptibly(self._suspend())
                 case GiveUp():

@@ -29,9 +29,8 @@ async def _read_history(
         raise ToolError("Give a query or a handle.")
     if handle is None:
         return await _search(_texts(run), query, room, _HITS_IN_ONE_MESSAGE, 0)
-    stored = (
-        await run.writer.store.read(run.session, handle - 1, 1) if 0 < handle <= run.state.position else []
-    )
+    is_readable = run.state.hidden < handle <= run.state.position
+    stored = await run.writer.store.read(run.session, handle - 1, 1) if is_readable else []
     if not stored or not (text := _text_of(event := ev.decode_event(stored[0]))):
         raise ToolError(f"There is no message with the handle {handle}.")
     if query.strip():
@@ -60,8 +59,8 @@ async def _one(handle: int, text: str) -> AsyncIterator[tuple[int, str]]:
 
 async def _texts(run: RunContext) -> AsyncIterator[tuple[int, str]]:
     """Give each text with its handle, less this tool's own calls, which would only echo the query."""
-    handle, own_calls = 0, set()
-    async for page in read_events(run.writer.store, run.session):
+    handle, own_calls = run.state.hidden, set()
+    async for page in read_events(run.writer.store, run.session, handle):
         for event in page:
             handle += 1
             if isinstance(event, ev.Replied):
@@ -110,8 +109,8 @@ def _text_of(event: ev.Event) -> str:
             return as_line(event.message)
         case ev.RunStarted():
             return goal_message(event.goal, event.criteria).text
-        case ev.Imported():
-            return "\n".join(map(as_line, event.messages))
+        case ev.Imported() | ev.HandedOff():
+            return "\n".join(map(as_line, event.messages or ()))
         case ev.Told():
             return event.text
     return ""

@@ -56,7 +56,7 @@ async def _follow_signals(run: RunContext, on_news: Callable[[], None]) -> None:
         async for signal in signals:
             try:
                 if getattr(signal, "session", None) in (None, run.session):
-                    run.writer.record(ev.Heard(await screened(signal, run.config.guardrails)))
+                    run.writer.record(ev.Heard(await screened(signal, run.latest.config.guardrails)))
                     on_news()
             except (Blocked, UsageError) as error:
                 run.emit(Error(f"A signal was dropped. {error}"))

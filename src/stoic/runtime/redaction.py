@@ -20,7 +20,7 @@ _VERBATIM = frozenset(
     {
         # These are looked up or compared later.
         *("at", "id", "call_id", "wire_id", "within", "key", "session", "name", "model", "provider"),
-        *("status", "stage"),
+        *("status", "stage", "agent", "giver", "hands_to"),
         # A call runs as the model wrote it, and a provider gets its reasoning as it is.
         *("arguments", "native"),
         # A provider needs the keys in these, so they get stand-ins.

@@ -1,4 +1,4 @@
-"""A run in progress, and the two ways to extend one: a `Plugin` adds a feature, a `Runner` takes turns."""
+"""A run in progress. A `Plugin` adds a feature, a `Runner` takes turns, and a `Team` shares it."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator, Sequence
@@ -76,6 +76,19 @@ class Runner(Protocol):
         """Work on the request until there is something to say, and give that."""
 
 
+class Team(Protocol):
+    """A team knows the agents that may work on one run, each in a context of its own."""
+
+    async def context_of(self, run: "RunContext", agent: str) -> "RunContext":
+        """Give a context in which that agent's earlier calls can go on."""
+
+    async def switch(self, run: "RunContext") -> None:
+        """Have the state's `receiver` take the run over, and make its context `run.successor`."""
+
+    async def take_over(self, run: "RunContext", goal: Goal) -> bool:
+        """Log that the `receiver`, whose context this is, has the session. Say whether it has."""
+
+
 @singledispatch
 def runner_for(model: object) -> Runner | None:
     """Give the runner for a model that has a loop of its own. Its class registers one here."""
@@ -119,6 +132,10 @@ adopting: ContextVar[Callable[[Child, EventSink], Awaitable[Result]] | None] = C
 class RunContext:
     """A context holds everything about one run while this process works on it. A wake makes a new one."""
 
+    team: Team | None = None
+    successor: "RunContext | None" = None
+    """The run has gone on in this context, under another agent."""
+
     def __init__(
         self,
         writer: Writer,
@@ -132,6 +149,8 @@ class RunContext:
     ) -> None:
         self.writer, self.state, self.session = writer, writer.state, writer.info.id
         self.config, self.plugins, self.parent = config, plugins, parent
+        self.agent = writer.info.agent
+        """The config is that of this agent."""
         self.runner = runner or runner_for(config.model)
         self.sink, self.emit = sink, sink.emit
         self.meter = Meter(writer, budget)
@@ -152,6 +171,26 @@ class RunContext:
         run = run_of(ctx)
         assert isinstance(run, RunContext)
         return run
+
+    def join(self, other: "RunContext") -> None:
+        """Make this new context one more of the other's run, so that they have one budget and one scratch."""
+        self.meter, self.scratch, self.cleanup = other.meter, other.scratch, other.cleanup
+        self.one_at_a_time, self.asking_someone = other.one_at_a_time, other.asking_someone
+        self.window = ContextWindow(self.state, self.config, self.meter, self.emit)
+
+    @property
+    def latest(self) -> "RunContext":
+        """Give the context in which the run goes on now."""
+        run = self
+        while run.successor:
+            run = run.successor
+        return run
+
+    async def context_of(self, agent: str) -> "RunContext":
+        """Give the context for a call of that agent, as `CallState.agent` names it."""
+        if self.team is None or (agent or self.writer.info.agent) == self.agent:
+            return self
+        return await self.team.context_of(self, agent)
 
     @property
     def model_name(self) -> str:
@@ -186,10 +225,7 @@ class RunContext:
 
     async def spend_a_memory_write(self, call_id: str) -> None:
         """Count a write against the quotas of this run and those above it, or raise `ToolError`."""
-        windows = {
-            f"{each.writer.info.agent}/memory writes": each.config.quota.memory_writes
-            for each in self.lineage()
-        }
+        windows = {f"{each.agent}/memory writes": each.config.quota.memory_writes for each in self.lineage()}
         if full := await full_window(self.writer.store, windows, call_id):
             raise ToolError(
                 f"The quota of memory writes is used up. The next is free in {ceil(full[1])} seconds."

@@ -116,6 +116,8 @@ async def prepare(run: RunContext, goal: Goal | None) -> None:
         if state.running:
             await end_sub_agents(writer.store, run.session)
         abort_run(writer)
+        if state.receiver and run.team:
+            await run.team.take_over(run, goal)
         _record_goal(writer, goal)
         for plugin in run.plugins:
             await plugin.start(run)
@@ -163,6 +165,8 @@ async def drive(run: RunContext) -> Result:
         await run.writer.release()
     if not isinstance(error, StoreError):
         await save_snapshot(run.writer.store, run.session, run.state)
+    run = run.latest
+    result = replace(result, agent=result.agent or run.agent)
     for plugin in run.plugins:
         result = plugin.finish(run, result)
     await announce(result, run.config.on_stop if has_work else (), run.sink)
@@ -266,7 +270,8 @@ async def _reconcile_last_run(run: RunContext) -> None:
     if run.state.running and any(step.must_reconcile for step in run.state.steps):
         run.writer.record(ev.Stopping("user_abort"))
         if isinstance(effect := decide(run.state), Reconcile):
-            await ToolExecutor(run, run.tools).close(effect.calls)
+            last = await run.context_of(run.state.agent)
+            await ToolExecutor(last, last.tools).close(effect.calls)
 
 
 def _record_goal(writer: Writer, goal: Goal) -> None:

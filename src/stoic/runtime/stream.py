@@ -8,7 +8,7 @@ from typing import Any
 
 from stoic.kernel.errors import UsageError
 from stoic.kernel.state import State
-from stoic.kernel.stream import StreamEvent
+from stoic.kernel.stream import Speaker, StreamEvent
 
 # Runs whose stream was left, until they have let go of their sessions.
 _leaving: dict[asyncio.Task[Any], tuple[str, "EventSink"]] = {}
@@ -37,8 +37,12 @@ class _Feed(EventSink):
         self.events: deque[StreamEvent] = deque()
         self.news = asyncio.Event()
         self.wanted = asyncio.Event()
+        self.unasked: tuple[type[StreamEvent], ...] = ()
+        """The reader has not asked for these kinds of event."""
 
     def emit(self, event: StreamEvent) -> None:
+        if isinstance(event, self.unasked):
+            return
         if not self.events:  # The reader waits only when it has taken them all.
             self.wanted.clear()
             self.news.set()
@@ -60,10 +64,13 @@ class Stream(AsyncIterator[StreamEvent]):
 
     # This is no async generator, because one of those learns only some time later that it was left.
 
-    def __init__(self, session: str, run: Callable[[EventSink], Coroutine[Any, Any, object]]) -> None:
+    def __init__(
+        self, session: str, run: Callable[[EventSink], Coroutine[Any, Any, object]], *, speakers: bool = False
+    ) -> None:
         self._run = run
         self._feed = _Feed()
         self._feed.session = session
+        self._feed.unasked = () if speakers else (Speaker,)
         self._task: asyncio.Task[object] | None = None
         self._left = False
 

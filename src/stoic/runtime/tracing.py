@@ -7,7 +7,7 @@ they give the work back untouched, and nothing of OpenTelemetry is imported.
 import os
 import sys
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -34,9 +34,16 @@ RunWork = Awaitable[tuple[Result, StoicError | None]]
 ToolWork = Awaitable[tuple[Content, bool]]
 
 
-def of_run(writer: Writer, model: str, work: RunWork) -> RunWork:
+def of_run(writer: Writer, agent: str, model: str, work: RunWork) -> RunWork:
     """Trace one stretch of a run, so that each wake has a span and counts only its own tokens."""
-    return _run_span(writer, model, work) if is_on() else work
+    return _run_span(writer, agent, model, work) if is_on() else work
+
+
+async def of_agent(agent: str, model: str, session: str, work: Awaitable[None]) -> None:
+    """Trace the part of a run that an agent has been handed. The run's own span counts its tokens."""
+    facts = {"gen_ai.agent.name": agent, "gen_ai.conversation.id": session} | _model(model)
+    with _span("invoke_agent", agent, facts) if is_on() else nullcontext():
+        await work
 
 
 def of_model(model: str, request: Request, work: Awaitable[Reply], *, is_screened: bool) -> Awaitable[Reply]:
@@ -73,8 +80,8 @@ def is_on() -> bool:
     return not isinstance(api.get_tracer_provider(), (api.ProxyTracerProvider, api.NoOpTracerProvider))
 
 
-async def _run_span(writer: Writer, model: str, work: RunWork) -> tuple[Result, StoicError | None]:
-    name, before = writer.info.agent, writer.state.run.usage
+async def _run_span(writer: Writer, name: str, model: str, work: RunWork) -> tuple[Result, StoicError | None]:
+    before = writer.state.run.usage
     if writer.state.run.journal:
         operation, facts = "invoke_workflow", {"gen_ai.workflow.name": name}
     else:

@@ -3,7 +3,7 @@
 import re
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -80,7 +80,13 @@ async def import_session(store: Store, lines: Iterable[str]) -> str:
     return copies[0].info.id
 
 
-async def fork(store: Store, session: str, turn: int | None, new: SessionInfo, instructions: str) -> None:
+async def fork(
+    store: Store,
+    session: str,
+    turn: int | None,
+    new: SessionInfo,
+    instructions: Callable[[State], Awaitable[str]],
+) -> None:
     """Start `new` as a copy of the session up to the moment before the reply that follows `turn`."""
     source = await store.info(session)
     await check_may_fork(store, session)
@@ -96,7 +102,7 @@ async def fork(store: Store, session: str, turn: int | None, new: SessionInfo, i
             copy = ev.decode_event(_CALL_ID.sub(lambda found: fresh_ids[found[0]], ev.encode(event)))
             # The fork's inbox starts empty.
             writer.record(ev.Heard(copy.letter) if isinstance(copy, ev.Received) else copy, at=event.at)
-        writer.record(ev.Forked(session, instructions))
+        writer.record(ev.Forked(session, await instructions(writer.state)))
         await writer.flush()
 
 
