@@ -22,6 +22,7 @@ from stoic.agent.internals import internals
 from stoic.config.schema import load_config
 from stoic.governance import Governance
 from stoic.kernel.exchange import Reply
+from stoic.runtime.session import when_free
 from stoic.sandbox.box import grants_of
 from stoic.service.fleet import Fleet
 from stoic.testing import ScriptedModel, call
@@ -138,6 +139,20 @@ async def test_a_data_part_settles_the_call_it_names_and_text_answers_a_question
             events = [each async for each in client.send_message(request("Ada", task_id=task.id))]
     assert answer_in(events) == "Done."
     assert agent.model.requests[-1].messages[-2].text == "Ada"
+
+
+async def test_text_does_not_answer_a_question_that_its_sender_never_saw():
+    agent = payer([], call("ask_user", question="Who?"), call("ask_user", question="Pay twice?"), "Done.")
+    async with serving(agent) as api, client_of(api, streaming=False) as client:
+        task = await send(client, "Pay.")
+        await agent.answer(task.context_id, (await agent.pending(task.context_id))[0].id, "Ada")
+        await when_free(agent.store, task.context_id, lambda: agent.wake(task.context_id), 10)
+        with pytest.raises(Exception, match="has been settled"):
+            await send(client, "Yes, Ada", task_id=task.id)
+        asked = await client.get_task(types.GetTaskRequest(id=task.id))
+        assert asked.status.message.parts[0].text == "Pay twice?"
+        await send(client, "No", task_id=task.id)
+    assert agent.model.requests[-1].messages[-1].text == "No"
 
 
 async def test_a_subscriber_that_joins_in_mid_reply_gets_all_of_it_once():

@@ -32,7 +32,7 @@ drain_seconds = 0
 
 
 def client_in(folder):
-    environment = {"STOIC_HOME": os.environ["STOIC_HOME"]}
+    environment = {name: os.environ[name] for name in ("STOIC_HOME", "PYTHONPATH") if name in os.environ}
     return Client(
         StdioServerParameters(command=COMMAND[0], args=[*COMMAND[1:], "mcp"], cwd=folder, env=environment)
     )
@@ -92,6 +92,22 @@ async def test_a_run_that_the_client_left_is_finished_by_the_next_process(tmp_pa
         async with client_in(tmp_path) as client:
             done = await client.call_tool("the_payer", {"session": heard[0].removeprefix("Session ")})
     assert done.content[0].text == "Done."
+
+
+async def test_an_unnamed_answer_is_only_for_the_question_that_was_shown(tmp_path):
+    questions = [call("ask_user", question="Who?"), call("ask_user", question="Pay twice?")]
+    with ModelServer(questions, "Done.") as model:
+        configure(tmp_path, model)
+        async with client_in(tmp_path) as client:
+            asked = (await client.call_tool("the_payer", {"goal": "Pay."})).structured_content
+            session = {"session": asked["session"]}
+            await asyncio.to_thread(stoic, "deny", asked["session"], asked["pending"][0]["id"], cwd=tmp_path)
+            late = await client.call_tool("the_payer", session | {"answer": "Yes, Ada"})
+            assert late.is_error and "has been settled" in late.content[0].text
+            assert "Pay twice?" in (await client.call_tool("the_payer", session)).content[0].text
+            assert (await client.call_tool("the_payer", session | {"answer": "No"})).content[
+                0
+            ].text == "Done."
 
 
 async def test_another_projects_question_is_not_answered(tmp_path):

@@ -6,7 +6,7 @@ between the events. `result` and `watch` each read one run off that stream.
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncGenerator, Iterator
+from collections.abc import AsyncGenerator, Iterator, Sequence
 from contextlib import aclosing, contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from msgspec import json
 
 from stoic.kernel import events as ev
 from stoic.kernel.errors import SessionNotFound
-from stoic.kernel.inbox import Pending
+from stoic.kernel.inbox import Decision, Pending
 from stoic.kernel.result import Result, result_of
 from stoic.kernel.state import State
 from stoic.kernel.stream import Discard, Error, StreamEvent, TextDelta, ThinkingDelta, ToolProgress
@@ -327,6 +327,19 @@ def request_of(call: Pending) -> str:
         return call.reason
     need = "needs approval" if call.kind == "approval" else "is in doubt"
     return f"{call.name} {json.encode(call.arguments).decode()} {need}: {call.reason}"
+
+
+async def meant_by_unnamed(
+    store: Store, session: str, waiting: Sequence[Pending], shown: str
+) -> Pending | None:
+    """Give the call that a reply which names none is for: the one with the id that its sender was shown.
+
+    If none is known to have been shown, it is the first that waits, unless there has been an earlier one.
+    """
+    if shown:
+        return next((each for each in waiting if each.id == shown), None)
+    messages = map(ev.decode_message, await store.inbox(session))
+    return None if any(isinstance(each, Decision) for each in messages) else waiting[0]
 
 
 def shortfall_of(result: Result) -> str:

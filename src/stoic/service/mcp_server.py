@@ -19,7 +19,7 @@ from stoic.kernel.messages import as_name
 from stoic.kernel.result import Result
 from stoic.runtime.log import read_state
 from stoic.runtime.session import check_owner
-from stoic.service.follow import Progress, shortfall_of
+from stoic.service.follow import Progress, meant_by_unnamed, shortfall_of
 from stoic.service.supervisor import Supervisor
 from stoic.storage import SessionInfo
 from stoic.tools.mcp.tools import legal
@@ -71,6 +71,8 @@ async def offer(supervisor: Supervisor) -> None:
 class _Tools:
     def __init__(self, supervisor: Supervisor) -> None:
         self._supervisor, self._store = supervisor, supervisor.store
+        self._shown: dict[str, str] = {}
+        """This has, by session, the id of the first question that the client was last shown."""
         self._agents: dict[str, Agent] = {}
         for agent in supervisor.fleet.agents.values():
             if (other := self._agents.setdefault(legal(agent.name), agent)) is not agent:
@@ -97,7 +99,10 @@ class _Tools:
             session, after = await self._start(
                 self._agents[params.name], convert(params.arguments or {}, _Call)
             )
-            return _tool_result(await self._wait(context, session, after))
+            result = await self._wait(context, session, after)
+            if questions := [each.id for each in result.pending if each.kind == "question"]:
+                self._shown[session] = questions[0]
+            return _tool_result(result)
         except (StoicError, ValidationError) as error:
             return types.CallToolResult(content=[types.TextContent(text=redact(str(error)))], is_error=True)
 
@@ -114,7 +119,13 @@ class _Tools:
             questions = [each for each in await agent.pending(session) if each.kind == "question"]
             if not questions:
                 raise UsageError(f"Session {session!r} has asked no question.")
-            await agent.answer(session, call.question or questions[0].id, call.answer, by="an MCP client")
+            meant = await meant_by_unnamed(self._store, session, questions, self._shown.get(session, ""))
+            if not (question := call.question or (meant and meant.id)):
+                raise UsageError(
+                    "An earlier question has been settled, and another waits. Call again with only the "
+                    "session to see it."
+                )
+            await agent.answer(session, question, call.answer, by="an MCP client")
         await self._supervisor.nudge(session)
         return session, (await read_state(self._store, session)).run.goal_handle - 1
 

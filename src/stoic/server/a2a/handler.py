@@ -25,6 +25,7 @@ from stoic.server.a2a.tasks import (
     is_over,
     is_repeat,
     list_tasks,
+    note_shown,
     status_of,
     take_reply,
     task_of,
@@ -53,7 +54,7 @@ class _Handler(RequestHandler):
             run = await self._accept(params)
             if not params.configuration.return_immediately:
                 run = await self._at_rest(run)
-            return apply_history_length(task_of(run), params.configuration)
+            return apply_history_length(await self._shown(run), params.configuration)
 
     async def on_message_send_stream(
         self, params: types.SendMessageRequest, context: ServerCallContext
@@ -77,7 +78,7 @@ class _Handler(RequestHandler):
     async def on_get_task(self, params: types.GetTaskRequest, context: ServerCallContext) -> types.Task:
         validate_history_length(params)
         with _in_a2a_terms():
-            return apply_history_length(task_of(await self._find(params.id)), params)
+            return apply_history_length(await self._shown(await self._find(params.id)), params)
 
     async def on_list_tasks(
         self, params: types.ListTasksRequest, context: ServerCallContext
@@ -137,9 +138,13 @@ class _Handler(RequestHandler):
             raise errors.UnsupportedOperationError(
                 "The task is working, and takes a reply only when it asks."
             )
-        await take_reply(self._store, self._agent, session, message, run.result.pending[0])
+        await take_reply(self._store, self._agent, run, message)
         await self._backend.supervisor.nudge(session)
         return await self._find(message.task_id)
+
+    async def _shown(self, run: Progress) -> types.Task:
+        await note_shown(self._store, run)
+        return task_of(run)
 
     async def _find(self, task: str) -> Progress:
         session, _, after = task.rpartition(".")
@@ -171,7 +176,7 @@ class _Handler(RequestHandler):
                 task_id=task, context_id=session, artifact=answer_of(text), append=append, last_chunk=is_last
             )
 
-        yield task_of(run)
+        yield await self._shown(run)
         said: list[str] = []
         if run.is_working:
             async with aclosing(self._backend.follower.watch(session, run.after, run.log)) as items:
@@ -188,6 +193,7 @@ class _Handler(RequestHandler):
         if said or run.result.text:
             is_whole = "".join(said) == run.result.text
             yield update("" if is_whole else run.result.text, append=is_whole, is_last=True)
+        await note_shown(self._store, run)
         yield types.TaskStatusUpdateEvent(task_id=task, context_id=session, status=status_of(run))
 
 

@@ -1,8 +1,12 @@
-"""Shows a run as an A2A task, and reads a reply to a task as a decision. Only the log is kept."""
+"""Shows a run as an A2A task, and reads a reply to a task as a decision.
+
+A task is read from the log. All that is kept beside it is which call each session last asked a client about.
+"""
 
 import re
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Iterable
+from hashlib import sha256
 from typing import Any
 
 import msgspec
@@ -21,7 +25,7 @@ from stoic.kernel.keys import client_key
 from stoic.kernel.messages import Content, Image, as_content, is_blank, parts_of, text_of
 from stoic.runtime.approvals import Choice, settle
 from stoic.server.backend import Backend
-from stoic.service.follow import Progress, RunLog, request_of, shortfall_of
+from stoic.service.follow import Progress, RunLog, meant_by_unnamed, request_of, shortfall_of
 from stoic.storage import Store
 from stoic.storage.overview import Cursor
 from stoic.tools.a2a_client import data_of
@@ -175,9 +179,30 @@ async def is_repeat(store: Store, session: str, message: Message) -> bool:
     return any(isinstance(each, Decision) and each.by == _author(message) for each in messages)
 
 
-async def take_reply(store: Store, agent: Agent, session: str, message: Message, first: Pending) -> None:
-    """Settle the call that the reply names or else `first`, which the task's status asks about."""
-    reply = _named(message) or _about(first, message)
+async def note_shown(store: Store, run: Progress) -> None:
+    """Record the call that the task's status asks about, so that any server can tell what a reply is for."""
+    if not run.is_working and run.result.pending:
+        name, id = _record_of(run.result.session), run.result.pending[0].id.encode()
+        version, last = await store.read_record(name)
+        if last != id:
+            await store.write_record(name, version, id)
+
+
+def _record_of(session: str) -> str:
+    return f"a2a/{sha256(session.encode()).hexdigest()}"  # It outlives the session, whose id may be a name.
+
+
+async def take_reply(store: Store, agent: Agent, run: Progress, message: Message) -> None:
+    """Settle the call that the reply names, or else the one that the task's status asked about."""
+    session = run.result.session
+    if not (reply := _named(message)):
+        _, shown = await store.read_record(_record_of(session))
+        if not (call := await meant_by_unnamed(store, session, run.result.pending, shown.decode())):
+            raise UsageError(
+                "The call that you were asked about has been settled, and another waits. Get the task, and "
+                "reply to what it asks now."
+            )
+        reply = _about(call, message)
     if reply.decision == "answer":
         return await agent.answer(session, reply.call, reply.value, by=_author(message))
     return await settle(store, session, reply.call, reply.decision, reply.value, _author(message))
