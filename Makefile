@@ -43,6 +43,7 @@ bench-all: bench
 	$(BIN)/python benchmarks/sandbox.py
 	$(BIN)/python benchmarks/long_run.py
 	$(BIN)/python benchmarks/long_session.py
+	$(BIN)/python benchmarks/workflows.py
 	$(BIN)/python benchmarks/gate.py
 	$(BIN)/python benchmarks/takeover.py
 	$(BIN)/python benchmarks/sizing.py

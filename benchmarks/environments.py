@@ -25,6 +25,9 @@ PEERS = {
     "deepstrike": ["deepstrike==0.2.77"],
 }
 SHARED = ["openai==3.76.1", "pydantic==2.14.4"]
+PACKAGES = {name: [*own, *SHARED] for name, own in PEERS.items()}
+# This is the peer of workflows.py, in engines/.
+PACKAGES["dbos"] = ["dbos==3.9.0", "sqlalchemy==2.1.10", "greenlet==3.5.6"]
 
 NO_TELEMETRY = {
     "AGNO_TELEMETRY": "false",
@@ -37,11 +40,11 @@ NO_TELEMETRY = {
 
 def python_of(runtime: str) -> str:
     """The Python that has the runtime, installed now if need be."""
-    if runtime not in PEERS:
+    if runtime not in PACKAGES:
         # As pip does for the peers, so that no cold start includes compiling.
         compileall.compile_dir(SOURCE, quiet=1)
         return sys.executable
-    folder, packages = VENVS / runtime, [*PEERS[runtime], *SHARED]
+    folder, packages = VENVS / runtime, PACKAGES[runtime]
     python, stamp = str(folder / "bin" / "python"), folder / "installed"
     wanted = "\n".join([sys.version, *packages])
     if not stamp.exists() or stamp.read_text() != wanted:
