@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from stoic import Agent, Limits, ProviderError, Signal, Usage, UsageError, workflow
+from stoic import Agent, Limits, ProviderError, Signal, Usage, UsageError, tool, workflow
 from stoic.governance import Governance
 from stoic.providers import Reply
 from stoic.testing import ScriptedModel, call
@@ -144,3 +144,38 @@ async def test_a_workflow_is_an_agents_tool():
     (pending,) = (await agent.wake("s")).pending
     await agent.answer("s", pending.id, 4)
     assert results(await agent.wake("s")) == ["7"]
+
+
+@pytest.mark.parametrize("kind", ["run", "workflow", "sub-agent"])
+async def test_a_parent_that_is_taken_over_waits_for_its_childs_lease_to_end(kind):
+    """A dead worker's lease on a child is younger than that on its parent, and so can end later."""
+    started, may_end = asyncio.Event(), asyncio.Event()
+
+    async def work(request=None):
+        started.set()
+        await may_end.wait()
+        return "Done."
+
+    async def inner(flow):
+        return await flow.step(tool(work, idempotent=True))
+
+    async def body(flow):
+        return (await (agent.run("Go.") if kind == "run" else flow_of(inner).run())).status
+
+    agent = Agent(ScriptedModel(then=work), name="child", store=":memory:")
+    if kind == "sub-agent":
+        parent = scripted(call("child", goal="Go."), "Over.", tools=[agent.as_tool()])
+        first = asyncio.create_task(parent.run("Go.", session="s"))
+    else:
+        first = asyncio.create_task((parent := flow_of(body)).run(session="s"))
+    await started.wait()
+    first.cancel()
+    await asyncio.wait([first])
+
+    (child,) = await parent.store.sessions(parent="s")
+    epoch = await parent.store.acquire(child.id)
+    may_end.set()
+    woken = asyncio.create_task(parent.wake("s"))
+    assert not (await asyncio.wait([woken], timeout=0.2))[0]
+    await parent.store.release(child.id, epoch)
+    assert (await woken).status == (await parent.store.info(child.id)).status == "completed"

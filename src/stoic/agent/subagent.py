@@ -22,6 +22,9 @@ from stoic.tools import Tool, ToolContext, ToolError, Toolset
 from stoic.tools.context import Waiting
 from stoic.tools.tool import GOAL_PARAMETERS
 
+CHILD_LEASE_SECONDS = 60
+"""A parent waits this long for its child's session. A dead worker's lease on that can outlast its own."""
+
 
 class RelaySink(EventSink):
     """Passes a sub-agent's events to its parent's stream, with the sub-agent as their origin."""
@@ -67,6 +70,7 @@ class SubAgent(Tool):
                 {"session": self.session_of(ctx.key), "deps": ctx.deps},
                 parent,
                 reuse_if=lambda last: True,
+                patience=CHILD_LEASE_SECONDS,
             )
             sink = RelaySink(run.sink, self.agent.name)
             try:

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import json
 from msgspec.structs import replace
 
-from stoic.agent.subagent import RelaySink, SubAgent
+from stoic.agent.subagent import CHILD_LEASE_SECONDS, RelaySink, SubAgent
 from stoic.kernel import events as ev
 from stoic.kernel.errors import ProviderError, StoicError, StoreError, UsageError
 from stoic.kernel.journal import Ending
@@ -18,6 +18,7 @@ from stoic.kernel.result import Done, Result
 from stoic.runtime.budget import OverBudget
 from stoic.runtime.calls import RunFailed
 from stoic.runtime.run import Child, Parent, RunContext
+from stoic.runtime.session import when_free
 from stoic.runtime.stream import EventSink
 from stoic.tools import Tool, ToolContext, ToolError
 from stoic.tools.context import Waiting
@@ -92,8 +93,11 @@ async def run_child(run: RunContext, child: Child, call_id: str, step: Step | No
     call, sink = run.state.step(call_id), RelaySink(run.sink, child.name)
     decisions = call.forwarded if call else ()
     parent = ParentStep(run, call_id, decisions, step) if step else Parent(run, call_id, decisions)
+    session = child.session or SubAgent.session_of(call_id)
     try:
-        result = await child.start(parent, child.session or SubAgent.session_of(call_id), sink)
+        result = await when_free(
+            run.writer.store, session, lambda: child.start(parent, session, sink), CHILD_LEASE_SECONDS
+        )
     except (StoreError, CodeChanged) as error:
         raise RunFailed(error) from None
     except StoicError as error:
