@@ -88,6 +88,33 @@ def test_from_a_docstring(docstring):
     assert parameters(docstring=docstring)["properties"]["day"]["description"] == "The day."
 
 
+@pytest.mark.parametrize(
+    "listing, others",
+    [
+        (
+            "Args:\n    day: The day.\n\n    other: Another,\n        at length.\n\nReturns:\n    A plan.",
+            "Raises:\n    ValueError: If it is past.\n\nNote:\n    Weekdays only.\n\nNever plan twice.",
+        ),
+        (
+            "Parameters\n----------\nday : str\n    The day.\n\nReturns\n-------\nstr\n    A plan.",
+            "Notes\n-----\nWeekdays only.\n\nExamples\n--------\n>>> plan('Monday')",
+        ),
+        (
+            ":param day: The day.\n:type day: str\n:returns: A plan.\n:rtype: str",
+            ":raises ValueError: If it is past.\n\n.. warning:: Weekdays only.",
+        ),
+    ],
+)
+def test_a_docstrings_other_sections_stay_in_the_description(listing, others):
+    def plan(day, other=1): ...
+
+    plan.__doc__ = f"Plan.\n\nAt once.\n\n{listing}"
+    assert tool(plan).spec.description == "Plan.\n\nAt once.\n\nReturns: A plan."
+    plan.__doc__ += f"\n\n{others}"
+    assert tool(plan).spec.description == f"Plan.\n\nAt once.\n\n{others}\n\nReturns: A plan."
+    assert tool(plan).spec.parameters["properties"]["day"]["description"] == "The day."
+
+
 def test_from_an_overridden_method_or_a_callable_object():
     class Planner:
         def __call__(self, day: str):

@@ -51,23 +51,35 @@ _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks
 async def sessions(
     agent: AgentOption = None,
     status: Annotated[str | None, typer.Option(help="Only those with this status.")] = None,
+    channel: Annotated[str | None, typer.Option(help="Only conversations on this channel.")] = None,
     limit: Annotated[int, typer.Option("--limit", "-n", min=1, help="How many to list.")] = 30,
     config: ConfigOption = None,
     store: StoreOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """List sessions, newest first."""
-    listed = await Selection(agent, config, store).sessions(limit, **({"status": status} if status else {}))
+    fields = {name: value for name, value in [("status", status), ("channel", channel)] if value}
+    listed = await Selection(agent, config, store).sessions(limit, **fields)
     found = sorted((info for _, info in listed), key=lambda info: -info.updated)[:limit]
     if as_json:
         return print_json(found)
-    rows = ((i.id, i.agent, i.status, format_time(i.updated), i.turns, i.title) for i in found)
+    columns = {
+        "SESSION": [each.id for each in found],
+        "AGENT": [each.agent for each in found],
+        "CHANNEL": [each.channel or "" for each in found],
+        "STATUS": [each.status for each in found],
+        "UPDATED": [format_time(each.updated) for each in found],
+        "TURNS": [str(each.turns) for each in found],
+        "GOAL": [each.title for each in found],
+    }
+    if not any(columns["CHANNEL"]):
+        del columns["CHANNEL"]
     empty = (
         "There are no such sessions."
-        if agent or status
+        if agent or fields
         else "There are no sessions yet. `stoic run` starts one."
     )
-    return print_listing(("SESSION", "AGENT", "STATUS", "UPDATED", "TURNS", "GOAL"), rows, empty=empty)
+    return print_listing(tuple(columns), zip(*columns.values(), strict=True), empty=empty)
 
 
 @commands.command()

@@ -141,6 +141,7 @@ async def list_sessions(
     agent: Name | None = None,
     status: ev.Status | Literal["running", "unfinished"] | None = None,
     sender: Name | None = None,
+    channel: Name | None = None,
     project: Name | None = None,
     parent: Name | None = None,
     q: Annotated[Name | Literal[""], Query(description="Part of the first goal, or a whole id.")] = "",
@@ -148,7 +149,7 @@ async def list_sessions(
     limit: Limit = 50,
 ) -> Json:
     given = {"agent": agent, "status": status, "sender": sender, "project": project, "parent": parent}
-    fields = {name: value for name, value in given.items() if value}
+    fields = {name: value for name, value in (given | {"channel": channel}).items() if value}
     infos, following = await backend.overview.page(fields, q, _cursor(cursor) if cursor else None, limit)
     listed = convert(infos, list[Listing], from_attributes=True)
     return Json(Sessions(listed, _written(following)))

@@ -127,6 +127,7 @@ class Listing(Struct):
     usage: Usage
     parent: str | None
     sender: str | None
+    channel: str | None
     project: str | None
     wake_at: float | None
 

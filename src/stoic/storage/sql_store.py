@@ -33,6 +33,7 @@ OVERVIEW = Feature(
 )
 WAIT_COLUMNS = """ALTER TABLE sessions ADD COLUMN wake_at {real};
     ALTER TABLE sessions ADD COLUMN waits_for TEXT;
+    ALTER TABLE sessions ADD COLUMN channel TEXT;
     UPDATE sessions SET waits_for = 'person' WHERE status = 'suspended';
     CREATE INDEX sessions_by_wake_time ON sessions (status, agent, wake_at)
         WHERE wake_at IS NOT NULL AND parent IS NULL;

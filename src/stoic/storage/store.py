@@ -49,6 +49,8 @@ class SessionInfo(Struct, frozen=True, kw_only=True):
     """A run that is suspended or has failed is to be woken at this time, in seconds since 1970."""
     waits_for: str | None = None
     """This is "person" if a call waits for one. It may stay so until the run next comes to rest."""
+    channel: str | None = None
+    """The session is a conversation on this channel, or works for one."""
 
 
 class Store(ABC):

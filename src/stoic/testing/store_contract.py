@@ -174,6 +174,7 @@ async def sessions_are_listed_newest_first(store: Store) -> None:
         turns=3,
         usage=Usage(5, 6, usd=0.5),
         sender="u",
+        channel="web",
         parent="a",
     )
     await _create(store, "a", agent="x", updated=1)

@@ -18,6 +18,12 @@ from typing import (
 )
 
 _MORE_HEADINGS = ("Keyword Args", "Keyword Arguments", "Kwargs", "Other Parameters")
+# In Google's style, NumPy's, and the fields of Sphinx or Epydoc.
+_SECTION = (
+    r"(?m)^(?:{headings}): *(?:\n+[ \t].*)+\n*"
+    r"|^(?:{headings}) *\n-{{3,}} *(?:\n(?!.+\n-{{3,}}).*)*\n*"
+    r"|^[:@](?:{fields})\b[^:\n]*:.*(?:\n+[ \t].*)*\n*"
+)
 
 
 class Field(NamedTuple):
@@ -45,7 +51,7 @@ def read_docstring(docstring: str | None) -> Docstring:
     heading, _, rest = text.partition("\n")
     is_listing = re.fullmatch(r"(Args|Arguments|Parameters|Params):", heading) and not rest.startswith(" ")
     whole = heading + re.sub(r"(?m)^", "    ", f"\n{rest}")[4:] if is_listing else text
-    description, documented = _parse("\n" + _under_one_heading(whole)) or (text, {})
+    description, documented = _parse("\n" + _under_one_heading(whole), keeps_sections=True) or (text, {})
     return Docstring(
         description,
         {name.strip(" `"): words for names, words in documented.items() for name in names.split(",")},
@@ -67,7 +73,7 @@ def inherited_docstring(function: Callable[..., Any]) -> str | None:
     return method.__doc__ if inspect.isfunction(method) else None
 
 
-def _parse(text: str) -> Docstring | None:
+def _parse(text: str, *, keeps_sections: bool = False) -> Docstring | None:
     """Return None if the text lists no parameters, so that it can be kept whole."""
     from docstring_parser import parse
 
@@ -75,12 +81,22 @@ def _parse(text: str) -> Docstring | None:
     if not parsed.params:
         return None
     returned = parsed.returns.description if parsed.returns else None
-    description = "\n\n".join(
-        filter(None, [(parsed.description or "").strip(), returned and f"Returns: {returned}"])
-    )
+    prose = parsed.description or ""
+    if keeps_sections:  # The parser drops those that it does not know, so the text is cut instead.
+        headings = "|".join(["Args", "Arguments", "Params", "Parameters", *_MORE_HEADINGS])
+        prose = _without(text, headings, "param|parameter|arg|argument|key|keyword|type")
+        if len(parsed.many_returns) > 1:
+            returned = None
+        else:
+            prose = _without(prose, "Returns|Yields", "returns?|rtype|yields?")
+    description = "\n\n".join(filter(None, [prose.strip(), returned and f"Returns: {returned}"]))
     return Docstring(
         description, {each.arg_name: each.description for each in parsed.params if each.description}
     )
+
+
+def _without(text: str, headings: str, fields: str) -> str:
+    return re.sub(_SECTION.format(headings=headings, fields=fields), "", text)
 
 
 def _under_one_heading(text: str) -> str:

@@ -50,7 +50,7 @@ LETTERS, EVENTS = "stoic_letters", "stoic_events"
 
 # Each format's columns of `sessions`, after `key` and `id`. The table has them in the order of `FIELDS`.
 _LISTING_1 = "agent, status, title, created, updated, turns, usage, parent, sender, project, source"
-_LISTING_2 = f"{_LISTING_1}, wake_at, waits_for"
+_LISTING_2 = f"{_LISTING_1}, wake_at, waits_for, channel"
 
 
 def _append_function(columns: str) -> str:
