@@ -15,12 +15,14 @@ from msgspec import to_builtins
 from stoic import (
     Image,
     Limits,
+    Message,
     ProviderError,
     Signal,
     ToolContext,
     Usage,
     export_session,
     open_store,
+    tool,
     workflow,
 )
 from stoic.governance import Governance
@@ -118,6 +120,23 @@ async def fill_reconciled(store):
     await Bank(("after", ConnectionError())).agent("ask", store=store).run("Go", session="in-doubt")
 
 
+class Terse:
+    def before_model(self, request):
+        return request.replace(system="Be terse.", messages=[*request.messages, Message("user", "Now.")])
+
+
+async def fill_loop_options(store):
+    failures = [ConnectionError("Down.")]
+
+    @tool(idempotent=True, retries=1, ends_run=True)
+    def quote():
+        if failures:
+            raise failures.pop()
+        return "42"
+
+    await scripted(call("quote"), tools=[quote], hooks=[Terse()], store=store).run("Go", session="hooked")
+
+
 async def fill_changed_tools(store):
     def pay(ctx: ToolContext, usd: float, currency: str = "USD"):
         return ctx.ask("Sure?")
@@ -199,6 +218,7 @@ async def write_newest():
             fill_approvals,
             fill_reconciled,
             fill_workflow,
+            fill_loop_options,
             fill_changed_tools,
             fill_compactions,
             fill_memory,

@@ -33,6 +33,7 @@ from stoic.runtime import approvals
 from stoic.runtime.gate import Gate
 from stoic.runtime.gateway import SignalGateway, add_courier
 from stoic.runtime.inbox import screened
+from stoic.runtime.model_hooks import ModelHooks
 from stoic.runtime.run import runner_for
 from stoic.runtime.stream import EventSink, Stream, wait_for_release
 from stoic.skills.library import Library, Places, Project, as_places, list_projects
@@ -75,7 +76,7 @@ class Agent:
         knowledge: A folder of documents that the model can search.
         compaction_model: It writes the summaries when a history outgrows the window.
         governance: The rules that allow, deny or ask about each call.
-        hooks: Objects with any of `before_tool`, `after_tool` and `on_stop`.
+        hooks: Objects with any of `before_model`, `after_model`, `before_tool`, `after_tool` and `on_stop`.
         guardrails: Objects that check or change what enters and leaves the model.
         signals: A `SignalGateway`, through which the rest of a program reaches the runs.
         quota: It bounds sub-agents and writes to memory.
@@ -126,7 +127,9 @@ class Agent:
 
             toolsets.append(arguments.FixedToolset([knowledge_tool(knowledge)]))
         servers = [each.name for each in toolsets if hasattr(each, "name")]
-        hooked = methods_of("hook", hooks, "before_tool", "after_tool", "on_stop")
+        hooked = methods_of(
+            "hook", hooks, "before_model", "after_model", "before_tool", "after_tool", "on_stop"
+        )
         governance = arguments.of_type("governance", Governance, governance)
         gate = Gate([(name, governance)] if governance else [], hooked["before_tool"], hooked["after_tool"])
         if governance:
@@ -141,6 +144,7 @@ class Agent:
             compaction_model=None if compaction_model is None else arguments.as_provider(compaction_model),
             gate=gate,
             on_stop=hooked["on_stop"],
+            model_hooks=ModelHooks.of(hooked),
             guardrails=Guardrails(guardrails),
             quota=arguments.of_type("quota", Quota, quota) or Quota(),
             signals=signals,

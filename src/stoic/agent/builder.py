@@ -345,6 +345,7 @@ class RunBuilder:
             deps=self.options.get("deps"),
             gate=own.gate.inside(parent.run.config.gate) if parent else own.gate,
             guardrails=own.guardrails,
+            model_hooks=own.model_hooks,
             quota=own.quota,
             on_stop=own.on_stop,
             on_suspend=agent.on_suspend or self.agent.on_suspend,

@@ -1,5 +1,6 @@
 """An agent's work between runs: it closes conversations, dreams, and forgets a sender."""
 
+import logging
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
@@ -13,7 +14,7 @@ from stoic.agent.internals import AgentLike, internals, memory_access, memory_st
 from stoic.agent.think import Think
 from stoic.kernel import events as ev
 from stoic.kernel.context import as_line
-from stoic.kernel.errors import ProviderError, SessionBusy
+from stoic.kernel.errors import ProviderError, SessionBusy, StoicError
 from stoic.kernel.exchange import Request
 from stoic.kernel.inbox import Interrupt
 from stoic.kernel.messages import Message
@@ -29,12 +30,15 @@ from stoic.storage import Store
 from stoic.storage.queues import Schedules
 from stoic.storage.sql_store import forget_spender, take_over_spending
 from stoic.storage.store import holds_tables, scrub
+from stoic.tools import ToolContext
 
 _SUMMARISE = (
     "Summarise this conversation in a few sentences: what was asked, what was settled, and what is open."
 )
 _LONGEST_TRANSCRIPT = 12_000
 _SECONDS_TO_STOP = 30
+
+_logger = logging.getLogger("stoic")
 
 
 async def close_conversation(agent: AgentLike, session: str, *, unless_busy: bool = False) -> None:
@@ -79,7 +83,13 @@ async def _summary(agent: AgentLike, writer: Writer) -> str:
     )
     text = ""
     with suppress(ProviderError, OverBudget):
-        text = (await meter.call(internals(agent).compaction_model or agent.model, request)).text
+        ctx = ToolContext(deps=None, session=writer.info.id, sender=writer.info.sender)
+        try:
+            request = await internals(agent).model_hooks.on_summary(request, ctx)
+        except StoicError as error:
+            _logger.warning("Session %s gets no summary from a model. %s", ctx.session, error)
+        else:
+            text = (await meter.call(internals(agent).compaction_model or agent.model, request)).text
     await writer.flush()
     await writer.update_listing(replace(writer.info, usage=writer.info.usage + meter.budget.usage))
     if text.strip():

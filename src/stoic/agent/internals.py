@@ -19,6 +19,7 @@ from stoic.kernel.inbox import Pending
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import encodable
 from stoic.runtime.gate import Gate
+from stoic.runtime.model_hooks import ModelHooks
 from stoic.skills.library import Library
 from stoic.storage import Store
 from stoic.tools import Toolset
@@ -54,6 +55,7 @@ class AgentInternals:
     compaction_model: Provider | None
     gate: Gate
     on_stop: Sequence[Callable[..., Any]]
+    model_hooks: ModelHooks
     guardrails: Guardrails
     quota: Quota
     signals: Any

@@ -1,15 +1,19 @@
 """Replays a session against today's code, with no model call and no tool run."""
 
+from dataclasses import replace
 from difflib import unified_diff
 from typing import Any
 
 from msgspec import json
 
+from stoic._util.secrets import redact
 from stoic.agent.builder import RunBuilder
 from stoic.agent.internals import AgentLike
 from stoic.kernel import events as ev
 from stoic.kernel.calls import CallState
-from stoic.kernel.errors import Blocked, UsageError
+from stoic.kernel.context import as_line, build_request
+from stoic.kernel.errors import Blocked, StoicError, UsageError
+from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.history import READER, goal_message
 from stoic.kernel.messages import ToolSpec
 from stoic.kernel.state import State
@@ -19,7 +23,7 @@ from stoic.runtime.config import RunConfig
 from stoic.runtime.log import read_events
 from stoic.runtime.views import is_workflow
 from stoic.storage import Store
-from stoic.tools import LocalToolset, Tool, ToolError
+from stoic.tools import LocalToolset, Tool, ToolContext, ToolError, WorkingMemory
 from stoic.tools.tool import invoker_of
 from stoic.tools.toolset import tools_by_name
 
@@ -41,7 +45,8 @@ async def replay(agent: AgentLike, store: Store, session: str, deps: Any = None)
     if await is_workflow(store, session):
         raise UsageError(f"Session {session!r} is a workflow's, and not an agent's.")
     builder = RunBuilder(agent, {"session": session, "deps": deps})
-    replayer = _Replayer(builder, (await store.info(session)).project)
+    info = await store.info(session)
+    replayer = _Replayer(builder, info.project, ToolContext(deps=deps, session=session, sender=info.sender))
     async for page in read_events(store, session):
         for event in page:
             await replayer.take(event)
@@ -51,7 +56,8 @@ async def replay(agent: AgentLike, store: Store, session: str, deps: Any = None)
 class _Replayer:
     """Folds a log, and compares each run's start and each verdict with what today's agent would give."""
 
-    def __init__(self, builder: RunBuilder, project: str | None) -> None:
+    def __init__(self, builder: RunBuilder, project: str | None, context: ToolContext) -> None:
+        self._context = context
         self.state = State()
         self._builder, self._project = builder, project
         self._tools: dict[str, Tool] = {}
@@ -63,6 +69,8 @@ class _Replayer:
     async def take(self, event: ev.Event) -> None:
         match event:
             case ev.Replied():
+                if event.author != "tool":
+                    await self._compare_request(event)
                 if self._is_first_turn:
                     self._compare_tools()
                 self._as_made, self._judged = {call.id: call for call in event.message.calls}, set()
@@ -106,6 +114,19 @@ class _Replayer:
                 f"the tool {name}", _shown(recorded.get(name)), _shown(today.spec if today else None)
             )
 
+    async def _compare_request(self, replied: ev.Replied) -> None:
+        """Compare what the `before_model` hooks make of the request."""
+        state, hooks, is_answered = self.state, self._config.model_hooks, replied.author == "hook"
+        if not (hooks.before or state.amendment or is_answered):
+            return
+        own, ctx = build_request(state, {}, {}), replace(self._context, scratch=WorkingMemory(state.scratch))
+        recorded = state.amendment.applied_to(own) if state.amendment else own
+        try:
+            today = _as_text(await hooks.on_request(own.replace(settings=self._config.settings), ctx))
+        except StoicError as error:
+            today = f"stopped: {error}"
+        self._compare("what before_model makes of it", _as_text(Reply() if is_answered else recorded), today)
+
     async def _compare_verdict(self, step: CallState, event: ev.Judged | ev.CallStarted) -> None:
         call, gate = step.call, self._config.gate
         was = event if isinstance(event, ev.Judged) else ev.Judged(call.id, "allow", "permission", "")
@@ -129,6 +150,13 @@ class _Replayer:
 
 def _shown(spec: ToolSpec | None) -> str:
     return json.format(json.encode([spec.description, spec.parameters])).decode() if spec else "(absent)"
+
+
+def _as_text(request: Request | Reply) -> str:
+    if isinstance(request, Reply):
+        return "a hook answers it"
+    tools = (f"{each.name}: {each.description}" for each in request.tools)
+    return redact("\n".join([request.system, *tools, *map(as_line, request.messages)]))
 
 
 def _outcome(verdict: str, reason: str, arguments: Any) -> str:

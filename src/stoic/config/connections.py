@@ -39,6 +39,7 @@ class _Server(Struct):
     timeout: float | None = None
     connect_timeout: float | None = None
     search_above: int | None = None
+    retries: int | None = None
 
     @property
     def variables(self) -> dict[str, str]:
@@ -86,7 +87,16 @@ def _build_server(name: str, server: _Server, folder: Path, secret: Secrets) -> 
     if (server.command is None) == (server.url is None) or (server.url and server.args):
         raise UsageError("Give it either 'command', with any 'args', or 'url'.")
     command = [server.command] if isinstance(server.command, str) else server.command or []
-    keys = ("prefix", "include", "exclude", "trusted", "timeout", "connect_timeout", "search_above")
+    keys = (
+        "prefix",
+        "include",
+        "exclude",
+        "trusted",
+        "timeout",
+        "connect_timeout",
+        "search_above",
+        "retries",
+    )
     return MCP(
         [*command, *server.args] if server.url is None else server.url,
         name=name,

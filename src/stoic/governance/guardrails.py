@@ -1,6 +1,8 @@
 """Checks on the text that enters and leaves a run."""
 
 from collections.abc import Iterable
+from difflib import SequenceMatcher
+from functools import partial
 from inspect import getattr_static
 from typing import Any
 
@@ -58,14 +60,28 @@ def methods_of(kind: str, objects: Iterable[Any], *names: str) -> dict[str, list
 def _warn_of_misspelt_methods(kind: str, given: Any, names: tuple[str, ...]) -> None:
     lacking = [name for name in names if not hasattr(given, name)]
     for method in (each for each in dir(given) if not each.startswith("_") and each not in names):
-        for name in lacking:
-            is_of_its_family = name.endswith("_tool") and method.startswith(name.removesuffix("tool"))
-            is_slip = is_near(method, name) and not name.endswith(f"_{method}")  # `stop` is a usual name.
-            if is_slip or method.startswith(name) or is_of_its_family:
-                found = getattr_static(given, method, None)  # A property is not run.
-                if callable(found) or isinstance(found, classmethod):
-                    owner = type(given).__name__
-                    warn(f"The {kind}'s method {owner}.{method} is never called. Did you mean {name!r}?")
+        found = getattr_static(given, method, None)  # A property is not run.
+        if not (callable(found) or isinstance(found, classmethod)):
+            continue
+        slips = [name for name in lacking if method.startswith(name) or _is_slip(method, name)]
+        family = [
+            name
+            for name in lacking
+            if name.endswith("_tool") and method.startswith(name.removesuffix("tool"))
+        ]
+        never = f"The {kind}'s method {type(given).__name__}.{method} is never called."
+        if kind == "hook" and method in ("before_model", "after_model"):
+            warn(f"{never} Only an agent's own hooks see its model.")
+        elif slips or family:
+            warn(f"{never} Did you mean {max(slips or family, key=partial(_likeness, method))!r}?")
+
+
+def _is_slip(method: str, name: str) -> bool:
+    return is_near(method, name) and not name.endswith(f"_{method}")  # `stop` is a usual name.
+
+
+def _likeness(method: str, name: str) -> float:
+    return SequenceMatcher(None, method, name).ratio()
 
 
 async def _pass_each(value: Any, checks: list[Any]) -> Any:

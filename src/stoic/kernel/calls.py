@@ -30,6 +30,7 @@ CUT_SHORT = "This call was cut short after it had started."
 UNKNOWN_OUTCOME = (
     "Its outcome is unknown: it may have taken effect, or still be running. Check before you try it again."
 )
+EDITED = "(Its approver changed the arguments to "
 
 
 class Phase(Enum):
@@ -56,6 +57,8 @@ class CallState:
     """It is a call of this agent, whose tools and rules apply. That is empty until a handoff."""
     phase: Phase = Phase.WAITING
     has_started: bool = False
+    failures: int = 0
+    """This many of its tries have failed and been followed by another."""
     was_idempotent: bool = False
     """Its tool said this when the call started."""
     reconciles: bool = False

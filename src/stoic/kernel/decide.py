@@ -40,6 +40,13 @@ class Reconcile:
 
 
 @dataclass(slots=True)
+class Conclude:
+    """The result of a tool that ends the run must be given as its answer."""
+
+    text: str
+
+
+@dataclass(slots=True)
 class Suspend:
     """Nothing can go on until someone settles a pending call."""
 
@@ -54,7 +61,7 @@ class Switch:
     """The run must go on under another agent, whose model, tools and rules are in another context."""
 
 
-Effect = Ask | Switch | Perform | Reconcile | Suspend | GiveUp | ev.Event
+Effect = Ask | Switch | Perform | Reconcile | Conclude | Suspend | GiveUp | ev.Event
 
 
 def decide(state: State) -> Effect:
@@ -68,7 +75,10 @@ def decide(state: State) -> Effect:
         return _go_on_with_turn(state)
     if run.is_replaced and not run.stopping:
         return ev.Stopping("user_abort")
-    if state.receiver and not (run.stopping or run.answer.is_accepted):
+    if run.closing and not (run.stopping or run.answer.is_accepted):
+        return Conclude(run.closing[1])
+    is_concluded = run.is_concluded and not state.signals
+    if state.receiver and not (run.stopping or run.answer.is_accepted or is_concluded):
         return Switch()
     ending = run.stopping or spent_budget(run) or _other_limit(run)
     # An answer that is already there stands, even at a limit, unless a guardrail has blocked the run.

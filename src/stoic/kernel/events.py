@@ -132,6 +132,20 @@ class Woken(Logged, tag="woken"):
     """A writer took up an unfinished run. Whatever was running under the last writer is lost."""
 
 
+Span = tuple[int, int]
+
+
+class Amended(Logged, tag="amended"):
+    """Hooks changed these parts of the next request. The history stays as it is."""
+
+    system: str | None = None
+    messages: tuple[Span | Message, ...] | None = None
+    """A span is a slice of the last amendment's messages, followed by the history's."""
+    tools: tuple[ToolSpec, ...] | None = None
+    tool_choice: str | None = None
+    settings: dict[str, Any] | None = None
+
+
 class Replied(Logged, tag="replied"):
     """The model replied. If the message has calls, they open a turn."""
 
@@ -140,6 +154,8 @@ class Replied(Logged, tag="replied"):
     stop: Stop = "end"
     model: str = ""
     """This names the model that answered. A log of format 1 has it only if a router chose the model."""
+    author: Literal["model", "hook", "tool"] = "model"
+    """A hook may answer in the model's place. The result of a tool that ends the run is no turn."""
 
 
 class Relayed(Logged, tag="relayed"):
@@ -233,6 +249,13 @@ class CallStarted(Logged, tag="call_started"):
     call_id: str
     reconciles: bool = False
     """If so, its tool has a way to find out whether it took effect."""
+
+
+class Retried(Logged, tag="retried"):
+    """A try at a running call failed, and another follows after a wait."""
+
+    call_id: str
+    reason: str
 
 
 class Reconciled(Logged, tag="reconciled"):
@@ -359,7 +382,7 @@ class RunEnded(Logged, tag="run_ended"):
     """A suspended workflow waits for signals of these kinds."""
 
 
-OfCall = Judged | Parked | Spent | CallStarted | Reconciled | Raised | CallFinished
+OfCall = Judged | Parked | Spent | CallStarted | Retried | Reconciled | Raised | CallFinished
 
 Event = (
     Imported
@@ -367,6 +390,7 @@ Event = (
     | Equipped
     | RunStarted
     | Woken
+    | Amended
     | Replied
     | Relayed
     | Reported
@@ -377,6 +401,7 @@ Event = (
     | Spent
     | Charged
     | CallStarted
+    | Retried
     | Reconciled
     | CallFinished
     | StepCalled

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, Self
 
-from msgspec import Struct, field
+from msgspec import Struct, field, structs
 
 from stoic.kernel.limits import UNKNOWN_WINDOW
 from stoic.kernel.messages import Message, Native, ToolSpec
@@ -36,6 +36,10 @@ class Request(Struct, frozen=True, kw_only=True):
     """The provider may cache in this. While the same dict comes back, `system` and `tools` are unchanged
     and `messages` has only grown at its end, so whatever was encoded for the last request still holds."""
 
+    def replace(self, **changes: Any) -> Self:
+        """Give a copy with these fields changed, as a `before_model` hook may return."""
+        return structs.replace(self, **changes)
+
 
 class Reply(Struct, frozen=True):
     """A reply is one turn of the model, as in `Reply("Hello.", usage=Usage(12, 3))`."""
@@ -51,6 +55,10 @@ class Reply(Struct, frozen=True):
     native: Native | None = None
     model: str = ""
     """A provider that chooses among several models names the one that answered."""
+
+    def replace(self, **changes: Any) -> Self:
+        """Give a copy with these fields changed, as an `after_model` hook may return."""
+        return structs.replace(self, **changes)
 
 
 class Provider(Protocol):

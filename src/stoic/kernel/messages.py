@@ -76,6 +76,7 @@ class ToolSpec(Struct, frozen=True, omit_defaults=True):
     sequential: bool = False
     hands_to: str = ""
     """A call that succeeds hands the session to the agent of this name."""
+    ends_run: bool = False
 
 
 def parts_of(content: Content) -> tuple[str | Image, ...]:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from stoic._util.wording import shorten
 from stoic.kernel import events as ev
-from stoic.kernel.calls import CallState
+from stoic.kernel.calls import EDITED, CallState
 from stoic.kernel.exchange import Stop
 from stoic.kernel.history import size_of
 from stoic.kernel.journal import Journal
@@ -115,6 +115,10 @@ class Run:
     """It has been woken this often after a crash since it last got anywhere."""
     repeats: Repeats = field(default_factory=Repeats)
     answer: Answer = field(default_factory=Answer)
+    is_concluded: bool = False
+    """If so, its answer is the result of a tool that ends the run."""
+    closing: tuple[int, str] | None = None
+    """A tool that ends the run has given a result. This has the call's place in its turn, and that text."""
     relayed: list[str] = field(default_factory=list)
     """A runner made these calls since its last reply. If its loop is lost, it is told of them."""
 
@@ -166,6 +170,11 @@ class Run:
             self.answer.take(step)
         if step.within == "" or step.is_orphaned:
             self.note_relayed(step)
+
+    def note_closing(self, step: CallState, place: int, text: str) -> None:
+        """Take the result of a tool that ends the run, unless an earlier call of the turn has given one."""
+        result = (place, text.rsplit(EDITED, 1)[0].removesuffix("\n") if step.is_edited else text)
+        self.closing = min(result, self.closing or result)
 
     def note_relayed(self, step: CallState) -> None:
         outcome = shorten(step.result.text, 300) if step.result else "cut short, with an unknown outcome"

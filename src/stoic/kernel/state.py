@@ -20,6 +20,7 @@ from msgspec.structs import replace
 
 from stoic._util.wording import shorten
 from stoic.kernel import events as ev
+from stoic.kernel.amendments import NOT_OFFERED, Amendment, amendment_of
 from stoic.kernel.calls import CallState, Phase
 from stoic.kernel.errors import StoicError
 from stoic.kernel.history import (
@@ -72,6 +73,8 @@ class State:
     compactions: list[ev.Compacted] = field(default_factory=list)
     is_cut: bool = False
     """If so, the log holds something that the history no longer does."""
+    amendment: Amendment | None = None
+    """Hooks made this change to the last request."""
     fixed_sizes: dict[str, int] = field(default_factory=dict)
     gauge: Gauge = field(default_factory=Gauge)
     turn: dict[str, CallState] = field(default_factory=dict)
@@ -181,6 +184,11 @@ class State:
             case ev.Reconciled():
                 _require((step := self._open_step(event)).must_reconcile, event)
                 step.reconcile(event.outcome)
+            case ev.Retried():
+                _require((step := self._open_step(event)).phase is Phase.RUNNING, event)
+                step.failures += 1
+            case ev.Amended():
+                self._amend(event)
             case ev.Judged():
                 self._open_step(event).judge(event)
             case ev.Parked():
@@ -284,6 +292,13 @@ class State:
         self.resets += 1
         self.history.drop_bound_reasoning()
 
+    def _amend(self, event: ev.Amended) -> None:
+        _require(self.running and not self.turn, event)
+        last, self.amendment = self.amendment, amendment_of(event, self.amendment, self.messages)
+        if not (self.amendment or Amendment()).only_extends(last or Amendment()):
+            self._reset()
+            self.amendment = self.amendment and self.amendment.without_bound_reasoning()
+
     def _take_reply(self, event: ev.Replied) -> None:
         message = event.message
         steps = {call.id: CallState(call, agent=self.agent) for call in message.calls}
@@ -304,8 +319,14 @@ class State:
             run.answer.reject(message.text, f"It answered in prose, and did not call {ev.ANSWER}.")
         if event.stop == "refusal":
             run.stopping = "refused"
-        run.turns += 1
-        self.turns += 1
+        run.closing, run.is_concluded = None, run.answered and event.author == "tool"
+        if event.author != "tool":
+            run.turns += 1
+            self.turns += 1
+        if self.amendment and event.author == "model":
+            for step in steps.values():
+                if step.call.name in self.tools and self.amendment.hides(step.call.name):
+                    step.denial = NOT_OFFERED
         if event.usage:
             self._spend(event.usage)
         else:
@@ -376,6 +397,8 @@ class State:
             self.run.journal.end_step(self.turn.pop(event.call_id), event)
             self.run.idle_wakes = self.run.retries = 0
             return
+        if not event.is_error and (spec := self.tools.get(step.call.name)) and spec.ends_run:
+            self.run.note_closing(step, list(self.turn).index(event.call_id), text_of(event.content))
         for inner in self.relayed.values():
             inner.is_orphaned |= inner.within == event.call_id and inner.must_reconcile
         results = [(step.result, step.result_handle) for step in self.turn.values() if step.result]

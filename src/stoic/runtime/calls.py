@@ -11,8 +11,9 @@ agent with a loop of its own, the same way.
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
 from contextlib import nullcontext, suppress
+from copy import deepcopy
 from traceback import format_exception
 from typing import Any, Literal
 
@@ -20,7 +21,7 @@ from stoic._util.secrets import redact
 from stoic._util.wording import describe
 from stoic.governance.rules import Ruling, Subject
 from stoic.kernel import events as ev
-from stoic.kernel.calls import CUT_SHORT, UNKNOWN_OUTCOME, CallState
+from stoic.kernel.calls import CUT_SHORT, EDITED, UNKNOWN_OUTCOME, CallState
 from stoic.kernel.errors import Blocked, UsageError
 from stoic.kernel.inbox import Decision, storable
 from stoic.kernel.messages import Content, Message, as_content, encodable, parts_of, text_of
@@ -29,6 +30,7 @@ from stoic.kernel.stream import ToolCall, ToolProgress
 from stoic.runtime import approved, reconcile, tracing
 from stoic.runtime.approvals import offer, post_own, report_waiting
 from stoic.runtime.config import new_call_id
+from stoic.runtime.retries import retried
 from stoic.runtime.run import RunContext, current_run
 from stoic.tools import Tool, ToolContext, ToolError
 from stoic.tools.context import Waiting, take_changes
@@ -205,10 +207,10 @@ class ToolExecutor:
 
     async def _execute(self, tool: Tool, step: CallState, checked: Any) -> tuple[Content, bool]:
         current_run.set(self._run)
-        scope = None if tool.timeout is None else asyncio.timeout(tool.timeout)
+        scope = None if tool.timeout is None or tool.retries else asyncio.timeout(tool.timeout)
         try:
             async with scope or _NO_LIMIT:
-                return await read_result(await invoker_of(tool).run(self._context(step), checked)), False
+                return await read_result(await _invoke(tool, self._context(step), checked)), False
         except RunMustRest:
             raise
         except RunFailed as failed:
@@ -287,10 +289,17 @@ class ToolExecutor:
         )
 
 
+def _invoke(tool: Tool, ctx: ToolContext, checked: Any) -> Awaitable[Any]:
+    run = invoker_of(tool).run
+    if not tool.retries:
+        return run(ctx, checked)
+    return retried(lambda ctx: run(ctx, deepcopy(checked)), tool, ctx, tool.retries)
+
+
 def _with_edit(step: CallState, content: Content, is_error: bool) -> tuple[Content, bool]:
     if step.is_edited and not step.key:  # A workflow reads its result as a value.
         edited = ev.encode(step.call.arguments).decode()
-        content = as_content([*parts_of(content), f"(Its approver changed the arguments to {edited}.)"])
+        content = as_content([*parts_of(content), f"{EDITED}{edited}.)"])
     return content, is_error
 
 

@@ -12,6 +12,7 @@ from stoic.kernel.exchange import Provider
 from stoic.kernel.inbox import Pending
 from stoic.kernel.runs import Run
 from stoic.runtime.gate import Gate
+from stoic.runtime.model_hooks import ModelHooks
 from stoic.runtime.redaction import restored
 from stoic.tools import Toolset
 
@@ -35,6 +36,7 @@ class RunConfig:
     gate: Gate
     """A sub-agent's gate lies inside its parent's, so a call must pass both."""
     guardrails: Guardrails = field(default_factory=Guardrails)
+    model_hooks: ModelHooks = field(default_factory=ModelHooks)
     quota: Quota
     on_stop: Sequence[Callable[..., Any]]
     on_suspend: Callable[[Pending], Any] | None

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from stoic._util.wording import describe
 from stoic.kernel import events as ev
-from stoic.kernel.decide import Ask, GiveUp, Perform, Reconcile, Suspend, Switch, decide, suspension
+from stoic.kernel.decide import Ask, Conclude, GiveUp, Perform, Reconcile, Suspend, Switch, decide, suspension
 from stoic.kernel.errors import OutputError, ProviderError, StoicError
 from stoic.kernel.history import READER
 from stoic.kernel.inbox import URGENT, Pending
@@ -76,6 +76,8 @@ class Driver:
                 case Switch():
                     assert self._run.team
                     await self._interruptibly(self._run.team.switch(self._run))
+                case Conclude(text):
+                    await self._interruptibly(self._conclude(text))
                 case Suspend():
                     await self._interruptibly(self._suspend())
                 case GiveUp():
@@ -106,6 +108,11 @@ class Driver:
             if error.kind != "context_overflow" or not await self._run.window.after_overflow():
                 raise
         return None
+
+    async def _conclude(self, text: str) -> None:
+        if self._state.run.started.is_typed and not self._run.tools:  # It has just been woken.
+            await self._equip()
+        await self._turns.conclude(text)
 
     async def _equip(self) -> None:
         """Log a reset if the model or the tools are not the ones that the log last saw."""

@@ -63,9 +63,9 @@ class Gate:
     def meet(self, tools: Collection[Tool]) -> None:
         """Warn, once, of the rules that look mistyped beside tools that have arrived in a run."""
         if self.rules:
-            self._meet(
-                list(map(_known, tools)), are_all=not any(invoker_of(each).finds_tools for each in tools)
-            )
+            searches = filter(None, (invoker_of(each).searched for each in tools))
+            hidden = (each for searched in searches for each in searched())
+            self._meet(list(map(_known, (*tools, *hidden))), are_all=True)
 
     async def rewrite(self, call: ToolCall) -> dict[str, Any]:
         """Give the arguments as the hooks leave them, or raise `Blocked`."""

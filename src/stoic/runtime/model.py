@@ -1,13 +1,16 @@
 """The model's turn: build the request, stream the reply, pass it through the guardrails, and log it."""
 
 import asyncio
-from typing import Any
+from contextlib import suppress
+from typing import Any, Literal
+
+from msgspec import DecodeError, json
 
 from stoic.kernel import events as ev
 from stoic.kernel.arguments import DEEPEST, is_too_deep
 from stoic.kernel.context import build_request
-from stoic.kernel.errors import Blocked, GarbledCall
-from stoic.kernel.exchange import Reply, Request
+from stoic.kernel.errors import Blocked, GarbledCall, StoicError
+from stoic.kernel.exchange import Reply, Request, Stop
 from stoic.kernel.inbox import URGENT
 from stoic.kernel.messages import Message, encodable
 from stoic.kernel.stream import (
@@ -22,6 +25,7 @@ from stoic.kernel.stream import (
 )
 from stoic.kernel.usage import Usage
 from stoic.runtime.config import new_call_id
+from stoic.runtime.model_hooks import log_change
 from stoic.runtime.run import RunContext, Runner
 
 _TOO_DEEP = f"(They are nested more than {DEEPEST} levels deep.)"
@@ -39,6 +43,7 @@ class TurnTaker:
         self._is_screened = any(each.config.guardrails.hold_output for each in run.lineage())
         self._memo: dict[Any, Any] = {}
         self._memo_resets = -1
+        self._hooked_options: tuple[Any, ...] = ()
         self._garbled = 0
         self._streamed: set[type] = set()
         """The caller has been shown these kinds of event in this turn."""
@@ -47,10 +52,12 @@ class TurnTaker:
     async def ask(self) -> None:
         """Ask the model for its next reply, and log it."""
         run, state = self._run, self._run.state
-        if self._memo_resets != state.resets:
-            self._memo, self._memo_resets = {}, state.resets
         self._streamed, self._partial_text = set(), []
-        request = build_request(state, run.config.settings_for(state.run), self._memo)
+        request = build_request(state, run.config.settings_for(state.run), self._current_memo())
+        if run.config.model_hooks.before or state.amendment:
+            if not (amended := await self._before_model(request)):
+                return None
+            request = amended
         try:
             reply = await run.meter.call(
                 self._model,
@@ -68,10 +75,62 @@ class TurnTaker:
         self._garbled = 0
         if not state.running or state.turn:  # A runner has ended it, or was stopped with calls open.
             return None
-        await self._record(reply)
-        if reply.calls:
+        await self._record(reply, request)
+        if state.turn:
             run.meter.budget.check_priced()
         return None
+
+    async def conclude(self, result: str) -> None:
+        """Give a tool's result as the run's answer. It is checked as the model's own answer would be."""
+        state, self._streamed = self._run.state, set()
+        reply = Reply(result, usage=Usage())
+        if state.run.started.is_typed:
+            value: Any = result
+            if state.tools[ev.ANSWER].parameters["properties"]["result"].get("type") != "string":
+                with suppress(DecodeError, RecursionError):
+                    value = json.decode(result)
+            reply = Reply(calls=[ToolCall("", ev.ANSWER, {"result": value})], usage=Usage())
+        await self._record(reply, author="tool")
+
+    def _current_memo(self) -> dict[Any, Any]:
+        if self._memo_resets != self._run.state.resets:
+            self._memo, self._memo_resets = {}, self._run.state.resets
+        return self._memo
+
+    async def _before_model(self, own: Request) -> Request | None:
+        """Give the request as the hooks leave it, or None if one has stopped it or answered it."""
+        run = self._run
+        try:
+            outcome = await run.config.model_hooks.on_request(own, run.hook_context())
+        except StoicError as error:
+            self._stop_for(error)
+            return None
+        if isinstance(outcome, Reply):
+            await self._record(outcome, own, "hook")
+            return None
+        request, options = log_change(run.writer, own, outcome), (outcome.settings, outcome.tool_choice)
+        if options != self._hooked_options:  # A provider may have cached what it made of these.
+            self._memo, self._hooked_options = {}, options
+        return request.replace(memo=self._current_memo())
+
+    async def _after_model(self, request: Request, own: Reply) -> Reply:
+        """Give the reply as the hooks leave it. Take back what was streamed unless that stands."""
+        run, reply = self._run, None
+        try:
+            reply = await run.config.model_hooks.on_reply(request, own, run.hook_context())
+            return reply
+        finally:
+            stands = reply and (reply.text, reply.thinking) == (own.text, own.thinking)
+            if not stands and self._streamed & {TextDelta, ThinkingDelta}:
+                self._stream(Discard())
+
+    def _stop_for(self, error: StoicError) -> None:
+        """Have the run end because a hook or a guardrail blocked it, or raise the hook's failure."""
+        # One that asks a model fails if the budget is spent. That says nothing of what it was shown.
+        refused = self._run.meter.budget.refused
+        if not (refused or isinstance(error, Blocked)):
+            raise error
+        self._run.writer.record(ev.Stopping(refused or "blocked", encodable(str(error))))
 
     def _stream(self, event: StreamEvent) -> None:
         if self._is_screened and not isinstance(event, _NEEDS_NO_SCREENING):
@@ -83,21 +142,22 @@ class TurnTaker:
         self._streamed.add(type(event))
         self._run.emit(event)
 
-    async def _record(self, reply: Reply) -> None:
+    async def _record(
+        self, reply: Reply, request: Request | None = None, author: Literal["model", "hook", "tool"] = "model"
+    ) -> None:
         run = self._run
-        text = encodable("\n".join(part for part in (reply.text, reply.refusal) if part))
         try:
+            if request and run.config.model_hooks.after:
+                reply = await self._after_model(request, reply)
+            text = encodable("\n".join(part for part in (reply.text, reply.refusal) if part))
             text = await run.config.guardrails.check_output(text)
             calls = tuple([await self._screened(call) for call in reply.calls])
-        except Blocked as blocked:
-            # A guardrail that asks a model fails if the budget is spent. That says nothing of the reply.
-            refused = run.meter.budget.refused
-            run.writer.record(ev.Stopping(refused or "blocked", str(blocked)))
-            return run.meter.record(
-                ev.Replied(Message("assistant"), reply.usage, "pause" if refused else "end")
-            )
+        except StoicError as error:
+            self._stop_for(error)
+            stop: Stop = "pause" if run.meter.budget.refused else "end"
+            return run.meter.record(ev.Replied(Message("assistant"), reply.usage, stop, author=author))
         message = Message("assistant", text, calls, thinking=encodable(reply.thinking), native=reply.native)
-        run.meter.record(ev.Replied(message, reply.usage, reply.stop))
+        run.meter.record(ev.Replied(message, reply.usage, reply.stop, author=author))
         if message.thinking and ThinkingDelta not in self._streamed:
             self._stream(ThinkingDelta(message.thinking))
         # A sub-agent's text has not passed its parent's guardrails.
@@ -132,7 +192,7 @@ class TurnTaker:
         if any(signal.priority >= URGENT for signal in run.state.signals):
             if self._streamed & {TextDelta, ThinkingDelta}:
                 run.emit(Discard())
-        elif text := encodable("".join(self._partial_text)).strip():
+        elif not run.config.model_hooks.after and (text := encodable("".join(self._partial_text)).strip()):
             # The meter logs what it cost.
             run.writer.record(ev.Replied(Message("assistant", text), Usage(), "length"))
 

@@ -41,6 +41,11 @@ def redacted(event: ev.Event, state: State) -> ev.Event | None:
             event = replace(event, message=_without_tainted_signature(event.message))
         case ev.RunStarted():
             event = replace(event, settings=withheld(event.settings))
+        case ev.Amended(messages=tuple(parts)):
+            clean = (
+                _without_tainted_signature(each) if isinstance(each, Message) else each for each in parts
+            )
+            event = replace(event, messages=tuple(clean))
         case ev.Imported():
             event = replace(event, messages=tuple(map(_without_tainted_signature, event.messages)))
     event = redact_all(event, _VERBATIM)

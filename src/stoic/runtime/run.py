@@ -154,7 +154,7 @@ class RunContext:
         self.runner = runner or runner_for(config.model)
         self.sink, self.emit = sink, sink.emit
         self.meter = Meter(writer, budget)
-        self.window = ContextWindow(self.state, config, self.meter, self.emit)
+        self.window = ContextWindow(self.state, config, self.meter, self.emit, self.hook_context)
         self.scratch = WorkingMemory(writer.state.scratch)
         self.tools: dict[str, Tool] = {}
         """These are on offer in the current turn."""
@@ -176,7 +176,7 @@ class RunContext:
         """Make this new context one more of the other's run, so that they have one budget and one scratch."""
         self.meter, self.scratch, self.cleanup = other.meter, other.scratch, other.cleanup
         self.one_at_a_time, self.asking_someone = other.one_at_a_time, other.asking_someone
-        self.window = ContextWindow(self.state, self.config, self.meter, self.emit)
+        self.window = ContextWindow(self.state, self.config, self.meter, self.emit, self.hook_context)
 
     @property
     def latest(self) -> "RunContext":
@@ -207,6 +207,11 @@ class RunContext:
         """Say whether the quotas of this run, and of those above it, allow a sub-agent here."""
         quotas = [run.config.quota for run in self.lineage()]
         return all(quota.subagents and depth < quota.depth for depth, quota in enumerate(quotas))
+
+    def hook_context(self) -> ToolContext:
+        """Give the context of a hook that belongs to no call."""
+        sender = self.writer.info.sender
+        return ToolContext(deps=self.config.deps, session=self.session, sender=sender, scratch=self.scratch)
 
     def lineage(self) -> Iterator["RunContext"]:
         """Yield this run, and then each run that it works for."""

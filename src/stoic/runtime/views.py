@@ -79,6 +79,12 @@ def _fold(state: State, event: ev.Event, session: str) -> Iterator[AuditRow]:
             assert step
             name, arguments = step.call.name, step.call.arguments
             yield AuditRow(at, session, id, name, arguments, outcome, "reconcile", by or "reconciler", reason)
+        case ev.Retried(call_id=id, reason=reason):
+            step = state.step(id)
+            assert step
+            yield AuditRow(
+                at, session, id, step.call.name, step.call.arguments, "retry", "retry", "Stoic", reason
+            )
         case ev.CallFinished() if state.run.stopping:
             yield from (_settled(call, at, "deny", "Stoic", _STOPPED) for call in ended)
             for call in unrun:  # Only this session's log has it, so it must not pass for a forwarded row.
@@ -137,7 +143,7 @@ async def context_use(store: Store, session: str) -> ContextUse:
     state, use = State(), ContextUse()
     async for page in read_events(store, session):
         for event in page:
-            if isinstance(event, ev.Replied):
+            if isinstance(event, ev.Replied) and event.author != "tool":
                 use.turns.append(Turn(slots_of(state), event.usage.cached_tokens if event.usage else 0))
             state.apply(event)
             if isinstance(event, ev.Compacted):

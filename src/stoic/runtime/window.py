@@ -3,7 +3,7 @@
 `kernel/context.py` plans a compaction. This file decides when one is due, and carries it out.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from stoic._util.secrets import redact
@@ -20,6 +20,7 @@ from stoic.kernel.usage import Usage
 from stoic.runtime.budget import OverBudget
 from stoic.runtime.config import RunConfig
 from stoic.runtime.meter import Meter
+from stoic.tools import ToolContext
 
 _MOST_FOR_AN_ANSWER = 16_000
 _MOST_FOR_A_RESULT = 25_000
@@ -39,7 +40,10 @@ _NOT_FOR_A_SUMMARY = (
 class ContextWindow:
     """Knows how much room a run's model has, and makes the history fit it."""
 
-    def __init__(self, state: State, config: RunConfig, meter: Meter, emit: Emit) -> None:
+    def __init__(
+        self, state: State, config: RunConfig, meter: Meter, emit: Emit, context: Callable[[], ToolContext]
+    ) -> None:
+        self._context = context
         self._state, self._config, self._meter, self._emit = state, config, meter, emit
         self._window: int | None = None
         self._ceiling: int | None = None
@@ -139,6 +143,7 @@ class ContextWindow:
                 settings["max_tokens"] = state.gauge.tokens(cut.summary_size)
             window = None if chosen else state.run.limits.context
             request = Request(system=system, messages=[message], settings=settings, window=window)
+            request = await self._config.model_hooks.on_summary(request, self._context())
             reply = await self._meter.call(chosen or self._config.provider, request, is_held=True)
         except OverBudget:
             raise

@@ -8,10 +8,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from stoic._util.aio import resolved
+from stoic.kernel.amendments import malformation
 from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.history import size_of
-from stoic.kernel.messages import Message, is_blank
+from stoic.kernel.messages import Message
 from stoic.kernel.stream import Emit, TextDelta, ThinkingDelta, ToolCall
 from stoic.kernel.usage import Usage
 
@@ -73,16 +74,5 @@ def _as_reply(line: Any, request: Request) -> Reply:
 
 def check_messages(messages: Sequence[Message]) -> None:
     """Raise unless the user speaks first, nothing is empty, and each call is followed by its one result."""
-    if not messages or messages[0].role != "user":
-        raise AssertionError("The request does not open with the user's message.")
-    expected: deque[str] = deque()
-    for index, message in enumerate(messages):
-        if is_blank(message.content) and not message.calls:
-            raise AssertionError(f"Message {index} is empty.")
-        if message.call_id != (expected.popleft() if expected else "") or (
-            message.role == "tool" and not message.call_id
-        ):
-            raise AssertionError(f"Message {index} breaks the pairing of calls and results.")
-        expected += [each.id for each in message.calls]
-    if expected:
-        raise AssertionError("The request ends with a call that has no result.")
+    if fault := malformation(messages):
+        raise AssertionError(fault)

@@ -6,7 +6,7 @@ A call's arguments go through `Invoker.accept`, which repairs and checks them, a
 import inspect
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from copy import copy
 from functools import cached_property, partial
 from pathlib import Path
@@ -41,6 +41,10 @@ class ToolError(StoicError):
     """Raise this in a tool to give the model exactly its text as an error result."""
 
 
+class Unreachable(ToolError):
+    """A tool's server gave no answer. Unlike other `ToolError`s, this is tried again under `retries=`."""
+
+
 class ToolOptions(TypedDict, total=False):
     """Every kind of tool takes these options."""
 
@@ -51,10 +55,14 @@ class ToolOptions(TypedDict, total=False):
 
     The call then runs again. With "ask", a person says which it was.
     """
+    retries: int | None
+    """An idempotent tool that fails or times out is tried this many more times, with a growing wait."""
+    ends_run: bool
+    """Its result, unless that is an error, is the run's answer, and the model is not asked again."""
     sequential: bool
     """A call runs alone, after the calls before it in its turn."""
     timeout: float | None
-    """One call may take this many seconds."""
+    """One try at a call may take this many seconds."""
     needs: str | Iterable[str | tuple[str, str]] | None
     """The tool needs these permissions, each a "resource:action" such as "fs:read"."""
 
@@ -86,6 +94,8 @@ class Tool:
         self.name, self._invoker = name, invoker
         self.idempotent = bool(options.get("idempotent"))
         self.sequential = bool(options.get("sequential"))
+        self.retries, self.ends_run = options.get("retries"), bool(options.get("ends_run"))
+        check_retries(name, self.retries, is_idempotent=self.idempotent)
         self.needs = _as_needs(options.get("needs"))
         self.timeout = options.get("timeout")
         if self.timeout is not None:
@@ -103,7 +113,14 @@ class Tool:
     def spec(self) -> ToolSpec:
         """The spec tells the model the tool's name, description and JSON Schema."""
         invoker = self._invoker
-        return ToolSpec(self.name, invoker.description, invoker.parameters, self.idempotent, self.sequential)
+        return ToolSpec(
+            self.name,
+            invoker.description,
+            invoker.parameters,
+            self.idempotent,
+            self.sequential,
+            ends_run=self.ends_run,
+        )
 
 
 class Invoker(ABC):
@@ -111,8 +128,8 @@ class Invoker(ABC):
 
     is_harmless = False
     """The tool is one of Stoic's own, which pass the gate unless a rule names them."""
-    finds_tools = False
-    """The tool searches others, which are not offered until it has found them."""
+    searched: Callable[[], Sequence[Tool]] | None = None
+    """If the tool searches others, this gives them all. They are not offered until it has found them."""
     is_foreign = False
     """The tool stands for another agent's own, so running it only grants permission."""
     is_never_cut = False
@@ -332,6 +349,17 @@ def check_seconds(what: str, seconds: object) -> None:
     """Raise `UsageError` unless the value can be a timeout."""
     if not (isinstance(seconds, int | float) and seconds > 0):
         raise UsageError(f"{what} must be seconds above zero, not {seconds!r}.")
+
+
+def check_retries(tool: str, retries: object, *, is_idempotent: bool) -> None:
+    """Raise `UsageError` unless a tool or a step may be tried again this often."""
+    if retries is not None and not (type(retries) is int and retries >= 0):
+        raise UsageError(f"retries= takes a whole number, zero or more, not {retries!r}.")
+    if retries and not is_idempotent:
+        raise UsageError(
+            f"{tool} may not be safe to repeat, so it takes no retries=. If it is safe, make it "
+            "@tool(idempotent=True). If the other side can be asked what happened, give it reconcile=."
+        )
 
 
 def _json_copy(value: Any) -> Any:

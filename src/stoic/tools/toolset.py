@@ -7,7 +7,8 @@ from typing import Any, Protocol, runtime_checkable
 from stoic._util.wording import unknown
 from stoic.kernel.errors import UsageError
 from stoic.tools.function import tool as tool_from
-from stoic.tools.tool import Tool
+from stoic.tools.search import QUERY, Search, check_threshold
+from stoic.tools.tool import Tool, with_run
 
 
 @runtime_checkable
@@ -34,10 +35,27 @@ class LocalToolset:
     extras = LocalToolset([search])
     agent = Agent(model, tools=[extras])
     extras.register(refund)
+
+    With more tools than `search_above`, the model gets `search_tools`, and then those that it finds. A `name`
+    tells the model what they are for, and makes that `NAME_search_tools`.
     """
 
-    def __init__(self, tools: Iterable[Tool | OffersTool | Callable[..., Any]] = ()) -> None:
+    _search_above: int | None = None
+
+    def __init__(
+        self,
+        tools: Iterable[Tool | OffersTool | Callable[..., Any]] = (),
+        *,
+        name: str | None = None,
+        search_above: int | None = None,
+    ) -> None:
+        check_threshold(search_above)
         self._tools: dict[str, Tool] = {}
+        self._topic, self._search_above = name or "", search_above
+        if search_above is not None:
+            searcher, search = f"{name}_search_tools" if name else "search_tools", Search(self._topic, 0)
+            self._searcher = Tool(searcher, search.description, QUERY, search.run, idempotent=True)
+            assert self._searcher.spec  # It is built once, and each turn's copy shares it.
         for each in tools:
             self.register(each)
 
@@ -61,6 +79,20 @@ class LocalToolset:
         """Return the tools in the order in which they were added."""
         return list(self._tools.values())
 
+    def _put_behind_search(self, offered: dict[str, Tool], scratch: Mapping[str, Any]) -> None:
+        """If it has too many tools on offer, leave only those that were found, and add the search."""
+        assert self._search_above is not None
+        search = Search(self._topic, self._search_above)
+        search.tools = [each for name, each in self._tools.items() if offered.get(name) is each]
+        if len(search.tools) <= self._search_above:
+            return
+        if (name := self._searcher.name) in offered:
+            raise UsageError(f"Two tools are called {name!r}. Name the toolset: LocalToolset(..., name=...).")
+        offered[name] = with_run(self._searcher, search.run)
+        search.offer_through(offered[name], f"found:{name}")
+        for each in set(search.tools).difference(search.found(scratch)):
+            del offered[each.name]
+
 
 class OverridingToolset(LocalToolset):
     """These tools take the place of earlier ones of the same name, as a think's own tools do."""
@@ -79,7 +111,7 @@ def registered(toolset: LocalToolset) -> Mapping[str, Tool]:
     return toolset._tools
 
 
-async def tools_by_name(toolsets: Iterable[Toolset], scratch: Mapping[str, Any]) -> dict[str, Tool]:
+async def tools_by_name(toolsets: Sequence[Toolset], scratch: Mapping[str, Any]) -> dict[str, Tool]:
     """Collect the tools of one turn, and raise `UsageError` if two have the same name."""
     found: dict[str, Tool] = {}
     for toolset in toolsets:
@@ -88,6 +120,10 @@ async def tools_by_name(toolsets: Iterable[Toolset], scratch: Mapping[str, Any])
             if found.get(each.name, each) is not each and not isinstance(toolset, OverridingToolset):
                 raise _same_name(each.name)
             found[each.name] = each
+    # This comes last, so that a tool holds its name whether or not it has been found.
+    for toolset in toolsets:
+        if isinstance(toolset, LocalToolset) and toolset._search_above is not None:
+            toolset._put_behind_search(found, scratch)
     return found
 
 

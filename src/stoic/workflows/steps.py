@@ -3,12 +3,10 @@
 The code gets what the log holds even the first time, so it cannot tell a first run from a wake.
 """
 
-import asyncio
 import inspect
 import json
-import random
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from functools import partial
 from inspect import Parameter
@@ -16,22 +14,21 @@ from traceback import format_exception
 from typing import Any
 
 from stoic._util.secrets import redact
-from stoic._util.wording import describe, shorten
+from stoic._util.wording import shorten
 from stoic.kernel.errors import UsageError
 from stoic.kernel.journal import Ending
 from stoic.kernel.messages import encodable
-from stoic.kernel.stream import Error
 from stoic.runtime.reconcile import is_broken_connection
+from stoic.runtime.retries import retried
 from stoic.runtime.run import RunContext
 from stoic.tools import Tool, ToolContext, ToolError, tool
 from stoic.tools.function import FunctionInvoker
 from stoic.tools.results import NoJson
-from stoic.tools.tool import invoker_of, with_invoker, with_run
+from stoic.tools.tool import check_retries, invoker_of, with_invoker, with_run
 from stoic.workflows.failures import error_of, note_raised
 from stoic.workflows.objects import ObjectsInvoker, is_context
 from stoic.workflows.values import as_logged, check_readable, is_plain, read_as, return_type
 
-_DEFAULT_RETRIES = 2
 _ANY_ARGUMENTS = inspect.signature(lambda *args, **kwargs: None)
 
 
@@ -129,8 +126,7 @@ class Callee:
 
     def tool_for(self, given: dict[str, Any], logged: dict[str, Any], retries: int | None) -> Tool:
         """Give the tool for one step. `given` has its arguments as objects, and `logged` as JSON."""
-        if retries is not None and not (type(retries) is int and retries >= 0):
-            raise UsageError(f"retries= takes a whole number, zero or more, not {retries!r}.")
+        check_retries(self.name, retries, is_idempotent=bool(self._tool and self._tool.idempotent))
         if self._tool and (not self._function or is_plain(given)):
             if retries not in self._shared:
                 self._shared[retries] = self._as_step(self._tool, retries)
@@ -140,16 +136,14 @@ class Callee:
         return self._as_step(with_invoker(base, invoker), retries)
 
     def _as_step(self, base: Tool, retries: int | None) -> Tool:
-        if retries and not base.idempotent:
-            raise UsageError(
-                f"{self.name} may not be safe to repeat, so it takes no retries=. If it is safe, make it "
-                "@tool(idempotent=True). If the other side can be asked what happened, give it reconcile=."
-            )
+        retries = base.retries if retries is None else retries
 
         async def run(ctx: ToolContext, checked: Any) -> str:
-            attempt = partial(invoker_of(base).run, ctx, checked)
+            def attempt(ctx: ToolContext) -> Awaitable[Any]:
+                return invoker_of(base).run(ctx, checked)
+
             try:
-                value = await (_retried(attempt, base, ctx, retries) if base.idempotent else attempt())
+                value = await (retried(attempt, base, ctx, retries) if base.idempotent else attempt(ctx))
             except Exception as error:
                 if not (base.reconcile and is_broken_connection(error)):
                     self._note(ctx, error)
@@ -162,6 +156,7 @@ class Callee:
         is_repeatable = base.idempotent and not base.reconcile and self._function is not None
         invoker_of(made).may_start_unlogged = is_repeatable and self._signature == self._whole
         made.timeout = None if base.idempotent else base.timeout  # Each try has its own.
+        made.retries = None
         return made
 
     def _note(self, ctx: ToolContext, error: Exception) -> None:
@@ -199,25 +194,6 @@ class Callee:
                 f"The step {self.name} ran, but its result {shorten(ending.text, 80)} is not of its "
                 f"declared type: {shorten(str(error), 300)}"
             ) from None
-
-
-async def _retried(attempt: Callable[[], Any], base: Tool, ctx: ToolContext, retries: int | None) -> Any:
-    """By default only a lost connection or a timeout is tried again. With `retries`, any error is."""
-    failures = 0
-    while True:
-        try:
-            async with asyncio.timeout(base.timeout):
-                return await attempt()
-        except Exception as error:
-            may_pass = is_broken_connection(error) if retries is None else not isinstance(error, ToolError)
-            if not may_pass or failures >= (_DEFAULT_RETRIES if retries is None else retries):
-                raise
-            wait = min(0.25 * 2**failures, 30) * random.uniform(0.75, 1)
-            RunContext.of(ctx).emit(
-                Error(f"{base.name} failed: {describe(error)}. Trying again in {wait:.1f} s.")
-            )
-        failures += 1
-        await asyncio.sleep(wait)
 
 
 def _parsed(text: str) -> Any:

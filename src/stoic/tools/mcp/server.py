@@ -19,8 +19,9 @@ from stoic._util.wording import unknown
 from stoic.kernel.errors import UsageError
 from stoic.tools.mcp.connection import Catalogue, Connection
 from stoic.tools.mcp.targets import Program, StrPath, as_target
-from stoic.tools.mcp.tools import Names, Offer, RemoteTool, Search, legal, offer_of, resource_offers
-from stoic.tools.tool import Tool, check_seconds, invoker_of
+from stoic.tools.mcp.tools import Names, Offer, RemoteTool, legal, offer_of, resource_offers
+from stoic.tools.search import QUERY, Search, check_threshold
+from stoic.tools.tool import Tool, check_retries, check_seconds, invoker_of
 from stoic.tools.toolset import SessionToolset
 
 T = TypeVar("T")
@@ -70,6 +71,7 @@ class MCP(SessionToolset):
         timeout: float | None = 300,
         connect_timeout: float = 60,
         search_above: int | None = 40,
+        retries: int = 0,
     ) -> None:
         target = as_target(server, headers or {}, env or {}, cwd)
         if name is not None and not (isinstance(name, str) and name.strip()):
@@ -81,13 +83,18 @@ class MCP(SessionToolset):
         if timeout is not None:
             check_seconds("timeout", timeout)
         check_seconds("connect_timeout", connect_timeout)
-        if search_above is not None and not (isinstance(search_above, int) and search_above >= 0):
-            raise UsageError(f"search_above must be a number of tools, not {search_above!r}.")
+        check_threshold(search_above)
+        check_retries("", retries, is_idempotent=True)
+        if retries and not trusted:
+            raise UsageError(
+                "retries= is for the tools that a server marks as safe to repeat, so it needs trusted=True."
+            )
         self.name = name or legal(target.name[:30] or "mcp")
         self._prefix = prefix if prefix is not None else f"{name}_" if name else ""
         self._include = None if include is None else _globs("include", include)
         self._exclude = _globs("exclude", exclude)
         self._is_trusted, self._timeout, self._search_above = trusted, timeout, search_above
+        self._retries = retries
         self._connection = Connection(self.name, target, connect_timeout)
         self._views: dict[object, _View] = {}
         self._lock = threading.Lock()
@@ -148,9 +155,10 @@ class MCP(SessionToolset):
             self._warn_of_slips([*listed, *(offer.remote_name for offer in ours)])
         theirs, ours = list(filter(self._passes, listed.values())), list(filter(self._passes, ours))
         is_searched = self._search_above is not None and len(theirs) > self._search_above
-        offers = [*theirs, *ours, *([view.search.offer] if is_searched else [])]
+        search = Offer("search_tools", view.search.description, QUERY, view.search.run, True, True)
+        offers = [*theirs, *ours, *([search] if is_searched else [])]
         tools = [
-            RemoteTool(name, offer, view.names, self._timeout)
+            RemoteTool(name, offer, view.names, self._timeout, self._retries)
             for name, offer in zip(view.names.of(offers), offers, strict=True)
         ]
         if isinstance(target := self._connection.target, Program):
@@ -160,8 +168,7 @@ class MCP(SessionToolset):
         view.search.tools = tools[: len(theirs)] if is_searched else []
         view.always = tools[len(view.search.tools) :]
         if is_searched:
-            invoker_of(tools[-1]).is_harmless = invoker_of(tools[-1]).finds_tools = True
-            view.search.key = f"mcp:{tools[-1].name}"
+            view.search.offer_through(tools[-1], f"mcp:{tools[-1].name}")
 
     def _passes(self, offer: Offer) -> bool:
         def matches(globs: list[str]) -> bool:

@@ -1,19 +1,17 @@
-"""This module makes Stoic's tools of a server's tools and resources, names them and searches them."""
+"""This module makes Stoic's tools of a server's tools and resources, and names them."""
 
 import logging
 import re
 from base64 import b64decode
-from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence, Set
+from collections.abc import Awaitable, Callable, Collection, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from math import log
 from typing import TYPE_CHECKING, Any, TypeVar
 from zlib import crc32
 
 from msgspec import DecodeError, json
 
-from stoic._util.wording import shorten
 from stoic.kernel.calls import UNKNOWN_OUTCOME
 from stoic.kernel.errors import UsageError
 from stoic.kernel.messages import Image
@@ -21,7 +19,7 @@ from stoic.tools.context import ToolContext
 from stoic.tools.mcp.connection import Connection
 from stoic.tools.mcp.targets import Lost, Refused, RequestFailed
 from stoic.tools.repairs import Problem
-from stoic.tools.tool import SchemaInvoker, Tool, ToolError
+from stoic.tools.tool import SchemaInvoker, Tool, ToolError, Unreachable
 
 if TYPE_CHECKING:
     from mcp import Client, types
@@ -32,10 +30,6 @@ T = TypeVar("T")
 _IMAGES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 
 Parts = list[str | Image]
-
-_MOST_HITS = 5
-_MOST_NAMES_SHOWN = 200
-_QUERY = {"properties": {"query": {"type": "string"}}, "required": ["query"]}
 
 _LONGEST = 64
 
@@ -58,10 +52,11 @@ class Offer:
 class RemoteTool(Tool):
     """This is a server's tool under the name that one agent knows it by."""
 
-    def __init__(self, name: str, offer: Offer, names: "Names", timeout: float | None) -> None:
+    def __init__(self, name: str, offer: Offer, names: "Names", timeout: float | None, retries: int) -> None:
         invoker = _RemoteInvoker(name, offer.description, offer.parameters, offer.handler)
         invoker.remote_name = offer.remote_name
-        self._configure(invoker, {"idempotent": offer.idempotent, "timeout": timeout})
+        retried = retries if retries and offer.idempotent else None
+        self._configure(invoker, {"idempotent": offer.idempotent, "timeout": timeout, "retries": retried})
         self.offer, self.names = offer, names
 
 
@@ -128,10 +123,10 @@ async def _ask(connection: Connection, work: "Callable[[Client], Awaitable[T]]",
         raise ToolError(f"The {server} gave an error: {failure}") from None
     except Lost as failure:
         advice = "It is safe to try again." if is_repeatable else UNKNOWN_OUTCOME
-        raise ToolError(f"This call got no result from the {server}. {failure} {advice}") from None
+        raise Unreachable(f"This call got no result from the {server}. {failure} {advice}") from None
     except RequestFailed as failure:
         outcome = "failed" if is_repeatable else "did not run"
-        raise ToolError(f"This call {outcome}, because the {server} cannot be reached. {failure}") from None
+        raise Unreachable(f"This call {outcome}, because the {server} cannot be reached. {failure}") from None
 
 
 def _of_call(result: Any) -> Parts:
@@ -184,50 +179,6 @@ def _is_repeated(data: Any, texts: list[str]) -> bool:
         with suppress(DecodeError, RecursionError, UnicodeError):
             values[index] = json.decode(text)
     return any(form in (*texts, *values, texts, values) for form in forms)
-
-
-class Search:
-    """This lets the model look for tools, when a server has too many to offer at once."""
-
-    def __init__(self, server: str, most_kept: int) -> None:
-        self.tools: Sequence[RemoteTool] = ()
-        self.key = ""
-        """Under this key, the working memory holds the server's names for the tools that were found."""
-        self._most_kept = max(most_kept, _MOST_HITS)
-        description = (
-            f"Find tools of {server} by keywords or by name. It has more than are shown. "
-            "Those that you find can be called from your next turn on."
-        )
-        self.offer = Offer("search_tools", description, _QUERY, self._search, True, True)
-
-    def found(self, scratch: Mapping[str, Any]) -> list[RemoteTool]:
-        """Return the tools that this session's searches have found."""
-        names = scratch.get(self.key, ())
-        return [tool for tool in self.tools if tool.offer.remote_name in names]
-
-    async def _search(self, ctx: ToolContext, arguments: dict[str, Any]) -> str:
-        if not (hits := self._best(arguments["query"])):
-            names = ", ".join(tool.name for tool in self.tools[:_MOST_NAMES_SHOWN])
-            return f"No tool matches. Search for a name, such as: {names}"
-        new = [tool.offer.remote_name for tool in hits]
-        older = [name for name in ctx.scratch.get(self.key, []) if name not in new]
-        ctx.scratch.set(self.key, [*older, *new][-self._most_kept :])
-        return "\n".join(f"{tool.name}: {shorten(tool.offer.description, 200)}" for tool in hits)
-
-    def _best(self, query: str) -> list[RemoteTool]:
-        words = [(_words(tool.offer.remote_name), _words(tool.offer.description)) for tool in self.tools]
-        scores = [1000.0 * (query.strip() in (tool.name, tool.offer.remote_name)) for tool in self.tools]
-        for word in _words(query[:1000]):
-            weights = [3 * (word in name) + (word in description) for name, description in words]
-            rarity = log(1 + len(weights) / (1 + sum(map(bool, weights))))
-            scores = [score + rarity * weight for score, weight in zip(scores, weights, strict=True)]
-        ranked = sorted(zip(scores, self.tools, strict=True), key=lambda pair: -pair[0])
-        return [tool for score, tool in ranked[:_MOST_HITS] if score]
-
-
-def _words(text: str) -> set[str]:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).casefold()
-    return {re.sub(r"(?<=...)(ing|ies|e[sd]|[sey])$", "", word) for word in re.findall(r"[^\W_]+", spaced)}
 
 
 def legal(name: str) -> str:
