@@ -156,6 +156,17 @@ async def fill_changed_tools(store):
     await parent.run("Go", session="forwarded")
 
 
+async def fill_detached(store):
+    def cancel(request):
+        return call("cancel_background_call", id=request.messages[1].calls[0].id)
+
+    tools = [Stall(background=True).tool, add]
+    script = call("stall"), cancel, call("add", x=1, y=2), "Not yet."
+    agent = scripted(*script, tools=tools, governance=Governance(ask=["add"]), store=store)
+    await agent.run("Go", session="kept")
+    await agent.run("Any news?", session="kept", pending="keep")
+
+
 async def fill_compactions(store):
     lines = iter([call("plan", steps=[{"step": "Read", "status": "doing"}])])
     pages = (["I read on. " * 30, call("page", number=n)] for n in range(12))
@@ -217,6 +228,7 @@ async def write_newest():
             fill_runs,
             fill_approvals,
             fill_reconciled,
+            fill_detached,
             fill_workflow,
             fill_loop_options,
             fill_changed_tools,

@@ -309,9 +309,14 @@ class Agent:
         value = await (await guardrails_of(self, session)).check_value(value)
         await approvals.settle(self.store, session, id, "answer", value, by)
 
-    def as_tool(self, *, name: str | None = None, description: str | None = None) -> Tool:
-        """Make a tool that gives this agent a task, under the caller's rules and budget."""
-        return SubAgent(self, name, description)
+    def as_tool(
+        self, *, name: str | None = None, description: str | None = None, background: bool = False
+    ) -> Tool:
+        """Make a tool that gives this agent a task, under the caller's rules and budget.
+
+        With `background`, the caller's model goes on meanwhile, and hears the answer when it comes.
+        """
+        return SubAgent(self, name, description, background=background)
 
     def as_handoff(self, *, description: str | None = None, filter: HistoryFilter | None = None) -> Handoff:
         """Describe a handoff to this agent, for another's `handoffs`.

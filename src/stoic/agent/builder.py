@@ -6,7 +6,7 @@ Every run of an agent starts at `RunBuilder.run`, `RunBuilder.wake` or `RunBuild
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, TypedDict
+from typing import Any, Literal, TypedDict
 
 from msgspec.structs import replace
 
@@ -76,6 +76,8 @@ class RunOptions(TypedDict, total=False):
     """Each one overrides the agent's setting of that name. A key in one is not logged."""
     limits: Limits | None
     """Each one that is set overrides the agent's."""
+    pending: Literal["keep", "decline"] | None
+    """With "keep", the calls that wait for a person go on waiting. By default the goal declines them."""
 
 
 @dataclass
@@ -106,6 +108,8 @@ class RunBuilder:
     def __post_init__(self) -> None:
         for option in self.options.keys() - RunOptions.__annotations__.keys():
             raise TypeError(unknown("option", option, RunOptions.__annotations__))
+        if (pending := self.options.get("pending")) not in (None, "keep", "decline"):
+            raise UsageError(f'pending= takes "keep" or "decline", not {pending!r:.80}.')
         given = self.options.get("session")
         self.session = new_session_id() if given is None else as_name("A session id", given)
         self.store = self.parent.run.writer.store if self.parent else self.agent.store
@@ -192,7 +196,7 @@ class RunBuilder:
                 goal = None
             if goal:
                 goal = await self._for_its_taker(goal, writer.state)
-                await run_owed_calls(writer, partial(self._last_run, writer, sink))
+                await run_owed_calls(writer, goal, partial(self._last_run, writer, sink))
                 goal = await self._for_its_taker(goal, writer.state)  # One of them may be a handoff.
             run = self._context(writer, goal, sink)
             await prepare(run, goal)
@@ -294,7 +298,7 @@ class RunBuilder:
         )
         system, imported = await self._history()
         goal = await goal_for(self._taker, started, options.get("deps"))
-        goal.imported = imported
+        goal.imported, goal.keeps_pending = imported, options.get("pending") == "keep"
         if system.strip() not in goal.instructions:
             goal.knowledge = {"history": system} | goal.knowledge
         return goal

@@ -47,7 +47,7 @@ class TypedOutput(Plugin):
             )
 
     def finish(self, run: RunContext, result: Result) -> Result:
-        if self._output and result.status == "completed" and run.state.run.answer.is_accepted:
+        if self._output and result.status in ("completed", "suspended") and run.state.run.answer.is_accepted:
             return replace(result, output=self._output.parse(result.output))
         return result
 

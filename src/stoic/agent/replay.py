@@ -18,6 +18,7 @@ from stoic.kernel.history import READER, goal_message
 from stoic.kernel.messages import ToolSpec
 from stoic.kernel.state import State
 from stoic.kernel.stream import ToolCall
+from stoic.runtime.background import CONTROLS
 from stoic.runtime.calls import as_meant, subject_of
 from stoic.runtime.config import RunConfig
 from stoic.runtime.log import read_events
@@ -107,7 +108,9 @@ class _Replayer:
     def _compare_tools(self) -> None:
         """Compare only at a run's start, since a tool that is not run cannot change the toolset as it did."""
         recorded = self.state.tools
-        names = self._tools.keys() | (recorded.keys() - {READER} if self._knows_all_tools else set())
+        names = self._tools.keys() | (
+            recorded.keys() - {READER, *CONTROLS} if self._knows_all_tools else set()
+        )
         for name in sorted(names):
             today = self._tools.get(name)
             self._compare(

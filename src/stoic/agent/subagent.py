@@ -17,6 +17,7 @@ from stoic.kernel.result import Done, Result, result_of
 from stoic.kernel.stream import StreamEvent
 from stoic.runtime.calls import RunFailed, RunMustRest
 from stoic.runtime.run import Parent, RunContext
+from stoic.runtime.stopping import SUB_AGENT
 from stoic.runtime.stream import EventSink
 from stoic.tools import Tool, ToolContext, ToolError, Toolset
 from stoic.tools.context import Waiting
@@ -45,17 +46,27 @@ class RelaySink(EventSink):
 class SubAgent(Tool):
     """This tool runs an agent. It is idempotent, since a repeated call resumes the same session."""
 
-    def __init__(self, agent: AgentLike, name: str | None, description: str | None) -> None:
+    def __init__(
+        self, agent: AgentLike, name: str | None, description: str | None, *, background: bool = False
+    ) -> None:
         self.agent = agent
         name = name or re.sub(r"[^A-Za-z0-9_-]", "_", agent.name)[:64]
         description = description or f"Give a task to the agent {agent.name}, and get its answer."
         # It needs no permission of its own, since its calls pass this gate too.
-        super().__init__(name, description, GOAL_PARAMETERS, self._delegate, idempotent=True, needs=())
+        super().__init__(
+            name,
+            description,
+            GOAL_PARAMETERS,
+            self._delegate,
+            idempotent=True,
+            needs=(),
+            background=background,
+        )
 
     @staticmethod
     def session_of(call_id: str) -> str:
         """Give the id of the session in which a call's sub-agent works."""
-        return f"sub-{call_id}"
+        return SUB_AGENT + call_id
 
     async def _delegate(self, ctx: ToolContext, arguments: dict[str, Any]) -> Any:
         run = RunContext.of(ctx)
@@ -95,7 +106,7 @@ class SubAgent(Tool):
 def _will_be_woken(run: RunContext, call_id: str, error: StoicError) -> bool:
     """Say whether a server would wake the topmost run after this error, and so repeat a model's call."""
     *_, top = run.lineage()
-    is_of_a_model = call_id in run.state.turn and not run.state.run.journal
+    is_of_a_model = (call_id in run.state.turn or call_id in run.state.detached) and not run.state.run.journal
     return is_of_a_model and bool(top.config.wake_after_error(top.state.run, error))
 
 

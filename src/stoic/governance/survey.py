@@ -16,7 +16,17 @@ from stoic.governance.rules import Rule
 from stoic.kernel.errors import UsageError
 
 # Stoic offers these only in the runs that need them.
-_OCCASIONAL_TOOLS = ("skill", "skill_file", "memory", "remember", "read_history", "return_result")
+_OCCASIONAL_TOOLS = (
+    "skill",
+    "skill_file",
+    "memory",
+    "remember",
+    "read_history",
+    "return_result",
+    "list_background_calls",
+    "wait_for_background_calls",
+    "cancel_background_call",
+)
 _OCCASIONAL_NEEDS = (("fs", "read"), ("memory", "read"), ("memory", "write"))
 
 

@@ -13,6 +13,10 @@ did not happen. `Parked` puts the question to a person, whose `Decision` takes i
 `CallFinished` takes a call from any of these to DONE. A call that was denied can go nowhere else.
 
 A call whose tool has changed since it was settled is parked again as stuck, and `Woken` makes it WAITING.
+
+`Detached` changes where a call is kept, and not its phase (see `background.py`). `Cancelled` denies it.
+
+    in its turn ── Detached ──▶ beside later turns ── CallFinished ──▶ DONE ── Delivered ──▶ in the history
 """
 
 from copy import copy
@@ -69,6 +73,11 @@ class CallState:
     """This is what that person had been asked."""
     is_orphaned: bool = False
     """It was relayed, and the code that made it has been lost."""
+    is_background: bool = False
+    """It is detached, and goes on beside the model's turns rather than between them."""
+    is_kept: bool = False
+    """It is detached, and a later goal has left it open."""
+    is_cancelled: bool = False
     is_hooked: bool = False
     """If so, the hooks have seen these arguments."""
     is_approved: bool = False
@@ -82,7 +91,7 @@ class CallState:
     shown: dict[str, Any] = field(default_factory=dict)
     """A person saw these arguments, or could count on them as defaults, so the tool must get them."""
     spec: ToolSpec | None = None
-    """Its tool was like this when the call was last parked."""
+    """Its tool was like this when the call was last parked, or detached."""
     before_edit: "CallState | None" = None
     """The call was like this before an edit that its tool has yet to accept."""
     answers: tuple[Any, ...] = ()
@@ -179,6 +188,12 @@ class CallState:
         self.phase, self.has_started, self.before_edit = Phase.RUNNING, True, None
         self.reconciles, self.raised, self.wake_at, self.awaited_signals = event.reconciles, None, 0, ()
         self.pending = tuple(each for each in self.pending if not each.is_stuck or each != self.last_wait)
+
+    def cancel(self) -> None:
+        if self.phase is Phase.PARKED:
+            self.phase = Phase.LOST if self.is_in_doubt else Phase.WAITING
+        self.denial, self.is_cancelled, self.is_background = "This call was cancelled.", True, True
+        self.pending, self.wake_at, self.awaited_signals = (), 0, ()
 
     def take_signal(self, signal: Signal) -> bool:
         """Take the signal if the workflow that it runs is waiting for one of that kind."""

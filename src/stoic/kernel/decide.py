@@ -7,6 +7,7 @@ from itertools import takewhile
 from stoic._util.wording import shorten, unknown
 from stoic.kernel import events as ev
 from stoic.kernel.arguments import fault_in
+from stoic.kernel.background import receipt
 from stoic.kernel.calls import CUT_SHORT, UNKNOWN_OUTCOME, CallState, Phase
 from stoic.kernel.limits import Limits
 from stoic.kernel.runs import STOP_AT, WARN_AT, Run
@@ -52,6 +53,11 @@ class Suspend:
 
 
 @dataclass(slots=True)
+class Wait:
+    """Nothing can go on until a background call comes to rest. `next_in_background` says what each does."""
+
+
+@dataclass(slots=True)
 class GiveUp:
     """The model has used up its tries at a typed answer."""
 
@@ -61,7 +67,7 @@ class Switch:
     """The run must go on under another agent, whose model, tools and rules are in another context."""
 
 
-Effect = Ask | Switch | Perform | Reconcile | Conclude | Suspend | GiveUp | ev.Event
+Effect = Ask | Switch | Perform | Reconcile | Conclude | Suspend | Wait | GiveUp | ev.Event
 
 
 def decide(state: State) -> Effect:
@@ -71,27 +77,31 @@ def decide(state: State) -> Effect:
         return Reconcile(calls)
     if run.journal and not run.stopping:  # A workflow's own code decides.
         return ev.RunEnded("completed") if run.answered else Ask()
-    if state.turn:
-        return _go_on_with_turn(state)
+    if (state.turn or state.detached) and (effect := _go_on_with_calls(state)):
+        return effect
     if run.is_replaced and not run.stopping:
         return ev.Stopping("user_abort")
-    if run.closing and not (run.stopping or run.answer.is_accepted):
+    if run.closing and not (run.stopping or run.halted or run.answer.is_accepted):
         return Conclude(run.closing[1])
+    ending = run.stopping or run.halted or spent_budget(run) or _other_limit(run)
+    if state.unheard and not ending:
+        return ev.Delivered()
     is_concluded = run.is_concluded and not state.signals
-    if state.receiver and not (run.stopping or run.answer.is_accepted or is_concluded):
+    if state.receiver and not (run.stopping or run.halted or run.answer.is_accepted or is_concluded):
         return Switch()
-    ending = run.stopping or spent_budget(run) or _other_limit(run)
     # An answer that is already there stands, even at a limit, unless a guardrail has blocked the run.
     if (
         ending != "blocked"
         and not run.journal
         and (status := _status_of_answer(state, must_end=bool(ending)))
     ):
-        return ev.RunEnded(status)
+        return _rest(state) if state.detached else ev.RunEnded(status)
     if not run.stopping and run.is_out_of_tries:
         return GiveUp()
     if ending:
-        return ev.RunEnded(ending, run.error)
+        # At a limit, a call that is under way or may yet be approved goes to its end, as one in a turn does.
+        has_open_calls = state.detached and not run.stopping and not _holds_only_kept_calls(state)
+        return _rest(state) if has_open_calls else ev.RunEnded(ending, run.error)
     if run.answered and run.started.is_typed:
         return ev.Told(f"Give your answer by calling {ev.ANSWER}(result=...), not in prose.", "result")
     if run.relayed:
@@ -104,26 +114,46 @@ def decide(state: State) -> Effect:
     return Ask()
 
 
+def next_in_background(state: State, step: CallState) -> Perform | Reconcile | ev.CallFinished | None:
+    """Say what a detached call does next beside the run's own effects, if nobody is performing it now."""
+    if not step.is_background or step.phase in (Phase.PARKED, Phase.DONE) or state.run.stopping:
+        return None
+    if step.is_cancelled and step.must_reconcile:
+        return Reconcile([step.call])
+    if reason := obstacle(state, step):
+        return ev.CallFinished(step.call.id, reason, is_error=True)
+    return Perform([step.call]) if step.is_owed or not state.run.is_replaced else None
+
+
 def suspension(
     state: State, failures: Iterable[str | None], wake_at: int = 0, signals: Iterable[str] = ()
 ) -> ev.RunEnded:
     """Make the event that suspends the run until these, or until what its calls are waiting for."""
-    times = [wake_at, *(step.wake_at for step in state.turn.values())]
-    kinds = [*signals, *(kind for step in state.turn.values() for kind in step.awaited_signals)]
+    times = [wake_at, *(step.wake_at for step in state.calls)]
+    kinds = [*signals, *(kind for step in state.calls for kind in step.awaited_signals)]
     error = "\n".join(dict.fromkeys(filter(None, failures)))
     first = min(filter(None, times), default=0)
     return ev.RunEnded("suspended", error, first, tuple(dict.fromkeys(filter(None, kinds))))
 
 
 def _left_in_doubt(state: State) -> list[ToolCall]:
-    """Between two effects, a relayed call has no caller left to run it for."""
-    steps = state.steps if state.run.stopping else state.relayed.values()
-    return [step.call for step in steps if step.must_reconcile]
+    """Between two effects, a relayed call has no caller left to run it for, unless that is detached."""
+    if state.run.stopping:
+        return [step.call for step in state.steps if step.must_reconcile]
+    in_doubt = (step for step in state.relayed.values() if step.must_reconcile)
+    return [step.call for step in in_doubt if not _has_detached_caller(state, step)]
+
+
+def _has_detached_caller(state: State, step: CallState) -> bool:
+    caller = state.step(step.within) if step.within and not step.is_orphaned else None
+    return bool(caller and (caller.is_background or _has_detached_caller(state, caller)))
 
 
 def _status_of_answer(state: State, *, must_end: bool) -> ev.Status | None:
     """Give the status with which the model's answer ends the run, or None if there is no such answer."""
     run = state.run
+    if state.unheard or (state.detached and (run.stopping or run.halted)):
+        return None
     if run.answer.is_accepted:
         return "completed"
     is_prose_answer = run.answered and not run.started.is_typed
@@ -160,23 +190,52 @@ def _other_limit(run: Run) -> ev.Status | None:
     return None
 
 
-def _go_on_with_turn(state: State) -> Effect:
-    steps = [step for step in state.turn.values() if step.phase is not Phase.DONE]
-    for step in steps:
+def _go_on_with_calls(state: State) -> Effect | None:
+    """Take the open turn further, and before it any kept call. Give None if neither holds the run up."""
+    run = state.run
+    turn = [step for step in state.turn.values() if step.phase is not Phase.DONE]
+    if run.stopping:
+        kept = [step for step in state.detached.values() if not state.outlasts_run(step)]
+    else:
+        kept = [step for step in state.detached.values() if not step.is_background]
+    for step in (*kept, *turn):
         if reason := obstacle(state, step):
             return ev.CallFinished(step.call.id, reason, is_error=True)
-    if state.run.is_replaced:
-        steps = [step for step in steps if step.is_owed and step.phase is not Phase.PARKED]
-        if not steps:
-            return ev.Stopping("user_abort")
+    if run.stopping:
+        return None
+    kept = [step for step in kept if step.phase is not Phase.PARKED]
+    if run.is_replaced:
+        kept, turn = _owed(kept), _owed(turn)
+        if not (kept or turn):
+            return Wait() if _owed(state.detached.values()) else ev.Stopping("user_abort")
+    for step in turn:
+        if step.phase is Phase.PARKED and step.spec and step.spec.background:
+            return receipt(step, is_background=True)
+    if ready := _ready(state, [step for step in kept if step.agent == kept[0].agent]) or _ready(state, turn):
+        return Perform(ready)
+    return _rest(state) if turn else None
+
+
+def _owed(steps: Iterable[CallState]) -> list[CallState]:
+    return [step for step in steps if step.is_owed and step.phase is not Phase.PARKED]
+
+
+def _ready(state: State, steps: list[CallState]) -> list[ToolCall]:
     # A sequential call waits for those before it, and those after it wait for it.
     together = list(takewhile(lambda step: not _is_sequential(state, step), steps)) or steps[:1]
-    ready = [step.call for step in together if step.phase is not Phase.PARKED]
-    return Perform(ready) if ready else Suspend()
+    return [step.call for step in together if step.phase is not Phase.PARKED]
+
+
+def _rest(state: State) -> Wait | Suspend:
+    return Suspend() if all(step.phase is Phase.PARKED for step in state.detached.values()) else Wait()
+
+
+def _holds_only_kept_calls(state: State) -> bool:
+    return all(step.phase is Phase.PARKED and state.outlasts_run(step) for step in state.detached.values())
 
 
 def _is_sequential(state: State, step: CallState) -> bool:
-    spec = state.tools.get(step.call.name) or step.spec
+    spec = state.spec_of(step) or step.spec
     return spec is not None and spec.sequential
 
 
@@ -192,8 +251,10 @@ def why_no_handoff(state: State) -> str | None:
 def obstacle(state: State, step: CallState) -> str | None:
     """Say why the call cannot be performed, in words for the model, or give None if it can."""
     call, run = step.call, state.run
-    is_reconciled = step.must_reconcile and (bool(step.key) or call.name in state.tools)
-    tool = state.tools.get(call.name)
+    tool = state.spec_of(step)
+    is_reconciled = step.must_reconcile and bool(step.key or tool)
+    if tool and tool.hands_to and step.phase is Phase.WAITING and step.agent != state.agent:
+        return step.denial or f"This call did not run, because {state.agent} has the conversation by now."
     if tool and tool.hands_to and step.phase is Phase.WAITING and (reason := why_no_handoff(state)):
         return step.denial or reason
     waits_on = step.phase is Phase.PARKED or state.has_lost_its_tool(step)
@@ -208,7 +269,7 @@ def obstacle(state: State, step: CallState) -> str | None:
         return (
             f"This call did not {'finish' if step.has_started else 'run'}, because the run was stopped first."
         )
-    if call.name not in state.tools:
+    if not tool:
         return unknown("tool", call.name, state.tools)
     if run.last_stop == "length":
         return "This call did not run: the output limit cut off its arguments. Send a shorter one."

@@ -278,6 +278,23 @@ class CallFinished(Logged, tag="call_finished"):
     """Only this many of its characters enter the history, if it is set."""
 
 
+class Detached(Logged, tag="detached"):
+    """A call outlives its turn. The model gets this receipt now, and the result later."""
+
+    call_id: str
+    receipt: str
+
+
+class Cancelled(Logged, tag="cancelled"):
+    """The model no longer wants a detached call."""
+
+    call_id: str
+
+
+class Delivered(Logged, tag="delivered"):
+    """The results of the detached calls that have finished enter the history. They also do before a goal."""
+
+
 class StepCalled(Logged, tag="step_called"):
     """A workflow's code asked for a call. It goes on as one in a model's reply does."""
 
@@ -382,7 +399,18 @@ class RunEnded(Logged, tag="run_ended"):
     """A suspended workflow waits for signals of these kinds."""
 
 
-OfCall = Judged | Parked | Spent | CallStarted | Retried | Reconciled | Raised | CallFinished
+OfCall = (
+    Judged
+    | Parked
+    | Spent
+    | CallStarted
+    | Retried
+    | Reconciled
+    | Raised
+    | CallFinished
+    | Detached
+    | Cancelled
+)
 
 Event = (
     Imported
@@ -404,6 +432,9 @@ Event = (
     | Retried
     | Reconciled
     | CallFinished
+    | Detached
+    | Cancelled
+    | Delivered
     | StepCalled
     | Raised
     | WaitStarted

@@ -77,6 +77,7 @@ class ToolSpec(Struct, frozen=True, omit_defaults=True):
     hands_to: str = ""
     """A call that succeeds hands the session to the agent of this name."""
     ends_run: bool = False
+    background: bool = False
 
 
 def parts_of(content: Content) -> tuple[str | Image, ...]:

@@ -67,9 +67,11 @@ def result_of(state: State, session: str) -> Result:
     """Give the result of the session's last run. A typed answer is still in its JSON form."""
     run = state.run
     output = json.decode(run.text) if run.journal and run.status == "completed" else run.answer.value
+    # Calls that wait beside the answer do not keep it from the caller.
+    has_answer = run.status == "completed" or (run.status == "suspended" and run.answer.is_accepted)
     return Result(
         text=json.encode(run.answer.value).decode() if run.answer.is_accepted else run.text,
-        output=output if (run.answer.is_accepted or run.journal) and run.status == "completed" else None,
+        output=output if (run.answer.is_accepted or run.journal) and has_answer else None,
         status=run.status or "error",
         session=session,
         turns=run.turns,

@@ -98,6 +98,10 @@ class Run:
     """Only a workflow has one."""
     stopping: ev.Status | None = None
     """The run must end with this status, once its open calls are closed."""
+    is_aborted: bool = False
+    """If so, someone has ended it, and the calls that it had kept end with it."""
+    halted: ev.Status | None = None
+    """It ended like this while kept calls waited. A wake runs those, and asks the model no more."""
     is_replaced: bool = False
     """If so, a new goal waits. The run takes no more decisions, performs the calls that it owes, and ends."""
     last_stop: Stop | None = None
@@ -136,7 +140,23 @@ class Run:
         if self.journal and not self.journal.is_interrupted:
             self.journal.interrupt(at)
         else:
-            self.stopping = self.stopping or "user_abort"
+            self.stop("user_abort")
+
+    def stop(self, status: ev.Status) -> None:
+        self.stopping, self.is_aborted = self.stopping or status, self.is_aborted or status == "user_abort"
+
+    def wake(self) -> None:
+        if self.status == "error":
+            self.answer.failures = 0  # Waking a failed run asks for new tries.
+            self.repeats = Repeats()
+        self.idle_wakes = self.idle_wakes + 1 if self.status is None else 0
+        self.status, self.error, self.wake_at = None, self.error if self.halted else "", 0
+        if self.halted:
+            self.milliseconds = 0  # Or a call that someone has approved would be cut short at once.
+
+    def reopen(self) -> None:
+        """Have the model answer again, since there is news that its answer could not know."""
+        self.answered = self.answer.is_accepted = self.is_concluded = False
 
     def hand_over(self, event: ev.HandedOff) -> None:
         """Go on under another agent. What has been spent stays spent."""

@@ -21,6 +21,7 @@ from msgspec.structs import replace
 from stoic._util.wording import shorten
 from stoic.kernel import events as ev
 from stoic.kernel.amendments import NOT_OFFERED, Amendment, amendment_of
+from stoic.kernel.background import delivery, overview
 from stoic.kernel.calls import CallState, Phase
 from stoic.kernel.errors import StoicError
 from stoic.kernel.history import (
@@ -34,15 +35,17 @@ from stoic.kernel.history import (
     head_and_tail,
     result_message,
 )
-from stoic.kernel.inbox import Decision, InboxMessage, Interrupt, Pending, Signal
+from stoic.kernel.inbox import Decision, InboxMessage, Interrupt, Signal
 from stoic.kernel.journal import Journal
 from stoic.kernel.keys import Keys
 from stoic.kernel.limits import Limits
-from stoic.kernel.messages import Message, ToolSpec, is_blank, text_of
-from stoic.kernel.runs import Repeats, Run
+from stoic.kernel.messages import Message, is_blank, text_of
+from stoic.kernel.open_calls import OpenCalls
+from stoic.kernel.runs import Run
 from stoic.kernel.usage import Usage
 
 _AFTER_A_PAUSE = (ev.Woken, ev.Forked)
+_STAYS_BEHIND = "This session is a copy, and the call stayed with the original. Its outcome is unknown here."
 
 
 class OutOfOrder(StoicError):
@@ -50,11 +53,9 @@ class OutOfOrder(StoicError):
 
 
 @dataclass(slots=True)
-class State:
+class State(OpenCalls):
     """This is all that the runtime knows of a session. Change it only through `apply`."""
 
-    agent: str = ""
-    """The session has been handed to this agent. Until then it is empty, and the session's own speaks."""
     receiver: str = ""
     """A call has handed the session to this agent, which has yet to take over."""
     hidden: int = 0
@@ -62,7 +63,6 @@ class State:
     model: str = ""
     instructions: str = ""
     knowledge: dict[str, str] = field(default_factory=dict)
-    tools: dict[str, ToolSpec] = field(default_factory=dict)
     history: History = field(default_factory=History)
     briefing: HistoryEntry | None = None
     """This message stands for what was compacted, and changes only at a compaction."""
@@ -77,10 +77,6 @@ class State:
     """Hooks made this change to the last request."""
     fixed_sizes: dict[str, int] = field(default_factory=dict)
     gauge: Gauge = field(default_factory=Gauge)
-    turn: dict[str, CallState] = field(default_factory=dict)
-    """These are the open turn's calls, by id."""
-    relayed: dict[str, CallState] = field(default_factory=dict)
-    """These calls are under way for a runner or for sandboxed code."""
     last_run: Run | None = None
     scratch: dict[str, Any] = field(default_factory=dict)
     signals: list[Signal] = field(default_factory=list)
@@ -114,7 +110,7 @@ class State:
     @property
     def unfinished(self) -> bool:
         """Say whether there is a run that a wake would continue."""
-        return self.last_run is not None and self.last_run.unfinished
+        return self.last_run is not None and (self.last_run.unfinished or bool(self.detached))
 
     @property
     def next_agent(self) -> str:
@@ -138,38 +134,14 @@ class State:
         return self.gauge.tokens(self.size) + self.gauge.overhead
 
     @property
-    def steps(self) -> list[CallState]:
-        return [*self.turn.values(), *self.relayed.values()]
-
-    def step(self, call_id: str) -> CallState | None:
-        return self.turn.get(call_id) or self.relayed.get(call_id)
-
-    @property
-    def pending(self) -> list[Pending]:
-        return [each for step in self.steps for each in step.pending]
-
-    @property
     def takes_decisions(self) -> bool:
         """Say whether settling a pending call could still have an effect."""
         return self.unfinished and not (self.run.stopping or self.run.is_replaced)
 
-    def may_start(self, step: CallState) -> bool:
-        """Say whether the call may go to the gate now. One that a crash cut short may only if idempotent."""
-        if step.within is not None:
-            return step.phase is Phase.WAITING and not step.denial
-        if step.key:
-            may_repeat = step.phase is Phase.LOST and step.was_idempotent and not step.reconciles
-            return not step.denial and (step.phase is Phase.WAITING or may_repeat or step.waits_for_child)
-        tool = self.tools.get(step.call.name)
-        if tool is None or step.denial or isinstance(step.call.arguments, str):
-            return False
-        repeatable = step.was_idempotent and tool.idempotent and not step.reconciles
-        return step.phase is Phase.WAITING or (step.phase is Phase.LOST and repeatable)
-
-    def has_lost_its_tool(self, step: CallState) -> bool:
-        """Say whether the call has waited for someone, and its tool has gone meanwhile. It waits on."""
-        is_open = step.phase in (Phase.WAITING, Phase.PARKED) and not step.denial
-        return is_open and step.times_parked > 0 and not step.key and step.call.name not in self.tools
+    def outlasts_run(self, step: CallState) -> bool:
+        """Say whether the call goes on waiting if a limit, a refusal or a guardrail ends the run."""
+        waits = step.is_kept and step.phase in (Phase.PARKED, Phase.WAITING) and not step.denial
+        return waits and not (self.run.is_aborted or self.run.is_replaced)
 
     def apply(self, event: ev.Event) -> None:
         """Fold the next event of the log, or raise `OutOfOrder`."""
@@ -181,6 +153,15 @@ class State:
                 self._start_call(event)
             case ev.CallFinished():
                 self._finish_call(event)
+            case ev.Detached():
+                self._detach(event)
+            case ev.Cancelled():
+                _require(event.call_id in self.detached, event)
+                self._open_step(event).cancel()
+            case ev.Delivered():
+                _require(self.running and not self.turn and bool(self.unheard), event)
+                self._deliver()
+                self.run.reopen()
             case ev.Reconciled():
                 _require((step := self._open_step(event)).must_reconcile, event)
                 step.reconcile(event.outcome)
@@ -227,13 +208,10 @@ class State:
                 self._wake(event)
             case ev.Stopping():
                 _require(self.running, event)
-                self.run.stopping = self.run.stopping or event.status
+                self.run.stop(event.status)
                 self.run.error = self.run.error or event.reason
             case ev.RunEnded():
-                can_be_woken = event.status in ("suspended", "error")
-                _require(self.running and (can_be_woken or not (self.turn or event.wake_at)), event)
-                self.run.end(event)
-                self._lose_relayed()
+                self._end_run(event)
             case ev.Received() | ev.Heard():
                 self.received += isinstance(event, ev.Received)
                 self._take_message(event.letter)
@@ -262,6 +240,9 @@ class State:
 
     def _start_run(self, event: ev.RunStarted) -> None:
         _require(not self.running and not self.turn and not is_blank(event.goal), event)
+        self._deliver()
+        for step in self.detached.values():
+            step.is_kept = True
         if event.recalled:
             self._add(Message("user", event.recalled))
         self._add(goal_message(event.goal, event.criteria))
@@ -271,6 +252,15 @@ class State:
         self.last_run = Run(event, Limits(**event.limits), *self.history.entries[-1])
         if event.kind == "workflow":
             self.run.journal = Journal()
+
+    def _end_run(self, event: ev.RunEnded) -> None:
+        can_be_woken = event.status in ("suspended", "error")
+        is_closed = not (self.turn or event.wake_at) and all(map(self.outlasts_run, self.detached.values()))
+        _require(self.running and (can_be_woken or is_closed), event)
+        self.run.end(event)
+        if self.detached and not can_be_woken:
+            self.run.halted, self.run.stopping = event.status, None
+        self._lose_relayed()
 
     def _compact(self, event: ev.Compacted) -> None:
         _require(self.running and not self.turn and self.history.can_split_at(event.count), event)
@@ -286,9 +276,9 @@ class State:
         goal = (
             "" if any(each.handle == run.goal_handle for each in self.history.entries) else run.goal.content
         )
-        self.briefing = entry(
-            briefing(self.compactions, self.summary, self.pins.values(), run.signals, goal), 0
-        )
+        still_open = f"Calls that were open:\n{overview(self.detached.values())}" if self.detached else ""
+        pins = [*self.pins.values(), still_open]
+        self.briefing = entry(briefing(self.compactions, self.summary, pins, run.signals, goal), 0)
         self.resets += 1
         self.history.drop_bound_reasoning()
 
@@ -350,7 +340,7 @@ class State:
         is_under_way = step.phase is Phase.RUNNING or step.must_reconcile
         may_park = is_under_way or self.may_start(step) or self.has_lost_its_tool(step)
         _require(bool(event.pending or event.wake_at or event.signals) and may_park, event)
-        step.park(event, self.tools.get(step.call.name))
+        step.park(event, self.spec_of(step))
         if event.signals:
             self.signals = [each for each in self.signals if not step.take_signal(each)]
 
@@ -379,7 +369,8 @@ class State:
         _require(self.may_start(step), event)
         step.start(event)
         if not step.key:
-            step.was_idempotent = step.within is None and self.tools[step.call.name].idempotent
+            tool = self.spec_of(step) if step.within is None else None
+            step.was_idempotent = bool(tool and tool.idempotent)
 
     def _finish_call(self, event: ev.CallFinished) -> None:
         step = self._open_step(event)
@@ -389,7 +380,7 @@ class State:
         step.result = result_message(event.call_id, content, event.is_error)
         step.phase, step.pending = Phase.DONE, ()
         self.run.note_finished(step)
-        if (tool := self.tools.get(step.call.name)) and tool.hands_to and not event.is_error:
+        if (tool := self.spec_of(step)) and tool.hands_to and not event.is_error:
             self.receiver = self.receiver or tool.hands_to
         if self.relayed.pop(event.call_id, None):
             return
@@ -397,10 +388,34 @@ class State:
             self.run.journal.end_step(self.turn.pop(event.call_id), event)
             self.run.idle_wakes = self.run.retries = 0
             return
-        if not event.is_error and (spec := self.tools.get(step.call.name)) and spec.ends_run:
+        spec = None if event.call_id in self.detached else self.tools.get(step.call.name)
+        if not event.is_error and spec and spec.ends_run:
             self.run.note_closing(step, list(self.turn).index(event.call_id), text_of(event.content))
         for inner in self.relayed.values():
             inner.is_orphaned |= inner.within == event.call_id and inner.must_reconcile
+        if self.detached.pop(event.call_id, None):
+            self.unheard.append(step)
+        else:
+            self._close_turn_if_done()
+
+    def _detach(self, event: ev.Detached) -> None:
+        step = self._open_step(event)
+        _require(self.turn.get(event.call_id) is step and not step.key, event)
+        step.spec = step.spec or self.spec_of(step)
+        step.is_background = bool(step.spec and step.spec.background)
+        receipt = result_message(event.call_id, event.receipt, is_error=False)
+        self.detached[event.call_id] = step
+        self.turn[event.call_id] = CallState(
+            step.call, phase=Phase.DONE, result=receipt, result_handle=self.position + 1
+        )
+        self._close_turn_if_done()
+
+    def _deliver(self) -> None:
+        for step in self.unheard:
+            self.history.add(delivery(step), step.result_handle)
+        self.unheard = []
+
+    def _close_turn_if_done(self) -> None:
         results = [(step.result, step.result_handle) for step in self.turn.values() if step.result]
         if len(results) == len(self.turn):
             for result, handle in results:
@@ -416,13 +431,9 @@ class State:
 
     def _wake(self, event: ev.Woken) -> None:
         _require(self.unfinished, event)
-        if self.run.status == "error":
-            self.run.answer.failures = 0  # Waking a failed run asks for new tries.
-            self.run.repeats = Repeats()
-        self.run.idle_wakes = self.run.idle_wakes + 1 if self.running else 0
-        self.run.status, self.run.error, self.run.wake_at = None, "", 0
+        self.run.wake()
         self._lose_relayed()
-        for step in self.turn.values():
+        for step in self.calls:
             if step.phase is Phase.RUNNING:
                 step.phase = Phase.LOST
             elif step.phase is Phase.PARKED and (step.is_stuck or (step.wake_at and not step.key)):
@@ -440,6 +451,10 @@ class State:
     def _fork(self, event: ev.Forked) -> None:
         _require(self.last_run is not None and not self.turn, event)
         self.run.started = replace(self.run.started, model="", provider="")
+        for step in self.detached.values():  # Or both sessions would run them.
+            step.result = result_message(step.call.id, _STAYS_BEHIND, is_error=True)
+            step.phase, step.pending, step.result_handle = Phase.DONE, (), self.position + 1
+        self.unheard, self.detached = [*self.unheard, *self.detached.values()], {}
         self.instructions = event.instructions
         self._reset()
 
@@ -470,7 +485,7 @@ class State:
                 if self.unfinished:
                     self.run.interrupt(self.at)
             case Signal():
-                if taker := next((step for step in self.turn.values() if step.take_signal(message)), None):
+                if taker := next((step for step in self.calls if step.take_signal(message)), None):
                     self._note_reached(taker)
                 else:
                     self.signals.append(message)
@@ -483,7 +498,7 @@ class State:
     def _deciding(self, decision: Decision) -> list[CallState]:
         """List the calls that the decision may be for. Unless it is for a sub-agent's, its id says which."""
         if not self.takes_decisions:
-            return list(self.relayed.values())
+            return [*self.relayed.values(), *filter(self.outlasts_run, self.detached.values())]
         own = self.turn.get(decision.call_id.partition(".")[0])
         return [own] if own and own.key else self.steps
 

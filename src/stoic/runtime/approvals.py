@@ -87,12 +87,14 @@ async def settle(
             raise NotPending(
                 f"The call {id!r} is settled: {message.by} was first, and chose to {message.verdict}."
             )
-        if not state.takes_decisions:
+        if not (state.takes_decisions or pending in _waiting(state)):
             raise NotPending(f"The call {id!r} waits no more: its run was stopped, or given a new goal.")
 
 
 def _waiting(state: State) -> list[Pending]:
-    return state.pending if state.takes_decisions else []
+    if state.takes_decisions:
+        return state.pending
+    return [each for step in state.detached.values() if state.outlasts_run(step) for each in step.pending]
 
 
 async def _check_edit(store: Store, pending: Pending, decision: Decision, find_tool: ToolFinder) -> None:
@@ -172,12 +174,12 @@ async def post_own(run: RunContext, pending: Pending, decision: Decision) -> Non
 
 async def report_waiting(run: RunContext) -> None:
     """Show the runs above a sub-agent its waiting calls, while its other calls are still under way."""
-    if not any(step.phase in (Phase.WAITING, Phase.RUNNING) for step in run.state.turn.values()):
+    if not any(step.phase in (Phase.WAITING, Phase.RUNNING) for step in run.state.calls):
         return  # It is about to rest or go on, and its parent hears of that anyway.
-    while (parent := run.parent) and any(step.pending for step in run.state.turn.values()):
+    while (parent := run.parent) and any(step.pending for step in run.state.calls):
         await run.writer.flush()
-        waiting = tuple(each for step in run.state.turn.values() for each in step.pending)
-        above = parent.run.state.turn.get(parent.call_id)
+        waiting = tuple(each for step in run.state.calls for each in step.pending)
+        above = parent.run.state.detached.get(parent.call_id) or parent.run.state.turn.get(parent.call_id)
         if not (waiting and above and above.phase is Phase.RUNNING) or above.pending == waiting:
             return
         parent.run.writer.record(ev.Parked(parent.call_id, waiting, is_running=True))

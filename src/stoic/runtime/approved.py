@@ -102,10 +102,11 @@ def check_edit(state: State, call_id: str, edit: dict[str, Any], tool: Tool | No
         return
     given = step.call.arguments
     assert isinstance(given, dict)
-    written = next((each.arguments for each in state.messages[-1].calls if each.id == call_id), given)
+    made = (call for message in reversed(state.messages) for call in message.calls)
+    written = next((each.arguments for each in made if each.id == call_id), given)
     from_hooks = {name: value for name, value in given.items() if name not in written}  # They run again.
     arguments = from_hooks | step.edited(edit)
-    spec = state.tools.get(step.call.name) or step.spec
+    spec = state.spec_of(step) or step.spec
     if tool:
         invoker = invoker_of(tool)
     elif spec and step.within is None:

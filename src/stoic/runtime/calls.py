@@ -14,6 +14,7 @@ import logging
 from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from copy import deepcopy
+from functools import partial
 from traceback import format_exception
 from typing import Any, Literal
 
@@ -21,6 +22,7 @@ from stoic._util.secrets import redact
 from stoic._util.wording import describe
 from stoic.governance.rules import Ruling, Subject
 from stoic.kernel import events as ev
+from stoic.kernel.background import receipt
 from stoic.kernel.calls import CUT_SHORT, EDITED, UNKNOWN_OUTCOME, CallState
 from stoic.kernel.errors import Blocked, UsageError
 from stoic.kernel.inbox import Decision, storable
@@ -40,12 +42,14 @@ from stoic.tools.tool import invoker_of
 from stoic.tools.toolset import tools_by_name
 
 # How long cancelled tools get to clean up before the run goes on without them.
-_GRACE_SECONDS = 0.5
+GRACE_SECONDS = 0.5
 # How long a call that may start unlogged runs before its start is written, for those who watch the session.
 _UNLOGGED_SECONDS = 0.1
 _NO_LIMIT = nullcontext()
 _REPAIRED = Ruling("allow", "its arguments were repaired.")
 _NOBODY = "it needs a person, and nobody can be asked from here."
+
+Detach = Callable[[str, Callable[[], Coroutine[Any, Any, None]]], None]
 
 _logger = logging.getLogger("stoic")
 
@@ -64,7 +68,11 @@ class RunMustRest(RunFailed):
 class ToolExecutor:
     """Performs a batch of calls at once, each until it has a result or is parked."""
 
-    def __init__(self, run: RunContext, tools: Mapping[str, Tool]) -> None:
+    def __init__(self, run: RunContext, tools: Mapping[str, Tool], detach: Detach | None = None) -> None:
+        """`detach` is given the rest of each background call. Without it, they run as other calls do."""
+        self._detach = detach
+        self._admitted: dict[str, Any] = {}
+        """These calls have passed the gate with these checked arguments, and have yet to start."""
         self._run, self._writer, self._scratch, self._tools = run, run.writer, run.scratch, tools
         self._awaited: set[str] = set()
         """The results of these calls are still wanted."""
@@ -104,7 +112,7 @@ class ToolExecutor:
         finally:
             try:
                 if cancelled := [task for task in tasks if task.cancel()]:
-                    await asyncio.wait(cancelled, timeout=_GRACE_SECONDS)
+                    await asyncio.wait(cancelled, timeout=GRACE_SECONDS)
             finally:
                 self._awaited = set()
 
@@ -121,6 +129,8 @@ class ToolExecutor:
         assert step
         if step.denial and not step.must_reconcile:  # A stuck call can be denied while it is tried again.
             return None
+        if tool is None and step.must_reconcile:
+            return await self._close(call)
         if tool is None:
             return _park_as_stuck(self._run, step, approved.tool_is_gone(call.name, self._tools))
         cause, tries = CUT_SHORT, 0
@@ -177,11 +187,17 @@ class ToolExecutor:
     async def _try(self, tool: Tool, step: CallState) -> None:
         call = step.call
         try:
-            checked = await _admit(self._run, tool, step)
+            is_admitted = call.id in self._admitted
+            checked = self._admitted.pop(call.id) if is_admitted else await _admit(self._run, tool, step)
         except ToolError as error:
             return await self._finish(step, str(error), is_error=True)
         if checked is None:
             return await self._writer.flush()
+        if self._detach and tool.background and call.id not in self._run.state.detached:
+            self._writer.record(receipt(step, is_background=True))
+            rest = ToolExecutor(self._run, self._tools)
+            rest._admitted[call.id] = checked
+            return self._detach(call.id, partial(rest.perform, [call]))
         self._writer.record(ev.CallStarted(call.id, reconciles=tool.reconcile is not None))
         later = None
         # An audit must show every try of a call that rules apply to.
@@ -369,7 +385,7 @@ async def _readmit(
     try:
         accepted, changed = approved.accept_as_shown(tool, arguments, shown)
     except ToolError as error:
-        if before and step.spec in (None, run.state.tools.get(tool.name)):
+        if before and step.spec in (None, run.state.spec_of(step)):
             assert isinstance(before.call.arguments, dict)
             refused = Ruling("ask", f"the edit was refused, so it still waits. {error}")
             _record_verdict(run, step, refused, before.call.arguments, wait.arguments)

@@ -1,22 +1,34 @@
 """Every way of running an agent, and of resuming one, comes through the loop in `Driver.drive`."""
 
 import asyncio
-from collections.abc import Awaitable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable
+from contextlib import asynccontextmanager, suppress
 
 from msgspec.structs import replace
 
 from stoic._util.wording import describe
 from stoic.kernel import events as ev
-from stoic.kernel.decide import Ask, Conclude, GiveUp, Perform, Reconcile, Suspend, Switch, decide, suspension
-from stoic.kernel.errors import OutputError, ProviderError, StoicError
+from stoic.kernel.decide import (
+    Ask,
+    Conclude,
+    GiveUp,
+    Perform,
+    Reconcile,
+    Suspend,
+    Switch,
+    Wait,
+    decide,
+    suspension,
+)
+from stoic.kernel.errors import OutputError, ProviderError, StoicError, StoreError
 from stoic.kernel.history import READER
 from stoic.kernel.inbox import URGENT, Pending
 from stoic.kernel.messages import encodable, text_of
 from stoic.kernel.result import Result, result_of
-from stoic.kernel.stream import ToolResult
+from stoic.kernel.stream import ToolCall, ToolResult
 from stoic.runtime import tracing
 from stoic.runtime.approvals import offer
+from stoic.runtime.background import BackgroundCalls, executor_for, reconcile_all
 from stoic.runtime.budget import OverBudget
 from stoic.runtime.calls import ToolExecutor
 from stoic.runtime.history_reader import history_reader
@@ -35,6 +47,7 @@ class Driver:
         self._turns = TurnTaker(run)
         self._deadline: float | None = None
         self._effect: asyncio.Timeout | None = None
+        self._is_performing = False
         self._on_offer: Pending | None = None
         self._offered: dict[str, str | None] = {}
         """This has the ids that `on_suspend` has been given, each with its failure, if it had one."""
@@ -47,8 +60,13 @@ class Driver:
         limit, spent = self._state.run.limits.seconds, self._state.run.milliseconds / 1000
         if limit:
             self._deadline = asyncio.get_running_loop().time() + limit - spent
+        self._background = BackgroundCalls(self._run)
         try:
-            async with listening(self._run, self._cut_short_if_needed), self._run.cleanup:
+            async with (
+                listening(self._run, self._cut_short_if_needed),
+                self._run.cleanup,
+                self._winding_down(),
+            ):
                 await self._writer.flush()
                 self._writer.on_durable = self._announce
                 await self._loop()
@@ -61,24 +79,47 @@ class Driver:
             return await self._fail(cause)
         return result_of(self._state, self._run.session), None
 
+    @asynccontextmanager
+    async def _winding_down(self) -> AsyncIterator[None]:
+        """Leave no background call running. One is cut short only if its result could not be logged."""
+        try:
+            yield
+        except (Exception, asyncio.CancelledError) as error:
+            is_cancelled = (task := asyncio.current_task()) and task.cancelling()
+            if self._background.is_busy and not (is_cancelled or isinstance(error, StoreError)):
+                await self._finish_background()
+            raise
+        finally:
+            await self._background.stop()
+
+    async def _finish_background(self) -> None:
+        while self._background.is_busy and not self._state.run.stopping:
+            await self._interruptibly(self._background.finish())
+
     async def _loop(self) -> None:
-        if self._state.turn and not self._state.run.stopping:
+        if (self._state.turn or self._state.detached) and not self._state.run.stopping:
             await self._interruptibly(self._equip())
+        self._background.may_start = True
         while self._state.running and not self._run.successor:
             await self._run.sink.caught_up()
+            if self._state.run.stopping:
+                await self._background.stop()
+            else:
+                self._background.check()
+                self._background.tend()
             match decide(self._state):
                 case Ask():
                     await self._interruptibly(self._ask())
                 case Perform(calls):
-                    await self._interruptibly(ToolExecutor(self._run, self._run.tools).perform(calls))
+                    await self._interruptibly(self._perform(calls))
                 case Reconcile(calls):
-                    await ToolExecutor(self._run, self._run.tools).close(calls)
+                    await reconcile_all(self._run, calls)
                 case Switch():
                     assert self._run.team
                     await self._interruptibly(self._run.team.switch(self._run))
                 case Conclude(text):
                     await self._interruptibly(self._conclude(text))
-                case Suspend():
+                case Suspend() | Wait():
                     await self._interruptibly(self._suspend())
                 case GiveUp():
                     answer = self._state.run.answer
@@ -87,15 +128,29 @@ class Driver:
                     )
                 case ev.RunEnded() as ended if self._state.run.stopping:
                     await self._writer.flush()  # Or a wake could go on, and find its sub-agents ended.
-                    await end_sub_agents(self._writer.store, self._run.session)
+                    await end_sub_agents(self._writer.store, self._run.session, self._is_closed)
                     self._writer.record(ended)
                 case event:
                     self._writer.record(event)
+
+    def _is_closed(self, call_id: str) -> bool:
+        return call_id not in self._state.detached
+
+    async def _perform(self, calls: list[ToolCall]) -> None:
+        self._is_performing = True
+        try:
+            if kept := self._state.detached.get(calls[0].id):
+                await (await executor_for(self._run, kept.agent)).perform(calls)
+            else:
+                await ToolExecutor(self._run, self._run.tools, self._background.take).perform(calls)
+        finally:
+            self._is_performing = False
 
     async def _ask(self) -> None:
         try:
             await self._fit_and_ask()
         except OverBudget as over:  # It may be the budget of a run above.
+            await self._background.finish()
             self._writer.record(ev.Stopping(over.status))
 
     async def _fit_and_ask(self) -> None:
@@ -119,13 +174,16 @@ class Driver:
         self._run.tools = await tools_by_name(self._run.config.toolsets, self._state.scratch)
         if self._state.is_cut:
             self._run.tools[READER] = history_reader()
+        has_background = any(step.is_background for step in self._state.detached.values())
+        if not self._run.runner and (has_background or any(t.background for t in self._run.tools.values())):
+            self._run.tools = self._run.tools | self._background.controls
         self._run.config.gate.meet(self._run.tools.values())
         specs = {name: tool.spec for name, tool in self._run.tools.items()}
         if (self._run.model_name, specs) != (self._state.model, self._state.tools):
             self._writer.record(ev.Equipped(self._run.model_name, tuple(specs.values())))
 
     async def _suspend(self) -> None:
-        """Offer one more pending call to `on_suspend`. With none left to offer, the run rests in the log."""
+        """Offer one more pending call to `on_suspend`. Then wait for a background call, or rest."""
         waiting = [each for each in self._state.pending if each.id not in self._offered]
         if waiting and not self._run.parent:
             self._offered[waiting[0].id], self._on_offer = None, waiting[0]
@@ -133,6 +191,11 @@ class Driver:
                 self._offered[waiting[0].id] = await offer(self._run, waiting[0])
             finally:
                 self._on_offer = None
+            return
+        if self._background.is_busy:
+            await self._writer.flush()
+            if self._background.is_busy and isinstance(decide(self._state), Suspend | Wait):
+                await self._background.change()
             return
         await self._writer.read_inbox()
         if isinstance(decide(self._state), Suspend):
@@ -159,9 +222,10 @@ class Driver:
         """End the effect under way if a message that has just arrived makes it pointless."""
         state = self._state
         self._run.on_news()
+        self._background.tend()
         is_urgent = (
             self._run.config.hears_signals
-            and not state.turn
+            and not (state.turn or self._is_performing)
             and any(signal.priority >= URGENT for signal in state.signals)
         )
         is_settled_elsewhere = self._on_offer and not (
@@ -172,6 +236,8 @@ class Driver:
             self._effect.reschedule(0)
 
     def _announce(self, event: ev.Event) -> None:
+        if isinstance(event, ev.Parked):  # It may be that of a sub-agent in the background.
+            self._background.tend()
         if isinstance(event, ev.CallFinished):
             self._run.emit(ToolResult(event.call_id, text_of(event.content), event.is_error))
 

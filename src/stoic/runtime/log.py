@@ -84,9 +84,10 @@ def _fold(state: State, session: str, page: list[bytes]) -> State:
 
 def listing_of(state: State, info: SessionInfo) -> SessionInfo:
     """Give the listing with the status of the state's last run, and with what that run waits for."""
+    is_halted = state.unfinished and not state.run.unfinished  # It has ended, but the session still waits.
     return replace(
         info,
-        status=state.run.status or "unfinished",
+        status="suspended" if is_halted else state.run.status or "unfinished",
         wake_at=state.run.wake_at / 1000 or None,
         waits_for="person" if state.pending else None,
     )

@@ -28,11 +28,18 @@ from stoic.kernel.inbox import Interrupt
 from stoic.kernel.messages import encodable
 from stoic.kernel.result import Done, Result, result_of
 from stoic.kernel.state import State
-from stoic.runtime.calls import ToolExecutor
+from stoic.runtime.background import reconcile_all
 from stoic.runtime.driver import Driver
 from stoic.runtime.log import Writer, save_snapshot, wait_for_change
 from stoic.runtime.run import Goal, RunContext
-from stoic.runtime.stopping import abort_run, end_sub_agents, has_waited, make_way
+from stoic.runtime.stopping import (
+    abort_run,
+    calls_to_keep,
+    end_sub_agents,
+    has_waited,
+    make_way,
+    set_run_aside,
+)
 from stoic.runtime.stream import EventSink, wait_for_release
 from stoic.storage import SessionInfo, Store
 from stoic.storage.store import watch_log
@@ -112,6 +119,8 @@ async def prepare(run: RunContext, goal: Goal | None) -> None:
         writer.record(ev.Heard(Interrupt(replaces=state.run.goal_handle)))
 
     if goal:
+        if goal.keeps_pending:
+            await _keep_waiting_calls(run)
         await _reconcile_last_run(run)
         if state.running:
             await end_sub_agents(writer.store, run.session)
@@ -123,12 +132,12 @@ async def prepare(run: RunContext, goal: Goal | None) -> None:
             await plugin.start(run)
 
 
-async def run_owed_calls(writer: Writer, last_run: Callable[[], RunContext]) -> None:
+async def run_owed_calls(writer: Writer, goal: Goal, last_run: Callable[[], RunContext]) -> None:
     """Before a new goal, run the calls that were approved or answered. `last_run` makes their context.
 
     Their run then ends, without asking its model again.
     """
-    if not (has_waited(writer.state) and await make_way(writer)):
+    if not (has_waited(writer.state) and await make_way(writer, keeps=goal.keeps_pending)):
         return
     await prepare(run := last_run(), None)
     _, error = await _run_loop(run)
@@ -145,7 +154,7 @@ async def enqueue(run: RunContext, goal: Goal) -> Queued:
     if key not in state.run_keys:
         if state.running:
             raise SessionBusy(f"Session {run.session!r} has a run under way. Wait for it, or interrupt it.")
-        if has_waited(state) and await make_way(run.writer):
+        if has_waited(state) and await make_way(run.writer, keeps=goal.keeps_pending):
             raise OwesCalls(
                 f"Session {run.session!r} has an approved call that must run first. Send the goal again."
             )
@@ -265,13 +274,23 @@ async def _leave(run: RunContext) -> None:
         await plugin.leave(run)
 
 
+async def _keep_waiting_calls(run: RunContext) -> None:
+    """Bring the last run to rest with its waiting calls detached, if it has any."""
+    if not (kept := calls_to_keep(run.state)):
+        return
+    ids = {step.call.id for step in kept}
+    in_doubt = [step.call for step in run.state.steps if step.must_reconcile and step.call.id not in ids]
+    await reconcile_all(run, in_doubt)
+    await end_sub_agents(run.writer.store, run.session, lambda call_id: call_id not in ids)
+    set_run_aside(run.writer, kept)
+
+
 async def _reconcile_last_run(run: RunContext) -> None:
     """Find out what became of the calls that were cut short, before a new goal ends their run."""
     if run.state.running and any(step.must_reconcile for step in run.state.steps):
         run.writer.record(ev.Stopping("user_abort"))
         if isinstance(effect := decide(run.state), Reconcile):
-            last = await run.context_of(run.state.agent)
-            await ToolExecutor(last, last.tools).close(effect.calls)
+            await reconcile_all(run, effect.calls)
 
 
 def _record_goal(writer: Writer, goal: Goal) -> None:

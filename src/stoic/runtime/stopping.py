@@ -2,14 +2,18 @@
 
 A new goal takes its place in the session's inbox like any decision. A call that someone let run before then
 is owed, and runs first. A decision that comes after it is refused, so none is accepted and then dropped.
+
+A goal that keeps the waiting calls takes no such place, since any decision on them still holds.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 
 from stoic.kernel import events as ev
-from stoic.kernel.calls import CUT_SHORT, UNKNOWN_OUTCOME
+from stoic.kernel.background import receipt
+from stoic.kernel.calls import CUT_SHORT, UNKNOWN_OUTCOME, CallState, Phase
 from stoic.kernel.decide import Reconcile, decide
 from stoic.kernel.errors import SessionBusy
 from stoic.kernel.inbox import Interrupt
@@ -19,25 +23,30 @@ from stoic.runtime.approvals import with_inbox
 from stoic.runtime.log import Writer
 from stoic.storage import Store
 
+SUB_AGENT = "sub-"
+"""The id of a sub-agent's session is this, and then that of the call that it works for."""
+
+_OVERTAKEN = "This call did not run, because a new message came first. Make it again if it is still needed."
+
 
 def has_waited(state: State) -> bool:
     """Say whether the session's run has an open call that a person may have decided on."""
-    return (
-        state.unfinished and not state.run.stopping and any(step.times_parked for step in state.turn.values())
-    )
+    return state.unfinished and not state.run.stopping and any(step.times_parked for step in state.calls)
 
 
-async def make_way(writer: Writer) -> bool:
+async def make_way(writer: Writer, *, keeps: bool) -> bool:
     """Tell a run that `has_waited` that a new goal replaces it, and say whether it owes a call first.
 
     Nothing is logged, so the inbox still shows a worker that there is work.
     """
     store, session = writer.store, writer.info.id
     state = await with_inbox(store, session, _copy_for_decisions(writer.state))
+    if keeps and not state.run.is_replaced:
+        return False
     if not (state.run.is_replaced or state.run.stopping):
         await store.post(session, ev.encode(Interrupt(replaces=state.run.goal_handle)))
         await with_inbox(store, session, state)
-    return not state.run.stopping and any(step.is_owed for step in state.turn.values())
+    return not state.run.stopping and any(step.is_owed for step in state.calls)
 
 
 def _copy_for_decisions(state: State) -> State:
@@ -46,11 +55,33 @@ def _copy_for_decisions(state: State) -> State:
     return replace(
         state,
         turn=turn,
+        detached={id: copy(step) for id, step in state.detached.items()},
         relayed={},
         last_run=replace(state.run, journal=None),
         signals=[],
         signal_keys=Keys(),
     )
+
+
+def calls_to_keep(state: State) -> list[CallState]:
+    """List the calls that a goal with `pending="keep"` leaves open: those detached, or put to a person."""
+    if not (state.running and state.takes_decisions):
+        return []
+    waited = [step for step in state.turn.values() if step.times_parked and step.phase is not Phase.DONE]
+    return [*state.detached.values(), *(step for step in waited if step.call.name != ev.ANSWER)]
+
+
+def set_run_aside(writer: Writer, kept: list[CallState]) -> None:
+    """Close the open turn, with a receipt for each call that is kept, and bring the run to rest."""
+    kept_ids = {step.call.id for step in kept}
+    for step in [step for step in writer.state.turn.values() if step.phase is not Phase.DONE]:
+        if step.call.id in kept_ids:
+            writer.record(receipt(step, is_background=False))
+        elif step.is_in_doubt:
+            writer.record(ev.CallFinished(step.call.id, f"{CUT_SHORT} {UNKNOWN_OUTCOME}", is_error=True))
+        else:
+            writer.record(ev.CallFinished(step.call.id, step.denial or _OVERTAKEN, is_error=True))
+    writer.record(ev.RunEnded("suspended"))
 
 
 def abort_run(writer: Writer) -> None:
@@ -65,12 +96,17 @@ def abort_run(writer: Writer) -> None:
         writer.record(event)
 
 
-async def end_sub_agents(store: Store, session: str) -> None:
+async def end_sub_agents(
+    store: Store, session: str, is_over: Callable[[str], bool] = lambda call_id: True
+) -> None:
     """End the runs below this session's, at any depth, since nobody will wake them now.
 
+    `is_over` says, of the call that started one, whether that is so.
     Call it before the session's own run ends, so that a crash in between leaves a run that still stops.
     """
     for child in await store.sessions(parent=session):
+        if not is_over(child.id.removeprefix(SUB_AGENT)):
+            continue
         if child.status != "completed":
             await end_sub_agents(store, child.id)
         if child.status in ("suspended", "unfinished"):

@@ -66,7 +66,9 @@ class ContextWindow:
 
     def size_for_a_result(self) -> int:
         """Give a result's room in bytes. It is a share of a third of the window, and at most a quarter."""
-        gauge, steps = self._state.gauge, self._state.turn.values()
+        state = self._state
+        under_way = (step for step in state.detached.values() if not step.pending)
+        gauge, steps = state.gauge, [*state.turn.values(), *under_way, *state.unheard]
         results = [size_of(step.result) for step in steps if step.result]
         share = (gauge.size(self.budget / 3) - sum(results)) // max(1, len(steps) - len(results))
         return max(300, min(share, gauge.size(min(self.budget / 4, _MOST_FOR_A_RESULT))))

@@ -61,6 +61,8 @@ class ToolOptions(TypedDict, total=False):
     """Its result, unless that is an error, is the run's answer, and the model is not asked again."""
     sequential: bool
     """A call runs alone, after the calls before it in its turn."""
+    background: bool
+    """The model gets a receipt at once and goes on. It hears the result when that comes."""
     timeout: float | None
     """One try at a call may take this many seconds."""
     needs: str | Iterable[str | tuple[str, str]] | None
@@ -96,6 +98,11 @@ class Tool:
         self.sequential = bool(options.get("sequential"))
         self.retries, self.ends_run = options.get("retries"), bool(options.get("ends_run"))
         check_retries(name, self.retries, is_idempotent=self.idempotent)
+        self.background = bool(options.get("background"))
+        if self.background and options.get("ends_run"):
+            raise UsageError(f"{name} cannot both end the run and go on in the background.")
+        if self.background and self.sequential:
+            raise UsageError(f"{name} cannot run both alone and in the background. Drop one of the two.")
         self.needs = _as_needs(options.get("needs"))
         self.timeout = options.get("timeout")
         if self.timeout is not None:
@@ -120,6 +127,7 @@ class Tool:
             self.idempotent,
             self.sequential,
             ends_run=self.ends_run,
+            background=self.background,
         )
 
 

@@ -1,0 +1,63 @@
+"""The calls of a session that are not yet history, and what each of them may do next."""
+
+from dataclasses import dataclass, field
+
+from stoic.kernel.calls import CallState, Phase
+from stoic.kernel.inbox import Pending
+from stoic.kernel.messages import ToolSpec
+
+
+@dataclass(slots=True)
+class OpenCalls:
+    """This is the part of a `State` that holds its calls and their tools. Only `State.apply` changes it."""
+
+    agent: str = ""
+    """The session has been handed to this agent. Until then it is empty, and the session's own speaks."""
+    tools: dict[str, ToolSpec] = field(default_factory=dict)
+    turn: dict[str, CallState] = field(default_factory=dict)
+    """These are the open turn's calls, by id."""
+    relayed: dict[str, CallState] = field(default_factory=dict)
+    """These calls are under way for a runner or for sandboxed code."""
+    detached: dict[str, CallState] = field(default_factory=dict)
+    """These calls have outlived their turns (see `background.py`)."""
+    unheard: list[CallState] = field(default_factory=list)
+    """These were detached, and have results that the history lacks."""
+
+    @property
+    def calls(self) -> list[CallState]:
+        """List the calls that can wait in the log: those that are detached, and those of the open turn."""
+        return [*self.detached.values(), *self.turn.values()]
+
+    @property
+    def steps(self) -> list[CallState]:
+        return [*self.calls, *self.relayed.values()]
+
+    def step(self, call_id: str) -> CallState | None:
+        return self.detached.get(call_id) or self.turn.get(call_id) or self.relayed.get(call_id)
+
+    def spec_of(self, step: CallState) -> ToolSpec | None:
+        """Give the call's tool. That of a detached call may be another agent's, or no longer on offer."""
+        offered = self.tools.get(step.call.name) if step.agent == self.agent else None
+        return offered or (step.spec if step.call.id in self.detached else None)
+
+    @property
+    def pending(self) -> list[Pending]:
+        return [each for step in self.steps for each in step.pending]
+
+    def may_start(self, step: CallState) -> bool:
+        """Say whether the call may go to the gate now. One that a crash cut short may only if idempotent."""
+        if step.within is not None:
+            return step.phase is Phase.WAITING and not step.denial
+        if step.key:
+            may_repeat = step.phase is Phase.LOST and step.was_idempotent and not step.reconciles
+            return not step.denial and (step.phase is Phase.WAITING or may_repeat or step.waits_for_child)
+        tool = self.spec_of(step)
+        if tool is None or step.denial or isinstance(step.call.arguments, str):
+            return False
+        repeatable = step.was_idempotent and tool.idempotent and not step.reconciles
+        return step.phase is Phase.WAITING or (step.phase is Phase.LOST and repeatable)
+
+    def has_lost_its_tool(self, step: CallState) -> bool:
+        """Say whether the call has waited for someone, and its tool has gone meanwhile. It waits on."""
+        is_open = step.phase in (Phase.WAITING, Phase.PARKED) and not step.denial
+        return is_open and step.times_parked > 0 and not step.key and not self.spec_of(step)
