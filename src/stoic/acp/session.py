@@ -261,7 +261,8 @@ class PromptTurn:
 
     @property
     def _is_answered(self) -> bool:
-        return bool(self._run and self._run.state.run.answer.is_accepted)
+        """Say whether the agent's part is over, by a typed answer or a handoff."""
+        return bool(self._run and (self._run.state.run.answer.is_accepted or self._run.state.receiver))
 
     @property
     def _must_stop(self) -> bool:

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 from msgspec import DecodeError, json, structs
 
-from stoic.agent.internals import internals
+from stoic.agent.handoffs import guardrails_of
 from stoic.cli.display import answer_in, describe_pending
 from stoic.cli.options import AgentOption, ConfigOption, JsonOption, Selection, Session, StoreOption, blocking
 from stoic.cli.terminal import command_for, format_call, format_time, note, print_json, print_listing, say
@@ -179,7 +179,7 @@ async def _guardrails(store: Store, session: str) -> Guardrails:
     root = await root_of(store, session)
     if not root.source or await is_workflow(store, root.id):
         return Guardrails()
-    return internals(resume_in(root).build(store)).guardrails
+    return await guardrails_of(resume_in(root).build(store), root.id)
 
 
 def _payload(text: str | None) -> Any:

@@ -27,7 +27,16 @@ from stoic.kernel.inbox import Decision, Pending, Signal
 from stoic.kernel.messages import Message, text_of
 from stoic.kernel.result import Done, Result
 from stoic.kernel.state import State
-from stoic.kernel.stream import Discard, Error, StreamEvent, TextDelta, ToolCall, ToolProgress, ToolResult
+from stoic.kernel.stream import (
+    Discard,
+    Error,
+    Speaker,
+    StreamEvent,
+    TextDelta,
+    ToolCall,
+    ToolProgress,
+    ToolResult,
+)
 from stoic.runtime.stream import EventSink, Stream
 
 _CHOICES = "[y]es, [n]o, [e]dit the arguments, or [l]ater? "
@@ -187,6 +196,9 @@ class RunPrinter(EventSink):
                 self._note(f"{indent}… {shorten(message, 200)}")
             case ToolResult(_, content, is_error):
                 self._note(f"{indent}{'✗' if is_error else '←'} {shorten(content, 200)}")
+            case Speaker(agent, giver):
+                self._note(f"{indent}{giver} hands over to {agent}." if giver else f"{indent}{agent} speaks.")
+                self._has_said &= bool(event.origin)
             case Discard() if not event.origin:
                 self._note("That reply was cut off, and the next one replaces it.")
             case Error(message):
@@ -295,6 +307,10 @@ class Transcript:
                     self._cut(event.data if isinstance(event.data, str) else ev.encode(event.data).decode()),
                     dim=True,
                 )
+            case ev.HandedOff():
+                seen = "" if event.messages is None else f", with {len(event.messages)} messages"
+                told = "\n\n".join([event.instructions, *event.knowledge.values()]) if self._full else ""
+                self._block(f"Handed from {event.giver} to {event.agent}{seen}", told, fg="cyan")
             case ev.Forked():
                 say(f"Forked from {event.session}", dim=True)
             case ev.Told():
@@ -313,7 +329,8 @@ class Transcript:
         if message.thinking and self._full:
             self._block("Thinking", message.thinking, dim=True)
         if message.text.strip():
-            self._block(message.role.title(), message.text, fg="green")
+            speaker = f" ({self._state.agent})" if self._state.agent else ""
+            self._block(message.role.title() + speaker, message.text, fg="green")
         for call in message.calls:
             self._names[call.id] = call.name
             say(f"→ {self._cut(format_call(call.name, call.arguments))}", fg="yellow")

@@ -174,6 +174,7 @@ def run(
         limits=limits,
         criteria=criterion,
         require_tool=require_tool,
+        speakers=True,
     )
     return blocking(_follow)(chosen, stream, as_json)
 
@@ -199,7 +200,7 @@ async def wake(
     _refuse_stay(stay)
     if not given and isinstance(chosen.model, UnloadedProvider):
         raise chosen.model.error()
-    return await _follow(chosen, chosen.wake_stream(session, model=given), as_json)
+    return await _follow(chosen, chosen.wake_stream(session, model=given, speakers=True), as_json)
 
 
 def _refuse_stay(stay: bool) -> None:
@@ -307,7 +308,7 @@ async def _handle_line(line: str, conversation: Conversation, printer: RunPrinte
         case [command, *_] if command.startswith("/") and command[1:].isalpha():
             note(_CHAT_HELP)
         case _:
-            await printer.watch(conversation.complete_stream(line))
+            await printer.watch(conversation.complete_stream(line, speakers=True))
 
 
 async def _show_recent_messages(agent: Agent, conversation: Conversation) -> None:

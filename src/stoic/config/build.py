@@ -12,6 +12,7 @@ from stoic._util.wording import unknown
 from stoic.agent.agent import Agent
 from stoic.agent.arguments import as_toolsets, local_tools
 from stoic.agent.internals import internals
+from stoic.agent.transfers import team_of, transfer_tool
 from stoic.config.connections import build_endpoints, build_mcp, build_peers
 from stoic.config.models import build_memory, build_model
 from stoic.config.rules import build_governance, check_names
@@ -21,6 +22,7 @@ from stoic.config.schema import (
     Config,
     GuestEntry,
     WorkflowEntry,
+    handoffs_of,
     load_config,
     schedules_of,
 )
@@ -44,7 +46,7 @@ _PLAIN_TOOLS = {"ask_user": ask_user, "plan": plan}
 def build_agent(config: Config, entry: AgentEntry, store: Store | str | None = None) -> Agent:
     """Make the agent that an entry describes. A `store` takes the place of the entry's own."""
     with within(config.path):
-        return _EntryBuilder(config, entry, store).agent(entry)
+        return _EntryBuilder(config, entry, store).team(entry)
 
 
 def build_workflow(
@@ -78,10 +80,40 @@ class _EntryBuilder:
     """This builds one entry. `above` names the agents that have it as a tool, so that a cycle is caught."""
 
     def __init__(
-        self, config: Config, entry: BaseEntry, store: Store | str | None, above: tuple[str, ...] = ()
+        self,
+        config: Config,
+        entry: BaseEntry,
+        store: Store | str | None,
+        above: tuple[str, ...] = (),
+        built: dict[str, Agent] | None = None,
     ) -> None:
+        self._built = {} if built is None else built
+        """The agents that work together are built once each, and kept here by name."""
         self._config, self._entry, self._lineage = config, entry, (*above, entry.name)
         self._store = open_store(store or config.store_of(entry))
+
+    def team(self, entry: AgentEntry) -> Agent:
+        """Build the agent and all that it works with. Handoffs come last, since they may form a cycle."""
+        first, linked = self._member(entry, ()), 0
+        while linked < len(self._built):
+            giver = list(self._built.values())[linked]
+            for handoff in handoffs_of(self._config.agents.get(giver.name, entry)):
+                receiver = self._config.agents[handoff.agent]
+                made = self._member(receiver, ())
+                with within(f"agent {giver.name!r}"), within("handoffs"):
+                    keep = self._load(handoff.filter) if handoff.filter else None
+                    description = handoff.description or receiver.description or None
+                    giver.handoffs.append(made.as_handoff(description=description, filter=keep))
+            linked += 1
+        for agent in self._built.values():
+            team_of(agent)  # It refuses what no run could use.
+        return first
+
+    def _member(self, entry: AgentEntry, above: tuple[str, ...]) -> Agent:
+        if entry.name not in self._built:
+            builder = _EntryBuilder(self._config, entry, self._store, above, self._built)
+            self._built[entry.name] = builder.agent(entry)
+        return self._built[entry.name]
 
     def agent(self, entry: AgentEntry) -> Agent:
         with within(f"agent {entry.name!r}"):
@@ -93,7 +125,8 @@ class _EntryBuilder:
                 *self._servers(),
             ]
             if shared["governance"]:  # First, since the agent would only warn of these.
-                check_names(shared["governance"], local_tools(as_toolsets(tools)))
+                transfers = [transfer_tool(each.agent) for each in handoffs_of(entry)]
+                check_names(shared["governance"], [*local_tools(as_toolsets(tools)), *transfers])
             return Agent(
                 self._model(entry.model),
                 instructions=entry.instructions,
@@ -188,8 +221,7 @@ class _EntryBuilder:
         if name in self._lineage:
             raise UsageError(f"Agents cannot be each other's tools: {' → '.join([*self._lineage, name])}.")
         if entry := self._config.agents.get(name):
-            child = _EntryBuilder(self._config, entry, self._store, self._lineage).agent(entry)
-            return [child.as_tool(description=entry.description or None)]
+            return [self._member(entry, self._lineage).as_tool(description=entry.description or None)]
         if named := self._config.workflows.get(name):
             flow = _EntryBuilder(self._config, named, self._store).workflow(named)
             return [flow.as_tool(description=named.description or None)]

@@ -1,6 +1,7 @@
 """The keys of `stoic.toml`. Loading the file checks all of it, but imports nothing that it names."""
 
 import tomllib
+from collections.abc import Collection
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
@@ -49,12 +50,21 @@ class BaseEntry(Struct, kw_only=True):
     data_dir: str | None = None
 
 
+class HandoffEntry(Struct):
+    """One of an agent's `handoffs` is a table like this, or only the name."""
+
+    agent: str
+    description: str = ""
+    filter: str | None = None
+
+
 class AgentEntry(BaseEntry, kw_only=True):
     """This `[[agents]]` table describes an agent that a model drives."""
 
     model: Model
     instructions: str = ""
     tools: list[str] = []
+    handoffs: list[str | dict[str, Any]] = []
     initial_memory: list[str] = []
     skills: str | list[str] | None = None
     knowledge: str | None = None
@@ -126,6 +136,21 @@ def _read_entry(table: dict[str, Any], folder: Path) -> Entry:
             if (model := getattr(entry, key, None)) is not None:
                 check_model(model, folder)
     return entry
+
+
+def handoffs_of(entry: AgentEntry) -> list[HandoffEntry]:
+    """Read the entry's `handoffs`."""
+    return [
+        HandoffEntry(each) if isinstance(each, str) else fill(HandoffEntry, each) for each in entry.handoffs
+    ]
+
+
+def _check_handoffs(entry: AgentEntry, agents: Collection[str]) -> None:
+    for handoff in handoffs_of(entry):
+        if handoff.agent == entry.name:
+            raise UsageError("It cannot hand a conversation to itself.")
+        if handoff.agent not in agents:
+            raise UsageError(unknown("agent", handoff.agent, agents))
 
 
 class _Schedule(Struct):
@@ -324,6 +349,9 @@ def load_config(path: Path | None = None) -> Config:
                 if entries.setdefault(entry.name, entry) is not entry:
                     raise UsageError("Two agents have this name. Rename one.")
     agents = {name: entry for name, entry in entries.items() if isinstance(entry, AgentEntry)}
+    for name, giver in agents.items():
+        with within(path), within(f"agent {name!r}"), within("handoffs"):
+            _check_handoffs(giver, agents)
     guests = {name: entry for name, entry in entries.items() if isinstance(entry, GuestEntry)}
     flows = {name: entry for name, entry in entries.items() if isinstance(entry, WorkflowEntry)}
     return Config(path, agents, guests, file.store, file.data_dir, capacity, temporal, file.store_env, flows)

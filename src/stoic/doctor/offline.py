@@ -7,7 +7,8 @@ from importlib.util import find_spec
 
 from stoic.agent.agent import Agent
 from stoic.agent.internals import AgentLike, internals
-from stoic.agent.subagent import SubAgent
+from stoic.agent.subagent import agents_below
+from stoic.agent.transfers import transfer_tools
 from stoic.config.build import build_agent, build_guest, build_workflow
 from stoic.config.models import has_embedder
 from stoic.config.schema import BaseEntry, Config, Entry, GuestEntry, WorkflowEntry, default_store
@@ -154,9 +155,11 @@ async def _rules(agent: Agent) -> str:
 
 
 async def _tool_names(agent: AgentLike) -> set[str]:
-    tools = [each for toolset in internals(agent).toolsets for each in await toolset.tools()]
-    below = [await _tool_names(each.agent) for each in tools if isinstance(each, SubAgent)]
-    return {each.name for each in tools}.union(*below)
+    names = set()
+    for each in (agent, *agents_below(internals(agent).toolsets)):
+        tools = [tool for toolset in internals(each).toolsets for tool in await toolset.tools()]
+        names |= {tool.name for tool in (*tools, *transfer_tools(each.handoffs))}
+    return names
 
 
 def _need(extra: str, feature: str) -> None:

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from typing import Any
 
 from stoic.agent.builder import RunBuilder
+from stoic.agent.handoffs import member
 from stoic.agent.internals import AgentLike
 from stoic.agent.subagent import SubAgent
 from stoic.config.build import config_of
@@ -49,6 +50,12 @@ async def _faults(
     """`above` is the call that a sub-agent's session works for."""
     state = await with_inbox(store, info.id, await read_state(store, info.id))
     if not state.unfinished or state.run.stopping:
+        return
+    try:
+        for name in (state.agent, state.receiver):
+            member(agent, name, info.id)
+    except UsageError as error:
+        yield str(error)
         return
     for decision in above.forwarded if above else ():
         for step in state.turn.values():

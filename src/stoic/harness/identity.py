@@ -12,6 +12,7 @@ from msgspec import json
 from stoic.agent.builder import RunOptions
 from stoic.agent.internals import AgentLike, internals
 from stoic.agent.subagent import SubAgent
+from stoic.agent.transfers import as_handoffs
 from stoic.kernel.exchange import Provider
 from stoic.kernel.messages import ToolSpec
 from stoic.providers.router import Router
@@ -69,6 +70,10 @@ async def fingerprint(
         internals(agent).settings | dict(options.get("settings") or {}),
         (agent.limits | options.get("limits")).given,
         (output := internals(agent).output) and spec_of(output.tool),
+        *[
+            (each.description, await fingerprint(each.agent, inherited, spec_of, (*above, agent)))
+            for each in as_handoffs(agent.handoffs)
+        ],
     )
 
 

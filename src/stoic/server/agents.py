@@ -9,6 +9,7 @@ from pydantic import Field
 from stoic.agent.arguments import local_tools
 from stoic.agent.builder import Prompt, RunOptions
 from stoic.agent.internals import internals
+from stoic.agent.transfers import transfer_tools
 from stoic.kernel.errors import UsageError
 from stoic.kernel.history_import import import_history
 from stoic.kernel.limits import Limits
@@ -85,7 +86,10 @@ async def list_agents(backend: Serving) -> Json:
             kind="agent",
             description=about.get(name, ""),
             model=agent.model.name,
-            tools=[each.name for each in local_tools(internals(agent).toolsets)],
+            tools=[
+                each.name
+                for each in (*local_tools(internals(agent).toolsets), *transfer_tools(agent.handoffs))
+            ],
         )
         for name, agent in fleet.agents.items()
     ]
@@ -136,7 +140,7 @@ async def start_run(agent: Name, body: NewRun, backend: Serving, key: Key = None
         started = await backend.supervisor.start_run(
             agent, _prompt(body.goal), options, key=run_key(key, body.goal)
         )
-    return await _answer(backend, body, *started)
+    return await _answer(backend, agent, body, *started)
 
 
 @router.post("/agents/{agent}/conversations", status_code=202, responses=_STARTS)
@@ -148,7 +152,7 @@ async def send_message(agent: Name, body: NewMessage, backend: Serving, key: Key
     started = await backend.supervisor.start_exchange(
         chat, prompt, options, needs, key=run_key(key, body.message)
     )
-    return await _answer(backend, body, *started)
+    return await _answer(backend, agent, body, *started)
 
 
 def _prompt(content: str | list[dict[str, Any]]) -> Prompt:
@@ -177,14 +181,15 @@ def _project(backend: Backend, agent: str, body: Start) -> Any:
     return projects[body.project]
 
 
-async def _answer(backend: Backend, body: Start, session: str, after: int) -> Response:
+async def _answer(backend: Backend, agent: str, body: Start, session: str, after: int) -> Response:
     if body.stream:
         return event_stream(backend, session, after, until_end=True)
     if not body.wait:
         return Json(Started(session, after), 202)
     if result := await backend.follower.result(session, after):
         wake_at = result.wake_at.timestamp() if result.wake_at else None
-        return Json(convert(structs.asdict(result) | {"wake_at": wake_at}, Ended))
+        fields = structs.asdict(result) | {"wake_at": wake_at, "agent": result.agent or agent}
+        return Json(convert(fields, Ended))
     return refusal(*cut_off(session))
 
 

@@ -180,6 +180,7 @@ async def get_session(session: Name, backend: Serving) -> Json:
         Session(
             **listing,
             events=state.position,
+            speaker=result.agent or info.agent,
             text=result.text,
             output=result.output,
             error=result.error,

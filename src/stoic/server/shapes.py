@@ -112,6 +112,7 @@ class Ended(Struct):
     turns: int
     usage: Usage
     wake_at: float | None
+    agent: str
 
 
 class Listing(Struct):
@@ -148,6 +149,8 @@ class Session(Listing):
     error: str
     pending: list[Pending]
     signals: tuple[str, ...]
+    speaker: str
+    """This agent has the session, which differs from `agent` after a handoff."""
 
 
 class Waiting(Pending, frozen=True, kw_only=True):

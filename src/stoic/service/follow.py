@@ -304,6 +304,8 @@ class _Speech:
             yield Piece(result.text, is_start=True)
 
     def _read(self, event: ev.Event, position: int) -> Iterator[Piece]:
+        if isinstance(event, ev.HandedOff):
+            self._is_muted = bool(event.tries)
         if isinstance(event, ev.Replied):
             if not self._is_muted:
                 yield from self._say(event.message.text)

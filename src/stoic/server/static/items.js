@@ -21,7 +21,7 @@ const DRAW = {
     const { content, thinking, usage, turn, model } = item;
     const facts = [`turn ${turn}`, model, usage && `${count(tokensOf(usage))} tokens`, dollars(usage?.usd)];
     const actions = h(".actions", content && copyButton("Copy", () => textOf(content)), fork && button("Fork here", () => fork(turn), ".quiet"));
-    return h("article.reply", h("header", h("b", agent), h("span", facts.filter(Boolean).join(" · ")), actions),
+    return h("article.reply", h("header", h("b", item.agent || agent), h("span", facts.filter(Boolean).join(" · ")), actions),
       thinking && fold(".note", "Reasoning", () => contentOf(thinking, paragraph), item), contentOf(content, prose));
   },
 

@@ -17,6 +17,8 @@ export class Log {
   usage = {};
   turns = 0;
   model = "";
+  /** The agent that the session has been handed to, if it has been. */
+  agent = "";
   status = "unfinished";
   isGuest = false;
   isWorkflow = false;
@@ -58,6 +60,11 @@ export class Log {
       case "instructed": {
         const text = [event.instructions, ...Object.values(event.knowledge ?? {})].filter(Boolean).join("\n\n");
         return text && this.#note("Instructions", text);
+      }
+      case "handed_off": {
+        this.agent = event.agent;
+        this.#note(`Handed from ${event.giver} to ${event.agent}`, event.messages);
+        return this.#take({ ...event, type: "instructed" }, call);
       }
       case "equipped":
         if (this.model && this.model !== event.model) this.#note(`The model is now ${event.model}`);
@@ -131,7 +138,7 @@ export class Log {
     if (this.isWorkflow) return message.content && this.#add("result", { content: message.content });
     if (message.content || message.thinking) {
       const chosen = model === this.model ? undefined : model;
-      this.#add("reply", { content: message.content, thinking: message.thinking, usage, model: chosen, turn: this.turns });
+      this.#add("reply", { content: message.content, thinking: message.thinking, usage, model: chosen, agent: this.agent, turn: this.turns });
     }
     for (const call of message.calls ?? []) this.#call(call);
   }

@@ -62,7 +62,7 @@ export function transcript(session, fields) {
     fill(earlier, `Show earlier (${whole(total - size)} more)`).hidden = total <= size;
     fill(found, wanted && `${plural(total, "item")} found`);
     const isAsking = log.status === "running" && !log.isGuest && !log.drafts.size && !log.items.at(-1)?.state?.match(/running|queued|waiting/);
-    fill(drafts, [...log.drafts.values()].map((draft) => drawDraft(draft, session.info.agent)), isAsking && h("p.note.working", "Working"));
+    fill(drafts, [...log.drafts.values()].map((draft) => drawDraft(draft, log.agent || session.info.agent)), isAsking && h("p.note.working", "Working"));
     pendingCards(pending, session.info.pending);
     if (isFollowing) node.scrollTop = node.scrollHeight;
   }
