@@ -61,6 +61,16 @@ async def test_a_call_cut_short_is_repeated_only_on_a_trusted_hint(plain, truste
         assert (await use(server, "t")).text == "t"
 
 
+async def test_retries_are_for_the_hinted_tools_that_get_no_answer(plain):
+    remote = plain(HINTED, "pay")
+    async with MCP(remote.command, trusted=True, retries=1, timeout=0.3) as server:
+        await server.tools()
+        assert "timed out" in (await use(server, "t", hang=True)).text
+        assert "unknown" in (await use(server, "pay", hang=True)).text
+        assert (await use(server, "t", result={"content": [], "isError": True})).is_error
+    assert (len(remote.noted("cancelled")), len(remote.noted("call"))) == (3, 1)
+
+
 async def test_a_server_that_is_down_keeps_its_tools(plain, tmp_path):
     (folder := tmp_path / "gone").mkdir()
     async with MCP(plain("t").command, cwd=folder) as server:

@@ -159,6 +159,14 @@ async def test_a_tool_that_a_search_found_is_still_there_after_a_wake(plain):
     assert offered(after)[-1] == ["shop_search_tools"]
 
 
+async def test_a_rule_for_a_tool_that_is_not_found_yet_is_no_slip(plain, recwarn):
+    script = [call("shop_search_tools", query="thing_7"), "Done."]
+    server, rules = MCP(plain(*MANY).command, name="shop"), Governance(deny=["shop_thing_47"])
+    async with scripted(*script, tools=[server], governance=rules) as agent:
+        await agent.run("Go")
+    assert not [each for each in recwarn if "rules name" in str(each.message)]
+
+
 async def test_a_name_that_awaits_a_search_is_not_given_away(plain):
     servers = [MCP(plain(*MANY, id="a:").command), MCP(plain("thing_7", id="b:").command)]
     script = [call("plain_server_search_tools", query=query) for query in ("zebra", "thing_7")]

@@ -28,7 +28,7 @@ export class Runs {
     };
     const speaker = log.isGuest ? "Guest code" : (event.model ?? log.model);
 
-    if (type === "replied" && !log.isWorkflow) add("model", speaker, this.#ready, at);
+    if (type === "replied" && !log.isWorkflow && !event.author) add("model", speaker, this.#ready, at);
     if (type === "compacted") add("compaction", `Compaction (${event.method})`, this.#ready, at);
     if (call && ["call_started", "parked", "call_finished"].includes(type)) {
       close(call.id, at, type === "call_finished" && event.is_error && call.started ? { isError: true } : {});
