@@ -260,13 +260,19 @@ async def test_think(page):
     assert (await page(agent=careful)).title == "Added"
 
 
+async def test_model_hooks(page):
+    names = await page(model=(model := ScriptedModel("ACME thanks you.")))
+    result = await names.agent.run("Hi.", deps=SimpleNamespace(is_locked=False, plan="pro"))
+    assert result.text == "Acme thanks you." and "pro" in model.requests[0].system
+
+
 async def test_tools(page):
     async def charge(cents, idempotency_key):
         return f"Charged {cents}."
 
     Path("repo").mkdir()
     model = ScriptedModel(call("charge", cents=5), "Done.", call("refund", order=7), "Done.")
-    names = await page(model=model, Bank=object)
+    names = await page(model=model, Bank=object, admin_functions=[add])
     agent = Agent(model, tools=[names.toolset])
     assert results(await agent.run("Go.", deps=SimpleNamespace(charge=charge))) == ["Charged 5."]
     assert results(await names.agent.run("Go.")) == ["Order 7 is refunded."]

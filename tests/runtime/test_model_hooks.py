@@ -6,10 +6,13 @@ import pytest
 
 from stoic import Blocked, Discard, Limits, Message, StoicError, TextDelta, Usage, UsageError, workflow
 from stoic._util.secrets import protect
+from stoic.config.build import build_agent
+from stoic.config.schema import load_config
 from stoic.kernel.messages import Native
 from stoic.providers import Reply
 from stoic.testing import ReplayMismatch, call, replay
 from tests.support.agents import add, results, scripted
+from tests.support.model_server import ModelServer
 
 
 async def log_of(agent, session):
@@ -191,3 +194,35 @@ def test_mistakes_show_when_the_agent_is_made(recwarn):
     workflow(hooks=[Hooks(after_model=print, on_stop=print)], store=":memory:")(job)
     slip, misplaced = [str(each.message) for each in recwarn]
     assert "Did you mean 'before_model'" in slip and "Only an agent's own hooks" in misplaced
+
+
+HOOKS = """
+class Count:
+    def before_model(self, request):
+        turn = len(request.messages) // 2
+        kept = request.messages[:1] if turn == 2 else request.messages
+        return request.replace(messages=kept, settings={"seed": turn})
+
+    def after_model(self, request, reply):
+        return reply.replace(text=reply.text.upper())
+
+count = Count()
+"""
+
+
+async def test_hooks_from_stoic_toml_change_what_goes_over_the_wire(tmp_path):
+    with ModelServer(*[call("plan", steps=[])] * 3, "Done.") as server:
+        (tmp_path / "counting_hooks.py").write_text(HOOKS)
+        (tmp_path / "stoic.toml").write_text(
+            '[[agents]]\nname = "a"\ntools = ["plan"]\nhooks = ["counting_hooks:count"]\n'
+            f'model = {{ name = "openai:m", base_url = "{server.url}" }}'
+        )
+        config = load_config(tmp_path / "stoic.toml")
+        async with build_agent(config, config.agents["a"], ":memory:") as agent:
+            assert (await agent.run("Go")).text == "DONE."
+    assert [(each["seed"], len(each["messages"])) for each in server.requests] == [
+        (0, 1),
+        (1, 3),
+        (2, 1),
+        (3, 7),
+    ]

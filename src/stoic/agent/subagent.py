@@ -16,15 +16,19 @@ from stoic.kernel.errors import StoicError, StoreError
 from stoic.kernel.result import Done, Result, result_of
 from stoic.kernel.stream import StreamEvent
 from stoic.runtime.calls import RunFailed, RunMustRest
+from stoic.runtime.log import read_state
 from stoic.runtime.run import Parent, RunContext
+from stoic.runtime.session import open_session, when_free
 from stoic.runtime.stopping import SUB_AGENT
 from stoic.runtime.stream import EventSink
+from stoic.storage import Store
 from stoic.tools import Tool, ToolContext, ToolError, Toolset
 from stoic.tools.context import Waiting
 from stoic.tools.tool import GOAL_PARAMETERS
 
 CHILD_LEASE_SECONDS = 60
 """A parent waits this long for its child's session. A dead worker's lease on that can outlast its own."""
+_SECONDS_TO_STOP = 2
 
 
 class RelaySink(EventSink):
@@ -68,6 +72,28 @@ class SubAgent(Tool):
         """Give the id of the session in which a call's sub-agent works."""
         return SUB_AGENT + call_id
 
+    async def stop_child(self, run: RunContext, call_id: str) -> list[str]:
+        """Wake a stopping run's sub-agent if it has calls to reconcile, and say how they went."""
+        store, session = run.writer.store, self.session_of(call_id)
+        child = RunBuilder(
+            self.agent, {"session": session, "deps": run.config.deps}, Parent(run, call_id, ())
+        )
+
+        async def attempt() -> list[str]:
+            for info in await store.sessions(id=session, status="unfinished"):
+                async with open_session(store, info):  # It may still be cleaning up.
+                    pass
+                if await _has_calls_to_reconcile(store, session):
+                    return _last_calls(await child.wake(RelaySink(run.sink, self.agent.name)))
+            return []
+
+        try:
+            return await when_free(store, session, attempt, _SECONDS_TO_STOP)
+        except StoreError:
+            raise
+        except StoicError:  # The stop goes on, and the outcome stays unknown.
+            return []
+
     async def _delegate(self, ctx: ToolContext, arguments: dict[str, Any]) -> Any:
         run = RunContext.of(ctx)
         if not run.may_delegate:
@@ -101,6 +127,13 @@ class SubAgent(Tool):
             said = f"{self.agent.name} stopped as {result.status}. {result.error or result.text}".strip()
             raise ToolError("\n".join([said, *_last_calls(result)] if run.state.run.is_replaced else [said]))
         return result.text
+
+
+async def _has_calls_to_reconcile(store: Store, session: str) -> bool:
+    if any(step.must_reconcile for step in (await read_state(store, session)).steps):
+        return True
+    below = await store.sessions(parent=session, status="unfinished")
+    return any([await _has_calls_to_reconcile(store, each.id) for each in below])
 
 
 def _will_be_woken(run: RunContext, call_id: str, error: StoicError) -> bool:

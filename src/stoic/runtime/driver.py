@@ -35,7 +35,7 @@ from stoic.runtime.history_reader import history_reader
 from stoic.runtime.inbox import listening
 from stoic.runtime.model import TurnTaker
 from stoic.runtime.run import RunContext
-from stoic.runtime.stopping import end_sub_agents
+from stoic.runtime.stopping import end_sub_agents, with_childs_outcome
 from stoic.tools.toolset import tools_by_name
 
 
@@ -126,6 +126,8 @@ class Driver:
                     raise OutputError(
                         f"No valid answer came in {answer.failures} tries. {answer.fault}", answer.value
                     )
+                case ev.CallFinished() as closing if self._state.run.stopping:
+                    self._writer.record(await with_childs_outcome(self._run, closing))
                 case ev.RunEnded() as ended if self._state.run.stopping:
                     await self._writer.flush()  # Or a wake could go on, and find its sub-agents ended.
                     await end_sub_agents(self._writer.store, self._run.session, self._is_closed)

@@ -37,8 +37,10 @@ from stoic.runtime.stopping import (
     calls_to_keep,
     end_sub_agents,
     has_waited,
+    is_left_to_parent,
     make_way,
     set_run_aside,
+    with_childs_outcome,
 )
 from stoic.runtime.stream import EventSink, wait_for_release
 from stoic.storage import SessionInfo, Store
@@ -115,6 +117,8 @@ async def prepare(run: RunContext, goal: Goal | None) -> None:
     for number, signal in enumerate(call.signals if call and not goal else ()):
         # The key keeps a signal that is handed down twice from counting twice.
         writer.record(ev.Heard(replace(signal, key=f"{run.session}/{number}")))
+    if run.parent and run.parent.run.state.run.stopping and not goal:
+        writer.record(ev.Stopping("user_abort"))
     if run.parent and run.parent.run.state.run.is_replaced and not goal:
         writer.record(ev.Heard(Interrupt(replaces=state.run.goal_handle)))
 
@@ -262,7 +266,8 @@ async def _run_loop(run: RunContext) -> tuple[Result, StoicError | None]:
         with run.meter.running():
             return await Driver(run).drive()
     except asyncio.CancelledError:
-        if any(each.state.run.stopping for each in run.lineage() if each is not run):
+        is_stopped = any(each.state.run.stopping for each in run.lineage() if each is not run)
+        if is_stopped and not is_left_to_parent(run):
             abort_run(run.writer)  # Its parent is ending, so nobody will wake it.
         raise
     finally:
@@ -287,10 +292,12 @@ async def _keep_waiting_calls(run: RunContext) -> None:
 
 async def _reconcile_last_run(run: RunContext) -> None:
     """Find out what became of the calls that were cut short, before a new goal ends their run."""
-    if run.state.running and any(step.must_reconcile for step in run.state.steps):
+    if run.state.running and any(step.is_in_doubt for step in run.state.steps):
         run.writer.record(ev.Stopping("user_abort"))
         if isinstance(effect := decide(run.state), Reconcile):
             await reconcile_all(run, effect.calls)
+        while isinstance(effect := decide(run.state), ev.CallFinished):
+            run.writer.record(await with_childs_outcome(run, effect))
 
 
 def _record_goal(writer: Writer, goal: Goal) -> None:

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
+from typing import Protocol, runtime_checkable
 
 from stoic.kernel import events as ev
 from stoic.kernel.background import receipt
@@ -18,10 +19,13 @@ from stoic.kernel.decide import Reconcile, decide
 from stoic.kernel.errors import SessionBusy
 from stoic.kernel.inbox import Interrupt
 from stoic.kernel.keys import Keys
+from stoic.kernel.messages import text_of
 from stoic.kernel.state import State
 from stoic.runtime.approvals import with_inbox
 from stoic.runtime.log import Writer
+from stoic.runtime.run import RunContext
 from stoic.storage import Store
+from stoic.tools.toolset import LocalToolset, registered
 
 SUB_AGENT = "sub-"
 """The id of a sub-agent's session is this, and then that of the call that it works for."""
@@ -82,6 +86,46 @@ def set_run_aside(writer: Writer, kept: list[CallState]) -> None:
         else:
             writer.record(ev.CallFinished(step.call.id, step.denial or _OVERTAKEN, is_error=True))
     writer.record(ev.RunEnded("suspended"))
+
+
+@runtime_checkable
+class Delegates(Protocol):
+    """A tool of this kind works through a run of its own, whose calls a stop may cut short."""
+
+    async def stop_child(self, run: RunContext, call_id: str) -> list[str]:
+        """Reconcile what the call's run has left in doubt, and give a line on what became of each call."""
+
+
+def is_left_to_parent(run: RunContext) -> bool:
+    """Say whether a cancelled sub-agent has calls to reconcile, so that its parent must end it."""
+    assert run.parent
+    above = run.parent.run
+    call = above.state.step(run.parent.call_id)
+    return bool(call and call.within is None and _delegate_of(above, call)) and any(
+        step.must_reconcile or (step.is_in_doubt and _delegate_of(run.latest, step))
+        for step in run.state.steps
+    )
+
+
+async def with_childs_outcome(run: RunContext, closing: ev.CallFinished) -> ev.CallFinished:
+    """Add to the result of a call that a stop cut short what became of its sub-agent's calls."""
+    step = run.state.step(closing.call_id)
+    if not (step and step.is_in_doubt and not step.key):
+        return closing
+    if not (tool := _delegate_of(run := await run.context_of(step.agent), step)):
+        return closing
+    await run.writer.flush()  # Or a wake could go on, and find its sub-agent ended.
+    with run.meter.budget.paying(closing.call_id):
+        lines = await tool.stop_child(run, closing.call_id)
+    text = "\n".join([text_of(closing.content), "Its last calls:", *lines])
+    return ev.CallFinished(closing.call_id, text, is_error=True) if lines else closing
+
+
+def _delegate_of(run: RunContext, step: CallState) -> Delegates | None:
+    """Find the call's tool without connecting to anything, since the run is stopping."""
+    local = (registered(each) for each in run.config.toolsets if isinstance(each, LocalToolset))
+    found = (tools.get(step.call.name) for tools in (run.tools, *local))
+    return next((tool for tool in found if isinstance(tool, Delegates)), None)
 
 
 def abort_run(writer: Writer) -> None:
