@@ -6,7 +6,7 @@ is owed, and runs first. A decision that comes after it is refused, so none is a
 A goal that keeps the waiting calls takes no such place, since any decision on them still holds.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
@@ -124,7 +124,7 @@ async def with_childs_outcome(run: RunContext, closing: ev.CallFinished) -> ev.C
 def _delegate_of(run: RunContext, step: CallState) -> Delegates | None:
     """Find the call's tool without connecting to anything, since the run is stopping."""
     local = (registered(each) for each in run.config.toolsets if isinstance(each, LocalToolset))
-    found = (tools.get(step.call.name) for tools in (run.tools, *local))
+    found: Iterator[object] = (tools.get(step.call.name) for tools in (run.tools, *local))
     return next((tool for tool in found if isinstance(tool, Delegates)), None)
 
 
