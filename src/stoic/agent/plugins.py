@@ -40,7 +40,8 @@ class TypedOutput(Plugin):
             run.config.toolsets.append(LocalToolset([self._output.tool]))
             if goal:
                 goal.started.tries = self._output.tries
-        elif not goal and run.state.run.started.is_typed:
+        # An agent that has handed the run over only finishes its calls.
+        elif not goal and run.state.run.started.is_typed and run.state.agent in ("", run.agent):
             raise UsageError(
                 f"Session {run.session!r} needs a typed answer, but this agent has no output=. "
                 "If it is a think, run its program again, with the same job= or with this session=."
