@@ -67,7 +67,8 @@ def describe_call(path, function):
         return
     for position, each in enumerate(each for each in parameters if each.name not in ("self", "cls")):
         if typing.get_origin(each.annotation) is typing.Unpack:
-            yield from (f"{path}({key}=)" for key in typing.get_args(each.annotation)[0].__annotations__)
+            (options,) = typing.get_args(each.annotation)
+            yield from (f"{path}({key}=)" for key in (typing.get_origin(options) or options).__annotations__)
         elif not each.name.startswith("_"):
             place = "" if each.kind in (each.KEYWORD_ONLY, each.VAR_KEYWORD) else f"{position}: "
             plain = isinstance(each.default, str | int | float | None)

@@ -31,6 +31,7 @@ FROM_NPM = {
     "jco": ("@bytecodealliance/jco", "20"),
     "mcp-server-everything": ("@modelcontextprotocol/server-everything", "20"),
     "mcp-server-filesystem": ("@modelcontextprotocol/server-filesystem", "20"),
+    "pyright": ("pyright", "14"),
 }
 
 

@@ -7,13 +7,15 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
-from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, overload
+from typing import TYPE_CHECKING, Any, Generic, Self, Unpack, overload
 from weakref import ref
+
+from typing_extensions import TypeVar
 
 from stoic._util.aio import block_on, close_all, in_background
 from stoic._util.folders import data_folder
 from stoic.agent import arguments
-from stoic.agent.arguments import PathLike, ToolLike
+from stoic.agent.arguments import Answer, Deps, PathLike, ToolLike
 from stoic.agent.builder import Prompt, RunBuilder, RunOptions
 from stoic.agent.handoffs import guardrails_of
 from stoic.agent.internals import AgentInternals, Instructions, internals
@@ -45,21 +47,24 @@ from stoic.tools.builtin import Output
 if TYPE_CHECKING:
     from typing_extensions import TypeForm
 
+    from stoic.agent import signatures as typed
     from stoic.agent.conversation import Conversation
     from stoic.agent.think import Think
     from stoic.memory import DreamResult, DreamStore
     from stoic.skills.knowledge import Source
 
 T = TypeVar("T")
+Text = TypeVar("Text", default=str)
+OwnDeps = TypeVar("OwnDeps", default=Any)
 
 
-class Agent:
+class Agent(Generic[Deps, Answer]):
     """An agent is a model with instructions and tools, whose every step is logged before it is taken.
 
         agent = Agent("openai:gpt-6.1-terra", instructions="Be brief.", tools=[add])
         result = await agent.run("What is 17 + 28?", session="s1")
 
-    One agent can run any number of sessions at once.
+    One agent can run any number of sessions at once. `Agent[Bank, Trip]` names its deps and its output.
 
     Args:
         model: A name such as "anthropic:MODEL", or a provider object.
@@ -85,14 +90,82 @@ class Agent:
         data_dir: The folder for the default store, skills and projects.
     """
 
+    # In turn: no deps; tools that fit; one that does not; unusual tools; any tools; an optional output.
+
+    @overload
+    def __init__(
+        self,
+        model: "typed.ModelWithoutDeps[Deps]",
+        *,
+        instructions: str = ...,
+        tools: "Iterable[typed.ToolWithoutDeps]" = ...,
+        output: "TypeForm[Answer]" = ...,
+        **options: "Unpack[typed.OptionsWithoutDeps]",
+    ) -> None: ...
+
+    @overload
     def __init__(
         self,
         model: str | Provider,
         *,
+        instructions: Instructions = ...,
+        tools: "Iterable[typed.UsualTool[Deps]] | Toolset" = ...,
+        output: "TypeForm[Answer]" = ...,
+        **options: "Unpack[typed.AgentOptions]",
+    ) -> None: ...
+
+    @overload
+    def __init__(
+        self: "Agent[typed.AToolNeedsOtherDeps[typed.Undecided], Answer]",
+        model: str | Provider,
+        *,
+        instructions: Instructions = ...,
+        tools: "Iterable[typed.UsualToolOfAnyDeps[typed.Unmatched]]" = ...,
+        output: "TypeForm[Answer]" = ...,
+        **options: "Unpack[typed.AgentOptions]",
+    ) -> None: ...
+
+    @overload
+    def __init__(
+        self,
+        model: str | Provider,
+        *,
+        instructions: Instructions = ...,
+        tools: "Iterable[typed.AnyTool[Deps, typed.Unmatched]]" = ...,
+        output: "TypeForm[Answer]" = ...,
+        **options: "Unpack[typed.AgentOptions]",
+    ) -> None: ...
+
+    @overload
+    def __init__(
+        self: "Agent[object, Answer]",
+        model: "typed.ModelOfUnnamedDeps[Deps]",
+        *,
+        instructions: Instructions = ...,
+        tools: Iterable[ToolLike] | Toolset = ...,
+        output: "TypeForm[Answer]" = ...,
+        **options: "Unpack[typed.AgentOptions]",
+    ) -> None: ...
+
+    @overload
+    def __init__(
+        self,
+        model: str | Provider,
+        *,
+        instructions: Instructions = ...,
+        tools: Iterable[ToolLike] | Toolset = ...,
+        output: type[Answer] | None,
+        **options: "Unpack[typed.AgentOptions]",
+    ) -> None: ...
+
+    def __init__(
+        self,
+        model: Any,
+        *,
         name: str = "agent",
         instructions: Instructions = "",
-        tools: Iterable[ToolLike] | Toolset = (),
-        handoffs: Sequence["Agent | Handoff"] = (),
+        tools: Any = (),
+        handoffs: Sequence[Any] = (),
         settings: Mapping[str, Any] | None = None,
         limits: Limits | None = None,
         initial_memory: Iterable[str] = (),
@@ -171,18 +244,20 @@ class Agent:
         """List the projects in the data folder's `projects/`."""
         return list_projects(self._internals.library.projects_folder)
 
-    async def run(self, goal: Prompt, **options: Unpack[RunOptions]) -> Result:
+    async def run(self, goal: Prompt, **options: Unpack[RunOptions[Deps]]) -> Result[Answer]:
         """Work toward the goal until the model answers or a limit is reached.
 
         Give `session=` to continue an earlier session, or to be able to `wake` this one after a crash.
         """
         return await RunBuilder(self, options).run(goal, EventSink())
 
-    def run_sync(self, goal: Prompt, **options: Unpack[RunOptions]) -> Result:
+    def run_sync(self, goal: Prompt, **options: Unpack[RunOptions[Deps]]) -> Result[Answer]:
         """Do what `run` does, in a script or a notebook that cannot await."""
         return block_on(self.run(goal, **options))
 
-    def stream(self, goal: Prompt, *, speakers: bool = False, **options: Unpack[RunOptions]) -> Stream:
+    def stream(
+        self, goal: Prompt, *, speakers: bool = False, **options: Unpack[RunOptions[Deps]]
+    ) -> Stream[Answer]:
         """Do what `run` does, and yield its events, the last of which is `Done`.
 
         With `speakers`, a `Speaker` event says which agent speaks, at the start and at each handoff.
@@ -194,10 +269,10 @@ class Agent:
         self,
         session: str,
         *,
-        deps: Any = None,
+        deps: Deps | None = None,
         model: str | Provider | None = None,
         settings: Mapping[str, Any] | None = None,
-    ) -> Result:
+    ) -> Result[Answer]:
         """Continue a run that crashed, failed or is suspended. Of a finished one, give the result.
 
         await agent.approve(result.session, result.pending[0].id)
@@ -210,28 +285,45 @@ class Agent:
         self,
         session: str,
         *,
-        deps: Any = None,
+        deps: Deps | None = None,
         model: str | Provider | None = None,
         settings: Mapping[str, Any] | None = None,
         speakers: bool = False,
-    ) -> Stream:
+    ) -> Stream[Answer]:
         """Do what `wake` does, and yield its events, the last of which is `Done`."""
         options: RunOptions = {"session": session, "deps": deps, "model": model, "settings": settings}
         return Stream(session, RunBuilder(self, options).wake, speakers=speakers)
 
     @overload
     def think(
-        self, /, *, job: str | None = None, tries: int = 3, **options: Unpack[RunOptions]
-    ) -> "Think[str]": ...
+        self, /, *, job: str | None = None, tries: int = 3, **options: Unpack[RunOptions[Deps]]
+    ) -> "Think[str, Deps]": ...
 
     @overload
     def think(
-        self, kind: "TypeForm[T]", /, *, job: str | None = None, tries: int = 3, **options: Unpack[RunOptions]
-    ) -> "Think[T]": ...
+        self,
+        kind: "TypeForm[T]",
+        /,
+        *,
+        job: str | None = None,
+        tries: int = 3,
+        **options: Unpack[RunOptions[Deps]],
+    ) -> "Think[T, Deps]": ...
+
+    @overload  # The deps of an agent that has none are for the think's own tools.
+    def think(
+        self: "Agent[None, Any]",
+        kind: "TypeForm[Text]" = ...,
+        /,
+        *,
+        job: str | None = None,
+        tries: int = 3,
+        **options: Unpack[RunOptions[OwnDeps]],
+    ) -> "Think[Text, OwnDeps]": ...
 
     def think(
         self, kind: Any = str, /, *, job: str | None = None, tries: int = 3, **options: Unpack[RunOptions]
-    ) -> "Think[Any]":
+    ) -> "Think[Any, Any]":
         """Ask for one value of a type. With `job`, a think that has been answered is not asked again.
 
         total = await agent.think(float).text("What is this invoice's total?").display(invoice)
@@ -249,7 +341,7 @@ class Agent:
         max_context_messages: int | None = 50,
         auto_compact: bool = True,
         idle_seconds: float = 6 * 3600,
-    ) -> "Conversation":
+    ) -> "Conversation[Deps, Answer]":
         """Give the ongoing talk with one person, which remembers them and nobody else.
 
         reply = await agent.conversation("ann", channel="web").complete("Where is my order?")
@@ -274,7 +366,7 @@ class Agent:
         return await housekeeping.forget(self, as_name("A sender", sender))
 
     async def fork(
-        self, session: str, *, turn: int | None = None, name: str | None = None, deps: Any = None
+        self, session: str, *, turn: int | None = None, name: str | None = None, deps: Deps | None = None
     ) -> str:
         """Copy a session up to a turn, with this agent's instructions, and give the id of the copy."""
         return await RunBuilder(self, {"session": name, "deps": deps}).fork(session, turn)

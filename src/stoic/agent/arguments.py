@@ -3,9 +3,10 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from msgspec import json
+from typing_extensions import TypeVar
 
 from stoic._util.secrets import protect_settings
 from stoic.kernel.errors import UsageError
@@ -20,6 +21,9 @@ if TYPE_CHECKING:
     from stoic.memory import DreamStore
 
 T = TypeVar("T")
+Deps = TypeVar("Deps", default=Any, covariant=True)
+"""It is covariant so that a list of agents with different deps is still a list of agents."""
+Answer = TypeVar("Answer", default=Any, covariant=True)
 ToolLike = Tool | Toolset | OffersTool | Callable[..., Any]
 PathLike = str | os.PathLike[str]
 

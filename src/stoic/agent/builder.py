@@ -6,7 +6,7 @@ Every run of an agent starts at `RunBuilder.run`, `RunBuilder.wake` or `RunBuild
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, Literal, TypedDict
+from typing import Any, Generic, Literal, TypedDict
 
 from msgspec.structs import replace
 
@@ -55,12 +55,12 @@ _SECONDS_FOR_OWED_CALLS = 60
 Prompt = str | Image | Sequence[str | Image]
 
 
-class RunOptions(TypedDict, total=False):
+class RunOptions(TypedDict, Generic[arguments.Deps], total=False):
     """`run`, `stream` and `think` take these keyword arguments."""
 
     session: str | None
     """The run continues this session, or creates it. By default it makes a new one."""
-    deps: Any
+    deps: arguments.Deps | None
     """Tools find this in `ctx.deps`. It is not logged, so give it to `wake` again."""
     criteria: Sequence[str] | None
     """The model is told that a good answer meets these."""

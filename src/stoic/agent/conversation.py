@@ -5,11 +5,11 @@ from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from datetime import datetime
 from functools import partial
-from typing import Unpack, get_args
+from typing import Generic, Unpack, get_args
 from weakref import WeakValueDictionary
 
 from stoic._util.wording import unknown
-from stoic.agent.arguments import PathLike, of_type
+from stoic.agent.arguments import Answer, Deps, PathLike, of_type
 from stoic.agent.builder import Prompt, RunBuilder, RunOptions
 from stoic.agent.housekeeping import close_conversation
 from stoic.agent.internals import AgentLike, internals, memory_access
@@ -29,7 +29,7 @@ _PATIENCE_SECONDS = 600
 _queues: WeakValueDictionary[tuple[int, str, Key], asyncio.Lock] = WeakValueDictionary()
 
 
-class Conversation:
+class Conversation(Generic[Deps, Answer]):
     """A conversation goes on with one sender on one channel. Get it from `Agent.conversation`.
 
     Its state is in the store, so any number of these objects, in any process, stand for the same one.
@@ -61,8 +61,8 @@ class Conversation:
         )
 
     async def complete(
-        self, message: Prompt, *, needs: ContextNeeds | None = None, **options: Unpack[RunOptions]
-    ) -> Result:
+        self, message: Prompt, *, needs: ContextNeeds | None = None, **options: Unpack[RunOptions[Deps]]
+    ) -> Result[Answer]:
         """Reply to a message, with what is remembered of its sender."""
         return await self._complete(message, needs, options, EventSink())
 
@@ -72,8 +72,8 @@ class Conversation:
         *,
         needs: ContextNeeds | None = None,
         speakers: bool = False,
-        **options: Unpack[RunOptions],
-    ) -> Stream:
+        **options: Unpack[RunOptions[Deps]],
+    ) -> Stream[Answer]:
         """Do what `complete` does, and yield its events. If the stream is left, what was said is kept."""
         return Stream("", partial(self._complete, message, needs, options), speakers=speakers)
 

@@ -5,12 +5,13 @@ import re
 import warnings
 from collections.abc import Callable, Coroutine, Generator
 from hashlib import sha256
-from typing import Any, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast, overload
 from weakref import WeakValueDictionary
 
 from msgspec import json
 
 from stoic._util.aio import block_on
+from stoic.agent.arguments import Deps
 from stoic.agent.builder import RunBuilder, RunOptions
 from stoic.agent.internals import AgentLike, ThinkParts, internals
 from stoic.kernel.errors import OutputError, UsageError
@@ -23,6 +24,9 @@ from stoic.tools import Tool, ToolError, tool
 from stoic.tools.builtin import Output, Validator
 from stoic.tools.tool import as_sequential, invoker_of, released_spec
 from stoic.tools.toolset import OverridingToolset, registered
+
+if TYPE_CHECKING:
+    from stoic.agent import signatures as typed
 
 _OPENERS, _CLOSERS = "([{", ".,;:!?)]}"
 
@@ -73,7 +77,7 @@ T = TypeVar("T")
 _under_way: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary()
 
 
-class Think(Coroutine[Any, Any, T]):
+class Think(Coroutine[Any, Any, T], Generic[T, Deps]):
     """A think is a prompt that is built piece by piece, and then awaited. Get one from `Agent.think`.
 
     label = await agent.think(Label).text("Classify this ticket:").display(ticket)
@@ -112,15 +116,47 @@ class Think(Coroutine[Any, Any, T]):
             return self
         return self.text(("\n" if self._prompt[-1:] not in ("", "\n") else "") + fenced(value))
 
+    @overload
     def tool(
-        self, function: Callable[..., Any] | Tool, *, name: str | None = None, description: str | None = None
-    ) -> Self:
+        self,
+        function: "typed.AnyTool[Deps, typed.Unmatched]",
+        *,
+        name: str | None = None,
+        description: str | None = None,
+    ) -> Self: ...
+
+    @overload
+    def tool(
+        self: "Think[T, None]",
+        function: Callable[..., Any],
+        *,
+        name: str | None = None,
+        description: str | None = None,
+    ) -> "Think[T, Any]": ...
+
+    def tool(self, function: Any, *, name: str | None = None, description: str | None = None) -> Any:
         """Offer a tool, and mention it at this point of the prompt."""
         return self.text(f"`{self._register(function, name, description).name}`")
 
+    @overload
     def define_tool(
-        self, function: Callable[..., Any] | Tool, *, name: str | None = None, description: str | None = None
-    ) -> Self:
+        self,
+        function: "typed.AnyTool[Deps, typed.Unmatched]",
+        *,
+        name: str | None = None,
+        description: str | None = None,
+    ) -> Self: ...
+
+    @overload
+    def define_tool(
+        self: "Think[T, None]",
+        function: Callable[..., Any],
+        *,
+        name: str | None = None,
+        description: str | None = None,
+    ) -> "Think[T, Any]": ...
+
+    def define_tool(self, function: Any, *, name: str | None = None, description: str | None = None) -> Any:
         """Offer a tool without mentioning it."""
         self._register(function, name, description)
         return self
@@ -160,9 +196,7 @@ class Think(Coroutine[Any, Any, T]):
         if self._is_forgotten:
             warnings.warn("A think was never awaited. Use await, or .sync().", RuntimeWarning, stacklevel=2)
 
-    def _register(
-        self, function: Callable[..., Any] | Tool, name: str | None, description: str | None
-    ) -> Tool:
+    def _register(self, function: Any, name: str | None, description: str | None) -> Tool:
         # Closures share their caller's locals, so they run one at a time.
         if callable(function):
             made: Tool = tool(function, name=name, description=description, sequential=True)

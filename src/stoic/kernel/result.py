@@ -54,13 +54,13 @@ class Result(Struct, Generic[Output], frozen=True, kw_only=True):
         return f"Result({', '.join(f'{name}={getattr(self, name)!r}' for name in shown)})"
 
 
-class Done(StreamEvent, frozen=True):
+class Done(StreamEvent, Generic[Output], frozen=True):
     """Every stream ends with `Done`, which holds the run's result."""
 
     status: Status
     turns: int
     usage: Usage
-    result: Result
+    result: Result[Output]
 
 
 def result_of(state: State, session: str) -> Result:

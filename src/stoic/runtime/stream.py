@@ -4,11 +4,25 @@ import asyncio
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import suppress
-from typing import Any
+from typing import Any, Generic, cast
 
+from stoic.kernel import stream
 from stoic.kernel.errors import UsageError
+from stoic.kernel.result import Done, Output
 from stoic.kernel.state import State
 from stoic.kernel.stream import Speaker, StreamEvent
+
+Progress = (
+    stream.TextDelta
+    | stream.ThinkingDelta
+    | stream.Discard
+    | stream.Speaker
+    | stream.ToolCall
+    | stream.ToolProgress
+    | stream.ToolResult
+    | stream.Error
+)
+"""These come before `Done`. They are listed so that a type checker can tell the output that it holds."""
 
 # Runs whose stream was left, until they have let go of their sessions.
 _leaving: dict[asyncio.Task[Any], tuple[str, "EventSink"]] = {}
@@ -52,7 +66,7 @@ class _Feed(EventSink):
         await self.wanted.wait()
 
 
-class Stream(AsyncIterator[StreamEvent]):
+class Stream(AsyncIterator[Progress | Done[Output]], Generic[Output]):
     """A stream yields a run's events.
 
     The run starts at the first read. Leaving the loop pauses it, for `wake`.
@@ -79,10 +93,10 @@ class Stream(AsyncIterator[StreamEvent]):
         """Give the session's id. A conversation's is known only once the stream has started."""
         return self._feed.session
 
-    def __aiter__(self) -> AsyncIterator[StreamEvent]:
+    def __aiter__(self) -> AsyncIterator[Progress | Done[Output]]:
         return _Loop(self)
 
-    async def __anext__(self) -> StreamEvent:
+    async def __anext__(self) -> Progress | Done[Output]:
         feed = self._feed
         if self._left:
             raise UsageError(f"This stream was left. Continue its run with wake({self.session!r}).")
@@ -98,7 +112,7 @@ class Stream(AsyncIterator[StreamEvent]):
             except asyncio.CancelledError:
                 await self.aclose()
                 raise
-        return feed.events.popleft()
+        return cast("Progress | Done[Output]", feed.events.popleft())
 
     async def aclose(self) -> None:
         """Pause the run, and wait until it has given up its session."""
@@ -130,13 +144,13 @@ class Stream(AsyncIterator[StreamEvent]):
     __del__ = _leave
 
 
-class _Loop(AsyncIterator[StreamEvent]):
+class _Loop(AsyncIterator[Any]):
     """Only an `async for` holds this, so it is dropped the moment that the loop is left."""
 
     def __init__(self, stream: Stream) -> None:
         self._stream = stream
 
-    def __anext__(self) -> Coroutine[Any, Any, StreamEvent]:
+    def __anext__(self) -> Coroutine[Any, Any, Any]:
         return self._stream.__anext__()
 
     async def aclose(self) -> None:

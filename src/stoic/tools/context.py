@@ -14,7 +14,7 @@ from stoic.kernel.events import Noted
 from stoic.kernel.inbox import storable
 from stoic.kernel.state import State
 
-Deps = TypeVar("Deps", default=Any)
+Deps = TypeVar("Deps", default=Any, covariant=True)
 
 
 class Waiting(ControlFlow):

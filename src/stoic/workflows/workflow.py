@@ -135,7 +135,7 @@ class Workflow(Generic[P, R]):
         limits: Limits | None = None,
         stay: bool = False,
         **kwargs: Any,
-    ) -> Stream:
+    ) -> Stream[R]:
         """Do what `run` does, and yield its steps' events and its children's, the last of which is `Done`."""
         run = WorkflowRun(self, session, deps, limits, stay)
         return Stream(run.session, partial(run.start, self._definition.bind(args, kwargs)))
@@ -144,7 +144,7 @@ class Workflow(Generic[P, R]):
         """Continue a session that crashed, failed or is suspended. Of a finished one, give the result."""
         return await WorkflowRun(self, session, deps, stay=stay).wake(EventSink())
 
-    def wake_stream(self, session: str, *, deps: Any = None, stay: bool = False) -> Stream:
+    def wake_stream(self, session: str, *, deps: Any = None, stay: bool = False) -> Stream[R]:
         """Do what `wake` does, and yield its events."""
         return Stream(session, WorkflowRun(self, session, deps, stay=stay).wake)
 
