@@ -8,7 +8,8 @@ from stoic import Limits, ProviderError, ToolResult, Usage, UsageError, tool
 from stoic.governance import Governance
 from stoic.providers import Reply
 from stoic.runtime.log import read_state
-from stoic.testing import call
+from stoic.runtime.views import audit_of
+from stoic.testing import call, replay
 from tests.support.agents import Stall, add, results, scripted
 
 WAIT, LIST = call("wait_for_background_calls"), call("list_background_calls")
@@ -261,3 +262,27 @@ async def test_it_goes_on_across_a_handoff_and_a_crash():
 def test_a_tool_cannot_run_both_alone_and_in_the_background():
     with pytest.raises(UsageError, match="both alone and in the background"):
         tool(add, background=True, sequential=True)
+
+
+async def test_a_session_replays():
+    stall = Stall(background=True)
+    script = call("stall"), release(stall, WAIT), "Done."
+    agent = scripted(*script, tools=[stall.tool])
+    await agent.run("Go", session="s")
+    assert await replay(agent, "s") == 3
+
+
+async def test_the_audit_shows_that_the_model_withdrew_a_waiting_call():
+    options = {"tools": [tool(add, background=True)], "governance": Governance(ask=["add"])}
+    agent = scripted(call("add", x=1, y=2), cancel(), echo, **options)
+    result = await agent.run("Go", session="s")
+    assert (result.status, result.text[-24:]) == ("completed", "This call was cancelled.")
+    rows = [(row.verdict, row.reason) for row in await audit_of(agent.store, "s") if row.tool == "add"]
+    assert rows[-1] == ("deny", "the model cancelled the call.")
+
+
+async def test_a_tool_that_became_a_background_one_while_its_call_waited_runs_once():
+    agent = scripted(call("add", x=1, y=2), tools=[add], governance=Governance(ask=["add"]))
+    await agent.approve("s", (await agent.run("Go", session="s")).pending[0].id)
+    later = scripted(then=echo, tools=[tool(add, background=True)], store=agent.store)
+    assert (await later.wake("s")).text.endswith("\n3")

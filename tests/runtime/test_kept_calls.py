@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from stoic import Limits, Signal, UsageError, tool
+from stoic import Agent, Limits, Signal, UsageError, tool
 from stoic.governance import Governance
 from stoic.kernel.errors import NotPending
 from stoic.providers import Reply
@@ -14,6 +14,9 @@ from stoic.runtime.views import audit_of
 from stoic.testing import call
 from stoic.tools import ask_user
 from tests.support.agents import Stall, add, results, scripted
+from tests.support.vendors import server
+
+stand_ins, vendors = server.stand_ins, server.vendors
 
 REFUND = call("refund", usd=500)
 
@@ -222,3 +225,31 @@ async def test_with_nothing_waiting_it_changes_nothing_and_a_wrong_word_is_refus
     assert (await agent.run("Hi", pending="keep")).status == "completed"
     with pytest.raises(UsageError, match='takes "keep" or "decline"'):
         await agent.run("Hi", pending="hold")
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        "openai",
+        "groq",
+        "anthropic",
+        "google",
+        "gemini",
+        "bedrock",
+        "mistral",
+        "ollama:qwen3.5",
+    ],
+)
+async def test_every_wire_takes_the_requests(model, vendors):
+    vendors.script([call("add", x=1, y=2), call("stall")], "Not yet.", "It is 3.", "Both are done.")
+    stall, settings = Stall(background=True), {"thinking": "high"}
+    options = {"tools": [add, stall.tool], "governance": Governance(ask=["add", "stall"])}
+    async with Agent(model, settings=settings, store=":memory:", **options) as agent:
+        slow, quick = (await agent.run("Go", session="s")).pending
+        await agent.run("Any news?", session="s", pending="keep")
+        stall.go_on.set()
+        for each in (quick, slow):
+            await agent.approve("s", each.id)
+            result = await agent.wake("s")
+    assert (result.status, result.text) == ("completed", "Both are done.")
+    assert "Went on." in str(vendors.requests[-1].turns)

@@ -31,10 +31,11 @@ class LongTermMemory(Plugin):
         """A conversation is with `owner`, which may have handed it to `agent`. Both remember it."""
         self._agent, self._is_message, self._owner = agent, is_message, owner
         self._is_new = False
+        self._earlier_turns = 0
 
     async def prepare(self, run: RunContext, goal: Goal | None) -> None:
         self.access = memory_access(self._agent, run.writer.info.sender, run.config.project, run.writer.store)
-        self._is_new = goal is not None
+        self._is_new, self._earlier_turns = goal is not None, 0 if goal else run.state.run.turns
         run.config.keeps_partial_reply = self._is_message
         if self._agent.memory:
             run.config.toolsets.append(LocalToolset([memory, remember]))
@@ -44,9 +45,11 @@ class LongTermMemory(Plugin):
             return
         exchange, session = run.state.run, run.session
         asked_at = datetime.fromtimestamp(exchange.started.at / 1000, UTC)
+        # A run with calls that wait beside its answer may be woken, and say nothing new.
+        has_replied = exchange.answered and (exchange.turns > self._earlier_turns or exchange.is_concluded)
         said = [
             ("sender", text_of(exchange.started.goal) if self._is_new else "", asked_at),
-            ("agent", exchange.text if exchange.answered else "", datetime.now(UTC)),
+            ("agent", exchange.text if has_replied else "", datetime.now(UTC)),
         ]
         entries = [
             Entry(

@@ -78,7 +78,9 @@ class _Replayer:
                 self._is_first_turn = False
             case ev.Judged() | ev.CallStarted() if event.call_id in self._as_made.keys() - self._judged:
                 self._judged.add(event.call_id)
-                await self._compare_verdict(self.state.turn[event.call_id], event)
+                step = self.state.step(event.call_id)
+                assert step
+                await self._compare_verdict(step, event)
         self.state.apply(event)
         if isinstance(event, ev.RunStarted):
             await self._compare_start(event)

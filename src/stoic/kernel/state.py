@@ -10,7 +10,8 @@ The rules of this folder:
 
 A run is a series of turns. A turn is one reply, and a `CallState` for each call in it (see `calls.py`).
 Results join the history together and in call order, when the turn's last call is done. No other message can
-join it while a turn is open, which is why every request is well formed.
+join it while a turn is open, which is why every request is well formed. A call that outlives its turn leaves
+a receipt there in place of its result (see `background.py`).
 """
 
 from dataclasses import dataclass, field
@@ -401,8 +402,8 @@ class State(OpenCalls):
     def _detach(self, event: ev.Detached) -> None:
         step = self._open_step(event)
         _require(self.turn.get(event.call_id) is step and not step.key, event)
-        step.spec = step.spec or self.spec_of(step)
-        step.is_background = bool(step.spec and step.spec.background)
+        tool = self.spec_of(step) or step.spec
+        step.spec, step.is_background = step.spec or tool, bool(tool and tool.background)
         receipt = result_message(event.call_id, event.receipt, is_error=False)
         self.detached[event.call_id] = step
         self.turn[event.call_id] = CallState(

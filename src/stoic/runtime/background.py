@@ -189,4 +189,5 @@ def _controls() -> list[Tool]:
     tools = [Tool(*each, lambda *_: None, idempotent=True) for each in described]
     for each in tools:
         invoker_of(each).is_harmless = True
+        assert each.spec  # It is made now, so that each run's copy has it.
     return tools

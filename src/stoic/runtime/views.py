@@ -17,6 +17,7 @@ from stoic.runtime.log import read_events
 from stoic.storage import SessionInfo, Store
 
 _STOPPED = "the run was stopped, or given a new goal, while it waited."
+_CANCELLED = "the model cancelled the call."
 _NOT_RUN = "the run was stopped before the call could run."
 
 
@@ -63,7 +64,9 @@ async def audit_of(store: Store, session: str) -> list[AuditRow]:
 
 def _fold(state: State, event: ev.Event, session: str) -> Iterator[AuditRow]:
     waiting, at = state.pending, event.at / 1000
-    unrun = _settled_and_unrun(state, event.call_id) if isinstance(event, ev.CallFinished) else []
+    unrun = (
+        _settled_and_unrun(state, event.call_id) if isinstance(event, ev.CallFinished | ev.Cancelled) else []
+    )
     state.apply(event)
     ended = [each for each in waiting if each not in state.pending]
     match event:
@@ -85,6 +88,9 @@ def _fold(state: State, event: ev.Event, session: str) -> Iterator[AuditRow]:
             yield AuditRow(
                 at, session, id, step.call.name, step.call.arguments, "retry", "retry", "Stoic", reason
             )
+        case ev.Cancelled():
+            for call in (*ended, *unrun):
+                yield replace(_settled(call, at, "deny", "Stoic", _CANCELLED), stage="permission")
         case ev.CallFinished() if state.run.stopping:
             yield from (_settled(call, at, "deny", "Stoic", _STOPPED) for call in ended)
             for call in unrun:  # Only this session's log has it, so it must not pass for a forwarded row.
