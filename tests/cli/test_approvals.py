@@ -36,3 +36,15 @@ def test_a_refund_waits_through_a_failed_pager_a_typo_and_a_deploy(tmp_path):
         assert stoic("doctor", cwd=tmp_path).returncode == 0
         assert stoic("wake", "s", cwd=tmp_path).returncode == 0
     assert server.requests[2]["messages"][-1]["content"] == "50.0 USD"
+
+
+def test_a_goal_keeps_a_waiting_call_which_the_doctor_still_checks(tmp_path):
+    (shop := tmp_path / "shop.py").write_text(SHOP)
+    with ModelServer(call("refund", order="A1", usd=50), "Not yet.") as server:
+        write_config(tmp_path, server, 'tools = ["shop:refund"]\ngovernance.ask = ["refund"]')
+        first = json.loads(stoic("run", "Go", "-s", "s", "--json", cwd=tmp_path).stdout)
+        kept = stoic("run", "Any news?", "-s", "s", "--pending", "keep", cwd=tmp_path)
+        assert (kept.returncode, kept.stdout.strip()) == (3, "Not yet.")
+        assert first["pending"][0]["id"] in kept.stderr
+        shop.write_text(SHOP.replace("usd", "amount"))
+        assert "of refund could not run" in stoic("doctor", cwd=tmp_path).stdout

@@ -269,6 +269,10 @@ class Transcript:
                 self._message(event.message)
             case ev.CallFinished():
                 self._result(event.call_id, text_of(event.content), event.is_error)
+            case ev.Detached():
+                self._block(f"Receipt for {self._names.get(event.call_id)}", event.receipt, dim=True)
+            case ev.Cancelled():
+                say(f"The model cancels {self._names.get(event.call_id)}", dim=True)
             case ev.Instructed() if self._full:
                 self._block("Instructions", "\n\n".join([event.instructions, *event.knowledge.values()]))
             case ev.Equipped() if event.model not in (model, ev.WORKFLOW):

@@ -11,7 +11,7 @@ from contextlib import suppress
 from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -124,6 +124,9 @@ def run(
     require_tool: Annotated[
         bool, typer.Option("--require-tool", help="Force a call on the first turn.")
     ] = False,
+    pending: Annotated[
+        Literal["keep", "decline"], typer.Option(help="What becomes of the session's calls that wait.")
+    ] = "decline",
     turns: Annotated[int | None, typer.Option(help="The most replies from the model.")] = None,
     tokens: Annotated[int | None, typer.Option(help="The budget in tokens.")] = None,
     usd: Annotated[float | None, typer.Option(help="The budget in dollars.")] = None,
@@ -174,6 +177,7 @@ def run(
         limits=limits,
         criteria=criterion,
         require_tool=require_tool,
+        pending=pending,
         speakers=True,
     )
     return blocking(_follow)(chosen, stream, as_json)

@@ -1,6 +1,7 @@
 """Finds what waits in a store and could not go on: calls whose tools have changed, and workflows."""
 
 from collections.abc import AsyncIterator
+from dataclasses import replace
 from typing import Any
 
 from stoic.agent.builder import RunBuilder
@@ -52,23 +53,27 @@ async def _faults(
     if not state.unfinished or state.run.stopping:
         return
     try:
-        for name in (state.agent, state.receiver):
+        for name in (state.agent, state.receiver, *(step.agent for step in state.calls)):
             member(agent, name, info.id)
     except UsageError as error:
         yield str(error)
         return
     for decision in above.forwarded if above else ():
-        for step in state.turn.values():
+        for step in state.calls:
             step.settle(decision)
-    if not (steps := list(filter(_may_yet_run, state.turn.values()))):
+    if not (steps := list(filter(_may_yet_run, state.calls))):
         return
+    builder = RunBuilder(agent, {"session": info.id, "model": agent.model})
     try:
-        tools = await RunBuilder(agent, {"session": info.id, "model": agent.model}).tools_at_wake(info, state)
+        # A call that was kept across a handoff has the tools of the agent that made it.
+        owners = {step.agent for step in steps}
+        tools_of = {each: await builder.tools_at_wake(info, replace(state, agent=each)) for each in owners}
     except UsageError:
         if state.run.started.kind != "think":
             raise
         return  # Its tools are its program's, which is not here.
     for step in steps:
+        tools = tools_of[step.agent]
         tool = tools.get(step.call.name)
         if reason := why_unfit(step, tools):
             id = step.last_wait.id if step.last_wait else step.call.id

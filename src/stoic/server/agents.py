@@ -1,6 +1,6 @@
 """These routes list agents, start their work, and report what it has cost."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Header, Query, Response
 from msgspec import convert, json, structs
@@ -51,6 +51,7 @@ class Start(Body):
     criteria: list[str] = Field(default_factory=list, max_length=1000)
     limits: RunLimits = Field(default_factory=RunLimits)
     require_tool: bool = False
+    pending: Literal["keep", "decline"] = Field("decline", description="What becomes of the calls that wait.")
     wait: bool = Field(False, description="Answer with the result, when the run has ended.")
     stream: bool = Field(False, description="Answer with the run's events.")
 
@@ -162,7 +163,12 @@ def _prompt(content: str | list[dict[str, Any]]) -> Prompt:
 
 def _options(backend: Backend, agent: str, body: Start) -> RunOptions:
     limits = _tighter(backend.fleet.agent(agent).limits, body.limits)
-    return {"criteria": body.criteria, "limits": limits, "require_tool": body.require_tool}
+    return {
+        "criteria": body.criteria,
+        "limits": limits,
+        "require_tool": body.require_tool,
+        "pending": body.pending,
+    }
 
 
 def _tighter(own: Limits, wanted: RunLimits) -> Limits:

@@ -41,6 +41,10 @@ class StoredEvent(NamedTuple):
     """If this process has driven the session meanwhile, this is that run's state, which may be ahead."""
 
     @property
+    def starts_a_run(self) -> bool:
+        return self.data.startswith(b'{"type":"run_started"')
+
+    @property
     def ends_a_run(self) -> bool:
         return self.data.startswith(b'{"type":"run_ended"')
 
@@ -82,6 +86,8 @@ class RunLog:
         state = self._state
         async for page in read_events(self._store, self._session, state.position):
             for event in page:
+                if self._is_open and isinstance(event, ev.RunStarted):  # It keeps the last one's calls.
+                    self._ended.append(self._progress(is_working=False))
                 state.apply(event)
                 self._is_open |= isinstance(event, ev.RunStarted)
                 is_final = (
@@ -215,8 +221,11 @@ class Follower:
 
     async def result(self, session: str, after: int = 0) -> Result | None:
         """Wait for the end of the run that starts after that many events. Give None if the service stops."""
+        result = None
         async with aclosing(self.follow(session, after)) as items:
             async for item in items:
+                if result and isinstance(item, StoredEvent) and item.starts_a_run:
+                    return result  # A later goal has kept its waiting calls.
                 if isinstance(item, StoredEvent) and item.ends_a_run:
                     result = result_of(
                         await self._state_at(session, await self._whole(session, item)), session
@@ -311,8 +320,10 @@ class _Speech:
                 yield from self._say(event.message.text)
             self._sent, self._calls = "", {call.id for call in event.message.calls}
         is_between_replies = isinstance(event, ev.Replied | ev.Woken | ev.Equipped) or (
-            isinstance(event, ev.CallFinished) and event.call_id in self._calls
+            isinstance(event, ev.CallFinished | ev.Detached) and event.call_id in self._calls
         )
+        if isinstance(event, ev.Detached):  # Its result may come in the middle of the next reply.
+            self._calls.discard(event.call_id)
         if is_between_replies:
             self._heard, self._hears_from_start = "", position > self._joined_at
 

@@ -20,6 +20,7 @@ export function drawCall(call, child, drawChild) {
     h("span.preview.mono", (call.state === "running" && call.progress) || preview(call.arguments)),
     child && h("span.tag", "sub-agent"),
     decision?.verdict === "approve" && h("span.tag", "approved"),
+    call.receipt && h("span.tag", call.isCancelled ? "cancelled" : "outlives its turn"),
     call.findings.length > 0 && h("span.tag", "reconciled"),
     h(`span.status.${TONES[call.state]}`, (call.state === "done" && took) || call.state),
   ];
@@ -49,6 +50,7 @@ function details(call, child, drawChild) {
     ]),
     call.findings.map(({ outcome, by, reason }) => ruling(OUTCOMES[outcome], `says ${by ?? "its reconciler"}. ${reason}`)),
     child && [h("h3", h("a", { href: sessionLink(child.id) }, `Session of ${child.agent}`), spent && ` · ${spent}`), drawChild()],
+    call.receipt && [h("h3", "Receipt"), contentOf(call.receipt)],
     result && [h("h3", result.is_error ? "Error" : "Result"), contentOf(result.content)],
     result?.shown != null && h("p.muted", `The model was shown ${whole(result.shown)} characters of it.`),
   ];

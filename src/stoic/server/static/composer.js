@@ -9,7 +9,7 @@ const unsent = new Map();
 
 export function composer({ id, info, log }) {
   // A new goal would decline the calls that wait, or speak in the name of a conversation's sender.
-  const isSignal = () => ["running", "suspended"].includes(log.status) || Boolean(info.sender);
+  const isSignal = () => ["running", "suspended"].includes(log.status) || Boolean(info.sender || info.pending?.length);
   const text = h("textarea", { name: "text", rows: 1, required: true, "aria-label": "Message", value: unsent.get(id) });
   text.oninput = () => unsent.set(id, text.value);
   const [send, urgent] = [h("button.primary"), checkbox("Urgent", "urgent")];

@@ -96,6 +96,8 @@ export class Log {
         if (event.kind === "log") return this.#add("line", { text: plain(event.data) });
         return this.#note([event.kind, event.data?.title, event.data?.status].filter(Boolean).map(plain).join(" · "), event.data);
       case "forked":
+        // Its open calls stayed with the original.
+        for (const each of this.calls.values()) if (each.receipt && !each.result) Object.assign(each, { state: "failed", version: each.version + 1 });
         return this.#add("fork", { session: event.session });
       case "judged":
         return call.verdicts?.push(event);
@@ -111,6 +113,10 @@ export class Log {
         return (call.usage = sum(call.usage, event.usage));
       case "call_started":
         return Object.assign(call, { state: "running", started: event.at });
+      case "detached":
+        return (call.receipt = event.receipt);
+      case "cancelled":
+        return (call.isCancelled = true);
       case "call_finished":
         for (const origin of this.drafts.keys()) if (origin) this.drafts.delete(origin);
         return Object.assign(call, { state: outcomeOf(call, event), result: event });
