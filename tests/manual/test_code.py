@@ -105,9 +105,21 @@ async def test_architecture(page):
 
 async def test_approvals(page):
     rules = Governance(ask=["send_email"])
-    agent = scripted(call("send_email", to="team"), "Told.", tools=[send_email], governance=rules)
+    script = call("send_email", to="team"), "Told.", call("send_email", to="bank"), "It still waits."
+    agent = scripted(*script, tools=[send_email], governance=rules)
     names = await page(agent=agent, datetime=datetime, timedelta=timedelta)
     assert results(names.result) == ["Sent to team."]
+    assert names.news.text == "It still waits."
+
+
+async def test_background(page):
+    async def build(target):
+        return f"Built the {target}."
+
+    model = ScriptedModel([call("build", target="site"), call("researcher", goal="Look.")], then="Done.")
+    researcher = scripted("Found.", name="researcher")
+    result = (await page(model=model, researcher=researcher, ci=SimpleNamespace(build=build))).result
+    assert {"Built the site.", "Found."} <= {each.text.split("\n")[-1] for each in result.messages}
 
 
 async def test_context(page):

@@ -96,6 +96,13 @@ async def test_cancelling_a_sub_agent_ends_its_session():
     assert [each.status for each in await lead.store.sessions(parent="s")] == ["user_abort"]
 
 
+async def test_a_cancelled_sub_agents_call_is_reconciled():
+    stall = Stall(reconcile=lambda: "It had happened.")
+    child = scripted(call("stall"), name="child", tools=[stall.tool])
+    lead = scripted(call("child", goal="Pay."), cancel(stall), echo, tools=[child.as_tool(background=True)])
+    assert (await lead.run("Go")).text.endswith("stall {}: It had happened.")
+
+
 async def test_wrong_arguments_and_a_denial_come_at_once():
     script = [call("add", x="one", y=2), call("add", x=7, y=2)], "Oh."
     agent = scripted(*script, tools=[tool(add, background=True)], governance=Governance(deny=["add(x=7)"]))

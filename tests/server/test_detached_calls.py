@@ -51,12 +51,12 @@ async def test_a_run_whose_call_was_kept_still_has_its_own_result():
     assert (first.status, first.text) == ("suspended", "")
 
 
-@pytest.mark.parametrize("is_below", [False, True])
-async def test_a_drain_cuts_no_background_call_short(is_below):
+@pytest.mark.parametrize(("is_below", "background"), [(False, True), (True, True), (True, False)])
+async def test_a_drain_cuts_no_call_short_and_a_sub_agent_resumes(is_below, background):
     stall = Stall(background=not is_below)
     child = scripted(call("stall"), echo, name="child", tools=[stall.tool])
     first, tool = (
-        (call("child", goal="Go"), child.as_tool(background=True))
+        (call("child", goal="Go"), child.as_tool(background=background))
         if is_below
         else (call("stall"), stall.tool)
     )
@@ -67,5 +67,5 @@ async def test_a_drain_cuts_no_background_call_short(is_below):
     await stall.started.wait()
     asyncio.get_running_loop().call_later(0.1, stall.go_on.set)
     await supervisor.drain()
-    assert (await agent.wake("s")).text.endswith("\nWent on.")
+    assert (await agent.wake("s")).text.endswith("Went on.")
     assert stall.runs == 1

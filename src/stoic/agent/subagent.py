@@ -15,7 +15,7 @@ from stoic.agent.transfers import team_of
 from stoic.kernel.errors import StoicError, StoreError
 from stoic.kernel.result import Done, Result, result_of
 from stoic.kernel.stream import StreamEvent
-from stoic.runtime.calls import RunFailed, RunMustRest
+from stoic.runtime.calls import RunFailed, RunMustRest, RunPaused
 from stoic.runtime.log import read_state
 from stoic.runtime.run import Parent, RunContext
 from stoic.runtime.session import open_session, when_free
@@ -112,6 +112,8 @@ class SubAgent(Tool):
             sink = RelaySink(run.sink, self.agent.name)
             try:
                 result = await child.run(arguments["goal"], sink)
+            except RunPaused as paused:
+                raise (RunMustRest(paused) if _is_of_a_model(run, ctx.key) else paused) from None
             except StoicError as error:
                 if isinstance(error, StoreError):  # A failed write stops every run.
                     raise RunFailed(error) from None
@@ -139,8 +141,11 @@ async def _has_calls_to_reconcile(store: Store, session: str) -> bool:
 def _will_be_woken(run: RunContext, call_id: str, error: StoicError) -> bool:
     """Say whether a server would wake the topmost run after this error, and so repeat a model's call."""
     *_, top = run.lineage()
-    is_of_a_model = (call_id in run.state.turn or call_id in run.state.detached) and not run.state.run.journal
-    return is_of_a_model and bool(top.config.wake_after_error(top.state.run, error))
+    return _is_of_a_model(run, call_id) and bool(top.config.wake_after_error(top.state.run, error))
+
+
+def _is_of_a_model(run: RunContext, call_id: str) -> bool:
+    return (call_id in run.state.turn or call_id in run.state.detached) and not run.state.run.journal
 
 
 def _last_calls(result: Result) -> list[str]:

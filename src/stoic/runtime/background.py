@@ -16,9 +16,9 @@ from stoic.kernel.background import overview
 from stoic.kernel.calls import CallState, Phase
 from stoic.kernel.decide import Perform, Reconcile, next_in_background
 from stoic.kernel.stream import ToolCall
-from stoic.runtime.calls import GRACE_SECONDS, ToolExecutor
+from stoic.runtime.calls import GRACE_SECONDS, RunPaused, ToolExecutor
 from stoic.runtime.run import RunContext
-from stoic.runtime.stopping import end_sub_agents
+from stoic.runtime.stopping import end_sub_agents, with_childs_outcome
 from stoic.tools import Tool, ToolContext, ToolError
 from stoic.tools.tool import invoker_of, with_run
 from stoic.tools.toolset import tools_by_name
@@ -96,21 +96,22 @@ class BackgroundCalls:
         del self._tasks[call_id]
         if not task.cancelled():
             self._failure = self._failure or task.exception()
-        elif call_id not in self._cancelled and self.may_start:
-            self._failure = self._failure or asyncio.CancelledError()
+        elif call_id not in self._cancelled and self.may_start:  # Its sub-agent has been paused.
+            self._failure = self._failure or RunPaused()
         self.tend()
 
     async def _advance(self, step: CallState) -> None:
         run, call = self._run.latest, step.call
-        if step.is_cancelled:
-            await self._writer.flush()  # Or a wake could go on, and find its sub-agent ended.
-            await end_sub_agents(self._writer.store, run.session, lambda made_by: made_by == call.id)
         match next_in_background(self._state, step):
             case Perform(calls):
                 await (await executor_for(run, step.agent)).perform(calls)
             case Reconcile(calls):
                 await (await executor_for(run, step.agent, needs_tools=False)).close(calls)
             case ev.CallFinished() as finished:
+                if step.is_cancelled:
+                    await self._writer.flush()  # Or a wake could go on, and find its sub-agent ended.
+                    finished = await with_childs_outcome(run, finished)
+                    await end_sub_agents(self._writer.store, run.session, lambda made_by: made_by == call.id)
                 self._writer.record(finished)
                 await self._writer.flush()
 

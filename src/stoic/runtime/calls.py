@@ -1,8 +1,8 @@
 """Takes tool calls through the gate to their results.
 
     admit ─▶ log CallStarted ─▶ run the tool ─▶ review ─▶ log CallFinished
-      └─▶ denied, or parked for approval          ├─▶ parked, if the tool asks a question
-                                                  └─▶ cut short ─▶ reconcile ─▶ review, or admit again
+      ├─▶ denied, or parked for approval          ├─▶ parked, if the tool asks a question
+      └─▶ detached, to go on in the background    └─▶ cut short ─▶ reconcile ─▶ review, or admit again
 
 A call's start is durable before its tool runs, unless it is a workflow's step that can simply be repeated.
 `ToolExecutor` performs the calls of a model's reply, and `relay` sends a call from sandboxed code, or from an
@@ -57,12 +57,16 @@ _logger = logging.getLogger("stoic")
 class RunFailed(Exception):
     """One of Stoic's own tools raises this for an error that must end the run, unseen by the model."""
 
-    def __init__(self, error: Exception) -> None:
+    def __init__(self, error: BaseException) -> None:
         self.error = error
 
 
 class RunMustRest(RunFailed):
     """This error can pass. It ends the run once its other calls are over, and a wake repeats this one."""
+
+
+class RunPaused(asyncio.CancelledError):
+    """A sink raises this to stop a run between two steps. It is left as a crash leaves it, for a wake."""
 
 
 class ToolExecutor:
@@ -76,7 +80,7 @@ class ToolExecutor:
         self._run, self._writer, self._scratch, self._tools = run, run.writer, run.scratch, tools
         self._awaited: set[str] = set()
         """The results of these calls are still wanted."""
-        self._passing_error: Exception | None = None
+        self._passing_error: BaseException | None = None
 
     async def perform(self, calls: Sequence[ToolCall]) -> None:
         """Run the calls. If one fails the run, or the run is cancelled, the others are cancelled."""

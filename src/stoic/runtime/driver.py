@@ -186,6 +186,8 @@ class Driver:
 
     async def _suspend(self) -> None:
         """Offer one more pending call to `on_suspend`. Then wait for a background call, or rest."""
+        if self._background.is_busy:
+            await self._writer.flush()
         waiting = [each for each in self._state.pending if each.id not in self._offered]
         if waiting and not self._run.parent:
             self._offered[waiting[0].id], self._on_offer = None, waiting[0]
@@ -195,8 +197,7 @@ class Driver:
                 self._on_offer = None
             return
         if self._background.is_busy:
-            await self._writer.flush()
-            if self._background.is_busy and isinstance(decide(self._state), Suspend | Wait):
+            if isinstance(decide(self._state), Suspend | Wait):
                 await self._background.change()
             return
         await self._writer.read_inbox()

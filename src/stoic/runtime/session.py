@@ -117,7 +117,7 @@ async def prepare(run: RunContext, goal: Goal | None) -> None:
     for number, signal in enumerate(call.signals if call and not goal else ()):
         # The key keeps a signal that is handed down twice from counting twice.
         writer.record(ev.Heard(replace(signal, key=f"{run.session}/{number}")))
-    if run.parent and run.parent.run.state.run.stopping and not goal:
+    if run.parent and (run.parent.run.state.run.stopping or (call and call.is_cancelled)) and not goal:
         writer.record(ev.Stopping("user_abort"))
     if run.parent and run.parent.run.state.run.is_replaced and not goal:
         writer.record(ev.Heard(Interrupt(replaces=state.run.goal_handle)))

@@ -1,6 +1,5 @@
 """Does one job: it takes a session's run as far as it can go, runs a guest, or has an agent dream."""
 
-import asyncio
 import math
 import time
 from collections.abc import AsyncIterator
@@ -13,6 +12,7 @@ from stoic.kernel.errors import LeaseLost, SessionBusy, SessionNotFound, StoicEr
 from stoic.kernel.runs import Run
 from stoic.kernel.state import State
 from stoic.kernel.stream import StreamEvent
+from stoic.runtime.calls import RunPaused
 from stoic.runtime.config import new_session_id
 from stoic.runtime.log import read_state
 from stoic.runtime.run import Goal, Plugin, RunContext
@@ -66,7 +66,7 @@ class Worker:
     async def perform(self, job: Job) -> None:
         """Do the job, unless someone else holds its session."""
         try:
-            with suppress(SessionBusy, _Drained):
+            with suppress(SessionBusy, RunPaused):
                 await self._perform(job)
         except StoreError as error:
             self.note_failure(error)
@@ -113,7 +113,7 @@ class Worker:
         if not is_queued(await read_state(self._store, info.id)):
             await close_cut_off(self._store, info)
         elif self.is_draining:
-            raise _Drained
+            raise RunPaused
         else:
             box, path = self._fleet.guests[info.agent]
             async with self._ending_on_failure(info):
@@ -190,10 +190,6 @@ class _WorkflowRuns(Plugin):
         self.under_way.add(run)
 
 
-class _Drained(asyncio.CancelledError):
-    """This stops a run between two steps. It is left as a crash leaves it, for the next start to wake."""
-
-
 class _Broadcast(EventSink):
     def __init__(self, worker: Worker, session: str) -> None:
         self._worker, self.session = worker, session
@@ -204,4 +200,4 @@ class _Broadcast(EventSink):
 
     async def caught_up(self) -> None:
         if self._worker.is_draining:
-            raise _Drained
+            raise RunPaused

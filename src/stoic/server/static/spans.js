@@ -49,8 +49,8 @@ export class Runs {
       }
     }
     if (type === "run_started" && this.all.length > 1) this.all.at(-2).end ??= at;
-    const isInsideReply = call?.within === "";
-    if (/^(run_|woken|replied|compacted|told|call_finished)/.test(type) && !isInsideReply) this.#ready = at;
+    const isInsideReply = call?.within === "" || (type === "call_finished" && call?.receipt);
+    if (/^(run_|woken|replied|compacted|told|detached|delivered|call_finished)/.test(type) && !isInsideReply) this.#ready = at;
   }
 
   /** A run's spans, with those that are under way ending now. */
