@@ -279,6 +279,10 @@ class Transcript:
                 say(f"Model: {event.model}", dim=True)
             case ev.Judged() if event.verdict == "ask" or self._full:
                 say(f"Gate, {event.verdict}: {event.reason}", dim=True)
+            case ev.Amended() if self._full and event != ev.Amended(at=event.at):
+                self._block("A hook changed the request", ev.encode(event).decode(), dim=True)
+            case ev.Retried():
+                self._block(f"Tried {self._names.get(event.call_id)} again", event.reason, dim=True)
             case ev.Reconciled():
                 name, outcome = self._names.get(event.call_id), event.outcome.replace("_", " ")
                 self._block(f"Reconciled {name}: {outcome}", event.reason, dim=True)

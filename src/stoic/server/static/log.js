@@ -101,6 +101,12 @@ export class Log {
         return this.#add("fork", { session: event.session });
       case "judged":
         return call.verdicts?.push(event);
+      case "amended": {
+        const { type, at, ...parts } = event;
+        return Object.keys(parts).length && this.#note("A hook changed the request", parts);
+      }
+      case "retried":
+        return this.#note(`${call.name} failed, and is tried again`, event.reason);
       case "reconciled":
         return call.findings?.push(event);
       case "parked":
@@ -137,9 +143,10 @@ export class Log {
     }
   }
 
-  #reply({ message, usage, model }) {
+  #reply({ message, usage, model, author }) {
     this.drafts.clear();
-    this.turns++;
+    if (author !== "tool") this.turns++;
+    if (author === "hook") this.#note("A hook answered in the model's place");
     this.#spend(usage);
     if (this.isWorkflow) return message.content && this.#add("result", { content: message.content });
     if (message.content || message.thinking) {
