@@ -178,6 +178,13 @@ async def fill_compactions(store):
     await agent.run("Read", session="compacted", limits=Limits(context=2000))
 
 
+async def fill_handoff(store):
+    billing = scripted(call("return_result", result=5), name="billing", instructions="Bill.", output=int)
+    handoff = billing.as_handoff(filter=lambda messages: messages[:1])
+    triage = scripted(call("transfer_to_billing"), name="triage", handoffs=[handoff], store=store)
+    await triage.run("How much?", session="handed")
+
+
 async def fill_memory(store):
     journal = Journal(store, "host", embedder=bag)
     await journal.add("Black tea\0", tags=["drink"], thread="t", provenance=Provenance("https://example.com"))
@@ -233,6 +240,7 @@ async def write_newest():
             fill_loop_options,
             fill_changed_tools,
             fill_compactions,
+            fill_handoff,
             fill_memory,
             fill_service,
         ):

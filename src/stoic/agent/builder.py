@@ -167,21 +167,26 @@ class RunBuilder:
         return self.session
 
     async def rehearse(
-        self, started: ev.RunStarted, project: str | None, agent: str = ""
+        self, started: ev.RunStarted, project: str | None, agent: str, *, is_new: bool
     ) -> tuple[Goal, RunConfig]:
         """Give what today's agent, or that one of its team, would make of a start. Nothing is written."""
         self.options = self.options | {"criteria": started.criteria}
         self._taker = member(self.agent, agent, self.session)
-        goal = await self._goal(started.goal)
+        if is_new:
+            goal = await self._goal(started.goal)
+        else:  # It is handed a run under way.
+            goal = await goal_for(self._taker, replace(started, tries=0), self.options.get("deps"))
         writer = Writer(self.store, 0, SessionInfo(id=self.session, project=project), State())
         run = self._context(writer, goal, EventSink())
         for plugin in run.plugins:
             await plugin.prepare(run, goal)
         return goal, run.config
 
-    async def tools_at_wake(self, listing: SessionInfo, state: State) -> dict[str, Tool]:
-        """Give the tools that the session's last run would have if it were woken. Nothing is written."""
-        run = self._context(Writer(self.store, 0, listing, state), None, EventSink())
+    async def tools_at_wake(self, listing: SessionInfo, state: State, agent: str) -> dict[str, Tool]:
+        """Give the tools that this agent's calls would have if the run were woken. Nothing is written."""
+        run = self._context(
+            Writer(self.store, 0, listing, state), None, EventSink(), member(self.agent, agent, self.session)
+        )
         for plugin in run.plugins:
             await plugin.prepare(run, None)
         return await tools_by_name(run.config.toolsets, state.scratch)

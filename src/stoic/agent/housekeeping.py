@@ -12,9 +12,10 @@ from stoic._util.aio import resolved
 from stoic._util.wording import shorten
 from stoic.agent.internals import AgentLike, internals, memory_access, memory_store
 from stoic.agent.think import Think
+from stoic.agent.transfers import team_of
 from stoic.kernel import events as ev
 from stoic.kernel.context import as_line
-from stoic.kernel.errors import ProviderError, SessionBusy, StoicError
+from stoic.kernel.errors import ProviderError, SessionBusy, StoicError, StoreError
 from stoic.kernel.exchange import Request
 from stoic.kernel.inbox import Interrupt
 from stoic.kernel.messages import Message
@@ -23,10 +24,10 @@ from stoic.memory.conversations import Conversations, is_busy
 from stoic.memory.entries import DreamResult, Entry, Scope, checked_time
 from stoic.memory.journal import Journal, with_sessions_from
 from stoic.runtime.budget import OverBudget
-from stoic.runtime.log import Writer
+from stoic.runtime.log import Writer, read_events
 from stoic.runtime.meter import Meter
 from stoic.runtime.session import when_free
-from stoic.storage import Store
+from stoic.storage import SessionInfo, Store
 from stoic.storage.queues import Schedules
 from stoic.storage.sql_store import forget_spender, take_over_spending
 from stoic.storage.store import holds_tables, scrub
@@ -120,17 +121,18 @@ async def forget(agent: AgentLike, sender: str) -> int:
     sessions = await agent.store.sessions(agent=agent.name, sender=sender, parent=None)
     names = {agent.name}
     for info in sessions:
-        names |= await _agents_below(agent.store, info.id)
+        names |= await _agents_in(agent.store, info)
         await _delete_even_if_running(agent.store, info.id)
-    memory, stores = memory_store(agent), {agent.store}
-    if isinstance(memory, Journal):
-        stores.add(memory.store)
-        await memory.forget(sender)
-    else:
-        scope = Scope(agent.name, is_whole=True)
-        existing = await resolved(memory.load_memories(scope))
-        theirs = [each for each in existing if each.sender == sender]
-        await resolved(memory.commit(scope, DreamResult(removed=theirs), existing))
+    stores = {agent.store}
+    for each in team_of(agent).values():
+        if isinstance(memory := memory_store(each, agent.store), Journal):
+            stores.add(memory.store)
+            await memory.forget(sender)
+        else:
+            scope = Scope(each.name, is_whole=True)
+            existing = await resolved(memory.load_memories(scope))
+            theirs = [entry for entry in existing if entry.sender == sender]
+            await resolved(memory.commit(scope, DreamResult(removed=theirs), existing))
     if holds_tables(agent.store):
         await Conversations(agent.store).forget(agent.name, sender)
         await Schedules(agent.store).forget(agent.name, sender)
@@ -142,9 +144,15 @@ async def forget(agent: AgentLike, sender: str) -> int:
     return len(sessions)
 
 
-async def _agents_below(store: Store, session: str) -> set[str]:
-    children = await store.sessions(parent=session)
-    return {name for child in children for name in (child.agent, *await _agents_below(store, child.id))}
+async def _agents_in(store: Store, info: SessionInfo) -> set[str]:
+    """Name all who worked on a session or below it, although today's code may no longer have them."""
+    names = {info.agent}
+    with suppress(StoreError):  # A damaged log must not keep a sender from being forgotten.
+        async for page in read_events(store, info.id):
+            names |= {event.agent for event in page if isinstance(event, ev.HandedOff)}
+    for child in await store.sessions(parent=info.id):
+        names |= await _agents_in(store, child)
+    return names
 
 
 async def _delete_even_if_running(store: Store, session: str) -> None:

@@ -1,5 +1,6 @@
 """Replays a session against today's code, with no model call and no tool run."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from difflib import unified_diff
 from typing import Any
@@ -8,6 +9,7 @@ from msgspec import json
 
 from stoic._util.secrets import redact
 from stoic.agent.builder import RunBuilder
+from stoic.agent.handoffs import handed_history, member
 from stoic.agent.internals import AgentLike
 from stoic.kernel import events as ev
 from stoic.kernel.calls import CallState
@@ -15,7 +17,7 @@ from stoic.kernel.context import as_line, build_request
 from stoic.kernel.errors import Blocked, StoicError, UsageError
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.history import READER, goal_message
-from stoic.kernel.messages import ToolSpec
+from stoic.kernel.messages import Message, ToolSpec
 from stoic.kernel.state import State
 from stoic.kernel.stream import ToolCall
 from stoic.runtime.background import CONTROLS
@@ -81,12 +83,22 @@ class _Replayer:
                 step = self.state.step(event.call_id)
                 assert step
                 await self._compare_verdict(step, event)
+            case ev.HandedOff():
+                first, session = self._builder.agent, self._builder.session
+                giver, receiver = (member(first, name, session) for name in (event.giver, event.agent))
+                handed, _ = await handed_history(giver, receiver, self.state)
+                self._compare(f"the messages for {event.agent}", _lines(event.messages), _lines(handed))
         self.state.apply(event)
         if isinstance(event, ev.RunStarted):
-            await self._compare_start(event)
+            await self._compare_start(event, is_new=True)
+        elif isinstance(event, ev.HandedOff) and self.state.running:
+            await self._compare_start(self.state.run.started, is_new=False)
 
-    async def _compare_start(self, started: ev.RunStarted) -> None:
-        today, self._config = await self._builder.rehearse(started, self._project)
+    async def _compare_start(self, started: ev.RunStarted, *, is_new: bool) -> None:
+        """Compare what an agent starts from, at a new goal or at a handoff."""
+        today, self._config = await self._builder.rehearse(
+            started, self._project, self.state.agent, is_new=is_new
+        )
         local = [
             each
             for each in self._config.toolsets
@@ -97,11 +109,9 @@ class _Replayer:
         self._knows_all_tools = is_alike and len(local) == len(self._config.toolsets)
         if started.kind == "think":  # Its type was its program's, whatever the agent's `output=` is.
             self._tools.pop(ev.ANSWER, None)
-        self._compare(
-            "the goal",
-            self.state.run.goal.text,
-            goal_message(today.started.goal, today.started.criteria).text,
-        )
+        if is_new:
+            goal = goal_message(today.started.goal, today.started.criteria)
+            self._compare("the goal", self.state.run.goal.text, goal.text)
         self._compare("the instructions", self.state.instructions, today.instructions)
         for name in sorted((self.state.knowledge | today.knowledge).keys() - _NOT_FROM_CODE):
             blocks = (each.get(name, "") for each in (self.state.knowledge, today.knowledge))
@@ -151,6 +161,10 @@ class _Replayer:
     def _compare(self, part: str, recorded: str, today: str) -> None:
         if recorded != today:
             raise ReplayMismatch(self.state.turns + 1, part, recorded, today)
+
+
+def _lines(messages: Sequence[Message] | None) -> str:
+    return "(all)" if messages is None else "\n".join(map(as_line, messages))
 
 
 def _shown(spec: ToolSpec | None) -> str:

@@ -1,7 +1,6 @@
 """Finds what waits in a store and could not go on: calls whose tools have changed, and workflows."""
 
 from collections.abc import AsyncIterator
-from dataclasses import replace
 from typing import Any
 
 from stoic.agent.builder import RunBuilder
@@ -67,7 +66,7 @@ async def _faults(
     try:
         # A call that was kept across a handoff has the tools of the agent that made it.
         owners = {step.agent for step in steps}
-        tools_of = {each: await builder.tools_at_wake(info, replace(state, agent=each)) for each in owners}
+        tools_of = {each: await builder.tools_at_wake(info, state, each) for each in owners}
     except UsageError:
         if state.run.started.kind != "think":
             raise
