@@ -79,6 +79,12 @@ def test_every_page_with_code_has_a_test():
     assert {name_of_test(page) for page in PAGES if blocks(page, "python")} <= set(globals())
 
 
+async def test_handoffs(page, capsys):
+    model = ScriptedModel(call("transfer_to_billing"), then="Billing here.")
+    await page(model=model, refund=add)
+    assert capsys.readouterr().out == "billing\nbilling speaks\n"
+
+
 @pytest.mark.model
 async def test_readme(page):
     assert (await page()).result.status == "completed"
