@@ -47,7 +47,7 @@ from stoic.runtime.session import (
 )
 from stoic.runtime.stream import EventSink
 from stoic.storage import SessionInfo
-from stoic.tools import LocalToolset, Tool
+from stoic.tools import LocalToolset, Tool, ToolContext
 from stoic.tools.toolset import tools_by_name
 
 _SECONDS_FOR_OWED_CALLS = 60
@@ -91,6 +91,7 @@ class RunBuilder:
     think: ThinkParts | None = None
     """If it is given, the run is a think."""
     sender: str | None = None
+    channel: str | None = None
     plugins: Sequence[Plugin] = ()
     """These follow the agent's own."""
     reuse_if: Callable[[Run], bool] | None = None
@@ -250,7 +251,11 @@ class RunBuilder:
             error=str(blocked),
             agent=self._taker.name,
         )
-        await announce(result, internals(self._taker).on_stop, sink)
+        about = self._listing(None)
+        ctx = ToolContext(
+            deps=self.options.get("deps"), session=about.id, sender=about.sender, channel=about.channel
+        )
+        await announce(result, internals(self._taker).on_stop, sink, ctx)
         return result
 
     def _continues(self, last: Run, goal: Goal) -> bool:
@@ -322,9 +327,9 @@ class RunBuilder:
         title = shorten(text_of(goal.started.goal), 80) if goal else ""
         listing = SessionInfo(id=self.session, agent=self.agent.name, title=title)
         if self.parent is None:
-            return replace(listing, sender=self.sender, source=self._own.source)
+            return replace(listing, sender=self.sender, channel=self.channel, source=self._own.source)
         above = self.parent.run.writer.info
-        return replace(listing, sender=above.sender, parent=above.id)
+        return replace(listing, sender=above.sender, channel=above.channel, parent=above.id)
 
     def _context(
         self, writer: Writer, goal: Goal | None, sink: EventSink, agent: AgentLike | None = None

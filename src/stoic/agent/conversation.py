@@ -117,7 +117,12 @@ class Conversation(Generic[Deps, Answer]):
         async with self._queue():
             options = options | {"session": await self._open(), "project": self._project}
             yield RunBuilder(
-                self._agent, options, sender=self._key.sender, plugins=[context], patience=_PATIENCE_SECONDS
+                self._agent,
+                options,
+                sender=self._key.sender,
+                channel=self._key.channel,
+                plugins=[context],
+                patience=_PATIENCE_SECONDS,
             )
 
     async def _complete(

@@ -84,7 +84,9 @@ async def _summary(agent: AgentLike, writer: Writer) -> str:
     )
     text = ""
     with suppress(ProviderError, OverBudget):
-        ctx = ToolContext(deps=None, session=writer.info.id, sender=writer.info.sender)
+        ctx = ToolContext(
+            deps=None, session=writer.info.id, sender=writer.info.sender, channel=writer.info.channel
+        )
         try:
             request = await internals(agent).model_hooks.on_summary(request, ctx)
         except StoicError as error:

@@ -49,7 +49,11 @@ async def replay(agent: AgentLike, store: Store, session: str, deps: Any = None)
         raise UsageError(f"Session {session!r} is a workflow's, and not an agent's.")
     builder = RunBuilder(agent, {"session": session, "deps": deps})
     info = await store.info(session)
-    replayer = _Replayer(builder, info.project, ToolContext(deps=deps, session=session, sender=info.sender))
+    replayer = _Replayer(
+        builder,
+        info.project,
+        ToolContext(deps=deps, session=session, sender=info.sender, channel=info.channel),
+    )
     async for page in read_events(store, session):
         for event in page:
             await replayer.take(event)
@@ -104,7 +108,10 @@ class _Replayer:
             for each in self._config.toolsets
             if isinstance(each, LocalToolset) or not hasattr(each, "aclose")
         ]
-        self._tools, self._is_first_turn = await tools_by_name(local, self.state.scratch), True
+        self._tools, self._is_first_turn = (
+            await tools_by_name(local, self.state.scratch, self._context.deps),
+            True,
+        )
         is_alike = started.kind != "think" and started.is_typed == today.started.is_typed
         self._knows_all_tools = is_alike and len(local) == len(self._config.toolsets)
         if started.kind == "think":  # Its type was its program's, whatever the agent's `output=` is.
@@ -148,7 +155,9 @@ class _Replayer:
         if was.stage == "rate_limit" or not (tool := self._tools.get(call.name)):
             return
         try:
-            arguments, checked = invoker_of(tool).accept(await gate.rewrite(as_meant(tool, call)))
+            arguments, checked = invoker_of(tool).accept(
+                await gate.rewrite(as_meant(tool, call), lambda key: replace(self._context, key=key))
+            )
             subject = subject_of(tool, ToolCall(call.id, call.name, arguments), checked)
             verdict, reason, _ = await gate.judge(subject, None, is_approved=False)
         except (Blocked, ToolError) as error:

@@ -24,6 +24,7 @@ from stoic.runtime.stream import EventSink
 from stoic.storage import Store
 from stoic.tools import Tool, ToolContext, ToolError, Toolset
 from stoic.tools.context import Waiting
+from stoic.tools.deps import UnfitDeps
 from stoic.tools.tool import GOAL_PARAMETERS
 
 CHILD_LEASE_SECONDS = 60
@@ -139,7 +140,7 @@ async def _has_calls_to_reconcile(store: Store, session: str) -> bool:
 
 
 def _will_be_woken(run: RunContext, call_id: str, error: StoicError) -> bool:
-    """Say whether a server would wake the topmost run after this error, and so repeat a model's call."""
+    """Say whether the topmost run would be woken after this error, and so repeat a model's call."""
     *_, top = run.lineage()
     return _is_of_a_model(run, call_id) and bool(top.config.wake_after_error(top.state.run, error))
 

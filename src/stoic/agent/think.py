@@ -226,7 +226,7 @@ class Think(Coroutine[Any, Any, T], Generic[T, Deps]):
         builder = RunBuilder(self._agent, self._options.copy(), think=think)
         if (run := current_run.get()) and run.writer.info.sender:
             # Inside a conversation's tool it concerns that sender, and is forgotten with them.
-            builder.sender = run.writer.info.sender
+            builder.sender, builder.channel = run.writer.info.sender, run.writer.info.channel
             builder.options.setdefault("project", run.config.project)
         if self._job is None or adopting.get():  # A workflow answers from its own log.
             return await builder.run(prompt, EventSink())

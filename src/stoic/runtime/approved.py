@@ -82,7 +82,7 @@ def why_unfit(step: CallState, tools: Mapping[str, Tool]) -> str | None:
 
 
 def tool_is_gone(name: str, tools: Mapping[str, Tool]) -> str:
-    return f"its tool has been renamed or removed. {unknown('tool', name, tools)}"
+    return f"its tool has been renamed or removed, or the deps hide it. {unknown('tool', name, tools)}"
 
 
 def no_longer_taken(error: ToolError) -> str:

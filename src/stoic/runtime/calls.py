@@ -36,6 +36,7 @@ from stoic.runtime.retries import retried
 from stoic.runtime.run import RunContext, current_run
 from stoic.tools import Tool, ToolContext, ToolError
 from stoic.tools.context import Waiting, take_changes
+from stoic.tools.deps import UnfitDeps, declared_deps, is_enabled, missing_deps
 from stoic.tools.repairs import is_same
 from stoic.tools.results import read_result
 from stoic.tools.tool import invoker_of
@@ -125,6 +126,12 @@ class ToolExecutor:
             await self._take_to_rest(call)
         except RunMustRest as rest:
             self._passing_error = rest.error
+        except UnfitDeps as error:
+            step = self._run.state.step(call.id)
+            if step and step.within is not None:  # Nothing can wake the code that made this call.
+                await self._finish(step, str(error), is_error=True)
+            else:
+                self._passing_error = error
         if self._run.parent:
             await report_waiting(self._run)
 
@@ -157,6 +164,8 @@ class ToolExecutor:
         if may_ask and (question := reconcile.question_for(step, cause)):
             await self._park(step, question, "outcome")
             return False
+        if is_wanted and tool and callable(tool.reconcile):
+            _require_deps(self._run, tool, tool.reconcile)
         current_run.set(self._run)
         seconds = reconcile.seconds_for(tool) if tool and is_wanted else reconcile.SECONDS_WHEN_STOPPING
         await reconcile.back_off(tries)
@@ -186,7 +195,9 @@ class ToolExecutor:
         else:
             verdict = UNKNOWN_OUTCOME if found.outcome == "unknown" else "It did not take effect."
             content, is_error = f"{reason} {verdict}", True
-        return _with_edit(step, *await self._run.config.gate.review(step.call, content, is_error))
+        return _with_edit(
+            step, *await self._run.config.gate.review(step.call, content, is_error, self._run.hook_context)
+        )
 
     async def _try(self, tool: Tool, step: CallState) -> None:
         call = step.call
@@ -223,7 +234,9 @@ class ToolExecutor:
     async def _reviewed(self, tool: Tool, step: CallState, checked: Any) -> tuple[Content, bool]:
         with reconcile.under_way(step.call.id) if step.reconciles else _NO_LIMIT:
             content, is_error = await self._execute(tool, step, checked)
-        return _with_edit(step, *await self._run.config.gate.review(step.call, content, is_error))
+        return _with_edit(
+            step, *await self._run.config.gate.review(step.call, content, is_error, self._run.hook_context)
+        )
 
     async def _execute(self, tool: Tool, step: CallState, checked: Any) -> tuple[Content, bool]:
         current_run.set(self._run)
@@ -302,6 +315,7 @@ class ToolExecutor:
             session=self._run.session,
             key=call.id,
             sender=self._run.writer.info.sender,
+            channel=self._run.writer.info.channel,
             scratch=self._scratch,
             _report=report,
             _answers=iter(step.answers),
@@ -347,18 +361,27 @@ def _explain(call: ToolCall, error: BaseException) -> str:
 async def _admit(run: RunContext, tool: Tool, step: CallState) -> Any:
     """Give the checked arguments if the call may run now, or None if it was denied or parked.
 
-    Raises `ToolError` if the arguments are wrong.
+    Raises `ToolError` if the arguments are wrong, and `UnfitDeps` before anything is logged.
     """
     gate, call = run.config.gate, step.call
     assert isinstance(call.arguments, dict)
+    if tool.enabled and not await is_enabled(tool.name, tool.enabled, run.config.deps):
+        if not step.last_wait:
+            raise ToolError(f"{tool.name} did not run, because it is not available now.")
+        return _park_as_stuck(run, step, "the deps hide its tool.")
+    if step.last_wait:
+        _require_deps(run, tool)
     is_gated = gate.rules or gate.before_tool or invoker_of(tool).is_foreign
     if not (is_gated or step.last_wait):
         arguments, checked = invoker_of(tool).accept(call.arguments)
+        _require_deps(run, tool)
         if arguments is not call.arguments:
             _record_verdict(run, step, _REPAIRED, arguments)
         return checked
     try:
-        arguments = call.arguments if step.is_hooked else await gate.rewrite(as_meant(tool, call))
+        arguments = (
+            call.arguments if step.is_hooked else await gate.rewrite(as_meant(tool, call), run.hook_context)
+        )
     except Blocked as blocked:
         return _record_verdict(run, step, Ruling("deny", str(blocked), "hook"), call.arguments)
     if not step.last_wait:
@@ -371,11 +394,20 @@ async def _admit(run: RunContext, tool: Tool, step: CallState) -> Any:
         return checked
     subject = subject_of(tool, ToolCall(call.id, call.name, arguments), checked)
     ruling = await gate.judge(subject, run.writer.store, is_approved=step.is_approved)
+    if ruling.verdict == "allow":
+        _require_deps(run, tool)
     is_for_people = ruling.verdict == "ask" or step.last_wait
     _record_verdict(
         run, step, ruling, arguments, approved.converted(tool, checked) if is_for_people else None
     )
     return checked if ruling.verdict == "allow" else None
+
+
+def _require_deps(run: RunContext, tool: Tool, reconciler: Callable[..., Any] | None = None) -> None:
+    if run.config.deps is None and (
+        declared := invoker_of(tool).declared_deps or (reconciler and declared_deps(reconciler))
+    ):
+        raise missing_deps(tool.name, declared)
 
 
 async def _readmit(

@@ -173,13 +173,14 @@ class Driver:
 
     async def _equip(self) -> None:
         """Log a reset if the model or the tools are not the ones that the log last saw."""
-        self._run.tools = await tools_by_name(self._run.config.toolsets, self._state.scratch)
+        config = self._run.config
+        self._run.tools = await tools_by_name(config.toolsets, self._state.scratch, config.deps)
         if self._state.is_cut:
             self._run.tools[READER] = history_reader()
         has_background = any(step.is_background for step in self._state.detached.values())
         if not self._run.runner and (has_background or any(t.background for t in self._run.tools.values())):
             self._run.tools = self._run.tools | self._background.controls
-        self._run.config.gate.meet(self._run.tools.values())
+        config.gate.meet(self._run.tools.values())
         specs = {name: tool.spec for name, tool in self._run.tools.items()}
         if (self._run.model_name, specs) != (self._state.model, self._state.tools):
             self._writer.record(ev.Equipped(self._run.model_name, tuple(specs.values())))

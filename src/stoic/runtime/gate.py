@@ -6,6 +6,7 @@
 A check that raises denies the call. A sub-agent's gate has its own rules and hooks, and then its parent's.
 """
 
+import inspect
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
@@ -25,8 +26,12 @@ from stoic.kernel.messages import Content, text_of
 from stoic.kernel.stream import ToolCall, ToolResult
 from stoic.storage import Store
 from stoic.storage.queues import full_window
+from stoic.tools import ToolContext
 from stoic.tools.results import as_result
 from stoic.tools.tool import Tool, ToolError, invoker_of
+
+ContextFor = Callable[[str], ToolContext]
+"""This makes the context for the hooks of the call with that id."""
 
 
 @dataclass(frozen=True)
@@ -67,13 +72,13 @@ class Gate:
             hidden = (each for searched in searches for each in searched())
             self._meet(list(map(_known, (*tools, *hidden))), are_all=True)
 
-    async def rewrite(self, call: ToolCall) -> dict[str, Any]:
+    async def rewrite(self, call: ToolCall, context: ContextFor) -> dict[str, Any]:
         """Give the arguments as the hooks leave them, or raise `Blocked`."""
         arguments = call.arguments
         for hook in self.before_tool:
             shown = ToolCall(call.id, call.name, deepcopy(arguments))
             try:
-                arguments = _arguments_from(shown, await resolved(hook(shown)))
+                arguments = _arguments_from(shown, await call_hook(hook, context(call.id), shown))
             except Exception as error:
                 raise Blocked(_why(error, "a hook")) from error
         assert isinstance(arguments, dict)
@@ -112,12 +117,14 @@ class Gate:
         over_rate = await self._rate_limit(subject, store, take=will_run) if store else None
         return over_rate or constraint or ruling
 
-    async def review(self, call: ToolCall, content: Content, is_error: bool) -> tuple[Content, bool]:
+    async def review(
+        self, call: ToolCall, content: Content, is_error: bool, context: ContextFor
+    ) -> tuple[Content, bool]:
         """Give the result as the hooks leave it, and whether it is an error."""
         for hook in self.after_tool:
             shown = ToolResult(call.id, text_of(content), is_error)
             try:
-                outcome = await resolved(hook(deepcopy(call), shown))
+                outcome = await call_hook(hook, context(call.id), deepcopy(call), shown)
             except Exception as error:
                 return f"The call ran, but its result is withheld: {_why(error, 'a hook')}", True
             try:
@@ -165,6 +172,15 @@ class Gate:
             f"the limit is {count} calls in {seconds:g} seconds. The next is free in {ceil(full[1])} seconds."
         )
         return Ruling("deny", reason, "rate_limit")
+
+
+async def call_hook(hook: Callable[..., Any], ctx: ToolContext, *shown: Any) -> Any:
+    """Call a hook, sync or async. It gets the context if it has a further parameter called `ctx`."""
+    try:
+        takes_context = "ctx" in list(inspect.signature(hook).parameters)[len(shown) :]
+    except ValueError:  # Some built-in functions have no signature.
+        takes_context = False
+    return await resolved(hook(*shown, ctx=ctx) if takes_context else hook(*shown))
 
 
 def _known(tool: Tool) -> KnownTool:

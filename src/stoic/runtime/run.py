@@ -210,10 +210,17 @@ class RunContext:
         quotas = [run.config.quota for run in self.lineage()]
         return all(quota.subagents and depth < quota.depth for depth, quota in enumerate(quotas))
 
-    def hook_context(self) -> ToolContext:
-        """Give the context of a hook that belongs to no call."""
+    def hook_context(self, key: str = "") -> ToolContext:
+        """Give the context for a hook. `key` is the id of the call that it is about, if any."""
         sender = self.writer.info.sender
-        return ToolContext(deps=self.config.deps, session=self.session, sender=sender, scratch=self.scratch)
+        return ToolContext(
+            deps=self.config.deps,
+            session=self.session,
+            key=key,
+            sender=sender,
+            channel=self.writer.info.channel,
+            scratch=self.scratch,
+        )
 
     def lineage(self) -> Iterator["RunContext"]:
         """Yield this run, and then each run that it works for."""

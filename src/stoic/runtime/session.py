@@ -19,7 +19,6 @@ from typing import Any, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from stoic._util.aio import resolved
 from stoic._util.wording import describe
 from stoic.kernel import events as ev
 from stoic.kernel.decide import Reconcile, Suspend, decide
@@ -30,6 +29,7 @@ from stoic.kernel.result import Done, Result, result_of
 from stoic.kernel.state import State
 from stoic.runtime.background import reconcile_all
 from stoic.runtime.driver import Driver
+from stoic.runtime.gate import call_hook
 from stoic.runtime.log import Writer, save_snapshot, wait_for_change
 from stoic.runtime.run import Goal, RunContext
 from stoic.runtime.stopping import (
@@ -45,6 +45,7 @@ from stoic.runtime.stopping import (
 from stoic.runtime.stream import EventSink, wait_for_release
 from stoic.storage import SessionInfo, Store
 from stoic.storage.store import watch_log
+from stoic.tools import ToolContext
 
 T = TypeVar("T")
 
@@ -79,6 +80,8 @@ async def open_session(
         check_owner(writer.info, listing)
         if listing.source:
             writer.info = replace(writer.info, source=listing.source)
+        if listing.channel and not writer.info.channel:  # Format 1 did not list it.
+            writer.info = replace(writer.info, channel=listing.channel)
         yield writer
 
 
@@ -182,17 +185,19 @@ async def drive(run: RunContext) -> Result:
     result = replace(result, agent=result.agent or run.agent)
     for plugin in run.plugins:
         result = plugin.finish(run, result)
-    await announce(result, run.config.on_stop if has_work else (), run.sink)
+    await announce(result, run.config.on_stop if has_work else (), run.sink, run.hook_context())
     if error:
         raise error
     return result
 
 
-async def announce(result: Result, hooks: Sequence[Callable[..., Any]], sink: EventSink) -> None:
+async def announce(
+    result: Result, hooks: Sequence[Callable[..., Any]], sink: EventSink, ctx: ToolContext
+) -> None:
     """Tell the `on_stop` hooks, and then whoever streams the run, how it ended."""
     for hook in hooks:
         try:
-            await resolved(hook(result))
+            await call_hook(hook, ctx, result)
         except Exception as failure:
             _logger.error("An on_stop hook failed: %s", describe(failure))
     sink.emit(Done(result.status, result.turns, result.usage, result))

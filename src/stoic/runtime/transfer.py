@@ -94,7 +94,9 @@ async def fork(
         raise UsageError(f"A turn is a whole number, zero or more, not {turn!r}.")
     events = await _events_until(store, session, turn)
     fresh_ids: defaultdict[bytes, bytes] = defaultdict(lambda: new_call_id().encode())
-    listing = replace(new, title=source.title, sender=source.sender, project=source.project)
+    listing = replace(
+        new, title=source.title, sender=source.sender, channel=source.channel, project=source.project
+    )
     async with Writer.open(store, listing) as writer:
         if writer.state.position:
             raise UsageError(f"There is a session {new.id!r} already. Choose another id.")

@@ -97,6 +97,8 @@ class ToolContext(Generic[Deps]):
     """The key is the call's id, which is the same on every try of one call."""
     sender: str | None = None
     """The conversation is this sender's. It comes from the program, and never from the model."""
+    channel: str | None = None
+    """The conversation is on this channel."""
     scratch: WorkingMemory = field(default_factory=WorkingMemory)
     _report: Callable[[str], None] | None = field(default=None, repr=False)
     _answers: Iterator[Any] = field(default=iter(()), repr=False)

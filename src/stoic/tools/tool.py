@@ -20,6 +20,7 @@ from stoic._util.wording import shorten, unknown
 from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.messages import ToolSpec
 from stoic.tools.context import ToolContext
+from stoic.tools.deps import declared_deps
 from stoic.tools.repairs import Forms, Problem, Reading, repair
 
 if TYPE_CHECKING:
@@ -67,6 +68,8 @@ class ToolOptions(TypedDict, total=False):
     """One try at a call may take this many seconds."""
     needs: str | Iterable[str | tuple[str, str]] | None
     """The tool needs these permissions, each a "resource:action" such as "fs:read"."""
+    enabled: Callable[[Any], bool | Awaitable[bool]] | None
+    """Unless this gives true for the run's deps, the tool is neither offered nor run."""
 
 
 class Tool:
@@ -107,6 +110,9 @@ class Tool:
         self.timeout = options.get("timeout")
         if self.timeout is not None:
             check_seconds(f"The timeout of {name}", self.timeout)
+        self.enabled = options.get("enabled")
+        if not (self.enabled is None or callable(self.enabled)):
+            raise UsageError(f"enabled= of {name} takes a function of the deps, not {self.enabled!r:.80}.")
         self.reconcile = options.get("reconcile")
         if callable(self.reconcile):
             invoker.use_reconciler(self.reconcile)
@@ -219,6 +225,11 @@ class Invoker(ABC):
     def as_released(self) -> "Invoker":
         """Return an invoker that describes the tool as Stoic's first release did. See `released_spec`."""
         return self
+
+    @cached_property
+    def declared_deps(self) -> str | None:
+        """This names the type of the deps, if the tool cannot run without them."""
+        return declared_deps(self.function)
 
     @cached_property
     def parameters(self) -> dict[str, Any]:

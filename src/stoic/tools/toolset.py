@@ -6,6 +6,7 @@ from typing import Any, Protocol, runtime_checkable
 
 from stoic._util.wording import unknown
 from stoic.kernel.errors import UsageError
+from stoic.tools.deps import is_enabled
 from stoic.tools.function import tool as tool_from
 from stoic.tools.search import QUERY, Search, check_threshold
 from stoic.tools.tool import Tool, with_run
@@ -111,8 +112,13 @@ def registered(toolset: LocalToolset) -> Mapping[str, Tool]:
     return toolset._tools
 
 
-async def tools_by_name(toolsets: Sequence[Toolset], scratch: Mapping[str, Any]) -> dict[str, Tool]:
-    """Collect the tools of one turn, and raise `UsageError` if two have the same name."""
+async def tools_by_name(
+    toolsets: Sequence[Toolset], scratch: Mapping[str, Any], deps: Any = ...
+) -> dict[str, Tool]:
+    """Collect the tools of one turn, and raise `UsageError` if two have the same name.
+
+    If `deps` are given, the tools that they hide are left out.
+    """
     found: dict[str, Tool] = {}
     for toolset in toolsets:
         offer = toolset._tools_for(scratch, found) if isinstance(toolset, SessionToolset) else toolset.tools()
@@ -120,6 +126,9 @@ async def tools_by_name(toolsets: Sequence[Toolset], scratch: Mapping[str, Any])
             if found.get(each.name, each) is not each and not isinstance(toolset, OverridingToolset):
                 raise _same_name(each.name)
             found[each.name] = each
+    for each in list(found.values()) if deps is not ... else ():
+        if each.enabled and not await is_enabled(each.name, each.enabled, deps):
+            del found[each.name]
     # This comes last, so that a tool holds its name whether or not it has been found.
     for toolset in toolsets:
         if isinstance(toolset, LocalToolset) and toolset._search_above is not None:

@@ -30,6 +30,7 @@ from stoic.kernel.result import Result
 from stoic.kernel.state import State
 from stoic.kernel.stream import Emit
 from stoic.runtime import approvals
+from stoic.runtime.calls import RunMustRest
 from stoic.runtime.config import RunConfig, new_session_id
 from stoic.runtime.gate import Gate
 from stoic.runtime.log import Writer, read_state
@@ -39,6 +40,7 @@ from stoic.runtime.stream import EventSink, Stream, wait_for_release
 from stoic.runtime.views import check_hears
 from stoic.storage import SessionInfo, Store, open_store
 from stoic.tools import Tool, ToolContext, ToolError, tool
+from stoic.tools.deps import UnfitDeps
 from stoic.tools.function import FunctionInvoker, FunctionTool
 from stoic.tools.results import NoJson
 from stoic.tools.tool import invoker_of, with_run
@@ -189,6 +191,8 @@ class Workflow(Generic[P, R]):
             try:
                 result = await run_child(RunContext.of(ctx), child, ctx.key)
             except StoicError as error:
+                if isinstance(error, UnfitDeps) and ctx.key in RunContext.of(ctx).state.turn:
+                    raise RunMustRest(error) from None
                 raise ToolError(f"{self.name} failed: {error}") from error
             if result.status != "completed":
                 raise ToolError(f"{self.name} stopped as {result.status}. {result.error}".strip())
@@ -461,7 +465,7 @@ class WorkflowRun:
         if self._parent is None:
             return replace(listing, source=self._definition.source)
         above = self._parent.run.writer.info
-        return replace(listing, sender=above.sender, parent=above.id)
+        return replace(listing, sender=above.sender, channel=above.channel, parent=above.id)
 
     def _deps_below(self, parent: RunContext) -> Any:
         inherits = self._deps is None and not self._definition.deps_factory
