@@ -11,7 +11,7 @@ from stoic.governance import Governance
 from stoic.kernel import events as ev
 from stoic.runtime.log import read_events
 from stoic.testing import call
-from stoic.tools import Tool
+from stoic.tools import LocalToolset, Tool
 from tests.support.agents import add, results, scripted
 from tests.support.serving import serving
 
@@ -155,13 +155,15 @@ async def test_a_reconciler_is_not_asked_without_deps(of_tool, of_reconciler):
     assert results(await agent.wake("s", deps=bank)) == ["Charged."] == bank.charges
 
 
-@pytest.mark.parametrize("way", ["step", "child", "tool"])
+@pytest.mark.parametrize("way", ["step", "child", "sub-agent", "tool"])
 async def test_a_workflow_stops_before_the_step(way):
     clerk, bank = scripted(CHARGE, "Charged.", tools=[charge]), Bank()
 
     @workflow(store=":memory:")
     async def bill(flow: Flow) -> str:
         try:
+            if way == "sub-agent":
+                return await flow.step(clerk.as_tool(), goal="Go")
             return (await clerk.run("Go")).text if way == "child" else await flow.step(charge)
         except Exception:
             return "The code saw it."
@@ -170,6 +172,20 @@ async def test_a_workflow_stops_before_the_step(way):
     await stops(top.run(*["Go"] * (way == "tool"), session="s"))
     result = await top.wake("s", deps=bank)
     assert (result.output or result.text, len(bank.charges)) == ("Charged.", 1)
+
+
+@pytest.mark.parametrize("way", ["background", "background sub-agent", "handoff"])
+async def test_it_stops_wherever_in_a_team_the_call_is(way):
+    clerk, bank = scripted(CHARGE, then="Done.", tools=[charge], name="clerk"), Bank()
+    first, options = {
+        "background": (CHARGE, {"tools": [tool(charge, background=True)]}),
+        "background sub-agent": (call("clerk", goal="Go"), {"tools": [clerk.as_tool(background=True)]}),
+        "handoff": (call("transfer_to_clerk"), {"handoffs": [clerk]}),
+    }[way]
+    agent = scripted(first, then="Done.", **options)
+    await stops(agent.run("Go", session="s"))
+    assert (await agent.wake("s", deps=bank)).status == "completed"
+    assert len(bank.charges) == 1
 
 
 async def test_a_server_leaves_the_run_for_a_program_that_has_the_deps():
@@ -197,6 +213,13 @@ async def test_the_deps_choose_the_tools_on_each_turn():
     refused, _, charged = results(await agent.run("Go", deps=bank))
     assert [len(request.tools) for request in agent.model.requests] == [1, 1, 2, 2]
     assert "charge" in refused and charged == "Charged." and len(bank.charges) == 1
+
+
+async def test_a_search_does_not_find_what_is_hidden():
+    clerk = scripted(name="clerk").as_tool(enabled=lambda bank: bank.is_open)
+    tools = LocalToolset([add, charge_if_open, clerk], search_above=0)
+    agent = scripted(call("search_tools", query="charge clerk"), "Done.", tools=tools)
+    assert results(await agent.run("Go", deps=Bank(is_open=False)))[0].endswith("such as: add")
 
 
 async def test_a_tool_that_is_hidden_during_its_turn_does_not_run():

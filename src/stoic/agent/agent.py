@@ -402,13 +402,19 @@ class Agent(Generic[Deps, Answer]):
         await approvals.settle(self.store, session, id, "answer", value, by)
 
     def as_tool(
-        self, *, name: str | None = None, description: str | None = None, background: bool = False
+        self,
+        *,
+        name: str | None = None,
+        description: str | None = None,
+        background: bool = False,
+        enabled: Callable[[Any], Any] | None = None,
     ) -> Tool:
         """Make a tool that gives this agent a task, under the caller's rules and budget.
 
-        With `background`, the caller's model goes on meanwhile, and hears the answer when it comes.
+        With `background`, the caller's model goes on meanwhile, and hears the answer when it comes. Unless
+        `enabled` gives true for the run's deps, the tool is hidden.
         """
-        return SubAgent(self, name, description, background=background)
+        return SubAgent(self, name, description, background=background, enabled=enabled)
 
     def as_handoff(self, *, description: str | None = None, filter: HistoryFilter | None = None) -> Handoff:
         """Describe a handoff to this agent, for another's `handoffs`.

@@ -1,7 +1,7 @@
 """An agent as another agent's tool."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from msgspec import json
@@ -52,7 +52,13 @@ class SubAgent(Tool):
     """This tool runs an agent. It is idempotent, since a repeated call resumes the same session."""
 
     def __init__(
-        self, agent: AgentLike, name: str | None, description: str | None, *, background: bool = False
+        self,
+        agent: AgentLike,
+        name: str | None,
+        description: str | None,
+        *,
+        background: bool = False,
+        enabled: Callable[[Any], Any] | None = None,
     ) -> None:
         self.agent = agent
         name = name or re.sub(r"[^A-Za-z0-9_-]", "_", agent.name)[:64]
@@ -66,6 +72,7 @@ class SubAgent(Tool):
             idempotent=True,
             needs=(),
             background=background,
+            enabled=enabled,
         )
 
     @staticmethod
@@ -141,6 +148,8 @@ async def _has_calls_to_reconcile(store: Store, session: str) -> bool:
 
 def _will_be_woken(run: RunContext, call_id: str, error: StoicError) -> bool:
     """Say whether the topmost run would be woken after this error, and so repeat a model's call."""
+    if isinstance(error, UnfitDeps):  # A program wakes it, with other deps.
+        return call_id not in run.state.relayed
     *_, top = run.lineage()
     return _is_of_a_model(run, call_id) and bool(top.config.wake_after_error(top.state.run, error))
 

@@ -157,7 +157,7 @@ async def executor_for(run: RunContext, agent: str, *, needs_tools: bool = True)
     """Give an executor with the tools and rules of the agent that made a call, which may have handed over."""
     own = await run.context_of(agent)
     if needs_tools and not own.tools:
-        own.tools = await tools_by_name(own.config.toolsets, own.state.scratch)
+        own.tools = await tools_by_name(own.config.toolsets, own.state.scratch, own.config.deps)
         own.config.gate.meet(own.tools.values())
     return ToolExecutor(own, own.tools)
 

@@ -191,7 +191,7 @@ class Workflow(Generic[P, R]):
             try:
                 result = await run_child(RunContext.of(ctx), child, ctx.key)
             except StoicError as error:
-                if isinstance(error, UnfitDeps) and ctx.key in RunContext.of(ctx).state.turn:
+                if isinstance(error, UnfitDeps) and ctx.key not in RunContext.of(ctx).state.relayed:
                     raise RunMustRest(error) from None
                 raise ToolError(f"{self.name} failed: {error}") from error
             if result.status != "completed":
