@@ -307,6 +307,12 @@ async def test_tracing(page, monkeypatch):
     assert exporter.get_finished_spans()[-1].name == "invoke_agent agent"
 
 
+async def test_types(page):
+    names = await page(model=ScriptedModel(answer({"city": "Oslo"})))
+    assert names.result.output == names.Trip("Oslo")
+    assert [each.name for each in names.model.requests[0].tools] == ["return_result"]
+
+
 async def test_web(page):
     assert (await page(model=ScriptedModel())).tool.name == "fetch"
 
