@@ -9,7 +9,8 @@ from typing import Any, Literal
 from msgspec import Struct, field, json
 
 from stoic.kernel.exchange import Stop
-from stoic.kernel.inbox import InboxMessage, Pending, Signal
+from stoic.kernel.inbox import Decision, Interrupt, Pending, Signal
+from stoic.kernel.keys import client_key
 from stoic.kernel.limits import LimitFields
 from stoic.kernel.messages import Content, Message, ToolSpec
 from stoic.kernel.stream import ToolCall
@@ -126,6 +127,29 @@ class RunStarted(Logged, tag="run_started"):
     def is_typed(self) -> bool:
         """Say whether the run must end in a typed answer."""
         return self.tries > 0
+
+
+class QueuedGoal(Struct, tag="goal", omit_defaults=True):
+    """This is no event, but a message for the inbox: a goal that waits for its turn."""
+
+    started: RunStarted
+    agent: str
+    """The goal has passed this agent's input guardrails."""
+    options: dict[str, Any] = field(default_factory=dict)
+    """These are the run's other options, as far as JSON can hold them."""
+    has_deps: bool = False
+    conversation: dict[str, Any] | None = None
+    """A conversation's message says here what it is to be reminded of."""
+    charges: tuple["Charged", ...] = ()
+    """The guardrails made these model calls, which count in the run."""
+
+    @property
+    def id(self) -> str:
+        """Give the id that its run will have."""
+        return client_key(self.started.key)
+
+
+InboxMessage = Interrupt | Signal | Decision | QueuedGoal
 
 
 class Woken(Logged, tag="woken"):

@@ -19,6 +19,12 @@ class Interrupt(Struct, tag="interrupt", omit_defaults=True):
 
     replaces: int = 0
     """If set, a new goal replaces the run whose goal has this handle. Its approved calls still run."""
+    run: str = ""
+    """If set, it is only for the run with this id, whose goal is dropped if it still waits for its turn."""
+    error: str = ""
+    """That goal could not start, for this reason."""
+    is_blocked: bool = False
+    """If so, it was a guardrail that kept it from starting."""
 
 
 class Signal(Struct, frozen=True, tag="signal", omit_defaults=True):
@@ -83,9 +89,6 @@ class Decision(Struct, frozen=True, tag="decision", omit_defaults=True):
 
     def settles(self, pending: Pending) -> bool:
         return (self.call_id, self.number) == (pending.id, pending.number)
-
-
-InboxMessage = Interrupt | Signal | Decision
 
 
 def storable(value: Any, what: str) -> Any:

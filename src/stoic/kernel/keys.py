@@ -5,10 +5,22 @@ as digests in a few strings of bytes, which a snapshot can load without making a
 """
 
 from dataclasses import dataclass, field
-from hashlib import blake2b
+from hashlib import blake2b, sha256
+
+from msgspec import json
 
 # A record is the digest of the key's name, then that of the whole key, then a position in the log.
 _NAME_BYTES, _KEY_BYTES, _POSITION_BYTES = 10, 6, 5
+
+
+def digest_of(request: object) -> str:
+    """Give a short hash of a JSON value."""
+    return sha256(json.encode(request)).hexdigest()[:24]
+
+
+def run_key(given: str | None, request: object) -> str:
+    """Make a run's key from a client's idempotency key. The digest tells a repeat from another request."""
+    return f"{digest_of(request)} {given}" if given else ""
 
 
 def client_key(key: str) -> str:
@@ -46,8 +58,13 @@ class Keys:
 
     def has_client_key(self, key: str) -> bool:
         """Say whether some key has the same client's part as this one."""
-        name = _digest(key)[:_NAME_BYTES]
-        return bool(client_key(key)) and name in self.buckets.get(name[0], b"")
+        return bool(client_key(key)) and self.of_client(client_key(key)) is not None
+
+    def of_client(self, given: str) -> int | None:
+        """Give the position of the key that has this as its client's part, if there is one."""
+        name = _hash(f" {given}", _NAME_BYTES)
+        _, found, rest = self.buckets.get(name[0], b"").rpartition(name)
+        return int.from_bytes(rest[_KEY_BYTES:][:_POSITION_BYTES]) if found else None
 
 
 def _digest(key: str) -> bytes:

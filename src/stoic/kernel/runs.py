@@ -13,6 +13,7 @@ from stoic.kernel.calls import EDITED, CallState
 from stoic.kernel.exchange import Stop
 from stoic.kernel.history import size_of
 from stoic.kernel.journal import Journal
+from stoic.kernel.keys import client_key
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import Message
 from stoic.kernel.usage import Usage
@@ -125,6 +126,11 @@ class Run:
     """A tool that ends the run has given a result. This has the call's place in its turn, and that text."""
     relayed: list[str] = field(default_factory=list)
     """A runner made these calls since its last reply. If its loop is lost, it is told of them."""
+
+    @property
+    def id(self) -> str:
+        """Give the name that tells it from the session's other runs."""
+        return client_key(self.started.key) or f"run-{self.goal_handle}"
 
     @property
     def unfinished(self) -> bool:

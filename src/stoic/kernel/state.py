@@ -36,7 +36,7 @@ from stoic.kernel.history import (
     head_and_tail,
     result_message,
 )
-from stoic.kernel.inbox import Decision, InboxMessage, Interrupt, Signal
+from stoic.kernel.inbox import Decision, Interrupt, Signal
 from stoic.kernel.journal import Journal
 from stoic.kernel.keys import Keys
 from stoic.kernel.limits import Limits
@@ -82,8 +82,10 @@ class State(OpenCalls):
     scratch: dict[str, Any] = field(default_factory=dict)
     signals: list[Signal] = field(default_factory=list)
     """The model has not been shown these yet."""
+    queue: tuple[ev.QueuedGoal, ...] = ()
+    """These goals wait for their turn, in order."""
     run_keys: Keys = field(default_factory=Keys)
-    """This gives, for each run that has a key, the number of events that precede it."""
+    """This gives, for each run that has a key, the number of events before it started or was dropped."""
     signal_keys: Keys = field(default_factory=Keys)
     usage: Usage = field(default_factory=Usage)
     turns: int = 0
@@ -248,7 +250,7 @@ class State(OpenCalls):
             self._add(Message("user", event.recalled))
         self._add(goal_message(event.goal, event.criteria))
         if event.key:
-            self.run_keys[event.key] = self.position
+            self._take_key(event.key)
         self.goals = [*self.goals, text_of(event.goal)][-20:]
         self.last_run = Run(event, Limits(**event.limits), *self.history.entries[-1])
         if event.kind == "workflow":
@@ -457,6 +459,7 @@ class State(OpenCalls):
             step.phase, step.pending, step.result_handle = Phase.DONE, (), self.position + 1
         self.unheard, self.detached = [*self.unheard, *self.detached.values()], {}
         self.instructions = event.instructions
+        self.queue = ()  # Or both sessions would run these goals.
         self._reset()
 
     def _hand_over(self, event: ev.HandedOff) -> None:
@@ -473,12 +476,17 @@ class State(OpenCalls):
         self.history.drop_reasoning()
         self._reset()
 
-    def _take_message(self, message: InboxMessage) -> None:
+    def _take_message(self, message: ev.InboxMessage) -> None:
         if isinstance(message, Signal) and message.key is not None:
             if message.key in self.signal_keys:
                 return
             self.signal_keys[message.key] = self.position
         match message:
+            case ev.QueuedGoal(id=id):
+                if self.run_keys.of_client(id) is None and all(each.id != id for each in self.queue):
+                    self.queue += (message,)
+            case Interrupt(run=id) if id:
+                self._interrupt_only(id)
             case Interrupt(replaces=handle) if handle:
                 if self.unfinished and self.run.goal_handle == handle:
                     self.run.is_replaced = True
@@ -495,6 +503,16 @@ class State(OpenCalls):
                     if any(map(message.settles, step.pending)):
                         step.settle(message)
                         self._note_reached(step)
+
+    def _interrupt_only(self, id: str) -> None:
+        if self.unfinished and self.run.id == id:
+            self.run.interrupt(self.at)
+        if goal := next((each for each in self.queue if each.id == id), None):
+            self._take_key(goal.started.key)
+
+    def _take_key(self, key: str) -> None:
+        self.run_keys[key] = self.position
+        self.queue = tuple(each for each in self.queue if each.started.key != key)
 
     def _deciding(self, decision: Decision) -> list[CallState]:
         """List the calls that the decision may be for. Unless it is for a sub-agent's, its id says which."""

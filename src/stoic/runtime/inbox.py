@@ -45,6 +45,7 @@ async def _watch_inbox(run: RunContext, on_news: Callable[[], None]) -> None:
             await run.writer.read_inbox(wait=True)
         except StoreError:
             await asyncio.sleep(1)  # If the fault lasts, the run's next write ends it.
+        run.writer.flush_soon()  # Whoever withdraws a queued goal waits to see that in the log.
         on_news()
 
 

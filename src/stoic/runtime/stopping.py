@@ -64,6 +64,7 @@ def _copy_for_decisions(state: State) -> State:
         last_run=replace(state.run, journal=None),
         signals=[],
         signal_keys=Keys(),
+        run_keys=Keys(),
     )
 
 

@@ -162,6 +162,9 @@ export class Log {
 
   #letter(letter, call) {
     if (letter.type === "signal") return this.#add("signal", { name: letter.kind, payload: letter.payload });
+    if (letter.type === "goal") return this.#note("A goal waits for its turn");
+    if (letter.error) return this.#note("A queued goal could not start", letter.error);
+    if (letter.run) return this.#note(`Asked to stop the run ${letter.run}`);
     if (letter.type === "interrupt") return this.#note(letter.replaces ? "A new goal replaces this run" : "Asked to stop");
     if (call.decisions) return call.decisions.push(letter);
     this.#note(`${letter.by ?? "Someone"} chose to ${letter.verdict} a sub-agent's call`, letter.value);
