@@ -1,6 +1,7 @@
 """A goal with pending="keep" leaves the waiting calls waiting."""
 
 import asyncio
+import time
 
 import pytest
 
@@ -144,6 +145,36 @@ async def test_it_outlasts_a_run_that_ends_badly(status):
     await agent.approve("s", desk.waiting.id)
     assert ((await agent.wake("s")).status, desk.paid) == (status, [500])
     assert "Refunded 500." in (await desk.keep()).messages[-3].text
+
+
+async def test_a_run_that_ends_badly_just_after_an_approval_is_due_a_wake():
+    async def refuse(request):
+        await desk.agent.approve("s", desk.waiting.id)
+        await asyncio.sleep(0.1)
+        return Reply("No.", stop="refusal")
+
+    desk = Desk(REFUND, refuse)
+    agent = await desk.park()
+    assert (await desk.keep()).status == "refused"
+    assert [each.id for each in await agent.store.due("suspended", ["agent"], time.time(), 9)] == ["s"]
+    assert ((await agent.wake("s")).wake_at, desk.paid) == (None, [500])
+
+
+async def test_a_denial_while_a_run_stops_closes_it(monkeypatch):
+    desk = Desk(REFUND, Reply("No.", stop="refusal"))
+    agent = await desk.park()
+    sessions = agent.store.sessions
+
+    async def slowly(**where):
+        is_stopping = where.get("parent") and (await read_state(agent.store, "s")).run.stopping
+        if is_stopping and await agent.pending("s"):
+            await agent.deny("s", desk.waiting.id)
+            await asyncio.sleep(0.1)
+        return await sessions(**where)
+
+    monkeypatch.setattr(agent.store, "sessions", slowly)
+    result = await desk.keep()
+    assert (result.status, (await agent.store.info("s")).status) == ("refused", "refused")
 
 
 async def test_a_sub_agents_call_and_question_are_kept():

@@ -263,6 +263,8 @@ class State(OpenCalls):
         self.run.end(event)
         if self.detached and not can_be_woken:
             self.run.halted, self.run.stopping = event.status, None
+            if any(step.phase is Phase.WAITING for step in self.detached.values()):
+                self.run.wake_at = event.at  # One has been settled, and no later message will wake the run.
         self._lose_relayed()
 
     def _compact(self, event: ev.Compacted) -> None:

@@ -131,7 +131,8 @@ class Driver:
                 case ev.RunEnded() as ended if self._state.run.stopping:
                     await self._writer.flush()  # Or a wake could go on, and find its sub-agents ended.
                     await end_sub_agents(self._writer.store, self._run.session, self._is_closed)
-                    self._writer.record(ended)
+                    if decide(self._state) == ended:  # A call that it keeps may have been declined by now.
+                        self._writer.record(ended)
                 case event:
                     self._writer.record(event)
 
