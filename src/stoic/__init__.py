@@ -27,6 +27,7 @@ from stoic.storage import open_store
 from stoic.tools import ToolContext, tool
 
 if TYPE_CHECKING:
+    from stoic.agent.handle import RunHandle
     from stoic.memory.conversations import ContextNeeds
     from stoic.runtime.transfer import export_session, import_session
     from stoic.skills.knowledge import KnowledgeFolder
@@ -40,6 +41,7 @@ else:
         export_session="runtime.transfer",
         import_session="runtime.transfer",
         KnowledgeFolder="skills.knowledge",
+        RunHandle="agent.handle",
         Flow="workflows.flow",
         OutcomeUnknown="workflows.failures",
         Workflow="workflows.workflow",
@@ -65,6 +67,7 @@ __all__ = [
     "ProviderError",
     "Quota",
     "Result",
+    "RunHandle",
     "Signal",
     "SignalGateway",
     "Speaker",

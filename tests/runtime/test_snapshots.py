@@ -13,9 +13,9 @@ from stoic.kernel import events as ev
 from stoic.kernel.keys import Keys, client_key
 from stoic.kernel.state import State
 from stoic.runtime import snapshots
+from stoic.runtime.follow import RunLog
 from stoic.runtime.log import read_state, save_snapshot
 from stoic.runtime.transfer import export_session
-from stoic.service.follow import RunLog
 from stoic.storage.database import connect
 from stoic.storage.store import snapshots_of
 from stoic.testing import ScriptedModel, call

@@ -6,8 +6,8 @@ import pytest
 
 from stoic.governance import Governance
 from stoic.runtime.approvals import settle
+from stoic.runtime.follow import RunLog
 from stoic.service.fleet import Fleet
-from stoic.service.follow import RunLog
 from stoic.service.supervisor import Supervisor
 from stoic.testing import call
 from tests.support.agents import Stall, add, scripted

@@ -292,7 +292,7 @@ async def test_a_message_folds_the_log_once_to_be_accepted_and_once_to_be_answer
     await agent.conversation("ada").complete("First")
     # A sweep or a poll that fell into the request by chance would add a fold.
     monkeypatch.setattr("stoic.service.supervisor.SWEEP_SECONDS", 600)
-    monkeypatch.setattr("stoic.service.follow._POLL_SECONDS", 600)
+    monkeypatch.setattr("stoic.runtime.follow._POLL_SECONDS", 600)
     folds, apply = [], State.apply
 
     def counting(state, event):

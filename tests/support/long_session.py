@@ -5,8 +5,8 @@ import asyncio
 from stoic import Message, Signal, Usage
 from stoic.kernel import events as ev
 from stoic.kernel.context import choose_cut
+from stoic.kernel.keys import run_key
 from stoic.runtime.log import Writer
-from stoic.service.supervisor import run_key
 from stoic.storage import SessionInfo
 
 BUDGET = 28_000

@@ -1,13 +1,14 @@
 """`Agent` is what a program holds to run, wake and steer sessions.
 
-It imports memory, knowledge and thinks when they are first used, so that it starts quickly.
+It imports memory, knowledge, thinks and handles when they are first used, so that it starts quickly.
 """
 
+import asyncio
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
-from typing import TYPE_CHECKING, Any, Generic, Self, Unpack, overload
+from typing import TYPE_CHECKING, Any, Generic, Literal, Self, Unpack, overload
 from weakref import ref
 
 from typing_extensions import TypeVar
@@ -36,6 +37,7 @@ from stoic.runtime.gate import Gate
 from stoic.runtime.gateway import SignalGateway, add_courier
 from stoic.runtime.inbox import screened
 from stoic.runtime.model_hooks import ModelHooks
+from stoic.runtime.queue import Standing
 from stoic.runtime.run import runner_for
 from stoic.runtime.stream import EventSink, Stream, wait_for_release
 from stoic.skills.library import Library, Places, Project, as_places, list_projects
@@ -49,6 +51,7 @@ if TYPE_CHECKING:
 
     from stoic.agent import signatures as typed
     from stoic.agent.conversation import Conversation
+    from stoic.agent.handle import DepsFactory, RunHandle
     from stoic.agent.think import Think
     from stoic.memory import DreamResult, DreamStore
     from stoic.skills.knowledge import Source
@@ -265,6 +268,49 @@ class Agent(Generic[Deps, Answer]):
         builder = RunBuilder(self, options)
         return Stream(builder.session, partial(builder.run, goal), speakers=speakers)
 
+    async def start(
+        self,
+        goal: Prompt,
+        *,
+        if_busy: Literal["queue", "reject"] = "queue",
+        key: str | None = None,
+        **options: Unpack[RunOptions[Deps]],
+    ) -> "RunHandle[Answer]":
+        """Make the goal durable, and give a handle on a run that goes on whether or not anyone reads it.
+
+        A busy session queues the goal, or with "reject" raises `SessionBusy`. A start with the `key` of an
+        earlier one starts nothing, and gives that one's handle.
+        """
+        from stoic.agent import handle
+
+        return await handle.start(handle.builder_for(self, options, key), goal, if_busy, key)
+
+    async def attach(self, session: str, id: str | None = None) -> "RunHandle[Answer]":
+        """Give a handle on the run with this id, or on the session's present one. That starts nothing."""
+        from stoic.agent import handle
+
+        return await handle.attach(self, as_name("A session id", session), id)
+
+    async def resume(
+        self,
+        session: str,
+        *,
+        deps: Deps | None = None,
+        model: str | Provider | None = None,
+        settings: Mapping[str, Any] | None = None,
+    ) -> "RunHandle[Answer]":
+        """Do what `wake` does, in the way of `start`: give a handle at once, and wait for a busy session."""
+        from stoic.agent import handle
+
+        options: RunOptions = {"session": session, "deps": deps, "model": model, "settings": settings}
+        return await handle.resume(RunBuilder(self, options))
+
+    async def resume_all(self, *, deps_factory: "DepsFactory[Deps] | None" = None) -> list[str]:
+        """Resume every session that has work and no process, as an app does at its start. Give their ids."""
+        from stoic.agent import handle
+
+        return await handle.resume_all(self, deps_factory)
+
     async def wake(
         self,
         session: str,
@@ -275,11 +321,18 @@ class Agent(Generic[Deps, Answer]):
     ) -> Result[Answer]:
         """Continue a run that crashed, failed or is suspended. Of a finished one, give the result.
 
+        Queued goals whose process has gone run next, and the result is then that of the last.
+
         await agent.approve(result.session, result.pending[0].id)
         result = await agent.wake(result.session)
         """
         options: RunOptions = {"session": session, "deps": deps, "model": model, "settings": settings}
-        return await RunBuilder(self, options).wake(EventSink())
+        result = await (builder := RunBuilder(self, options)).wake(sink := EventSink())
+        if sink.state and (await Standing.at(self.store, session, sink.state)).goals:
+            from stoic.agent import handle
+
+            return await handle.run_queue(builder) or result
+        return result
 
     def wake_stream(
         self,
@@ -426,9 +479,11 @@ class Agent(Generic[Deps, Answer]):
         return Handoff(self, description, filter)
 
     async def aclose(self) -> None:
-        """Close its own and its sub-agents' connections. That is optional, and it still works afterwards."""
+        """Pause its started runs, and close its and its sub-agents' connections. It stays usable."""
         await wait_for_release()
-        for agent in self._with_sub_agents():
+        for agent in (agents := self._with_sub_agents()):
+            await close_all(agent._internals.detached.get(asyncio.get_running_loop()))
+        for agent in agents:
             own = agent._internals
             store = agent.store if agent._owns_store else None
             await close_all(

@@ -30,6 +30,7 @@ from stoic.kernel.usage import Usage
 from stoic.runtime.budget import Budget
 from stoic.runtime.config import RunConfig, new_call_id, new_session_id
 from stoic.runtime.log import Writer, read_state
+from stoic.runtime.queue import GoalsWait, check_turn
 from stoic.runtime.run import Child, Goal, Parent, Plugin, RunContext, adopting
 from stoic.runtime.session import (
     OwesCalls,
@@ -100,9 +101,11 @@ class RunBuilder:
     """A goal waits this many seconds for a busy session."""
     key: str = ""
     """The run is logged with this, so that it can be told from others in its session."""
+    on_queue: Callable[[], None] = lambda: None
+    """It is called when a goal finds that queued ones came before it."""
     session: str = field(init=False)
     _budget: Budget | None = field(init=False, default=None)
-    _prompt: Prompt = field(init=False, default="")
+    _prompt: Prompt | ev.QueuedGoal = field(init=False, default="")
     _known: State | None = field(init=False, default=None)
     """The session was in this state when the goal was made."""
 
@@ -118,9 +121,9 @@ class RunBuilder:
         self._taker = self.agent
         """The goal is made for this agent, which is another if the session has been handed over."""
 
-    async def run(self, prompt: Prompt, sink: EventSink) -> Result:
+    async def run(self, prompt: Prompt | ev.QueuedGoal, sink: EventSink) -> Result:
         """Work toward a new goal in this process."""
-        if adopt := adopting.get():
+        if (adopt := adopting.get()) and not isinstance(prompt, ev.QueuedGoal):
             return await adopt(self._as_child(prompt), sink)
         try:
             goal = await self._paid_goal(prompt)
@@ -134,7 +137,9 @@ class RunBuilder:
         """Continue the session's last run. `known` is its state, if the caller has just read that."""
         return await self._drive(None, sink, known)
 
-    async def enqueue(self, prompt: Prompt, key: str = "", known: State | None = None) -> Queued:
+    async def enqueue(
+        self, prompt: Prompt | ev.QueuedGoal, key: str = "", known: State | None = None
+    ) -> Queued:
         """Log a goal for a later `wake`, once for each key. `known` is as in `wake`. Raises `Blocked`."""
         try:
             goal = await self._paid_goal(prompt, key)
@@ -153,6 +158,19 @@ class RunBuilder:
             return await when_free(self.store, self.session, attempt, self.patience)
         except OwesCalls:  # A worker finds the decision in the inbox, and runs them.
             return await when_free(self.store, self.session, attempt, _SECONDS_FOR_OWED_CALLS)
+
+    async def screen(self, prompt: Prompt, key: str) -> ev.QueuedGoal | Result:
+        """Check a goal that `run` will be given later, or give the result of one that is blocked."""
+        try:
+            with (budget := await self._begin(prompt)).paying():
+                started = await self._started(prompt, key)
+        except Blocked as blocked:
+            return await self._refuse(blocked, EventSink())
+        return ev.QueuedGoal(started, self._taker.name, charges=(*budget.unlogged,))
+
+    def check_owns(self, info: SessionInfo) -> None:
+        """Raise `UsageError` unless this run could continue that session."""
+        check_owner(info, self._listing(None))
 
     async def fork(self, source: str, turn: int | None) -> str:
         """Make this session a copy of `source` up to a turn, and give its id."""
@@ -201,6 +219,7 @@ class RunBuilder:
             if goal and last and self._continues(last, goal):
                 goal = None
             if goal:
+                await self._check_turn(writer, goal)
                 goal = await self._for_its_taker(goal, writer.state)
                 await run_owed_calls(writer, goal, partial(self._last_run, writer, sink))
                 goal = await self._for_its_taker(goal, writer.state)  # One of them may be a handoff.
@@ -209,6 +228,13 @@ class RunBuilder:
             if self.agent.handoffs:
                 sink.emit(Speaker(run.agent))
             return await drive(run)
+
+    async def _check_turn(self, writer: Writer, goal: Goal) -> None:
+        try:
+            await check_turn(writer, goal.started.key, is_patient=goal.is_patient)
+        except GoalsWait:
+            self.on_queue()
+            raise
 
     def _last_run(self, writer: Writer, sink: EventSink) -> RunContext:
         """Put together the run that this one replaces. It asks no model, so any will do."""
@@ -264,8 +290,13 @@ class RunBuilder:
         is_same_think = self.think and last.started.is_typed and last.started.goal == goal.started.goal
         return bool(is_same_think and last.unfinished and last.was_suspended)
 
-    async def _paid_goal(self, prompt: Prompt, key: str = "") -> Goal:
+    async def _paid_goal(self, prompt: Prompt | ev.QueuedGoal, key: str = "") -> Goal:
         """Make the goal at the run's expense, since a guardrail or the instructions may ask a model."""
+        with (await self._begin(prompt)).paying():
+            return await self._goal(prompt, key)
+
+    async def _begin(self, prompt: Prompt | ev.QueuedGoal) -> Budget:
+        """Find the agent that is to take the goal, and open the run's budget."""
         self._budget = Budget(self.agent.limits | arguments.as_limits(self.options.get("limits")))
         self._prompt, self._taker = prompt, self.agent
         if self.agent.handoffs:
@@ -274,8 +305,10 @@ class RunBuilder:
         if self.agent.handoffs and not (self.reuse_if or self.think):
             self._known = await read_state(self.store, self.session)
             self._taker = member(self.agent, self._known.next_agent, self.session)
-        with self._budget.paying():
-            return await self._goal(prompt, key)
+        for charge in prompt.charges if isinstance(prompt, ev.QueuedGoal) else ():
+            self._budget.add(charge.usage, charge.unreported)
+            self._budget.unlogged.append(replace(charge))
+        return self._budget
 
     async def _for_its_taker(self, goal: Goal, state: State) -> Goal:
         """Make the goal anew if the session has changed hands since it was made."""
@@ -286,7 +319,28 @@ class RunBuilder:
         with self._budget.paying():
             return await self._goal(self._prompt, goal.started.key)
 
-    async def _goal(self, prompt: Prompt, key: str = "") -> Goal:
+    async def _goal(self, prompt: Prompt | ev.QueuedGoal, key: str = "") -> Goal:
+        started = await (
+            self._dequeued(prompt) if isinstance(prompt, ev.QueuedGoal) else self._started(prompt, key)
+        )
+        system, imported = await self._history()
+        goal = await goal_for(self._taker, started, self.options.get("deps"))
+        goal.imported, goal.keeps_pending = imported, self.options.get("pending") == "keep"
+        goal.is_patient = isinstance(prompt, ev.QueuedGoal)
+        if system.strip() not in goal.instructions:
+            goal.knowledge = {"history": system} | goal.knowledge
+        return goal
+
+    async def _dequeued(self, queued: ev.QueuedGoal) -> ev.RunStarted:
+        """Give the goal's start. If the session has changed hands, its new agent's guardrails see it too."""
+        if queued.agent == self._taker.name:
+            return replace(queued.started)
+        self.options = self.options | {"criteria": queued.started.criteria}
+        fresh, limits = await self._started(queued.started.goal), queued.started.limits.copy()
+        limits.pop("context", None)
+        return replace(queued.started, goal=fresh.goal, criteria=fresh.criteria, limits=fresh.limits | limits)
+
+    async def _started(self, prompt: Prompt, key: str = "") -> ev.RunStarted:
         """Check the prompt and the options, and pass what a user wrote through the input guardrails."""
         own, options = internals(self._taker), self.options
         if is_blank(content := as_content(prompt)):
@@ -296,7 +350,7 @@ class RunBuilder:
         criteria = arguments.as_texts("criteria", options.get("criteria"))
         model = options.get("model")
         window = Limits(context=size) if (size := self._taker.limits.context) else None
-        started = ev.RunStarted(
+        return ev.RunStarted(
             content,
             limits=(self.agent.limits | window | arguments.as_limits(options.get("limits"))).given,
             criteria=tuple([await own.guardrails.check_input(each) for each in criteria]),
@@ -306,12 +360,6 @@ class RunBuilder:
             require_tool=bool(options.get("require_tool")),
             key=key or self.key,
         )
-        system, imported = await self._history()
-        goal = await goal_for(self._taker, started, options.get("deps"))
-        goal.imported, goal.keeps_pending = imported, options.get("pending") == "keep"
-        if system.strip() not in goal.instructions:
-            goal.knowledge = {"history": system} | goal.knowledge
-        return goal
 
     async def _history(self) -> tuple[str, ev.Imported | None]:
         system, messages = import_history(self.options.get("history") or (), new_call_id)

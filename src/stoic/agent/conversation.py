@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from datetime import datetime
 from functools import partial
-from typing import Generic, Unpack, get_args
+from typing import TYPE_CHECKING, Generic, Literal, Unpack, get_args
 from weakref import WeakValueDictionary
 
 from stoic._util.wording import unknown
@@ -24,9 +24,12 @@ from stoic.runtime.session import Queued
 from stoic.runtime.stream import EventSink, Stream
 from stoic.skills.library import find_project
 
+if TYPE_CHECKING:
+    from stoic.agent.handle import RunHandle
+
 _PATIENCE_SECONDS = 600
 
-_queues: WeakValueDictionary[tuple[int, str, Key], asyncio.Lock] = WeakValueDictionary()
+_queues: WeakValueDictionary[tuple[int, str, Key, bool], asyncio.Lock] = WeakValueDictionary()
 
 
 class Conversation(Generic[Deps, Answer]):
@@ -77,6 +80,21 @@ class Conversation(Generic[Deps, Answer]):
         """Do what `complete` does, and yield its events. If the stream is left, what was said is kept."""
         return Stream("", partial(self._complete, message, needs, options), speakers=speakers)
 
+    async def start(
+        self,
+        message: Prompt,
+        *,
+        needs: ContextNeeds | None = None,
+        if_busy: Literal["queue", "reject"] = "queue",
+        key: str | None = None,
+        **options: Unpack[RunOptions[Deps]],
+    ) -> "RunHandle[Answer]":
+        """Make the message durable and give its run's handle, as `Agent.start` does."""
+        from stoic.agent import handle
+
+        async with self._next_message(needs, options, is_detached=True) as builder:
+            return await handle.start(builder, message, if_busy, key)
+
     async def session(self) -> str | None:
         """Give the id of the session that the conversation is in, if it is open."""
         current = await Conversations(self._agent.store).current(self._key)
@@ -108,13 +126,13 @@ class Conversation(Generic[Deps, Answer]):
 
     @asynccontextmanager
     async def _next_message(
-        self, needs: ContextNeeds | None, options: RunOptions
+        self, needs: ContextNeeds | None, options: RunOptions, *, is_detached: bool = False
     ) -> AsyncIterator[RunBuilder]:
         """Wait for this process's earlier messages. The builder then waits for those of other processes."""
         for option in options.keys() & {"session", "project"}:
             raise UsageError(f"A conversation has its own {option}, so a message cannot give one.")
         context = self._context(of_type("needs", ContextNeeds, needs) or ContextNeeds())
-        async with self._queue():
+        async with self._queue(is_detached):
             options = options | {"session": await self._open(), "project": self._project}
             yield RunBuilder(
                 self._agent,
@@ -122,14 +140,14 @@ class Conversation(Generic[Deps, Answer]):
                 sender=self._key.sender,
                 channel=self._key.channel,
                 plugins=[context],
-                patience=_PATIENCE_SECONDS,
+                patience=0 if is_detached else _PATIENCE_SECONDS,
             )
 
     async def _complete(
         self, message: Prompt, needs: ContextNeeds | None, options: RunOptions, sink: EventSink
     ) -> Result:
         async with self._next_message(needs, options) as builder:
-            sink.session = builder.session
+            sink.session, builder.on_queue = builder.session, partial(_take_up_queue, builder)
             return await builder.run(message, sink)
 
     async def _open(self) -> str:
@@ -139,11 +157,18 @@ class Conversation(Generic[Deps, Answer]):
             await close_conversation(self._agent, session, unless_busy=True)
         return await conversations.touch(self._key, self._idle_seconds)
 
-    def _queue(self) -> asyncio.Lock:
+    def _queue(self, is_detached: bool = False) -> asyncio.Lock:
         """Give the lock that lets this conversation's messages in, in the order of their arrival."""
         return _queues.setdefault(
-            (id(asyncio.get_running_loop()), str(self._agent.store), self._key), asyncio.Lock()
+            (id(asyncio.get_running_loop()), str(self._agent.store), self._key, is_detached), asyncio.Lock()
         )
+
+
+def _take_up_queue(builder: RunBuilder) -> None:
+    """See that the messages ahead of this one are answered, even if their process has gone."""
+    from stoic.agent.detached import Detached
+
+    Detached.of(builder.agent).keep_going(builder)
 
 
 async def enqueue_message(

@@ -65,6 +65,8 @@ class AgentInternals:
     """The models that runs have asked for by name are kept, so that their connections are reused."""
     waiting_thinks: dict[tuple[str, int], ThinkParts] = field(default_factory=dict)
     """The thinks that wait for a person are kept for `wake`, by their session and the time of their start."""
+    detached: dict[Any, Any] = field(default_factory=dict)
+    """These drive the started runs, by event loop. See `detached.py`."""
 
     def provider(self, model: str | Provider) -> Provider:
         """Give the provider for a run's `model=`."""

@@ -38,6 +38,8 @@ class Goal:
     knowledge: dict[str, str] = field(default_factory=dict)
     """These blocks of text follow the instructions. Each is named for what contributed it."""
     imported: ev.Imported | None = None
+    is_patient: bool = False
+    """If so, it starts only once for its key, and never in place of a run that a crash cut off."""
     keeps_pending: bool = False
     """If so, the calls that wait for a person go on waiting beside the new run."""
 

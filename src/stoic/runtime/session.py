@@ -31,6 +31,7 @@ from stoic.runtime.background import reconcile_all
 from stoic.runtime.driver import Driver
 from stoic.runtime.gate import call_hook
 from stoic.runtime.log import Writer, save_snapshot, wait_for_change
+from stoic.runtime.queue import check_turn
 from stoic.runtime.run import Goal, RunContext
 from stoic.runtime.stopping import (
     abort_run,
@@ -48,6 +49,8 @@ from stoic.storage.store import watch_log
 from stoic.tools import ToolContext
 
 T = TypeVar("T")
+
+MOST_IDLE_WAKES = 8
 
 _RETRY_SECONDS = 0.2
 _SESSION_OF_A_JOB = re.compile(r".+-[0-9a-f]{24}")
@@ -112,6 +115,8 @@ async def prepare(run: RunContext, goal: Goal | None) -> None:
     if state.unfinished:
         writer.record(ev.Woken())
     writer.record_inbox(unread)
+    if goal and goal.is_patient and goal.started.key in state.run_keys:
+        raise SessionBusy(f"This goal of session {run.session!r} has been started or withdrawn meanwhile.")
     for decision in run.parent.decisions if run.parent else ():
         if any(map(decision.settles, state.pending)):
             writer.record(ev.Heard(decision))
@@ -159,8 +164,7 @@ async def enqueue(run: RunContext, goal: Goal) -> Queued:
     """
     state, key = run.state, goal.started.key
     if key not in state.run_keys:
-        if state.running:
-            raise SessionBusy(f"Session {run.session!r} has a run under way. Wait for it, or interrupt it.")
+        await check_turn(run.writer, key, is_patient=True)
         if has_waited(state) and await make_way(run.writer, keeps=goal.keeps_pending):
             raise OwesCalls(
                 f"Session {run.session!r} has an approved call that must run first. Send the goal again."
@@ -230,6 +234,13 @@ async def abandon(store: Store, info: SessionInfo, reason: str, *, was_asked: bo
             if writer.state.running:
                 writer.record(ev.RunEnded("error", encodable(reason)))
                 await writer.flush()
+
+
+async def abandon_if_hopeless(store: Store, info: SessionInfo, state: State) -> bool:
+    """End a run that keeps being cut off, since it may be what kills its process. Say whether it was one."""
+    if is_hopeless := state.running and state.run.idle_wakes >= MOST_IDLE_WAKES:
+        await abandon(store, info, f"It was cut off {MOST_IDLE_WAKES} times without getting further.")
+    return is_hopeless
 
 
 def kind_of(started: ev.RunStarted, listing: SessionInfo) -> ev.RunKind:

@@ -12,16 +12,18 @@ from stoic.agent.internals import internals
 from stoic.agent.transfers import transfer_tools
 from stoic.kernel.errors import UsageError
 from stoic.kernel.history_import import import_history
+from stoic.kernel.keys import digest_of, run_key
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import as_content
+from stoic.kernel.result import Done, Result
 from stoic.memory.conversations import ContextNeeds
-from stoic.runtime.config import new_call_id
+from stoic.runtime.config import new_call_id, new_session_id
+from stoic.runtime.run_events import Cursor, Stopped, read_run, wait_for_place
 from stoic.sandbox.box import grants_of
 from stoic.server.backend import Backend, Serving
 from stoic.server.middleware import refusal
 from stoic.server.sessions import event_stream
 from stoic.server.shapes import Agents, Body, Ended, Json, ListedAgent, Name, Started, UsageReport, gives
-from stoic.service.supervisor import digest_of, run_key
 from stoic.workflows.workflow import definition_of
 
 router = APIRouter(tags=["agents"], default_response_class=Json)
@@ -60,6 +62,7 @@ class NewRun(Start):
     goal: Content = ""
     arguments: dict[str, Any] | None = Field(None, description="A workflow takes these in place of a goal.")
     session: Name | None = None
+    if_busy: Literal["reject", "queue"] = Field("reject", description="What a busy session does with a goal.")
 
 
 class Needs(Body):
@@ -120,6 +123,9 @@ async def list_agents(backend: Serving) -> Json:
 async def start_run(agent: Name, body: NewRun, backend: Serving, key: Key = None) -> Response:
     """The run is durable when this answers. A guest takes no goal, and a workflow takes `arguments`."""
     session = body.session or (key and digest_of([agent, key]))
+    is_for_a_model = agent not in backend.fleet.workflows and agent not in backend.fleet.guests
+    if body.if_busy == "queue" and not is_for_a_model:
+        raise UsageError(f"{agent} takes no goal, so it has no queue. Leave out 'if_busy'.")
     if flow := backend.fleet.workflows.get(agent):
         if body.goal or body.project or body.criteria or body.require_tool:
             raise UsageError(
@@ -138,6 +144,8 @@ async def start_run(agent: Name, body: NewRun, backend: Serving, key: Key = None
     else:
         options = _options(backend, agent, body)
         options |= {"session": session, "project": _project(backend, agent, body)}
+        if body.if_busy == "queue":
+            return await _queue(backend, agent, body, options, key or new_session_id())
         started = await backend.supervisor.start_run(
             agent, _prompt(body.goal), options, key=run_key(key, body.goal)
         )
@@ -189,14 +197,35 @@ def _project(backend: Backend, agent: str, body: Start) -> Any:
 
 async def _answer(backend: Backend, agent: str, body: Start, session: str, after: int) -> Response:
     if body.stream:
-        return event_stream(backend, session, after, until_end=True)
+        return event_stream(backend, session, after, until_end=True, is_one_run=True)
     if not body.wait:
         return Json(Started(session, after), 202)
     if result := await backend.follower.result(session, after):
-        wake_at = result.wake_at.timestamp() if result.wake_at else None
-        fields = structs.asdict(result) | {"wake_at": wake_at, "agent": result.agent or agent}
-        return Json(convert(fields, Ended))
+        return _ended(agent, result)
     return refusal(*cut_off(session))
+
+
+async def _queue(backend: Backend, agent: str, body: NewRun, options: RunOptions, id: str) -> Response:
+    if "pending" not in body.model_fields_set:
+        options["pending"] = None  # A queued goal has a default of its own.
+    key, follower = run_key(id, body.goal), backend.follower
+    session, after = await backend.supervisor.queue_run(agent, _prompt(body.goal), options, key=key)
+    if not (body.stream or body.wait):
+        return Json(Started(session, after, id), 202)
+    try:
+        if body.stream:
+            place = await wait_for_place(follower, session, id)
+            return event_stream(backend, session, place, until_end=True, is_one_run=True)
+        (done,) = [each async for each in read_run(follower, session, id, Cursor()) if isinstance(each, Done)]
+    except Stopped:
+        return refusal(*cut_off(session))
+    return _ended(agent, done.result)
+
+
+def _ended(agent: str, result: Result) -> Json:
+    wake_at = result.wake_at.timestamp() if result.wake_at else None
+    fields = structs.asdict(result) | {"wake_at": wake_at, "agent": result.agent or agent}
+    return Json(convert(fields, Ended))
 
 
 def cut_off(session: str) -> tuple[int, str, str]:

@@ -6,7 +6,7 @@ from fastapi import Depends, Request
 
 from stoic.agent.agent import Agent
 from stoic.runtime.approvals import root_of
-from stoic.service.follow import Follower
+from stoic.runtime.follow import Follower
 from stoic.service.supervisor import Supervisor
 from stoic.storage import SessionInfo, Store
 from stoic.storage.overview import Overview

@@ -14,17 +14,17 @@ from stoic.agent.builder import RunOptions
 from stoic.agent.internals import internals
 from stoic.kernel.errors import UsageError
 from stoic.kernel.history_import import import_history
+from stoic.kernel.keys import digest_of, run_key
 from stoic.kernel.result import Result
 from stoic.kernel.usage import Usage
 from stoic.runtime.config import new_call_id
+from stoic.runtime.follow import Piece, Progress, shortfall_of
 from stoic.server.agents import Count, Key, cut_off
 from stoic.server.backend import Backend, Serving
 from stoic.server.middleware import refusal
 from stoic.server.sessions import QUIET_POLLS, STILL_HERE
 from stoic.server.shapes import Body, Json, Name
-from stoic.service.follow import Piece, Progress, shortfall_of
 from stoic.service.outages import give_up
-from stoic.service.supervisor import digest_of, run_key
 
 router = APIRouter(tags=["chat completions"], default_response_class=Json)
 

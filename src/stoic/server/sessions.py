@@ -19,6 +19,7 @@ from stoic.kernel.messages import as_name
 from stoic.kernel.result import result_of
 from stoic.kernel.stream import Discard, Error, TextDelta, ThinkingDelta, ToolProgress
 from stoic.runtime.approvals import pending_calls, settle
+from stoic.runtime.follow import StoredEvent
 from stoic.runtime.log import read_state
 from stoic.runtime.transfer import check_may_fork
 from stoic.runtime.views import ContextUse, audit_of, check_hears, context_use
@@ -40,7 +41,6 @@ from stoic.server.shapes import (
 )
 from stoic.service.dispatch import Job
 from stoic.service.fleet import UnknownAgent
-from stoic.service.follow import StoredEvent
 from stoic.storage.overview import Cursor
 
 router = APIRouter(tags=["sessions"], default_response_class=Json)
@@ -60,7 +60,9 @@ _NAMES: dict[type, bytes] = {
 }
 
 
-def event_stream(backend: Backend, session: str, after: int, *, until_end: bool) -> StreamingResponse:
+def event_stream(
+    backend: Backend, session: str, after: int, *, until_end: bool, is_one_run: bool = False
+) -> StreamingResponse:
     """Answer with the session's events after that many, as server-sent events."""
 
     async def frames() -> AsyncIterator[bytes]:
@@ -70,9 +72,13 @@ def event_stream(backend: Backend, session: str, after: int, *, until_end: bool)
             async with aclosing(backend.follower.follow(session, after, until_end=until_end)) as items:
                 async for item in items:
                     if isinstance(item, StoredEvent):
+                        if is_one_run and item.starts_a_run and item.position > after + 1:
+                            return
                         parts = backend.follower.parts(session, item)
                         async for part in _between(b"id: %d\ndata: " % item.position, parts, b"\n\n"):
                             yield part
+                        if is_one_run and item.position == after + 1 and not item.starts_a_run:
+                            return  # This event dropped the goal.
                     elif item is not None:
                         # It has no id, since it is not in the log and cannot be had again.
                         yield b"event: %b\ndata: %b\n\n" % (_NAMES[type(item)], json.encode(item))
@@ -263,10 +269,14 @@ async def signal(session: Name, body: NewSignal, backend: Serving) -> Json:
 
 
 @router.post("/sessions/{session}/interrupt", status_code=202, responses=gives(Accepted, 202))
-async def interrupt(session: Name, backend: Serving) -> Json:
+async def interrupt(
+    session: Name,
+    backend: Serving,
+    run: Annotated[Name | None, Query(description="Only this run, or this goal in the queue.")] = None,
+) -> Json:
     await backend.own_root(session)
     await check_hears(backend.store, await backend.store.info(session))
-    await backend.supervisor.interrupt(session)
+    await backend.supervisor.interrupt(session, run or "")
     return Json(Accepted(await backend.advance(session)), 202)
 
 

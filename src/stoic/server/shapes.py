@@ -94,10 +94,11 @@ class Accepted(Struct):
     session: str
 
 
-class Started(Accepted):
-    """`after` is the number of the session's events that precede the run."""
+class Started(Accepted, omit_defaults=True):
+    """`after` is the number of the session's events before the run or, if it waits, so far."""
 
     after: int
+    run: str = ""
 
 
 class Ended(Struct):

@@ -17,9 +17,9 @@ from stoic.agent.agent import Agent
 from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.messages import as_name
 from stoic.kernel.result import Result
+from stoic.runtime.follow import Progress, meant_by_unnamed, shortfall_of
 from stoic.runtime.log import read_state
 from stoic.runtime.session import check_owner
-from stoic.service.follow import Progress, meant_by_unnamed, shortfall_of
 from stoic.service.supervisor import Supervisor
 from stoic.storage import SessionInfo
 from stoic.tools.mcp.tools import legal

@@ -13,7 +13,6 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
-from hashlib import sha256
 from importlib.util import find_spec
 from typing import Any, Self
 
@@ -21,22 +20,25 @@ from msgspec import DecodeError, json
 
 from stoic.agent.builder import Prompt, RunBuilder, RunOptions
 from stoic.agent.conversation import Conversation, enqueue_message
+from stoic.agent.queued import make_goal, submit
 from stoic.config.schema import Config
 from stoic.kernel import events as ev
-from stoic.kernel.errors import StoicError, StoreError, UsageError, missing_extra
+from stoic.kernel.errors import Blocked, StoicError, StoreError, UsageError, missing_extra
 from stoic.kernel.inbox import Interrupt, Signal
 from stoic.kernel.keys import client_key
 from stoic.kernel.limits import Limits
+from stoic.kernel.result import Result
 from stoic.kernel.state import State
 from stoic.memory.conversations import ContextNeeds
 from stoic.runtime.config import new_session_id
+from stoic.runtime.follow import Follower
 from stoic.runtime.log import read_state
+from stoic.runtime.queue import Standing
 from stoic.runtime.scheduler import Scheduler, Timer
 from stoic.runtime.session import Queued, when_free
 from stoic.sandbox.box import enqueue_guest
 from stoic.service.dispatch import Dispatch, Job, LocalDispatch, QueueFull, logger
 from stoic.service.fleet import Fleet
-from stoic.service.follow import Follower
 from stoic.service.mail import MailDelivery
 from stoic.service.sweeper import SWEEP_SECONDS, Sweeper
 from stoic.service.worker import Worker
@@ -112,6 +114,26 @@ class Supervisor:
         earlier, known = await self._look_up(builder.session, key)
         return earlier or await self._admit(partial(builder.enqueue, goal, key, known))
 
+    async def queue_run(self, agent: str, goal: Prompt, options: RunOptions, *, key: str) -> Queued:
+        """Do as `start_run` does, but queue the goal if its session is busy. The key has a client's part.
+
+        For a goal that waits, `after` is how far the log has got. `wait_for_place` gives where it starts.
+        """
+        builder = RunBuilder(self.fleet.agent(agent), options)
+        await self.fleet.check_is_no_others(builder.session)
+        standing = await Standing.read(self.store, builder.session)
+
+        async def enqueue() -> Queued:
+            if not standing.has(key):
+                if isinstance(queued := await make_goal(builder, goal, key), Result):
+                    raise Blocked(queued.error)
+                await submit(builder, queued, standing, partial(builder.enqueue, queued))
+            state = await read_state(self.store, builder.session, known=standing.state)
+            place = state.run_keys.get(key)
+            return Queued(builder.session, state.position if place is None else place)
+
+        return await (enqueue() if standing.has(key) else self._admit(enqueue))
+
     async def start_exchange(
         self,
         chat: Conversation,
@@ -163,12 +185,14 @@ class Supervisor:
             async with asyncio.timeout(_NUDGE_SECONDS):
                 await self.submit(Job("advance", session))
 
-    async def interrupt(self, session: str) -> None:
+    async def interrupt(self, session: str, run: str = "") -> None:
         """End the session's run. One that waits in the queue ends now, and not when its turn comes."""
         info = await self.store.info(session)
-        await self.store.post(session, ev.encode(Interrupt()))
+        await self.store.post(session, ev.encode(Interrupt(run=run)))
         # A workflow's code may take long to clean up, which is a worker's job.
         if info.status == "unfinished" and info.agent not in self.fleet.workflows:
+            if (await Standing.read(self.store, session)).goals:
+                return  # The job would go on to run those.
             await self.worker.perform(Job("advance", session))
 
     async def due_schedules(self, now: float) -> list[Timer]:
@@ -251,16 +275,6 @@ def _arguments_of(schedule: Schedule) -> dict[str, Any]:
         return json.decode(schedule.prompt, type=dict)
     except DecodeError:
         raise UsageError(f"It has a prompt, but {schedule.agent} is now a workflow.") from None
-
-
-def digest_of(request: object) -> str:
-    """Give a short hash of a JSON value."""
-    return sha256(json.encode(request)).hexdigest()[:24]
-
-
-def run_key(given: str | None, request: object) -> str:
-    """Make a run's key from a client's idempotency key. The digest tells a repeat from another request."""
-    return f"{digest_of(request)} {given}" if given else ""
 
 
 def supervisor_for(config: Config, store: str | None = None, *, is_worker: bool = False) -> Supervisor:

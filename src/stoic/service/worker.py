@@ -7,28 +7,28 @@ from contextlib import asynccontextmanager, suppress
 from weakref import WeakSet
 
 from stoic.agent.builder import RunBuilder
+from stoic.agent.queued import take_turn
 from stoic.kernel import events as ev
 from stoic.kernel.errors import LeaseLost, SessionBusy, SessionNotFound, StoicError, StoreError
 from stoic.kernel.runs import Run
 from stoic.kernel.state import State
-from stoic.kernel.stream import StreamEvent
 from stoic.runtime.calls import RunPaused
 from stoic.runtime.config import new_session_id
+from stoic.runtime.follow import Broadcast, Live
 from stoic.runtime.log import read_state
+from stoic.runtime.queue import Standing
 from stoic.runtime.run import Goal, Plugin, RunContext
-from stoic.runtime.session import abandon
+from stoic.runtime.session import MOST_IDLE_WAKES, abandon, abandon_if_hopeless
 from stoic.runtime.stream import EventSink
 from stoic.sandbox.box import launch
 from stoic.sandbox.runner import close_cut_off, is_queued
 from stoic.service.dispatch import Job, logger
 from stoic.service.fleet import Fleet
-from stoic.service.follow import Live
 from stoic.service.outages import RetryLater
 from stoic.storage import SessionInfo
 from stoic.storage.store import count_letters
 from stoic.workflows.workflow import WorkflowRun
 
-MOST_IDLE_WAKES = 8
 ON_SIGNALS = "Signals have arrived. Act on them if that is needed."
 
 _FREE_WAKES = 3
@@ -39,13 +39,16 @@ class Worker:
 
     def __init__(self, fleet: Fleet) -> None:
         self.live = Live()
-        self.is_draining = False
-        """If so, runs stop before their next step, so that no tool is cut short."""
         self.store_failed_at = -math.inf
         """This is when the store last failed a job or a request, by `time.monotonic`."""
         self._workflows = _WorkflowRuns()
         self._fleet, self._store = fleet, fleet.store
-        self._under_way: dict[_Broadcast, State] = {}
+        self._under_way: dict[Broadcast, State] = {}
+
+    @property
+    def is_draining(self) -> bool:
+        """Say whether runs stop before their next step."""
+        return self.live.is_draining
 
     @property
     def is_retrying(self) -> bool:
@@ -59,7 +62,7 @@ class Worker:
 
     def drain(self) -> None:
         """Have every run stop before its next step. A workflow in a short wait stops now."""
-        self.is_draining = True
+        self.live.is_draining = True
         for run in self._workflows.under_way:
             run.on_news()
 
@@ -97,13 +100,13 @@ class Worker:
                 state = await read_state(self._store, session)
                 if _is_backing_off(state):
                     return
-                if state.running and state.run.idle_wakes >= MOST_IDLE_WAKES:
-                    reason = f"It was cut off {MOST_IDLE_WAKES} times without getting further."
-                    await abandon(self._store, info, reason)
+                if await abandon_if_hopeless(self._store, info, state):
+                    await self._advance_queue(info, state)
                 elif info.agent in self._fleet.workflows:
                     await self._advance_workflow(info, state, is_retry)
                 else:
                     await self._advance_agent(info, state, is_retry)
+                    await self._advance_queue(info, state)
                 posted = max(posted, state.received)  # A run posts its own decisions, and has acted on them.
         if posted:
             await self._store.acknowledge(session, posted)
@@ -126,10 +129,10 @@ class Worker:
             plugins = [self._workflows, RetryLater(self._fleet.capacity.retry_seconds)]
             run = WorkflowRun(self._fleet.workflows[info.agent], info.id, plugins=plugins)
             async with self._ending_on_failure(info, was_asked=was_asked):
-                await self._wake(run, _Broadcast(self, info.id), state)
+                await self._wake(run, Broadcast(self.live, info.id), state)
 
     async def _advance_agent(self, info: SessionInfo, state: State, is_retry: bool) -> None:
-        logged, unread = state.position, await self._store.inbox(info.id, state.received)
+        logged, standing = state.position, await Standing.at(self._store, info.id, state)
         # A run that has started since the log was read hears the signals. A new goal would abort it.
         builder = RunBuilder(
             self._fleet.agents[info.agent],
@@ -137,17 +140,29 @@ class Worker:
             plugins=[RetryLater(self._fleet.capacity.retry_seconds)],
             reuse_if=lambda run: run.goal_handle > logged,
         )
-        sink = _Broadcast(self, info.id)
+        sink = Broadcast(self.live, info.id)
         async with self._ending_on_failure(info):
-            if state.unfinished and (unread or is_retry or _goes_on_unasked(state.run)):
+            if state.unfinished and (standing.has_news or is_retry or _goes_on_unasked(state.run)):
                 await self._wake(builder, sink, state)
-            elif unread:
-                for message in unread:
-                    state.apply(ev.Received(ev.decode_message(message)))
+            elif standing.unread and not standing.goals:  # A queued goal's run hears the signals.
+                for message in standing.unread:
+                    state.apply(ev.Received(message))
                 if state.signals:
                     await builder.run(ON_SIGNALS, sink)
 
-    async def _wake(self, run: RunBuilder | WorkflowRun, sink: "_Broadcast", state: State) -> None:
+    async def _advance_queue(self, info: SessionInfo, state: State) -> None:
+        """Run the goals that wait. If that is cut short, their messages stay new, and a sweep finds them."""
+        goes_on = bool((await Standing.at(self._store, info.id, state)).goals)
+        while goes_on:
+            standing = await Standing.read(self._store, info.id)
+            if self.is_draining or standing.state.running or standing.has_news:
+                raise SessionBusy
+            plugins = [RetryLater(self._fleet.capacity.retry_seconds)]
+            builder = RunBuilder(self._fleet.agents[info.agent], {"session": info.id}, plugins=plugins)
+            async with self._ending_on_failure(info):
+                goes_on = await take_turn(builder, standing, Broadcast(self.live, info.id))
+
+    async def _wake(self, run: RunBuilder | WorkflowRun, sink: Broadcast, state: State) -> None:
         self._under_way[sink] = state
         try:
             await run.wake(sink, state)
@@ -188,16 +203,3 @@ class _WorkflowRuns(Plugin):
 
     async def prepare(self, run: RunContext, goal: Goal | None) -> None:
         self.under_way.add(run)
-
-
-class _Broadcast(EventSink):
-    def __init__(self, worker: Worker, session: str) -> None:
-        self._worker, self.session = worker, session
-
-    def emit(self, event: StreamEvent) -> None:
-        if self.state:
-            self._worker.live.publish(self.session, self.state, event)
-
-    async def caught_up(self) -> None:
-        if self._worker.is_draining:
-            raise RunPaused

@@ -17,7 +17,9 @@ from a2a.utils.task import apply_history_length, validate_history_length
 from fastapi import Request, Response
 
 from stoic.kernel.errors import Blocked, SessionBusy, StoicError, UsageError
+from stoic.kernel.keys import digest_of, run_key
 from stoic.kernel.messages import as_name
+from stoic.runtime.follow import Piece, Progress, RunLog
 from stoic.server.a2a.tasks import (
     answer_of,
     content_of,
@@ -32,8 +34,6 @@ from stoic.server.a2a.tasks import (
 )
 from stoic.server.backend import Backend
 from stoic.service.fleet import Fleet
-from stoic.service.follow import Piece, Progress, RunLog
-from stoic.service.supervisor import digest_of, run_key
 
 
 async def handle(backend: Backend, agent: str, request: Request) -> Response:

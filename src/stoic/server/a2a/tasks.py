@@ -24,8 +24,8 @@ from stoic.kernel.inbox import Decision, Pending
 from stoic.kernel.keys import client_key
 from stoic.kernel.messages import Content, Image, as_content, is_blank, parts_of, text_of
 from stoic.runtime.approvals import Choice, settle
+from stoic.runtime.follow import Progress, RunLog, meant_by_unnamed, request_of, shortfall_of
 from stoic.server.backend import Backend
-from stoic.service.follow import Progress, RunLog, meant_by_unnamed, request_of, shortfall_of
 from stoic.storage import Store
 from stoic.storage.overview import Cursor
 from stoic.tools.a2a_client import data_of

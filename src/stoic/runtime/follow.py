@@ -1,7 +1,7 @@
 """Waits on a session from outside its run, whichever process has that run.
 
 `Follower.follow` is the only loop: it yields the log as it grows, with the deltas of a run in this process
-between the events. `result` and `watch` each read one run off that stream.
+between the events. `result`, `watch` and `run_events.py` each read one run off that stream.
 """
 
 import asyncio
@@ -10,6 +10,7 @@ from collections.abc import AsyncGenerator, Iterator, Sequence
 from contextlib import aclosing, contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from msgspec import json
 
@@ -19,7 +20,10 @@ from stoic.kernel.inbox import Decision, Pending
 from stoic.kernel.result import Result, result_of
 from stoic.kernel.state import State
 from stoic.kernel.stream import Discard, Error, StreamEvent, TextDelta, ThinkingDelta, ToolProgress
+from stoic.runtime.calls import RunPaused
 from stoic.runtime.log import read_events, read_state, wait_for_change
+from stoic.runtime.queue import Standing
+from stoic.runtime.stream import EventSink
 from stoic.storage import Store
 from stoic.storage.store import read_part, watch_log
 
@@ -98,8 +102,8 @@ class RunLog:
                     self._is_open = False
         if not self._is_open:
             return [*self._ended]
-        # A run at rest with a message in its inbox is about to be woken.
-        is_working = state.running or bool(await self._store.inbox(self._session, state.received))
+        # A run at rest with a message for it in the inbox is about to be woken.
+        is_working = state.running or (await Standing.at(self._store, self._session, state)).has_news
         return [*self._ended, self._progress(is_working)]
 
     async def find(self, after: int) -> Progress | None:
@@ -135,6 +139,9 @@ class Live:
 
     def __init__(self) -> None:
         self.is_closed = False
+        self.is_draining = False
+        """If so, runs stop before their next step, so that no tool is cut short."""
+        self.sinks: WeakValueDictionary[str, Broadcast] = WeakValueDictionary()
         self._readers: dict[str, set[_Reader]] = {}
 
     def publish(self, session: str, state: State, event: StreamEvent) -> None:
@@ -168,6 +175,33 @@ class Live:
                 del self._readers[session]
 
 
+class Broadcast(EventSink):
+    """Gives a run's events to its followers, and keeps the reply under way for one who comes late."""
+
+    def __init__(self, live: Live, session: str) -> None:
+        self._live, self.session = live, session
+        self._reply: list[tuple[int, StreamEvent]] = []
+        self._turns = -1
+
+    def emit(self, event: StreamEvent) -> None:
+        if not (state := self.state):
+            return
+        if isinstance(event, TextDelta | ThinkingDelta | Discard) and not event.origin:
+            if self._turns != state.turns:
+                self._reply, self._turns = [], state.turns
+                self._live.sinks[self.session] = self
+            self._reply.append((state.position, event))
+        self._live.publish(self.session, state, event)
+
+    async def caught_up(self) -> None:
+        if self._live.is_draining:
+            raise RunPaused
+
+    def reply_so_far(self) -> list[tuple[int, StreamEvent]]:
+        """List the deltas of the reply that the log lacks, each with the position that it follows."""
+        return self._reply if self.state and self.state.running and self.state.turns == self._turns else []
+
+
 @dataclass
 class Follower:
     """Follows the sessions of a store. Close its generators when you are done with them."""
@@ -176,14 +210,17 @@ class Follower:
     live: Live
 
     async def follow(
-        self, session: str, after: int = 0, *, until_end: bool = True
+        self, session: str, after: int = 0, *, until_end: bool = True, whole: bool = False
     ) -> AsyncGenerator[StoredEvent | StreamEvent | None, None]:
         """Yield the events after that many, and None for each quiet second.
 
         It ends when the service stops, when the session is deleted or, with `until_end`, when it is at rest.
+        With `whole`, it gets a reply that is under way from its start, and all that is stored before it ends.
         """
         with watch_log(self.store, session) as news, self.live.subscribe(session, news) as reader:
-            while not self.live.is_closed:
+            if whole and (sink := self.live.sinks.get(session)):
+                reader.deltas.extend(sink.reply_so_far())
+            while not (is_last := self.live.is_closed) or whole:
                 page = await read_part(self.store, session, after, _PAGE, 0, _PART)
                 for data in page:
                     for delta in reader.take(after):
@@ -195,7 +232,7 @@ class Follower:
                 if len(page) == _PAGE or sum(map(len, page)) >= _PART:
                     continue
                 may_be_over = StoredEvent(after, page[-1]).ends_a_run if page else not latest
-                if may_be_over and await self._is_over(session, after, until_end):
+                if is_last or (may_be_over and await self._is_over(session, after, until_end)):
                     return
                 if not await wait_for_change(news, _POLL_SECONDS):
                     reader.state = None  # An idle stream must not keep a whole history in memory.
@@ -264,6 +301,10 @@ class Follower:
                             yield piece
                         yield run
                         return
+
+    async def decoded(self, session: str, event: StoredEvent) -> ev.Event:
+        """Read all of a stored event."""
+        return ev.decode_event((await self._whole(session, event)).data)
 
     async def _whole(self, session: str, event: StoredEvent) -> StoredEvent:
         return event._replace(data=b"".join([part async for part in self.parts(session, event)]))

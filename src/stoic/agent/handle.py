@@ -1,0 +1,206 @@
+"""A `RunHandle` stands for a run that goes on by itself. `Agent.start`, `attach` and `resume` give one."""
+
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
+from contextlib import aclosing
+from typing import Any, Generic, cast
+
+from msgspec.structs import replace
+
+from stoic._util.aio import resolved
+from stoic.agent.arguments import Deps
+from stoic.agent.builder import Prompt, RunBuilder, RunOptions
+from stoic.agent.detached import Detached, lending
+from stoic.agent.internals import AgentLike, internals
+from stoic.agent.queued import IfBusy, check_if_busy
+from stoic.agent.transfers import team_of
+from stoic.kernel import events as ev
+from stoic.kernel.errors import StoicError, UsageError
+from stoic.kernel.inbox import Interrupt
+from stoic.kernel.keys import digest_of, run_key
+from stoic.kernel.messages import as_content, as_name
+from stoic.kernel.result import Done, Output, Result
+from stoic.kernel.stream import Speaker, StreamEvent
+from stoic.runtime.config import new_session_id
+from stoic.runtime.queue import Standing, place_of
+from stoic.runtime.run_events import Cursor, read_run
+from stoic.runtime.session import kind_of
+from stoic.runtime.stream import Progress
+from stoic.storage import SessionInfo
+from stoic.storage.store import SERVER_METHODS, missing_methods
+
+DepsFactory = Callable[[SessionInfo], Deps | Awaitable[Deps]]
+
+
+class RunEvents(AsyncIterator[Progress | Done[Output]], Generic[Output]):
+    """This yields a run's events, the last of which is `Done`. Leaving it does nothing to the run."""
+
+    def __init__(self, events: AsyncGenerator[StreamEvent, None], cursor: Cursor) -> None:
+        self._events, self._cursor = events, cursor
+
+    @property
+    def cursor(self) -> str:
+        """Give the place after the last event. `events(after=cursor)` reads on from it, in any process."""
+        return str(self._cursor)
+
+    async def __anext__(self) -> Progress | Done[Output]:
+        return cast("Progress | Done[Output]", await anext(self._events))
+
+    async def aclose(self) -> None:
+        """Stop reading."""
+        await self._events.aclose()
+
+
+class RunHandle(Generic[Output]):
+    """A handle reads and stops one run, which goes on whether or not anyone holds the handle.
+
+    run = await agent.start("Where is my order?", session="c1")
+    async for event in run.events():
+        print(event)
+    """
+
+    def __init__(
+        self, builder: RunBuilder, id: str, *, may_take_up: bool, blocked: Result | None = None
+    ) -> None:
+        self.session = builder.session
+        self.id = id
+        """With the session's id, this finds the run again through `Agent.attach`."""
+        self._agent, self._builder = builder.agent, builder
+        self._may_take_up, self._blocked = may_take_up, blocked
+        self._line = Detached.of(self._agent).line(self.session)
+
+    def __repr__(self) -> str:
+        return f"RunHandle(session={self.session!r}, id={self.id!r})"
+
+    def events(self, after: str | int | None = None, *, speakers: bool = False) -> RunEvents[Output]:
+        """Yield the run's events from its start, or after the `cursor` of an earlier call.
+
+        With `speakers`, a `Speaker` event says which agent speaks, at the start and at each handoff.
+        """
+        cursor = Cursor.parse(after)
+        return RunEvents(self._read(cursor, speakers), cursor)
+
+    async def result(self) -> Result[Output]:
+        """Wait until the run ends or is suspended. Raise the error that ended it, as `Agent.run` does."""
+        async with aclosing(self._read(Cursor())) as events:
+            (result,) = [event.result async for event in events if isinstance(event, Done)]
+        if result.status != "error":
+            return result
+        error = self._line.errors.get(self.id) or StoicError(result.error)
+        error.session = self.session
+        raise error
+
+    async def interrupt(self) -> None:
+        """End this run as `user_abort`, and no other. A goal that still waits for its turn never starts."""
+        if not self._blocked:
+            await self._agent.store.info(self.session)
+            await self._agent.store.post(self.session, ev.encode(Interrupt(run=self.id)))
+            Detached.of(self._agent).take_up(self._builder)
+
+    async def _read(self, cursor: Cursor, speakers: bool = False) -> AsyncGenerator[StreamEvent, None]:
+        if result := self._blocked:
+            yield Done(result.status, result.turns, result.usage, result)
+            return
+        detached = Detached.of(self._agent)
+        self._line = line = detached.line(self.session)
+
+        async def goes_on() -> bool:
+            if line.obstacle and not line.tasks:
+                error, line.obstacle = line.obstacle, None
+                raise error
+            if self._may_take_up:
+                detached.keep_going(self._builder)
+            return line.retries > 0
+
+        async with aclosing(read_run(detached.follower, self.session, self.id, cursor, goes_on)) as events:
+            async for event in events:
+                if isinstance(event, Done):
+                    await line.let_go(self.id)
+                    yield replace(event, result=self._typed(event.result))
+                elif not isinstance(event, Speaker):
+                    yield event
+                elif speakers:
+                    yield replace(event, agent=event.agent or self._agent.name)
+
+    def _typed(self, result: Result) -> Result:
+        result = replace(result, agent=result.agent or self._agent.name)
+        speaker = team_of(self._agent).get(result.agent, self._agent)
+        output = internals(self._agent).output or internals(speaker).output
+        has_answer = output and result.status == "completed" and result.output is not None
+        return replace(result, output=output.parse(result.output)) if output and has_answer else result
+
+
+def builder_for(agent: AgentLike, options: RunOptions, key: str | None) -> RunBuilder:
+    """Give the builder of a start. If it has a key and no session, a repeat must come to the same one."""
+    if options.get("session") is None and key is not None:
+        options["session"] = digest_of([agent.name, as_name("A key", key)])
+    return RunBuilder(agent, options)
+
+
+async def start(builder: RunBuilder, prompt: Prompt, if_busy: IfBusy, key: str | None) -> RunHandle:
+    """Make the goal durable, have it worked on, and give its handle."""
+    check_if_busy(if_busy)
+    id = new_session_id() if key is None else as_name("A key", key)
+    content, detached = as_content(prompt), Detached.of(builder.agent)
+    blocked = await detached.start(builder, content, run_key(id, content), if_busy)
+    return RunHandle(lending(builder), id, may_take_up=True, blocked=blocked)
+
+
+async def attach(agent: AgentLike, session: str, id: str | None) -> RunHandle:
+    """Give the handle of a run, by default the one under way, or else the next, or else the last."""
+    builder = RunBuilder(agent, {"session": session})
+    standing = await _standing(builder)
+    state, waiting = standing.state, [each.id for each in standing.goals]
+    if id is None:
+        id = waiting[0] if waiting and not state.running else state.run.id
+    elif as_name("A run's id", id) not in waiting and place_of(state, id) is None:
+        raise UsageError(f"Session {session!r} has no run {id!r}.")
+    return RunHandle(builder, id, may_take_up=False)
+
+
+async def resume(builder: RunBuilder) -> RunHandle:
+    """Have the session's last run go on, and then its queue. Give that run's handle."""
+    state = (await _standing(builder)).state
+    handle: RunHandle = RunHandle(builder, state.run.id, may_take_up=True)
+    Detached.of(builder.agent).take_up(builder, retry=state.run.status == "error")
+    return handle
+
+
+async def resume_all(agent: AgentLike, deps_factory: DepsFactory[Any] | None) -> list[str]:
+    """Take up each of the agent's sessions that has work and no process, and give their ids."""
+    store, resumed = agent.store, []
+    if missing_methods(store, SERVER_METHODS):
+        found = await store.sessions(agent=agent.name, parent=None)
+    else:
+        found = await store.sessions(agent=agent.name, parent=None, status="unfinished")
+        for session in await store.unacknowledged():
+            found += await store.sessions(id=session, agent=agent.name, parent=None)
+    for info in {info.id: info for info in reversed(found) if info.status != "running"}.values():
+        standing = await Standing.read(store, info.id)
+        has_work = standing.state.running or standing.has_news or standing.goals
+        # Only its own program can give a think's answer to anyone.
+        if has_work and (standing.goals or kind_of(standing.state.run.started, info) in ("goal", "message")):
+            deps = await resolved(deps_factory(info)) if deps_factory else None
+            Detached.of(agent).take_up(RunBuilder(agent, {"session": info.id, "deps": deps}))
+            resumed.append(info.id)
+    return resumed
+
+
+async def run_queue(builder: RunBuilder) -> Result | None:
+    """Run the session's orphaned goals, and give the result of the last that ran."""
+    store, session, detached = builder.store, builder.session, Detached.of(builder.agent)
+    line = detached.line(session)
+    if line.tasks:
+        return None  # They are in good hands.
+    before = (await Standing.read(store, session)).state
+    await detached.tend(builder)
+    if line.obstacle:
+        raise line.obstacle
+    after = (await Standing.read(store, session)).state
+    if after.running or after.run.goal_handle == before.run.goal_handle:
+        return None
+    return await RunHandle[Any](builder, after.run.id, may_take_up=False).result()
+
+
+async def _standing(builder: RunBuilder) -> Standing:
+    builder.check_owns(await builder.store.info(builder.session))
+    return await Standing.read(builder.store, builder.session)
