@@ -128,6 +128,13 @@ async def test_background(page):
     assert {"Built the site.", "Found."} <= {each.text.split("\n")[-1] for each in result.messages}
 
 
+async def test_your_app(page):
+    names = await page(model=ScriptedModel("Which one?", "It is on its way."), Customer=str)
+    assert (names.result.text, names.rest[-1].result.text) == ("It is on its way.", "Which one?")
+    async with names.lifespan(None):
+        pass
+
+
 async def test_context(page):
     model = ScriptedModel("Done.")
     await (await page(model=model)).agent.run("Go.")

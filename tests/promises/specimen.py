@@ -167,6 +167,15 @@ async def fill_detached(store):
     await agent.run("Any news?", session="kept", pending="keep")
 
 
+async def fill_queue(store):
+    agent = scripted(stall := Stall(), store=store)
+    runs = [await agent.start(goal, session="queued", key=goal) for goal in ("Go", "Dropped", "Waiting")]
+    await runs[1].interrupt()
+    await runs[1].result()
+    stall.go_on.set()
+    await agent.aclose()
+
+
 async def fill_compactions(store):
     lines = iter([call("plan", steps=[{"step": "Read", "status": "doing"}])])
     pages = (["I read on. " * 30, call("page", number=n)] for n in range(12))
@@ -239,6 +248,7 @@ async def write_newest():
             fill_workflow,
             fill_loop_options,
             fill_changed_tools,
+            fill_queue,
             fill_compactions,
             fill_handoff,
             fill_memory,
