@@ -456,3 +456,14 @@ def test_a_person_says_whether_a_call_took_effect(page, site):
     page.locator(".call summary").click()
     expect(page.locator(".call")).to_contain_text("Did not take effect says the dashboard")
     assert page.locator("#injected").count() == 0
+
+
+def test_a_call_that_a_later_goal_kept_is_approved(page, site):
+    run(page, site, "Pay", "s")
+    post(page, site, "agents/helper/runs", goal="Any news?", session="s", pending="keep", wait=True)
+    enter(page, site, "sessions/s")
+    expect(page.locator(".reply").last).to_contain_text("I heard: Any news?")
+    expect(page.locator(".call")).to_contain_text("outlives its turn")
+    press(page.get_by_role("region", name="pay waits"), "Approve")
+    expect(status(page)).to_have_text("Completed")
+    expect(page.locator(".reply").last).to_contain_text(f"Paid {ACCOUNT}")
