@@ -266,6 +266,15 @@ async def test_it_goes_on_across_a_handoff_and_a_crash():
     assert (result.agent, result.text[-8:]) == ("tech", "Went on.")
 
 
+@pytest.mark.parametrize("keep", [lambda messages: messages[:1], lambda messages: messages[1:]])
+async def test_a_result_that_comes_during_a_handoff_gets_past_its_filter_once(keep):
+    stall, tech = Stall(background=True), scripted(echo, name="tech")
+    script = call("stall"), release(stall, [WAIT, call("transfer_to_tech")])
+    result = await scripted(*script, tools=[stall.tool], handoffs=[tech.as_handoff(filter=keep)]).run("Go")
+    assert (result.agent, result.text[-8:]) == ("tech", "Went on.")
+    assert sum("Went on." in each.text for each in result.messages if each.role == "user") == 1
+
+
 def test_a_tool_cannot_run_both_alone_and_in_the_background():
     with pytest.raises(UsageError, match="both alone and in the background"):
         tool(add, background=True, sequential=True)

@@ -233,6 +233,19 @@ async def test_it_runs_under_its_own_agent_after_a_handoff():
     assert "Refunded 5." in result.text
 
 
+async def test_a_kept_handoff_runs_once_its_giver_has_the_conversation_again():
+    boss, tech = scripted("Boss here.", name="boss"), scripted(call("transfer_to_desk"), name="tech")
+    script = call("transfer_to_boss"), call("transfer_to_tech"), "Still waiting."
+    rules = Governance(ask=["transfer_to_boss"])
+    desk = scripted(*script, name="desk", handoffs=[boss, tech], governance=rules)
+    tech.handoffs.append(desk)
+    (waiting,) = (await desk.run("Get me the boss.", session="s")).pending
+    assert (await desk.run("My router is down.", session="s", pending="keep")).agent == "desk"
+    await desk.approve("s", waiting.id)
+    result = await desk.wake("s")
+    assert (result.agent, result.text) == ("boss", "Boss here.")
+
+
 async def test_a_fork_leaves_it_with_the_original():
     desk = Desk(REFUND, "Not yet.", echo)
     agent = await desk.park()

@@ -120,7 +120,9 @@ async def handed_history(
         raise UsageError(
             f"{giver.name} has handed a session to {receiver.name}, but no longer has that handoff."
         )
-    whole = tuple(replace(each, thinking="", native=None) for each in state.messages)
+    # No model has heard these results yet, so the fold puts them after whatever is handed over.
+    news = {id(each.message) for each in state.history.entries if each.handle in state.just_delivered}
+    whole = tuple(replace(each, thinking="", native=None) for each in state.messages if id(each) not in news)
     messages = await _filtered(whole, handoff.filter, receiver.name) if handoff.filter else whole
     guardrails = internals(receiver).guardrails
     blocked: Objections = []

@@ -22,6 +22,8 @@ class OpenCalls:
     """These calls have outlived their turns (see `background.py`)."""
     unheard: list[CallState] = field(default_factory=list)
     """These were detached, and have results that the history lacks."""
+    just_delivered: list[int] = field(default_factory=list)
+    """These are the handles of such results that have entered the history since the last reply."""
 
     @property
     def calls(self) -> list[CallState]:

@@ -304,7 +304,7 @@ class State(OpenCalls):
             message = replace(message, content="")
         if message.content or steps:
             self._add(message)
-        self.turn = steps
+        self.turn, self.just_delivered = steps, []
         run = self.run
         run.text, run.last_stop = message.text, event.stop
         run.answered = not steps and event.stop in ("end", "length")
@@ -418,6 +418,7 @@ class State(OpenCalls):
     def _deliver(self) -> None:
         for step in self.unheard:
             self.history.add(delivery(step), step.result_handle)
+            self.just_delivered.append(step.result_handle)
         self.unheard = []
 
     def _close_turn_if_done(self) -> None:
@@ -466,13 +467,18 @@ class State(OpenCalls):
 
     def _hand_over(self, event: ev.HandedOff) -> None:
         _require(event.agent == self.receiver != "" and not self.turn, event)
+        for step in self.detached.values():  # The first agent goes by its name from here on.
+            step.agent = step.agent or event.giver
         self.agent, self.receiver = event.agent, ""
         self.instructions, self.knowledge = event.instructions, event.knowledge
         if event.messages is not None:
+            news = [each for each in self.history.entries if each.handle in self.just_delivered]
             self.history, self.briefing, self.summary, self.pins = History(), None, "", {}
             self.compactions, self.is_cut, self.hidden = [], False, self.position
             for message in event.messages:
                 self._add(message)
+            for each in news:
+                self.history.add(each.message, each.handle)
         if self.running:
             self.run.hand_over(event)
         self.history.drop_reasoning()

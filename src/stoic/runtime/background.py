@@ -95,7 +95,8 @@ class BackgroundCalls:
     def _on_done(self, call_id: str, task: asyncio.Task[None]) -> None:
         del self._tasks[call_id]
         if not task.cancelled():
-            self._failure = self._failure or task.exception()
+            failure = task.exception()  # Unless it is retrieved, asyncio logs it.
+            self._failure = self._failure or failure
         elif call_id not in self._cancelled and self.may_start:  # Its sub-agent has been paused.
             self._failure = self._failure or RunPaused()
         self.tend()
