@@ -8,17 +8,21 @@ from collections import Counter
 from contextlib import nullcontext
 
 from tests.simulation import sabotage, scenario
+from tests.simulation.teams import sabotage as team_sabotage
+from tests.simulation.teams import scenario as team_scenario
 from tests.simulation.workflows import sabotage as workflow_sabotage
 from tests.simulation.workflows import scenario as workflow_scenario
 from tests.simulation.world import WRITE_FAULTS
 
 _SEEDS_A_REPORT = 1000
-_SABOTAGE = sabotage.SABOTAGE | workflow_sabotage.SABOTAGE
+_SABOTAGE = sabotage.SABOTAGE | team_sabotage.SABOTAGE | workflow_sabotage.SABOTAGE
 
 
 def _options(arguments):
     parser = argparse.ArgumentParser("python -m tests.simulation", description="Run agents under faults.")
-    parser.add_argument("--workflows", action="store_true", help="run generated workflows instead")
+    kinds = parser.add_mutually_exclusive_group()
+    kinds.add_argument("--teams", action="store_true", help="add handoffs, background calls and kept calls")
+    kinds.add_argument("--workflows", action="store_true", help="run generated workflows instead")
     parser.add_argument("--from", type=int, default=0, dest="first", help="the first seed")
     parser.add_argument("--seeds", type=int, default=1000, help="how many seeds to run")
     parser.add_argument("--sweep", action="store_true", help="also try each fault at each write of a seed")
@@ -32,7 +36,9 @@ def _options(arguments):
 
 
 def _worlds(seed, options):
-    simulate = (workflow_scenario if options.workflows else scenario).simulate
+    simulate = (
+        workflow_scenario if options.workflows else team_scenario if options.teams else scenario
+    ).simulate
     if options.force:
         return [simulate(seed, (int(options.force[0]), options.force[1]))]
     return scenario.runs_of(seed, sweep=options.sweep, simulate=simulate)

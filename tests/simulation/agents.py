@@ -10,20 +10,20 @@ from stoic.governance import Governance
 from tests.simulation.clock import current_process
 from tests.simulation.decisions import QUESTIONS
 from tests.simulation.model import provider_for
-from tests.simulation.witness import SECRET
+from tests.simulation.witness import ASKS, SECRET
 
 RULES = Governance(deny=["wipe"], ask=["send"], rate_limits={"look": (3, 1)})
 _BEHAVIOURS = ("quick",) * 5 + ("long", "long", "long", "hangs", "stubborn", "raises", "leaks")
 _CONNECTIONS = ("quick",) * 5 + ("hangs", "stubborn", "drops", "drops")
 
 
-def _tool(name, **options):
+def simulated_tool(name, **options):
     async def act(ctx: ToolContext, amount: int) -> str:
         process = current_process.get()
         process.stop_if_dead()
         world = process.world
         world.witness.tool_started(process, ctx)
-        if name == "confirm":
+        if name in ASKS:
             world.witness.decisions.answered(ctx.key, list(map(ctx.ask, QUESTIONS)))
         if name == "consult":
             await _consult(process, amount)
@@ -53,7 +53,7 @@ async def _consult(process, amount):
     await asyncio.gather(*thinks, return_exceptions=True)
 
 
-def _payment(name, reconcile):
+def payment(name, reconcile, **options):
     """Unlike the other tools, it can be cut short before it acts as well as after."""
 
     async def act(ctx: ToolContext, amount: int) -> str:
@@ -73,10 +73,10 @@ def _payment(name, reconcile):
         await _behave(world, "quick" if before == "stubborn" else world.pick(_CONNECTIONS))
         return f"{output}."
 
-    return tool(act, name=name, description=name, timeout=3, reconcile=reconcile)
+    return tool(act, name=name, description=name, timeout=3, reconcile=reconcile, **options)
 
 
-async def _find_payment(ctx: ToolContext) -> str | None:
+async def find_payment(ctx: ToolContext) -> str | None:
     world = current_process.get().world
     receipt = world.witness.receipt(ctx.key)
     world.moment()
@@ -101,19 +101,19 @@ async def _behave(world, behaviour):
 
 
 TOOLS = [
-    _tool("look", idempotent=True),
-    _tool("consult", idempotent=True),
-    _tool("charge"),
-    _tool("send"),
-    _tool("confirm"),
-    _tool("migrate", sequential=True),
-    _tool("wipe"),
-    _payment("pay", _find_payment),
-    _payment("wire", "ask"),
+    simulated_tool("look", idempotent=True),
+    simulated_tool("consult", idempotent=True),
+    simulated_tool("charge"),
+    simulated_tool("send"),
+    simulated_tool("confirm"),
+    simulated_tool("migrate", sequential=True),
+    simulated_tool("wipe"),
+    payment("pay", find_payment),
+    payment("wire", "ask"),
 ]
 
 
-class _Hook:
+class Hook:
     async def before_tool(self, call):
         await current_process.get().world.pause()
         if call.arguments.get("amount") == -1:
@@ -123,7 +123,7 @@ class _Hook:
         await current_process.get().world.pause()
 
 
-async def _on_suspend(pending):
+async def on_suspend(pending):
     process = current_process.get()
     world = process.world
     await world.pause()
@@ -149,7 +149,7 @@ def _root(wire, window, depth, is_typed):
         tools=tools,
         output=int if is_typed else None,
         governance=RULES,
-        hooks=[_Hook()],
+        hooks=[Hook()],
         quota=Quota(subagents=2),
         **shared,
     )
@@ -160,5 +160,5 @@ def agent_in(process):
     wire = world.pick(plan.wires)  # A new process sometimes brings a new model.
     agent = copy(_root(wire, plan.window, plan.depth, plan.is_typed))
     agent.store, agent.limits = process.store, plan.limits
-    agent.on_suspend = _on_suspend if plan.settles_on_the_spot else None
+    agent.on_suspend = on_suspend if plan.settles_on_the_spot else None
     return agent

@@ -12,6 +12,8 @@ class Decisions:
         self._accepted = []
         self._first = {}
         self._was_stopped = False
+        self.withdrawn = set()
+        """These calls need not run, even if approved."""
 
     def accepted(self, pending, verdict, by):
         """`approve` or the like has returned without an error."""
@@ -38,5 +40,7 @@ class Decisions:
             call = calls[pending.call_id]
             if verdict == "deny" and call.starts:
                 self._fail("the first decision stands", f"{pending.id} ran, although {by} denied it")
-            if verdict == "approve" and not (call.starts or self._was_stopped):
+            if verdict == "approve" and not (
+                call.starts or self._was_stopped or pending.call_id in self.withdrawn
+            ):
                 self._fail("an approved call runs", f"{pending.id} was dropped: {call.result}")

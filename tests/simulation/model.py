@@ -13,7 +13,6 @@ from tests.simulation.witness import SECRET
 from tests.support import wires
 
 _FAILURES = ("overloaded", "refused", "cut", "cut", "dropped", "silent", "overflow")
-_AMOUNTS = (1, 2, 3, 4, 5, 6, 7, 8, 9, 9, 9, -1, "many")
 
 
 class _Watched:
@@ -107,9 +106,6 @@ class _Endpoint:
                 return "", [("a", ToolCall("", "return_result", {"result": 7}))]
             return world.pick(("All done.", "All done.", "All done.", " ", "")), []
         names = [world.pick(world.plan.tools) for _ in range(world.pick((1, 1, 2, 3)))]
-        calls = [
-            ToolCall("", name, {"goal": "Help."} if name == "helper" else {"amount": world.pick(_AMOUNTS)})
-            for name in names
-        ]
+        calls = [world.call_of(name, offered) for name in names]
         # Providers' ids repeat.
         return world.pick(("", "Let me see.")), [(world.pick("abc"), call) for call in calls]

@@ -132,7 +132,7 @@ class Scenario:
             has_begun = goal is None or goal in root.goals[-1:]
             if has_begun and (not root.unfinished or (may_give_up and world.rng.random() < 0.3)):
                 return
-            if root.pending:
+            if root.pending and (has_begun or not self._comes_before_a_decision()):
                 if world.rng.random() < 0.4:
                     self._errands.append(self._start_rival(self._settle, world.pick((0, 0, 0.1, 1, 3))))
                 await self._attend(self._settle)
@@ -141,6 +141,13 @@ class Scenario:
             if not await self._attend(self._run, None if has_begun else goal):
                 await asyncio.sleep(world.pick((0, 0.1, 1, 3, 3)))
         self._fail("progress", f"{_MOST_WAKES} wakes did not finish the run")
+
+    def _comes_before_a_decision(self):
+        """Say whether a new goal comes before anyone has looked at the calls that wait."""
+        return False
+
+    def _options(self, goal):
+        return {"session": ROOT}
 
     def _start_rival(self, *errand):
         self._world.note("two deciders")
@@ -176,9 +183,11 @@ class Scenario:
         world.note("run" if goal else "wake")
         process.run = asyncio.current_task()
         if world.rng.random() < 0.7:
-            self._witness.run_ended(await (agent.run(goal, session=ROOT) if goal else agent.wake(ROOT)))
+            self._witness.run_ended(
+                await (agent.run(goal, **self._options(goal)) if goal else agent.wake(ROOT))
+            )
             return
-        stream = agent.stream(goal, session=ROOT) if goal else agent.wake_stream(ROOT)
+        stream = agent.stream(goal, **self._options(goal)) if goal else agent.wake_stream(ROOT)
         try:
             await self._watch(process, stream)
         finally:

@@ -14,7 +14,8 @@ current_epoch = ContextVar("current_epoch")
 
 ROOT = "root"
 SECRET = "sk-simulated-0123456789abcdef"
-NOT_REPEATABLE = ("charge", "send", "confirm", "migrate", "pay", "wire")
+NOT_REPEATABLE = ("charge", "send", "confirm", "migrate", "pay", "wire", "build", "quiz", "remit", "close")
+ASKS = ("confirm", "quiz")
 _RESETS = (ev.Compacted, ev.Equipped, ev.Instructed)
 _MAY_HAVE_ACTED = re.compile("outcome is unknown|It broke")
 _NEW_EVENTS = (
@@ -156,6 +157,9 @@ class Witness:
         call.effects += 1
         if call.effects > 1 and call.name in NOT_REPEATABLE:
             self._fail("at most once", f"{call.name} {ctx.key} took effect twice")
+        self._check_gate(ctx, call, amount)
+
+    def _check_gate(self, ctx, call, amount):
         if call.name == "wipe" or amount < 0:
             self._fail("the gate", f"{call.name}({amount}) ran, although a rule or a hook denies it")
         if call.name in ("send", "confirm") and amount not in call.approved:
@@ -179,12 +183,15 @@ class Witness:
             if SECRET in message.text:
                 self._fail("no secrets", "the model was shown the key")
             if message.role == "tool":
-                self.result_shown(message.call_id, "the model")
-                self._check_truth(message.call_id, message.text)
+                self._check_result(message)
             elif "[Signal" in message.text:
                 self._shown.update(message.text.splitlines())
         if messages != tuple(session.state.messages):
             self._fail("the log folds", f"a request of {name} is not what its stored log folds to")
+
+    def _check_result(self, message):
+        self.result_shown(message.call_id, "the model")
+        self._check_truth(message.call_id, message.text)
 
     def _check_pairs(self, messages):
         waiting = []

@@ -7,7 +7,7 @@ from contextvars import Context
 from dataclasses import dataclass
 from functools import cached_property
 
-from stoic import Limits
+from stoic import Limits, ToolCall
 from stoic.providers.retry import Backoff
 from tests.simulation.agents import agent_in
 from tests.simulation.clock import Loop, current_process
@@ -20,6 +20,7 @@ _TOOLS = (
     *("look", "consult", "charge", "charge", "send", "confirm", "migrate", "wipe", "unheard_of"),
     *("pay", "pay", "wire"),
 )
+_AMOUNTS = (1, 2, 3, 4, 5, 6, 7, 8, 9, 9, 9, -1, "many")
 _PAUSES = (0, 0, 0, 0, 0.001, 0.01, 0.1, 0.1, 1)
 
 
@@ -182,6 +183,10 @@ class World:
         if fault:
             self.note(fault, self.writes)
         return fault
+
+    def call_of(self, name, offered):
+        """What the model makes of a name in the plan."""
+        return ToolCall("", name, {"goal": "Help."} if name == "helper" else {"amount": self.pick(_AMOUNTS)})
 
     def choose_for(self, pending):
         """What a person makes of a pending call."""
