@@ -1,6 +1,7 @@
 """The people around the agents. One sets goals and wakes whatever stops, and the others meddle."""
 
 import asyncio
+import logging
 import os
 import random
 import time
@@ -10,9 +11,11 @@ from itertools import count, product
 from traceback import format_exception
 
 from stoic import Done, ProviderError, Signal, ToolResult
+from stoic.agent import detached
 from stoic.kernel.errors import NotPending, OutputError
 from stoic.runtime import snapshots
 from stoic.storage import StoreError, sqlite
+from tests.simulation.clock import current_process
 from tests.simulation.witness import ROOT, SECRET
 from tests.simulation.world import WRITE_FAULTS, Process, World
 
@@ -53,6 +56,8 @@ def _seeded(world, seed):
         (os, "urandom", rng.randbytes),
         (random, "uniform", rng.uniform),
         (sqlite, "_is_locked", world.is_alive),
+        (detached, "Context", lambda: current_process.get().context.copy()),
+        (logging.getLogger("stoic"), "disabled", True),
     ]
     if seed % 2 == 0:  # These sessions are short, so they would never get a snapshot.
         stand_ins += [(snapshots, name, 1) for name in ("SHORT_LOG", "FIRST_AT", "EVERY")]
@@ -92,8 +97,7 @@ class Scenario:
 
     async def play(self):
         world = self._world
-        for number in range(1, world.plan.goals + 1):
-            await self._see_through(f"Goal {number}.", may_give_up=number < world.plan.goals)
+        await self._set_goals()
         world.faults_left = world.turns_left = 0
         await self._wait_for_errands()
         await self._see_through(None)
@@ -104,6 +108,11 @@ class Scenario:
         await asyncio.sleep(10)
         self._witness.finish()
         self._check_nothing_is_left()
+
+    async def _set_goals(self):
+        goals = self._world.plan.goals
+        for number in range(1, goals + 1):
+            await self._see_through(f"Goal {number}.", may_give_up=number < goals)
 
     async def _wait_for_errands(self):
         while waiting := [task for task in self._errands if not task.done()]:

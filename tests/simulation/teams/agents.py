@@ -1,6 +1,7 @@
 """Three agents that hand a session round, and two below them that do the same. Each has its own rules."""
 
 from copy import copy
+from dataclasses import replace
 from functools import cache
 
 from stoic import Agent, Quota
@@ -81,5 +82,6 @@ def agent_in(process):
     ]
     root = _joined(members)
     root.store, root.limits = process.store, plan.limits
+    root._internals = replace(root._internals, detached={})  # Each process has its own started runs.
     root.on_suspend = on_suspend if plan.settles_on_the_spot else None
     return root

@@ -7,6 +7,7 @@ from stoic.runtime.background import CANCEL, LIST, WAIT
 from tests.simulation.model import PROVIDERS
 from tests.simulation.scenario import Scenario, play_out
 from tests.simulation.teams.agents import agent_in
+from tests.simulation.teams.queue import QueueScenario
 from tests.simulation.teams.rules import TRANSFER
 from tests.simulation.teams.witness import TeamWitness
 from tests.simulation.witness import ROOT, current_session
@@ -29,7 +30,8 @@ _IN_BACKGROUND = ("build", "build", "quiz", "scan", "remit")
 
 
 def simulate(seed, forced=None):
-    return play_out(TeamWorld(seed, forced), TeamScenario)
+    world = TeamWorld(seed, forced)
+    return play_out(world, QueueingTeamScenario if world.plan.queues else TeamScenario)
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class Plan:
     goals: int
     keeping: float
     """The chance that a goal keeps the calls that wait."""
+    queues: bool
+    """If so, goals are sent with `start`."""
     wires: list
     tools: list
     depth: int
@@ -64,6 +68,7 @@ class Plan:
         return cls(
             goals=rng.choice((1, 2, 3)),
             keeping=rng.choice((0.5, 1, 1)),
+            queues=rng.random() < 0.25,
             wires=rng.sample(sorted(PROVIDERS), rng.choice((1, 2))),
             tools=tools,
             depth=depth,
@@ -113,4 +118,8 @@ class TeamScenario(Scenario):
         keeps = self._witness.later.keeps.setdefault(
             goal, self._world.rng.random() < self._world.plan.keeping
         )
-        return {"session": ROOT, "pending": "keep" if keeps else None}
+        return {"session": ROOT, "pending": "keep" if keeps else "decline"}
+
+
+class QueueingTeamScenario(TeamScenario, QueueScenario):
+    pass

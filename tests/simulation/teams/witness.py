@@ -6,6 +6,7 @@ from collections import Counter
 from stoic.kernel import events as ev
 from stoic.runtime.stopping import SUB_AGENT
 from tests.simulation.teams.later import LaterCalls
+from tests.simulation.teams.queue import Goals
 from tests.simulation.teams.rules import ASKED, DENIED, HANDOFFS, RETRIES, TRANSFER, only_goals
 from tests.simulation.witness import ASKS, ROOT, Witness, current_session
 
@@ -13,7 +14,7 @@ from tests.simulation.witness import ASKS, ROOT, Witness, current_session
 class TeamWitness(Witness):
     def __init__(self, world):
         super().__init__(world)
-        self.later = LaterCalls(world)
+        self.later, self.goals = LaterCalls(world), Goals(world)
         self._speakers = {}
         self._made = {}
         """For each call: its session, and the agent that made it."""
@@ -45,6 +46,7 @@ class TeamWitness(Witness):
             return
         state = self.sessions[name].state
         self.later.logged(name, event, state)
+        self.goals.logged(event)
         match event:
             case ev.Replied(message):
                 self._made |= {call.id: (name, self._speaker(name)) for call in message.calls}
@@ -83,6 +85,7 @@ class TeamWitness(Witness):
 
     def _finished(self, session, call_id, content, is_error):
         name, giver = self.calls[call_id].name, self._speaker(session)
+        is_typed = self.sessions[session].state.run.started.is_typed  # No result of a tool fits the type.
         if name.startswith(TRANSFER) and is_error and self._made[call_id][1] != giver:  # Another was first.
             self.decisions.withdrawn.add(call_id)
         elif name.startswith(TRANSFER) and not is_error:
@@ -93,9 +96,8 @@ class TeamWitness(Witness):
                 self._note(f"filter {keep.__name__}")
             if keep is only_goals:
                 self._hidden |= {id for id, (where, _) in self._made.items() if where == session}
-        elif name == "close" and not is_error and call_id not in self.later.of(session):
-            if not self.sessions[session].state.run.started.is_typed:  # Its text is no number.
-                self._closing.setdefault(session, []).append(content)
+        elif name == "close" and not (is_error or is_typed or call_id in self.later.of(session)):
+            self._closing.setdefault(session, []).append(content)
 
     def hooked(self, agent, call_id):
         if call_id in self._made and agent not in self._gates(call_id):
