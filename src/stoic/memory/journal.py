@@ -40,7 +40,7 @@ from stoic.memory.sqlite_index import SQLiteIndex
 from stoic.providers.remote import RemoteModel
 from stoic.storage import SQLiteStore, Store, open_store
 from stoic.storage.sql_store import SqlStore
-from stoic.storage.store import tables_of
+from stoic.storage.store import scrub, tables_of
 from stoic.storage.tables import Sql
 
 if TYPE_CHECKING:
@@ -195,7 +195,10 @@ class Journal:
     async def forget(self, sender: str) -> int:
         """Erase the sender's entries and the shared ones from their sessions, and return how many went."""
         listed = await self.store.sessions(agent=self.agent, sender=checked_name("sender", sender))
-        return await self._write(lambda db: self._rows.forget(db, sender, {info.id for info in listed}))
+        erased = await self._write(lambda db: self._rows.forget(db, sender, {info.id for info in listed}))
+        if erased:
+            await scrub(self.store)
+        return erased
 
     async def search(
         self,

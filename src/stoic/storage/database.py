@@ -6,6 +6,7 @@ The event loop never touches the file, so a slow disk or another program's lock 
 import asyncio
 import atexit
 import errno
+import logging
 import os
 import sqlite3
 import threading
@@ -86,6 +87,8 @@ MIGRATIONS: Migrations = [
 
 _TICK_SECONDS = 0.1
 _IDLE_SECONDS = 5
+# Every write waits for a rewrite, and gives up after BUSY_SECONDS.
+_MOST_BYTES_TO_REWRITE = 500_000_000
 _LOCK_WAIT_MILLISECONDS = 20
 _NOT_WRITABLE = "Make the file and its folder writable, or choose another with store= or STOIC_HOME."
 _FIXES = {
@@ -128,6 +131,8 @@ _ADD_MANY = """INSERT INTO events SELECT
         CAST(substr(?1, json_extract(value, '$[3]'), json_extract(value, '$[4]')) AS TEXT)
     FROM json_each(?2) CROSS JOIN sessions AS listed ON listed.id = json_extract(value, '$[0]')
     WHERE json_extract(value, '$[1]') = (SELECT epoch FROM leases WHERE session = listed.id)"""
+
+_logger = logging.getLogger("stoic")
 
 
 def connect(path: Path | None) -> Connection:
@@ -236,10 +241,21 @@ def check_lease(db: Connection, session: str, epoch: int) -> None:
         raise lost(session)
 
 
-def empty_wal(db: Connection) -> bool:
-    """Empty the write-ahead log, and say whether other programs' readers let that happen in time."""
+def rewrite(db: Connection) -> bool:
+    """Rebuild the file and empty its write-ahead log. Say whether other programs' readers let that happen.
+
+    Deleting overwrites a row, but not the copies that it left when it moved between pages, nor the log's.
+    """
     db.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000:.0f}")
     try:
+        [(size,)] = db.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+        if size <= _MOST_BYTES_TO_REWRITE:
+            db.execute("VACUUM")
+        else:
+            _logger.warning(
+                "The store is too large to rewrite while it is in use, so fragments of deleted text may be "
+                "left in its file. Stop its processes, and run: sqlite3 FILE VACUUM"
+            )
         return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
     finally:
         db.execute(f"PRAGMA busy_timeout = {_LOCK_WAIT_MILLISECONDS}")

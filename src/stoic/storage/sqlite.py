@@ -17,7 +17,7 @@ from typing import TypeVar
 from msgspec import structs
 
 from stoic.kernel.errors import StoreError, UsageError
-from stoic.storage.database import Append, Database, check_lease, empty_wal
+from stoic.storage.database import Append, Database, check_lease, rewrite
 from stoic.storage.sql_store import FIELDS, HAS_LEASE, Doorbell, SqlStore, busy, info_of, stored_filters
 from stoic.storage.store import SessionInfo
 from stoic.storage.tables import Feature, Sql, Tables
@@ -152,8 +152,7 @@ class SQLiteStore(SqlStore):
         return await self._database.read(take)
 
     async def _scrub(self) -> None:
-        # Deleting overwrites pages, but their old copies stay in the write-ahead log until it is emptied.
-        if not await self._database.read(empty_wal):
+        if not await self._database.read(rewrite):
             raise StoreError(
                 f"Another program is reading {self}, so deleted text may be left in it. Try again."
             )
