@@ -346,6 +346,26 @@ async def test_closing_lets_a_call_finish_and_leaves_the_rest_for_later(path):
     assert (results(last := await two.result()), goals(last)) == (["Went on."], ["one", "two"])
 
 
+@pytest.mark.parametrize("messages", [[], ["two"]])
+async def test_a_new_process_takes_over_from_one_that_is_still_stopping(path, messages):
+    old, stall, runs = await stalled(*messages, store=path)
+    new = scripted(then=echo, tools=[stall.tool], store=path)
+    await new.resume_all()
+    closing = asyncio.ensure_future(old.aclose())
+    await asyncio.sleep(0.05)
+    stall.go_on.set()
+    await closing
+    last = await (await new.attach("s", runs[-1].id)).result()
+    assert (goals(last), results(last)) == (["one", *messages], ["Went on."])
+
+
+async def test_an_answer_beside_a_waiting_call_has_its_type():
+    script = call("add", x=1, y=2), call("return_result", result=[1, 2])
+    agent = scripted(*script, tools=[add], output=tuple[int, int], governance=Governance(ask=["add"]))
+    _, news = [await agent.start(each, session="s") for each in ("Add.", "News?")]
+    assert ((result := await news.result()).status, result.output) == ("suspended", (1, 2))
+
+
 def test_the_end_of_an_event_loop_loses_nothing(path):
     agent, _, runs = asyncio.run(stalled("two", store=path))
     assert goals(asyncio.run(runs[1].result())) == ["one", "two"]

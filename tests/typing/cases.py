@@ -136,7 +136,18 @@ async def test_every_result_has_the_output(agent: Agent[Bank, Trip]) -> None:
                     assert_type(result.output, Trip)
 
 
+async def test_a_handle_knows_the_output(agent: Agent[Bank, Trip]) -> None:
+    for run in await agent.start("Go"), await agent.attach("s"), await agent.conversation("ann").start("Hi"):
+        assert_type((await run.result()).output, Trip)
+        async for event in run.events():
+            if isinstance(event, Done):
+                assert_type(event.result.output, Trip)
+
+
 async def test_wrong_deps_are_refused(agent: Agent[Bank, Trip]) -> None:
+    await agent.start("Go", deps=42)  # type: ignore
+    await agent.resume("s", deps=42)  # type: ignore
+    await agent.resume_all(deps_factory=lambda session: 42)  # type: ignore
     await agent.run("Go", deps=42)  # type: ignore
     agent.run_sync("Go", deps=Shop())  # type: ignore
     agent.stream("Go", deps=42)  # type: ignore

@@ -22,6 +22,7 @@ from stoic.agent.queued import IfBusy, Lacking, make_goal, submit, take_turn
 from stoic.kernel import events as ev
 from stoic.kernel.errors import SessionBusy, SessionNotFound, StoicError, StoreError, UsageError
 from stoic.kernel.result import Result
+from stoic.kernel.state import State
 from stoic.runtime.budget import cause
 from stoic.runtime.calls import RunPaused
 from stoic.runtime.follow import Broadcast, Follower, Live
@@ -41,6 +42,23 @@ _alive: set[asyncio.Task[None]] = set()
 
 
 @dataclass(eq=False)
+class _Job:
+    """This is what one task has to see to in a session."""
+
+    lent: RunBuilder
+    """It wakes the session's run, and lends its deps to orphaned goals."""
+    builder: RunBuilder | None = None
+    own: str = ""
+    """The goal with this id is the task's own, and runs with `builder`."""
+    retry: bool = False
+    """If so, a run that has failed is still to be woken."""
+    watches_queue: bool = True
+    watches_run: bool = False
+    """These say what it stays for while the session is another's, so as to take over if that one stops."""
+    state: State | None = None
+
+
+@dataclass(eq=False)
 class Line:
     """This process's tasks for one session line up here. Handles keep it, to hear what the log lacks."""
 
@@ -49,8 +67,7 @@ class Line:
     tasks: set[asyncio.Task[None]] = field(default_factory=set)
     steps: dict[Broadcast, asyncio.Event] = field(default_factory=dict)
     """Each event is set once its run has let go of the session, and its hooks have been told."""
-    retries: int = 0
-    """This many tasks have yet to wake a run that failed."""
+    jobs: list[_Job] = field(default_factory=list)
     errors: dict[str, StoicError] = field(default_factory=dict)
     """These ended runs here, by the run's id."""
     obstacle: StoicError | None = None
@@ -99,11 +116,12 @@ class Detached:
             raise StoicError("The agent was closed before this goal was stored.")
         return accepted.result()
 
-    def take_up(self, builder: RunBuilder, *, retry: bool = False) -> None:
-        """Have the session's run and its queue go on. With `retry`, a run that failed does too."""
-        line = self.line(builder.session)
-        line.retries += retry
-        self._spawn(builder.session, self._tend(builder, builder, retry=retry), Context())
+    def take_up(self, builder: RunBuilder, *, retry: bool = False, watch: bool = False) -> None:
+        """Have the session's run and its queue go on. With `retry`, a run that failed does too.
+
+        With `watch`, a run that another process has is taken over if that process stops.
+        """
+        self._spawn(builder.session, self._tend(_Job(builder, retry=retry, watches_run=watch)), Context())
 
     def keep_going(self, builder: RunBuilder) -> None:
         """Take up the session with the builder's deps, unless a task has it in hand already."""
@@ -111,8 +129,8 @@ class Detached:
             self.take_up(lending(builder))
 
     async def tend(self, builder: RunBuilder) -> None:
-        """Do as `take_up` does, in the caller's own task."""
-        await self._tend(builder, builder)
+        """Do as `take_up` does, in the caller's own task, and wait for no other process."""
+        await self._tend(_Job(builder, watches_queue=False))
 
     async def aclose(self) -> None:
         """Let each run finish its present step, leave the rest for `resume`, and end every reader."""
@@ -166,7 +184,7 @@ class Detached:
                 accepted.set_exception(error)
                 return
             accepted.set_result(None)
-            await self._tend(builder, lending(builder), own)
+            await self._tend(_Job(lending(builder), builder, own))
 
     async def _start_now(self, builder: RunBuilder, goal: ev.QueuedGoal) -> None:
         """Start the run, and return once that is durable. It keeps the lease, so nothing comes between."""
@@ -185,55 +203,68 @@ class Detached:
             raise RunPaused
         sink.is_durable.result()
 
-    async def _tend(self, builder: RunBuilder, lent: RunBuilder, own: str = "", retry: bool = False) -> None:
-        """Go on until the session has nothing left for this process. `lent` is for all but the goal `own`."""
-        store, session, line, state = builder.store, builder.session, self.line(builder.session), None
-        async with line.tending:
-            try:
+    def _tend(self, job: _Job) -> Coroutine[Any, Any, None]:
+        """Put the job in line at once, so that a handle knows of it before its task has begun."""
+        (line := self.line(job.lent.session)).jobs.append(job)
+        return self._work(job, line)
+
+    async def _work(self, job: _Job, line: Line) -> None:
+        """Go on with the session, once the tasks ahead have, until it has nothing left for this process."""
+        store, session = job.lent.store, job.lent.session
+        try:
+            async with line.tending:
                 while not self.follower.live.is_draining:
                     await line.let_go()
-                    is_own_waiting, pause = True, _POLL_SECONDS
                     with watch_log(store, session) as news:
-                        try:
-                            standing = await Standing.read(store, session, state)
-                            state, is_own_waiting = standing.state, any(g.id == own for g in standing.goals)
-                            is_next = bool(state.queue) and state.queue[0].id == own
-                            if await self._advance(builder if is_next else lent, lent, standing, own, retry):
-                                line.retries, retry = line.retries - retry, False
-                                continue
-                            if not is_own_waiting:
-                                return await _acknowledge(builder, state.received)
-                        except SessionNotFound:
-                            return None
-                        except Lacking as error:
-                            line.obstacle = UsageError(str(error))
-                            return _logger.warning("%s", error)
-                        except SessionBusy:
-                            # Whoever has the session, or the claim on its next goal, goes on with the rest.
-                            if not (is_own_waiting or standing.has_news or standing.has_queue_news):
-                                return None
-                        except StoreError as error:
-                            _logger.warning("Session %s waits for its store: %s", session, error)
-                            pause = _SECONDS_AFTER_A_FAULT
-                        await wait_for_change(news, pause)
-            finally:
-                line.retries -= retry
+                        if (pause := await self._attempt(job, line)) is None:
+                            return
+                        if pause:
+                            await wait_for_change(news, pause)
+        finally:
+            line.jobs.remove(job)
 
-    async def _advance(
-        self, builder: RunBuilder, lent: RunBuilder, standing: Standing, own: str, retry: bool
-    ) -> bool:
+    async def _attempt(self, job: _Job, line: Line) -> float | None:
+        """Take a step if there is one. Give the seconds to wait for the next, or None if the job is done."""
+        store, session = job.lent.store, job.lent.session
+        try:
+            standing = await Standing.read(store, session, job.state)
+            job.state, is_own_waiting = standing.state, any(each.id == job.own for each in standing.goals)
+            if await self._advance(job, standing):
+                job.retry = False
+                return 0
+            if is_own_waiting:
+                return _POLL_SECONDS
+            await _acknowledge(job.lent, standing.state.received)
+        except SessionNotFound:
+            pass
+        except Lacking as error:
+            line.obstacle = UsageError(str(error))
+            _logger.warning("%s", error)
+        except SessionBusy:
+            # Whoever has the session, or the claim on its next goal, may stop before it has done the rest.
+            watches = line.jobs[-1] is job and (job.watches_run or (job.watches_queue and standing.goals))
+            if is_own_waiting or standing.has_news or standing.has_queue_news or watches:
+                return _POLL_SECONDS
+        except StoreError as error:
+            _logger.warning("Session %s waits for its store: %s", session, error)
+            return _SECONDS_AFTER_A_FAULT
+        return None
+
+    async def _advance(self, job: _Job, standing: Standing) -> bool:
         """Wake the run or take a step with the queue, and say whether there was anything to do."""
-        store, state = builder.store, standing.state
-        if (info := await store.info(builder.session)).status == "running":
+        store, state = job.lent.store, standing.state
+        if (info := await store.info(job.lent.session)).status == "running":
             raise SessionBusy
         sink = Broadcast(self.follower.live, info.id)
-        must_wake = state.running or standing.has_news or state.run.is_due(time.time())
-        must_wake = must_wake or (retry and state.unfinished)
+        is_asked = standing.has_news or (job.retry and state.unfinished)
+        must_wake = state.running or is_asked or state.run.is_due(time.time())
         try:
             if not must_wake:
-                return bool(await self._step(sink, partial(take_turn, builder, standing, own=own)))
+                is_own_next = bool(state.queue) and state.queue[0].id == job.own
+                builder = job.builder if job.builder and is_own_next else job.lent
+                return bool(await self._step(sink, partial(take_turn, builder, standing, own=job.own)))
             if not await abandon_if_hopeless(store, info, state):
-                await self._step(sink, lent.wake)
+                await self._step(sink, job.lent.wake)
         except StoreError:
             raise
         except StoicError as error:

@@ -109,7 +109,7 @@ class RunHandle(Generic[Output]):
                 raise error
             if self._may_take_up:
                 detached.keep_going(self._builder)
-            return line.retries > 0
+            return any(job.retry for job in line.jobs)
 
         async with aclosing(read_run(detached.follower, self.session, self.id, cursor, goes_on)) as events:
             async for event in events:
@@ -125,7 +125,8 @@ class RunHandle(Generic[Output]):
         result = replace(result, agent=result.agent or self._agent.name)
         speaker = team_of(self._agent).get(result.agent, self._agent)
         output = internals(self._agent).output or internals(speaker).output
-        has_answer = output and result.status == "completed" and result.output is not None
+        is_null = result.status == "completed" and result.text == "null"
+        has_answer = result.output is not None or is_null
         return replace(result, output=output.parse(result.output)) if output and has_answer else result
 
 
@@ -161,26 +162,27 @@ async def resume(builder: RunBuilder) -> RunHandle:
     """Have the session's last run go on, and then its queue. Give that run's handle."""
     state = (await _standing(builder)).state
     handle: RunHandle = RunHandle(builder, state.run.id, may_take_up=True)
-    Detached.of(builder.agent).take_up(builder, retry=state.run.status == "error")
+    Detached.of(builder.agent).take_up(builder, retry=state.run.status == "error", watch=True)
     return handle
 
 
 async def resume_all(agent: AgentLike, deps_factory: DepsFactory[Any] | None) -> list[str]:
-    """Take up each of the agent's sessions that has work and no process, and give their ids."""
-    store, resumed = agent.store, []
+    """Take up each of the agent's sessions that has work, or watch whoever has it. Give their ids."""
+    store, detached, resumed = agent.store, Detached.of(agent), []
     if missing_methods(store, SERVER_METHODS):
         found = await store.sessions(agent=agent.name, parent=None)
     else:
-        found = await store.sessions(agent=agent.name, parent=None, status="unfinished")
+        found = await store.sessions(agent=agent.name, parent=None, status="running")
+        found += await store.sessions(agent=agent.name, parent=None, status="unfinished")
         for session in await store.unacknowledged():
             found += await store.sessions(id=session, agent=agent.name, parent=None)
-    for info in {info.id: info for info in reversed(found) if info.status != "running"}.values():
+    for info in {info.id: info for info in reversed(found) if not detached.line(info.id).tasks}.values():
         standing = await Standing.read(store, info.id)
         has_work = standing.state.running or standing.has_news or standing.goals
         # Only its own program can give a think's answer to anyone.
         if has_work and (standing.goals or kind_of(standing.state.run.started, info) in ("goal", "message")):
             deps = await resolved(deps_factory(info)) if deps_factory else None
-            Detached.of(agent).take_up(RunBuilder(agent, {"session": info.id, "deps": deps}))
+            detached.take_up(RunBuilder(agent, {"session": info.id, "deps": deps}), watch=True)
             resumed.append(info.id)
     return resumed
 
