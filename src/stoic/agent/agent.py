@@ -460,14 +460,15 @@ class Agent(Generic[Deps, Answer]):
         name: str | None = None,
         description: str | None = None,
         background: bool = False,
+        ends_run: bool = False,
         enabled: Callable[[Any], Any] | None = None,
     ) -> Tool:
         """Make a tool that gives this agent a task, under the caller's rules and budget.
 
-        With `background`, the caller's model goes on meanwhile, and hears the answer when it comes. Unless
-        `enabled` gives true for the run's deps, the tool is hidden.
+        With `background`, the caller's model goes on meanwhile, and hears the answer when it comes. With
+        `ends_run`, the answer is the caller's own. Unless `enabled` gives true for the deps, it is hidden.
         """
-        return SubAgent(self, name, description, background=background, enabled=enabled)
+        return SubAgent(self, name, description, background=background, ends_run=ends_run, enabled=enabled)
 
     def as_handoff(self, *, description: str | None = None, filter: HistoryFilter | None = None) -> Handoff:
         """Describe a handoff to this agent, for another's `handoffs`.
@@ -504,15 +505,9 @@ class Agent(Generic[Deps, Answer]):
 
     def _with_sub_agents(self) -> list["Agent"]:
         """List this agent and all that it works with, each once, although they may form a cycle."""
-        agents = [self]
-        for agent in agents:
-            agents += [
-                each for each in team_of(agent).values() if isinstance(each, Agent) and each not in agents
-            ]
-            for tool in arguments.local_tools(agent._internals.toolsets):
-                if isinstance(tool, SubAgent) and isinstance(tool.agent, Agent) and tool.agent not in agents:
-                    agents.append(tool.agent)
-        return agents
+        team = team_of(self).values()
+        below = agents_below(toolset for each in team for toolset in internals(each).toolsets)
+        return [each for each in dict.fromkeys([*team, *below]) if isinstance(each, Agent)]
 
 
 def _checked(

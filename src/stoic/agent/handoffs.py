@@ -17,6 +17,7 @@ from stoic.agent.internals import AgentLike, internals
 from stoic.agent.transfers import HistoryFilter, as_handoffs, team_of
 from stoic.governance.guardrails import Guardrails
 from stoic.kernel import events as ev
+from stoic.kernel.background import delivered_call
 from stoic.kernel.errors import Blocked, StoicError, UsageError
 from stoic.kernel.history_import import import_history
 from stoic.kernel.messages import Message, is_blank
@@ -132,15 +133,23 @@ async def handed_history(
 
 
 async def _filtered(whole: tuple[Message, ...], keep: HistoryFilter, receiver: str) -> tuple[Message, ...]:
+    # A result that came late has the user's role. A filter that leaves out results must know it for one.
+    shown = [
+        replace(each, role="tool", call_id=id) if (id := delivered_call(each)) else each for each in whole
+    ]
     try:
-        kept = await resolved(keep(deepcopy(list(whole))))  # The history holds their calls' arguments.
+        kept = await resolved(keep(deepcopy(shown)))  # The history holds their calls' arguments.
     except Exception as error:
         raise StoicError(f"The filter of the handoff to {receiver} failed: {describe(error)}") from error
     if not (isinstance(kept, list | tuple) and all(isinstance(each, Message) for each in kept)):
         raise UsageError(
             f"The filter of the handoff to {receiver} gave {kept!r:.80}, not a list of Messages."
         )
-    return whole if tuple(kept) == whole else import_history(kept, new_call_id)[1]
+    if list(kept) == shown:
+        return whole
+    spoken = [replace(each, role="user", call_id="") for each in kept]
+    restored = [late if delivered_call(late) else each for each, late in zip(kept, spoken, strict=True)]
+    return import_history(restored, new_call_id)[1]
 
 
 async def _screened(

@@ -1,8 +1,8 @@
 """An agent as another agent's tool."""
 
 import re
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, Unpack
 
 from msgspec import json
 from msgspec.structs import replace
@@ -25,7 +25,7 @@ from stoic.storage import Store
 from stoic.tools import Tool, ToolContext, ToolError, Toolset
 from stoic.tools.context import Waiting
 from stoic.tools.deps import UnfitDeps
-from stoic.tools.tool import GOAL_PARAMETERS
+from stoic.tools.tool import GOAL_PARAMETERS, ToolOptions
 
 CHILD_LEASE_SECONDS = 60
 """A parent waits this long for its child's session. A dead worker's lease on that can outlast its own."""
@@ -52,28 +52,14 @@ class SubAgent(Tool):
     """This tool runs an agent. It is idempotent, since a repeated call resumes the same session."""
 
     def __init__(
-        self,
-        agent: AgentLike,
-        name: str | None,
-        description: str | None,
-        *,
-        background: bool = False,
-        enabled: Callable[[Any], Any] | None = None,
+        self, agent: AgentLike, name: str | None, description: str | None, **options: Unpack[ToolOptions]
     ) -> None:
         self.agent = agent
         name = name or re.sub(r"[^A-Za-z0-9_-]", "_", agent.name)[:64]
         description = description or f"Give a task to the agent {agent.name}, and get its answer."
         # It needs no permission of its own, since its calls pass this gate too.
-        super().__init__(
-            name,
-            description,
-            GOAL_PARAMETERS,
-            self._delegate,
-            idempotent=True,
-            needs=(),
-            background=background,
-            enabled=enabled,
-        )
+        options |= {"idempotent": True, "needs": ()}
+        super().__init__(name, description, GOAL_PARAMETERS, self._delegate, **options)
 
     @staticmethod
     def session_of(call_id: str) -> str:

@@ -9,6 +9,7 @@ well formed. The call goes on through its phases as any other does. There are tw
 - It waits for a person, and a new goal keeps it. Once it is settled, it runs before the model's next turn.
 """
 
+import re
 from collections.abc import Iterable
 
 from stoic._util.wording import shorten
@@ -21,6 +22,8 @@ _WAITS_FOR = {
     "question": "a person's answer",
     "outcome": "a person to say whether it took effect",
 }
+_NOT_THE_USERS = "This is its result, and not from the user."
+_HEADING = re.compile(rf"\[The call (\S+), .*{re.escape(_NOT_THE_USERS)}\]")
 _LATER = "Its result will come in a later message, so do not repeat the call."
 
 
@@ -58,6 +61,12 @@ def delivery(step: CallState) -> Message:
     No wire takes a second result for one call, so this has the user's role, and says whose words it holds.
     """
     assert step.result
-    heading = f"[The call {label_of(step)}, {progress_of(step)}. This is its result, and not from the user.]"
+    heading = f"[The call {label_of(step)}, {progress_of(step)}. {_NOT_THE_USERS}]"
     parts: list[str | Image] = [heading, *parts_of(step.result.content)]
     return Message("user", as_content(parts))
+
+
+def delivered_call(message: Message) -> str:
+    """Give the id of the call whose result `delivery` has put in this message, or nothing for any other."""
+    found = _HEADING.match(message.text) if message.role == "user" else None
+    return found[1] if found else ""

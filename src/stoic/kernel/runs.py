@@ -141,10 +141,12 @@ class Run:
         """Say whether it has a wake time that has come by `now`, which is in seconds since 1970."""
         return 0 < self.wake_at / 1000 <= now
 
-    def interrupt(self, at: int) -> None:
+    def interrupt(self, at: int, *, spares_kept_calls: bool = False) -> None:
         """Have the run stop. A workflow hears of the first interrupt in its code, so that it can clean up."""
         if self.journal and not self.journal.is_interrupted:
             self.journal.interrupt(at)
+        elif spares_kept_calls:  # They are those of earlier runs.
+            self.stopping = self.stopping or "user_abort"
         else:
             self.stop("user_abort")
 

@@ -336,7 +336,9 @@ class State(OpenCalls):
         self._add(Message("user", event.text))
         self.run.answered, self.run.relayed = False, []
         if event.about == "signals":
-            self.run.signals = [*self.run.signals, *(shorten(each.text, 300) for each in self.signals)][-5:]
+            # After a handoff, only the event has them as the speaker's guardrails left them.
+            told = event.text.split("\n") if self.agent else [each.text for each in self.signals]
+            self.run.signals = [*self.run.signals, *(shorten(each, 300) for each in told)][-5:]
             self.signals = []
         self.run.repeats.is_warned |= event.about == "repeats"
 
@@ -514,7 +516,7 @@ class State(OpenCalls):
 
     def _interrupt_only(self, id: str) -> None:
         if self.unfinished and self.run.id == id:
-            self.run.interrupt(self.at)
+            self.run.interrupt(self.at, spares_kept_calls=True)
         if goal := next((each for each in self.queue if each.id == id), None):
             self._take_key(goal.started.key)
 
@@ -534,11 +536,8 @@ class State(OpenCalls):
             self.run.journal.reached.append(step.key)
 
     def _reset(self) -> None:
-        slots = {
-            "instructions": self.instructions,
-            "knowledge": [*self.knowledge.values()],
-            "tools": self.tools,
-        }
+        knowledge = [*self.knowledge.values()]
+        slots = {"instructions": self.instructions, "knowledge": knowledge, "tools": self.tools}
         self.fixed_sizes = {name: len(ev.encode(slot)) if slot else 0 for name, slot in slots.items()}
         self.resets += 1
         self.history.drop_bound_reasoning()

@@ -32,7 +32,7 @@ from stoic.runtime.background import BackgroundCalls, executor_for, reconcile_al
 from stoic.runtime.budget import OverBudget
 from stoic.runtime.calls import ToolExecutor
 from stoic.runtime.history_reader import history_reader
-from stoic.runtime.inbox import listening
+from stoic.runtime.inbox import listening, tell_signals
 from stoic.runtime.model import TurnTaker
 from stoic.runtime.run import RunContext
 from stoic.runtime.stopping import end_sub_agents, with_childs_outcome
@@ -133,6 +133,8 @@ class Driver:
                     await end_sub_agents(self._writer.store, self._run.session, self._is_closed)
                     if decide(self._state) == ended:  # A call that it keeps may have been declined by now.
                         self._writer.record(ended)
+                case ev.Told(about="signals") if self._state.agent:
+                    await self._interruptibly(tell_signals(self._run))
                 case event:
                     self._writer.record(event)
 

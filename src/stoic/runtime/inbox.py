@@ -39,6 +39,28 @@ async def screened(signal: Signal, guardrails: Guardrails) -> Signal:
     return replace(signal, kind=kind, payload=payload)
 
 
+async def tell_signals(run: RunContext) -> None:
+    """Show the model the waiting signals of a session that has changed hands, as its guardrails leave them.
+
+    Each passed those of whoever had the session when it was sent, which may have been another agent.
+    """
+    state, texts = run.state, []
+    signals = sorted(state.signals, key=lambda signal: -signal.priority)
+    for signal in signals:
+        try:
+            texts.append((await screened(signal, run.config.guardrails)).text)
+        except Blocked as blocked:
+            if spent := run.meter.budget.refused:  # That says nothing of the signal.
+                return run.writer.record(ev.Stopping(spent))
+            run.emit(Error(f"A signal was dropped. {blocked}"))
+            texts.append("(A signal was removed.)")
+    if len(state.signals) == len(
+        signals
+    ):  # The event stands for all, so one that came meanwhile must pass too.
+        run.writer.record(ev.Told("\n".join(texts), "signals"))
+    return None
+
+
 async def _watch_inbox(run: RunContext, on_news: Callable[[], None]) -> None:
     while True:
         try:

@@ -157,12 +157,13 @@ class TurnTaker:
             stop: Stop = "pause" if run.meter.budget.refused else "end"
             return run.meter.record(ev.Replied(Message("assistant"), reply.usage, stop, author=author))
         message = Message("assistant", text, calls, thinking=encodable(reply.thinking), native=reply.native)
-        run.meter.record(ev.Replied(message, reply.usage, reply.stop, author=author))
+        # Deltas precede their reply in the log, or a follower would take them for the start of the next.
         if message.thinking and ThinkingDelta not in self._streamed:
             self._stream(ThinkingDelta(message.thinking))
         # A sub-agent's text has not passed its parent's guardrails.
         if text and TextDelta not in self._streamed and not (self._is_screened and run.parent):
             run.emit(TextDelta(text))
+        run.meter.record(ev.Replied(message, reply.usage, reply.stop, author=author))
         for call in calls:
             run.emit(call)
         return None

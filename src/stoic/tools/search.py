@@ -50,7 +50,8 @@ class Search:
             return f"No tool matches. Search for a name, such as: {names}"
         # A call beside this one may wait for a person, and must still have its tool then.
         called = {step.call.name for step in run_of(ctx).state.steps}
-        in_use = {_own_name(tool) for tool in self.tools if tool.name in called}
+        # That call may be of an agent that has handed over, whose tools this search does not know.
+        in_use = called | {_own_name(tool) for tool in self.tools if tool.name in called}
         new = list(map(_own_name, hits))
         names_found = [*(name for name in ctx.scratch.get(self._key, []) if name not in new), *new]
         oldest, latest = names_found[: -self._most_kept], names_found[-self._most_kept :]

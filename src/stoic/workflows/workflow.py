@@ -180,10 +180,27 @@ class Workflow(Generic[P, R]):
         """Answer a pending question."""
         await approvals.settle(self.store, session, id, "answer", value, by)
 
-    def as_tool(self, *, name: str | None = None, description: str | None = None) -> Tool:
-        """Make a tool that runs this workflow, under its caller's rules and budget."""
+    def as_tool(
+        self,
+        *,
+        name: str | None = None,
+        description: str | None = None,
+        background: bool = False,
+        ends_run: bool = False,
+        enabled: Callable[[Any], Any] | None = None,
+    ) -> Tool:
+        """Make a tool that runs this workflow, under its caller's rules and budget. See `Agent.as_tool`."""
         definition, offered[self.name] = self._definition, self
-        base = tool(definition.signature, name=name, description=description, idempotent=True, needs=())
+        base = tool(
+            definition.signature,
+            name=name,
+            description=description,
+            idempotent=True,
+            needs=(),
+            background=background,
+            ends_run=ends_run,
+            enabled=enabled,
+        )
 
         async def run(ctx: ToolContext, checked: Any) -> Any:
             given = loggable(invoker_of(base).values(checked), "An argument", is_read_back=True)
