@@ -60,8 +60,24 @@ _NAMES: dict[type, bytes] = {
 }
 
 
+def _without_charge(event: StoredEvent) -> StoredEvent:
+    """Put an empty note in the place of a charge, which clients of format 1 do not know.
+
+    No other new kind comes unless a new feature is used. It is not left out, since clients count events.
+    """
+    if not event.data.startswith(b'{"type":"charged"'):
+        return event
+    return event._replace(data=ev.encode(ev.Noted(at=ev.decode_event(event.data).at)))
+
+
 def event_stream(
-    backend: Backend, session: str, after: int, *, until_end: bool, is_one_run: bool = False
+    backend: Backend,
+    session: str,
+    after: int,
+    *,
+    until_end: bool,
+    is_one_run: bool = False,
+    charges: bool = False,
 ) -> StreamingResponse:
     """Answer with the session's events after that many, as server-sent events."""
 
@@ -74,7 +90,7 @@ def event_stream(
                     if isinstance(item, StoredEvent):
                         if is_one_run and item.starts_a_run and item.position > after + 1:
                             return
-                        parts = backend.follower.parts(session, item)
+                        parts = backend.follower.parts(session, item if charges else _without_charge(item))
                         async for part in _between(b"id: %d\ndata: " % item.position, parts, b"\n\n"):
                             yield part
                         if is_one_run and item.position == after + 1 and not item.starts_a_run:
@@ -203,6 +219,7 @@ async def get_events(
     after: Position = 0,
     limit: Limit = 1000,
     follow: Annotated[bool, Query(description="Keep the stream open after the run has ended.")] = False,
+    charges: Annotated[bool, Query(description="Have the stream include `charged` events.")] = False,
     accept: Annotated[str, Header()] = "",
     last_event_id: Annotated[Position | None, Header()] = None,
 ) -> Response:
@@ -210,7 +227,7 @@ async def get_events(
     await backend.store.info(session)
     after = after if last_event_id is None else last_event_id
     if "text/event-stream" in accept:
-        return event_stream(backend, session, after, until_end=not follow)
+        return event_stream(backend, session, after, until_end=not follow, charges=charges)
     return StreamingResponse(_page_of_events(backend, session, after, limit), media_type="application/json")
 
 

@@ -22,7 +22,8 @@ export async function follow(log, signal, changed) {
       if (!document.hidden) {
         const headers = { accept: "text/event-stream", "last-event-id": log.events.length };
         const either = AbortSignal.any([signal, hiding.signal]);
-        const response = await send(url`sessions/${log.session}/events?follow=true`, { headers, signal: either });
+        const path = url`sessions/${log.session}/events?follow=true&charges=true`;
+        const response = await send(path, { headers, signal: either });
         failures = 0;
         log.drafts.clear();
         for await (const frames of framesOf(response)) {
