@@ -8,7 +8,7 @@ from stoic.governance.governance import Quota
 from stoic.kernel.errors import Blocked, OutputError, ProviderError, StoicError, UsageError
 from stoic.kernel.inbox import Pending, Signal
 from stoic.kernel.limits import Limits
-from stoic.kernel.messages import Image, Message
+from stoic.kernel.messages import Audio, Document, Image, Message
 from stoic.kernel.result import Done, Result
 from stoic.kernel.stream import (
     Discard,
@@ -51,9 +51,11 @@ else:
 
 __all__ = [
     "Agent",
+    "Audio",
     "Blocked",
     "ContextNeeds",
     "Discard",
+    "Document",
     "Done",
     "Error",
     "Flow",

@@ -9,13 +9,26 @@ from msgspec import json
 from msgspec.structs import replace
 
 from stoic.kernel import events as ev
-from stoic.kernel.messages import Content, Image, Message, as_content, is_blank, parts_of, text_of
+from stoic.kernel.messages import (
+    Content,
+    File,
+    Image,
+    Message,
+    as_content,
+    files_of,
+    is_blank,
+    parts_of,
+    text_of,
+)
 
 READER = "read_history"
 """This tool fetches what was cut or compacted."""
 
 # Providers charge a typical picture some 1,500 tokens, however large its file is.
 _IMAGE_SIZE = 6000
+# A page costs from 260 tokens to 3,000, as a picture and its text, and a second of audio from 10 to 32.
+_PAGE_SIZE = 6000
+_SECOND_SIZE = 120
 _FRAMING_SIZE = 50
 _WORTH_A_STUB = 300
 
@@ -94,10 +107,16 @@ def size_of(message: Message) -> int:
     """Estimate the bytes that a message makes in a request."""
     if isinstance(message.content, str):
         return len(json.encode(([message.content], message.thinking, message.calls))) + _FRAMING_SIZE
-    parts = message.content
-    texts = [part for part in parts if not isinstance(part, Image)]
-    images = len(parts) - len(texts)
-    return len(json.encode((texts, message.thinking, message.calls))) + _IMAGE_SIZE * images + _FRAMING_SIZE
+    texts = [part for part in message.content if isinstance(part, str)]
+    files = sum(map(size_of_file, files_of(message.content)))
+    return len(json.encode((texts, message.thinking, message.calls))) + files + _FRAMING_SIZE
+
+
+def size_of_file(file: File) -> int:
+    """Give the bytes of text that would make as many tokens as the file does."""
+    if isinstance(file, Image):
+        return _IMAGE_SIZE
+    return file.pages * _PAGE_SIZE or file.seconds * _SECOND_SIZE or file.size or len(file.data)
 
 
 def goal_message(goal: Content, criteria: Sequence[str]) -> Message:
@@ -117,8 +136,7 @@ def head_and_tail(content: Content, length: int, handle: int) -> Content:
     """Cut out the middle of a result, leaving `length` characters and a note of where the rest is."""
     text, head, tail = text_of(content), length * 2 // 3, length // 3
     gap = f"[{len(text) - head - tail:,} characters are cut. See {READER}(handle={handle}, offset={head}).]"
-    images = [part for part in parts_of(content) if isinstance(part, Image)]
-    return as_content([f"{text[:head]}\n{gap}\n{text[len(text) - tail :]}", *images])
+    return as_content([f"{text[:head]}\n{gap}\n{text[len(text) - tail :]}", *files_of(content)])
 
 
 # In a smaller request, the provider's own preamble would distort the rate.

@@ -1,39 +1,126 @@
 """The conversation, in a form that belongs to no provider."""
 
+import re
 from base64 import b64encode
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from stoic.kernel.errors import UsageError
+from stoic.kernel.media import count_pages, count_seconds
 from stoic.kernel.stream import ToolCall
 
 
-class Image(Struct, frozen=True, omit_defaults=True):
-    """An image is a picture in a goal or a tool's result.
+LARGEST_FILE = 50_000_000
+"""A `Document` or an `Audio` holds at most this many bytes."""
 
-    Image(Path("chart.png").read_bytes(), "image/png")
-    Image(url="https://example.com/chart.png")
-    """
+_MEDIA_TYPE = re.compile(r"[a-z0-9][\w.+-]{0,126}/[a-z0-9][\w.+-]{0,126}", re.ASCII)
+
+
+class _Described(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    name: str = ""
+    pages: int = 0
+    """Stoic counts a document's pages, and a recording's `seconds`, for the context window."""
+    seconds: int = 0
+    sha256: str = ""
+    """In a log, this and `size` stand for the bytes, which the store keeps apart. Else they are empty."""
+    size: int = 0
+
+
+class File(_Described, frozen=True, omit_defaults=True):
+    """A file is a part of a message that is not text. Each is an `Image`, a `Document` or an `Audio`."""
 
     data: bytes = b""
     media_type: str = ""
     url: str = ""
+    """Only an image may have this in place of its bytes."""
 
     def __post_init__(self) -> None:
-        has_bytes = isinstance(self.data, bytes) and self.data and self.media_type.startswith("image/")
-        if not (has_bytes or (self.url and not self.data)):
-            raise UsageError('An Image needs bytes and their type, as in Image(data, "image/png"), or url=.')
+        # Images were stored with no tag, so a decoder cannot choose among the classes. The media type does.
+        kind = _class_for(self.media_type, self.url)
+        vars(object)["__class__"].__set__(self, kind)
+        kind.__post_init__(self)
 
     def __repr__(self) -> str:
-        return f"Image(url={self.url!r})" if self.url else f"Image({len(self.data)} bytes, {self.media_type})"
+        name = f", name={self.name!r}" if self.name else ""
+        held = f"url={self.url!r}" if self.url else f"{len(self.data) or self.size} bytes, {self.media_type}"
+        return f"{type(self).__name__}({held}{name})"
+
+    @property
+    def label(self) -> str:
+        """The label stands for the file in text, as in "[document: brief.pdf]"."""
+        kind = _class_for(self.media_type, self.url).__name__.lower()
+        return f"[{kind}: {self.name}]" if self.name else f"[{kind}]"
 
     def as_url(self) -> str:
         """Give its URL, or a `data:` URL of its bytes."""
         return self.url or f"data:{self.media_type};base64,{b64encode(self.data).decode()}"
 
 
-Content = str | tuple[str | Image, ...]
+class Image(File, frozen=True):
+    """An image is a picture in a goal or a tool's result.
+
+    Image(Path("chart.png").read_bytes(), "image/png")
+    Image(url="https://example.com/chart.png")
+    """
+
+    def __post_init__(self) -> None:
+        has_bytes = isinstance(self.data, bytes) and (self.data or self.sha256)
+        if not ((has_bytes and self.media_type.startswith("image/")) or (self.url and not self.data)):
+            raise UsageError('An Image needs bytes and their type, as in Image(data, "image/png"), or url=.')
+
+
+class Document(File, frozen=True):
+    """A document is a PDF or another file of at most 50 MB, in a goal or a tool's result.
+
+    Document(Path("brief.pdf").read_bytes(), "application/pdf", name="brief.pdf")
+    """
+
+    def __post_init__(self) -> None:
+        _check(self, Document, 'Document(data, "application/pdf", name="brief.pdf")')
+        if self.data:
+            force_setattr(self, "pages", count_pages(self.data, self.media_type))
+
+
+class Audio(File, frozen=True):
+    """Audio is a recording of at most 50 MB, in a goal or a tool's result.
+
+    Audio(Path("call.wav").read_bytes(), "audio/wav")
+    """
+
+    def __post_init__(self) -> None:
+        _check(self, Audio, 'Audio(data, "audio/wav")')
+        if self.data:
+            force_setattr(self, "seconds", count_seconds(self.data))
+
+
+def _class_for(media_type: str, url: str = "") -> type[File]:
+    family = media_type.partition("/")[0].strip().lower()
+    return Image if url or family == "image" else Audio if family == "audio" else Document
+
+
+def _check(file: File, kind: type[File], example: str) -> None:
+    """Refuse a document or a recording that is not one, and write its media type in the one usual way."""
+    what = kind.__name__
+    if file.url or not isinstance(file.data, bytes) or not isinstance(file.media_type, str):
+        raise UsageError(f"{what} takes bytes and their type, as in {example}.")
+    if not (file.data or file.sha256):
+        raise UsageError(f"{what} was given no bytes. Is the file empty?")
+    if len(file.data) > LARGEST_FILE:
+        raise UsageError(f"{what} holds at most {LARGEST_FILE:,} bytes, and this has {len(file.data):,}.")
+    media_type = file.media_type.partition(";")[0].strip().lower()
+    if not _MEDIA_TYPE.fullmatch(media_type):
+        raise UsageError(f"{what} needs a media type, as in {example}, not {file.media_type!r:.80}.")
+    if (fitting := _class_for(media_type)) is not kind:
+        raise UsageError(f"{media_type} is a type for {fitting.__name__}, not for {what}.")
+    if not (isinstance(file.name, str) and len(file.name) <= 255):
+        raise UsageError(f"A file's name is text of at most 255 characters, not {file.name!r:.80}.")
+    force_setattr(file, "media_type", media_type)
+    force_setattr(file, "name", "".join(each if each.isprintable() else " " for each in file.name))
+
+
+Content = str | tuple[str | File, ...]
 
 
 class Native(Struct, frozen=True, omit_defaults=True):
@@ -62,7 +149,7 @@ class Message(Struct, frozen=True, omit_defaults=True):
 
     @property
     def text(self) -> str:
-        """The text is the content with "[image]" in place of each picture."""
+        """The text is the content with a label, such as "[image]", in place of each file."""
         return text_of(self.content)
 
 
@@ -80,14 +167,18 @@ class ToolSpec(Struct, frozen=True, omit_defaults=True):
     background: bool = False
 
 
-def parts_of(content: Content) -> tuple[str | Image, ...]:
+def parts_of(content: Content) -> tuple[str | File, ...]:
     return (content,) if isinstance(content, str) else content
+
+
+def files_of(content: Content) -> list[File]:
+    return [] if isinstance(content, str) else [part for part in content if isinstance(part, File)]
 
 
 def text_of(content: Content) -> str:
     if isinstance(content, str):
         return content
-    return "\n".join(part if isinstance(part, str) else "[image]" for part in content)
+    return "\n".join(part if isinstance(part, str) else part.label for part in content)
 
 
 def is_blank(content: Content) -> bool:
@@ -102,19 +193,21 @@ def encodable(text: str) -> str:
 
 
 def as_content(value: object) -> Content:
-    """Make content of text, an image or a list of both, without the blank parts that providers refuse."""
+    """Make content of text, a file or a list of both, without the blank parts that providers refuse."""
     if isinstance(value, str):
         return encodable(value)
-    parts: list[str | Image] = []
+    parts: list[str | File] = []
     for part in value if isinstance(value, list | tuple) else [value]:
-        if not isinstance(part, str | Image):
-            raise UsageError(f"Expected text, an Image or a list of them, but got {type(part).__name__}.")
-        if isinstance(part, Image):
+        if not isinstance(part, str | File):
+            raise UsageError(
+                f"Expected text, an Image, a Document, Audio or a list, but got {type(part).__name__}."
+            )
+        if isinstance(part, File):
             parts.append(part)
         elif part.strip():
             parts.append(encodable(part))
-    has_image = any(isinstance(part, Image) for part in parts)
-    return tuple(parts) if has_image else text_of(tuple(parts))
+    has_file = any(isinstance(part, File) for part in parts)
+    return tuple(parts) if has_file else text_of(tuple(parts))
 
 
 def as_name(kind: str, name: str) -> str:
