@@ -12,12 +12,12 @@ from stoic._util.secrets import redact
 from stoic.acp.connection import Json
 from stoic.kernel import events as ev
 from stoic.kernel.exchange import Request
-from stoic.kernel.messages import Image, Message, encodable, parts_of
+from stoic.kernel.messages import File, Image, Message, encodable, parts_of
 from stoic.kernel.stream import Emit, TextDelta, ThinkingDelta
 from stoic.kernel.usage import Usage
 from stoic.runtime.run import RunContext
 
-PromptParts = list[str | Image]
+PromptParts = list[str | File]
 
 _LONGEST_TEXT = 10_000
 _NOT_LOGGED = ("available_commands_update", "user_message_chunk")
@@ -45,7 +45,7 @@ def later_prompt(messages: Sequence[Message]) -> PromptParts:
     return [part for each in messages if each.role == "user" for part in parts_of(each.content)] or ["Go on."]
 
 
-def _transcript(messages: Sequence[Message]) -> Iterator[str | Image]:
+def _transcript(messages: Sequence[Message]) -> Iterator[str | File]:
     """Write the history as JSON, so that a tool's result cannot pass for a message from the user."""
     for message in messages:
         line: dict[str, Any] = {"role": message.role, "text": message.text}

@@ -18,7 +18,7 @@ from msgspec import DecodeError, json
 
 from stoic._util.wording import unknown
 from stoic.acp.connection import Json
-from stoic.kernel.messages import Image, Message, parts_of
+from stoic.kernel.messages import File, Image, Message, parts_of
 from stoic.tools import Tool
 
 _VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
@@ -113,7 +113,7 @@ def _listed(tool: Tool) -> Json:
     return {"name": tool.name, "description": tool.spec.description, "inputSchema": tool.spec.parameters}
 
 
-def _block(part: str | Image) -> Json:
+def _block(part: str | File) -> Json:
     if isinstance(part, Image) and part.data:
         return {"type": "image", "data": b64encode(part.data).decode(), "mimeType": part.media_type}
     return {"type": "text", "text": part if isinstance(part, str) else f"(An image, at {part.url})"}

@@ -21,7 +21,7 @@ from stoic.kernel.errors import Blocked, UsageError
 from stoic.kernel.exchange import Provider
 from stoic.kernel.history_import import import_history
 from stoic.kernel.limits import Limits
-from stoic.kernel.messages import Image, Message, as_content, as_name, is_blank, parts_of, text_of
+from stoic.kernel.messages import File, Image, Message, as_content, as_name, is_blank, parts_of, text_of
 from stoic.kernel.result import Result
 from stoic.kernel.runs import Run
 from stoic.kernel.state import State
@@ -53,7 +53,7 @@ from stoic.tools.toolset import tools_by_name
 
 _SECONDS_FOR_OWED_CALLS = 60
 
-Prompt = str | Image | Sequence[str | Image]
+Prompt = str | File | Sequence[str | File]
 
 
 class RunOptions(TypedDict, Generic[arguments.Deps], total=False):

@@ -15,7 +15,7 @@ from collections.abc import Iterable
 from stoic._util.wording import shorten
 from stoic.kernel import events as ev
 from stoic.kernel.calls import CallState, Phase
-from stoic.kernel.messages import Image, Message, as_content, parts_of
+from stoic.kernel.messages import File, Message, as_content, parts_of
 
 _WAITS_FOR = {
     "approval": "a person's approval",
@@ -62,7 +62,7 @@ def delivery(step: CallState) -> Message:
     """
     assert step.result
     heading = f"[The call {label_of(step)}, {progress_of(step)}. {_NOT_THE_USERS}]"
-    parts: list[str | Image] = [heading, *parts_of(step.result.content)]
+    parts: list[str | File] = [heading, *parts_of(step.result.content)]
     return Message("user", as_content(parts))
 
 

@@ -11,7 +11,6 @@ from stoic.kernel.errors import UsageError
 from stoic.kernel.media import count_pages, count_seconds
 from stoic.kernel.stream import ToolCall
 
-
 LARGEST_FILE = 50_000_000
 """A `Document` or an `Audio` holds at most this many bytes."""
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from stoic.kernel.events import ANSWER
 from stoic.kernel.exchange import Reply, Request
-from stoic.kernel.messages import Content, Image, Message, Native, ToolSpec
+from stoic.kernel.messages import Content, File, Message, Native, ToolSpec
 from stoic.kernel.stream import Emit, ToolCall
 from stoic.kernel.usage import Usage
 from stoic.providers.failures import Failure, reported
@@ -271,7 +271,7 @@ def _content(content: Content) -> str | list[Json]:
     return content if isinstance(content, str) else list(map(_part, content))
 
 
-def _part(part: str | Image) -> Json:
+def _part(part: str | File) -> Json:
     if isinstance(part, str):
         return {"type": "text", "text": part}
     inline = {"type": "base64", "media_type": part.media_type, "data": part.data}

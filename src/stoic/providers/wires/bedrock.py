@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from stoic.kernel.exchange import Reply, Request
-from stoic.kernel.messages import Image, Message, Native, ToolSpec, parts_of
+from stoic.kernel.messages import File, Message, Native, ToolSpec, parts_of
 from stoic.kernel.stream import Emit, ToolCall
 from stoic.kernel.usage import Usage
 from stoic.providers.failures import Failure, reported
@@ -237,7 +237,7 @@ def _marked(marks: list[Json], item: Json) -> Json:
     return item | {"content": [*item["content"], *marks]}
 
 
-def _part(part: str | Image) -> Json:
+def _part(part: str | File) -> Json:
     if isinstance(part, str):
         return {"text": part}
     source = {"s3Location": {"uri": part.url}} if part.url.startswith("s3://") else {"bytes": bytes_of(part)}

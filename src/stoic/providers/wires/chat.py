@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import json
 
 from stoic.kernel.exchange import Request
-from stoic.kernel.messages import Image, Message, ToolSpec
+from stoic.kernel.messages import File, Message, ToolSpec
 from stoic.kernel.stream import Emit, ToolCall
 from stoic.providers.wires.chat_reader import ChatReader
 from stoic.providers.wires.reader import Json, Reader
@@ -109,7 +109,7 @@ class ChatWire(Wire):
         ]
 
 
-def _part(part: str | Image) -> Json:
+def _part(part: str | File) -> Json:
     if isinstance(part, str):
         return {"type": "text", "text": part}
     return {"type": "image_url", "image_url": {"url": part.as_url()}}

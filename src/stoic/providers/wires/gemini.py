@@ -10,7 +10,7 @@ from urllib.parse import quote
 from msgspec.structs import replace
 
 from stoic.kernel.exchange import Reply, Request
-from stoic.kernel.messages import Image, Message, Native, ToolSpec, parts_of
+from stoic.kernel.messages import File, Message, Native, ToolSpec, parts_of
 from stoic.kernel.stream import Emit, ToolCall
 from stoic.kernel.usage import Usage
 from stoic.providers.failures import Failure, reported
@@ -249,7 +249,7 @@ def _camel_case(name: str) -> str:
     return re.sub(r"_([a-z])", lambda found: found[1].upper(), name)
 
 
-def _part(part: str | Image) -> Json:
+def _part(part: str | File) -> Json:
     if isinstance(part, str):
         return {"text": part}
     if part.url.startswith("data:"):

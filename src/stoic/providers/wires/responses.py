@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import json
 
 from stoic.kernel.exchange import Reply, Request, Stop
-from stoic.kernel.messages import Content, Image, Message, Native, ToolSpec
+from stoic.kernel.messages import Content, File, Message, Native, ToolSpec
 from stoic.kernel.stream import Emit, ToolCall
 from stoic.kernel.usage import Usage
 from stoic.providers.failures import Failure, reported
@@ -220,7 +220,7 @@ def _content(content: Content) -> str | list[Json]:
     return content if isinstance(content, str) else list(map(_part, content))
 
 
-def _part(part: str | Image) -> Json:
+def _part(part: str | File) -> Json:
     if isinstance(part, str):
         return {"type": "input_text", "text": part}
     return {"type": "input_image", "image_url": part.as_url(), "detail": "auto"}

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from stoic._util.wording import unknown
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Request
-from stoic.kernel.messages import Image, Message, ToolSpec, as_content, parts_of
+from stoic.kernel.messages import File, Image, Message, ToolSpec, as_content, parts_of
 from stoic.kernel.stream import Emit, ToolCall
 from stoic.providers.failures import Failure
 from stoic.providers.families import Family
@@ -265,7 +265,7 @@ def withhold(message: Message, images: frozenset[Image]) -> Message:
     return replace(message, content="\n".join(texts) if texts == parts else as_content(parts))
 
 
-def bytes_of(image: Image) -> bytes:
+def bytes_of(image: File) -> bytes:
     """Give an image's bytes, for a server that cannot fetch a URL."""
     if image.url:
         raise Failure("it cannot fetch an image by its URL. Give the image's bytes", "invalid_request")

@@ -22,7 +22,7 @@ from stoic.kernel import events as ev
 from stoic.kernel.errors import UsageError
 from stoic.kernel.inbox import Decision, Pending
 from stoic.kernel.keys import client_key
-from stoic.kernel.messages import Content, Image, as_content, is_blank, parts_of, text_of
+from stoic.kernel.messages import Content, File, Image, as_content, is_blank, parts_of, text_of
 from stoic.runtime.approvals import Choice, settle
 from stoic.runtime.follow import Progress, RunLog, meant_by_unnamed, request_of, shortfall_of
 from stoic.server.backend import Backend
@@ -110,7 +110,7 @@ def content_of(parts: Iterable[Part]) -> Content:
     return as_content([_read(part) for part in parts])
 
 
-def _read(part: Part) -> str | Image:
+def _read(part: Part) -> str | File:
     match part.WhichOneof("content"), part.media_type.partition("/")[0]:
         case "text", _:
             return part.text
@@ -125,7 +125,7 @@ def _read(part: Part) -> str | Image:
     raise ContentTypeNotSupportedError("A part is text, data, the bytes of a text file, or an image.")
 
 
-def _part(part: str | Image) -> Part:
+def _part(part: str | File) -> Part:
     if isinstance(part, str):
         return Part(text=part)
     return Part(url=part.url) if part.url else Part(raw=part.data, media_type=part.media_type)
