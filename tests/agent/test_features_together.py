@@ -1,11 +1,12 @@
 """Handoffs, started runs, kept and background calls, tool search and ending tools, where they meet."""
 
 import asyncio
+import warnings
 from dataclasses import dataclass
 
 import pytest
 
-from stoic import Blocked, Flow, Signal, TextDelta, tool, workflow
+from stoic import Blocked, Flow, Limits, Signal, TextDelta, tool, workflow
 from stoic.governance import Governance
 from stoic.providers import Reply
 from stoic.testing import call
@@ -153,3 +154,12 @@ async def test_a_workflow_takes_the_options_of_a_sub_agent(option, text):
     assert (result.status, result.text) == ("completed", text) and "Paid 5." in str(result.messages)
     await agent.run("Pay.", deps="guest")
     assert not agent.model.requests[-1].tools
+
+
+def test_a_receivers_limit_that_will_not_hold_is_warned_about():
+    billing = scripted(name="billing", limits=Limits(usd=1, turns=100, context=4000))
+    with pytest.warns(UserWarning, match="usd=1 of billing does not hold") as caught:
+        scripted(name="triage", handoffs=[billing])
+    assert len(caught) == 1
+    with warnings.catch_warnings(action="error"):
+        scripted(name="triage", handoffs=[billing], limits=Limits(usd=1))

@@ -5,7 +5,6 @@ It imports memory, knowledge, thinks and handles when they are first used, so th
 
 import asyncio
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, Literal, Self, Unpack, overload
@@ -19,11 +18,12 @@ from stoic.agent import arguments
 from stoic.agent.arguments import Answer, Deps, PathLike, ToolLike
 from stoic.agent.builder import Prompt, RunBuilder, RunOptions
 from stoic.agent.handoffs import guardrails_of
-from stoic.agent.internals import AgentInternals, Instructions, internals
-from stoic.agent.subagent import SubAgent, agents_below
-from stoic.agent.transfers import PREFIX, Handoff, HistoryFilter, team_of, transfer_tools
+from stoic.agent.internals import AgentInternals, Instructions
+from stoic.agent.subagent import SubAgent
+from stoic.agent.team import check_limits, checked_gate, local_tool, reachable_agents
+from stoic.agent.transfers import Handoff, HistoryFilter, transfer_tools
 from stoic.governance import Governance
-from stoic.governance.governance import Policy, Quota
+from stoic.governance.governance import Quota
 from stoic.governance.guardrails import Guardrails, methods_of
 from stoic.kernel import events as ev
 from stoic.kernel.errors import UsageError
@@ -38,12 +38,11 @@ from stoic.runtime.gateway import SignalGateway, add_courier
 from stoic.runtime.inbox import screened
 from stoic.runtime.model_hooks import ModelHooks
 from stoic.runtime.queue import Standing
-from stoic.runtime.run import runner_for
 from stoic.runtime.stream import EventSink, Stream, wait_for_release
 from stoic.skills.library import Library, Places, Project, as_places, list_projects
 from stoic.skills.skill import Skill
 from stoic.storage import Store, open_store
-from stoic.tools import LocalToolset, Tool, Toolset
+from stoic.tools import Tool, Toolset
 from stoic.tools.builtin import Output
 
 if TYPE_CHECKING:
@@ -192,7 +191,7 @@ class Agent(Generic[Deps, Answer]):
         self.on_suspend = on_suspend
         transfers = transfer_tools(handoffs)
         self.handoffs: list[Agent | Handoff] = list(handoffs)
-        team_of(self)
+        check_limits(self)
         self.data_dir = data_folder(data_dir)
         self.store = open_store(self.data_dir / "stoic.db" if store is None else store)
         self._owns_store = self.store is not store
@@ -209,7 +208,7 @@ class Agent(Generic[Deps, Answer]):
         governance = arguments.of_type("governance", Governance, governance)
         gate = Gate([(name, governance)] if governance else [], hooked["before_tool"], hooked["after_tool"])
         if governance:
-            gate = _checked(gate, governance, self.model, toolsets, transfers)
+            gate = checked_gate(gate, governance, self.model, toolsets, transfers)
         self._internals = AgentInternals(
             instructions=instructions,
             toolsets=toolsets,
@@ -443,7 +442,7 @@ class Agent(Generic[Deps, Answer]):
         self, session: str, id: str, *, arguments: Mapping[str, Any] | None = None, by: str | None = None
     ) -> None:
         """Let a pending call run at the next `wake` or goal. Valid `arguments` replace its own."""
-        await approvals.settle(self.store, session, id, "approve", arguments, by, self._local_tool)
+        await approvals.settle(self.store, session, id, "approve", arguments, by, partial(local_tool, self))
 
     async def deny(self, session: str, id: str, reason: str = "", *, by: str | None = None) -> None:
         """Refuse a pending call. The model is told the reason."""
@@ -482,7 +481,8 @@ class Agent(Generic[Deps, Answer]):
     async def aclose(self) -> None:
         """Pause its started runs, and close its and its sub-agents' connections. It stays usable."""
         await wait_for_release()
-        for agent in (agents := self._with_sub_agents()):
+        agents = [each for each in reachable_agents(self) if isinstance(each, Agent)]
+        for agent in agents:
             await close_all(agent._internals.detached.get(asyncio.get_running_loop()))
         for agent in agents:
             own = agent._internals
@@ -496,40 +496,6 @@ class Agent(Generic[Deps, Answer]):
 
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
-
-    def _local_tool(self, agent: str, name: str) -> Tool | None:
-        """Find a tool of this agent, or of one below it, without connecting to anything."""
-        owners = (each._internals.toolsets for each in self._with_sub_agents() if each.name == agent)
-        found = {tool for toolsets in owners for tool in arguments.local_tools(toolsets) if tool.name == name}
-        return found.pop() if len(found) == 1 else None
-
-    def _with_sub_agents(self) -> list["Agent"]:
-        """List this agent and all that it works with, each once, although they may form a cycle."""
-        team = team_of(self).values()
-        below = agents_below(toolset for each in team for toolset in internals(each).toolsets)
-        return [each for each in dict.fromkeys([*team, *below]) if isinstance(each, Agent)]
-
-
-def _checked(
-    gate: Gate, governance: Governance, model: Provider, toolsets: list[Toolset], transfers: list[Tool]
-) -> Gate:
-    """Check a new agent's rules against the tools that are known, and leave the rest to its first run."""
-    below = agents_below(toolsets)
-    theirs = [toolset for each in below for toolset in internals(each).toolsets]
-    # An agent with a loop of its own, or a sub-agent's server, shows its tools only when they are used.
-    has_hidden_tools = any(map(runner_for, [model, *(each.model for each in below)])) or not all(
-        isinstance(each, LocalToolset) for each in theirs
-    )
-    is_fixed = all(isinstance(each, arguments.FixedToolset) for each in (*toolsets, *theirs))
-    # The handoff that closes a cycle can only be added later.
-    named = {name for name in Policy(governance).named_tools() if name.startswith(PREFIX)}
-    lacks_handoffs = bool(named - {tool.name for tool in transfers})
-    gate.check(
-        [*arguments.local_tools(toolsets), *transfers],
-        [*arguments.local_tools(theirs), *(tool for each in below for tool in transfer_tools(each.handoffs))],
-        is_complete=is_fixed and not (has_hidden_tools or lacks_handoffs),
-    )
-    return gate if has_hidden_tools else replace(gate, surveyed=governance)
 
 
 def _deliver_soon(owner: "ref[Agent]", signal: Signal) -> None:

@@ -221,7 +221,11 @@ class _EntryBuilder:
         if name in self._lineage:
             raise UsageError(f"Agents cannot be each other's tools: {' → '.join([*self._lineage, name])}.")
         if entry := self._config.agents.get(name):
-            return [self._member(entry, self._lineage).as_tool(description=entry.description or None)]
+            member = self._member(entry, self._lineage)
+            options: dict[str, Any] = (
+                {"background": entry.background} if isinstance(entry, AgentEntry) else {}
+            )
+            return [member.as_tool(description=entry.description or None, **options)]
         if named := self._config.workflows.get(name):
             flow = _EntryBuilder(self._config, named, self._store).workflow(named)
             return [flow.as_tool(description=named.description or None)]

@@ -64,6 +64,8 @@ class AgentEntry(BaseEntry, kw_only=True):
     model: Model
     instructions: str = ""
     tools: list[str] = []
+    background: bool = False
+    """As another agent's tool, it works in the background."""
     handoffs: list[str | dict[str, Any]] = []
     initial_memory: list[str] = []
     skills: str | list[str] | None = None

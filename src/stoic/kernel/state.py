@@ -21,17 +21,11 @@ from msgspec.structs import replace
 
 from stoic._util.wording import shorten
 from stoic.kernel import events as ev
-from stoic.kernel.amendments import NOT_OFFERED, Amendment, amendment_of
-from stoic.kernel.background import delivery, overview
+from stoic.kernel.amendments import NOT_OFFERED
+from stoic.kernel.background import delivery
 from stoic.kernel.calls import CallState, Phase
 from stoic.kernel.errors import StoicError
 from stoic.kernel.history import (
-    SHOWN_COMPACTIONS,
-    Gauge,
-    History,
-    HistoryEntry,
-    briefing,
-    entry,
     goal_message,
     head_and_tail,
     result_message,
@@ -41,7 +35,7 @@ from stoic.kernel.journal import Journal
 from stoic.kernel.keys import Keys
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import Message, is_blank, text_of
-from stoic.kernel.open_calls import OpenCalls
+from stoic.kernel.model_view import ModelView
 from stoic.kernel.runs import Run
 from stoic.kernel.usage import Usage
 
@@ -54,30 +48,13 @@ class OutOfOrder(StoicError):
 
 
 @dataclass(slots=True)
-class State(OpenCalls):
+class State(ModelView):
     """This is all that the runtime knows of a session. Change it only through `apply`."""
 
     receiver: str = ""
     """A call has handed the session to this agent, which has yet to take over."""
-    hidden: int = 0
-    """A handoff keeps this many of the log's first events from the model."""
-    model: str = ""
-    instructions: str = ""
-    knowledge: dict[str, str] = field(default_factory=dict)
-    history: History = field(default_factory=History)
-    briefing: HistoryEntry | None = None
-    """This message stands for what was compacted, and changes only at a compaction."""
     goals: list[str] = field(default_factory=list)
     """These are the last few, which are all of the history that the user really wrote."""
-    summary: str = ""
-    pins: dict[str, str] = field(default_factory=dict)
-    compactions: list[ev.Compacted] = field(default_factory=list)
-    is_cut: bool = False
-    """If so, the log holds something that the history no longer does."""
-    amendment: Amendment | None = None
-    """Hooks made this change to the last request."""
-    fixed_sizes: dict[str, int] = field(default_factory=dict)
-    gauge: Gauge = field(default_factory=Gauge)
     last_run: Run | None = None
     scratch: dict[str, Any] = field(default_factory=dict)
     signals: list[Signal] = field(default_factory=list)
@@ -89,7 +66,6 @@ class State(OpenCalls):
     signal_keys: Keys = field(default_factory=Keys)
     usage: Usage = field(default_factory=Usage)
     turns: int = 0
-    resets: int = 0
     received: int = 0
     """It has folded this many of the inbox's messages."""
     position: int = 0
@@ -119,22 +95,6 @@ class State(OpenCalls):
     def next_agent(self) -> str:
         """Name the agent that would take a new goal, as `agent` does."""
         return self.receiver or self.agent
-
-    @property
-    def messages(self) -> tuple[Message, ...]:
-        spoken = self.history.messages
-        return (self.briefing.message, *spoken) if self.briefing else tuple(spoken)
-
-    @property
-    def size(self) -> int:
-        return (
-            sum(self.fixed_sizes.values()) + (self.briefing.size if self.briefing else 0) + self.history.size
-        )
-
-    @property
-    def tokens(self) -> int:
-        """Estimate the size of the next request."""
-        return self.gauge.tokens(self.size) + self.gauge.overhead
 
     @property
     def takes_decisions(self) -> bool:
@@ -172,7 +132,8 @@ class State(OpenCalls):
                 _require((step := self._open_step(event)).phase is Phase.RUNNING, event)
                 step.failures += 1
             case ev.Amended():
-                self._amend(event)
+                _require(self.running and not self.turn, event)
+                self.amend(event)
             case ev.Judged():
                 self._open_step(event).judge(event)
             case ev.Parked():
@@ -221,10 +182,10 @@ class State(OpenCalls):
             case ev.Instructed():
                 _require(not self.running, event)
                 self.instructions, self.knowledge = event.instructions, event.knowledge
-                self._reset()
+                self.reset()
             case ev.Equipped():
                 self.model, self.tools = event.model, {tool.name: tool for tool in event.tools}
-                self._reset()
+                self.reset()
             case ev.Imported():
                 _require(self.last_run is None and not self.history.entries, event)
                 for message in event.messages:
@@ -269,30 +230,9 @@ class State(OpenCalls):
 
     def _compact(self, event: ev.Compacted) -> None:
         _require(self.running and not self.turn and self.history.can_split_at(event.count), event)
-        if event.method == "stubs":
-            self.history.stub(event.count)
-        else:
-            self.history.drop(event.count)
-            self.summary = event.summary
+        self.compact(event, self.run)
         if event.usage:
             self._spend(event.usage)
-        self.compactions, self.is_cut = [*self.compactions, event][-SHOWN_COMPACTIONS:], True
-        run = self.run
-        goal = (
-            "" if any(each.handle == run.goal_handle for each in self.history.entries) else run.goal.content
-        )
-        still_open = f"Calls that were open:\n{overview(self.detached.values())}" if self.detached else ""
-        pins = [*self.pins.values(), still_open]
-        self.briefing = entry(briefing(self.compactions, self.summary, pins, run.signals, goal), 0)
-        self.resets += 1
-        self.history.drop_bound_reasoning()
-
-    def _amend(self, event: ev.Amended) -> None:
-        _require(self.running and not self.turn, event)
-        last, self.amendment = self.amendment, amendment_of(event, self.amendment, self.messages)
-        if not (self.amendment or Amendment()).only_extends(last or Amendment()):
-            self._reset()
-            self.amendment = self.amendment and self.amendment.without_bound_reasoning()
 
     def _take_reply(self, event: ev.Replied) -> None:
         message = event.message
@@ -465,7 +405,7 @@ class State(OpenCalls):
         self.unheard, self.detached = [*self.unheard, *self.detached.values()], {}
         self.instructions = event.instructions
         self.queue = ()  # Or both sessions would run these goals.
-        self._reset()
+        self.reset()
 
     def _hand_over(self, event: ev.HandedOff) -> None:
         _require(event.agent == self.receiver != "" and not self.turn, event)
@@ -475,8 +415,7 @@ class State(OpenCalls):
         self.instructions, self.knowledge = event.instructions, event.knowledge
         if event.messages is not None:
             news = [each for each in self.history.entries if each.handle in self.just_delivered]
-            self.history, self.briefing, self.summary, self.pins = History(), None, "", {}
-            self.compactions, self.is_cut, self.hidden = [], False, self.position
+            self.hide(self.position)
             for message in event.messages:
                 self._add(message)
             for each in news:
@@ -484,7 +423,7 @@ class State(OpenCalls):
         if self.running:
             self.run.hand_over(event)
         self.history.drop_reasoning()
-        self._reset()
+        self.reset()
 
     def _take_message(self, message: ev.InboxMessage) -> None:
         if isinstance(message, Signal) and message.key is not None:
@@ -534,13 +473,6 @@ class State(OpenCalls):
     def _note_reached(self, step: CallState) -> None:
         if step.key and self.run.journal:
             self.run.journal.reached.append(step.key)
-
-    def _reset(self) -> None:
-        knowledge = [*self.knowledge.values()]
-        slots = {"instructions": self.instructions, "knowledge": knowledge, "tools": self.tools}
-        self.fixed_sizes = {name: len(ev.encode(slot)) if slot else 0 for name, slot in slots.items()}
-        self.resets += 1
-        self.history.drop_bound_reasoning()
 
 
 def _require(possible: bool, event: ev.Event) -> None:
