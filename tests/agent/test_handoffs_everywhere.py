@@ -248,3 +248,14 @@ def test_a_config_names_its_mistakes_and_may_mix_sub_agents_with_handoffs(tmp_pa
     ]:
         with pytest.raises(UsageError, match=message):
             load(f"handoffs = {handoffs}")
+
+
+async def test_stoic_toml_makes_a_sub_agent_a_background_one(tmp_path):
+    (file := tmp_path / "stoic.toml").write_text(
+        '[[agents]]\nname = "a"\nmodel = "local"\ntools = ["b"]\n'
+        '[[agents]]\nname = "b"\nmodel = "local"\nbackground = true\n'
+    )
+    lead = build_agent(config := load_config(file), config.entry("a"), ":memory:")
+    lead.model = scripted("Done.").model
+    await lead.run("Go.")
+    assert "wait_for_background_calls" in [each.name for each in lead.model.requests[0].tools]

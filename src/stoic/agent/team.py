@@ -33,9 +33,8 @@ def local_tool(first: AgentLike, agent: str, name: str) -> Tool | None:
 def check_limits(first: AgentLike) -> None:
     """Warn of a receiver's limit that is lower than the first agent's, since a run keeps the latter."""
     for receiver in team_of(first).values():
-        for name, value in receiver.limits.given.items():
-            is_bound = name != "context" and isinstance(value, int | float)
-            if is_bound and value < (getattr(first.limits, name) or inf):
+        for name in receiver.limits.given.keys() - {"context"}:
+            if (value := getattr(receiver.limits, name) or inf) < (getattr(first.limits, name) or inf):
                 warnings.warn(
                     f"The limit {name}={value} of {receiver.name} does not hold after a handoff. "
                     f"A run keeps the limits that it started with, so give it to {first.name} too.",

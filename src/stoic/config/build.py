@@ -221,11 +221,10 @@ class _EntryBuilder:
         if name in self._lineage:
             raise UsageError(f"Agents cannot be each other's tools: {' → '.join([*self._lineage, name])}.")
         if entry := self._config.agents.get(name):
-            member = self._member(entry, self._lineage)
-            options: dict[str, Any] = (
-                {"background": entry.background} if isinstance(entry, AgentEntry) else {}
-            )
-            return [member.as_tool(description=entry.description or None, **options)]
+            options: dict[str, Any] = {"description": entry.description or None}
+            if isinstance(entry, AgentEntry):
+                options["background"] = entry.background
+            return [self._member(entry, self._lineage).as_tool(**options)]
         if named := self._config.workflows.get(name):
             flow = _EntryBuilder(self._config, named, self._store).workflow(named)
             return [flow.as_tool(description=named.description or None)]
