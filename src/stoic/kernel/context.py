@@ -15,7 +15,7 @@ from stoic._util.wording import shorten
 from stoic.kernel.errors import ProviderError
 from stoic.kernel.exchange import Request
 from stoic.kernel.history import HistoryEntry, size_of
-from stoic.kernel.messages import Message
+from stoic.kernel.messages import Image, Message, files_of
 from stoic.kernel.state import State
 
 
@@ -30,6 +30,7 @@ def build_request(state: State, settings: Mapping[str, Any], memo: dict[Any, Any
         tool_choice="required" if must_call and state.tools else "auto",
         settings=settings,
         window=run.limits.context,
+        needs_files=any(not isinstance(file, Image) for file in files_of(run.started.goal)),
         memo=memo,
     )
 

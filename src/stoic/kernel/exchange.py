@@ -7,7 +7,7 @@ from typing import Any, Literal, Protocol, Self
 from msgspec import Struct, field, structs
 
 from stoic.kernel.limits import UNKNOWN_WINDOW
-from stoic.kernel.messages import Message, Native, ToolSpec
+from stoic.kernel.messages import File, Message, Native, ToolSpec
 from stoic.kernel.stream import Emit, ToolCall
 from stoic.kernel.usage import Usage
 
@@ -32,6 +32,8 @@ class Request(Struct, frozen=True, kw_only=True):
     """If true, a dollar limit depends on this reply's `usage.usd`."""
     has_fallback: bool = False
     """If true, another model can take this request, so a busy one is not worth waiting for."""
+    needs_files: bool = True
+    """If true, the goal has documents or audio, and a model that cannot take them must not answer."""
     memo: dict[Any, Any] = field(default_factory=dict)
     """The provider may cache in this. While the same dict comes back, `system` and `tools` are unchanged
     and `messages` has only grown at its end, so whatever was encoded for the last request still holds."""
@@ -72,7 +74,8 @@ class Provider(Protocol):
 
     It may also have `async def window() -> int | None`, its context size in tokens, and
     `async def aclose()`, after which it must still be usable. If its attribute `has_slow_window` is true,
-    `window` is called only once a request may be too large.
+    `window` is called only once a request may be too large. With `async def form_of(file)` it says before
+    a run whether it takes a `Document` or an `Audio`: it gives the file or its text, or raises `UsageError`.
     """
 
     @property
@@ -86,6 +89,12 @@ class Provider(Protocol):
 async def window_of(provider: Provider) -> int:
     """Give a model's context size in tokens, or a cautious guess if it does not say."""
     return (hasattr(provider, "window") and await provider.window()) or UNKNOWN_WINDOW
+
+
+async def form_for(provider: Provider, file: File) -> str | File:
+    """Give the file or its text, whichever the model takes. One that does not say takes every file."""
+    form: str | File = await provider.form_of(file) if hasattr(provider, "form_of") else file
+    return form
 
 
 def has_slow_window(provider: Provider) -> bool:

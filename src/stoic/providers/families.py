@@ -32,7 +32,7 @@ class Family:
     has_cache_marks: bool = False
     """If true, it caches only up to a mark in the request."""
     has_rich_results: bool = False
-    """If true, a tool's result may hold images on Gemini's wire and on Bedrock's."""
+    """If true, a tool's result may hold files on Gemini's wire and on Bedrock's."""
     is_claude: bool = False
 
 
@@ -94,6 +94,15 @@ _FAMILIES = {
     r"llama-?[34]|moonshot-v1|codestral|devstral|ministral|pixtral|mistral-large-[23]": _NO_THINKING,
 }
 
+# This cuts across the families, so it has a table of its own. Any other model gets a document's text.
+_TAKES = {
+    r"^(?=.*\db\b)": (),
+    r"gpt-([\w-]+-)?audio": ("audio",),
+    r"claude-(v?[12]\b|instant|3-[a-z])|gpt-(3|35|4\b(?!-[15]\b))|o[13]-mini|o1-preview|-search": (),
+    r"claude|\bgpt-(\d|rosalind)|chatgpt|daybreak|(^|[/:])o\d\b|\bnova-(?!micro)": ("documents",),
+    r"gemini": ("documents", "audio"),
+}
+
 # The price tables lack Qwen. Each tier is (from this many prompt tokens, input, output, cached), in dollars
 # for a million at Alibaba's international address.
 QWEN: dict[str, tuple[int, list[tuple[int, float, float, float | None]]]] = {
@@ -131,3 +140,9 @@ def family_of(model: str) -> Family:
     """Find a model's family, also inside a cloud's or a gateway's name for it."""
     name = model.lower().replace(".", "-")
     return next((family for pattern, family in _FAMILIES.items() if re.search(pattern, name)), Family())
+
+
+def files_taken_by(model: str) -> tuple[str, ...]:
+    """Give which of "documents" and "audio" the model reads as they are."""
+    name = model.lower().replace(".", "-")
+    return next((kinds for pattern, kinds in _TAKES.items() if re.search(pattern, name)), ())

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from importlib.util import find_spec
@@ -43,6 +43,7 @@ class Options(TypedDict, total=False):
     window: int | None
     price: Price | None
     vendor: str | None
+    takes: Collection[str] | None
 
 
 class OpenAI(RemoteModel):

@@ -5,7 +5,7 @@ It joins a wire format to an address and credentials, and adds retries and cost.
 
 import asyncio
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, ClassVar
 from urllib.parse import urlsplit
@@ -18,11 +18,13 @@ from stoic._util.wording import shorten, unknown
 from stoic.kernel.context import estimated_tokens
 from stoic.kernel.errors import GarbledCall, ProviderError, UsageError
 from stoic.kernel.exchange import Reply, Request, on_lost_reply
+from stoic.kernel.messages import File
 from stoic.kernel.stream import Discard, Emit, Error
 from stoic.kernel.usage import Usage
+from stoic.providers.attachments import Attachments, Intake, as_taken, intake_of
 from stoic.providers.auth import ApiKey, Credentials
 from stoic.providers.failures import Failure, Garbled
-from stoic.providers.families import family_of
+from stoic.providers.families import family_of, files_taken_by
 from stoic.providers.prices import Price, PriceRow, look_up
 from stoic.providers.recovery import Recovery
 from stoic.providers.retry import BUSY, DEFAULT_RETRIES, Backoff, GaveWay
@@ -72,8 +74,16 @@ class RemoteModel:
         window: int | None = None,
         price: Price | None = None,
         vendor: str | None = None,
+        takes: Collection[str] | None = None,
     ) -> None:
-        """`vendor` names the preset whose quirks and key to use. By default the URL decides."""
+        """`vendor` names the preset whose quirks and key to use. By default the URL decides.
+
+        `takes` lists which of "documents" and "audio" the model reads. By default its name decides.
+        """
+        if not set(takes or ()) <= {"documents", "audio"}:
+            raise UsageError(
+                f'takes= is a list with "documents", "audio", both or neither, not {takes!r:.80}.'
+            )
         if vendor is not None and vendor not in VENDORS:
             raise UsageError(unknown("model vendor", vendor, VENDORS))
         home = VENDORS[self._home]
@@ -96,6 +106,7 @@ class RemoteModel:
         self._idle_timeout, self._backoff = idle_timeout, Backoff(retries)
         self._endpoint: ModelEndpoint | None = None
         self._family = family_of(model)
+        self._takes = takes
         self._target = Target(model, self._first_wire(), self._vendor, self._family, stream)
         self._window = window
         self.is_window_known = window is not None
@@ -123,13 +134,20 @@ class RemoteModel:
         omissions = wire.omissions if wire else _NO_OMISSIONS
         recovery = Recovery(self._target, omissions, request, may_lack_responses=may_lack_responses)
 
+        attachments = Attachments.of(self.name, self._intake, request)
+
         async def attempt() -> Reply:
             while True:
                 try:
-                    return await self._try(request, recovery, emit)
+                    return await self._try(await attachments.fit(request, emit), recovery, emit)
                 except Failure as failure:
-                    if not recovery.adapt(self._reread(failure)):
+                    if recovery.adapt(self._reread(failure)):
+                        continue
+                    if not attachments.adapt(failure, emit):
                         raise
+                    request.memo.pop(self, None)
+                    recovery.omissions = omissions  # The images were not at fault.
+                    recovery.notices.pop("images", None)
 
         def tell(failure: Failure | None, seconds: float) -> None:
             cause = self._what_failed(failure) if failure else f"{self.name} is busy."
@@ -149,6 +167,13 @@ class RemoteModel:
         for notice in recovery.notices.values():
             emit(Error(f"{self.name}: {shorten(notice, 600)}"))
         return reply
+
+    async def form_of(self, file: File) -> str | File:
+        """Give the file or its text, whichever the model takes, or raise `UsageError` with the cause."""
+        return await as_taken(self.name, self._intake(), file)
+
+    def _intake(self) -> Intake:
+        return intake_of(self._target, files_taken_by(self.model) if self._takes is None else self._takes)
 
     async def embed(self, texts: Sequence[str]) -> list[list[float]]:
         """Give a vector for each text, from a server that has OpenAI's route for embeddings."""

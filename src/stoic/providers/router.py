@@ -8,8 +8,10 @@ from msgspec.structs import replace
 from stoic._util.aio import close_all
 from stoic._util.wording import unknown
 from stoic.kernel.errors import GarbledCall, ProviderError, UsageError
-from stoic.kernel.exchange import Provider, Reply, Request, window_of
+from stoic.kernel.exchange import Provider, Reply, Request, form_for, window_of
+from stoic.kernel.messages import File
 from stoic.kernel.stream import Discard, Emit, Error, StreamEvent
+from stoic.providers.attachments import CannotTake
 from stoic.providers.presets import as_provider
 from stoic.providers.retry import BUSY, GaveWay
 
@@ -102,7 +104,19 @@ class Router:
             else:
                 self._resting_until.pop(id(model), None)
                 return replace(reply, model=reply.model or model.name)
-        raise ProviderError(" ".join(map(str, failures)), failures[-1].kind, status=failures[-1].status)
+        # An outage can pass, also if the only fallback is one that cannot take the goal's files.
+        last = next((each for each in reversed(failures) if not isinstance(each, CannotTake)), failures[-1])
+        raise ProviderError(" ".join(map(str, failures)), last.kind, status=last.status)
+
+    async def form_of(self, file: File) -> str | File:
+        """Give the file as the first model that can take it does, or raise `UsageError` if none can."""
+        causes: list[str] = []
+        for model in self.models:
+            try:
+                return await form_for(model, file)
+            except UsageError as error:
+                causes.append(str(error))
+        raise UsageError(" ".join(dict.fromkeys(causes)))
 
     async def window(self) -> int:
         """Give the smallest window of the profile's models, so that any of them can take over."""

@@ -4,8 +4,10 @@ from msgspec.structs import replace
 
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Reply, Request
+from stoic.kernel.messages import File
 from stoic.kernel.stream import Emit
 from stoic.kernel.usage import Usage
+from stoic.providers.attachments import Attachments, Intake, as_taken
 from stoic.providers.hosted import OpenAI
 from stoic.providers.local.server import TINY, BuiltInModel, source_of
 from stoic.providers.recovery import without_vision
@@ -38,11 +40,16 @@ class Local:
         """Give the number of tokens that the model can see at once."""
         return self._window
 
+    async def form_of(self, file: File) -> str | File:
+        """Give a document's text, or raise `UsageError` for audio and for a document that has none."""
+        return await as_taken(self.name, Intake(), file)
+
     async def complete(self, request: Request, emit: Emit) -> Reply:
         """Answer the request, and start the model's server first if it is not running."""
         from stoic.providers.local.guided import GuidedTurn
         from stoic.providers.local.server import serve
 
+        request = await Attachments.of(self.name, Intake, request).fit(request, emit)
         request = without_vision(self.name, request, emit)  # No model's image encoder is loaded.
         server = await serve(self._source, self._window)
         if server.key not in self._clients:

@@ -7,7 +7,7 @@ from typing import Any
 
 from stoic.kernel.events import ANSWER
 from stoic.kernel.exchange import Reply, Request
-from stoic.kernel.messages import Content, File, Message, Native, ToolSpec
+from stoic.kernel.messages import Content, Document, File, Message, Native, ToolSpec
 from stoic.kernel.stream import Emit, ToolCall
 from stoic.kernel.usage import Usage
 from stoic.providers.failures import Failure, reported
@@ -275,4 +275,6 @@ def _part(part: str | File) -> Json:
     if isinstance(part, str):
         return {"type": "text", "text": part}
     inline = {"type": "base64", "media_type": part.media_type, "data": part.data}
+    if isinstance(part, Document):
+        return {"type": "document", "source": inline} | ({"title": part.name} if part.name else {})
     return {"type": "image", "source": {"type": "url", "url": part.url} if part.url else inline}

@@ -1,5 +1,6 @@
 """Amazon Bedrock's Converse, with its binary event stream."""
 
+import re
 from base64 import b64decode, b64encode
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,8 +8,9 @@ from functools import partial
 from typing import Any
 from urllib.parse import quote
 
+from stoic.kernel.documents import ending_of
 from stoic.kernel.exchange import Reply, Request
-from stoic.kernel.messages import File, Message, Native, ToolSpec, parts_of
+from stoic.kernel.messages import Content, Document, File, Message, Native, ToolSpec, parts_of
 from stoic.kernel.stream import Emit, ToolCall
 from stoic.kernel.usage import Usage
 from stoic.providers.failures import Failure, reported
@@ -28,6 +30,7 @@ _OF_THE_REQUEST = (
 
 class BedrockWire(Wire):
     alternates = True
+    _documents = 0
 
     @property
     def call_id(self) -> str:  # type: ignore[override]
@@ -92,15 +95,30 @@ class BedrockWire(Wire):
     def reader(self, request: Request, emit: Emit) -> Reader:
         return BedrockReader(self.source, request, emit)
 
-    def results_hold_images(self) -> bool:
-        return self.family.has_rich_results
+    def results_hold(self, file: File) -> bool:
+        return self.family.is_claude if isinstance(file, Document) else self.family.has_rich_results
 
     def tool(self, spec: ToolSpec) -> Json:
         fields = {"name": spec.name, "description": spec.description or None}
         return {"toolSpec": without_none(fields) | {"inputSchema": {"json": spec.parameters}}}
 
     def user(self, message: Message) -> Json:
-        return {"role": "user", "content": list(map(_part, parts_of(message.content)))}
+        blocks = self._blocks(message.content)
+        if any("document" in each for each in blocks) and not any("text" in each for each in blocks):
+            blocks.append({"text": "See the document."})  # One with no text beside it is refused.
+        return {"role": "user", "content": blocks}
+
+    def _blocks(self, content: Content) -> list[Json]:
+        return [
+            self._document(part) if isinstance(part, Document) else _part(part) for part in parts_of(content)
+        ]
+
+    def _document(self, document: Document) -> Json:
+        """Each needs a name of its own, with no dot or other punctuation."""
+        self._documents += 1
+        words = " ".join(re.findall(r"[A-Za-z0-9-]+", document.name))[:150].strip()
+        name = f"{words or 'Document'} ({self._documents})"
+        return {"document": {"name": name, "format": ending_of(document), "source": {"bytes": document.data}}}
 
     def assistant(self, message: Message, calls: list[ToolCall], native: Any) -> list[Json]:
         plain: list[Json] = [{"length": 0}, *({"call": True} for _ in calls)]
@@ -119,7 +137,7 @@ class BedrockWire(Wire):
         for each in messages:
             result: Json = {"toolUseId": self.calls[each.call_id].id}
             if self.family.has_rich_results:
-                result["content"] = list(map(_part, parts_of(each.content)))
+                result["content"] = self._blocks(each.content)
                 result["status"] = "error" if each.is_error else "success"
             else:
                 result["content"] = [{"text": result_text(each)}]

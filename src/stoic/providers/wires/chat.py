@@ -4,13 +4,14 @@ from typing import Any
 
 from msgspec import json
 
+from stoic.kernel.documents import ending_of
 from stoic.kernel.exchange import Request
-from stoic.kernel.messages import File, Message, ToolSpec
+from stoic.kernel.messages import Audio, Document, File, Message, ToolSpec
 from stoic.kernel.stream import Emit, ToolCall
 from stoic.providers.wires.chat_reader import ChatReader
 from stoic.providers.wires.reader import Json, Reader
 from stoic.providers.wires.schemas import with_types
-from stoic.providers.wires.wire import BUDGETS, Wire, result_text
+from stoic.providers.wires.wire import BUDGETS, Wire, file_name, result_text
 
 _UNSIGNED = {"extra_content": {"google": {"thought_signature": "skip_thought_signature_validator"}}}
 
@@ -63,7 +64,7 @@ class ChatWire(Wire):
     def reader(self, request: Request, emit: Emit) -> Reader:
         return ChatReader(self.source, request, emit)
 
-    def results_hold_images(self) -> bool:
+    def results_hold(self, file: File) -> bool:
         return False
 
     def opening(self, request: Request) -> list[Json]:
@@ -112,6 +113,10 @@ class ChatWire(Wire):
 def _part(part: str | File) -> Json:
     if isinstance(part, str):
         return {"type": "text", "text": part}
+    if isinstance(part, Document):
+        return {"type": "file", "file": {"filename": file_name(part), "file_data": part.as_url()}}
+    if isinstance(part, Audio):
+        return {"type": "input_audio", "input_audio": {"data": part.data, "format": ending_of(part)}}
     return {"type": "image_url", "image_url": {"url": part.as_url()}}
 
 

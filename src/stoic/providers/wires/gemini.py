@@ -9,13 +9,14 @@ from urllib.parse import quote
 
 from msgspec.structs import replace
 
+from stoic.kernel.documents import usual_type
 from stoic.kernel.exchange import Reply, Request
-from stoic.kernel.messages import File, Message, Native, ToolSpec, parts_of
+from stoic.kernel.messages import Audio, File, Message, Native, ToolSpec, files_of, parts_of
 from stoic.kernel.stream import Emit, ToolCall
 from stoic.kernel.usage import Usage
 from stoic.providers.failures import Failure, reported
 from stoic.providers.wires.reader import Json, Reader, call_from, is_reason, stop_from
-from stoic.providers.wires.wire import BUDGETS, Wire, images_in, share_out, without_none
+from stoic.providers.wires.wire import BUDGETS, Wire, share_out, without_none
 
 # Google's stand-in for the signature of a call that another model made.
 _UNSIGNED = "Y29udGV4dF9lbmdpbmVlcmluZ19pc190aGVfd2F5X3RvX2dv"
@@ -72,8 +73,8 @@ class GeminiWire(Wire):
     def name_for(self, tool: str) -> str:
         return _legal_start(super().name_for(tool))
 
-    def results_hold_images(self) -> bool:
-        return self.family.has_rich_results
+    def results_hold(self, file: File) -> bool:
+        return self.family.has_rich_results and not isinstance(file, Audio)
 
     def tool(self, spec: ToolSpec) -> Json:
         return {"name": spec.name, "description": spec.description, "parametersJsonSchema": spec.parameters}
@@ -104,8 +105,8 @@ class GeminiWire(Wire):
             call = self.calls[each.call_id]
             result: Json = {"id": call.id, "name": call.name}
             result["response"] = {"error" if each.is_error else "output": each.text}
-            if images := images_in([each]):
-                result["parts"] = list(map(_part, images))
+            if files := files_of(each.content):
+                result["parts"] = list(map(_part, files))
             parts.append({"functionResponse": result})
         return [{"role": "user", "parts": parts}]
 
@@ -258,4 +259,4 @@ def _part(part: str | File) -> Json:
     if part.url:
         kind = part.media_type or guess_type(part.url)[0] or "image/jpeg"
         return {"fileData": {"mimeType": kind, "fileUri": part.url}}
-    return {"inlineData": {"mimeType": part.media_type, "data": part.data}}
+    return {"inlineData": {"mimeType": usual_type(part), "data": part.data}}

@@ -5,12 +5,12 @@ from typing import Any
 from msgspec import json
 
 from stoic.kernel.exchange import Reply, Request, Stop
-from stoic.kernel.messages import Content, File, Message, Native, ToolSpec
+from stoic.kernel.messages import Content, Document, File, Message, Native, ToolSpec, files_of
 from stoic.kernel.stream import Emit, ToolCall
 from stoic.kernel.usage import Usage
 from stoic.providers.failures import Failure, reported
 from stoic.providers.wires.reader import Json, Reader, call_from
-from stoic.providers.wires.wire import Wire, images_in, result_text, share_out, without_none
+from stoic.providers.wires.wire import Wire, file_name, result_text, share_out, without_none
 
 _ONLY_ON_CHAT = ("seed", "n", "stream_options", "logprobs", "presence_penalty", "frequency_penalty")
 _OWN_ITEMS = ("message", "function_call")
@@ -107,7 +107,7 @@ class ResponsesWire(Wire):
             {
                 "type": "function_call_output",
                 "call_id": self.calls[each.call_id].id,
-                "output": _content(each.content) if images_in([each]) else result_text(each),
+                "output": _content(each.content) if files_of(each.content) else result_text(each),
             }
             for each in messages
         ]
@@ -223,6 +223,8 @@ def _content(content: Content) -> str | list[Json]:
 def _part(part: str | File) -> Json:
     if isinstance(part, str):
         return {"type": "input_text", "text": part}
+    if isinstance(part, Document):
+        return {"type": "input_file", "filename": file_name(part), "file_data": part.as_url()}
     return {"type": "input_image", "image_url": part.as_url(), "detail": "auto"}
 
 

@@ -12,9 +12,10 @@ from msgspec import Raw, json
 from msgspec.structs import replace
 
 from stoic._util.wording import unknown
+from stoic.kernel.documents import ending_of
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Request
-from stoic.kernel.messages import File, Image, Message, ToolSpec, as_content, parts_of
+from stoic.kernel.messages import File, Image, Message, ToolSpec, as_content, files_of, parts_of
 from stoic.kernel.stream import Emit, ToolCall
 from stoic.providers.failures import Failure
 from stoic.providers.families import Family
@@ -126,7 +127,8 @@ class Wire(ABC):
         # Servers parse past calls too, and refuse the whole request for a name that a model garbled.
         return _NOT_IN_A_NAME.sub("_", tool)[:64] or "unnamed"
 
-    def results_hold_images(self) -> bool:
+    def results_hold(self, file: File) -> bool:
+        """Say whether the file may be in a tool's result. If not, a user's message follows with it."""
         return True
 
     def tools(self, extra: Sequence[Any] | None = None) -> Raw | list[Any] | None:
@@ -214,13 +216,15 @@ class Wire(ABC):
         self._previous = message
 
     def _add_results(self, messages: list[Message]) -> None:
-        images = [] if self.results_hold_images() else images_in(messages)
+        files = [file for each in messages for file in files_of(each.content)]
+        is_apart = bool(files) and not all(map(self.results_hold, files))
         self._push(
-            self.results([replace(each, content=each.text) for each in messages] if images else messages)
+            self.results([replace(each, content=each.text) for each in messages] if is_apart else messages)
         )
         self._previous = messages[-1]
-        if images:
-            self._add(Message("user", ("The images in those results:", *images)))
+        if is_apart:
+            kind = "images" if all(isinstance(file, Image) for file in files) else "files"
+            self._add(Message("user", (f"The {kind} in those results:", *files)))
 
     def _push(self, items: list[Json]) -> None:
         for item in items:
@@ -270,6 +274,12 @@ def bytes_of(image: File) -> bytes:
     if image.url:
         raise Failure("it cannot fetch an image by its URL. Give the image's bytes", "invalid_request")
     return image.data
+
+
+def file_name(document: File) -> str:
+    """Give a name with the ending of the document's type, by which OpenAI tells how to read it."""
+    ending = f".{ending_of(document)}"
+    return document.name if document.name.lower().endswith(ending) else (document.name or "document") + ending
 
 
 def result_text(message: Message) -> str:
