@@ -17,7 +17,7 @@ _BEHAVIOURS = ("quick",) * 5 + ("long", "long", "long", "hangs", "stubborn", "ra
 _CONNECTIONS = ("quick",) * 5 + ("hangs", "stubborn", "drops", "drops")
 
 
-def simulated_tool(name, **options):
+def simulated_tool(name, faults=(), **options):
     async def act(ctx: ToolContext, amount: int) -> str:
         process = current_process.get()
         process.stop_if_dead()
@@ -30,7 +30,7 @@ def simulated_tool(name, **options):
         world.witness.tool_acted(ctx, amount)
         world.moment()
         ctx.scratch.set(name, amount)
-        behaviour = world.pick(_BEHAVIOURS)
+        behaviour = world.pick(_BEHAVIOURS + faults)
         world.note(f"tool {behaviour}")
         await _behave(world, behaviour)
         output = f"Did {name} {amount} at {world.loop.now * 1000:.0f}"

@@ -8,6 +8,7 @@ from pathlib import Path
 from stoic.storage import SQLiteStore, StoreError
 from stoic.storage.database import Database, Job, commit, connect, deliver, query
 from stoic.storage.queues import RATES
+from stoic.storage.sql_store import OVERVIEW
 from stoic.storage.sqlite import Leases
 from tests.simulation.witness import current_epoch, current_session
 
@@ -18,7 +19,8 @@ _LATENCIES = (0, 0, 0, 0.001, 0.001, 0.01, 0.1)
 @cache
 def _connection():
     db = connect(None)
-    RATES.upgrade(db, "sqlite")
+    for feature in (RATES, OVERVIEW):  # Or the first seed to use one would have a write more.
+        feature.upgrade(db, "sqlite")
     return db
 
 

@@ -117,6 +117,9 @@ class Scenario:
     async def _wait_for_errands(self):
         while waiting := [task for task in self._errands if not task.done()]:
             await asyncio.wait(waiting)
+        for process in list(self._world.processes.values()):  # A started run is nobody's errand.
+            while process.is_frozen:
+                await self._world.pause()
 
     def _check_nothing_is_left(self):
         for task, process in self._world.loop.tasks[1:]:
@@ -180,12 +183,15 @@ class Scenario:
             if not process.is_alive:
                 return False
             self._world.note(type(error).__name__, str(error))
-            if not isinstance(error, ProviderError | StoreError | OutputError):
+            if not self._is_expected(error):
                 self._fail("no stray errors", f"{error!r} from {error.__cause__!r}")
             if SECRET in str(error):
                 self._fail("no secrets", f"an error shows the key: {error}")
             return False
         return True
+
+    def _is_expected(self, error):
+        return isinstance(error, ProviderError | StoreError | OutputError)
 
     async def _run(self, process, goal):
         agent, world = process.agent, self._world

@@ -12,13 +12,14 @@ from tests.simulation.model import provider_for
 from tests.simulation.teams.rules import ASKED, DENIED, HANDOFFS, RETRIES
 from tests.simulation.witness import ROOT
 
+_FLAKY = ("raises", "drops") * 6
 _TOOLS = [
     *TOOLS,
-    simulated_tool("fetch", idempotent=True, retries=RETRIES),
+    simulated_tool("fetch", _FLAKY, idempotent=True, retries=RETRIES),
     simulated_tool("close", ends_run=True),
     simulated_tool("build", background=True),
     simulated_tool("quiz", background=True),
-    simulated_tool("scan", background=True, idempotent=True, retries=RETRIES),
+    simulated_tool("scan", _FLAKY, background=True, idempotent=True, retries=RETRIES),
     payment("remit", find_payment, background=True),
 ]
 

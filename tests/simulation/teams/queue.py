@@ -3,7 +3,7 @@
 import asyncio
 from contextvars import Context
 
-from stoic import Done, ToolResult
+from stoic import Done, StoicError, ToolResult
 from stoic.kernel import events as ev
 from tests.simulation.scenario import Scenario
 from tests.simulation.witness import ROOT
@@ -17,7 +17,7 @@ class Goals:
     def __init__(self, world):
         self._fail = world.loop.fail
         self._started, self._accepted, self._behind = [], [], {}
-        self.withdrawn = set()
+        self.withdrawn, self.errors = set(), set()
 
     @property
     def waiting(self):
@@ -30,6 +30,8 @@ class Goals:
         self._accepted.append(goal)
 
     def logged(self, event):
+        if isinstance(event, ev.RunEnded) and event.status == "error":
+            self.errors.add(event.error)
         if not (isinstance(event, ev.RunStarted) and event.goal in self._behind):
             return
         if event.goal in self._started:
@@ -54,6 +56,11 @@ class QueueScenario(Scenario):
             await (self._attend(self._resume) if world.rng.random() < 0.7 else self._attend(self._run, None))
             await asyncio.sleep(world.pick((0.1, 1, 3)))
         self._fail("goals run once, in order", f"{goals.waiting} never started")
+
+    def _is_expected(self, error):
+        """Of an error that ended a run in another process, the log has only the message."""
+        is_logged = type(error) is StoicError and str(error) in self._witness.goals.errors
+        return is_logged or super()._is_expected(error)
 
     async def _send(self, goal):
         self._witness.goals.sent(goal)

@@ -97,6 +97,18 @@ def _ending():
     return patch.object(Run, "note_closing", lambda *_: None)
 
 
+def _queue_order():
+    """The goal that came last is next."""
+    apply = State.apply
+
+    def last_first(state, event):
+        apply(state, event)
+        if isinstance(event, ev.Received) and isinstance(event.letter, ev.QueuedGoal):
+            state.queue = [*state.queue[-1:], *state.queue[:-1]]
+
+    return patch.object(State, "apply", last_first)
+
+
 SABOTAGE = {
     "makers-gate": _makers_gate,
     "receiver-wakes": _receiver_wakes,
@@ -110,4 +122,5 @@ SABOTAGE = {
     "kept-runs": _kept_runs,
     "retry-count": _retry_count,
     "ending": _ending,
+    "queue-order": _queue_order,
 }

@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 
 from stoic.kernel import events as ev
+from stoic.kernel.calls import EDITED
 from stoic.runtime.stopping import SUB_AGENT
 from tests.simulation.teams.later import LaterCalls
 from tests.simulation.teams.queue import Goals
@@ -21,6 +22,8 @@ class TeamWitness(Witness):
         self._hidden, self._renamed = set(), set()
         """A filter has taken these calls from the model, and has given these ids to those that it kept."""
         self._closing = {}
+        self._was_busy = set()
+        """A stale lease held these sub-agents' sessions when their calls were closed."""
         self._retried, self._retries_left = Counter(), {}
 
     def _speaker(self, session):
@@ -97,7 +100,7 @@ class TeamWitness(Witness):
             if keep is only_goals:
                 self._hidden |= {id for id, (where, _) in self._made.items() if where == session}
         elif name == "close" and not (is_error or is_typed or call_id in self.later.of(session)):
-            self._closing.setdefault(session, []).append(content)
+            self._closing.setdefault(session, []).append(content.partition(f"\n{EDITED}")[0])
 
     def hooked(self, agent, call_id):
         if call_id in self._made and agent not in self._gates(call_id):
@@ -142,6 +145,26 @@ class TeamWitness(Witness):
         for call_id, text in self.later.requested(name, request.messages):
             self.result_shown(call_id, "the model")
             self._check_truth(call_id, text)
+
+    def finish(self):
+        super().finish()
+        for name, session in self.sessions.items():
+            is_waiting = session.state.last_run and session.state.run.status in (None, "suspended")
+            if name.startswith(SUB_AGENT) and is_waiting and name not in self._was_busy:
+                self._fail("nothing is left", f"{name} still waits, although its call is over")
+
+    def committed(self, process):
+        super().committed(process)
+        for name, holder in self.holders.items():
+            is_closed = self.calls[name.removeprefix(SUB_AGENT)].result if name in self.sessions else None
+            if is_closed is not None and self._is_stale(self._world.processes[holder]):
+                self._was_busy.add(name)
+
+    def _is_stale(self, holder):
+        """A lease whose receipt was lost has a holder that does not know of it."""
+        return holder.has_stalled or (holder.name, "lost receipt") in (
+            each[1:3] for each in self._world.trace
+        )
 
     def _check_truth(self, call_id, text):
         if self.calls[call_id].name not in ("helper", "scout"):  # Their answer may be a tool's result.
