@@ -167,7 +167,7 @@ async def test_bad_requests_are_refused_and_start_nothing():
             ({"model": "agnet"}, "agent"),
             ({"messages": [{"role": "assistant", "content": "Hi."}]}, "last message"),
             ({"messages": [{"role": "user", "content": " "}]}, "empty"),
-            ({"messages": [{"role": "user", "content": [{"type": "file"}]}]}, "only text and images"),
+            ({"messages": [{"role": "user", "content": [{"type": "file"}]}]}, "no file_data"),
             ({"messages": [{"role": "robot"}, *ASK]}, "robot"),
             ({"tools": [{"type": "function"}]}, "own tools"),
             ({"response_format": {"type": "json_object"}}, "response_format"),

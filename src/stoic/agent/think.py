@@ -15,7 +15,7 @@ from stoic.agent.arguments import Deps
 from stoic.agent.builder import RunBuilder, RunOptions
 from stoic.agent.internals import AgentLike, ThinkParts, internals
 from stoic.kernel.errors import OutputError, UsageError
-from stoic.kernel.messages import Content, Image, ToolSpec, as_content, as_name
+from stoic.kernel.messages import Content, File, ToolSpec, as_content, as_name
 from stoic.kernel.result import Result
 from stoic.kernel.runs import Run
 from stoic.runtime.run import adopting, current_run
@@ -96,7 +96,7 @@ class Think(Coroutine[Any, Any, T], Generic[T, Deps]):
             raise UsageError("think() takes the type of the answer. Give the prompt as think(str).text(...).")
         self._job = None if job is None else as_name("A job's name", job)
         self._prompt = ""
-        self._images: list[Image] = []
+        self._files: list[File] = []
         self._tools = OverridingToolset()
         self._validators: list[Validator] = []
 
@@ -111,8 +111,8 @@ class Think(Coroutine[Any, Any, T], Generic[T, Deps]):
 
     def display(self, value: Any) -> Self:
         """Show any value as data, fenced off from the instructions."""
-        if isinstance(value, Image):
-            self._images.append(value)
+        if isinstance(value, File):
+            self._files.append(value)
             return self
         return self.text(("\n" if self._prompt[-1:] not in ("", "\n") else "") + fenced(value))
 
@@ -219,7 +219,7 @@ class Think(Coroutine[Any, Any, T], Generic[T, Deps]):
     async def _result(self) -> Result:
         self._is_forgotten = False
         output = Output(self._kind, self._validators, self._tries)
-        prompt = as_content([self._prompt.strip(), *self._images])
+        prompt = as_content([self._prompt.strip(), *self._files])
         think = ThinkParts(
             output, self._tools, has_own_code=bool(self._validators or registered(self._tools))
         )

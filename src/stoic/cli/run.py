@@ -36,9 +36,10 @@ from stoic.cli.options import (
 from stoic.cli.terminal import note, print_error, print_json, say, stdout_to_stderr
 from stoic.config.build import Guest, UnloadedProvider, build_guest
 from stoic.config.schema import FILE_NAME, Config, GuestEntry
+from stoic.kernel.documents import file_from
 from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.limits import Limits
-from stoic.kernel.messages import Image
+from stoic.kernel.messages import LARGEST_FILE, File, Image, encodable
 from stoic.runtime.config import new_session_id
 from stoic.runtime.log import read_state
 from stoic.runtime.stream import Stream
@@ -121,6 +122,9 @@ def run(
     image: Annotated[
         list[Path] | None, typer.Option(help="A picture to add to the goal. Repeatable.")
     ] = None,
+    attach: Annotated[
+        list[Path] | None, typer.Option(help="A PDF, a text file, a picture or audio to add. Repeatable.")
+    ] = None,
     require_tool: Annotated[
         bool, typer.Option("--require-tool", help="Force a call on the first turn.")
     ] = False,
@@ -149,9 +153,10 @@ def run(
     limits = Limits(**{name: value for name, value in bounds.items() if value is not None})
     selection = Selection(agent, config, store)
     if guest := _select_guest(selection, list(goal or ()), model, grant or [], limits):
-        if project or criterion or image or require_tool:
+        if project or criterion or image or attach or require_tool:
             raise UsageError(
-                "A guest has no goal, so it takes no --project, --criterion, --image or --require-tool."
+                "A guest has no goal, so it takes no --project, --criterion, --image, --attach "
+                "or --require-tool."
             )
         _refuse_stay(stay)
         return blocking(_run_guest)(guest, session, as_json)
@@ -159,10 +164,10 @@ def run(
     chosen = selection.build_any(selection.source(model))
     remember_store(chosen.store)
     if isinstance(chosen, Workflow):
-        if model or project or criterion or image or require_tool or turns or context:
+        if model or project or criterion or image or attach or require_tool or turns or context:
             raise UsageError(
                 f"{chosen.name} is a workflow, so it takes no --model, --project, --criterion, --image, "
-                "--require-tool, --turns or --context."
+                "--attach, --require-tool, --turns or --context."
             )
         arguments = workflows.arguments_for(chosen, goal or [], _piped_input)
         start = WorkflowRun(chosen, session, limits=limits, stay=stay)
@@ -170,7 +175,7 @@ def run(
     _refuse_stay(stay)
     text = "\n\n".join(part for part in (" ".join(goal or ()), _piped_input()) if part.strip())
     stream = chosen.stream(
-        [text, *map(_image, image or ())],
+        [text, *map(_image, image or ()), *map(_attachment, attach or ())],
         session=session,
         project=project,
         model=given,
@@ -228,7 +233,7 @@ def _piped_input() -> str:
         return _bounded(sys.stdin.buffer.read(_LARGEST_INPUT + 1), "The piped input").decode("utf-8-sig")
     except UnicodeDecodeError:
         raise UsageError(
-            "The piped input is not UTF-8 text. Convert it, or give a picture with --image."
+            "The piped input is not UTF-8 text. Convert it, or give a file with --attach."
         ) from None
     finally:
         waiting.cancel()
@@ -238,9 +243,24 @@ def _image(path: Path) -> Image:
     media_type = mimetypes.guess_type(path)[0] or {".webp": "image/webp"}.get(path.suffix.lower(), "")
     if not media_type.startswith("image/"):
         raise UsageError(f"{path} is not named like a picture. Give a .png, .jpg, .gif or .webp file.")
+    return Image(_bounded(_read(path, _LARGEST_INPUT), str(path)), media_type)
+
+
+def _attachment(path: Path) -> File:
+    if not (data := _read(path, LARGEST_FILE)):
+        raise UsageError(f"{path} is empty.")
+    if len(data) > LARGEST_FILE:
+        raise UsageError(f"{path} is larger than the limit of {LARGEST_FILE // 10**6} MB.")
+    file = file_from(data, name=encodable(path.name))
+    if isinstance(file, Image):
+        _bounded(data, str(path))
+    return file
+
+
+def _read(path: Path, most: int) -> bytes:
     try:
         with path.open("rb") as file:
-            return Image(_bounded(file.read(_LARGEST_INPUT + 1), str(path)), media_type)
+            return file.read(most + 1)
     except OSError as error:
         raise UsageError(f"{path} cannot be read: {error.strerror}.") from None
 

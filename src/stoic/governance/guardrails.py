@@ -1,5 +1,6 @@
 """Checks on the text that enters and leaves a run."""
 
+import asyncio
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 from functools import partial
@@ -9,8 +10,9 @@ from typing import Any
 from stoic._util.aio import resolved
 from stoic._util.wording import describe
 from stoic.governance.names import is_near, warn
+from stoic.kernel.documents import Unreadable, enclosed, text_in
 from stoic.kernel.errors import Blocked, UsageError
-from stoic.kernel.messages import Content, as_content, encodable, parts_of
+from stoic.kernel.messages import Content, Document, File, as_content, encodable, parts_of
 
 
 class Guardrails:
@@ -43,7 +45,18 @@ class Guardrails:
     async def check_content(self, content: Content) -> Content:
         if not self._on_input:
             return content
-        return as_content([await self.check_input(p) if isinstance(p, str) else p for p in parts_of(content)])
+        return as_content([await self._check_part(part) for part in parts_of(content)])
+
+    async def _check_part(self, part: str | File) -> str | File:
+        """Check a document's text too. If that changes it, the new text takes the document's place."""
+        if not isinstance(part, Document):
+            return await self.check_input(part) if isinstance(part, str) else part
+        try:
+            text = await asyncio.to_thread(text_in, part)
+        except Unreadable:  # Like a picture, it has no text to check.
+            return part
+        checked = await self.check_input(text)
+        return part if checked == text else checked.strip() and enclosed(part, checked)
 
 
 def methods_of(kind: str, objects: Iterable[Any], *names: str) -> dict[str, list[Any]]:

@@ -55,6 +55,10 @@ _pdfium_lock = Lock()
 _remembered: OrderedDict[bytes, list[str]] = OrderedDict()
 
 
+class Unreadable(UsageError):
+    """A document has no text to give."""
+
+
 def file_from(data: bytes, media_type: str = "", name: str = "") -> File:
     """Make an `Image`, a `Document` or an `Audio`. With no media type, the name's ending gives it."""
     media_type = media_type.partition(";")[0].strip().lower()
@@ -104,7 +108,7 @@ def text_in(document: File) -> str:
     if usual_type(document) == PDF or document.data.startswith(b"%PDF-"):
         pages = _pages(document)
         if not any(pages):
-            raise UsageError(
+            raise Unreadable(
                 f"{title_of(document)} has no text, so it may be a scan. "
                 "Use a model that takes PDFs, or run it through OCR first."
             )
@@ -113,8 +117,8 @@ def text_in(document: File) -> str:
         if "\0" not in (text := document.data.decode("utf-8-sig")):
             return text.replace("\r\n", "\n")
     if document.media_type.startswith("text/"):
-        raise UsageError(f"{title_of(document)} is not UTF-8 text. Save it as UTF-8.")
-    raise UsageError(
+        raise Unreadable(f"{title_of(document)} is not UTF-8 text. Save it as UTF-8.")
+    raise Unreadable(
         f"{title_of(document)} is neither a PDF nor UTF-8 text, but {document.media_type}. Save it as one."
     )
 
@@ -130,7 +134,7 @@ def enclosed(document: File, text: str) -> str:
 def check_pdf(document: File) -> None:
     """Raise `UsageError` for a PDF that no vendor could open, as far as a quick look shows."""
     if b"%PDF-" not in document.data[:1024]:
-        raise UsageError(
+        raise Unreadable(
             f"{title_of(document)} is damaged, or is another kind of file: it lacks a PDF's header."
         )
     if b"/Encrypt" in document.data:  # Most such files only forbid printing, and open with no password.
@@ -154,7 +158,7 @@ def _pages(document: File) -> list[str]:
                     encodable(text.replace("\r\n", "\n").replace("\x02", "-").replace("\0", "").strip())
                 )
                 if (size := size + len(text)) > _MOST_CHARACTERS:
-                    raise UsageError(
+                    raise Unreadable(
                         f"{title_of(document)} has over {_MOST_CHARACTERS:,} characters. Split it."
                     )
             _remembered[key] = pages
@@ -178,4 +182,4 @@ def _opened(document: File) -> Iterator[Any]:
                 cause = "is encrypted. Save a copy that opens with no password."
             else:
                 cause = "is damaged, and cannot be opened. It may have been cut short, so save it again."
-            raise UsageError(f"{title_of(document)} {cause}") from None
+            raise Unreadable(f"{title_of(document)} {cause}") from None

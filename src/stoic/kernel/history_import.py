@@ -8,9 +8,19 @@ import msgspec
 from msgspec.structs import replace
 
 from stoic.kernel.calls import UNKNOWN_OUTCOME
+from stoic.kernel.documents import MEDIA_TYPES, file_from
 from stoic.kernel.errors import UsageError
 from stoic.kernel.history import result_message
-from stoic.kernel.messages import Content, Image, Message, as_content, is_blank, parts_of, text_of
+from stoic.kernel.messages import (
+    Content,
+    File,
+    Image,
+    Message,
+    as_content,
+    is_blank,
+    parts_of,
+    text_of,
+)
 from stoic.kernel.stream import ToolCall
 
 _LEFT_OUT = "(Earlier messages are left out.)"
@@ -86,20 +96,32 @@ def _content(content: Any) -> Content:
     return as_content(content if isinstance(content, str) else [_part(part) for part in content])
 
 
-def _part(part: Any) -> str | Image:
+def _part(part: Any) -> str | File:
     match part:
-        case str() | Image():
+        case str() | File():
             return part
         case {"type": "text", "text": str(text)} | {"type": "refusal", "refusal": str(text)}:
             return text
         case {"type": "image_url", "image_url": {"url": str(url)}} if url.startswith("data:"):
-            media_type, _, data = url.removeprefix("data:").partition(";base64,")
-            return Image(msgspec.convert(data, bytes), media_type)
+            return _decoded(url)
         case {"type": "image_url", "image_url": {"url": str(url)}}:
             return Image(url=url)
+        case {"type": "file", "file": {"file_data": str(data), **rest}}:
+            return _decoded(data, str(rest.get("filename") or ""))
+        case {"type": "file"}:
+            raise ValueError("its file has no file_data. Stoic cannot fetch one by its id")
+        case {"type": "input_audio", "input_audio": {"data": str(data), "format": str(kind)}}:
+            return _decoded(data, media_type=MEDIA_TYPES.get(kind.lower(), f"audio/{kind}"))
         case {"type": kind}:
-            raise ValueError(f"it has a part of type {kind!r}, and only text and images are supported")
-    return msgspec.convert(part, Image)
+            raise ValueError(f"it has a part of type {kind!r}, not text, image_url, file or input_audio")
+    return msgspec.convert(part, File)
+
+
+def _decoded(encoded: str, name: str = "", media_type: str = "") -> File:
+    """Read a `data:` URL, or bare base64."""
+    if encoded.startswith("data:"):
+        media_type, _, encoded = encoded.removeprefix("data:").partition(";base64,")
+    return file_from(msgspec.convert("".join(encoded.split()), bytes), media_type, name)
 
 
 def _call(item: Any) -> ToolCall:

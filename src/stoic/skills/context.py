@@ -15,10 +15,11 @@ from typing import Any
 from stoic._util.secrets import redact
 from stoic._util.wording import unknown
 from stoic.kernel import events as ev
+from stoic.kernel.documents import as_read
 from stoic.kernel.errors import UsageError
-from stoic.kernel.messages import encodable
+from stoic.kernel.messages import File, encodable
 from stoic.kernel.state import State
-from stoic.skills.documents import read_text, short_lines
+from stoic.skills.documents import read_bytes, short_lines, with_plain_newlines
 from stoic.skills.skill import FILE_NAME, Skill
 from stoic.tools import LocalToolset, ToolContext, ToolError, tool
 from stoic.tools.context import run_of
@@ -44,7 +45,8 @@ def bundled_files(skill: Skill) -> Iterator[str]:
                 yield path
 
 
-def read_bundled(skill: Skill, path: str, start: int) -> str:
+def read_bundled(skill: Skill, path: str, start: int) -> str | list[str | File]:
+    """Give a page of a skill's file or, if it is not text, its place and the file itself."""
     if path == FILE_NAME:  # Also of a flat skill, whose neighbours are not its own.
         file = skill.path
     elif skill.folder and _inside(skill.folder, path):
@@ -52,9 +54,16 @@ def read_bundled(skill: Skill, path: str, start: int) -> str:
     else:
         raise ToolError(f"{path} is not one of the files of the skill {skill.name}.")
     try:
-        return _page(read_text(file, megabytes=_LARGEST_FILE_MB), start)
+        data = read_bytes(file, megabytes=_LARGEST_FILE_MB)
+        shown = as_read(data, file.name, from_start=start == 1)
     except UsageError as error:
         raise ToolError(f"{path}: {error}") from None
+    if isinstance(shown, str) and "\0" not in shown:
+        return _page(with_plain_newlines(shown), start)
+    place = f"It has {len(data):,} bytes, and other tools find it at {file}"
+    if isinstance(shown, File):
+        return [f"This is {path}. {place}", shown]
+    return f"{path} is not UTF-8 text, so it cannot be shown. {place}"
 
 
 def _page(text: str, start: int) -> str:
@@ -83,8 +92,8 @@ def catalogue(skills: Sequence[Skill]) -> str:
     return f"Skills. When one fits the task, load it with the tool skill before you start:\n{lines}"
 
 
-def content_of(skill: Skill) -> str:
-    sections = [skill.body]
+def content_of(skill: Skill, instead_of_body: str = "") -> str:
+    sections = [instead_of_body or skill.body]
     if files := list(islice(bundled_files(skill), _MOST_FILES_LISTED + 1)):
         listed = ", ".join(files[:_MOST_FILES_LISTED]) + (", and more" if files[_MOST_FILES_LISTED:] else "")
         sections.append(f"(skill_file reads its files, which are in {skill.folder}: {listed})")
@@ -135,12 +144,13 @@ def _toolset(skills: tuple[Skill, ...], has_more_to_read: bool) -> LocalToolset:
         """Load a skill's instructions."""
         content, host = await asyncio.to_thread(content_of, find(name)), run_of(ctx)
         if not _pinned(host, name, content):
-            content = f"It is too long to keep in view. Read its {FILE_NAME} with skill_file."
+            pointer = f"It is too long to keep in view. Read its {FILE_NAME} with skill_file."
+            content = await asyncio.to_thread(content_of, find(name), pointer)
             if not (has_more_to_read and _pinned(host, name, content)):
                 raise ToolError(f"This model's window has no room left for the skill {name}.")
         return content
 
-    async def skill_file(ctx: ToolContext, name: str, path: str, start: int = 1) -> str:
+    async def skill_file(ctx: ToolContext, name: str, path: str, start: int = 1) -> str | list[str | File]:
         """Read a file of a loaded skill, from the line `start` on."""
         # Or this would be a way round a rule that denies the skill.
         if PIN + find(name).name not in run_of(ctx).state.pins:

@@ -13,21 +13,31 @@ _HEADING = re.compile(r"(#{1,6})[ \t]+(\S.*)")
 _PIECE = re.compile(rf".{{1,{_LONGEST}}}(?:\s|$)|.{{1,{_LONGEST}}}")
 
 
-def read_text(file: Path, *, megabytes: int = 1) -> str:
-    """Read a UTF-8 file, or raise `UsageError` with the reason."""
+def read_bytes(file: Path, *, megabytes: int) -> bytes:
+    """Read a file, or raise `UsageError` with the reason."""
     try:
         if file.stat().st_size > megabytes << 20:
             raise UsageError(f"It is larger than the limit of {megabytes} MB. Split it.")
         if not file.is_file():
             raise UsageError("It is not a plain file.")
-        text = file.read_text("utf-8-sig")
+        return file.read_bytes()
     except OSError as error:
         raise UsageError(f"It cannot be read: {error.strerror}.") from None
+
+
+def read_text(file: Path, *, megabytes: int = 1) -> str:
+    """Read a UTF-8 file, or raise `UsageError` with the reason."""
+    try:
+        text = with_plain_newlines(read_bytes(file, megabytes=megabytes).decode("utf-8-sig"))
     except UnicodeDecodeError:
         text = "\0"
     if "\0" in text:
         raise UsageError("It is not UTF-8 text. Save it as UTF-8.")
     return text
+
+
+def with_plain_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def visible(folder: Path) -> list[Path]:

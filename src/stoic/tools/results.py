@@ -1,4 +1,4 @@
-"""This module turns a tool's return value into text, pictures, or JSON that is true to it."""
+"""This module turns a tool's return value into text, files, or JSON that is true to it."""
 
 import dataclasses
 import inspect
@@ -16,11 +16,11 @@ from stoic._util.aio import call_off_loop
 from stoic._util.secrets import redact, redact_all
 from stoic._util.wording import describe, shorten
 from stoic.kernel.arguments import DEEPEST
-from stoic.kernel.messages import Content, Image, as_content
+from stoic.kernel.messages import Content, Document, File, as_content
 from stoic.tools.tool import ToolError
 
 _LARGEST = 20 * 2**20
-"""A result may have this many characters, with each byte of an image counted as one."""
+"""A result may have this many characters, with each byte of a file counted as one."""
 _MOST_ITEMS = 1_000_000
 """An iterator may never end, so no more of it than this is read."""
 _AS_THEY_ARE = frozenset({str, int, bool, type(None)})
@@ -74,14 +74,14 @@ def as_result(value: Any) -> Content:
     try:
         if isinstance(value, list | tuple):
             _check_size(2 * len(value))
-        has_images = isinstance(value, list | tuple) and any(isinstance(part, Image) for part in value)
+        has_files = isinstance(value, list | tuple) and any(isinstance(part, File) for part in value)
         parts, walk = [], _Walk()
-        for each in value if has_images else [value]:
-            parts.append(part := each if isinstance(each, str | Image) else _as_json(each))
+        for each in value if has_files else [value]:
+            parts.append(part := each if isinstance(each, str | File) else _as_json(each))
             walk.count(len(part) if isinstance(part, str) else len(part.data) + len(part.url))
     except _TooLarge:
         raise _unshown(f"it is over the limit of {_LARGEST // 2**20} MB") from None
-    return as_content(parts if has_images else parts[0])
+    return as_content(parts if has_files else parts[0])
 
 
 def _unshown(why: str) -> ToolError:
@@ -169,7 +169,7 @@ def _members(value: Any) -> Iterable[tuple[Any, Any]] | None:
     kind = type(value)
     if isinstance(value, Mapping):
         return value.items()
-    if kind is list or isinstance(value, Image | Enum) or hasattr(kind, "__pydantic_serializer__"):
+    if kind is list or isinstance(value, File | Enum) or hasattr(kind, "__pydantic_serializer__"):
         return None
     if isinstance(value, SimpleNamespace):
         return vars(value).items()
@@ -213,8 +213,9 @@ def _simpler(value: Any) -> Any:
             return bytes(value).decode()
         except UnicodeDecodeError:
             raise _Unfit("is bytes that are not UTF-8 text") from None
-    if isinstance(value, Image):
-        raise _Unfit("is an Image, which can be returned only alone or in a list")
+    if isinstance(value, File):
+        kind_of_file = "a Document" if isinstance(value, Document) else f"an {kind.__name__}"
+        raise _Unfit(f"is {kind_of_file}, which can be returned only alone or in a list")
     if inspect.isawaitable(value) or isinstance(value, AsyncIterable):
         if inspect.iscoroutine(value) and inspect.getcoroutinestate(value) == inspect.CORO_CREATED:
             value.close()

@@ -18,7 +18,9 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol, Unpack
 
 from stoic._util.secrets import is_secret
+from stoic.kernel.documents import as_read
 from stoic.kernel.errors import UsageError
+from stoic.kernel.messages import File
 from stoic.tools.function import tool
 from stoic.tools.tool import Tool, ToolError, ToolOptions, check_seconds, invoker_of
 
@@ -77,7 +79,7 @@ class Files:
     def __init__(self, root: Path) -> None:
         self._root = root
 
-    def read_file(self, path: str, start: int = 1, lines: int = 500) -> str:
+    def read_file(self, path: str, start: int = 1, lines: int = 500) -> str | File:
         """Read a text file, a page at a time. Each line comes after its number and a tab.
 
         Args:
@@ -88,7 +90,10 @@ class Files:
             raise ToolError("start and lines must be 1 or more.")
         page, size = [], 0
         with self._file(path) as file:
-            every = _lines(_text(file))
+            shown = _shown(file, from_start=start == 1)
+        if isinstance(shown, File):
+            return shown
+        every = _lines(shown)
         for number, line in islice(enumerate(every, 1), start - 1, start - 1 + lines):
             page.append(f"{number}\t{_cut(line, _PAGE_CHARACTERS)}")
             if (size := size + len(page[-1])) > _PAGE_CHARACTERS:
@@ -182,14 +187,28 @@ class Files:
             raise ToolError(f"{path}: {error.strerror}.") from None
 
 
-def _text(file: Path) -> str:
+def _shown(file: Path, *, from_start: bool) -> str | File:
+    try:
+        shown = as_read(_bytes(file), file.name, from_start=from_start)
+    except UsageError as error:
+        raise ToolError(f"{file.name}: {error}") from None
+    if shown is None:
+        raise ToolError(f"{file.name} is not UTF-8 text.")
+    return shown
+
+
+def _bytes(file: Path) -> bytes:
     size = file.stat().st_size
     if not file.is_file():
         raise ToolError(f"{file.name} is a folder, or otherwise no plain file.")
     if size > _LARGEST_FILE:
         raise ToolError(f"{file.name} is larger than the limit of {_LARGEST_FILE >> 20} MB.")
+    return file.read_bytes()
+
+
+def _text(file: Path) -> str:
     try:
-        return file.read_bytes().decode("utf-8-sig")
+        return _bytes(file).decode("utf-8-sig")
     except UnicodeDecodeError:
         raise ToolError(f"{file.name} is not UTF-8 text.") from None
 

@@ -230,7 +230,7 @@ def card_of(fleet: Fleet, name: str, url: str) -> dict[str, Any]:
         capabilities=types.AgentCapabilities(streaming=True, push_notifications=False),
         security_schemes={"token": bearer},
         security_requirements=[types.SecurityRequirement(schemes={"token": types.StringList()})],
-        default_input_modes=["text/plain", "application/json", "image/png", "image/jpeg"],
+        default_input_modes=["text/plain", "application/json", "image/png", "image/jpeg", "application/pdf"],
         default_output_modes=["text/plain"],
         skills=[types.AgentSkill(id=name, name=name, description=description, tags=["agent"])],
     )

@@ -19,10 +19,11 @@ from msgspec import json
 
 from stoic.agent.agent import Agent
 from stoic.kernel import events as ev
+from stoic.kernel.documents import ending_of, file_from
 from stoic.kernel.errors import UsageError
 from stoic.kernel.inbox import Decision, Pending
 from stoic.kernel.keys import client_key
-from stoic.kernel.messages import Content, File, Image, as_content, is_blank, parts_of, text_of
+from stoic.kernel.messages import Content, Document, File, Image, as_content, is_blank, parts_of, text_of
 from stoic.runtime.approvals import Choice, settle
 from stoic.runtime.follow import Progress, RunLog, meant_by_unnamed, request_of, shortfall_of
 from stoic.server.backend import Backend
@@ -118,17 +119,31 @@ def _read(part: Part) -> str | File:
             return json.encode(data_of(part)).decode()
         case "raw", "text":
             return part.raw.decode(errors="replace")
-        case "raw", "image":
-            return Image(part.raw, part.media_type)
+        case "raw", _:
+            return _file(part)
         case "url", "image":
             return Image(url=part.url)
-    raise ContentTypeNotSupportedError("A part is text, data, the bytes of a text file, or an image.")
+    raise ContentTypeNotSupportedError("A part is text, data, a file's bytes, or an image's URL.")
+
+
+def _file(part: Part) -> File:
+    try:
+        file = file_from(part.raw, part.media_type, part.filename)
+    except UsageError as error:
+        raise InvalidParamsError(str(error)) from None
+    if isinstance(file, Document) and not ending_of(file):
+        raise ContentTypeNotSupportedError(f"An agent cannot read a file of the type {file.media_type}.")
+    return file
 
 
 def _part(part: str | File) -> Part:
     if isinstance(part, str):
         return Part(text=part)
-    return Part(url=part.url) if part.url else Part(raw=part.data, media_type=part.media_type)
+    return (
+        Part(url=part.url)
+        if part.url
+        else Part(raw=part.data, media_type=part.media_type, filename=part.name)
+    )
 
 
 async def list_tasks(backend: Backend, agent: str, asked: ListTasksRequest) -> ListTasksResponse:
