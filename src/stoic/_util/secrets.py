@@ -49,6 +49,15 @@ def protect(secret: str | None) -> None:
         _secrets.add(secret)
 
 
+def unprotect(secret: str) -> None:
+    """Stop redacting a secret that has long been replaced."""
+    global _spellings, _in_json
+    with _lock:
+        _secrets.discard(secret)
+        _spellings = sorted({each for kept in _secrets for each in spellings(kept)}, key=len, reverse=True)
+        _in_json = [_escaped(each).encode(errors="replace") for each in _spellings]
+
+
 def protect_if_secret(name: str, value: str) -> None:
     """Protect a value that looks secret. Hiding a folder's name or "production" would mangle results."""
     if is_secret_name(name) or re.fullmatch(_SECRET_VALUE, value):

@@ -7,11 +7,13 @@ import os
 import secrets
 from contextlib import redirect_stdout
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from stoic._util.wording import describe
+from stoic.cli.mcp import commands as mcp_commands
 from stoic.cli.options import ConfigOption, StoreOption, blocking
 from stoic.cli.terminal import STDOUT, escape_controls, note
 from stoic.config.schema import load_config
@@ -82,10 +84,20 @@ def _log_to_terminal() -> None:
     logging.getLogger("stoic").addHandler(handler)
 
 
-@commands.command()
+commands.add_typer(mcp_commands, name="mcp")
+
+
+@mcp_commands.callback(invoke_without_command=True)
+def mcp(context: typer.Context, config: ConfigOption = None, store: StoreOption = None) -> None:
+    """Offer the agents of stoic.toml as MCP tools, over stdio. Its commands are for the servers they use."""
+    if context.invoked_subcommand is None:
+        _offer_as_tools(config, store)
+    elif config:
+        context.default_map = {context.invoked_subcommand: {"config": config}}
+
+
 @blocking
-async def mcp(config: ConfigOption = None, store: StoreOption = None) -> None:
-    """Offer the agents of stoic.toml as MCP tools, over stdio."""
+async def _offer_as_tools(config: Path | None, store: str | None) -> None:
     if not find_spec("mcp"):
         raise missing_extra("mcp", "stoic mcp")
     fleet = Fleet.configured(load_config(config), store)

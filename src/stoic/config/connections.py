@@ -6,10 +6,11 @@ Building connects to nothing. With `placeholder` for `secret` it reads no secret
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from stoic._util.secrets import is_secret_name
 from stoic.config.values import (
+    SECRET_KEYS,
     Secrets,
     check_variable,
     fill,
@@ -19,7 +20,25 @@ from stoic.config.values import (
     within,
 )
 from stoic.kernel.errors import UsageError
-from stoic.tools import MCP, Endpoint, RemoteAgent
+from stoic.tools import MCP, ClientCredentials, Endpoint, OAuth, RemoteAgent
+
+
+class _Login(Struct):
+    scopes: list[str] | None = None
+    client_id: str | None = None
+    client_secret_env: str | None = None
+    issuer: str | None = None
+    redirect_uri: str | None = None
+    client_metadata_url: str | None = None
+
+
+class _Credentials(Struct):
+    client_id: str
+    issuer: str
+    client_secret_env: str | None = None
+    private_key_env: str | None = None
+    algorithm: str = "RS256"
+    scopes: list[str] | None = None
 
 
 class _Server(Struct):
@@ -40,6 +59,11 @@ class _Server(Struct):
     connect_timeout: float | None = None
     search_above: int | None = None
     retries: int | None = None
+    oauth: dict[str, Any] | None = None
+    client_credentials: dict[str, Any] | None = None
+    roots: list[str] = []
+    elicitation: bool | None = None
+    instructions: bool | None = None
 
     @property
     def variables(self) -> dict[str, str]:
@@ -96,6 +120,8 @@ def _build_server(name: str, server: _Server, folder: Path, secret: Secrets) -> 
         "connect_timeout",
         "search_above",
         "retries",
+        "elicitation",
+        "instructions",
     )
     return MCP(
         [*command, *server.args] if server.url is None else server.url,
@@ -103,8 +129,33 @@ def _build_server(name: str, server: _Server, folder: Path, secret: Secrets) -> 
         headers=server.headers | secret_headers(server.token_env, server.headers_env, secret),
         env=server.env | {key: secret(each) for key, each in server.variables.items()},
         cwd=folder / Path(server.cwd or "").expanduser() if command else server.cwd,
+        auth=_build_auth(server, secret),
+        roots=[folder / Path(each).expanduser() for each in server.roots],
         **{key: value for key in keys if (value := getattr(server, key)) is not None},
     )
+
+
+def _build_auth(server: _Server, secret: Secrets) -> OAuth | ClientCredentials | None:
+    if server.oauth is not None and server.client_credentials is not None:
+        raise UsageError("Give it either 'oauth', for a person's login, or 'client_credentials'.")
+    if server.client_credentials is not None:
+        with within("client_credentials"):
+            return ClientCredentials(**_with_secrets(_Credentials, server.client_credentials, secret))
+    with within("oauth"):
+        return None if server.oauth is None else OAuth(**_with_secrets(_Login, server.oauth, secret))
+
+
+def _with_secrets(shape: type[Struct], table: dict[str, Any], secret: Secrets) -> dict[str, Any]:
+    """Check the table, and put in place of each key that ends in _env its variable's value."""
+    for key in table.keys() & {"client_secret", "private_key", *SECRET_KEYS}:
+        fix = "private_key_env" if key == "private_key" else "client_secret_env"
+        raise UsageError(f"'{key}' would put a secret in a file. Give {fix} a variable's name instead.")
+    options = structs.asdict(fill(shape, table))
+    for key in [key for key in options if key.endswith("_env")]:
+        if (variable := options.pop(key)) is not None:
+            check_variable(key, variable)
+            options[key.removesuffix("_env")] = secret(variable)
+    return options
 
 
 class _Endpoint(Struct):

@@ -66,7 +66,9 @@ class Pending(Struct, frozen=True, omit_defaults=True):
     number: int = 0
     """The call has waited this often before."""
     is_stuck: bool = False
-    """If so, it was settled, but its tool has changed and cannot run it. Each wake tries it again."""
+    """If so, its tool cannot run it now, as it has changed or needs a login. Each wake tries it again."""
+    schema: dict[str, Any] | None = None
+    """If the question is a form, its answer must fit this JSON Schema."""
 
     @property
     def call_id(self) -> str:

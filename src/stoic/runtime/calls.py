@@ -225,7 +225,9 @@ class ToolExecutor:
         except Waiting as waiting:
             if not isinstance(waiting.reason, str):
                 return await self._conclude(_parked_like(call.id, waiting.reason))
-            return await self._park(step, waiting.reason)
+            if waiting.is_stuck:
+                return await self._conclude(_stuck(self._run, step, waiting.reason))
+            return await self._park(step, waiting.reason, schema=waiting.schema)
         finally:
             if later:
                 later.cancel()
@@ -267,13 +269,14 @@ class ToolExecutor:
         step: CallState,
         reason: str,
         kind: Literal["question", "outcome"] = "question",
+        schema: dict[str, Any] | None = None,
     ) -> None:
         call = step.call
         assert isinstance(call.arguments, dict)
         shown = call.arguments
         with suppress(ToolError):  # They are converted anew, since the tool may have changed its copy.
             shown = approved.accept(self._tools[call.name], call.arguments).converted | step.shown
-        question = step.next_wait(self._run.session, kind, shown, encodable(reason))
+        question = step.next_wait(self._run.session, kind, shown, encodable(reason), schema=schema)
         return await self._conclude(ev.Parked(call.id, (question,), is_converted=shown is not call.arguments))
 
     async def _finish(self, step: CallState, content: Content, *first: ev.Event, is_error: bool) -> None:
@@ -440,10 +443,14 @@ async def _readmit(
 
 
 def _park_as_stuck(run: RunContext, step: CallState, reason: str) -> None:
+    run.writer.record(_stuck(run, step, reason))
+
+
+def _stuck(run: RunContext, step: CallState, reason: str) -> ev.Parked:
     assert isinstance(step.call.arguments, dict)
     shown = step.call.arguments | step.shown
     wait = step.next_wait(run.session, "approval", shown, encodable(reason), is_stuck=True)
-    run.writer.record(ev.Parked(step.call.id, (wait,)))
+    return ev.Parked(step.call.id, (wait,))
 
 
 def as_meant(tool: Tool, call: ToolCall) -> ToolCall:

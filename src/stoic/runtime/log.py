@@ -17,6 +17,7 @@ from stoic.runtime import snapshots
 from stoic.runtime.redaction import redacted
 from stoic.storage import SessionInfo, Store
 from stoic.storage.store import snapshots_of
+from stoic.tools.context import release
 
 _PAGE = 2000
 _CHANGE_THE_LISTING = {ev.RunStarted, ev.Woken, ev.RunEnded, ev.Forked, ev.Parked}
@@ -168,6 +169,8 @@ class Writer:
             if (safe := redacted(event, self.state)) is None:
                 return
             event, data = safe, ev.encode(safe)
+        if type(event) is ev.CallFinished and (step := self.state.step(event.call_id)) and step.times_parked:
+            release(event.call_id, was_denied=bool(step.denial) and not step.is_cancelled)
         self.state.apply(event)
         self._unwritten.append((event, data))
         self._info_changed |= type(event) in _CHANGE_THE_LISTING

@@ -11,7 +11,7 @@ from stoic.tools.toolset import LocalToolset, Toolset
 
 if TYPE_CHECKING:
     from stoic.tools.a2a import RemoteAgent
-    from stoic.tools.mcp import MCP
+    from stoic.tools.mcp import MCP, ClientCredentials, OAuth
     from stoic.tools.web.allowlist import Endpoint
     from stoic.tools.web.broker import fetch
     from stoic.tools.workspace import Workspace
@@ -19,6 +19,8 @@ else:
     __getattr__ = on_first_use(
         __name__,
         MCP="mcp",
+        ClientCredentials="mcp",
+        OAuth="mcp",
         RemoteAgent="a2a",
         Endpoint="web.allowlist",
         fetch="web.broker",
@@ -27,8 +29,10 @@ else:
 
 __all__ = [
     "MCP",
+    "ClientCredentials",
     "Endpoint",
     "LocalToolset",
+    "OAuth",
     "RemoteAgent",
     "Tool",
     "ToolContext",

@@ -20,9 +20,41 @@ Deps = TypeVar("Deps", default=Any, covariant=True)
 class Waiting(ControlFlow):
     """This parks the running call. It is no `Exception`, so that a tool's own handlers let it pass."""
 
-    def __init__(self, reason: str | State) -> None:
+    def __init__(
+        self, reason: str | State, *, schema: dict[str, Any] | None = None, is_stuck: bool = False
+    ) -> None:
         self.reason = reason
         """A question, or the state of the suspended run that the call has started."""
+        self.schema = schema
+        """The answer must fit this."""
+        self.is_stuck = is_stuck
+        """If so, `reason` says why the call could not be made at all, and each wake tries it again."""
+
+
+class Held(Protocol):
+    """A parked call keeps this open in its process, such as a request to a server."""
+
+    def close(self, *, was_denied: bool) -> None:
+        """Give it up, without blocking, since the call will not go on."""
+
+
+_held: dict[str, Held] = {}
+
+
+def hold(call_id: str, held: Held) -> None:
+    """Keep something until the call runs again in this process, or ends without running."""
+    _held[call_id] = held
+
+
+def take_held(call_id: str) -> Held | None:
+    """Take back what the call held when it was parked, if this process has it."""
+    return _held.pop(call_id, None)
+
+
+def release(call_id: str, *, was_denied: bool = False) -> None:
+    """Close what the call holds, if anything."""
+    if held := take_held(call_id):
+        held.close(was_denied=was_denied)
 
 
 class WorkingMemory:
@@ -117,6 +149,11 @@ class ToolContext(Generic[Deps]):
         """Send a `ToolProgress` to whoever streams the run. It works from sync tools too."""
         if self._report:
             self._report(str(message))
+
+
+def answers_of(ctx: ToolContext[Any]) -> list[Any]:
+    """Take all the answers that the call has had, for a tool that keeps track of its questions itself."""
+    return deepcopy(list(ctx._answers))
 
 
 def run_of(ctx: ToolContext[Any]) -> ToolRun:

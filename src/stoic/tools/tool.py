@@ -152,6 +152,8 @@ class Invoker(ABC):
     """Nothing is lost if a crash hides that a call had started, so it need not wait for the store."""
     root: Path | None = None
     """The tool's `path` is relative to this folder, if not to the working folder."""
+    guidance = ""
+    """The model is told this after its instructions while the tool is on offer, once for all that have it."""
     remote_name = ""
     """Rules also know the tool by this name, such as the one that its MCP server gave it."""
 

@@ -37,7 +37,7 @@ async def test_a_json_file_gives_working_servers(plain, tmp_path, monkeypatch, e
         ('{"a": {"command": "x", "Args": []}}', "Did you mean 'args'"),
         ('{"a": {"command": "x", "args": "-v"}}', "array.*args"),
         ('{"a": {"command": "${NOBODY}"}}', "NOBODY"),
-        ('{"a": {"type": "sse", "url": "http://127.0.0.1/sse"}}', "streamable HTTP"),
+        ('{"a": {"type": "ws", "url": "http://127.0.0.1/ws"}}', "streamable HTTP"),
         ('{"a": {}}', "either"),
         ("[]", "lists no servers"),
     ],

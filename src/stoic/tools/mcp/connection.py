@@ -4,14 +4,17 @@ import asyncio
 import logging
 import time
 import weakref
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from stoic._util.aio import connection_loop
 from stoic.kernel.errors import StoicError, missing_extra
-from stoic.tools.mcp.targets import Lost, NotSent, Program, Refused, RequestFailed, ServerUrl
+from stoic.tools.mcp.requests import OpenRequest, Question, Requests
+from stoic.tools.mcp.targets import InputRequired, Lost, NotSent, Program, Refused, RequestFailed, ServerUrl
 
 if TYPE_CHECKING:
     from mcp import Client, types
@@ -32,13 +35,25 @@ class Catalogue:
 
     tools: "list[types.Tool]"
     has_resources: bool
+    instructions: str
 
 
 class Connection:
     """This opens a link on first use, and a new one whenever the last has ended."""
 
-    def __init__(self, name: str, target: Program | ServerUrl, connect_timeout: float) -> None:
+    def __init__(
+        self,
+        name: str,
+        target: Program | ServerUrl,
+        connect_timeout: float,
+        *,
+        roots: Sequence[Path],
+        takes_questions: bool,
+    ) -> None:
         self.name, self.target, self._connect_timeout = name, target, connect_timeout
+        self.roots = [{"uri": each.as_uri(), "name": each.name} for each in roots]
+        self.requests = Requests(name)
+        self._ask = self.requests.ask if takes_questions else None
         self._link: Link | None = None
         self._listing: Catalogue | None = None
         self._reading: asyncio.Task[Catalogue] | None = None
@@ -61,16 +76,26 @@ class Connection:
             self._next_try = time.monotonic() + _SECONDS_BETWEEN_TRIES
             return known
 
-    async def request(self, work: "Callable[[Client], Awaitable[T]]", *, is_repeatable: bool) -> T:
-        """Do work with the SDK's client. It is tried again if it was never sent, or is safe to repeat."""
-        return await connection_loop().run(self._request(work, is_repeatable))
+    async def read(self, work: "Callable[[Client], Awaitable[T]]") -> T:
+        """Do work that is safe to repeat, outside any call, so that nobody can be asked a question."""
+        request = OpenRequest(self.requests, "", partial(self.send, work, is_repeatable=True))
+        try:
+            with suppress(InputRequired):
+                if not isinstance(result := await connection_loop().run(request.advance()), Question):
+                    return cast(T, result)
+                connection_loop().loop.call_soon_threadsafe(request.abandon, "cancel")
+            raise Refused("It has a question for a person, who can be asked only during an agent's call.")
+        except RequestFailed as failure:
+            raise StoicError(f"A request to the MCP server {self.name!r} failed. {failure}") from None
 
     async def aclose(self) -> None:
-        """Close the link once the requests under way have ended."""
+        """Close the link once the requests under way have ended. Questions that wait are cancelled."""
         if (link := self._link) and link.background.is_alive:
+            await link.background.run(self.requests.abandon_waiting())
             await link.background.run(link.aclose())
 
-    async def _request(self, work: "Callable[[Client], Awaitable[T]]", is_repeatable: bool) -> T:
+    async def send(self, work: "Callable[[Client], Awaitable[T]]", *, is_repeatable: bool) -> T:
+        """Do work on the connection loop. It is tried again if it was never sent, or is safe to repeat."""
         with suppress(NotSent, *([Lost] if is_repeatable else [])):
             return await self._usable_link().use(work, check_first=not is_repeatable)
         return await self._usable_link().use(work, check_first=False)
@@ -83,7 +108,8 @@ class Connection:
                 raise missing_extra("mcp", "An MCP server") from error
             if self._on_drop:
                 self._on_drop.detach()
-            self._link, self._next_try = Link(self.target, self._connect_timeout), 0
+            self._link = Link(self.target, self._connect_timeout, self.roots, self._ask)
+            self._next_try = 0
             self._on_drop = weakref.finalize(self, _retire, self._link)
         return self._link
 
@@ -96,7 +122,7 @@ class Connection:
 
     async def _read(self) -> Catalogue:
         try:
-            listing = await self._request(self._list, True)
+            listing = await self.send(self._list, is_repeatable=True)
             if listing != self._listing:
                 self._listing = listing
             return self._listing or listing
@@ -114,7 +140,9 @@ class Connection:
             self._link.is_stale = False  # First, so that a change during the reading is not missed.
         try:
             async with asyncio.timeout(self._connect_timeout):
-                return Catalogue(await tools_of(client), await has_resources(client))
+                return Catalogue(
+                    await tools_of(client), await has_resources(client), client.instructions or ""
+                )
         except TimeoutError:
             raise Refused(f"It did not list its tools in {self._connect_timeout:g} seconds.") from None
 

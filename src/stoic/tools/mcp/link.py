@@ -5,37 +5,37 @@ The SDK must close a connection in the task that opened it, so each link has a t
 
 import asyncio
 import logging
-import os
-import threading
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from contextvars import Context, ContextVar
 from importlib.metadata import version
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
 
 import anyio
 import httpx2
 from mcp import Client, types
-from mcp.client.stdio import StdioServerParameters, stdio_client
-from mcp.client.streamable_http import MCP_SESSION_ID, streamable_http_client
+from mcp.client.oauth import OAuthError
+from mcp.client.streamable_http import MCP_SESSION_ID
 from mcp.client.subscriptions import ListenNotSupportedError, SubscriptionLost
 from mcp.shared.exceptions import ConnectionClosedError, MCPError
 from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 
 from stoic._util.aio import connection_loop
 from stoic._util.wording import describe, shorten
-from stoic.kernel.errors import StoicError
+from stoic.kernel.errors import StoicError, UsageError
+from stoic.tools.mcp import transports
 from stoic.tools.mcp.targets import (
+    InputRequired,
     LastWords,
     Lost,
     NotConnected,
     NotSent,
     Program,
     Refused,
+    RequestFailed,
     ServerUrl,
-    kept_command,
 )
+from stoic.tools.mcp.tokens import explain, failure_from
 
 _MOST_PAGES = 1000
 
@@ -48,7 +48,7 @@ _SECONDS_TO_LISTEN_AGAIN = 5
 # Or the SDK prints a traceback for each stray line that a server writes.
 logging.getLogger("mcp.client").addHandler(logging.NullHandler())
 
-_LARGEST_EVENT = 256 * 2**20
+Ask = Callable[[dict[str, Any]], Awaitable[dict[str, Any]]]
 
 _responses: ContextVar[list[httpx2.Response]] = ContextVar("responses")
 """The responses to this task's POSTs are kept here. The SDK's errors do not give their status."""
@@ -57,12 +57,22 @@ _responses: ContextVar[list[httpx2.Response]] = ContextVar("responses")
 class Link:
     """This holds the SDK's client, and tells from each failure whether the server may have acted."""
 
-    def __init__(self, target: Program | ServerUrl, connect_timeout: float) -> None:
+    def __init__(
+        self,
+        target: Program | ServerUrl,
+        connect_timeout: float,
+        roots: list[dict[str, str]],
+        ask: Ask | None,
+    ) -> None:
         self.background = connection_loop()
         self.is_stale = True
         """If true, the server's lists may have changed since they were read."""
         self._target, self._connect_timeout = target, connect_timeout
+        self._roots, self._ask = roots, ask
         self._client: Client | None = None
+        self._failure: type[RequestFailed] = NotConnected
+        self._has_one_stream = isinstance(target, Program)
+        """If so, a request that breaks takes the whole connection with it."""
         self._problem = "It was closed."
         self._last_words = LastWords(target.name or "mcp", "stoic.mcp")
         self._settled, self._stop = asyncio.Event(), asyncio.Event()
@@ -95,7 +105,7 @@ class Link:
         try:
             await self._settled.wait()
             if self._client is None:
-                raise NotConnected(self._problem)
+                raise self._failure(self._problem)
             if check_first and self._answers_pings and self._users == 1:
                 await self._check(self._client)
             if self._stop.is_set():
@@ -122,7 +132,14 @@ class Link:
         _responses.set(responses := list[Any]())
         try:
             return await work(client)
+        except OAuthError as error:
+            if any(each.is_success for each in responses):
+                raise Lost(explain(error)) from None
+            assert isinstance(self._target, ServerUrl)
+            raise await failure_from(error, self._target) from None
         except MCPError as error:
+            if self._ask and (pages := _pages_to_visit(error)):
+                raise InputRequired(pages, None) from None
             why = _with_status(self._explain(error), responses)
             if _is_session_unknown(responses) or _was_never_sent(error, responses):
                 self._is_retired = True
@@ -131,7 +148,7 @@ class Link:
                 error.code == types.CONNECTION_CLOSED and error.message.startswith("SSE stream")
             ):
                 # Over HTTP only this request broke. The session may be well, and holds the server's state.
-                self._is_retired |= isinstance(self._target, Program)
+                self._is_retired |= self._has_one_stream
                 self.is_stale = True
                 raise Lost(why) from None
             if error.code == types.PARSE_ERROR or any(each.is_server_error for each in responses):
@@ -145,21 +162,40 @@ class Link:
         watch = asyncio.create_task(self._enforce_deadlines())
         try:
             with self._scope:
-                try:
-                    await self._hold("auto")
-                except* ConnectionClosedError:
-                    if self._client or isinstance(self._target, ServerUrl):
-                        raise
-                    # Some older programs exit when asked for their versions before the handshake.
-                    self._last_words.clear()
-                    await self._hold("legacy")
+                await self._connect(responses)
         except Exception as error:
-            self._problem = _with_status(self._explain(error), responses)
+            if isinstance(cause := _first_of(error), OAuthError) and isinstance(self._target, ServerUrl):
+                failure = await failure_from(cause, self._target)
+                self._failure, self._problem = type(failure), str(failure)
+            else:
+                self._problem = _with_status(self._explain(error), responses)
         finally:
             watch.cancel()
             self._problem = self._last_words.after(self._problem)
             self._stop.set()
             self._settled.set()
+
+    async def _connect(self, responses: list[httpx2.Response]) -> None:
+        """Hold a connection of the newest kind, or else of an older one."""
+        try:
+            return await self._hold("auto")
+        except Exception as error:
+            if self._client or isinstance(first := _first_of(error), OAuthError):
+                raise
+            if isinstance(self._target, Program):
+                if not isinstance(first, ConnectionClosedError):
+                    raise
+                # Some older programs exit when asked for their versions before the handshake.
+                self._last_words.clear()
+                return await self._hold("legacy")
+            if not (responses and responses[-1].status_code in (400, 404, 405)):
+                raise
+            self._has_one_stream = self._answers_pings = True
+            try:
+                return await self._hold("legacy")
+            except Exception as second:
+                # Unless it proved to be an SSE server, the first error says more.
+                raise second if self._client or isinstance(_first_of(second), OAuthError) else error from None
 
     async def _enforce_deadlines(self) -> None:
         with suppress(TimeoutError):
@@ -176,15 +212,18 @@ class Link:
 
     async def _hold(self, mode: str) -> None:
         if isinstance(self._target, Program):
-            transport = _stdio(self._target, self._last_words, self._on_exit)
+            transport = transports.stdio(self._target, self._last_words, self._on_exit)
         else:
-            transport = _http(self._target, self._connect_timeout)
+            kind = transports.sse if self._has_one_stream else transports.streamable_http
+            transport = kind(self._target, self._connect_timeout, self._on_post)
         client = Client(
             transport,
             mode=mode,
             client_info=types.Implementation(name="stoic", version=version("stoic")),
             message_handler=self._on_message,
-            middleware=[_mend_schemas],
+            elicitation_callback=self._on_question if self._ask else None,
+            list_roots_callback=self._list_roots if self._roots else None,
+            middleware=[_mend_schemas, *([_stop_at_questions] if self._ask else [])],
             cache=None,
             # A call whose result breaks its own schema still happened, and the model should see it.
             validate_tool_results=False,
@@ -223,23 +262,75 @@ class Link:
         if isinstance(message, types.ToolListChangedNotification | types.ResourceListChangedNotification):
             self.is_stale = True
 
+    async def _on_question(self, context: object, params: Any) -> types.ElicitResult | types.ErrorData:
+        assert self._ask
+        try:
+            given = params.model_dump(mode="json", by_alias=True, exclude_none=True)
+            return types.ElicitResult(**await self._ask(given))
+        except UsageError as error:
+            return types.ErrorData(code=types.INVALID_REQUEST, message=str(error))
+
+    async def _list_roots(self, context: object) -> types.ListRootsResult:
+        return types.ListRootsResult.model_validate({"roots": self._roots})
+
+    def _on_post(self, response: httpx2.Response) -> None:
+        _responses.get([]).append(response)
+        if self._has_one_stream and response.is_error:  # The SDK would wait for an answer for ever.
+            self._on_exit()
+
     def _on_exit(self) -> None:
         if self._client:
             self._stop.set()
 
     def _explain(self, error: BaseException) -> str:
-        while isinstance(error, BaseExceptionGroup):
-            error = error.exceptions[0]
+        error = _first_of(error)
         if isinstance(error, ConnectionClosedError) and error.__cause__:
             error = error.__cause__
         text = str(error) if isinstance(error, MCPError | StoicError) else describe(error)
         return shorten(text, 2000).removesuffix(".") + "."
 
 
+def _first_of(error: BaseException) -> BaseException:
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    return error
+
+
+async def _stop_at_questions(
+    message: Any, call_next: Callable[[Any], Awaitable[dict[str, Any]]]
+) -> dict[str, Any]:
+    """The SDK would wait in this process for the answers. A call can wait for them in the log."""
+    result = await call_next(message)
+    match result:
+        case {"resultType": "input_required", "inputRequests": dict(requests)}:
+            if any(each.get("method") == "elicitation/create" for each in requests.values()):
+                raise InputRequired(requests, result.get("requestState"))
+    return result
+
+
+def _pages_to_visit(error: MCPError) -> dict[str, dict[str, Any]]:
+    """By this error a server says that it did not act, and will once a person has visited some pages."""
+    match error.code, error.data:
+        case types.URL_ELICITATION_REQUIRED, {"elicitations": list(pages)}:
+            return {
+                f"{InputRequired.BY_ERROR}{number}": {"method": "elicitation/create", "params": page}
+                for number, page in enumerate(pages)
+                if isinstance(page, dict)
+            }
+    return {}
+
+
+async def prompts_of(client: Client) -> list[types.Prompt]:
+    """Return the server's prompts."""
+    pages = await _pages(client, client.list_prompts) if client.server_capabilities.prompts else []
+    return [prompt for page in pages for prompt in page.prompts]
+
+
 async def tools_of(client: Client) -> list[types.Tool]:
-    """Return the server's tools, from every page of its list."""
+    """Return the server's tools, from every page of its list, less those that run only as tasks."""
     try:
-        return [tool for page in await _pages(client, client.list_tools) for tool in page.tools]
+        tools = [tool for page in await _pages(client, client.list_tools) for tool in page.tools]
+        return [tool for tool in tools if not (tool.execution and tool.execution.task_support == "required")]
     except MCPError as error:
         # Asked all the same, because some servers have tools and do not declare it.
         if client.server_capabilities.tools is None and error.code == types.METHOD_NOT_FOUND:
@@ -323,60 +414,6 @@ def _has_more(client: Client, page: types.PaginatedResult) -> bool:
     return page.next_cursor is not None
 
 
-@asynccontextmanager
-async def _stdio(program: Program, last_words: LastWords, on_exit: Callable[[], None]) -> AsyncIterator[Any]:
-    """Start a program under the keeper, and collect its standard error."""
-    words = kept_command(program)
-    parameters = StdioServerParameters(command=words[0], args=words[1:], env=program.env, cwd=program.cwd)
-    loop, (reading, writing) = asyncio.get_running_loop(), os.pipe()
-    drained = asyncio.Event()
-
-    def drain() -> None:
-        with open(reading, encoding="utf-8", errors="replace") as errors:
-            while line := errors.readline(65_536):
-                last_words.add(line)
-        loop.call_soon_threadsafe(drained.set)
-        if os.name == "posix":  # The keeper holds the pipe for as long as the server lives.
-            loop.call_soon_threadsafe(on_exit)
-
-    threading.Thread(target=drain, name="stoic-mcp-stderr", daemon=True).start()
-    try:
-        with open(writing, "w") as errors:
-            async with stdio_client(parameters, errors) as streams:
-                errors.close()
-                yield streams
-    finally:
-        with suppress(TimeoutError):
-            await asyncio.wait_for(drained.wait(), 0.5)
-
-
-@asynccontextmanager
-async def _http(address: ServerUrl, connect_timeout: float) -> AsyncIterator[Any]:
-    """Open streamable HTTP, and note each response, since the SDK's errors do not give its status."""
-
-    async def note(response: httpx2.Response) -> None:
-        if response.request.method == "POST" and not response.is_redirect:
-            _responses.get([]).append(response)
-
-    is_local = urlsplit(address.url).hostname in ("localhost", "127.0.0.1", "::1")
-    async with (
-        httpx2.AsyncClient(
-            headers=address.headers,
-            timeout=httpx2.Timeout(None, connect=connect_timeout),
-            limits=httpx2.Limits(max_connections=None, max_keepalive_connections=20),
-            event_hooks={"response": [note]},
-            mounts={"all://" + urlsplit(address.url).netloc.rpartition("@")[2]: None} if is_local else None,
-        ) as client,
-        streamable_http_client(
-            address.url,
-            http_client=client,
-            max_sse_event_size=_LARGEST_EVENT,
-            keep_open_on_network_error=True,
-        ) as streams,
-    ):
-        yield streams
-
-
 def _is_session_unknown(responses: list[httpx2.Response]) -> bool:
     """The protocol asks for 404, but the reference servers answer 400."""
     return any(
@@ -397,7 +434,7 @@ def _with_status(said: str, responses: list[httpx2.Response]) -> str:
         401: " Check the credentials in its headers.",
         403: " Check the credentials in its headers.",
         404: " Check the URL's path, which often ends in /mcp.",
-        405: " Check that the URL is for streamable HTTP, not the older SSE transport.",
+        405: " Check that the URL is an MCP server's.",
     }
     is_json = responses[-1].headers.get("content-type", "").startswith("application/json")
     return f"It answered HTTP {status}.{f' {said}' if is_json else ''}{fix.get(status, '')}"

@@ -10,9 +10,10 @@ import shutil
 import sys
 from collections import deque
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from stoic._util.secrets import (
@@ -25,6 +26,7 @@ from stoic._util.secrets import (
     redact,
 )
 from stoic.kernel.errors import StoicError, UsageError
+from stoic.tools.mcp.auth import ClientCredentials, OAuth
 
 StrPath = str | os.PathLike[str]
 
@@ -64,6 +66,10 @@ class ServerUrl:
 
     url: str
     headers: dict[str, str]
+    auth: OAuth | ClientCredentials | None = None
+    """This is None if the URL or the headers hold the credentials."""
+    label: str = ""
+    """The user gave it this name."""
 
     @property
     def name(self) -> str:
@@ -90,6 +96,21 @@ def as_target(
     command = [os.fspath(word) for word in given]
     _protect_words(command)
     return Program(command, variables, Path(cwd or "").expanduser().absolute())
+
+
+def with_auth(target: Program | ServerUrl, auth: object, label: str) -> Program | ServerUrl:
+    """Have a server at a URL use OAuth, unless it has credentials of another kind."""
+    if not isinstance(auth, OAuth | ClientCredentials | None):
+        raise UsageError(f"auth takes OAuth(...) or ClientCredentials(...), not a {type(auth).__name__}.")
+    if isinstance(target, Program):
+        if auth:
+            raise UsageError("OAuth is for a server at a URL. One that Stoic starts takes env.")
+        return target
+    is_authorized = "@" in urlsplit(target.url).netloc or "authorization" in map(str.lower, target.headers)
+    if auth and is_authorized:
+        raise UsageError("OAuth sets the Authorization header, so give no token or password beside it.")
+    has_key = is_authorized or any(map(is_secret_name, target.headers))
+    return replace(target, auth=auth or (None if has_key else OAuth()), label=label)
 
 
 def _protect_words(command: list[str]) -> None:
@@ -171,12 +192,26 @@ class NotConnected(RequestFailed):
     """No connection could be made."""
 
 
+class NeedsLogin(NotConnected):
+    """The server did not act, and will not until a person has logged in."""
+
+
 class NotSent(RequestFailed):
     """The connection had ended, so the server did not act. A new one may work."""
 
 
 class Refused(RequestFailed):
     """The server answered with an error."""
+
+
+class InputRequired(Exception):
+    """The server has ended a request with requests of its own, and wants it again with their results."""
+
+    BY_ERROR = "by-error-"
+    """The keys start with this if an older server asked by an error, and takes no results."""
+
+    def __init__(self, requests: dict[str, dict[str, Any]], state: str | None) -> None:
+        self.requests, self.state = requests, state
 
 
 class Lost(RequestFailed):

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Collection, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
 from msgspec import DecodeError, json
@@ -17,14 +17,13 @@ from stoic.kernel.errors import UsageError
 from stoic.kernel.messages import Image
 from stoic.tools.context import ToolContext
 from stoic.tools.mcp.connection import Connection
+from stoic.tools.mcp.elicitation import Call, Send
 from stoic.tools.mcp.targets import Lost, Refused, RequestFailed
 from stoic.tools.repairs import Problem
 from stoic.tools.tool import SchemaInvoker, Tool, ToolError, Unreachable
 
 if TYPE_CHECKING:
     from mcp import Client, types
-
-T = TypeVar("T")
 
 # A provider refuses a request with any other kind, and the session would be stuck with it.
 _IMAGES = ("image/png", "image/jpeg", "image/gif", "image/webp")
@@ -84,13 +83,16 @@ def offer_of(tool: "types.Tool", connection: Connection, *, is_trusted: bool) ->
 def resource_offers(connection: Connection) -> list[Offer]:
     """Make the two tools through which the model lists and reads a server's resources."""
 
-    async def list_resources(ctx: ToolContext, arguments: dict[str, Any]) -> str:
+    async def list_resources(ctx: ToolContext, arguments: dict[str, Any]) -> Any:
         from stoic.tools.mcp.link import resources_of
 
-        return await _ask(connection, resources_of, True)
+        return await _ask(connection, ctx, "resources/list", lambda client, _: resources_of(client), True)
 
     async def read_resource(ctx: ToolContext, arguments: dict[str, Any]) -> Any:
-        read = await _ask(connection, lambda client: client.read_resource(arguments["uri"]), True)
+        async def send(client: "Client", report: Any, **more: Any) -> Any:
+            return await client.read_resource(arguments["uri"], **more)
+
+        read = await _ask(connection, ctx, "resources/read", send, True)
         return _as_value([_of_resource(each) for each in read.contents])
 
     uri = {"properties": {"uri": {"type": "string"}}, "required": ["uri"]}
@@ -103,22 +105,29 @@ def resource_offers(connection: Connection) -> list[Offer]:
 async def _call(
     connection: Connection, name: str, idempotent: bool, ctx: ToolContext, arguments: dict[str, Any]
 ) -> Any:
-    async def report(progress: float, total: float | None, message: str | None) -> None:
-        ctx.progress(message or (f"{progress:g} of {total:g}" if total else f"{progress:g}"))
+    async def send(client: "Client", report: Any, **more: Any) -> Any:
+        return await client.call_tool(name, arguments, progress_callback=report, **more)
 
-    result = await _ask(
-        connection, lambda client: client.call_tool(name, arguments, progress_callback=report), idempotent
-    )
+    result = await _ask(connection, ctx, name, send, idempotent)
     parts = _of_call(result)
     if result.is_error:
         raise ToolError("\n".join(map(str, parts)) or "The tool failed, and gave no reason.")
     return _as_value(parts)
 
 
-async def _ask(connection: Connection, work: "Callable[[Client], Awaitable[T]]", is_repeatable: bool) -> T:
+def prompt_content(messages: "Sequence[types.PromptMessage]") -> Any:
+    """Make a goal of a prompt's messages. If the assistant speaks in it, each says whose it is."""
+    is_dialogue = any(each.role != "user" for each in messages)
+    parts: Parts = []
+    for each in messages:
+        parts += [*([f"{each.role.title()}:"] if is_dialogue else []), _of_block(each.content)]
+    return _as_value(parts)
+
+
+async def _ask(connection: Connection, ctx: ToolContext, name: str, send: Send, is_repeatable: bool) -> Any:
     server = f"MCP server {connection.name!r}"
     try:
-        return await connection.request(work, is_repeatable=is_repeatable)
+        return await Call(connection, ctx, name, send, is_repeatable=is_repeatable).result()
     except Refused as failure:
         raise ToolError(f"The {server} gave an error: {failure}") from None
     except Lost as failure:
