@@ -37,6 +37,8 @@ from stoic.storage.overview import Overview
 from stoic.storage.queues import Schedules, new_schedule
 from stoic.testing import call
 from stoic.tools import ask_user, plan
+from stoic.tools.context import Waiting
+from stoic.tools.tool import invoker_of
 from tests.memory.test_journal import bag
 from tests.support.agents import Stall, add, rest, scripted
 from tests.support.bank import Bank
@@ -156,6 +158,17 @@ async def fill_changed_tools(store):
     await parent.run("Go", session="forwarded")
 
 
+async def fill_form(store):
+    """This is what an MCP server's instructions and its question leave in a log."""
+
+    @tool
+    def book():
+        raise Waiting("How many?", schema={"type": "object", "properties": {"seats": {"type": "integer"}}})
+
+    invoker_of(book).guidance = "Book early."
+    await scripted(call("book"), tools=[book], store=store).run("Go", session="form")
+
+
 async def fill_detached(store):
     def cancel(request):
         return call("cancel_background_call", id=request.messages[1].calls[0].id)
@@ -248,6 +261,7 @@ async def write_newest():
             fill_workflow,
             fill_loop_options,
             fill_changed_tools,
+            fill_form,
             fill_queue,
             fill_compactions,
             fill_handoff,

@@ -12,7 +12,7 @@ did not happen. `Parked` puts the question to a person, whose `Decision` takes i
 
 `CallFinished` takes a call from any of these to DONE. A call that was denied can go nowhere else.
 
-A call whose tool has changed since it was settled is parked again as stuck, and `Woken` makes it WAITING.
+A call that its tool cannot run now, as after a change to it, is parked as stuck. `Woken` makes it WAITING.
 
 `Detached` changes where a call is kept, and not its phase (see `background.py`). `Cancelled` denies it.
 

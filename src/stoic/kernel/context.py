@@ -22,7 +22,7 @@ from stoic.kernel.state import State
 def build_request(state: State, settings: Mapping[str, Any], memo: dict[Any, Any]) -> Request:
     run = state.run
     must_call = run.started.is_typed or (run.started.require_tool and not run.has_spoken)
-    blocks = (state.instructions, *state.knowledge.values())
+    blocks = (state.instructions, *state.knowledge.values(), *state.guidance)
     return Request(
         system="\n\n".join(block for block in blocks if block.strip()),
         messages=state.messages,

@@ -90,6 +90,8 @@ class Equipped(Logged, tag="equipped"):
 
     model: str
     tools: tuple[ToolSpec, ...] = ()
+    guidance: tuple[str, ...] = ()
+    """These texts come with the tools, as an MCP server's instructions do, and follow the knowledge."""
 
 
 class RunStarted(Logged, tag="run_started"):

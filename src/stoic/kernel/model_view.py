@@ -20,6 +20,8 @@ class ModelView(OpenCalls):
     model: str = ""
     instructions: str = ""
     knowledge: dict[str, str] = field(default_factory=dict)
+    guidance: tuple[str, ...] = ()
+    """These texts came with the tools."""
     history: History = field(default_factory=History)
     briefing: HistoryEntry | None = None
     """This message stands for what was compacted, and changes only at a compaction."""
@@ -80,7 +82,7 @@ class ModelView(OpenCalls):
 
     def reset(self) -> None:
         """Note that the start of the request has changed."""
-        knowledge = [*self.knowledge.values()]
+        knowledge = [*self.knowledge.values(), *self.guidance]
         slots = {"instructions": self.instructions, "knowledge": knowledge, "tools": self.tools}
         self.fixed_sizes = {name: len(ev.encode(slot)) if slot else 0 for name, slot in slots.items()}
         self.resets += 1

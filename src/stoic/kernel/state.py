@@ -185,6 +185,7 @@ class State(ModelView):
                 self.reset()
             case ev.Equipped():
                 self.model, self.tools = event.model, {tool.name: tool for tool in event.tools}
+                self.guidance = event.guidance
                 self.reset()
             case ev.Imported():
                 _require(self.last_run is None and not self.history.entries, event)

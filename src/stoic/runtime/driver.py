@@ -36,7 +36,7 @@ from stoic.runtime.inbox import listening, tell_signals
 from stoic.runtime.model import TurnTaker
 from stoic.runtime.run import RunContext
 from stoic.runtime.stopping import end_sub_agents, with_childs_outcome
-from stoic.tools.toolset import tools_by_name
+from stoic.tools.toolset import guidance_of, tools_by_name
 
 
 class Driver:
@@ -185,8 +185,9 @@ class Driver:
             self._run.tools = self._run.tools | self._background.controls
         config.gate.meet(self._run.tools.values())
         specs = {name: tool.spec for name, tool in self._run.tools.items()}
-        if (self._run.model_name, specs) != (self._state.model, self._state.tools):
-            self._writer.record(ev.Equipped(self._run.model_name, tuple(specs.values())))
+        state, guidance = self._state, guidance_of(self._run.tools.values())
+        if (self._run.model_name, specs, guidance) != (state.model, state.tools, state.guidance):
+            self._writer.record(ev.Equipped(self._run.model_name, tuple(specs.values()), guidance))
 
     async def _suspend(self) -> None:
         """Offer one more pending call to `on_suspend`. Then wait for a background call, or rest."""

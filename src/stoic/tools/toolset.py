@@ -9,7 +9,7 @@ from stoic.kernel.errors import UsageError
 from stoic.tools.deps import is_enabled
 from stoic.tools.function import tool as tool_from
 from stoic.tools.search import QUERY, Search, check_threshold
-from stoic.tools.tool import Tool, with_run
+from stoic.tools.tool import Tool, invoker_of, with_run
 
 
 @runtime_checkable
@@ -134,6 +134,11 @@ async def tools_by_name(
         if isinstance(toolset, LocalToolset) and toolset._search_above is not None:
             toolset._put_behind_search(found, scratch)
     return found
+
+
+def guidance_of(tools: Iterable[Tool]) -> tuple[str, ...]:
+    """Give the texts that come with these tools, each once."""
+    return tuple(dict.fromkeys(text for each in tools if (text := invoker_of(each).guidance)))
 
 
 def _same_name(name: str) -> UsageError:

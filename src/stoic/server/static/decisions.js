@@ -66,7 +66,7 @@ function card(call) {
     : h(".row", button("Approve", approve, ".primary"), button("Edit…", edit), button("Deny…", deny));
 
   return h("section.card.pending.stack", { "aria-label": `${call.name} waits` },
-    h("header.row", h("span.status.warn", call.is_stuck ? "Its tool has changed" : KINDS[call.kind]), h("b.mono", call.name),
+    h("header.row", h("span.status.warn", call.is_stuck ? "Cannot run yet" : KINDS[call.kind]), h("b.mono", call.name),
       call.root && h("span.aside", call.root === call.session ? call.agent : `a sub-agent of ${call.agent}`, " · ", when(call.since * 1000))),
     call.root && h("p", h("a", { href: sessionLink(call.root) }, call.title || call.root)),
     h(isQuestion ? "p.prose" : "p.prose.muted.reason", call.reason),
