@@ -21,8 +21,10 @@ from stoic.kernel.inbox import Interrupt
 from stoic.kernel.keys import client_key, digest_of
 from stoic.kernel.messages import encodable
 from stoic.kernel.state import State
+from stoic.runtime.files import SessionFiles
 from stoic.runtime.log import Writer, read_state
 from stoic.storage import SessionInfo, Store
+from stoic.storage.sql_store import post_with_files
 
 MOST_QUEUED = 100
 
@@ -106,7 +108,9 @@ async def post_goal(store: Store, session: str, standing: Standing, goal: ev.Que
     """Put the goal at the end of the queue, or raise `SessionBusy` if that is full."""
     if len(standing.goals) >= MOST_QUEUED:
         raise SessionBusy(f"Session {session!r} has {MOST_QUEUED} goals waiting. Try again later.")
-    await store.post(session, ev.encode(goal))
+    files = SessionFiles(store, session)
+    letter = ev.encode(files.for_log(goal))
+    await post_with_files(store, session, letter, files.take_unwritten())
 
 
 async def log_queue_news(store: Store, info: SessionInfo) -> None:
@@ -115,7 +119,7 @@ async def log_queue_news(store: Store, info: SessionInfo) -> None:
         standing = await Standing.at(store, info.id, writer.state)
         if writer.state.last_run and not standing.has_news:
             for message in standing.unread:
-                writer.record(ev.Received(message))
+                writer.record_letter(message)
             await writer.flush()
 
 

@@ -23,6 +23,7 @@ from typing import Any, Protocol, TypeVar
 from msgspec import json
 
 from stoic.kernel.errors import LeaseLost, StoreError
+from stoic.storage.files import FILE_TABLES, Files, hold_files
 from stoic.storage.snapshots import SNAPSHOT_TABLE, SQLITE_TRIGGER
 from stoic.storage.spending import OF_A_CALL, SPENDING_TABLE, add_appended, count_format_1, rows_of_append
 from stoic.storage.sql_store import FIELDS, WAIT_COLUMNS, forked, lost, row_of, unlisted
@@ -80,6 +81,7 @@ MIGRATIONS: Migrations = [
         {SQLITE_TRIGGER};
         {WAIT_COLUMNS}
     """,
+        FILE_TABLES,
         SPENDING_TABLE,
         count_format_1,
     ),
@@ -151,6 +153,8 @@ def connect(path: Path | None) -> Connection:
         db.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
         # Syncing a log that is being overwritten costs less than syncing one that grows.
         db.execute("PRAGMA wal_autocheckpoint = 400")
+        # Or the log would keep the size of the largest file that has passed through it.
+        db.execute(f"PRAGMA journal_size_limit = {4 * 2**20}")
         if not is_ready:
             db.execute("BEGIN IMMEDIATE")
             # The version is read again under the lock, since another process may have got there first.
@@ -202,12 +206,12 @@ def _use_wal(db: Connection) -> None:
 class Append:
     """This is the work of `Store.append`. The statement that inserts an event also checks the lease."""
 
-    __slots__ = ("calls", "epoch", "events", "info", "is_small", "session")
+    __slots__ = ("calls", "epoch", "events", "files", "info", "is_small", "session")
 
-    def __init__(self, session: str, epoch: int, events: Sequence[bytes], info: SessionInfo | None) -> None:
-        self.session, self.epoch, self.events, self.info = session, epoch, events, info
+    def __init__(self, session: str, epoch: int, events: Sequence[bytes], info: SessionInfo | None, files: Files) -> None:
+        self.session, self.epoch, self.events, self.info, self.files = session, epoch, events, info, files
         self.calls = [(*row, session) for row in rows_of_append(session, events)]
-        self.is_small = 0 < sum(map(len, events)) < _SMALL_BYTES
+        self.is_small = 0 < sum(map(len, events)) < _SMALL_BYTES and not files
 
     def __call__(self, db: Connection) -> None:
         if self.info:
@@ -216,6 +220,8 @@ class Append:
         if db.executemany(_ADD_ONE, rows).rowcount > 0:
             if self.calls:
                 db.executemany(_COUNT, self.calls)
+            if self.files:
+                hold_files(db, self.session, self.files)
             return
         check_lease(db, self.session, self.epoch)
         if rows:

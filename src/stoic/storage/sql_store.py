@@ -13,6 +13,7 @@ from msgspec import json, structs
 from stoic._util.wording import unknown
 from stoic.kernel.errors import LeaseLost, SessionBusy, StoreError, UsageError
 from stoic.kernel.usage import Usage
+from stoic.storage.files import LIST, READ, Files
 from stoic.storage.snapshots import Snapshots
 from stoic.storage.spending import FORGET, Report, UsageRow, count_unlogged
 from stoic.storage.store import SessionInfo, Store, tables_of
@@ -57,6 +58,14 @@ class SqlStore(Store):
 
     def __init__(self) -> None:
         self._features: dict[str, Tables] = {}
+
+    async def append(
+        self, session: str, epoch: int, events: Sequence[bytes], info: SessionInfo | None
+    ) -> None:
+        await self._append(session, epoch, events, info, {})
+
+    async def post(self, session: str, letter: bytes) -> None:
+        await self._post(session, letter, {})
 
     async def receive(self, session: str, after: int) -> list[bytes]:
         with self._listen(session) as bell:
@@ -111,11 +120,56 @@ class SqlStore(Store):
         return self._features[feature.name]
 
     @abstractmethod
+    async def _append(
+        self, session: str, epoch: int, events: Sequence[bytes], info: SessionInfo | None, files: Files
+    ) -> None: ...
+
+    @abstractmethod
+    async def _post(self, session: str, letter: bytes, files: Files) -> None: ...
+
+    @abstractmethod
     def _new_tables(self, feature: Feature) -> Tables: ...
 
     @abstractmethod
     def _listen(self, session: str) -> AbstractContextManager[asyncio.Event]:
         """Give an event that is set when the session gets a letter."""
+
+
+def keeps_files(store: Store) -> bool:
+    """Say whether new files are kept apart from the log.
+
+    They are not in a subclass with its own way to write, which may encrypt or mirror all that it is given.
+    """
+    kind = type(store)
+    return kind.append is SqlStore.append and kind.post is SqlStore.post
+
+
+async def append_with_files(
+    store: Store, session: str, epoch: int, events: Sequence[bytes], info: SessionInfo | None, files: Files
+) -> None:
+    """Append as `Store.append` does, and have the session hold these files in the same step."""
+    if files and isinstance(store, SqlStore):
+        return await store._append(session, epoch, events, info, files)
+    return await store.append(session, epoch, events, info)
+
+
+async def post_with_files(store: Store, session: str, letter: bytes, files: Files) -> None:
+    """Post as `Store.post` does, and have the session hold these files in the same step."""
+    if files and isinstance(store, SqlStore):
+        return await store._post(session, letter, files)
+    return await store.post(session, letter)
+
+
+async def read_file(store: Store, session: str, sha256: str) -> bytes | None:
+    """Give the bytes of a file, if this session holds it."""
+    rows = isinstance(store, SqlStore) and await tables_of(store, _OF_THE_FORMAT).rows(READ, session, sha256)
+    return bytes(rows[0][0]) if rows else None
+
+
+async def list_files(store: Store, session: str) -> list[str]:
+    """Give the hashes of the files that the session holds."""
+    rows = await tables_of(store, _OF_THE_FORMAT).rows(LIST, session) if isinstance(store, SqlStore) else []
+    return [sha256 for (sha256,) in rows]
 
 
 async def take_over_spending(store: Store, agent: str, other: Store) -> None:

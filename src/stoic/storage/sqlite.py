@@ -18,6 +18,7 @@ from msgspec import structs
 
 from stoic.kernel.errors import StoreError, UsageError
 from stoic.storage.database import Append, Database, check_lease, rewrite
+from stoic.storage.files import Files, hold_files, release_files
 from stoic.storage.sql_store import FIELDS, HAS_LEASE, Doorbell, SqlStore, busy, info_of, stored_filters
 from stoic.storage.store import SessionInfo
 from stoic.storage.tables import Feature, Sql, Tables
@@ -78,10 +79,10 @@ class SQLiteStore(SqlStore):
             # A full disk must not leave a lease that is renewed for ever.
             self._leases.forget(session, epoch)
 
-    async def append(
-        self, session: str, epoch: int, events: Sequence[bytes], info: SessionInfo | None
+    async def _append(
+        self, session: str, epoch: int, events: Sequence[bytes], info: SessionInfo | None, files: Files
     ) -> None:
-        await self._database.write(Append(session, epoch, events, info))
+        await self._database.write(Append(session, epoch, events, info, files))
         self._readers.ring([session])
 
     async def read(self, session: str, after: int = 0, limit: int | None = None) -> list[bytes]:
@@ -91,9 +92,12 @@ class SQLiteStore(SqlStore):
             (session, after, -1 if limit is None else limit),
         )
 
-    async def post(self, session: str, letter: bytes) -> None:
-        query = "INSERT INTO inbox (session, data) VALUES (?, CAST(? AS TEXT))"
-        await self._database.write(lambda db: db.execute(query, (session, letter)).rowcount)
+    async def _post(self, session: str, letter: bytes, files: Files) -> None:
+        def add(db: Connection) -> None:
+            db.execute("INSERT INTO inbox (session, data) VALUES (?, CAST(? AS TEXT))", (session, letter))
+            hold_files(db, session, files)
+
+        await self._database.write(add)
         self._doorbell.ring([session])
 
     async def inbox(self, session: str, after: int = 0) -> list[bytes]:
@@ -124,6 +128,7 @@ class SQLiteStore(SqlStore):
             check_lease(db, session, epoch)
             db.execute("DELETE FROM sessions WHERE id = ?", (session,))
             db.execute("DELETE FROM inbox WHERE session = ?", (session,))
+            release_files(db, session)
 
         await self._database.write(remove)
 

@@ -81,7 +81,7 @@ def copy_rows(
             copy.write_row(row)
             sent += _digest(row)
     with target.cursor("checking") as cursor:
-        cursor.itersize = 1 if table == "guest_databases" else 200
+        cursor.itersize = 1 if table in ("files", "guest_databases") else 200
         cursor.execute(sql.SQL("SELECT {} FROM {}").format(listed, name))
         found = sum(map(_digest, _reported(cursor, f"Checking {table}", total, progress)))
     if found != sent:

@@ -20,6 +20,7 @@ from msgspec import json
 from psycopg import sql
 
 from stoic.kernel.errors import StoreError
+from stoic.storage.files import FILE_TABLES, POSTGRES_FILE_FUNCTIONS, Files
 from stoic.storage.postgres.pool import (
     RECEIPT_SECONDS,
     Connection,
@@ -104,6 +105,20 @@ _APPEND_AND_COUNT = f"""
         RETURN outcome;
     END $$"""
 
+_ERASE_SESSION = """
+    CREATE FUNCTION erase_session(name TEXT, held BIGINT, number BIGINT)
+    RETURNS BOOLEAN LANGUAGE plpgsql AS $$
+    BEGIN
+        PERFORM FROM leases WHERE session = name AND epoch = held FOR KEY SHARE;
+        IF NOT FOUND THEN RETURN false; END IF;
+        -- This holds off letters, so that one goes or stays together with its files.
+        PERFORM pg_advisory_xact_lock(number);
+        DELETE FROM sessions WHERE id = name;
+        DELETE FROM inbox WHERE session = name;
+        PERFORM release_files(name);
+        RETURN true;
+    END $$"""
+
 MIGRATIONS: Migrations = [
     f"""
         CREATE TABLE sessions (
@@ -170,6 +185,9 @@ MIGRATIONS: Migrations = [
         {WAIT_COLUMNS};
         {_append_function(_LISTING_2)}
     """,
+        FILE_TABLES,
+        POSTGRES_FILE_FUNCTIONS,
+        _ERASE_SESSION,
         SPENDING_TABLE,
         _APPEND_AND_COUNT,
         count_format_1,
@@ -184,11 +202,9 @@ _ACQUIRE = """INSERT INTO leases (session, holder, expires) VALUES (%s, %s, now(
     ON CONFLICT (session) DO UPDATE
     SET epoch = excluded.epoch, holder = excluded.holder, expires = excluded.expires
     WHERE leases.holder = excluded.holder OR NOT is_live(leases.expires) RETURNING epoch"""
-_APPEND = f"SELECT append_and_count(%s, %s, %s, %s, ROW(NULL{', %s' * len(FIELDS)})::sessions, %s)"
-_ERASE = """WITH held AS (SELECT session FROM leases WHERE session = %s AND epoch = %s FOR KEY SHARE),
-    listing AS (DELETE FROM sessions WHERE id = (SELECT session FROM held)),
-    letters AS (DELETE FROM inbox WHERE session = (SELECT session FROM held))
-    SELECT session FROM held"""
+_APPEND = f"append_and_count(%s, %s, %s, %s, ROW(NULL{', %s' * len(FIELDS)})::sessions, %s) AS outcome"
+_POST = "post_letter(%s, %s, %s, %s)"
+_HOLD = "hold_files(%s, %s, %s, %b)"
 
 _TICK_SECONDS = 0.05
 _RECONNECT_SECONDS = 0.25
@@ -240,14 +256,16 @@ class PostgresStore(SqlStore):
         self._keeper.forget(session, epoch)
         await self._give_back("epoch", epoch, session)
 
-    async def append(
-        self, session: str, epoch: int, events: Sequence[bytes], info: SessionInfo | None
+    async def _append(
+        self, session: str, epoch: int, events: Sequence[bytes], info: SessionInfo | None, files: Files
     ) -> None:
         listing = row_of(info) if info else {}
         values = (uuid4(), session, epoch, [event.decode() for event in events], *map(listing.get, FIELDS))
         calls = [dict(zip(OF_A_CALL, row, strict=True)) for row in rows_of_append(session, events)]
         paid = json.encode(calls).decode() if calls else None
-        ((outcome,),) = await self._rows(_APPEND, *values, paid, writes=True)
+        hold = f", CASE WHEN outcome = 'done' THEN {_HOLD} END" if files else ""
+        query = f"SELECT outcome{hold} FROM {_APPEND}"
+        ((outcome, *_),) = await self._rows(query, *_to_hold(session, files), *values, paid, writes=True)
         if outcome == "lost":
             raise lost(session)
         if outcome == "unlisted":
@@ -261,9 +279,10 @@ class PostgresStore(SqlStore):
         )
         return [data.encode() for (data,) in await self._rows(query, session, after, limit)]
 
-    async def post(self, session: str, letter: bytes) -> None:
+    async def _post(self, session: str, letter: bytes, files: Files) -> None:
         values = (uuid4(), session, number_of(session), letter.decode())
-        await self._rows("SELECT post_letter(%s, %s, %s, %s)", *values, writes=True)
+        query = f"SELECT {_HOLD} FROM {_POST}" if files else f"SELECT {_POST}"
+        await self._rows(query, *_to_hold(session, files), *values, writes=True)
 
     async def inbox(self, session: str, after: int = 0) -> list[bytes]:
         query = "SELECT data FROM inbox WHERE session = %s ORDER BY key OFFSET %s"
@@ -282,7 +301,8 @@ class PostgresStore(SqlStore):
         return [info_of(row) for row in await self._rows(query, *given.values(), limit)]
 
     async def erase(self, session: str, epoch: int) -> None:
-        if not await self._rows(_ERASE, session, epoch, writes=True):
+        query = "SELECT erase_session(%s, %s, %s)"
+        if await self._rows(query, session, epoch, number_of(session), writes=True) != [(True,)]:
             raise lost(session)
 
     async def aclose(self) -> None:
@@ -325,6 +345,11 @@ class PostgresStore(SqlStore):
 
     async def _rows(self, query: str, *values: object, writes: bool = False) -> list[tuple[Any, ...]]:
         return await self._pool.run(lambda db: db.execute(query, values).fetchall(), writes=writes)
+
+
+def _to_hold(session: str, files: Files) -> tuple[object, ...]:
+    """Give the arguments of `_HOLD`, or none if there are no files."""
+    return (uuid4(), session, list(files), list(files.values())) if files else ()
 
 
 def pool_of(store: PostgresStore) -> Pool:
