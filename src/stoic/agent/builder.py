@@ -10,6 +10,7 @@ from typing import Any, Generic, Literal, TypedDict
 
 from msgspec.structs import replace
 
+from stoic.runtime.files import are_same
 from stoic._util.wording import shorten, unknown
 from stoic.agent import arguments
 from stoic.agent.handoffs import Handoffs, goal_for, member
@@ -287,7 +288,7 @@ class RunBuilder:
     def _continues(self, last: Run, goal: Goal) -> bool:
         if self.reuse_if:
             return self.reuse_if(last)
-        is_same_think = self.think and last.started.is_typed and last.started.goal == goal.started.goal
+        is_same_think = self.think and last.started.is_typed and are_same(last.started.goal, goal.started.goal)
         return bool(is_same_think and last.unfinished and last.was_suspended)
 
     async def _paid_goal(self, prompt: Prompt | ev.QueuedGoal, key: str = "") -> Goal:

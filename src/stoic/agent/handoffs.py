@@ -11,6 +11,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from stoic.runtime.files import SessionFiles, are_same
 from stoic._util.aio import resolved
 from stoic._util.wording import describe
 from stoic.agent.internals import AgentLike, internals
@@ -89,7 +90,7 @@ class Handoffs:
     async def take_over(self, run: RunContext, goal: Goal) -> bool:
         state, writer = run.state, run.writer
         giver, receiver = (member(self._first, name, run.session) for name in (state.agent, state.receiver))
-        messages, blocked = await handed_history(giver, receiver, state)
+        messages, blocked = await handed_history(giver, receiver, state, writer.files)
         if blocked and (spent := run.meter.budget.refused):  # That says nothing of the messages.
             if not state.running:
                 raise Blocked(blocked[0][1])
@@ -100,7 +101,7 @@ class Handoffs:
         if not state.running:
             writer.record(event)
             return True
-        objection = next((reason for message, reason in blocked if message == state.run.goal), "")
+        objection = next((reason for message, reason in blocked if are_same(message, state.run.goal)), "")
         writer.record(replace(event, tries=goal.started.tries, context=receiver.limits.context))
         if objection:
             writer.record(ev.Stopping("blocked", objection))
@@ -113,7 +114,7 @@ class Handoffs:
 
 
 async def handed_history(
-    giver: AgentLike, receiver: AgentLike, state: State
+    giver: AgentLike, receiver: AgentLike, state: State, files: SessionFiles
 ) -> tuple[tuple[Message, ...] | None, Objections]:
     """Give what the receiver sees, or None if that is everything, and what its guardrails blocked."""
     handoff = next((each for each in as_handoffs(giver.handoffs) if each.agent is receiver), None)
@@ -124,6 +125,7 @@ async def handed_history(
     # No model has heard these results yet, so the fold puts them after whatever is handed over.
     news = {id(each.message) for each in state.history.entries if each.handle in state.just_delivered}
     whole = tuple(replace(each, thinking="", native=None) for each in state.messages if id(each) not in news)
+    whole = await files.load(whole)
     messages = await _filtered(whole, handoff.filter, receiver.name) if handoff.filter else whole
     guardrails = internals(receiver).guardrails
     blocked: Objections = []

@@ -12,6 +12,7 @@ from typing import Literal, cast, get_args
 
 from msgspec import convert, to_builtins
 
+from stoic.runtime.files import with_bytes
 from stoic._util.wording import describe, unknown
 from stoic.agent.builder import Prompt, RunBuilder, RunOptions
 from stoic.agent.internals import internals
@@ -115,6 +116,7 @@ async def take_turn(builder: RunBuilder, standing: Standing, sink: EventSink, ow
 
 
 async def _run(builder: RunBuilder, goal: ev.QueuedGoal, sink: EventSink) -> None:
+    goal = await with_bytes(builder.store, builder.session, goal)
     try:
         if (result := await builder.run(goal, sink)).status == "blocked" and not result.messages:
             await drop(builder.store, builder.session, goal, result.error, is_blocked=True)

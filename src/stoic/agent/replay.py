@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import json
 
+from stoic.runtime.files import SessionFiles
 from stoic._util.secrets import redact
 from stoic.agent.builder import RunBuilder
 from stoic.agent.handoffs import handed_history, member
@@ -53,6 +54,7 @@ async def replay(agent: AgentLike, store: Store, session: str, deps: Any = None)
         builder,
         info.project,
         ToolContext(deps=deps, session=session, sender=info.sender, channel=info.channel),
+        SessionFiles(store, session),
     )
     async for page in read_events(store, session):
         for event in page:
@@ -63,8 +65,8 @@ async def replay(agent: AgentLike, store: Store, session: str, deps: Any = None)
 class _Replayer:
     """Folds a log, and compares each run's start and each verdict with what today's agent would give."""
 
-    def __init__(self, builder: RunBuilder, project: str | None, context: ToolContext) -> None:
-        self._context = context
+    def __init__(self, builder: RunBuilder, project: str | None, context: ToolContext, files: SessionFiles) -> None:
+        self._context, self._files = context, files
         self.state = State()
         self._builder, self._project = builder, project
         self._tools: dict[str, Tool] = {}
@@ -90,7 +92,7 @@ class _Replayer:
             case ev.HandedOff():
                 first, session = self._builder.agent, self._builder.session
                 giver, receiver = (member(first, name, session) for name in (event.giver, event.agent))
-                handed, _ = await handed_history(giver, receiver, self.state)
+                handed, _ = await handed_history(giver, receiver, self.state, self._files)
                 self._compare(f"the messages for {event.agent}", _lines(event.messages), _lines(handed))
         self.state.apply(event)
         if isinstance(event, ev.RunStarted):
@@ -101,7 +103,7 @@ class _Replayer:
     async def _compare_start(self, started: ev.RunStarted, *, is_new: bool) -> None:
         """Compare what an agent starts from, at a new goal or at a handoff."""
         today, self._config = await self._builder.rehearse(
-            started, self._project, self.state.agent, is_new=is_new
+            await self._files.load(started), self._project, self.state.agent, is_new=is_new
         )
         local = [
             each
@@ -143,6 +145,7 @@ class _Replayer:
             return
         own, ctx = build_request(state, {}, {}), replace(self._context, scratch=WorkingMemory(state.scratch))
         recorded = state.amendment.applied_to(own) if state.amendment else own
+        own = await self._files.load(own)
         try:
             today = _as_text(await hooks.on_request(own.replace(settings=self._config.settings), ctx))
         except StoicError as error:

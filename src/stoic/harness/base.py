@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import Unpack
 
+from stoic.runtime.files import result_with_bytes
 from stoic._util.aio import block_on
 from stoic.agent.agent import Agent
 from stoic.agent.arguments import as_texts
@@ -137,7 +138,8 @@ class Harness(ABC):
         if resumes:
             state = await read_state(assembly.store, assembly.session)
             if state.last_run and state.run.status == "error" and state.run.is_out_of_tries:
-                return result_of(state, assembly.session), ""  # A wake would pay for new tries.
+                # A wake would pay for new tries.
+                return await result_with_bytes(assembly.store, result_of(state, assembly.session)), ""
             assembly.reuse_if = lambda run: run.status != "user_abort"
         try:
             result = await assembly.run(goal, ending)

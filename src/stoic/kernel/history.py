@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec import json
 from msgspec.structs import replace
 
+from stoic._util.wording import shorten
 from stoic.kernel import events as ev
 from stoic.kernel.messages import (
     Content,
@@ -29,6 +30,8 @@ _IMAGE_SIZE = 6000
 # A page costs from 260 tokens to 3,000, as a picture and its text, and a second of audio from 10 to 32.
 _PAGE_SIZE = 6000
 _SECOND_SIZE = 120
+_LEAST_SHARE = 1 / 6
+"""Pages and seconds may cost as little as this share of their estimate."""
 _FRAMING_SIZE = 50
 _WORTH_A_STUB = 300
 
@@ -46,9 +49,10 @@ class HistoryEntry(NamedTuple):
         """Replace a long tool result with a note of where to read it."""
         if self.message.role != "tool" or self.size <= _WORTH_A_STUB:
             return self
-        return entry(
-            replace(self.message, content=f"[Removed. See {READER}(handle={self.handle}).]"), self.handle
-        )
+        named = [file.label for file in files_of(self.message.content) if not isinstance(file, Image)]
+        held = f", with {shorten(' '.join(named), 150)}" if named else ""
+        stub = f"[Removed{held}. See {READER}(handle={self.handle}).]"
+        return entry(replace(self.message, content=stub), self.handle)
 
 
 def entry(message: Message, handle: int) -> HistoryEntry:
@@ -61,6 +65,8 @@ class History:
 
     entries: list[HistoryEntry] = field(default_factory=list)
     size: int = 0
+    guessed: int = 0
+    """This much of the size is for pages and seconds."""
     messages: list[Message] = field(default_factory=list)
     """These repeat the entries' messages, so that a request need not walk them all."""
 
@@ -68,6 +74,7 @@ class History:
         self.entries.append(entry(message, handle))
         self.messages.append(message)
         self.size += self.entries[-1].size
+        self.guessed += guessed_size(message)
 
     def can_split_at(self, count: int) -> bool:
         """Say whether the first `count` entries can go without parting a call from its result."""
@@ -101,6 +108,7 @@ class History:
     def _become(self, entries: list[HistoryEntry]) -> None:
         self.entries, self.size = entries, sum(each.size for each in entries)
         self.messages = [each.message for each in entries]
+        self.guessed = sum(map(guessed_size, self.messages))
 
 
 def size_of(message: Message) -> int:
@@ -117,6 +125,18 @@ def size_of_file(file: File) -> int:
     if isinstance(file, Image):
         return _IMAGE_SIZE
     return file.pages * _PAGE_SIZE or file.seconds * _SECOND_SIZE or file.size or len(file.data)
+
+
+def guessed_size(message: Message) -> int:
+    """Give the part of a message's size that is for pages and seconds, whose cost depends on the model."""
+    if isinstance(message.content, str):
+        return 0
+    return sum(size_of_file(file) for file in files_of(message.content) if file.pages or file.seconds)
+
+
+def doubtful_size(message: Message) -> int:
+    """Give the bytes by which a message may be smaller than its estimate. No file is refused for these."""
+    return int(guessed_size(message) * (1 - _LEAST_SHARE))
 
 
 def goal_message(goal: Content, criteria: Sequence[str]) -> Message:
@@ -153,13 +173,23 @@ class Gauge:
     overhead: int = 0
     """The last request counted this many tokens more than the rate gives."""
 
-    def tokens(self, size: int) -> int:
-        return ceil(size * self.rate)
+    file_share: float = 1
+    """Pages and seconds cost this share of their estimate."""
+
+    def tokens(self, size: int, guessed: int = 0) -> int:
+        """Convert a size, of which `guessed` is for pages and seconds."""
+        return ceil((size + guessed * (self.file_share - 1)) * self.rate)
 
     def size(self, tokens: float) -> int:
         return int(tokens / self.rate)
 
-    def calibrate(self, size: int, reported: int) -> None:
+    def calibrate(self, size: int, reported: int, guessed: int = 0) -> None:
+        if guessed > size / 4:  # Files dominate, so the report says little of what text costs.
+            if reported >= (size - guessed) / 12:
+                self.file_share = min(max((reported / self.rate - size) / guessed + 1, 0.01), 4)
+                self.overhead = 0
+            return
+        size += int(guessed * (self.file_share - 1))
         if not size / 12 <= reported <= size + _LARGEST_PREAMBLE:
             return  # No tokenizer gives that, so it counts something else.
         if size >= _TELLING_SIZE:

@@ -6,10 +6,11 @@ from functools import cache
 
 from msgspec.structs import replace
 
+from stoic.runtime.files import files_in
 from stoic.kernel import events as ev
 from stoic.kernel.context import as_line
-from stoic.kernel.history import READER, goal_message
-from stoic.kernel.messages import Image, parts_of, text_of
+from stoic.kernel.history import READER, doubtful_size, goal_message, size_of
+from stoic.kernel.messages import File, Message, text_of
 from stoic.runtime.log import read_events
 from stoic.runtime.run import RunContext
 from stoic.tools import Tool, ToolContext, ToolError, tool
@@ -21,7 +22,7 @@ _HITS_IN_ONE_MESSAGE, _MOST_HITS = 3, 100
 
 async def _read_history(
     ctx: ToolContext, query: str = "", handle: int | None = None, offset: int = 0
-) -> str | list[str | Image]:
+) -> str | list[str | File]:
     """Search the messages that were cut or compacted for a text, or read one by its handle."""
     run = RunContext.of(ctx)
     room, offset = run.window.size_for_a_result() - 200, max(offset, 0)
@@ -40,9 +41,11 @@ async def _read_history(
         page = page[: len(page) * 7 // 8]
     end = offset + len(page)
     more = f"\n[Go on with offset={end}, of {len(text)}.]" if end < len(text) else ""
-    parts = parts_of(event.content) if isinstance(event, ev.CallFinished) and not offset else ()
-    images = [part for part in parts if isinstance(part, Image)]
-    return [page + more, *images] if images else page + more
+    files = [] if offset else files_in(event)
+    message = Message("tool", tuple(files))
+    if files and run.state.gauge.tokens(size_of(message) - doubtful_size(message)) > run.window.budget * 0.8:
+        return f"{page}{more}\n[Its files are too large for the context window.]"
+    return [page + more, *await run.writer.files.load(files)] if files else page + more
 
 
 @cache

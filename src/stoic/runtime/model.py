@@ -58,6 +58,8 @@ class TurnTaker:
             if not (amended := await self._before_model(request)):
                 return None
             request = amended
+        run.writer.files.keep_only(request)  # The meter makes the others durable.
+        request = await run.writer.files.load(request)
         try:
             reply = await run.meter.call(
                 self._model,
@@ -99,15 +101,17 @@ class TurnTaker:
 
     async def _before_model(self, own: Request) -> Request | None:
         """Give the request as the hooks leave it, or None if one has stopped it or answered it."""
-        run = self._run
+        run, files = self._run, self._run.writer.files
+        shown = await files.load(own)
         try:
-            outcome = await run.config.model_hooks.on_request(own, run.hook_context())
+            outcome = await run.config.model_hooks.on_request(shown, run.hook_context())
         except StoicError as error:
             self._stop_for(error)
             return None
         if isinstance(outcome, Reply):
-            await self._record(outcome, own, "hook")
+            await self._record(outcome, shown, "hook")
             return None
+        outcome = files.unload(outcome)
         request, options = log_change(run.writer, own, outcome), (outcome.settings, outcome.tool_choice)
         if options != self._hooked_options:  # A provider may have cached what it made of these.
             self._memo, self._hooked_options = {}, options

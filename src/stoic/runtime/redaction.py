@@ -20,7 +20,8 @@ _VERBATIM = frozenset(
     {
         # These are looked up or compared later.
         *("at", "id", "call_id", "wire_id", "within", "key", "session", "name", "model", "provider"),
-        *("status", "stage", "agent", "giver", "hands_to", "sha256", "media_type", "size", "pages", "seconds"),
+        *("status", "stage", "agent", "giver", "hands_to"),
+        *("sha256", "media_type", "size", "pages", "seconds"),
         # A call runs as the model wrote it, and a provider gets its reasoning as it is.
         *("arguments", "native"),
         # A provider needs the keys in these, so they get stand-ins.

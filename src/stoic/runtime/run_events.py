@@ -13,6 +13,7 @@ from zlib import crc32
 
 from msgspec.structs import replace
 
+from stoic.runtime.files import result_with_bytes
 from stoic.kernel import events as ev
 from stoic.kernel.errors import SessionNotFound, StoicError, UsageError
 from stoic.kernel.inbox import Interrupt
@@ -101,7 +102,8 @@ async def read_run(
                 event = await follower.decoded(session, item)
                 is_first, is_start = state.position == place, isinstance(event, ev.RunStarted)
                 if is_first != is_start:
-                    yield _done(_dropped(session, event) if is_first else rest or result_of(state, session))
+                    ended = _dropped(session, event) if is_first else rest or result_of(state, session)
+                    yield _done(await result_with_bytes(store, ended))
                     return
                 state.apply(event)
                 for each in speech.read(event, state):
@@ -111,7 +113,7 @@ async def read_run(
                 if not item and goes_on:
                     await goes_on()
             elif rest and not (state.unfinished and await _may_go_on(follower, session, state, goes_on)):
-                yield _done(rest)
+                yield _done(await result_with_bytes(store, rest))
                 return
     raise _cut_off(follower, session)
 

@@ -180,6 +180,8 @@ async def drive(run: RunContext) -> Result:
     """Take a prepared run to its end or to a wait, and give up the session. Raise the error that ends it."""
     has_work = run.state.running
     result, error = await _run_loop(run) if has_work else (result_of(run.state, run.session), None)
+    with suppress(StoreError):
+        result = await run.writer.files.load(result)
     # The session is released first, so that whoever hears of the end finds it free.
     with suppress(StoreError):
         await run.writer.release()

@@ -206,7 +206,7 @@ def _parse(lines: Iterable[str]) -> tuple[list[_Copy], dict[str, bytes]]:
             raise UsageError(f"The export of session {copy.info.id!r} is cut short.")
         for file in files_in(list(copy.with_files.values())):
             if file.sha256 and file.sha256 not in contents:
-                raise UsageError(f"In the export of session {copy.info.id!r}, {file!r} is missing or damaged.")
+                raise UsageError(f"The export of session {copy.info.id!r} lacks {file!r}, or has it damaged.")
         copy.info = replace(listing_of(copy.state, copy.info), updated=copy.info.updated or time.time())
     if not copies:
         raise UsageError("The export is empty.")

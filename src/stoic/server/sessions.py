@@ -6,11 +6,12 @@ from contextlib import aclosing, suppress
 from typing import Annotated, Any, Literal
 from urllib.parse import quote
 
-from fastapi import APIRouter, Header, Query, Response
+from fastapi import APIRouter, Header, HTTPException, Query, Response
 from fastapi.responses import StreamingResponse
 from msgspec import convert, json, structs
 from pydantic import Field
 
+from stoic.storage.sql_store import read_file
 from stoic._util.wording import unknown
 from stoic.kernel import events as ev
 from stoic.kernel.errors import StoreError, UsageError
@@ -50,6 +51,9 @@ After = Annotated[str | None, Query(description="The last page's `next`.")]
 
 QUIET_POLLS = 15
 STILL_HERE = b": still here\n\n"
+
+_OCTETS = "application/octet-stream"
+_BYTES: dict[int | str, dict[str, Any]] = {200: {"content": {_OCTETS: {"schema": {"type": "string"}}}}}
 
 _NAMES: dict[type, bytes] = {
     TextDelta: b"text_delta",
@@ -229,6 +233,16 @@ async def get_events(
     if "text/event-stream" in accept:
         return event_stream(backend, session, after, until_end=not follow, charges=charges)
     return StreamingResponse(_page_of_events(backend, session, after, limit), media_type="application/json")
+
+
+@router.get("/sessions/{session}/files/{sha256}", response_class=Response, responses=_BYTES)
+async def get_file(session: Name, sha256: Name, backend: Serving) -> Response:
+    """Give the bytes of a file that the session's events name by this hash. They have its name and type."""
+    await backend.store.info(session)
+    if not (data := await read_file(backend.store, session, sha256)):
+        raise HTTPException(404, f"Session {session!r} has no such file.")
+    # Anyone may have written it, so a browser must not open it as a page of this site.
+    return Response(data, headers={"content-disposition": "attachment"}, media_type=_OCTETS)
 
 
 @router.get("/sessions/{session}/context", responses=gives(ContextUse))

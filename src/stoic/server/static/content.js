@@ -1,6 +1,7 @@
 // Shows what people, models and tools said. No link is made and no address is fetched.
 
 import { h } from "./dom.js";
+import { fileOf } from "./files.js";
 import { whole } from "./format.js";
 import { button } from "./widgets.js";
 
@@ -8,7 +9,7 @@ const LONGEST = 20000;
 
 /** `draw` shows the text parts. */
 export function contentOf(content, draw = verbatim) {
-  return [content ?? []].flat().map((part) => (typeof part === "string" ? clipped(part, draw) : picture(part)));
+  return [content ?? []].flat().map((part) => (typeof part === "string" ? clipped(part, draw) : fileOf(part)));
 }
 
 export const verbatim = (text) => h("pre", text);
@@ -34,9 +35,4 @@ function clipped(text, draw) {
   const showAll = () => node.replaceWith(draw(text));
   const node = h("div", draw(text.slice(0, LONGEST)), button(`Show all ${whole(text.length)} characters`, showAll, ".quiet"));
   return node;
-}
-
-function picture({ data, media_type, url }) {
-  if (!data) return h("p.muted", `An image at ${url}`);
-  return h("img.picture", { src: `data:${media_type};base64,${data}`, alt: "An image in the conversation" });
 }

@@ -1,5 +1,6 @@
 // Folds a session's events into what the views show. It draws nothing. The log leaves defaults out.
 
+import { heldBy } from "./files.js";
 import { moment, plain, whole } from "./format.js";
 import { Runs } from "./spans.js";
 
@@ -31,6 +32,7 @@ export class Log {
 
   apply(event) {
     this.events.push(event);
+    heldBy(this.session, event.goal ?? event.content ?? event.message?.content);
     const call = this.calls.get(event.call_id ?? event.letter?.call_id?.split(".")[0]);
     if (call) call.version++;
     this.#take(event, call ?? {});
