@@ -14,7 +14,7 @@ from msgspec import json
 from stoic._util.wording import shorten
 from stoic.kernel.errors import ProviderError
 from stoic.kernel.exchange import Request
-from stoic.kernel.history import HistoryEntry, size_of
+from stoic.kernel.history import HistoryEntry, doubtful_size, size_of
 from stoic.kernel.messages import Image, Message, files_of
 from stoic.kernel.state import State
 
@@ -67,15 +67,22 @@ def slots_of(state: State) -> dict[str, int]:
     """Estimate the tokens of each part of the next request."""
     briefing = state.briefing.size if state.briefing else 0
     sizes = state.fixed_sizes | {"state": briefing, "history": state.history.size}
-    return {name: state.gauge.tokens(size) for name, size in sizes.items()}
+    guessed = {"state": state.guessed - state.history.guessed, "history": state.history.guessed}
+    return {name: state.gauge.tokens(size, guessed.get(name, 0)) for name, size in sizes.items()}
 
 
-def choose_cut(state: State, budget: int, most_messages: int | None = None) -> Cut | None:
-    """Choose the cheapest cut that frees most of `budget` tokens. None means that nothing is left."""
+def choose_cut(state: State, budget: int, most_messages: int | None = None, *, is_refused: bool = False) -> Cut | None:
+    """Choose the cheapest cut that frees most of `budget` tokens. None means that nothing is left.
+
+    The last turn's files stay if they may fit, unless the provider has said that the request `is_refused`.
+    """
     entries = state.history.entries
     room = state.gauge.size(budget) - sum(_lasting_sizes(state).values())
-    count = _kept_from(entries, room, most_messages)
+    count = _kept_from(entries, room, most_messages, is_refused)
     if all(each.handle == state.run.goal_handle for each in entries[:count]):
+        doubt = 0 if is_refused else sum(map(doubtful_size, state.messages))
+        if doubt and state.gauge.tokens(state.size - doubt) <= budget:
+            return None
         count = len(entries) if entries and entries[-1].handle != state.run.goal_handle else 0
     if not count:
         return None
@@ -120,16 +127,19 @@ def digest(state: State, cut: Cut) -> str:
 
 
 def _lasting_sizes(state: State) -> dict[str, int]:
-    return state.fixed_sizes | {"goal": state.run.goal_size, "plan and skills": _size(state.pins) - 2}
+    goal = state.run.goal_size - doubtful_size(state.run.goal)
+    return state.fixed_sizes | {"goal": goal, "plan and skills": _size(state.pins) - 2}
 
 
-def _kept_from(entries: Sequence[HistoryEntry], room: int, most_messages: int | None) -> int:
+def _kept_from(entries: Sequence[HistoryEntry], room: int, most_messages: int | None, is_refused: bool) -> int:
     """Find the first message that stays whole. The last turn stays unless it is too large by itself."""
-    start, size = len(entries), 0
+    start, size, doubt = len(entries), 0, 0
     for index in reversed(range(len(entries))):
         size += entries[index].size
         is_last_turn = start == len(entries)
-        if most_messages is None and size > room * (_KEPT_AT_MOST if is_last_turn else _KEPT_WHOLE):
+        doubt += 0 if is_refused else doubtful_size(entries[index].message)
+        is_over = size - doubt > room * _KEPT_AT_MOST if is_last_turn else size > room * _KEPT_WHOLE
+        if most_messages is None and is_over:
             break
         if most_messages and not is_last_turn and len(entries) - index > most_messages // 2:
             break

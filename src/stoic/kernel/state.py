@@ -240,7 +240,7 @@ class State(ModelView):
         steps = {call.id: CallState(call, agent=self.agent) for call in message.calls}
         _require(self.running and not self.turn and len(steps) == len(message.calls), event)
         if event.usage:
-            self.gauge.calibrate(self.size, event.usage.input_tokens)
+            self.gauge.calibrate(self.size, event.usage.input_tokens, self.guessed)
         if is_blank(message.content):
             message = replace(message, content="")
         if message.content or steps:
