@@ -10,7 +10,6 @@ from typing import Any, Generic, Literal, TypedDict
 
 from msgspec.structs import replace
 
-from stoic.runtime.files import are_same
 from stoic._util.wording import shorten, unknown
 from stoic.agent import arguments
 from stoic.agent.handoffs import Handoffs, goal_for, member
@@ -30,6 +29,7 @@ from stoic.kernel.stream import Speaker
 from stoic.kernel.usage import Usage
 from stoic.runtime.budget import Budget
 from stoic.runtime.config import RunConfig, new_call_id, new_session_id
+from stoic.runtime.files import are_same
 from stoic.runtime.log import Writer, read_state
 from stoic.runtime.queue import GoalsWait, check_turn
 from stoic.runtime.run import Child, Goal, Parent, Plugin, RunContext, adopting
@@ -288,7 +288,9 @@ class RunBuilder:
     def _continues(self, last: Run, goal: Goal) -> bool:
         if self.reuse_if:
             return self.reuse_if(last)
-        is_same_think = self.think and last.started.is_typed and are_same(last.started.goal, goal.started.goal)
+        is_same_think = (
+            self.think and last.started.is_typed and are_same(last.started.goal, goal.started.goal)
+        )
         return bool(is_same_think and last.unfinished and last.was_suspended)
 
     async def _paid_goal(self, prompt: Prompt | ev.QueuedGoal, key: str = "") -> Goal:

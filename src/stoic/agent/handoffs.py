@@ -11,7 +11,6 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from stoic.runtime.files import SessionFiles, are_same
 from stoic._util.aio import resolved
 from stoic._util.wording import describe
 from stoic.agent.internals import AgentLike, internals
@@ -25,6 +24,7 @@ from stoic.kernel.messages import Message, is_blank
 from stoic.kernel.state import State
 from stoic.kernel.stream import Speaker
 from stoic.runtime.config import new_call_id
+from stoic.runtime.files import SessionFiles, are_same
 from stoic.runtime.log import read_state
 from stoic.runtime.run import Goal, RunContext
 

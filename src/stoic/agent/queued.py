@@ -12,7 +12,6 @@ from typing import Literal, cast, get_args
 
 from msgspec import convert, to_builtins
 
-from stoic.runtime.files import with_bytes
 from stoic._util.wording import describe, unknown
 from stoic.agent.builder import Prompt, RunBuilder, RunOptions
 from stoic.agent.internals import internals
@@ -22,6 +21,7 @@ from stoic.kernel.errors import SessionBusy, StoicError, StoreError, UsageError
 from stoic.kernel.inbox import storable
 from stoic.kernel.result import Result
 from stoic.kernel.state import State
+from stoic.runtime.files import with_bytes
 from stoic.runtime.queue import Standing, claiming, drop, log_queue_news, post_goal
 from stoic.runtime.redaction import redacted
 from stoic.runtime.stream import EventSink

@@ -7,7 +7,6 @@ from typing import Any
 
 from msgspec import json
 
-from stoic.runtime.files import SessionFiles
 from stoic._util.secrets import redact
 from stoic.agent.builder import RunBuilder
 from stoic.agent.handoffs import handed_history, member
@@ -24,6 +23,7 @@ from stoic.kernel.stream import ToolCall
 from stoic.runtime.background import CONTROLS
 from stoic.runtime.calls import as_meant, subject_of
 from stoic.runtime.config import RunConfig
+from stoic.runtime.files import SessionFiles
 from stoic.runtime.log import read_events
 from stoic.runtime.views import is_workflow
 from stoic.storage import Store
@@ -65,7 +65,9 @@ async def replay(agent: AgentLike, store: Store, session: str, deps: Any = None)
 class _Replayer:
     """Folds a log, and compares each run's start and each verdict with what today's agent would give."""
 
-    def __init__(self, builder: RunBuilder, project: str | None, context: ToolContext, files: SessionFiles) -> None:
+    def __init__(
+        self, builder: RunBuilder, project: str | None, context: ToolContext, files: SessionFiles
+    ) -> None:
         self._context, self._files = context, files
         self.state = State()
         self._builder, self._project = builder, project

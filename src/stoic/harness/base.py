@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import Unpack
 
-from stoic.runtime.files import result_with_bytes
 from stoic._util.aio import block_on
 from stoic.agent.agent import Agent
 from stoic.agent.arguments import as_texts
@@ -16,6 +15,7 @@ from stoic.kernel.messages import Content, as_content, as_name
 from stoic.kernel.result import Done, Result, result_of
 from stoic.kernel.stream import StreamEvent
 from stoic.kernel.usage import Usage
+from stoic.runtime.files import result_with_bytes
 from stoic.runtime.log import read_state
 from stoic.runtime.stream import EventSink
 

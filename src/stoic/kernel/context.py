@@ -71,7 +71,9 @@ def slots_of(state: State) -> dict[str, int]:
     return {name: state.gauge.tokens(size, guessed.get(name, 0)) for name, size in sizes.items()}
 
 
-def choose_cut(state: State, budget: int, most_messages: int | None = None, *, is_refused: bool = False) -> Cut | None:
+def choose_cut(
+    state: State, budget: int, most_messages: int | None = None, *, is_refused: bool = False
+) -> Cut | None:
     """Choose the cheapest cut that frees most of `budget` tokens. None means that nothing is left.
 
     The last turn's files stay if they may fit, unless the provider has said that the request `is_refused`.
@@ -131,7 +133,9 @@ def _lasting_sizes(state: State) -> dict[str, int]:
     return state.fixed_sizes | {"goal": goal, "plan and skills": _size(state.pins) - 2}
 
 
-def _kept_from(entries: Sequence[HistoryEntry], room: int, most_messages: int | None, is_refused: bool) -> int:
+def _kept_from(
+    entries: Sequence[HistoryEntry], room: int, most_messages: int | None, is_refused: bool
+) -> int:
     """Find the first message that stays whole. The last turn stays unless it is too large by itself."""
     start, size, doubt = len(entries), 0, 0
     for index in reversed(range(len(entries))):

@@ -5,7 +5,15 @@ from dataclasses import dataclass, field
 from stoic.kernel import events as ev
 from stoic.kernel.amendments import Amendment, amendment_of
 from stoic.kernel.background import overview
-from stoic.kernel.history import SHOWN_COMPACTIONS, Gauge, History, HistoryEntry, briefing, entry
+from stoic.kernel.history import (
+    SHOWN_COMPACTIONS,
+    Gauge,
+    History,
+    HistoryEntry,
+    briefing,
+    entry,
+    guessed_size,
+)
 from stoic.kernel.messages import Message
 from stoic.kernel.open_calls import OpenCalls
 from stoic.kernel.runs import Run
@@ -48,9 +56,14 @@ class ModelView(OpenCalls):
         )
 
     @property
+    def guessed(self) -> int:
+        """Give the part of the size that is for the pages and seconds of files."""
+        return self.history.guessed + (guessed_size(self.briefing.message) if self.briefing else 0)
+
+    @property
     def tokens(self) -> int:
         """Estimate the size of the next request."""
-        return self.gauge.tokens(self.size) + self.gauge.overhead
+        return self.gauge.tokens(self.size, self.guessed) + self.gauge.overhead
 
     def compact(self, event: ev.Compacted, run: Run) -> None:
         """Shorten the history, and put a briefing in the place of what went."""

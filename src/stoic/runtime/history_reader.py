@@ -6,11 +6,11 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from stoic.runtime.files import files_in
 from stoic.kernel import events as ev
 from stoic.kernel.context import as_line
 from stoic.kernel.history import READER, doubtful_size, goal_message, size_of
 from stoic.kernel.messages import File, Message, text_of
+from stoic.runtime.files import files_in
 from stoic.runtime.log import read_events
 from stoic.runtime.run import RunContext
 from stoic.tools import Tool, ToolContext, ToolError, tool

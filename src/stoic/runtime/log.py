@@ -14,8 +14,10 @@ from stoic.kernel import events as ev
 from stoic.kernel.errors import StoreError
 from stoic.kernel.state import OutOfOrder, State
 from stoic.runtime import snapshots
+from stoic.runtime.files import SessionFiles
 from stoic.runtime.redaction import redacted
 from stoic.storage import SessionInfo, Store
+from stoic.storage.sql_store import append_with_files
 from stoic.storage.store import snapshots_of
 from stoic.tools.context import release
 
@@ -114,6 +116,7 @@ class Writer:
         self.store = store
         self.info = info
         self.state = state
+        self.files = SessionFiles(store, info.id)
         self.on_durable: Callable[[ev.Event], None] = _ignore
         self._epoch, self._is_released = epoch, False
         self._unwritten: list[tuple[ev.Event, bytes]] = []
@@ -164,6 +167,7 @@ class Writer:
     def record(self, event: ev.Event, *, at: int = 0) -> None:
         """Fold the event now. Nothing may act on it until `flush` has returned."""
         event.at = at or time.time_ns() // 1_000_000
+        event = self.files.for_log(event)
         data = ev.encode(event)
         if holds_secret(data):
             if (safe := redacted(event, self.state)) is None:
@@ -184,7 +188,11 @@ class Writer:
 
     def record_inbox(self, messages: list[bytes]) -> None:
         for message in messages:
-            self.record(ev.Received(ev.decode_message(message)))
+            self.record_letter(ev.decode_message(message))
+
+    def record_letter(self, letter: ev.InboxMessage) -> None:
+        self.files.adopt(letter)
+        self.record(ev.Received(letter))
 
     def flush_soon(self) -> None:
         """Start writing what was recorded, and do not wait for it."""
@@ -207,7 +215,8 @@ class Writer:
         try:
             while batch := self._unwritten:
                 self._unwritten, encoded = [], [data for _, data in batch]
-                await self.store.append(self.info.id, self._epoch, encoded, self._new_info())
+                info, files = self._new_info(), self.files.take_unwritten()
+                await append_with_files(self.store, self.info.id, self._epoch, encoded, info, files)
                 for event, _ in batch:
                     self.on_durable(event)
             self._writing = None

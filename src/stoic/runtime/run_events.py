@@ -13,7 +13,6 @@ from zlib import crc32
 
 from msgspec.structs import replace
 
-from stoic.runtime.files import result_with_bytes
 from stoic.kernel import events as ev
 from stoic.kernel.errors import SessionNotFound, StoicError, UsageError
 from stoic.kernel.inbox import Interrupt
@@ -22,6 +21,7 @@ from stoic.kernel.result import Done, Result, result_of
 from stoic.kernel.state import State
 from stoic.kernel.stream import Discard, Speaker, StreamEvent, TextDelta, ThinkingDelta, ToolResult
 from stoic.kernel.usage import Usage
+from stoic.runtime.files import result_with_bytes
 from stoic.runtime.follow import Follower, StoredEvent
 from stoic.runtime.log import read_state
 from stoic.runtime.queue import Standing, place_of

@@ -115,7 +115,9 @@ class ContextWindow:
         """Compact after the provider has refused a request, and say whether anything was left to compact."""
         refused = min(self._state.tokens, self.budget)
         self._ceiling = max(refused * 4 // 5, 1 if self._ceiling else _LOWEST_FIRST_CEILING)
-        return await self._compact(choose_cut(self._state, min(self.budget, refused * 4 // 5), is_refused=True))
+        return await self._compact(
+            choose_cut(self._state, min(self.budget, refused * 4 // 5), is_refused=True)
+        )
 
     async def _compact(self, cut: Cut | None, *, summarise: bool = True) -> bool:
         if cut is None:

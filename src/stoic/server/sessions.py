@@ -11,7 +11,6 @@ from fastapi.responses import StreamingResponse
 from msgspec import convert, json, structs
 from pydantic import Field
 
-from stoic.storage.sql_store import read_file
 from stoic._util.wording import unknown
 from stoic.kernel import events as ev
 from stoic.kernel.errors import StoreError, UsageError
@@ -43,6 +42,7 @@ from stoic.server.shapes import (
 from stoic.service.dispatch import Job
 from stoic.service.fleet import UnknownAgent
 from stoic.storage.overview import Cursor
+from stoic.storage.sql_store import read_file
 
 router = APIRouter(tags=["sessions"], default_response_class=Json)
 

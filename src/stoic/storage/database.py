@@ -208,7 +208,9 @@ class Append:
 
     __slots__ = ("calls", "epoch", "events", "files", "info", "is_small", "session")
 
-    def __init__(self, session: str, epoch: int, events: Sequence[bytes], info: SessionInfo | None, files: Files) -> None:
+    def __init__(
+        self, session: str, epoch: int, events: Sequence[bytes], info: SessionInfo | None, files: Files
+    ) -> None:
         self.session, self.epoch, self.events, self.info, self.files = session, epoch, events, info, files
         self.calls = [(*row, session) for row in rows_of_append(session, events)]
         self.is_small = 0 < sum(map(len, events)) < _SMALL_BYTES and not files
