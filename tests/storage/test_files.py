@@ -94,7 +94,7 @@ async def test_a_file_is_kept_once_and_goes_with_its_last_session(store):
 
 async def test_forgetting_a_sender_leaves_nothing_of_their_file(path):
     agent = scripted("Read.", store=path)
-    await agent.conversation("ann").send(["Read.", CALL])
+    await agent.conversation("ann").complete(["Read.", CALL])
     await agent.forget("ann")
     assert not any(CALL.data[5000:5100] in file.read_bytes() for file in path.parent.glob("agent.db*"))
 
@@ -142,7 +142,7 @@ async def test_deleting_races_with_forks_and_new_sessions(store):
 
 
 async def test_a_fork_whose_source_goes_meanwhile_is_not_made(store):
-    async def instructions():
+    async def instructions(deps):
         if await store.sessions(id="s"):
             await store.delete("s")
         return "Be brief."
@@ -180,7 +180,7 @@ async def test_a_hook_sees_files_whole_and_may_add_one(store):
     await agent.run(["Read.", BRIEF], session="s")
     await agent.run("More.", session="s")
     assert [files_in(each.messages) for each in agent.model.requests] == [[CALL, BRIEF]] * 2
-    assert b"".join(await store.read("s")).count(b"sha256") == count(store) == 2
+    assert sum(map(len, await store.read("s"))) < 3000 and count(store) == 2
     assert await agent.replay("s") == 2
 
 
@@ -236,8 +236,8 @@ async def test_a_hash_does_not_open_another_sessions_file(path):
         await agent.run(["Read.", *files_in((await read_state(agent.store, "mine")).messages)], session="new")
     assert not await agent.store.sessions(id="new")
     async with serving(agent) as api:
-        await api(f"GET /sessions/other/files/{digest}", status=404)
-        async with api.http.get(f"{api.url}/v1/sessions/mine/files/{digest}") as response:
+        await api(f"GET /sessions/other/files/{digest}", expect=404)
+        async with api.http.get(f"/v1/sessions/mine/files/{digest}") as response:
             assert await response.read() == BRIEF.data
             assert response.content_type == "application/octet-stream"
             assert response.headers["content-disposition"] == "attachment"

@@ -160,6 +160,7 @@ async def check_may_fork(store: Store, session: str) -> None:
 async def _events_until(store: Store, session: str, turn: int | None) -> list[ev.Event]:
     state, kept = State(), 0
     events = [event async for page in read_events(store, session) for event in page]
+    await store.info(session)  # If it has been deleted meanwhile, these are not all.
     for event in events:
         if isinstance(event, ev.Replied) and state.turns == turn:
             break
