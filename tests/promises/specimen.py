@@ -13,6 +13,8 @@ import pytest
 from msgspec import to_builtins
 
 from stoic import (
+    Audio,
+    Document,
     Image,
     Limits,
     Message,
@@ -73,6 +75,8 @@ async def fill_runs(store):
         ["Add", Image(b"x", "image/png")], session="finished", history=history, criteria=["Short"]
     )
     await agent.fork("finished", turn=1, name="forked")
+    files = [Document(b"a,b\n1,2\n", "text/csv", name="a.csv"), Audio(b"ID3", "audio/mpeg")]
+    await scripted("Read.", store=store).run(["Read", *files], session="with-files")
     for session in ("crashed", "interrupted"):
         stall = Stall()
         await stall.crash(scripted(call("stall"), tools=[stall.tool], store=store).run("Go", session=session))
