@@ -13,6 +13,7 @@ import pytest
 
 from stoic import Audio, Document, Image, Message, UsageError, export_session, import_session, open_store
 from stoic._util.secrets import protect
+from stoic.agent.replay import replay
 from stoic.kernel import events as ev
 from stoic.kernel.errors import SessionNotFound, StoreError
 from stoic.kernel.messages import File, files_of
@@ -181,7 +182,7 @@ async def test_a_hook_sees_files_whole_and_may_add_one(store):
     await agent.run("More.", session="s")
     assert [files_in(each.messages) for each in agent.model.requests] == [[CALL, BRIEF]] * 2
     assert sum(map(len, await store.read("s"))) < 3000 and count(store) == 2
-    assert await agent.replay("s") == 2
+    assert await replay(agent, store, "s") == 2
 
 
 async def test_a_handoffs_filter_sees_files_whole(store):
