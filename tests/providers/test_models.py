@@ -23,7 +23,8 @@ claude-opus-4-8 claude-opus-4-7-20260416
 claude-opus-5 global.anthropic.claude-sonnet-5-v1:0 claude-haiku-5-5
 claude-sonnet-5-5 anthropic/claude-sonnet-5.5 inference-profile/us.anthropic.claude-sonnet-5-5
 claude-opus-5-5 claude-fable-5-2 claude-sonnet-6 claude-haiku-5-10 claude-opus-4-10 claude-novel-1
-gpt-4o-mini gpt-4.1 gpt-35-turbo gpt-41-mini ft:gpt-4o-2024-08-06:org::id chat-latest llama-3.3-70b
+gpt-4o-mini gpt-4.1 gpt-41-mini ft:gpt-4o-2024-08-06:org::id
+gpt-35-turbo gpt-4o-2024-05-13 chat-latest llama-3.3-70b
 o3 o4-mini-2025-04-16 openai/o1
 gpt-5 gpt-5-mini gpt-5-2025-08-07
 gpt-5.1 gpt-5.4-mini-2026-03-17 openai.gpt-5.4

@@ -46,9 +46,10 @@ def result_for(call):
 
 
 def test_openai_chat(round_trip):
+    strict = {"strict": True, "parameters": SCHEMA | {"required": ["x"], "additionalProperties": False}}
     with openai.OpenAI() as client:
         with client.chat.completions.stream(
-            model="gpt-5.5", messages=[ASK], tools=[TOOLS[0] | {"function": FUNCTION | {"strict": True}}]
+            model="gpt-5.5", messages=[ASK], tools=[TOOLS[0] | {"function": FUNCTION | strict}]
         ) as stream:
             [made] = stream.get_final_completion().choices[0].message.tool_calls
         sent = {

@@ -34,6 +34,10 @@ class Request(Struct, frozen=True, kw_only=True):
     """If true, another model can take this request, so a busy one is not worth waiting for."""
     needs_files: bool = True
     """If true, the goal has documents or audio, and a model that cannot take them must not answer."""
+    partial: bool = False
+    """If true, the provider may emit a `ToolCallDelta` for each piece of a call's arguments."""
+    is_watched: bool = False
+    """If true, a caller is waiting for those pieces, so it is worth asking the vendor for them."""
     memo: dict[Any, Any] = field(default_factory=dict)
     """The provider may cache in this. While the same dict comes back, `system` and `tools` are unchanged
     and `messages` has only grown at its end, so whatever was encoded for the last request still holds."""

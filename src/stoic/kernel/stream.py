@@ -40,6 +40,24 @@ class ToolCall(StreamEvent, frozen=True):
     """The provider's own id for the call may be empty or repeat."""
 
 
+class ToolCallDelta(StreamEvent, frozen=True):
+    """The model has written the next piece of a call's arguments. It needs `partial=True`."""
+
+    id: str
+    """The `ToolCall` will have this id. A provider gives any that tells its reply's calls apart."""
+    name: str
+    text: str
+
+
+class PartialOutput(StreamEvent, frozen=True):
+    """This is the typed answer so far, as plain JSON values, and not validated. It needs `partial=True`."""
+
+    value: Any
+
+
+PARTIAL = (ToolCallDelta, PartialOutput)
+
+
 class ToolProgress(StreamEvent, frozen=True):
     """A running tool has said how it is getting on."""
 

@@ -9,6 +9,8 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
+Dialect = Literal["claude", "openai", "gemini"]
+
 
 @dataclass(frozen=True)
 class Family:
@@ -24,6 +26,10 @@ class Family:
     """Thinking is turned off by this word, or its lowest level if it always thinks."""
     can_force: bool = True
     """If true, it can be made to call a tool."""
+    structured: Dialect | None = None
+    """Its replies can be held to this subset of JSON Schema, also when it has tools."""
+    streams_arguments: bool = False
+    """If true, it can be asked to stream a call's arguments, which it otherwise holds back."""
     fixed_sampling: Literal["never", "while thinking", "always"] = "never"
     """It refuses `temperature` and the like at these times."""
     needs_responses: bool = False
@@ -39,15 +45,17 @@ class Family:
 _CLAUDE = Family(200_000, 64_000, thinking="budget", off="disabled", fixed_sampling="while thinking")
 _CLAUDE = replace(_CLAUDE, has_cache_marks=True, has_rich_results=True, is_claude=True)
 _CLAUDE_4 = replace(_CLAUDE, max_output=32_000)
-_CLAUDE_4_6 = replace(_CLAUDE, window=1_000_000, max_output=128_000, thinking="adaptive")
+_CLAUDE_4_5 = replace(_CLAUDE, structured="claude", streams_arguments=True)
+_CLAUDE_4_6 = replace(_CLAUDE_4_5, window=1_000_000, max_output=128_000, thinking="adaptive")
 _CLAUDE_5 = replace(_CLAUDE_4_6, thinks_by_default=True, fixed_sampling="always")
 
-_REASONER = Family(thinks_by_default=True, off="low", fixed_sampling="while thinking")
+_REASONER = Family(thinks_by_default=True, off="low", fixed_sampling="while thinking", structured="openai")
 _GPT_5 = replace(_REASONER, window=400_000, max_output=128_000, output_is_reserved=True)
 _GPT_6 = replace(_GPT_5, window=1_050_000, needs_responses=True)
 
 _GEMINI = Family(1_048_576, thinks_by_default=True, off="low", has_rich_results=True)
 _GEMINI_2_5 = replace(_GEMINI, thinking="budget", has_rich_results=False)
+_GEMINI_3 = replace(_GEMINI, structured="gemini", streams_arguments=True)
 
 _NO_THINKING = Family(thinking="none")
 _ALWAYS_THINKS = Family(thinks_by_default=True, off="low")
@@ -59,13 +67,14 @@ _FAMILIES = {
     r"claude-(3-7|4-(1-)?(opus|sonnet)|(opus|sonnet)-4(-[01])?(?!-?\d\d?\b))": _CLAUDE_4,
     r"claude-3-5": replace(_CLAUDE, max_output=8192, thinking="none"),
     r"claude-(v?[123]\b|instant)": replace(_CLAUDE, max_output=4096, thinking="none", has_cache_marks=False),
-    r"claude-(\w+-)?4-5\b": _CLAUDE,
+    r"claude-(\w+-)?4-5\b": _CLAUDE_4_5,
     r"claude-(\w+-)?4-6\b": _CLAUDE_4_6,
     r"claude-(\w+-)?4-[78]\b": replace(_CLAUDE_4_6, fixed_sampling="always"),
     r"claude-(opus|sonnet)-5\b(?!-\d\d?\b)|claude-haiku-5-5\b": _CLAUDE_5,
     r"claude-sonnet-5-5\b": replace(_CLAUDE_5, off="between_tools", can_force=False),
     r"claude": replace(_CLAUDE_5, off="low", can_force=False),
     r"gpt-oss": _ALWAYS_THINKS,
+    r"\bgpt-4(o|-?1)\b(?!-2024-05|.*(audio|search))": replace(_NO_THINKING, structured="openai"),
     r"\bgpt-(3|35|4|4[o15])\b|chatgpt|chat-latest|gpt-5(-\d)?-(chat|search)|o1-(mini|preview)": _NO_THINKING,
     r"\bo[134](-mini)?-(pro|deep-research)": replace(_REASONER, needs_responses=True),
     r"(^|[/:])o[134]\b": _REASONER,
@@ -80,8 +89,8 @@ _FAMILIES = {
     r"gemini-(1|2-0)\b|gemma-?[123]": _NO_THINKING,
     r"gemini-2-5-pro": _GEMINI_2_5,
     r"gemini-2-5": replace(_GEMINI_2_5, off="none"),
-    r"gemini-3(-[1-6])?-flash": replace(_GEMINI, off="minimal"),
-    r"gemini": _GEMINI,
+    r"gemini-3(-[1-6])?-flash": replace(_GEMINI_3, off="minimal"),
+    r"gemini": _GEMINI_3,
     r"grok-(4-20|code|build-0|2)\b": _NO_THINKING,
     r"grok-(3|4-3|latest)\b": Family(thinks_by_default=True),
     r"grok": _ALWAYS_THINKS,

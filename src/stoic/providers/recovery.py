@@ -34,6 +34,10 @@ _IMAGE = (
 )
 _TOO_MANY = r"too (many|much)|many-image|number of (\w+ )?images|image.count| \d+ images?\b|per request"
 _TOO_LARGE = r"payload size|total (image|request) size"
+_SCHEMA = (
+    r"schema|grammar|structured|\bstrict\b|citations|output_?config(?!\.effort)|output_format|text.?format"
+    r"|response.?(format|mime)"
+)
 _LEVEL = r"reasoning|thinking|effort|\bthink\b"
 _LEVEL_INSTEAD = {"off": "low", "low": "high", "medium": "high"}
 _MOST_SUSPECTS = 6
@@ -65,6 +69,7 @@ _TRAITS: tuple[tuple[str, dict[str, Any]], ...] = (
 _OPTIONAL = {
     "stream_options": r"stream_options",
     "cache_control": r"cache_control|cachepoint|prompt caching",
+    "streamed_arguments": r"eager_input|fine-grained|invalid beta|stream_?function_?call_?arguments",
     "include": r"encrypted content is not supported",
     "summary": r"reasoning summaries|reasoning\.summary",
     "system": r"(does not support|unsupported role:?) .?system|system \w+ (is |are )?not supported",
@@ -84,6 +89,8 @@ class Recovery:
         self.target, self.omissions = target, omissions
         self.notices: dict[str, str] = {}
         """The user should hear of these, if the request now succeeds."""
+        self.has_sent_schema = False
+        """If true, the last try asked the vendor to hold its model to the answer's schema."""
         self._request = request
         self._may_lack_responses = may_lack_responses
         self._tried = [target]
@@ -94,6 +101,9 @@ class Recovery:
         """Change the request in answer to this failure, and say whether there was anything to change."""
         if isinstance(failure, Garbled):
             return False
+        if self.has_sent_schema and _is_about_the_request(failure) and failure.mentions(_SCHEMA):
+            self.omissions = replace(self.omissions, schema=True)
+            return True
         for target in self._targets(failure):
             if target not in self._tried:
                 self._tried.append(target)

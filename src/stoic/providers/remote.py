@@ -21,6 +21,7 @@ from stoic.kernel.exchange import Reply, Request, on_lost_reply
 from stoic.kernel.messages import File
 from stoic.kernel.stream import Discard, Emit, Error
 from stoic.kernel.usage import Usage
+from stoic.providers.answering import Answering
 from stoic.providers.attachments import Attachments, Intake, as_taken, intake_of
 from stoic.providers.auth import ApiKey, Credentials
 from stoic.providers.failures import Failure, Garbled
@@ -230,11 +231,15 @@ class RemoteModel:
     async def _try(self, request: Request, recovery: Recovery, emit: Emit) -> Reply:
         endpoint = self._endpoint or await self._connected()
         wire: Wire | None = request.memo.pop(self, None)
-        if not (wire and wire.target is recovery.target and wire.omissions is recovery.omissions):
+        answering: Answering | None = request.memo.get((self, Answering))
+        is_current = wire and wire.target is recovery.target and wire.omissions is recovery.omissions
+        if not (wire and answering and is_current and answering.is_watched == request.is_watched):
             wire = wire_named(recovery.target.wire)(self.name, recovery.target, recovery.omissions, request)
+            answering = request.memo[self, Answering] = Answering(wire, request)
+        request, recovery.has_sent_schema = answering.request(request), answering.sends_schema
         body = json.encode(without_none(wire.body(request)))
         request.memo[self] = wire
-        reader = wire.reader(request, emit)
+        reader = wire.reader(request, answering.relay(request, emit))
         payloads = 0
 
         def take(payload: Any) -> bool:
@@ -245,7 +250,7 @@ class RemoteModel:
         try:
             if not (await endpoint.post(wire.path(), body, take, wire.framer()) or reader.finished):
                 raise Failure("the connection closed in the middle of the reply", "connection")
-            reply = reader.checked_reply()
+            reply = answering.reply(reader.checked_reply(), request, emit)
         except (Failure, asyncio.CancelledError) as failure:
             if isinstance(failure, Failure) and reader.has_emitted:
                 emit(Discard())

@@ -1,5 +1,6 @@
 """A scripted model says what the test tells it to."""
 
+import json
 import re
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -13,7 +14,7 @@ from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.history import size_of
 from stoic.kernel.messages import Message
-from stoic.kernel.stream import Emit, TextDelta, ThinkingDelta, ToolCall
+from stoic.kernel.stream import Emit, TextDelta, ThinkingDelta, ToolCall, ToolCallDelta
 from stoic.kernel.usage import Usage
 
 Line = str | ToolCall | Sequence[str | ToolCall] | Reply | Exception | Callable[[Request], Any]
@@ -54,6 +55,15 @@ class ScriptedModel:
             emit(ThinkingDelta(reply.thinking))
         for word in re.findall(r"\s*\S+|\s+", reply.text):
             emit(TextDelta(word))
+        for number, made in enumerate(reply.calls if request.partial else ()):
+            arguments = made.arguments
+            text = (
+                arguments
+                if isinstance(arguments, str)
+                else json.dumps(arguments, ensure_ascii=False, default=str)
+            )
+            for word in re.findall(r"\s*\S+|\s+", text):
+                emit(ToolCallDelta(str(number), made.name, word))
         return reply
 
 

@@ -19,7 +19,7 @@ import jsonschema
 import pytest
 from aiohttp import web
 
-from tests.support.vendors import bedrock, chat, claude, credentials, gemini, ollama, responses
+from tests.support.vendors import bedrock, chat, claude, credentials, gemini, ollama, responses, structured
 from tests.support.vendors.conversation import (
     Call,
     Refusal,
@@ -172,6 +172,7 @@ class StandIns:
                 "anthropic-version: required",
             )
             wire.read(request, path)
+            structured.check(request)
             request.reply = self._reply(request)
             content_type, chunks = wire.write(request, request.reply)
         except Refusal as refusal:
@@ -192,6 +193,8 @@ class StandIns:
         if isinstance(line, Refusal):
             raise line
         parts = line if isinstance(line, list) else [line]
+        if schema := structured.format_of(request):
+            parts = [structured.as_text(part, schema) for part in parts]
         calls = [
             Call(f"{number}n{n}", part.name, part.arguments)
             for n, part in enumerate(parts)

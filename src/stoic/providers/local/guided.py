@@ -13,7 +13,7 @@ from jsonschema import Draft202012Validator
 
 from stoic.kernel.exchange import Provider, Reply, Request
 from stoic.kernel.messages import Message, ToolSpec
-from stoic.kernel.stream import Emit, Error, ToolCall
+from stoic.kernel.stream import Discard, Emit, Error, StreamEvent, TextDelta, ToolCall, ToolCallDelta
 from stoic.kernel.usage import Usage
 from stoic.providers.local import grammar
 from stoic.providers.local.grammar import ValueBounds
@@ -61,6 +61,7 @@ class GuidedTurn:
         self._emit = emit
         self._most_calls = most_calls
         self._usage = Usage()
+        self._has_shown_call = False
         since_asked = takewhile(lambda message: message.role != "user", reversed(request.messages))
         self._made = [call for message in since_asked for call in message.calls]
 
@@ -68,6 +69,7 @@ class GuidedTurn:
         if call := await self._next_call():
             is_cut_off = isinstance(call.arguments, str)
             return Reply(calls=[call], stop="length" if is_cut_off else "end", usage=self._usage)
+        self._take_back()
         answer = await self._ask(answer_prompt(self._request), self._request.settings, self._emit)
         return Reply(answer.text, thinking=answer.thinking, stop=answer.stop, usage=self._usage)
 
@@ -102,19 +104,33 @@ class GuidedTurn:
         settings = {
             key: value for key, value in self._request.settings.items() if key not in _FOR_ANSWERS_ONLY
         }
+
+        def show(event: StreamEvent) -> None:
+            if isinstance(event, TextDelta) and self._request.partial:
+                self._has_shown_call = True
+                self._emit(ToolCallDelta("", tool.name, event.text))
+            elif isinstance(event, Discard):
+                self._take_back()
+
         for bounds in tries:
+            self._take_back()
             if bounds:
                 self._emit(
                     Error(f"The call of {tool.name} was invalid or endless. Asking for a shorter one.")
                 )
                 settings |= _AGAINST_REPETITION
             reply = await self._ask(
-                prompt, settings | {"grammar": grammar.arguments(tool.parameters, bounds)}
+                prompt, settings | {"grammar": grammar.arguments(tool.parameters, bounds)}, show
             )
             arguments = _parsed(reply.text)
             if isinstance(arguments, dict) and Draft202012Validator(tool.parameters).is_valid(arguments):
                 break
         return ToolCall("", tool.name, arguments)
+
+    def _take_back(self) -> None:
+        if self._has_shown_call:
+            self._has_shown_call = False
+            self._emit(Discard())
 
     def _is_repeat(self, call: ToolCall) -> bool:
         return any((made.name, made.arguments) == (call.name, call.arguments) for made in self._made)

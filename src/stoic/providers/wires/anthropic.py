@@ -18,6 +18,7 @@ from stoic.providers.wires.wire import BUDGETS, Wire, share_out
 _ROOM_FOR_AN_ANSWER = 8192
 _SMALLEST_BUDGET = 1024
 _CACHE = {"type": "ephemeral"}
+_EAGER = "eager_input_streaming"
 _KIND_OF_DELTA = {"text_delta": "text", "thinking_delta": "thinking"}
 
 
@@ -36,6 +37,8 @@ class AnthropicWire(Wire):
 
     def body(self, request: Request) -> Json:
         settings, level = self.settings(request)
+        if self.asks_for_pieces(request) and _EAGER not in self.functions[0]:
+            self.amend_tools(lambda tools: [each | {_EAGER: True} for each in tools])
         if "stop" in settings:
             stop = settings.pop("stop")
             settings["stop_sequences"] = [stop] if isinstance(stop, str) else stop
@@ -196,6 +199,8 @@ class AnthropicReader(Reader):
         for key, piece in delta.items():
             if key != "type" and isinstance(piece, str):
                 block.pieces[key].append(piece)
+        if block.start["type"] == "tool_use":
+            self.show_call(id(block), block.start.get("name"), delta.get("partial_json"))
         self._show_from(kind, delta)
 
     def _show_from(self, kind: str | None, holder: Json) -> None:

@@ -21,6 +21,7 @@ from stoic.providers.wires.wire import Wire, bytes_of, result_text, share_out, w
 
 _INFERENCE = {"max_tokens": "maxTokens", "temperature": "temperature", "top_p": "topP"}
 _INFERENCE |= {"stop": "stopSequences", "stop_sequences": "stopSequences"}
+_STREAMED_ARGUMENTS = "fine-grained-tool-streaming-2025-05-14"
 # Every other setting goes to the model itself, in `additionalModelRequestFields`.
 _OF_THE_REQUEST = (
     *("guardrailConfig", "additionalModelResponseFieldPaths", "requestMetadata", "performanceConfig"),
@@ -49,6 +50,8 @@ class BedrockWire(Wire):
         if self.family.is_claude:
             is_forced = is_forced and may_force(self, request, settings, level)
             settings = claude_settings(self.family, settings, level)
+            if self.asks_for_pieces(request):
+                settings["anthropic_beta"] = [*settings.get("anthropic_beta", ()), _STREAMED_ARGUMENTS]
         elif level:
             settings = self._thinking(level) | settings
         marks = self._cache_marks(settings.pop("cache_control", {"type": "ephemeral"}))
@@ -184,6 +187,8 @@ class BedrockReader(Reader):
                 self.show_text(text)
             case {"toolUse": use}:
                 pieces["input"].append(use["input"])
+                if (start := self._blocks[index].get("toolUse", {})).get("type") != "server_tool_use":
+                    self.show_call(index, start.get("name"), use["input"])
             case {"toolResult": content}:
                 pieces["content"] += content
             case {"reasoningContent": reasoning}:

@@ -183,6 +183,8 @@ class ChatReader(Reader):
         call.times_named += bool(name)
         if arguments := function.get("arguments"):
             call.arguments.append(arguments if isinstance(arguments, str) else json.dumps(arguments))
+            if not self._is_whole:
+                self.show_call(id(call), call.name, call.arguments[-1])
         if not _PLAIN_CALL_FIELDS.issuperset(piece):
             call.opaque |= {
                 key: value for key, value in piece.items() if key not in _PLAIN_CALL_FIELDS and value

@@ -2,7 +2,6 @@
 
 import json
 import re
-from itertools import pairwise
 from mimetypes import guess_type
 from typing import Any
 from urllib.parse import quote
@@ -15,6 +14,7 @@ from stoic.kernel.messages import Audio, File, Message, Native, ToolSpec, files_
 from stoic.kernel.stream import Emit, ToolCall
 from stoic.kernel.usage import Usage
 from stoic.providers.failures import Failure, reported
+from stoic.providers.wires.json_paths import StreamedArguments
 from stoic.providers.wires.reader import Json, Reader, call_from, is_reason, stop_from
 from stoic.providers.wires.wire import BUDGETS, Wire, share_out, without_none
 
@@ -23,7 +23,6 @@ _UNSIGNED = "Y29udGV4dF9lbmdpbmVlcmluZ19pc190aGVfd2F5X3RvX2dv"
 # Every other setting belongs in `generationConfig`.
 _OF_THE_REQUEST = ("safetySettings", "cachedContent", "labels", "modelArmorConfig", "serviceTier", "store")
 _RENAMED = {"max_tokens": "maxOutputTokens", "stop": "stopSequences", "thinking": "thinkingConfig"}
-_PATH_STEP = r"""\.([^.\[]+)|\[(\d+)\]|\[["'](.*?)["']\]"""
 
 
 class GeminiWire(Wire):
@@ -47,6 +46,9 @@ class GeminiWire(Wire):
         tool_config = dict(settings.pop("toolConfig", None) or {})
         if choice := self.choice(request):
             tool_config["functionCallingConfig"] = {"mode": "ANY" if choice == "required" else "NONE"}
+        if self.vendor.name == "vertex" and self.asks_for_pieces(request):
+            calling = tool_config.get("functionCallingConfig", {})
+            tool_config["functionCallingConfig"] = calling | {"streamFunctionCallArguments": True}
         top = {key: settings.pop(key) for key in _OF_THE_REQUEST if key in settings}
         nested = settings.pop("generationConfig", None) or {}
         return {
@@ -117,7 +119,7 @@ class GeminiReader(Reader):
         self._parts: list[Json] = []
         """A part's text is a list of pieces here."""
         self._open_call: Json | None = None
-        self._open_paths: set[str] = set()
+        self._arguments = StreamedArguments({})
         self._counts: Json = {}
         self._ending: Json = {}
         self._feedback: Json = {}
@@ -162,26 +164,15 @@ class GeminiReader(Reader):
                 return
             whole: Json = part | {"functionCall": {"args": {}, **without_none(piece)}}
             self._parts.append(whole)
+            self._arguments.end_string()
+            self._arguments = StreamedArguments(whole["functionCall"]["args"])
         else:
             whole = self._open_call
             whole |= {key: value for key, value in part.items() if key != "functionCall"}
-        for argument in piece.get("partialArgs") or ():
-            self._take_argument(whole["functionCall"]["args"], argument)
         self._open_call = whole if piece.get("willContinue") else None
-
-    def _take_argument(self, arguments: Json, piece: Json) -> None:
-        """Put a streamed value at its JSON path. A string may come in several pieces."""
-        path = piece["jsonPath"]
-        steps = [
-            int(index) if index else name or quoted for name, index, quoted in re.findall(_PATH_STEP, path)
-        ]
-        holder: Any = arguments
-        for step, following in pairwise(steps):
-            holder = _child(holder, step, [] if isinstance(following, int) else {})
-        value = piece.get("stringValue", piece.get("numberValue", piece.get("boolValue")))
-        earlier = _child(holder, steps[-1], None)
-        holder[steps[-1]] = earlier + (value or "") if path in self._open_paths else value
-        self._open_paths = {path} if piece.get("willContinue") else set()
+        text = "".join(map(self._arguments.take, piece.get("partialArgs") or ()))
+        if text := text if self._open_call else text + self._arguments.close():
+            self.show_call(id(whole), self._name_of(whole["functionCall"].get("name") or ""), text)
 
     def usage(self) -> Usage | None:
         count = self._counts.get
@@ -200,6 +191,7 @@ class GeminiReader(Reader):
             return Reply(stop="refusal", refusal=reason)
         if not (self._parts or self._ending):
             raise Failure("its reply has no candidates", "server_error")
+        self._arguments.end_string()
         has_calls = any("functionCall" in part for part in self._parts)
         detail = self._ending.get("finishMessage")
         stop = stop_from(self._ending.get("finishReason"), has_calls=has_calls, detail=detail)
@@ -229,17 +221,11 @@ class GeminiReader(Reader):
         call = call_from(sent.get("id"), sent.get("name"), sent["args"])
         if part is self._open_call:  # Its arguments were cut off.
             call = replace(call, arguments=json.dumps(sent["args"])[:-1])
+        return replace(call, name=self._name_of(call.name))
+
+    def _name_of(self, sent: str) -> str:
         names = {_legal_start(tool.name): tool.name for tool in self.request.tools}
-        return replace(call, name=names.get(re.sub(r"^default_api[.:]", "", call.name), call.name))
-
-
-def _child(holder: Any, step: str | int, default: Any) -> Any:
-    """Give an object's field or a list's item, which is added if it is new."""
-    if isinstance(step, str):
-        return holder.setdefault(step, default)
-    if step == len(holder):
-        holder.append(default)
-    return holder[step]
+        return names.get(re.sub(r"^default_api[.:]", "", sent), sent)
 
 
 def _legal_start(name: str) -> str:

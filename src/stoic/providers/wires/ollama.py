@@ -1,5 +1,6 @@
 """Ollama's native chat. Unlike its /v1, it can set the window, and so does not silently drop history."""
 
+import re
 from typing import Any
 
 from stoic.kernel.exchange import Reply, Request
@@ -14,6 +15,8 @@ from stoic.providers.wires.wire import Wire, bytes_of, images_in, result_text
 
 # Every other setting is one of the model's `options`.
 _OF_THE_REQUEST = ("format", "keep_alive", "think", "truncate", "shift", "logprobs", "top_logprobs")
+_START_OF_A_CALL = r'\s*\{\s*"name"\s*:\s*"([\w-]+)"\s*,\s*"arguments"\s*:\s*'
+_LONGEST_START = 200
 
 
 class OllamaWire(Wire):
@@ -85,6 +88,7 @@ class OllamaReader(Reader):
         self._thinking: list[str] = []
         self._calls: list[ToolCall] = []
         self._last: Json = {}
+        self._name = self._unshown = ""
 
     def take(self, payload: Json) -> bool:
         if error := payload.get("error"):
@@ -94,11 +98,24 @@ class OllamaReader(Reader):
         self._text.append(message.get("content") or "")
         self.show_thinking(self._thinking[-1])
         self.show_text("" if self._forced else self._text[-1])
+        if self._forced and self.request.partial:
+            self._show_forced_call(self._text[-1])
         for call in message.get("tool_calls") or ():
             function = call["function"]
             self._calls.append(call_from(call.get("id"), function["name"], function.get("arguments")))
         self._last, self.finished = payload, bool(payload.get("done"))
         return bool(self._thinking[-1] or self._text[-1] or message.get("tool_calls") or self.finished)
+
+    def _show_forced_call(self, text: str) -> None:
+        """Show the arguments inside the reply. A brace at the end may be the reply's own, so it waits."""
+        if not self._name and len(self._unshown) > _LONGEST_START:
+            return
+        text = self._unshown + text
+        if not self._name and (start := re.match(_START_OF_A_CALL, text)):
+            self._name, text = start[1], text[start.end() :]
+        shown = text.rstrip().removesuffix("}") if self._name else ""
+        self._unshown = text[len(shown) :]
+        self.show_call(0, self._name, shown)
 
     def usage(self) -> Usage:
         return Usage(self._last.get("prompt_eval_count") or 0, self._last.get("eval_count") or 0, usd=0.0)

@@ -13,7 +13,7 @@ from stoic._util.wording import describe, shorten
 from stoic.kernel.arguments import read_arguments
 from stoic.kernel.exchange import Reply, Request, Stop
 from stoic.kernel.messages import Native
-from stoic.kernel.stream import Discard, Emit, TextDelta, ThinkingDelta, ToolCall
+from stoic.kernel.stream import Discard, Emit, TextDelta, ThinkingDelta, ToolCall, ToolCallDelta
 from stoic.kernel.usage import Usage
 from stoic.providers.failures import Failure, Garbled
 from stoic.providers.wires.tags import TagSplitter, call_written_in, split_reasoning
@@ -50,10 +50,11 @@ class Reader(ABC):
         self._half_character = ""
         self._shown_thinking: list[str] = []
         self._shown_text: list[str] = []
+        self._has_shown_call = False
 
     @property
     def has_emitted(self) -> bool:
-        return bool(self._shown_thinking or self._shown_text)
+        return bool(self._shown_thinking or self._shown_text or self._has_shown_call)
 
     @property
     def shown_size(self) -> int:
@@ -95,6 +96,12 @@ class Reader(ABC):
     def show_thinking(self, text: str | None) -> None:
         if text:
             self._show(self._whole_characters(text), "")
+
+    def show_call(self, key: object, name: str | None, text: str | None) -> None:
+        """Show a piece of a call's arguments, if that is wanted. `key` tells the reply's calls apart."""
+        if self.request.partial and name and text:
+            self._has_shown_call = True
+            self._emit(ToolCallDelta(str(key), name.strip(), text))
 
     def _show(self, thinking: str, text: str) -> None:
         if thinking:

@@ -118,6 +118,8 @@ class ResponsesReader(Reader):
         super().__init__(source, request, emit)
         self._done: list[Json] = []
         self._said: list[str] = []
+        self._names: dict[int | None, str | None] = {}
+        """Each call's name is here by its place in the output."""
         self._response: Json = {}
 
     def take(self, payload: Json) -> bool:
@@ -127,6 +129,11 @@ class ResponsesReader(Reader):
                 self.show_text(payload["delta"])
             case "response.reasoning_summary_text.delta" | "response.reasoning_text.delta":
                 self.show_thinking(payload["delta"])
+            case "response.function_call_arguments.delta":
+                place = payload.get("output_index")
+                self.show_call(place, self._names.get(place), payload.get("delta"))
+            case "response.output_item.added":
+                self._names[payload.get("output_index")] = (payload.get("item") or {}).get("name")
             case "response.output_item.done":
                 self._done.append(payload["item"])
             case "response.completed":

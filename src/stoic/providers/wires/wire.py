@@ -61,6 +61,8 @@ class Omissions:
     """Messages before this one go without their signatures."""
     images: frozenset[Image] = frozenset()
     thinking: bool = False
+    schema: bool = False
+    """If true, the vendor is not asked to hold a typed answer to its schema."""
 
 
 class Wire(ABC):
@@ -136,6 +138,16 @@ class Wire(ABC):
         if extra:
             return [*self.functions, *extra]
         return self._encoded_functions if self.functions else None
+
+    def amend_tools(self, change: Callable[[list[Json]], list[Json]]) -> None:
+        """Change the agent's tools, as this wire has written them, for all of its requests."""
+        self.functions = change(self.functions)
+        self._encoded_functions = Raw(json.encode(self.functions))
+
+    def asks_for_pieces(self, request: Request) -> bool:
+        """Say whether to ask the model to stream its calls' arguments."""
+        can = self.family.streams_arguments and "streamed_arguments" not in self.vendor.refuses
+        return request.is_watched and can and self.target.stream and bool(self.functions)
 
     def settings(self, request: Request) -> tuple[Json, str | None]:
         """Give the settings that this model takes, and apart from them any thinking level."""
