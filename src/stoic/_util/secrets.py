@@ -8,6 +8,7 @@ import json
 import re
 import threading
 from base64 import b64decode, b64encode
+from bisect import bisect_right
 from collections.abc import Container, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
@@ -36,16 +37,18 @@ _secrets: set[str] = set()
 _spellings: list[str] = []
 """Each secret is kept in all its `spellings`, with the longest first, since one may contain another."""
 _in_json: list[bytes] = []
+_alphabetical: list[str] = []
 
 
 def protect(secret: str | None) -> None:
     """Have `secret` redacted from now on."""
-    global _spellings, _in_json
+    global _spellings, _in_json, _alphabetical
     if not secret or len(secret) < _SHORTEST or secret in _secrets:
         return
     with _lock:
         _spellings = sorted({*_spellings, *spellings(secret)}, key=len, reverse=True)
         _in_json = [_escaped(each).encode(errors="replace") for each in _spellings]
+        _alphabetical = sorted(_spellings)
         _secrets.add(secret)
 
 
@@ -167,6 +170,23 @@ def redact(text: str) -> str:
     for spelling in _spellings:
         text = text.replace(spelling, _HIDDEN)
     return text
+
+
+def settled_length(text: str) -> int:
+    """Say how much of a growing text can be redacted and shown, since the rest may become a secret."""
+    known, cut = _alphabetical, len(text)
+    for start in range(max(0, len(text) - len(_spellings[0])), len(text)) if known else ():
+        following = bisect_right(known, tail := text[start:])
+        if following < len(known) and known[following].startswith(tail):
+            cut = start
+            break
+    # The end of one secret may look like the start of another.
+    while 0 < cut < len(text):
+        starts = (text.find(each, max(0, cut - len(each) + 1), cut + len(each) - 1) for each in known)
+        if (start := max(starts)) < 0:
+            break
+        cut = start
+    return cut
 
 
 def redact_all(value: Any, keep: Container[str] = ()) -> Any:

@@ -4,9 +4,9 @@ It imports memory, knowledge, thinks and handles when they are first used, so th
 """
 
 import asyncio
+import functools
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
-from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, Literal, Self, Unpack, overload
 from weakref import ref
 
@@ -230,7 +230,7 @@ class Agent(Generic[Deps, Answer]):
             )
         if isinstance(signals, SignalGateway):
             # The gateway holds this weakly, and it holds the agent weakly, so neither keeps the agent alive.
-            self._courier = partial(_deliver_soon, ref(self))
+            self._courier = functools.partial(_deliver_soon, ref(self))
             add_courier(signals, self._courier)
 
     def __repr__(self) -> str:
@@ -258,14 +258,21 @@ class Agent(Generic[Deps, Answer]):
         return block_on(self.run(goal, **options))
 
     def stream(
-        self, goal: Prompt, *, speakers: bool = False, **options: Unpack[RunOptions[Deps]]
+        self,
+        goal: Prompt,
+        *,
+        speakers: bool = False,
+        partial: bool = False,
+        **options: Unpack[RunOptions[Deps]],
     ) -> Stream[Answer]:
         """Do what `run` does, and yield its events, the last of which is `Done`.
 
-        With `speakers`, a `Speaker` event says which agent speaks, at the start and at each handoff.
+        `speakers` adds `Speaker` events, and `partial` adds `ToolCallDelta` and `PartialOutput`.
         """
         builder = RunBuilder(self, options)
-        return Stream(builder.session, partial(builder.run, goal), speakers=speakers)
+        return Stream(
+            builder.session, functools.partial(builder.run, goal), speakers=speakers, partial=partial
+        )
 
     async def start(
         self,
@@ -341,10 +348,11 @@ class Agent(Generic[Deps, Answer]):
         model: str | Provider | None = None,
         settings: Mapping[str, Any] | None = None,
         speakers: bool = False,
+        partial: bool = False,
     ) -> Stream[Answer]:
         """Do what `wake` does, and yield its events, the last of which is `Done`."""
         options: RunOptions = {"session": session, "deps": deps, "model": model, "settings": settings}
-        return Stream(session, RunBuilder(self, options).wake, speakers=speakers)
+        return Stream(session, RunBuilder(self, options).wake, speakers=speakers, partial=partial)
 
     @overload
     def think(
@@ -442,7 +450,9 @@ class Agent(Generic[Deps, Answer]):
         self, session: str, id: str, *, arguments: Mapping[str, Any] | None = None, by: str | None = None
     ) -> None:
         """Let a pending call run at the next `wake` or goal. Valid `arguments` replace its own."""
-        await approvals.settle(self.store, session, id, "approve", arguments, by, partial(local_tool, self))
+        await approvals.settle(
+            self.store, session, id, "approve", arguments, by, functools.partial(local_tool, self)
+        )
 
     async def deny(self, session: str, id: str, reason: str = "", *, by: str | None = None) -> None:
         """Refuse a pending call. The model is told the reason."""

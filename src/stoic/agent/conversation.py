@@ -1,10 +1,10 @@
 """An assistant that knows who is talking, on which channel, and about which project."""
 
 import asyncio
+import functools
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from datetime import datetime
-from functools import partial
 from typing import TYPE_CHECKING, Generic, Literal, Unpack, get_args
 from weakref import WeakValueDictionary
 
@@ -59,7 +59,7 @@ class Conversation(Generic[Deps, Answer]):
             None if project is None else find_project(internals(agent).library.projects_folder, project).name
         )
         self._key = Key(agent.name, as_name("A sender", sender), as_name("A channel", channel), project_name)
-        self._context = partial(
+        self._context = functools.partial(
             ConversationContext, most_messages=max_context_messages, auto_compact=auto_compact
         )
 
@@ -75,10 +75,12 @@ class Conversation(Generic[Deps, Answer]):
         *,
         needs: ContextNeeds | None = None,
         speakers: bool = False,
+        partial: bool = False,
         **options: Unpack[RunOptions[Deps]],
     ) -> Stream[Answer]:
         """Do what `complete` does, and yield its events. If the stream is left, what was said is kept."""
-        return Stream("", partial(self._complete, message, needs, options), speakers=speakers)
+        run = functools.partial(self._complete, message, needs, options)
+        return Stream("", run, speakers=speakers, partial=partial)
 
     async def start(
         self,
@@ -147,7 +149,7 @@ class Conversation(Generic[Deps, Answer]):
         self, message: Prompt, needs: ContextNeeds | None, options: RunOptions, sink: EventSink
     ) -> Result:
         async with self._next_message(needs, options) as builder:
-            sink.session, builder.on_queue = builder.session, partial(_take_up_queue, builder)
+            sink.session, builder.on_queue = builder.session, functools.partial(_take_up_queue, builder)
             return await builder.run(message, sink)
 
     async def _open(self) -> str:

@@ -21,6 +21,7 @@ from stoic.kernel.messages import as_content, as_name
 from stoic.kernel.result import Done, Output, Result
 from stoic.kernel.stream import Speaker, StreamEvent
 from stoic.runtime.config import new_session_id
+from stoic.runtime.follow import Interest
 from stoic.runtime.queue import Standing, place_of
 from stoic.runtime.run_events import Cursor, read_run
 from stoic.runtime.session import kind_of
@@ -71,13 +72,16 @@ class RunHandle(Generic[Output]):
     def __repr__(self) -> str:
         return f"RunHandle(session={self.session!r}, id={self.id!r})"
 
-    def events(self, after: str | int | None = None, *, speakers: bool = False) -> RunEvents[Output]:
+    def events(
+        self, after: str | int | None = None, *, speakers: bool = False, partial: bool = False
+    ) -> RunEvents[Output]:
         """Yield the run's events from its start, or after the `cursor` of an earlier call.
 
-        With `speakers`, a `Speaker` event says which agent speaks, at the start and at each handoff.
+        `speakers` adds `Speaker` events, and `partial` adds `ToolCallDelta` and `PartialOutput`.
         """
         cursor = Cursor.parse(after)
-        return RunEvents(self._read(cursor, speakers), cursor)
+        interest = Detached.of(self._agent).follower.live.ask_for_partial(self.session) if partial else None
+        return RunEvents(self._read(cursor, speakers, interest), cursor)
 
     async def result(self) -> Result[Output]:
         """Wait until the run ends or is suspended. Raise the error that ended it, as `Agent.run` does."""
@@ -96,7 +100,9 @@ class RunHandle(Generic[Output]):
             await self._agent.store.post(self.session, ev.encode(Interrupt(run=self.id)))
             Detached.of(self._agent).take_up(self._builder)
 
-    async def _read(self, cursor: Cursor, speakers: bool = False) -> AsyncGenerator[StreamEvent, None]:
+    async def _read(
+        self, cursor: Cursor, speakers: bool = False, partial: Interest | None = None
+    ) -> AsyncGenerator[StreamEvent, None]:
         if result := self._blocked:
             yield Done(result.status, result.turns, result.usage, result)
             return
@@ -111,7 +117,8 @@ class RunHandle(Generic[Output]):
                 detached.keep_going(self._builder)
             return any(job.retry for job in line.jobs)
 
-        async with aclosing(read_run(detached.follower, self.session, self.id, cursor, goes_on)) as events:
+        events = read_run(detached.follower, self.session, self.id, cursor, goes_on, partial)
+        async with aclosing(events):
             async for event in events:
                 if isinstance(event, Done):
                     await line.let_go(self.id)

@@ -37,6 +37,11 @@ class RelaySink(EventSink):
 
     def __init__(self, sink: EventSink, name: str) -> None:
         self._sink, self._name = sink, name
+        self.takes_partial = sink.takes_partial
+
+    @property
+    def wants_partial(self) -> bool:
+        return self._sink.wants_partial
 
     def emit(self, event: StreamEvent) -> None:
         if not isinstance(event, Done):  # A stream has one, which is its last event.

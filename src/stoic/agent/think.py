@@ -16,10 +16,11 @@ from stoic.agent.builder import RunBuilder, RunOptions
 from stoic.agent.internals import AgentLike, ThinkParts, internals
 from stoic.kernel.errors import OutputError, UsageError
 from stoic.kernel.messages import Content, File, ToolSpec, as_content, as_name
-from stoic.kernel.result import Result
+from stoic.kernel.result import Done, Result
 from stoic.kernel.runs import Run
+from stoic.kernel.stream import StreamEvent
 from stoic.runtime.run import adopting, current_run
-from stoic.runtime.stream import EventSink
+from stoic.runtime.stream import EventSink, Stream
 from stoic.tools import Tool, ToolError, tool
 from stoic.tools.builtin import Output, Validator
 from stoic.tools.tool import as_sequential, invoker_of, released_spec
@@ -170,6 +171,11 @@ class Think(Coroutine[Any, Any, T], Generic[T, Deps]):
         """Give the answer, in a script or a notebook that cannot await."""
         return block_on(self._value())
 
+    def stream(self, *, partial: bool = False) -> Stream[T]:
+        """Yield its events, the last of which is `Done`. With `partial`, the answer comes as it forms."""
+        self._is_forgotten = False
+        return Stream("", self._result, partial=partial)
+
     def __await__(self) -> Generator[Any, None, T]:
         return self._value().__await__()
 
@@ -207,7 +213,7 @@ class Think(Coroutine[Any, Any, T], Generic[T, Deps]):
         return same if same and is_repeat else self._tools.register(made)
 
     async def _value(self) -> T:
-        result = await self._result()
+        result = await self._result(EventSink())
         if result.status != "completed":
             error = OutputError(
                 f"The think ended as {result.status}. {result.error}".strip(), result.text, result.status
@@ -216,7 +222,7 @@ class Think(Coroutine[Any, Any, T], Generic[T, Deps]):
             raise error
         return cast(T, result.output)
 
-    async def _result(self) -> Result:
+    async def _result(self, sink: EventSink) -> Result:
         self._is_forgotten = False
         output = Output(self._kind, self._validators, self._tries)
         prompt = as_content([self._prompt.strip(), *self._files])
@@ -229,10 +235,11 @@ class Think(Coroutine[Any, Any, T], Generic[T, Deps]):
             builder.sender, builder.channel = run.writer.info.sender, run.writer.info.channel
             builder.options.setdefault("project", run.config.project)
         if self._job is None or adopting.get():  # A workflow answers from its own log.
-            return await builder.run(prompt, EventSink())
-        builder.session = await self._session(self._job, builder, prompt, output)
+            sink.session = builder.session
+            return await builder.run(prompt, sink)
+        sink.session = builder.session = await self._session(self._job, builder, prompt, output)
         async with _under_way.setdefault((id(asyncio.get_running_loop()), builder.session), asyncio.Lock()):
-            return await _once(builder, prompt, output)
+            return await _once(builder, prompt, output, sink)
 
     async def _session(self, job: str, builder: RunBuilder, prompt: Content, output: Output) -> str:
         """Name the session by a hash of all that makes this think what it is. Stored jobs depend on it."""
@@ -255,7 +262,24 @@ class Think(Coroutine[Any, Any, T], Generic[T, Deps]):
         return released if released == current or await builder.store.read(released, limit=1) else current
 
 
-async def _once(builder: RunBuilder, prompt: Content, output: Output) -> Result:
+class _WithoutDone(EventSink):
+    """Passes events on, and keeps `Done` back until it is known to be the last."""
+
+    def __init__(self, sink: EventSink) -> None:
+        self._sink, self.takes_partial = sink, sink.takes_partial
+        self.done: Done | None = None
+
+    def emit(self, event: StreamEvent) -> None:
+        if isinstance(event, Done):
+            self.done = event
+        else:
+            self._sink.emit(event)
+
+    async def caught_up(self) -> None:
+        await self._sink.caught_up()
+
+
+async def _once(builder: RunBuilder, prompt: Content, output: Output, sink: EventSink) -> Result:
     """Give the job's logged answer, if it still holds. Otherwise resume the think, or ask anew."""
     was_answered = False
 
@@ -264,18 +288,23 @@ async def _once(builder: RunBuilder, prompt: Content, output: Output) -> Result:
         was_answered = run.status == "completed"
         return was_answered or run.unfinished
 
-    builder.reuse_if = stands
+    builder.reuse_if, first = stands, _WithoutDone(sink)
     try:
-        result = await builder.run(prompt, EventSink())
+        result = await builder.run(prompt, first)
         if not (was_answered and await output.objection_to(result.output)):  # A validator may have changed.
             return result
+        first.done = None
     except ToolError:  # The logged answer does not fit the type, whose own checks may have changed.
         if not was_answered:
             raise
+        first.done = None
+    finally:
+        if first.done:
+            sink.emit(first.done)
     builder.reuse_if = None
-    return await builder.run(prompt, EventSink())
+    return await builder.run(prompt, sink)
 
 
 async def think_result(think: Think[Any]) -> Result:
     """Run a think, and give its whole result in place of its value."""
-    return await think._result()
+    return await think._result(EventSink())

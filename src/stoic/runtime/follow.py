@@ -19,7 +19,7 @@ from stoic.kernel.errors import SessionNotFound
 from stoic.kernel.inbox import Decision, Pending
 from stoic.kernel.result import Result, result_of
 from stoic.kernel.state import State
-from stoic.kernel.stream import Discard, Error, StreamEvent, TextDelta, ThinkingDelta, ToolProgress
+from stoic.kernel.stream import PARTIAL, Discard, Error, StreamEvent, TextDelta, ThinkingDelta, ToolProgress
 from stoic.runtime.calls import RunPaused
 from stoic.runtime.log import read_events, read_state, wait_for_change
 from stoic.runtime.queue import Standing
@@ -28,6 +28,7 @@ from stoic.storage import Store
 from stoic.storage.store import read_part, watch_log
 
 _NOT_LOGGED = (TextDelta, ThinkingDelta, Discard, Error, ToolProgress)
+_OF_A_REPLY = (TextDelta, ThinkingDelta, Discard, *PARTIAL)
 _MOST_UNREAD = 10_000
 _PAGE = 200
 _PART = 2**17
@@ -121,6 +122,7 @@ class RunLog:
 @dataclass(eq=False)
 class _Reader:
     news: asyncio.Event
+    hears: tuple[type[StreamEvent], ...]
     deltas: deque[tuple[int, StreamEvent]] = field(default_factory=deque)
     """Each delta has the position in the log that it follows."""
     lost_at: int = -1
@@ -129,6 +131,10 @@ class _Reader:
     def take(self, position: int) -> Iterator[StreamEvent]:
         while self.deltas and self.deltas[0][0] <= position:
             yield self.deltas.popleft()[1]
+
+
+class Interest:
+    """While one is held, its session's runs give calls and typed answers as they form."""
 
 
 class Live:
@@ -142,13 +148,18 @@ class Live:
         self.is_draining = False
         """If so, runs stop before their next step, so that no tool is cut short."""
         self.sinks: WeakValueDictionary[str, Broadcast] = WeakValueDictionary()
+        self.interests: WeakValueDictionary[str, Interest] = WeakValueDictionary()
         self._readers: dict[str, set[_Reader]] = {}
+
+    def ask_for_partial(self, session: str) -> Interest:
+        """Give what a follower holds, from before it starts to read, to get `PARTIAL` events."""
+        return self.interests.setdefault(session, Interest())
 
     def publish(self, session: str, state: State, event: StreamEvent) -> None:
         """Pass on an event of the run that has this state."""
         for reader in self._readers.get(session, ()):
             reader.state = state
-            if isinstance(event, _NOT_LOGGED):
+            if isinstance(event, reader.hears):
                 if len(reader.deltas) >= _MOST_UNREAD:
                     reader.lost_at = state.position  # What it does get of a reply is then the start of it.
                 if reader.lost_at != state.position:
@@ -163,10 +174,12 @@ class Live:
                 reader.news.set()
 
     @contextmanager
-    def subscribe(self, session: str, news: asyncio.Event) -> Iterator[_Reader]:
+    def subscribe(
+        self, session: str, news: asyncio.Event, partial: Interest | None = None
+    ) -> Iterator[_Reader]:
         """Collect the session's deltas while the block lasts, and set `news` at each."""
         readers = self._readers.setdefault(session, set())
-        readers.add(reader := _Reader(news))
+        readers.add(reader := _Reader(news, _NOT_LOGGED + PARTIAL if partial else _NOT_LOGGED))
         try:
             yield reader
         finally:
@@ -178,15 +191,21 @@ class Live:
 class Broadcast(EventSink):
     """Gives a run's events to its followers, and keeps the reply under way for one who comes late."""
 
+    takes_partial = True
+
     def __init__(self, live: Live, session: str) -> None:
         self._live, self.session = live, session
         self._reply: list[tuple[int, StreamEvent]] = []
         self._turns = -1
 
+    @property
+    def wants_partial(self) -> bool:
+        return self.session in self._live.interests
+
     def emit(self, event: StreamEvent) -> None:
         if not (state := self.state):
             return
-        if isinstance(event, TextDelta | ThinkingDelta | Discard) and not event.origin:
+        if isinstance(event, _OF_A_REPLY) and not event.origin:
             if self._turns != state.turns:
                 self._reply, self._turns = [], state.turns
                 self._live.sinks[self.session] = self
@@ -210,16 +229,24 @@ class Follower:
     live: Live
 
     async def follow(
-        self, session: str, after: int = 0, *, until_end: bool = True, whole: bool = False
+        self,
+        session: str,
+        after: int = 0,
+        *,
+        until_end: bool = True,
+        whole: bool = False,
+        partial: Interest | None = None,
     ) -> AsyncGenerator[StoredEvent | StreamEvent | None, None]:
         """Yield the events after that many, and None for each quiet second.
 
         It ends when the service stops, when the session is deleted or, with `until_end`, when it is at rest.
         With `whole`, it gets a reply that is under way from its start, and all that is stored before it ends.
         """
-        with watch_log(self.store, session) as news, self.live.subscribe(session, news) as reader:
+        with watch_log(self.store, session) as news, self.live.subscribe(session, news, partial) as reader:
             if whole and (sink := self.live.sinks.get(session)):
-                reader.deltas.extend(sink.reply_so_far())
+                reader.deltas.extend(
+                    each for each in sink.reply_so_far() if isinstance(each[1], reader.hears)
+                )
             while not (is_last := self.live.is_closed) or whole:
                 page = await read_part(self.store, session, after, _PAGE, 0, _PART)
                 for data in page:

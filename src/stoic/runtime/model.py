@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any, Literal
 
 from msgspec import DecodeError, json
+from msgspec.structs import replace
 
 from stoic.kernel import events as ev
 from stoic.kernel.arguments import DEEPEST, is_too_deep
@@ -21,17 +22,20 @@ from stoic.kernel.stream import (
     TextDelta,
     ThinkingDelta,
     ToolCall,
+    ToolCallDelta,
     ToolProgress,
 )
 from stoic.kernel.usage import Usage
 from stoic.runtime.config import new_call_id
 from stoic.runtime.model_hooks import log_change
+from stoic.runtime.partial import Drafts
 from stoic.runtime.run import RunContext, Runner
 
 _TOO_DEEP = f"(They are nested more than {DEEPEST} levels deep.)"
 _MOST_GARBLED = 3
 # Under an output guardrail, every other kind of event is held back, as a new kind of delta must be.
 _NEEDS_NO_SCREENING = (Error, ToolProgress)
+_DELTAS = {TextDelta, ThinkingDelta, ToolCallDelta}
 
 
 class TurnTaker:
@@ -48,11 +52,14 @@ class TurnTaker:
         self._streamed: set[type] = set()
         """The caller has been shown these kinds of event in this turn."""
         self._partial_text: list[str] = []
+        self._drafts: Drafts | None = None
+        """The calls that the model is writing are here, if they may be shown before the reply is whole."""
+        self._is_watched = False
 
     async def ask(self) -> None:
         """Ask the model for its next reply, and log it."""
         run, state = self._run, self._run.state
-        self._streamed, self._partial_text = set(), []
+        self._streamed, self._partial_text, self._drafts = set(), [], None
         request = build_request(state, run.config.settings_for(state.run), self._current_memo())
         if run.config.model_hooks.before or state.amendment:
             if not (amended := await self._before_model(request)):
@@ -60,6 +67,10 @@ class TurnTaker:
             request = amended
         run.writer.files.keep_only(request)  # The meter makes the others durable.
         request = await run.writer.files.load(request)
+        if run.sink.takes_partial and not (self._is_screened or run.config.model_hooks.after):
+            await run.writer.flush()  # A follower of a run that has just started may ask meanwhile.
+            self._drafts, self._is_watched = self._new_drafts(), self._is_watched or run.sink.wants_partial
+            request = request.replace(partial=True, is_watched=self._is_watched)
         try:
             reply = await run.meter.call(
                 self._model,
@@ -84,7 +95,7 @@ class TurnTaker:
 
     async def conclude(self, result: str) -> None:
         """Give a tool's result as the run's answer. It is checked as the model's own answer would be."""
-        state, self._streamed = self._run.state, set()
+        state, self._streamed, self._drafts = self._run.state, set(), None
         reply = Reply(result, usage=Usage())
         if state.run.started.is_typed:
             value: Any = result
@@ -139,12 +150,44 @@ class TurnTaker:
     def _stream(self, event: StreamEvent) -> None:
         if self._is_screened and not isinstance(event, _NEEDS_NO_SCREENING):
             return
+        if type(event) is ToolCallDelta:
+            self._stream_call(event)
+            return
         if type(event) is Discard:
-            self._streamed, self._partial_text = set(), []
+            has_shown, self._streamed, self._partial_text = self._streamed & _DELTAS, set(), []
+            if self._drafts:
+                self._drafts.clear()
+                if not has_shown:  # It takes back only deltas that nobody had asked for.
+                    return
         elif self._run.config.keeps_partial_reply and type(event) is TextDelta:
             self._partial_text.append(event.text)
         self._streamed.add(type(event))
         self._run.emit(event)
+
+    def _stream_call(self, delta: ToolCallDelta) -> None:
+        if self._drafts:
+            self._drafts.keep(delta)
+            if self._run.sink.wants_partial:
+                self._streamed.add(ToolCallDelta)
+                for event in self._drafts.news():
+                    self._run.emit(event)
+
+    def _new_drafts(self) -> Drafts:
+        return Drafts(self._run.state.tools, is_typed=self._run.state.run.started.is_typed)
+
+    def _show_calls(self, message: Message) -> tuple[ToolCall, ...]:
+        """Make the deltas add up to the checked reply, and give its calls with the ids that they had."""
+        drafts = self._drafts or self._new_drafts()
+        for event in drafts.news():
+            self._streamed.add(ToolCallDelta)
+            self._run.emit(event)
+        if (calls := drafts.settle(message.calls)) is None:
+            self._stream(Discard())
+            calls = message.calls
+        self._show_words(message)
+        for event in drafts.rest(calls):
+            self._run.emit(event)
+        return calls
 
     async def _record(
         self, reply: Reply, request: Request | None = None, author: Literal["model", "hook", "tool"] = "model"
@@ -162,15 +205,23 @@ class TurnTaker:
             return run.meter.record(ev.Replied(Message("assistant"), reply.usage, stop, author=author))
         message = Message("assistant", text, calls, thinking=encodable(reply.thinking), native=reply.native)
         # Deltas precede their reply in the log, or a follower would take them for the start of the next.
+        is_wanted = run.sink.wants_partial or ToolCallDelta in self._streamed
+        if is_wanted and not (self._is_screened and run.parent):
+            message = replace(message, calls=self._show_calls(message))
+        else:
+            self._show_words(message)
+        run.meter.record(ev.Replied(message, reply.usage, reply.stop, author=author))
+        for call in message.calls:
+            run.emit(call)
+        return None
+
+    def _show_words(self, message: Message) -> None:
+        run, text = self._run, message.text
         if message.thinking and ThinkingDelta not in self._streamed:
             self._stream(ThinkingDelta(message.thinking))
         # A sub-agent's text has not passed its parent's guardrails.
         if text and TextDelta not in self._streamed and not (self._is_screened and run.parent):
             run.emit(TextDelta(text))
-        run.meter.record(ev.Replied(message, reply.usage, reply.stop, author=author))
-        for call in calls:
-            run.emit(call)
-        return None
 
     async def _screened(self, call: ToolCall) -> ToolCall:
         """Give the call an id of Stoic's own. A typed answer comes as a call, but is checked as output."""
@@ -183,6 +234,8 @@ class TurnTaker:
         run = self._run
         if not run.state.running:
             return
+        if ToolCallDelta in self._streamed:
+            self._stream(Discard())
         run.meter.record(ev.Replied(Message("assistant"), garbled.usage, "pause"))
         self._garbled += 1
         if self._garbled > _MOST_GARBLED:
@@ -195,7 +248,7 @@ class TurnTaker:
         """Take back what was streamed if the model will be asked again, or else keep it if that is wanted."""
         run = self._run
         if any(signal.priority >= URGENT for signal in run.state.signals):
-            if self._streamed & {TextDelta, ThinkingDelta}:
+            if self._streamed & _DELTAS:
                 run.emit(Discard())
         elif not run.config.model_hooks.after and (text := encodable("".join(self._partial_text)).strip()):
             # The meter logs what it cost.

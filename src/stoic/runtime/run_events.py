@@ -19,14 +19,25 @@ from stoic.kernel.inbox import Interrupt
 from stoic.kernel.messages import text_of
 from stoic.kernel.result import Done, Result, result_of
 from stoic.kernel.state import State
-from stoic.kernel.stream import Discard, Speaker, StreamEvent, TextDelta, ThinkingDelta, ToolResult
+from stoic.kernel.stream import (
+    Discard,
+    PartialOutput,
+    Speaker,
+    StreamEvent,
+    TextDelta,
+    ThinkingDelta,
+    ToolCall,
+    ToolCallDelta,
+    ToolResult,
+)
 from stoic.kernel.usage import Usage
 from stoic.runtime.files import result_with_bytes
-from stoic.runtime.follow import Follower, StoredEvent
+from stoic.runtime.follow import Follower, Interest, StoredEvent
 from stoic.runtime.log import read_state
+from stoic.runtime.partial import Drafts, adds_up
 from stoic.runtime.queue import Standing, place_of
 
-_CURSOR = re.compile(r"(\d{1,10})(?:\.(\d{1,10})\.(\d{1,10})\.(\d{1,10}))?", re.ASCII)
+_CURSOR = re.compile(r"(\d{1,10})(?:\.(\d{1,10})\.(\d{1,10})\.(\d{1,10})(?:\.(1))?)?", re.ASCII)
 
 
 class Stopped(StoicError):
@@ -46,9 +57,12 @@ class Cursor:
     checksum: int = 0
     """This is of those characters. After a crash the model is asked again, and may say something else."""
 
+    has_pieces: int = 0
+    """This is 1 if it has had a piece of one of that reply's calls."""
+
     def __str__(self) -> str:
         rest = f".{self.items}.{self.length}.{self.checksum}" if self.items or self.length else ""
-        return f"{self.position}{rest}"
+        return f"{self.position}{rest}{'.1' if self.has_pieces else ''}"
 
     @classmethod
     def parse(cls, given: object) -> Self:
@@ -82,6 +96,7 @@ async def read_run(
     id: str,
     cursor: Cursor,
     goes_on: Callable[[], Awaitable[bool]] | None = None,
+    partial: Interest | None = None,
 ) -> AsyncGenerator[StreamEvent, None]:
     """Yield the run's events after the cursor, which moves with them, and last `Done` once it is at rest.
 
@@ -89,10 +104,12 @@ async def read_run(
 
     `goes_on` is asked each quiet second and before the end, whether this process is about to wake the run.
     """
-    store, speech = follower.store, _Speech(cursor)
+    store, speech = follower.store, _Speech(cursor, is_partial=bool(partial))
     place = await wait_for_place(follower, session, id, goes_on)
     state, rest = await read_state(store, session, place), None
-    async with aclosing(follower.follow(session, place, until_end=False, whole=True)) as items:
+    async with aclosing(
+        follower.follow(session, place, until_end=False, whole=True, partial=partial)
+    ) as items:
         async for item in items:
             if isinstance(item, StreamEvent):
                 for each in speech.hear(item):
@@ -162,15 +179,30 @@ def _cut_off(follower: Follower, session: str) -> StoicError:
 class _Speech:
     """Gives a reader each reply once, out of deltas that may be missing or withdrawn, and the log."""
 
-    def __init__(self, cursor: Cursor) -> None:
-        self._cursor = cursor
+    def __init__(self, cursor: Cursor, *, is_partial: bool) -> None:
+        self._cursor, self._is_partial = cursor, is_partial
+        self._pieces: dict[str, list[str]] = {}
+        """The reader has been given these of each call, by its id."""
+        self._is_stale = bool(cursor.has_pieces)
+        """If so, it has had pieces that cannot be continued."""
         self._heard: list[str] = []
         self._is_in_step = not cursor.length
         """If so, the reader has been given exactly what was heard."""
 
     def hear(self, delta: StreamEvent) -> Iterator[StreamEvent]:
         """Yield what a live event adds."""
+        if self._is_stale and not delta.origin:
+            yield from self._start_again()
         match delta:
+            case ToolCallDelta(origin=None) | PartialOutput(origin=None):
+                if self._cursor.items:  # It has had the whole of a call, so the reply is in the log.
+                    return
+                if not self._is_in_step and self._cursor.length > 1 + sum(map(len, self._heard)):
+                    yield from self._start_again()
+                self._is_in_step = True
+                if isinstance(delta, ToolCallDelta):
+                    self._pieces.setdefault(delta.id, []).append(delta.text)
+                yield self._give_piece(delta)
             case TextDelta(origin=None):
                 self._heard.append(delta.text)
                 if self._is_in_step:
@@ -202,8 +234,16 @@ class _Speech:
                 yield Speaker(agent, giver)
             case ev.Woken():
                 self._heard, self._is_in_step = [], not cursor.length
+                self._is_stale = bool(cursor.has_pieces)
             case ev.Replied(message):
+                if self._is_stale or not self._adds_up(message.calls):
+                    yield from self._take_back()
                 yield from self._catch_up(message.text, TextDelta(""))
+                if self._is_partial and not cursor.items:
+                    unseen = [call for call in message.calls if call.id not in self._pieces]
+                    drafts = Drafts(state.tools, is_typed=state.run.started.is_typed)
+                    yield from map(self._give_piece, drafts.rest(unseen))
+                cursor.has_pieces, self._pieces = 0, {}
                 for call in message.calls[cursor.items :]:
                     cursor.items += 1
                     yield call
@@ -215,6 +255,19 @@ class _Speech:
             case ev.CallFinished():
                 cursor.position = position
                 yield ToolResult(event.call_id, text_of(event.content), event.is_error)
+
+    def _adds_up(self, calls: tuple[ToolCall, ...]) -> bool:
+        """A reader that falls behind loses pieces."""
+        by_id = {call.id: call for call in calls}
+        return all(id in by_id and adds_up("".join(each), by_id[id]) for id, each in self._pieces.items())
+
+    def _start_again(self) -> Iterator[StreamEvent]:
+        yield from self._take_back()
+        yield from self._catch_up("".join(self._heard), TextDelta(""))
+
+    def _give_piece(self, piece: StreamEvent) -> StreamEvent:
+        self._cursor.length, self._cursor.has_pieces = self._cursor.length or 1, 1
+        return piece
 
     def _catch_up(self, text: str, like: TextDelta) -> Iterator[StreamEvent]:
         had = max(0, self._cursor.length - 1)
@@ -232,8 +285,9 @@ class _Speech:
         return delta
 
     def _take_back(self) -> Iterator[Discard]:
+        self._pieces, self._is_stale = {}, False
         if self._cursor.length:
-            self._cursor.length = self._cursor.checksum = 0
+            self._cursor.length = self._cursor.checksum = self._cursor.has_pieces = 0
             yield Discard()
 
 

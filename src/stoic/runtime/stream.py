@@ -10,13 +10,15 @@ from stoic.kernel import stream
 from stoic.kernel.errors import UsageError
 from stoic.kernel.result import Done, Output
 from stoic.kernel.state import State
-from stoic.kernel.stream import Speaker, StreamEvent
+from stoic.kernel.stream import PARTIAL, Speaker, StreamEvent
 
 Progress = (
     stream.TextDelta
     | stream.ThinkingDelta
     | stream.Discard
     | stream.Speaker
+    | stream.ToolCallDelta
+    | stream.PartialOutput
     | stream.ToolCall
     | stream.ToolProgress
     | stream.ToolResult
@@ -36,6 +38,14 @@ class EventSink:
     """The run sets this, and `release`, once it holds its session."""
     release: Callable[[], Awaitable[None]] | None = None
     """Calling it takes the session from the run."""
+
+    takes_partial = False
+    """If true, someone has asked for calls and typed answers as they form, or may yet do so."""
+
+    @property
+    def wants_partial(self) -> bool:
+        """Say whether someone has asked by now."""
+        return self.takes_partial
 
     def emit(self, event: StreamEvent) -> None:
         """Take one event, without waiting."""
@@ -79,12 +89,18 @@ class Stream(AsyncIterator[Progress | Done[Output]], Generic[Output]):
     # This is no async generator, because one of those learns only some time later that it was left.
 
     def __init__(
-        self, session: str, run: Callable[[EventSink], Coroutine[Any, Any, object]], *, speakers: bool = False
+        self,
+        session: str,
+        run: Callable[[EventSink], Coroutine[Any, Any, object]],
+        *,
+        speakers: bool = False,
+        partial: bool = False,
     ) -> None:
         self._run = run
         self._feed = _Feed()
         self._feed.session = session
-        self._feed.unasked = () if speakers else (Speaker,)
+        self._feed.unasked = (*(() if speakers else (Speaker,)), *(() if partial else PARTIAL))
+        self._feed.takes_partial = partial
         self._task: asyncio.Task[object] | None = None
         self._left = False
 

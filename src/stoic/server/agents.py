@@ -56,6 +56,7 @@ class Start(Body):
     pending: Literal["keep", "decline"] = Field("decline", description="What becomes of the calls that wait.")
     wait: bool = Field(False, description="Answer with the result, when the run has ended.")
     stream: bool = Field(False, description="Answer with the run's events.")
+    partial: bool = Field(False, description="With `stream`, add calls and a typed answer as they form.")
 
 
 class NewRun(Start):
@@ -197,7 +198,7 @@ def _project(backend: Backend, agent: str, body: Start) -> Any:
 
 async def _answer(backend: Backend, agent: str, body: Start, session: str, after: int) -> Response:
     if body.stream:
-        return event_stream(backend, session, after, until_end=True, is_one_run=True)
+        return event_stream(backend, session, after, until_end=True, is_one_run=True, partial=body.partial)
     if not body.wait:
         return Json(Started(session, after), 202)
     if result := await backend.follower.result(session, after):
@@ -215,7 +216,9 @@ async def _queue(backend: Backend, agent: str, body: NewRun, options: RunOptions
     try:
         if body.stream:
             place = await wait_for_place(follower, session, id)
-            return event_stream(backend, session, place, until_end=True, is_one_run=True)
+            return event_stream(
+                backend, session, place, until_end=True, is_one_run=True, partial=body.partial
+            )
         (done,) = [each async for each in read_run(follower, session, id, Cursor()) if isinstance(each, Done)]
     except Stopped:
         return refusal(*cut_off(session))

@@ -17,7 +17,15 @@ from stoic.kernel.errors import StoreError, UsageError
 from stoic.kernel.inbox import Signal
 from stoic.kernel.messages import as_name
 from stoic.kernel.result import result_of
-from stoic.kernel.stream import Discard, Error, TextDelta, ThinkingDelta, ToolProgress
+from stoic.kernel.stream import (
+    Discard,
+    Error,
+    PartialOutput,
+    TextDelta,
+    ThinkingDelta,
+    ToolCallDelta,
+    ToolProgress,
+)
 from stoic.runtime.approvals import pending_calls, settle
 from stoic.runtime.follow import StoredEvent
 from stoic.runtime.log import read_state
@@ -58,6 +66,8 @@ _BYTES: dict[int | str, dict[str, Any]] = {200: {"content": {_OCTETS: {"schema":
 _NAMES: dict[type, bytes] = {
     TextDelta: b"text_delta",
     ThinkingDelta: b"thinking_delta",
+    ToolCallDelta: b"tool_call_delta",
+    PartialOutput: b"partial_output",
     Discard: b"discard",
     ToolProgress: b"tool_progress",
     Error: b"notice",
@@ -82,14 +92,21 @@ def event_stream(
     until_end: bool,
     is_one_run: bool = False,
     charges: bool = False,
+    partial: bool = False,
 ) -> StreamingResponse:
     """Answer with the session's events after that many, as server-sent events."""
+    interest = backend.follower.live.ask_for_partial(session) if partial else None
 
     async def frames() -> AsyncIterator[bytes]:
         quiet = 0
         yield b"retry: 1000\n\n"
+        if partial and not is_one_run:  # It gets a reply that is under way from its start.
+            yield b"event: discard\ndata: {}\n\n"
         with suppress(StoreError):  # The status has been sent. The client connects again, and is told then.
-            async with aclosing(backend.follower.follow(session, after, until_end=until_end)) as items:
+            items = backend.follower.follow(
+                session, after, until_end=until_end, whole=partial, partial=interest
+            )
+            async with aclosing(items):
                 async for item in items:
                     if isinstance(item, StoredEvent):
                         if is_one_run and item.starts_a_run and item.position > after + 1:
@@ -224,6 +241,7 @@ async def get_events(
     limit: Limit = 1000,
     follow: Annotated[bool, Query(description="Keep the stream open after the run has ended.")] = False,
     charges: Annotated[bool, Query(description="Have the stream include `charged` events.")] = False,
+    partial: Annotated[bool, Query(description="Stream calls and a typed answer as they form.")] = False,
     accept: Annotated[str, Header()] = "",
     last_event_id: Annotated[Position | None, Header()] = None,
 ) -> Response:
@@ -231,7 +249,7 @@ async def get_events(
     await backend.store.info(session)
     after = after if last_event_id is None else last_event_id
     if "text/event-stream" in accept:
-        return event_stream(backend, session, after, until_end=not follow, charges=charges)
+        return event_stream(backend, session, after, until_end=not follow, partial=partial, charges=charges)
     return StreamingResponse(_page_of_events(backend, session, after, limit), media_type="application/json")
 
 
