@@ -12,7 +12,7 @@ import uvicorn
 from fastapi import FastAPI
 from playwright.sync_api import expect, sync_playwright
 
-from stoic import Agent, Flow, Limits, TextDelta, ToolContext, open_store, tool, workflow
+from stoic import Agent, Document, Flow, Image, Limits, TextDelta, ToolContext, open_store, tool, workflow
 from stoic.governance import Governance
 from stoic.kernel import events as ev
 from stoic.kernel.messages import Message, ToolSpec
@@ -22,7 +22,7 @@ from stoic.runtime.log import Writer
 from stoic.server import create_app
 from stoic.storage import SessionInfo
 from stoic.testing import ScriptedModel, call
-from tests.support.needs import program
+from tests.support.needs import ROOT, program
 
 TOKEN = "dashboard+test-token"
 MARKUP = '<img src="x" onerror="document.title=1"><b id="injected">bold</b>'
@@ -467,3 +467,18 @@ def test_a_call_that_a_later_goal_kept_is_approved(page, site):
     press(page.get_by_role("region", name="pay waits"), "Approve")
     expect(status(page)).to_have_text("Completed")
     expect(page.locator(".reply").last).to_contain_text(f"Paid {ACCOUNT}")
+
+
+def test_a_file_is_named_and_fetched_when_it_is_asked_for(page, site):
+    picture = Image((ROOT / "docs/dashboard.png").read_bytes() + bytes(2**16), "image/png")
+    goal = ["Read.", Document(MARKUP.encode(), "text/html", name=MARKUP), picture]
+    site.run(Agent(ScriptedModel("Read."), name="helper", store=site.store).run(goal, session="s"))
+    enter(page, site, "sessions/s")
+    expect(page.locator(".file").first).to_contain_text(MARKUP)
+    with page.expect_download() as download:
+        press(page, "Download")
+    assert download.value.path().read_text() == MARKUP
+    press(page, "Show")
+    expect(page.locator("img.picture")).to_have_js_property("complete", True)
+    assert page.locator("img.picture").evaluate("each => each.naturalWidth") > 0
+    assert page.locator("#injected").count() == 0

@@ -11,7 +11,19 @@ from hashlib import sha256
 import msgspec
 import pytest
 
-from stoic import Audio, Document, Image, Message, UsageError, export_session, import_session, open_store
+from stoic import (
+    Audio,
+    Document,
+    Flow,
+    Image,
+    Message,
+    Signal,
+    UsageError,
+    export_session,
+    import_session,
+    open_store,
+    workflow,
+)
 from stoic._util.secrets import protect
 from stoic.agent.replay import replay
 from stoic.kernel import events as ev
@@ -194,6 +206,23 @@ async def test_a_handoffs_filter_sees_files_whole(store):
     triage = scripted(call("transfer_to_billing"), handoffs=[billing.as_handoff(filter=keep)], store=store)
     assert (await triage.run(["Read.", BRIEF], session="s")).status == "completed"
     assert files_in(billing.model.requests[0].messages) == [BRIEF, CALL] and count(store) == 2
+
+
+async def test_a_workflow_refers_to_the_files_of_its_children(path):
+    reader, seen = scripted(then="Read."), []
+
+    @workflow(store=path)
+    async def read_twice(flow: Flow) -> None:
+        first = await reader.run(["Read.", BRIEF])
+        seen.append(files_in(first.messages))
+        await flow.wait("go")
+        await reader.run("Again.", history=first.messages)
+
+    await read_twice.run(session="w")
+    await read_twice.signal("w", Signal("go"))
+    assert (await read_twice.wake("w")).status == "completed"
+    assert seen == [[BRIEF], [BRIEF]] and files_in(reader.model.requests[1].messages) == [BRIEF]
+    assert sum(map(len, await read_twice.store.read("w"))) < 10_000 and count(read_twice.store) == 1
 
 
 async def test_an_export_moves_between_every_kind_of_store(store):

@@ -17,6 +17,7 @@ from stoic.kernel.journal import Ending
 from stoic.kernel.result import Done, Result
 from stoic.runtime.budget import OverBudget
 from stoic.runtime.calls import RunFailed
+from stoic.runtime.files import SessionFiles
 from stoic.runtime.run import Child, Parent, RunContext
 from stoic.runtime.session import when_free
 from stoic.runtime.stream import EventSink
@@ -58,7 +59,8 @@ async def adopt(engine: Engine, child: Child, sink: EventSink) -> Result:
             raise RunFailed(OverBudget(spent))
         output = json.decode(as_json(result.output))
         kept = replace(result, output=output, messages=result.messages if child.keeps_messages else [])
-        return json.encode(kept).decode()
+        # The child's session holds its files, so this log only refers to them.
+        return json.encode(SessionFiles(run.writer.store, result.session).for_log(kept)).decode()
 
     tool = Tool(name, "", {"type": "object"}, handler, idempotent=True, needs=())
     # Its own calls pass this gate too.
@@ -68,7 +70,7 @@ async def adopt(engine: Engine, child: Child, sink: EventSink) -> Result:
     ending = await _ending_of(engine, step)
     if ending.kind != "value":
         raise error_of(ending, name)
-    result = json.decode(ending.text, type=Result)
+    result = engine.results_with_files.pop(key, None) or json.decode(ending.text, type=Result)
     if result.status == "completed":
         result = replace(result, output=child.parse(result.output))
     sink.emit(Done(result.status, result.turns, result.usage, result))

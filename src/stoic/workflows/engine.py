@@ -87,7 +87,7 @@ class Engine(Replay):
         self.start(code, context)
         try:
             self._hear_parent()
-            self.take_endings()
+            await self.take_endings()
             await self._writer.flush()
             may_go_on = await self.replay()
             while may_go_on and not (self.has_ended or self._failure):
@@ -95,7 +95,7 @@ class Engine(Replay):
                 self._log_changes()
                 if not await self._next_ending():
                     return Reply(usage=Usage())
-                self.take_endings()
+                await self.take_endings()
                 await self._writer.flush()
                 await self.run_code()
             return await self._conclude()

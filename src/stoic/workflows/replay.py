@@ -6,14 +6,19 @@ Nothing here has an effect. What the code asks for is only noted, for the `Engin
 import asyncio
 from collections import Counter, deque
 from collections.abc import Callable, Coroutine, Sequence
+from contextlib import suppress
 from contextvars import Context
 from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import DecodeError, json
 
 from stoic.kernel import events as ev
 from stoic.kernel.errors import StoicError
 from stoic.kernel.inbox import Signal
 from stoic.kernel.journal import INTERRUPT, Ending
+from stoic.kernel.result import Result
+from stoic.runtime.files import result_with_bytes
 from stoic.runtime.run import RunContext
 from stoic.tools import Tool
 from stoic.workflows.loop import WorkflowLoop
@@ -76,6 +81,8 @@ class Replay:
         self.asked: dict[str, Operation] = {}
         self.changed: dict[str, Operation] = {}
         """The code has asked for these, or stopped waiting for them, since the log last heard."""
+        self.results_with_files: dict[str, Result] = {}
+        """The code cannot read the store, so its children's files are loaded before it gets their results."""
         self._counts: Counter[str] = Counter()
         self._patches: dict[str, bool] = {}
         self._unasked = dict.fromkeys([*self.journal.steps, *self.journal.waits])
@@ -135,7 +142,7 @@ class Replay:
         """Raise `CodeChanged` if the code does not fit the log, or else its own error. No step runs."""
         try:
             self.start(code, context)
-            self.take_endings()
+            await self.take_endings()
             await self.replay()
             if self.has_failed:
                 self.main.result()
@@ -145,10 +152,17 @@ class Replay:
     def start(self, code: Coroutine[Any, Any, str], context: Context) -> None:
         self.main = self.loop.create_task(code, context=context)
 
-    def take_endings(self) -> None:
+    async def take_endings(self) -> None:
         """Line up the journal's new endings for the code. Make them durable before it runs."""
-        self._undelivered += self.journal.endings[self._seen :]
-        self._seen = len(self.journal.endings)
+        new, self._seen = self.journal.endings[self._seen :], len(self.journal.endings)
+        self._undelivered += new
+        for ending in new:
+            if '"sha256":"' in ending.text:
+                with suppress(DecodeError):  # It is some other step's value.
+                    result = json.decode(ending.text, type=Result)
+                    self.results_with_files[ending.key] = await result_with_bytes(
+                        self.run.writer.store, result
+                    )
 
     async def replay(self) -> bool:
         """Take the code as far as the log goes. Say False if it failed before it got there."""

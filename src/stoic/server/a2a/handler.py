@@ -19,6 +19,7 @@ from fastapi import Request, Response
 from stoic.kernel.errors import Blocked, SessionBusy, StoicError, UsageError
 from stoic.kernel.keys import digest_of, run_key
 from stoic.kernel.messages import as_name
+from stoic.runtime.files import with_bytes
 from stoic.runtime.follow import Piece, Progress, RunLog
 from stoic.server.a2a.tasks import (
     answer_of,
@@ -144,7 +145,7 @@ class _Handler(RequestHandler):
 
     async def _shown(self, run: Progress) -> types.Task:
         await note_shown(self._store, run)
-        return task_of(run)
+        return task_of(run._replace(started=await with_bytes(self._store, run.result.session, run.started)))
 
     async def _find(self, task: str) -> Progress:
         session, _, after = task.rpartition(".")

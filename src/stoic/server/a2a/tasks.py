@@ -139,6 +139,8 @@ def _file(part: Part) -> File:
 def _part(part: str | File) -> Part:
     if isinstance(part, str):
         return Part(text=part)
+    if part.sha256:  # A list of tasks reads no files.
+        return Part(text=part.label)
     return (
         Part(url=part.url)
         if part.url
