@@ -113,7 +113,8 @@ async def test_a_copy_that_is_cut_short_leaves_nothing_and_a_second_whole_one_is
 
     with pytest.raises(StoreError):
         await copy(path, url, fail)
-    assert await copy(path, url) == {"sessions": 1, "events": 1, "inbox": 0, "spending": 0}
+    empty = dict.fromkeys(["inbox", "spending", "files", "file_holders"], 0)
+    assert await copy(path, url) == {"sessions": 1, "events": 1, **empty}
     done = stoic("copy", path, url, cwd=path.parent)
     assert done.returncode and "is not empty" in done.stderr
 
