@@ -14,6 +14,7 @@ from stoic.testing import call
 from stoic.tools import MCP
 from tests.acp.helpers import REFUSED, lent, result, say, shell
 from tests.support.agents import Stall, add, scripted
+from tests.support.documents import BRIEF, BRIEF_AS_TEXT, CALL
 from tests.tools.mcp.helpers import until, use
 
 
@@ -162,6 +163,21 @@ async def test_images_go_only_to_an_agent_that_takes_them(agent_on, script):
     offers = {"offers": {"promptCapabilities": {"image": True}}}
     await (await agent_on([say("Seen.")], settings=offers)).run(goal)
     assert script.noted("prompt") == ["See.\n[image]"]
+
+
+async def test_it_gets_a_documents_text_and_audio_only_if_it_takes_it(agent_on, script):
+    def get_file():
+        """Get the file."""
+        return BRIEF
+
+    with pytest.raises(UsageError, match="cannot take audio"):
+        await (await agent_on([say("Heard.")])).run([CALL])
+    offers = {"offers": {"promptCapabilities": {"audio": True}}}
+    await (await agent_on([lent("get_file"), say("Heard.")], settings=offers, tools=[get_file])).run(
+        [BRIEF, CALL]
+    )
+    assert script.noted("prompt")[0].startswith(f"{BRIEF_AS_TEXT}\n[image]")
+    assert "The code is 4471." in str(script.noted("result"))
 
 
 async def test_outside_a_run_it_answers_with_no_permissions(agent_on, script):

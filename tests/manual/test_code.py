@@ -29,6 +29,7 @@ from tests.acp import helpers as acp
 from tests.manual.pages import PAGES, blocks, execute
 from tests.storage.dict_store import DictStore
 from tests.support.agents import add, results, scripted
+from tests.support.documents import BRIEF
 from tests.support.guests import build_rust_example
 from tests.support.model_server import ModelServer
 from tests.support.needs import program
@@ -77,6 +78,12 @@ def name_of_test(page):
 
 def test_every_page_with_code_has_a_test():
     assert {name_of_test(page) for page in PAGES if blocks(page, "python")} <= set(globals())
+
+
+async def test_documents(page, hosted):
+    Path("brief.pdf").write_bytes(BRIEF.data)
+    await page()
+    assert hosted.requests[0]["messages"][0]["content"][1]["type"] == "document"
 
 
 async def test_handoffs(page, capsys):

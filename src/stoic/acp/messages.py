@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from acp.schema import ImageContentBlock, TextContentBlock
+from acp.schema import AudioContentBlock, ImageContentBlock, TextContentBlock
 from msgspec import json
 
 from stoic._util.secrets import redact
 from stoic.acp.connection import Json
 from stoic.kernel import events as ev
 from stoic.kernel.exchange import Request
-from stoic.kernel.messages import File, Image, Message, encodable, parts_of
+from stoic.kernel.messages import Audio, File, Message, encodable, files_of, parts_of
 from stoic.kernel.stream import Emit, TextDelta, ThinkingDelta
 from stoic.kernel.usage import Usage
 from stoic.runtime.run import RunContext
@@ -54,14 +54,14 @@ def _transcript(messages: Sequence[Message]) -> Iterator[str | File]:
         if message.is_error:
             line["is_error"] = True
         yield json.encode(line).decode()
-        yield from (part for part in parts_of(message.content) if isinstance(part, Image))
+        yield from files_of(message.content)
 
 
 def content_blocks(parts: PromptParts) -> list[Any]:
     blocks: list[Any] = []
     for is_text, group in groupby(parts, lambda part: isinstance(part, str)):
         if not is_text:
-            blocks += [_image(part) for part in group if isinstance(part, Image)]
+            blocks += [_file(part) for part in group if isinstance(part, File)]
             continue
         text = "\n\n".join(map(str, group))
         # An agent would run it as one of its own commands, such as /logout.
@@ -70,10 +70,11 @@ def content_blocks(parts: PromptParts) -> list[Any]:
     return blocks
 
 
-def _image(image: Image) -> Any:
-    if image.data:
-        return ImageContentBlock(data=b64encode(image.data).decode(), mime_type=image.media_type)
-    return TextContentBlock(text=f"(An image, at {image.url})")
+def _file(file: File) -> Any:
+    if file.url:
+        return TextContentBlock(text=f"(An image, at {file.url})")
+    block = AudioContentBlock if isinstance(file, Audio) else ImageContentBlock
+    return block(data=b64encode(file.data).decode(), mime_type=file.media_type)
 
 
 class Updates:

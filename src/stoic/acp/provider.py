@@ -13,7 +13,9 @@ from stoic._util.wording import unknown
 from stoic.acp.connection import PRESETS, AgentConnection, AgentPreset, AgentProcess
 from stoic.kernel.errors import ProviderError, UsageError, missing_extra
 from stoic.kernel.exchange import Reply, Request
+from stoic.kernel.messages import Audio, File
 from stoic.kernel.stream import Emit
+from stoic.providers.attachments import Intake, as_taken
 from stoic.runtime.run import RunContext, runner_for
 from stoic.tools.mcp.targets import Program, StrPath, as_target
 
@@ -109,6 +111,13 @@ class ACP:
             raise UsageError(f"{self.name} can use Stoic's tools only as an Agent's whole model.")
         async with AsyncExitStack() as cleanup:
             return await (await self._open(None, cleanup)).prompt(request, emit)
+
+    async def form_of(self, file: File) -> str | File:
+        """Give a document's text, or audio if the agent says that it takes it. Else raise `UsageError`."""
+        if not isinstance(file, Audio):
+            return await as_taken(self.name, Intake(), file)
+        async with AsyncExitStack() as cleanup:
+            return await as_taken(self.name, (await self._open(None, cleanup)).intake(), file)
 
     async def aclose(self) -> None:
         """End the agent's processes. One that a run still uses ends with that run."""

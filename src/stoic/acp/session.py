@@ -17,8 +17,9 @@ from stoic.acp.tool_proxy import ToolProxy
 from stoic.kernel import events as ev
 from stoic.kernel.errors import Blocked, ProviderError
 from stoic.kernel.exchange import Reply, Request, Stop
-from stoic.kernel.messages import Message
+from stoic.kernel.messages import Image, Message
 from stoic.kernel.stream import Emit
+from stoic.providers.attachments import ANY_AUDIO, Attachments, Intake
 from stoic.runtime.calls import relay
 from stoic.runtime.run import RunContext
 from stoic.tools import Tool
@@ -79,13 +80,18 @@ class AgentSession:
             if not self.is_usable:
                 await self.aclose()
 
+    def intake(self) -> Intake:
+        """Say which files the agent takes. It never says whether it reads a PDF, so it gets the text."""
+        return Intake(audio=ANY_AUDIO if self.connection.supports("prompt", "audio") else ())
+
     async def prompt(self, request: Request, emit: Emit) -> Reply:
         """Send what the agent has not yet seen of the request, and wait for its answer."""
+        request = await Attachments.of(self.connection.name, self.intake, request).fit(request, emit)
         if is_first := not self._messages_sent:
             parts = first_prompt(request, self.proxy.name, self.proxy.tools)
         else:
             parts = later_prompt(request.messages[self._messages_sent :])
-        has_images = any(not isinstance(part, str) for part in parts)
+        has_images = any(isinstance(part, Image) for part in parts)
         if has_images and not self.connection.supports("prompt", "image"):
             raise self.connection.error("does not take images.", "invalid_request")
         self._messages_sent, self.is_usable = len(request.messages), False
@@ -130,7 +136,8 @@ class AgentSession:
         return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(turn.decide(request), self._loop))
 
     async def _call(self, tool: Tool, arguments: Json) -> Message | None:
-        return await self._turn.call(tool, arguments) if self._turn else None
+        result = await self._turn.call(tool, arguments) if self._turn else None
+        return await self.run.writer.files.load(result) if self.run else result
 
 
 class PromptTurn:

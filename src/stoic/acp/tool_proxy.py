@@ -18,7 +18,9 @@ from msgspec import DecodeError, json
 
 from stoic._util.wording import unknown
 from stoic.acp.connection import Json
-from stoic.kernel.messages import File, Image, Message, parts_of
+from stoic.kernel.documents import enclosed, text_in
+from stoic.kernel.errors import UsageError
+from stoic.kernel.messages import Audio, Document, File, Message, parts_of
 from stoic.tools import Tool
 
 _VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
@@ -101,7 +103,8 @@ class ToolProxy:
                 if not isinstance(arguments := rest.get("arguments") or {}, dict):
                     return _error(-32602, "The arguments of a call are a JSON object.")
                 outcome = await self._call(self.tools[name], arguments) or _TOO_LATE
-                result = {"content": [*map(_block, parts_of(outcome.content))], "isError": outcome.is_error}
+                blocks = [await _block(part) for part in parts_of(outcome.content)]
+                result = {"content": blocks, "isError": outcome.is_error}
             case "initialize" | "tools/call", _:
                 return _error(-32602, "A parameter is missing.")
             case _:
@@ -113,9 +116,15 @@ def _listed(tool: Tool) -> Json:
     return {"name": tool.name, "description": tool.spec.description, "inputSchema": tool.spec.parameters}
 
 
-def _block(part: str | File) -> Json:
-    if isinstance(part, Image) and part.data:
-        return {"type": "image", "data": b64encode(part.data).decode(), "mimeType": part.media_type}
+async def _block(part: str | File) -> Json:
+    if isinstance(part, Document):
+        try:
+            part = enclosed(part, await asyncio.to_thread(text_in, part))
+        except UsageError as error:
+            part = f"A document is left out here, so you have not seen it. {error}"
+    if isinstance(part, File) and part.data:
+        kind = "audio" if isinstance(part, Audio) else "image"
+        return {"type": kind, "data": b64encode(part.data).decode(), "mimeType": part.media_type}
     return {"type": "text", "text": part if isinstance(part, str) else f"(An image, at {part.url})"}
 
 

@@ -18,10 +18,20 @@ from stoic.agent.plugins import ProjectAndSkills, ThinkOutput, TypedOutput, thin
 from stoic.agent.transfers import team_of, transfer_tools
 from stoic.kernel import events as ev
 from stoic.kernel.errors import Blocked, UsageError
-from stoic.kernel.exchange import Provider
+from stoic.kernel.exchange import Provider, form_for
 from stoic.kernel.history_import import import_history
 from stoic.kernel.limits import Limits
-from stoic.kernel.messages import File, Image, Message, as_content, as_name, is_blank, parts_of, text_of
+from stoic.kernel.messages import (
+    Content,
+    File,
+    Image,
+    Message,
+    as_content,
+    as_name,
+    files_of,
+    is_blank,
+    text_of,
+)
 from stoic.kernel.result import Result
 from stoic.kernel.runs import Run
 from stoic.kernel.state import State
@@ -259,7 +269,7 @@ class RunBuilder:
         return Child(
             name=self.agent.name,
             arguments={"goal": text_of(content)},
-            identity=[each.as_url() for each in parts_of(content) if isinstance(each, Image)],
+            identity=[each.as_url() for each in files_of(content)],
             session=self.options.get("session"),
             start=start,
             parse=output.parse if output else lambda output: output,
@@ -352,6 +362,7 @@ class RunBuilder:
             raise Blocked("A guardrail left nothing of the goal.")
         criteria = arguments.as_texts("criteria", options.get("criteria"))
         model = options.get("model")
+        await self._check_files(content)
         window = Limits(context=size) if (size := self._taker.limits.context) else None
         return ev.RunStarted(
             content,
@@ -371,8 +382,15 @@ class RunBuilder:
             if message.role == "user":
                 content = await self._own.guardrails.check_content(message.content)
                 message = replace(message, content="(Removed.)" if is_blank(content) else content)
+            await self._check_files(message.content)
             checked.append(message)
         return system, ev.Imported(tuple(checked)) if checked else None
+
+    async def _check_files(self, content: Content) -> None:
+        """Refuse a file that the run's model cannot take, while nothing is logged yet."""
+        for file in files_of(content):
+            if file.data and not isinstance(file, Image):
+                await form_for(self._own.provider(self.options.get("model") or self._taker.model), file)
 
     def _listing(self, goal: Goal | None) -> SessionInfo:
         title = shorten(text_of(goal.started.goal), 80) if goal else ""

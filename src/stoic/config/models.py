@@ -43,6 +43,7 @@ class _Model(Struct):
     region: str | None = None
     project: str | None = None
     window: int | None = None
+    takes: list[str] | None = None
     price: Table | None = None
 
 

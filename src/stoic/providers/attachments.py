@@ -55,13 +55,12 @@ def _types(*endings: str) -> frozenset[str]:
     return frozenset(MEDIA_TYPES[each] for each in endings)
 
 
+ANY_AUDIO = frozenset({*_types("wav", "mp3", "m4a", "aac", "aiff", "flac", "ogg"), "audio/webm"})
 _OF_THE_WIRE: Mapping[WireName, Intake] = {
     "openai-chat": Intake(_types("pdf"), _types("wav", "mp3")),
     "openai-responses": Intake(_types("pdf", "docx", "xlsx", "pptx")),
     "anthropic": Intake(_types("pdf"), most_bytes=23_000_000, most_pages=600),  # 32 MB, once it is base64.
-    "gemini": Intake(
-        _types("pdf"), {*_types("wav", "mp3", "m4a", "aac", "aiff", "flac", "ogg"), "audio/webm"}
-    ),
+    "gemini": Intake(_types("pdf"), ANY_AUDIO),
     "bedrock-converse": Intake(_types("pdf", "docx", "xlsx"), most_bytes=4_500_000),
     "ollama": Intake(),
 }

@@ -79,7 +79,8 @@ class Files:
     def __init__(self, root: Path) -> None:
         self._root = root
 
-    def read_file(self, path: str, start: int = 1, lines: int = 500) -> str | File:
+    # It gives text or a file. A workflow's step could not read that type back from its log.
+    def read_file(self, path: str, start: int = 1, lines: int = 500) -> Any:
         """Read a text file, a page at a time. Each line comes after its number and a tab.
 
         Args:

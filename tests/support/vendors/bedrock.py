@@ -18,6 +18,7 @@ from tests.support.vendors.conversation import (
     check_pairs,
     check_tools,
     conform,
+    file_bytes,
     halves,
     image_bytes,
     objects_in,
@@ -96,6 +97,11 @@ def _turn(message):
                 turn.texts.append(text)
             case {"json": value}:
                 turn.texts.append(json.dumps(value))
+            case {"document": document}:
+                refuse_if(
+                    not re.fullmatch(r"[\w()\[\]-]+( [\w()\[\]-]+)*", document["name"]), "Bad file name."
+                )
+                turn.files.append(file_bytes(document["source"]["bytes"]))
             case {"image": image}:
                 turn.images.append(image_bytes(image["source"]["bytes"]))
             case {"reasoningContent": {"reasoningText": thought}}:
@@ -107,6 +113,7 @@ def _turn(message):
                 inner = _turn({"role": "user", "content": result["content"]})
                 turn.results.append((result["toolUseId"], "".join(inner.texts)))
                 turn.images += inner.images
+                turn.files += inner.files
     return turn
 
 

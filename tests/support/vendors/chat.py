@@ -19,6 +19,7 @@ from tests.support.vendors.conversation import (
     check_pairs,
     check_tools,
     conform,
+    file_bytes,
     halves,
     image_bytes,
     objects_in,
@@ -214,6 +215,10 @@ def _turn(message):
         if part["type"] == "image_url":
             image = part["image_url"]
             turn.images.append(image_bytes(image if isinstance(image, str) else image["url"]))
+        elif part["type"] == "file":
+            turn.files.append(file_bytes(part["file"]["file_data"]))
+        elif part["type"] == "input_audio":
+            turn.files.append(file_bytes(part["input_audio"]["data"], b"RIFF"))
         elif part["type"] == "thinking":
             turn.thoughts.append(Thought("".join(chunk["text"] for chunk in part["thinking"])))
         else:

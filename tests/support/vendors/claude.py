@@ -16,6 +16,7 @@ from tests.support.vendors.conversation import (
     check_tools,
     conform,
     digest,
+    file_bytes,
     halves,
     image_bytes,
     objects_in,
@@ -54,6 +55,8 @@ def _turn(message):
         match block["type"]:
             case "text":
                 turn.texts.append(block["text"])
+            case "document":
+                turn.files.append(file_bytes(block["source"]["data"]))
             case "image":
                 turn.images.append(image_bytes(block["source"]["data"]))
             case "thinking":
@@ -65,6 +68,7 @@ def _turn(message):
                 inner = _turn({"role": "user", "content": block.get("content")})
                 turn.results.append((block["tool_use_id"], "".join(inner.texts)))
                 turn.images += inner.images
+                turn.files += inner.files
     return turn
 
 

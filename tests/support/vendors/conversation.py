@@ -39,6 +39,8 @@ class Turn:
     role: str
     texts: list = field(default_factory=list)
     images: list = field(default_factory=list)
+    files: list = field(default_factory=list)
+    """The bytes of its PDFs and audio."""
     thoughts: list = field(default_factory=list)
     calls: list = field(default_factory=list)
     results: list = field(default_factory=list)
@@ -147,6 +149,13 @@ def image_bytes(encoded):
     """From base64 or a data URL."""
     data = base64.urlsafe_b64decode(re.sub(r"^data:image/\w+;base64,", "", encoded))
     refuse_if(not data.startswith(b"\x89PNG"), "Could not process image")
+    return data
+
+
+def file_bytes(encoded, start=b"%PDF-"):
+    """From base64, or a PDF's data URL."""
+    data = base64.urlsafe_b64decode(encoded.removeprefix("data:application/pdf;base64,"))
+    refuse_if(not data.startswith(start), "The file is not valid.")
     return data
 
 

@@ -15,6 +15,7 @@ from tests.support.vendors.conversation import (
     Turn,
     check_pairs,
     check_tools,
+    file_bytes,
     halves,
     image_bytes,
     refuse_if,
@@ -107,9 +108,11 @@ def _turn(content):
         elif result := part.function_response:
             refuse_if(not result.name, "function_response.name: Name cannot be empty.")
             turn.results.append((result.id or result.name, " ".join(map(str, result.response.values()))))
-            turn.images += [_image(each.inline_data) for each in result.parts or ()]
+            for each in result.parts or ():
+                refuse_if("audio" in each.inline_data.mime_type, "Unsupported MIME type.")
+                _add_blob(turn, each.inline_data)
         elif part.inline_data:
-            turn.images.append(_image(part.inline_data))
+            _add_blob(turn, part.inline_data)
         elif not part.thought:
             refuse_if(
                 not part.text and not signature, "Unable to submit request because it has an empty text."
@@ -118,8 +121,12 @@ def _turn(content):
     return turn
 
 
-def _image(blob):
-    return image_bytes(base64.b64encode(blob.data).decode())
+def _add_blob(turn, blob):
+    encoded = base64.b64encode(blob.data).decode()
+    if start := {"application/pdf": b"%PDF-", "audio/wav": b"RIFF"}.get(blob.mime_type):
+        turn.files.append(file_bytes(encoded, start))
+    else:
+        turn.images.append(image_bytes(encoded))
 
 
 def check_signatures(request):

@@ -14,6 +14,7 @@ from tests.support.vendors.conversation import (
     check_pairs,
     check_tools,
     conform,
+    file_bytes,
     halves,
     image_bytes,
     refuse_if,
@@ -95,6 +96,7 @@ def _add(request, item):
         texts = [part for part in parts if "text" in part]
         refuse_if(any(part["type"] != expected for part in texts), f"Invalid value. Expected '{expected}'.")
         turn.images += [image_bytes(part["image_url"]) for part in parts if part["type"] == "input_image"]
+        turn.files += [file_bytes(part["file_data"]) for part in parts if part["type"] == "input_file"]
         if kind == "message":
             turn.texts += [part["text"] for part in texts]
         else:

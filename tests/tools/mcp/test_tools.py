@@ -175,6 +175,10 @@ async def test_a_name_that_awaits_a_search_is_not_given_away(plain):
     assert "No tool matches" in missed and "thing_49" in missed and called == "a:thing_7"
 
 
+def blob(uri, media_type):
+    return {"type": "resource", "resource": {"uri": uri, "mimeType": media_type, "blob": "YWJj"}}
+
+
 def text(words):
     return {"type": "text", "text": words}
 
@@ -189,7 +193,12 @@ def text(words):
         ({"content": [text("No such row.")], "isError": True}, "No such row."),
         (
             {"content": [{"type": "audio", "mimeType": "audio/wav", "data": b64encode(b"abc").decode()}]},
-            "(3 bytes of audio/wav data, which cannot be shown.)",
+            "[audio]",
+        ),
+        ({"content": [blob("file:///a/brief.pdf", "application/pdf")]}, "[document: brief.pdf]"),
+        (
+            {"content": [blob("file:///a.zip", "application/zip")]},
+            "(3 bytes of application/zip data, which cannot be shown.)",
         ),
     ],
 )

@@ -13,8 +13,9 @@ from zlib import crc32
 from msgspec import DecodeError, json
 
 from stoic.kernel.calls import UNKNOWN_OUTCOME
+from stoic.kernel.documents import ending_of, file_from
 from stoic.kernel.errors import UsageError
-from stoic.kernel.messages import Image
+from stoic.kernel.messages import Audio, File, Image
 from stoic.tools.context import ToolContext
 from stoic.tools.mcp.connection import Connection
 from stoic.tools.mcp.elicitation import Call, Send
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 # A provider refuses a request with any other kind, and the session would be stuck with it.
 _IMAGES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 
-Parts = list[str | Image]
+Parts = list[str | File]
 
 _LONGEST = 64
 
@@ -146,10 +147,10 @@ def _of_call(result: Any) -> Parts:
     return parts
 
 
-def _of_resource(contents: Any) -> str | Image:
+def _of_resource(contents: Any) -> str | File:
     if hasattr(contents, "text"):
         return str(contents.text)
-    return _of_bytes(contents.blob, contents.mime_type or "binary")
+    return _of_bytes(contents.blob, contents.mime_type or "", str(contents.uri).rpartition("/")[2])
 
 
 def _as_value(parts: Parts) -> str | Parts:
@@ -157,7 +158,7 @@ def _as_value(parts: Parts) -> str | Parts:
     return "\n".join(texts) if len(texts) == len(parts) else parts
 
 
-def _of_block(block: Any) -> str | Image:
+def _of_block(block: Any) -> str | File:
     match block.type:
         case "text":
             return str(block.text)
@@ -168,16 +169,20 @@ def _of_block(block: Any) -> str | Image:
     return _of_bytes(block.data, block.mime_type)
 
 
-def _of_bytes(encoded: str, media_type: str) -> str | Image:
+def _of_bytes(encoded: str, media_type: str, name: str = "") -> str | File:
     try:
         data = b64decode(encoded)
     except ValueError:
-        return f"(Some {media_type} data that is not valid base64.)"
+        return f"(Some {media_type or 'binary'} data that is not valid base64.)"
     if data and media_type in _IMAGES:
         return Image(data, media_type)
     if media_type.startswith("text/") or media_type.endswith(("json", "xml")):
         return data.decode(errors="replace")
-    return f"({len(data):,} bytes of {media_type} data, which cannot be shown.)"
+    with suppress(UsageError):
+        file = file_from(data, media_type, name)
+        if isinstance(file, Audio) or (ending_of(file) and not isinstance(file, Image)):
+            return file
+    return f"({len(data):,} bytes of {media_type or 'binary'} data, which cannot be shown.)"
 
 
 def _is_repeated(data: Any, texts: list[str]) -> bool:
