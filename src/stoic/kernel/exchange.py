@@ -6,6 +6,8 @@ from typing import Any, Literal, Protocol, Self
 
 from msgspec import Struct, field, structs
 
+from stoic.kernel.errors import UsageError
+from stoic.kernel.hosted import Citation, HostedCall
 from stoic.kernel.limits import UNKNOWN_WINDOW
 from stoic.kernel.messages import File, Message, Native, ToolSpec
 from stoic.kernel.stream import Emit, ToolCall
@@ -38,6 +40,8 @@ class Request(Struct, frozen=True, kw_only=True):
     """If true, the provider may emit a `ToolCallDelta` for each piece of a call's arguments."""
     is_watched: bool = False
     """If true, a caller is waiting for those pieces, so it is worth asking the vendor for them."""
+    container: Native | None = None
+    """This names the last container that ran hosted code, even if no message does any longer."""
     memo: dict[Any, Any] = field(default_factory=dict)
     """The provider may cache in this. While the same dict comes back, `system` and `tools` are unchanged
     and `messages` has only grown at its end, so whatever was encoded for the last request still holds."""
@@ -61,6 +65,8 @@ class Reply(Struct, frozen=True):
     native: Native | None = None
     model: str = ""
     """A provider that chooses among several models names the one that answered."""
+    hosted: Sequence[HostedCall] = ()
+    citations: Sequence[Citation] = ()
 
     def replace(self, **changes: Any) -> Self:
         """Give a copy with these fields changed, as an `after_model` hook may return."""
@@ -104,3 +110,13 @@ async def form_for(provider: Provider, file: File) -> str | File:
 def has_slow_window(provider: Provider) -> bool:
     """Say whether asking for the model's window costs so much that it should wait until it is needed."""
     return getattr(provider, "has_slow_window", False)
+
+
+def check_tools(provider: Provider, tools: Sequence[ToolSpec]) -> None:
+    """Raise `UsageError` unless the model has the hosted ones among these. Its own `check_tools` says."""
+    if hasattr(provider, "check_tools"):
+        provider.check_tools(tools)
+    elif hosted := next((each for each in tools if each.hosted is not None), None):
+        raise UsageError(
+            f"{provider.name} has no hosted {hosted.name}. Choose a model that has it, or leave it out."
+        )

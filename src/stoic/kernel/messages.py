@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import force_setattr
 
 from stoic.kernel.errors import UsageError
+from stoic.kernel.hosted import Citation, HostedCall
 from stoic.kernel.media import count_pages, count_seconds
 from stoic.kernel.stream import ToolCall
 
@@ -132,6 +133,8 @@ class Native(Struct, frozen=True, omit_defaults=True):
     """If bound, it is valid only after the exact prefix that it was made for, so a reset drops it."""
     inline: str = ""
     """This is reasoning that opened the reply's text, with its tags, as the model wrote it."""
+    container: str = ""
+    """The vendor ran the reply's code in this container, which later code should share."""
 
 
 class Message(Struct, frozen=True, omit_defaults=True):
@@ -145,6 +148,9 @@ class Message(Struct, frozen=True, omit_defaults=True):
     is_error: bool = False
     thinking: str = ""
     native: Native | None = None
+    hosted: tuple[HostedCall, ...] = ()
+    """The vendor made these calls while its model wrote the reply."""
+    citations: tuple[Citation, ...] = ()
 
     @property
     def text(self) -> str:
@@ -164,6 +170,8 @@ class ToolSpec(Struct, frozen=True, omit_defaults=True):
     """A call that succeeds hands the session to the agent of this name."""
     ends_run: bool = False
     background: bool = False
+    hosted: dict[str, Any] | None = None
+    """If it is set, the model's vendor runs the tool, with these options."""
 
 
 def parts_of(content: Content) -> tuple[str | File, ...]:

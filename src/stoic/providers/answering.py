@@ -22,6 +22,7 @@ from stoic.kernel.errors import UsageError
 from stoic.kernel.events import ANSWER
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.messages import Message
+from stoic.kernel.raw_tools import raw_tools
 from stoic.kernel.stream import Discard, Emit, StreamEvent, TextDelta, ToolCall, ToolCallDelta
 from stoic.providers.wires.reader import Json, call_from
 from stoic.providers.wires.schemas import plain_schema
@@ -80,7 +81,9 @@ class Answering:
         is_better = (dialect == "claude" and wire.thinks(settings, level)) or (
             dialect == "gemini" and request.is_watched and wire.vendor.name != "vertex"
         )
-        if way == "native" or is_better or not wire.family.can_force:
+        # Text comes between hosted calls, and Claude cannot both cite and keep to a format.
+        has_hosted = wire.hosted or raw_tools(settings)
+        if way == "native" or ((is_better or not wire.family.can_force) and not has_hosted):
             result = strict["properties"]["result"]
             self._is_wrapped = result.get("type") != "object"
             self._format = strict if self._is_wrapped else result

@@ -112,6 +112,39 @@ _TAKES = {
     r"gemini": ("documents", "audio"),
 }
 
+
+@dataclass(frozen=True)
+class Hosting:
+    """This is what a model's maker runs for it, when the model is reached on the maker's own `wire`."""
+
+    wire: str
+    tools: tuple[str, ...] = ("web_search", "code_execution")
+    mixes: bool = True
+    """If true, one request may hold both hosted tools and functions."""
+    code_version: str = ""
+    """Claude's code execution has this version, if it is a later one than the first with a shell."""
+
+
+_NOT_HOSTING = Hosting("", ())
+_ONLY_SEARCH = ("web_search",)
+_HOSTING = {
+    r"^(?=.*\db\b)|gpt-oss|gemma": _NOT_HOSTING,
+    r"claude-3-[57]": Hosting("anthropic", _ONLY_SEARCH),
+    r"claude-(v?[123]\b|instant)": _NOT_HOSTING,
+    r"claude-(haiku-|\w+-4(-[015])?(?!-?\d\d?\b)|4-([15]-)?[a-z])": Hosting("anthropic"),
+    r"claude": Hosting("anthropic", code_version="20260120"),
+    r"\bgpt-(3|35|4|4-5)\b(?!-1\b)|chatgpt|audio|realtime|-search|(^|[/:])o(1|3-mini)\b": _NOT_HOSTING,
+    r"gpt-4-1-nano": Hosting("openai-responses", ("code_execution",)),
+    r"gpt-5(-\d)?-(pro|codex)": Hosting("openai-responses", _ONLY_SEARCH),
+    r"\bgpt-|daybreak|(^|[/:])o\d\b|grok": Hosting("openai-responses"),
+    r"gemini-(1|2-0-flash-lite)\b": _NOT_HOSTING,
+    r"gemini-2": Hosting("gemini", mixes=False),
+    r"gemini": Hosting("gemini"),
+    r"\bnova-[2-9]": Hosting("bedrock-converse"),
+    r"\bnova-premier": Hosting("bedrock-converse", _ONLY_SEARCH),
+    r"\bnova-|llama|qwen|mistral|deepseek|kimi|minimax": _NOT_HOSTING,
+}
+
 # The price tables lack Qwen. Each tier is (from this many prompt tokens, input, output, cached), in dollars
 # for a million at Alibaba's international address.
 QWEN: dict[str, tuple[int, list[tuple[int, float, float, float | None]]]] = {
@@ -155,3 +188,9 @@ def files_taken_by(model: str) -> tuple[str, ...]:
     """Give which of "documents" and "audio" the model reads as they are."""
     name = model.lower().replace(".", "-")
     return next((kinds for pattern, kinds in _TAKES.items() if re.search(pattern, name)), ())
+
+
+def hosting_of(model: str) -> Hosting | None:
+    """Find which hosted tools a model has, or give None if its name says nothing."""
+    name = model.lower().replace(".", "-")
+    return next((hosting for pattern, hosting in _HOSTING.items() if re.search(pattern, name)), None)

@@ -52,6 +52,8 @@ class PriceRow(Struct, frozen=True):
 
     There are none if `Price` cannot say it.
     """
+    search: float | None = None
+    """A hosted web search costs this many dollars."""
 
     def of(self, usage: Usage, hour_writes: int = 0) -> float:
         """Give the cost. `hour_writes` are the tokens that were cached for an hour, which costs more."""
@@ -102,7 +104,9 @@ def _learn(model: str, vendor: str | None) -> PriceRow | None:
         row = _calculate(model, vendor, Usage(1, 1))
     except LookupError:
         return None
-    listing = PriceRow(model, vendor, row.model.context_window, _tiers(row))
+    searches = row.model_price.web_searches_kcount
+    fee = None if searches is None else float(searches) / 1000
+    listing = PriceRow(model, vendor, row.model.context_window, _tiers(row), fee)
     if listing.tiers and not row.auto_update_timestamp:
         with suppress(OSError):  # A file that is missing or cut short only costs the next process time.
             file = _file_for(model, vendor)
@@ -112,10 +116,11 @@ def _learn(model: str, vendor: str | None) -> PriceRow | None:
 
 
 def _file_for(model: str, vendor: str | None) -> Path:
-    """Its name changes whenever the tables are installed again."""
+    """Its name changes whenever the tables are installed again, or a row gets a new field."""
     package = find_spec("genai_prices")
     installed = os.stat(package.origin or "" if package else "")
-    name = f"{installed.st_ctime_ns:x}-{crc32(ascii((vendor, model)).encode()):x}.json"
+    key = ascii((vendor, model, PriceRow.__struct_fields__))
+    name = f"{installed.st_ctime_ns:x}-{crc32(key.encode()):x}.json"
     return cache_folder() / "prices" / name
 
 

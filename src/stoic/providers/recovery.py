@@ -18,6 +18,7 @@ from stoic.kernel.exchange import Request
 from stoic.kernel.messages import Image
 from stoic.kernel.stream import Emit, Error
 from stoic.providers.failures import Failure, Garbled
+from stoic.providers.hosted_tools import containers_in
 from stoic.providers.vendors import NINE_CHARACTERS
 from stoic.providers.wires.wire import SAMPLING, Omissions, Target, images_in, withhold
 
@@ -109,7 +110,8 @@ class Recovery:
                 self._tried.append(target)
                 self.target = target
                 return True
-        omissions = self._without_signatures(failure) or self._without_images(failure)
+        omissions = self._without_containers(failure) or self._without_signatures(failure)
+        omissions = omissions or self._without_images(failure)
         self.omissions = omissions or self.omissions
         return omissions is not None
 
@@ -164,6 +166,14 @@ class Recovery:
             given = instead or "its default"
             self.notices["level"] = f"It does not take thinking={asked!r}, so it gets {given}."
             yield replace(target, levels={**target.levels, asked: instead})
+
+    def _without_containers(self, failure: Failure) -> Omissions | None:
+        used = frozenset(containers_in(self._request))
+        is_about_one = failure.kind in ("invalid_request", "not_found") and failure.mentions("container")
+        if not is_about_one or used <= self.omissions.containers:
+            return None
+        self.notices["container"] = "The container of its earlier code is gone, and its files with it."
+        return replace(self.omissions, containers=used)
 
     def _without_signatures(self, failure: Failure) -> Omissions | None:
         messages, omissions = self._request.messages, self.omissions

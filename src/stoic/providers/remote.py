@@ -4,6 +4,7 @@ It joins a wire format to an address and credentials, and adds retries and cost.
 """
 
 import asyncio
+import dataclasses
 import sys
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
@@ -18,7 +19,8 @@ from stoic._util.wording import shorten, unknown
 from stoic.kernel.context import estimated_tokens
 from stoic.kernel.errors import GarbledCall, ProviderError, UsageError
 from stoic.kernel.exchange import Reply, Request, on_lost_reply
-from stoic.kernel.messages import File
+from stoic.kernel.messages import File, ToolSpec
+from stoic.kernel.raw_tools import raw_tools
 from stoic.kernel.stream import Discard, Emit, Error
 from stoic.kernel.usage import Usage
 from stoic.providers.answering import Answering
@@ -26,6 +28,7 @@ from stoic.providers.attachments import Attachments, Intake, as_taken, intake_of
 from stoic.providers.auth import ApiKey, Credentials
 from stoic.providers.failures import Failure, Garbled
 from stoic.providers.families import family_of, files_taken_by
+from stoic.providers.hosted_tools import SEARCH_FEES, USUAL_SEARCH_FEE, check_hosted, hosted_in
 from stoic.providers.prices import Price, PriceRow, look_up
 from stoic.providers.recovery import Recovery
 from stoic.providers.retry import BUSY, DEFAULT_RETRIES, Backoff, GaveWay
@@ -109,6 +112,8 @@ class RemoteModel:
         self._family = family_of(model)
         self._takes = takes
         self._target = Target(model, self._first_wire(), self._vendor, self._family, stream)
+        self._for_hosted: Target | None = None
+        """Requests with hosted tools have this target, if the other's wire has none."""
         self._window = window
         self.is_window_known = window is not None
         """If true, the window was given, or `window()` has found it in a table. Else it is a guess."""
@@ -131,9 +136,13 @@ class RemoteModel:
         if not self._is_priced and (self._vendor.prices or request.needs_cost):
             self._price, self._is_priced = await look_up(self.model, self._vendor.prices), True
         wire: Wire | None = request.memo.get(self)
-        may_lack_responses = self._vendor.chooses_wire and not self._at_vendor
+        if has_hosted := bool(hosted_in(request.tools)):
+            self.check_tools(request.tools)
+        start = self._target_for(request.settings, has_hosted=has_hosted)
+        is_moved = start is not self._target
+        may_lack_responses = self._vendor.chooses_wire and not (self._at_vendor or has_hosted)
         omissions = wire.omissions if wire else _NO_OMISSIONS
-        recovery = Recovery(self._target, omissions, request, may_lack_responses=may_lack_responses)
+        recovery = Recovery(start, omissions, request, may_lack_responses=may_lack_responses)
 
         attachments = Attachments.of(self.name, self._intake, request)
 
@@ -154,7 +163,6 @@ class RemoteModel:
             cause = self._what_failed(failure) if failure else f"{self.name} is busy."
             emit(Error(f"{cause} Trying again in {seconds:.1f} s."))
 
-        start = self._target
         try:
             reply = await self._backoff.run(attempt, tell, has_fallback=request.has_fallback)
         except BaseException as error:
@@ -163,7 +171,9 @@ class RemoteModel:
             if isinstance(error, Failure):
                 raise self._error(error, has_fallback=request.has_fallback) from None
             raise
-        if recovery.target is not start:
+        if is_moved:
+            self._for_hosted = recovery.target
+        elif recovery.target is not start:
             self._target = recovery.target
         for notice in recovery.notices.values():
             emit(Error(f"{self.name}: {shorten(notice, 600)}"))
@@ -175,6 +185,22 @@ class RemoteModel:
 
     def _intake(self) -> Intake:
         return intake_of(self._target, files_taken_by(self.model) if self._takes is None else self._takes)
+
+    def check_tools(self, tools: Sequence[ToolSpec]) -> None:
+        """Raise `UsageError` unless the model has the hosted ones among these. Nothing is sent."""
+        wire = self._target_for({}, has_hosted=True).wire
+        # Azure's deployments have names of their own, and Bedrock serves every maker.
+        is_trusted = self.vendor == "azure" or self.wire not in ("openai-chat", "bedrock-converse")
+        check_hosted(self.model, self.vendor, wire, tools, is_trusted=is_trusted)
+
+    def _target_for(self, settings: Mapping[str, Any], *, has_hosted: bool) -> Target:
+        """Chat Completions has no hosted tools, so a request with one goes to Responses if it may."""
+        if self.wire != "openai-chat" or not self._vendor.chooses_wire:
+            return self._target
+        if not (has_hosted or ("tools" in settings and self._vendor.prices and _has_raw(settings))):
+            return self._target
+        self._for_hosted = self._for_hosted or dataclasses.replace(self._target, wire="openai-responses")
+        return self._for_hosted
 
     async def embed(self, texts: Sequence[str]) -> list[list[float]]:
         """Give a vector for each text, from a server that has OpenAI's route for embeddings."""
@@ -233,6 +259,7 @@ class RemoteModel:
         wire: Wire | None = request.memo.pop(self, None)
         answering: Answering | None = request.memo.get((self, Answering))
         is_current = wire and wire.target is recovery.target and wire.omissions is recovery.omissions
+        is_current = is_current and wire and not wire.is_provisional
         if not (wire and answering and is_current and answering.is_watched == request.is_watched):
             wire = wire_named(recovery.target.wire)(self.name, recovery.target, recovery.omissions, request)
             answering = request.memo[self, Answering] = Answering(wire, request)
@@ -280,6 +307,9 @@ class RemoteModel:
             return usage
         billed = usage + Usage(output_tokens=usage.hidden_tokens)
         usd = price.of(billed, reader.hour_writes) if isinstance(price, PriceRow) else price.of(billed)
+        if reader.hosted:
+            fee = price.search if isinstance(price, PriceRow) else None
+            usd += reader.fees(SEARCH_FEES.get(self.wire, USUAL_SEARCH_FEE) if fee is None else fee)
         return replace(usage, usd=usd)
 
     async def _connected(self) -> "ModelEndpoint":
@@ -368,3 +398,7 @@ class RemoteModel:
             variable = self._found_key()[0] or self._vendor.key_variables[0]
             return f"Set {variable} to a valid one, or pass api_key=."
         return "Check the key given as api_key=, or as api_key_env in stoic.toml."
+
+
+def _has_raw(settings: Mapping[str, Any]) -> bool:
+    return bool(raw_tools({"tools": settings["tools"]}))

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from stoic._util.aio import close_all
 from stoic._util.wording import unknown
 from stoic.kernel.errors import GarbledCall, ProviderError, UsageError
-from stoic.kernel.exchange import Provider, Reply, Request, form_for, window_of
-from stoic.kernel.messages import File
+from stoic.kernel.exchange import Provider, Reply, Request, check_tools, form_for, window_of
+from stoic.kernel.messages import File, ToolSpec
 from stoic.kernel.stream import Discard, Emit, Error, StreamEvent
 from stoic.providers.attachments import CannotTake
 from stoic.providers.presets import as_provider
@@ -117,6 +117,11 @@ class Router:
             except UsageError as error:
                 causes.append(str(error))
         raise UsageError(" ".join(dict.fromkeys(causes)))
+
+    def check_tools(self, tools: Sequence[ToolSpec]) -> None:
+        """Raise `UsageError` unless every model of the profile has these hosted tools. Any may be asked."""
+        for model in self.models:
+            check_tools(model, tools)
 
     async def window(self) -> int:
         """Give the smallest window of the profile's models, so that any of them can take over."""

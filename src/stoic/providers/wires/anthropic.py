@@ -1,19 +1,25 @@
 """Anthropic's Messages, also as Vertex serves it."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 from stoic.kernel.events import ANSWER
 from stoic.kernel.exchange import Reply, Request
+from stoic.kernel.hosted import CODE_EXECUTION, Citation, HostedCall
 from stoic.kernel.messages import Content, Document, File, Message, Native, ToolSpec
+from stoic.kernel.raw_tools import raw_tools
 from stoic.kernel.stream import Emit, ToolCall
 from stoic.kernel.usage import Usage
 from stoic.providers.failures import Failure, reported
 from stoic.providers.families import Family
+from stoic.providers.hosted_tools import containers_in
+from stoic.providers.wires.hosted_calls import cited_by_anthropic, of_anthropic
+from stoic.providers.wires.pauses import paired
 from stoic.providers.wires.reader import Json, Reader, call_from, stop_from
-from stoic.providers.wires.wire import BUDGETS, Wire, share_out
+from stoic.providers.wires.wire import BUDGETS, Omissions, Target, Wire, share_out
 
 _ROOM_FOR_AN_ANSWER = 8192
 _SMALLEST_BUDGET = 1024
@@ -24,6 +30,13 @@ _KIND_OF_DELTA = {"text_delta": "text", "thinking_delta": "thinking"}
 
 class AnthropicWire(Wire):
     call_id = r"[A-Za-z0-9_-]+"
+    resumes = True
+
+    def __init__(self, source: str, target: Target, omissions: Omissions, request: Request) -> None:
+        super().__init__(source, target, omissions, request)
+        # Claude cites a document only if it is told to, and refuses that beside a format for its answer.
+        is_typed = any(tool.name == ANSWER for tool in request.tools)
+        self._cites = not (is_typed or "format" in (request.settings.get("output_config") or ()))
 
     @property
     def _on_vertex(self) -> bool:
@@ -43,6 +56,8 @@ class AnthropicWire(Wire):
             stop = settings.pop("stop")
             settings["stop_sequences"] = [stop] if isinstance(stop, str) else stop
         choice = self.choice(request)
+        if choice == "required" and request.messages[-1].hosted:  # It is in the middle of a paused reply.
+            choice = None
         if choice == "none" or (choice and may_force(self, request, settings, level)):
             settings["tool_choice"] = {"type": "any" if choice == "required" else "none"}
         # The cache is written only at a mark. One after the instructions lets sessions share them.
@@ -52,7 +67,8 @@ class AnthropicWire(Wire):
         if mark and system:
             system[-1] = system[-1] | {"cache_control": mark}
         elif mark and self.functions:
-            tools = [*self.functions[:-1], self.functions[-1] | {"cache_control": mark}, *(extra or ())]
+            marked = self.functions[-1] | {"cache_control": mark}
+            tools = [*self.functions[:-1], marked, *self.hosted.values(), *(extra or ())]
         marks_block = mark and self._on_vertex  # It has no mark for the whole request.
         return {
             **(
@@ -64,9 +80,21 @@ class AnthropicWire(Wire):
             "cache_control": None if marks_block else mark,
             "system": system or None,
             "tools": tools,
+            "container": self._container(request) if self.hosted or extra else None,
             **claude_settings(self.family, settings, level),
             "messages": self.transcript(request.messages, partial(_marked, mark) if marks_block else None),
         }
+
+    def _container(self, request: Request) -> str | None:
+        """Give the container that ran the last code. It is refused unless a tool could run more."""
+        if CODE_EXECUTION not in self.hosted and (CODE_EXECUTION,) not in raw_tools(request.settings):
+            return None
+        used = containers_in(request, self.source)
+        return used[-1] if used and used[-1] not in self.omissions.containers else None
+
+    def settled(self, messages: Sequence[Message]) -> Sequence[Message]:
+        kept, self.is_provisional = paired(messages, self.source)
+        return kept
 
     def reader(self, request: Request, emit: Emit) -> Reader:
         return AnthropicReader(self.source, request, emit)
@@ -75,7 +103,13 @@ class AnthropicWire(Wire):
         return {"name": spec.name, "description": spec.description, "input_schema": spec.parameters}
 
     def user(self, message: Message) -> Json:
-        return {"role": "user", "content": _content(message.content)}
+        return {"role": "user", "content": self._content(message.content)}
+
+    def _content(self, content: Content) -> str | list[Json]:
+        if isinstance(content, str):
+            return content
+        cited = {"citations": {"enabled": True}} if self._cites else {}
+        return [_part(each) | (cited if isinstance(each, Document) else {}) for each in content]
 
     def assistant(self, message: Message, calls: list[ToolCall], native: Any) -> list[Json]:
         plain: list[Json] = [{"type": "text", "length": 0}, *({"type": "tool_use"} for _ in calls)]
@@ -95,7 +129,7 @@ class AnthropicWire(Wire):
             {
                 "type": "tool_result",
                 "tool_use_id": self.calls[each.call_id].id,
-                "content": _content(each.content),
+                "content": self._content(each.content),
             }
             | ({"is_error": True} if each.is_error else {})
             for each in messages
@@ -135,10 +169,13 @@ class _Block:
     start: Json
     pieces: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     """Its deltas have added these to each of its fields."""
+    citations: list[Json] = field(default_factory=list)
     is_withdrawn: bool = False
 
     def whole(self) -> Json:
         added = {key: (self.start.get(key) or "") + "".join(each) for key, each in self.pieces.items()}
+        if self.start["type"] != "tool_use" and (written := added.pop("partial_json", "")):
+            return self.start | added | {"input": call_from("", "", written).arguments}
         return self.start | added
 
 
@@ -189,6 +226,8 @@ class AnthropicReader(Reader):
         self._blocks.append(block := _Block(start))
         self._at_index[index] = block
         self._show_from(start["type"], start)
+        if "tool_use_id" in start:
+            self.show_hosted()
         return block
 
     def _take_delta(self, index: int, delta: Json) -> None:
@@ -201,6 +240,8 @@ class AnthropicReader(Reader):
                 block.pieces[key].append(piece)
         if block.start["type"] == "tool_use":
             self.show_call(id(block), block.start.get("name"), delta.get("partial_json"))
+        if "citation" in delta:
+            block.citations.append(delta["citation"])
         self._show_from(kind, delta)
 
     def _show_from(self, kind: str | None, holder: Json) -> None:
@@ -220,6 +261,18 @@ class AnthropicReader(Reader):
         thinking = counts.get("output_tokens_details", {}).get("thinking_tokens") or 0
         prompt = counts.get("input_tokens", 0) + read + written
         return Usage(prompt, counts.get("output_tokens", 0), read, written, thinking)
+
+    def hosted_calls(self) -> Sequence[HostedCall]:
+        others = (each for each in self._blocks if each.start["type"] not in ("text", "thinking", "tool_use"))
+        return of_anthropic((each.whole() for each in others if not each.is_withdrawn), self.request.messages)
+
+    def citations(self) -> Iterator[Citation]:
+        for block in self._blocks:
+            yield from map(cited_by_anthropic, [*(block.start.get("citations") or ()), *block.citations])
+
+    def fees(self, per_search: float) -> float:
+        billed = self._counts.get("server_tool_use", {}).get("web_search_requests")
+        return per_search * billed if isinstance(billed, int) and self.finished else super().fees(per_search)
 
     def reply(self) -> Reply:
         if not self.finished:
@@ -248,11 +301,10 @@ class AnthropicReader(Reader):
             elif block["type"] == "tool_use":
                 layout.append({"type": "tool_use"})
             elif block["type"] != "thinking" or block.get("signature") or keeps_unsigned:
-                if written := block.pop("partial_json", ""):
-                    block["input"] = call_from("", "", written).arguments
                 layout.append(block)
         is_plain = all(entry["type"] in ("text", "tool_use") for entry in layout)
-        return None if is_plain else Native(self.source, layout, bound=True)
+        container = (self._ending.get("container") or {}).get("id") or ""
+        return None if is_plain and not container else Native(self.source, layout, True, container=container)
 
 
 def _call(block: Json, *, cut_off: bool) -> ToolCall:
@@ -270,10 +322,6 @@ def _blocks(content: str | list[Json]) -> list[Json]:
     if isinstance(content, str):
         return [_part(content)] if content else []
     return content
-
-
-def _content(content: Content) -> str | list[Json]:
-    return content if isinstance(content, str) else list(map(_part, content))
 
 
 def _part(part: str | File) -> Json:

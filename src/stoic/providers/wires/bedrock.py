@@ -3,19 +3,21 @@
 import re
 from base64 import b64decode, b64encode
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 from urllib.parse import quote
 
 from stoic.kernel.documents import ending_of
 from stoic.kernel.exchange import Reply, Request
+from stoic.kernel.hosted import Citation, HostedCall
 from stoic.kernel.messages import Content, Document, File, Message, Native, ToolSpec, parts_of
 from stoic.kernel.stream import Emit, ToolCall
 from stoic.kernel.usage import Usage
 from stoic.providers.failures import Failure, reported
 from stoic.providers.framing import AwsFramer, Framer, JsonFramer
 from stoic.providers.wires.anthropic import claude_settings, may_force
+from stoic.providers.wires.hosted_calls import cited_by_bedrock, of_bedrock
 from stoic.providers.wires.reader import Json, Reader, call_from, stop_from
 from stoic.providers.wires.wire import Wire, bytes_of, result_text, share_out, without_none
 
@@ -162,6 +164,10 @@ class BedrockReader(Reader):
                 self._take_delta(event["contentBlockIndex"], event["delta"])
             case {"contentBlockStart": event}:
                 self._blocks[event["contentBlockIndex"]] = event["start"]
+            case {"contentBlockStop": event} if "toolResult" in self._blocks.get(
+                event["contentBlockIndex"], ()
+            ):
+                self.show_hosted()
             case {"messageStop": event}:
                 self._reason, self.finished = event["stopReason"], True
             case {"metadata": event}:
@@ -191,6 +197,8 @@ class BedrockReader(Reader):
                     self.show_call(index, start.get("name"), use["input"])
             case {"toolResult": content}:
                 pieces["content"] += content
+            case {"citation": citation}:
+                pieces["citations"].append(citation)
             case {"reasoningContent": reasoning}:
                 for key, value in reasoning.items():
                     pieces["thinking" if key == "text" else key].append(value)
@@ -206,7 +214,10 @@ class BedrockReader(Reader):
             if "thinking" in pieces or "signature" in pieces:
                 said = {"text": "".join(pieces["thinking"]), "signature": "".join(pieces["signature"])}
                 yield {"reasoningContent": {"reasoningText": said}}
-            if "text" in pieces:
+            if "citations" in pieces:
+                content = [{"text": "".join(pieces.get("text", ()))}]
+                yield {"citationsContent": {"content": content, "citations": pieces["citations"]}}
+            elif "text" in pieces:
                 yield {"text": "".join(pieces["text"])}
             if "input" in pieces:
                 yield {"toolUse": block["toolUse"] | {"input": "".join(pieces["input"])}}
@@ -224,6 +235,14 @@ class BedrockReader(Reader):
         return Usage(
             counts.get("inputTokens", 0) + read + written, counts.get("outputTokens", 0), read, written
         )
+
+    def hosted_calls(self) -> Sequence[HostedCall]:
+        return of_bedrock(self._whole_blocks())
+
+    def citations(self) -> Iterator[Citation]:
+        for cited in filter(None, (block.get("citationsContent") for block in self._whole_blocks())):
+            said = "".join(each.get("text", "") for each in cited.get("content") or ())
+            yield from (cited_by_bedrock(each, said) for each in cited.get("citations") or ())
 
     def reply(self) -> Reply:
         if not self.finished:

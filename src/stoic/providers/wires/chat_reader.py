@@ -1,6 +1,7 @@
 """Reads a Chat Completions reply, in every vendor's dialect."""
 
 import json
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -8,10 +9,12 @@ from typing import Any
 
 from stoic.kernel.arguments import read_objects
 from stoic.kernel.exchange import Reply, Request
+from stoic.kernel.hosted import Citation
 from stoic.kernel.messages import Native
 from stoic.kernel.stream import Emit, ToolCall
 from stoic.kernel.usage import Usage
 from stoic.providers.failures import Failure, reported
+from stoic.providers.wires.hosted_calls import cited_by_openai
 from stoic.providers.wires.reader import Json, Reader, call_from, is_early_end, is_reason, stop_from
 
 _THINKING_FIELDS = ("thinking", "reasoning_text", "reasoning", "reasoning_content")
@@ -63,6 +66,7 @@ class ChatReader(Reader):
         self._calls: list[_PartialCall] = []
         self._blocks: dict[str, list[Json]] = {}
         self._opaque: Json = {}
+        self._annotations: list[Json] = []
         self._thinking_in: str | None = None
         self._reason = ""
         self._counts: Json | None = None
@@ -90,6 +94,9 @@ class ChatReader(Reader):
                 has_moved = self._take_choice(choice)
         return has_moved
 
+    def citations(self) -> Iterable[Citation]:
+        return cited_by_openai(self._annotations, "".join(self._text))
+
     def _take_choice(self, choice: Json) -> bool:
         self._has_choice = True
         if text := _only_text_in(choice):
@@ -116,6 +123,7 @@ class ChatReader(Reader):
 
     def _take_delta(self, delta: Json) -> bool:
         """Take a piece of the message, or all of it, and say whether it held anything."""
+        self._annotations += delta.get("annotations") or ()
         has_rare_fields = not _RARE_FIELDS.isdisjoint(delta) and self._take_rare_fields(delta)
         if content := delta.get("content"):
             for part in content if isinstance(content, list) else (content,):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator, Sequence
 from mimetypes import guess_type
 from typing import Any
 from urllib.parse import quote
@@ -10,10 +11,13 @@ from msgspec.structs import replace
 
 from stoic.kernel.documents import usual_type
 from stoic.kernel.exchange import Reply, Request
+from stoic.kernel.hosted import WEB_SEARCH, Citation, HostedCall
 from stoic.kernel.messages import Audio, File, Message, Native, ToolSpec, files_of, parts_of
 from stoic.kernel.stream import Emit, ToolCall
 from stoic.kernel.usage import Usage
 from stoic.providers.failures import Failure, reported
+from stoic.providers.hosted_tools import mixes_tools
+from stoic.providers.wires.hosted_calls import cited_by_gemini, of_gemini, queries_in
 from stoic.providers.wires.json_paths import StreamedArguments
 from stoic.providers.wires.reader import Json, Reader, call_from, is_reason, stop_from
 from stoic.providers.wires.wire import BUDGETS, Wire, share_out, without_none
@@ -41,10 +45,16 @@ class GeminiWire(Wire):
         settings = {_RENAMED.get(key) or _camel_case(key): value for key, value in given.items()}
         if isinstance(stop := settings.get("stopSequences"), str):
             settings["stopSequences"] = [stop]
-        tools = [{"functionDeclarations": self.tools()}] if self.functions else []
-        tools += settings.pop("tools", None) or ()
+        choice, hosted = self.choice(request), [*self.hosted.values(), *(settings.pop("tools", None) or ())]
+        hosted = [] if choice == "none" else hosted  # That mode stops only functions.
+        is_mixed = bool(hosted and self.functions and mixes_tools(self.target.model))
+        has_functions = self.functions and (is_mixed or not self.hosted)
+        functions = self.functions if self.hosted else self.tools()
+        tools = [{"functionDeclarations": functions}, *hosted] if has_functions else hosted
         tool_config = dict(settings.pop("toolConfig", None) or {})
-        if choice := self.choice(request):
+        if is_mixed and self.vendor.name != "vertex":
+            tool_config.setdefault("includeServerSideToolInvocations", True)
+        if choice and has_functions:
             tool_config["functionCallingConfig"] = {"mode": "ANY" if choice == "required" else "NONE"}
         if self.vendor.name == "vertex" and self.asks_for_pieces(request):
             calling = tool_config.get("functionCallingConfig", {})
@@ -123,6 +133,7 @@ class GeminiReader(Reader):
         self._counts: Json = {}
         self._ending: Json = {}
         self._feedback: Json = {}
+        self._grounding: Json = {}
 
     def take(self, payload: Json | list[Json]) -> bool:
         if isinstance(payload, list):  # A stream that came as one array.
@@ -138,6 +149,9 @@ class GeminiReader(Reader):
                 for part in (candidate.get("content") or {}).get("parts") or ():
                     has_moved |= any(part.values())
                     self._take_part(part)
+                for key, found in (candidate.get("groundingMetadata") or {}).items():
+                    if isinstance(found, list):  # Each chunk of a stream adds to these.
+                        self._grounding.setdefault(key, []).extend(found)
                 if is_reason(candidate.get("finishReason")):
                     self._ending, self.finished = candidate, True
         return has_moved or self.finished
@@ -156,6 +170,7 @@ class GeminiReader(Reader):
                 self._parts.append(part | {"text": [text]})
         elif part:
             self._parts.append(part)
+            self.show_hosted(of_gemini(self._parts, {}, ()))
 
     def _take_call(self, part: Json) -> None:
         piece = part["functionCall"]
@@ -182,6 +197,19 @@ class GeminiReader(Reader):
         prompt = count("promptTokenCount", 0) + (count("toolUsePromptTokenCount") or 0)
         output = (count("candidatesTokenCount") or 0) + thinking
         return Usage(prompt, output, count("cachedContentTokenCount") or 0, 0, thinking)
+
+    def hosted_calls(self) -> Sequence[HostedCall]:
+        return of_gemini(self._parts, self._grounding, self.request.messages)
+
+    def citations(self) -> Iterator[Citation]:
+        said = (part for part in self._parts if "text" in part and not part.get("thought"))
+        if self._grounding:
+            yield from cited_by_gemini(self._grounding, "".join("".join(part["text"]) for part in said))
+
+    def fees(self, per_search: float) -> float:
+        """Gemini 2 bills a reply that searched, and later ones bill each query."""
+        has_searched = any(call.name == WEB_SEARCH for call in self.hosted)
+        return per_search * max(has_searched, len(queries_in(self.hosted)) if mixes_tools(self.source) else 0)
 
     def reply(self) -> Reply:
         if feedback := self._feedback:
@@ -212,9 +240,9 @@ class GeminiReader(Reader):
                 layout.append(rest | {"length": len(said)})
         is_plain = all(entry.keys() <= {"length", "functionCall"} for entry in layout)
         refusal = detail or "" if stop == "refusal" else ""
-        return Reply(
-            text, calls, thinking, stop, None, refusal, None if is_plain else Native(self.source, layout)
-        )
+        # A hosted call's own parts are refused once its tool is no longer offered.
+        native = Native(self.source, layout, bound=any("toolCall" in entry for entry in layout))
+        return Reply(text, calls, thinking, stop, None, refusal, None if is_plain else native)
 
     def _call(self, part: Json) -> ToolCall:
         sent = part["functionCall"]

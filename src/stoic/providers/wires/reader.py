@@ -3,7 +3,7 @@
 import json as lenient_json
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from msgspec import DecodeError, json, to_builtins
@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from stoic._util.wording import describe, shorten
 from stoic.kernel.arguments import read_arguments
 from stoic.kernel.exchange import Reply, Request, Stop
+from stoic.kernel.hosted import WEB_SEARCH, Citation, HostedCall, finished
 from stoic.kernel.messages import Native
 from stoic.kernel.stream import Discard, Emit, TextDelta, ThinkingDelta, ToolCall, ToolCallDelta
 from stoic.kernel.usage import Usage
@@ -45,6 +46,8 @@ class Reader(ABC):
         """If true, the provider has said why the reply ended. Until then it may be cut short."""
         self.hour_writes = 0
         """This many tokens were written to a cache that lasts an hour."""
+        self.hosted: list[HostedCall] = []
+        """The vendor has finished these calls so far, and they have been shown."""
         self._emit = emit
         self._splitter = TagSplitter()
         self._half_character = ""
@@ -54,7 +57,7 @@ class Reader(ABC):
 
     @property
     def has_emitted(self) -> bool:
-        return bool(self._shown_thinking or self._shown_text or self._has_shown_call)
+        return bool(self._shown_thinking or self._shown_text or self._has_shown_call or self.hosted)
 
     @property
     def shown_size(self) -> int:
@@ -72,14 +75,36 @@ class Reader(ABC):
     def reply(self) -> Reply:
         """Give the reply, without its usage."""
 
+    def hosted_calls(self) -> Sequence[HostedCall]:
+        """Give the calls that the vendor has made so far, in order."""
+        return ()
+
+    def citations(self) -> Iterable[Citation]:
+        return ()
+
+    def fees(self, per_search: float) -> float:
+        """Give what the finished hosted calls cost beside their tokens, in dollars."""
+        return per_search * sum(call.name == WEB_SEARCH and not call.is_error for call in self.hosted)
+
+    def show_hosted(self, calls: Sequence[HostedCall] | None = None) -> None:
+        """Show the hosted calls that have finished since the last were shown."""
+        for call in finished(self.hosted_calls() if calls is None else calls)[len(self.hosted) :]:
+            self.hosted.append(call)
+            self._emit(call)
+
     def checked_reply(self) -> Reply:
         """Give the whole reply, with its reasoning apart from its text. Its deltas then add up to it."""
-        reply = _checked(lambda: replace(self.reply(), usage=self.usage()))
+        reply = _checked(self._whole_reply)
+        self.show_hosted(reply.hosted)
         if reply.text:
             reply = self._without_inline_reasoning(reply)
         self._check_for_call_in_text(reply)
         self._show_the_rest(reply)
         return reply
+
+    def _whole_reply(self) -> Reply:
+        reply, cited = self.reply(), tuple(dict.fromkeys(self.citations()))
+        return replace(reply, usage=self.usage(), hosted=self.hosted_calls(), citations=cited)
 
     def checked_usage(self) -> Usage | None:
         """Give what a reply that failed has cost."""
@@ -115,7 +140,8 @@ class Reader(ABC):
         thinking, text = "".join(self._shown_thinking), "".join(self._shown_text)
         if not (reply.thinking.startswith(thinking) and reply.text.startswith(text)):
             self._emit(Discard())  # As when a closing tag shows that the text before it was reasoning.
-            thinking = text = ""
+            thinking, text, self.hosted = "", "", []
+            self.show_hosted(reply.hosted)
         self._show(reply.thinking[len(thinking) :], reply.text[len(text) :])
 
     def _whole_characters(self, text: str) -> str:

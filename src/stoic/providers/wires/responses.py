@@ -1,19 +1,25 @@
 """OpenAI's Responses, with nothing stored at the vendor."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec import json
+from msgspec.structs import replace
 
 from stoic.kernel.exchange import Reply, Request, Stop
+from stoic.kernel.hosted import CODE_EXECUTION, WEB_SEARCH, Citation, HostedCall
 from stoic.kernel.messages import Content, Document, File, Message, Native, ToolSpec, files_of
 from stoic.kernel.stream import Emit, ToolCall
 from stoic.kernel.usage import Usage
 from stoic.providers.failures import Failure, reported
+from stoic.providers.hosted_tools import CONTAINER_FEE, containers_in
+from stoic.providers.wires.hosted_calls import cited_by_openai, of_responses
 from stoic.providers.wires.reader import Json, Reader, call_from
 from stoic.providers.wires.wire import Wire, file_name, result_text, share_out, without_none
 
 _ONLY_ON_CHAT = ("seed", "n", "stream_options", "logprobs", "presence_penalty", "frequency_penalty")
 _OWN_ITEMS = ("message", "function_call")
+_RESULTS = {WEB_SEARCH: "web_search_call.action.sources", CODE_EXECUTION: "code_interpreter_call.outputs"}
 _KEEP_ALIVES = ("keepalive", "ping", "response.in_progress", "response.queued")
 
 
@@ -30,6 +36,7 @@ class ResponsesWire(Wire):
         texts = (request.system if self.family.caches_instructions else "", settings.pop("instructions", ""))
         # A model with no reasoning refuses a request for it.
         included = [] if self.family.thinking == "none" else ["reasoning.encrypted_content"]
+        included += [_RESULTS[name] for name in self.hosted]
         if "include" in settings:
             asked = settings.pop("include")
             included = [] if asked is None else list(dict.fromkeys([*included, *asked]))
@@ -67,6 +74,13 @@ class ResponsesWire(Wire):
             if fields := without_none(fields):
                 settings[key] = fields | (settings.get(key) or {})
         return settings
+
+    def settled(self, messages: Sequence[Message]) -> Sequence[Message]:
+        gone = self.omissions.containers
+        return [
+            replace(each, native=None) if each.native and each.native.container in gone else each
+            for each in messages
+        ]
 
     def reader(self, request: Request, emit: Emit) -> Reader:
         return ResponsesReader(self.source, request, emit)
@@ -136,6 +150,7 @@ class ResponsesReader(Reader):
                 self._names[payload.get("output_index")] = (payload.get("item") or {}).get("name")
             case "response.output_item.done":
                 self._done.append(payload["item"])
+                self.show_hosted()
             case "response.completed":
                 self._finish(payload["response"])
             case "response.incomplete" | "response.failed":
@@ -171,6 +186,24 @@ class ResponsesReader(Reader):
             (counts.get("output_tokens_details") or {}).get("reasoning_tokens") or 0,
         )
 
+    def hosted_calls(self) -> Sequence[HostedCall]:
+        return list(of_responses(self._items()))
+
+    def citations(self) -> Iterator[Citation]:
+        for item in self._items():
+            for part in item["content"] if isinstance(item.get("content"), list) else ():
+                yield from cited_by_openai(part.get("annotations"), part.get("text") or "")
+
+    def fees(self, per_search: float) -> float:
+        """Opening a page that was found, or looking through one, is no further search."""
+        searches = (call for call in self.hosted if call.name == WEB_SEARCH and not call.is_error)
+        count = sum(call.arguments.get("type", "search") == "search" for call in searches)
+        started = set(self._containers()) - set(containers_in(self.request))
+        return per_search * count + CONTAINER_FEE * len(started)
+
+    def _containers(self) -> list[str]:
+        return [item["container_id"] for item in self._items() if item.get("container_id")]
+
     def reply(self) -> Reply:
         if not self.finished:
             raise Failure("the stream ended before the response did", "connection")
@@ -198,15 +231,25 @@ class ResponsesReader(Reader):
                 else:
                     has_lost_reasoning = True
             else:  # A hosted tool's call or output, which the reasoning before it cannot go without.
-                layout.append(without_none(item))
+                layout.append(_returnable(item))
         if has_lost_reasoning:  # An id ties an item to its reasoning, and is refused without it.
             layout = [entry for entry in layout if entry["type"] != "reasoning"]
             for entry in layout:
                 if entry["type"] in _OWN_ITEMS:
                     entry.pop("id", None)
         is_plain = all(entry["type"] in _OWN_ITEMS and entry.keys() <= {"type", "length"} for entry in layout)
-        native = None if is_plain else Native(self.source, layout)
+        native = None if is_plain else Native(self.source, layout, container="".join(self._containers()[-1:]))
         return Reply(text, calls, thinking, "refusal" if refusal else stop, None, refusal, native)
+
+
+def _returnable(item: Json) -> Json:
+    """Give a hosted tool's item as a request may hold it."""
+    match item:
+        case {"type": "code_interpreter_call"}:  # These are required, even if null.
+            return {"code": None, "outputs": None} | without_none(item)
+        case {"type": "web_search_call", "action": dict(action)}:  # Not every kind of source is taken back.
+            return without_none(item) | {"action": without_none(action | {"sources": None})}
+    return without_none(item)
 
 
 def _flat(value: Any, key: str) -> Any:

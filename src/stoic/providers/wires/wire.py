@@ -15,11 +15,13 @@ from stoic._util.wording import unknown
 from stoic.kernel.documents import ending_of
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Request
+from stoic.kernel.hosted import retold, stand_in
 from stoic.kernel.messages import File, Image, Message, ToolSpec, as_content, files_of, parts_of
 from stoic.kernel.stream import Emit, ToolCall
 from stoic.providers.failures import Failure
 from stoic.providers.families import Family
 from stoic.providers.framing import Framer, JsonFramer
+from stoic.providers.hosted_tools import hosted_in, on_the_wire
 from stoic.providers.vendors import Vendor, WireName
 from stoic.providers.wires.reader import Json, Reader
 from stoic.providers.wires.schemas import plain_schema
@@ -61,6 +63,8 @@ class Omissions:
     """Messages before this one go without their signatures."""
     images: frozenset[Image] = frozenset()
     thinking: bool = False
+    containers: frozenset[str] = frozenset()
+    """These containers of hosted code have expired."""
     schema: bool = False
     """If true, the vendor is not asked to hold a typed answer to its schema."""
 
@@ -75,6 +79,8 @@ class Wire(ABC):
     """
     call_id: ClassVar = r"[A-Za-z0-9_-]{1,64}"
     alternates: ClassVar = False
+    resumes: ClassVar = False
+    """If true, a reply that was paused between hosted calls goes back with no message after it."""
 
     def __init__(self, source: str, target: Target, omissions: Omissions, request: Request) -> None:
         self.source, self.target, self.omissions = source, target, omissions
@@ -84,7 +90,14 @@ class Wire(ABC):
         self.functions = [
             self.tool(replace(spec, name=self.name_for(spec.name), parameters=plain_schema(spec.parameters)))
             for spec in request.tools
+            if spec.hosted is None
         ]
+        self.hosted = {
+            each.name: on_the_wire(each, target.wire, target.model) for each in hosted_in(request.tools)
+        }
+        self.is_provisional = False
+        """If true, how a message was written depends on what follows it, so the next request starts anew."""
+        self._is_resumable = False
         self._encoded_functions = Raw(json.encode(self.functions))
         self._used_ids: set[str] = set()
         self._encoded = bytearray(b"[")
@@ -122,6 +135,10 @@ class Wire(ABC):
     def opening(self, request: Request) -> list[Json]:
         return []
 
+    def settled(self, messages: Sequence[Message]) -> Sequence[Message]:
+        """Give these messages, some with hosted calls, without what the vendor would refuse of those."""
+        return messages
+
     def framer(self) -> Framer:
         return JsonFramer()
 
@@ -134,9 +151,9 @@ class Wire(ABC):
         return True
 
     def tools(self, extra: Sequence[Any] | None = None) -> Raw | list[Any] | None:
-        """Give the agent's tools, followed by any that the settings add."""
-        if extra:
-            return [*self.functions, *extra]
+        """Give the agent's functions and hosted tools, followed by any that the settings add."""
+        if extra or self.hosted:
+            return [*self.functions, *self.hosted.values(), *(extra or ())]
         return self._encoded_functions if self.functions else None
 
     def amend_tools(self, change: Callable[[list[Json]], list[Json]]) -> None:
@@ -163,7 +180,7 @@ class Wire(ABC):
         if self.family.thinking == "none":
             level = None
         elif level == "off" and self.family.off in LEVELS:
-            level = self.family.off
+            level = "low" if self.hosted and self.family.off == "minimal" else self.family.off
         if not settings:
             return settings, level
         fixed = self.family.fixed_sampling
@@ -182,7 +199,7 @@ class Wire(ABC):
         is_impossible = request.tool_choice == "required" and not self.family.can_force
         return (
             None
-            if is_impossible or request.tool_choice == "auto" or not request.tools
+            if is_impossible or request.tool_choice == "auto" or not (self.functions or self.hosted)
             else request.tool_choice
         )
 
@@ -194,6 +211,8 @@ class Wire(ABC):
         new = messages[self._count :]
         if self.omissions.images or self._count < self.omissions.signed_from:
             new = [self._as_sent(each, index) for index, each in enumerate(new, self._count)]
+        if any(message.hosted for message in new):
+            new = self.settled(new)
         for is_result, group in groupby(new, lambda message: message.role == "tool"):
             if is_result:
                 self._add_results(list(group))
@@ -202,7 +221,8 @@ class Wire(ABC):
                     self._add(message)
         self._count = len(messages)
         tail = [self._last] if self._last else []
-        if self._must_alternate() and self._previous and self._previous.role == "assistant":
+        last = None if self._is_resumable else self._previous
+        if last and last.role == "assistant" and (last.hosted or self._must_alternate()):
             tail.append(self.user(_GO_ON))
         if mark and tail:
             tail[-1] = mark(tail[-1])
@@ -217,7 +237,8 @@ class Wire(ABC):
         return withhold(message, self.omissions.images)
 
     def _add(self, message: Message) -> None:
-        if self._must_alternate():
+        goes_on, self._is_resumable = self._is_resumable and message.role == "assistant", False
+        if self._must_alternate() and not goes_on:
             previous = self._previous
             if filler := _FILLERS.get((previous.role if previous else "", message.role)):
                 self._add(filler)
@@ -233,7 +254,7 @@ class Wire(ABC):
         self._push(
             self.results([replace(each, content=each.text) for each in messages] if is_apart else messages)
         )
-        self._previous = messages[-1]
+        self._previous, self._is_resumable = messages[-1], False
         if is_apart:
             kind = "images" if all(isinstance(file, Image) for file in files) else "files"
             self._add(Message("user", (f"The {kind} in those results:", *files)))
@@ -250,9 +271,18 @@ class Wire(ABC):
         if native and native.inline:
             thinking = message.thinking if data else ""  # It goes back once, in the form that it came in.
             message = replace(message, content=native.inline + message.text, thinking=thinking)
-        if isinstance(data, list) and not message.calls and not any("length" in entry for entry in data):
+        if message.hosted:
+            message = self._with_hosted(message, is_native=bool(data))
+        elif isinstance(data, list) and not message.calls and not any("length" in entry for entry in data):
             data = None  # The text is not the model's, as after a refusal, so the layout has no place for it.
         return self.assistant(message, [self._for_wire(call) for call in message.calls], data)
+
+    def _with_hosted(self, message: Message, *, is_native: bool) -> Message:
+        """Tell of the calls in the reply's text, unless they go back in the vendor's own form."""
+        self._is_resumable = self.resumes and is_native
+        if not is_native:
+            return replace(message, content=retold(message.hosted, message.text))
+        return replace(message, content="") if message.content == stand_in(message.hosted) else message
 
     def _for_wire(self, call: ToolCall) -> ToolCall:
         wire_id = call.wire_id
