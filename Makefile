@@ -45,6 +45,7 @@ bench-all: bench
 	$(BIN)/python benchmarks/long_session.py
 	$(BIN)/python benchmarks/workflows.py
 	$(BIN)/python benchmarks/gate.py
+	$(BIN)/python -m benchmarks.partial
 	$(BIN)/python benchmarks/takeover.py
 	$(BIN)/python benchmarks/sizing.py
 

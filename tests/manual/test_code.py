@@ -292,6 +292,12 @@ async def test_think(page):
     assert (await page(agent=careful)).title == "Added"
 
 
+async def test_partial_answers(page, capsys):
+    names = await page(model=ScriptedModel(answer({"city": "Oslo", "stops": ["The fjord"]})))
+    assert names.trip.stops == ["The fjord"]
+    assert "{'city': 'Oslo', 'stops': ['The']}" in capsys.readouterr().out
+
+
 async def test_model_hooks(page):
     names = await page(model=(model := ScriptedModel("ACME thanks you.")))
     result = await names.agent.run("Hi.", deps=SimpleNamespace(is_locked=False, plan="pro"))

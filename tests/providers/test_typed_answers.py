@@ -8,6 +8,7 @@ import pytest
 from pydantic import BaseModel, Field
 
 from stoic import Agent, Discard, Limits, TextDelta, ToolCallDelta, UsageError
+from stoic.governance import Governance
 from stoic.providers import Reply, Request
 from stoic.providers.local.guided import GuidedTurn
 from stoic.testing import ScriptedModel, call
@@ -315,3 +316,23 @@ async def test_recorded_structured_output_plays(name, model, city, settings):
         theirs, ours = (format_of(Sent("", body)) for body in (exchange["request"]["body"], sent))
         assert (ours["properties"], ours["required"]) == (theirs["properties"], theirs["required"])
         assert "return_result" not in json.dumps(sent)
+
+
+async def test_a_native_answer_follows_an_approval_and_a_wake_by_another_model(vendors):
+    vendors.script(
+        call("return_result", result={"stars": 9, "day": None, "kind": "inn"}), call("add", x=1, y=2)
+    )
+    async with typed("anthropic", Bounded, tools=[add], governance=Governance(ask=["add"])) as agent:
+        await agent.approve("s", (await agent.run("Rate.", session="s")).pending[0].id)
+        vendors.script(call("return_result", result={"stars": 3, "day": None, "kind": "inn"}))
+        events = await read(agent.wake_stream("s", model="openai", partial=True))
+    assert events[-1].result.output.stars == values(events)[-1]["stars"] == 3
+    assert [made.name for made in vendors.requests[-1].all("calls")] == ["return_result", "add"]
+
+
+async def test_a_native_answer_passes_the_output_guardrail_first(vendors):
+    vendors.script(ANSWER)
+    async with typed("anthropic", guardrails=[test_partial.Censor()]) as agent:
+        events = await read(agent.stream("Plan.", partial=True))
+    assert values(events) == [TRIP | {"city": "*** by the fjord"}]
+    assert "Oslo" not in repr(events)
