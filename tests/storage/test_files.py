@@ -4,6 +4,7 @@
 import asyncio
 import random
 import sqlite3
+from base64 import b64encode
 from contextlib import closing, suppress
 from datetime import timedelta
 from hashlib import sha256
@@ -43,8 +44,8 @@ from tests.support.serving import serving
 
 BRIEF = Document(padded_pdf(30_000), "application/pdf", name="brief.pdf")
 CALL = Audio(random.Random(1).randbytes(30_000), "audio/mpeg")
-PHOTO = Image(random.Random(2).randbytes(70_000), "image/png")
-ALL = [BRIEF, CALL, PHOTO]
+SECOND_CALL = Audio(random.Random(2).randbytes(70_000), "audio/mpeg")
+ALL = [BRIEF, CALL, SECOND_CALL]
 
 
 @pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.cluster)])
@@ -291,3 +292,10 @@ def test_every_field_of_an_event_that_can_hold_a_file_is_known():
         return sum(holds_files(each) for each in inner if each) > 0
 
     assert holds_files(msgspec.inspect.type_info(ev.Event))
+
+
+async def test_an_image_stays_in_its_event_where_released_clients_read_it(store):
+    photo = Image(random.Random(3).randbytes(200_000), "image/png")
+    await scripted("Seen.", store=store).run(["Look.", photo], session="s")
+    assert count(store) == 0
+    assert any(b64encode(photo.data) in event for event in await store.read("s"))

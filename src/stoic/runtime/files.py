@@ -2,7 +2,7 @@
 
 In a log, and so in a `State`, a file is a *reference*: it has `sha256` and `size`, and no `data`. Providers,
 hooks, filters and callers get the bytes. A store that keeps no files has them in its events, as every store
-has small images and those of format 1.
+has images, since clients of format 1 read them there.
 """
 
 from collections.abc import Callable
@@ -22,8 +22,6 @@ from stoic.storage import Store
 from stoic.storage.sql_store import keeps_files, read_file
 
 T = TypeVar("T")
-
-LARGEST_INLINE_IMAGE = 2**16
 
 FIELD_WITH_FILES: dict[type, str] = {
     Message: "content",
@@ -140,8 +138,7 @@ class SessionFiles:
         if not (file.data or file.url or file.sha256 in self._held):
             # Or anyone who knew a hash could read another session's file.
             raise UsageError(f"{file!r} has only a hash, as in a log. Give the file with its bytes.")
-        is_small_image = isinstance(file, Image) and len(file.data) <= LARGEST_INLINE_IMAGE
-        if not file.data or is_small_image:
+        if not file.data or isinstance(file, Image):
             return file
         file = _without_secrets(file)
         if not keeps_files(self._store):
