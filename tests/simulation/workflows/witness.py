@@ -29,7 +29,11 @@ class WorkflowWitness(Witness):
         super().committed(process)
         for name in self.holders:
             above = self._above.get(name)
-            if above and (self.sessions[above].state.run.stopping or self._is_unwound(above)):
+            if not above:
+                continue
+            state = self.sessions[above].state
+            has_thawed_too_late = process.has_stalled and not state.unfinished
+            if state.run.stopping or self._is_unwound(above) or has_thawed_too_late:
                 self._busy.add(name)
 
     def code_saw(self, session, position, what):
@@ -108,12 +112,13 @@ class WorkflowWitness(Witness):
                 self._check_parked(name, state)
 
     def _check_reconciled(self, step, run):
-        """Its tool can always tell, so the log must have it right."""
+        """Unless a try still runs, or a freeze outlasts the reconciler, the log must have it right."""
         if step.call.name != "reconciled" or run.stopping:
             return
         ending, effects = run.journal.endings[-1], len(self.receipts[step.call.arguments["label"]])
-        is_running_on = "has not stopped" in ending.text
-        if not is_running_on and (ending.kind == "unknown" or effects != (ending.kind == "value")):
+        has_stalled = any(each.has_stalled for each in self._world.processes.values())
+        cannot_tell = "had not stopped" in ending.text or (has_stalled and "gave no answer" in ending.text)
+        if not cannot_tell and (ending.kind == "unknown" or effects != (ending.kind == "value")):
             self._fail("exactly once", f"{step.key} had {effects} effects, and ended with {ending.text!r}")
 
     def _check_parked(self, name, state):
