@@ -6,6 +6,7 @@ from stoic._util.lazy import on_first_use
 from stoic.agent.agent import Agent
 from stoic.governance.governance import Quota
 from stoic.kernel.errors import Blocked, OutputError, ProviderError, StoicError, UsageError
+from stoic.kernel.hosted import Citation, HostedCall
 from stoic.kernel.inbox import Pending, Signal
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import Audio, Document, Image, Message
@@ -55,12 +56,14 @@ __all__ = [
     "Agent",
     "Audio",
     "Blocked",
+    "Citation",
     "ContextNeeds",
     "Discard",
     "Document",
     "Done",
     "Error",
     "Flow",
+    "HostedCall",
     "Image",
     "KnowledgeFolder",
     "Limits",

@@ -14,7 +14,9 @@ from msgspec import to_builtins
 
 from stoic import (
     Audio,
+    Citation,
     Document,
+    HostedCall,
     Image,
     Limits,
     Message,
@@ -38,7 +40,7 @@ from stoic.storage.database import MIGRATIONS
 from stoic.storage.overview import Overview
 from stoic.storage.queues import Schedules, new_schedule
 from stoic.testing import call
-from stoic.tools import ask_user, plan
+from stoic.tools import CodeExecution, WebSearch, ask_user, plan
 from stoic.tools.context import Waiting
 from stoic.tools.tool import invoker_of
 from tests.memory.test_journal import bag
@@ -204,6 +206,16 @@ async def fill_compactions(store):
     await agent.run("Read", session="compacted", limits=Limits(context=2000))
 
 
+async def fill_hosted(store):
+    search = HostedCall("s1", "web_search", {"query": "oslo"}, "Oslo https://a.example/")
+    failed = HostedCall("s2", "web_search", {"query": "bergen"}, "unavailable", is_error=True)
+    cited = Citation("https://a.example/", "Oslo", "It is cold.")
+    native = Native("scripted", container="container_1")
+    reply = Reply("Cold.", usage=Usage(9, 2), native=native, hosted=[search, failed], citations=[cited])
+    tools, rules = [WebSearch(max_uses=2), CodeExecution()], Governance(deny=["code_execution"])
+    await scripted(reply, tools=tools, governance=rules, store=store).run("Oslo?", session="hosted")
+
+
 async def fill_handoff(store):
     billing = scripted(call("return_result", result=5), name="billing", instructions="Bill.", output=int)
     handoff = billing.as_handoff(filter=lambda messages: messages[:1])
@@ -268,6 +280,7 @@ async def write_newest():
             fill_form,
             fill_queue,
             fill_compactions,
+            fill_hosted,
             fill_handoff,
             fill_memory,
             fill_service,

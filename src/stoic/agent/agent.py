@@ -263,15 +263,21 @@ class Agent(Generic[Deps, Answer]):
         *,
         speakers: bool = False,
         partial: bool = False,
+        hosted: bool = False,
         **options: Unpack[RunOptions[Deps]],
     ) -> Stream[Answer]:
         """Do what `run` does, and yield its events, the last of which is `Done`.
 
         `speakers` adds `Speaker` events, and `partial` adds `ToolCallDelta` and `PartialOutput`.
+        `hosted` adds `HostedCall`.
         """
         builder = RunBuilder(self, options)
         return Stream(
-            builder.session, functools.partial(builder.run, goal), speakers=speakers, partial=partial
+            builder.session,
+            functools.partial(builder.run, goal),
+            speakers=speakers,
+            partial=partial,
+            hosted=hosted,
         )
 
     async def start(
@@ -349,10 +355,13 @@ class Agent(Generic[Deps, Answer]):
         settings: Mapping[str, Any] | None = None,
         speakers: bool = False,
         partial: bool = False,
+        hosted: bool = False,
     ) -> Stream[Answer]:
         """Do what `wake` does, and yield its events, the last of which is `Done`."""
         options: RunOptions = {"session": session, "deps": deps, "model": model, "settings": settings}
-        return Stream(session, RunBuilder(self, options).wake, speakers=speakers, partial=partial)
+        return Stream(
+            session, RunBuilder(self, options).wake, speakers=speakers, partial=partial, hosted=hosted
+        )
 
     @overload
     def think(

@@ -76,11 +76,12 @@ class Conversation(Generic[Deps, Answer]):
         needs: ContextNeeds | None = None,
         speakers: bool = False,
         partial: bool = False,
+        hosted: bool = False,
         **options: Unpack[RunOptions[Deps]],
     ) -> Stream[Answer]:
         """Do what `complete` does, and yield its events. If the stream is left, what was said is kept."""
         run = functools.partial(self._complete, message, needs, options)
-        return Stream("", run, speakers=speakers, partial=partial)
+        return Stream("", run, speakers=speakers, partial=partial, hosted=hosted)
 
     async def start(
         self,

@@ -15,6 +15,7 @@ from stoic.agent.queued import IfBusy, check_if_busy
 from stoic.agent.transfers import team_of
 from stoic.kernel import events as ev
 from stoic.kernel.errors import StoicError, UsageError
+from stoic.kernel.hosted import HostedCall
 from stoic.kernel.inbox import Interrupt
 from stoic.kernel.keys import digest_of, run_key
 from stoic.kernel.messages import as_content, as_name
@@ -73,15 +74,21 @@ class RunHandle(Generic[Output]):
         return f"RunHandle(session={self.session!r}, id={self.id!r})"
 
     def events(
-        self, after: str | int | None = None, *, speakers: bool = False, partial: bool = False
+        self,
+        after: str | int | None = None,
+        *,
+        speakers: bool = False,
+        partial: bool = False,
+        hosted: bool = False,
     ) -> RunEvents[Output]:
         """Yield the run's events from its start, or after the `cursor` of an earlier call.
 
         `speakers` adds `Speaker` events, and `partial` adds `ToolCallDelta` and `PartialOutput`.
+        `hosted` adds `HostedCall`.
         """
         cursor = Cursor.parse(after)
         interest = Detached.of(self._agent).follower.live.ask_for_partial(self.session) if partial else None
-        return RunEvents(self._read(cursor, speakers, interest), cursor)
+        return RunEvents(self._read(cursor, speakers, interest, hosted), cursor)
 
     async def result(self) -> Result[Output]:
         """Wait until the run ends or is suspended. Raise the error that ended it, as `Agent.run` does."""
@@ -101,7 +108,7 @@ class RunHandle(Generic[Output]):
             Detached.of(self._agent).take_up(self._builder)
 
     async def _read(
-        self, cursor: Cursor, speakers: bool = False, partial: Interest | None = None
+        self, cursor: Cursor, speakers: bool = False, partial: Interest | None = None, hosted: bool = False
     ) -> AsyncGenerator[StreamEvent, None]:
         if result := self._blocked:
             yield Done(result.status, result.turns, result.usage, result)
@@ -124,7 +131,8 @@ class RunHandle(Generic[Output]):
                     await line.let_go(self.id)
                     yield replace(event, result=self._typed(event.result))
                 elif not isinstance(event, Speaker):
-                    yield event
+                    if hosted or not isinstance(event, HostedCall):
+                        yield event
                 elif speakers:
                     yield replace(event, agent=event.agent or self._agent.name)
 

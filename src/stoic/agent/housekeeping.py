@@ -19,6 +19,7 @@ from stoic.kernel.errors import ProviderError, SessionBusy, StoicError, StoreErr
 from stoic.kernel.exchange import Request
 from stoic.kernel.inbox import Interrupt
 from stoic.kernel.messages import Message
+from stoic.kernel.raw_tools import without_hosted
 from stoic.memory import dreams
 from stoic.memory.conversations import Conversations, is_busy
 from stoic.memory.entries import DreamResult, Entry, Scope, checked_time
@@ -80,7 +81,7 @@ async def _summary(agent: AgentLike, writer: Writer) -> str:
     lines = "\n".join(shorten(as_line(each), 1000) for each in spoken)[-_LONGEST_TRANSCRIPT:]
     request = Request(
         messages=[Message("user", f"{state.summary[:3000]}\n{lines}\n\n{_SUMMARISE}".strip())],
-        settings=internals(agent).settings,
+        settings=without_hosted(internals(agent).settings),
     )
     text = ""
     with suppress(ProviderError, OverBudget):

@@ -25,7 +25,7 @@ from stoic.memory import DreamStore
 from stoic.skills.knowledge import Source
 from stoic.skills.library import Places
 from stoic.storage import Store
-from stoic.tools import MCP, RemoteAgent, ToolContext, Toolset, Workspace
+from stoic.tools import MCP, CodeExecution, RemoteAgent, ToolContext, Toolset, WebSearch, Workspace
 from stoic.tools.tool import Invoker
 from stoic.tools.toolset import OffersTool
 
@@ -110,6 +110,8 @@ ToolWithoutDeps: TypeAlias = (
     MCP
     | RemoteAgent
     | Workspace
+    | WebSearch
+    | CodeExecution
     | Callable[[], Any]
     | Callable[[_Usual], Any]
     | Callable[[_Usual, _Usual], Any]

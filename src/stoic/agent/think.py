@@ -171,10 +171,10 @@ class Think(Coroutine[Any, Any, T], Generic[T, Deps]):
         """Give the answer, in a script or a notebook that cannot await."""
         return block_on(self._value())
 
-    def stream(self, *, partial: bool = False) -> Stream[T]:
+    def stream(self, *, partial: bool = False, hosted: bool = False) -> Stream[T]:
         """Yield its events, the last of which is `Done`. With `partial`, the answer comes as it forms."""
         self._is_forgotten = False
-        return Stream("", self._result, partial=partial)
+        return Stream("", self._result, partial=partial, hosted=hosted)
 
     def __await__(self) -> Generator[Any, None, T]:
         return self._value().__await__()

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from textwrap import indent
 from typing import Any, get_args
 
@@ -23,6 +23,7 @@ from stoic.cli.terminal import (
 )
 from stoic.kernel import events as ev
 from stoic.kernel.events import Status
+from stoic.kernel.hosted import Citation, HostedCall, finished
 from stoic.kernel.inbox import Decision, Pending, Signal
 from stoic.kernel.messages import Message, text_of
 from stoic.kernel.result import Done, Result
@@ -192,6 +193,9 @@ class RunPrinter(EventSink):
                 self._in_a_line, self._has_said = not text.endswith("\n"), True
             case ToolCall(_, name, arguments):
                 self._note(f"{indent}→ {shorten(format_call(name, arguments), 200)}")
+            case HostedCall(_, name, arguments, _, is_error):
+                ending = "failed at the vendor" if is_error else "ran at the vendor"
+                self._note(f"{indent}→ {shorten(format_call(name, arguments), 200)} {ending}")
             case ToolProgress(_, message):
                 self._note(f"{indent}… {shorten(message, 200)}")
             case ToolResult(_, content, is_error):
@@ -212,6 +216,8 @@ class RunPrinter(EventSink):
         was_streamed = self._has_said and result.output is None  # A typed answer comes as a call.
         if result.text and not was_streamed and result.status != "error":
             say(result.text)
+        for source in _sources(result.citations):
+            self._note(f"Source: {source}")
         for call in result.pending:
             commands = [command_for(verb, result.session, call.id) for verb in _VERBS[call.kind]]
             self._note("\n  ".join([describe_pending(call), *commands]))
@@ -232,6 +238,10 @@ class RunPrinter(EventSink):
         if self._in_a_line:
             self._in_a_line = False
             say("")
+
+
+def _sources(citations: Iterable[Citation]) -> list[str]:
+    return list(dict.fromkeys(" ".join(f"{each.title} {each.url}".split()) for each in citations))
 
 
 _LONGEST_RESULT = 600
@@ -275,8 +285,11 @@ class Transcript:
                 say(f"The model cancels {self._names.get(event.call_id)}", dim=True)
             case ev.Instructed() if self._full:
                 self._block("Instructions", "\n\n".join([event.instructions, *event.knowledge.values()]))
-            case ev.Equipped() if event.model not in (model, ev.WORKFLOW):
-                say(f"Model: {event.model}", dim=True)
+            case ev.Equipped():
+                if event.model not in (model, ev.WORKFLOW):
+                    say(f"Model: {event.model}", dim=True)
+                for tool, reason in event.withheld.items():
+                    say(f"Gate, {tool} is not offered: {reason}", dim=True)
             case ev.Judged() if event.verdict == "ask" or self._full:
                 say(f"Gate, {event.verdict}: {event.reason}", dim=True)
             case ev.Amended() if self._full and event != ev.Amended(at=event.at):
@@ -336,9 +349,14 @@ class Transcript:
             return self._result(message.call_id, message.text, message.is_error)
         if message.thinking and self._full:
             self._block("Thinking", message.thinking, dim=True)
+        for ran in finished(message.hosted):
+            say(f"→ {self._cut(format_call(ran.name, ran.arguments))} at the vendor", fg="yellow")
+            self._result(ran.name, ran.result or "", ran.is_error)
         if message.text.strip():
             speaker = f" ({self._state.agent})" if self._state.agent else ""
             self._block(message.role.title() + speaker, message.text, fg="green")
+        if message.citations:
+            self._block("Sources", "\n".join(_sources(message.citations)), dim=True)
         for call in message.calls:
             self._names[call.id] = call.name
             say(f"→ {self._cut(format_call(call.name, call.arguments))}", fg="yellow")

@@ -184,6 +184,7 @@ def run(
         require_tool=require_tool,
         pending=pending,
         speakers=True,
+        hosted=True,
     )
     return blocking(_follow)(chosen, stream, as_json)
 
@@ -209,7 +210,9 @@ async def wake(
     _refuse_stay(stay)
     if not given and isinstance(chosen.model, UnloadedProvider):
         raise chosen.model.error()
-    return await _follow(chosen, chosen.wake_stream(session, model=given, speakers=True), as_json)
+    return await _follow(
+        chosen, chosen.wake_stream(session, model=given, speakers=True, hosted=True), as_json
+    )
 
 
 def _refuse_stay(stay: bool) -> None:
@@ -332,7 +335,7 @@ async def _handle_line(line: str, conversation: Conversation, printer: RunPrinte
         case [command, *_] if command.startswith("/") and command[1:].isalpha():
             note(_CHAT_HELP)
         case _:
-            await printer.watch(conversation.complete_stream(line, speakers=True))
+            await printer.watch(conversation.complete_stream(line, speakers=True, hosted=True))
 
 
 async def _show_recent_messages(agent: Agent, conversation: Conversation) -> None:

@@ -36,11 +36,12 @@ from stoic.providers.presets import check_name
 from stoic.sandbox import Sandbox, run_python
 from stoic.sandbox.box import limit_mail
 from stoic.storage import SessionInfo, Store, open_store
-from stoic.tools import Workspace, ask_user, fetch, plan
+from stoic.tools import CodeExecution, WebSearch, Workspace, ask_user, fetch, plan
 from stoic.workflows.workflow import Workflow, WorkflowOptions, definition_of, with_options
 
 _WORKSPACE_TOOLS = tuple(Workspace.__annotations__)
 _PLAIN_TOOLS = {"ask_user": ask_user, "plan": plan}
+_HOSTED_TOOLS = {"web_search": WebSearch, "code_execution": CodeExecution}
 
 
 def build_agent(config: Config, entry: AgentEntry, store: Store | str | None = None) -> Agent:
@@ -228,7 +229,9 @@ class _EntryBuilder:
         if named := self._config.workflows.get(name):
             flow = _EntryBuilder(self._config, named, self._store).workflow(named)
             return [flow.as_tool(description=named.description or None)]
-        choices = [*_WORKSPACE_TOOLS, *_PLAIN_TOOLS, "fetch", "run_python"]
+        if name in _HOSTED_TOOLS:  # It comes last, since a file may have an agent of this name.
+            return [_HOSTED_TOOLS[name]()]
+        choices = [*_WORKSPACE_TOOLS, *_PLAIN_TOOLS, *_HOSTED_TOOLS, "fetch", "run_python"]
         choices += [*self._config.agents, *self._config.workflows]
         raise UsageError(f'{unknown("tool", name, choices)} One of your own is written "module:attribute".')
 

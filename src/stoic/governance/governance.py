@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from fnmatch import fnmatchcase
@@ -9,6 +10,7 @@ from typing import Any, Literal, Self, get_args
 
 from stoic._util.aio import resolved
 from stoic._util.wording import unknown
+from stoic.governance.conditions import Inapplicable
 from stoic.governance.matching import items_of, number_of
 from stoic.governance.names import NAME_GLOB, covers, is_glob
 from stoic.governance.rules import (
@@ -252,6 +254,24 @@ class Policy:
         permissions = self._governance.permissions
         return set(map(":".join, permissions._entries)) if permissions else set()
 
+    def needs_calls(self, names: Collection[str], parameters: Collection[str] | None) -> str | None:
+        """Name what would have to see each call of the tool that has these names, if anything would.
+
+        Its `parameters` are None if they are unknown.
+        """
+        given = self._governance
+        for rule in (each for each in self.rules if each.brackets and any(map(each.is_about, names))):
+            if rule.names_one_tool or (rule.verdict != "allow" and _could_apply(rule, parameters)):
+                return f"The rule {rule.written}"
+        for tools in given._rates:
+            if any(covers(tools, name) for name in names):
+                return f"The rate limit of {tools}"
+        for tools, constraints in given._constraints.items():
+            is_idle = is_glob(tools) and parameters is not None and constraints.keys().isdisjoint(parameters)
+            if constraints and not is_idle and any(covers(tools, name) for name in names):
+                return f"The constraint on {tools}"
+        return None
+
     async def by_functions(self, subject: Subject) -> Ruling | None:
         """Give the strictest verdict of the rules that are functions. Each is asked, as any may raise."""
         found = None
@@ -301,6 +321,16 @@ class Policy:
                     if fault := await constraint._fault(value, schema, was_given=was_given):
                         return f"the argument '{name}' {fault}."
         return None
+
+
+def _could_apply(rule: Rule, parameters: Collection[str] | None) -> bool:
+    """Say whether a rule for many tools suits one that has all of these parameters, or any one of them."""
+    if parameters is None:
+        return True
+    for names in (parameters, *([each] for each in parameters)):
+        with suppress(Inapplicable):
+            return bool(rule.reader({name: {"type": "string"} for name in names}, None).conditions())
+    return False
 
 
 def _as_rate(name: str, rate: Any) -> Rate:

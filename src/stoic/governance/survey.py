@@ -26,6 +26,9 @@ _OCCASIONAL_TOOLS = (
     "list_background_calls",
     "wait_for_background_calls",
     "cancel_background_call",
+    # Settings may hold these in a vendor's own form.
+    "web_search",
+    "code_execution",
 )
 _OCCASIONAL_NEEDS = (("fs", "read"), ("memory", "read"), ("memory", "write"))
 

@@ -15,6 +15,7 @@ from stoic._util.wording import shorten
 from stoic.kernel.errors import ProviderError
 from stoic.kernel.exchange import Request
 from stoic.kernel.history import HistoryEntry, doubtful_size, size_of
+from stoic.kernel.hosted import retold
 from stoic.kernel.messages import Image, Message, files_of
 from stoic.kernel.state import State
 
@@ -31,6 +32,7 @@ def build_request(state: State, settings: Mapping[str, Any], memo: dict[Any, Any
         settings=settings,
         window=run.limits.context,
         needs_files=any(not isinstance(file, Image) for file in files_of(run.started.goal)),
+        container=state.history.container,
         memo=memo,
     )
 
@@ -168,7 +170,8 @@ def _transcript(entries: Sequence[HistoryEntry], size: int) -> str:
 
 def as_line(message: Message) -> str:
     calls = "".join(f" [calls {call.name} {json.encode(call.arguments).decode()}]" for call in message.calls)
-    return f"{'failed tool' if message.is_error else message.role}: {message.text}{calls}"
+    text = retold(message.hosted, message.text)
+    return f"{'failed tool' if message.is_error else message.role}: {text}{calls}"
 
 
 def _within(text: str, size: int) -> str:

@@ -92,6 +92,8 @@ class Equipped(Logged, tag="equipped"):
     tools: tuple[ToolSpec, ...] = ()
     guidance: tuple[str, ...] = ()
     """These texts come with the tools, as an MCP server's instructions do, and follow the knowledge."""
+    withheld: dict[str, str] = field(default_factory=dict)
+    """The gate has denied these hosted tools, each for this reason, so they are not on offer."""
 
 
 class RunStarted(Logged, tag="run_started"):

@@ -10,11 +10,13 @@ from msgspec.structs import replace
 
 from stoic._util.wording import shorten
 from stoic.kernel import events as ev
+from stoic.kernel.hosted import stand_in
 from stoic.kernel.messages import (
     Content,
     File,
     Image,
     Message,
+    Native,
     as_content,
     files_of,
     is_blank,
@@ -69,11 +71,15 @@ class History:
     """This much of the size is for pages and seconds."""
     messages: list[Message] = field(default_factory=list)
     """These repeat the entries' messages, so that a request need not walk them all."""
+    container: Native | None = None
+    """The last container that ran hosted code outlasts the message that named it."""
 
     def add(self, message: Message, handle: int) -> None:
         self.entries.append(entry(message, handle))
         self.messages.append(message)
         self.size += self.entries[-1].size
+        if message.native and message.native.container:
+            self.container = Native(message.native.source, container=message.native.container)
         self.guessed += guessed_size(message)
 
     def can_split_at(self, count: int) -> bool:
@@ -113,6 +119,9 @@ class History:
 
 def size_of(message: Message) -> int:
     """Estimate the bytes that a message makes in a request."""
+    if message.hosted:  # What a search found is only in the vendor's own form.
+        work = json.encode(message.native.data if message.native else message.hosted)
+        return len(work) + size_of(replace(message, hosted=()))
     if isinstance(message.content, str):
         return len(json.encode(([message.content], message.thinking, message.calls))) + _FRAMING_SIZE
     texts = [part for part in message.content if isinstance(part, str)]
@@ -137,6 +146,13 @@ def guessed_size(message: Message) -> int:
 def doubtful_size(message: Message) -> int:
     """Give the bytes by which a message may be smaller than its estimate. No file is refused for these."""
     return int(guessed_size(message) * (1 - _LEAST_SHARE))
+
+
+def reply_message(reply: Message) -> Message | None:
+    """Give a reply as the history keeps it, or None if it holds nothing."""
+    if is_blank(reply.content):
+        reply = replace(reply, content=stand_in(reply.hosted) if reply.hosted else "")
+    return reply if reply.content or reply.calls else None
 
 
 def goal_message(goal: Content, criteria: Sequence[str]) -> Message:

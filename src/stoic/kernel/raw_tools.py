@@ -45,6 +45,11 @@ def raw_tools(settings: Mapping[str, Any]) -> list[Names]:
     return list(dict.fromkeys(found))
 
 
+def without_hosted(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Copy the settings for a request that is no turn, such as a summary's, which the gate does not see."""
+    return keeping(settings, lambda names: False)
+
+
 def keeping(settings: Mapping[str, Any], is_kept: Callable[[Names], bool]) -> dict[str, Any]:
     """Copy the settings without the hosted tools that `is_kept` refuses."""
     kept = dict(settings)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 from msgspec import Struct, field, json
 
 from stoic.kernel.events import Status
+from stoic.kernel.hosted import Citation
 from stoic.kernel.inbox import Pending
 from stoic.kernel.messages import Message
 from stoic.kernel.state import State
@@ -48,6 +49,8 @@ class Result(Struct, Generic[Output], frozen=True, kw_only=True):
     """If it is set, the run rests in the log, and a server wakes it at this time."""
     agent: str = ""
     """This names the agent that has the session now, which after a handoff is the receiver."""
+    citations: list[Citation] = field(default_factory=list)
+    """The run's replies have cited these pages and documents."""
 
     def __repr__(self) -> str:
         shown = ("status", "text", "session", "turns")
@@ -80,5 +83,6 @@ def result_of(state: State, session: str) -> Result:
         error=run.error,
         pending=state.pending,
         agent=state.next_agent,
+        citations=list(run.citations),
         wake_at=datetime.fromtimestamp(run.wake_at / 1000, UTC) if run.wake_at else None,
     )

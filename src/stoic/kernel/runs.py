@@ -12,10 +12,11 @@ from stoic.kernel import events as ev
 from stoic.kernel.calls import EDITED, CallState
 from stoic.kernel.exchange import Stop
 from stoic.kernel.history import size_of
+from stoic.kernel.hosted import Citation
 from stoic.kernel.journal import Journal
 from stoic.kernel.keys import client_key
 from stoic.kernel.limits import Limits
-from stoic.kernel.messages import Message
+from stoic.kernel.messages import Message, is_blank
 from stoic.kernel.usage import Usage
 
 WARN_AT, STOP_AT = 3, 5
@@ -111,6 +112,8 @@ class Run:
     has_spoken: bool = False
     """If so, some reply has held text or a call."""
     text: str = ""
+    citations: list[Citation] = field(default_factory=list)
+    """Its replies have cited these, each once."""
     turns: int = 0
     usage: Usage = field(default_factory=Usage)
     unreported_tokens: int = 0
@@ -192,6 +195,21 @@ class Run:
     def is_out_of_tries(self) -> bool:
         """Say whether the model has used up its tries at a typed answer."""
         return self.started.is_typed and self.answer.failures >= self.started.tries
+
+    def note_reply(self, event: ev.Replied) -> None:
+        message = event.message
+        self.text, self.last_stop = "" if is_blank(message.content) else message.text, event.stop
+        self.answered = not message.calls and event.stop in ("end", "length")
+        self.has_spoken |= bool(self.text or message.calls or message.hosted)
+        self.relayed, self.idle_wakes, self.retries = [], 0, 0
+        if message.citations:
+            self.citations = list(dict.fromkeys([*self.citations, *message.citations]))
+        if self.answered and self.started.is_typed and not self.answer.is_accepted:
+            self.answer.reject(self.text, f"It answered in prose, and did not call {ev.ANSWER}.")
+        if event.stop == "refusal":
+            self.stopping = "refused"
+        self.closing, self.is_concluded = None, self.answered and event.author == "tool"
+        self.turns += event.author != "tool"
 
     def note_finished(self, step: CallState) -> None:
         if self.started.is_typed and step.call.name == ev.ANSWER:

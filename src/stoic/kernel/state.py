@@ -28,8 +28,10 @@ from stoic.kernel.errors import StoicError
 from stoic.kernel.history import (
     goal_message,
     head_and_tail,
+    reply_message,
     result_message,
 )
+from stoic.kernel.hosted import finished
 from stoic.kernel.inbox import Decision, Interrupt, Signal
 from stoic.kernel.journal import Journal
 from stoic.kernel.keys import Keys
@@ -56,6 +58,8 @@ class State(ModelView):
     goals: list[str] = field(default_factory=list)
     """These are the last few, which are all of the history that the user really wrote."""
     last_run: Run | None = None
+    hosted_results: set[str] = field(default_factory=set)
+    """The session has had a result of these hosted tools, whether or not its history still has."""
     scratch: dict[str, Any] = field(default_factory=dict)
     signals: list[Signal] = field(default_factory=list)
     """The model has not been shown these yet."""
@@ -202,6 +206,8 @@ class State(ModelView):
 
     def _add(self, message: Message) -> None:
         self.history.add(message, self.position + 1)
+        for call in finished(message.hosted) if message.hosted else ():
+            self.hosted_results.add(call.name)
 
     def _start_run(self, event: ev.RunStarted) -> None:
         _require(not self.running and not self.turn and not is_blank(event.goal), event)
@@ -239,26 +245,13 @@ class State(ModelView):
         message = event.message
         steps = {call.id: CallState(call, agent=self.agent) for call in message.calls}
         _require(self.running and not self.turn and len(steps) == len(message.calls), event)
-        if event.usage:
+        if event.usage and not message.hosted:  # The vendor counts the request again after each such call.
             self.gauge.calibrate(self.size, event.usage.input_tokens, self.guessed)
-        if is_blank(message.content):
-            message = replace(message, content="")
-        if message.content or steps:
-            self._add(message)
+        if kept := reply_message(message):
+            self._add(kept)
         self.turn, self.just_delivered = steps, []
-        run = self.run
-        run.text, run.last_stop = message.text, event.stop
-        run.answered = not steps and event.stop in ("end", "length")
-        run.has_spoken |= bool(message.content or steps)
-        run.relayed, run.idle_wakes, run.retries = [], 0, 0
-        if run.answered and run.started.is_typed and not run.answer.is_accepted:
-            run.answer.reject(message.text, f"It answered in prose, and did not call {ev.ANSWER}.")
-        if event.stop == "refusal":
-            run.stopping = "refused"
-        run.closing, run.is_concluded = None, run.answered and event.author == "tool"
-        if event.author != "tool":
-            run.turns += 1
-            self.turns += 1
+        self.run.note_reply(event)
+        self.turns += event.author != "tool"
         if self.amendment and event.author == "model":
             for step in steps.values():
                 if step.call.name in self.tools and self.amendment.hides(step.call.name):
@@ -266,7 +259,7 @@ class State(ModelView):
         if event.usage:
             self._spend(event.usage)
         else:
-            run.unreported_tokens += self.tokens
+            self.run.unreported_tokens += self.tokens
 
     def _spend(self, usage: Usage) -> None:
         self.run.usage += usage

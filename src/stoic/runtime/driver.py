@@ -184,10 +184,11 @@ class Driver:
         if not self._run.runner and (has_background or any(t.background for t in self._run.tools.values())):
             self._run.tools = self._run.tools | self._background.controls
         config.gate.meet(self._run.tools.values())
+        withheld = await self._turns.offers.withhold()
         specs = {name: tool.spec for name, tool in self._run.tools.items()}
         state, guidance = self._state, guidance_of(self._run.tools.values())
         if (self._run.model_name, specs, guidance) != (state.model, state.tools, state.guidance):
-            self._writer.record(ev.Equipped(self._run.model_name, tuple(specs.values()), guidance))
+            self._writer.record(ev.Equipped(self._run.model_name, tuple(specs.values()), guidance, withheld))
 
     async def _suspend(self) -> None:
         """Offer one more pending call to `on_suspend`. Then wait for a background call, or rest."""

@@ -19,7 +19,7 @@ from stoic.governance import Governance
 from stoic.governance.governance import UNLISTED, Policy
 from stoic.governance.rules import Ruling, Subject, strictest
 from stoic.governance.survey import KnownTool
-from stoic.kernel.errors import Blocked, StoreError
+from stoic.kernel.errors import Blocked, StoreError, UsageError
 from stoic.kernel.events import Stage
 from stoic.kernel.inbox import storable
 from stoic.kernel.messages import Content, text_of
@@ -62,6 +62,9 @@ class Gate:
         """
         for _, rules in self.rules:
             policy = Policy(rules)
+            for tool in (each for each in tools if each.spec.hosted is not None):
+                if what := policy.needs_calls([tool.name], tool.spec.parameters["properties"]):
+                    raise cannot_hold(what, tool.name)
             own, permissions = list(map(_known, tools)), policy.named_permissions()
             policy.survey.check(own, map(_known, below), permissions, is_complete)
 
@@ -172,6 +175,14 @@ class Gate:
             f"the limit is {count} calls in {seconds:g} seconds. The next is free in {ceil(full[1])} seconds."
         )
         return Ruling("deny", reason, "rate_limit")
+
+
+def cannot_hold(what: str, tool: str) -> UsageError:
+    """Make the error for a check that would have to see each call of a hosted tool."""
+    return UsageError(
+        f"{what} cannot hold for {tool}, which runs at the model's vendor, where Stoic does not see its "
+        f"calls. Allow or deny {tool} as a whole, or use a tool of your own."
+    )
 
 
 async def call_hook(hook: Callable[..., Any], ctx: ToolContext, *shown: Any) -> Any:

@@ -5,13 +5,14 @@ from contextlib import suppress
 from typing import Any, Literal
 
 from msgspec import DecodeError, json
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from stoic.kernel import events as ev
 from stoic.kernel.arguments import DEEPEST, is_too_deep
 from stoic.kernel.context import build_request
 from stoic.kernel.errors import Blocked, GarbledCall, StoicError
 from stoic.kernel.exchange import Reply, Request, Stop
+from stoic.kernel.hosted import Citation, HostedCall, finished
 from stoic.kernel.inbox import URGENT
 from stoic.kernel.messages import Message, encodable
 from stoic.kernel.stream import (
@@ -28,6 +29,7 @@ from stoic.kernel.stream import (
 from stoic.kernel.usage import Usage
 from stoic.runtime.config import new_call_id
 from stoic.runtime.model_hooks import log_change
+from stoic.runtime.offers import Offers
 from stoic.runtime.partial import Drafts
 from stoic.runtime.run import RunContext, Runner
 
@@ -42,7 +44,7 @@ class TurnTaker:
     """Takes the turns of one run, each with one call of `ask`."""
 
     def __init__(self, run: RunContext) -> None:
-        self._run = run
+        self._run, self.offers = run, Offers(run)
         self._model = _RunnerAsModel(run, run.runner) if run.runner else run.config.provider
         self._is_screened = any(each.config.guardrails.hold_output for each in run.lineage())
         self._memo: dict[Any, Any] = {}
@@ -65,6 +67,7 @@ class TurnTaker:
             if not (amended := await self._before_model(request)):
                 return None
             request = amended
+        request = await self.offers.screened(request)
         run.writer.files.keep_only(request)  # The meter makes the others durable.
         request = await run.writer.files.load(request)
         if run.sink.takes_partial and not (self._is_screened or run.config.model_hooks.after):
@@ -196,14 +199,20 @@ class TurnTaker:
         try:
             if request and run.config.model_hooks.after:
                 reply = await self._after_model(request, reply)
-            text = encodable("\n".join(part for part in (reply.text, reply.refusal) if part))
-            text = await run.config.guardrails.check_output(text)
+            said = encodable("\n".join(part for part in (reply.text, reply.refusal) if part))
+            text = await run.config.guardrails.check_output(said)
             calls = tuple([await self._screened(call) for call in reply.calls])
         except StoicError as error:
             self._stop_for(error)
             stop: Stop = "pause" if run.meter.budget.refused else "end"
-            return run.meter.record(ev.Replied(Message("assistant"), reply.usage, stop, author=author))
+            emptied = Message("assistant", hosted=tuple(reply.hosted))  # Those calls have run all the same.
+            return run.meter.record(ev.Replied(emptied, reply.usage, stop, author=author))
         message = Message("assistant", text, calls, thinking=encodable(reply.thinking), native=reply.native)
+        if reply.hosted or reply.citations:
+            cited = [await self._cited(each, is_changed=text != said) for each in reply.citations]
+            message = replace(message, hosted=tuple(reply.hosted), citations=tuple(filter(None, cited)))
+            for done in () if HostedCall in self._streamed else finished(reply.hosted):
+                run.emit(done)
         # Deltas precede their reply in the log, or a follower would take them for the start of the next.
         is_wanted = run.sink.wants_partial or ToolCallDelta in self._streamed
         if is_wanted and not (self._is_screened and run.parent):
@@ -229,6 +238,17 @@ class TurnTaker:
         if call.name == ev.ANSWER:
             arguments = await self._run.config.guardrails.check_answer(arguments)
         return ToolCall(new_call_id(), call.name, arguments, call.id)
+
+    async def _cited(self, citation: Citation, *, is_changed: bool) -> Citation | None:
+        """Check a citation's text as output, and all of it if the guardrails have changed its reply."""
+        check, fields = self._run.config.guardrails.check_output, asdict(citation)
+        try:
+            checked = {
+                key: await check(encodable(fields[key])) for key in (fields if is_changed else ["text"])
+            }
+        except Blocked:
+            return None
+        return replace(citation, **checked)
 
     def _ask_to_mend(self, garbled: GarbledCall) -> None:
         run = self._run

@@ -92,14 +92,15 @@ class ModelHooks:
         return replace(request, system=redact_all(request.system), messages=redact_all(request.messages))
 
     async def on_reply(self, request: Request, own: Reply, ctx: ToolContext) -> Reply:
-        """Give the reply as the hooks leave it. What it cost is not theirs to change."""
+        """Give the reply as the hooks leave it. Its cost and its hosted calls are not theirs to change."""
         reply = own
         for hook in self.after:
             shown = deepcopy(replace(reply, calls=list(reply.calls), native=None))
             reply = await hook.call(_checked_reply, ctx, _copy_of(request), shown)
         # The provider's own form of the reply would be sent back in place of the changed one.
         is_same = (reply.text, list(reply.calls), reply.thinking) == (own.text, list(own.calls), own.thinking)
-        return replace(reply, usage=own.usage, model=own.model, native=own.native if is_same else None)
+        native = own.native if is_same else None
+        return replace(reply, usage=own.usage, model=own.model, native=native, hosted=own.hosted)
 
 
 def log_change(writer: Writer, own: Request, changed: Request) -> Request:
@@ -133,10 +134,13 @@ def _checked_request(given: Any, own: Request) -> Request | Reply:
     request = _as_stored(replace(given, memo={}))
     if fault := malformation(request.messages):
         raise ValueError(fault)
-    names = [each.name for each in own.tools]
+    hosted = {each.name: each.hosted for each in own.tools}
+    names = list(hosted)
     for each in request.tools:
         if each.name not in names:
             raise ValueError(f"it cannot add a tool, or list one twice. {unknown('tool', each.name, names)}")
+        if each.hosted != hosted[each.name]:
+            raise ValueError(f"it cannot change whether, or with which options, {each.name} is hosted")
         names.remove(each.name)
     protect_settings(settings := dict(request.settings))
     return replace(

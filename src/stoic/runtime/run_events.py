@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from stoic.kernel import events as ev
 from stoic.kernel.errors import SessionNotFound, StoicError, UsageError
+from stoic.kernel.hosted import finished
 from stoic.kernel.inbox import Interrupt
 from stoic.kernel.messages import text_of
 from stoic.kernel.result import Done, Result, result_of
@@ -244,7 +245,7 @@ class _Speech:
                     drafts = Drafts(state.tools, is_typed=state.run.started.is_typed)
                     yield from map(self._give_piece, drafts.rest(unseen))
                 cursor.has_pieces, self._pieces = 0, {}
-                for call in message.calls[cursor.items :]:
+                for call in (*finished(message.hosted), *message.calls)[cursor.items :]:
                     cursor.items += 1
                     yield call
                 self._heard = []

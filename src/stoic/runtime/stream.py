@@ -8,6 +8,7 @@ from typing import Any, Generic, cast
 
 from stoic.kernel import stream
 from stoic.kernel.errors import UsageError
+from stoic.kernel.hosted import HostedCall
 from stoic.kernel.result import Done, Output
 from stoic.kernel.state import State
 from stoic.kernel.stream import PARTIAL, Speaker, StreamEvent
@@ -23,6 +24,7 @@ Progress = (
     | stream.ToolProgress
     | stream.ToolResult
     | stream.Error
+    | HostedCall
 )
 """These come before `Done`. They are listed so that a type checker can tell the output that it holds."""
 
@@ -95,11 +97,13 @@ class Stream(AsyncIterator[Progress | Done[Output]], Generic[Output]):
         *,
         speakers: bool = False,
         partial: bool = False,
+        hosted: bool = False,
     ) -> None:
         self._run = run
         self._feed = _Feed()
         self._feed.session = session
-        self._feed.unasked = (*(() if speakers else (Speaker,)), *(() if partial else PARTIAL))
+        optional = ((speakers, (Speaker,)), (partial, PARTIAL), (hosted, (HostedCall,)))
+        self._feed.unasked = tuple(kind for is_asked, kinds in optional if not is_asked for kind in kinds)
         self._feed.takes_partial = partial
         self._task: asyncio.Task[object] | None = None
         self._left = False

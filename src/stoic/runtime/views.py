@@ -10,6 +10,7 @@ from stoic.kernel import events as ev
 from stoic.kernel.calls import Phase
 from stoic.kernel.context import slots_of
 from stoic.kernel.errors import UsageError
+from stoic.kernel.hosted import finished
 from stoic.kernel.inbox import Decision, Pending
 from stoic.kernel.state import State
 from stoic.runtime.approvals import root_of
@@ -18,6 +19,7 @@ from stoic.storage import SessionInfo, Store
 
 _STOPPED = "the run was stopped, or given a new goal, while it waited."
 _CANCELLED = "the model cancelled the call."
+_HOSTED = "it was on offer, and ran at the model's vendor."
 _NOT_RUN = "the run was stopped before the call could run."
 
 
@@ -75,6 +77,14 @@ def _fold(state: State, event: ev.Event, session: str) -> Iterator[AuditRow]:
             assert step
             arguments = step.call.arguments if event.converted is None else event.converted
             yield AuditRow(at, session, id, step.call.name, arguments, verdict, stage, stage, reason)
+        case ev.Equipped(withheld=withheld):
+            for name, reason in withheld.items():
+                yield AuditRow(at, session, "", name, {}, "deny", "permission", "permission", reason)
+        case ev.Replied(message=message):
+            for ran in finished(message.hosted):
+                yield AuditRow(
+                    at, session, ran.id, ran.name, ran.arguments, "allow", "hosted", "vendor", _HOSTED
+                )
         case ev.Parked(pending=[call]) if call.is_stuck and call.session == session and call not in waiting:
             yield replace(_settled(call, at, "ask", "Stoic", call.reason), stage="permission")
         case ev.Reconciled(call_id=id, outcome=outcome, by=by, reason=reason):

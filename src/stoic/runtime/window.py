@@ -14,6 +14,7 @@ from stoic.kernel.exchange import Request, has_slow_window, window_of
 from stoic.kernel.history import head_and_tail, size_of
 from stoic.kernel.limits import UNKNOWN_WINDOW
 from stoic.kernel.messages import encodable
+from stoic.kernel.raw_tools import without_hosted
 from stoic.kernel.state import State
 from stoic.kernel.stream import Emit, Error
 from stoic.kernel.usage import Usage
@@ -148,6 +149,7 @@ class ContextWindow:
             window = None if chosen else state.run.limits.context
             request = Request(system=system, messages=[message], settings=settings, window=window)
             request = await self._config.model_hooks.on_summary(request, self._context())
+            request = request.replace(settings=without_hosted(request.settings))
             reply = await self._meter.call(chosen or self._config.provider, request, is_held=True)
         except OverBudget:
             raise

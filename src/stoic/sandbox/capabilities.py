@@ -12,6 +12,7 @@ from stoic.guest import wire
 from stoic.kernel.errors import ProviderError, UsageError
 from stoic.kernel.exchange import Provider, Request
 from stoic.kernel.messages import Message, as_name
+from stoic.kernel.raw_tools import without_hosted
 from stoic.memory import Entry, Journal, Provenance, Scope
 from stoic.runtime.budget import OverBudget
 from stoic.runtime.run import RunContext
@@ -239,7 +240,7 @@ async def infer(ctx: Context, prompt: str) -> str:
     assert model
     if not prompt.strip():
         raise ToolError("The prompt is empty.")
-    request = Request(messages=[Message("user", prompt)], settings=run.config.settings)
+    request = Request(messages=[Message("user", prompt)], settings=without_hosted(run.config.settings))
     try:
         reply = await run.meter.call(model, request)
     except (ProviderError, OverBudget, UsageError) as error:

@@ -65,7 +65,8 @@ class _ToolServices:
 
     def __init__(self, run: RunContext, call_id: str, log: GuestLog) -> None:
         self._run, self._call_id, self.log = run, call_id, log.add
-        self._tools = {name: each for name, each in run.tools.items() if name not in ("run_python", ANSWER)}
+        here = {name: each for name, each in run.tools.items() if each.spec.hosted is None}
+        self._tools = {name: each for name, each in here.items() if name not in ("run_python", ANSWER)}
         self._calls = 0
 
     @property

@@ -228,6 +228,7 @@ async def get_session(session: Name, backend: Serving) -> Json:
             output=result.output,
             error=result.error,
             pending=pending,
+            citations=result.citations,
             signals=state.run.awaited_signals if result.status == "suspended" else (),
         )
     )

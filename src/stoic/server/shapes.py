@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 
 from stoic._util.wording import unknown
 from stoic.kernel.events import Status
+from stoic.kernel.hosted import Citation
 from stoic.kernel.inbox import Pending
 from stoic.kernel.messages import as_name
 from stoic.kernel.usage import Usage
@@ -114,6 +115,7 @@ class Ended(Struct):
     usage: Usage
     wake_at: float | None
     agent: str
+    citations: list[Citation]
 
 
 class Listing(Struct):
@@ -150,6 +152,7 @@ class Session(Listing):
     error: str
     pending: list[Pending]
     signals: tuple[str, ...]
+    citations: list[Citation]
     speaker: str
     """This agent has the session, which differs from `agent` after a handoff."""
 

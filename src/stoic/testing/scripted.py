@@ -13,7 +13,7 @@ from stoic.kernel.amendments import malformation
 from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.history import size_of
-from stoic.kernel.messages import Message
+from stoic.kernel.messages import Message, ToolSpec
 from stoic.kernel.stream import Emit, TextDelta, ThinkingDelta, ToolCall, ToolCallDelta
 from stoic.kernel.usage import Usage
 
@@ -42,6 +42,9 @@ class ScriptedModel:
         self.requests: list[Request] = []
         self._script = deque(script)
         self._then = then
+
+    def check_tools(self, tools: Sequence[ToolSpec]) -> None:
+        """Take any hosted tool. A line that is a `Reply` can say what it did."""
 
     async def complete(self, request: Request, emit: Emit) -> Reply:
         """Answer the request with the script's next line, and stream it word by word."""

@@ -11,6 +11,7 @@ from stoic.tools.toolset import LocalToolset, Toolset
 
 if TYPE_CHECKING:
     from stoic.tools.a2a import RemoteAgent
+    from stoic.tools.hosted import CodeExecution, WebSearch
     from stoic.tools.mcp import MCP, ClientCredentials, OAuth
     from stoic.tools.web.allowlist import Endpoint
     from stoic.tools.web.broker import fetch
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 else:
     __getattr__ = on_first_use(
         __name__,
+        CodeExecution="hosted",
+        WebSearch="hosted",
         MCP="mcp",
         ClientCredentials="mcp",
         OAuth="mcp",
@@ -30,6 +33,7 @@ else:
 __all__ = [
     "MCP",
     "ClientCredentials",
+    "CodeExecution",
     "Endpoint",
     "LocalToolset",
     "OAuth",
@@ -38,6 +42,7 @@ __all__ = [
     "ToolContext",
     "ToolError",
     "Toolset",
+    "WebSearch",
     "WorkingMemory",
     "Workspace",
     "ask_user",

@@ -90,7 +90,7 @@ def of_gemini(parts: Iterable[Json], grounding: Json, earlier: Sequence[Message]
                 calls.append(HostedCall(use.get("id") or "", name, use.get("args") or {}))
             case {"toolResponse": response}:
                 finish(response.get("id") or "", "")
-    known = queries_in([*calls, *_since_the_user_spoke(earlier)])
+    known = queries_in([*calls, *_since_the_last_answer(earlier)])
     if queries := [each for each in grounding.get("webSearchQueries") or () if each and each not in known]:
         sources = [_source(chunk) for chunk in grounding.get("groundingChunks") or ()]
         found = _shown([{"title": each.title, "url": each.url} for each in sources])
@@ -144,8 +144,8 @@ def _source(chunk: Json) -> Citation:
     return Citation(source.get("uri") or "", source.get("title") or "", source.get("text") or "")
 
 
-def _since_the_user_spoke(messages: Sequence[Message]) -> Iterator[HostedCall]:
-    for message in takewhile(lambda each: each.role != "user", reversed(messages)):
+def _since_the_last_answer(messages: Sequence[Message]) -> Iterator[HostedCall]:
+    for message in takewhile(lambda each: each.role != "assistant" or each.calls, reversed(messages)):
         yield from message.hosted
 
 

@@ -70,6 +70,7 @@ export class Log {
       }
       case "equipped":
         if (this.model && this.model !== event.model) this.#note(`The model is now ${event.model}`);
+        for (const [name, reason] of Object.entries(event.withheld ?? {})) this.#note(`${name} is denied, so it is not offered`, reason);
         return (this.model = event.model);
       case "run_started":
         [this.status, this.isGuest] = ["running", event.provider === "sandbox"];
@@ -151,10 +152,14 @@ export class Log {
     if (author === "hook") this.#note("A hook answered in the model's place");
     this.#spend(usage);
     if (this.isWorkflow) return message.content && this.#add("result", { content: message.content });
+    for (const ran of message.hosted ?? []) {
+      if (ran.result !== undefined) this.#note(`The vendor ran ${ran.name}${ran.is_error ? ", which failed" : ""}`, `${JSON.stringify(ran.arguments)}\n${ran.result}`);
+    }
     if (message.content || message.thinking) {
       const chosen = model === this.model ? undefined : model;
       this.#add("reply", { content: message.content, thinking: message.thinking, usage, model: chosen, agent: this.agent, turn: this.turns });
     }
+    if (message.citations) this.#note("Sources", [...new Set(message.citations.map(({ title, url }) => [title, url].filter(Boolean).join(" ")))].join("\n"));
     for (const call of message.calls ?? []) this.#call(call);
   }
 
