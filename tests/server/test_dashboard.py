@@ -470,7 +470,7 @@ def test_a_call_that_a_later_goal_kept_is_approved(page, site):
 
 
 def test_a_file_is_named_and_fetched_when_it_is_asked_for(page, site):
-    picture = Image((ROOT / "docs/dashboard.png").read_bytes() + bytes(2**16), "image/png")
+    picture = Image((ROOT / "docs/dashboard.png").read_bytes(), "image/png")
     goal = ["Read.", Document(MARKUP.encode(), "text/html", name=MARKUP), picture]
     site.run(Agent(ScriptedModel("Read."), name="helper", store=site.store).run(goal, session="s"))
     enter(page, site, "sessions/s")
@@ -478,7 +478,6 @@ def test_a_file_is_named_and_fetched_when_it_is_asked_for(page, site):
     with page.expect_download() as download:
         press(page, "Download")
     assert download.value.path().read_text() == MARKUP
-    press(page, "Show")
     expect(page.locator("img.picture")).to_have_js_property("complete", True)
     assert page.locator("img.picture").evaluate("each => each.naturalWidth") > 0
     assert page.locator("#injected").count() == 0

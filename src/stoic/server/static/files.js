@@ -14,16 +14,15 @@ export function heldBy(session, content) {
 
 export function fileOf(part) {
   if (part.url) return h("p.muted", `An image at ${part.url}`);
-  const isImage = part.media_type.startsWith("image/");
-  if (isImage && part.data) return picture(`data:${part.media_type};base64,${part.data}`);
-  const show = async () => node.replaceWith(picture(await asDataUrl(await blobOf(part, part.media_type))));
-  const action = isImage ? button("Show", show, ".quiet") : button("Download", () => download(part), ".quiet");
-  const node = h("p.file", h("b", part.name || kindOf(part)), " ", h("span.muted", factsOf(part)), " ", action);
-  return node;
+  if (part.media_type.startsWith("image/")) {
+    const src = `data:${part.media_type};base64,${part.data}`;
+    return h("img.picture", { src, alt: "An image in the conversation" });
+  }
+  const action = button("Download", () => download(part), ".quiet");
+  return h("p.file", h("b", part.name || kindOf(part)), " ", h("span.muted", factsOf(part)), " ", action);
 }
 
-const picture = (src) => h("img.picture", { src, alt: "An image in the conversation" });
-const kindOf = ({ media_type }) => ({ image: "Image", audio: "Audio" })[media_type.split("/")[0]] ?? "Document";
+const kindOf = ({ media_type }) => (media_type.startsWith("audio/") ? "Audio" : "Document");
 
 function factsOf({ media_type, size }) {
   return size ? `${media_type}, ${whole(Math.ceil(size / 1000))} kB` : media_type;
@@ -33,15 +32,6 @@ async function blobOf(part, type) {
   if (part.data) return new Blob([Uint8Array.from(atob(part.data), (each) => each.charCodeAt(0))], { type });
   const response = await send(url`sessions/${sessions.get(part)}/files/${part.sha256}`);
   return new Blob([await response.arrayBuffer()], { type });
-}
-
-function asDataUrl(blob) {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result);
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(blob);
-  });
 }
 
 /** The browser is not told the file's type, so it never opens one as a page of this site. */
