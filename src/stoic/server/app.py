@@ -27,6 +27,7 @@ from stoic.kernel.errors import (
 )
 from stoic.server import a2a, agents, completions, memories, schedules, sessions, shapes
 from stoic.server.middleware import Guard, HideSlashes, refusal, restore_slashes
+from stoic.server.principal import Authenticate
 from stoic.server.shapes import refuse_unknown_queries
 from stoic.service.dispatch import QueueFull
 from stoic.service.fleet import UnknownAgent
@@ -58,13 +59,14 @@ class _DescribedApp(FastAPI):
         return described
 
 
-def build_app(supervisor: Supervisor, token: str) -> FastAPI:
+def build_app(supervisor: Supervisor, token: str, authenticate: Authenticate | None = None) -> FastAPI:
     """Make the app. It starts the supervisor with its lifespan or its first request, and closes it."""
-    if not (token and token.isascii() and token.isprintable() and " " not in token):
+    if not ((token or authenticate) and token.isascii() and token.isprintable() and " " not in token):
         raise UsageError(
             "The server needs a token of ASCII letters, digits and marks. Set STOIC_TOKEN, or pass token=."
         )
-    protect(token)
+    if token:
+        protect(token)
     running, starting, is_started = AsyncExitStack(), asyncio.Lock(), False
 
     async def ensure_started() -> None:
@@ -85,7 +87,9 @@ def build_app(supervisor: Supervisor, token: str) -> FastAPI:
     )
     app.state.supervisor, app.state.health = supervisor, Health(supervisor)
     app.add_middleware(HideSlashes)
-    app.add_middleware(Guard, token=token, ensure_started=ensure_started, worker=supervisor.worker)
+    app.add_middleware(
+        Guard, token=token, authenticate=authenticate, ensure_started=ensure_started, worker=supervisor.worker
+    )
     app.add_api_route("/v1/health", _health, tags=["health"])
     # The bearer is only described here. The guard checks it.
     described = [Depends(HTTPBearer(auto_error=False)), Depends(restore_slashes)]

@@ -7,6 +7,7 @@ from fastapi import Depends, Request
 from stoic.agent.agent import Agent
 from stoic.runtime.approvals import root_of
 from stoic.runtime.follow import Follower
+from stoic.server.principal import Principal
 from stoic.service.supervisor import Supervisor
 from stoic.storage import SessionInfo, Store
 from stoic.storage.overview import Overview
@@ -17,7 +18,8 @@ from stoic.workflows.workflow import Workflow
 class Backend:
     """Gives one request the fleet, and every view of `store`. The supervisor starts and steers its runs."""
 
-    def __init__(self, supervisor: Supervisor, store: Store) -> None:
+    def __init__(self, supervisor: Supervisor, store: Store, principal: Principal) -> None:
+        self.principal = principal
         self.supervisor, self.fleet, self.store = supervisor, supervisor.fleet, store
 
     @property
@@ -52,7 +54,7 @@ class Backend:
 
 async def _backend(request: Request) -> Backend:
     supervisor: Supervisor = request.app.state.supervisor
-    return Backend(supervisor, supervisor.store)
+    return Backend(supervisor, supervisor.store, request.scope["stoic.principal"])
 
 
 Serving = Annotated[Backend, Depends(_backend)]

@@ -15,6 +15,8 @@ from fastapi.responses import JSONResponse
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from stoic._util.aio import resolved
+from stoic.server.principal import OPERATOR, Authenticate
 from stoic.service.worker import Worker
 
 LARGEST_BODY = 10 * 2**20
@@ -49,10 +51,15 @@ class Guard:
     """Lets through only requests that have the token and are not too large."""
 
     def __init__(
-        self, app: ASGIApp, token: str, ensure_started: Callable[[], Awaitable[None]], worker: Worker
+        self,
+        app: ASGIApp,
+        token: str,
+        authenticate: Authenticate | None,
+        ensure_started: Callable[[], Awaitable[None]],
+        worker: Worker,
     ) -> None:
         self._app, self._token, self._ensure_started = app, token.encode(), ensure_started
-        self._worker = worker
+        self._worker, self._authenticate = worker, authenticate
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -77,7 +84,8 @@ class Guard:
 
         headers = Headers(scope=scope)
         if not (
-            is_public(scope["path"].removeprefix(scope.get("root_path", ""))) or self._has_token(headers)
+            is_public(scope["path"].removeprefix(scope.get("root_path", "")))
+            or await self._sign_in(scope, headers)
         ):
             message = "Send the server's token, as the header 'Authorization: Bearer TOKEN'."
             return await refusal(401, "unauthorized", message, {"www-authenticate": "Bearer"})(
@@ -95,6 +103,13 @@ class Guard:
 
         await self._ensure_started()  # An app that is mounted in another gets no lifespan.
         return await self._app(scope, receive_again, send_guarded)
+
+    async def _sign_in(self, scope: Scope, headers: Headers) -> bool:
+        principal = OPERATOR if self._token and self._has_token(headers) else None
+        if not principal and self._authenticate:
+            principal = await resolved(self._authenticate(Request(scope)))
+        scope["stoic.principal"] = principal
+        return bool(principal and principal.is_operator)
 
     def _has_token(self, headers: Headers) -> bool:
         scheme, _, token = headers.get("authorization", "").partition(" ")
