@@ -1,22 +1,15 @@
-"""What the conformance suite runs: an agent that calls each tool of the server at the given URL."""
+"""What the conformance suite runs for each scenario. It hands the scenario to test_conformance.py's process.
 
-import asyncio
+Starting Python with the SDK 26 times would take a minute.
+"""
+
+import json
+import os
+import socket
 import sys
 
-from stoic import Agent
-from stoic.testing import ScriptedModel, call
-from stoic.tools import MCP
-
-
-def call_each(request):
-    calls = [call(tool.name, **dict.fromkeys(tool.parameters["properties"], 2)) for tool in request.tools]
-    return calls or "There are no tools."
-
-
-async def main():
-    async with Agent(ScriptedModel(call_each, "Done."), tools=[MCP(sys.argv[-1])], store=":memory:") as agent:
-        result = await agent.run("Go")
-    sys.exit("\n".join(message.text for message in result.messages if message.is_error) or None)
-
-
-asyncio.run(main())
+port, url = sys.argv[1:]
+context = json.loads(os.environ.get("MCP_CONFORMANCE_CONTEXT", "{}"))
+with socket.create_connection(("127.0.0.1", int(port))) as connection:
+    connection.sendall(json.dumps([os.environ["MCP_CONFORMANCE_SCENARIO"], url, context]).encode() + b"\n")
+    sys.exit(connection.makefile().read() or None)

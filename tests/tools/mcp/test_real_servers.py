@@ -1,9 +1,7 @@
 import json
 import os
-import shlex
-import subprocess
 import sys
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import pytest
 
@@ -13,7 +11,7 @@ from stoic.testing import call
 from stoic.tools import MCP
 from tests.support.agents import results, scripted
 from tests.support.needs import program
-from tests.tools.mcp.helpers import HERE, ON_LOOPBACK, Listener, names, uncut, use
+from tests.tools.mcp.helpers import HERE, Listener, names, uncut, use
 
 SDK_SERVER = [sys.executable, str(HERE / "sdk_server.py")]
 TOKEN = {"Authorization": "Bearer the-right-token"}
@@ -112,15 +110,39 @@ async def test_an_http_call_that_may_have_happened_is_reported_as_unknown(calcul
     assert (tmp_path / "runs").read_text() == "ran\n"
 
 
-@pytest.mark.parametrize("scenario", ["initialize", "tools_call", "sse-retry"])
-def test_the_conformance_suite_passes(scenario, tmp_path):
-    client = shlex.join([sys.executable, str(HERE / "conformance_client.py")])
-    done = subprocess.run(
-        [program("conformance"), "client", "--command", client, "--scenario", scenario],
-        cwd=tmp_path,
-        env=os.environ | ON_LOOPBACK,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-    )
-    assert done.returncode == 0 and "OVERALL: PASSED" in done.stdout, done.stdout
+@pytest.mark.parametrize("transport", ["stdio", "streamableHttp", "sse"])
+async def test_the_everything_server_asks_and_has_instructions_prompts_and_roots(
+    transport, everything, tmp_path
+):
+    with ExitStack() as stack:
+        target = (
+            everything.url if transport == "streamableHttp" else [program("mcp-server-everything"), transport]
+        )
+        if transport == "sse":
+            listener = stack.enter_context(closing(Listener(target)))
+            target = listener.url.replace("/mcp", "/sse")
+        async with MCP(target, name="all", prefix="", roots=[tmp_path]) as server:
+            assert "simulate-research-query" not in await names(server)  # It runs only as a task.
+            assert tmp_path.as_uri() in (await use(server, "get-roots-list")).text
+            assert "args-prompt" in [each.name for each in await server.prompts()]
+            assert "Oslo" in await server.prompt("args-prompt", city="Oslo")
+            with pytest.raises(StoicError, match="city"):
+                await server.prompt("args-prompt")
+
+            agent = scripted(call("trigger-elicitation-request"), "Done.", tools=[server])
+            (pending,) = (await agent.run("Go", session="s")).pending
+            assert "> # Everything Server" in agent.model.requests[0].system
+            with pytest.raises(StoicError, match="email"):
+                await agent.answer("s", pending.id, {"name": "Ann", "email": "none"})
+            await agent.answer("s", pending.id, {"name": "Ann"})
+            assert "Name: Ann" in results(await agent.wake("s"))[0]
+
+            if transport == "sse":
+                listener.close()
+                listener.start()
+                assert (await use(server, "echo", message="back")).text == "Echo: back"
+
+
+async def test_without_elicitation_a_server_is_not_invited_to_ask(everything):
+    async with MCP(everything.url, elicitation=False) as server:
+        assert not [name for name in await names(server) if "elicit" in name or "roots" in name]
