@@ -93,8 +93,8 @@ def _is_known(event: ev.Event, state: State) -> bool:
     match event:
         case ev.Instructed(instructions=instructions, knowledge=knowledge):
             return (instructions, knowledge) == (state.instructions, state.knowledge)
-        case ev.Equipped(model=model, tools=tools):
-            return (model, tools) == (state.model, tuple(state.tools.values()))
+        case ev.Equipped(model=model, tools=tools, guidance=guidance):
+            return (model, tools, guidance) == (state.model, tuple(state.tools.values()), state.guidance)
         case ev.Pinned(key=key, text=text):
             return state.pins.get(key) == text
     return False

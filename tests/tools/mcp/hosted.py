@@ -42,7 +42,7 @@ class Hosted:
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
         self.issuer = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
-        self.url, self.named_issuer = f"{self.issuer}/mcp", self.issuer
+        self.url, self.named_issuer, self.own_name = f"{self.issuer}/mcp", self.issuer, self.issuer
         return self
 
     async def __aexit__(self, *error):
@@ -63,7 +63,7 @@ class Hosted:
         }
         endpoints = {f"{name}_endpoint": f"{self.issuer}/{path}" for name, path in paths.items()}
         return web.json_response(
-            {"issuer": self.issuer, "code_challenge_methods_supported": ["S256"], **endpoints}
+            {"issuer": self.own_name, "code_challenge_methods_supported": ["S256"], **endpoints}
         )
 
     async def _register(self, request):
@@ -122,6 +122,9 @@ class Hosted:
                 reply = {"protocolVersion": "2025-11-25", "capabilities": {"tools": {}}, "serverInfo": about}
             case "tools/list":
                 reply = {"tools": [{"name": each, "inputSchema": {}} for each in ("whoami", "write")]}
+            case "tools/call" if message["params"]["arguments"]:
+                error = {"code": -32000, "message": f"{token} may not."}
+                return web.json_response({"jsonrpc": "2.0", "id": message["id"], "error": error})
             case "tools/call":
                 self.calls.append(name)
                 reply = {"content": [{"type": "text", "text": f"You are {token}."}]}

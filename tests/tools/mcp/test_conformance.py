@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 import shlex
 import socket
 import subprocess
@@ -18,8 +19,8 @@ from tests.support.needs import program
 from tests.tools.mcp.helpers import HERE, ON_LOOPBACK
 from tests.tools.mcp.hosted import browse
 
-# Their metadata names another issuer than the one that it was fetched for, which RFC 8414 has clients refuse.
-WRONG_ISSUER = {"auth/metadata-var2", "auth/metadata-var3"}
+# In these two the client is meant to give up.
+REFUSALS = {"auth/resource-mismatch": "a different resource", "auth/scope-retry-limit": "more scopes"}
 
 
 def call_each(request):
@@ -111,6 +112,12 @@ async def conformance(tmp_path, *selection):
     return done.stdout, {scenario: problem for scenario, problem in problems.items() if problem}
 
 
-async def test_all_client_scenarios_pass_but_those_with_a_wrong_issuer(tmp_path):
+async def test_every_client_scenario_passes(tmp_path):
     output, problems = await conformance(tmp_path, "--suite", "all")
-    print(output, problems)
+    verdicts = dict(re.findall(r"(?m)^\W+ (\S+): [1-9]\d* passed, (.*)$", output))
+    if verdicts.get("sse-retry") != "0 failed":  # It times a reconnection, which the other 25 can hold up.
+        alone, _ = await conformance(tmp_path, "--scenario", "sse-retry")
+        assert "OVERALL: PASSED" in alone, alone
+        verdicts["sse-retry"] = "0 failed"
+    assert list(verdicts.values()) == ["0 failed"] * 26, output
+    assert problems.keys() == REFUSALS.keys() and all(REFUSALS[name] in problems[name] for name in problems)

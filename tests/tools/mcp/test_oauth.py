@@ -8,9 +8,11 @@ import pytest
 
 from stoic import StoicError, UsageError
 from stoic._util.secrets import redact
+from stoic.config.connections import build_mcp, check_mcp
 from stoic.governance import Governance
 from stoic.testing import call
 from stoic.tools import MCP, ClientCredentials, OAuth
+from tests.runtime.test_tracing import spans  # noqa: F401
 from tests.support.agents import results, scripted
 from tests.tools.mcp.helpers import names, use
 from tests.tools.mcp.hosted import SECRET, Hosted, browse, browse_elsewhere
@@ -110,6 +112,31 @@ async def test_tokens_are_private_and_reach_no_log(hosted, desk, tmp_path, caplo
     assert stored and not any(token.encode() in stored + ours.encode() for token in hosted.issued)
     assert {redact(token) for token in hosted.issued} == {"[redacted]"}
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
+
+
+async def test_a_token_that_a_server_repeats_reaches_no_error_or_trace(hosted, desk, spans):  # noqa: F811
+    agent = scripted([call("whoami"), call("whoami", fail=True)], "Done.", tools=[desk])
+    assert "[redacted] may not" in results(await agent.run("Go"))[1]
+    traced = "".join(span.to_json() for span in spans())
+    assert "tools/call" in traced and not any(token in traced for token in hosted.issued)
+
+
+async def test_an_issuer_that_gives_another_name_is_refused(hosted):
+    async with Hosted() as other:
+        hosted.named_issuer, other.own_name = other.issuer, f"{other.issuer}/tenant"
+        with pytest.raises(StoicError, match="different issuer"):
+            await MCP(hosted.url).login(browse)
+
+
+async def test_stoic_toml_takes_client_credentials_from_the_environment(hosted, tmp_path, monkeypatch):
+    table = {"client_id": "nightly", "issuer": hosted.issuer}
+    monkeypatch.setenv("DESK_SECRET", SECRET)
+    given = {"url": hosted.url, "client_credentials": table | {"client_secret_env": "DESK_SECRET"}}
+    check_mcp({"desk": given})
+    async with build_mcp({"desk": given}, tmp_path)[0] as server:
+        assert await names(server) == ["desk_whoami", "desk_write"]
+    with pytest.raises(UsageError, match="Give client_secret_env"):
+        check_mcp({"desk": {"url": hosted.url, "client_credentials": table | {"client_secret": SECRET}}})
 
 
 async def test_a_token_goes_only_to_its_own_url(hosted, desk):

@@ -137,6 +137,11 @@ async def test_the_everything_server_asks_and_has_instructions_prompts_and_roots
             await agent.answer("s", pending.id, {"name": "Ann"})
             assert "Name: Ann" in results(await agent.wake("s"))[0]
 
+            asked, script = [], call("trigger-url-elicitation", url="https://example.com/pay", errorPath=True)
+            agent = scripted(script, "Done.", tools=[server], on_suspend=lambda p: asked.append(p) or "yes")
+            assert "User completed" in results(await agent.run("Go"))[0]
+            assert len(asked) == 2 and "open https://example.com/pay" in asked[1].reason
+
             if transport == "sse":
                 listener.close()
                 listener.start()

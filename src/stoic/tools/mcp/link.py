@@ -217,7 +217,7 @@ class Link:
             kind = transports.sse if self._has_one_stream else transports.streamable_http
             transport = kind(self._target, self._connect_timeout, self._on_post)
         client = Client(
-            transport,
+            transports.redacting(transport),
             mode=mode,
             client_info=types.Implementation(name="stoic", version=version("stoic")),
             message_handler=self._on_message,

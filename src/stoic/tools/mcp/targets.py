@@ -211,6 +211,7 @@ class InputRequired(Exception):
     """The keys start with this if an older server asked by an error, and takes no results."""
 
     def __init__(self, requests: dict[str, dict[str, Any]], state: str | None) -> None:
+        super().__init__("The server wants input.")  # A trace would show any arguments.
         self.requests, self.state = requests, state
 
 

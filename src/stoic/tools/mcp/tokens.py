@@ -9,6 +9,7 @@ import shlex
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -76,6 +77,26 @@ class _LoginStore:
                 path.chmod(mode & 0o700)
 
 
+class _Steps(oauth.OAuthSteps):
+    async def discover(self, ctx: oauth.StepContext, /) -> oauth.Discovery:
+        """Also take a server that is its own issuer under a path, as protocol 2025-03-26 allowed.
+
+        It is known by its origin, which it could as well have named, so it gains no other issuer's tokens.
+        """
+        try:
+            return await super().discover(ctx)
+        except oauth.OAuthError as error:
+            if error.reason != "issuer_mismatch" or ctx.settings.issuer:
+                raise
+            lenient = replace(ctx.settings, skip_issuer_metadata_validation=True)
+            found = await super().discover(replace(ctx, settings=lenient))
+            if httpx2.URL(found.authorization_server.issuer) != httpx2.URL(ctx.server_url).copy_with(
+                raw_path=b""
+            ):
+                raise
+            return found
+
+
 def logins_folder() -> Path:
     """Give the folder that holds this user's logins."""
     return data_folder() / "mcp-logins"
@@ -109,6 +130,7 @@ def auth_for(server: ServerUrl) -> oauth.UserAuth:
             store=_RedactedStore(_LoginStore() if is_login else oauth.InMemoryOAuthStore()),
             client_metadata_url=given.client_metadata_url if isinstance(given, OAuth) else None,
             server_settings={server.url: _settings(given, server.url)},
+            steps=_Steps(),
             http_client_factory=partial(httpx2.AsyncClient, mounts=UNPROXIED),
         )
     except ValueError as error:

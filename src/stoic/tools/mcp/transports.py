@@ -4,20 +4,56 @@ import asyncio
 import os
 import threading
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
-from typing import Any
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from typing import Any, Self
 
 import httpx2
 from mcp.client.sse import sse_client
 from mcp.client.stdio import StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
+from mcp.types import JSONRPCError
 
+from stoic._util.secrets import redact_all
 from stoic.tools.mcp.targets import LastWords, Program, ServerUrl, kept_command
 from stoic.tools.mcp.tokens import UNPROXIED, auth_for
 
 _LARGEST_EVENT = 256 * 2**20
 
 OnPost = Callable[[httpx2.Response], None]
+
+
+class _Redacting:
+    """Takes secrets out of a server's errors as they are read, since the SDK puts those in its spans."""
+
+    def __init__(self, messages: Any) -> None:
+        self._messages = messages
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._messages, name)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        await self._messages.aclose()
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> Any:
+        item = await anext(self._messages)
+        if isinstance(message := getattr(item, "message", None), JSONRPCError):
+            message.error.message, message.error.data = redact_all(
+                [message.error.message, message.error.data]
+            )
+        return item
+
+
+@asynccontextmanager
+async def redacting(transport: AbstractAsyncContextManager[Any]) -> AsyncIterator[Any]:
+    """Open a transport, with secrets kept out of the errors that come from it."""
+    async with transport as (reading, writing):
+        yield _Redacting(reading), writing
 
 
 @asynccontextmanager
