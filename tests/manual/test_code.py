@@ -1,9 +1,11 @@
 """Runs each page's Python, in order. A test gives the names that its page takes for granted."""
 
 import asyncio
+import json
 import os
 import re
 import shlex
+import sys
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -25,6 +27,7 @@ from stoic.providers import Reply
 from stoic.runtime.transfer import export_session
 from stoic.sandbox import Sandbox
 from stoic.testing import ScriptedModel, call, skip_time
+from stoic.tools import MCP
 from tests.acp import helpers as acp
 from tests.manual.pages import PAGES, blocks, execute
 from tests.storage.dict_store import DictStore
@@ -34,6 +37,7 @@ from tests.support.guests import build_rust_example
 from tests.support.model_server import ModelServer
 from tests.support.needs import program
 from tests.support.serving import TOKEN, serving
+from tests.tools.mcp.helpers import HERE
 
 
 def send_email(to: str) -> str:
@@ -180,11 +184,16 @@ async def test_local_model(page):
     assert results((await page()).result)
 
 
-async def test_mcp(page):
+async def test_mcp(page, tmp_path):
     program("mcp-server-filesystem")
     Path("notes").mkdir()
     model = ScriptedModel(call("files_list_allowed_directories"), "Done.")
-    async with Agent(model, tools=[(await page(model=model)).files]) as agent:
+    trips = MCP([sys.executable, HERE / "asking_server.py", json.dumps({"log": str(tmp_path / "trips")})])
+    async with trips, MCP([program("mcp-server-everything"), "stdio"]) as demo:
+        clerk = scripted(call("book"), "Booked.", tools=[trips])
+        names = await page(model=model, secret="a-client-secret", clerk=clerk, demo=demo)
+    assert names.result.text == "Booked." and "Oslo" in names.goal
+    async with Agent(model, tools=[names.files]) as agent:
         assert results(await agent.run("Look."))[0].endswith("notes")
 
 

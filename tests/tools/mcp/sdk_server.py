@@ -3,12 +3,14 @@
 import os
 import sys
 from pathlib import Path
+from typing import Annotated
 
 import uvicorn
 from mcp.server import MCPServer
-from mcp.server.mcpserver import Context
+from mcp.server.mcpserver import Context, Elicit, ListRoots, Resolve
 from mcp.shared.exceptions import MCPError
-from mcp.types import MISSING_REQUIRED_CLIENT_CAPABILITY
+from mcp.types import MISSING_REQUIRED_CLIENT_CAPABILITY, ListRootsResult
+from pydantic import BaseModel
 from starlette.responses import Response
 
 server = MCPServer("calc")
@@ -38,6 +40,23 @@ def crash(path: str) -> str:
     with Path(path).open("a") as file:
         file.write("ran\n")
     os._exit(1)
+
+
+class Seats(BaseModel):
+    seats: int
+
+
+def ask() -> Elicit[Seats]:
+    return Elicit("How many?", Seats)
+
+
+def roots() -> ListRoots:
+    return ListRoots()
+
+
+@server.tool()
+def book(form: Annotated[Seats, Resolve(ask)], listed: Annotated[ListRootsResult, Resolve(roots)]) -> str:
+    return f"{form.seats} in {listed.roots[0].name}"
 
 
 async def guarded(scope, receive, send):

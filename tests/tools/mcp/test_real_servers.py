@@ -82,11 +82,17 @@ async def test_fault_22_a_restarted_http_server_gets_a_new_session(everything):
 @pytest.mark.parametrize("transport", ["stdio", "http"])
 async def test_fault_19_big_results_and_list_changes_work_on_the_newest_protocol(transport, calculator):
     async with MCP(calculator.url, headers=TOKEN) if transport == "http" else MCP(SDK_SERVER) as server:
-        assert await names(server) == ["add", "big", "grow", "crash"]
+        assert await names(server) == ["add", "big", "grow", "crash", "book"]
         assert (await use(server, "add", x=17, y=28)).text == "45"
         await use(server, "grow")
         assert await uncut(server, "big", size=2_000_000) == "x" * 2_000_000
         assert (await use(server, "grown")).text == "new"
+
+
+async def test_a_question_and_roots_are_answered_together_on_the_newest_protocol(calculator, tmp_path):
+    tools = [MCP(calculator.url, headers=TOKEN, roots=[tmp_path / "trips"])]
+    async with scripted(call("book"), "Done.", tools=tools, on_suspend=lambda pending: "3") as agent:
+        assert results(await agent.run("Go")) == ["3 in trips"]
 
 
 async def test_an_error_under_an_http_status_keeps_its_reason(calculator):
