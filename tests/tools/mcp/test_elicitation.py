@@ -99,7 +99,8 @@ from stoic.tools import MCP
 async def main():
     for session, (command, trusted) in json.loads(sys.argv[2]).items():
         tools = [MCP(command, name="trips", prefix="", trusted=trusted)]
-        await Agent(ScriptedModel(call("book", to=session)), tools=tools, store=sys.argv[1]).run("Go", session=session)
+        agent = Agent(ScriptedModel(call("book", to=session)), tools=tools, store=sys.argv[1])
+        await agent.run("Go", session=session)
     os._exit(9)
 
 asyncio.run(main())

@@ -134,7 +134,7 @@ class Connection:
             self._reading = None
 
     async def _list(self, client: "Client") -> Catalogue:
-        from stoic.tools.mcp.link import has_resources, tools_of
+        from stoic.tools.mcp.lists import has_resources, tools_of
 
         if self._link:
             self._link.is_stale = False  # First, so that a change during the reading is not missed.

@@ -128,7 +128,7 @@ class MCP(SessionToolset):
         """Return the server's prompts, each with its `name`, `description` and `arguments`."""
 
         async def read(client: "Client") -> "list[types.Prompt]":
-            from stoic.tools.mcp.link import prompts_of
+            from stoic.tools.mcp.lists import prompts_of
 
             return await prompts_of(client)
 

@@ -85,7 +85,7 @@ def resource_offers(connection: Connection) -> list[Offer]:
     """Make the two tools through which the model lists and reads a server's resources."""
 
     async def list_resources(ctx: ToolContext, arguments: dict[str, Any]) -> Any:
-        from stoic.tools.mcp.link import resources_of
+        from stoic.tools.mcp.lists import resources_of
 
         return await _ask(connection, ctx, "resources/list", lambda client, _: resources_of(client), True)
 
