@@ -90,6 +90,12 @@ async def test_documents(page, hosted):
     assert hosted.requests[0]["messages"][0]["content"][1]["type"] == "document"
 
 
+async def test_hosted_tools(page, hosted):
+    names = await page()
+    assert [each["name"] for each in hosted.requests[0]["tools"]] == ["web_search", "code_execution"]
+    assert hosted.requests[-1]["tools"] == [names.fetching]
+
+
 async def test_handoffs(page, capsys):
     model = ScriptedModel(call("transfer_to_billing"), then="Billing here.")
     await page(model=model, refund=add)

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from stoic import Agent, Done, Result, StreamEvent, TextDelta, ToolContext, tool
 from stoic.testing import ScriptedModel
-from stoic.tools import MCP, LocalToolset, Tool, Workspace, ask_user, plan
+from stoic.tools import MCP, CodeExecution, LocalToolset, Tool, WebSearch, Workspace, ask_user, plan
 
 model = "openai:gpt-6.1-terra"
 
@@ -89,6 +89,8 @@ def sell(ctx: ToolContext[Shop], item: str) -> str:
 def test_the_output_is_inferred() -> None:
     planner = Agent(model, tools=[Workspace("."), add], output=Trip)
     assert_type(planner, Agent[None, Trip])
+    searcher = Agent(model, tools=[WebSearch(), CodeExecution(), add], output=Trip)
+    assert_type(searcher, Agent[None, Trip])
     scripted = Agent(ScriptedModel(), output=list[Trip])
     assert_type(scripted, Agent[None, list[Trip]])
     either = Agent(model, tools=[tool(add)], output=Trip | Refusal)
