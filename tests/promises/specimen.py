@@ -175,6 +175,14 @@ async def fill_form(store):
     await scripted(call("book"), tools=[book], store=store).run("Go", session="form")
 
 
+async def fill_client_tools(store):
+    agent = scripted([call("locate"), call("locate")], store=store)
+    brought = {"client_tools": [{"name": "locate"}], "output_schema": {"type": "string"}}
+    result = await agent.run("Go", session="client", **brought)
+    await agent.answer("client", result.pending[0].id, "Oslo", by="ann")
+    await agent.wake("client")
+
+
 async def fill_detached(store):
     def cancel(request):
         return call("cancel_background_call", id=request.messages[1].calls[0].id)
@@ -278,6 +286,7 @@ async def write_newest():
             fill_loop_options,
             fill_changed_tools,
             fill_form,
+            fill_client_tools,
             fill_queue,
             fill_compactions,
             fill_hosted,

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from stoic._util.wording import shorten, unknown
 from stoic.agent import arguments
+from stoic.agent.client_tools import FromClient, checked_output, checked_tools
 from stoic.agent.handoffs import Handoffs, goal_for, member
 from stoic.agent.internals import AgentLike, ThinkParts, internals
 from stoic.agent.plugins import ProjectAndSkills, ThinkOutput, TypedOutput, think_to_wake
@@ -90,6 +91,10 @@ class RunOptions(TypedDict, Generic[arguments.Deps], total=False):
     """Each one that is set overrides the agent's."""
     pending: Literal["keep", "decline"] | None
     """With "keep", the calls that wait for a person go on waiting. By default the goal declines them."""
+    client_tools: Sequence[Tool | Mapping[str, Any]] | None
+    """The caller runs these itself. Each is a `ClientTool`, or a dict: name, description, parameters."""
+    output_schema: Mapping[str, Any] | None
+    """An agent with no `output=` ends this run in a JSON value that fits this JSON Schema."""
 
 
 @dataclass
@@ -364,7 +369,7 @@ class RunBuilder:
         model = options.get("model")
         await self._check_files(content)
         window = Limits(context=size) if (size := self._taker.limits.context) else None
-        return ev.RunStarted(
+        started = ev.RunStarted(
             content,
             limits=(self.agent.limits | window | arguments.as_limits(options.get("limits"))).given,
             criteria=tuple([await own.guardrails.check_input(each) for each in criteria]),
@@ -374,12 +379,19 @@ class RunBuilder:
             require_tool=bool(options.get("require_tool")),
             key=key or self.key,
         )
+        if tools := options.get("client_tools"):
+            started.client_tools = await checked_tools(self.agent, tools, own.guardrails)
+        if (schema := options.get("output_schema")) is not None:
+            if self.think:
+                raise UsageError("A think has its own type, so it takes no output_schema=.")
+            started.output_schema = await checked_output(self.agent, schema, own.guardrails)
+        return started
 
     async def _history(self) -> tuple[str, ev.Imported | None]:
         system, messages = import_history(self.options.get("history") or (), new_call_id)
         checked = []
         for message in messages:
-            if message.role == "user":
+            if message.role == "user" or (message.role == "tool" and self.options.get("client_tools")):
                 content = await self._own.guardrails.check_content(message.content)
                 message = replace(message, content="(Removed.)" if is_blank(content) else content)
             await self._check_files(message.content)
@@ -438,6 +450,8 @@ class RunBuilder:
         if agent.handoffs:
             config.toolsets.append(LocalToolset(transfer_tools(agent.handoffs)))
         plugins = self._plugins(kind, writer, agent)
+        if started.client_tools or started.output_schema is not None:
+            plugins.append(FromClient())
         run = RunContext(writer, config, sink, plugins=plugins, parent=parent, budget=self._budget)
         run.agent, run.team = agent.name, Handoffs(self.agent, self._context_beside)
         return run

@@ -42,6 +42,8 @@ class TypedOutput(Plugin):
                 goal.started.tries = self._output.tries
         # An agent that has handed the run over only finishes its calls.
         elif not goal and run.state.run.started.is_typed and run.state.agent in ("", run.agent):
+            if run.state.run.started.output_schema is not None:
+                return
             raise UsageError(
                 f"Session {run.session!r} needs a typed answer, but this agent has no output=. "
                 "If it is a think, run its program again, with the same job= or with this session=."

@@ -30,7 +30,10 @@ from stoic.skills.library import find_project
 IfBusy = Literal["queue", "reject"]
 
 _SECONDS_TO_BE_LISTED = 0.02
-_NOT_AS_JSON = ("session", "deps", "history", "criteria", "require_tool", "model", "settings", "limits")
+_NOT_AS_JSON = (
+    *("session", "deps", "history", "criteria", "require_tool", "model", "settings", "limits"),
+    *("client_tools", "output_schema"),
+)
 """A queued goal cannot hold these options, or has them in its `RunStarted`."""
 
 

@@ -149,6 +149,7 @@ class CallState:
         *,
         is_stuck: bool = False,
         schema: dict[str, Any] | None = None,
+        for_client: bool = False,
     ) -> Pending:
         """Make the call's next `Pending`. Its id is new, unless it asks for the same approval again."""
         last, call, number = self.last_wait, self.call, self.times_parked
@@ -156,7 +157,7 @@ class CallState:
         if last and (last.kind, kind, last.arguments) == ("approval", "approval", arguments):
             # A decision on a wait that is still open may be on its way.
             id, number = last.id, last.number if last in self.pending else number
-        return Pending(id, call.name, arguments, reason, kind, session, number, is_stuck, schema)
+        return Pending(id, call.name, arguments, reason, kind, session, number, is_stuck, schema, for_client)
 
     def edited(self, edit: dict[str, Any]) -> dict[str, Any]:
         """Give the arguments after an edit. One that is left as it was shown stays as the call had it."""

@@ -126,6 +126,10 @@ class RunStarted(Logged, tag="run_started"):
     """A message's `ContextNeeds` differ from the default in these fields."""
     seed: str = ""
     """A workflow's random numbers come from this."""
+    client_tools: tuple[ToolSpec, ...] = ()
+    """The run's client has brought these, and runs them itself."""
+    output_schema: dict[str, Any] | None = None
+    """The run's client wants an answer that fits this JSON Schema."""
 
     @property
     def is_typed(self) -> bool:

@@ -69,6 +69,8 @@ class Pending(Struct, frozen=True, omit_defaults=True):
     """If so, its tool cannot run it now, as it has changed or needs a login. Each wake tries it again."""
     schema: dict[str, Any] | None = None
     """If the question is a form, its answer must fit this JSON Schema."""
+    for_client: bool = False
+    """If so, the question is a call of a `ClientTool` that has passed the gate. The answer is its result."""
 
     @property
     def call_id(self) -> str:

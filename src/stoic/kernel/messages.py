@@ -172,6 +172,8 @@ class ToolSpec(Struct, frozen=True, omit_defaults=True):
     background: bool = False
     hosted: dict[str, Any] | None = None
     """If it is set, the model's vendor runs the tool, with these options."""
+    for_client: bool = False
+    """If so, the client runs the tool, and a call waits for its result."""
 
 
 def parts_of(content: Content) -> tuple[str | File, ...]:

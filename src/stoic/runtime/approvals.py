@@ -27,6 +27,7 @@ from stoic.runtime.log import read_state
 from stoic.runtime.run import RunContext
 from stoic.storage import SessionInfo, Store
 from stoic.tools import Tool
+from stoic.tools.client import as_answer
 from stoic.tools.forms import fill_form
 
 Choice = Literal["approve", "deny", "answer"]
@@ -119,6 +120,8 @@ def decision_on(pending: Pending, choice: Choice, value: Any, by: str) -> Decisi
     if choice == "answer" and pending.schema is not None:
         value = fill_form(pending.schema, storable(value, "An answer"))
         choice = "deny" if value is None else choice
+    if choice == "answer" and pending.for_client:
+        value = as_answer(value)
     if choice == "approve" and not isinstance(value, Mapping | None):
         raise UsageError(f"The arguments of a call are a JSON object, not {value!r:.80}.")
     value, by = storable([value, str(by)], "A decision")

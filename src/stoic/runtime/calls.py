@@ -35,6 +35,7 @@ from stoic.runtime.config import new_call_id
 from stoic.runtime.retries import retried
 from stoic.runtime.run import RunContext, current_run
 from stoic.tools import Tool, ToolContext, ToolError
+from stoic.tools.client import tools_for
 from stoic.tools.context import Waiting, take_changes
 from stoic.tools.deps import UnfitDeps, declared_deps, is_enabled, missing_deps
 from stoic.tools.repairs import is_same
@@ -136,8 +137,10 @@ class ToolExecutor:
             await report_waiting(self._run)
 
     async def _take_to_rest(self, call: ToolCall) -> None:
-        tool, step = self._tools.get(call.name), self._run.state.step(call.id)
+        step = self._run.state.step(call.id)
         assert step
+        self._tools = tools_for(step, self._tools)
+        tool = self._tools.get(call.name)
         if step.denial and not step.must_reconcile:  # A stuck call can be denied while it is tried again.
             return None
         if tool is None and step.must_reconcile:
@@ -271,12 +274,13 @@ class ToolExecutor:
         kind: Literal["question", "outcome"] = "question",
         schema: dict[str, Any] | None = None,
     ) -> None:
-        call = step.call
+        call, tool = step.call, self._tools[step.call.name]
         assert isinstance(call.arguments, dict)
         shown = call.arguments
         with suppress(ToolError):  # They are converted anew, since the tool may have changed its copy.
-            shown = approved.accept(self._tools[call.name], call.arguments).converted | step.shown
-        question = step.next_wait(self._run.session, kind, shown, encodable(reason), schema=schema)
+            shown = approved.accept(tool, shown).converted | step.shown
+        session, reason, for_client = self._run.session, encodable(reason), tool.spec.for_client
+        question = step.next_wait(session, kind, shown, reason, schema=schema, for_client=for_client)
         return await self._conclude(ev.Parked(call.id, (question,), is_converted=shown is not call.arguments))
 
     async def _finish(self, step: CallState, content: Content, *first: ev.Event, is_error: bool) -> None:

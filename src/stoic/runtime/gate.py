@@ -73,7 +73,8 @@ class Gate:
         if self.rules:
             searches = filter(None, (invoker_of(each).searched for each in tools))
             hidden = (each for searched in searches for each in searched())
-            self._meet(list(map(_known, (*tools, *hidden))), are_all=True)
+            own = (each for each in tools if not each.spec.for_client)  # Clients may bring any number.
+            self._meet(list(map(_known, (*own, *hidden))), are_all=True)
 
     async def rewrite(self, call: ToolCall, context: ContextFor) -> dict[str, Any]:
         """Give the arguments as the hooks leave them, or raise `Blocked`."""

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from stoic._util.lazy import on_first_use
 from stoic.tools.builtin import ask_user, plan
+from stoic.tools.client import ClientTool
 from stoic.tools.context import ToolContext, WorkingMemory
 from stoic.tools.function import tool
 from stoic.tools.tool import Tool, ToolError
@@ -33,6 +34,7 @@ else:
 __all__ = [
     "MCP",
     "ClientCredentials",
+    "ClientTool",
     "CodeExecution",
     "Endpoint",
     "LocalToolset",
