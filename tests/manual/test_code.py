@@ -96,6 +96,12 @@ async def test_hosted_tools(page, hosted):
     assert hosted.requests[-1]["tools"] == [names.fetching]
 
 
+async def test_client_tools(page):
+    model = ScriptedModel(call("locate"), "The fjord.", call("locate"))
+    assert (await page(1, model=model)).result.text == "The fjord."
+    assert (await page()).result.pending[0].for_client
+
+
 async def test_handoffs(page, capsys):
     model = ScriptedModel(call("transfer_to_billing"), then="Billing here.")
     await page(model=model, refund=add)

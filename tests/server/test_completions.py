@@ -169,8 +169,8 @@ async def test_bad_requests_are_refused_and_start_nothing():
             ({"messages": [{"role": "user", "content": " "}]}, "empty"),
             ({"messages": [{"role": "user", "content": [{"type": "file"}]}]}, "no file_data"),
             ({"messages": [{"role": "robot"}, *ASK]}, "robot"),
-            ({"tools": [{"type": "function"}]}, "own tools"),
-            ({"response_format": {"type": "json_object"}}, "response_format"),
+            ({"tools": [{"type": "function"}]}, "each with a name"),
+            ({"response_format": {"type": "json_schema"}}, "response_format"),
             ({"n": 2}, "body.n"),
         ]:
             with pytest.raises(openai.APIStatusError, match=words) as refused:

@@ -391,7 +391,7 @@ class RunBuilder:
         system, messages = import_history(self.options.get("history") or (), new_call_id)
         checked = []
         for message in messages:
-            if message.role == "user" or (message.role == "tool" and self.options.get("client_tools")):
+            if message.role == "user" or (message.role == "tool" and "client_tools" in self.options):
                 content = await self._own.guardrails.check_content(message.content)
                 message = replace(message, content="(Removed.)" if is_blank(content) else content)
             await self._check_files(message.content)

@@ -300,12 +300,12 @@ class Follower:
         return None
 
     async def watch(
-        self, session: str, after: int, log: RunLog | None = None
+        self, session: str, after: int, log: RunLog | None = None, *, since: int = 0
     ) -> AsyncGenerator[Piece | Progress | None, None]:
         """Yield a run's text, None for each quiet second, and last how the run came to rest.
 
         That last item is missing if the service stops or the session is deleted. A caller that has read the
-        session already gives its `log`.
+        session already gives its `log`. The replies among its first `since` events are left out.
         """
         log = log or RunLog(self.store, session)
         async with aclosing(self.follow(session, after, until_end=False)) as items:
@@ -319,7 +319,8 @@ class Follower:
                     continue
                 heard = await self._whole(session, item) if isinstance(item, StoredEvent) else item
                 for piece in speech.hear(heard):
-                    yield piece
+                    if not (isinstance(item, StoredEvent) and item.position <= since):
+                        yield piece
                 if isinstance(item, StoredEvent) and item.ends_a_run and item.position >= run.position:
                     if not (run := await log.find(after)):
                         return

@@ -3,11 +3,12 @@
 import time
 from collections.abc import AsyncIterator
 from contextlib import aclosing
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 from msgspec import json
+from msgspec.structs import replace
 from pydantic import ConfigDict, Field
 
 from stoic.agent.builder import RunOptions
@@ -21,6 +22,7 @@ from stoic.runtime.config import new_call_id
 from stoic.runtime.follow import Piece, Progress, shortfall_of
 from stoic.server.agents import Count, Key, cut_off
 from stoic.server.backend import Backend, Serving
+from stoic.server.completion_tools import Place, as_tool_call, find_paused, hand_in, schema_of, tool_options
 from stoic.server.middleware import refusal
 from stoic.server.sessions import QUIET_POLLS, STILL_HERE
 from stoic.server.shapes import Body, Json, Name
@@ -28,6 +30,7 @@ from stoic.service.outages import give_up
 
 router = APIRouter(tags=["chat completions"], default_response_class=Json)
 
+_GO_ON = "Go on, with the results of those calls."
 _FINISH_REASONS = dict.fromkeys(("blocked", "refused"), "content_filter") | dict.fromkeys(
     ("max_turns", "token_budget", "cost_budget", "timeout", "truncated"), "length"
 )
@@ -53,8 +56,10 @@ class Completion(Tolerant):
     max_tokens: Count | None = None
     max_completion_tokens: Count | None = None
     n: Literal[1] | None = None
-    tools: list[Any] | None = Field(None, description="Refused: an agent has its own.")
-    response_format: dict[str, Any] | None = Field(None, description="Only text.")
+    tools: list[Any] | None = Field(None, description="The caller runs these, and the agent its own.")
+    tool_choice: Any = Field(None, description="It is about the caller's tools.")
+    parallel_tool_calls: bool | None = None
+    response_format: dict[str, Any] | None = None
 
 
 @router.get("/models")
@@ -69,27 +74,75 @@ async def get_model(agent: Name, backend: Serving) -> Json:
 
 @router.post("/chat/completions")
 async def complete(body: Completion, backend: Serving, key: Key = None) -> Response:
-    """Start a run in a new session, with the last message as its goal and the others as its history."""
+    """Start a run toward the last message, with the others as its history, or give a run its results."""
     options = _options(backend, body)
-    if key:
-        options["session"] = digest_of(["completion", body.model, key])
-    _, goal = import_history(body.messages[-1:], new_call_id)
-    session, after = await backend.supervisor.start_run(
-        body.model, goal[0].content if goal else "", options, key=run_key(key, body.messages)
-    )
+    place = await _place_of(backend, body, options, key)
+    session, form = place.session, _Form(body, "output_schema" in options, place)
     head = {"id": f"chatcmpl-{session}", "created": int(time.time()), "model": body.model}
     # OpenAI's clients repeat a failed request, which would run the tools again.
     headers = {"stoic-session": session, "x-should-retry": "false"}
     if body.stream:
-        frames = _frames(backend, session, after, key, head, body.stream_options or StreamOptions())
+        frames = _frames(backend, form, key, head)
         return StreamingResponse(frames, 200, headers | {"x-accel-buffering": "no"}, "text/event-stream")
-    result = await backend.follower.result(session, after)
+    result = await _result(backend, place)
     if not result or result.status == "error":
         return refusal(*await _failure(backend, session, key, result), headers)
-    message = {"role": "assistant", "content": "\n\n".join(filter(None, (result.text, _notice(result))))}
+    ending, said = form.ending(result), "" if form.is_typed and result.status != "completed" else result.text
+    content = "\n\n".join(filter(None, (said, ending.pop("content", ""))))
+    message = {"role": "assistant", "content": content or (None if ending else ""), **ending}
     choice = {"index": 0, "message": message, "finish_reason": _finish_reason(result)}
-    whole = {"object": "chat.completion", "choices": [choice], "usage": _usage(result.usage)}
+    whole = {"object": "chat.completion", "choices": [choice], "usage": _usage(result.usage + -place.spent)}
     return Json(head | whole | _outcome(result), headers=headers)
+
+
+class _Form(NamedTuple):
+    """This is what a request wants of its response."""
+
+    body: Completion
+    is_typed: bool
+    place: Place
+
+    def ending(self, result: Result) -> dict[str, Any]:
+        """Give the caller's calls, or else why there is no answer. A parser must not take that for one."""
+        if calls := [as_tool_call(each, result.session) for each in result.pending if each.for_client]:
+            return {"tool_calls": calls[:1] if self.body.parallel_tool_calls is False else calls}
+        notice = shortfall_of(result) if self.is_typed else _notice(result)
+        return {"refusal" if self.is_typed else "content": notice} if notice else {}
+
+
+async def _place_of(backend: Backend, body: Completion, options: RunOptions, key: str | None) -> Place:
+    """Set the request's work going, and say where in the store it is."""
+    has_results = body.messages[-1].get("role") == "tool"
+    if has_results and (paused := await find_paused(backend, body.model, body.messages)):
+        others_wait, session = await hand_in(backend, body.model, paused), paused.place.session
+        if paused.goes_on_with(options):
+            await backend.advance(session)
+            return paused.place
+        once = run_key(digest_of([sorted(paused.results), options]), "results")
+        options |= {"session": session, "pending": "keep" if others_wait else "decline"}
+        return Place(*await backend.supervisor.start_run(body.model, _GO_ON, options, key=once))
+    options["history"] = body.messages if has_results else body.messages[:-1]
+    if has_results:
+        options.setdefault("client_tools", [])
+    if key:
+        options["session"] = digest_of(["completion", body.model, key])
+    _, last = import_history(body.messages[-1:], new_call_id)
+    goal = _GO_ON if has_results else last[0].content if last else ""
+    return Place(
+        *await backend.supervisor.start_run(body.model, goal, options, key=run_key(key, body.messages))
+    )
+
+
+async def _result(backend: Backend, place: Place) -> Result | None:
+    if not place.since:
+        return await backend.follower.result(place.session, place.after)
+    has_spoken = False
+    async with aclosing(backend.follower.watch(place.session, place.after, since=place.since)) as items:
+        async for item in items:
+            has_spoken |= isinstance(item, Piece)
+            if isinstance(item, Progress):
+                return item.result if has_spoken else replace(item.result, text="")
+    return None
 
 
 def _model(name: str) -> dict[str, Any]:
@@ -98,31 +151,33 @@ def _model(name: str) -> dict[str, Any]:
 
 def _options(backend: Backend, body: Completion) -> RunOptions:
     own = internals(backend.fleet.agent(body.model)).settings
-    if body.tools:
-        raise UsageError("An agent runs its own tools, and cannot call a client's. Leave out 'tools'.")
-    if body.response_format and body.response_format.get("type") != "text":
-        raise UsageError("The form of an answer is the agent's own `output`. Leave out 'response_format'.")
-    if body.messages[-1].get("role") != "user":
-        raise UsageError("The last message must be the user's, since it is the run's goal.")
+    if body.messages[-1].get("role") not in ("user", "tool"):
+        raise UsageError(
+            "The last message must be the user's, since it is the run's goal, or a tool's result."
+        )
+    options: RunOptions = tool_options(body.tools, body.tool_choice) if body.tools else {}
+    if body.response_format and (schema := schema_of(body.response_format)) is not None:
+        options["output_schema"] = schema
     settings = body.model_dump(include={"temperature", "top_p"}, exclude_none=True)
     if most := body.max_completion_tokens or body.max_tokens:
         settings["max_tokens"] = min(most, own.get("max_tokens") or most)
-    return {"history": body.messages[:-1], "settings": settings}
+    return options | {"settings": settings}
 
 
 async def _frames(
-    backend: Backend, session: str, after: int, key: str | None, head: dict[str, Any], options: StreamOptions
+    backend: Backend, form: _Form, key: str | None, head: dict[str, Any]
 ) -> AsyncIterator[bytes]:
+    session, after, since, spent = form.place
     head = head | {"object": "chat.completion.chunk"}
 
-    def chunk(delta: dict[str, str], finish_reason: str | None = None, **more: Any) -> bytes:
+    def chunk(delta: dict[str, Any], finish_reason: str | None = None, **more: Any) -> bytes:
         return _frame(
             head | more | {"choices": [{"index": 0, "delta": delta, "finish_reason": finish_reason}]}
         )
 
     yield chunk({"role": "assistant", "content": ""})
     gap, quiet, result = "", 0, None
-    async with aclosing(backend.follower.watch(session, after)) as items:
+    async with aclosing(backend.follower.watch(session, after, since=since)) as items:
         async for item in items:
             if isinstance(item, Piece):
                 yield chunk({"content": gap + item.text if item.is_start else item.text})
@@ -135,11 +190,13 @@ async def _frames(
         _, kind, message = await _failure(backend, session, key, result)
         yield _frame({"error": {"type": kind, "message": message}})
         return
-    if notice := _notice(result):
-        yield chunk({"content": gap + notice})
+    for field, value in form.ending(result).items():
+        if field == "tool_calls":
+            value = [{"index": index, **each} for index, each in enumerate(value)]
+        yield chunk({field: gap + value if field == "content" else value})
     yield chunk({}, _finish_reason(result), **_outcome(result))
-    if options.include_usage:
-        yield _frame(head | {"choices": [], "usage": _usage(result.usage)})
+    if form.body.stream_options and form.body.stream_options.include_usage:
+        yield _frame(head | {"choices": [], "usage": _usage(result.usage + -spent)})
     yield b"data: [DONE]\n\n"
 
 
@@ -163,6 +220,8 @@ def _notice(result: Result) -> str:
 
 
 def _finish_reason(result: Result) -> str:
+    if any(each.for_client for each in result.pending):
+        return "tool_calls"
     return _FINISH_REASONS.get(result.status, "stop")
 
 
