@@ -161,7 +161,8 @@ def _options(backend: Backend, body: Completion) -> RunOptions:
     settings = body.model_dump(include={"temperature", "top_p"}, exclude_none=True)
     if most := body.max_completion_tokens or body.max_tokens:
         settings["max_tokens"] = min(most, own.get("max_tokens") or most)
-    return options | {"settings": settings}
+    options["settings"] = settings
+    return options
 
 
 async def _frames(
