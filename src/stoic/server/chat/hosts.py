@@ -1,0 +1,45 @@
+"""The two places where a thread's runs happen: at the server, and in someone's own app."""
+
+from typing import Any
+
+from stoic.agent.agent import Agent
+from stoic.agent.builder import RunOptions
+from stoic.kernel.inbox import Pending
+from stoic.kernel.keys import run_key
+from stoic.kernel.messages import Content
+from stoic.runtime.approvals import Choice as Verdict
+from stoic.runtime.approvals import settle
+from stoic.server.backend import Backend
+from stoic.server.chat.thread import Thread
+from stoic.storage import SessionInfo
+
+
+class ServedThread(Thread):
+    """This thread is reached through a request's `Backend`, which knows who is asking."""
+
+    def __init__(self, backend: Backend, agent: str, id: str) -> None:
+        super().__init__(backend.fleet.agent(agent), backend.follower, id)
+        self._backend = backend
+
+    async def _info(self) -> SessionInfo:
+        await self._backend.own_root(self.id)
+        return await super()._info()
+
+    async def _start(self, content: Content, run: str, options: RunOptions) -> None:
+        options["session"] = self.id
+        await self._backend.supervisor.queue_run(
+            self._agent.name, content, options, key=run_key(run, content)
+        )
+
+    async def _settle(self, pending: Pending, verdict: Verdict, value: Any) -> None:
+        agent: Agent = self._agent
+        if verdict == "answer":
+            await agent.answer(self.id, pending.id, value, by="the API")
+        else:
+            await settle(self._store, self.id, pending.id, verdict, value, "the API")
+
+    def _may_settle(self, info: SessionInfo, pending: Pending) -> bool:
+        return self._backend.principal.is_operator or pending.kind == "question"
+
+    async def _advance(self) -> None:
+        await self._backend.advance(self.id)
