@@ -36,7 +36,8 @@ def serve(
 
     given = os.environ.get("STOIC_TOKEN", "").strip()
     token = given or secrets.token_urlsafe(24)
-    app = app_for(supervisor_for(load_config(config), store), token)
+    settings = load_config(config)
+    app = app_for(supervisor_for(settings, store), token, settings.access)
 
     def announce(url: str) -> None:
         note(f"Serving on {url}", bold=True)

@@ -11,6 +11,8 @@ from msgspec import Meta, Struct, json, structs, to_builtins
 from stoic._util.folders import data_folder
 from stoic._util.wording import unknown
 from stoic.agent.arguments import as_settings
+from stoic.config import access
+from stoic.config.access import Access
 from stoic.config.connections import (
     build_endpoints,
     build_peers,
@@ -267,6 +269,7 @@ class Config(Struct, frozen=True):
     temporal: Temporal | None = None
     store_env: str | None = None
     workflows: dict[str, WorkflowEntry] = {}
+    access: Access = Access()
 
     @property
     def entries(self) -> dict[str, Entry]:
@@ -343,7 +346,8 @@ def load_config(path: Path | None = None) -> Config:
             if temporal and temporal.api_key_env:
                 check_variable("api_key_env", temporal.api_key_env)
         with within("server"):
-            capacity = fill(Capacity, file.server)
+            admitted = access.read_access(file.server)
+            capacity = fill(Capacity, {key: each for key, each in file.server.items() if key not in access.KEYS})
         entries: dict[str, BaseEntry] = {}
         for number, each in enumerate(file.agents, 1):
             with within(f"agent {each.get('name', number)!r}"):
@@ -356,7 +360,7 @@ def load_config(path: Path | None = None) -> Config:
             _check_handoffs(giver, agents)
     guests = {name: entry for name, entry in entries.items() if isinstance(entry, GuestEntry)}
     flows = {name: entry for name, entry in entries.items() if isinstance(entry, WorkflowEntry)}
-    return Config(path, agents, guests, file.store, file.data_dir, capacity, temporal, file.store_env, flows)
+    return Config(path, agents, guests, file.store, file.data_dir, capacity, temporal, file.store_env, flows, access=admitted)
 
 
 def _read_toml(path: Path) -> dict[str, Any]:

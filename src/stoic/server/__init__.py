@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from stoic.agent.agent import Agent
+from stoic.config.access import Access, as_origins
 from stoic.config.schema import load_config
 from stoic.kernel.errors import missing_extra
 from stoic.server.principal import Authenticate, Principal
@@ -25,23 +26,28 @@ def create_app(
     *,
     token: str | None = None,
     authenticate: Authenticate | None = None,
+    origins: Iterable[str] = (),
 ) -> "FastAPI":
     """Make the HTTP API and the dashboard, for a `stoic.toml` or a list of agents and workflows.
 
         app = create_app([agent], token="a long secret")    # Run it with uvicorn, or mount it in your app.
 
-    Clients send `token` as a bearer token. By default it is `STOIC_TOKEN`. Any other request goes to
-    `authenticate`, which gives the `Principal` who sent it, or None for a 401.
+    Whoever sends `token` as a bearer token may do everything. By default it is `STOIC_TOKEN`. The tokens of
+    `stoic token` and the file's JWTs are tried next. Any other request goes to `authenticate`, which gives
+    the `Principal` who sent it, or None for a 401. Pages of `origins` may call the API from a browser.
     """
     if isinstance(agents, str | os.PathLike):
-        return app_for(supervisor_for(load_config(Path(agents))), token, authenticate)
-    return app_for(Supervisor(Fleet.of(agents)), token, authenticate)
+        config = load_config(Path(agents))
+        supervisor, access = supervisor_for(config), config.access
+    else:
+        supervisor, access = Supervisor(Fleet.of(agents)), Access()
+    return app_for(supervisor, token, Access(access.origins + as_origins(origins), access.jwt), authenticate)
 
 
-def app_for(supervisor: Supervisor, token: str | None, authenticate: Authenticate | None = None) -> "FastAPI":
+def app_for(supervisor: Supervisor, token: str | None, access: Access | None = None, authenticate: Authenticate | None = None) -> "FastAPI":
     """Make the app for a supervisor. FastAPI is imported only now."""
     if not find_spec("fastapi"):
         raise missing_extra("server", "The server")
     from stoic.server.app import build_app
 
-    return build_app(supervisor, token or os.environ.get("STOIC_TOKEN", "").strip(), authenticate)
+    return build_app(supervisor, token or os.environ.get("STOIC_TOKEN", "").strip(), access or Access(), authenticate)

@@ -15,7 +15,7 @@ from fastapi.responses import FileResponse, JSONResponse
 from fastapi.security import HTTPBearer
 from starlette.exceptions import HTTPException
 
-from stoic._util.secrets import protect
+from stoic.config.access import Access
 from stoic.kernel.errors import (
     Blocked,
     NotPending,
@@ -26,8 +26,9 @@ from stoic.kernel.errors import (
     UsageError,
 )
 from stoic.server import a2a, agents, completions, memories, schedules, sessions, shapes
-from stoic.server.middleware import Guard, HideSlashes, refusal, restore_slashes
-from stoic.server.principal import Authenticate
+from stoic.server.middleware import Guard, HideSlashes, allow_origins, refusal, refusal_of, restore_slashes
+from stoic.server.principal import Authenticate, Forbidden
+from stoic.server.signin import SignIn
 from stoic.server.shapes import refuse_unknown_queries
 from stoic.service.dispatch import QueueFull
 from stoic.service.fleet import UnknownAgent
@@ -40,6 +41,7 @@ _REFUSALS: list[tuple[type[Exception], int, str]] = [
     (SessionBusy, 409, "busy"),
     (NotPending, 409, "not_pending"),
     (QueueFull, 429, "queue_full"),
+    (Forbidden, 403, "forbidden"),
     (Blocked, 400, "blocked"),
     (UsageError, 400, "invalid_request"),
     (StoreError, 503, "store_failed"),
@@ -59,14 +61,9 @@ class _DescribedApp(FastAPI):
         return described
 
 
-def build_app(supervisor: Supervisor, token: str, authenticate: Authenticate | None = None) -> FastAPI:
+def build_app(supervisor: Supervisor, token: str, access: Access, authenticate: Authenticate | None) -> FastAPI:
     """Make the app. It starts the supervisor with its lifespan or its first request, and closes it."""
-    if not ((token or authenticate) and token.isascii() and token.isprintable() and " " not in token):
-        raise UsageError(
-            "The server needs a token of ASCII letters, digits and marks. Set STOIC_TOKEN, or pass token=."
-        )
-    if token:
-        protect(token)
+    sign_in = SignIn(supervisor.store, token, access, authenticate)
     running, starting, is_started = AsyncExitStack(), asyncio.Lock(), False
 
     async def ensure_started() -> None:
@@ -88,8 +85,10 @@ def build_app(supervisor: Supervisor, token: str, authenticate: Authenticate | N
     app.state.supervisor, app.state.health = supervisor, Health(supervisor)
     app.add_middleware(HideSlashes)
     app.add_middleware(
-        Guard, token=token, authenticate=authenticate, ensure_started=ensure_started, worker=supervisor.worker
+        Guard, sign_in=sign_in, ensure_started=ensure_started, worker=supervisor.worker
     )
+    if access.origins:
+        allow_origins(app, access.origins)
     app.add_api_route("/v1/health", _health, tags=["health"])
     # The bearer is only described here. The guard checks it.
     described = [Depends(HTTPBearer(auto_error=False)), Depends(restore_slashes)]
@@ -112,12 +111,7 @@ async def _health(request: Request) -> JSONResponse:
 
 async def _refuse(request: Request, error: Exception) -> JSONResponse:
     if isinstance(error, HTTPException):
-        return refusal(
-            error.status_code,
-            {404: "not_found", 413: "too_large"}.get(error.status_code, "invalid_request"),
-            error.detail,
-            dict(error.headers or {}),
-        )
+        return refusal_of(error)
     if isinstance(error, RequestValidationError):
         if isinstance(error.body, bytes):
             return refusal(422, "invalid_request", "Send JSON, with 'Content-Type: application/json'.")

@@ -1,30 +1,34 @@
-"""Checks every request's token and size before a route sees it, and sets the response's headers.
-
-No cookie is used and no other origin is allowed, so another site's page has nothing to act with.
-"""
+"""Checks every request's credentials and size before a route sees it, and sets the response's headers."""
 
 import asyncio
 import json
+import logging
 import re
-from collections.abc import Awaitable, Callable
-from hmac import compare_digest
+from collections.abc import Awaitable, Callable, Sequence
 from urllib.parse import unquote
 
-from fastapi import Request
+from fastapi import FastAPI, Request
 from fastapi.responses import JSONResponse
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from stoic._util.aio import resolved
-from stoic.server.principal import OPERATOR, Authenticate
+from stoic.kernel.errors import StoicError
+from stoic.server.principal import NotSignedIn
+from stoic.server.signin import SignIn
 from stoic.service.worker import Worker
 
 LARGEST_BODY = 10 * 2**20
 MOST_VALUES = 100_000
+PRINCIPAL = "stoic.principal"
+"""The guard leaves the caller in the request's scope, under this key."""
 
 _SLICE = 2**16
 _STAND_IN = "\x1f"  # No name has it, since names are printable.
 _ENCODED = re.compile("%2[fF]")
+_KINDS = {401: "unauthorized", 403: "forbidden", 404: "not_found", 413: "too_large"}
+_EXPOSED = ["retry-after", "stoic-session", "x-should-retry", "x-vercel-ai-ui-message-stream"]
 _HEADERS = {
     "content-security-policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
@@ -34,6 +38,8 @@ _HEADERS = {
     "referrer-policy": "no-referrer",
     "cache-control": "no-store",
 }
+
+_logger = logging.getLogger("stoic")
 
 
 def refusal(status: int, kind: str, message: str, headers: dict[str, str] | None = None) -> JSONResponse:
@@ -47,34 +53,54 @@ def is_public(path: str) -> bool:
     return path in ("", "/", "/v1/health", "/openapi.json") or path.startswith("/static/")
 
 
+def allow_origins(app: FastAPI, origins: Sequence[str]) -> None:
+    """Let these origins' pages call the API. Do this last, so that they can read a refusal too."""
+    app.add_middleware(
+        CORSMiddleware,
+        allow_origins=origins,
+        allow_methods=["GET", "POST", "DELETE"],
+        allow_headers=["*"],
+        allow_credentials="*" not in origins,
+        expose_headers=_EXPOSED,
+    )
+
+
+class _Outlived(Exception):
+    """The token with which a stream was opened has expired, or has been revoked."""
+
+
 class Guard:
-    """Lets through only requests that have the token and are not too large."""
+    """Lets through only requests that are signed in and are not too large."""
 
     def __init__(
-        self,
-        app: ASGIApp,
-        token: str,
-        authenticate: Authenticate | None,
-        ensure_started: Callable[[], Awaitable[None]],
-        worker: Worker,
+        self, app: ASGIApp, sign_in: SignIn, ensure_started: Callable[[], Awaitable[None]], worker: Worker
     ) -> None:
-        self._app, self._token, self._ensure_started = app, token.encode(), ensure_started
-        self._worker, self._authenticate = worker, authenticate
+        self._app, self._sign_in, self._ensure_started, self._worker = app, sign_in, ensure_started, worker
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         try:
-            return await self._serve(scope, receive, send)
+            try:
+                await self._serve(scope, receive, send)
+            except* _Outlived:
+                await send({"type": "http.response.body"})
         except asyncio.CancelledError:
             if not self._worker.is_draining:  # Otherwise the server is stopping, which is no fault to report.
                 raise
         return None
 
     async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers, is_followed = Headers(scope=scope), False
+        reading: asyncio.Future[Message] | None = None
+
         async def send_guarded(message: Message) -> None:
+            nonlocal is_followed
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
+                (sent_headers := MutableHeaders(scope=message)).update(_HEADERS)
+                is_followed = scope["method"] == "GET" and "event-stream" in sent_headers.get("content-type", "")
+            elif is_followed and not await self._sign_in.still_holds(scope):
+                raise _Outlived
             # The server copies what it is given, and keeps that for as long as its client does not read.
             body, sent = message.get("body", b""), 0
             while len(body) - sent > _SLICE:
@@ -82,51 +108,56 @@ class Guard:
                 sent += _SLICE
             await send({**message, "body": body[sent:]} if sent else message)
 
-        headers = Headers(scope=scope)
-        if not (
-            is_public(scope["path"].removeprefix(scope.get("root_path", "")))
-            or await self._sign_in(scope, headers)
-        ):
-            message = "Send the server's token, as the header 'Authorization: Bearer TOKEN'."
-            return await refusal(401, "unauthorized", message, {"www-authenticate": "Bearer"})(
-                scope, receive, send_guarded
-            )
-        if (body := await _body(headers, receive)) is None:
-            message = f"A request's body is at most {LARGEST_BODY >> 20} MB."
-            return await refusal(413, "too_large", message)(scope, receive, send_guarded)
-        if has_more_values(body[0].get("body", b""), MOST_VALUES):
-            message = f"A request's body holds at most {MOST_VALUES:,} JSON values."
-            return await refusal(413, "too_large", message)(scope, receive, send_guarded)
+        def read_early() -> Awaitable[Message]:
+            """Read the body for an `authenticate` that checks a signature of it."""
+            nonlocal reading
+            reading = reading or asyncio.ensure_future(_body(headers, receive))
+            return reading
+
+        try:
+            if not is_public(scope["path"].removeprefix(scope.get("root_path", ""))):
+                scope[PRINCIPAL] = await self._sign_in.principal_of(scope, headers, read_early)
+                if not scope[PRINCIPAL].is_operator:
+                    raise NotSignedIn("Only an admin with no tenant may sign in.")
+            unread = [await (reading or _body(headers, receive))]
+        except (StoicError, HTTPException) as error:
+            self._worker.note_failure(error)
+            return await _turned_away(error)(scope, receive, send_guarded)
 
         async def receive_again() -> Message:
-            return body.pop() if body else await receive()
+            return unread.pop() if unread else await receive()
 
         await self._ensure_started()  # An app that is mounted in another gets no lifespan.
         return await self._app(scope, receive_again, send_guarded)
 
-    async def _sign_in(self, scope: Scope, headers: Headers) -> bool:
-        principal = OPERATOR if self._token and self._has_token(headers) else None
-        if not principal and self._authenticate:
-            principal = await resolved(self._authenticate(Request(scope)))
-        scope["stoic.principal"] = principal
-        return bool(principal and principal.is_operator)
 
-    def _has_token(self, headers: Headers) -> bool:
-        scheme, _, token = headers.get("authorization", "").partition(" ")
-        return scheme.lower() == "bearer" and compare_digest(token.strip().encode("latin-1"), self._token)
+def refusal_of(error: HTTPException) -> JSONResponse:
+    """Make the error response for an exception that has a status."""
+    kind = _KINDS.get(error.status_code, "invalid_request")
+    return refusal(error.status_code, kind, str(error.detail), dict(error.headers or {}))
 
 
-async def _body(headers: Headers, receive: Receive) -> list[Message] | None:
-    if (stated := headers.get("content-length", "")).isdecimal() and int(stated) > LARGEST_BODY:
-        return None
-    body = bytearray()
-    while (message := await receive())["type"] == "http.request":
+def _turned_away(error: StoicError | HTTPException) -> JSONResponse:
+    if isinstance(error, HTTPException):
+        return refusal_of(error)
+    if isinstance(error, NotSignedIn):
+        return refusal(401, "unauthorized", str(error), {"www-authenticate": "Bearer"})
+    _logger.error("A request could not be signed in: %s", error)  # A stranger is not told why.
+    return refusal(503, "sign_in_failed", "The server cannot check credentials now. Try again later.")
+
+
+async def _body(headers: Headers, receive: Receive) -> Message:
+    stated, body = headers.get("content-length", ""), bytearray()
+    size = int(stated) if stated.isdecimal() else 0
+    while max(size, len(body)) <= LARGEST_BODY:
+        if (message := await receive())["type"] != "http.request":
+            return message
         body += message.get("body", b"")
-        if len(body) > LARGEST_BODY:
-            return None
-        if not message.get("more_body"):
-            return [{"type": "http.request", "body": bytes(body)}]
-    return [message]
+        if not message.get("more_body") and len(body) <= LARGEST_BODY:
+            if has_more_values(whole := bytes(body), MOST_VALUES):
+                raise HTTPException(413, f"A request's body holds at most {MOST_VALUES:,} JSON values.")
+            return {"type": "http.request", "body": whole}
+    raise HTTPException(413, f"A request's body is at most {LARGEST_BODY >> 20} MB.")
 
 
 def has_more_values(body: bytes, most: int) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from stoic._util.wording import unknown
-from stoic.kernel.errors import UsageError
+from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.messages import as_name
 
 if TYPE_CHECKING:
@@ -14,6 +14,14 @@ if TYPE_CHECKING:
 Role = Literal["user", "approver", "admin"]
 ROLES: tuple[Role, ...] = get_args(Role)
 """Each may do all that those before it may."""
+
+
+class NotSignedIn(StoicError):
+    """The request's credentials are missing or are not accepted."""
+
+
+class Forbidden(UsageError):
+    """The caller's role does not allow what they asked for."""
 
 
 @dataclass(frozen=True, slots=True)

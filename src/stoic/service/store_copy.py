@@ -19,10 +19,11 @@ from stoic.storage.queues import MAIL, RATES, SCHEDULES
 from stoic.storage.sql_store import OVERVIEW, RECORDS
 from stoic.storage.store import tables_of
 from stoic.storage.tables import Feature
+from stoic.storage.tokens import TOKENS
 
 FEATURES = {
     each.name: each
-    for each in (JOURNAL, CONVERSATIONS, GUEST_IMAGES, MAIL, OVERVIEW, RATES, RECORDS, SCHEDULES)
+    for each in (JOURNAL, CONVERSATIONS, GUEST_IMAGES, MAIL, OVERVIEW, RATES, RECORDS, SCHEDULES, TOKENS)
 }
 # In the order of their making, so a row comes after those that it refers to. Leases died with their holders.
 # Snapshots are made again.
