@@ -66,6 +66,6 @@ async def test_a_confirmation_does_not_cover_an_edit_that_an_ask_rule_matches():
 async def test_a_parents_ask_rule_wins_over_its_sub_agents_confirm_rule():
     child = agent_with(Governance(confirm=["refund"])).as_tool(name="child", description="Refunds.")
     lead = Agent(
-        ScriptedModel(call("child", task="Go.")), tools=[child], governance=Governance(ask=["refund"])
+        ScriptedModel(call("child", goal="Go.")), tools=[child], governance=Governance(ask=["refund"])
     )
     assert [(each.name, each.is_confirm) for each in (await lead.run("Go.")).pending] == [("refund", False)]

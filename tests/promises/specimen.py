@@ -39,6 +39,7 @@ from stoic.service.store_copy import copy_store
 from stoic.storage.database import MIGRATIONS
 from stoic.storage.overview import Overview
 from stoic.storage.queues import Schedules, new_schedule
+from stoic.storage.tokens import Tokens
 from stoic.testing import call
 from stoic.tools import CodeExecution, WebSearch, ask_user, plan
 from stoic.tools.context import Waiting
@@ -98,6 +99,8 @@ async def fill_approvals(store):
     await agent.signal("approved", Signal("alert", {"disk": "full"}, key="disk"))
     await agent.wake("approved")
     await agent.run("Go", session="suspended")
+    unsure = scripted(call("add", x=1, y=2), tools=[add], governance=Governance(confirm=["add"]), store=store)
+    await unsure.run("Go", session="unconfirmed")
     asking = scripted(call("ask_user", question="Which?"), "Fine.", tools=[ask_user], store=store)
     asking.on_suspend = lambda pending: "That one."
     await asking.run("Go", session="answered")
@@ -245,6 +248,7 @@ async def fill_service(store):
     assert (await Sandbox(name="writer", store=store, capabilities=["database", "a2a"]).run(GUEST)).logs
     for when in ({"cron": "0 9 * * 1-5", "timezone": "Europe/Paris"}, {"at": datetime(2100, 1, 1)}):
         await Schedules(store).add(new_schedule("host", prompt="Report.", **when))
+    await Tokens(store).create("user", "acme", "ann", None)
     await Overview(store).unfinished_count()
     await store.write_record("note", 0, b"\0\xff")
 

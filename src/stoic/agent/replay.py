@@ -164,7 +164,7 @@ class _Replayer:
                 await gate.rewrite(as_meant(tool, call), lambda key: replace(self._context, key=key))
             )
             subject = subject_of(tool, ToolCall(call.id, call.name, arguments), checked)
-            verdict, reason, _ = await gate.judge(subject, None, is_approved=False)
+            verdict, reason, *_ = await gate.judge(subject, None, is_approved=False)
         except (Blocked, ToolError) as error:
             verdict, reason, arguments = "deny", str(error), {}
         judged = call if was.arguments is None else ToolCall(call.id, call.name, was.arguments)

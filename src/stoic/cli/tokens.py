@@ -13,8 +13,8 @@ from stoic.cli.terminal import format_time, note, print_json, print_listing, say
 from stoic.config.schema import load_config
 from stoic.kernel.errors import UsageError
 from stoic.server.principal import Principal, Role
-from stoic.storage.tokens import Tokens
 from stoic.storage import Store, open_store
+from stoic.storage.tokens import Tokens
 
 commands = typer.Typer()
 _tokens = typer.Typer(no_args_is_help=True, help="Create, list and revoke the tokens of `stoic serve`.")
@@ -59,7 +59,14 @@ async def list_tokens(
     if as_json:
         return print_json([{**structs.asdict(each), "status": each.status} for each in tokens])
     rows = [
-        (t.id, t.status, t.role, t.tenant or "-", t.sender or "-", format_time(t.expires) if t.expires else "never")
+        (
+            t.id,
+            t.status,
+            t.role,
+            t.tenant or "-",
+            t.sender or "-",
+            format_time(t.expires) if t.expires else "never",
+        )
         for t in tokens
     ]
     columns = ("ID", "STATUS", "ROLE", "TENANT", "SENDER", "EXPIRES")
@@ -82,9 +89,11 @@ def _served(path: Path | None, store: str | None) -> Store:
     """Open the store that `stoic serve` would, without building its agents."""
     if not store:
         config = load_config(path)
-        store, *others = {config.store_of(entry) for entry in config.entries.values()} or {config.store_of(None)}
+        store, *others = {config.store_of(entry) for entry in config.entries.values()} or {
+            config.store_of(None)
+        }
         if others:
-            raise UsageError(f"The agents of {config.path} have several stores. Give the server's with --store.")
+            raise UsageError(f"{config.path} names several stores. Choose the server's with --store.")
     if store == ":memory:":
         raise UsageError("A store in memory cannot keep tokens for a server. Give a file or a URL.")
     return open_store(store)

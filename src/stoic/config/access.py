@@ -62,14 +62,16 @@ def as_origins(given: Iterable[str]) -> tuple[str, ...]:
     for each in [given] if isinstance(given, str) else given:
         origin = str(each).strip().lower().removesuffix("/")
         if origin != "*" and not _ORIGIN.fullmatch(origin):
-            raise UsageError(f'{each!r} is not an origin. Write one as "https://app.example.com", with no path.')
+            raise UsageError(f'{each!r} is no origin. Write one as "https://example.com", with no path.')
         origins.append(origin.removesuffix({"https": ":443", "http": ":80"}.get(origin.split(":")[0], "")))
     return tuple(origins)
 
 
 def _checked(jwt: Jwt) -> Jwt:
     if not _SAFE_URL.fullmatch(jwt.jwks_url):
-        raise UsageError("'jwks_url' must start with https://, since whoever can change the keys can sign in.")
+        raise UsageError(
+            "'jwks_url' must start with https://, since whoever can change the keys can sign in."
+        )
     for name in set(jwt.algorithms).difference(_ALGORITHMS):
         raise UsageError(unknown("public-key algorithm", name, _ALGORITHMS))
     if jwt.roles and not jwt.role_claim:

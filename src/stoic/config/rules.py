@@ -36,6 +36,7 @@ class _Constraint(Struct):
 class _Governance(Struct):
     allow: list[str] = []
     ask: list[str] = []
+    confirm: list[str] = []
     deny: list[str] = []
     default: Any = "allow"
     permissions: dict[str, Any] | None = None
@@ -51,6 +52,7 @@ def build_governance(table: dict[str, Any], load: Callable[[str], Any]) -> Gover
         return Governance(
             allow=_rules(given.allow, load),
             ask=_rules(given.ask, load),
+            confirm=_rules(given.confirm, load),
             deny=_rules(given.deny, load),
             default=given.default,
             permissions=None if given.permissions is None else _permissions(given.permissions),

@@ -347,7 +347,9 @@ def load_config(path: Path | None = None) -> Config:
                 check_variable("api_key_env", temporal.api_key_env)
         with within("server"):
             admitted = access.read_access(file.server)
-            capacity = fill(Capacity, {key: each for key, each in file.server.items() if key not in access.KEYS})
+            capacity = fill(
+                Capacity, {key: each for key, each in file.server.items() if key not in access.KEYS}
+            )
         entries: dict[str, BaseEntry] = {}
         for number, each in enumerate(file.agents, 1):
             with within(f"agent {each.get('name', number)!r}"):
@@ -360,7 +362,18 @@ def load_config(path: Path | None = None) -> Config:
             _check_handoffs(giver, agents)
     guests = {name: entry for name, entry in entries.items() if isinstance(entry, GuestEntry)}
     flows = {name: entry for name, entry in entries.items() if isinstance(entry, WorkflowEntry)}
-    return Config(path, agents, guests, file.store, file.data_dir, capacity, temporal, file.store_env, flows, access=admitted)
+    return Config(
+        path,
+        agents,
+        guests,
+        file.store,
+        file.data_dir,
+        capacity,
+        temporal,
+        file.store_env,
+        flows,
+        access=admitted,
+    )
 
 
 def _read_toml(path: Path) -> dict[str, Any]:

@@ -18,6 +18,7 @@ from stoic.governance.rules import (
     CallFunction,
     FunctionRule,
     Rule,
+    RuleKind,
     Rules,
     Ruling,
     Subject,
@@ -189,9 +190,10 @@ class Governance:
 
         Governance(deny=["shell(rm *)"], ask=["refund(usd>100)"], rate_limits={"send_email": (5, 60)})
 
-    A rule is text, or a function that says whether it covers a call. Deny beats ask, ask beats allow, and
-    `default` comes last. A veto is a tool's name, or a function of the call that gives a reason to block
-    it; no approval overrides one. Tools' names may be globs throughout.
+    A rule is text, or a function that says whether it covers a call. Deny beats ask, which beats confirm,
+    which beats allow, and `default` comes last. `confirm` is as `ask`, but on a server the session's own
+    sender may settle the call. A veto is a tool's name, or a function of the call that gives a reason to
+    block it; no approval overrides one. Tools' names may be globs throughout.
     """
 
     def __init__(
@@ -199,6 +201,7 @@ class Governance:
         *,
         allow: RuleList = (),
         ask: RuleList = (),
+        confirm: RuleList = (),
         deny: RuleList = (),
         default: Verdict = "allow",
         permissions: Permissions | None = None,
@@ -210,11 +213,16 @@ class Governance:
             raise UsageError(unknown("default", str(default), STRICTNESS))
         if not isinstance(permissions, Permissions | None):
             raise UsageError(f"permissions= takes a Permissions, not {permissions!r}.")
-        by_verdict: dict[Verdict, RuleList] = {"deny": deny, "ask": ask, "allow": allow}
+        by_verdict: dict[RuleKind, RuleList] = {"deny": deny, "ask": ask, "confirm": confirm, "allow": allow}
         rules = [(each, verdict) for verdict, given in by_verdict.items() for each in _listed(given)]
         self.permissions = permissions
         self._default = Ruling(default, f"no rule covers it, and the default is to {default}.")
         self._rules = Rules(Rule.parse(each, verdict) for each, verdict in rules if not callable(each))
+        self._confirmable = Rules(
+            Rule.parse(each, "allow")
+            for each, kind in rules
+            if kind in ("confirm", "allow") and not callable(each)
+        )
         self._functions = [FunctionRule.of(each, verdict) for each, verdict in rules if callable(each)]
         self._vetoes = [each if callable(each) else _name(each) for each in _listed(veto)]
         self._rates = {_name(tool): _as_rate(tool, rate) for tool, rate in (rate_limits or {}).items()}
@@ -235,7 +243,7 @@ class Policy:
 
     @property
     def rules(self) -> list[Rule]:
-        """These are its deny, ask and allow rules, in that order."""
+        """These are its deny, ask, confirm and allow rules, in that order."""
         return self._governance._rules.all
 
     @property
@@ -289,11 +297,19 @@ class Policy:
         by_alias = given._rules.judge(subject, subject.alias, may_allow=False) if subject.alias else None
         if subject.is_harmless:
             return strictest(by_rule, by_alias) or _HARMLESS
+        if by_rule and by_rule.is_confirm and not (by_functions or self._may_confirm(subject)):
+            by_rule = Ruling("ask", "a confirm rule covers only a part of it.")
         has_rule = bool(by_rule or by_alias)
         by_need = given.permissions._judge(subject, has_rule=has_rule) if given.permissions else None
         default = UNLISTED if subject.is_foreign and given._default.verdict == "allow" else given._default
         # An alias only ever tightens: to ask by it does not lift a default of deny.
         return strictest(by_alias, strictest(by_rule, by_need) or default) or default
+
+    def _may_confirm(self, subject: Subject) -> bool:
+        """A rule that matches one command of a line must not let its sender confirm the others too."""
+        given = self._governance
+        is_open = given._default.verdict == "allow" and not (given.permissions or subject.is_foreign)
+        return is_open or bool(given._confirmable.judge(subject, subject.call.name))
 
     async def veto(self, subject: Subject) -> str | None:
         """Say why a veto blocks the call, if one does."""

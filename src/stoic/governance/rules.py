@@ -1,4 +1,4 @@
-"""Allow, ask and deny rules. A rule is `name`, `name(conditions)` or a function of the call.
+"""Allow, confirm, ask and deny rules. A rule is `name`, `name(conditions)` or a function of the call.
 
 What stands between the brackets can be read only once the tool is known, which `conditions.py` does.
 """
@@ -10,7 +10,7 @@ from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from stoic._util.aio import resolved
 from stoic.governance.conditions import Condition, Inapplicable, Reader
@@ -27,6 +27,8 @@ _NOT_TEXT = re.compile(r"[\0\ud800-\udfff]")
 _SECOND_RULE = re.compile(rf"(?:[^()]|\([^()]*\))*\)[\s,;|&]+(?:\w+\s+)*{NAME_GLOB}\s*\(")
 
 CallFunction = Callable[[ToolCall], Any]
+RuleKind = Verdict | Literal["confirm"]
+"""A confirm rule gives the verdict "ask", and lets the session's own sender settle the call."""
 
 
 @dataclass(slots=True)
@@ -57,10 +59,18 @@ class Ruling(NamedTuple):
     verdict: Verdict
     reason: str
     stage: Stage = "permission"
+    is_confirm: bool = False
+    """If so, it asks, and the say-so of the session's own sender is enough."""
+
+
+def _ruling(kind: RuleKind, reason: str) -> Ruling:
+    return Ruling("ask", reason, is_confirm=True) if kind == "confirm" else Ruling(kind, reason)
 
 
 def strictest(*rulings: Ruling | None) -> Ruling | None:
-    return max(filter(None, rulings), key=lambda ruling: STRICTNESS[ruling.verdict], default=None)
+    return max(
+        filter(None, rulings), key=lambda each: (STRICTNESS[each.verdict], not each.is_confirm), default=None
+    )
 
 
 @dataclass(frozen=True)
@@ -68,13 +78,13 @@ class Rule:
     """A rule gives its verdict on the calls of some tools, or on those that meet its conditions."""
 
     written: str
-    verdict: Verdict
+    verdict: RuleKind
     tool: str
     brackets: str
     """This is the text between its brackets, if it has any."""
 
     @classmethod
-    def parse(cls, written: str, verdict: Verdict) -> "Rule":
+    def parse(cls, written: str, verdict: RuleKind) -> "Rule":
         found = _RULE.fullmatch(written.strip()) if isinstance(written, str) else None
         brackets = (found[2] or "").strip() if found else ""
         is_empty = found and found[2] is not None and re.fullmatch(r"([\w-]+\s*=)?", brackets)
@@ -117,10 +127,10 @@ class FunctionRule(NamedTuple):
     """This rule gives its verdict on the calls for which its function, sync or async, gives a true value."""
 
     function: CallFunction
-    verdict: Verdict
+    verdict: RuleKind
 
     @classmethod
-    def of(cls, function: CallFunction, verdict: Verdict) -> "FunctionRule":
+    def of(cls, function: CallFunction, verdict: RuleKind) -> "FunctionRule":
         rule = cls(function, verdict)
         try:
             with suppress(ValueError):  # Some built-in functions have no signature.
@@ -144,7 +154,7 @@ class FunctionRule(NamedTuple):
         if not (outcome := await resolved(self.function(subject.converted_call()))):
             return None
         usual = f"it matches the {self.verdict} rule {self.name}."
-        return Ruling(self.verdict, outcome if isinstance(outcome, str) else usual)
+        return _ruling(self.verdict, outcome if isinstance(outcome, str) else usual)
 
 
 _Reading = tuple[Rule, list[Condition] | str]
@@ -207,7 +217,7 @@ class Rules:
 def _forbidden(
     rule: Rule, conditions: list[Condition], subject: Subject, pieces_for: Callable[[Condition], list[Piece]]
 ) -> Ruling | None:
-    """Judge by a deny or ask rule, which covers a call unless one of its conditions surely fails."""
+    """Judge by any but an allow rule, which covers a call unless one of its conditions surely fails."""
     missing, doubt = None, None
     for each in conditions:
         if each.parameter not in subject.values:
@@ -221,9 +231,9 @@ def _forbidden(
     if doubt is None:
         return _by(rule)
     if doubt == "perhaps":
-        return Ruling(rule.verdict, f"it could match the {rule.verdict} rule {rule.written}.")
-    return Ruling(rule.verdict, f"it cannot be checked against the rule {rule.written}, as {doubt.why}.")
+        return _ruling(rule.verdict, f"it could match the {rule.verdict} rule {rule.written}.")
+    return _ruling(rule.verdict, f"it cannot be checked against the rule {rule.written}, as {doubt.why}.")
 
 
 def _by(rule: Rule) -> Ruling:
-    return Ruling(rule.verdict, f"it matches the {rule.verdict} rule {rule.written}.")
+    return _ruling(rule.verdict, f"it matches the {rule.verdict} rule {rule.written}.")

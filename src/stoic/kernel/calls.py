@@ -81,6 +81,8 @@ class CallState:
     is_hooked: bool = False
     """If so, the hooks have seen these arguments."""
     is_approved: bool = False
+    is_confirm: bool = False
+    """The last approval that it waited for was only a confirmation."""
     is_edited: bool = False
     denial: str | None = None
     pending: tuple[Pending, ...] = ()
@@ -148,16 +150,21 @@ class CallState:
         reason: str,
         *,
         is_stuck: bool = False,
+        is_confirm: bool = False,
         schema: dict[str, Any] | None = None,
         for_client: bool = False,
     ) -> Pending:
         """Make the call's next `Pending`. Its id is new, unless it asks for the same approval again."""
         last, call, number = self.last_wait, self.call, self.times_parked
         id = f"{call.id}.{number + 1}" if number else call.id
-        if last and (last.kind, kind, last.arguments) == ("approval", "approval", arguments):
+        is_confirm = self.is_confirm if is_stuck else is_confirm
+        asked = ("approval", arguments, is_confirm)
+        if last and kind == "approval" and (last.kind, last.arguments, last.is_confirm) == asked:
             # A decision on a wait that is still open may be on its way.
             id, number = last.id, last.number if last in self.pending else number
-        return Pending(id, call.name, arguments, reason, kind, session, number, is_stuck, schema, for_client)
+        return Pending(
+            id, call.name, arguments, reason, kind, session, number, is_stuck, schema, for_client, is_confirm
+        )
 
     def edited(self, edit: dict[str, Any]) -> dict[str, Any]:
         """Give the arguments after an edit. One that is left as it was shown stays as the call had it."""
@@ -231,7 +238,7 @@ class CallState:
         if wait.is_stuck:
             return
         if wait.kind == "approval":
-            self.is_approved = False
+            self.is_approved, self.is_confirm = False, wait.is_confirm
             if before and before.call == self.call:  # The edit was refused.
                 self.is_edited, self.shown = before.is_edited, before.shown
                 return

@@ -71,6 +71,8 @@ class Pending(Struct, frozen=True, omit_defaults=True):
     """If the question is a form, its answer must fit this JSON Schema."""
     for_client: bool = False
     """If so, the question is a call of a `ClientTool` that has passed the gate. The answer is its result."""
+    is_confirm: bool = False
+    """If so, only a confirm rule holds it, and the session's own sender may settle it."""
 
     @property
     def call_id(self) -> str:

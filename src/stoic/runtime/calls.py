@@ -400,13 +400,13 @@ async def _admit(run: RunContext, tool: Tool, step: CallState) -> Any:
     if not is_gated and is_same(arguments, call.arguments):
         return checked
     subject = subject_of(tool, ToolCall(call.id, call.name, arguments), checked)
-    ruling = await gate.judge(subject, run.writer.store, is_approved=step.is_approved)
+    ruling = await gate.judge(
+        subject, run.writer.store, is_approved=step.is_approved, is_confirm=step.is_confirm
+    )
     if ruling.verdict == "allow":
         _require_deps(run, tool)
-    is_for_people = ruling.verdict == "ask" or step.last_wait
-    _record_verdict(
-        run, step, ruling, arguments, approved.converted(tool, checked) if is_for_people else None
-    )
+    converted = approved.converted(tool, checked) if ruling.verdict == "ask" or step.last_wait else None
+    _record_verdict(run, step, ruling, arguments, converted)
     return checked if ruling.verdict == "allow" else None
 
 
@@ -430,13 +430,14 @@ async def _readmit(
     except ToolError as error:
         if before and step.spec in (None, run.state.spec_of(step)):
             assert isinstance(before.call.arguments, dict)
-            refused = Ruling("ask", f"the edit was refused, so it still waits. {error}")
+            why = f"the edit was refused, so it still waits. {error}"
+            refused = Ruling("ask", why, is_confirm=step.is_confirm)
             _record_verdict(run, step, refused, before.call.arguments, wait.arguments)
         else:
             _park_as_stuck(run, step, approved.no_longer_taken(error))
         return None
     if changed:
-        ask_again = Ruling("ask", approved.read_differently(changed))
+        ask_again = Ruling("ask", approved.read_differently(changed), is_confirm=step.is_confirm)
         _record_verdict(run, step, ask_again, accepted.arguments, accepted.converted)
         return None
     if wait in step.pending and run.state.takes_decisions:
@@ -491,7 +492,7 @@ def _record_verdict(
     differing = None if is_same(shown, arguments) else shown
     run.writer.record(ev.Judged(call.id, ruling.verdict, ruling.stage, reason, rewritten, differing))
     if ruling.verdict == "ask":
-        wait = step.next_wait(run.session, "approval", shown, reason)
+        wait = step.next_wait(run.session, "approval", shown, reason, is_confirm=ruling.is_confirm)
         run.writer.record(ev.Parked(call.id, (wait,), is_converted=True))
 
 

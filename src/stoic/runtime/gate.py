@@ -88,10 +88,13 @@ class Gate:
         assert isinstance(arguments, dict)
         return arguments
 
-    async def judge(self, subject: Subject, store: Store | None, *, is_approved: bool) -> Ruling:
+    async def judge(
+        self, subject: Subject, store: Store | None, *, is_approved: bool, is_confirm: bool = False
+    ) -> Ruling:
         """Say whether the call may run. A replay gives no `store`, and so meets no rate limit.
 
-        A call that a later stage denies is not asked about, and uses up no rate.
+        A call that a later stage denies is not asked about, and uses up no rate. With `is_confirm`, what
+        was approved was only a confirmation, which does not satisfy an ask rule.
         """
         if subject.is_foreign:  # Such a tool is not known before it is called.
             self._meet(
@@ -112,7 +115,7 @@ class Gate:
         )
         if ruling.verdict == "deny":
             return ruling
-        if ruling.verdict == "ask" and is_approved:
+        if ruling.verdict == "ask" and is_approved and (ruling.is_confirm or not is_confirm):
             ruling = Ruling("allow", "it was approved.")
         if veto := await self._denial("veto", Policy.veto, subject):
             return veto

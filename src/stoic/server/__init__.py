@@ -44,10 +44,17 @@ def create_app(
     return app_for(supervisor, token, Access(access.origins + as_origins(origins), access.jwt), authenticate)
 
 
-def app_for(supervisor: Supervisor, token: str | None, access: Access | None = None, authenticate: Authenticate | None = None) -> "FastAPI":
+def app_for(
+    supervisor: Supervisor,
+    token: str | None,
+    access: Access | None = None,
+    authenticate: Authenticate | None = None,
+) -> "FastAPI":
     """Make the app for a supervisor. FastAPI is imported only now."""
     if not find_spec("fastapi"):
         raise missing_extra("server", "The server")
     from stoic.server.app import build_app
 
-    return build_app(supervisor, token or os.environ.get("STOIC_TOKEN", "").strip(), access or Access(), authenticate)
+    return build_app(
+        supervisor, token or os.environ.get("STOIC_TOKEN", "").strip(), access or Access(), authenticate
+    )

@@ -28,8 +28,8 @@ from stoic.kernel.errors import (
 from stoic.server import a2a, agents, completions, memories, schedules, sessions, shapes
 from stoic.server.middleware import Guard, HideSlashes, allow_origins, refusal, refusal_of, restore_slashes
 from stoic.server.principal import Authenticate, Forbidden
-from stoic.server.signin import SignIn
 from stoic.server.shapes import refuse_unknown_queries
+from stoic.server.signin import SignIn
 from stoic.service.dispatch import QueueFull
 from stoic.service.fleet import UnknownAgent
 from stoic.service.health import Health
@@ -61,7 +61,9 @@ class _DescribedApp(FastAPI):
         return described
 
 
-def build_app(supervisor: Supervisor, token: str, access: Access, authenticate: Authenticate | None) -> FastAPI:
+def build_app(
+    supervisor: Supervisor, token: str, access: Access, authenticate: Authenticate | None
+) -> FastAPI:
     """Make the app. It starts the supervisor with its lifespan or its first request, and closes it."""
     sign_in = SignIn(supervisor.store, token, access, authenticate)
     running, starting, is_started = AsyncExitStack(), asyncio.Lock(), False
@@ -84,9 +86,7 @@ def build_app(supervisor: Supervisor, token: str, access: Access, authenticate: 
     )
     app.state.supervisor, app.state.health = supervisor, Health(supervisor)
     app.add_middleware(HideSlashes)
-    app.add_middleware(
-        Guard, sign_in=sign_in, ensure_started=ensure_started, worker=supervisor.worker
-    )
+    app.add_middleware(Guard, sign_in=sign_in, ensure_started=ensure_started, worker=supervisor.worker)
     if access.origins:
         allow_origins(app, access.origins)
     app.add_api_route("/v1/health", _health, tags=["health"])

@@ -8,10 +8,11 @@ from typing import Any
 
 from msgspec import DecodeError, Struct, json
 
+from stoic._util.certificates import system_certificates
 from stoic._util.wording import describe
 from stoic.config.access import Jwt
 from stoic.kernel.errors import StoicError, UsageError, missing_extra
-from stoic.server.principal import ROLES, NotSignedIn, Principal
+from stoic.server.principal import ROLES, NotSignedIn, Principal, Role
 
 _LEEWAY_SECONDS = 30
 """The provider's clock may be this far ahead. An expiry gets no leeway."""
@@ -66,14 +67,14 @@ class KeySet:
 
         async with self._turn:
             if self._tried_at >= asked_at:
-                return
+                return None
             await asyncio.sleep(max(0, self._tried_at + _BETWEEN_FETCHES - time.monotonic()))
             started = time.monotonic()
             try:
                 async with (
                     asyncio.timeout(_FETCH_SECONDS),
                     aiohttp.ClientSession(trust_env=True) as http,
-                    http.get(self._url, allow_redirects=False, ssl=SSLCTX) as response,
+                    http.get(self._url, allow_redirects=False, ssl=system_certificates()) as response,
                 ):
                     if response.status != 200:
                         raise OSError(f"it answered {response.status}")
@@ -140,7 +141,7 @@ class Jwts:
         settings = self._settings
         given = _claim(claims, settings.role_claim) if settings.role_claim else None
         names = [each for each in (given if isinstance(given, list) else [given]) if isinstance(each, str)]
-        roles = {role: role for role in ROLES} if settings.roles is None else settings.roles
+        roles: dict[str, Role] = {role: role for role in ROLES} if settings.roles is None else settings.roles
         metadata = {name: _claim(claims, name) for name in settings.metadata_claims}
         try:
             return Principal(

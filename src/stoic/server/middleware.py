@@ -98,7 +98,9 @@ class Guard:
             nonlocal is_followed
             if message["type"] == "http.response.start":
                 (sent_headers := MutableHeaders(scope=message)).update(_HEADERS)
-                is_followed = scope["method"] == "GET" and "event-stream" in sent_headers.get("content-type", "")
+                is_followed = scope["method"] == "GET" and "event-stream" in sent_headers.get(
+                    "content-type", ""
+                )
             elif is_followed and not await self._sign_in.still_holds(scope):
                 raise _Outlived
             # The server copies what it is given, and keeps that for as long as its client does not read.

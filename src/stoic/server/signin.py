@@ -22,7 +22,6 @@ _BEARER = "stoic.bearer"
 _SEND_A_TOKEN = "Send a token of this server, as the header 'Authorization: Bearer TOKEN'."
 
 
-
 class SignIn:
     """This holds a server's ways to sign in."""
 
@@ -30,10 +29,13 @@ class SignIn:
         has_a_way = token or access.jwt or authenticate
         if not (has_a_way and token.isascii() and token.isprintable() and " " not in token):
             raise UsageError(
-                "The server needs a token of ASCII letters, digits and marks. Set STOIC_TOKEN, or pass token=."
+                "The server needs a token of ASCII letters, digits and marks. "
+                "Set STOIC_TOKEN, or pass token= or authenticate=."
             )
         if not (authenticate is None or callable(authenticate)):
-            raise UsageError("authenticate= takes a function of the request, which gives a Principal or None.")
+            raise UsageError(
+                "authenticate= takes a function of the request, which gives a Principal or None."
+            )
         if token:
             protect(token)
         self._token, self._authenticate, self._origins = token.encode(), authenticate, access.origins
@@ -88,5 +90,9 @@ class SignIn:
         origin = headers.get("origin")
         if origin is None or method == "GET" or origin in self._origins:
             return
-        if headers.get("sec-fetch-site") != "same-origin" and origin.partition("://")[2] != headers.get("host"):
-            raise HTTPException(403, f"Pages of {origin:.200} may not do this. List it in the server's origins.")
+        if headers.get("sec-fetch-site") != "same-origin" and origin.partition("://")[2] != headers.get(
+            "host"
+        ):
+            raise HTTPException(
+                403, f"Pages of {origin:.200} may not do this. List it in the server's origins."
+            )

@@ -59,7 +59,9 @@ class Tokens:
         self._known: dict[str, Token] = {}
         self._revocations, self._trusted_until = 0, 0.0
 
-    async def create(self, role: str, tenant: str | None, sender: str | None, lifetime: timedelta | None) -> tuple[str, Token]:
+    async def create(
+        self, role: str, tenant: str | None, sender: str | None, lifetime: timedelta | None
+    ) -> tuple[str, Token]:
         """Make a token. Its text is given only here."""
         id, now = secrets.token_hex(6), time.time()
         text = f"{PREFIX}{id}_{secrets.token_hex(24)}"
