@@ -130,6 +130,8 @@ class RunStarted(Logged, tag="run_started"):
     """The run's client has brought these, and runs them itself."""
     output_schema: dict[str, Any] | None = None
     """The run's client wants an answer that fits this JSON Schema."""
+    replaces: int = 0
+    """If set, the run takes the place of all since the goal with this handle. This resets the request."""
 
     @property
     def is_typed(self) -> bool:

@@ -94,6 +94,9 @@ class History:
     def drop(self, count: int) -> None:
         self._become(self.entries[count:])
 
+    def keep(self, count: int) -> None:
+        self._become(self.entries[:count])
+
     def drop_reasoning(self) -> None:
         """Drop all reasoning, which another agent's model neither wrote nor could check."""
         self._become(

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from stoic.kernel import events as ev
 from stoic.kernel.amendments import Amendment, amendment_of
-from stoic.kernel.background import overview
+from stoic.kernel.background import delivered_call, overview
 from stoic.kernel.history import (
     SHOWN_COMPACTIONS,
     Gauge,
@@ -80,6 +80,24 @@ class ModelView(OpenCalls):
         self.briefing = entry(briefing(self.compactions, self.summary, pins, run.signals, goal), 0)
         self.resets += 1
         self.history.drop_bound_reasoning()
+
+    def take_back(self, handle: int) -> Message | None:
+        """Drop what was said from the goal with this handle on, but nothing up to a call's result.
+
+        A model that forgot a call would make it again. If that leaves a later goal, give the last.
+        """
+        entries = self.history.entries
+        start = next((place for place, each in enumerate(entries) if each.handle >= handle), len(entries))
+        later, kept, calls = [each.message for each in entries[start:]], 0, set[str]()
+        for count, message in enumerate(later, 1):
+            if any(call.name != ev.ANSWER for call in message.calls):
+                calls.update(call.id for call in message.calls)
+            if message.call_id in calls or delivered_call(message):
+                kept = count
+        self.history.keep(start + kept)
+        self.reset()
+        goals = (each for each in reversed(later[:kept]) if each.role == "user" and not delivered_call(each))
+        return next(goals, None)
 
     def hide(self, position: int) -> None:
         """Empty the history, and keep the log's events up to this position from the model."""

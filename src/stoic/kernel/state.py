@@ -26,6 +26,7 @@ from stoic.kernel.background import delivery
 from stoic.kernel.calls import CallState, Phase
 from stoic.kernel.errors import StoicError
 from stoic.kernel.history import (
+    entry,
     goal_message,
     head_and_tail,
     reply_message,
@@ -211,16 +212,20 @@ class State(ModelView):
 
     def _start_run(self, event: ev.RunStarted) -> None:
         _require(not self.running and not self.turn and not is_blank(event.goal), event)
+        goal = goal_message(event.goal, event.criteria)
+        has_goal = bool(event.replaces) and self.take_back(event.replaces) == goal
         self._deliver()
         for step in self.detached.values():
             step.is_kept = True
-        if event.recalled:
-            self._add(Message("user", event.recalled))
-        self._add(goal_message(event.goal, event.criteria))
+        if not has_goal:
+            if event.recalled:
+                self._add(Message("user", event.recalled))
+            self._add(goal)
         if event.key:
             self._take_key(event.key)
         self.goals = [*self.goals, text_of(event.goal)][-20:]
-        self.last_run = Run(event, Limits(**event.limits), *self.history.entries[-1])
+        sized = entry(goal, self.position + 1) if has_goal else self.history.entries[-1]
+        self.last_run = Run(event, Limits(**event.limits), *sized)
         if event.kind == "workflow":
             self.run.journal = Journal()
 
