@@ -18,7 +18,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body, Depends, FastAPI, Header, HTTPException, Request
 from fastapi.responses import JSONResponse, StreamingResponse
 from msgspec import json
-from team import Customer, triage
+from team import triage
 
 from stoic import Discard, Done, RunHandle, Speaker, StoicError, TextDelta, UsageError
 from stoic.storage import SessionBusy, SessionNotFound
@@ -31,7 +31,7 @@ OptionalHeader = Annotated[str | None, Header()]
 @asynccontextmanager
 async def lifespan(app: FastAPI) -> AsyncIterator[None]:
     async with triage:  # On the way out, a refund that is under way finishes first.
-        await triage.resume_all(deps_factory=lambda session: Customer(session.id))
+        await triage.resume_all()
         yield
 
 
@@ -49,7 +49,7 @@ async def send(
     name: str, text: Annotated[str, Body(embed=True)], idempotency_key: OptionalHeader = None
 ) -> StreamingResponse:
     """Answer a message, after any that came before it. A refund that waits goes on waiting."""
-    run = await triage.start(text, session=name, deps=Customer(name), key=idempotency_key, pending="keep")
+    run = await triage.start(text, session=name, key=idempotency_key, pending="keep")
     return streamed(run)
 
 
@@ -69,13 +69,13 @@ async def list_refunds(name: str) -> dict[str, Any]:
 @manager.post("/{id}/approve")
 async def approve(name: str, id: str) -> StreamingResponse:
     await triage.approve(name, id, by="the manager")
-    return streamed(await triage.resume(name, deps=Customer(name)))
+    return streamed(await triage.resume(name))
 
 
 @manager.post("/{id}/deny")
 async def deny(name: str, id: str) -> StreamingResponse:
     await triage.deny(name, id, "The manager said no.", by="the manager")
-    return streamed(await triage.resume(name, deps=Customer(name)))
+    return streamed(await triage.resume(name))
 
 
 app.include_router(manager)

@@ -59,6 +59,7 @@ triage = Agent(
     name="triage",
     instructions="You greet the customers of a shop. Hand anything about money to billing.",
     handoffs=[billing],
+    deps_factory=lambda session: Customer(session.id),
     store="desk.db",
 )
 billing.handoffs.append(triage)

@@ -183,7 +183,10 @@ async def test_a_goal_that_had_deps_waits_until_it_is_given_some(path):
     agent = scripted(then=lambda request: request.system, tools=[stall.tool], instructions=str, store=path)
     with pytest.raises(UsageError, match="was given deps="):
         await agent.wake("s")
-    assert await agent.resume_all(deps_factory=lambda session: f"of {session.id}") == ["s"]
+    agent = scripted(
+        then=lambda request: request.system, instructions=str, deps_factory=lambda s: f"of {s.id}", store=path
+    )
+    assert await agent.resume_all() == ["s"]
     assert (await (await agent.attach("s", runs[1].id)).result()).text == "of s"
 
 

@@ -149,7 +149,8 @@ async def test_a_handle_knows_the_output(agent: Agent[Bank, Trip]) -> None:
 async def test_wrong_deps_are_refused(agent: Agent[Bank, Trip]) -> None:
     await agent.start("Go", deps=42)  # type: ignore
     await agent.resume("s", deps=42)  # type: ignore
-    await agent.resume_all(deps_factory=lambda session: 42)  # type: ignore
+    Agent[Bank, str]("local", deps_factory=lambda session: Bank())
+    Agent[Bank, str]("local", deps_factory=lambda session: 42)  # type: ignore
     await agent.run("Go", deps=42)  # type: ignore
     agent.run_sync("Go", deps=Shop())  # type: ignore
     agent.stream("Go", deps=42)  # type: ignore

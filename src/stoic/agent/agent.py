@@ -33,6 +33,7 @@ from stoic.kernel.limits import Limits
 from stoic.kernel.messages import as_name
 from stoic.kernel.result import Result
 from stoic.runtime import approvals
+from stoic.runtime.deps import DepsFactory, as_factory
 from stoic.runtime.gate import Gate
 from stoic.runtime.gateway import SignalGateway, add_courier
 from stoic.runtime.inbox import screened
@@ -50,7 +51,7 @@ if TYPE_CHECKING:
 
     from stoic.agent import signatures as typed
     from stoic.agent.conversation import Conversation
-    from stoic.agent.handle import DepsFactory, RunHandle
+    from stoic.agent.handle import RunHandle
     from stoic.agent.think import Think
     from stoic.memory import DreamResult, DreamStore
     from stoic.skills.knowledge import Source
@@ -73,6 +74,7 @@ class Agent(Generic[Deps, Answer]):
         name: It owns the agent's sessions and memories, so give each agent in a store its own.
         instructions: The system text, or a function of the run's deps that gives it.
         tools: Functions, `Tool`s and toolsets such as `MCP`.
+        deps_factory: It makes the deps of a run that is given none, from its session's listing.
         handoffs: The agents that it may hand a conversation to. For a cycle, append to `agent.handoffs`.
         settings: These go to the model with every request, as in {"temperature": 0}.
         limits: They bound each run's turns, tokens, dollars and seconds.
@@ -113,7 +115,7 @@ class Agent(Generic[Deps, Answer]):
         instructions: Instructions = ...,
         tools: "Iterable[typed.UsualTool[Deps]] | Toolset" = ...,
         output: "TypeForm[Answer]" = ...,
-        **options: "Unpack[typed.AgentOptions]",
+        **options: "Unpack[typed.AgentOptions[Deps]]",
     ) -> None: ...
 
     @overload
@@ -124,7 +126,7 @@ class Agent(Generic[Deps, Answer]):
         instructions: Instructions = ...,
         tools: "Iterable[typed.UsualToolOfAnyDeps[typed.Unmatched]]" = ...,
         output: "TypeForm[Answer]" = ...,
-        **options: "Unpack[typed.AgentOptions]",
+        **options: "Unpack[typed.AgentOptions[Any]]",
     ) -> None: ...
 
     @overload
@@ -135,7 +137,7 @@ class Agent(Generic[Deps, Answer]):
         instructions: Instructions = ...,
         tools: "Iterable[typed.AnyTool[Deps, typed.Unmatched]]" = ...,
         output: "TypeForm[Answer]" = ...,
-        **options: "Unpack[typed.AgentOptions]",
+        **options: "Unpack[typed.AgentOptions[Deps]]",
     ) -> None: ...
 
     @overload
@@ -146,7 +148,7 @@ class Agent(Generic[Deps, Answer]):
         instructions: Instructions = ...,
         tools: Iterable[ToolLike] | Toolset = ...,
         output: "TypeForm[Answer]" = ...,
-        **options: "Unpack[typed.AgentOptions]",
+        **options: "Unpack[typed.AgentOptions[Any]]",
     ) -> None: ...
 
     @overload
@@ -157,7 +159,7 @@ class Agent(Generic[Deps, Answer]):
         instructions: Instructions = ...,
         tools: Iterable[ToolLike] | Toolset = ...,
         output: type[Answer] | None,
-        **options: "Unpack[typed.AgentOptions]",
+        **options: "Unpack[typed.AgentOptions[Deps]]",
     ) -> None: ...
 
     def __init__(
@@ -167,6 +169,7 @@ class Agent(Generic[Deps, Answer]):
         name: str = "agent",
         instructions: Instructions = "",
         tools: Any = (),
+        deps_factory: DepsFactory[Any] | None = None,
         handoffs: Sequence[Any] = (),
         settings: Mapping[str, Any] | None = None,
         limits: Limits | None = None,
@@ -223,6 +226,7 @@ class Agent(Generic[Deps, Answer]):
             guardrails=Guardrails(guardrails),
             quota=arguments.of_type("quota", Quota, quota) or Quota(),
             signals=signals,
+            deps_factory=as_factory(deps_factory),
         )
         if signals is not None and not hasattr(signals, "subscribe"):
             raise UsageError(
@@ -317,11 +321,11 @@ class Agent(Generic[Deps, Answer]):
         options: RunOptions = {"session": session, "deps": deps, "model": model, "settings": settings}
         return await handle.resume(RunBuilder(self, options))
 
-    async def resume_all(self, *, deps_factory: "DepsFactory[Deps] | None" = None) -> list[str]:
+    async def resume_all(self) -> list[str]:
         """Resume every session that has work and no process, as an app does at its start. Give their ids."""
         from stoic.agent import handle
 
-        return await handle.resume_all(self, deps_factory)
+        return await handle.resume_all(self)
 
     async def wake(
         self,

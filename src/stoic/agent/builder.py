@@ -40,6 +40,7 @@ from stoic.kernel.stream import Speaker
 from stoic.kernel.usage import Usage
 from stoic.runtime.budget import Budget
 from stoic.runtime.config import RunConfig, new_call_id, new_session_id
+from stoic.runtime.deps import RunDeps, handed_down
 from stoic.runtime.files import are_same
 from stoic.runtime.log import Writer, read_state
 from stoic.runtime.queue import GoalsWait, check_turn
@@ -74,7 +75,7 @@ class RunOptions(TypedDict, Generic[arguments.Deps], total=False):
     session: str | None
     """The run continues this session, or creates it. By default it makes a new one."""
     deps: arguments.Deps | None
-    """Tools find this in `ctx.deps`. It is not logged, so give it to `wake` again."""
+    """Tools find this in `ctx.deps`. It is not logged, so give it to `wake` too, or use `deps_factory`."""
     criteria: Sequence[str] | None
     """The model is told that a good answer meets these."""
     history: Iterable[Message | Mapping[str, Any]] | None
@@ -133,7 +134,7 @@ class RunBuilder:
         given = self.options.get("session")
         self.session = new_session_id() if given is None else as_name("A session id", given)
         self.store = self.parent.run.writer.store if self.parent else self.agent.store
-        self._own = internals(self.agent)
+        self._own, self._deps = internals(self.agent), RunDeps(self.options.get("deps"))
         self._taker = self.agent
         """The goal is made for this agent, which is another if the session has been handed over."""
 
@@ -168,6 +169,8 @@ class RunBuilder:
             async with open_session(self.store, self._listing(goal), known or self._known) as writer:
                 known = writer.state  # If a queued run is in the way, the next attempt reads on from here.
                 goal = await self._for_its_taker(goal, writer.state)
+                if writer.state.unfinished:  # Its calls may have to be reconciled.
+                    await self._make_deps(writer.info)
                 return await enqueue(self._context(writer, goal, EventSink()), goal)
 
         try:
@@ -184,6 +187,15 @@ class RunBuilder:
             return await self._refuse(blocked, EventSink())
         return ev.QueuedGoal(started, self._taker.name, charges=(*budget.unlogged,))
 
+    async def instructions(self, agent: AgentLike) -> str:
+        """Give what this agent of the team is told in this run."""
+        return await internals(agent).instructions_for(await self._deps_to_instruct(agent))
+
+    async def deps(self, listing: SessionInfo | None = None) -> Any:
+        """Give the run's deps, which a factory makes of this listing, or else of the session's own."""
+        await self._make_deps(listing)
+        return self._deps.of(self.agent.name)
+
     def check_owns(self, info: SessionInfo) -> None:
         """Raise `UsageError` unless this run could continue that session."""
         check_owner(info, self._listing(None))
@@ -195,8 +207,9 @@ class RunBuilder:
         check_owner(await self.store.info(source), listing := self._listing(None))
 
         async def instructions(state: State) -> str:
-            speaker = member(self.agent, state.agent, source)
-            return await internals(speaker).instructions_for(self.options.get("deps"))
+            if callable(internals(speaker := member(self.agent, state.agent, source)).instructions):
+                await self._make_deps(replace(await self.store.info(source), id=self.session))
+            return await self.instructions(speaker)
 
         await transfer.fork(self.store, source, turn, listing, instructions)
         return self.session
@@ -210,7 +223,7 @@ class RunBuilder:
         if is_new:
             goal = await self._goal(started.goal)
         else:  # It is handed a run under way.
-            goal = await goal_for(self._taker, replace(started, tries=0), self.options.get("deps"))
+            goal = goal_for(self._taker, replace(started, tries=0), await self.instructions(self._taker))
         writer = Writer(self.store, 0, SessionInfo(id=self.session, project=project), State())
         run = self._context(writer, goal, EventSink())
         for plugin in run.plugins:
@@ -228,12 +241,16 @@ class RunBuilder:
 
     async def _drive(self, goal: Goal | None, sink: EventSink, known: State | None = None) -> Result:
         known, self._known = known or self._known, None
+        if not goal:  # One builder may wake its session many times.
+            self._deps = RunDeps(self.options.get("deps"))
         async with open_session(self.store, self._listing(goal), known) as writer:
             last = writer.state.last_run
             if not (goal or last):
                 await self.store.info(self.session)  # It raises `SessionNotFound`.
             if goal and last and self._continues(last, goal):
                 goal = None
+            if goal or writer.state.unfinished:
+                await self._make_deps(writer.info)
             if goal:
                 await self._check_turn(writer, goal)
                 goal = await self._for_its_taker(goal, writer.state)
@@ -257,7 +274,24 @@ class RunBuilder:
         options: RunOptions = {"session": self.session, "deps": self.options.get("deps")}
         if writer.state.run.started.provider:
             options["model"] = self.options.get("model") or self.agent.model
-        return RunBuilder(self.agent, options, sender=self.sender)._context(writer, None, sink)
+        last = RunBuilder(self.agent, options, sender=self.sender)
+        last._deps = self._deps
+        return last._context(writer, None, sink)
+
+    async def _make_deps(self, listing: SessionInfo | None = None) -> None:
+        """Call the team's factories that have not been called, unless the run was given deps."""
+        for agent in team_of(self.agent).values() if self.agent.handoffs else [self.agent]:
+            if factory := internals(agent).deps_factory:
+                if listing is None:
+                    (listing,) = await self.store.sessions(id=self.session) or [self._listing(None)]
+                    self.check_owns(listing)
+                await self._deps.make(agent.name, factory, listing)
+
+    async def _deps_to_instruct(self, agent: AgentLike) -> Any:
+        """A server that only queues goals has no other use for deps, so it may lack the means."""
+        if callable(internals(agent).instructions):
+            await self._make_deps()
+        return self._deps.of(agent.name, self.agent.name)
 
     def _as_child(self, prompt: Prompt) -> Child:
         """Describe this run to the workflow that awaits it."""
@@ -266,7 +300,8 @@ class RunBuilder:
         content, output = as_content(prompt), self.think.output if self.think else self._own.output
 
         async def start(parent: Parent, session: str, sink: EventSink) -> Result:
-            options: RunOptions = {"deps": parent.run.config.deps, **self.options, "session": session}
+            deps = handed_down(parent.run.config.deps, self._own.deps_factory)
+            options: RunOptions = {"deps": deps, **self.options, "session": session}
             child = RunBuilder(self.agent, options, parent, self.think, key=parent.call_id)
             child.reuse_if = lambda last: last.started.key == parent.call_id
             return await child.run(content, sink)
@@ -294,8 +329,13 @@ class RunBuilder:
             agent=self._taker.name,
         )
         about = self._listing(None)
+        if internals(self._taker).on_stop:
+            await self._make_deps()
         ctx = ToolContext(
-            deps=self.options.get("deps"), session=about.id, sender=about.sender, channel=about.channel
+            deps=self._deps.of(self._taker.name, self.agent.name),
+            session=about.id,
+            sender=about.sender,
+            channel=about.channel,
         )
         await announce(result, internals(self._taker).on_stop, sink, ctx)
         return result
@@ -342,7 +382,7 @@ class RunBuilder:
             self._dequeued(prompt) if isinstance(prompt, ev.QueuedGoal) else self._started(prompt, key)
         )
         system, imported = await self._history()
-        goal = await goal_for(self._taker, started, self.options.get("deps"))
+        goal = goal_for(self._taker, started, await self.instructions(self._taker))
         goal.imported, goal.keeps_pending = imported, self.options.get("pending") == "keep"
         goal.is_patient = isinstance(prompt, ev.QueuedGoal)
         if system.strip() not in goal.instructions:
@@ -437,7 +477,7 @@ class RunBuilder:
             toolsets=list(own.toolsets),
             settings=own.settings,
             given_settings=arguments.as_settings(self.options.get("settings")),
-            deps=self.options.get("deps"),
+            deps=self._deps.of(agent.name, self.agent.name),
             gate=own.gate.inside(parent.run.config.gate) if parent else own.gate,
             guardrails=own.guardrails,
             model_hooks=own.model_hooks,

@@ -1,13 +1,11 @@
 """A `RunHandle` stands for a run that goes on by itself. `Agent.start`, `attach` and `resume` give one."""
 
-from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
 from typing import Any, Generic, cast
 
 from msgspec.structs import replace
 
-from stoic._util.aio import resolved
-from stoic.agent.arguments import Deps
 from stoic.agent.builder import Prompt, RunBuilder, RunOptions
 from stoic.agent.detached import Detached, lending
 from stoic.agent.internals import AgentLike, internals
@@ -27,10 +25,7 @@ from stoic.runtime.queue import Standing, place_of
 from stoic.runtime.run_events import Cursor, read_run
 from stoic.runtime.session import kind_of
 from stoic.runtime.stream import Progress
-from stoic.storage import SessionInfo
 from stoic.storage.store import SERVER_METHODS, missing_methods
-
-DepsFactory = Callable[[SessionInfo], Deps | Awaitable[Deps]]
 
 
 class RunEvents(AsyncIterator[Progress | Done[Output]], Generic[Output]):
@@ -181,7 +176,7 @@ async def resume(builder: RunBuilder) -> RunHandle:
     return handle
 
 
-async def resume_all(agent: AgentLike, deps_factory: DepsFactory[Any] | None) -> list[str]:
+async def resume_all(agent: AgentLike) -> list[str]:
     """Take up each of the agent's sessions that has work, or watch whoever has it. Give their ids."""
     store, detached, resumed = agent.store, Detached.of(agent), []
     if missing_methods(store, SERVER_METHODS):
@@ -196,8 +191,7 @@ async def resume_all(agent: AgentLike, deps_factory: DepsFactory[Any] | None) ->
         has_work = standing.state.running or standing.has_news or standing.goals
         # Only its own program can give a think's answer to anyone.
         if has_work and (standing.goals or kind_of(standing.state.run.started, info) in ("goal", "message")):
-            deps = await resolved(deps_factory(info)) if deps_factory else None
-            detached.take_up(RunBuilder(agent, {"session": info.id, "deps": deps}), watch=True)
+            detached.take_up(RunBuilder(agent, {"session": info.id}), watch=True)
             resumed.append(info.id)
     return resumed
 

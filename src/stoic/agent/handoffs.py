@@ -7,7 +7,6 @@ made of the receiver's parts. If the run is stopped in between, that event prece
 
 from collections.abc import Callable
 from copy import deepcopy
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -50,10 +49,10 @@ async def guardrails_of(first: AgentLike, session: str) -> Guardrails:
     return internals(member(first, state.next_agent, session)).guardrails
 
 
-async def goal_for(agent: AgentLike, started: ev.RunStarted, deps: Any) -> Goal:
+def goal_for(agent: AgentLike, started: ev.RunStarted, instructions: str) -> Goal:
     """Give what the agent is told before it works on a run."""
     own = internals(agent)
-    goal = Goal(started, await own.instructions_for(deps))
+    goal = Goal(started, instructions)
     if own.initial_memory:
         goal.knowledge["initial_memory"] = "\n- ".join(["What you already know:", *own.initial_memory])
     return goal
@@ -77,7 +76,8 @@ class Handoffs:
         receiver = member(self._first, run.state.receiver, run.session)
         # The plugins say anew whether the answer is typed, and what is recalled.
         fresh = replace(started, tries=started.tries if started.kind == "think" else 0, recalled="")
-        goal, successor = await goal_for(receiver, fresh, run.config.deps), self._context(receiver, run)
+        successor = self._context(receiver, run)
+        goal = goal_for(receiver, fresh, await internals(receiver).instructions_for(successor.config.deps))
         for plugin in successor.plugins:
             await plugin.prepare(successor, goal)
         if await self.take_over(successor, goal):

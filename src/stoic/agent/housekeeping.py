@@ -1,5 +1,6 @@
 """An agent's work between runs: it closes conversations, dreams, and forgets a sender."""
 
+import dataclasses
 import logging
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -25,6 +26,7 @@ from stoic.memory.conversations import Conversations, is_busy
 from stoic.memory.entries import DreamResult, Entry, Scope, checked_time
 from stoic.memory.journal import Journal, with_sessions_from
 from stoic.runtime.budget import OverBudget
+from stoic.runtime.deps import RunDeps
 from stoic.runtime.log import Writer, read_events
 from stoic.runtime.meter import Meter
 from stoic.runtime.session import when_free
@@ -89,6 +91,9 @@ async def _summary(agent: AgentLike, writer: Writer) -> str:
             deps=None, session=writer.info.id, sender=writer.info.sender, channel=writer.info.channel
         )
         try:
+            if internals(agent).model_hooks.before:
+                deps = await RunDeps().make(agent.name, internals(agent).deps_factory, writer.info)
+                ctx = dataclasses.replace(ctx, deps=deps)
             request = await internals(agent).model_hooks.on_summary(request, ctx)
         except StoicError as error:
             _logger.warning("Session %s gets no summary from a model. %s", ctx.session, error)

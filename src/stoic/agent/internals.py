@@ -18,6 +18,7 @@ from stoic.kernel.exchange import Provider
 from stoic.kernel.inbox import Pending
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import encodable
+from stoic.runtime.deps import DepsFactory
 from stoic.runtime.gate import Gate
 from stoic.runtime.model_hooks import ModelHooks
 from stoic.skills.library import Library
@@ -59,6 +60,7 @@ class AgentInternals:
     guardrails: Guardrails
     quota: Quota
     signals: Any
+    deps_factory: DepsFactory[Any] | None
     source: str | None = None
     """The command line notes here where it found the agent, and each session's listing records it."""
     named_models: dict[str, Provider] = field(default_factory=dict)

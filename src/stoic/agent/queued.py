@@ -21,6 +21,7 @@ from stoic.kernel.errors import SessionBusy, StoicError, StoreError, UsageError
 from stoic.kernel.inbox import storable
 from stoic.kernel.result import Result
 from stoic.kernel.state import State
+from stoic.runtime.deps import DepsFailed
 from stoic.runtime.files import with_bytes
 from stoic.runtime.queue import Standing, claiming, drop, log_queue_news, post_goal
 from stoic.runtime.redaction import redacted
@@ -126,6 +127,8 @@ async def _run(builder: RunBuilder, goal: ev.QueuedGoal, sink: EventSink) -> Non
     except StoreError:
         raise
     except Exception as error:
+        if isinstance(error, DepsFailed) and error.session != builder.session:
+            raise Lacking(f"The next goal of session {builder.session!r} stays queued. {error}") from error
         state = (await Standing.read(builder.store, builder.session)).state
         is_of_the_last_run = isinstance(error, StoicError) and error.session == builder.session
         if goal.started.key not in state.run_keys and not is_of_the_last_run:
@@ -140,13 +143,15 @@ def _builder_for(goal: ev.QueuedGoal, lender: RunBuilder) -> RunBuilder:
     """Put together the builder of a goal whose own process has gone, or that never had one."""
     lent, options = lender.options, cast(RunOptions, {**goal.options, "session": lender.session})
     has_own_model = goal.started.provider not in ("", lender.agent.model.name)
-    for name, is_needed in (("deps", goal.has_deps), ("model", has_own_model)):
+    has_factory = internals(lender.agent).deps_factory is not None
+    for name, is_needed in (("deps", goal.has_deps and not has_factory), ("model", has_own_model)):
         if is_needed and lent.get(name) is None:
             raise Lacking(
                 f"The next goal of session {lender.session!r} was given {name}=, which is not logged. "
                 f"It waits for resume({lender.session!r}, {name}=...)."
             )
-    options["deps"], options["settings"] = lent.get("deps"), lent.get("settings")
+    options["deps"] = lent.get("deps") if goal.has_deps or not has_factory else None
+    options["settings"] = lent.get("settings")
     if has_own_model:
         options["model"] = lent.get("model")
     context = [convert(goal.conversation, ConversationContext)] if goal.conversation else []

@@ -22,6 +22,7 @@ from stoic.kernel.exchange import Provider
 from stoic.kernel.inbox import Pending
 from stoic.kernel.limits import Limits
 from stoic.memory import DreamStore
+from stoic.runtime.deps import DepsFactory
 from stoic.skills.knowledge import Source
 from stoic.skills.library import Places
 from stoic.storage import Store
@@ -30,6 +31,7 @@ from stoic.tools.tool import Invoker
 from stoic.tools.toolset import OffersTool
 
 T = TypeVar("T", covariant=True)
+Made = TypeVar("Made")
 
 class OptionsWithoutDeps(TypedDict, total=False):
     """These keyword arguments of `Agent` never read its deps."""
@@ -50,9 +52,10 @@ class OptionsWithoutDeps(TypedDict, total=False):
     store: PathLike | Store | None
     data_dir: PathLike | None
 
-class AgentOptions(OptionsWithoutDeps, total=False):
+class AgentOptions(OptionsWithoutDeps, Generic[Made], total=False):
     """These are all its keyword arguments but `instructions`, `tools` and `output`."""
 
+    deps_factory: DepsFactory[Made] | None
     handoffs: Sequence[AgentLike | Handoff]
     hooks: Sequence[Any]
 

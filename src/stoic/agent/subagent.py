@@ -16,6 +16,7 @@ from stoic.kernel.errors import StoicError, StoreError
 from stoic.kernel.result import Done, Result, result_of
 from stoic.kernel.stream import StreamEvent
 from stoic.runtime.calls import RunFailed, RunMustRest, RunPaused
+from stoic.runtime.deps import handed_down
 from stoic.runtime.log import read_state
 from stoic.runtime.run import Parent, RunContext
 from stoic.runtime.session import open_session, when_free
@@ -75,7 +76,7 @@ class SubAgent(Tool):
         """Wake a stopping run's sub-agent if it has calls to reconcile, and say how they went."""
         store, session = run.writer.store, self.session_of(call_id)
         child = RunBuilder(
-            self.agent, {"session": session, "deps": run.config.deps}, Parent(run, call_id, ())
+            self.agent, {"session": session, "deps": self._deps(run)}, Parent(run, call_id, ())
         )
 
         async def attempt() -> list[str]:
@@ -93,6 +94,9 @@ class SubAgent(Tool):
         except StoicError:  # The stop goes on, and the outcome stays unknown.
             return []
 
+    def _deps(self, run: RunContext) -> Any:
+        return handed_down(run.config.deps, internals(self.agent).deps_factory)
+
     async def _delegate(self, ctx: ToolContext, arguments: dict[str, Any]) -> Any:
         run = RunContext.of(ctx)
         if not run.may_delegate:
@@ -103,7 +107,7 @@ class SubAgent(Tool):
             parent = Parent(run, ctx.key, call.forwarded if (call := run.state.step(ctx.key)) else ())
             child = RunBuilder(
                 self.agent,
-                {"session": self.session_of(ctx.key), "deps": ctx.deps},
+                {"session": self.session_of(ctx.key), "deps": self._deps(run)},
                 parent,
                 reuse_if=lambda last: True,
                 patience=CHILD_LEASE_SECONDS,

@@ -1,6 +1,7 @@
 """One typed judgement from a model, in the middle of ordinary Python."""
 
 import asyncio
+import dataclasses
 import re
 import warnings
 from collections.abc import Callable, Coroutine, Generator
@@ -245,7 +246,9 @@ class Think(Coroutine[Any, Any, T], Generic[T, Deps]):
         """Name the session by a hash of all that makes this think what it is. Stored jobs depend on it."""
         own, options, tools = internals(self._agent), builder.options, await self._tools.tools()
         options["history"] = list(options.get("history") or ())
-        personal = await own.instructions_for(options.get("deps")) if callable(own.instructions) else ""
+        personal = ""
+        if callable(own.instructions):  # A copy, since the run's deps are to be made of the final id.
+            personal = await dataclasses.replace(builder).instructions(self._agent)
         setting = [
             options.get("criteria"),
             options["history"],

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec import json
 
-from stoic.agent.builder import RunOptions
+from stoic.agent.builder import RunBuilder, RunOptions
 from stoic.agent.internals import AgentLike, internals
 from stoic.agent.subagent import SubAgent
 from stoic.agent.transfers import as_handoffs
@@ -57,7 +57,7 @@ async def fingerprint(
     return digest(
         agent.name,
         _model(internals(agent).provider(options.get("model") or agent.model)),
-        await internals(agent).instructions_for(options.get("deps")),
+        await RunBuilder(agent, inherited | {"session": "fingerprint"}).instructions(agent),
         internals(agent).initial_memory,
         {each.name: (spec_of(each), _code(each)) for each in tools},
         [

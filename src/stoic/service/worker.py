@@ -7,13 +7,14 @@ from contextlib import asynccontextmanager, suppress
 from weakref import WeakSet
 
 from stoic.agent.builder import RunBuilder
-from stoic.agent.queued import take_turn
+from stoic.agent.queued import Lacking, take_turn
 from stoic.kernel import events as ev
 from stoic.kernel.errors import LeaseLost, SessionBusy, SessionNotFound, StoicError, StoreError
 from stoic.kernel.runs import Run
 from stoic.kernel.state import State
 from stoic.runtime.calls import RunPaused
 from stoic.runtime.config import new_session_id
+from stoic.runtime.deps import DepsFailed
 from stoic.runtime.follow import Broadcast, Live
 from stoic.runtime.log import read_state
 from stoic.runtime.queue import Standing
@@ -173,13 +174,19 @@ class Worker:
     async def _ending_on_failure(self, info: SessionInfo, *, was_asked: bool = False) -> AsyncIterator[None]:
         try:
             yield
+        except Lacking as error:
+            if error.__cause__:
+                logger.warning("%s", error)
+            raise
         except StoreError:
             raise
         except StoicError as error:
             logger.warning("Session %s failed: %s", info.id, error)
             is_logged = error.session == info.id and await self._store.sessions(id=info.id, status="error")
             if not is_logged:
-                await abandon(self._store, info, str(error), was_asked=was_asked)
+                await abandon(
+                    self._store, info, str(error), was_asked=was_asked or isinstance(error, DepsFailed)
+                )
 
 
 def _goes_on_unasked(run: Run) -> bool:

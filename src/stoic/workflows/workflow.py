@@ -12,10 +12,10 @@ from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
 
-from stoic._util.aio import block_on, resolved
+from stoic._util.aio import block_on
 from stoic._util.folders import data_folder
 from stoic._util.secrets import holds_secret
-from stoic._util.wording import describe, shorten, unknown
+from stoic._util.wording import shorten, unknown
 from stoic.agent import arguments
 from stoic.governance import Governance
 from stoic.governance.governance import Quota
@@ -32,6 +32,7 @@ from stoic.kernel.stream import Emit
 from stoic.runtime import approvals
 from stoic.runtime.calls import RunMustRest
 from stoic.runtime.config import RunConfig, new_session_id
+from stoic.runtime.deps import RunDeps, as_factory, handed_down
 from stoic.runtime.gate import Gate
 from stoic.runtime.log import Writer, read_state
 from stoic.runtime.run import Child, Goal, Parent, Plugin, RunContext, adopting, current_run
@@ -99,7 +100,7 @@ class Workflow(Generic[P, R]):
         rules = [(self.name, governance)] if governance else []
         gate = Gate(rules, hooked["before_tool"], hooked["after_tool"])
         self._definition = Definition(
-            function, self.name, gate, hooked["on_stop"], options.get("deps_factory")
+            function, self.name, gate, hooked["on_stop"], as_factory(options.get("deps_factory"))
         )
         self.__doc__ = function.__doc__
 
@@ -485,17 +486,11 @@ class WorkflowRun:
         return replace(listing, sender=above.sender, channel=above.channel, parent=above.id)
 
     def _deps_below(self, parent: RunContext) -> Any:
-        inherits = self._deps is None and not self._definition.deps_factory
-        return parent.config.deps if inherits else self._deps
+        inherited = handed_down(parent.config.deps, self._definition.deps_factory)
+        return inherited if self._deps is None else self._deps
 
     async def _deps_for(self, writer: Writer) -> Any:
-        factory = self._definition.deps_factory
-        try:
-            return await resolved(factory(writer.info)) if factory and self._deps is None else self._deps
-        except StoicError:
-            raise
-        except Exception as error:
-            raise StoicError(f"The deps_factory of {self._flow.name} failed: {describe(error)}") from error
+        return await RunDeps(self._deps).make(self._flow.name, self._definition.deps_factory, writer.info)
 
     def _context(self, writer: Writer, sink: EventSink, deps: Any) -> RunContext:
         definition, parent = self._definition, self._parent
