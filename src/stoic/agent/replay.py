@@ -53,7 +53,7 @@ async def replay(agent: AgentLike, store: Store, session: str, deps: Any = None)
     replayer = _Replayer(
         builder,
         info.project,
-        ToolContext(deps=deps, session=session, sender=info.sender, channel=info.channel),
+        ToolContext(deps=await builder.deps(info), session=session, sender=info.sender, channel=info.channel),
         SessionFiles(store, session),
     )
     async for page in read_events(store, session):

@@ -132,6 +132,7 @@ class _EntryBuilder:
                 self._model(entry.model),
                 instructions=entry.instructions,
                 tools=tools,
+                deps_factory=self._load(entry.deps_factory) if entry.deps_factory else None,
                 initial_memory=entry.initial_memory,
                 skills=[self._config.locate(each) for each in skills],
                 knowledge=self._knowledge(entry.knowledge) if entry.knowledge else None,

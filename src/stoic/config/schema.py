@@ -66,6 +66,7 @@ class AgentEntry(BaseEntry, kw_only=True):
     model: Model
     instructions: str = ""
     tools: list[str] = []
+    deps_factory: str | None = None
     background: bool = False
     """As another agent's tool, it works in the background."""
     handoffs: list[str | dict[str, Any]] = []
