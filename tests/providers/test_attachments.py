@@ -12,7 +12,7 @@ from stoic.providers import OpenAI, Router
 from stoic.providers.families import files_taken_by
 from stoic.testing import call
 from tests.providers.test_exchanges import served
-from tests.support.canned import Canned
+from tests.support.canned import Canned, chat
 from tests.support.documents import BRIEF, BRIEF_AS_TEXT, CALL, pdf, pdf_bytes
 from tests.support.needs import shared
 from tests.support.vendors import server
@@ -97,6 +97,7 @@ def test_names_say_what_a_model_takes():
         ("groq", pdf("Secret", encrypted=True), "brief.pdf is encrypted"),
         ("anthropic", pdf("Secret", encrypted=True), "brief.pdf is encrypted"),
         ("groq", Document(BRIEF.data[:200], "application/pdf"), "is damaged"),
+        ("anthropic", Document(BRIEF.data[:200], "application/pdf"), "is damaged"),
         ("anthropic", Document(b"<html>Sign in</html>", "application/pdf"), "lacks a PDF's header"),
         ("anthropic", Document("é".encode("cp1252"), "text/csv"), "Save it as UTF-8"),
         ("anthropic", Document("a".encode("utf-16-le"), "text/csv"), "Save it as UTF-8"),
@@ -123,6 +124,13 @@ async def test_a_scan_goes_to_a_model_that_takes_pdfs_and_a_page_without_text_is
     await Agent("groq").run([pdf("One </document>", "")])
     assert vendors.requests[0].all("files") == [scan.data]
     assert "[Page 1]\nOne <\\/document>\n\n[Page 2]\n(This page has no text." in said(vendors.requests[1])
+
+
+async def test_a_key_in_a_pdf_is_kept_from_a_model_that_gets_its_text():
+    key = "sk-in-a-pdf-0123456789"
+    with Canned(then=chat({"content": "Read."})) as vendor:
+        await Agent(OpenAI("llama", base_url=vendor.root, api_key=key)).run([pdf(f"Use {key}.")])
+    assert "Use [redacted]." in vendor.requests[0]["messages"][-1]["content"]
 
 
 async def test_a_missing_extra_is_named_and_needed_only_for_the_text(vendors, monkeypatch):
@@ -235,7 +243,8 @@ CUT_MP3 = Audio(b64decode("//t0xAADwAABpAAAACAAADSAAAAETEFNRQMACQgABAAAAAAAAAAAA
         *("openai-chat--openai--audio", "gemini--google--audio-from-tool", "gemini--vertex--audio-url"),
     ],
 )
-async def test_a_file_stands_where_the_recorded_request_has_it(name):
+async def test_a_file_stands_where_the_recorded_request_has_it(name, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pypdfium2", None)  # The recordings' PDFs are cut, and do not open.
     wire, model, exchanges = recorded(name)
     file = CUT_PDF if "pdf" in name else CUT_MP3
     with Canned() as vendor:

@@ -132,21 +132,15 @@ def enclosed(document: File, text: str) -> str:
 
 
 def check_pdf(document: File) -> None:
-    """Raise `UsageError` for a PDF that no vendor could open, as far as a quick look shows."""
-    if b"%PDF-" not in document.data[:1024]:
-        raise Unreadable(
-            f"{title_of(document)} is damaged, or is another kind of file: it lacks a PDF's header."
-        )
-    if b"/Encrypt" in document.data:  # Most such files only forbid printing, and open with no password.
-        with suppress(ImportError), _opened(document):
-            pass
+    """Raise `UsageError` for a PDF that cannot be opened. Without the extra, only its header is read."""
+    with suppress(ImportError), _opened(document):
+        pass
 
 
 def _pages(document: File) -> list[str]:
     key = sha256(document.data).digest()
     if (pages := _remembered.get(key)) is not None:
         return pages
-    check_pdf(document)
     pages, size = [], 0
     try:
         with _opened(document) as pdf:
@@ -171,6 +165,10 @@ def _pages(document: File) -> list[str]:
 
 @contextmanager
 def _opened(document: File) -> Iterator[Any]:
+    if b"%PDF-" not in document.data[:1024]:
+        raise Unreadable(
+            f"{title_of(document)} is damaged, or is another kind of file: it lacks a PDF's header."
+        )
     import pypdfium2  # type: ignore[import-untyped]
 
     with _pdfium_lock:

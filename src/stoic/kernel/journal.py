@@ -10,7 +10,7 @@ from typing import Literal
 from stoic.kernel import events as ev
 from stoic.kernel.calls import UNKNOWN_OUTCOME, CallState
 from stoic.kernel.inbox import Signal
-from stoic.kernel.messages import text_of
+from stoic.kernel.messages import File, text_of
 
 INTERRUPT = "interrupt"
 """An interrupt has this key among the outcomes."""
@@ -27,6 +27,8 @@ class Ending:
     """A step's result, or what went wrong with it."""
     raised: ev.Raised | None = None
     signal: Signal | None = None
+    parts: tuple[str | File, ...] = ()
+    """A step's whole result is here if it holds files."""
 
 
 @dataclass(slots=True)
@@ -44,6 +46,8 @@ class Journal:
 
     def end_step(self, step: CallState, event: ev.CallFinished) -> None:
         ending = Ending(step.key, event.at, "value", text_of(event.content))
+        if isinstance(event.content, tuple):
+            ending.parts = event.content
         if step.denial:
             ending.kind = "denial"
         elif event.is_error and step.raised:

@@ -156,6 +156,8 @@ class Invoker(ABC):
     """The model is told this after its instructions while the tool is on offer, once for all that have it."""
     remote_name = ""
     """Rules also know the tool by this name, such as the one that its MCP server gave it."""
+    released_description = ""
+    """One of Stoic's own tools had this description in the first release. See `released_spec`."""
 
     reconciler: Callable[..., Any]
     """The tool has this only if `use_reconciler` was called."""
@@ -348,7 +350,8 @@ def released_spec(tool: Tool) -> ToolSpec:
     The jobs that it stored are keyed by a hash of this, and must be found, or their work would run again.
     """
     released = tool._invoker.as_released()
-    return replace(tool.spec, description=released.description, parameters=released.parameters)
+    description = tool._invoker.released_description or released.description
+    return replace(tool.spec, description=description, parameters=released.parameters)
 
 
 def bad_arguments(tool: str, problems: Iterable[Problem]) -> ToolError:

@@ -33,6 +33,7 @@ _LARGEST_FILE = 20 * 2**20
 _MOST_FILES = 1000
 _MOST_HITS = 200
 _NOT_WALKED = {".git", ".venv", "node_modules", "__pycache__"}
+_READ_FILE_AS_RELEASED = "Read a text file, a page at a time. Each line comes after its number and a tab."
 
 # One for all workspaces, since two of them can hold the same file.
 _writing = threading.Lock()
@@ -61,6 +62,7 @@ class Workspace:
         check_seconds("shell_timeout", shell_timeout)
         files = Files(self.root)
         self.read_file = self._tool(files.read_file, idempotent=True, needs="fs:read")
+        invoker_of(self.read_file).released_description = _READ_FILE_AS_RELEASED
         self.list_files = self._tool(files.list_files, idempotent=True, needs="fs:read")
         self.search_files = self._tool(files.search_files, idempotent=True, needs="fs:read")
         self.write_file = self._tool(files.write_file, needs="fs:write")
@@ -79,9 +81,8 @@ class Files:
     def __init__(self, root: Path) -> None:
         self._root = root
 
-    # It gives text or a file. A workflow's step could not read that type back from its log.
-    def read_file(self, path: str, start: int = 1, lines: int = 500) -> Any:
-        """Read a text file, a page at a time. Each line comes after its number and a tab.
+    def read_file(self, path: str, start: int = 1, lines: int = 500) -> str | File:
+        """Read text, a PDF, a picture or audio. Text is paged, with each line after its number and a tab.
 
         Args:
             start: The first line to read.

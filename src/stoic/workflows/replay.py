@@ -8,7 +8,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Coroutine, Sequence
 from contextlib import suppress
 from contextvars import Context
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from msgspec import DecodeError, json
@@ -155,8 +155,10 @@ class Replay:
     async def take_endings(self) -> None:
         """Line up the journal's new endings for the code. Make them durable before it runs."""
         new, self._seen = self.journal.endings[self._seen :], len(self.journal.endings)
-        self._undelivered += new
         for ending in new:
+            if ending.parts:
+                ending = replace(ending, parts=await self.run.writer.files.load(ending.parts))
+            self._undelivered.append(ending)
             if '"sha256":"' in ending.text:
                 with suppress(DecodeError):  # It is some other step's value.
                     result = json.decode(ending.text, type=Result)

@@ -6,18 +6,18 @@ The code gets what the log holds even the first time, so it cannot tell a first 
 import inspect
 import json
 import re
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from inspect import Parameter
 from traceback import format_exception
-from typing import Any
+from typing import Any, get_origin
 
 from stoic._util.secrets import redact
 from stoic._util.wording import shorten
 from stoic.kernel.errors import UsageError
 from stoic.kernel.journal import Ending
-from stoic.kernel.messages import encodable
+from stoic.kernel.messages import Content, encodable
 from stoic.runtime.reconcile import is_broken_connection
 from stoic.runtime.retries import retried
 from stoic.runtime.run import RunContext
@@ -27,7 +27,16 @@ from stoic.tools.results import NoJson
 from stoic.tools.tool import check_retries, invoker_of, with_invoker, with_run
 from stoic.workflows.failures import error_of, note_raised
 from stoic.workflows.objects import ObjectsInvoker, is_context
-from stoic.workflows.values import as_logged, check_readable, is_plain, read_as, return_type
+from stoic.workflows.values import (
+    as_logged,
+    check_readable,
+    is_of_files,
+    is_plain,
+    read_as,
+    read_with_files,
+    return_type,
+    with_files_as_logged,
+)
 
 _ANY_ARGUMENTS = inspect.signature(lambda *args, **kwargs: None)
 
@@ -57,7 +66,9 @@ class Callee:
         self._whole = _signature_of(self._function) if self._function else _ANY_ARGUMENTS
         self._signature = self._whole.replace(parameters=self._own_parameters())
         self._names = self._positional_names()
-        self.returns = return_type(self._function) if self._function else Any
+        declared = return_type(self._function) if self._function else Any
+        self.returns = Any if is_of_files(declared) else declared
+        self._gives_list = get_origin(declared) in (list, Sequence)
         check_readable(self.returns, f"The return type of {self.name}")
         self.bound = _bound_scalars(self._function)
         """These tell one partial's steps from another's, and are not logged."""
@@ -138,7 +149,7 @@ class Callee:
     def _as_step(self, base: Tool, retries: int | None) -> Tool:
         retries = base.retries if retries is None else retries
 
-        async def run(ctx: ToolContext, checked: Any) -> str:
+        async def run(ctx: ToolContext, checked: Any) -> Content:
             def attempt(ctx: ToolContext) -> Awaitable[Any]:
                 return invoker_of(base).run(ctx, checked)
 
@@ -148,7 +159,7 @@ class Callee:
                 if not (base.reconcile and is_broken_connection(error)):
                     self._note(ctx, error)
                 raise
-            return self._as_text(value)
+            return self._as_result(value)
 
         made = with_run(base, run)
         invoker_of(made).is_never_cut = True
@@ -165,7 +176,7 @@ class Callee:
         if (call := run.state.step(ctx.key)) and not run.config.gate.after_tool:  # A hook may hide the text.
             self._tracebacks[call.key] = redact("".join(format_exception(error)))
 
-    def _as_text(self, value: Any) -> str:
+    def _as_result(self, value: Any) -> Content:
         """Text is logged as it is, as any tool's is, unless it would be read back as JSON."""
         try:
             if isinstance(value, str) and encodable(value) != value:
@@ -174,7 +185,7 @@ class Callee:
                 return value
             if self.returns is str:
                 raise NoJson(f"it is of type {type(value).__name__}, and its declared type is str")
-            return as_logged(value, self.returns)
+            return with_files_as_logged(value) or as_logged(value, self.returns)
         except NoJson as error:
             raise ToolError(f"The step {self.name} ran, but its result cannot be logged: {error}.") from None
 
@@ -185,6 +196,8 @@ class Callee:
             raise error_of(ending, self.name) from InsideTheStep(f"\n{text}") if text else None
         if self.returns is str:
             return ending.text
+        if ending.parts:
+            return read_with_files(ending.parts, is_list=self._gives_list)
         try:
             return read_as(self.returns, _parsed(ending.text))
         except ValueError as error:

@@ -2,17 +2,18 @@
 
 import inspect
 import json
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from functools import lru_cache, partial
 from hashlib import sha256
-from typing import Any, get_type_hints
+from types import NoneType, UnionType
+from typing import Any, Union, get_args, get_origin, get_type_hints
 
 from stoic._util.secrets import redact
 from stoic._util.wording import shorten
 from stoic.kernel.errors import UsageError
-from stoic.kernel.messages import encodable
+from stoic.kernel.messages import Content, File, encodable
 from stoic.tools.results import NoJson, as_json
 
 _SCALARS = frozenset({str, int, float, bool, type(None)})
@@ -59,6 +60,42 @@ def as_logged(value: Any, kind: Any) -> str:
         redacted = as_json(json.loads(own))
         text = redacted if _reads_back(redacted, kind, value) else text
     return text
+
+
+def with_files_as_logged(value: Any) -> Content | None:
+    """Give a file, or a list that holds some, as a call's result. Give None for any other value."""
+    if isinstance(value, File):
+        return (value,)
+    items = value if isinstance(value, list | tuple) else ()
+    if not (places := [place for place, each in enumerate(items) if isinstance(each, File)]):
+        return None
+    others = [each for each in items if not isinstance(each, File)]
+    return as_logged({"files_at": places, "others": others}, Any), *(items[place] for place in places)
+
+
+def read_with_files(parts: Sequence[str | File], *, is_list: bool) -> Any:
+    """Undo `with_files_as_logged`. What a hook or a reconciler gave instead comes as its parts."""
+    first, *files = parts
+    if not files:
+        return [first] if is_list else first
+    with suppress(ValueError):
+        match json.loads(first) if isinstance(first, str) else None:
+            case {"files_at": list(places), "others": list(items)}:
+                for place, file in zip(places, files, strict=True):
+                    items.insert(place, file)
+                return items
+    return list(parts)
+
+
+def is_of_files(kind: Any) -> bool:
+    """Say whether a type is a file, or a union or a list of files and text. Pydantic cannot read those."""
+
+    def leaves(hint: Any) -> list[Any]:
+        is_made_of_others = get_origin(hint) in (Union, UnionType, list, Sequence)
+        return [leaf for each in get_args(hint) for leaf in leaves(each)] if is_made_of_others else [hint]
+
+    rest = [each for each in leaves(kind) if each not in (str, NoneType)]
+    return bool(rest) and all(inspect.isclass(each) and issubclass(each, File) for each in rest)
 
 
 def _reads_back(text: str, kind: Any, value: Any) -> bool:
