@@ -4,15 +4,17 @@ from base64 import b64encode
 
 import pytest
 from msgspec import json
+from starlette.testclient import TestClient
 
 from stoic import Audio, Blocked, Document, Image, UsageError, workflow
+from stoic.server import create_app
 from stoic.testing import call
 from stoic.tools import Workspace
 from tests.support.agents import results, scripted
 from tests.support.command_line import stoic, write_config
 from tests.support.documents import BRIEF, BRIEF_AS_TEXT, CALL, pdf_bytes
 from tests.support.model_server import ModelServer
-from tests.support.serving import serving
+from tests.support.serving import TOKEN, serving
 
 WAV = Audio(CALL.data, "audio/wav")
 PARTS = [
@@ -129,6 +131,18 @@ async def test_over_http_and_a2a():
         rpc = {"jsonrpc": "2.0", "id": 1, "method": "SendMessage", "params": {"message": message}}
         assert "result" in await api("POST /a2a/agent", rpc, headers={"a2a-version": "1.0"})
         assert files_seen(agent) == [BRIEF, CALL]
+
+
+def test_the_size_of_a_request_can_be_raised():
+    data = BRIEF.data + b"\n" * 9_000_000
+    part = {"type": "file", "file": {"file_data": Document(data, "application/pdf").as_url()}}
+    for options, status, said in (({}, 413, "body_mb"), ({"body_mb": 15}, 200, "Done.")):
+        with TestClient(create_app([scripted("Done.")], token=TOKEN, **options)) as client:
+            body, headers = {"goal": [part], "wait": True}, {"authorization": f"Bearer {TOKEN}"}
+            response = client.post("/v1/agents/agent/runs", json=body, headers=headers)
+        assert response.status_code == status and said in response.text
+    with pytest.raises(UsageError, match="body_mb"):
+        create_app([scripted()], token=TOKEN, body_mb=0)
 
 
 def test_stoic_run_attaches_files(tmp_path):

@@ -232,6 +232,8 @@ class Capacity(Struct, frozen=True):
     drain_seconds: Annotated[float, Meta(ge=0)] = 30
     retry_seconds: Annotated[float, Meta(ge=0)] = 3600
     """For how long a run is tried again while its model is down."""
+    body_mb: Annotated[int, Meta(ge=1)] = 10
+    """A request's body has at most this many megabytes."""
 
 
 class Temporal(Struct, frozen=True):

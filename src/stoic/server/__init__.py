@@ -6,10 +6,12 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
+
 from stoic.agent.agent import Agent
 from stoic.config.access import Access, as_origins
 from stoic.config.schema import load_config
-from stoic.kernel.errors import missing_extra
+from stoic.kernel.errors import UsageError, missing_extra
 from stoic.server.principal import Authenticate, Principal
 from stoic.service.fleet import Fleet
 from stoic.service.supervisor import Supervisor, supervisor_for
@@ -27,6 +29,7 @@ def create_app(
     token: str | None = None,
     authenticate: Authenticate | None = None,
     origins: Iterable[str] = (),
+    body_mb: int | None = None,
 ) -> "FastAPI":
     """Make the HTTP API and the dashboard, for a `stoic.toml` or a list of agents and workflows.
 
@@ -35,12 +38,17 @@ def create_app(
     Whoever sends `token` as a bearer token may do everything. By default it is `STOIC_TOKEN`. The tokens of
     `stoic token` and the file's JWTs are tried next. Any other request goes to `authenticate`, which gives
     the `Principal` who sent it, or None for a 401. Pages of `origins` may call the API from a browser.
+    `body_mb` is the most that a request may hold: by default the file's, or 10.
     """
+    if body_mb is not None and not (type(body_mb) is int and body_mb >= 1):
+        raise UsageError(f"body_mb must be a whole number of 1 or more, not {body_mb!r}.")
     if isinstance(agents, str | os.PathLike):
         config = load_config(Path(agents))
         supervisor, access = supervisor_for(config), config.access
     else:
         supervisor, access = Supervisor(Fleet.of(agents)), Access()
+    if body_mb:
+        supervisor.fleet.capacity = replace(supervisor.fleet.capacity, body_mb=body_mb)
     return app_for(supervisor, token, Access(access.origins + as_origins(origins), access.jwt), authenticate)
 
 

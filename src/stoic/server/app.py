@@ -86,7 +86,13 @@ def build_app(
     )
     app.state.supervisor, app.state.health = supervisor, Health(supervisor)
     app.add_middleware(HideSlashes)
-    app.add_middleware(Guard, sign_in=sign_in, ensure_started=ensure_started, worker=supervisor.worker)
+    app.add_middleware(
+        Guard,
+        sign_in=sign_in,
+        ensure_started=ensure_started,
+        worker=supervisor.worker,
+        body_mb=supervisor.fleet.capacity.body_mb,
+    )
     if access.origins:
         allow_origins(app, access.origins)
     app.add_api_route("/v1/health", _health, tags=["health"])

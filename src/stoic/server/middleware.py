@@ -19,7 +19,6 @@ from stoic.server.principal import NotSignedIn
 from stoic.server.signin import SignIn
 from stoic.service.worker import Worker
 
-LARGEST_BODY = 10 * 2**20
 MOST_VALUES = 100_000
 PRINCIPAL = "stoic.principal"
 """The guard leaves the caller in the request's scope, under this key."""
@@ -73,9 +72,15 @@ class Guard:
     """Lets through only requests that are signed in and are not too large."""
 
     def __init__(
-        self, app: ASGIApp, sign_in: SignIn, ensure_started: Callable[[], Awaitable[None]], worker: Worker
+        self,
+        app: ASGIApp,
+        sign_in: SignIn,
+        ensure_started: Callable[[], Awaitable[None]],
+        worker: Worker,
+        body_mb: int,
     ) -> None:
         self._app, self._sign_in, self._ensure_started, self._worker = app, sign_in, ensure_started, worker
+        self._body_mb = body_mb
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -113,7 +118,7 @@ class Guard:
         def read_early() -> Awaitable[Message]:
             """Read the body for an `authenticate` that checks a signature of it."""
             nonlocal reading
-            reading = reading or asyncio.ensure_future(_body(headers, receive))
+            reading = reading or asyncio.ensure_future(_body(headers, receive, self._body_mb))
             return reading
 
         try:
@@ -121,7 +126,7 @@ class Guard:
                 scope[PRINCIPAL] = await self._sign_in.principal_of(scope, headers, read_early)
                 if not scope[PRINCIPAL].is_operator:
                     raise NotSignedIn("Only an admin with no tenant may sign in.")
-            unread = [await (reading or _body(headers, receive))]
+            unread = [await (reading or _body(headers, receive, self._body_mb))]
         except (StoicError, HTTPException) as error:
             self._worker.note_failure(error)
             return await _turned_away(error)(scope, receive, send_guarded)
@@ -148,18 +153,18 @@ def _turned_away(error: StoicError | HTTPException) -> JSONResponse:
     return refusal(503, "sign_in_failed", "The server cannot check credentials now. Try again later.")
 
 
-async def _body(headers: Headers, receive: Receive) -> Message:
-    stated, body = headers.get("content-length", ""), bytearray()
+async def _body(headers: Headers, receive: Receive, most_mb: int) -> Message:
+    stated, body, largest = headers.get("content-length", ""), bytearray(), most_mb * 2**20
     size = int(stated) if stated.isdecimal() else 0
-    while max(size, len(body)) <= LARGEST_BODY:
+    while max(size, len(body)) <= largest:
         if (message := await receive())["type"] != "http.request":
             return message
         body += message.get("body", b"")
-        if not message.get("more_body") and len(body) <= LARGEST_BODY:
+        if not message.get("more_body") and len(body) <= largest:
             if has_more_values(whole := bytes(body), MOST_VALUES):
                 raise HTTPException(413, f"A request's body holds at most {MOST_VALUES:,} JSON values.")
             return {"type": "http.request", "body": whole}
-    raise HTTPException(413, f"A request's body is at most {LARGEST_BODY >> 20} MB.")
+    raise HTTPException(413, f"A request's body is at most {most_mb} MB, which is the server's body_mb.")
 
 
 def has_more_values(body: bytes, most: int) -> bool:
