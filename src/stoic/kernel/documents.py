@@ -7,6 +7,7 @@ from hashlib import sha256
 from threading import Lock
 from typing import Any
 
+from stoic._util.secrets import redact
 from stoic.kernel.errors import UsageError, missing_extra
 from stoic.kernel.media import PDF
 from stoic.kernel.messages import Audio, Document, File, Image, encodable
@@ -124,10 +125,10 @@ def text_in(document: File) -> str:
 
 
 def enclosed(document: File, text: str) -> str:
-    """Set a document's text apart from the message around it."""
+    """Set a document's text apart from the message around it, and redact it, as the log cannot in a PDF."""
     name = document.name.replace('"', "'")
     opening = f'<document name="{name}">' if name else "<document>"
-    inside = text.strip("\n").replace("</document", "<\\/document")
+    inside = redact(text).strip("\n").replace("</document", "<\\/document")
     return f"{opening}\n{inside}\n</document>"
 
 

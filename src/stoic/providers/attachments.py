@@ -11,7 +11,6 @@ from dataclasses import dataclass, field, replace
 
 from msgspec import structs
 
-from stoic._util.secrets import redact
 from stoic.kernel.documents import MEDIA_TYPES, check_pdf, enclosed, text_in, title_of, usual_type
 from stoic.kernel.errors import ProviderError, UsageError
 from stoic.kernel.exchange import Request
@@ -87,8 +86,7 @@ async def as_taken(model: str, intake: Intake, file: File) -> str | File:
             await asyncio.to_thread(check_pdf, file)
         return file
     if not isinstance(file, Audio):
-        # The log's redaction cannot see into a PDF.
-        return enclosed(file, redact(await asyncio.to_thread(text_in, file)))
+        return enclosed(file, await asyncio.to_thread(text_in, file))
     if intake.audio:
         kinds = ", ".join(sorted(intake.audio))
         raise UsageError(
