@@ -42,7 +42,7 @@ async def fleet(tmp_path):
 
 async def deliveries(fleet):
     supervisor = Supervisor(fleet)
-    return await MailDelivery(fleet, supervisor.submit, supervisor.start_run).due(time.time())
+    return await MailDelivery(supervisor).due(time.time())
 
 
 async def test_a_guests_task_starts_an_agents_run_and_an_unknown_name_fails(fleet):

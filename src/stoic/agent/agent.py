@@ -12,31 +12,28 @@ from weakref import ref
 
 from typing_extensions import TypeVar
 
-from stoic._util.aio import block_on, close_all, in_background
+from stoic._util.aio import block_on, close_all
 from stoic._util.folders import data_folder
 from stoic.agent import arguments
 from stoic.agent.arguments import Answer, Deps, PathLike, ToolLike
 from stoic.agent.builder import Prompt, RunBuilder, RunOptions
-from stoic.agent.handoffs import guardrails_of
 from stoic.agent.internals import AgentInternals, Instructions
+from stoic.agent.steering import Steering, deliver_soon
 from stoic.agent.subagent import SubAgent
-from stoic.agent.team import check_limits, checked_gate, local_tool, reachable_agents
+from stoic.agent.team import check_limits, checked_gate, reachable_agents
 from stoic.agent.transfers import Handoff, HistoryFilter, transfer_tools
 from stoic.governance import Governance
 from stoic.governance.governance import Quota
 from stoic.governance.guardrails import Guardrails, methods_of
-from stoic.kernel import events as ev
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Provider
-from stoic.kernel.inbox import Interrupt, Pending, Signal
+from stoic.kernel.inbox import Pending
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import as_name
 from stoic.kernel.result import Result
-from stoic.runtime import approvals
 from stoic.runtime.deps import DepsFactory, as_factory
 from stoic.runtime.gate import Gate
 from stoic.runtime.gateway import SignalGateway, add_courier
-from stoic.runtime.inbox import screened
 from stoic.runtime.model_hooks import ModelHooks
 from stoic.runtime.queue import Standing
 from stoic.runtime.stream import EventSink, Stream, wait_for_release
@@ -61,7 +58,7 @@ Text = TypeVar("Text", default=str)
 OwnDeps = TypeVar("OwnDeps", default=Any)
 
 
-class Agent(Generic[Deps, Answer]):
+class Agent(Steering, Generic[Deps, Answer]):
     """An agent is a model with instructions and tools, whose every step is logged before it is taken.
 
         agent = Agent("openai:gpt-6.1-terra", instructions="Be brief.", tools=[add])
@@ -234,7 +231,7 @@ class Agent(Generic[Deps, Answer]):
             )
         if isinstance(signals, SignalGateway):
             # The gateway holds this weakly, and it holds the agent weakly, so neither keeps the agent alive.
-            self._courier = functools.partial(_deliver_soon, ref(self))
+            self._courier = functools.partial(deliver_soon, ref(self))
             add_courier(signals, self._courier)
 
     def __repr__(self) -> str:
@@ -301,11 +298,13 @@ class Agent(Generic[Deps, Answer]):
 
         return await handle.start(handle.builder_for(self, options, key), goal, if_busy, key)
 
-    async def attach(self, session: str, id: str | None = None) -> "RunHandle[Answer]":
+    async def attach(
+        self, session: str, id: str | None = None, *, tenant: str | None = None
+    ) -> "RunHandle[Answer]":
         """Give a handle on the run with this id, or on the session's present one. That starts nothing."""
         from stoic.agent import handle
 
-        return await handle.attach(self, as_name("A session id", session), id)
+        return await handle.attach(self._of(tenant), as_name("A session id", session), id)
 
     async def resume(
         self,
@@ -314,12 +313,13 @@ class Agent(Generic[Deps, Answer]):
         deps: Deps | None = None,
         model: str | Provider | None = None,
         settings: Mapping[str, Any] | None = None,
+        tenant: str | None = None,
     ) -> "RunHandle[Answer]":
         """Do what `wake` does, in the way of `start`: give a handle at once, and wait for a busy session."""
         from stoic.agent import handle
 
         options: RunOptions = {"session": session, "deps": deps, "model": model, "settings": settings}
-        return await handle.resume(RunBuilder(self, options))
+        return await handle.resume(RunBuilder(self._of(tenant), options))
 
     async def resume_all(self) -> list[str]:
         """Resume every session that has work and no process, as an app does at its start. Give their ids."""
@@ -334,6 +334,7 @@ class Agent(Generic[Deps, Answer]):
         deps: Deps | None = None,
         model: str | Provider | None = None,
         settings: Mapping[str, Any] | None = None,
+        tenant: str | None = None,
     ) -> Result[Answer]:
         """Continue a run that crashed, failed or is suspended. Of a finished one, give the result.
 
@@ -343,8 +344,8 @@ class Agent(Generic[Deps, Answer]):
         result = await agent.wake(result.session)
         """
         options: RunOptions = {"session": session, "deps": deps, "model": model, "settings": settings}
-        result = await (builder := RunBuilder(self, options)).wake(sink := EventSink())
-        if sink.state and (await Standing.at(self.store, session, sink.state)).goals:
+        result = await (builder := RunBuilder(self._of(tenant), options)).wake(sink := EventSink())
+        if sink.state and (await Standing.at(builder.store, session, sink.state)).goals:
             from stoic.agent import handle
 
             return await handle.run_queue(builder) or result
@@ -357,15 +358,15 @@ class Agent(Generic[Deps, Answer]):
         deps: Deps | None = None,
         model: str | Provider | None = None,
         settings: Mapping[str, Any] | None = None,
+        tenant: str | None = None,
         speakers: bool = False,
         partial: bool = False,
         hosted: bool = False,
     ) -> Stream[Answer]:
         """Do what `wake` does, and yield its events, the last of which is `Done`."""
         options: RunOptions = {"session": session, "deps": deps, "model": model, "settings": settings}
-        return Stream(
-            session, RunBuilder(self, options).wake, speakers=speakers, partial=partial, hosted=hosted
-        )
+        wake = RunBuilder(self._of(tenant), options).wake
+        return Stream(session, wake, speakers=speakers, partial=partial, hosted=hosted)
 
     @overload
     def think(
@@ -414,6 +415,7 @@ class Agent(Generic[Deps, Answer]):
         max_context_messages: int | None = 50,
         auto_compact: bool = True,
         idle_seconds: float = 6 * 3600,
+        tenant: str | None = None,
     ) -> "Conversation[Deps, Answer]":
         """Give the ongoing talk with one person, which remembers them and nobody else.
 
@@ -421,60 +423,28 @@ class Agent(Generic[Deps, Answer]):
         """
         from stoic.agent.conversation import Conversation
 
-        return Conversation(self, sender, channel, project, max_context_messages, auto_compact, idle_seconds)
+        agent = self._of(tenant)
+        return Conversation(agent, sender, channel, project, max_context_messages, auto_compact, idle_seconds)
 
-    async def dream(self, now: datetime | None = None) -> "DreamResult":
+    async def dream(self, now: datetime | None = None, *, tenant: str | None = None) -> "DreamResult":
         """Draw lasting memories from the sessions since the last dream, and tidy the old ones."""
         from stoic.agent import housekeeping
 
         # It has a store of its own, so that the senders' words are not logged a second time.
-        dreamer = Agent(self.model, settings=self._internals.settings, store=":memory:")
-        async with dreamer.store:
-            return await housekeeping.dream(self, dreamer, now)
-
-    async def forget(self, sender: str) -> int:
-        """Delete a sender's sessions and all that was derived from them. Give the number of sessions."""
-        from stoic.agent import housekeeping
-
-        return await housekeeping.forget(self, as_name("A sender", sender))
+        dreamer = functools.partial(Agent, self.model, settings=self._internals.settings, store=":memory:")
+        return await housekeeping.dream(self._of(tenant), dreamer, now)
 
     async def fork(
-        self, session: str, *, turn: int | None = None, name: str | None = None, deps: Deps | None = None
+        self,
+        session: str,
+        *,
+        turn: int | None = None,
+        name: str | None = None,
+        deps: Deps | None = None,
+        tenant: str | None = None,
     ) -> str:
         """Copy a session up to a turn, with this agent's instructions, and give the id of the copy."""
-        return await RunBuilder(self, {"session": name, "deps": deps}).fork(session, turn)
-
-    async def interrupt(self, session: str) -> None:
-        """End the session's run as `user_abort`, whichever process has it."""
-        await self.store.info(session)
-        await self.store.post(session, ev.encode(Interrupt()))
-
-    async def signal(self, session: str, signal: Signal) -> None:
-        """Tell the session's run something. If there is none under way, the next run hears it."""
-        guardrails = await guardrails_of(self, as_name("A session id", session))
-        await self.store.post(session, ev.encode(await screened(signal, guardrails)))
-
-    async def pending(self, session: str) -> list[Pending]:
-        """List the session's calls that wait for an approval or an answer."""
-        await self.store.info(session)
-        return await approvals.pending_calls(self.store, session)
-
-    async def approve(
-        self, session: str, id: str, *, arguments: Mapping[str, Any] | None = None, by: str | None = None
-    ) -> None:
-        """Let a pending call run at the next `wake` or goal. Valid `arguments` replace its own."""
-        await approvals.settle(
-            self.store, session, id, "approve", arguments, by, functools.partial(local_tool, self)
-        )
-
-    async def deny(self, session: str, id: str, reason: str = "", *, by: str | None = None) -> None:
-        """Refuse a pending call. The model is told the reason."""
-        await approvals.settle(self.store, session, id, "deny", reason or None, by)
-
-    async def answer(self, session: str, id: str, value: Any, *, by: str | None = None) -> None:
-        """Answer the question that a pending call asked."""
-        value = await (await guardrails_of(self, session)).check_value(value)
-        await approvals.settle(self.store, session, id, "answer", value, by)
+        return await RunBuilder(self._of(tenant), {"session": name, "deps": deps}).fork(session, turn)
 
     def as_tool(
         self,
@@ -506,7 +476,8 @@ class Agent(Generic[Deps, Answer]):
         await wait_for_release()
         agents = [each for each in reachable_agents(self) if isinstance(each, Agent)]
         for agent in agents:
-            await close_all(agent._internals.detached.get(asyncio.get_running_loop()))
+            of_tenants = agent._internals.detached.get(asyncio.get_running_loop(), {})
+            await asyncio.gather(*map(close_all, of_tenants.values()))
         for agent in agents:
             own = agent._internals
             store = agent.store if agent._owns_store else None
@@ -519,14 +490,3 @@ class Agent(Generic[Deps, Answer]):
 
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
-
-
-def _deliver_soon(owner: "ref[Agent]", signal: Signal) -> None:
-    """Put a gateway's signal in the inbox of its session, if that session is this agent's."""
-
-    async def deliver(agent: Agent, session: str) -> None:
-        if await agent.store.sessions(id=session, agent=agent.name):
-            await agent.signal(session, signal)
-
-    if signal.session and (agent := owner()):
-        in_background(deliver(agent, signal.session))

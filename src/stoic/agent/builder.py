@@ -44,7 +44,7 @@ from stoic.runtime.deps import RunDeps, handed_down
 from stoic.runtime.files import are_same
 from stoic.runtime.log import Writer, read_state
 from stoic.runtime.queue import GoalsWait, check_turn
-from stoic.runtime.run import Child, Goal, Parent, Plugin, RunContext, adopting
+from stoic.runtime.run import Child, Goal, Parent, Plugin, RunContext, adopting, below, whose
 from stoic.runtime.session import (
     OwesCalls,
     Queued,
@@ -60,6 +60,7 @@ from stoic.runtime.session import (
     when_free,
 )
 from stoic.runtime.stream import EventSink
+from stoic.runtime.tenants import on_store, whom_for
 from stoic.storage import SessionInfo
 from stoic.tools import LocalToolset, Tool, ToolContext
 from stoic.tools.toolset import tools_by_name
@@ -92,6 +93,12 @@ class RunOptions(TypedDict, Generic[arguments.Deps], total=False):
     """Each one that is set overrides the agent's."""
     pending: Literal["keep", "decline"] | None
     """With "keep", the calls that wait for a person go on waiting. By default the goal declines them."""
+    tenant: str | None
+    """The session, and all that the run remembers and spends, is this tenant's. Give it to `wake` again."""
+    sender: str | None
+    """A new session is this sender's, and one that exists must be."""
+    metadata: Mapping[str, Any] | None
+    """The session's listing keeps these JSON values, which tools find in `ctx.metadata`."""
     client_tools: Sequence[Tool | Mapping[str, Any]] | None
     """The caller runs these itself. Each is a `ClientTool`, or a dict: name, description, parameters."""
     output_schema: Mapping[str, Any] | None
@@ -133,7 +140,14 @@ class RunBuilder:
             raise UsageError(f'pending= takes "keep" or "decline", not {pending!r:.80}.')
         given = self.options.get("session")
         self.session = new_session_id() if given is None else as_name("A session id", given)
-        self.store = self.parent.run.writer.store if self.parent else self.agent.store
+        tenant, sender = self.options.get("tenant"), self.options.get("sender")
+        if self.sender and sender not in (None, self.sender):
+            raise UsageError(f"This run is for the sender {self.sender!r}, so it cannot be for {sender!r}.")
+        store = self.parent.run.writer.store if self.parent else self.agent.store
+        self.store, self._about = whom_for(store, tenant, self.sender or sender, self.options.get("metadata"))
+        self.sender = self._about.sender
+        if not self.parent:
+            self.agent = on_store(self.agent, self.store)
         self._own, self._deps = internals(self.agent), RunDeps(self.options.get("deps"))
         self._taker = self.agent
         """The goal is made for this agent, which is another if the session has been handed over."""
@@ -224,7 +238,7 @@ class RunBuilder:
             goal = await self._goal(started.goal)
         else:  # It is handed a run under way.
             goal = goal_for(self._taker, replace(started, tries=0), await self.instructions(self._taker))
-        writer = Writer(self.store, 0, SessionInfo(id=self.session, project=project), State())
+        writer = Writer(self.store, 0, replace(self._about, id=self.session, project=project), State())
         run = self._context(writer, goal, EventSink())
         for plugin in run.plugins:
             await plugin.prepare(run, goal)
@@ -285,6 +299,7 @@ class RunBuilder:
                 if listing is None:
                     (listing,) = await self.store.sessions(id=self.session) or [self._listing(None)]
                     self.check_owns(listing)
+                    listing = replace(listing, metadata=self._about.metadata or listing.metadata)
                 await self._deps.make(agent.name, factory, listing)
 
     async def _deps_to_instruct(self, agent: AgentLike) -> Any:
@@ -295,7 +310,7 @@ class RunBuilder:
 
     def _as_child(self, prompt: Prompt) -> Child:
         """Describe this run to the workflow that awaits it."""
-        if self.plugins or self.sender:
+        if self.plugins or self.channel:
             raise UsageError("A conversation is not a workflow's own. Await it inside a step.")
         content, output = as_content(prompt), self.think.output if self.think else self._own.output
 
@@ -328,15 +343,9 @@ class RunBuilder:
             error=str(blocked),
             agent=self._taker.name,
         )
-        about = self._listing(None)
         if internals(self._taker).on_stop:
             await self._make_deps()
-        ctx = ToolContext(
-            deps=self._deps.of(self._taker.name, self.agent.name),
-            session=about.id,
-            sender=about.sender,
-            channel=about.channel,
-        )
+        ctx = ToolContext(deps=self._deps.of(self._taker.name, self.agent.name), **whose(self._listing(None)))
         await announce(result, internals(self._taker).on_stop, sink, ctx)
         return result
 
@@ -446,11 +455,12 @@ class RunBuilder:
 
     def _listing(self, goal: Goal | None) -> SessionInfo:
         title = shorten(text_of(goal.started.goal), 80) if goal else ""
-        listing = SessionInfo(id=self.session, agent=self.agent.name, title=title)
+        listing = replace(
+            self._about, id=self.session, agent=self.agent.name, title=title, sender=self.sender
+        )
         if self.parent is None:
-            return replace(listing, sender=self.sender, channel=self.channel, source=self._own.source)
-        above = self.parent.run.writer.info
-        return replace(listing, sender=above.sender, channel=above.channel, parent=above.id)
+            return replace(listing, channel=self.channel, source=self._own.source)
+        return below(self.parent, listing)
 
     def _context(
         self, writer: Writer, goal: Goal | None, sink: EventSink, agent: AgentLike | None = None
@@ -463,7 +473,7 @@ class RunBuilder:
         own, parent = internals(agent), self.parent
         if goal:
             goal.started.kind = (
-                "think" if self.think else "message" if is_conversation(writer.info) else "goal"
+                "think" if self.think else "message" if is_conversation(writer.info, writer.state) else "goal"
             )
         started = goal.started if goal else writer.state.run.started
         kind = kind_of(started, writer.info)

@@ -22,7 +22,10 @@ from stoic.memory.conversations import ContextNeeds, Conversations, Key
 from stoic.memory.entries import Entry, Kind, checked_time
 from stoic.runtime.session import Queued
 from stoic.runtime.stream import EventSink, Stream
+from stoic.runtime.tenants import on_store, whom_for
 from stoic.skills.library import find_project
+from stoic.storage.scoped import tenant_of
+from stoic.storage.store import stored_name
 
 if TYPE_CHECKING:
     from stoic.agent.handle import RunHandle
@@ -54,11 +57,12 @@ class Conversation(Generic[Deps, Answer]):
             raise UsageError(f"max_context_messages is 2 or more, or None, not {max_context_messages!r}.")
         if not (isinstance(idle_seconds, int | float) and idle_seconds >= 0):
             raise UsageError(f"idle_seconds is a number, zero or more, not {idle_seconds!r}.")
-        self._agent, self._project, self._idle_seconds = agent, project, idle_seconds
+        store, _ = whom_for(agent.store, None, as_name("A sender", sender), None)
+        self._agent, self._project, self._idle_seconds = on_store(agent, store), project, idle_seconds
         project_name = (
             None if project is None else find_project(internals(agent).library.projects_folder, project).name
         )
-        self._key = Key(agent.name, as_name("A sender", sender), as_name("A channel", channel), project_name)
+        self._key = Key(agent.name, sender, as_name("A channel", channel), project_name)
         self._context = functools.partial(
             ConversationContext, most_messages=max_context_messages, auto_compact=auto_compact
         )
@@ -134,6 +138,10 @@ class Conversation(Generic[Deps, Answer]):
         """Wait for this process's earlier messages. The builder then waits for those of other processes."""
         for option in options.keys() & {"session", "project"}:
             raise UsageError(f"A conversation has its own {option}, so a message cannot give one.")
+        if options.get("tenant") not in (None, tenant_of(self._agent.store)):
+            raise UsageError(
+                "A conversation has its own tenant. Give it as conversation(sender, tenant=...)."
+            )
         context = self._context(of_type("needs", ContextNeeds, needs) or ContextNeeds())
         async with self._queue(is_detached):
             options = options | {"session": await self._open(), "project": self._project}
@@ -162,8 +170,10 @@ class Conversation(Generic[Deps, Answer]):
 
     def _queue(self, is_detached: bool = False) -> asyncio.Lock:
         """Give the lock that lets this conversation's messages in, in the order of their arrival."""
+        store = self._agent.store
         return _queues.setdefault(
-            (id(asyncio.get_running_loop()), str(self._agent.store), self._key, is_detached), asyncio.Lock()
+            (id(asyncio.get_running_loop()), stored_name(store, str(store)), self._key, is_detached),
+            asyncio.Lock(),
         )
 
 

@@ -30,6 +30,7 @@ from stoic.runtime.log import wait_for_change
 from stoic.runtime.queue import Standing
 from stoic.runtime.run import adopting, current_run
 from stoic.runtime.session import abandon_if_hopeless
+from stoic.storage.scoped import tenant_of
 from stoic.storage.store import SERVER_METHODS, missing_methods, watch_log
 
 _POLL_SECONDS = 0.2
@@ -81,22 +82,23 @@ class Line:
 
 
 class Detached:
-    """Holds one agent's tasks on one event loop."""
+    """Holds one agent's tasks for one tenant, on one event loop."""
 
     def __init__(self, agent: AgentLike) -> None:
-        self.follower = Follower(agent.store, Live())
+        self.follower = Follower(agent.store, Live(tenant=tenant_of(agent.store)))
         self._lines: WeakValueDictionary[str, Line] = WeakValueDictionary()
         self._tasks: dict[asyncio.Task[None], Line] = {}
 
     @classmethod
     def of(cls, agent: AgentLike) -> Self:
         """Give the agent's for the running loop."""
-        every, loop = internals(agent).detached, asyncio.get_running_loop()
+        every, tenant = internals(agent).detached, tenant_of(agent.store)
         for closed in [each for each in every if each.is_closed()]:
             del every[closed]
-        if loop not in every or every[loop].follower.live.is_closed:
-            every[loop] = cls(agent)
-        found: Self = every[loop]
+        here = every.setdefault(asyncio.get_running_loop(), {})
+        if tenant not in here or here[tenant].follower.live.is_closed:
+            here[tenant] = cls(agent)
+        found: Self = here[tenant]
         return found
 
     def line(self, session: str) -> Line:

@@ -25,7 +25,9 @@ from stoic.runtime.queue import Standing, place_of
 from stoic.runtime.run_events import Cursor, read_run
 from stoic.runtime.session import kind_of
 from stoic.runtime.stream import Progress
-from stoic.storage.store import SERVER_METHODS, missing_methods
+from stoic.runtime.tenants import on_store
+from stoic.storage.scoped import sender_of, tenant_store
+from stoic.storage.store import SERVER_METHODS, as_listed, missing_methods
 
 
 class RunEvents(AsyncIterator[Progress | Done[Output]], Generic[Output]):
@@ -143,7 +145,8 @@ class RunHandle(Generic[Output]):
 def builder_for(agent: AgentLike, options: RunOptions, key: str | None) -> RunBuilder:
     """Give the builder of a start. If it has a key and no session, a repeat must come to the same one."""
     if options.get("session") is None and key is not None:
-        options["session"] = digest_of([agent.name, as_name("A key", key)])
+        sender = options.get("sender") or sender_of(agent.store)
+        options["session"] = digest_of([agent.name, as_name("A key", key), *filter(None, [sender])])
     return RunBuilder(agent, options)
 
 
@@ -178,7 +181,7 @@ async def resume(builder: RunBuilder) -> RunHandle:
 
 async def resume_all(agent: AgentLike) -> list[str]:
     """Take up each of the agent's sessions that has work, or watch whoever has it. Give their ids."""
-    store, detached, resumed = agent.store, Detached.of(agent), []
+    store, resumed = agent.store, []
     if missing_methods(store, SERVER_METHODS):
         found = await store.sessions(agent=agent.name, parent=None)
     else:
@@ -186,12 +189,15 @@ async def resume_all(agent: AgentLike) -> list[str]:
         found += await store.sessions(agent=agent.name, parent=None, status="unfinished")
         for session in await store.unacknowledged():
             found += await store.sessions(id=session, agent=agent.name, parent=None)
-    for info in {info.id: info for info in reversed(found) if not detached.line(info.id).tasks}.values():
-        standing = await Standing.read(store, info.id)
+    for info in {(info.tenant, info.id): info for info in map(as_listed, reversed(found))}.values():
+        owner = on_store(agent, tenant_store(store, info.tenant))
+        if (detached := Detached.of(owner)).line(info.id).tasks:
+            continue
+        standing = await Standing.read(owner.store, info.id)
         has_work = standing.state.running or standing.has_news or standing.goals
         # Only its own program can give a think's answer to anyone.
         if has_work and (standing.goals or kind_of(standing.state.run.started, info) in ("goal", "message")):
-            detached.take_up(RunBuilder(agent, {"session": info.id}), watch=True)
+            detached.take_up(RunBuilder(owner, {"session": info.id}), watch=True)
             resumed.append(info.id)
     return resumed
 

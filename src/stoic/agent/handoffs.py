@@ -117,7 +117,7 @@ async def handed_history(
     giver: AgentLike, receiver: AgentLike, state: State, files: SessionFiles
 ) -> tuple[tuple[Message, ...] | None, Objections]:
     """Give what the receiver sees, or None if that is everything, and what its guardrails blocked."""
-    handoff = next((each for each in as_handoffs(giver.handoffs) if each.agent is receiver), None)
+    handoff = next((each for each in as_handoffs(giver.handoffs) if each.agent.name == receiver.name), None)
     if handoff is None:  # Its filter is not known, so the receiver might see too much.
         raise UsageError(
             f"{giver.name} has handed a session to {receiver.name}, but no longer has that handoff."

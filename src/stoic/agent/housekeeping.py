@@ -2,6 +2,7 @@
 
 import dataclasses
 import logging
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
@@ -29,11 +30,14 @@ from stoic.runtime.budget import OverBudget
 from stoic.runtime.deps import RunDeps
 from stoic.runtime.log import Writer, read_events
 from stoic.runtime.meter import Meter
+from stoic.runtime.run import whose
 from stoic.runtime.session import when_free
-from stoic.storage import SessionInfo, Store
+from stoic.runtime.tenants import on_store
+from stoic.storage import ScopedStore, SessionInfo, Store
 from stoic.storage.queues import Schedules
+from stoic.storage.scoped import sender_of, tenant_store, without_others
 from stoic.storage.sql_store import forget_spender, take_over_spending
-from stoic.storage.store import holds_tables, scrub
+from stoic.storage.store import as_listed, holds_tables, scrub, unscoped
 from stoic.tools import ToolContext
 
 _SUMMARISE = (
@@ -87,9 +91,7 @@ async def _summary(agent: AgentLike, writer: Writer) -> str:
     )
     text = ""
     with suppress(ProviderError, OverBudget):
-        ctx = ToolContext(
-            deps=None, session=writer.info.id, sender=writer.info.sender, channel=writer.info.channel
-        )
+        ctx = ToolContext(deps=None, **whose(writer.info))
         try:
             if internals(agent).model_hooks.before:
                 deps = await RunDeps().make(agent.name, internals(agent).deps_factory, writer.info)
@@ -106,9 +108,27 @@ async def _summary(agent: AgentLike, writer: Writer) -> str:
     return shorten(f"The user wrote: {' / '.join(state.goals)}", 1000)
 
 
-async def dream(agent: AgentLike, dreamer: AgentLike, now: datetime | None) -> DreamResult:
-    """Consolidate the agent's memory, with `dreamer` making the judgements."""
+async def dream(agent: AgentLike, new_dreamer: Callable[[], AgentLike], now: datetime | None) -> DreamResult:
+    """Consolidate the memory of the agent's tenant or, if it is scoped to none, of each tenant apart."""
     now = checked_time("now", now or datetime.now()).astimezone()
+    stores, results = [tenant_store(agent.store)], []
+    if not isinstance(agent.store, ScopedStore):
+        tenants = {as_listed(info).tenant for info in await agent.store.sessions(agent=agent.name)}
+        stores += [ScopedStore(agent.store, tenant) for tenant in sorted(filter(None, tenants))]
+    for store in stores:
+        dreamer = new_dreamer()
+        async with dreamer.store:
+            results.append(await _dream(on_store(agent, store), dreamer, now))
+    return DreamResult(
+        added=[entry for each in results for entry in each.added],
+        changed=[entry for each in results for entry in each.changed],
+        removed=[entry for each in results for entry in each.removed],
+        sessions=[record for each in results for record in each.sessions],
+        error=next((each.error for each in results if each.error), ""),
+    )
+
+
+async def _dream(agent: AgentLike, dreamer: AgentLike, now: datetime) -> DreamResult:
     memory = memory_store(agent)
     memory = with_sessions_from(memory, agent.store) if isinstance(memory, Journal) else memory
     try:
@@ -126,7 +146,10 @@ async def _ask(dreamer: AgentLike, kind: Any, instruction: str, data: dict[str, 
 
 async def forget(agent: AgentLike, sender: str) -> int:
     """Delete a sender's sessions, memories and schedules, and give the number of sessions."""
-    sessions = await agent.store.sessions(agent=agent.name, sender=sender, parent=None)
+    if sender_of(agent.store) not in (None, sender):
+        return 0
+    agent = on_store(agent, tenant_store(agent.store))
+    sessions = await without_others(agent.store).sessions(agent=agent.name, sender=sender, parent=None)
     names = {agent.name}
     for info in sessions:
         names |= await _agents_in(agent.store, info)
@@ -147,7 +170,7 @@ async def forget(agent: AgentLike, sender: str) -> int:
         for name in names:  # What its sub-agents noted is derived from the sender too.
             await Journal(agent.store, name, embedder=None).forget(sender)
     await forget_spender(agent.store, sender)
-    for store in stores:
+    for store in set(map(unscoped, stores)):
         await scrub(store)
     return len(sessions)
 

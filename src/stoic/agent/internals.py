@@ -23,6 +23,7 @@ from stoic.runtime.gate import Gate
 from stoic.runtime.model_hooks import ModelHooks
 from stoic.skills.library import Library
 from stoic.storage import Store
+from stoic.storage.scoped import tenant_of, tenant_store
 from stoic.tools import Toolset
 from stoic.tools.builtin import Output
 
@@ -68,7 +69,7 @@ class AgentInternals:
     waiting_thinks: dict[tuple[str, int], ThinkParts] = field(default_factory=dict)
     """The thinks that wait for a person are kept for `wake`, by their session and the time of their start."""
     detached: dict[Any, Any] = field(default_factory=dict)
-    """These drive the started runs, by event loop. See `detached.py`."""
+    """These drive the started runs, by event loop and then by tenant. See `detached.py`."""
 
     def provider(self, model: str | Provider) -> Provider:
         """Give the provider for a run's `model=`."""
@@ -116,11 +117,22 @@ def internals(agent: AgentLike) -> AgentInternals:
 def memory_store(agent: AgentLike, store: Store | None = None) -> "DreamStore":
     """Give the agent's memory. Without `memory=`, it is a journal that recalls conversations by keywords.
 
-    That journal is in `store`, or else in the agent's own.
+    That journal is in `store`, or else in the agent's own. It is the memory of that store's tenant.
     """
     from stoic.memory import Journal
 
-    return agent.memory or Journal(store or agent.store, agent.name, embedder=None)
+    store = tenant_store(store or agent.store)
+    if not agent.memory:
+        return Journal(store, agent.name, embedder=None)
+    if (tenant := tenant_of(store)) is None:
+        return agent.memory
+    if not hasattr(agent.memory, "for_tenant"):
+        raise UsageError(
+            f"{type(agent.memory).__name__} would show one tenant's memories to another. Give it a method "
+            "for_tenant(tenant) that returns the tenant's own memory."
+        )
+    own: DreamStore = agent.memory.for_tenant(tenant)
+    return own
 
 
 def memory_access(

@@ -67,7 +67,9 @@ class LongTermMemory(Plugin):
             if entries:
                 await self.access.add(*entries)
             if entries and self._owner is not self._agent:
-                owners = memory_access(self._owner, run.writer.info.sender, run.config.project)
+                owners = memory_access(
+                    self._owner, run.writer.info.sender, run.config.project, run.writer.store
+                )
                 if owners.scope != self.access.scope:
                     await owners.add(*entries)
         except StoicError as error:  # The log has the exchange already, so this must not fail the reply.

@@ -22,6 +22,7 @@ from stoic.runtime.run import Goal, Plugin, RunContext
 from stoic.skills import context as loading
 from stoic.skills.library import Library, Project, find_project, recorded_project
 from stoic.skills.skill import Skill, is_triggered
+from stoic.storage.store import stored_name
 from stoic.tools import LocalToolset, Tool
 from stoic.tools.builtin import Output
 from stoic.tools.tool import invoker_of
@@ -108,7 +109,7 @@ def think_to_wake(agent: AgentInternals, writer: Writer) -> Plugin:
 
 
 def _think_key(writer: Writer) -> tuple[str, int]:
-    return writer.info.id, writer.state.run.started.at
+    return stored_name(writer.store, writer.info.id), writer.state.run.started.at
 
 
 class ProjectAndSkills(Plugin):
@@ -164,4 +165,4 @@ async def _may_load(run: RunContext, skill: Skill) -> bool:
     values = {"name": skill.name}
     call = ToolCall(new_call_id(), "skill", values)
     subject = Subject(call, values, {"name": {"type": "string"}}, is_harmless=True)
-    return (await run.config.gate.judge(subject, run.writer.store, is_approved=False)).verdict == "allow"
+    return (await run.config.gate.judge(subject, run.own_store, is_approved=False)).verdict == "allow"

@@ -33,7 +33,7 @@ IfBusy = Literal["queue", "reject"]
 _SECONDS_TO_BE_LISTED = 0.02
 _NOT_AS_JSON = (
     *("session", "deps", "history", "criteria", "require_tool", "model", "settings", "limits"),
-    *("client_tools", "output_schema"),
+    *("client_tools", "output_schema", "tenant"),
 )
 """A queued goal cannot hold these options, or has them in its `RunStarted`."""
 
@@ -56,6 +56,8 @@ async def make_goal(builder: RunBuilder, prompt: Prompt, key: str) -> ev.QueuedG
     if goal.started.model:
         own.provider(goal.started.model)  # A wrong name is refused now, and not when its turn comes.
     options = {name: value for name, value in given.items() if name not in _NOT_AS_JSON}
+    if options.get("metadata") is not None:
+        options["metadata"] = dict(given.get("metadata") or {})
     if (project := given.get("project")) is not None:
         options["project"] = os.fspath(find_project(own.library.projects_folder, project).path)
     goal.started = cast(ev.RunStarted, redacted(goal.started, State()))

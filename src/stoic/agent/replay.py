@@ -25,6 +25,7 @@ from stoic.runtime.calls import as_meant, subject_of
 from stoic.runtime.config import RunConfig
 from stoic.runtime.files import SessionFiles
 from stoic.runtime.log import read_events
+from stoic.runtime.run import whose
 from stoic.runtime.views import is_workflow
 from stoic.storage import Store
 from stoic.tools import LocalToolset, Tool, ToolContext, ToolError, WorkingMemory
@@ -53,7 +54,7 @@ async def replay(agent: AgentLike, store: Store, session: str, deps: Any = None)
     replayer = _Replayer(
         builder,
         info.project,
-        ToolContext(deps=await builder.deps(info), session=session, sender=info.sender, channel=info.channel),
+        ToolContext(deps=await builder.deps(info), **whose(info)),
         SessionFiles(store, session),
     )
     async for page in read_events(store, session):

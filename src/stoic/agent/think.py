@@ -22,6 +22,7 @@ from stoic.kernel.runs import Run
 from stoic.kernel.stream import StreamEvent
 from stoic.runtime.run import adopting, current_run
 from stoic.runtime.stream import EventSink, Stream
+from stoic.storage.store import stored_name
 from stoic.tools import Tool, ToolError, tool
 from stoic.tools.builtin import Output, Validator
 from stoic.tools.tool import as_sequential, invoker_of, released_spec
@@ -230,16 +231,26 @@ class Think(Coroutine[Any, Any, T], Generic[T, Deps]):
         think = ThinkParts(
             output, self._tools, has_own_code=bool(self._validators or registered(self._tools))
         )
-        builder = RunBuilder(self._agent, self._options.copy(), think=think)
-        if (run := current_run.get()) and run.writer.info.sender:
-            # Inside a conversation's tool it concerns that sender, and is forgotten with them.
+        options, run = self._options.copy(), current_run.get()
+        is_for_same = run and options.get("tenant") in (None, run.writer.info.tenant)
+        if run and is_for_same and run.writer.info.metadata and options.get("metadata") is None:
+            options["metadata"] = run.writer.info.metadata
+        builder = RunBuilder(self._agent, options, think=think)
+        if (
+            run
+            and is_for_same
+            and run.writer.info.sender
+            and builder.sender in (None, run.writer.info.sender)
+        ):
+            # Inside a sender's tool it concerns that sender, and is forgotten with them.
             builder.sender, builder.channel = run.writer.info.sender, run.writer.info.channel
             builder.options.setdefault("project", run.config.project)
         if self._job is None or adopting.get():  # A workflow answers from its own log.
             sink.session = builder.session
             return await builder.run(prompt, sink)
         sink.session = builder.session = await self._session(self._job, builder, prompt, output)
-        async with _under_way.setdefault((id(asyncio.get_running_loop()), builder.session), asyncio.Lock()):
+        key = id(asyncio.get_running_loop()), stored_name(builder.store, builder.session)
+        async with _under_way.setdefault(key, asyncio.Lock()):
             return await _once(builder, prompt, output, sink)
 
     async def _session(self, job: str, builder: RunBuilder, prompt: Content, output: Output) -> str:

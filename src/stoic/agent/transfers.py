@@ -55,17 +55,22 @@ def team_of(first: AgentLike) -> dict[str, AgentLike]:
     while waiting:
         giver = waiting.pop()
         for receiver in (each.agent for each in as_handoffs(giver.handoffs)):
-            if receiver is giver:
+            if _is_same(receiver, giver):
                 raise UsageError(f"{giver.name} cannot hand a conversation to itself.")
             if receiver.name not in team:
                 team[receiver.name] = receiver
                 waiting.append(receiver)
-            elif team[receiver.name] is not receiver:
+            elif not _is_same(team[receiver.name], receiver):
                 raise UsageError(
                     f"Two agents that {first.name} works with are called {receiver.name!r}. "
                     "The log knows them by name, so give each its own name=."
                 )
     return team
+
+
+def _is_same(one: AgentLike, other: AgentLike) -> bool:
+    """An agent that is scoped to a tenant is a copy, which shares its list of handoffs."""
+    return one.name == other.name and one.handoffs is other.handoffs
 
 
 def tool_name(receiver: str) -> str:

@@ -41,6 +41,8 @@ class Signal(Struct, frozen=True, tag="signal", omit_defaults=True):
     key: str | None = None
     """A session takes only the first signal with a key."""
     session: str | None = None
+    tenant: str | None = None
+    """A gateway gives it only to this tenant's runs. With `session`, None means a session that has none."""
 
     @property
     def text(self) -> str:
@@ -106,6 +108,12 @@ def storable(value: Any, what: str) -> Any:
     if is_too_deep(stored):
         raise UsageError(f"{what} may be nested at most {DEEPEST} levels deep.")
     return redact_all(stored) if holds_secret(encoded) else stored
+
+
+def is_for(signal: object, session: str, tenant: str | None) -> bool:
+    """Say whether a signal from a gateway, or from a program's own source, is for this session."""
+    named, whose = getattr(signal, "session", None), getattr(signal, "tenant", None)
+    return whose in (None, tenant) if named is None else (named, whose) == (session, tenant)
 
 
 def checked_signal(signal: Signal) -> Signal:

@@ -18,8 +18,8 @@ from stoic.kernel.messages import encodable
 from stoic.memory.entries import DreamResult, DreamStore, Entry, Kind, Scope
 from stoic.memory.journal import Journal
 from stoic.storage import SessionInfo, Store
-from stoic.storage.sql_store import SqlStore
-from stoic.storage.store import tables_of
+from stoic.storage.sql_store import is_sql
+from stoic.storage.store import parted, stored_name, tables_of
 from stoic.storage.tables import Feature, Sql
 
 CONVERSATIONS = Feature(
@@ -68,14 +68,13 @@ class Conversations:
     """This table records which session each open conversation is in, and when it will be idle."""
 
     def __init__(self, store: Store) -> None:
-        self._tables = tables_of(store, CONVERSATIONS)
-        self._is_beside_sessions = isinstance(store, SqlStore)
+        self._store, self._tables = store, tables_of(store, CONVERSATIONS)
 
     async def current(self, key: Key) -> tuple[str, bool] | None:
         """Return the conversation's session and whether it has gone idle, or None if it is not open."""
         query = "SELECT session, idle_at FROM conversations WHERE agent = ? AND sender = ? AND place = ?"
-        for session, idle_at in await self._tables.rows(query, *key.columns):
-            return session, idle_at <= time.time()
+        for session, idle_at in await self._tables.rows(query, *self._columns(key)):
+            return parted(session)[1], idle_at <= time.time()
         return None
 
     async def touch(self, key: Key, idle_seconds: float) -> str:
@@ -85,29 +84,42 @@ class Conversations:
             ((session,),) = db.execute(
                 "INSERT INTO conversations VALUES (?, ?, ?, ?, ?) ON CONFLICT (agent, sender, place) "
                 "DO UPDATE SET idle_at = excluded.idle_at RETURNING session",
-                (*key.columns, f"chat-{os.urandom(8).hex()}", time.time() + idle_seconds),
+                (*self._columns(key), self._name(f"chat-{os.urandom(8).hex()}"), time.time() + idle_seconds),
             ).fetchall()
-            return str(session)
+            return parted(session)[1]
 
         return await self._tables.write(upsert, lock=key.sender)
 
     async def idle(self, agent: str, now: float) -> list[str]:
         """Return the sessions of the agent's conversations that have gone idle. Busy ones may be left out."""
         query = "SELECT session FROM conversations WHERE agent = ? AND idle_at <= ?"
-        if self._is_beside_sessions:
+        if is_sql(self._store):
             query += f" AND NOT EXISTS (SELECT 1 FROM sessions WHERE id = session AND status IN {_BUSY})"
-        return [session for (session,) in await self._tables.rows(query, agent, now)]
+        return [parted(id)[1] for (id,) in await self._tables.rows(query, self._name(agent), now)]
+
+    async def tenants_with_idle(self, now: float) -> set[str]:
+        """Name the tenants that have a conversation which has gone idle."""
+        rows = await self._tables.rows("SELECT DISTINCT agent FROM conversations WHERE idle_at <= ?", now)
+        return {tenant for (agent,) in rows if (tenant := parted(agent)[0])}
 
     async def is_idle(self, agent: str, session: str) -> bool:
         """Say whether the session's conversation is open and has gone idle."""
         query = "SELECT 1 FROM conversations WHERE agent = ? AND session = ? AND idle_at <= ?"
-        return bool(await self._tables.rows(query, agent, session, time.time()))
+        return bool(await self._tables.rows(query, self._name(agent), self._name(session), time.time()))
 
     async def close(self, agent: str, session: str) -> None:
-        await self._tables.change("DELETE FROM conversations WHERE agent = ? AND session = ?", agent, session)
+        query = "DELETE FROM conversations WHERE agent = ? AND session = ?"
+        await self._tables.change(query, self._name(agent), self._name(session))
 
     async def forget(self, agent: str, sender: str) -> None:
-        await self._tables.change("DELETE FROM conversations WHERE agent = ? AND sender = ?", agent, sender)
+        query = "DELETE FROM conversations WHERE agent = ? AND sender = ?"
+        await self._tables.change(query, self._name(agent), sender)
+
+    def _name(self, name: str) -> str:
+        return stored_name(self._store, name)
+
+    def _columns(self, key: Key) -> tuple[str, str, str]:
+        return key._replace(agent=self._name(key.agent)).columns
 
 
 @dataclass(frozen=True)

@@ -39,8 +39,9 @@ from stoic.memory.rows import JOURNAL, Rows, advance_cursors, apply_dream, unrea
 from stoic.memory.sqlite_index import SQLiteIndex
 from stoic.providers.remote import RemoteModel
 from stoic.storage import SQLiteStore, Store, open_store
-from stoic.storage.sql_store import SqlStore
-from stoic.storage.store import scrub, tables_of
+from stoic.storage.scoped import ScopedStore, tenant_of, tenant_store, without_others
+from stoic.storage.sql_store import is_sql
+from stoic.storage.store import scrub, stored_name, tables_of, unscoped
 from stoic.storage.tables import Sql
 
 if TYPE_CHECKING:
@@ -53,6 +54,8 @@ Draft = tuple[Entry, Vector | None]
 _BATCH = 250
 _REEMBED_BATCH = 256
 _LONGEST_QUERY = 2000
+_TENANTS_KEPT = 256
+"""The journals of this many tenants keep their vectors in memory."""
 _SETTABLE = {*Entry.__struct_fields__, "embedding"} - {"id", "score", "distance", "superseded_by"}
 
 
@@ -73,21 +76,26 @@ class Journal:
         embedder: str | RemoteModel | Callable[[list[str]], Any] | None = "local",
         reranker: str | Callable[[str, list[str]], Any] | None = None,
     ) -> None:
-        self.store = open_store(store)
-        self._log = self.store
-        self._tables = tables_of(self.store, JOURNAL)
+        opened = tenant_store(open_store(store))
         self.agent = checked_name("agent", agent)
-        self._index: Index = (
-            SQLiteIndex(self._tables, self.store.path if isinstance(self.store, SQLiteStore) else None, agent)
-            if self._tables.dialect == "sqlite"
-            else PostgresIndex(self._tables, agent)
-        )
-        self._rows = Rows(agent, self._index)
+        self._keep_in(opened)
         self._embedder = None if embedder is None else Embedder(embedder)
         self._reranker = None if reranker is None else Reranker(reranker)
 
     def __repr__(self) -> str:
         return f"<Journal of {self.agent!r} in {self.store}>"
+
+    def for_tenant(self, tenant: str) -> "Journal":
+        """Return the tenant's own journal, which shares this one's models and none of its entries."""
+        if tenant == tenant_of(self.store):
+            return self
+        if (view := self._of_tenants.pop(tenant, None)) is None:
+            view = copy(self)
+            view._keep_in(ScopedStore(self.store, tenant))
+        self._of_tenants[tenant] = view
+        for unused in list(self._of_tenants)[:-_TENANTS_KEPT]:
+            self._of_tenants.pop(unused, None)
+        return view
 
     async def add(
         self,
@@ -187,14 +195,16 @@ class Journal:
         tags: Iterable[str] | None = None,
     ) -> list[Entry]:
         """List entries, newest first. `superseded=True` includes those that have been replaced."""
-        among = checked_filter(self.agent, {"scope": scope, "kinds": kinds, "tags": tags})
+        among = self._filter({"scope": scope, "kinds": kinds, "tags": tags})
         among = replace(among, superseded=superseded)
         most = checked_count("limit", 2**62 if limit is None else limit)
         return await self._index.read(lambda db: self._rows.newest(db, among, most))
 
     async def forget(self, sender: str) -> int:
         """Erase the sender's entries and the shared ones from their sessions, and return how many went."""
-        listed = await self.store.sessions(agent=self.agent, sender=checked_name("sender", sender))
+        listed = await without_others(self.store).sessions(
+            agent=self.agent, sender=checked_name("sender", sender)
+        )
         erased = await self._write(lambda db: self._rows.forget(db, sender, {info.id for info in listed}))
         if erased:
             await scrub(self.store)
@@ -217,7 +227,7 @@ class Journal:
         `decay` and `importance_weight` are the most that age and unimportance can take off a score, from 0
         to 1. `rerank` is on by default if the journal has a reranker.
         """
-        query, among = _checked_query(query), checked_filter(self.agent, filters)
+        query, among = _checked_query(query), self._filter(filters)
         top_k = checked_count("top_k", top_k)
         discount = ranking.Discount(decay, half_life, importance_weight)
         if rerank and not self._reranker:
@@ -245,7 +255,7 @@ class Journal:
 
     async def search_meaning(self, query: str, *, top_k: int = 5, **filters: Unpack[Filters]) -> list[Entry]:
         """Return the entries nearest to the query by the journal's embedder, in ascending `distance`."""
-        query, among = _checked_query(query), checked_filter(self.agent, filters)
+        query, among = _checked_query(query), self._filter(filters)
         self._require_embedder("search by meaning")
         return await self._by_distance((await self._embed([query]))[query], among, top_k) if query else []
 
@@ -253,7 +263,7 @@ class Journal:
         self, embedding: "ArrayLike", *, top_k: int = 5, **filters: Unpack[Filters]
     ) -> list[Entry]:
         """Return the nearest entries that you gave a vector of this length, in ascending `distance`."""
-        return await self._by_distance(callers_vector(embedding), checked_filter(self.agent, filters), top_k)
+        return await self._by_distance(callers_vector(embedding), self._filter(filters), top_k)
 
     async def reembed(self, progress: Callable[[int, int], object] | None = None) -> int:
         """Make every vector anew with this journal's embedder, and return how many were made.
@@ -299,17 +309,35 @@ class Journal:
         fresh = [*added, *(each for each in changed if (each.id, each.text) not in has_vector)]
         embedded = await self._embed(each.text for each in fresh if each.superseded_by is None)
         elsewhere = None
-        if self._log is not self.store or not isinstance(self.store, SqlStore):
-            elsewhere = {info.id: info for info in await self._log.sessions(agent=scope.agent)}
+        if self._log is not self.store or not is_sql(self.store):
+            elsewhere = {
+                info.id: info for info in await without_others(self._log).sessions(agent=scope.agent)
+            }
 
         def store(db: Sql) -> DreamResult:
-            advance_cursors(db, scope.agent, result.sessions, elsewhere)
+            advance_cursors(db, self._owner, result.sessions, elsewhere)
             return apply_dream(db, self._rows, scope, result, existing, embedded)
 
         return await self._write(store)
 
+    def _keep_in(self, store: Store) -> None:
+        self.store = self._log = store
+        self._tables = tables_of(store, JOURNAL)
+        self._owner = stored_name(store, self.agent)
+        path = base.path if isinstance(base := unscoped(store), SQLiteStore) else None
+        self._index: Index = (
+            SQLiteIndex(self._tables, path, self._owner)
+            if self._tables.dialect == "sqlite"
+            else PostgresIndex(self._tables, self._owner)
+        )
+        self._rows = Rows(self._owner, self._index)
+        self._of_tenants: dict[str, Journal] = {}
+
+    def _filter(self, given: Filters) -> Filter:
+        return replace(checked_filter(self.agent, given), agent=self._owner)
+
     async def _write(self, work: Callable[[Sql], T]) -> T:
-        return await self._tables.write(work, lock=self.agent)
+        return await self._tables.write(work, lock=self._owner)
 
     async def _embed(self, texts: Iterable[str]) -> dict[str, Vector]:
         """Return each text's vector, or nothing if the journal has no embedder."""
@@ -348,7 +376,7 @@ def with_sessions_from(journal: Journal, log: Store) -> Journal:
     if str(log) == str(journal.store) != ":memory:":
         return journal
     view = copy(journal)
-    view._log = log
+    view._log = tenant_store(log, tenant_of(journal.store))
     return view
 
 

@@ -28,6 +28,8 @@ from stoic.memory.index import (
     placeholders,
 )
 from stoic.storage import SessionInfo, Store
+from stoic.storage.scoped import without_others
+from stoic.storage.store import joined, parted, stored_name
 from stoic.storage.tables import Feature, Sql, Tables
 
 JOURNAL = Feature(
@@ -177,8 +179,9 @@ class Rows:
         row = db.execute("SELECT space FROM memory_embedders WHERE agent = ?", (self._agent,)).fetchone()
         if row and row[0] != space:
             raise UsageError(
-                f"The vectors in the journal of {self._agent!r} were made by the embedder {row[0]}, not by "
-                f"{space}. Use that one, or run `stoic memory reembed` or `await journal.reembed()`."
+                f"The vectors in the journal of {parted(self._agent)[1]!r} were made by the embedder "
+                f"{row[0]}, not by {space}. Use that one, or run `stoic memory reembed` or "
+                "`await journal.reembed()`."
             )
 
     def stage_vectors(self, db: Sql, entries: Sequence[Entry], vectors: Sequence[Vector]) -> None:
@@ -245,12 +248,13 @@ def _entry(entry_id: int, *values: Any) -> Entry:
 async def unread_sessions(store: Store, tables: Tables, scope: Scope) -> list[SessionRecord]:
     """Return what lies past the cursors of the scope's sessions that are not running, oldest first."""
     rows = await tables.rows(
-        "SELECT session, created, position, at FROM dream_cursors WHERE agent = ?", scope.agent
+        "SELECT session, created, position, at FROM dream_cursors WHERE agent = ?",
+        stored_name(store, scope.agent),
     )
     # A session that was deleted and made again under its id starts from the top.
     cursors = {(session, created): (position, at) for session, created, position, at in rows}
     records = []
-    for info in await store.sessions(agent=scope.agent):
+    for info in await without_others(store).sessions(agent=scope.agent):
         if info.status == "running" or not scope.covers(
             Entry(text="", sender=info.sender, project=info.project)
         ):
@@ -296,11 +300,12 @@ def advance_cursors(
 ) -> None:
     """Mark the records as read, or raise a `StoreError` if a session was deleted or read in the meantime.
 
-    `elsewhere` lists the sessions if they are not in a table that `db` can ask.
+    `agent` is the stored name. `elsewhere` lists the sessions if they are not in a table that `db` can ask.
     """
     for record in records:
         if elsewhere is None:
-            session = db.execute("SELECT created, sender FROM sessions WHERE id = ?", (record.id,)).fetchone()
+            id = joined(parted(agent)[0], record.id)
+            session = db.execute("SELECT created, sender FROM sessions WHERE id = ?", (id,)).fetchone()
         else:
             session = (info.created, info.sender) if (info := elsewhere.get(record.id)) else None
         at = record.at.timestamp()

@@ -33,7 +33,7 @@ from stoic.runtime import approved, reconcile, tracing
 from stoic.runtime.approvals import offer, post_own, report_waiting
 from stoic.runtime.config import new_call_id
 from stoic.runtime.retries import retried
-from stoic.runtime.run import RunContext, current_run
+from stoic.runtime.run import RunContext, current_run, whose
 from stoic.tools import Tool, ToolContext, ToolError
 from stoic.tools.client import tools_for
 from stoic.tools.context import Waiting, take_changes
@@ -319,14 +319,12 @@ class ToolExecutor:
 
         return ToolContext(
             deps=self._run.config.deps,
-            session=self._run.session,
             key=call.id,
-            sender=self._run.writer.info.sender,
-            channel=self._run.writer.info.channel,
             scratch=self._scratch,
             _report=report,
             _answers=iter(step.answers),
             _run=self._run,
+            **whose(self._run.writer.info),
         )
 
 
@@ -401,7 +399,7 @@ async def _admit(run: RunContext, tool: Tool, step: CallState) -> Any:
         return checked
     subject = subject_of(tool, ToolCall(call.id, call.name, arguments), checked)
     ruling = await gate.judge(
-        subject, run.writer.store, is_approved=step.is_approved, is_confirm=step.is_confirm
+        subject, run.own_store, is_approved=step.is_approved, is_confirm=step.is_confirm
     )
     if ruling.verdict == "allow":
         _require_deps(run, tool)

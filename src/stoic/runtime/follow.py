@@ -25,7 +25,8 @@ from stoic.runtime.log import read_events, read_state, wait_for_change
 from stoic.runtime.queue import Standing
 from stoic.runtime.stream import EventSink
 from stoic.storage import Store
-from stoic.storage.store import read_part, watch_log
+from stoic.storage.scoped import tenant_of
+from stoic.storage.store import read_part, shows, watch_log
 
 _NOT_LOGGED = (TextDelta, ThinkingDelta, Discard, Error, ToolProgress)
 _OF_A_REPLY = (TextDelta, ThinkingDelta, Discard, *PARTIAL)
@@ -136,6 +137,17 @@ class _Reader:
 class Interest:
     """While one is held, its session's runs give calls and typed answers as they form."""
 
+    def __init__(self, live: "Live") -> None:
+        self._live = live  # A tenant's lasts only while it is held.
+
+
+@dataclass
+class _Stage:
+    """All tenants stop together."""
+
+    is_closed: bool = False
+    is_draining: bool = False
+
 
 class Live:
     """Carries deltas from this process's runs to their followers.
@@ -143,17 +155,35 @@ class Live:
     A run never waits for a follower. One that falls behind loses deltas, but no logged event.
     """
 
-    def __init__(self) -> None:
-        self.is_closed = False
-        self.is_draining = False
-        """If so, runs stop before their next step, so that no tool is cut short."""
+    def __init__(self, stage: _Stage | None = None, tenant: str | None = None) -> None:
+        self._stage, self._tenant = stage or _Stage(), tenant
+        self._of_tenants: WeakValueDictionary[str, Live] = WeakValueDictionary()
         self.sinks: WeakValueDictionary[str, Broadcast] = WeakValueDictionary()
         self.interests: WeakValueDictionary[str, Interest] = WeakValueDictionary()
         self._readers: dict[str, set[_Reader]] = {}
 
+    @property
+    def is_closed(self) -> bool:
+        return self._stage.is_closed
+
+    @property
+    def is_draining(self) -> bool:
+        """Say whether runs stop before their next step, so that no tool is cut short."""
+        return self._stage.is_draining
+
+    @is_draining.setter
+    def is_draining(self, value: bool) -> None:
+        self._stage.is_draining = value
+
+    def of(self, store: Store) -> "Live":
+        """Give the one that carries the runs of the store's tenant, whose session ids are its own."""
+        if (tenant := tenant_of(store)) is None or tenant == self._tenant:
+            return self
+        return self._of_tenants.setdefault(tenant, Live(self._stage, tenant))
+
     def ask_for_partial(self, session: str) -> Interest:
         """Give what a follower holds, from before it starts to read, to get `PARTIAL` events."""
-        return self.interests.setdefault(session, Interest())
+        return self.interests.setdefault(session, Interest(self))
 
     def publish(self, session: str, state: State, event: StreamEvent) -> None:
         """Pass on an event of the run that has this state."""
@@ -168,7 +198,9 @@ class Live:
 
     def close(self) -> None:
         """End every `follow`."""
-        self.is_closed = True
+        self._stage.is_closed = True
+        for each in list(self._of_tenants.values()):
+            each.close()
         for readers in self._readers.values():
             for reader in readers:
                 reader.news.set()
@@ -228,6 +260,9 @@ class Follower:
     store: Store
     live: Live
 
+    def __post_init__(self) -> None:
+        self.live = self.live.of(self.store)
+
     async def follow(
         self,
         session: str,
@@ -242,6 +277,8 @@ class Follower:
         It ends when the service stops, when the session is deleted or, with `until_end`, when it is at rest.
         With `whole`, it gets a reply that is under way from its start, and all that is stored before it ends.
         """
+        if not await shows(self.store, session):
+            return
         with watch_log(self.store, session) as news, self.live.subscribe(session, news, partial) as reader:
             if whole and (sink := self.live.sinks.get(session)):
                 reader.deltas.extend(

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from stoic._util.aio import connection_loop
 from stoic.kernel.errors import UsageError
-from stoic.kernel.inbox import Signal, checked_signal
+from stoic.kernel.inbox import Signal, checked_signal, is_for
 from stoic.runtime.scheduler import Scheduler, Timer, seconds_of
 
 T = TypeVar("T")
@@ -34,7 +34,7 @@ class SignalGateway:
         gateway.ingest(Signal("deploy", "Version 12 is out."))
 
     A signal goes to every run that is under way, or else to the next. One that names a session goes to that
-    session alone, through its inbox if it is not running.
+    session alone, through its inbox if it is not running. One that names a tenant stays within that tenant.
     """
 
     def __init__(self) -> None:
@@ -45,9 +45,9 @@ class SignalGateway:
         self._couriers: WeakSet[Callable[[Signal], None]] = WeakSet()
         self._is_closed = False
 
-    def subscribe(self, *, session: str | None = None) -> AsyncIterator[Signal]:
+    def subscribe(self, *, session: str | None = None, tenant: str | None = None) -> AsyncIterator[Signal]:
         """Give the signals from now on. With `session`, leave out those for other sessions."""
-        subscription = _Subscription(self, session)
+        subscription = _Subscription(self, session, tenant)
         with self._lock:
             self._subscriptions.add(subscription)
             for signal in [each for each in self._held if subscription.wants(each)]:
@@ -78,11 +78,17 @@ class SignalGateway:
                 courier(signal)
 
     def schedule(
-        self, prompt: str, *, at: datetime | float, session: str | None = None, priority: int = 0
+        self,
+        prompt: str,
+        *,
+        at: datetime | float,
+        session: str | None = None,
+        priority: int = 0,
+        tenant: str | None = None,
     ) -> None:
         """Send the prompt as a signal of the kind "scheduled" at that time, if this process still lives."""
         due = seconds_of("at=", at)
-        signal = checked_signal(Signal("scheduled", prompt, priority, session=session))
+        signal = checked_signal(Signal("scheduled", prompt, priority, session=session, tenant=tenant))
         name = f"the signal {os.urandom(8).hex()}"
 
         async def fire() -> None:
@@ -125,15 +131,17 @@ def add_courier(gateway: SignalGateway, courier: Callable[[Signal], None]) -> No
 
 
 class _Subscription(AsyncIterator[Signal]):
-    def __init__(self, gateway: SignalGateway, session: str | None) -> None:
-        self.session = session
+    def __init__(self, gateway: SignalGateway, session: str | None, tenant: str | None) -> None:
+        self.session, self._tenant = session, tenant
         self._gateway = gateway
         self._unread: deque[Signal | None] = deque()
         self._news = asyncio.Event()
         self._loop: asyncio.AbstractEventLoop | None = None
 
     def wants(self, signal: Signal) -> bool:
-        return None in (self.session, signal.session) or signal.session == self.session
+        if self.session is None:
+            return self._tenant is None or is_for(signal, signal.session or "", self._tenant)
+        return is_for(signal, self.session, self._tenant)
 
     def put(self, signal: Signal | None) -> None:
         self._unread.append(signal)
@@ -156,6 +164,8 @@ class _Subscription(AsyncIterator[Signal]):
         with gateway._lock:
             gateway._subscriptions.discard(self)
             gateway._held += (
-                each for each in self._unread if each and (each.session or not gateway._subscriptions)
+                each
+                for each in self._unread
+                if each and (each.session or not any(other.wants(each) for other in gateway._subscriptions))
             )
             self._unread = deque([None])

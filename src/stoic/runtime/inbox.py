@@ -11,7 +11,7 @@ from stoic._util.wording import describe
 from stoic.governance.guardrails import Guardrails
 from stoic.kernel import events as ev
 from stoic.kernel.errors import Blocked, StoreError, UsageError
-from stoic.kernel.inbox import Signal, checked_signal
+from stoic.kernel.inbox import Signal, checked_signal, is_for
 from stoic.kernel.stream import Error
 from stoic.runtime.gateway import SignalGateway
 from stoic.runtime.run import RunContext
@@ -72,13 +72,15 @@ async def _watch_inbox(run: RunContext, on_news: Callable[[], None]) -> None:
 
 
 async def _follow_signals(run: RunContext, on_news: Callable[[], None]) -> None:
-    source, signals = run.config.signals, None
+    source, signals, tenant = run.config.signals, None, run.writer.info.tenant
     try:
         is_gateway = type(source).__dict__.get("subscribe") is SignalGateway.subscribe
-        signals = await resolved(source.subscribe(session=run.session) if is_gateway else source.subscribe())
+        signals = await resolved(
+            source.subscribe(session=run.session, tenant=tenant) if is_gateway else source.subscribe()
+        )
         async for signal in signals:
             try:
-                if getattr(signal, "session", None) in (None, run.session):
+                if is_for(signal, run.session, tenant):
                     run.writer.record(ev.Heard(await screened(signal, run.latest.config.guardrails)))
                     on_news()
             except (Blocked, UsageError) as error:

@@ -18,7 +18,7 @@ from stoic.runtime.files import SessionFiles
 from stoic.runtime.redaction import redacted
 from stoic.storage import SessionInfo, Store
 from stoic.storage.sql_store import append_with_files
-from stoic.storage.store import snapshots_of
+from stoic.storage.store import snapshots_of, unscoped
 from stoic.tools.context import release
 
 _PAGE = 2000
@@ -244,7 +244,7 @@ class Writer:
 
 def _entry_slots(store: Store) -> asyncio.Semaphore:
     """Let a burst of runs in by groups. Otherwise they move in step, and all wait for the model at once."""
-    key = id(asyncio.get_running_loop()), id(store)
+    key = id(asyncio.get_running_loop()), id(unscoped(store))
     return _slots.setdefault(key, asyncio.Semaphore(_OPENED_AT_ONCE))
 
 

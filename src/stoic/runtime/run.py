@@ -4,12 +4,16 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import AsyncExitStack
 from contextvars import ContextVar
+from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import singledispatch
 from math import ceil
 from typing import Any, Protocol
 
+from msgspec.structs import replace
+
 from stoic.kernel import events as ev
+from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.inbox import Decision
 from stoic.kernel.messages import encodable
@@ -21,6 +25,7 @@ from stoic.runtime.log import Writer
 from stoic.runtime.meter import Meter
 from stoic.runtime.stream import EventSink
 from stoic.runtime.window import ContextWindow
+from stoic.storage import ScopedStore, SessionInfo, Store
 from stoic.storage.queues import full_window
 from stoic.tools import Tool, ToolError, WorkingMemory
 from stoic.tools.context import ToolContext, run_of
@@ -133,6 +138,22 @@ adopting: ContextVar[Callable[[Child, EventSink], Awaitable[Result]] | None] = C
 """In a workflow's own code, every run goes through this function."""
 
 
+def whose(info: SessionInfo) -> dict[str, Any]:
+    """Give the fields of a `ToolContext` that come from its session's listing."""
+    metadata = deepcopy(info.metadata) if info.metadata else {}
+    names = {"session": info.id, "sender": info.sender, "channel": info.channel, "tenant": info.tenant}
+    return {**names, "metadata": metadata}
+
+
+def below(parent: Parent, listing: SessionInfo) -> SessionInfo:
+    """Give the listing of a session that works for another, and so is for whomever that one is for."""
+    above = parent.run.writer.info
+    names = {"sender": above.sender, "channel": above.channel, "tenant": above.tenant}
+    if listing.tenant not in (None, above.tenant) or listing.sender not in (None, above.sender):
+        raise UsageError("A workflow's child has its tenant and sender. To run for another, use a step.")
+    return replace(listing, parent=above.id, metadata=listing.metadata or above.metadata, **names)
+
+
 class RunContext:
     """A context holds everything about one run while this process works on it. A wake makes a new one."""
 
@@ -214,15 +235,17 @@ class RunContext:
 
     def hook_context(self, key: str = "") -> ToolContext:
         """Give the context for a hook. `key` is the id of the call that it is about, if any."""
-        sender = self.writer.info.sender
-        return ToolContext(
-            deps=self.config.deps,
-            session=self.session,
-            key=key,
-            sender=sender,
-            channel=self.writer.info.channel,
-            scratch=self.scratch,
-        )
+        return ToolContext(deps=self.config.deps, key=key, scratch=self.scratch, **whose(self.writer.info))
+
+    @property
+    def own_store(self) -> Store:
+        """Give the view of the store that has the run's rate limits and mail, which are its sender's.
+
+        Conversations that have no tenant all share theirs.
+        """
+        store, info = self.writer.store, self.writer.info
+        is_shared = info.sender is None or (info.tenant is None and info.channel is not None)
+        return store if is_shared else ScopedStore(store, info.tenant, info.sender)
 
     def lineage(self) -> Iterator["RunContext"]:
         """Yield this run, and then each run that it works for."""
@@ -242,7 +265,7 @@ class RunContext:
     async def spend_a_memory_write(self, call_id: str) -> None:
         """Count a write against the quotas of this run and those above it, or raise `ToolError`."""
         windows = {f"{each.agent}/memory writes": each.config.quota.memory_writes for each in self.lineage()}
-        if full := await full_window(self.writer.store, windows, call_id):
+        if full := await full_window(self.own_store, windows, call_id):
             raise ToolError(
                 f"The quota of memory writes is used up. The next is free in {ceil(full[1])} seconds."
             )

@@ -78,11 +78,13 @@ async def open_session(
 
     A caller that has just folded the log gives that state as `known`, and only later events are read.
     """
-    await wait_for_release(listing.id)
+    await wait_for_release(listing.id, listing.tenant)
     async with Writer.open(store, listing, known) as writer:
         check_owner(writer.info, listing)
         if listing.source:
             writer.info = replace(writer.info, source=listing.source)
+        if listing.metadata:
+            writer.info = replace(writer.info, metadata=listing.metadata)
         if listing.channel and not writer.info.channel:  # Format 1 did not list it.
             writer.info = replace(writer.info, channel=listing.channel)
         yield writer
@@ -94,7 +96,7 @@ async def prepare(run: RunContext, goal: Goal | None) -> None:
     Afterwards `run.state.running` says whether there is anything to do. Nothing is durable yet.
     """
     writer, state = run.writer, run.state
-    run.sink.release, run.sink.state = writer.release, state
+    run.sink.release, run.sink.state, run.sink.tenant = writer.release, state, writer.info.tenant
     if not (goal or state.unfinished):
         return
     if goal and goal.imported and state.last_run:
@@ -256,12 +258,15 @@ def kind_of(started: ev.RunStarted, listing: SessionInfo) -> ev.RunKind:
         return "guest"
     if started.is_typed and _SESSION_OF_A_JOB.fullmatch(listing.id):
         return "think"
-    return "message" if is_conversation(listing) else "goal"
+    return "message" if listing.sender is not None and listing.parent is None else "goal"
 
 
-def is_conversation(listing: SessionInfo) -> bool:
-    """Say whether a sender speaks in this session. A sub-agent's has a sender too, but a model speaks."""
-    return listing.sender is not None and listing.parent is None
+def is_conversation(listing: SessionInfo, state: State) -> bool:
+    """Say whether this is a conversation's session. A sub-agent's has a channel too, but a model speaks."""
+    if listing.parent is not None or listing.sender is None:
+        return False
+    # Format 1 did not list the channel.
+    return bool(listing.channel or (state.last_run and kind_of(state.run.started, listing) == "message"))
 
 
 def check_owner(stored: SessionInfo, asking: SessionInfo) -> None:

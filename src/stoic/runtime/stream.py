@@ -37,7 +37,8 @@ class EventSink:
 
     session = ""
     state: State | None = None
-    """The run sets this, and `release`, once it holds its session."""
+    """The run sets this, `tenant` and `release` once it holds its session."""
+    tenant: str | None = None
     release: Callable[[], Awaitable[None]] | None = None
     """Calling it takes the session from the run."""
 
@@ -180,10 +181,12 @@ class _Loop(AsyncIterator[Any]):
         self._stream._leave()
 
 
-async def wait_for_release(session: str | None = None) -> None:
+async def wait_for_release(session: str | None = None, tenant: str | None = None) -> None:
     """Wait for the streams that were left to release this session, or all of theirs."""
     for task, (held, sink) in _leaving.copy().items():
         if session not in (None, held) or task is asyncio.current_task():
+            continue
+        if session and sink.state and sink.tenant != tenant:
             continue
         if task.get_loop() is asyncio.get_running_loop():
             await asyncio.wait([task])

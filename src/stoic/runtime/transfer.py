@@ -19,7 +19,7 @@ from stoic.runtime.config import new_call_id
 from stoic.runtime.files import SessionFiles, files_in, filled, map_files
 from stoic.runtime.log import Writer, listing_of, read_events
 from stoic.runtime.views import is_workflow
-from stoic.storage import SessionInfo, Store
+from stoic.storage import ScopedStore, SessionInfo, Store
 from stoic.storage.sql_store import append_with_files, list_files, post_with_files, read_file
 
 _VERSION = 2
@@ -86,6 +86,8 @@ async def _exported(store: Store, session: str, written_files: set[str]) -> Asyn
 async def import_session(store: Store, lines: Iterable[str]) -> str:
     """Add what `export_session` gave, all of it or none, and give the session's id."""
     copies, contents = _parse(lines)
+    if not isinstance(store, ScopedStore):  # A view takes it as its own tenant's.
+        store = ScopedStore(store, copies[0].info.tenant)
     for copy in copies:
         if await store.sessions(id=copy.info.id) or await store.inbox(copy.info.id):
             raise UsageError(
@@ -133,7 +135,12 @@ async def fork(
     events = await _events_until(store, session, turn)
     fresh_ids: defaultdict[bytes, bytes] = defaultdict(lambda: new_call_id().encode())
     listing = replace(
-        new, title=source.title, sender=source.sender, channel=source.channel, project=source.project
+        new,
+        title=source.title,
+        sender=source.sender,
+        channel=source.channel,
+        project=source.project,
+        metadata=source.metadata,
     )
     async with Writer.open(store, listing) as writer:
         if writer.state.position:

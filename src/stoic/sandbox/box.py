@@ -7,9 +7,9 @@ from dataclasses import replace
 from functools import partial
 from importlib.util import decode_source
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
-from msgspec import Struct, field, json
+from msgspec import Struct, field, json, structs
 
 from stoic._util.aio import close_all
 from stoic._util.folders import data_folder
@@ -34,6 +34,7 @@ from stoic.runtime.gate import Gate
 from stoic.runtime.run import Goal, RunContext
 from stoic.runtime.session import Queued, drive, enqueue, open_session, prepare
 from stoic.runtime.stream import EventSink, Stream
+from stoic.runtime.tenants import Whom, scope, whom_for
 from stoic.sandbox import engine
 from stoic.sandbox.capabilities import CAPABILITIES, FUNCTIONS, Grants, GuestState
 from stoic.sandbox.contract import DEFAULT_FUEL, Bounds, Ending, Guest, PythonSource, Status
@@ -41,6 +42,8 @@ from stoic.sandbox.database import GuestDatabase
 from stoic.sandbox.runner import GuestFailed, GuestRunner, close_cut_off, is_queued
 from stoic.storage import SessionInfo, Store, open_store
 from stoic.storage.queues import Mailboxes, Task
+from stoic.storage.scoped import sender_of, store_for, tenant_of
+from stoic.storage.store import as_listed
 from stoic.tools import Toolset
 
 if TYPE_CHECKING:
@@ -138,27 +141,31 @@ class Sandbox:
             quota=quota or Quota(memory_writes=(1000, 60)),
             hears_signals=False,
         )
-        self._has_closed_cut_off_runs = False
+        self._tidied: set[tuple[str | None, str | None]] = set()
 
     def __repr__(self) -> str:
         return f"Sandbox(name={self.name!r})"
 
-    async def run(self, guest: str | os.PathLike[str], *, session: str | None = None) -> Outcome:
+    async def run(
+        self, guest: str | os.PathLike[str], *, session: str | None = None, **whom: Unpack[Whom]
+    ) -> Outcome:
         """Run Python source or, given a `Path`, a Python file, a folder or a `.wasm` component."""
-        return await launch(self, guest, session or new_session_id(), EventSink())
+        return await launch(self, guest, session or new_session_id(), EventSink(), **whom)
 
-    def stream(self, guest: str | os.PathLike[str], *, session: str | None = None) -> Stream:
+    def stream(
+        self, guest: str | os.PathLike[str], *, session: str | None = None, **whom: Unpack[Whom]
+    ) -> Stream:
         """Do what `run` does, and yield its events. Each line of the guest's log is a `TextDelta`."""
         session = session or new_session_id()
-        return Stream(session, partial(launch, self, guest, session))
+        return Stream(session, partial(launch, self, guest, session, **whom))
 
-    async def send(self, payload: Any, *, sender: str = "host") -> str:
+    async def send(self, payload: Any, *, sender: str = "host", tenant: str | None = None) -> str:
         """Leave a task in this agent's mailbox, and give its id."""
-        return await Mailboxes(self.store).send(self.name, sender, _sendable(payload))
+        return await Mailboxes(scope(self.store, tenant)).send(self.name, sender, _sendable(payload))
 
-    async def set_aside(self) -> list[Task]:
+    async def set_aside(self, *, tenant: str | None = None) -> list[Task]:
         """List the tasks that kept failing, and are no longer delivered."""
-        return await Mailboxes(self.store).set_aside(self.name)
+        return await Mailboxes(scope(self.store, tenant)).set_aside(self.name)
 
     async def aclose(self) -> None:
         """Close its connections now. That is optional, and it still works afterwards."""
@@ -170,17 +177,19 @@ class Sandbox:
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
 
-    def _beginning(self, name: str, session: str, key: str = "") -> tuple[SessionInfo, Goal]:
+    def _beginning(
+        self, about: SessionInfo, name: str, session: str, key: str = ""
+    ) -> tuple[SessionInfo, Goal]:
         title = f"Run {name}"
-        listing = SessionInfo(id=as_name("A session id", session), agent=self.name, title=title)
+        listing = structs.replace(about, id=as_name("A session id", session), agent=self.name, title=title)
         started = ev.RunStarted(title, limits=self._limits.given, provider=ev.GUEST, key=key, kind="guest")
         return listing, Goal(started)
 
     async def _close_cut_off_runs(self) -> None:
-        if not self._has_closed_cut_off_runs:
-            self._has_closed_cut_off_runs = True
+        if (whose := (tenant_of(self.store), sender_of(self.store))) not in self._tidied:
+            self._tidied.add(whose)
             for cut_off in await self.store.sessions(agent=self.name, status="unfinished"):
-                await close_cut_off(self.store, cut_off)
+                await close_cut_off(store_for(self.store, cut_off), as_listed(cut_off))
 
 
 def grants_of(box: Sandbox) -> Grants:
@@ -194,17 +203,25 @@ def limit_mail(box: Sandbox, agents: Iterable[str]) -> None:
 
 
 async def launch(
-    box: Sandbox, given: PathLike, session: str, sink: EventSink, *, queued: bool = False
+    box: Sandbox,
+    given: PathLike,
+    session: str,
+    sink: EventSink,
+    *,
+    queued: bool = False,
+    **whom: Unpack[Whom],
 ) -> Outcome:
     """Run a guest. With `queued`, start the run that `enqueue_guest` logged in the session."""
+    store, about = whom_for(box.store, **whom)
     guest, state = _guest(given), GuestState(box._grants)
     runner = GuestRunner(await engine.prepare(guest, box._bounds), box._bounds, state)
     await box._close_cut_off_runs()
-    listing, goal = box._beginning(guest.name, session)
-    async with open_session(box.store, listing) as writer:
+    listing, goal = box._beginning(about, guest.name, session)
+    async with open_session(store, listing) as writer:
         if queued and not is_queued(writer.state):  # Another worker was first.
             raise SessionBusy(f"The run of session {session!r} has been started already.")
         run = RunContext(writer, box._config(deps=state, on_suspend=box.on_suspend), sink, runner=runner)
+        state.grants, state.sender = _grants_in(box._grants, run.own_store), writer.info.sender
         await prepare(run, None if queued else goal)
         with suppress(GuestFailed):
             await drive(run)
@@ -213,11 +230,19 @@ async def launch(
     return Outcome(status, runner.logs, ending.error, session, logged.usage)
 
 
-async def enqueue_guest(box: Sandbox, path: Path, session: str, key: str) -> Queued:
+async def enqueue_guest(box: Sandbox, path: Path, session: str, key: str, **whom: Unpack[Whom]) -> Queued:
     """Log a guest's run for a worker to `launch`, once for each key."""
-    listing, goal = box._beginning(path.name, session, key)
-    async with open_session(box.store, listing) as writer:
+    store, about = whom_for(box.store, **whom)
+    listing, goal = box._beginning(about, path.name, session, key)
+    async with open_session(store, listing) as writer:
         return await enqueue(RunContext(writer, box._config(deps=None, on_suspend=None), EventSink()), goal)
+
+
+def _grants_in(grants: Grants, store: Store) -> Grants:
+    """Give the grants with the database and the journal of whomever the store is scoped to."""
+    tenant, journal = tenant_of(store), grants.journal
+    journal = journal.for_tenant(tenant) if journal and tenant else journal
+    return replace(grants, database=grants.database.of(store), journal=journal)
 
 
 def checked_capabilities(given: Iterable[str]) -> frozenset[str]:

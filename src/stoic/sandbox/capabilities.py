@@ -48,6 +48,7 @@ class GuestState:
     """This holds what one run of a guest was granted, and what it has opened."""
 
     grants: Grants
+    sender: str | None = None
     sockets: dict[int, Any] = field(default_factory=dict)
     opened: int = 0
     has_taken_mail: bool = False
@@ -123,7 +124,7 @@ def _journal(ctx: Context) -> Journal:
 
 def _search_options(ctx: Context, limit: int) -> dict[str, Any]:
     """Limit a search to the agent's own scope, since a guest sees no sender's memories."""
-    return {"top_k": min(limit, _MOST_HITS), "scope": Scope(_journal(ctx).agent)}
+    return {"top_k": min(limit, _MOST_HITS), "scope": Scope(_journal(ctx).agent, ctx.deps.sender)}
 
 
 def _hits(entries: list[Entry]) -> list[dict[str, Any]]:
@@ -154,7 +155,11 @@ async def journal_insert(
         raise ToolError(f"Provenance has source_url, fetcher_did and source_hash, not {', '.join(given)}.")
     await RunContext.of(ctx).spend_a_memory_write(ctx.key)
     return await _journal(ctx).add(
-        content, embedding=embedding or None, provenance=source, session=ctx.session
+        content,
+        embedding=embedding or None,
+        provenance=source,
+        session=ctx.session,
+        sender=ctx.deps.sender,
     )
 
 
@@ -256,7 +261,7 @@ async def a2a_send(ctx: Context, agent: str, payload: Any = None) -> str:
         return await grants.peers[agent](payload)
     if grants.mailboxes is not None and agent not in grants.mailboxes:
         raise ToolError(unknown("recipient", agent[:200], [*grants.mailboxes, *grants.peers]))
-    return await Mailboxes(RunContext.of(ctx).writer.store).send(
+    return await Mailboxes(RunContext.of(ctx).own_store).send(
         as_name("An agent's name", agent), grants.agent, payload
     )
 
@@ -264,5 +269,5 @@ async def a2a_send(ctx: Context, agent: str, payload: Any = None) -> str:
 @_host_function("a2a", "mail:take")
 async def a2a_recv(ctx: Context) -> Any:
     ctx.deps.has_taken_mail = True
-    task = await Mailboxes(RunContext.of(ctx).writer.store).take(ctx.deps.grants.agent, ctx.session)
+    task = await Mailboxes(RunContext.of(ctx).own_store).take(ctx.deps.grants.agent, ctx.session)
     return task and {"id": task.id, "sender": task.sender, "payload": task.payload}

@@ -14,8 +14,9 @@ from stoic._util.aio import call_off_loop
 from stoic.kernel.errors import UsageError
 from stoic.sandbox.contract import LARGEST_MESSAGE
 from stoic.storage import SQLiteStore, Store
+from stoic.storage.scoped import own_name
 from stoic.storage.sql_store import SqlStore
-from stoic.storage.store import tables_of
+from stoic.storage.store import tables_of, unscoped
 from stoic.storage.tables import Feature, Sql
 from stoic.tools import ToolError
 
@@ -49,10 +50,16 @@ class GuestDatabase:
     def __init__(self, store: Store, agent: str, folder: Path, megabytes: float) -> None:
         if not (type(megabytes) in (int, float) and 0 < megabytes < math.inf):
             raise UsageError(f"database_mb is a number above zero, not {megabytes!r}.")
+        self._name, self._folder, self._megabytes = agent, folder, megabytes
+        agent, store = own_name(store, agent), unscoped(store)
         self._store, self._agent, self._most_bytes = store, agent, int(megabytes * 2**20)
         self._is_shared = isinstance(store, SqlStore) and not (isinstance(store, SQLiteStore) and store.path)
         home = Path(f"{store.path}.guests") if isinstance(store, SQLiteStore) else folder / "guests"
         self.path = home / file_name_for(agent)
+
+    def of(self, store: Store) -> "GuestDatabase":
+        """Give the guest's database for the tenant and the sender that the store is scoped to."""
+        return GuestDatabase(store, self._name, self._folder, self._megabytes)
 
     async def query(self, sql: str, parameters: Any) -> list[dict[str, Any]]:
         return await self._run(lambda db: rows_of(db.execute(sql, parameters)), writes=False)

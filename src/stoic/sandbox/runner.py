@@ -64,7 +64,7 @@ class GuestRunner:
             await socket.close()
         if self._guest.has_taken_mail:
             is_done = self.ending == Ending("completed")
-            await Mailboxes(run.writer.store).settle(self._guest.grants.agent, run.session, is_done=is_done)
+            await Mailboxes(run.own_store).settle(self._guest.grants.agent, run.session, is_done=is_done)
 
 
 def is_queued(state: State) -> bool:

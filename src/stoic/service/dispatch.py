@@ -25,6 +25,9 @@ class Job(NamedTuple):
     """This is a session for the first two kinds, and an agent for the others."""
     session: str = ""
     """A guest's run gets this id. If that session exists, the run has been done."""
+    tenant: str = ""
+    sender: str = ""
+    """A guest runs for this sender. A session knows its own."""
 
 
 class Dispatch(Protocol):

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from stoic._util.folders import data_folder
@@ -13,8 +13,10 @@ from stoic.config.build import AgentSource, Guest, build_guest, config_of
 from stoic.config.schema import Capacity, Config, schedules_of
 from stoic.kernel.errors import SessionNotFound, UsageError
 from stoic.runtime.approvals import root_of
-from stoic.storage import SessionInfo, Store, open_store
+from stoic.runtime.tenants import on_store
+from stoic.storage import ScopedStore, SessionInfo, Store, open_store
 from stoic.storage.queues import Schedule
+from stoic.storage.scoped import sender_of, store_for, tenant_store
 from stoic.workflows.workflow import Workflow
 
 
@@ -67,6 +69,17 @@ class Fleet:
             {each.name: each for each in flows if isinstance(each, Workflow)},
         )
 
+    def scoped(self, tenant: str | None, sender: str | None = None) -> "Fleet":
+        """Give the fleet as it is on one tenant's view of the store, or on one sender's."""
+        view = ScopedStore(self.store, tenant, sender)
+        return replace(
+            self,
+            store=view,
+            agents={name: on_store(each, view) for name, each in self.agents.items()},
+            guests={name: Guest(on_store(box, view), path) for name, (box, path) in self.guests.items()},
+            workflows={name: on_store(each, view) for name, each in self.workflows.items()},
+        )
+
     @property
     def wakeable(self) -> list[str]:
         """List the names whose sessions can be woken."""
@@ -92,11 +105,13 @@ class Fleet:
     async def tends(self, info: SessionInfo) -> bool:
         """Say whether the session is this fleet's, or is below one that is."""
         with suppress(SessionNotFound):
-            return self.owns(await root_of(self.store, info.parent) if info.parent else info)
+            return self.owns(await root_of(store_for(self.store, info), info.parent) if info.parent else info)
         return False
 
     async def check_is_no_others(self, session: str) -> None:
-        """Raise `UsageError` if the session is another project's."""
+        """Raise `UsageError` for another project's session, and `SessionNotFound` for another sender's."""
+        if sender_of(self.store) and await tenant_store(self.store).sessions(id=session):
+            await self.store.info(session)
         for info in await self.store.sessions(id=session) if self.only_from else ():
             if self._is_another_file(config_of(info)):
                 raise UsageError(f"Session {session!r} is another project's, which shares the default store.")

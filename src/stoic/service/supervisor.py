@@ -12,9 +12,10 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from copy import copy
 from functools import partial
 from importlib.util import find_spec
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 from msgspec import DecodeError, json
 
@@ -36,6 +37,7 @@ from stoic.runtime.log import read_state
 from stoic.runtime.queue import Standing
 from stoic.runtime.scheduler import Scheduler, Timer
 from stoic.runtime.session import Queued, when_free
+from stoic.runtime.tenants import Whom
 from stoic.sandbox.box import enqueue_guest
 from stoic.service.dispatch import Dispatch, Job, LocalDispatch, QueueFull, logger
 from stoic.service.fleet import Fleet
@@ -45,6 +47,7 @@ from stoic.service.worker import Worker
 from stoic.storage import SQLiteStore
 from stoic.storage.overview import Overview
 from stoic.storage.queues import Schedule, Schedules
+from stoic.storage.scoped import sender_of, tenant_of
 from stoic.workflows.workflow import WorkflowRun
 
 _NUDGE_SECONDS = 1
@@ -66,8 +69,16 @@ class Supervisor:
         )
         self._overview, self._schedules = Overview(fleet.store), Schedules(fleet.store)
         self._sweeper = Sweeper(fleet, self.dispatch)
+        self._root = self
         self._entering = 0
         self._started_at: float | None = None
+
+    def scoped(self, tenant: str | None, sender: str | None = None) -> Self:
+        """Give the supervisor of one tenant's sessions, or one sender's. It shares the queue and worker."""
+        view = copy(self)
+        view.fleet = self.fleet.scoped(tenant, sender)
+        view.store, view.follower = view.fleet.store, Follower(view.fleet.store, self.worker.live)
+        return view
 
     async def start(self) -> None:
         """Begin to take jobs and to look for work. A second call does nothing."""
@@ -81,7 +92,7 @@ class Supervisor:
         self.scheduler.repeat("work", self._sweeper.sweep, every=SWEEP_SECONDS)
         self.scheduler.watch("due runs", self._sweeper.due_runs, every=SWEEP_SECONDS)
         self.scheduler.watch("due schedules", self.due_schedules, every=SWEEP_SECONDS)
-        mail = MailDelivery(self.fleet, self.submit, self.start_run)
+        mail = MailDelivery(self)
         self.scheduler.watch("mail", mail.due, every=SWEEP_SECONDS)
         self.scheduler.watch(
             "idle conversations",
@@ -151,12 +162,14 @@ class Supervisor:
             partial(enqueue_message, chat, message, options, needs, key, known)
         )
 
-    async def start_guest(self, name: str, session: str | None = None, *, key: str = "") -> Queued:
+    async def start_guest(
+        self, name: str, session: str | None = None, *, key: str = "", **whom: Unpack[Whom]
+    ) -> Queued:
         """Do as `start_run` does for a guest, which takes no goal."""
         (box, path), session = self.fleet.guests[name], session or new_session_id()
         earlier, _ = await self._look_up(session, key)
         return earlier or await self._admit(
-            partial(enqueue_guest, box, path, session, key or new_session_id())
+            partial(enqueue_guest, box, path, session, key or new_session_id(), **whom)
         )
 
     async def start_workflow(
@@ -167,9 +180,10 @@ class Supervisor:
         limits: Limits | None = None,
         *,
         key: str = "",
+        **whom: Unpack[Whom],
     ) -> Queued:
         """Do as `start_run` does for a workflow. A session with the same arguments starts nothing new."""
-        run = WorkflowRun(self.fleet.workflows[name], session, limits=limits)
+        run = WorkflowRun(self.fleet.workflows[name], session, limits=limits, **whom)
         earlier, _ = await self._look_up(run.session, key)
         # The same request may be logging its start at this moment.
         enqueue = partial(when_free, self.store, run.session, partial(run.enqueue, arguments, key), 2)
@@ -177,7 +191,7 @@ class Supervisor:
 
     async def submit(self, job: Job) -> None:
         """Have the job done, and spare the next sweeps from submitting it too."""
-        await self._sweeper.submit(job)
+        await self._sweeper.submit(self._own(job))
 
     async def nudge(self, session: str) -> None:
         """Have the session advanced soon. If that fails, the next sweep finds its work in the store."""
@@ -193,7 +207,7 @@ class Supervisor:
         if info.status == "unfinished" and info.agent not in self.fleet.workflows:
             if (await Standing.read(self.store, session)).goals:
                 return  # The job would go on to run those.
-            await self.worker.perform(Job("advance", session))
+            await self.worker.perform(self._own(Job("advance", session)))
 
     async def due_schedules(self, now: float) -> list[Timer]:
         """List a timer for each of the fleet's due schedules, and remove those that it has dropped."""
@@ -215,16 +229,21 @@ class Supervisor:
         A prompt is logged before the move, under a key, so that it is given exactly once.
         """
         now = time.time()
+        own = self.scoped(schedule.tenant, schedule.owner) if schedule.tenant or schedule.owner else self
         is_skipped = schedule.missed == "skip" and now - schedule.next_at > _LATE_SECONDS
         try:
             if schedule.job == "run" and not is_skipped:
-                await self._prompt(schedule, key=f"schedule-{schedule.id}-{schedule.next_at:.0f}")
+                await own._prompt(schedule, key=f"schedule-{schedule.id}-{schedule.next_at:.0f}")
         except (StoreError, QueueFull):
             raise  # These pass, so the schedule stays due.
         except StoicError as error:
             logger.error("The schedule %s could not fire: %s", schedule.id, error)
         if await self._schedules.move_on(schedule, now) and schedule.job != "run" and not is_skipped:
-            await self.submit(Job(schedule.job, schedule.agent))
+            await own.submit(Job(schedule.job, schedule.agent))
+
+    def _own(self, job: Job) -> Job:
+        sender = sender_of(self.store) if job.kind == "guest" else None
+        return job._replace(tenant=tenant_of(self.store) or job.tenant, sender=sender or job.sender)
 
     async def _prompt(self, schedule: Schedule, key: str) -> None:
         session = schedule.session or key
@@ -255,8 +274,8 @@ class Supervisor:
 
     async def _admit(self, enqueue: Callable[[], Awaitable[Queued]]) -> Queued:
         """Log a start if the queue has room for it, and have it worked on."""
-        capacity, ahead = self.fleet.capacity, self._entering
-        self._entering += 1
+        capacity, ahead = self.fleet.capacity, self._root._entering
+        self._root._entering += 1
         try:
             if await self._overview.unfinished_count() + ahead >= capacity.concurrency + capacity.queue:
                 raise QueueFull(
@@ -265,7 +284,7 @@ class Supervisor:
             # Shielded, so that a client that goes away does not leave it half done.
             queued = await asyncio.shield(enqueue())
         finally:
-            self._entering -= 1
+            self._root._entering -= 1
         await self.nudge(queued.session)
         return queued
 

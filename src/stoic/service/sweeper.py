@@ -10,11 +10,17 @@ from stoic.memory.conversations import Conversations
 from stoic.runtime.scheduler import Timer
 from stoic.service.dispatch import Dispatch, Job
 from stoic.service.fleet import Fleet
+from stoic.storage import SessionInfo
+from stoic.storage.store import as_listed
 
 SWEEP_SECONDS = 0.5
 
 _REMINDER_SECONDS = 3
 _WAKES_A_SWEEP = 1000
+
+
+def _advance(info: SessionInfo) -> Job:
+    return Job("advance", info.id, tenant=info.tenant or "")
 
 
 class Sweeper:
@@ -38,8 +44,8 @@ class Sweeper:
         waiting = (await self._store.sessions(status="unfinished", parent=None))[::-1]
         for session in await self._store.unacknowledged():
             waiting += await self._store.sessions(id=session)
-        for info in waiting:
-            job = Job("advance", info.id)
+        for info in map(as_listed, waiting):
+            job = _advance(info)
             if info.status != "running" and job not in self._submitted and await self._fleet.tends(info):
                 await self.submit(job, is_reminder=True)
 
@@ -50,25 +56,27 @@ class Sweeper:
             # In a shared store, another project's due runs stay on the list, and must not fill it.
             limit = _WAKES_A_SWEEP + self._due_for_others.get(status, 0)
             due = await self._store.due(status, self._fleet.wakeable, now + SWEEP_SECONDS, limit)
-            ours = [(info.id, info.wake_at or 0) for info in due if self._fleet.owns(info)]
+            ours = [(_advance(as_listed(info)), info.wake_at or 0) for info in due if self._fleet.owns(info)]
             self._due_for_others[status] = len(due) - len(ours)
-            timers += [Timer(f"session {id} at {at}", at, partial(self._wake, id)) for id, at in ours]
+            timers += [Timer(f"{job} at {at}", at, partial(self._wake, job)) for job, at in ours]
         return timers
 
     async def idle_conversations(self, now: float) -> list[Timer]:
         """List a timer for each conversation that has been quiet for longer than its `idle_seconds`."""
+        tenants = await Conversations(self._store).tenants_with_idle(now)
         return [
             Timer(f"the idle conversation {session}", now, partial(self._close, agent, session))
-            for agent in self._fleet.agents.values()
-            for session in await Conversations(self._store).idle(agent.name, now)
+            for fleet in [self._fleet, *map(self._fleet.scoped, tenants)]
+            for agent in fleet.agents.values()
+            for session in await Conversations(fleet.store).idle(agent.name, now)
         ]
 
-    async def _wake(self, session: str) -> None:
-        await self.submit(Job("advance", session), is_reminder=True)
+    async def _wake(self, job: Job) -> None:
+        await self.submit(job, is_reminder=True)
         await asyncio.sleep(_REMINDER_SECONDS)  # While it fires, the same timer is not set again.
 
     async def _close(self, agent: Agent, session: str) -> None:
         async with self._summarising:  # One at a time, since each calls the model outside the queue.
             # Its sender may have come back while it waited here.
-            if await Conversations(self._store).is_idle(agent.name, session):
+            if await Conversations(agent.store).is_idle(agent.name, session):
                 await close_conversation(agent, session, unless_busy=True)

@@ -1,6 +1,6 @@
 """Dispatches jobs to many machines. Temporal decides which worker does a job, and the log stays the truth.
 
-There is one workflow. It holds a job's three short strings, and never a prompt.
+There is one workflow. It holds a job's few short strings, and never a prompt.
 """
 
 import asyncio
@@ -146,7 +146,7 @@ class TemporalDispatch:
         try:
             await self._client.start_workflow(
                 JobWorkflow.run,
-                list(job),
+                list(job if job.tenant or job.sender else job[:3]),
                 id=_workflow_id(self._temporal.task_queue, job),
                 task_queue=self._temporal.task_queue,
                 task_timeout=_TIMEOUT,
@@ -187,6 +187,8 @@ class TemporalDispatch:
 
 
 def _workflow_id(queue: str, job: Job) -> str:
+    if job.tenant or job.sender:  # Joined by slashes, two tenants' jobs could have one name.
+        return f"stoic/{job.kind}/{_digest(repr([queue, *job]))}"
     name = "/".join(filter(None, [queue, *job]))
     return name if len(name.encode()) <= _LONGEST_ID_BYTES else f"stoic/{job.kind}/{_digest(name)}"
 

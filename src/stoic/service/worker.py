@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from copy import copy
 from weakref import WeakSet
 
 from stoic.agent.builder import RunBuilder
@@ -71,10 +72,19 @@ class Worker:
         """Do the job, unless someone else holds its session."""
         try:
             with suppress(SessionBusy, RunPaused):
-                await self._perform(job)
+                await self._for(job)._perform(job)
         except StoreError as error:
             self.note_failure(error)
             raise
+
+    def _for(self, job: Job) -> "Worker":
+        """Give the worker as it is on the part of the store that the job is for."""
+        if not (job.tenant or job.sender):
+            return self
+        view = copy(self)
+        view._fleet = self._fleet.scoped(job.tenant or None, job.sender or None)
+        view._store, view.live = view._fleet.store, self.live.of(view._fleet.store)
+        return view
 
     async def _perform(self, job: Job) -> None:
         if job.kind == "guest":

@@ -4,6 +4,7 @@ import os
 import re
 
 from stoic.kernel.errors import LeaseLost, SessionBusy, SessionNotFound, StoreError, UsageError, missing_extra
+from stoic.storage.scoped import ScopedStore
 from stoic.storage.spending import UsageRow
 from stoic.storage.sqlite import SQLiteStore
 from stoic.storage.store import SessionInfo, Store
@@ -11,6 +12,7 @@ from stoic.storage.store import SessionInfo, Store
 __all__ = [
     "LeaseLost",
     "SQLiteStore",
+    "ScopedStore",
     "SessionBusy",
     "SessionInfo",
     "SessionNotFound",

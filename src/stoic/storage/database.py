@@ -26,7 +26,7 @@ from stoic.kernel.errors import LeaseLost, StoreError
 from stoic.storage.files import FILE_TABLES, Files, hold_files
 from stoic.storage.snapshots import SNAPSHOT_TABLE, SQLITE_TRIGGER
 from stoic.storage.spending import OF_A_CALL, SPENDING_TABLE, add_appended, count_format_1, rows_of_append
-from stoic.storage.sql_store import FIELDS, WAIT_COLUMNS, forked, lost, row_of, unlisted
+from stoic.storage.sql_store import FIELDS, TENANT_COLUMNS, WAIT_COLUMNS, forked, lost, row_of, unlisted
 from stoic.storage.store import SessionInfo
 from stoic.storage.tables import Migrations, is_current, migrate
 
@@ -81,6 +81,7 @@ MIGRATIONS: Migrations = [
         {SQLITE_TRIGGER};
         {WAIT_COLUMNS}
     """,
+        TENANT_COLUMNS,
         FILE_TABLES,
         SPENDING_TABLE,
         count_format_1,

@@ -10,7 +10,8 @@ from typing import Any, Literal, NamedTuple
 from msgspec import Struct, json, structs
 
 from stoic.kernel.errors import UsageError
-from stoic.storage.store import Store, tables_of
+from stoic.storage.scoped import ScopedStore, own_name, sender_of, tenant_of, whose_name
+from stoic.storage.store import Store, joined, stored_name, tables_of
 from stoic.storage.tables import Feature, Sql
 
 MOST_DELIVERIES = 3
@@ -51,14 +52,16 @@ class Mailboxes:
         if len(text.encode()) > _LARGEST_PAYLOAD:
             raise UsageError(f"A task's payload is at most {_LARGEST_PAYLOAD >> 20} MB.")
 
+        box = self._box(agent)
+
         def insert(db: Sql) -> None:
-            (waiting,) = db.execute("SELECT count(*) FROM mail WHERE agent = ?", (agent,)).fetchone()
+            (waiting,) = db.execute("SELECT count(*) FROM mail WHERE agent = ?", (box,)).fetchone()
             if waiting >= _MOST_WAITING:
                 raise UsageError(f"The mailbox of {agent} is full, with {_MOST_WAITING:,} tasks.")
-            values = (id, agent, sender, text, time.time())
+            values = (id, box, sender, text, time.time())
             db.execute("INSERT INTO mail (id, agent, sender, payload, at) VALUES (?, ?, ?, ?, ?)", values)
 
-        await self._tables.write(insert, lock=agent)
+        await self._tables.write(insert, lock=box)
         return id
 
     async def take(self, agent: str, session: str) -> Task | None:
@@ -66,10 +69,10 @@ class Mailboxes:
 
         def claim(db: Sql) -> Task | None:
             query = "SELECT max(deliveries) FROM mail WHERE agent = ? AND holder = ?"
-            (held,) = db.execute(query, (agent, session)).fetchone()
+            (held,) = db.execute(query, (self._box(agent), session)).fetchone()
             fresh_only = "AND deliveries = 0" if held else ""
             query = f"{_TASKS} WHERE {_DELIVERABLE} {fresh_only} ORDER BY key"
-            if (held or 0) > 1 or not (row := db.execute(f"{query} LIMIT 1", (agent,)).fetchone()):
+            if (held or 0) > 1 or not (row := db.execute(f"{query} LIMIT 1", (self._box(agent),)).fetchone()):
                 return None
             db.execute(
                 "UPDATE mail SET holder = ?, deliveries = deliveries + 1 WHERE id = ?", (session, row[0])
@@ -77,18 +80,18 @@ class Mailboxes:
             return Task(row[0], row[1], json.decode(row[2]), row[3] + 1)
 
         await self._free_abandoned(agent, but=session)
-        return await self._tables.write(claim, lock=agent)
+        return await self._tables.write(claim, lock=self._box(agent))
 
     async def settle(self, agent: str, session: str, *, is_done: bool) -> None:
         """Remove the tasks that the session took, or put them back if it did not finish them."""
         change = "DELETE FROM mail" if is_done else "UPDATE mail SET holder = NULL"
-        await self._tables.change(f"{change} WHERE agent = ? AND holder = ?", agent, session)
+        await self._tables.change(f"{change} WHERE agent = ? AND holder = ?", self._box(agent), session)
 
     async def next_waiting(self, agent: str) -> tuple[str, int] | None:
         """Return the id of the next task, and how often it has been delivered."""
         await self._free_abandoned(agent)
         query = f"SELECT id, deliveries FROM mail WHERE {_DELIVERABLE} ORDER BY key LIMIT 1"
-        return next((tuple(row) for row in await self._tables.rows(query, agent)), None)
+        return next((tuple(row) for row in await self._tables.rows(query, self._box(agent))), None)
 
     async def between(
         self, senders: Collection[str], agents: Collection[str], limit: int
@@ -98,8 +101,13 @@ class Mailboxes:
             f"SELECT agent, id, sender, payload FROM mail WHERE deliveries < {MOST_DELIVERIES} "
             f"AND sender IN ({', '.join('?' * len(senders))}) AND agent IN ({', '.join('?' * len(agents))})"
         )
-        rows = await self._tables.rows(f"{query} ORDER BY key LIMIT ?", *senders, *agents, limit)
-        return [(agent, Task(id, sender, json.decode(payload), 0)) for agent, id, sender, payload in rows]
+        rows = await self._tables.rows(
+            f"{query} ORDER BY key LIMIT ?", *senders, *map(self._box, agents), limit
+        )
+        return [
+            (whose_name(box)[2], Task(id, sender, json.decode(payload), 0))
+            for box, id, sender, payload in rows
+        ]
 
     async def remove(self, id: str) -> None:
         """Remove a task that has been delivered."""
@@ -113,14 +121,24 @@ class Mailboxes:
         """Return the tasks that have failed too often to be delivered again."""
         await self._free_abandoned(agent)
         query = f"{_TASKS} WHERE agent = ? AND holder IS NULL AND deliveries >= ?"
-        rows = await self._tables.rows(f"{query} ORDER BY key", agent, MOST_DELIVERIES)
+        rows = await self._tables.rows(f"{query} ORDER BY key", self._box(agent), MOST_DELIVERIES)
         return [
             Task(id, sender, json.decode(payload), deliveries) for id, sender, payload, deliveries in rows
         ]
 
+    async def owners(self) -> set[tuple[str | None, str | None]]:
+        """Give each tenant and sender that has a task which may yet be delivered."""
+        rows = await self._tables.rows(
+            f"SELECT DISTINCT agent FROM mail WHERE deliveries < {MOST_DELIVERIES} OR holder IS NOT NULL"
+        )
+        return {whose_name(box)[:2] for (box,) in rows}
+
+    def _box(self, agent: str) -> str:
+        return own_name(self._store, agent)
+
     async def _free_abandoned(self, agent: str, but: str = "") -> None:
         query = "SELECT DISTINCT holder FROM mail WHERE agent = ? AND holder <> ?"
-        for (holder,) in await self._tables.rows(query, agent, but):
+        for (holder,) in await self._tables.rows(query, self._box(agent), but):
             statuses = [info.status for info in await self._store.sessions(id=holder)]
             if statuses != ["running"]:
                 await self.settle(agent, holder, is_done=statuses == ["completed"])
@@ -129,6 +147,7 @@ class Mailboxes:
 Missed = Literal["once", "skip"]
 
 _MOST_SCHEDULES = 100_000
+_WHOSE = ("tenant", "owner")
 SCHEDULES = Feature(
     "schedules",
     [
@@ -160,6 +179,9 @@ class Schedule(Struct, frozen=True, kw_only=True):
     source: str | None = None
     """In a store that projects share, this is the `stoic.toml` whose agent it is for."""
     next_at: float = 0
+    tenant: str | None = None
+    owner: str | None = None
+    """The sessions that it starts are this sender's."""
 
     def after(self, now: float) -> float | None:
         """Return the first time after `now` at which it is due, if there is one."""
@@ -206,7 +228,8 @@ def new_schedule(agent: str, *, at: datetime | None = None, **fields: Any) -> Sc
     if next_at is None or not 0 < next_at < 1e11:
         raise UsageError("That time is out of range, or never comes.")
     # One from a file keeps its id, and so its next time, for as long as it does not change.
-    id = sha256(json.encode(schedule)).hexdigest()[:16] if schedule.is_configured else os.urandom(8).hex()
+    settings = {name: value for name, value in structs.asdict(schedule).items() if name not in _WHOSE}
+    id = sha256(json.encode(settings)).hexdigest()[:16] if schedule.is_configured else os.urandom(8).hex()
     return structs.replace(schedule, id=id, next_at=next_at)
 
 
@@ -214,30 +237,41 @@ class Schedules:
     """These are the schedules of a store, which any number of supervisors can share."""
 
     def __init__(self, store: Store) -> None:
-        self._tables = tables_of(store, SCHEDULES)
+        self._store, self._tables = store, tables_of(store, SCHEDULES)
 
-    async def add(self, schedule: Schedule) -> None:
-        """Store the schedule, unless one with its id is there."""
+    async def add(self, schedule: Schedule) -> Schedule:
+        """Store the schedule, unless one with its id is there. Give it with the view's tenant and sender."""
+        if isinstance(view := self._store, ScopedStore):
+            if view.sender is not None and schedule.sender not in (None, view.sender):
+                raise UsageError("A sender cannot schedule a message in another's conversation.")
+            schedule = structs.replace(schedule, tenant=view.tenant, owner=view.sender or schedule.owner)
+        agent, sender = joined(schedule.tenant, schedule.agent), schedule.sender or schedule.owner
 
         def insert(db: Sql) -> None:
             if db.execute("SELECT count(*) FROM schedules").fetchone()[0] >= _MOST_SCHEDULES:
                 raise UsageError(f"A store holds at most {_MOST_SCHEDULES:,} schedules.")
             data = json.encode(schedule).decode()
-            values = (schedule.id, schedule.agent, schedule.sender, schedule.next_at, data)
+            values = (schedule.id, agent, sender, schedule.next_at, data)
             db.execute("INSERT INTO schedules VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING", values)
 
         await self._tables.write(insert)
+        return schedule
 
     async def remove(self, id: str) -> bool:
         """Remove a schedule, and say whether it was there."""
+        if isinstance(self._store, ScopedStore) and not await self._where("id = ?", id):
+            return False
         return bool(await self._tables.change("DELETE FROM schedules WHERE id = ?", id))
 
     async def forget(self, agent: str, sender: str) -> None:
         """Remove the agent's schedules for this sender."""
-        await self._tables.change("DELETE FROM schedules WHERE agent = ? AND sender = ?", agent, sender)
+        query = "DELETE FROM schedules WHERE agent = ? AND sender = ?"
+        await self._tables.change(query, stored_name(self._store, agent), sender)
 
     async def all(self, **fields: str | None) -> list[Schedule]:
         """Return the schedules with this `agent` or `sender`, the soonest first."""
+        if agent := fields.get("agent"):
+            fields["agent"] = stored_name(self._store, agent)
         return await self._where(" AND ".join(f"{name} = ?" for name in fields) or "1 = 1", *fields.values())
 
     async def due(self, now: float) -> list[Schedule]:
@@ -252,6 +286,14 @@ class Schedules:
         return bool(await self._tables.change(query, following, schedule.id, schedule.next_at))
 
     async def _where(self, condition: str, *values: object) -> list[Schedule]:
+        if isinstance(self._store, ScopedStore):
+            prefix = joined(tenant_of(self._store) or "", "")
+            if tenant_of(self._store):
+                condition, values = f"{condition} AND substr(agent, 1, {len(prefix)}) = ?", (*values, prefix)
+            else:
+                condition, values = f"{condition} AND agent NOT LIKE ?", (*values, f"%{prefix}%")
+            if sender := sender_of(self._store):
+                condition, values = f"{condition} AND sender = ?", (*values, sender)
         rows = await self._tables.rows(
             f"SELECT data, next_at FROM schedules WHERE {condition} ORDER BY next_at", *values
         )
@@ -274,18 +316,21 @@ async def full_window(
     """Take a place for `user` in every window, or else in none, and give a full one with the seconds to wait.
 
     A window is a count and its seconds. A user that has a place keeps it, so a call that resumes counts once.
+    A view of a store has windows of its own.
     """
+    names = {own_name(store, name): name for name in windows}
 
     def attempt(db: Sql) -> tuple[str, float] | None:
         now = time.time()
-        for bucket, (count, seconds) in windows.items():
+        for bucket, name in names.items():
+            count, seconds = windows[name]
             db.execute("DELETE FROM rate_uses WHERE bucket = ? AND at <= ?", (bucket, now - seconds))
             query = "SELECT count(*), min(at) FROM rate_uses WHERE bucket = ? AND user_id <> ?"
             used, oldest = db.execute(query, (bucket, user)).fetchone()
             if used >= count:
-                return bucket, (oldest or now) + seconds - now
+                return name, (oldest or now) + seconds - now
         if take:
-            rows = [(bucket, user, now) for bucket in windows]
+            rows = [(bucket, user, now) for bucket in names]
             db.executemany("INSERT INTO rate_uses VALUES (?, ?, ?) ON CONFLICT DO NOTHING", rows)
         return None
 

@@ -1,5 +1,6 @@
 """Stoic's own stores keep snapshots of long sessions in a table. `runtime/snapshots.py` says what one is."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from stoic.storage.tables import Sql, Tables
@@ -43,11 +44,16 @@ class Snapshot(NamedTuple):
 class Snapshots:
     """A session has at most two. The older serves a reader that follows a run from just before the newer."""
 
-    def __init__(self, tables: Tables) -> None:
-        self._tables = tables
+    def __init__(self, tables: Tables, stored_name: Callable[[str], str] = str) -> None:
+        self._tables, self._stored_name = tables, stored_name
+
+    def under(self, stored_name: Callable[[str], str]) -> "Snapshots":
+        """Give the snapshots of a view of the store, whose sessions are stored under these names."""
+        return Snapshots(self._tables, stored_name)
 
     async def latest(self, session: str, until: int | None) -> Snapshot | None:
         """Give the session's last snapshot of at most `until` events."""
+        session = self._stored_name(session)
         match await self._tables.rows(_LATEST, session, _ANY_POSITION if until is None else until):
             case [(position, str(last_event), bytes(data), checksum)]:
                 return Snapshot(position, last_event.encode(), data, checksum)
@@ -58,6 +64,7 @@ class Snapshots:
 
         It needs no lease: if the session has been deleted meanwhile, nothing is added.
         """
+        session = self._stored_name(session)
 
         def replace(db: Sql) -> None:
             db.execute(f"DELETE FROM snapshots WHERE session = {_KEY} AND position <> ?", (session, keep))

@@ -10,6 +10,7 @@ import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 from datetime import date
 from hashlib import blake2b
 from itertools import groupby
@@ -23,16 +24,16 @@ from stoic.kernel.messages import as_name
 from stoic.kernel.usage import Usage
 from stoic.storage.tables import Sql, migrate
 
-GROUPS = ("agent", "model", "sender", "day")
+GROUPS = ("agent", "model", "tenant", "sender", "day")
 _TOKENS = tuple(name for name in Usage.__struct_fields__ if name != "usd")
 _SUMS = ("calls", "unpriced", "usd", *_TOKENS)
 
 OF_A_CALL = ("day", "session", "model", *_SUMS, "position")
-_COLUMNS = f"created, agent, sender, {', '.join(OF_A_CALL)}"
+_COLUMNS = f"created, agent, sender, tenant, {', '.join(OF_A_CALL)}"
 _ADD_TO_ROW = f"""ON CONFLICT (day, created, session, model) DO UPDATE SET position = excluded.position,
     {", ".join(f"{name} = spending.{name} + excluded.{name}" for name in _SUMS)}
     WHERE excluded.position > spending.position"""
-_ADD = f"INSERT INTO spending ({_COLUMNS}) VALUES (?, ?, ?{', ?' * len(OF_A_CALL)}) {_ADD_TO_ROW}"
+_ADD = f"INSERT INTO spending ({_COLUMNS}) VALUES (?, ?, ?, ?{', ?' * len(OF_A_CALL)}) {_ADD_TO_ROW}"
 
 SPENDING_TABLE = """CREATE TABLE spending (
         day TEXT NOT NULL,
@@ -41,6 +42,7 @@ SPENDING_TABLE = """CREATE TABLE spending (
         model TEXT NOT NULL,
         agent TEXT NOT NULL,
         sender TEXT,
+        tenant TEXT,
         position BIGINT NOT NULL,
         calls BIGINT NOT NULL,
         unpriced BIGINT NOT NULL,
@@ -53,11 +55,12 @@ SPENDING_TABLE = """CREATE TABLE spending (
         hidden_tokens BIGINT NOT NULL,
         PRIMARY KEY (day, created, session, model)
     ){without_rowid};
+    CREATE INDEX spending_by_tenant ON spending (tenant, day) WHERE tenant IS NOT NULL;
     CREATE INDEX spending_by_sender ON spending (sender, day) WHERE sender IS NOT NULL"""
 """This is a part of format 2, in both databases."""
 
-FORGET = """UPDATE spending SET sender = NULL
-    WHERE sender = ? AND created NOT IN (SELECT created FROM sessions WHERE sender = ?)"""
+FORGET = """UPDATE spending SET sender = NULL WHERE sender = ? AND coalesce(tenant, '') = ?
+    AND created NOT IN (SELECT created FROM sessions WHERE sender = ?)"""
 
 _MOST_TOKENS = 2**40
 _LAST_MILLISECOND = 253_402_300_799_000
@@ -69,6 +72,7 @@ class UsageRow(Struct, frozen=True, kw_only=True):
 
     agent: str | None = None
     model: str | None = None
+    tenant: str | None = None
     sender: str | None = None
     day: str | None = None
     """The day is in UTC, and is written as 2026-12-31."""
@@ -104,6 +108,7 @@ class Owner(NamedTuple):
     created: float
     agent: str
     sender: str | None
+    tenant: str | None = None
 
 
 class Report:
@@ -125,14 +130,23 @@ class Report:
         tests = {"day >= ?": first, "day <= ?": last}
         for name, value in only.items():
             tests[f"{name} = ?"] = None if value is None else as_name(f"The {name}", value)
-        self._tests = {test: value for test, value in tests.items() if value is not None}
+        self._tests = [test for test, value in tests.items() if value is not None]
+        self._values = [value for value in tests.values() if value is not None]
+
+    def within(self, tenant: str | None, sender: str | None) -> "Report":
+        """Give the same question about one tenant, or those with none, and about one sender if given."""
+        narrow = copy(self)
+        own = ["tenant IS NULL" if tenant is None else "tenant = ?", *["sender = ?"] * (sender is not None)]
+        narrow._tests = [*self._tests, *own]
+        narrow._values = [*self._values, *filter(None, (tenant, sender))]
+        return narrow
 
     def ask(self, db: Sql) -> list[UsageRow]:
         """Give the answer from the table."""
         columns = ", ".join([*self.groups, *(f"sum({name})" for name in _SUMS)])
         grouping = f"GROUP BY {', '.join(self.groups)}" if self.groups else ""
         query = f"SELECT {columns} FROM spending WHERE {' AND '.join(self._tests) or 'true'} {grouping}"
-        found = db.execute(query, list(self._tests.values())).fetchall()
+        found = db.execute(query, self._values).fetchall()
         return self._sorted(self._row(row) for row in found if row[len(self.groups)])
 
     def merge(self, rows: Iterable[UsageRow]) -> list[UsageRow]:
@@ -162,8 +176,8 @@ def add_appended(values: Sequence[str], session: str) -> str:
     """Give the SQL that counts a row of `rows_of_append`, from expressions for it and the session's id."""
     last = "(SELECT max(position) FROM events WHERE events.session = sessions.key)"
     return (
-        f"INSERT INTO spending ({_COLUMNS}) SELECT created, agent, sender, {', '.join(values)} + {last} "
-        f"FROM sessions WHERE id = {session} {_ADD_TO_ROW}"
+        f"INSERT INTO spending ({_COLUMNS}) SELECT created, agent, sender, tenant, "
+        f"{', '.join(values)} + {last} FROM sessions WHERE id = {session} {_ADD_TO_ROW}"
     )
 
 
@@ -184,11 +198,11 @@ def count_log(db: Sql, session: str, owner: Owner, events: Iterable[bytes]) -> N
     db.executemany(_ADD, [(*owner, *row) for row in _rows(session, map(_event, events), first=1)])
 
 
-def count_unlogged(db: Sql, agent: str, rows: Iterable[UsageRow], now: float) -> None:
+def count_unlogged(db: Sql, agent: str, tenant: str | None, rows: Iterable[UsageRow], now: float) -> None:
     """Count for an agent the calls that were logged in another store, grouped by day and model."""
     for row in rows:
         sums = row.calls, row.unpriced, *_amounts(row.usage)
-        db.execute(_ADD, (now, agent, None, row.day, _digest(agent), row.model, *sums, 1))
+        db.execute(_ADD, (now, agent, None, tenant, row.day, _digest(agent), row.model, *sums, 1))
 
 
 def count_format_1(db: Sql) -> None:
@@ -243,7 +257,7 @@ def _digest(name: str) -> int:
 
 
 def _stored_events(db: Sql) -> Iterator[Sequence[Any]]:
-    query = """SELECT session, position, data, id, created, agent, sender
+    query = """SELECT session, position, data, id, created, agent, sender, tenant
         FROM (SELECT * FROM events WHERE (session, position) > (?, ?) ORDER BY session, position LIMIT ?) AS e
         JOIN sessions ON key = session ORDER BY session, position"""
     after = 0, 0

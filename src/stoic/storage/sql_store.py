@@ -16,7 +16,18 @@ from stoic.kernel.usage import Usage
 from stoic.storage.files import LIST, READ, Files
 from stoic.storage.snapshots import Snapshots
 from stoic.storage.spending import FORGET, Report, UsageRow, count_unlogged
-from stoic.storage.store import SessionInfo, Store, tables_of
+from stoic.storage.store import (
+    SessionInfo,
+    Store,
+    as_listed,
+    joined,
+    parted,
+    shows,
+    stored_listing,
+    stored_name,
+    tables_of,
+    unscoped,
+)
 from stoic.storage.tables import Feature, Sql, Tables
 
 FIELDS = SessionInfo.__struct_fields__
@@ -39,6 +50,11 @@ WAIT_COLUMNS = """ALTER TABLE sessions ADD COLUMN wake_at {real};
     CREATE INDEX sessions_by_wake_time ON sessions (status, agent, wake_at)
         WHERE wake_at IS NOT NULL AND parent IS NULL;
     CREATE INDEX sessions_by_wait ON sessions (waits_for, updated) WHERE waits_for IS NOT NULL"""
+"""This is a part of format 2, in both databases."""
+TENANT_COLUMNS = """ALTER TABLE sessions ADD COLUMN tenant TEXT;
+    ALTER TABLE sessions ADD COLUMN metadata TEXT;
+    CREATE INDEX sessions_by_tenant ON sessions (tenant, updated) WHERE tenant IS NOT NULL;
+    CREATE INDEX sessions_by_user ON sessions (tenant, sender, updated) WHERE tenant IS NOT NULL"""
 """This is a part of format 2, in both databases."""
 _OF_THE_FORMAT = Feature(name="", migrations=[])
 """This reaches the tables that every store has. With no migrations, it is never listed in `features`."""
@@ -140,7 +156,7 @@ def keeps_files(store: Store) -> bool:
 
     They are not in a subclass with its own way to write, which may encrypt or mirror all that it is given.
     """
-    kind = type(store)
+    kind = type(unscoped(store))
     return kind.append is SqlStore.append and kind.post is SqlStore.post
 
 
@@ -148,41 +164,53 @@ async def append_with_files(
     store: Store, session: str, epoch: int, events: Sequence[bytes], info: SessionInfo | None, files: Files
 ) -> None:
     """Append as `Store.append` does, and have the session hold these files in the same step."""
-    if files and isinstance(store, SqlStore):
-        return await store._append(session, epoch, events, info, files)
+    if files and isinstance(base := unscoped(store), SqlStore):
+        stored = info and stored_listing(store, info)
+        return await base._append(stored_name(store, session), epoch, events, stored, files)
     return await store.append(session, epoch, events, info)
 
 
 async def post_with_files(store: Store, session: str, letter: bytes, files: Files) -> None:
     """Post as `Store.post` does, and have the session hold these files in the same step."""
-    if files and isinstance(store, SqlStore):
-        return await store._post(session, letter, files)
+    if files and isinstance(base := unscoped(store), SqlStore) and await shows(store, session):
+        return await base._post(stored_name(store, session), letter, files)
     return await store.post(session, letter)
 
 
 async def read_file(store: Store, session: str, sha256: str) -> bytes | None:
     """Give the bytes of a file, if this session holds it."""
-    rows = isinstance(store, SqlStore) and await tables_of(store, _OF_THE_FORMAT).rows(READ, session, sha256)
+    rows = await _file_rows(store, READ, session, sha256)
     return bytes(rows[0][0]) if rows else None
 
 
 async def list_files(store: Store, session: str) -> list[str]:
     """Give the hashes of the files that the session holds."""
-    rows = await tables_of(store, _OF_THE_FORMAT).rows(LIST, session) if isinstance(store, SqlStore) else []
-    return [sha256 for (sha256,) in rows]
+    return [sha256 for (sha256,) in await _file_rows(store, LIST, session)]
+
+
+async def _file_rows(store: Store, query: str, session: str, *values: str) -> list[Any]:
+    if not (is_sql(store) and await shows(store, session)):
+        return []
+    return await tables_of(store, _OF_THE_FORMAT).rows(query, stored_name(store, session), *values)
+
+
+def is_sql(store: Store) -> bool:
+    """Say whether the store, or the one beneath a view, has the tables of Stoic's own stores."""
+    return isinstance(unscoped(store), SqlStore)
 
 
 async def take_over_spending(store: Store, agent: str, other: Store) -> None:
     """Count for the agent the calls that were made in another store, which is about to be thrown away."""
-    if isinstance(store, SqlStore) and (rows := await other.usage(["day", "model"])):
-        now = time.time()
-        await tables_of(store, _OF_THE_FORMAT).write(lambda db: count_unlogged(db, agent, rows, now))
+    if is_sql(store) and (rows := await other.usage(["day", "model"])):
+        now, (tenant, _) = time.time(), parted(stored_name(store, agent))
+        await tables_of(store, _OF_THE_FORMAT).write(lambda db: count_unlogged(db, agent, tenant, rows, now))
 
 
 async def forget_spender(store: Store, sender: str) -> None:
     """Take a sender's name off what their deleted sessions spent. The amounts stay."""
-    if isinstance(store, SqlStore):
-        await tables_of(store, _OF_THE_FORMAT).change(FORGET, sender, sender)
+    if is_sql(store):
+        tenant, _ = parted(stored_name(store, sender))
+        await tables_of(store, _OF_THE_FORMAT).change(FORGET, sender, tenant or "", sender)
 
 
 class Doorbell:
@@ -217,14 +245,16 @@ class Doorbell:
 
 def row_of(info: SessionInfo) -> dict[str, Any]:
     """Return a listing as the columns of the table `sessions`."""
-    return structs.asdict(info) | {"usage": json.encode(info.usage).decode()}
+    metadata = json.encode(info.metadata).decode() if info.metadata else None
+    return structs.asdict(info) | {"usage": json.encode(info.usage).decode(), "metadata": metadata}
 
 
 def info_of(values: Sequence[Any]) -> SessionInfo:
     """Return the listing in a row whose columns are `FIELDS`."""
     row = dict(zip(FIELDS, values, strict=True))
     row["usage"] = json.decode(row["usage"], type=Usage)
-    return SessionInfo(**row)
+    row["metadata"] = json.decode(row["metadata"]) if row["metadata"] else {}
+    return as_listed(SessionInfo(**row))
 
 
 def stored_filters(
@@ -237,21 +267,37 @@ def stored_filters(
         raise UsageError(f"The limit of a listing must be zero or more, not {limit}.")
     if isinstance(before, int | float) and 1e11 <= before < 1e14:  # It would match every session.
         raise UsageError(f"before= takes seconds since 1970, not {before}. Is that in milliseconds?")
-    return {**fields, "status": "unfinished"} if fields.get("status") == "running" else {**fields}
+    stored = {**fields, "status": "unfinished"} if fields.get("status") == "running" else {**fields}
+    for name in ("id", "parent") if "tenant" in fields else ():
+        if (id := fields.get(name)) is not None:
+            stored[name] = joined(fields["tenant"], id)
+    return stored
+
+
+def sqlite_tests(stored: Mapping[str, str | None]) -> list[str]:
+    """Give a test for each filter. SQLite has no statistics, so a plus keeps it to the tenant's indexes."""
+    shunned = ("agent", "status", "project", "waits_for") if stored.get("tenant") else ()
+    # IS would do for both, but it cannot use the index of parents.
+    return [
+        f"{'+' * (name in shunned)}{name} {'IS NULL' if value is None else '= ?'}"
+        for name, value in stored.items()
+    ]
 
 
 def busy(session: str, holder: str) -> SessionBusy:
     return SessionBusy(
-        f"Session {session!r} is being run by {holder}. Wait for that run to end, or interrupt it."
+        f"Session {parted(session)[1]!r} is being run by {holder}. Wait for that run to end, or interrupt it."
     )
 
 
 def lost(session: str) -> LeaseLost:
-    return LeaseLost(f"Another writer has taken over session {session!r}, so this one has stopped.")
+    return LeaseLost(
+        f"Another writer has taken over session {parted(session)[1]!r}, so this one has stopped."
+    )
 
 
 def unlisted(session: str) -> UsageError:
-    return UsageError(f"The first append to session {session!r} needs its SessionInfo.")
+    return UsageError(f"The first append to session {parted(session)[1]!r} needs its SessionInfo.")
 
 
 def forked() -> StoreError:

@@ -19,8 +19,17 @@ from msgspec import structs
 from stoic.kernel.errors import StoreError, UsageError
 from stoic.storage.database import Append, Database, check_lease, rewrite
 from stoic.storage.files import Files, hold_files, release_files
-from stoic.storage.sql_store import FIELDS, HAS_LEASE, Doorbell, SqlStore, busy, info_of, stored_filters
-from stoic.storage.store import SessionInfo
+from stoic.storage.sql_store import (
+    FIELDS,
+    HAS_LEASE,
+    Doorbell,
+    SqlStore,
+    busy,
+    info_of,
+    sqlite_tests,
+    stored_filters,
+)
+from stoic.storage.store import SessionInfo, stored_id
 from stoic.storage.tables import Feature, Sql, Tables
 
 T = TypeVar("T")
@@ -108,15 +117,15 @@ class SQLiteStore(SqlStore):
         self, *, before: float | None = None, limit: int | None = None, **fields: str | None
     ) -> list[SessionInfo]:
         stored = stored_filters(fields, limit, before)
-        # IS would do for both, but it cannot use the index of parents.
-        tests = "".join(f"AND {name} {'IS' if value is None else '='} ? " for name, value in fields.items())
+        values = [value for value in stored.values() if value is not None]
+        tests = "".join(f"AND {test} " for test in sqlite_tests(stored))
         tests += f"AND {HAS_LEASE}" if fields.get("status") == "running" else ""
         query = f"SELECT {', '.join(FIELDS)} FROM sessions WHERE updated < ? {tests} ORDER BY updated DESC"
         # Only the lease tells a running session from an unfinished one, so that filter is applied last.
         wanted = fields.get("status")
 
         def find(db: Connection) -> list[SessionInfo]:
-            rows = db.execute(query, (float("inf") if before is None else before, *stored.values()))
+            rows = db.execute(query, (float("inf") if before is None else before, *values))
             with closing(rows):
                 infos = (self._with_live_status(db, info_of(row)) for row in rows)
                 return list(islice((info for info in infos if wanted in (None, info.status)), limit))
@@ -169,7 +178,7 @@ class SQLiteStore(SqlStore):
         return _SQLiteTables(feature, self._database)
 
     def _with_live_status(self, db: Connection, info: SessionInfo) -> SessionInfo:
-        is_running = info.status == "unfinished" and self._leases.live_holder(db, info.id)
+        is_running = info.status == "unfinished" and self._leases.live_holder(db, stored_id(self, info))
         return structs.replace(info, status="running") if is_running else info
 
     async def _column(self, query: str, parameters: Sequence[object]) -> list[bytes]:

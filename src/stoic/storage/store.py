@@ -13,9 +13,10 @@ from contextlib import (
     suppress,
 )
 from datetime import date, timedelta
-from typing import Self
+from typing import Any, Self
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from stoic.kernel.errors import SessionBusy, SessionNotFound, UsageError
 from stoic.kernel.usage import Usage
@@ -25,6 +26,9 @@ from stoic.storage.tables import Feature, RecordTables, Tables
 
 RECORD_METHODS = ("read_record", "write_record")
 SERVER_METHODS = (*RECORD_METHODS, "unacknowledged", "acknowledge")
+
+_PARTING = "\x1f"
+"""This parts a tenant from a name. Names are printable, so none has it."""
 
 
 class SessionInfo(Struct, frozen=True, kw_only=True):
@@ -51,6 +55,38 @@ class SessionInfo(Struct, frozen=True, kw_only=True):
     """This is "person" if a call waits for one. It may stay so until the run next comes to rest."""
     channel: str | None = None
     """The session is a conversation on this channel, or works for one."""
+    tenant: str | None = None
+    """The id is this tenant's own, and another tenant may have a session with the same."""
+    metadata: dict[str, Any] = field(default_factory=dict)
+    """The program gave this to the last run that had any."""
+
+    def __hash__(self) -> int:
+        return hash((self.tenant, self.id))
+
+
+def joined(tenant: str | None, name: str) -> str:
+    """Give the name under which a store keeps what a tenant calls `name`. No two pairs give the same."""
+    return name if tenant is None and _PARTING not in name else f"{tenant or ''}{_PARTING}{name}"
+
+
+def parted(stored: str) -> tuple[str | None, str]:
+    """Give the tenant and the name that `joined` was given."""
+    tenant, is_parted, name = stored.partition(_PARTING)
+    return (tenant or None, name) if is_parted else (None, stored)
+
+
+def as_listed(info: SessionInfo) -> SessionInfo:
+    """Give a listing with its tenant's own ids, if it has the stored ones."""
+    if _PARTING not in info.id:
+        return info
+    tenant, id = parted(info.id)
+    return replace(info, id=id, tenant=tenant, parent=info.parent and parted(info.parent)[1])
+
+
+def stored_id(store: "Store", info: SessionInfo) -> str:
+    """Give the name by which the store that gave this listing knows its session."""
+    info = as_listed(info)
+    return joined(info.tenant, info.id) if store is unscoped(store) else info.id
 
 
 class Store(ABC):
@@ -60,7 +96,7 @@ class Store(ABC):
     `read_record` and `write_record`. A server needs those, `unacknowledged` and `acknowledge`.
 
     Events and letters are UTF-8 JSON, which a store keeps and never needs to read. Failures are raised
-    as `StoreError`.
+    as `StoreError`. A store need know nothing of tenants: `ScopedStore` puts the tenant into each id.
     """
 
     @abstractmethod
@@ -174,11 +210,11 @@ class Store(ABC):
         for old in await self.sessions(before=cutoff, parent=None):
             if unfinished or old.status not in ("unfinished", "running", "suspended", "error"):
                 with suppress(SessionBusy):
-                    async with _hold_family(self, old.id) as family:
+                    async with _hold_family(self, id := stored_id(self, old)) as family:
                         # It may have been used since it was listed.
-                        if await self.sessions(id=old.id, before=cutoff):
+                        if await self.sessions(id=id, before=cutoff):
                             await _erase_family(self, family)
-                            deleted.append(old.id)
+                            deleted.append(as_listed(old).id)
         return deleted
 
     async def usage(
@@ -190,15 +226,17 @@ class Store(ABC):
         agent: str | None = None,
         model: str | None = None,
         sender: str | None = None,
+        tenant: str | None = None,
     ) -> list[UsageRow]:
-        """Sum up model calls by "agent", "model", "sender" or "day", or several of those. Each counts once.
+        """Sum up model calls by "agent", "model", "tenant", "sender" or "day", or several. Each counts once.
 
             await store.usage(["day", "model"], since="2026-12-01")
 
         `since` and `until` are days in UTC, and both are included. In a store of your own, this reads every
         log, and so it misses dreams and deleted sessions.
         """
-        return await self._report(Report(by, since, until, agent=agent, model=model, sender=sender))
+        only = {"agent": agent, "model": model, "sender": sender, "tenant": tenant}
+        return await self._report(Report(by, since, until, **only))
 
     async def __aenter__(self) -> Self:
         return self
@@ -207,6 +245,18 @@ class Store(ABC):
         await self.aclose()
 
     # Stoic's own stores override these. The rest of Stoic calls the functions below.
+
+    def _unscoped(self) -> "Store":
+        return self
+
+    def _stored_name(self, name: str) -> str:
+        return name
+
+    def _stored_listing(self, info: SessionInfo) -> SessionInfo:
+        return info
+
+    async def _shows(self, session: str) -> bool:
+        return True
 
     def _tables(self, feature: Feature) -> Tables:
         require(self, RECORD_METHODS, f"hold {feature.name}")
@@ -221,7 +271,8 @@ class Store(ABC):
     async def _report(self, report: Report) -> list[UsageRow]:
         with closing(empty_table()) as db:
             for info in await self.sessions():
-                count_log(db, info.id, Owner(info.created, info.agent, info.sender), await self.read(info.id))
+                owner = Owner(info.created, info.agent, info.sender, as_listed(info).tenant)
+                count_log(db, id := stored_id(self, info), owner, await self.read(id))
             return report.ask(db)
 
     def _watch(self, session: str) -> AbstractContextManager[asyncio.Event]:
@@ -232,6 +283,26 @@ class Store(ABC):
 
     async def _scrub(self) -> None:  # noqa: B027
         pass
+
+
+def unscoped(store: Store) -> Store:
+    """Give the store beneath a `ScopedStore`, or any other store itself."""
+    return store._unscoped()
+
+
+def stored_name(store: Store, name: str) -> str:
+    """Give the name that the tables have for a session, an agent or the like of the store's tenant."""
+    return store._stored_name(name)
+
+
+def stored_listing(store: Store, info: SessionInfo) -> SessionInfo:
+    """Give the listing as the store beneath a view takes it."""
+    return store._stored_listing(info)
+
+
+async def shows(store: Store, session: str) -> bool:
+    """Say whether the session may be read. Only a view that is one sender's hides any."""
+    return await store._shows(session)
 
 
 def tables_of(store: Store, feature: Feature) -> Tables:
@@ -274,7 +345,7 @@ async def scrub(store: Store) -> None:
 
 def missing_methods(store: Store, names: Sequence[str]) -> list[str]:
     """Return those of the optional methods that the store's class has not written."""
-    return [name for name in names if getattr(type(store), name) is getattr(Store, name)]
+    return [name for name in names if getattr(type(unscoped(store)), name) is getattr(Store, name)]
 
 
 def require(store: Store, names: Sequence[str], purpose: str) -> None:
@@ -285,7 +356,7 @@ def require(store: Store, names: Sequence[str], purpose: str) -> None:
 
 def _lacking(store: Store, purpose: str, methods: Sequence[str]) -> UsageError:
     return UsageError(
-        f"{type(store).__name__} cannot {purpose}, since it has no {' or '.join(methods)}. "
+        f"{type(unscoped(store)).__name__} cannot {purpose}, since it has no {' or '.join(methods)}. "
         "Write what it lacks, as `stoic.storage.Store` describes, or use one of Stoic's own stores."
     )
 
@@ -299,7 +370,7 @@ async def _hold_family(store: Store, session: str) -> AsyncIterator[dict[str, in
             member = waiting.pop()
             family[member] = await store.acquire(member)
             leases.push_async_callback(store.release, member, family[member])
-            waiting += [child.id for child in await store.sessions(parent=member)]
+            waiting += [stored_id(store, child) for child in await store.sessions(parent=member)]
         yield family
 
 

@@ -128,9 +128,13 @@ class ToolContext(Generic[Deps]):
     key: str = ""
     """The key is the call's id, which is the same on every try of one call."""
     sender: str | None = None
-    """The conversation is this sender's. It comes from the program, and never from the model."""
+    """The session is this sender's. It comes from the program, and never from the model."""
     channel: str | None = None
     """The conversation is on this channel."""
+    tenant: str | None = None
+    """The session is this tenant's. Another tenant may have a session or a sender of the same name."""
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+    """The program gave this to the run, as `metadata=`."""
     scratch: WorkingMemory = field(default_factory=WorkingMemory)
     _report: Callable[[str], None] | None = field(default=None, repr=False)
     _answers: Iterator[Any] = field(default=iter(()), repr=False)

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import uuid
 from collections.abc import Awaitable, Callable
+from copy import deepcopy
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from json import loads
@@ -50,6 +51,9 @@ class Flow(Generic[Deps]):
     def __init__(self, engine: Engine) -> None:
         self.session = engine.run.session
         """The id of the workflow's session."""
+        info = engine.run.writer.info
+        self.tenant, self.sender, self.metadata = info.tenant, info.sender, deepcopy(info.metadata)
+        """Whom the session is for, as `run` was told."""
         self.deps: Deps = engine.run.config.deps
         """What the run was given as `deps=`, or what `deps_factory` made. It is not logged."""
         self._engine = engine

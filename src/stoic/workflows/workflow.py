@@ -23,22 +23,21 @@ from stoic.governance.guardrails import methods_of
 from stoic.kernel import events as ev
 from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.exchange import Reply, Request
-from stoic.kernel.inbox import Interrupt, Pending, Signal, checked_signal
+from stoic.kernel.inbox import Pending
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import as_name, text_of
 from stoic.kernel.result import Result
 from stoic.kernel.state import State
 from stoic.kernel.stream import Emit
-from stoic.runtime import approvals
 from stoic.runtime.calls import RunMustRest
 from stoic.runtime.config import RunConfig, new_session_id
 from stoic.runtime.deps import RunDeps, as_factory, handed_down
 from stoic.runtime.gate import Gate
 from stoic.runtime.log import Writer, read_state
-from stoic.runtime.run import Child, Goal, Parent, Plugin, RunContext, adopting, current_run
+from stoic.runtime.run import Child, Goal, Parent, Plugin, RunContext, adopting, below, current_run
 from stoic.runtime.session import Queued, check_owner, drive, enqueue, open_session, prepare
 from stoic.runtime.stream import EventSink, Stream, wait_for_release
-from stoic.runtime.views import check_hears
+from stoic.runtime.tenants import whom_for
 from stoic.storage import SessionInfo, Store, open_store
 from stoic.tools import Tool, ToolContext, ToolError, tool
 from stoic.tools.deps import UnfitDeps
@@ -49,6 +48,7 @@ from stoic.workflows.children import adopt, run_child
 from stoic.workflows.engine import Engine
 from stoic.workflows.failures import noting_errors
 from stoic.workflows.flow import Flow
+from stoic.workflows.steering import Steering
 from stoic.workflows.steps import Callee, legal_name
 from stoic.workflows.values import as_logged, loggable, read_as, return_type
 
@@ -80,7 +80,7 @@ class WorkflowOptions(TypedDict, total=False):
     """It makes the deps, sync or async, in whichever process starts or wakes a session without them."""
 
 
-class Workflow(Generic[P, R]):
+class Workflow(Steering, Generic[P, R]):
     """What `@workflow` makes of a function. Each session is one run of it."""
 
     def __init__(
@@ -115,6 +115,9 @@ class Workflow(Generic[P, R]):
         deps: Any = None,
         limits: Limits | None = None,
         stay: bool = False,
+        tenant: str | None = None,
+        sender: str | None = None,
+        metadata: Mapping[str, Any] | None = None,
         **kwargs: Any,
     ) -> Result[R]:
         """Run it with these arguments until it ends or every branch waits. `.output` is what it returned.
@@ -123,7 +126,8 @@ class Workflow(Generic[P, R]):
         `stay`, it waits in this process however long that takes.
         """
         given = self._definition.bind(args, kwargs)
-        return await WorkflowRun(self, session, deps, limits, stay).start(given, EventSink())
+        run = WorkflowRun(self, session, deps, limits, stay, tenant=tenant, sender=sender, metadata=metadata)
+        return await run.start(given, EventSink())
 
     def run_sync(self, /, *args: Any, **kwargs: Any) -> Result[R]:
         """Do what `run` does, in a script that cannot await."""
@@ -137,49 +141,26 @@ class Workflow(Generic[P, R]):
         deps: Any = None,
         limits: Limits | None = None,
         stay: bool = False,
+        tenant: str | None = None,
+        sender: str | None = None,
+        metadata: Mapping[str, Any] | None = None,
         **kwargs: Any,
     ) -> Stream[R]:
         """Do what `run` does, and yield its steps' events and its children's, the last of which is `Done`."""
-        run = WorkflowRun(self, session, deps, limits, stay)
+        run = WorkflowRun(self, session, deps, limits, stay, tenant=tenant, sender=sender, metadata=metadata)
         return Stream(run.session, partial(run.start, self._definition.bind(args, kwargs)))
 
-    async def wake(self, session: str, *, deps: Any = None, stay: bool = False) -> Result[R]:
+    async def wake(
+        self, session: str, *, deps: Any = None, stay: bool = False, tenant: str | None = None
+    ) -> Result[R]:
         """Continue a session that crashed, failed or is suspended. Of a finished one, give the result."""
-        return await WorkflowRun(self, session, deps, stay=stay).wake(EventSink())
+        return await WorkflowRun(self, session, deps, stay=stay, tenant=tenant).wake(EventSink())
 
-    def wake_stream(self, session: str, *, deps: Any = None, stay: bool = False) -> Stream[R]:
+    def wake_stream(
+        self, session: str, *, deps: Any = None, stay: bool = False, tenant: str | None = None
+    ) -> Stream[R]:
         """Do what `wake` does, and yield its events."""
-        return Stream(session, WorkflowRun(self, session, deps, stay=stay).wake)
-
-    async def signal(self, session: str, signal: Signal) -> None:
-        """Send a signal for `flow.wait`. It is kept until a wait takes it, even before the session starts."""
-        for info in await self.store.sessions(id=as_name("A session id", session)):
-            await check_hears(self.store, info)
-        await self.store.post(session, ev.encode(checked_signal(signal)))
-
-    async def interrupt(self, session: str) -> None:
-        """Raise `CancelledError` in its code, which may then run steps to clean up. A second one ends it."""
-        await check_hears(self.store, await self.store.info(session))
-        await self.store.post(session, ev.encode(Interrupt()))
-
-    async def pending(self, session: str) -> list[Pending]:
-        """List the questions and the calls that wait for a person, its children's too."""
-        await self.store.info(session)
-        return await approvals.pending_calls(self.store, session)
-
-    async def approve(
-        self, session: str, id: str, *, arguments: Mapping[str, Any] | None = None, by: str | None = None
-    ) -> None:
-        """Let a pending call run at the next `wake`, or say yes to `flow.ask`."""
-        await approvals.settle(self.store, session, id, "approve", arguments, by)
-
-    async def deny(self, session: str, id: str, reason: str = "", *, by: str | None = None) -> None:
-        """Refuse a pending call, whose step then raises `Blocked`, or say no to `flow.ask`."""
-        await approvals.settle(self.store, session, id, "deny", reason or None, by)
-
-    async def answer(self, session: str, id: str, value: Any, *, by: str | None = None) -> None:
-        """Answer a pending question."""
-        await approvals.settle(self.store, session, id, "answer", value, by)
+        return Stream(session, WorkflowRun(self, session, deps, stay=stay, tenant=tenant).wake)
 
     def as_tool(
         self,
@@ -262,7 +243,7 @@ def _check_function(function: Any) -> None:
             "A workflow is an async function whose first parameter takes its Flow. It is no method."
         )
     for name in names[1:]:
-        if name in ("session", "deps", "limits", "stay"):
+        if name in ("session", "deps", "limits", "stay", "tenant", "sender", "metadata"):
             raise UsageError(f"Rename the workflow's parameter {name}, since run() takes that for itself.")
 
 
@@ -368,12 +349,14 @@ class WorkflowRun:
         stay: bool = False,
         parent: Parent | None = None,
         plugins: Sequence[Plugin] = (),
+        **whom: Any,
     ) -> None:
         self._flow, self._definition, self._parent = flow, definition_of(flow), parent
         self._deps, self._limits, self._stay = deps, _as_limits(limits), stay
         self._given_session, self._plugins = session, plugins
         self.session = new_session_id() if session is None else as_name("A session id", session)
-        self._store = parent.run.writer.store if parent else flow.store
+        self._whom = whom
+        self._store, self._about = whom_for(parent.run.writer.store if parent else flow.store, **whom)
 
     async def start(self, given: dict[str, Any], sink: EventSink) -> Result:
         """Start the session with these JSON arguments, or take it up if it was started with the same."""
@@ -423,9 +406,8 @@ class WorkflowRun:
 
         async def start(parent: Parent, session: str, sink: EventSink) -> Result:
             deps = self._deps_below(parent.run)
-            return await WorkflowRun(self._flow, session, deps, self._limits, parent=parent).start(
-                given, sink
-            )
+            child = WorkflowRun(self._flow, session, deps, self._limits, parent=parent, **self._whom)
+            return await child.start(given, sink)
 
         return Child(
             name=self._flow.name,
@@ -479,11 +461,10 @@ class WorkflowRun:
 
     def _listing(self, goal: Goal | None) -> SessionInfo:
         title = shorten(text_of(goal.started.goal), 80) if goal else ""
-        listing = SessionInfo(id=self.session, agent=self._flow.name, title=title)
-        if self._parent is None:
-            return replace(listing, source=self._definition.source)
-        above = self._parent.run.writer.info
-        return replace(listing, sender=above.sender, channel=above.channel, parent=above.id)
+        listing = replace(self._about, id=self.session, agent=self._flow.name, title=title)
+        return (
+            below(self._parent, listing) if self._parent else replace(listing, source=self._definition.source)
+        )
 
     def _deps_below(self, parent: RunContext) -> Any:
         inherited = handed_down(parent.config.deps, self._definition.deps_factory)

@@ -33,6 +33,7 @@ from stoic.storage.snapshots import POSTGRES_TRIGGER, SNAPSHOT_TABLE
 from stoic.storage.spending import OF_A_CALL, SPENDING_TABLE, add_appended, count_format_1, rows_of_append
 from stoic.storage.sql_store import (
     FIELDS,
+    TENANT_COLUMNS,
     WAIT_COLUMNS,
     Doorbell,
     SqlStore,
@@ -51,7 +52,7 @@ LETTERS, EVENTS = "stoic_letters", "stoic_events"
 
 # Each format's columns of `sessions`, after `key` and `id`. The table has them in the order of `FIELDS`.
 _LISTING_1 = "agent, status, title, created, updated, turns, usage, parent, sender, project, source"
-_LISTING_2 = f"{_LISTING_1}, wake_at, waits_for, channel"
+_LISTING_2 = f"{_LISTING_1}, wake_at, waits_for, channel, tenant, metadata"
 
 
 def _append_function(columns: str) -> str:
@@ -183,6 +184,7 @@ MIGRATIONS: Migrations = [
         {SNAPSHOT_TABLE};
         {POSTGRES_TRIGGER};
         {WAIT_COLUMNS};
+        {TENANT_COLUMNS};
         {_append_function(_LISTING_2)}
     """,
         FILE_TABLES,
