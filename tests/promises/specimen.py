@@ -39,6 +39,7 @@ from stoic.service.store_copy import copy_store
 from stoic.storage.database import MIGRATIONS
 from stoic.storage.overview import Overview
 from stoic.storage.queues import Schedules, new_schedule
+from stoic.storage.scoped import ScopedStore, store_for
 from stoic.storage.tokens import Tokens
 from stoic.testing import call
 from stoic.tools import CodeExecution, WebSearch, ask_user, plan
@@ -253,6 +254,13 @@ async def fill_service(store):
     await store.write_record("note", 0, b"\0\xff")
 
 
+async def fill_tenant(store):
+    agent = scripted("Hello, Acme.", store=store)
+    await agent.run("Hello.", session="failed", tenant="acme", sender="ann", metadata={"plan": "pro"})
+    acme = ScopedStore(store, "acme", "ann")
+    await Schedules(acme).add(new_schedule("host", prompt="Report.", at=datetime(2101, 1, 1)))
+
+
 async def transcript(store, session):
     state = await read_state(store, session)
     texts = [[each.role, each.text, *(c.name for c in each.calls)] for each in state.history.messages]
@@ -260,12 +268,17 @@ async def transcript(store, session):
 
 
 async def contents(store):
-    sessions = {
-        info.id: [info.agent, info.status, info.parent, info.sender, *await transcript(store, info.id)]
-        for info in await store.sessions()
-    }
+    sessions = {}
+    for info in await store.sessions():
+        name = f"{info.id} of {info.tenant}, with {info.metadata}" if info.tenant else info.id
+        said = await transcript(store_for(store, info), info.id)
+        sessions[name] = [info.agent, info.status, info.parent, info.sender, *said]
+    schedules = to_builtins(await Schedules(store).all())
+    for each in schedules:
+        if not each["tenant"]:  # Format 1 did not have these.
+            assert (each.pop("tenant"), each.pop("owner")) == (None, None)
     memories = await Journal(store, "host", embedder=bag).entries()
-    found = {"sessions": sessions, "memories": memories, "schedules": await Schedules(store).all()}
+    found = {"sessions": sessions, "memories": memories, "schedules": schedules}
     return json.loads(json.dumps(to_builtins(found)))
 
 
@@ -297,6 +310,7 @@ async def write_newest():
             fill_handoff,
             fill_memory,
             fill_service,
+            fill_tenant,
         ):
             await fill(store)
         (NEWEST / "contents.json").write_text(json.dumps(await contents(store)) + "\n")

@@ -11,6 +11,7 @@ from stoic.memory import Journal
 from stoic.sandbox.database import GuestDatabase
 from stoic.service.store_copy import FEATURES
 from stoic.storage.queues import Mailboxes
+from stoic.storage.scoped import store_for
 from stoic.testing import call
 from tests.memory.test_journal import bag
 from tests.promises.specimen import FOLDER, NEWEST, RULES, contents, note, shipping, transcript
@@ -113,7 +114,7 @@ async def test_each_stored_model_call_counts_once(store):
     """The fork has a copy of the one reply that had a price, and a sub-agent's reply is in two logs."""
     replies = 0
     for info in await store.sessions():
-        events = [json.loads(each) for each in await store.read(info.id)]
+        events = [json.loads(each) for each in await store_for(store, info).read(info.id)]
         own = [] if info.id == "forked" else [each for each in events if each["type"] != "spent"]
         replies += sum(bool(each.get("usage")) and "session" not in each for each in own)
     rows = await store.usage(["agent", "model"])
