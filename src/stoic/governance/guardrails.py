@@ -11,7 +11,7 @@ from stoic._util.aio import resolved
 from stoic._util.wording import describe
 from stoic.governance.names import is_near, warn
 from stoic.kernel.documents import Unreadable, enclosed, text_in
-from stoic.kernel.errors import Blocked, UsageError
+from stoic.kernel.errors import Blocked, StoicError, UsageError
 from stoic.kernel.messages import Content, Document, File, as_content, encodable, parts_of
 
 
@@ -103,6 +103,8 @@ async def _pass_each(value: Any, checks: list[Any]) -> Any:
             return {key: await _pass_each(each, checks) for key, each in value.items()}
         case list() | tuple() if checks:
             return [await _pass_each(each, checks) for each in value]
+        case StoicError():  # A client's tool has failed with these words.
+            return type(value)(await _pass(str(value), checks))
     return await _pass(value, checks) if isinstance(value, str) else value
 
 

@@ -26,6 +26,7 @@ from stoic.kernel.errors import (
     UsageError,
 )
 from stoic.server import a2a, agents, completions, memories, schedules, sessions, shapes
+from stoic.server.chat import ag_ui
 from stoic.server.middleware import Guard, HideSlashes, allow_origins, refusal, refusal_of, restore_slashes
 from stoic.server.principal import Authenticate, Forbidden
 from stoic.server.shapes import refuse_unknown_queries
@@ -99,9 +100,9 @@ def build_app(
     # The bearer is only described here. The guard checks it.
     described = [Depends(HTTPBearer(auto_error=False)), Depends(restore_slashes)]
     refusals = shapes.gives(shapes.ErrorReply, "4XX")
-    for module in (agents, sessions, schedules, memories, completions, a2a):
+    for module in (agents, sessions, schedules, memories, completions, a2a, ag_ui):
         # Clients of other protocols add queries of their own.
-        strict = [] if module in (completions, a2a) else [Depends(refuse_unknown_queries)]
+        strict = [] if module in (completions, a2a, ag_ui) else [Depends(refuse_unknown_queries)]
         app.include_router(module.router, prefix="/v1", dependencies=described + strict, responses=refusals)
     app.include_router(_dashboard)
     for error in (StoicError, RequestValidationError, HTTPException):

@@ -1,0 +1,178 @@
+"""Serves AG-UI 1.0: as the server's route, or in someone's own.
+
+The protocol has one request. It may bring a message, results and answers to interrupts, or nothing new, which
+loads the thread and follows whatever is under way. Wherever the client's messages are not the log's, the
+stream has a snapshot.
+"""
+
+from collections.abc import AsyncGenerator, Collection, Iterable, Iterator, Sequence
+from contextlib import aclosing, suppress
+from dataclasses import replace
+
+from ag_ui import core as ag
+from fastapi import APIRouter, Response
+from pydantic import Field
+
+from stoic.agent.agent import Agent
+from stoic.agent.arguments import local_tools
+from stoic.agent.internals import internals
+from stoic.agent.transfers import team_of
+from stoic.kernel.errors import SessionNotFound, StoreError, UsageError
+from stoic.server.backend import Serving
+from stoic.server.chat.ag_ui_messages import content_of, snapshots, text_in, user_message
+from stoic.server.chat.ag_ui_stream import Encoder, Events
+from stoic.server.chat.hosts import ServedThread
+from stoic.server.chat.items import End, Exchange, Item, Wait
+from stoic.server.chat.sse import Event, event_stream
+from stoic.server.chat.thread import Choice, Post, Thread
+from stoic.server.shapes import Json, Name
+
+router = APIRouter(tags=["chat"], default_response_class=Json)
+
+
+class RunInput(ag.RunAgentInput):
+    """An AG-UI client sends this. The thread's id is that of its session."""
+
+    thread_id: Name
+    run_id: Name
+    messages: list[ag.Message] = Field(fail_fast=True)
+
+
+async def respond(agent: Agent, thread: Thread, request: ag.RunAgentInput) -> Response:
+    """Act on what is new in the request, and stream what the client lacks."""
+    spoken = [each for each in request.messages if each.role in ("user", "assistant", "tool")]
+    message = spoken[-1] if spoken and isinstance(spoken[-1], ag.UserMessage) else None
+    try:
+        history = await thread.history()  # It is read first, so that all that follows is streamed.
+    except SessionNotFound:
+        if not message:
+            raise
+        history = []
+    present, ids = _present(history), [each.id for each in history]
+    post = Post([*_choices(request, present.waits)])
+    if message and message.id in ids and _wants_it_again(request):
+        *history, earlier = history[: ids.index(message.id) + 1]
+        is_same = text_in(user_message(earlier.id, earlier.said)) == text_in(message)
+        post = replace(post, again="regenerate" if is_same else "edit")
+    elif message and message.id in ids:
+        message = None
+    if message:
+        tools = [
+            each.model_dump(include={"name", "description", "parameters"}) for each in request.tools or ()
+        ]
+        content = content_of(message, request.context or ())
+        post = replace(post, message_id=message.id, content=content, tools=tools)
+    run = await thread.take(post)
+    if not message and (queued := [each.run for each in history if each.status == "queued"]):
+        run = await thread.under_way() or queued[-1]
+
+    stream = _Stream(thread, request, {*(each.name for each in request.tools or ()), *_declared(agent)})
+    first = stream.start(history, present.waits, message)
+    return event_stream(_written(first), stream.items(run, present.position), stream.encode)
+
+
+class _Stream:
+    """This is the response to one request."""
+
+    def __init__(self, thread: Thread, request: ag.RunAgentInput, client_tools: Collection[str]) -> None:
+        self._thread, self._request, self._client_tools = thread, request, client_tools
+        self._encoder = Encoder(request.messages, client_tools)
+        self._last_history: Sequence[Exchange] = ()
+
+    def start(self, history: Sequence[Exchange], waits: Sequence[Wait], new: ag.UserMessage | None) -> Events:
+        request, encoder = self._request, self._encoder
+        yield ag.RunStartedEvent(
+            thread_id=request.thread_id, run_id=request.run_id, protocol_version=ag.PROTOCOL_VERSION
+        )
+        encoder.recall(history, waits)
+        if new:
+            encoder.add(new)
+        truth = {each.id for each in encoder.messages}
+        encoder.may_differ = any(
+            each.role == "reasoning" and each.id not in truth for each in request.messages
+        )
+        yield from snapshots(request.messages, encoder.messages)
+
+    async def items(self, run: str, after: int) -> AsyncGenerator[Item | None, None]:
+        async with aclosing(self._thread.follow(run, after=after)) as items:
+            async for item in items:
+                if isinstance(item, End) and item.status != "cut_off":
+                    with suppress(StoreError, SessionNotFound):
+                        self._last_history = await self._thread.history()
+                yield item
+
+    def encode(self, item: Item) -> Iterator[Event]:
+        yield from _written(self._encoder.encode(item))
+        if isinstance(item, End):
+            yield from _written(self._end(item))
+
+    def _end(self, end: End) -> Events:
+        encoder = self._encoder
+        yield from encoder.offer(end.waits)
+        if self._last_history:
+            truth = Encoder(encoder.messages, self._client_tools)
+            truth.recall(self._last_history, end.waits)
+            yield from snapshots(encoder.messages, truth.messages, is_needed=encoder.may_differ)
+        yield encoder.ending(end, self._request.thread_id, self._request.run_id)
+
+
+def _present(history: Sequence[Exchange]) -> End:
+    """Give how far the log had got, and what it was waiting for, when the history was read."""
+    last = history[-1].items[-1] if history else None
+    return last if isinstance(last, End) else End("completed", 0)
+
+
+def _wants_it_again(request: ag.RunAgentInput) -> bool:
+    """A repeat of a message is a retry or a reload, unless the client says otherwise."""
+    props = request.forwarded_props
+    return isinstance(props, dict) and props.get("regenerate") is True
+
+
+def _choices(request: ag.RunAgentInput, waits: Sequence[Wait]) -> Iterator[Choice]:
+    owed = {each.nested_id or each.call_id for each in waits if each.kind == "client"}
+    for message in request.messages:
+        if isinstance(message, ag.ToolMessage) and (id := message.tool_call_id) in owed:
+            yield (
+                Choice(id, "failure", message.error)
+                if message.error
+                else Choice(id, "result", text_in(message))
+            )
+    kinds = {each.id: each.kind for each in waits}
+    for entry in request.resume or ():
+        if entry.status == "cancelled":
+            yield Choice(entry.interrupt_id, "deny")
+        elif kinds.get(entry.interrupt_id) == "question":
+            yield Choice(entry.interrupt_id, "answer", entry.payload)
+        elif kinds.get(entry.interrupt_id) == "approval":
+            yield _verdict(entry)
+
+
+def _verdict(entry: ag.ResumeEntry) -> Choice:
+    match entry.payload:
+        case {"approved": True, **rest}:
+            return Choice(entry.interrupt_id, "approve", rest.get("editedArgs"))
+        case {"approved": False, **rest}:
+            return Choice(entry.interrupt_id, "deny", str(rest.get("reason") or "") or None)
+        case bool(is_approved):
+            return Choice(entry.interrupt_id, "approve" if is_approved else "deny")
+    raise UsageError(f'The payload for {entry.interrupt_id} must say {{"approved": true}} or false.')
+
+
+def _declared(agent: Agent) -> set[str]:
+    """Name the tools that the agent, and those that it hands over to, leave to their client."""
+    tools = (tool for each in team_of(agent).values() for tool in local_tools(internals(each).toolsets))
+    return {tool.name for tool in tools if tool.spec.for_client}
+
+
+def _written(events: Iterable[ag.BaseEvent]) -> Iterator[Event]:
+    return (each.model_dump(mode="json", by_alias=True, exclude_none=True) for each in events)
+
+
+@router.post(
+    "/agents/{agent}/ag-ui",
+    response_class=Response,
+    responses={200: {"content": {"text/event-stream": {"schema": {"type": "string"}}}}},
+)
+async def ag_ui(agent: Name, body: RunInput, backend: Serving) -> Response:
+    """Answer an AG-UI client. A request with nothing new loads the thread, and follows a run under way."""
+    return await respond(backend.fleet.agent(agent), ServedThread(backend, agent, body.thread_id), body)
