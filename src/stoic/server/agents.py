@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Header, Query, Response
+from fastapi import APIRouter, Header, HTTPException, Query, Response
 from msgspec import convert, json, structs
 from pydantic import Field
 
@@ -12,7 +12,7 @@ from stoic.agent.internals import internals
 from stoic.agent.transfers import transfer_tools
 from stoic.kernel.errors import UsageError
 from stoic.kernel.history_import import import_history
-from stoic.kernel.keys import digest_of, run_key
+from stoic.kernel.keys import run_key
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import as_content
 from stoic.kernel.result import Done, Result
@@ -22,8 +22,20 @@ from stoic.runtime.run_events import Cursor, Stopped, read_run, wait_for_place
 from stoic.sandbox.box import grants_of
 from stoic.server.backend import Backend, Serving
 from stoic.server.middleware import refusal
+from stoic.server.principal import OPERATOR
 from stoic.server.sessions import event_stream
-from stoic.server.shapes import Agents, Body, Ended, Json, ListedAgent, Name, Started, UsageReport, gives
+from stoic.server.shapes import (
+    Agents,
+    Body,
+    Caller,
+    Ended,
+    Json,
+    ListedAgent,
+    Name,
+    Started,
+    UsageReport,
+    gives,
+)
 from stoic.workflows.workflow import definition_of
 
 router = APIRouter(tags=["agents"], default_response_class=Json)
@@ -76,9 +88,16 @@ class Needs(Body):
 
 class NewMessage(Start):
     message: Content
-    sender: Name
+    sender: Name | None = Field(None, description="By default the caller. Only an admin can name another.")
     channel: Name = "default"
     needs: Needs = Field(default_factory=Needs)
+
+
+@router.get("/me", responses=gives(Caller))
+async def describe_caller(backend: Serving) -> Json:
+    """Say whom the request's credentials are for."""
+    who = backend.principal
+    return Json(Caller(who.sender, who.tenant, who.role, who is not OPERATOR))
 
 
 @router.get("/agents", responses=gives(Agents))
@@ -117,13 +136,15 @@ async def list_agents(backend: Serving) -> Json:
         )
         for name, spec in signatures.items()
     ]
-    return Json(Agents([*agents, *guests, *workflows]))
+    if backend.principal.role == "user":
+        agents = [structs.replace(each, model=None, tools=None) for each in agents]
+    return Json(Agents([*agents, *(guests if backend.is_admin else ()), *workflows]))
 
 
 @router.post("/agents/{agent}/runs", status_code=202, responses=_STARTS)
 async def start_run(agent: Name, body: NewRun, backend: Serving, key: Key = None) -> Response:
     """The run is durable when this answers. A guest takes no goal, and a workflow takes `arguments`."""
-    session = body.session or (key and digest_of([agent, key]))
+    session = body.session or (key and backend.session_for(agent, key))
     is_for_a_model = agent not in backend.fleet.workflows and agent not in backend.fleet.guests
     if body.if_busy == "queue" and not is_for_a_model:
         raise UsageError(f"{agent} takes no goal, so it has no queue. Leave out 'if_busy'.")
@@ -139,6 +160,7 @@ async def start_run(agent: Name, body: NewRun, backend: Serving, key: Key = None
     elif body.arguments is not None and agent in backend.fleet:
         raise UsageError(f"{agent} is no workflow, so it takes no 'arguments'.")
     elif agent in backend.fleet.guests:
+        backend.require_admin("start a guest")
         if body.goal:
             raise UsageError(f"{agent} is a guest. Start it with no goal.")
         started = await backend.supervisor.start_guest(agent, session, key=run_key(key, ""))
@@ -156,7 +178,9 @@ async def start_run(agent: Name, body: NewRun, backend: Serving, key: Key = None
 @router.post("/agents/{agent}/conversations", status_code=202, responses=_STARTS)
 async def send_message(agent: Name, body: NewMessage, backend: Serving, key: Key = None) -> Response:
     """Say something in a sender's conversation. This answers only after their earlier messages have been."""
-    chat = backend.fleet.agent(agent).conversation(body.sender, body.channel, _project(backend, agent, body))
+    if not (sender := backend.sender(body.sender) or backend.principal.sender):
+        raise HTTPException(422, "body.sender: Field required")
+    chat = backend.fleet.agent(agent).conversation(sender, body.channel, _project(backend, agent, body))
     options, needs = _options(backend, agent, body), ContextNeeds(**body.needs.model_dump())
     prompt = _prompt(body.message)
     started = await backend.supervisor.start_exchange(
@@ -190,6 +214,7 @@ def _project(backend: Backend, agent: str, body: Start) -> Any:
     """Find the project by name only, since a client must not choose a folder of the server."""
     if body.project is None:
         return None
+    backend.require_admin("choose a project")
     projects = {each.name: each.path for each in backend.fleet.agent(agent).projects}
     if body.project not in projects:
         raise UsageError(f"{agent} has no project {body.project!r}.")
@@ -222,7 +247,7 @@ async def _queue(backend: Backend, agent: str, body: NewRun, options: RunOptions
         (done,) = [each async for each in read_run(follower, session, id, Cursor()) if isinstance(each, Done)]
     except Stopped:
         return refusal(*cut_off(session))
-    return _ended(agent, done.result)
+    return _ended(agent, backend.disclosure.result(done.result))
 
 
 def _ended(agent: str, result: Result) -> Json:

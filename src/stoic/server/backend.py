@@ -1,26 +1,37 @@
-"""What stands behind the routes. Each request gets a `Backend`, and reads the store only through it."""
+"""What stands behind the routes. Each request gets a `Backend`, which holds only what its caller may reach.
+
+A route reads the store, starts runs and settles calls through this alone, so it cannot forget who is asking.
+"""
 
 from typing import Annotated, Any
 
-from fastapi import Depends, Request
+from fastapi import Depends, HTTPException, Query, Request
 
 from stoic.agent.agent import Agent
-from stoic.runtime.approvals import root_of
+from stoic.kernel.errors import NotPending
+from stoic.kernel.inbox import Pending
+from stoic.kernel.keys import digest_of
+from stoic.runtime.approvals import Choice, pending_calls, root_of, settle
 from stoic.runtime.follow import Follower
-from stoic.server.principal import Principal
+from stoic.server import roles
+from stoic.server.disclosure import Disclosure, ForUser, UsersFollower, word_error
+from stoic.server.middleware import PRINCIPAL, restore_slashes
+from stoic.server.principal import OPERATOR, Forbidden, Principal
+from stoic.server.shapes import Name
 from stoic.service.supervisor import Supervisor
-from stoic.storage import SessionInfo, Store
+from stoic.storage import SessionInfo
 from stoic.storage.overview import Overview
 from stoic.storage.queues import Schedules
 from stoic.workflows.workflow import Workflow
 
 
 class Backend:
-    """Gives one request the fleet, and every view of `store`. The supervisor starts and steers its runs."""
+    """Gives one request its part of the fleet and the store. The supervisor starts and steers its runs."""
 
-    def __init__(self, supervisor: Supervisor, store: Store, principal: Principal) -> None:
-        self.principal = principal
-        self.supervisor, self.fleet, self.store = supervisor, supervisor.fleet, store
+    def __init__(self, supervisor: Supervisor, principal: Principal) -> None:
+        self.supervisor, self.fleet, self.store = supervisor, supervisor.fleet, supervisor.store
+        self.principal, self.is_admin = principal, principal.role == "admin"
+        self.disclosure = ForUser() if principal.role == "user" else Disclosure()
 
     @property
     def overview(self) -> Overview:
@@ -32,7 +43,27 @@ class Backend:
 
     @property
     def follower(self) -> Follower:
-        return Follower(self.store, self.supervisor.worker.live)
+        kind = UsersFollower if self.principal.role == "user" else Follower
+        return kind(self.store, self.supervisor.follower.live)
+
+    def describe(self, error: Exception) -> str:
+        """Word an error as the caller may hear it."""
+        return word_error(error, self.principal, self.store)
+
+    def require_admin(self, to: str) -> None:
+        """Refuse anyone but an admin. `to` says what they wanted to do."""
+        if not self.is_admin:
+            raise Forbidden(f"Only an admin can {to}.")
+
+    def sender(self, claimed: str | None) -> str | None:
+        """Give the sender whom a request is about. Only an admin can name another."""
+        if claimed not in (None, self.principal.sender):
+            self.require_admin("act for another sender")
+        return claimed if self.is_admin else self.principal.sender
+
+    def session_for(self, *parts: Any) -> str:
+        """Derive a session's id from a client's key. Two senders who choose one key get two sessions."""
+        return digest_of([*parts, self.principal.sender] if self.principal.sender else list(parts))
 
     async def own_root(self, session: str) -> SessionInfo:
         """Give the topmost session above this one. Refuse one that is missing or is another project's."""
@@ -51,11 +82,58 @@ class Backend:
         await self.supervisor.nudge(root.id)
         return root.id
 
+    def decider(self, claimed: str = "", via: str = "") -> str:
+        """Name the caller for the audit. Only the server's own token has no name, and may claim a name."""
+        if (who := self.principal) is OPERATOR:
+            return claimed or via or "the API"
+        return ", ".join(filter(None, (who.name or who.sender or "an admin", via)))
 
-async def _backend(request: Request) -> Backend:
+    def may_settle(self, pending: Pending, root: SessionInfo) -> bool:
+        """Say whether the caller decides on a call that waits in or below the topmost session `root`."""
+        return not roles.refusal_to_settle(self.principal, pending, root)
+
+    async def settle(
+        self, session: str, call: str, choice: Choice, value: Any = None, *, by: str = "", via: str = ""
+    ) -> None:
+        """Post the caller's decision on a waiting call, or raise `Forbidden` if it is not theirs to make."""
+        root, by = await self.own_root(session), self.decider(by, via)
+        if not self.is_admin:
+            await self._check_may_settle(root, call, choice, value)
+        if choice == "answer":
+            await (await self.owner_of(session)).answer(session, call, value, by=by)
+        elif choice == "approve" and (agent := self.fleet.agents.get(root.agent)):
+            await agent.approve(session, call, arguments=value, by=by)  # Its tool checks an edit.
+        else:
+            await settle(self.store, session, call, choice, value, by)
+
+    async def _check_may_settle(self, root: SessionInfo, call: str, choice: Choice, value: Any) -> None:
+        """An id names one thing to decide, so what is checked here is what will be settled."""
+        waiting = {each.id: each for each in await pending_calls(self.store, root.id)}
+        if call not in waiting:
+            raise NotPending(f"The call {call!r} does not wait in session {root.id!r}, or is settled.")
+        if refusal := roles.refusal_to_settle(self.principal, waiting[call], root):
+            raise Forbidden(refusal)
+        if choice == "approve" and value is not None and self.principal.role == "user":
+            raise Forbidden("A user cannot edit a call's arguments. Approve it as it is, or deny it.")
+
+
+async def admit(
+    request: Request,
+    tenant: Annotated[Name | None, Query(description="An admin with no tenant acts in this one.")] = None,
+) -> Backend:
+    """Check the caller's role, and make their backend. Every route under /v1 depends on this."""
+    await restore_slashes(request)
+    who: Principal = request.scope[PRINCIPAL]
+    route = f"{request.method} {request.scope['route'].path.removeprefix('/v1')}"
+    if not who.is_operator and tenant not in (None, who.tenant):
+        raise HTTPException(404, f"There is no tenant {tenant!r}.")
     supervisor: Supervisor = request.app.state.supervisor
-    return Backend(supervisor, supervisor.store, request.scope["stoic.principal"])
+    if refusal := roles.refusal_for(who, route):
+        if session := request.path_params.get("session"):
+            await supervisor.store.info(session)  # What is not theirs is not found, on any route.
+        raise Forbidden(refusal)
+    return Backend(supervisor, who)
 
 
-Serving = Annotated[Backend, Depends(_backend)]
+Serving = Annotated[Backend, Depends(admit)]
 """A route's parameter of this type is given the request's backend."""

@@ -119,7 +119,13 @@ async def hand_in(backend: Backend, agent: str, paused: Paused) -> bool:
         with suppress(NotPending):
             result = paused.results[call.call_id]
             await give_result(
-                backend.fleet.agent(agent), store, session, call.id, result, is_error=False, by=None
+                backend.fleet.agent(agent),
+                store,
+                session,
+                call.id,
+                result,
+                is_error=False,
+                by=backend.decider(),
             )
     return others
 

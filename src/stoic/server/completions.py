@@ -121,16 +121,22 @@ async def _place_of(backend: Backend, body: Completion, options: RunOptions, key
         once = run_key(digest_of([sorted(paused.results), options]), "results")
         options |= {"session": session, "pending": "keep" if others_wait else "decline"}
         return Place(*await backend.supervisor.start_run(body.model, _GO_ON, options, key=once))
-    options["history"] = body.messages if has_results else body.messages[:-1]
+    history = body.messages if has_results else body.messages[:-1]
+    options["history"] = history if backend.is_admin else list(map(_as_their_own, history))
     if has_results:
         options.setdefault("client_tools", [])
     if key:
-        options["session"] = digest_of(["completion", body.model, key])
+        options["session"] = backend.session_for("completion", body.model, key)
     _, last = import_history(body.messages[-1:], new_call_id)
     goal = _GO_ON if has_results else last[0].content if last else ""
     return Place(
         *await backend.supervisor.start_run(body.model, goal, options, key=run_key(key, body.messages))
     )
+
+
+def _as_their_own(message: dict[str, Any]) -> dict[str, Any]:
+    """Only an admin writes instructions. Another's system message counts as what they said."""
+    return message | {"role": "user"} if message.get("role") in ("system", "developer") else message
 
 
 async def _result(backend: Backend, place: Place) -> Result | None:

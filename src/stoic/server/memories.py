@@ -1,6 +1,6 @@
 """These routes read and change an agent's memory."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Path, Query, Response
 from pydantic import Field
@@ -15,6 +15,8 @@ from stoic.server.shapes import Body, Forgotten, Json, Memories, Name, Remembere
 from stoic.service.dispatch import Job
 
 router = APIRouter(prefix="/agents/{agent}", tags=["memory"], default_response_class=Json)
+
+_MOST = 1000
 
 
 class NewMemory(Body):
@@ -33,24 +35,34 @@ async def search_memory(
     q: Annotated[str, Query(max_length=2000, description="Without it, the newest are listed.")] = "",
     sender: Name | None = None,
     project: Name | None = None,
-    limit: Annotated[int, Query(ge=1, le=1000)] = 50,
+    limit: Annotated[int, Query(ge=1, le=_MOST)] = 50,
 ) -> Json:
     journal = _journal(backend, agent)
-    scope = Scope(journal.agent, sender, project) if sender or project else None
+    own = None if backend.is_admin else backend.principal.sender
+    scope = Scope(journal.agent, own or sender, project) if own or sender or project else None
+    most = _MOST if own else limit  # A sender's scope also has the entries that are everyone's.
     found = await (
-        journal.search(q, top_k=limit, scope=scope) if q.strip() else journal.entries(scope, limit=limit)
+        journal.search(q, top_k=most, scope=scope) if q.strip() else journal.entries(scope, limit=most)
     )
-    return Json(Memories(found))
+    if own:
+        found = [each for each in found if each.sender == own and sender in (None, own)]
+    return Json(Memories(found[:limit]))
 
 
 @router.post("/memory", status_code=201, responses=gives(Remembered, 201))
 async def add_memory(agent: Name, body: NewMemory, backend: Serving) -> Json:
-    return Json(Remembered(await _journal(backend, agent).add(**body.model_dump())), 201)
+    if body.project:
+        backend.require_admin("choose a project")
+    fields: dict[str, Any] = body.model_dump() | {"sender": backend.sender(body.sender)}
+    return Json(Remembered(await _journal(backend, agent).add(**fields)), 201)
 
 
 @router.delete("/memory/{id}", status_code=204)
 async def delete_memory(agent: Name, id: Annotated[int, Path(ge=1, lt=2**63)], backend: Serving) -> Response:
-    if not await _journal(backend, agent).delete(id):
+    journal = _journal(backend, agent)
+    entry = await journal.get(id)
+    is_theirs = entry and (backend.is_admin or entry.sender == backend.principal.sender)
+    if not (is_theirs and await journal.delete(id)):
         raise HTTPException(404, f"There is no memory {id}.")
     return Response(status_code=204)
 
@@ -58,6 +70,8 @@ async def delete_memory(agent: Name, id: Annotated[int, Path(ge=1, lt=2**63)], b
 @router.delete("/senders/{sender}", responses=gives(Forgotten))
 async def forget_sender(agent: Name, sender: Name, backend: Serving) -> Json:
     """Delete a sender's sessions, and all that was derived from them."""
+    if not (backend.is_admin or sender == backend.principal.sender):
+        raise HTTPException(404, f"There is no sender {sender!r}.")
     return Json(Forgotten(await backend.fleet.agent(agent).forget(sender)))
 
 

@@ -31,13 +31,15 @@ class Principal:
         Principal(sender="u-17", tenant="acme", role="user")
 
     Only an admin may have no `sender`. An admin with no `tenant` may do everything, in every tenant.
-    `metadata` goes to the sessions that they start, where `deps_factory` can read it.
+    `metadata` goes to the sessions that they start, where `deps_factory` can read it. The audit records
+    their decisions under `name`, which by default is the sender.
     """
 
     sender: str | None = None
     tenant: str | None = None
     role: Role = "user"
     _: KW_ONLY
+    name: str = ""
     metadata: Mapping[str, Any] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:

@@ -26,11 +26,11 @@ from stoic.kernel.stream import (
     ToolCallDelta,
     ToolProgress,
 )
-from stoic.runtime.approvals import pending_calls, settle
+from stoic.runtime.approvals import pending_calls
 from stoic.runtime.follow import StoredEvent
 from stoic.runtime.log import read_state
 from stoic.runtime.transfer import check_may_fork
-from stoic.runtime.views import ContextUse, audit_of, check_hears, context_use
+from stoic.runtime.views import ContextUse, audit_of, check_hears, context_use, is_workflow
 from stoic.server.backend import Backend, Serving
 from stoic.server.shapes import (
     Accepted,
@@ -49,6 +49,7 @@ from stoic.server.shapes import (
 )
 from stoic.service.dispatch import Job
 from stoic.service.fleet import UnknownAgent
+from stoic.storage import SessionInfo
 from stoic.storage.overview import Cursor
 from stoic.storage.sql_store import read_file
 
@@ -60,6 +61,7 @@ After = Annotated[str | None, Query(description="The last page's `next`.")]
 QUIET_POLLS = 15
 STILL_HERE = b": still here\n\n"
 
+_SIGNAL_A_WORKFLOW = "send a signal that a workflow may take"
 _OCTETS = "application/octet-stream"
 _BYTES: dict[int | str, dict[str, Any]] = {200: {"content": {_OCTETS: {"schema": {"type": "string"}}}}}
 
@@ -96,6 +98,7 @@ def event_stream(
 ) -> StreamingResponse:
     """Answer with the session's events after that many, as server-sent events."""
     interest = backend.follower.live.ask_for_partial(session) if partial else None
+    log = backend.disclosure.log(backend.follower, session)
 
     async def frames() -> AsyncIterator[bytes]:
         quiet = 0
@@ -111,14 +114,17 @@ def event_stream(
                     if isinstance(item, StoredEvent):
                         if is_one_run and item.starts_a_run and item.position > after + 1:
                             return
-                        parts = backend.follower.parts(session, item if charges else _without_charge(item))
+                        parts = log.parts(item if charges else _without_charge(item))
                         async for part in _between(b"id: %d\ndata: " % item.position, parts, b"\n\n"):
                             yield part
                         if is_one_run and item.position == after + 1 and not item.starts_a_run:
                             return  # This event dropped the goal.
                     elif item is not None:
                         # It has no id, since it is not in the log and cannot be had again.
-                        yield b"event: %b\ndata: %b\n\n" % (_NAMES[type(item)], json.encode(item))
+                        yield b"event: %b\ndata: %b\n\n" % (
+                            _NAMES[type(item)],
+                            json.encode(backend.disclosure.delta(item)),
+                        )
                     elif (quiet := quiet + 1) % QUIET_POLLS == 0:
                         yield STILL_HERE
 
@@ -129,10 +135,11 @@ def event_stream(
 async def _page_of_events(backend: Backend, session: str, after: int, limit: int) -> AsyncIterator[bytes]:
     """Write the JSON of `Events` as the client reads it, so that a page is never in memory whole."""
     written, comma = bytearray(b'{"events":['), b""
+    log = backend.disclosure.log(backend.follower, session)
     async for event in backend.follower.stored(session, after, limit):
         written += comma
         after, comma = event.position, b","
-        async for part in backend.follower.parts(session, event):
+        async for part in log.parts(event):
             written += part
             if len(written) > 2**16:
                 ready, written = bytes(written), bytearray()
@@ -150,7 +157,7 @@ async def _between(head: bytes, parts: AsyncIterator[bytes], tail: bytes) -> Asy
 
 
 class Decider(Body):
-    by: Name = Field("the API", description="Who decides, for the audit.")
+    by: Name = Field("the API", description="Who decides. It counts only with the server's own token.")
 
 
 class Approval(Decider):
@@ -205,7 +212,14 @@ async def list_pending(backend: Serving, cursor: After = None, limit: Limit = 10
     infos, following = await backend.overview.page({"waits_for": "person"}, None, after, limit)
     found = [(info, call) for info in infos for call in await pending_calls(backend.store, info.id)]
     calls = [
-        Waiting(**structs.asdict(call), root=info.id, agent=info.agent, title=info.title, since=info.updated)
+        Waiting(
+            **structs.asdict(backend.disclosure.pending(call)),
+            root=info.id,
+            agent=info.agent,
+            title=info.title,
+            since=info.updated,
+            may_settle=backend.may_settle(call, info),
+        )
         for info, call in found
     ]
     return Json(WaitingCalls(calls, _written(following)))
@@ -215,7 +229,7 @@ async def list_pending(backend: Serving, cursor: After = None, limit: Limit = 10
 async def get_session(session: Name, backend: Serving) -> Json:
     info = await backend.store.info(session)
     state = await read_state(backend.store, session)
-    result = result_of(state, session)
+    result = backend.disclosure.result(result_of(state, session))
     pending = await pending_calls(backend.store, session) if state.pending else []
     latest = structs.replace(info, turns=state.turns, usage=state.usage)
     listing = structs.asdict(convert(latest, Listing, from_attributes=True))
@@ -227,7 +241,7 @@ async def get_session(session: Name, backend: Serving) -> Json:
             text=result.text,
             output=result.output,
             error=result.error,
-            pending=pending,
+            pending=list(map(backend.disclosure.pending, pending)),
             citations=result.citations,
             signals=state.run.awaited_signals if result.status == "suspended" else (),
         )
@@ -280,24 +294,20 @@ async def get_audit(session: Name, backend: Serving) -> Json:
 @router.post("/sessions/{session}/calls/{call}/approve", status_code=202, responses=gives(Accepted, 202))
 async def approve(session: Name, call: Name, backend: Serving, body: Approval | None = None) -> Json:
     body = body or Approval.model_validate({})
-    if agent := backend.fleet.agents.get((await backend.own_root(session)).agent):
-        await agent.approve(session, call, arguments=body.arguments, by=body.by)  # Its tool checks an edit.
-    else:
-        await settle(backend.store, session, call, "approve", body.arguments, body.by)
+    await backend.settle(session, call, "approve", body.arguments, by=body.by)
     return Json(Accepted(await backend.advance(session)), 202)
 
 
 @router.post("/sessions/{session}/calls/{call}/deny", status_code=202, responses=gives(Accepted, 202))
 async def deny(session: Name, call: Name, backend: Serving, body: Denial | None = None) -> Json:
     body = body or Denial.model_validate({})
-    await backend.own_root(session)
-    await settle(backend.store, session, call, "deny", body.reason or None, body.by)
+    await backend.settle(session, call, "deny", body.reason or None, by=body.by)
     return Json(Accepted(await backend.advance(session)), 202)
 
 
 @router.post("/sessions/{session}/calls/{call}/answer", status_code=202, responses=gives(Accepted, 202))
 async def answer(session: Name, call: Name, body: Answer, backend: Serving) -> Json:
-    await (await backend.owner_of(session)).answer(session, call, body.value, by=body.by)
+    await backend.settle(session, call, "answer", body.value, by=body.by)
     return Json(Accepted(await backend.advance(session)), 202)
 
 
@@ -308,14 +318,36 @@ async def signal(session: Name, body: NewSignal, backend: Serving) -> Json:
     if body.workflow and body.workflow not in backend.fleet.workflows:
         raise UnknownAgent(unknown("workflow", body.workflow, backend.fleet.workflows))
     if body.workflow and not await backend.store.sessions(id=session):
+        await backend.fleet.check_is_no_others(session)
+        backend.require_admin(_SIGNAL_A_WORKFLOW)
         await backend.fleet.workflows[body.workflow].signal(session, message)
         return Json(Accepted(session), 202)
     owner = await backend.owner_of(session)
     if body.workflow not in (None, owner.name):
         raise UsageError(f"Session {session!r} belongs to {owner.name!r}, not to {body.workflow!r}.")
-    await check_hears(backend.store, await backend.store.info(session))
+    await check_hears(backend.store, info := await backend.store.info(session))
+    if (
+        not backend.is_admin
+        and body.kind != "interrupt"
+        and await _may_reach_a_workflow(backend, info, body.kind)
+    ):
+        backend.require_admin(_SIGNAL_A_WORKFLOW)
     await owner.signal(session, message)
     return Json(Accepted(await backend.advance(session)), 202)
+
+
+async def _may_reach_a_workflow(backend: Backend, info: SessionInfo, kind: str) -> bool:
+    """A workflow takes a signal for a fact, such as "paid", which its own sender must not state."""
+    if await is_workflow(backend.store, info.id):
+        return (
+            not info.parent
+            or kind != "message"
+            or kind in (await read_state(backend.store, info.id)).run.awaited_signals
+        )
+    for child in await backend.store.sessions(parent=info.id):
+        if child.status != "completed" and await _may_reach_a_workflow(backend, child, kind):
+            return True
+    return False
 
 
 @router.post("/sessions/{session}/interrupt", status_code=202, responses=gives(Accepted, 202))

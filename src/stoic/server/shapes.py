@@ -29,7 +29,7 @@ _REFERENCE = "#/components/schemas/{name}"
 async def refuse_unknown_queries(request: Request) -> None:
     """Refuse an unknown query parameter. A misspelt filter must not give what it was to leave out."""
     known = [each.alias for each in request.scope["route"].dependant.query_params]
-    for name in request.query_params.keys() - known:
+    for name in request.query_params.keys() - {*known, "tenant"}:
         raise HTTPException(422, unknown("query parameter", name[:200], known))
 
 
@@ -85,6 +85,15 @@ class ListedAgent(Struct, kw_only=True, omit_defaults=True):
     tools: list[str] | None = None
     capabilities: list[str] | None = None
     parameters: dict[str, Any] | None = None
+
+
+class Caller(Struct):
+    """With `is_verified`, the audit records who this is, whatever name a decision gives."""
+
+    sender: str | None
+    tenant: str | None
+    role: str
+    is_verified: bool
 
 
 class Agents(Struct):
@@ -164,6 +173,8 @@ class Waiting(Pending, frozen=True, kw_only=True):
     agent: str
     title: str
     since: float
+    may_settle: bool
+    """If so, it is the caller's to decide on."""
 
 
 class WaitingCalls(Struct):

@@ -69,7 +69,8 @@ class SignIn:
         if bearer.startswith(PREFIX):
             if not (token := await self._stored.find(bearer)):
                 raise NotSignedIn("That token is unknown, has expired or has been revoked.")
-            return Principal(token.sender, token.tenant, cast(Role, token.role))
+            name = token.sender or f"token {token.id}"
+            return Principal(token.sender, token.tenant, cast(Role, token.role), name=name)
         if self._jwts and bearer.count(".") == 2:
             return await self._jwts.holder_of(bearer)
         raise NotSignedIn(_SEND_A_TOKEN)

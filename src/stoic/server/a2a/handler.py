@@ -16,8 +16,8 @@ from a2a.utils.proto_utils import validate_proto_required_fields
 from a2a.utils.task import apply_history_length, validate_history_length
 from fastapi import Request, Response
 
-from stoic.kernel.errors import Blocked, SessionBusy, StoicError, UsageError
-from stoic.kernel.keys import digest_of, run_key
+from stoic.kernel.errors import Blocked, SessionBusy, SessionNotFound, StoicError, UsageError
+from stoic.kernel.keys import run_key
 from stoic.kernel.messages import as_name
 from stoic.runtime.files import with_bytes
 from stoic.runtime.follow import Piece, Progress, RunLog
@@ -51,7 +51,7 @@ class _Handler(RequestHandler):
     async def on_message_send(
         self, params: types.SendMessageRequest, context: ServerCallContext
     ) -> types.Task:
-        with _in_a2a_terms():
+        with _in_a2a_terms(self._backend):
             run = await self._accept(params)
             if not params.configuration.return_immediately:
                 run = await self._at_rest(run)
@@ -60,7 +60,7 @@ class _Handler(RequestHandler):
     async def on_message_send_stream(
         self, params: types.SendMessageRequest, context: ServerCallContext
     ) -> AsyncGenerator[Event, None]:
-        with _in_a2a_terms():
+        with _in_a2a_terms(self._backend):
             async with aclosing(self._events(await self._accept(params))) as events:
                 async for event in events:
                     is_task = isinstance(event, types.Task)
@@ -69,7 +69,7 @@ class _Handler(RequestHandler):
     async def on_subscribe_to_task(
         self, params: types.SubscribeToTaskRequest, context: ServerCallContext
     ) -> AsyncGenerator[Event, None]:
-        with _in_a2a_terms():
+        with _in_a2a_terms(self._backend):
             if is_over(run := await self._find(params.id)):
                 raise errors.UnsupportedOperationError("The task is over. Read it with GetTask.")
             async with aclosing(self._events(run)) as events:
@@ -78,17 +78,17 @@ class _Handler(RequestHandler):
 
     async def on_get_task(self, params: types.GetTaskRequest, context: ServerCallContext) -> types.Task:
         validate_history_length(params)
-        with _in_a2a_terms():
+        with _in_a2a_terms(self._backend):
             return apply_history_length(await self._shown(await self._find(params.id)), params)
 
     async def on_list_tasks(
         self, params: types.ListTasksRequest, context: ServerCallContext
     ) -> types.ListTasksResponse:
-        with _in_a2a_terms():
+        with _in_a2a_terms(self._backend):
             return await list_tasks(self._backend, self._agent.name, params)
 
     async def on_cancel_task(self, params: types.CancelTaskRequest, context: ServerCallContext) -> types.Task:
-        with _in_a2a_terms():
+        with _in_a2a_terms(self._backend):
             if not is_over(run := await self._find(params.id)):
                 await self._backend.supervisor.interrupt(run.result.session)
                 await self._backend.supervisor.nudge(run.result.session)
@@ -117,7 +117,10 @@ class _Handler(RequestHandler):
     async def _start(self, message: types.Message) -> Progress:
         """The same message again finds the task that it started."""
         request = [self._agent.name, message.SerializeToString(deterministic=True)]
-        session, key = message.context_id or digest_of(request), run_key(message.message_id, request)
+        session, key = (
+            message.context_id or self._backend.session_for(*request),
+            run_key(message.message_id, request),
+        )
         queued = await self._backend.supervisor.start_run(
             self._agent.name, content_of(message.parts), {"session": session}, key=key
         )
@@ -139,7 +142,7 @@ class _Handler(RequestHandler):
             raise errors.UnsupportedOperationError(
                 "The task is working, and takes a reply only when it asks."
             )
-        await take_reply(self._store, self._agent, run, message)
+        await take_reply(self._backend, run, message)
         await self._backend.supervisor.nudge(session)
         return await self._find(message.task_id)
 
@@ -156,7 +159,7 @@ class _Handler(RequestHandler):
             and await self._store.sessions(id=session, agent=self._agent.name, parent=None)
             and (run := await RunLog(self._store, session).find(int(after)))
         ):
-            return run
+            return self._backend.disclosure.progress(run)
         raise errors.TaskNotFoundError
 
     async def _at_rest(self, run: Progress) -> Progress:
@@ -203,17 +206,19 @@ def _cut_off(run: Progress) -> Exception:
 
 
 @contextmanager
-def _in_a2a_terms() -> Iterator[None]:
+def _in_a2a_terms(backend: Backend) -> Iterator[None]:
     try:
         yield
     except (UsageError, Blocked) as error:
-        raise errors.InvalidParamsError(str(error)) from None
+        raise errors.InvalidParamsError(backend.describe(error)) from None
+    except SessionNotFound:
+        raise errors.TaskNotFoundError from None
     except SessionBusy:
         raise errors.UnsupportedOperationError(
             "The context has a task under way. Wait, or cancel it."
         ) from None
     except StoicError as error:
-        raise errors.InternalError(str(error)) from None
+        raise errors.InternalError(backend.describe(error)) from None
 
 
 def card_of(fleet: Fleet, name: str, url: str) -> dict[str, Any]:

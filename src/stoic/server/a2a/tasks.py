@@ -17,14 +17,13 @@ from a2a.utils.task import apply_history_length, validate_history_length, valida
 from google.protobuf.json_format import ParseDict
 from msgspec import json
 
-from stoic.agent.agent import Agent
 from stoic.kernel import events as ev
 from stoic.kernel.documents import ending_of, file_from
 from stoic.kernel.errors import UsageError
 from stoic.kernel.inbox import Decision, Pending
 from stoic.kernel.keys import client_key
 from stoic.kernel.messages import Content, Document, File, Image, as_content, is_blank, parts_of, text_of
-from stoic.runtime.approvals import Choice, settle
+from stoic.runtime.approvals import Choice
 from stoic.runtime.follow import Progress, RunLog, meant_by_unnamed, request_of, shortfall_of
 from stoic.server.backend import Backend
 from stoic.storage import Store
@@ -163,7 +162,7 @@ async def list_tasks(backend: Backend, agent: str, asked: ListTasksRequest) -> L
 
     for info in infos:
         for index, run in enumerate(reversed(await RunLog(backend.store, info.id).runs())):
-            if index >= skipped and _matches(task := task_of(run), asked):
+            if index >= skipped and _matches(task := task_of(backend.disclosure.progress(run)), asked):
                 if len(found) == size:
                     return page((cursor, index))
                 found.append(apply_history_length(task, asked))
@@ -193,7 +192,7 @@ class _Reply(msgspec.Struct, forbid_unknown_fields=True):
 async def is_repeat(store: Store, session: str, message: Message) -> bool:
     """Say whether this reply was sent before. If so, it must not settle the next call too."""
     messages = map(ev.decode_message, await store.inbox(session))
-    return any(isinstance(each, Decision) and each.by == _author(message) for each in messages)
+    return any(isinstance(each, Decision) and each.by.endswith(_author(message)) for each in messages)
 
 
 async def note_shown(store: Store, run: Progress) -> None:
@@ -209,9 +208,9 @@ def _record_of(session: str) -> str:
     return f"a2a/{sha256(session.encode()).hexdigest()}"  # It outlives the session, whose id may be a name.
 
 
-async def take_reply(store: Store, agent: Agent, run: Progress, message: Message) -> None:
+async def take_reply(backend: Backend, run: Progress, message: Message) -> None:
     """Settle the call that the reply names, or else the one that the task's status asked about."""
-    session = run.result.session
+    store, session = backend.store, run.result.session
     if not (reply := _named(message)):
         _, shown = await store.read_record(_record_of(session))
         if not (call := await meant_by_unnamed(store, session, run.result.pending, shown.decode())):
@@ -220,9 +219,7 @@ async def take_reply(store: Store, agent: Agent, run: Progress, message: Message
                 "reply to what it asks now."
             )
         reply = _about(call, message)
-    if reply.decision == "answer":
-        return await agent.answer(session, reply.call, reply.value, by=_author(message))
-    return await settle(store, session, reply.call, reply.decision, reply.value, _author(message))
+    await backend.settle(session, reply.call, reply.decision, reply.value, via=_author(message))
 
 
 def _author(message: Message) -> str:
