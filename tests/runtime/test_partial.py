@@ -168,7 +168,9 @@ class Editor:
         return reply.replace(calls=[call("return_result", result=TRIP | {"city": city})])
 
 
-@pytest.mark.parametrize("check", [{"guardrails": [Censor()]}, {"hooks": [Editor()]}], ids=["guardrail", "hook"])
+@pytest.mark.parametrize(
+    "check", [{"guardrails": [Censor()]}, {"hooks": [Editor()]}], ids=["guardrail", "hook"]
+)
 async def test_nothing_is_shown_before_it_has_been_checked(check):
     events = await read(typed(Writer(ANSWER, cut(ANSWER, 3)), **check).stream("Plan.", partial=True))
     check_deltas(events)
