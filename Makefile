@@ -8,7 +8,9 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 demo: .venv/has-local
 	$(BIN)/python examples/demo.py
 
+# The tests start hundreds of processes, and where PYTHONDONTWRITEBYTECODE is set each would compile Stoic anew.
 test: .venv/has-dev
+	$(BIN)/python -m compileall -q src
 	$(BIN)/python -m pytest -n auto --dist loadfile $(ARGS)
 
 # The logic of each layer, without the tests that need a model or a database server, or that are long.
