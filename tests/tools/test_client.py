@@ -2,10 +2,10 @@
 
 import pytest
 
-from stoic import Agent, Blocked, UsageError
+from stoic import Agent, Blocked, UsageError, export_session
 from stoic.agent.client_tools import give_result
 from stoic.governance import Governance
-from stoic.testing import ScriptedModel, call
+from stoic.testing import ScriptedModel, call, replay
 from stoic.tools import ClientTool, LocalToolset, ToolError, tool
 
 CITY = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
@@ -181,3 +181,22 @@ async def test_a_schema_for_the_answer_is_logged_and_checked():
     result = await agent.run("Go.", session="s", client_tools=[SHOW], output_schema=tree)
     await agent.answer("s", result.pending[0].id, "Shown.")
     assert (await agent.wake("s")).output == {"next": {"size": 2}}
+
+
+async def test_on_suspend_does_not_answer_in_the_clients_place():
+    agent = Agent(ScriptedModel(call("show_map", city="Oslo")), on_suspend=lambda _: True, store=":memory:")
+    assert (await agent.run("Where?", client_tools=[SHOW])).pending[0].for_client
+
+
+async def test_a_session_with_a_clients_tools_replays_and_forks(tmp_path):
+    model = ScriptedModel(call("show_map", city="Oslo"), then=call("return_result", result=3))
+    agent = Agent(model, tools=[refund], store=":memory:")
+    brought = {"client_tools": [SHOW], "require_tool": True, "output_schema": {"type": "integer"}}
+    await agent.answer("s", (await agent.run("Go.", session="s", **brought)).pending[0].id, "Shown.")
+    await agent.wake("s")
+    (path := tmp_path / "s.jsonl").write_text(
+        "".join([each async for each in export_session(agent.store, "s")])
+    )
+    await replay(agent, path)
+    assert (await agent.wake(await agent.fork("s", turn=1))).output == 3
+    assert [len(each.tools) for each in model.requests] == [1, 3, 3]

@@ -236,6 +236,11 @@ class RunBuilder:
         self._taker = member(self.agent, agent, self.session)
         if is_new:
             goal = await self._goal(started.goal)
+            goal.started.client_tools, goal.started.output_schema = (
+                started.client_tools,
+                started.output_schema,
+            )
+            goal.started.require_tool = started.require_tool
         else:  # It is handed a run under way.
             goal = goal_for(self._taker, replace(started, tries=0), await self.instructions(self._taker))
         writer = Writer(self.store, 0, replace(self._about, id=self.session, project=project), State())

@@ -101,7 +101,9 @@ class FromClient(Plugin):
 
             def narrow(request: Request) -> Request | None:
                 wanted = [each for each in request.tools if each in started.client_tools]
-                return request.replace(tools=wanted) if wanted and not run.state.run.has_spoken else None
+                last = run.state.last_run  # A replay has none.
+                has_spoken = last.has_spoken if last else request.messages[-1].role != "user"
+                return request.replace(tools=wanted) if wanted and not has_spoken else None
 
             hooks = run.config.model_hooks
             before = [Hook(narrow, "before_model", "request"), *hooks.before]

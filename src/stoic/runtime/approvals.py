@@ -141,7 +141,7 @@ def _check_outcome(pending: Pending, choice: Choice, value: Any) -> None:
 async def offer(run: RunContext, pending: Pending) -> str | None:
     """Let `on_suspend` settle the call, by its result or through the inbox. If it fails, say why."""
     *_, root = run.lineage()  # A sub-agent's own could approve what its parent wants to be asked about.
-    if not (on_suspend := root.config.on_suspend):
+    if pending.for_client or not (on_suspend := root.config.on_suspend):
         return None
     await run.writer.flush()
 
