@@ -20,7 +20,7 @@ from stoic.kernel.exchange import Reply, Request, Stop
 from stoic.kernel.messages import Image, Message
 from stoic.kernel.stream import Emit
 from stoic.providers.attachments import ANY_AUDIO, Attachments, Intake
-from stoic.runtime.calls import relay
+from stoic.runtime.relay import relay
 from stoic.runtime.run import RunContext
 from stoic.tools import Tool
 

@@ -20,8 +20,8 @@ from stoic.kernel.history import READER, goal_message
 from stoic.kernel.messages import Message, ToolSpec
 from stoic.kernel.state import State
 from stoic.kernel.stream import ToolCall
+from stoic.runtime.admission import as_meant, subject_of
 from stoic.runtime.background import CONTROLS
-from stoic.runtime.calls import as_meant, subject_of
 from stoic.runtime.config import RunConfig
 from stoic.runtime.files import SessionFiles
 from stoic.runtime.log import read_events

@@ -5,8 +5,7 @@
       └─▶ detached, to go on in the background    └─▶ cut short ─▶ reconcile ─▶ review, or admit again
 
 A call's start is durable before its tool runs, unless it is a workflow's step that can simply be repeated.
-`ToolExecutor` performs the calls of a model's reply, and `relay` sends a call from sandboxed code, or from an
-agent with a loop of its own, the same way.
+`ToolExecutor` performs the calls of a model's reply, and those that `runtime/relay.py` sends.
 """
 
 import asyncio
@@ -20,25 +19,21 @@ from typing import Any, Literal
 
 from stoic._util.secrets import redact
 from stoic._util.wording import describe
-from stoic.governance.rules import Ruling, Subject
 from stoic.kernel import events as ev
 from stoic.kernel.background import receipt
 from stoic.kernel.calls import CUT_SHORT, EDITED, UNKNOWN_OUTCOME, CallState
-from stoic.kernel.errors import Blocked, UsageError
-from stoic.kernel.inbox import Decision, storable
-from stoic.kernel.messages import Content, Message, as_content, encodable, parts_of, text_of
+from stoic.kernel.messages import Content, as_content, encodable, parts_of, text_of
 from stoic.kernel.state import State
 from stoic.kernel.stream import ToolCall, ToolProgress
 from stoic.runtime import approved, reconcile, tracing
-from stoic.runtime.approvals import offer, post_own, report_waiting
-from stoic.runtime.config import new_call_id
+from stoic.runtime.admission import admit, park_as_stuck, require_deps, stuck_for
+from stoic.runtime.approvals import report_waiting
 from stoic.runtime.retries import retried
 from stoic.runtime.run import RunContext, current_run, whose
 from stoic.tools import Tool, ToolContext, ToolError
 from stoic.tools.client import tools_for
 from stoic.tools.context import Waiting, take_changes
-from stoic.tools.deps import UnfitDeps, declared_deps, is_enabled, missing_deps
-from stoic.tools.repairs import is_same
+from stoic.tools.deps import UnfitDeps
 from stoic.tools.results import read_result
 from stoic.tools.tool import invoker_of
 from stoic.tools.toolset import tools_by_name
@@ -48,8 +43,6 @@ GRACE_SECONDS = 0.5
 # How long a call that may start unlogged runs before its start is written, for those who watch the session.
 _UNLOGGED_SECONDS = 0.1
 _NO_LIMIT = nullcontext()
-_REPAIRED = Ruling("allow", "its arguments were repaired.")
-_NOBODY = "it needs a person, and nobody can be asked from here."
 
 Detach = Callable[[str, Callable[[], Coroutine[Any, Any, None]]], None]
 
@@ -146,7 +139,7 @@ class ToolExecutor:
         if tool is None and step.must_reconcile:
             return await self._close(call)
         if tool is None:
-            return _park_as_stuck(self._run, step, approved.tool_is_gone(call.name, self._tools))
+            return park_as_stuck(self._run, step, approved.tool_is_gone(call.name, self._tools))
         cause, tries = CUT_SHORT, 0
         while not step.must_reconcile or await self._reconcile(step, cause, tries, is_wanted=True):
             try:
@@ -168,7 +161,7 @@ class ToolExecutor:
             await self._park(step, question, "outcome")
             return False
         if is_wanted and tool and callable(tool.reconcile):
-            _require_deps(self._run, tool, tool.reconcile)
+            require_deps(self._run, tool, tool.reconcile)
         current_run.set(self._run)
         seconds = reconcile.seconds_for(tool) if tool and is_wanted else reconcile.SECONDS_WHEN_STOPPING
         await reconcile.back_off(tries)
@@ -206,7 +199,7 @@ class ToolExecutor:
         call = step.call
         try:
             is_admitted = call.id in self._admitted
-            checked = self._admitted.pop(call.id) if is_admitted else await _admit(self._run, tool, step)
+            checked = self._admitted.pop(call.id) if is_admitted else await admit(self._run, tool, step)
         except ToolError as error:
             return await self._finish(step, str(error), is_error=True)
         if checked is None:
@@ -229,7 +222,7 @@ class ToolExecutor:
             if not isinstance(waiting.reason, str):
                 return await self._conclude(_parked_like(call.id, waiting.reason))
             if waiting.is_stuck:
-                return await self._conclude(_stuck(self._run, step, waiting.reason))
+                return await self._conclude(stuck_for(self._run, step, waiting.reason))
             return await self._park(step, waiting.reason, schema=waiting.schema)
         finally:
             if later:
@@ -361,188 +354,3 @@ def _explain(call: ToolCall, error: BaseException) -> str:
     if _logger.isEnabledFor(logging.INFO):
         _logger.info("The tool %s raised:\n%s", call.name, redact("".join(format_exception(error))))
     return describe(error)
-
-
-async def _admit(run: RunContext, tool: Tool, step: CallState) -> Any:
-    """Give the checked arguments if the call may run now, or None if it was denied or parked.
-
-    Raises `ToolError` if the arguments are wrong, and `UnfitDeps` before anything is logged.
-    """
-    gate, call = run.config.gate, step.call
-    assert isinstance(call.arguments, dict)
-    if tool.enabled and not await is_enabled(tool.name, tool.enabled, run.config.deps):
-        if not step.last_wait:
-            raise ToolError(f"{tool.name} did not run, because it is not available now.")
-        return _park_as_stuck(run, step, "the deps hide its tool.")
-    if step.last_wait:
-        _require_deps(run, tool)
-    is_gated = gate.rules or gate.before_tool or invoker_of(tool).is_foreign
-    if not (is_gated or step.last_wait):
-        arguments, checked = invoker_of(tool).accept(call.arguments)
-        _require_deps(run, tool)
-        if arguments is not call.arguments:
-            _record_verdict(run, step, _REPAIRED, arguments)
-        return checked
-    try:
-        arguments = (
-            call.arguments if step.is_hooked else await gate.rewrite(as_meant(tool, call), run.hook_context)
-        )
-    except Blocked as blocked:
-        return _record_verdict(run, step, Ruling("deny", str(blocked), "hook"), call.arguments)
-    if not step.last_wait:
-        arguments, checked = invoker_of(tool).accept(arguments)
-    elif accepted := await _readmit(run, tool, step, arguments):
-        arguments, checked, _ = accepted
-    else:
-        return None
-    if not is_gated and is_same(arguments, call.arguments):
-        return checked
-    subject = subject_of(tool, ToolCall(call.id, call.name, arguments), checked)
-    ruling = await gate.judge(
-        subject, run.own_store, is_approved=step.is_approved, is_confirm=step.is_confirm
-    )
-    if ruling.verdict == "allow":
-        _require_deps(run, tool)
-    converted = approved.converted(tool, checked) if ruling.verdict == "ask" or step.last_wait else None
-    _record_verdict(run, step, ruling, arguments, converted)
-    return checked if ruling.verdict == "allow" else None
-
-
-def _require_deps(run: RunContext, tool: Tool, reconciler: Callable[..., Any] | None = None) -> None:
-    if run.config.deps is None and (
-        declared := invoker_of(tool).declared_deps or (reconciler and declared_deps(reconciler))
-    ):
-        raise missing_deps(tool.name, declared)
-
-
-async def _readmit(
-    run: RunContext, tool: Tool, step: CallState, arguments: dict[str, Any]
-) -> approved.Accepted | None:
-    """Accept a call that has waited, as it was shown. Give None if it may not go to the gate yet."""
-    own, wait, before = step.call.arguments, step.last_wait, step.before_edit
-    assert isinstance(own, dict) and wait
-    # After an edit, the hooks have the last word.
-    shown = {key: value for key, value in step.shown.items() if own.get(key) == arguments.get(key)}
-    try:
-        accepted, changed = approved.accept_as_shown(tool, arguments, shown)
-    except ToolError as error:
-        if before and step.spec in (None, run.state.spec_of(step)):
-            assert isinstance(before.call.arguments, dict)
-            why = f"the edit was refused, so it still waits. {error}"
-            refused = Ruling("ask", why, is_confirm=step.is_confirm)
-            _record_verdict(run, step, refused, before.call.arguments, wait.arguments)
-        else:
-            _park_as_stuck(run, step, approved.no_longer_taken(error))
-        return None
-    if changed:
-        ask_again = Ruling("ask", approved.read_differently(changed), is_confirm=step.is_confirm)
-        _record_verdict(run, step, ask_again, accepted.arguments, accepted.converted)
-        return None
-    if wait in step.pending and run.state.takes_decisions:
-        # Someone may be denying it at this moment, and the inbox says who was first.
-        await post_own(run, wait, Decision(wait.id, "approve", wait.number, by="Stoic"))
-        return None
-    return accepted
-
-
-def _park_as_stuck(run: RunContext, step: CallState, reason: str) -> None:
-    run.writer.record(_stuck(run, step, reason))
-
-
-def _stuck(run: RunContext, step: CallState, reason: str) -> ev.Parked:
-    assert isinstance(step.call.arguments, dict)
-    shown = step.call.arguments | step.shown
-    wait = step.next_wait(run.session, "approval", shown, encodable(reason), is_stuck=True)
-    return ev.Parked(step.call.id, (wait,))
-
-
-def as_meant(tool: Tool, call: ToolCall) -> ToolCall:
-    """Give the call as the hooks see it. What is still wrong with it, they may yet put right."""
-    assert isinstance(call.arguments, dict)
-    return ToolCall(call.id, call.name, invoker_of(tool).repair(call.arguments).value)
-
-
-def subject_of(tool: Tool, call: ToolCall, checked: Any) -> Subject:
-    """Gather what the gate needs to judge the call."""
-    parameters = tool.spec.parameters["properties"]
-    return Subject(
-        call,
-        invoker_of(tool).values(checked),
-        parameters,
-        tool.needs,
-        invoker_of(tool).root,
-        invoker_of(tool).is_harmless,
-        invoker_of(tool).remote_name,
-        invoker_of(tool).is_foreign,
-    )
-
-
-def _record_verdict(
-    run: RunContext,
-    step: CallState,
-    ruling: Ruling,
-    arguments: dict[str, Any],
-    converted: dict[str, Any] | None = None,
-) -> None:
-    call, reason = step.call, encodable(ruling.reason)
-    rewritten = None if is_same(arguments, call.arguments) else arguments
-    shown = arguments if converted is None else converted
-    differing = None if is_same(shown, arguments) else shown
-    run.writer.record(ev.Judged(call.id, ruling.verdict, ruling.stage, reason, rewritten, differing))
-    if ruling.verdict == "ask":
-        wait = step.next_wait(run.session, "approval", shown, reason, is_confirm=ruling.is_confirm)
-        run.writer.record(ev.Parked(call.id, (wait,), is_converted=True))
-
-
-async def relay(run: RunContext, tool: Tool, arguments: dict[str, Any], *, within: str = "") -> Message:
-    """Make a call that is not in a model's reply, and give its result.
-
-    Its caller cannot be parked, so whatever would wait goes to `on_suspend` at once, or is denied. `within`
-    is the id of the call whose code makes this one, if any.
-    """
-    async with run.one_at_a_time if tool.sequential else nullcontext():
-        if not run.state.running or run.state.run.stopping:
-            return Message("tool", "This call did not run, because the run was stopped first.", is_error=True)
-        try:
-            call = ToolCall(new_call_id(), tool.name, storable(arguments, "A call's arguments"))
-        except UsageError as error:
-            return Message("tool", str(error), is_error=True)
-        run.writer.record(ev.Relayed(call, within))
-        step = run.state.relayed[call.id]
-        run.emit(call)
-        offered: set[str] = set()
-        try:
-            while step.result is None:
-                await _advance(run, tool, step, offered)
-        except asyncio.CancelledError:
-            # A call that can be reconciled stays open, and the driver sees to it.
-            if run.state.running and call.id in run.state.relayed and not step.must_reconcile:
-                text = (
-                    f"This call was cut short. {UNKNOWN_OUTCOME}"
-                    if step.has_started
-                    else "This call did not run."
-                )
-                run.writer.record(ev.CallFinished(call.id, text, is_error=True))
-            raise
-        return step.result
-
-
-async def _advance(run: RunContext, tool: Tool, step: CallState, offered: set[str]) -> None:
-    if step.call.id not in run.state.relayed:
-        raise asyncio.CancelledError  # The run has ended without it.
-    if step.denial:
-        run.writer.record(ev.CallFinished(step.call.id, step.denial, is_error=True))
-        return await run.writer.flush()
-    if not step.pending:
-        return await ToolExecutor(run, {tool.name: tool}).perform([step.call])
-    pending = step.pending[0]
-    failure: str | None = pending.reason
-    if pending.id not in offered:
-        offered.add(pending.id)
-        async with run.asking_someone:
-            failure = await offer(run, pending)
-    await run.writer.read_inbox()
-    if pending in step.pending:
-        denial = Decision(pending.id, "deny", pending.number, failure or _NOBODY, "Stoic")
-        await post_own(run, pending, denial)
-    return None

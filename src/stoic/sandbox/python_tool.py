@@ -6,7 +6,7 @@ from typing import Any
 from stoic._util.wording import unknown
 from stoic.guest import CallFailed, HostUnavailable, wire
 from stoic.kernel.events import ANSWER
-from stoic.runtime.calls import relay
+from stoic.runtime.relay import relay
 from stoic.runtime.run import RunContext
 from stoic.sandbox import engine
 from stoic.sandbox.capabilities import FUNCTIONS

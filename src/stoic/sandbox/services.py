@@ -10,7 +10,7 @@ from stoic._util.wording import unknown
 from stoic.guest import CallFailed, HostUnavailable, wire
 from stoic.kernel.errors import StoicError, StoreError
 from stoic.kernel.messages import Message, encodable
-from stoic.runtime.calls import relay
+from stoic.runtime.relay import relay
 from stoic.runtime.run import RunContext
 from stoic.sandbox.capabilities import FUNCTIONS, GuestState
 from stoic.tools import Tool, ToolContext
