@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from stoic import Agent, Limits, ProviderError, Signal, Usage, UsageError, tool, workflow
+from stoic import Agent, Limits, ProviderError, Signal, StoicError, Usage, UsageError, tool, workflow
 from stoic.governance import Governance
 from stoic.providers import Reply
 from stoic.testing import ScriptedModel, call
@@ -14,6 +14,30 @@ from tests.support.agents import add, results, scripted
 
 def flow_of(function, **options):
     return workflow(store=":memory:", **options)(function)
+
+
+@pytest.mark.parametrize("part", ["hook", "instructions"])
+async def test_a_child_is_tried_again_after_a_part_of_it_has_failed(part):
+    failures = [ConnectionError("The database is down.")]
+
+    def instructions(deps):
+        if failures:
+            raise failures.pop()
+        return "Be brief."
+
+    class Hook:
+        def before_model(self, request):
+            instructions(None)
+
+    agent = scripted("Hello.", **({"hooks": [Hook()]} if part == "hook" else {part: instructions}))
+
+    async def body(flow):
+        return (await agent.run("Hi.")).text
+
+    flow = flow_of(body)
+    with pytest.raises(StoicError, match="database is down"):
+        await flow.run(session="s")
+    assert (await flow.wake("s")).output == "Hello."
 
 
 async def test_children_are_answered_from_the_log_and_counted():

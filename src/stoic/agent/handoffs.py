@@ -17,7 +17,7 @@ from stoic.agent.transfers import HistoryFilter, as_handoffs, team_of
 from stoic.governance.guardrails import Guardrails
 from stoic.kernel import events as ev
 from stoic.kernel.background import delivered_call
-from stoic.kernel.errors import Blocked, StoicError, UsageError
+from stoic.kernel.errors import Blocked, PartFailed, UsageError
 from stoic.kernel.history_import import import_history
 from stoic.kernel.messages import Message, is_blank
 from stoic.kernel.state import State
@@ -142,7 +142,7 @@ async def _filtered(whole: tuple[Message, ...], keep: HistoryFilter, receiver: s
     try:
         kept = await resolved(keep(deepcopy(shown)))  # The history holds their calls' arguments.
     except Exception as error:
-        raise StoicError(f"The filter of the handoff to {receiver} failed: {describe(error)}") from error
+        raise PartFailed(f"The filter of the handoff to {receiver} failed: {describe(error)}") from error
     if not (isinstance(kept, list | tuple) and all(isinstance(each, Message) for each in kept)):
         raise UsageError(
             f"The filter of the handoff to {receiver} gave {kept!r:.80}, not a list of Messages."

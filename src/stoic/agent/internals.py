@@ -13,7 +13,7 @@ from stoic._util.wording import describe
 from stoic.agent.arguments import as_provider
 from stoic.governance.governance import Quota
 from stoic.governance.guardrails import Guardrails
-from stoic.kernel.errors import StoicError, UsageError
+from stoic.kernel.errors import PartFailed, UsageError
 from stoic.kernel.exchange import Provider
 from stoic.kernel.inbox import Pending
 from stoic.kernel.limits import Limits
@@ -85,7 +85,7 @@ class AgentInternals:
         try:
             text = (await resolved(given(deps)) if callable(given) else given) or ""
         except Exception as error:
-            raise StoicError(f"The function that gives the instructions failed: {describe(error)}") from error
+            raise PartFailed(f"The function that gives the instructions failed: {describe(error)}") from error
         if not isinstance(text, str):
             raise UsageError(
                 f"Instructions are text, or a function of the deps that gives text, not {text!r}."

@@ -35,6 +35,10 @@ class UsageError(StoicError, ValueError):
     """An argument or a configuration cannot work."""
 
 
+class PartFailed(StoicError):
+    """Something that an agent is made of failed, such as a hook or an MCP server. A wake tries it again."""
+
+
 class NotPending(UsageError):
     """The call does not wait, or someone else has settled it."""
 

@@ -21,7 +21,7 @@ from stoic._util.secrets import protect_settings, redact_all
 from stoic._util.wording import describe, unknown
 from stoic.kernel import events as ev
 from stoic.kernel.amendments import event_for, malformation
-from stoic.kernel.errors import Blocked, StoicError, UsageError
+from stoic.kernel.errors import Blocked, PartFailed, UsageError
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.messages import encodable
 from stoic.kernel.usage import Usage
@@ -52,7 +52,7 @@ class Hook:
         except Blocked as blocked:
             raise Blocked(str(blocked) or "A hook blocked it.") from None
         except Exception as error:
-            raise StoicError(f"The hook {self._name} failed: {describe(error)}") from error
+            raise PartFailed(f"The hook {self._name} failed: {describe(error)}") from error
 
 
 @dataclass(frozen=True)

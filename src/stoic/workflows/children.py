@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from stoic.agent.subagent import CHILD_LEASE_SECONDS, RelaySink, SubAgent
 from stoic.kernel import events as ev
-from stoic.kernel.errors import ProviderError, StoicError, StoreError, UsageError
+from stoic.kernel.errors import PartFailed, ProviderError, StoicError, StoreError, UsageError
 from stoic.kernel.journal import Ending
 from stoic.kernel.result import Done, Result
 from stoic.runtime.budget import OverBudget
@@ -36,7 +36,7 @@ def _may_be_mended(error: StoicError) -> bool:
     """An outage or a wrong setting says nothing about the child, so it must not be logged as its outcome."""
     if isinstance(error, ProviderError):
         return error.kind not in ("invalid_request", "context_overflow")
-    return isinstance(error, UsageError)
+    return isinstance(error, UsageError | PartFailed)
 
 
 async def adopt(engine: Engine, child: Child, sink: EventSink) -> Result:

@@ -6,7 +6,7 @@ import webbrowser
 
 import pytest
 
-from stoic import StoicError, UsageError
+from stoic import StoicError, UsageError, workflow
 from stoic._util.secrets import redact
 from stoic.config.connections import build_mcp, check_mcp
 from stoic.governance import Governance
@@ -52,6 +52,19 @@ async def test_a_run_that_needs_a_login_says_how_and_is_woken_after_it(hosted):
         await MCP(hosted.url).login(browse_elsewhere)
         assert (await agent.wake("s")).status == "completed"
     assert hosted.calls == ["whoami"]
+
+
+async def test_a_workflow_whose_child_needs_a_login_is_woken_after_it(hosted):
+    async with scripted(call("desk_whoami"), "Done.", tools=[MCP(hosted.url, name="desk")]) as agent:
+
+        @workflow(store=":memory:")
+        async def flow(flow):
+            return (await agent.run("Go")).text
+
+        with pytest.raises(StoicError, match="stoic mcp login desk"):
+            await flow.run(session="s")
+        await MCP(hosted.url).login(browse)
+        assert (await flow.wake("s")).output == "Done."
 
 
 async def test_a_call_whose_login_has_ended_waits_and_keeps_its_approval(hosted, desk):

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from stoic._util.aio import connection_loop
-from stoic.kernel.errors import StoicError, missing_extra
+from stoic.kernel.errors import PartFailed, StoicError, missing_extra
 from stoic.tools.mcp.requests import OpenRequest, Question, Requests
 from stoic.tools.mcp.targets import InputRequired, Lost, NotSent, Program, Refused, RequestFailed, ServerUrl
 
@@ -71,7 +71,7 @@ class Connection:
         except RequestFailed as failure:
             problem = f"The MCP server {self.name!r} cannot be used. {failure}"
             if known is None:
-                raise StoicError(problem) from None
+                raise PartFailed(problem) from None
             _logger.info("%s", problem)
             self._next_try = time.monotonic() + _SECONDS_BETWEEN_TRIES
             return known
