@@ -156,22 +156,24 @@ async def start_run(agent: Name, body: NewRun, backend: Serving, key: Key = None
         given, limits = body.arguments or {}, _tighter(flow.limits, body.limits)
         # The order of an object's keys does not make it another request.
         key = run_key(key, json.encode(given, order="sorted").decode())
-        started = await backend.supervisor.start_workflow(agent, given, session, limits, key=key)
+        started = await backend.supervisor.start_workflow(
+            agent, given, session, limits, key=key, **await backend.whom(session)
+        )
     elif body.arguments is not None and agent in backend.fleet:
         raise UsageError(f"{agent} is no workflow, so it takes no 'arguments'.")
     elif agent in backend.fleet.guests:
         backend.require_admin("start a guest")
         if body.goal:
             raise UsageError(f"{agent} is a guest. Start it with no goal.")
-        started = await backend.supervisor.start_guest(agent, session, key=run_key(key, ""))
+        started = await backend.supervisor.start_guest(
+            agent, session, key=run_key(key, ""), **await backend.whom(session)
+        )
     else:
         options = _options(backend, agent, body)
         options |= {"session": session, "project": _project(backend, agent, body)}
         if body.if_busy == "queue":
             return await _queue(backend, agent, body, options, key or new_session_id())
-        started = await backend.supervisor.start_run(
-            agent, _prompt(body.goal), options, key=run_key(key, body.goal)
-        )
+        started = await backend.start_run(agent, _prompt(body.goal), options, key=run_key(key, body.goal))
     return await _answer(backend, agent, body, *started)
 
 
@@ -182,6 +184,8 @@ async def send_message(agent: Name, body: NewMessage, backend: Serving, key: Key
         raise HTTPException(422, "body.sender: Field required")
     chat = backend.fleet.agent(agent).conversation(sender, body.channel, _project(backend, agent, body))
     options, needs = _options(backend, agent, body), ContextNeeds(**body.needs.model_dump())
+    if sender == backend.principal.sender and backend.principal.metadata:
+        options["metadata"] = backend.principal.metadata
     prompt = _prompt(body.message)
     started = await backend.supervisor.start_exchange(
         chat, prompt, options, needs, key=run_key(key, body.message)
@@ -235,7 +239,7 @@ async def _queue(backend: Backend, agent: str, body: NewRun, options: RunOptions
     if "pending" not in body.model_fields_set:
         options["pending"] = None  # A queued goal has a default of its own.
     key, follower = run_key(id, body.goal), backend.follower
-    session, after = await backend.supervisor.queue_run(agent, _prompt(body.goal), options, key=key)
+    session, after = await backend.queue_run(agent, _prompt(body.goal), options, key=key)
     if not (body.stream or body.wait):
         return Json(Started(session, after, id), 202)
     try:
@@ -265,7 +269,7 @@ def cut_off(session: str) -> tuple[int, str, str]:
 async def report_usage(
     backend: Serving,
     by: Annotated[
-        list[str] | None, Query(description="agent, model, sender or day. It can be repeated.")
+        list[str] | None, Query(description="agent, model, sender, tenant or day. It can be repeated.")
     ] = None,
     since: Annotated[str | None, Query(description="The first day, in UTC, as 2026-12-01.")] = None,
     until: Annotated[str | None, Query(description="The last day.")] = None,

@@ -26,8 +26,10 @@ from stoic.kernel.errors import (
     UsageError,
 )
 from stoic.server import a2a, agents, completions, memories, schedules, sessions, shapes
-from stoic.server.chat import ag_ui
-from stoic.server.middleware import Guard, HideSlashes, allow_origins, refusal, refusal_of, restore_slashes
+from stoic.server.backend import admit
+from stoic.server.chat import ag_ui, ai_sdk
+from stoic.server.disclosure import word_error
+from stoic.server.middleware import PRINCIPAL, Guard, HideSlashes, allow_origins, refusal, refusal_of
 from stoic.server.principal import Authenticate, Forbidden
 from stoic.server.shapes import refuse_unknown_queries
 from stoic.server.signin import SignIn
@@ -67,6 +69,7 @@ def build_app(
 ) -> FastAPI:
     """Make the app. It starts the supervisor with its lifespan or its first request, and closes it."""
     sign_in = SignIn(supervisor.store, token, access, authenticate)
+    scrubber = memories.Scrubber()
     running, starting, is_started = AsyncExitStack(), asyncio.Lock(), False
 
     async def ensure_started() -> None:
@@ -74,6 +77,9 @@ def build_app(
         async with starting:
             if not is_started:
                 await running.enter_async_context(supervisor)
+                running.push_async_callback(scrubber.catch_up)
+                hour = memories.SCRUB_SECONDS
+                supervisor.scheduler.repeat("deleted text", scrubber.catch_up, every=hour, delay=hour)
                 is_started = True
 
     @asynccontextmanager
@@ -86,6 +92,7 @@ def build_app(
         title="Stoic", version=version("stoic"), lifespan=lifespan, docs_url=None, redoc_url=None
     )
     app.state.supervisor, app.state.health = supervisor, Health(supervisor)
+    app.state.scrubber = scrubber
     app.add_middleware(HideSlashes)
     app.add_middleware(
         Guard,
@@ -98,11 +105,11 @@ def build_app(
         allow_origins(app, access.origins)
     app.add_api_route("/v1/health", _health, tags=["health"])
     # The bearer is only described here. The guard checks it.
-    described = [Depends(HTTPBearer(auto_error=False)), Depends(restore_slashes)]
+    described = [Depends(HTTPBearer(auto_error=False)), Depends(admit)]
     refusals = shapes.gives(shapes.ErrorReply, "4XX")
-    for module in (agents, sessions, schedules, memories, completions, a2a, ag_ui):
+    for module in (agents, sessions, schedules, memories, completions, a2a, ag_ui, ai_sdk):
         # Clients of other protocols add queries of their own.
-        strict = [] if module in (completions, a2a, ag_ui) else [Depends(refuse_unknown_queries)]
+        strict = [] if module in (completions, a2a, ag_ui, ai_sdk) else [Depends(refuse_unknown_queries)]
         app.include_router(module.router, prefix="/v1", dependencies=described + strict, responses=refusals)
     app.include_router(_dashboard)
     for error in (StoicError, RequestValidationError, HTTPException):
@@ -124,9 +131,10 @@ async def _refuse(request: Request, error: Exception) -> JSONResponse:
             return refusal(422, "invalid_request", "Send JSON, with 'Content-Type: application/json'.")
         problems = (f"{'.'.join(map(str, each['loc'])):.200}: {each['msg']}" for each in error.errors()[:10])
         return refusal(422, "invalid_request", "; ".join(problems))
-    request.app.state.supervisor.worker.note_failure(error)
+    (supervisor := request.app.state.supervisor).worker.note_failure(error)
     status, kind = next((status, kind) for cause, status, kind in _REFUSALS if isinstance(error, cause))
-    return refusal(status, kind, str(error), {"retry-after": "1"} if status == 429 else None)
+    message = word_error(error, request.scope[PRINCIPAL], supervisor.store)
+    return refusal(status, kind, message, {"retry-after": "1"} if status == 429 else None)
 
 
 @_dashboard.get("/")

@@ -3,16 +3,19 @@
 A route reads the store, starts runs and settles calls through this alone, so it cannot forget who is asking.
 """
 
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from fastapi import Depends, HTTPException, Query, Request
 
 from stoic.agent.agent import Agent
+from stoic.agent.builder import Prompt, RunOptions
 from stoic.kernel.errors import NotPending
 from stoic.kernel.inbox import Pending
 from stoic.kernel.keys import digest_of
 from stoic.runtime.approvals import Choice, pending_calls, root_of, settle
 from stoic.runtime.follow import Follower
+from stoic.runtime.session import Queued
+from stoic.runtime.tenants import Whom
 from stoic.server import roles
 from stoic.server.disclosure import Disclosure, ForUser, UsersFollower, word_error
 from stoic.server.middleware import PRINCIPAL, restore_slashes
@@ -64,6 +67,26 @@ class Backend:
     def session_for(self, *parts: Any) -> str:
         """Derive a session's id from a client's key. Two senders who choose one key get two sessions."""
         return digest_of([*parts, self.principal.sender] if self.principal.sender else list(parts))
+
+    async def whom(self, session: str | None) -> Whom:
+        """Give the options that make a run the caller's. An admin's run in another's session stays theirs."""
+        who = self.principal
+        may_be_anothers = self.is_admin and (who.sender or who.metadata)
+        listed = await self.store.sessions(id=session) if session and may_be_anothers else []
+        if any(info.sender != who.sender for info in listed):
+            return {}
+        return {"sender": who.sender, "metadata": who.metadata or None}
+
+    async def start_run(self, agent: str, goal: Prompt, options: RunOptions, *, key: str) -> Queued:
+        """Start a run as the caller."""
+        return await self.supervisor.start_run(agent, goal, await self._own(options), key=key)
+
+    async def queue_run(self, agent: str, goal: Prompt, options: RunOptions, *, key: str) -> Queued:
+        """Start a run as the caller, or queue it if its session is busy."""
+        return await self.supervisor.queue_run(agent, goal, await self._own(options), key=key)
+
+    async def _own(self, options: RunOptions) -> RunOptions:
+        return cast(RunOptions, {**options, **await self.whom(options.get("session"))})
 
     async def own_root(self, session: str) -> SessionInfo:
         """Give the topmost session above this one. Refuse one that is missing or is another project's."""
@@ -128,6 +151,9 @@ async def admit(
     if not who.is_operator and tenant not in (None, who.tenant):
         raise HTTPException(404, f"There is no tenant {tenant!r}.")
     supervisor: Supervisor = request.app.state.supervisor
+    if tenant or not who.is_operator:
+        only = None if roles.sees_the_tenant(who, route) else who.sender
+        supervisor = supervisor.scoped(tenant or who.tenant, only)
     if refusal := roles.refusal_for(who, route):
         if session := request.path_params.get("session"):
             await supervisor.store.info(session)  # What is not theirs is not found, on any route.

@@ -120,7 +120,7 @@ async def _place_of(backend: Backend, body: Completion, options: RunOptions, key
             return paused.place
         once = run_key(digest_of([sorted(paused.results), options]), "results")
         options |= {"session": session, "pending": "keep" if others_wait else "decline"}
-        return Place(*await backend.supervisor.start_run(body.model, _GO_ON, options, key=once))
+        return Place(*await backend.start_run(body.model, _GO_ON, options, key=once))
     history = body.messages if has_results else body.messages[:-1]
     options["history"] = history if backend.is_admin else list(map(_as_their_own, history))
     if has_results:
@@ -129,9 +129,7 @@ async def _place_of(backend: Backend, body: Completion, options: RunOptions, key
         options["session"] = backend.session_for("completion", body.model, key)
     _, last = import_history(body.messages[-1:], new_call_id)
     goal = _GO_ON if has_results else last[0].content if last else ""
-    return Place(
-        *await backend.supervisor.start_run(body.model, goal, options, key=run_key(key, body.messages))
-    )
+    return Place(*await backend.start_run(body.model, goal, options, key=run_key(key, body.messages)))
 
 
 def _as_their_own(message: dict[str, Any]) -> dict[str, Any]:

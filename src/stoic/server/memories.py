@@ -1,22 +1,48 @@
 """These routes read and change an agent's memory."""
 
+from contextlib import AbstractContextManager, nullcontext
 from typing import Annotated, Any
 
-from fastapi import APIRouter, HTTPException, Path, Query, Response
+from fastapi import APIRouter, HTTPException, Path, Query, Request, Response
 from pydantic import Field
 
 from stoic.agent.internals import memory_store
-from stoic.kernel.errors import UsageError
+from stoic.kernel.errors import StoreError, UsageError
 from stoic.memory import Journal, Scope
 from stoic.memory.entries import Kind
 from stoic.sandbox.box import grants_of
 from stoic.server.backend import Backend, Serving
 from stoic.server.shapes import Body, Forgotten, Json, Memories, Name, Remembered, gives
-from stoic.service.dispatch import Job
+from stoic.service.dispatch import Job, logger
+from stoic.storage import Store
+from stoic.storage.scoped import tenant_of, tenant_store
+from stoic.storage.store import scrub, scrubs_put_off
 
 router = APIRouter(prefix="/agents/{agent}", tags=["memory"], default_response_class=Json)
 
 _MOST = 1000
+SCRUB_SECONDS = 3600
+
+
+class Scrubber:
+    """Rewrites the store's files once for all who were forgotten, since a rewrite holds up every tenant."""
+
+    def __init__(self) -> None:
+        self._stores: set[Store] = set()
+
+    def putting_off(self) -> AbstractContextManager[None]:
+        """Leave to `catch_up` the rewriting that is asked for inside this block."""
+        return scrubs_put_off(self._stores)
+
+    async def catch_up(self) -> None:
+        """Rewrite each store that needs it. One that fails is tried again the next time."""
+        for store in list(self._stores):
+            self._stores.remove(store)
+            try:
+                await scrub(store)
+            except StoreError as error:
+                self._stores.add(store)
+                logger.error("The store could not be rid of deleted text: %s", error)
 
 
 class NewMemory(Body):
@@ -68,11 +94,12 @@ async def delete_memory(agent: Name, id: Annotated[int, Path(ge=1, lt=2**63)], b
 
 
 @router.delete("/senders/{sender}", responses=gives(Forgotten))
-async def forget_sender(agent: Name, sender: Name, backend: Serving) -> Json:
+async def forget_sender(agent: Name, sender: Name, request: Request, backend: Serving) -> Json:
     """Delete a sender's sessions, and all that was derived from them."""
     if not (backend.is_admin or sender == backend.principal.sender):
         raise HTTPException(404, f"There is no sender {sender!r}.")
-    return Json(Forgotten(await backend.fleet.agent(agent).forget(sender)))
+    with nullcontext() if backend.principal.is_operator else request.app.state.scrubber.putting_off():
+        return Json(Forgotten(await backend.fleet.agent(agent).forget(sender)))
 
 
 @router.post("/dream", status_code=202)
@@ -83,7 +110,10 @@ async def dream(agent: Name, backend: Serving) -> Json:
 
 def _journal(backend: Backend, agent: str) -> Journal:
     if guest := backend.fleet.guests.get(agent):
-        return grants_of(guest.box).journal or Journal(backend.store, agent, embedder=None)
+        journal, tenant = grants_of(guest.box).journal, tenant_of(backend.store)
+        if journal:
+            return journal.for_tenant(tenant) if tenant else journal
+        return Journal(tenant_store(backend.store), agent, embedder=None)
     if not isinstance(memory := memory_store(backend.fleet.agent(agent)), Journal):
         raise UsageError(f"The memory of {agent} is its own store, and the API reads only a Journal.")
     return memory

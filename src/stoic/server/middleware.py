@@ -124,8 +124,6 @@ class Guard:
         try:
             if not is_public(scope["path"].removeprefix(scope.get("root_path", ""))):
                 scope[PRINCIPAL] = await self._sign_in.principal_of(scope, headers, read_early)
-                if not scope[PRINCIPAL].is_operator:
-                    raise NotSignedIn("Only an admin with no tenant may sign in.")
             unread = [await (reading or _body(headers, receive, self._body_mb))]
         except (StoicError, HTTPException) as error:
             self._worker.note_failure(error)

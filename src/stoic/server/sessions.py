@@ -51,6 +51,7 @@ from stoic.service.dispatch import Job
 from stoic.service.fleet import UnknownAgent
 from stoic.storage import SessionInfo
 from stoic.storage.overview import Cursor
+from stoic.storage.scoped import store_for
 from stoic.storage.sql_store import read_file
 
 router = APIRouter(tags=["sessions"], default_response_class=Json)
@@ -210,11 +211,16 @@ async def list_pending(backend: Serving, cursor: After = None, limit: Limit = 10
     """List the calls that wait for approval or an answer, in up to `limit` sessions."""
     after = _cursor(cursor) if cursor else None
     infos, following = await backend.overview.page({"waits_for": "person"}, None, after, limit)
-    found = [(info, call) for info in infos for call in await pending_calls(backend.store, info.id)]
+    found = [
+        (info, call)
+        for info in infos
+        for call in await pending_calls(store_for(backend.store, info), info.id)
+    ]
     calls = [
         Waiting(
             **structs.asdict(backend.disclosure.pending(call)),
             root=info.id,
+            tenant=info.tenant,
             agent=info.agent,
             title=info.title,
             since=info.updated,

@@ -143,6 +143,7 @@ class Listing(Struct):
     channel: str | None
     project: str | None
     wake_at: float | None
+    tenant: str | None
 
 
 class Sessions(Struct):
@@ -170,6 +171,7 @@ class Waiting(Pending, frozen=True, kw_only=True):
     """`agent` and `title` are those of the `root` session, which is not `session` if a sub-agent called."""
 
     root: str
+    tenant: str | None
     agent: str
     title: str
     since: float

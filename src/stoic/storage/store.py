@@ -3,15 +3,17 @@
 import asyncio
 import time
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Collection, Sequence
+from collections.abc import AsyncIterator, Collection, Iterator, Sequence
 from contextlib import (
     AbstractContextManager,
     AsyncExitStack,
     asynccontextmanager,
     closing,
+    contextmanager,
     nullcontext,
     suppress,
 )
+from contextvars import ContextVar
 from datetime import date, timedelta
 from typing import Any, Self
 
@@ -27,6 +29,7 @@ from stoic.storage.tables import Feature, RecordTables, Tables
 RECORD_METHODS = ("read_record", "write_record")
 SERVER_METHODS = (*RECORD_METHODS, "unacknowledged", "acknowledge")
 
+_to_scrub: ContextVar["set[Store] | None"] = ContextVar("to_scrub", default=None)
 _PARTING = "\x1f"
 """This parts a tenant from a name. Names are printable, so none has it."""
 
@@ -340,7 +343,20 @@ async def read_part(store: Store, session: str, after: int, limit: int, skip: in
 
 async def scrub(store: Store) -> None:
     """Remove from the store's files what deleting has left in them."""
-    await store._scrub()
+    if (later := _to_scrub.get()) is None:
+        await store._scrub()
+    else:
+        later.add(unscoped(store))
+
+
+@contextmanager
+def scrubs_put_off(stores: set[Store]) -> Iterator[None]:
+    """Inside this block, `scrub` only adds its store to the set, for the caller to scrub later."""
+    before = _to_scrub.set(stores)
+    try:
+        yield
+    finally:
+        _to_scrub.reset(before)
 
 
 def missing_methods(store: Store, names: Sequence[str]) -> list[str]:

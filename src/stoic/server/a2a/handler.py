@@ -121,7 +121,7 @@ class _Handler(RequestHandler):
             message.context_id or self._backend.session_for(*request),
             run_key(message.message_id, request),
         )
-        queued = await self._backend.supervisor.start_run(
+        queued = await self._backend.start_run(
             self._agent.name, content_of(message.parts), {"session": session}, key=key
         )
         return await self._find(f"{session}.{queued.after}")

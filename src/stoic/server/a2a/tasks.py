@@ -27,7 +27,8 @@ from stoic.runtime.approvals import Choice
 from stoic.runtime.follow import Progress, RunLog, meant_by_unnamed, request_of, shortfall_of
 from stoic.server.backend import Backend
 from stoic.storage import Store
-from stoic.storage.overview import Cursor
+from stoic.storage.overview import Cursor, Overview
+from stoic.storage.scoped import without_others
 from stoic.tools.a2a_client import data_of
 
 _STATES = {
@@ -153,7 +154,9 @@ async def list_tasks(backend: Backend, agent: str, asked: ListTasksRequest) -> L
     validate_history_length(asked)
     cursor, skipped = _place(asked.page_token)
     fields = {"agent": agent} | ({"id": asked.context_id} if asked.context_id else {})
-    infos, following = await backend.overview.page(fields, None, cursor, _SESSIONS_A_PAGE)
+    infos, following = await Overview(without_others(backend.store)).page(
+        fields, None, cursor, _SESSIONS_A_PAGE
+    )
     found: list[Task] = []
 
     def page(rest: _Place | None) -> ListTasksResponse:

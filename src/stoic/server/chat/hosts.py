@@ -2,13 +2,11 @@
 
 from typing import Any
 
-from stoic.agent.agent import Agent
 from stoic.agent.builder import RunOptions
 from stoic.kernel.inbox import Pending
 from stoic.kernel.keys import run_key
 from stoic.kernel.messages import Content
 from stoic.runtime.approvals import Choice as Verdict
-from stoic.runtime.approvals import settle
 from stoic.server.backend import Backend
 from stoic.server.chat.thread import Thread
 from stoic.storage import SessionInfo
@@ -27,19 +25,13 @@ class ServedThread(Thread):
 
     async def _start(self, content: Content, run: str, options: RunOptions) -> None:
         options["session"] = self.id
-        await self._backend.supervisor.queue_run(
-            self._agent.name, content, options, key=run_key(run, content)
-        )
+        await self._backend.queue_run(self._agent.name, content, options, key=run_key(run, content))
 
     async def _settle(self, pending: Pending, verdict: Verdict, value: Any) -> None:
-        agent: Agent = self._agent
-        if verdict == "answer":
-            await agent.answer(self.id, pending.id, value, by="the API")
-        else:
-            await settle(self._store, self.id, pending.id, verdict, value, "the API")
+        await self._backend.settle(self.id, pending.id, verdict, value)
 
     def _may_settle(self, info: SessionInfo, pending: Pending) -> bool:
-        return self._backend.principal.is_operator or pending.kind == "question"
+        return self._backend.may_settle(pending, info)
 
     async def _advance(self) -> None:
         await self._backend.advance(self.id)
