@@ -370,6 +370,7 @@ class RunBuilder:
     async def _begin(self, prompt: Prompt | ev.QueuedGoal) -> Budget:
         """Find the agent that is to take the goal, and open the run's budget."""
         self._budget = Budget(self.agent.limits | arguments.as_limits(self.options.get("limits")))
+        self._budget.charge_to(self.store, self._about.tenant, self.sender)
         self._prompt, self._taker = prompt, self.agent
         if self.agent.handoffs:
             team_of(self.agent)  # It refuses a team whose names clash.

@@ -184,6 +184,11 @@ def _take_up_queue(builder: RunBuilder) -> None:
     Detached.of(builder.agent).keep_going(builder)
 
 
+def sender_in(conversation: Conversation) -> str:
+    """Give the person whom the conversation is with."""
+    return conversation._key.sender
+
+
 async def enqueue_message(
     conversation: Conversation,
     message: Prompt,

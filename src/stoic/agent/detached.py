@@ -322,7 +322,7 @@ def _check_may_outlive() -> None:
     if adopting.get():
         raise UsageError("A workflow's own code cannot start() a run. Await run(), or start it in a step.")
     above = cause.get()
-    if above and any(each.limits.usd or each.limits.tokens for each in above[0].lineage()):
+    if above and any(each.limits.usd or each.limits.tokens or each.account for each in above[0].lineage()):
         raise UsageError(
             "A started run would outlive the run that is calling, and escape its budget. "
             "Await run(), or use a tool with background=True."

@@ -26,16 +26,17 @@ from stoic.memory import dreams
 from stoic.memory.conversations import Conversations, is_busy
 from stoic.memory.entries import DreamResult, Entry, Scope, checked_time
 from stoic.memory.journal import Journal, with_sessions_from
-from stoic.runtime.budget import OverBudget
+from stoic.runtime.budget import Budget, OverBudget
 from stoic.runtime.deps import RunDeps
 from stoic.runtime.log import Writer, read_events
 from stoic.runtime.meter import Meter
+from stoic.runtime.quotas import Unpriced
 from stoic.runtime.run import whose
 from stoic.runtime.session import when_free
 from stoic.runtime.tenants import on_store
 from stoic.storage import ScopedStore, SessionInfo, Store
 from stoic.storage.queues import Schedules
-from stoic.storage.scoped import sender_of, tenant_store, without_others
+from stoic.storage.scoped import sender_of, tenant_of, tenant_store, without_others
 from stoic.storage.sql_store import forget_spender, take_over_spending
 from stoic.storage.store import as_listed, holds_tables, scrub, unscoped
 from stoic.tools import ToolContext
@@ -90,7 +91,7 @@ async def _summary(agent: AgentLike, writer: Writer) -> str:
         settings=without_hosted(internals(agent).settings),
     )
     text = ""
-    with suppress(ProviderError, OverBudget):
+    with suppress(ProviderError, OverBudget, Unpriced):
         ctx = ToolContext(deps=None, **whose(writer.info))
         try:
             if internals(agent).model_hooks.before:
@@ -131,8 +132,10 @@ async def dream(agent: AgentLike, new_dreamer: Callable[[], AgentLike], now: dat
 async def _dream(agent: AgentLike, dreamer: AgentLike, now: datetime) -> DreamResult:
     memory = memory_store(agent)
     memory = with_sessions_from(memory, agent.store) if isinstance(memory, Journal) else memory
+    (budget := Budget()).charge_to(agent.store, tenant_of(agent.store), None)
     try:
-        result = await dreams.dream(memory, memory_access(agent).scope.agent, partial(_ask, dreamer), now)
+        with budget.paying():
+            result = await dreams.dream(memory, memory_access(agent).scope.agent, partial(_ask, dreamer), now)
     finally:
         await take_over_spending(agent.store, agent.name, dreamer.store)
     if holds_tables(agent.store):

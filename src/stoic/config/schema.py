@@ -19,6 +19,7 @@ from stoic.config.connections import (
     check_mcp,
 )
 from stoic.config.models import check_memory, check_model
+from stoic.config.quotas import read_quotas
 from stoic.config.rules import build_governance
 from stoic.config.values import SECRET_KEYS, check_variable, fill, placeholder, secret_from, within
 from stoic.governance.governance import Quota
@@ -232,6 +233,10 @@ class Capacity(Struct, frozen=True):
     drain_seconds: Annotated[float, Meta(ge=0)] = 30
     retry_seconds: Annotated[float, Meta(ge=0)] = 3600
     """For how long a run is tried again while its model is down."""
+    quotas: dict[str, Any] = {}
+    """These are the budgets and rates of tenants and senders, which `read_quotas` checks."""
+    metrics: bool = False
+    """If so, the server counts its work, for `/v1/metrics`."""
     body_mb: Annotated[int, Meta(ge=1)] = 10
     """A request's body has at most this many megabytes."""
 
@@ -353,6 +358,7 @@ def load_config(path: Path | None = None) -> Config:
             capacity = fill(
                 Capacity, {key: each for key, each in file.server.items() if key not in access.KEYS}
             )
+            read_quotas(capacity.quotas)
         entries: dict[str, BaseEntry] = {}
         for number, each in enumerate(file.agents, 1):
             with within(f"agent {each.get('name', number)!r}"):

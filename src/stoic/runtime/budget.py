@@ -28,6 +28,8 @@ from stoic.kernel.decide import exceeded
 from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.limits import Limits
 from stoic.kernel.usage import Usage
+from stoic.runtime.quotas import Account, account_of
+from stoic.storage import Store
 
 _lock = threading.RLock()
 _NO_LIMITS = Limits()
@@ -39,9 +41,10 @@ cause: ContextVar["tuple[Budget, str] | None"] = ContextVar("cause", default=Non
 class OverBudget(StoicError):
     """A model was not called, since the run's budget or one above it is spent."""
 
-    def __init__(self, status: ev.Status) -> None:
-        super().__init__("The run's budget is spent.")
-        self.status = status
+    def __init__(self, status: ev.Status, reason: str = "") -> None:
+        """A `reason` is given for a budget that is not a run's own."""
+        super().__init__(reason or "The run's budget is spent.")
+        self.status, self.reason = status, reason
 
 
 class Log(Protocol):
@@ -52,6 +55,9 @@ class Log(Protocol):
 
     async def logged(self) -> None:
         """Wait until they are durable."""
+
+    def is_approved(self, call_id: str) -> bool:
+        """Say whether a person has let this call of the run go on."""
 
 
 class _Dearest(NamedTuple):
@@ -80,6 +86,8 @@ class Budget:
         self.above: Budget | None = above
         self.call_id: str = call_id
         self.limits = limits
+        self.account: Account | None = above.account if above else None
+        """It holds the budgets of the tenant and the sender for whom the topmost run works."""
         self.usage = Usage()
         self.refused: ev.Status | None = None
         """It is set once a call has been refused here, or in a run below."""
@@ -87,11 +95,17 @@ class Budget:
         """Runs below have spent this, and the run's log does not have it yet."""
         self.log: Log | None = None
         """It is set while the run goes on in this process."""
+        self._is_overdrawn = False
         self._unreported = 0
         self._unpriced = ""
         self._dearest: dict[Hashable, _Dearest] = {}
         self._claims: dict[Claim, tuple[float, float]] = {}
         self._waiting: list[asyncio.Future[None]] = []
+
+    def charge_to(self, store: Store, tenant: str | None, sender: str | None) -> None:
+        """Say whom the run is for. If a run above is for someone, that one pays all the same."""
+        if tenant or sender:
+            self.account = (self.above and self.above.account) or account_of(store, tenant, sender)
 
     @contextmanager
     def paying(self, call_id: str = "") -> Iterator[None]:
@@ -113,19 +127,29 @@ class Budget:
     @property
     def needs_cost(self) -> bool:
         """It is true if this budget, or one above it, is in dollars."""
-        return any(each.limits.usd for each in self.lineage())
+        return bool(self.account) or any(each.limits.usd for each in self.lineage())
 
     @property
     def is_limited_above(self) -> bool:
         """It is true if a run above has a limit on which this run's calls must make a claim."""
         return self.above is not None and bool(self._limited_above())
 
+    @property
+    def is_for_an_approved_call(self) -> bool:
+        """It is true if this run works, however far down, for a call that a person has let go on."""
+        return any(
+            each.log and each.log.is_approved(below.call_id) for below, each in pairwise(self.lineage())
+        )
+
     def spent(self, unlogged_usd: float = 0) -> ev.Status | None:
         """Say which limit is used up, here or above, if any is."""
+        return self._over_a_limit(unlogged_usd) or ("cost_budget" if self._is_overdrawn else None)
+
+    def note_overdrawn(self) -> None:
+        """Let this run and those above know that the account has refused a call."""
         for each in self.lineage():
-            if status := each._exceeded(0, unlogged_usd):
-                return status
-        return None
+            if each.account:
+                each._is_overdrawn, each.refused = True, each.refused or "cost_budget"
 
     def add(self, usage: Usage, unreported: int = 0) -> None:
         """Count spending in this budget alone."""
@@ -150,7 +174,7 @@ class Budget:
     def note_unpriced(self, model: str) -> None:
         """Refuse all further calls under a limit in dollars, since one has cost an unknown amount."""
         for each in self.lineage():
-            if each.limits.usd:
+            if each.limits.usd or each.account:
                 each._unpriced = model
 
     def check_priced(self) -> None:
@@ -190,6 +214,12 @@ class Budget:
                     with suppress(RuntimeError):  # Its loop has closed.
                         news.get_loop().call_soon_threadsafe(_wake, news)
 
+    def _over_a_limit(self, unlogged_usd: float = 0) -> ev.Status | None:
+        for each in self.lineage():
+            if status := each._exceeded(0, unlogged_usd):
+                return status
+        return None
+
     def _limited_above(self) -> list["Budget"]:
         above = self.above.lineage() if self.above else ()
         return [each for each in above if each.limits.usd or each.limits.tokens]
@@ -204,7 +234,7 @@ class Budget:
         return bool(held and self._exceeded(*map(sum, zip(*held, strict=True))))
 
     def _grant(self, claim: Claim | None) -> None:
-        if status := self.spent():
+        if status := self._over_a_limit():
             for each in self.lineage():
                 each.refused = each.refused or each.spent()
             raise OverBudget(status)

@@ -26,7 +26,7 @@ from stoic.kernel.inbox import URGENT, Pending
 from stoic.kernel.messages import encodable, text_of
 from stoic.kernel.result import Result, result_of
 from stoic.kernel.stream import ToolCall, ToolResult
-from stoic.runtime import tracing
+from stoic.runtime import metrics, tracing
 from stoic.runtime.approvals import offer
 from stoic.runtime.background import BackgroundCalls, executor_for, reconcile_all
 from stoic.runtime.budget import OverBudget
@@ -54,7 +54,8 @@ class Driver:
 
     async def drive(self) -> tuple[Result, StoicError | None]:
         """Take the run to its end, and give its result with the error that ended it, if one did."""
-        return await tracing.of_run(self._writer, self._run.agent, self._run.model_name, self._drive())
+        work = metrics.of_run(self._run.agent, self._drive())
+        return await tracing.of_run(self._writer, self._run.agent, self._run.model_name, work)
 
     async def _drive(self) -> tuple[Result, StoicError | None]:
         limit, spent = self._state.run.limits.seconds, self._state.run.milliseconds / 1000
@@ -156,7 +157,7 @@ class Driver:
             await self._fit_and_ask()
         except OverBudget as over:  # It may be the budget of a run above.
             await self._background.finish()
-            self._writer.record(ev.Stopping(over.status))
+            self._writer.record(ev.Stopping(over.status, over.reason))
 
     async def _fit_and_ask(self) -> None:
         await self._equip()
@@ -248,6 +249,8 @@ class Driver:
         if isinstance(event, ev.Parked):  # It may be that of a sub-agent in the background.
             self._background.tend()
         if isinstance(event, ev.CallFinished):
+            if event.is_error:
+                metrics.record("errors", agent=self._run.agent, source="tool", type="tool_error")
             self._run.emit(ToolResult(event.call_id, text_of(event.content), event.is_error))
 
     async def _fail(self, cause: Exception) -> tuple[Result, StoicError]:

@@ -13,8 +13,9 @@ They are two because a reply and its usage enter the log together, after guardra
 """
 
 import asyncio
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Awaitable, Hashable, Iterator
+from contextlib import AbstractAsyncContextManager, contextmanager, nullcontext, suppress
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -25,9 +26,10 @@ from stoic.kernel.errors import GarbledCall
 from stoic.kernel.exchange import Provider, Reply, Request, on_lost_reply
 from stoic.kernel.stream import Emit
 from stoic.kernel.usage import Usage
-from stoic.runtime import tracing
-from stoic.runtime.budget import Budget, Claim, cause
+from stoic.runtime import metrics, tracing
+from stoic.runtime.budget import Budget, Claim, OverBudget, cause
 from stoic.runtime.log import Writer
+from stoic.runtime.quotas import Bill, BudgetSpent
 
 # The loop of a run above may be blocked by code that waits for this very call.
 _SECONDS_FOR_ANOTHER_LOOP = 5
@@ -40,6 +42,7 @@ class Meter:
         """A caller that has spent for the run before its start gives the budget in which it did."""
         self._writer, self._state = writer, writer.state
         self.budget = budget or Budget()
+        self.budget.charge_to(writer.store, writer.info.tenant, writer.info.sender)
         self._held: ev.Charged | None = None
         self._loop = asyncio.get_running_loop()
 
@@ -77,22 +80,28 @@ class Meter:
             request = replace(request, needs_cost=True)
         await self._writer.flush()
         if budget.is_limited_above and not is_runner:
-            kind = self._writer.info.agent, model.name, self._state.run.started.kind, bool(request.tools)
-            claim = Claim(kind, estimated_tokens(request), asyncio.get_running_loop())
+            claim = Claim(self._kind(model, request), estimated_tokens(request), asyncio.get_running_loop())
         await budget.admit(claim)
         outcome: Reply | GarbledCall
         try:
-            try:
-                work = self._complete(model, request, emit, is_runner)
-                outcome = await tracing.of_model(model.name, request, work, is_screened=is_screened)
-            except GarbledCall as garbled:
-                outcome = garbled
-            usage, name = outcome.usage, outcome.model or model.name
-            paid = ev.Charged(usage or Usage(), name, unreported=0 if usage else estimated_tokens(request))
-            is_free = is_runner and usage == Usage()
-            if paid.usage.usd is None and isinstance(outcome, Reply) and not is_free:
-                budget.note_unpriced(name)
-            self._count(paid, is_held)
+            async with self._billed(model, request, is_runner) as bill:
+                try:
+                    work: Awaitable[Reply] = self._complete(model, request, emit, bill, is_runner)
+                    work = metrics.of_model(self._agent, model.name, work)
+                    outcome = await tracing.of_model(model.name, request, work, is_screened=is_screened)
+                except GarbledCall as garbled:
+                    outcome = garbled
+                usage, name = outcome.usage, outcome.model or model.name
+                unreported = 0 if usage else estimated_tokens(request)
+                paid = ev.Charged(usage or Usage(), name, unreported=unreported)
+                is_free = is_runner and usage == Usage()
+                if paid.usage.usd is None and isinstance(outcome, Reply) and not is_free:
+                    budget.note_unpriced(name)
+                    bill.unpriced = name
+                self._count(paid, bill, is_held)
+        except BudgetSpent as spent:
+            budget.note_overdrawn()
+            raise OverBudget("cost_budget", str(spent)) from None
         finally:
             if claim:
                 budget.settle(claim, paid)
@@ -135,11 +144,42 @@ class Meter:
             if not (flushed.cancel() or flushed.cancelled()):
                 flushed.result()
 
-    async def _complete(self, model: Provider, request: Request, emit: Emit, is_runner: bool) -> Reply:
+    def is_approved(self, call_id: str) -> bool:
+        """Say whether a person has let this call of the run go on."""
+        step = self._state.step(call_id)
+        return bool(step and (step.is_approved or step.answers))
+
+    @property
+    def _agent(self) -> str:
+        return self._state.agent or self._writer.info.agent
+
+    def _kind(self, model: Provider, request: Request) -> Hashable:
+        return self._writer.info.agent, model.name, self._state.run.started.kind, bool(request.tools)
+
+    def _billed(
+        self, model: Provider, request: Request, is_runner: bool
+    ) -> AbstractAsyncContextManager[Bill]:
+        """Have the tenant's and the sender's budgets admit a call. The turn of a program costs nothing."""
+        budget = self.budget
+        if not budget.account or model.name in (ev.GUEST, ev.WORKFLOW):
+            return nullcontext(Bill())
+        # It is in a runner's turn that its approved calls are made.
+        is_owed = is_runner and any(step.is_owed for step in self._state.steps)
+        return budget.account.paying(
+            model.name,
+            self._kind(model, request),
+            estimated_tokens(request),
+            is_approved=is_owed or budget.is_for_an_approved_call,
+            is_runner=is_runner,
+        )
+
+    async def _complete(
+        self, model: Provider, request: Request, emit: Emit, bill: Bill, is_runner: bool
+    ) -> Reply:
         if is_runner:
             return await model.complete(request, emit)
         # A provider reports its own cost, so an agent that works inside one is not counted again.
-        tokens = cause.set(None), on_lost_reply.set(self._count_lost)
+        tokens = cause.set(None), on_lost_reply.set(partial(self._count_lost, bill))
         try:
             return await model.complete(request, emit)
         finally:
@@ -147,12 +187,14 @@ class Meter:
                 cause.reset(tokens[0])
                 on_lost_reply.reset(tokens[1])
 
-    def _count_lost(self, model: str, usage: Usage) -> None:
-        self._count(ev.Charged(usage, model), is_held=False)
+    def _count_lost(self, bill: Bill, model: str, usage: Usage) -> None:
+        self._count(ev.Charged(usage, model), bill, is_held=False)
 
-    def _count(self, paid: ev.Charged, is_held: bool) -> None:
+    def _count(self, paid: ev.Charged, bill: Bill, is_held: bool) -> None:
         if paid.usage == Usage() and not paid.unreported:
             return
+        bill.usd += paid.usage.usd or 0
+        metrics.note_usage(self._agent, paid.model, paid.usage)
         self.budget.add(paid.usage, paid.unreported)
         if self.budget.above:
             self.budget.pass_up(replace(paid, session=self._writer.info.id))

@@ -3,6 +3,7 @@
 import asyncio
 import contextvars
 import logging
+from collections import Counter
 from collections.abc import Awaitable, Callable
 from typing import Literal, NamedTuple, Protocol
 
@@ -55,11 +56,16 @@ async def logged_if_it_fails(perform: Callable[[Job], Awaitable[None]], job: Job
 
 
 class LocalDispatch:
-    """Runs jobs as tasks of this process. What a crash loses here, a sweep finds again in the store."""
+    """Runs jobs as tasks of this process. What a crash loses here, a sweep finds again in the store.
+
+    A free place goes to the tenant with the fewest jobs under way, and among equals to each in turn.
+    """
 
     def __init__(self, perform: Callable[[Job], Awaitable[None]], concurrency: int) -> None:
         self._perform, self._concurrency = perform, concurrency
-        self._waiting: dict[Job, None] = {}
+        self._waiting: dict[str, dict[Job, None]] = {}
+        """These are by tenant. The one that was served longest ago comes first."""
+        self._under_way: Counter[str] = Counter()
         self._running: dict[Job, asyncio.Task[None]] = {}
         self._is_open = False
 
@@ -68,7 +74,7 @@ class LocalDispatch:
         self._start_more()
 
     async def submit(self, job: Job, *, is_reminder: bool = False) -> None:
-        self._waiting[job] = None
+        self._waiting.setdefault(job.tenant, {})[job] = None
         self._start_more()
 
     async def drain(self, seconds: float) -> None:
@@ -81,15 +87,28 @@ class LocalDispatch:
 
     def _start_more(self) -> None:
         while self._is_open and len(self._running) < self._concurrency:
-            if not (job := next((each for each in self._waiting if each not in self._running), None)):
+            if not (job := self._next()):
                 return
-            del self._waiting[job]
+            del (rest := self._waiting.pop(job.tenant))[job]
+            if rest:
+                self._waiting[job.tenant] = rest
+            self._under_way[job.tenant] += 1
             # A job must not inherit the trace of whichever job or request made room for it.
             self._running[job] = asyncio.create_task(self._run(job), context=contextvars.Context())
+
+    def _next(self) -> Job | None:
+        for tenant in sorted(self._waiting, key=self._under_way.__getitem__):
+            for job in self._waiting[tenant]:
+                if job not in self._running:
+                    return job
+        return None
 
     async def _run(self, job: Job) -> None:
         try:
             await logged_if_it_fails(self._perform, job)
         finally:
             del self._running[job]
+            self._under_way[job.tenant] -= 1
+            if not self._under_way[job.tenant]:
+                del self._under_way[job.tenant]
             self._start_more()

@@ -7,6 +7,7 @@ from msgspec import json
 
 from stoic.agent.builder import RunOptions
 from stoic.kernel.errors import StoicError, StoreError
+from stoic.runtime.quotas import OverQuota
 from stoic.runtime.scheduler import Timer
 from stoic.sandbox.box import grants_of
 from stoic.service.dispatch import Job, QueueFull, logger
@@ -79,7 +80,7 @@ class MailDelivery:
         """The goal is logged under the task's id before the task is removed, so it is given exactly once."""
         try:
             await self._supervisor.start_run(agent, _goal_of(task), {"session": task.id}, key=task.id)
-        except (StoreError, QueueFull):
+        except (StoreError, QueueFull, OverQuota):
             raise  # These pass, so the task stays in the mailbox.
         except StoicError as error:
             logger.error(

@@ -20,8 +20,9 @@ from typing import Any, Self, Unpack
 from msgspec import DecodeError, json
 
 from stoic.agent.builder import Prompt, RunBuilder, RunOptions
-from stoic.agent.conversation import Conversation, enqueue_message
+from stoic.agent.conversation import Conversation, enqueue_message, sender_in
 from stoic.agent.queued import make_goal, submit
+from stoic.config.quotas import read_quotas
 from stoic.config.schema import Config
 from stoic.kernel import events as ev
 from stoic.kernel.errors import Blocked, StoicError, StoreError, UsageError, missing_extra
@@ -35,10 +36,12 @@ from stoic.runtime.config import new_session_id
 from stoic.runtime.follow import Follower
 from stoic.runtime.log import read_state
 from stoic.runtime.queue import Standing
+from stoic.runtime.quotas import Enforcer
 from stoic.runtime.scheduler import Scheduler, Timer
 from stoic.runtime.session import Queued, when_free
 from stoic.runtime.tenants import Whom
 from stoic.sandbox.box import enqueue_guest
+from stoic.service.admission import Admission
 from stoic.service.dispatch import Dispatch, Job, LocalDispatch, QueueFull, logger
 from stoic.service.fleet import Fleet
 from stoic.service.mail import MailDelivery
@@ -53,6 +56,7 @@ from stoic.workflows.workflow import WorkflowRun
 _NUDGE_SECONDS = 1
 _IDLE_CHECK_SECONDS = 60
 _LATE_SECONDS = 60
+_MEASURE_SECONDS = 15
 
 
 class Supervisor:
@@ -69,8 +73,8 @@ class Supervisor:
         )
         self._overview, self._schedules = Overview(fleet.store), Schedules(fleet.store)
         self._sweeper = Sweeper(fleet, self.dispatch)
-        self._root = self
-        self._entering = 0
+        self.admission = Admission(fleet.store)
+        self._enforcer = Enforcer(fleet.store)
         self._started_at: float | None = None
 
     def scoped(self, tenant: str | None, sender: str | None = None) -> Self:
@@ -87,11 +91,13 @@ class Supervisor:
         for schedule in self.fleet.schedules:
             await self._schedules.add(schedule)
         await self._overview.unfinished_count()  # This makes the indexes.
+        self._enforcer.start(read_quotas(self.fleet.capacity.quotas))
         await self.dispatch.start()
         self._started_at = time.time()
         self.scheduler.repeat("work", self._sweeper.sweep, every=SWEEP_SECONDS)
         self.scheduler.watch("due runs", self._sweeper.due_runs, every=SWEEP_SECONDS)
         self.scheduler.watch("due schedules", self.due_schedules, every=SWEEP_SECONDS)
+        self.scheduler.repeat("metrics", self.admission.measure, every=_MEASURE_SECONDS)
         mail = MailDelivery(self)
         self.scheduler.watch("mail", mail.due, every=SWEEP_SECONDS)
         self.scheduler.watch(
@@ -107,6 +113,7 @@ class Supervisor:
         await self.scheduler.aclose()
         await self.dispatch.drain(self.fleet.capacity.drain_seconds)
         self.worker.live.close()
+        self._enforcer.stop()
 
     async def __aenter__(self) -> Self:
         await self.start()
@@ -117,13 +124,13 @@ class Supervisor:
         await self.fleet.aclose()
 
     async def start_run(self, agent: str, goal: Prompt, options: RunOptions, *, key: str = "") -> Queued:
-        """Log the goal, and have it worked on. Raises `Blocked` or `QueueFull`.
+        """Log the goal, and have it worked on. Raises `Blocked`, `QueueFull` or `OverQuota`.
 
         A goal with the `key` of an earlier one in its session starts nothing, and gives that one's place.
         """
         builder = RunBuilder(self.fleet.agent(agent), options)
         earlier, known = await self._look_up(builder.session, key)
-        return earlier or await self._admit(partial(builder.enqueue, goal, key, known))
+        return earlier or await self._admit(partial(builder.enqueue, goal, key, known), builder.sender)
 
     async def queue_run(self, agent: str, goal: Prompt, options: RunOptions, *, key: str) -> Queued:
         """Do as `start_run` does, but queue the goal if its session is busy. The key has a client's part.
@@ -143,7 +150,7 @@ class Supervisor:
             place = state.run_keys.get(key)
             return Queued(builder.session, state.position if place is None else place)
 
-        return await (enqueue() if standing.has(key) else self._admit(enqueue))
+        return await (enqueue() if standing.has(key) else self._admit(enqueue, builder.sender))
 
     async def start_exchange(
         self,
@@ -159,7 +166,7 @@ class Supervisor:
         earlier, state = await self._look_up(session, key) if session else (None, None)
         known = {session: state} if session and state else {}
         return earlier or await self._admit(
-            partial(enqueue_message, chat, message, options, needs, key, known)
+            partial(enqueue_message, chat, message, options, needs, key, known), sender_in(chat)
         )
 
     async def start_guest(
@@ -169,7 +176,7 @@ class Supervisor:
         (box, path), session = self.fleet.guests[name], session or new_session_id()
         earlier, _ = await self._look_up(session, key)
         return earlier or await self._admit(
-            partial(enqueue_guest, box, path, session, key or new_session_id(), **whom)
+            partial(enqueue_guest, box, path, session, key or new_session_id(), **whom), whom.get("sender")
         )
 
     async def start_workflow(
@@ -187,7 +194,7 @@ class Supervisor:
         earlier, _ = await self._look_up(run.session, key)
         # The same request may be logging its start at this moment.
         enqueue = partial(when_free, self.store, run.session, partial(run.enqueue, arguments, key), 2)
-        return earlier or await self._admit(enqueue)
+        return earlier or await self._admit(enqueue, whom.get("sender"))
 
     async def submit(self, job: Job) -> None:
         """Have the job done, and spare the next sweeps from submitting it too."""
@@ -258,6 +265,7 @@ class Supervisor:
         else:
             earlier, _ = await self._look_up(session, key)
             if not earlier:
+                await self.admission.check_quotas(schedule.tenant, schedule.owner)
                 await agent.signal(session, Signal("scheduled", schedule.prompt, key=key))
 
     async def _look_up(self, session: str, key: str) -> tuple[Queued | None, State | None]:
@@ -272,19 +280,12 @@ class Supervisor:
             raise UsageError(f"The key {client_key(key)!r} was used for another request. Give each its own.")
         return None, state
 
-    async def _admit(self, enqueue: Callable[[], Awaitable[Queued]]) -> Queued:
-        """Log a start if the queue has room for it, and have it worked on."""
-        capacity, ahead = self.fleet.capacity, self._root._entering
-        self._root._entering += 1
-        try:
-            if await self._overview.unfinished_count() + ahead >= capacity.concurrency + capacity.queue:
-                raise QueueFull(
-                    f"{capacity.concurrency} runs are under way and {capacity.queue} wait. Try again later."
-                )
+    async def _admit(self, enqueue: Callable[[], Awaitable[Queued]], sender: str | None) -> Queued:
+        """Log a start if the queue and the quotas have room for it, and have it worked on."""
+        payers = tenant_of(self.store), sender or sender_of(self.store)
+        async with self.admission.entry(self.fleet.capacity, *payers):
             # Shielded, so that a client that goes away does not leave it half done.
             queued = await asyncio.shield(enqueue())
-        finally:
-            self._root._entering -= 1
         await self.nudge(queued.session)
         return queued
 

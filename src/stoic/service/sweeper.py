@@ -2,7 +2,10 @@
 
 import asyncio
 import time
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import partial
+from itertools import count
 
 from stoic.agent.agent import Agent
 from stoic.agent.housekeeping import close_conversation
@@ -21,6 +24,12 @@ _WAKES_A_SWEEP = 1000
 
 def _advance(info: SessionInfo) -> Job:
     return Job("advance", info.id, tenant=info.tenant or "")
+
+
+def _in_turns(sessions: Iterable[SessionInfo]) -> list[SessionInfo]:
+    """Put each tenant's first session before anyone's second, since submitting thousands takes a while."""
+    places: defaultdict[str | None, count[int]] = defaultdict(count)
+    return sorted(sessions, key=lambda info: next(places[info.tenant]))
 
 
 class Sweeper:
@@ -44,7 +53,7 @@ class Sweeper:
         waiting = (await self._store.sessions(status="unfinished", parent=None))[::-1]
         for session in await self._store.unacknowledged():
             waiting += await self._store.sessions(id=session)
-        for info in map(as_listed, waiting):
+        for info in _in_turns(map(as_listed, waiting)):
             job = _advance(info)
             if info.status != "running" and job not in self._submitted and await self._fleet.tends(info):
                 await self.submit(job, is_reminder=True)

@@ -4,6 +4,7 @@ There is one workflow. It holds a job's few short strings, and never a prompt.
 """
 
 import asyncio
+import time
 from contextlib import suppress
 from datetime import timedelta
 from hashlib import sha256
@@ -12,7 +13,7 @@ from typing import Any
 from temporalio import activity, worker, workflow
 from temporalio.api.workflowservice.v1 import DescribeNamespaceRequest
 from temporalio.client import Client, TLSConfig
-from temporalio.common import RetryPolicy, WorkflowIDConflictPolicy
+from temporalio.common import Priority, RetryPolicy, WorkflowIDConflictPolicy
 from temporalio.exceptions import ActivityError
 from temporalio.service import RPCError, RPCStatusCode
 
@@ -29,6 +30,8 @@ _ROUNDS_IN_ONE_HISTORY = 50
 _TIMEOUT = timedelta(seconds=4)
 _LONGEST_ID_BYTES = 255  # Temporal's limit is 1,000, or this where it is set for a SQL database.
 _CONNECT_SECONDS = 30
+_FEW_JOBS = 10
+_RECENT_SECONDS = 10
 _REFUSALS = (RPCStatusCode.NOT_FOUND, RPCStatusCode.UNAUTHENTICATED, RPCStatusCode.PERMISSION_DENIED)
 
 
@@ -114,6 +117,28 @@ class JobWorkflow:
         workflow.continue_as_new(job)
 
 
+class _Priorities:
+    """Keeps one tenant's backlog from holding up the others. A workflow's activity inherits its priority.
+
+    Temporal takes turns between fairness keys, but only where its operator has turned that on. So a tenant
+    with few jobs also goes first. Sweeps submit a waiting job again and again, so a backlog stays recent.
+    """
+
+    def __init__(self) -> None:
+        self._recent: dict[str, set[Job]] = {}
+        self._earlier: dict[str, set[Job]] = {}
+        self._since = time.monotonic()
+
+    def of(self, job: Job) -> Priority:
+        if (now := time.monotonic()) - self._since > _RECENT_SECONDS:
+            self._recent, self._earlier, self._since = {}, self._recent, now
+        if len(jobs := self._recent.setdefault(job.tenant, set())) <= _FEW_JOBS:
+            jobs.add(job)
+        has_few = len(jobs | self._earlier.get(job.tenant, set())) <= _FEW_JOBS
+        # The default is 3, and a key has at most 64 bytes.
+        return Priority(2 if has_few else None, _digest(job.tenant)[:32] if job.tenant else None)
+
+
 class TemporalDispatch:
     """Submits each job as a workflow. With `is_worker`, it also takes jobs, and `local` does them."""
 
@@ -121,6 +146,7 @@ class TemporalDispatch:
         assert config.temporal
         self._config, self._temporal = config, config.temporal
         self._local, self._is_worker = local, is_worker
+        self._priorities = _Priorities()
         self._jobs: set[asyncio.Task[None]] = set()
         self._client: Client
         self._worker: worker.Worker | None = None
@@ -149,6 +175,7 @@ class TemporalDispatch:
                 list(job if job.tenant or job.sender else job[:3]),
                 id=_workflow_id(self._temporal.task_queue, job),
                 task_queue=self._temporal.task_queue,
+                priority=self._priorities.of(job),
                 task_timeout=_TIMEOUT,
                 rpc_timeout=_TIMEOUT,
                 id_conflict_policy=WorkflowIDConflictPolicy.USE_EXISTING,

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+from collections import Counter
 from collections.abc import Mapping
 
 from stoic.storage.scoped import ScopedStore
@@ -66,6 +67,17 @@ class Overview:
             await self._store.sessions(status=each, parent=None) for each in ("unfinished", "running")
         ]
         return len({(info.tenant, info.id) for listing in listings for info in listing})
+
+    async def unfinished_by_tenant(self) -> Counter[str | None]:
+        """Count as `unfinished_count` does, for each tenant."""
+        if self._tables and not isinstance(self._store, ScopedStore):
+            query = "SELECT tenant, count(*) FROM sessions WHERE status = 'unfinished' AND parent IS NULL"
+            return Counter(dict(await self._tables.rows(f"{query} GROUP BY tenant")))
+        listings = [
+            await self._store.sessions(status=each, parent=None) for each in ("unfinished", "running")
+        ]
+        found = {(info.tenant, info.id) for listing in listings for info in map(as_listed, listing)}
+        return Counter(tenant for tenant, _ in found)
 
     async def _from_index(
         self,
