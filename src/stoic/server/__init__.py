@@ -1,7 +1,7 @@
 """Serves agents over HTTP."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from stoic.agent.agent import Agent
 from stoic.config.access import Access, as_origins
+from stoic.config.quotas import read_quotas
 from stoic.config.schema import load_config
 from stoic.kernel.errors import UsageError, missing_extra
 from stoic.server.principal import Authenticate, Principal
@@ -29,6 +30,8 @@ def create_app(
     token: str | None = None,
     authenticate: Authenticate | None = None,
     origins: Iterable[str] = (),
+    quotas: Mapping[str, Any] | None = None,
+    metrics: bool = False,
     body_mb: int | None = None,
 ) -> "FastAPI":
     """Make the HTTP API and the dashboard, for a `stoic.toml` or a list of agents and workflows.
@@ -38,6 +41,9 @@ def create_app(
     Whoever sends `token` as a bearer token may do everything. By default it is `STOIC_TOKEN`. The tokens of
     `stoic token` and the file's JWTs are tried next. Any other request goes to `authenticate`, which gives
     the `Principal` who sent it, or None for a 401. Pages of `origins` may call the API from a browser.
+
+    `quotas` has the shape of the table `[server.quotas]`, which it replaces, as in
+    {"sender": {"usd_per_day": 2}}. With `metrics`, Prometheus can scrape `/v1/metrics`.
     `body_mb` is the most that a request may hold: by default the file's, or 10.
     """
     if body_mb is not None and not (type(body_mb) is int and body_mb >= 1):
@@ -49,6 +55,9 @@ def create_app(
         supervisor, access = Supervisor(Fleet.of(agents)), Access()
     if body_mb:
         supervisor.fleet.capacity = replace(supervisor.fleet.capacity, body_mb=body_mb)
+    capacity = supervisor.fleet.capacity
+    read_quotas(quotas := capacity.quotas if quotas is None else quotas)
+    supervisor.fleet.capacity = replace(capacity, quotas=dict(quotas), metrics=metrics or capacity.metrics)
     return app_for(supervisor, token, Access(access.origins + as_origins(origins), access.jwt), authenticate)
 
 

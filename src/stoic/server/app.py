@@ -25,7 +25,9 @@ from stoic.kernel.errors import (
     StoreError,
     UsageError,
 )
-from stoic.server import a2a, agents, completions, memories, schedules, sessions, shapes
+from stoic.runtime.deps import DepsFailed
+from stoic.runtime.quotas import BudgetSpent, OverQuota
+from stoic.server import a2a, agents, completions, memories, metrics, schedules, sessions, shapes
 from stoic.server.backend import admit
 from stoic.server.chat import ag_ui, ai_sdk
 from stoic.server.disclosure import word_error
@@ -44,6 +46,9 @@ _REFUSALS: list[tuple[type[Exception], int, str]] = [
     (SessionBusy, 409, "busy"),
     (NotPending, 409, "not_pending"),
     (QueueFull, 429, "queue_full"),
+    (BudgetSpent, 429, "budget_spent"),
+    (OverQuota, 429, "rate_limited"),
+    (DepsFailed, 502, "agent_failed"),
     (Forbidden, 403, "forbidden"),
     (Blocked, 400, "blocked"),
     (UsageError, 400, "invalid_request"),
@@ -76,6 +81,8 @@ def build_app(
         nonlocal is_started
         async with starting:
             if not is_started:
+                if app.state.metrics:
+                    running.enter_context(app.state.metrics.counting())
                 await running.enter_async_context(supervisor)
                 running.push_async_callback(scrubber.catch_up)
                 hour = memories.SCRUB_SECONDS
@@ -93,6 +100,7 @@ def build_app(
     )
     app.state.supervisor, app.state.health = supervisor, Health(supervisor)
     app.state.scrubber = scrubber
+    app.state.metrics = metrics.Scraped() if supervisor.fleet.capacity.metrics else None
     app.add_middleware(HideSlashes)
     app.add_middleware(
         Guard,
@@ -107,7 +115,7 @@ def build_app(
     # The bearer is only described here. The guard checks it.
     described = [Depends(HTTPBearer(auto_error=False)), Depends(admit)]
     refusals = shapes.gives(shapes.ErrorReply, "4XX")
-    for module in (agents, sessions, schedules, memories, completions, a2a, ag_ui, ai_sdk):
+    for module in (agents, sessions, schedules, memories, metrics, completions, a2a, ag_ui, ai_sdk):
         # Clients of other protocols add queries of their own.
         strict = [] if module in (completions, a2a, ag_ui, ai_sdk) else [Depends(refuse_unknown_queries)]
         app.include_router(module.router, prefix="/v1", dependencies=described + strict, responses=refusals)
@@ -134,7 +142,8 @@ async def _refuse(request: Request, error: Exception) -> JSONResponse:
     (supervisor := request.app.state.supervisor).worker.note_failure(error)
     status, kind = next((status, kind) for cause, status, kind in _REFUSALS if isinstance(error, cause))
     message = word_error(error, request.scope[PRINCIPAL], supervisor.store)
-    return refusal(status, kind, message, {"retry-after": "1"} if status == 429 else None)
+    wait = error.retry_after if isinstance(error, OverQuota) else 1
+    return refusal(status, kind, message, {"retry-after": str(wait)} if status == 429 else None)
 
 
 @_dashboard.get("/")

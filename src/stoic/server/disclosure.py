@@ -17,8 +17,10 @@ from stoic.kernel.errors import Blocked, SessionBusy, SessionNotFound, UsageErro
 from stoic.kernel.inbox import Decision, Interrupt, Pending, Signal
 from stoic.kernel.result import Result
 from stoic.kernel.stream import Error, StreamEvent
+from stoic.runtime.deps import DepsFailed
 from stoic.runtime.follow import Follower, Piece, Progress, StoredEvent
 from stoic.runtime.log import read_events
+from stoic.runtime.quotas import OverQuota, is_budget_refusal
 from stoic.server.principal import Principal
 from stoic.service.dispatch import QueueFull
 from stoic.storage import Store
@@ -157,11 +159,17 @@ def word_error(error: Exception, principal: Principal, store: Store) -> str:
         return str(error)
     if isinstance(error, Blocked):  # Its reason would tell a user how to get round the guardrail.
         return BLOCKED if principal.role == "user" else str(error)
-    if isinstance(error, UsageError | SessionNotFound | SessionBusy | QueueFull):
+    is_inside = isinstance(error, DepsFailed)
+    if (
+        isinstance(error, UsageError | SessionNotFound | SessionBusy | QueueFull | OverQuota)
+        and not is_inside
+    ):
         return str(error).replace(f" in {store}", "")
     _logger.error("A request failed: %s", error)
     return "The server could not do this. Its log says why."
 
 
 def _error(status: str, error: str) -> str:
+    if status == "cost_budget" and is_budget_refusal(error):
+        return error
     return error and (BLOCKED if status == "blocked" else FAILED)

@@ -338,6 +338,8 @@ async def signal(session: Name, body: NewSignal, backend: Serving) -> Json:
         and await _may_reach_a_workflow(backend, info, body.kind)
     ):
         backend.require_admin(_SIGNAL_A_WORKFLOW)
+    if body.kind != "interrupt":
+        await backend.supervisor.admission.check_quotas(info.tenant, info.sender, is_a_goal=False)
     await owner.signal(session, message)
     return Json(Accepted(await backend.advance(session)), 202)
 
