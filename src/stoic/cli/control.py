@@ -1,13 +1,23 @@
 """The commands that approve, answer, signal and interrupt a run from outside, and that audit its calls."""
 
+import shlex
 from typing import Annotated, Any
 
 import typer
-from msgspec import DecodeError, json, structs
+from msgspec import DecodeError, json, structs, to_builtins
 
 from stoic.agent.handoffs import guardrails_of
 from stoic.cli.display import answer_in, describe_pending
-from stoic.cli.options import AgentOption, ConfigOption, JsonOption, Selection, Session, StoreOption, blocking
+from stoic.cli.options import (
+    AgentOption,
+    ConfigOption,
+    JsonOption,
+    Selection,
+    Session,
+    StoreOption,
+    TenantOption,
+    blocking,
+)
 from stoic.cli.terminal import command_for, format_call, format_time, note, print_json, print_listing, say
 from stoic.config.build import resume_in
 from stoic.governance.guardrails import Guardrails
@@ -17,7 +27,8 @@ from stoic.kernel.inbox import Interrupt, Signal
 from stoic.runtime.approvals import Choice, pending_calls, root_of, settle
 from stoic.runtime.inbox import screened
 from stoic.runtime.views import audit_of, check_hears, is_workflow
-from stoic.storage import Store
+from stoic.storage import SessionInfo, Store
+from stoic.storage.scoped import session_label
 from stoic.workflows.workflow import Workflow
 
 commands = typer.Typer()
@@ -31,21 +42,25 @@ By = Annotated[str | None, typer.Option(help="Your name for the audit. By defaul
 @blocking
 async def pending(
     session: AnySession = None,
+    tenant: TenantOption = None,
     config: ConfigOption = None,
     store: StoreOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """List the calls that wait for approval or an answer."""
     found = [
-        (info.id, call)
-        for each, info in await Selection(None, config, store).one_or_all(session)
+        (info, call)
+        for each, info in await Selection(None, config, store, tenant).one_or_all(session)
         if info.status in ("suspended", "running", "unfinished", "error")
         for call in await pending_calls(each, info.id)
     ]
     if as_json:
-        return print_json([structs.asdict(call) | {"session": root} for root, call in found])
+        return print_json(
+            [structs.asdict(call) | {"session": root.id} | _whose(root) for root, call in found]
+        )
     for root, call in found:
-        say(f"{root} {call.id}", bold=True)
+        flag = f" --tenant {shlex.quote(root.tenant)}" if root.tenant else ""
+        say(f"{root.id} {call.id}{flag}", bold=True)
         say(describe_pending(call))
     return None if found else note("No call waits.")
 
@@ -59,6 +74,7 @@ async def approve(
         str | None, typer.Option(help="A JSON object in place of the call's arguments.")
     ] = None,
     by: By = None,
+    tenant: TenantOption = None,
     config: ConfigOption = None,
     store: StoreOption = None,
 ) -> None:
@@ -67,7 +83,7 @@ async def approve(
         edited = None if arguments is None else json.decode(arguments, type=dict)
     except DecodeError as error:
         raise UsageError(f"--arguments takes a JSON object: {error}.") from None
-    found, _ = await Selection(None, config, store).find(session)
+    found, _ = await Selection(None, config, store, tenant).find(session)
     await _settle(found, session, call, "approve", edited, by)
 
 
@@ -78,11 +94,12 @@ async def deny(
     call: CallId,
     reason: Annotated[str, typer.Argument(help="What the model is told.")] = "",
     by: By = None,
+    tenant: TenantOption = None,
     config: ConfigOption = None,
     store: StoreOption = None,
 ) -> None:
     """Refuse a pending call."""
-    found, _ = await Selection(None, config, store).find(session)
+    found, _ = await Selection(None, config, store, tenant).find(session)
     await _settle(found, session, call, "deny", reason or None, by)
 
 
@@ -93,11 +110,12 @@ async def answer(
     call: CallId,
     text: str,
     by: By = None,
+    tenant: TenantOption = None,
     config: ConfigOption = None,
     store: StoreOption = None,
 ) -> None:
     """Answer the question of a pending call, or give the result of one that was cut short."""
-    found, _ = await Selection(None, config, store).find(session)
+    found, _ = await Selection(None, config, store, tenant).find(session)
     text = await (await _guardrails(found, session)).check_input(text)
     asked = [each for each in await pending_calls(found, session) if each.id == call]
     await _settle(found, session, call, "answer", answer_in(text, asked[0]) if asked else text, by)
@@ -114,11 +132,12 @@ async def signal(
     agent: Annotated[
         str | None, typer.Option("--agent", "-a", help="The workflow, if it may not have started yet.")
     ] = None,
+    tenant: TenantOption = None,
     config: ConfigOption = None,
     store: StoreOption = None,
 ) -> None:
     """Tell a session's run something."""
-    selection, given = Selection(agent, config, store), Signal(kind, _payload(payload), priority, key)
+    selection, given = Selection(agent, config, store, tenant), Signal(kind, _payload(payload), priority, key)
     flow = selection.build_any(selection.source()) if agent else None
     if isinstance(flow, Workflow) and not await flow.store.sessions(id=session):
         await flow.signal(session, given)
@@ -134,9 +153,11 @@ async def signal(
 
 @commands.command()
 @blocking
-async def interrupt(session: Session, config: ConfigOption = None, store: StoreOption = None) -> None:
+async def interrupt(
+    session: Session, tenant: TenantOption = None, config: ConfigOption = None, store: StoreOption = None
+) -> None:
     """End a session's run, whichever process has it."""
-    found, info = await Selection(None, config, store).find(session)
+    found, info = await Selection(None, config, store, tenant).find(session)
     await check_hears(found, info)
     await found.post(session, ev.encode(Interrupt()))
     if info.status in ("suspended", "unfinished", "error") and await is_workflow(found, session):
@@ -150,22 +171,33 @@ async def interrupt(session: Session, config: ConfigOption = None, store: StoreO
 async def audit(
     session: AnySession = None,
     agent: AgentOption = None,
+    tenant: TenantOption = None,
     config: ConfigOption = None,
     store: StoreOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """List what was asked, what was decided, and by whom."""
-    sessions = await Selection(agent, config, store).one_or_all(session)
-    judged = [row for each, info in sessions for row in await audit_of(each, info.id)]
-    judged.sort(key=lambda row: row.at)
+    sessions = await Selection(agent, config, store, tenant).one_or_all(session)
+    judged = [(info, row) for each, info in sessions for row in await audit_of(each, info.id)]
+    judged.sort(key=lambda pair: pair[1].at)
     if as_json:
-        return print_json(judged)
+        return print_json([to_builtins(row) | _whose(info) for info, row in judged])
     rows = (
-        (format_time(r.at), r.session, r.verdict, r.by, f"{format_call(r.tool, r.arguments)}: {r.reason}")
-        for r in judged
+        (
+            format_time(r.at),
+            session_label(structs.replace(info, id=r.session)),
+            r.verdict,
+            r.by,
+            f"{format_call(r.tool, r.arguments)}: {r.reason}",
+        )
+        for info, r in judged
     )
     columns = "TIME", "SESSION", "VERDICT", "BY", "CALL, AND WHY"
     return print_listing(columns, rows, empty="No call has been judged.")
+
+
+def _whose(info: SessionInfo) -> dict[str, str]:
+    return {"tenant": info.tenant} if info.tenant else {}
 
 
 async def _settle(store: Store, session: str, call: str, choice: Choice, value: Any, by: str | None) -> None:

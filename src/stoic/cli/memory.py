@@ -16,6 +16,7 @@ from stoic.cli.options import (
     ModelOption,
     Selection,
     StoreOption,
+    TenantOption,
     blocking,
 )
 from stoic.cli.terminal import note, print_json, print_listing, progress_bar, say, say_json
@@ -39,12 +40,13 @@ async def search(
     project: Project = None,
     limit: Limit = 10,
     agent: AgentOption = None,
+    tenant: TenantOption = None,
     config: ConfigOption = None,
     store: StoreOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Find memories."""
-    journal = _journal(Selection(agent, config, store))
+    journal = _journal(Selection(agent, config, store, tenant))
     _print(
         await journal.search(" ".join(query), top_k=limit, scope=_scope(journal, sender, project)), as_json
     )
@@ -57,12 +59,13 @@ async def list_(
     project: Project = None,
     limit: Limit = 30,
     agent: AgentOption = None,
+    tenant: TenantOption = None,
     config: ConfigOption = None,
     store: StoreOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """List memories, newest first."""
-    journal = _journal(Selection(agent, config, store))
+    journal = _journal(Selection(agent, config, store, tenant))
     _print(await journal.entries(_scope(journal, sender, project), limit=limit), as_json)
 
 
@@ -74,12 +77,13 @@ async def add(
     project: Project = None,
     kind: Annotated[str, typer.Option(help="fact, preference, note, task, outcome or lesson.")] = "fact",
     agent: AgentOption = None,
+    tenant: TenantOption = None,
     config: ConfigOption = None,
     store: StoreOption = None,
 ) -> None:
     """Add a memory, and print its id."""
     fields: dict[str, Any] = {"kind": kind, "sender": sender, "project": project}
-    say(str(await _journal(Selection(agent, config, store)).add(" ".join(text), **fields)))
+    say(str(await _journal(Selection(agent, config, store, tenant)).add(" ".join(text), **fields)))
 
 
 @memory.command()
@@ -88,11 +92,12 @@ async def forget(
     id: Annotated[int | None, typer.Argument(help="One memory's id.")] = None,
     sender: Annotated[str | None, typer.Option(help="Or a person, whose sessions go too.")] = None,
     agent: AgentOption = None,
+    tenant: TenantOption = None,
     config: ConfigOption = None,
     store: StoreOption = None,
 ) -> None:
     """Delete one memory, or all that concerns one person."""
-    selection = Selection(agent, config, store)
+    selection = Selection(agent, config, store, tenant)
     if sender is not None and id is None:
         note(f"Forgot {sender}, with {await _agent(selection).forget(sender)} sessions.")
     elif id is not None and sender is None:
@@ -108,20 +113,29 @@ async def forget(
 @memory.command()
 @blocking
 async def export(
-    sender: Sender = None, agent: AgentOption = None, config: ConfigOption = None, store: StoreOption = None
+    sender: Sender = None,
+    agent: AgentOption = None,
+    tenant: TenantOption = None,
+    config: ConfigOption = None,
+    store: StoreOption = None,
 ) -> None:
     """Print memories as JSON Lines, superseded ones included."""
-    for entry in reversed(await _journal(Selection(agent, config, store)).entries(superseded=True)):
+    for entry in reversed(await _journal(Selection(agent, config, store, tenant)).entries(superseded=True)):
         if sender in (None, entry.sender):
             say_json(json.encode(entry).decode())
 
 
 @memory.command()
 @blocking
-async def reembed(agent: AgentOption = None, config: ConfigOption = None, store: StoreOption = None) -> None:
+async def reembed(
+    agent: AgentOption = None,
+    tenant: TenantOption = None,
+    config: ConfigOption = None,
+    store: StoreOption = None,
+) -> None:
     """Make every vector again, with the agent's present embedder."""
     with progress_bar("Embedding") as update:
-        await _journal(Selection(agent, config, store)).reembed(update)
+        await _journal(Selection(agent, config, store, tenant)).reembed(update)
 
 
 @commands.command()
@@ -129,12 +143,13 @@ async def reembed(agent: AgentOption = None, config: ConfigOption = None, store:
 async def dream(
     agent: AgentOption = None,
     model: ModelOption = None,
+    tenant: TenantOption = None,
     config: ConfigOption = None,
     store: StoreOption = None,
     as_json: JsonOption = False,
 ) -> int:
     """Draw lasting memories from the sessions since the last dream."""
-    async with Selection(agent, config, store).new_agent(model) as chosen:
+    async with Selection(agent, config, store, tenant).new_agent(model) as chosen:
         report = await chosen.dream()
     if as_json:
         print_json(structs.asdict(report) | {"sessions": [each.id for each in report.sessions]})

@@ -15,7 +15,7 @@ import typer
 from stoic._util.folders import data_folder
 from stoic.agent.agent import Agent
 from stoic.agent.internals import internals
-from stoic.cli.terminal import stdout_to_stderr
+from stoic.cli.terminal import chosen_tenant, stdout_to_stderr
 from stoic.config.build import AgentSource, as_agent, resume_in
 from stoic.config.models import is_reference, load_provider
 from stoic.config.schema import FILE_NAME, Config, default_store, load_config
@@ -24,11 +24,20 @@ from stoic.kernel.events import GUEST
 from stoic.kernel.exchange import Provider
 from stoic.kernel.messages import as_name
 from stoic.runtime.log import read_state
+from stoic.runtime.tenants import for_tenant, scope
 from stoic.sandbox.runner import close_cut_off
 from stoic.storage import SessionInfo, SQLiteStore, Store, open_store
+from stoic.storage.scoped import store_for
+from stoic.storage.store import as_listed, unscoped
 from stoic.workflows.workflow import Workflow
 
 P = ParamSpec("P")
+
+
+def _choose_tenant(tenant: str | None) -> str | None:
+    chosen_tenant.set(None if tenant is None else as_name("--tenant", tenant))
+    return tenant
+
 
 Session = Annotated[str, typer.Argument(help="The session's id.", show_default=False)]
 AgentOption = Annotated[
@@ -41,6 +50,10 @@ ProjectOption = Annotated[
     str | None, typer.Option("--project", "-p", help="A project's name, or its folder.")
 ]
 StoreOption = Annotated[str | None, typer.Option("--store", help="In place of the agent's own store.")]
+TenantOption = Annotated[
+    str | None,
+    typer.Option("--tenant", callback=_choose_tenant, help="Whose sessions and memories are meant."),
+]
 ModelOption = Annotated[
     str | None,
     typer.Option("--model", "-m", help="A vendor:model, local or module:attribute, in place of the agent's."),
@@ -77,11 +90,13 @@ def blocking(command: Callable[P, Coroutine[Any, Any, int | None]]) -> Callable[
 
 @dataclass
 class Selection:
-    """A selection holds --agent, --config and --store, and finds the agent or the session that they mean."""
+    """A selection holds --agent, --config, --store and --tenant, and finds what they mean."""
 
     agent: str | None = None
     config_path: Path | None = None
     store: str | None = None
+    tenant: str | None = None
+    """Without one, a listing has every tenant's sessions, and an id means the session that has no tenant."""
 
     @cached_property
     def config(self) -> Config | None:
@@ -114,7 +129,7 @@ class Selection:
         """Build the agent or the workflow. A bare model has no store, so it gets the configuration's."""
         store = self.store or (self.config.store_of(None) if source.model and self.config else None)
         with stdout_to_stderr():
-            return source.build_any(store)
+            return for_tenant(source.build_any(store), self.tenant)
 
     def new_agent(self, model: str | None = None) -> Agent:
         """Build the selected agent for a new run, with `model` in place of its own if that is given."""
@@ -139,16 +154,20 @@ class Selection:
         if info.parent:
             raise UsageError(f"Session {session!r} is a sub-agent's. Use its parent, {info.parent!r}.")
         remember_store(store)
-        return (self.source() if self.agent else resume_in(info)).build_any(store)
+        source = self.source() if self.agent else resume_in(info)
+        return for_tenant(source.build_any(unscoped(store)), self.tenant)
 
     def stores(self) -> list[Store]:
         """Open the stores that listings cover. Looking does not create one."""
+        return [scope(store, self.tenant) for store in self._whole_stores()]
+
+    def _whole_stores(self) -> list[Store]:
         if self.store:
             if not (found := _existing_stores([self.store])):
                 raise UsageError(f"There is no store at {self.store}.")
             return found
         if self.agent and ":" in self.agent:
-            return _existing_stores([self.build_any(self.source()).store])
+            return _existing_stores([unscoped(self.build_any(self.source()).store)])
         if config := self.config:
             entries = config.select(self.agent)
             return _existing_stores([config.store_of(entry) for entry in entries] or [config.store_of(None)])
@@ -159,7 +178,7 @@ class Selection:
         if self.agent:
             fields["agent"] = self.build_any(self.source()).name if ":" in self.agent else self.agent
         return [
-            (store, info)
+            (store_for(store, info), as_listed(info))
             for store in self.stores()
             for info in await store.sessions(before=None, limit=limit, parent=None, **fields)
         ]
@@ -173,7 +192,7 @@ class Selection:
         near = self.stores()
         as_name("A session id", session)
         far = [] if self.store else _existing_stores([str(default_store()), *_remembered_stores()])
-        for stores in (near, far):
+        for stores in (near, [scope(store, self.tenant) for store in far]):
             found = [
                 (store, info) for store in stores for info in await _look_up(store, session, store in near)
             ]
@@ -183,6 +202,10 @@ class Selection:
             if found:
                 return found[0]
         where = f" in {', '.join(map(str, near))}" if near else ""
+        if self.tenant is not None:
+            where = f" of the tenant {self.tenant!r}{where}"
+        elif any([await _has_tenants(store) for store in near]):
+            where += " that has no tenant. For a tenant's, add --tenant"
         raise SessionNotFound(f"There is no session {session!r}{where}. `stoic sessions` lists them.")
 
 
@@ -201,6 +224,11 @@ async def _look_up(store: Store, session: str, was_asked_for: bool) -> list[Sess
     return []
 
 
+async def _has_tenants(store: Store) -> bool:
+    """The latest sessions tell well enough for a hint."""
+    return any(as_listed(info).tenant for info in await store.sessions(before=None, limit=100))
+
+
 def _existing_stores(places: list[str | Store]) -> list[Store]:
     stores = {str(store): store for store in map(open_store, places)}.values()
     return [s for s in stores if not isinstance(s, SQLiteStore) or (s.path and os.path.exists(s.path))]
@@ -208,7 +236,7 @@ def _existing_stores(places: list[str | Store]) -> list[Store]:
 
 def remember_store(store: Store) -> None:
     """Note a store of an agent's own, so that its sessions can be found from any folder."""
-    path = store.path if isinstance(store, SQLiteStore) else None
+    path = whole.path if isinstance(whole := unscoped(store), SQLiteStore) else None
     if path and path != default_store() and str(path) not in _remembered_stores():
         with suppress(OSError):  # Then --store has to name it.
             data_folder().mkdir(mode=0o700, parents=True, exist_ok=True)

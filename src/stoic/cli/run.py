@@ -29,6 +29,7 @@ from stoic.cli.options import (
     Selection,
     Session,
     StoreOption,
+    TenantOption,
     blocking,
     load_model,
     remember_store,
@@ -43,6 +44,7 @@ from stoic.kernel.messages import LARGEST_FILE, File, Image, encodable
 from stoic.runtime.config import new_session_id
 from stoic.runtime.log import read_state
 from stoic.runtime.stream import Stream
+from stoic.runtime.tenants import for_tenant
 from stoic.sandbox.box import launch
 from stoic.workflows.workflow import Workflow, WorkflowRun
 
@@ -78,14 +80,14 @@ def _select_guest(
     with stdout_to_stderr():
         guest = build_guest(config, entry, selection.store)
     remember_store(guest.box.store)
-    return guest
+    return guest._replace(box=for_tenant(guest.box, selection.tenant))
 
 
-async def _run_guest(guest: Guest, session: str | None, as_json: bool) -> int:
+async def _run_guest(guest: Guest, session: str | None, sender: str | None, as_json: bool) -> int:
     printer = RunPrinter(as_json=as_json)
     guest.box.on_suspend = guest.box.on_suspend or printer.on_suspend
     async with guest.box as box:
-        outcome = await launch(box, guest.path, session or new_session_id(), printer)
+        outcome = await launch(box, guest.path, session or new_session_id(), printer, sender=sender)
     if as_json:
         print_json(outcome)
     else:
@@ -115,6 +117,7 @@ def run(
     session: Annotated[
         str | None, typer.Option("--session", "-s", help="The session to continue or create.")
     ] = None,
+    sender: Annotated[str | None, typer.Option(help="The person whose session it is.")] = None,
     project: ProjectOption = None,
     criterion: Annotated[
         list[str] | None, typer.Option(help="What the result must meet. Repeatable.")
@@ -138,6 +141,7 @@ def run(
     context: Annotated[int | None, typer.Option(help="The window in tokens.")] = None,
     grant: Annotated[list[str] | None, typer.Option(help="A capability for a guest. Repeatable.")] = None,
     stay: Stay = False,
+    tenant: TenantOption = None,
     config: ConfigOption = None,
     store: StoreOption = None,
     as_json: JsonOption = False,
@@ -151,7 +155,7 @@ def run(
         "context": context,
     }
     limits = Limits(**{name: value for name, value in bounds.items() if value is not None})
-    selection = Selection(agent, config, store)
+    selection = Selection(agent, config, store, tenant)
     if guest := _select_guest(selection, list(goal or ()), model, grant or [], limits):
         if project or criterion or image or attach or require_tool:
             raise UsageError(
@@ -159,7 +163,7 @@ def run(
                 "or --require-tool."
             )
         _refuse_stay(stay)
-        return blocking(_run_guest)(guest, session, as_json)
+        return blocking(_run_guest)(guest, session, sender, as_json)
     given = load_model(model)  # It goes to the run, which records it for a wake.
     chosen = selection.build_any(selection.source(model))
     remember_store(chosen.store)
@@ -170,13 +174,14 @@ def run(
                 "--attach, --require-tool, --turns or --context."
             )
         arguments = workflows.arguments_for(chosen, goal or [], _piped_input)
-        start = WorkflowRun(chosen, session, limits=limits, stay=stay)
+        start = WorkflowRun(chosen, session, limits=limits, stay=stay, sender=sender)
         return blocking(workflows.follow)(chosen, start, arguments, as_json)
     _refuse_stay(stay)
     text = "\n\n".join(part for part in (" ".join(goal or ()), _piped_input()) if part.strip())
     stream = chosen.stream(
         [text, *map(_image, image or ()), *map(_attachment, attach or ())],
         session=session,
+        sender=sender,
         project=project,
         model=given,
         limits=limits,
@@ -196,13 +201,14 @@ async def wake(
     agent: AgentOption = None,
     model: ModelOption = None,
     stay: Stay = False,
+    tenant: TenantOption = None,
     config: ConfigOption = None,
     store: StoreOption = None,
     as_json: JsonOption = False,
 ) -> int:
     """Continue a run that crashed, failed or is suspended."""
     given = load_model(model)
-    chosen = await Selection(agent, config, store).owner_of(session)
+    chosen = await Selection(agent, config, store, tenant).owner_of(session)
     if isinstance(chosen, Workflow):
         if model:
             raise UsageError(f"{chosen.name} is a workflow, so it takes no --model.")
@@ -284,11 +290,12 @@ def chat(
     model: ModelOption = None,
     sender: Annotated[str | None, typer.Option(help="Who is talking. By default your login.")] = None,
     project: ProjectOption = None,
+    tenant: TenantOption = None,
     config: ConfigOption = None,
     store: StoreOption = None,
 ) -> None:
     """Talk with an agent, from where you left off."""
-    chosen = Selection(agent, config, store).new_agent(model)
+    chosen = Selection(agent, config, store, tenant).new_agent(model)
     conversation = chosen.conversation(sender or getpass.getuser(), "terminal", project)
     printer = RunPrinter(as_json=False, is_chat=True)
     chosen.on_suspend = chosen.on_suspend or printer.on_suspend

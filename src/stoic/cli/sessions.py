@@ -17,6 +17,7 @@ from stoic.cli.options import (
     Selection,
     Session,
     StoreOption,
+    TenantOption,
     blocking,
     remember_store,
 )
@@ -35,9 +36,11 @@ from stoic.cli.workflows import check_unfinished, report
 from stoic.config.schema import default_store
 from stoic.kernel.errors import UsageError
 from stoic.runtime.log import read_events
+from stoic.runtime.tenants import scope
 from stoic.runtime.transfer import check_may_fork, export_session, import_session, lines_of
 from stoic.runtime.views import context_use
 from stoic.storage import SQLiteStore, open_store
+from stoic.storage.scoped import store_for
 from stoic.workflows.checking import replay as replay_workflow
 from stoic.workflows.workflow import Workflow
 
@@ -52,19 +55,23 @@ async def sessions(
     agent: AgentOption = None,
     status: Annotated[str | None, typer.Option(help="Only those with this status.")] = None,
     channel: Annotated[str | None, typer.Option(help="Only conversations on this channel.")] = None,
+    sender: Annotated[str | None, typer.Option(help="Only this sender's.")] = None,
     limit: Annotated[int, typer.Option("--limit", "-n", min=1, help="How many to list.")] = 30,
+    tenant: TenantOption = None,
     config: ConfigOption = None,
     store: StoreOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """List sessions, newest first."""
-    fields = {name: value for name, value in [("status", status), ("channel", channel)] if value}
-    listed = await Selection(agent, config, store).sessions(limit, **fields)
+    given = {"status": status, "channel": channel, "sender": sender}
+    fields = {name: value for name, value in given.items() if value}
+    listed = await Selection(agent, config, store, tenant).sessions(limit, **fields)
     found = sorted((info for _, info in listed), key=lambda info: -info.updated)[:limit]
     if as_json:
         return print_json(found)
     columns = {
         "SESSION": [each.id for each in found],
+        "TENANT": [each.tenant or "" for each in found],
         "AGENT": [each.agent for each in found],
         "CHANNEL": [each.channel or "" for each in found],
         "STATUS": [each.status for each in found],
@@ -72,11 +79,12 @@ async def sessions(
         "TURNS": [str(each.turns) for each in found],
         "GOAL": [each.title for each in found],
     }
-    if not any(columns["CHANNEL"]):
-        del columns["CHANNEL"]
+    for optional in ("TENANT", "CHANNEL"):
+        if not any(columns[optional]):
+            del columns[optional]
     empty = (
         "There are no such sessions."
-        if agent or fields
+        if agent or tenant or fields
         else "There are no sessions yet. `stoic run` starts one."
     )
     return print_listing(tuple(columns), zip(*columns.values(), strict=True), empty=empty)
@@ -90,12 +98,13 @@ async def show(
         bool, typer.Option("--full", help="Add instructions and thinking, and cut nothing.")
     ] = False,
     agent: AgentOption = None,
+    tenant: TenantOption = None,
     config: ConfigOption = None,
     store: StoreOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Print a session's transcript."""
-    found, info = await Selection(agent, config, store).find(session)
+    found, info = await Selection(agent, config, store, tenant).find(session)
     if as_json:
         events = [event async for page in read_events(found, session) for event in page]
         return print_json({"session": info, "events": events})
@@ -110,10 +119,14 @@ async def show(
 @commands.command()
 @blocking
 async def context(
-    session: Session, config: ConfigOption = None, store: StoreOption = None, as_json: JsonOption = False
+    session: Session,
+    tenant: TenantOption = None,
+    config: ConfigOption = None,
+    store: StoreOption = None,
+    as_json: JsonOption = False,
 ) -> None:
     """Show the tokens of each slot of a session's context, and what was compacted."""
-    found, _ = await Selection(None, config, store).find(session)
+    found, _ = await Selection(None, config, store, tenant).find(session)
     use = await context_use(found, session)
     if as_json:
         return print_json(use)
@@ -134,10 +147,14 @@ async def context(
 @commands.command()
 @blocking
 async def delete(
-    session: Session, agent: AgentOption = None, config: ConfigOption = None, store: StoreOption = None
+    session: Session,
+    agent: AgentOption = None,
+    tenant: TenantOption = None,
+    config: ConfigOption = None,
+    store: StoreOption = None,
 ) -> None:
     """Delete a session, with those of its sub-agents."""
-    selection = Selection(agent, config, store)
+    selection = Selection(agent, config, store, tenant)
     found, _ = await selection.find(session)
     # Two projects may well use one id.
     if (agent or selection.config) and str(found) not in map(str, selection.stores()):
@@ -151,13 +168,14 @@ async def delete(
 async def prune(
     older_than: Annotated[str, typer.Option(help="An age such as 30d, 12h or 2w.", show_default=False)],
     unfinished: Annotated[bool, typer.Option("--unfinished", help="Also those that could be woken.")] = False,
+    tenant: TenantOption = None,
     config: ConfigOption = None,
     store: StoreOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Delete the sessions that have been idle for long, of every agent in the store."""
     age = _as_duration(older_than)
-    stores = Selection(None, config, store).stores()
+    stores = Selection(None, config, store, tenant).stores()
     deleted = [session for each in stores for session in await each.prune(age, unfinished=unfinished)]
     if as_json:
         print_json(deleted)
@@ -179,16 +197,18 @@ async def replay(
         typer.Argument(help="A session's id, or a .jsonl export. By default, every unfinished workflow."),
     ] = None,
     agent: AgentOption = None,
+    tenant: TenantOption = None,
     config: ConfigOption = None,
     store: StoreOption = None,
 ) -> int:
     """Check, offline, that today's agent or workflow would do what a session recorded."""
-    selection = Selection(agent, config, store)
+    selection = Selection(agent, config, store, tenant)
     if session is None:
         return await report(check_unfinished(selection))
     if session.endswith(".jsonl"):
         found = open_store(":memory:")
         session = await import_session(found, lines_of(Path(session)))
+        found = store_for(found, (await found.sessions(parent=None))[0])
         selection.agent = agent or (await found.info(session)).agent
         if not agent and ":" in selection.agent:  # It would be taken for a module, and imported.
             raise UsageError(f"Say with --agent where the export's agent {selection.agent!r} is.")
@@ -213,11 +233,12 @@ async def fork(
     turn: Annotated[int | None, typer.Option(min=0, help="The last turn to keep. By default all.")] = None,
     name: Annotated[str | None, typer.Option("--as", help="The new session's id.")] = None,
     agent: AgentOption = None,
+    tenant: TenantOption = None,
     config: ConfigOption = None,
     store: StoreOption = None,
 ) -> None:
     """Copy a session up to a turn, to go on from there with today's instructions or another model."""
-    selection = Selection(agent, config, store)
+    selection = Selection(agent, config, store, tenant)
     await check_may_fork((await selection.find(session))[0], session)
     chosen = await selection.agent_of(session)
     new = await chosen.fork(session, turn=turn, name=name)
@@ -230,20 +251,24 @@ async def fork(
 
 @commands.command()
 @blocking
-async def export(session: Session, config: ConfigOption = None, store: StoreOption = None) -> None:
+async def export(
+    session: Session, tenant: TenantOption = None, config: ConfigOption = None, store: StoreOption = None
+) -> None:
     """Print a session and its sub-agents' as JSON Lines."""
-    found, _ = await Selection(None, config, store).find(session)
+    found, _ = await Selection(None, config, store, tenant).find(session)
     async for line in export_session(found, session):
         say_json(line.removesuffix("\n"))
 
 
 @commands.command("import")
 @blocking
-async def import_(file: Path, config: ConfigOption = None, store: StoreOption = None) -> None:
-    """Add an exported session to a store."""
-    settings = Selection(None, config, store).config
+async def import_(
+    file: Path, tenant: TenantOption = None, config: ConfigOption = None, store: StoreOption = None
+) -> None:
+    """Add an exported session to a store, for the tenant that it had or for --tenant."""
+    settings = Selection(None, config, store, tenant).config
     target = open_store(store or (settings.store_of(None) if settings else default_store()))
-    say(await import_session(target, lines_of(file)))
+    say(await import_session(scope(target, tenant), lines_of(file)))
     remember_store(target)
 
 

@@ -5,6 +5,7 @@ import shlex
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, redirect_stdout
+from contextvars import ContextVar
 from datetime import datetime
 from typing import Any
 
@@ -58,9 +59,14 @@ def print_error(error: StoicError) -> None:
         note(f"Once that is fixed, go on with: {command_for('wake', error.session)}")
 
 
+chosen_tenant: ContextVar[str | None] = ContextVar("chosen_tenant", default=None)
+"""This is the command's --tenant, which each command that it suggests needs too."""
+
+
 def command_for(*words: str) -> str:
     """Write a `stoic` command, quoted so that it can be pasted into a shell."""
-    return shlex.join(["stoic", *words])
+    tenant = chosen_tenant.get()
+    return shlex.join(["stoic", *words, *([] if tenant is None else ["--tenant", tenant])])
 
 
 def print_json(value: object) -> None:

@@ -5,7 +5,15 @@ from typing import Annotated
 
 import typer
 
-from stoic.cli.options import AgentOption, ConfigOption, JsonOption, Selection, StoreOption, blocking
+from stoic.cli.options import (
+    AgentOption,
+    ConfigOption,
+    JsonOption,
+    Selection,
+    StoreOption,
+    TenantOption,
+    blocking,
+)
 from stoic.cli.terminal import note, print_json, print_listing
 from stoic.storage.spending import Report, UsageRow
 
@@ -20,19 +28,20 @@ _COLUMNS = ("CALLS", "INPUT", "CACHED", "OUTPUT", "USD")
 async def usage(
     by: Annotated[
         list[str] | None,
-        typer.Option(help="Group by agent (the default), model, sender or day. It can be repeated."),
+        typer.Option(help="Group by agent (the default), model, tenant, sender or day. It can be repeated."),
     ] = None,
     since: Annotated[str | None, typer.Option(metavar=_DAY, help="The first day, in UTC.")] = None,
     until: Annotated[str | None, typer.Option(metavar=_DAY, help="The last day, in UTC.")] = None,
     agent: AgentOption = None,
     model: Annotated[str | None, typer.Option(help="Only the calls of this model.")] = None,
     sender: Annotated[str | None, typer.Option(help="Only the calls made for this sender.")] = None,
+    tenant: TenantOption = None,
     config: ConfigOption = None,
     store: StoreOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Report tokens and dollars. Each model call counts once."""
-    selection = Selection(agent, config, store)
+    selection = Selection(agent, config, store, tenant)
     if agent and ":" in agent:
         agent = selection.build(selection.source()).name
     groups = [name.strip().lower() for each in by or ["agent"] for name in each.split(",")]

@@ -18,6 +18,7 @@ from stoic.kernel.errors import UsageError
 from stoic.runtime.log import read_state
 from stoic.runtime.stream import Stream
 from stoic.storage import SessionInfo, Store, open_store
+from stoic.storage.store import unscoped
 from stoic.workflows.checking import Checked, check, unfinished
 from stoic.workflows.workflow import Workflow, WorkflowRun, definition_of
 
@@ -92,13 +93,13 @@ async def check_unfinished(selection: Selection) -> AsyncIterator[Checked]:
     chosen = selection.source() if selection.agent else None
     for store in selection.stores():
         built: dict[AgentSource, Agent | Workflow[..., Any]] = {}
-        only = {"agent": chosen.build_any(store).name} if chosen else {}
+        only = {"agent": chosen.build_any(unscoped(store)).name} if chosen else {}
         for info in await unfinished(store, **only):
             source = chosen or _todays_source(selection, info)
             if _is_anothers(selection, store, info, source):
                 continue
             if source and source not in built:  # Building an agent makes its workflows known as tools.
-                built[source] = source.build_any(store)
+                built[source] = source.build_any(unscoped(store))
             code = built[source] if source else None
             async for each in check(store, info, code if isinstance(code, Workflow) else None):
                 yield each

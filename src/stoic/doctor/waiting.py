@@ -16,6 +16,8 @@ from stoic.runtime.approvals import with_inbox
 from stoic.runtime.approved import why_unfit
 from stoic.runtime.log import read_state
 from stoic.storage import SessionInfo, Store, open_store
+from stoic.storage.scoped import session_label, store_for
+from stoic.storage.store import as_listed
 from stoic.workflows.checking import check, unfinished
 from stoic.workflows.workflow import Workflow
 
@@ -23,10 +25,10 @@ from stoic.workflows.workflow import Workflow
 async def unfit_calls(agent: AgentLike, store: Store) -> list[Diagnosis]:
     """Give a failure for each such call of the agent's sessions. An approved one counts until it runs."""
     return [
-        Diagnosis.of(f"{agent.name}, session {info.id}", "fail", fault)
+        Diagnosis.of(f"{agent.name}, session {session_label(info)}", "fail", fault)
         for status in ("suspended", "running", "unfinished", "error")
-        for info in await store.sessions(agent=agent.name, status=status, parent=None)
-        async for fault in _faults(agent, store, info, None)
+        for info in map(as_listed, await store.sessions(agent=agent.name, status=status, parent=None))
+        async for fault in _faults(agent, store_for(store, info), info, None)
     ]
 
 
@@ -36,7 +38,7 @@ async def unfit_workflows(
     """Give a failure for each unfinished workflow, at or below this entry, that today's code does not fit."""
     is_shared = str(store) == str(open_store(default_store()))
     return [
-        Diagnosis.of(f"{name}, session {found.session.id}", "fail", found.fault)
+        Diagnosis.of(f"{name}, session {session_label(found.session)}", "fail", found.fault)
         for info in await unfinished(store, agent=name)
         if not is_shared or config_of(info) == str(config.path)
         async for found in check(store, info, flow)
@@ -62,7 +64,7 @@ async def _faults(
             step.settle(decision)
     if not (steps := list(filter(_may_yet_run, state.calls))):
         return
-    builder = RunBuilder(agent, {"session": info.id, "model": agent.model})
+    builder = RunBuilder(agent, {"session": info.id, "model": agent.model, "tenant": info.tenant})
     try:
         # A call that was kept across a handoff has the tools of the agent that made it.
         owners = {step.agent for step in steps}

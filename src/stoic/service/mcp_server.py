@@ -22,6 +22,7 @@ from stoic.runtime.log import read_state
 from stoic.runtime.session import check_owner
 from stoic.service.supervisor import Supervisor
 from stoic.storage import SessionInfo
+from stoic.storage.scoped import without_others
 from stoic.tools.mcp.tools import legal
 
 _PARAMETERS = {
@@ -56,7 +57,7 @@ async def offer(supervisor: Supervisor) -> None:
             "stoic", version=version("stoic"), on_list_tools=tools.list_tools, on_call_tool=tools.call_tool
         )
         await supervisor.dispatch.start()
-        for info in await supervisor.store.sessions(status="unfinished", parent=None):
+        for info in await without_others(supervisor.store).sessions(status="unfinished", parent=None):
             if info.agent in supervisor.fleet.agents:
                 await supervisor.nudge(info.id)
         async with stdio_server() as (reading, writing):

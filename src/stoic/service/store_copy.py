@@ -16,6 +16,7 @@ from stoic.storage.postgres.copy import Progress
 from stoic.storage.postgres.pool import Connection, Transaction, table_names
 from stoic.storage.postgres.store import PostgresStore
 from stoic.storage.queues import MAIL, RATES, SCHEDULES
+from stoic.storage.scoped import ScopedStore, own_name
 from stoic.storage.sql_store import OVERVIEW, RECORDS
 from stoic.storage.store import tables_of
 from stoic.storage.tables import Feature
@@ -37,8 +38,7 @@ def copy_store(path: Path, store: PostgresStore, guests: Iterable[str], progress
     """Copy everything or nothing, and give each table's rows. `guests` are those without a session."""
     with copy.alone_in(path) as source:
         tables = [name for (name,) in source.execute(_TABLES)]
-        agents = {agent for (agent,) in source.execute("SELECT DISTINCT agent FROM sessions")}
-        files = _guests_files(path, {*agents, *guests})
+        files = _guests_files(path, _database_names(source, store, list(guests)))
         asyncio.run(_make_tables(store, [*_features(source, path), *([GUEST_IMAGES] if files else [])]))
         with copy.filling(store) as target:
             for name in set(tables).difference(table_names(target)):
@@ -71,6 +71,18 @@ async def _make_tables(store: PostgresStore, features: list[Feature]) -> None:
             await tables_of(store, feature).prepare()
 
 
+def _database_names(source: sqlite3.Connection, store: PostgresStore, guests: list[str]) -> set[str]:
+    """Give each name that a guest's database may have, since each tenant and sender has its own."""
+    names = set(guests)
+    for agent, tenant, sender in source.execute("SELECT DISTINCT agent, tenant, sender FROM sessions"):
+        names.update(own_name(ScopedStore(store, tenant, each), agent) for each in (None, sender))
+    for guest in guests:
+        name, _, whose = guest.partition("@")
+        tenant, _, sender = whose.partition("/")
+        names.add(own_name(ScopedStore(store, tenant or None, sender or None), name))
+    return names
+
+
 def _guests_files(path: Path, names: set[str]) -> dict[str, Path]:
     """A file's name has only the letters and digits of its guest's, with a hash of the whole."""
     home = Path(f"{path}.guests")
@@ -78,7 +90,10 @@ def _guests_files(path: Path, names: set[str]) -> dict[str, Path]:
     names = names | {file.name.partition("-")[0] for file in files}
     found = {name: file for name in names if (file := home / file_name_for(name)) in files}
     for file in files.difference(found.values()):
-        raise UsageError(f"No session says whose database {file} is. Name its guest with --guest.")
+        raise UsageError(
+            f"No session says whose database {file} is. Name its guest with --guest NAME, "
+            "NAME@TENANT or NAME@TENANT/SENDER."
+        )
     return found
 
 

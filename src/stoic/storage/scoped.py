@@ -220,6 +220,11 @@ def without_others(store: Store) -> Store:
     return store if isinstance(store, ScopedStore) else ScopedStore(store, None)
 
 
+def session_label(info: SessionInfo) -> str:
+    """Name a session for an operator, who may be shown several tenants' that have one id."""
+    return f"{info.id} (tenant {info.tenant})" if info.tenant else info.id
+
+
 def store_for(store: Store, info: SessionInfo) -> Store:
     """Give the store in which a listing's id means that session."""
     tenant = as_listed(info).tenant

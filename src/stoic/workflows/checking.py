@@ -13,6 +13,8 @@ from stoic.kernel.state import State
 from stoic.runtime.log import read_state
 from stoic.runtime.views import is_workflow
 from stoic.storage import SessionInfo, Store
+from stoic.storage.scoped import session_label, store_for
+from stoic.storage.store import as_listed
 from stoic.workflows.replay import CodeChanged
 from stoic.workflows.workflow import Awaited, Workflow, WorkflowRun, offered, with_options
 
@@ -30,7 +32,7 @@ class Checked(NamedTuple):
     """If it is not empty, a wake would stop, or whether it would is not known."""
 
     def __str__(self) -> str:
-        return f"Session {self.session.id} of {self.session.agent}: {self.fault}"
+        return f"Session {session_label(self.session)} of {self.session.agent}: {self.fault}"
 
 
 class WorkflowMismatch(ReplayMismatch):
@@ -59,7 +61,7 @@ async def unfinished(store: Store, **fields: str) -> list[SessionInfo]:
         for status in UNFINISHED
         for info in await store.sessions(before=None, limit=None, status=status, parent=None, **fields)
     ]
-    return [info for info in listed if await _holds_a_workflow(store, info)]
+    return [info for info in map(as_listed, listed) if await _holds_a_workflow(store_for(store, info), info)]
 
 
 async def _holds_a_workflow(store: Store, info: SessionInfo) -> bool:
@@ -82,6 +84,7 @@ async def check(
     With `is_whole`, those that have ended are checked too. A child's code is the workflow that its parent's
     code awaits, or else the one of its name that has been made a tool.
     """
+    store = store_for(store, info)
     state, awaited, fault = await read_state(store, info.id), Awaited(), ""
     if journal := state.run.journal:
         if flow:
