@@ -48,6 +48,7 @@ bench-all: bench
 	$(BIN)/python benchmarks/workflows.py
 	$(BIN)/python benchmarks/gate.py
 	$(BIN)/python -m benchmarks.partial
+	$(BIN)/python benchmarks/tenants.py
 	$(BIN)/python benchmarks/takeover.py
 	$(BIN)/python benchmarks/sizing.py
 

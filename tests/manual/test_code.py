@@ -102,6 +102,13 @@ async def test_client_tools(page):
     assert (await page()).result.pending[0].for_client
 
 
+async def test_tenants(page):
+    names = await page(model=ScriptedModel(call("plan"), then="Fine."))
+    assert results(names.result) == ["u-17 of acme is on pro."]
+    assert [each.id for each in [*names.latest, *names.own]] == ["support"] * 2
+    assert [(each.tenant, each.calls) for each in names.bill] == [("acme", 2), ("globex", 1)]
+
+
 async def test_handoffs(page, capsys):
     model = ScriptedModel(call("transfer_to_billing"), then="Billing here.")
     await page(model=model, refund=add)
