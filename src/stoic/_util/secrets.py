@@ -54,11 +54,12 @@ def protect(secret: str | None) -> None:
 
 def unprotect(secret: str) -> None:
     """Stop redacting a secret that has long been replaced."""
-    global _spellings, _in_json
+    global _spellings, _in_json, _alphabetical
     with _lock:
         _secrets.discard(secret)
         _spellings = sorted({each for kept in _secrets for each in spellings(kept)}, key=len, reverse=True)
         _in_json = [_escaped(each).encode(errors="replace") for each in _spellings]
+        _alphabetical = sorted(_spellings)
 
 
 def protect_if_secret(name: str, value: str) -> None:

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from msgspec import DecodeError, json
 from msgspec.structs import asdict, replace
 
+from stoic._util.secrets import redact, redact_all
 from stoic.kernel import events as ev
 from stoic.kernel.arguments import DEEPEST, is_too_deep
 from stoic.kernel.context import build_request
@@ -31,6 +32,7 @@ from stoic.runtime.config import new_call_id
 from stoic.runtime.model_hooks import log_change
 from stoic.runtime.offers import Offers
 from stoic.runtime.partial import Drafts
+from stoic.runtime.redaction import LiveRedactor
 from stoic.runtime.run import RunContext, Runner
 
 _TOO_DEEP = f"(They are nested more than {DEEPEST} levels deep.)"
@@ -74,11 +76,12 @@ class TurnTaker:
             await run.writer.flush()  # A follower of a run that has just started may ask meanwhile.
             self._drafts, self._is_watched = self._new_drafts(), self._is_watched or run.sink.wants_partial
             request = request.replace(partial=True, is_watched=self._is_watched)
+        live = LiveRedactor(self._stream)
         try:
             reply = await run.meter.call(
                 self._model,
                 request,
-                self._stream,
+                live.emit,
                 is_held=True,
                 is_screened=self._is_screened,
                 is_runner=bool(run.runner),
@@ -88,6 +91,7 @@ class TurnTaker:
         except asyncio.CancelledError:
             self._cut_short()
             raise
+        live.flush()
         self._garbled = 0
         if not state.running or state.turn:  # A runner has ended it, or was stopped with calls open.
             return None
@@ -212,7 +216,7 @@ class TurnTaker:
             cited = [await self._cited(each, is_changed=text != said) for each in reply.citations]
             message = replace(message, hosted=tuple(reply.hosted), citations=tuple(filter(None, cited)))
             for done in () if HostedCall in self._streamed else finished(reply.hosted):
-                run.emit(done)
+                run.emit(redact_all(done))
         # Deltas precede their reply in the log, or a follower would take them for the start of the next.
         is_wanted = run.sink.wants_partial or ToolCallDelta in self._streamed
         if is_wanted and not (self._is_screened and run.parent):
@@ -227,10 +231,10 @@ class TurnTaker:
     def _show_words(self, message: Message) -> None:
         run, text = self._run, message.text
         if message.thinking and ThinkingDelta not in self._streamed:
-            self._stream(ThinkingDelta(message.thinking))
+            self._stream(ThinkingDelta(redact(message.thinking)))
         # A sub-agent's text has not passed its parent's guardrails.
         if text and TextDelta not in self._streamed and not (self._is_screened and run.parent):
-            run.emit(TextDelta(text))
+            run.emit(TextDelta(redact(text)))
 
     async def _screened(self, call: ToolCall) -> ToolCall:
         """Give the call an id of Stoic's own. A typed answer comes as a call, but is checked as output."""

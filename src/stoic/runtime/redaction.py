@@ -1,7 +1,8 @@
 """The one place where secrets are taken out of events.
 
 The writer passes each event through here before it folds and stores it. Requests are built from the fold, so
-what is kept out of the log is kept from the model too.
+what is kept out of the log is kept from the model too. A reply that streams is shown before it is logged, so
+it passes through `LiveRedactor`.
 """
 
 import os
@@ -11,10 +12,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from stoic._util.secrets import holds_secret, redact, redact_all
+from stoic._util.secrets import holds_secret, redact, redact_all, settled_length
 from stoic.kernel import events as ev
+from stoic.kernel.hosted import HostedCall
 from stoic.kernel.messages import Message
 from stoic.kernel.state import State
+from stoic.kernel.stream import Discard, Emit, StreamEvent, TextDelta, ThinkingDelta
 
 _VERBATIM = frozenset(
     {
@@ -29,6 +32,8 @@ _VERBATIM = frozenset(
     }
 )
 _STAND_IN = r"\[redacted [0-9a-f]{16}\]"
+# Many words end as some secret begins, and holding those back would make all text stutter.
+_HARMLESS_LETTERS = 3
 
 _stand_ins: dict[str, str] = {}
 """These are by the text that each stands for. They are random, so they say nothing of it."""
@@ -51,6 +56,46 @@ def redacted(event: ev.Event, state: State) -> ev.Event | None:
             event = replace(event, messages=tuple(map(_without_tainted_signature, event.messages)))
     event = redact_all(event, _VERBATIM)
     return None if _is_known(event, state) else event
+
+
+class LiveRedactor:
+    """Passes on a reply's events as they come, without their secrets, also one that is split between two."""
+
+    def __init__(self, emit: Emit) -> None:
+        self._emit = emit
+        self._kind: type[TextDelta | ThinkingDelta] = TextDelta
+        self._tail = ""
+        """The text ends in this, which may be the start of a secret."""
+        self._shown = ""
+        """This much of the tail has been passed on."""
+
+    def emit(self, event: StreamEvent) -> None:
+        if isinstance(event, TextDelta | ThinkingDelta):
+            if type(event) is not self._kind:
+                self.flush()
+                self._kind = type(event)
+            whole = self._tail + event.text
+            cut = settled_length(whole)
+            self._tail = whole[cut:]
+            early = self._tail if len(self._tail) <= _HARMLESS_LETTERS else self._shown[cut:]
+            self._show(redact(whole[:cut]) + early)
+            self._shown = early
+        elif isinstance(event, HostedCall):
+            self.flush()
+            self._emit(redact_all(event))
+        else:
+            if isinstance(event, Discard):
+                self._tail = self._shown = ""
+            self._emit(event)
+
+    def flush(self) -> None:
+        """Pass on what was held back, since the text has ended."""
+        self._show(redact(self._tail))
+        self._tail = self._shown = ""
+
+    def _show(self, text: str) -> None:
+        if new := text[len(os.path.commonprefix([text, self._shown])) :]:  # noqa: RUF071  These are no paths.
+            self._emit(self._kind(new))
 
 
 def withheld(value: Any) -> Any:
