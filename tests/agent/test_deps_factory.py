@@ -1,3 +1,5 @@
+import runpy
+
 import pytest
 
 from stoic import Agent, StoicError, ToolContext, UsageError
@@ -5,6 +7,7 @@ from stoic.governance import Governance
 from stoic.kernel import events as ev
 from stoic.testing import call, replay
 from tests.support.agents import Stall, results, scripted
+from tests.support.command_line import stoic
 from tests.support.serving import eventually, serving
 
 ASK = {"governance": Governance(ask=["refund"])}
@@ -110,3 +113,34 @@ async def test_a_queued_goal_outlasts_a_factory_that_is_down(caplog):
 def test_a_factory_is_a_function():
     with pytest.raises(UsageError, match="deps_factory= takes a function"):
         Agent("local", deps_factory={"bank": 1}, store=":memory:")
+
+
+SHOP = """
+from stoic import Agent, ToolContext
+from stoic.governance import Governance
+from stoic.testing import ScriptedModel, call
+
+def refund(ctx: ToolContext):
+    return f"Refunded {ctx.deps}."
+
+def answer(request):
+    return request.messages[-1].text if request.messages[-1].role == "tool" else call("refund")
+
+agent = Agent(
+    ScriptedModel(then=answer),
+    tools=[refund],
+    governance=Governance(ask=["refund"]),
+    deps_factory=lambda session: f"{session.sender} of {session.tenant} on {session.metadata['plan']}",
+    store="shop.db",
+)
+"""
+
+
+async def test_the_command_line_gives_an_approved_refund_its_customer(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "shop.py").write_text(SHOP)
+    async with runpy.run_path("shop.py")["agent"] as agent:
+        waiting = await agent.run("Go", session="s", tenant="acme", sender="ann", metadata={"plan": "pro"})
+        await agent.approve("s", waiting.pending[0].id, tenant="acme")
+    done = stoic("wake", "s", "--agent", "shop:agent", "--tenant", "acme", cwd=tmp_path)
+    assert done.stdout.strip() == "Refunded ann of acme on pro.", done.stderr

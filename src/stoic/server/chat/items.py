@@ -131,6 +131,7 @@ Item = (
 _FAILURES = {
     "error": "The agent could not answer.",
     "blocked": "This message or its answer was blocked.",
+    "cost_budget": "The budget is spent, so the answer stops here.",
     "cut_off": "The answer was cut off, and goes on at the server. Reload to see it.",
 }
 
