@@ -70,7 +70,9 @@ class LiveRedactor:
         """This much of the tail has been passed on."""
 
     def emit(self, event: StreamEvent) -> None:
-        if isinstance(event, TextDelta | ThinkingDelta):
+        if event.origin is not None:  # It is another run's, and no part of this reply.
+            self._emit(redact_all(event))
+        elif isinstance(event, TextDelta | ThinkingDelta):
             if type(event) is not self._kind:
                 self.flush()
                 self._kind = type(event)
