@@ -19,7 +19,7 @@ from stoic.agent.internals import internals
 from stoic.agent.transfers import team_of
 from stoic.kernel.errors import SessionNotFound, StoreError, UsageError
 from stoic.server.backend import Serving
-from stoic.server.chat.ag_ui_messages import content_of, snapshots, text_in, user_message
+from stoic.server.chat.ag_ui_messages import content_of, mended, result_in, snapshots, text_in, user_message
 from stoic.server.chat.ag_ui_stream import Encoder, Events
 from stoic.server.chat.hosts import ServedThread
 from stoic.server.chat.items import End, Exchange, Item, Wait
@@ -40,6 +40,7 @@ class RunInput(ag.RunAgentInput):
 
 async def respond(agent: Agent, thread: Thread, request: ag.RunAgentInput) -> Response:
     """Act on what is new in the request, and stream what the client lacks."""
+    request = request.model_copy(update={"messages": list(map(mended, request.messages))})
     spoken = [each for each in request.messages if each.role in ("user", "assistant", "tool")]
     message = spoken[-1] if spoken and isinstance(spoken[-1], ag.UserMessage) else None
     try:
@@ -135,22 +136,25 @@ def _choices(request: ag.RunAgentInput, waits: Sequence[Wait]) -> Iterator[Choic
             yield (
                 Choice(id, "failure", message.error)
                 if message.error
-                else Choice(id, "result", text_in(message))
+                else Choice(id, "result", result_in(message))
             )
-    kinds = {each.id: each.kind for each in waits}
+    waiting = {each.id: each for each in waits}
     for entry in request.resume or ():
+        if not (wait := waiting.get(entry.interrupt_id)):
+            continue
         if entry.status == "cancelled":
             yield Choice(entry.interrupt_id, "deny")
-        elif kinds.get(entry.interrupt_id) == "question":
+        elif wait.kind == "question":
             yield Choice(entry.interrupt_id, "answer", entry.payload)
-        elif kinds.get(entry.interrupt_id) == "approval":
-            yield _verdict(entry)
+        elif wait.kind == "approval":
+            yield _verdict(entry, wait)
 
 
-def _verdict(entry: ag.ResumeEntry) -> Choice:
+def _verdict(entry: ag.ResumeEntry, wait: Wait) -> Choice:
     match entry.payload:
         case {"approved": True, **rest}:
-            return Choice(entry.interrupt_id, "approve", rest.get("editedArgs"))
+            edited = rest.get("editedArgs")  # A form sends them back even if they are untouched.
+            return Choice(entry.interrupt_id, "approve", None if edited == wait.arguments else edited)
         case {"approved": False, **rest}:
             return Choice(entry.interrupt_id, "deny", str(rest.get("reason") or "") or None)
         case bool(is_approved):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from json import dumps
 from typing import Any
 
 from ag_ui import core as ag
@@ -9,12 +10,24 @@ from msgspec import DecodeError, json
 
 from stoic._util.wording import shorten
 from stoic.kernel.errors import UsageError
-from stoic.kernel.messages import Audio, Content, File, Image, as_content, parts_of
+from stoic.kernel.messages import Audio, Content, File, Image, as_content, encodable, parts_of
 from stoic.server.chat.thread import attachment
 
 _CONTEXT = "[The user's page has sent this context with the message.]"
 _MOST_BYTES = 2**23
 """The real client fails on an event of 10 MB, which would make a thread with large files unreadable."""
+
+
+def mended(message: ag.Message) -> ag.Message:
+    """JavaScript's `slice` can leave half an emoji, which could not be written back to the client."""
+    return message.model_validate_json(encodable(dumps(message.model_dump(), ensure_ascii=False)))
+
+
+def result_in(message: ag.ToolMessage) -> str:
+    """Read a tool's result. Only its text can be passed on, so the model is told what else it had."""
+    parts = () if isinstance(message.content, str) else message.content
+    notes = (f"[A part of the type {each.type} is left out.]" for each in parts if each.type != "text")
+    return "\n".join(filter(None, (text_in(message), *notes)))
 
 
 def content_of(message: ag.UserMessage, context: Sequence[ag.Context]) -> Content:

@@ -1,8 +1,9 @@
-"""The two places where a thread's runs happen: at the server, and in someone's own app."""
+"""Serves a chat from the server's routes, where its supervisor does the runs."""
 
 from typing import Any
 
 from stoic.agent.builder import RunOptions
+from stoic.agent.client_tools import give_result
 from stoic.kernel.inbox import Pending
 from stoic.kernel.keys import run_key
 from stoic.kernel.messages import Content
@@ -10,6 +11,7 @@ from stoic.runtime.approvals import Choice as Verdict
 from stoic.server.backend import Backend
 from stoic.server.chat.thread import Thread
 from stoic.storage import SessionInfo
+from stoic.tools import ToolError
 
 
 class ServedThread(Thread):
@@ -28,7 +30,12 @@ class ServedThread(Thread):
         await self._backend.queue_run(self._agent.name, content, options, key=run_key(run, content))
 
     async def _settle(self, pending: Pending, verdict: Verdict, value: Any) -> None:
-        await self._backend.settle(self.id, pending.id, verdict, value)
+        if verdict == "answer" and pending.for_client:  # A refusal would only bring the same result again.
+            by, is_error = self._backend.decider(), isinstance(value, ToolError)
+            result = str(value) if is_error else value
+            await give_result(self._agent, self._store, self.id, pending.id, result, is_error=is_error, by=by)
+        else:
+            await self._backend.settle(self.id, pending.id, verdict, value)
 
     def _may_settle(self, info: SessionInfo, pending: Pending) -> bool:
         return self._backend.may_settle(pending, info)
