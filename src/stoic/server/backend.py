@@ -3,6 +3,7 @@
 A route reads the store, starts runs and settles calls through this alone, so it cannot forget who is asking.
 """
 
+from functools import cached_property
 from typing import Annotated, Any, cast
 
 from fastapi import Depends, HTTPException, Query, Request
@@ -21,8 +22,9 @@ from stoic.server.disclosure import Disclosure, ForUser, UsersFollower, word_err
 from stoic.server.middleware import PRINCIPAL, restore_slashes
 from stoic.server.principal import OPERATOR, Forbidden, Principal
 from stoic.server.shapes import Name
+from stoic.service.fleet import Fleet
 from stoic.service.supervisor import Supervisor
-from stoic.storage import SessionInfo
+from stoic.storage import ScopedStore, SessionInfo, Store
 from stoic.storage.overview import Overview
 from stoic.storage.queues import Schedules
 from stoic.workflows.workflow import Workflow
@@ -31,10 +33,20 @@ from stoic.workflows.workflow import Workflow
 class Backend:
     """Gives one request its part of the fleet and the store. The supervisor starts and steers its runs."""
 
-    def __init__(self, supervisor: Supervisor, principal: Principal) -> None:
-        self.supervisor, self.fleet, self.store = supervisor, supervisor.fleet, supervisor.store
+    def __init__(self, whole: Supervisor, principal: Principal, view: ScopedStore | None) -> None:
+        self._whole, self._view = whole, view
+        self.store: Store = view or whole.store
         self.principal, self.is_admin = principal, principal.role == "admin"
         self.disclosure = ForUser() if principal.role == "user" else Disclosure()
+
+    @cached_property
+    def supervisor(self) -> Supervisor:
+        """It is made only if needed, since that copies every agent and most requests only read."""
+        return self._whole.scoped(self._view.tenant, self._view.sender) if self._view else self._whole
+
+    @property
+    def fleet(self) -> Fleet:
+        return self.supervisor.fleet
 
     @property
     def overview(self) -> Overview:
@@ -47,7 +59,7 @@ class Backend:
     @property
     def follower(self) -> Follower:
         kind = UsersFollower if self.principal.role == "user" else Follower
-        return kind(self.store, self.supervisor.follower.live)
+        return kind(self.store, self._whole.follower.live)
 
     def describe(self, error: Exception) -> str:
         """Word an error as the caller may hear it."""
@@ -151,14 +163,15 @@ async def admit(
     if not who.is_operator and tenant not in (None, who.tenant):
         raise HTTPException(404, f"There is no tenant {tenant!r}.")
     supervisor: Supervisor = request.app.state.supervisor
-    if tenant or not who.is_operator:
-        only = None if roles.sees_the_tenant(who, route) else who.sender
-        supervisor = supervisor.scoped(tenant or who.tenant, only)
+    only = None if roles.sees_the_tenant(who, route) else who.sender
+    is_whole = who.is_operator and not tenant
+    view = None if is_whole else ScopedStore(supervisor.store, tenant or who.tenant, only)
+    backend = Backend(supervisor, who, view)
     if refusal := roles.refusal_for(who, route):
         if session := request.path_params.get("session"):
-            await supervisor.store.info(session)  # What is not theirs is not found, on any route.
+            await backend.store.info(session)  # What is not theirs is not found, on any route.
         raise Forbidden(refusal)
-    return Backend(supervisor, who)
+    return backend
 
 
 Serving = Annotated[Backend, Depends(admit)]

@@ -1,5 +1,6 @@
 """Finds out who sent a request: by the server's token, a stored token, a JWT, or `authenticate`."""
 
+from functools import lru_cache
 from hmac import compare_digest
 from typing import cast
 
@@ -16,10 +17,16 @@ from stoic.kernel.errors import StoicError, UsageError
 from stoic.server.jwts import Jwts
 from stoic.server.principal import OPERATOR, Authenticate, NotSignedIn, Principal, Role
 from stoic.storage import Store
-from stoic.storage.tokens import PREFIX, Tokens
+from stoic.storage.tokens import PREFIX, Token, Tokens
 
 _BEARER = "stoic.bearer"
 _SEND_A_TOKEN = "Send a token of this server, as the header 'Authorization: Bearer TOKEN'."
+
+
+@lru_cache(10_000)
+def _principal_of(token: Token) -> Principal:
+    name = token.sender or f"token {token.id}"
+    return Principal(token.sender, token.tenant, cast(Role, token.role), name=name)
 
 
 class SignIn:
@@ -69,8 +76,7 @@ class SignIn:
         if bearer.startswith(PREFIX):
             if not (token := await self._stored.find(bearer)):
                 raise NotSignedIn("That token is unknown, has expired or has been revoked.")
-            name = token.sender or f"token {token.id}"
-            return Principal(token.sender, token.tenant, cast(Role, token.role), name=name)
+            return _principal_of(token)
         if self._jwts and bearer.count(".") == 2:
             return await self._jwts.holder_of(bearer)
         raise NotSignedIn(_SEND_A_TOKEN)

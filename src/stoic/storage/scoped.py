@@ -60,6 +60,9 @@ class ScopedStore(Store):
         await self._plainly(session, self._base.append(self._stored_name(session), epoch, events, stored))
 
     async def read(self, session: str, after: int = 0, limit: int | None = None) -> list[bytes]:
+        if self.sender is not None and isinstance(self._base, SqlStore):
+            own = self._base._read(self._stored_name(session), after, limit, self.sender)
+            return await self._plainly(session, own)
         if not await self._shows(session):
             return []
         return await self._plainly(session, self._base.read(self._stored_name(session), after, limit))
@@ -158,6 +161,10 @@ class ScopedStore(Store):
         return self._base._watch(self._stored_name(session))
 
     async def _read_part(self, session: str, after: int, limit: int, skip: int, size: int) -> list[bytes]:
+        if self.sender is not None and isinstance(self._base, SqlStore):
+            return await self._base._read_part(
+                self._stored_name(session), after, limit, skip, size, self.sender
+            )
         if not await self._shows(session):
             return []
         return await self._base._read_part(self._stored_name(session), after, limit, skip, size)

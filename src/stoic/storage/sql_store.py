@@ -80,6 +80,9 @@ class SqlStore(Store):
     ) -> None:
         await self._append(session, epoch, events, info, {})
 
+    async def read(self, session: str, after: int = 0, limit: int | None = None) -> list[bytes]:
+        return await self._read(session, after, limit, None)
+
     async def post(self, session: str, letter: bytes) -> None:
         await self._post(session, letter, {})
 
@@ -139,6 +142,15 @@ class SqlStore(Store):
     async def _append(
         self, session: str, epoch: int, events: Sequence[bytes], info: SessionInfo | None, files: Files
     ) -> None: ...
+
+    @abstractmethod
+    async def _read(self, session: str, after: int, limit: int | None, sender: str | None) -> list[bytes]:
+        """With a sender, read only a session of theirs, in the one query."""
+
+    @abstractmethod
+    async def _read_part(
+        self, session: str, after: int, limit: int, skip: int, size: int, sender: str | None = None
+    ) -> list[bytes]: ...
 
     @abstractmethod
     async def _post(self, session: str, letter: bytes, files: Files) -> None: ...

@@ -34,6 +34,8 @@ from stoic.storage.tables import Feature, Sql, Tables
 
 T = TypeVar("T")
 
+_KEY = "(SELECT key FROM sessions WHERE id = ? AND sender IS coalesce(?, sender))"
+
 
 class SQLiteStore(SqlStore):
     """A SQLite store is one file, made on first use, that the processes of one machine can share.
@@ -94,11 +96,11 @@ class SQLiteStore(SqlStore):
         await self._database.write(Append(session, epoch, events, info, files))
         self._readers.ring([session])
 
-    async def read(self, session: str, after: int = 0, limit: int | None = None) -> list[bytes]:
+    async def _read(self, session: str, after: int, limit: int | None, sender: str | None) -> list[bytes]:
         return await self._column(
-            "SELECT CAST(data AS BLOB) FROM events WHERE session = (SELECT key FROM sessions WHERE id = ?) "
+            f"SELECT CAST(data AS BLOB) FROM events WHERE session = {_KEY} "
             "AND position > ? ORDER BY position LIMIT ?",
-            (session, after, -1 if limit is None else limit),
+            (session, sender, after, -1 if limit is None else limit),
         )
 
     async def _post(self, session: str, letter: bytes, files: Files) -> None:
@@ -148,15 +150,17 @@ class SQLiteStore(SqlStore):
     def _watch(self, session: str) -> AbstractContextManager[asyncio.Event]:
         return self._readers.listen(session)
 
-    async def _read_part(self, session: str, after: int, limit: int, skip: int, size: int) -> list[bytes]:
+    async def _read_part(
+        self, session: str, after: int, limit: int, skip: int, size: int, sender: str | None = None
+    ) -> list[bytes]:
         query = (
             "SELECT substr(CAST(data AS BLOB), ?, ?) FROM events WHERE session = "
-            "(SELECT key FROM sessions WHERE id = ?) AND position > ? ORDER BY position LIMIT ?"
+            f"{_KEY} AND position > ? ORDER BY position LIMIT ?"
         )
 
         def take(db: Connection) -> list[bytes]:
             parts, left = [], size
-            with closing(db.execute(query, (skip + 1, size, session, after, limit))) as rows:
+            with closing(db.execute(query, (skip + 1, size, session, sender, after, limit))) as rows:
                 for (part,) in rows:
                     parts.append(part or b"")
                     if (left := left - len(parts[-1])) <= 0:

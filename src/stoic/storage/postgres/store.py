@@ -205,6 +205,7 @@ _ACQUIRE = """INSERT INTO leases (session, holder, expires) VALUES (%s, %s, now(
     SET epoch = excluded.epoch, holder = excluded.holder, expires = excluded.expires
     WHERE leases.holder = excluded.holder OR NOT is_live(leases.expires) RETURNING epoch"""
 _APPEND = f"append_and_count(%s, %s, %s, %s, ROW(NULL{', %s' * len(FIELDS)})::sessions, %s) AS outcome"
+_KEY = "(SELECT key FROM sessions WHERE id = %s AND sender IS NOT DISTINCT FROM coalesce(%s, sender))"
 _POST = "post_letter(%s, %s, %s, %s)"
 _HOLD = "hold_files(%s, %s, %s, %b)"
 
@@ -274,12 +275,9 @@ class PostgresStore(SqlStore):
             raise unlisted(session)
         self._keeper.announce(session)
 
-    async def read(self, session: str, after: int = 0, limit: int | None = None) -> list[bytes]:
-        query = (
-            "SELECT data FROM events WHERE session = (SELECT key FROM sessions WHERE id = %s) "
-            "AND position > %s ORDER BY position LIMIT %s"
-        )
-        return [data.encode() for (data,) in await self._rows(query, session, after, limit)]
+    async def _read(self, session: str, after: int, limit: int | None, sender: str | None) -> list[bytes]:
+        query = f"SELECT data FROM events WHERE session = {_KEY} AND position > %s ORDER BY position LIMIT %s"
+        return [data.encode() for (data,) in await self._rows(query, session, sender, after, limit)]
 
     async def _post(self, session: str, letter: bytes, files: Files) -> None:
         values = (uuid4(), session, number_of(session), letter.decode())
@@ -315,14 +313,17 @@ class PostgresStore(SqlStore):
     def _watch(self, session: str) -> AbstractContextManager[asyncio.Event]:
         return self._keeper.listen(EVENTS, session)
 
-    async def _read_part(self, session: str, after: int, limit: int, skip: int, size: int) -> list[bytes]:
-        query = """SELECT substr(convert_to(data, 'UTF8'), %s::INT, %s::INT) FROM (
+    async def _read_part(
+        self, session: str, after: int, limit: int, skip: int, size: int, sender: str | None = None
+    ) -> list[bytes]:
+        query = f"""SELECT substr(convert_to(data, 'UTF8'), %s::INT, %s::INT) FROM (
             SELECT position, data,
                 sum(octet_length(data)) OVER (ORDER BY position) - octet_length(data) AS ahead
-            FROM events WHERE session = (SELECT key FROM sessions WHERE id = %s) AND position > %s
+            FROM events WHERE session = {_KEY} AND position > %s
             ORDER BY position LIMIT %s
         ) AS page WHERE ahead < %s ORDER BY position"""
-        return [part for (part,) in await self._rows(query, skip + 1, size, session, after, limit, size)]
+        rows = await self._rows(query, skip + 1, size, session, sender, after, limit, size)
+        return [part for (part,) in rows]
 
     async def _scrub(self) -> None:
         def vacuum(connection: Connection) -> None:
