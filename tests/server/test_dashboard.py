@@ -21,6 +21,7 @@ from stoic.kernel.usage import Usage
 from stoic.runtime.log import Writer
 from stoic.server import create_app
 from stoic.storage import SessionInfo
+from stoic.storage.tokens import Tokens
 from stoic.testing import ScriptedModel, call
 from tests.support.needs import ROOT, program
 
@@ -481,3 +482,23 @@ def test_a_file_is_named_and_fetched_when_it_is_asked_for(page, site):
     expect(page.locator("img.picture")).to_have_js_property("complete", True)
     assert page.locator("img.picture").evaluate("each => each.naturalWidth") > 0
     assert page.locator("#injected").count() == 0
+
+
+def test_the_operator_opens_each_tenants_session_and_a_user_only_their_own(page, site):
+    for tenant in ("acme", "globex"):
+        post(page, site, f"agents/helper/runs?tenant={tenant}", goal=f"Pay {tenant}", session="s", wait=True)
+    enter(page, site, "approvals")
+    press(page.locator(".pending", has_text="Pay acme"), "Approve")
+    expect(page.locator(".pending")).to_have_count(1)
+    page.goto(f"{site.url}#/")
+    page.locator(".sessions a", has_text="Pay acme").click()
+    expect(status(page)).to_have_text(re.compile("completed", re.IGNORECASE))
+    expect(page.locator(".sessions a")).to_have_count(1)
+
+    bearer, _ = site.run(Tokens(site.store).create("user", "acme", "ann", None))
+    headers = {"authorization": f"Bearer {bearer}"}
+    page.request.post(f"{site.url}v1/agents/helper/runs", data={"goal": "Hi", "wait": True}, headers=headers)
+    page.goto(f"{site.url}#token={bearer}")
+    expect(page.locator(".sessions .title")).to_have_text(["Hi"])
+    page.locator(".sessions a").click()
+    expect(page.locator("main")).to_contain_text("Hello.")

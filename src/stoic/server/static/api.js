@@ -6,6 +6,9 @@ import { token } from "./token.js";
 export const news = new EventTarget();
 const tell = (name) => news.dispatchEvent(new Event(name));
 
+/** With ?tenant= in the page's address, an admin who has no tenant works in that one. */
+export const tenant = new URLSearchParams(location.search).get("tenant");
+
 /** url`sessions/${id}` escapes each value. */
 export const url = (parts, ...values) => String.raw(parts, ...values.map(encodeURIComponent));
 
@@ -23,6 +26,7 @@ export function parse(text) {
 
 export async function send(path, { headers, bearer = token(), ...options } = {}) {
   let response;
+  if (tenant && !/[?&]tenant=/.test(path)) path += `${path.includes("?") ? "&" : "?"}${new URLSearchParams({ tenant })}`;
   try {
     response = await fetch(`v1/${path}`, { ...options, headers: { authorization: `Bearer ${bearer}`, ...headers } });
   } catch (error) {

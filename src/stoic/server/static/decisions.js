@@ -1,9 +1,9 @@
 // The card on which someone approves, denies or answers a call.
 
-import { post, url } from "./api.js";
+import { post, query, url } from "./api.js";
 import { h, sync } from "./dom.js";
 import { exact } from "./format.js";
-import { sessionLink } from "./routes.js";
+import { listedLink } from "./routes.js";
 import { ask, button, field, form, toast, when } from "./widgets.js";
 
 export const DECIDER = "stoic.decider";
@@ -11,7 +11,7 @@ export const DECIDER = "stoic.decider";
 const KINDS = { approval: "Needs approval", question: "Question", outcome: "Outcome unknown" };
 
 export function pendingCards(parent, calls) {
-  sync(parent, calls, (call) => `${call.id} ${call.number ?? 0} ${call.reason}`, card);
+  sync(parent, calls, (call) => `${call.tenant} ${call.id} ${call.number ?? 0} ${call.reason}`, card);
 }
 
 /** A workflow's code would take the text "no" for a yes, so it gets a value. */
@@ -31,7 +31,7 @@ function card(call) {
   const by = () => localStorage.getItem(DECIDER) || "the dashboard";
 
   async function settle(choice, body, done) {
-    await post(url`sessions/${call.session}/calls/${call.id}/${choice}`, body);
+    await post(url`sessions/${call.session}/calls/${call.id}/${choice}` + query({ tenant: call.tenant }), body);
     toast(`${done} ${call.name}`);
   }
 
@@ -68,8 +68,8 @@ function card(call) {
   return h("section.card.pending.stack", { "aria-label": `${call.name} waits` },
     h("header.row", h("span.status.warn", call.is_stuck ? "Cannot run yet" : KINDS[call.kind]), h("b.mono", call.name),
       call.root && h("span.aside", call.root === call.session ? call.agent : `a sub-agent of ${call.agent}`, " · ", when(call.since * 1000))),
-    call.root && h("p", h("a", { href: sessionLink(call.root) }, call.title || call.root)),
+    call.root && h("p", h("a", { href: listedLink(call.root, call.tenant) }, call.title || call.root)),
     h(isQuestion ? "p.prose" : "p.prose.muted.reason", call.reason),
     !isOnlyAQuestion && h("pre", exact(call.arguments)),
-    choices);
+    call.may_settle === false ? h("p.muted", "Someone else decides on this.") : choices);
 }

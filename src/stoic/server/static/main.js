@@ -1,6 +1,6 @@
 // Signs in, draws the frame, and shows the view that the address names.
 
-import { get, news } from "./api.js";
+import { get, news, tenant } from "./api.js";
 import { approvals, watchInbox } from "./approvals.js";
 import { fill, h, onAbort, showCurrent } from "./dom.js";
 import { listenForKeys, showKeys } from "./keys.js";
@@ -72,7 +72,8 @@ function drawFrame(agents, signal) {
   fill(app, button("Skip to the content", () => main.focus(), ".skip"),
     h("header.bar-top", h("a.brand", { href: link([]) }, h("img", { src: "static/icon.svg", alt: "" }), "Stoic"),
       h("nav", { "aria-label": "Sections" }, links),
-      h(".row.aside", button("Keys", showKeys, ".quiet.keys"), button("Theme", switchTheme, ".quiet"), button("Sign out", () => leave(false), ".quiet"))),
+      h(".row.aside", tenant && h("a.button.quiet", { href: location.pathname, title: "Leave this tenant" }, `${tenant} ×`),
+        button("Keys", showKeys, ".quiet.keys"), button("Theme", switchTheme, ".quiet"), button("Sign out", () => leave(false), ".quiet"))),
     banner, panes);
   navigate();
 }

@@ -1,10 +1,13 @@
 // What is on show is in the address's fragment, so any view can be linked to.
 
-import { query } from "./api.js";
+import { query, tenant } from "./api.js";
 
 export const link = (parts, fields = {}) => `#/${parts.filter(Boolean).map(encodeURIComponent).join("/")}${query(fields)}`;
 
 export const sessionLink = (id, tab) => link(["sessions", id, tab]);
+
+/** An id means a session only within its tenant, so the link to another tenant's opens the page anew. */
+export const listedLink = (id, its) => (its && its !== tenant ? query({ tenant: its }) : "") + sessionLink(id);
 
 export function route() {
   const [path, search] = location.hash.replace(/^#\/?/, "").split(/\?(.*)/);

@@ -4,7 +4,7 @@ import { get, post, remove, url } from "./api.js";
 import { fill, h, sync } from "./dom.js";
 import { duration, moment, shorten, whole } from "./format.js";
 import { poll } from "./polling.js";
-import { sessionLink } from "./routes.js";
+import { listedLink } from "./routes.js";
 import { noAgents, withArguments } from "./start.js";
 import { ask, button, empty, field, heading, select, when } from "./widgets.js";
 
@@ -24,7 +24,7 @@ export function schedules({ agents, signal }) {
   return h(".scroll", h(".column.stack", heading("Schedules", button("Add a schedule", () => add(agents), ".primary")), notice, list));
 }
 
-function draw({ id, agent, job, prompt, cron, every, timezone, session, sender, missed, is_configured, next_at }) {
+function draw({ id, agent, job, prompt, cron, every, timezone, session, sender, missed, is_configured, next_at, tenant }) {
   const what = JOBS[job] ?? prompt;
   const erase = () =>
     ask("Delete this schedule?", "Delete", () => remove(url`schedules/${id}`),
@@ -33,9 +33,9 @@ function draw({ id, agent, job, prompt, cron, every, timezone, session, sender, 
     h("header.row", h("b", agent), cron ? [h("code", cron), h("span.muted", timezone)] : h("span.muted", every ? `every ${duration(every * 1000)}` : "once"),
       h("b.aside", when(next_at * 1000))),
     h("p.prose", shorten(what, 1000)),
-    h("footer.row", is_configured && h("span.tag", "stoic.toml"), h("span", `Next at ${moment(next_at * 1000)}`),
+    h("footer.row", tenant && h("span.tag", tenant), is_configured && h("span.tag", "stoic.toml"), h("span", `Next at ${moment(next_at * 1000)}`),
       h("span", missed === "skip" ? "Skipped if missed" : "Runs once if missed"), sender && h("span", `For ${sender}`),
-      session && h("a", { href: sessionLink(session) }, "Its session"), button("Delete…", erase, ".quiet.aside")));
+      session && h("a", { href: listedLink(session, tenant) }, "Its session"), button("Delete…", erase, ".quiet.aside")));
 }
 
 function add(agents) {

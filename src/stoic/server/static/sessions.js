@@ -4,10 +4,11 @@ import { get, query } from "./api.js";
 import { fill, h, showCurrent, sync } from "./dom.js";
 import { count, dollars, statuses, tokensOf } from "./format.js";
 import { poll } from "./polling.js";
-import { link, remember, route, sessionLink } from "./routes.js";
+import { link, listedLink, remember, route } from "./routes.js";
 import { badge, button, empty, searchBox, select, when } from "./widgets.js";
 
 const PAGE = 50;
+const keyOf = ({ tenant, id }) => JSON.stringify([tenant, id]);
 
 export function sessionList(agents, signal) {
   let filters = {};
@@ -38,8 +39,8 @@ export function sessionList(agents, signal) {
 
   function show(listed, cursor, isPaged) {
     const seen = new Set();
-    [sessions, next, hasOlder] = [listed.filter(({ id }) => !seen.has(id) && seen.add(id)), cursor, isPaged];
-    sync(list, sessions, (each) => each.id, row, JSON.stringify);
+    [sessions, next, hasOlder] = [listed.filter((each) => !seen.has(keyOf(each)) && seen.add(keyOf(each))), cursor, isPaged];
+    sync(list, sessions, keyOf, row, JSON.stringify);
     more.hidden = !next;
     const advice = Object.values(filters).some(Boolean)
       ? ["No session matches", "Search looks in the first goal, or for a whole id."]
@@ -76,9 +77,9 @@ export function sessionList(agents, signal) {
     h(".scroll", notice, list, more));
 }
 
-function row({ id, title, agent, status, usage, updated, sender }) {
+function row({ id, title, agent, status, usage, updated, sender, tenant }) {
   const cost = dollars(usage.usd) || (tokensOf(usage) > 0 && `${count(tokensOf(usage))} tokens`);
-  return h("a", { href: sessionLink(id), "data-id": id },
+  return h("a", { href: listedLink(id, tenant), "data-id": id },
     h("span.title", title || id), when(updated * 1000),
-    h("span.about", badge(status), " ", sender ? `${agent} · ${sender}` : agent), h("span.cost", cost));
+    h("span.about", badge(status), " ", [agent, tenant, sender].filter(Boolean).join(" · ")), h("span.cost", cost));
 }

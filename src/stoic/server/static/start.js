@@ -53,7 +53,7 @@ export function start({ agents }) {
   const cards = agents.map((each) =>
     h("label.card.agent", h("input", { type: "radio", name: "agent", checked: each === agent, onchange: () => choose(each) }),
       h("b", each.name), h("small", each.model ?? (each.kind === "guest" ? "sandboxed guest" : each.kind)), each.description && h("span", each.description),
-      h("small.mono", shorten((each.tools ?? each.capabilities ?? Object.keys(each.parameters.properties)).join(", "), 120))));
+      h("small.mono", shorten((each.tools ?? each.capabilities ?? Object.keys(each.parameters?.properties ?? {})).join(", "), 120))));
   return h(".scroll", h(".column.stack", heading("Start a run"),
     form(".stack", submit, h(".agents", { role: "radiogroup", "aria-label": "Agent" }, cards), task, call,
       h(".row", h("button.primary", "Start"), h("small.keys", "or ", h("kbd", "Ctrl"), " ", h("kbd", "Enter"))))));
