@@ -147,6 +147,8 @@ class Exchange:
     run: str
     """This run wrote the reply. It has the message's id, unless it took the place of an earlier one."""
     key: str = ""
+    handle: int = 0
+    """The message's first run started at this position of the log."""
     items: list[Item] = field(default_factory=list)
     status: str = "running"
 

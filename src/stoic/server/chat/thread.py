@@ -19,6 +19,7 @@ from stoic.kernel import events as ev
 from stoic.kernel.errors import Blocked, NotPending, SessionNotFound, StoreError, UsageError
 from stoic.kernel.history_import import import_history
 from stoic.kernel.inbox import Interrupt, Pending
+from stoic.kernel.keys import digest_of, run_key
 from stoic.kernel.messages import Content, File, Image, as_name, files_of
 from stoic.kernel.state import State
 from stoic.kernel.stream import StreamEvent
@@ -130,10 +131,20 @@ class Thread(ABC):
         if not post.message_id:
             return (await read_state(self._store, self.id)).run.id
         run, options = as_name("A message's id", post.message_id), RunOptions(pending="keep")
+        content = post.content
         if post.tools:
             options["client_tools"] = list(post.tools)
+        if post.again and not is_new:
+            transcript = await self._whole()
+            if known := next((each for each in transcript.exchanges if each.id == run), None):
+                if _is_repeat(post, known):
+                    return known.run
+                if post.again == "regenerate":
+                    content = await with_bytes(self._store, self.id, known.said)
+                # Requests that come at once make the same id, and so one run.
+                run, options["replaces"] = f"{digest_of(run)}-{transcript.attempts[run]}", known.id
         try:
-            await self._start(post.content, run, options)
+            await self._start(content, run, options)
         except Blocked:  # Its reason would tell how to get round the guardrail.
             raise Blocked(End("blocked", 0).failure) from None
         return run
@@ -191,9 +202,8 @@ class Thread(ABC):
     async def _follow(self, run: str, since: str, after: int) -> AsyncGenerator[Item | None, None]:
         follower, session = self._follower, self.id
         interest = follower.live.ask_for_partial(session)
-        latest = await read_state(self._store, session)
-        places = [place for id in (run, since) if id and (place := place_of(latest, id)) is not None]
-        start, after = min(places, default=latest.position), min(after, latest.position)
+        standing = await Standing.read(self._store, session)
+        start, after = _start_of(standing, run, since), min(after, standing.state.position)
         transcript = await self._transcript(await read_state(self._store, session, start))
         state = transcript.state
         own: Exchange | None = None
@@ -264,6 +274,22 @@ class Thread(ABC):
         known = transcript.state.pending
         waiting = await pending_calls(self._store, self.id) if known else []
         return tuple(transcript.wait_of(each) for each in waiting if each in known)
+
+
+def _start_of(standing: Standing, run: str, since: str) -> int:
+    """Count the events that a reader of the run can skip. One that replaces others shows their calls."""
+    state = standing.state
+    starts = {state.run.id: state.run.started} | {goal.id: goal.started for goal in standing.goals}
+    if run not in starts or starts[run].replaces or since not in ("", run):
+        return 0
+    return state.position if (place := place_of(state, run)) is None else place
+
+
+def _is_repeat(post: Post, known: Exchange) -> bool:
+    """A request to regenerate has no id of its own, so it counts as a repeat while the reply is written."""
+    if post.again == "regenerate":
+        return known.status == "running"
+    return known.key == run_key(known.run, post.content)
 
 
 def _verdict_of(choice: Choice) -> tuple[Verdict, Any]:

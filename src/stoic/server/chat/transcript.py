@@ -35,6 +35,7 @@ from stoic.server.chat.items import (
 )
 from stoic.service.worker import ON_SIGNALS
 
+_FAILED = "This call failed."
 _FOR_THE_MODEL = {"skill", "skill_file", "memory", "knowledge", READER, *CONTROLS}
 """The results of these tools are instructions, memories or Stoic's own words."""
 
@@ -67,6 +68,8 @@ class Transcript:
         self._owners: dict[str, Exchange] = {}
         """Each call that has been shown is in this exchange."""
         self._denied: set[str] = set()
+        self._ended = ""
+        """The run last came to rest with this status."""
         self._draft, self._is_step_open, self._steps = _Draft(), False, 0
 
     def hear(self, delta: StreamEvent) -> list[Item]:
@@ -149,12 +152,13 @@ class Transcript:
             case ev.HandedOff(agent, giver):
                 yield Handoff(agent, giver)
             case ev.Woken():
+                exchange.status = "running"
                 yield from self._retract()
             case ev.RunEnded(status):
                 yield from self._retract()
                 # A new message closes a run that has failed, which does not undo the failure.
-                if (exchange.status, status) != ("error", "user_abort"):
-                    exchange.status = status
+                is_closed = (self._ended, status) == ("error", "user_abort")
+                exchange.status = self._ended = "error" if is_closed else status
 
     def _turn(self, message: Message) -> Iterator[Item]:
         """Yield what the deltas lacked of a logged turn."""
@@ -203,10 +207,16 @@ class Transcript:
 
     def _begin(self, started: ev.RunStarted) -> Exchange:
         run, said = self.state.run.id, "" if started.goal == ON_SIGNALS else started.goal
-        exchange = Exchange(run, said, run, started.key)
+        exchange = Exchange(run, said, run, started.key, self.state.position)
+        replaced = [each for each in self.exchanges if each.handle >= started.replaces > 0]
+        if replaced:
+            del self.exchanges[-len(replaced) :]
+            exchange.id, exchange.handle = replaced[0].id, replaced[0].handle
+            exchange.items = [item for each in replaced for item in _lasting(each.items)]
+            self._owners |= {item.id: exchange for item in exchange.items if isinstance(item, Call)}
         self.attempts[exchange.id] += 1
         self.exchanges.append(exchange)
-        self._draft, self._is_step_open, self._steps = _Draft(), False, 0
+        self._draft, self._is_step_open, self._steps, self._ended = _Draft(), False, 0, ""
         return exchange
 
     def _import(self, messages: tuple[Message, ...]) -> None:
@@ -218,4 +228,10 @@ class Transcript:
                 self.exchanges[-1].items += [Step(id), Text(message.text), StepEnd(self.state.position)]
 
 
-_FAILED = "This call failed."
+def _lasting(items: list[Item]) -> list[Item]:
+    """Give what stays of a reply that another replaces: its steps up to the last that made a call."""
+    last_call = max((place for place, each in enumerate(items) if isinstance(each, Call)), default=-1)
+    steps = (place for place, each in enumerate(items) if isinstance(each, Step) and place > last_call)
+    end = next(steps, len(items)) if last_call >= 0 else 0
+    endings = (each for each in items[end:] if isinstance(each, Outcome | Settled))
+    return [*(each for each in items[:end] if not isinstance(each, Output)), *endings]
