@@ -27,6 +27,7 @@ OLDEST = {
 # Each npm program's package, whose version .ci/package.json gives, and the oldest Node that runs it.
 FROM_NPM = {
     "conformance": ("@modelcontextprotocol/conformance", "22"),
+    "esbuild": ("esbuild", "22"),  # The packages beside it need this Node.
     "gemini": ("@google/gemini-cli", "20"),
     "jco": ("@bytecodealliance/jco", "20"),
     "mcp-server-everything": ("@modelcontextprotocol/server-everything", "20"),
@@ -55,6 +56,17 @@ def program(name):
     if fault := _fault(name, path, shutil.which("node")):
         missing(f"needs a {name} that will serve: {fault}")
     return path
+
+
+def npm_packages(*names):
+    """Give the `node_modules` that has these, as .ci/package.json pins them. Its `.bin` must be on PATH."""
+    pinned = json.loads((ROOT / ".ci/package.json").read_text())["dependencies"]
+    folder = Path(program("esbuild")).parents[1]
+    for name in names:
+        manifest, version = folder / name / "package.json", pinned[name].rpartition("@")[2]
+        if not (manifest.is_file() and json.loads(manifest.read_bytes())["version"] == version):
+            missing(f"needs npm's {name}@{pinned[name]} in {folder}")
+    return folder
 
 
 def shared(name):

@@ -80,10 +80,10 @@ class Client:
 
 
 @asynccontextmanager
-async def serving(*agents, fleet=None, wrap=lambda app: app, **capacity):
+async def serving(*agents, fleet=None, wrap=lambda app: app, authenticate=None, **capacity):
     fleet = fleet or Fleet.of(agents)
     fleet.capacity = Capacity(**{"drain_seconds": 1, **capacity})
-    app = app_for(Supervisor(fleet), TOKEN)
+    app = app_for(Supervisor(fleet), TOKEN, authenticate=authenticate)
     listener, started = socket.create_server(("127.0.0.1", 0)), asyncio.Event()
     outer = wrap(app)
     outer.state.supervisor = app.state.supervisor
