@@ -85,8 +85,12 @@ async def test_a_call_for_someone_else_is_shown_as_waiting_while_the_chat_goes_o
         assert page.messages[3]["metadata"]["status"] == "completed"
         assert "usd>123" not in json.dumps((await check_survives_a_reload(page)).messages)
         await page.api(f"POST /sessions/c/calls/{id}/approve", headers={"authorization": "Bearer boss"})
+        await page.api.reaches("c?tenant=acme", "completed")
         page = await page.reloaded()
-        assert page.shown[1::2] == ["On it. | refund: output-available", "Heard: Hello? | Heard: Refunded 500."]
+        assert page.shown[1::2] == [
+            "On it. | refund: output-available",
+            "Heard: Hello? | Heard: Refunded 500.",
+        ]
 
 
 async def test_an_earlier_messages_call_can_still_be_confirmed(open_page):
@@ -114,17 +118,28 @@ async def test_reasoning_attachments_citations_handoffs_and_a_typed_answer(open_
     search = HostedCall("", "web_search", {"query": "a"}, "A")
     found = Reply("Found.", (call("transfer_to_billing"),), thinking="Hm.", citations=cited, hosted=[search])
     billing = Agent(
-        ScriptedModel(call("return_result", result=[1, 2])), name="billing", output=list[int], store=":memory:"
+        ScriptedModel(call("return_result", result=[1, 2])),
+        name="billing",
+        output=list[int],
+        store=":memory:",
     )
     agent = shop(ScriptedModel(found), handoffs=[billing])
-    file = {"type": "file", "mediaType": "text/plain", "filename": "a.txt", "url": "data:text/plain;base64,aGk="}
+    file = {
+        "type": "file",
+        "mediaType": "text/plain",
+        "filename": "a.txt",
+        "url": "data:text/plain;base64,aGk=",
+    }
     async with chatting(open_page, agent) as page:
         await page.say("Read it.", files=[file])
         assert agent.model.requests[0].messages[0].content[0] == Document(b"hi", "text/plain", name="a.txt")
         for each in (page, await page.reloaded()):
             assert each.messages[0]["parts"][0] == file
             assert (each.part("reasoning")["text"], each.part("tool-web_search")["output"]) == ("Hm.", "A")
-            assert (each.part("source-url")["url"], each.part("source-document")["title"]) == (cited[0].url, "B")
+            assert (each.part("source-url")["url"], each.part("source-document")["title"]) == (
+                cited[0].url,
+                "B",
+            )
             assert each.part("data-handoff")["data"] == {"agent": "billing", "giver": "agent"}
             assert each.part("data-output")["data"] == {"value": [1, 2], "isFinal": True}
 
@@ -167,7 +182,10 @@ async def test_regenerate_and_edit_take_back_words_and_never_a_call(open_page):
         assert page.shown[2:] == ["Cancel.", "cancel: output-available | It is gone."]
         await check_survives_a_reload(page)
         await page.say("Is it gone?", messageId=page.messages[2]["id"])
-        assert (await check_survives_a_reload(page)).shown[2:] == ["Is it gone?", "cancel: output-available | Yes."]
+        assert (await check_survives_a_reload(page)).shown[2:] == [
+            "Is it gone?",
+            "cancel: output-available | Yes.",
+        ]
         seen = [[each.text for each in request.messages] for request in model.requests]
         assert seen[:3] == [["Hi."], ["Hi."], ["Hello."]]
         assert seen[5] == seen[4] == ["Hello.", "Three.", "Cancel.", "", "Cancelled 7."]
@@ -217,5 +235,5 @@ async def test_a_conversation_goes_on_across_a_kill_of_the_server():
                 assert asked.shown == ["cancel", "On it. | cancel: output-available | Heard: Cancelled 7."]
                 await check_survives_a_reload(asked)
                 assert (await left.reloaded(runsTools=True)).shown[1].endswith('Heard: {"city":"Oslo"}')
-                assert (await cut.reloaded(until='"completed"')).shown == ["slowly", "Heard: slowly"]
+                assert (await cut.reloaded()).shown == ["slowly", "Heard: slowly"]
     assert effects() == ["cancel", "cancel"]

@@ -45,7 +45,11 @@ async function open({ api, query, token, id, runsTools }) {
 // The SDK starts its automatic requests a few ticks after the last has ended.
 async function settled({ chat }, until) {
   const isDone = () => (until ? JSON.stringify(chat.messages).includes(until) : /ready|error/.test(chat.status));
-  for (let calm = 0; calm < 3; calm = isDone() ? calm + 1 : 0) await sleep(3);
+  const deadline = Date.now() + 30_000;
+  for (let calm = 0; calm < 3; calm = isDone() ? calm + 1 : 0) {
+    if (Date.now() > deadline) throw new Error(`The chat is stuck at ${JSON.stringify(chat.messages)}`);
+    await sleep(3);
+  }
 }
 
 for await (const line of createInterface({ input: process.stdin })) {

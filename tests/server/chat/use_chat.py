@@ -39,8 +39,12 @@ class Page:
         """Call a method of the chat, and wait until it is idle or its messages hold the text `until`."""
         command = {"name": self._name, "method": method, "argument": argument, "until": until}
         print(json.dumps(command), file=self._node.stdin, flush=True)
-        async with asyncio.timeout(90):
-            state = json.loads(await asyncio.to_thread(self._node.stdout.readline))
+        try:
+            async with asyncio.timeout(60):
+                state = json.loads(await asyncio.to_thread(self._node.stdout.readline))
+        except TimeoutError:
+            self._node.kill()  # Or the thread that reads it would never end.
+            raise
         assert "fault" not in state, state["fault"]
         vars(self).update(state)
         return self
@@ -56,7 +60,10 @@ class Page:
         """Give a new page that has loaded the history, and resumed any reply."""
         page = Page(self._node, self.version, self._given | changed)
         await page.do("open", page._given)
-        return await page.do("resumeStream", until=until)
+        await page.do("resumeStream", until=until)
+        # A reply that ends between the two requests is in neither, so a page loads the history again.
+        is_stale = any(each.get("metadata", {}).get("status") == "running" for each in page.messages)
+        return await page.reloaded() if is_stale and not (until or page.error) else page
 
     @property
     def parts(self):
