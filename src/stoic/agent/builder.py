@@ -103,6 +103,8 @@ class RunOptions(TypedDict, Generic[arguments.Deps], total=False):
     """The caller runs these itself. Each is a `ClientTool`, or a dict: name, description, parameters."""
     output_schema: Mapping[str, Any] | None
     """An agent with no `output=` ends this run in a JSON value that fits this JSON Schema."""
+    replaces: int
+    """A chat's edit sets this: the run takes the place of all from the `RunStarted` at this position on."""
 
 
 @dataclass
@@ -433,6 +435,7 @@ class RunBuilder:
             provider="" if isinstance(model, str | None) else arguments.as_provider(model).name,
             require_tool=bool(options.get("require_tool")),
             key=key or self.key,
+            replaces=options.get("replaces", 0),
         )
         if tools := options.get("client_tools"):
             started.client_tools = await checked_tools(self.agent, tools, own.guardrails)

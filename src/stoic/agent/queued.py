@@ -33,7 +33,7 @@ IfBusy = Literal["queue", "reject"]
 _SECONDS_TO_BE_LISTED = 0.02
 _NOT_AS_JSON = (
     *("session", "deps", "history", "criteria", "require_tool", "model", "settings", "limits"),
-    *("client_tools", "output_schema", "tenant"),
+    *("client_tools", "output_schema", "tenant", "replaces"),
 )
 """A queued goal cannot hold these options, or has them in its `RunStarted`."""
 

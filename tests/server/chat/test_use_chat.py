@@ -104,7 +104,11 @@ async def test_an_earlier_messages_call_can_still_be_confirmed(open_page):
 async def test_a_sub_agents_call_is_confirmed_and_its_words_are_not_shown(open_page):
     model = ScriptedModel(["SECRET aside", call("cancel", order=7)], "Gone.")
     clerk = Agent(model, name="clerk", tools=[cancel], store=":memory:")
-    agent = shop(ScriptedModel(call("clerk", goal="Cancel it."), "Done."), tools=[clerk.as_tool(), cancel])
+    agent = shop(
+        ScriptedModel(call("clerk", goal="Cancel it."), "Done."),
+        tools=[clerk.as_tool(), cancel],
+        governance=Governance(confirm=["cancel"]),
+    )
     async with chatting(open_page, agent) as page:
         await page.say("Go.")
         await check_survives_a_reload(page)

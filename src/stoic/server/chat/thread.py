@@ -142,7 +142,7 @@ class Thread(ABC):
                 if post.again == "regenerate":
                     content = await with_bytes(self._store, self.id, known.said)
                 # Requests that come at once make the same id, and so one run.
-                run, options["replaces"] = f"{digest_of(run)}-{transcript.attempts[run]}", known.id
+                run, options["replaces"] = f"{digest_of(run)}-{transcript.attempts[run]}", known.handle
         try:
             await self._start(content, run, options)
         except Blocked:  # Its reason would tell how to get round the guardrail.
