@@ -18,6 +18,7 @@ from stoic.storage import balances
 from stoic.storage.balances import Balances, Cap, Payer
 from stoic.testing import call
 from tests.support.agents import Stall, add, scripted
+from tests.support.command_line import stoic
 from tests.support.serving import TOKEN, eventually, serving
 
 DOLLAR_A_DAY = {"sender": {"usd_per_day": 1}}
@@ -285,3 +286,38 @@ async def test_labels_are_bounded_and_metrics_are_off_unless_asked_for():
     assert 'stoic_runs_total{agent="other",status="completed"} 10.0' in text
     async with site(scripted()) as ask:
         assert (await ask(TOKEN, "GET /metrics")).status_code == 404
+
+
+async def test_a_dream_counts_for_its_tenant_and_stops_at_its_budget():
+    agent = scripted(*[costing(0)] * 3, then=costing(1, call(ev.ANSWER, result=[])))
+    async with site(agent, quotas={"tenant": {"usd_per_day": 1}}) as ask:
+        for sender in ("ann", "bob", "cy"):
+            await agent.run("I like tea.", tenant="acme", sender=sender)
+        dreamt = await agent.dream()
+        assert (len(dreamt.sessions), len(agent.model.requests)) == (1, 4)
+        assert "used up until" in dreamt.error
+        assert (await ask("acme/ann")).status_code == 429
+
+
+@pytest.mark.parametrize("path", ["/agents/agent/chat", "/agents/agent/ag-ui", "/chat/completions"])
+async def test_each_chat_protocol_is_refused_before_its_stream(path):
+    message = {"id": "m", "role": "user"}
+    body = {
+        "chat": {"id": "t", "messages": [message | {"parts": [{"type": "text", "text": "Hi"}]}]},
+        "ag-ui": {"threadId": "t", "runId": "r", "messages": [message | {"content": "Hi"}]},
+        "completions": {"model": "agent", "stream": True, "messages": [{"role": "user", "content": "Hi"}]},
+    }[path.rpartition("/")[2]]
+    async with site(scripted(), quotas={"sender": {"usd_per_day": 0}}) as ask:
+        refused = await ask("acme/ann", f"POST {path}", body)
+    assert (refused.status_code, "retry-after" in refused.headers) == (429, True)
+    assert "used up until" in refused.text
+
+
+def test_the_command_line_exports_metrics_when_the_variable_asks(tmp_path, monkeypatch):
+    (tmp_path / "mine.py").write_text(
+        "import stoic, stoic.testing as t\na = stoic.Agent(t.ScriptedModel('Hi.'))"
+    )
+    monkeypatch.setenv("OTEL_METRICS_EXPORTER", "console")
+    done = stoic("run", "Go", "--agent", "mine:a", cwd=tmp_path)
+    assert done.stdout.strip() == "Hi."
+    assert '"name": "stoic.runs"' in done.stderr
