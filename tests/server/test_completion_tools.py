@@ -3,11 +3,13 @@
 import openai
 import pytest
 from pydantic import BaseModel
+from tests.server.chat.shop import authenticate
 
 from stoic import Agent
 from stoic.governance import Governance
 from stoic.testing import ScriptedModel, call
 from tests.server.test_completions import ASK, add, client_of, serving
+from tests.support import serving as support
 from tests.tools.test_client import NoCards
 
 
@@ -29,11 +31,12 @@ CLOCK = {"type": "function", "function": {"name": "clock"}}
 TRIP = {"stops": [{"city": "Oslo", "nights": 2}]}
 
 
-async def respond(api, messages, stream=False, **options):
+async def respond(api, messages, stream=False, token=support.TOKEN, **options):
+    client = client_of(api, token)
     if not stream:
-        return await client_of(api).parse(model="agent", messages=messages, **options)
+        return await client.parse(model="agent", messages=messages, **options)
     usage = {"include_usage": True}
-    async with client_of(api).stream(model="agent", messages=messages, stream_options=usage, **options) as it:
+    async with client.stream(model="agent", messages=messages, stream_options=usage, **options) as it:
         return await it.get_final_completion()
 
 
@@ -147,3 +150,27 @@ async def test_a_result_settles_no_call_of_the_agents_own():
         with pytest.raises(openai.APIStatusError, match="a use of its own"):
             await respond(api, ASK, tools=[openai.pydantic_function_tool(Weather, name="add")])
         assert len((await api("GET /pending"))["pending"]) == 1
+
+
+@pytest.mark.parametrize("stream", [False, True])
+async def test_a_waiting_run_and_a_key_are_their_senders_alone(stream):
+    def line(request):
+        texts = [each.text for each in request.messages if each.role == "tool"]
+        return call("return_result", result={"city": texts[0]}) if texts else call("weather", city="Oslo")
+
+    options = {"tools": [WEATHER], "response_format": Weather}
+    keyed = options | {"extra_headers": {"idempotency-key": "k"}}
+    async with serving(Agent(ScriptedModel(then=line)), authenticate=authenticate) as api:
+        first = await respond(api, ASK, stream, "ann", **keyed)
+        calls = {with_results(first, "")[-1]["tool_call_id"]}
+        for who in ("bob", "boss", "eve"):
+            theirs = await respond(api, with_results(first, who), stream, who, **options)
+            assert theirs.choices[0].message.parsed.city == who and theirs.id != first.id
+            calls.add(with_results(await respond(api, ASK, stream, who, **keyed), "")[-1]["tool_call_id"])
+        assert len(calls) == 4
+        own = await respond(api, with_results(first, "ann"), stream, "ann", **options)
+        assert (own.id, own.choices[0].message.parsed.city) == (first.id, "ann")
+        listed = (await api("GET /sessions", headers={"authorization": "Bearer ann"}))["sessions"]
+        assert [(each["tenant"], each["sender"]) for each in listed] == [("acme", "ann")]
+        with pytest.raises(openai.AuthenticationError):
+            await respond(api, ASK, stream, "nobody")

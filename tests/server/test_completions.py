@@ -20,9 +20,9 @@ def add(x: int, y: int) -> int:
 
 
 @asynccontextmanager
-async def serving(*agents):
+async def serving(*agents, **options):
     async with (
-        support.serving(*agents) as api,
+        support.serving(*agents, **options) as api,
         openai.AsyncOpenAI(base_url=f"{api.url}/v1", api_key=support.TOKEN) as api.openai,
     ):
         yield api
