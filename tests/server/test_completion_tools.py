@@ -3,11 +3,11 @@
 import openai
 import pytest
 from pydantic import BaseModel
-from tests.server.chat.shop import authenticate
 
 from stoic import Agent
 from stoic.governance import Governance
 from stoic.testing import ScriptedModel, call
+from tests.server.chat.shop import authenticate
 from tests.server.test_completions import ASK, add, client_of, serving
 from tests.support import serving as support
 from tests.tools.test_client import NoCards
