@@ -12,6 +12,7 @@ from stoic.runtime.transfer import export_session, import_session
 from stoic.storage import ScopedStore, SessionBusy, SessionNotFound
 from stoic.storage.sql_store import list_files, read_file
 from stoic.testing import ScriptedModel, call, replay
+from tests.memory.test_journal import bag
 from tests.storage.dict_store import ServerStore
 from tests.support.agents import Stall, scripted
 from tests.support.padded_pdf import padded_pdf
@@ -229,6 +230,18 @@ async def test_a_memorys_id_means_nothing_to_another_tenant(store):
         assert await other.get(id) is None
         await other.delete(id)
     assert [each.text for each in await journal.for_tenant("acme").entries()] == ["A secret"]
+
+
+async def test_a_new_embedder_reaches_every_tenants_journal():
+    def other(texts):
+        return [[*each, 1.0] for each in bag(texts)]
+
+    async with open_store(":memory:") as store:
+        old, new = (Journal(store, "agent", embedder=each) for each in (bag, other))
+        for each in (old, old.for_tenant("acme"), old.for_tenant("beta")):
+            await each.add("black tea")
+        assert (await new.for_tenant("acme").reembed(), await new.reembed()) == (1, 3)
+        assert [each.text for each in await new.for_tenant("beta").search("tea")] == ["black tea"]
 
 
 async def test_a_workflow_has_its_own_signals_and_children(store):

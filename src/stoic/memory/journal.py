@@ -269,10 +269,19 @@ class Journal:
         """Make every vector anew with this journal's embedder, and return how many were made.
 
         It calls `progress(done, total)` as it goes. The old embedder stays usable until the last step.
+        Tenants' journals share the embedder, so theirs follow, unless this one is a tenant's.
         """
+        self._require_embedder("re-embed")
+        done = await self._reembed(progress, 0)
+        if not isinstance(self.store, ScopedStore):
+            for tenant in await self._tables.read(self._rows.tenants):
+                done = await self.for_tenant(tenant)._reembed(progress, done)
+        return done
+
+    async def _reembed(self, progress: Callable[[int, int], object] | None, done: int) -> int:
         embedder = self._require_embedder("re-embed")
         await self._index.prepare_vectors()
-        done, space = 0, ""
+        space = ""
         waiting = await self._tables.read(self._rows.live_ids)
         while True:
             total = done + len(waiting)

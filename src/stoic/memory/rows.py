@@ -191,6 +191,12 @@ class Rows:
             if (now := stored.get(entry.id)) and now.text == entry.text and now.superseded_by is None:
                 self._set_vector(db, entry.id, vector)
 
+    def tenants(self, db: Sql) -> list[str]:
+        """Name the tenants that have entries or an embedder for this agent."""
+        owners = db.execute("SELECT agent FROM memories UNION SELECT agent FROM memory_embedders").fetchall()
+        parts = (parted(owner) for (owner,) in owners)
+        return sorted(tenant for tenant, agent in parts if tenant and agent == self._agent)
+
     def switch_embedder(self, db: Sql, space: str) -> list[int]:
         """Make the staged vectors the only ones, or else return the entries that still lack one."""
         lacking = "NOT EXISTS (SELECT 1 FROM memory_vectors WHERE entry = m.id AND space = ?)"
