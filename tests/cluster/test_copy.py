@@ -11,8 +11,11 @@ from stoic.memory import Journal
 from stoic.memory.conversations import Conversations, Key
 from stoic.sandbox.database import GuestDatabase
 from stoic.service.store_copy import FEATURES, copy_store
+from stoic.storage.balances import BALANCES
 from stoic.storage.overview import Overview
 from stoic.storage.queues import Mailboxes, Schedules, full_window, new_schedule
+from stoic.storage.store import tables_of
+from stoic.storage.tokens import Tokens
 from stoic.testing import ScriptedModel, call
 from tests.memory.test_journal import bag
 from tests.storage.helpers import save
@@ -61,6 +64,8 @@ async def test_everything_moves_and_a_suspended_run_goes_on(path, url, embedder)
         chat = await Conversations(store).touch(key, 60)
         await full_window(store, {"b": (1, 600)}, "first")
         await Overview(store).unfinished_count()
+        await Tokens(store).create("user", "acme", "ann", None)
+        await tables_of(store, BALANCES).prepare()
         await store.write_record(ODD, 0, b"\0\xff")
         await GuestDatabase(store, "my-guest", path.parent, 1).execute("CREATE TABLE t AS SELECT 7 AS n", [])
         listing, found = await store.sessions(), await journal.search("tea", decay=0)

@@ -11,6 +11,7 @@ from stoic.memory.conversations import CONVERSATIONS
 from stoic.memory.postgres_index import PostgresIndex
 from stoic.memory.rows import JOURNAL, Rows
 from stoic.sandbox.database import GUEST_IMAGES, file_name_for
+from stoic.storage.balances import BALANCES
 from stoic.storage.postgres import copy
 from stoic.storage.postgres.copy import Progress
 from stoic.storage.postgres.pool import Connection, Transaction, table_names
@@ -24,7 +25,18 @@ from stoic.storage.tokens import TOKENS
 
 FEATURES = {
     each.name: each
-    for each in (JOURNAL, CONVERSATIONS, GUEST_IMAGES, MAIL, OVERVIEW, RATES, RECORDS, SCHEDULES, TOKENS)
+    for each in (
+        JOURNAL,
+        CONVERSATIONS,
+        GUEST_IMAGES,
+        MAIL,
+        OVERVIEW,
+        RATES,
+        RECORDS,
+        SCHEDULES,
+        TOKENS,
+        BALANCES,
+    )
 }
 # In the order of their making, so a row comes after those that it refers to. Leases died with their holders.
 # Snapshots are made again.
