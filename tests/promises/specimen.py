@@ -6,7 +6,7 @@ import re
 import shutil
 import subprocess
 from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 
 import pytest
@@ -36,6 +36,7 @@ from stoic.providers import Reply
 from stoic.runtime.log import read_state
 from stoic.sandbox import Sandbox
 from stoic.service.store_copy import copy_store
+from stoic.storage.balances import Balances, Cap, Payer
 from stoic.storage.database import MIGRATIONS
 from stoic.storage.overview import Overview
 from stoic.storage.queues import Schedules, new_schedule
@@ -259,6 +260,7 @@ async def fill_tenant(store):
     await agent.run("Hello.", session="failed", tenant="acme", sender="ann", metadata={"plan": "pro"})
     acme = ScopedStore(store, "acme", "ann")
     await Schedules(acme).add(new_schedule("host", prompt="Report.", at=datetime(2101, 1, 1)))
+    await Balances(store, [Cap(Payer("acme", None), "month", 5, date(2026, 12, 1))]).settle("call", 0.25)
 
 
 async def transcript(store, session):

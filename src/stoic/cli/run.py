@@ -80,7 +80,7 @@ def _select_guest(
     with stdout_to_stderr():
         guest = build_guest(config, entry, selection.store)
     remember_store(guest.box.store)
-    return guest._replace(box=for_tenant(guest.box, selection.tenant))
+    return Guest(for_tenant(guest.box, selection.tenant), guest.path)
 
 
 async def _run_guest(guest: Guest, session: str | None, sender: str | None, as_json: bool) -> int:

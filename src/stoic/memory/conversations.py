@@ -119,7 +119,8 @@ class Conversations:
         return stored_name(self._store, name)
 
     def _columns(self, key: Key) -> tuple[str, str, str]:
-        return key._replace(agent=self._name(key.agent)).columns
+        agent, sender, place = key.columns
+        return self._name(agent), sender, place
 
 
 @dataclass(frozen=True)

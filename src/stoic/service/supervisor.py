@@ -250,7 +250,8 @@ class Supervisor:
 
     def _own(self, job: Job) -> Job:
         sender = sender_of(self.store) if job.kind == "guest" else None
-        return job._replace(tenant=tenant_of(self.store) or job.tenant, sender=sender or job.sender)
+        tenant = tenant_of(self.store) or job.tenant
+        return Job(job.kind, job.subject, job.session, tenant, sender or job.sender)
 
     async def _prompt(self, schedule: Schedule, key: str) -> None:
         session = schedule.session or key
