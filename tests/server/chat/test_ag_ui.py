@@ -291,7 +291,6 @@ APP = """
 import asyncio, os
 from stoic import TextDelta
 from stoic.providers import Reply
-from stoic.server.chat import Chats, RunInput
 from stoic.testing import call
 
 
