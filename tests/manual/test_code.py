@@ -286,6 +286,22 @@ async def test_server(page):
     assert response.json()["text"] == "From the vendor."
 
 
+async def test_sign_in(page):
+    async def user_of(cookie):
+        return SimpleNamespace(id="ann", company="acme", plan="pro") if cookie == "good" else None
+
+    app = (await page(agent=Agent(ScriptedModel()), user_of=user_of)).app
+    async with (
+        app.router.lifespan_context(app),
+        httpx.AsyncClient(transport=httpx.ASGITransport(app)) as http,
+    ):
+        good, bad = [
+            await http.get("http://localhost/v1/me", headers={"cookie": f"session={each}"})
+            for each in ("good", "bad")
+        ]
+    assert (good.json()["tenant"], bad.status_code) == ("acme", 401)
+
+
 async def test_skills(page, data_dir):
     for path, text in {
         Path("skills/refunds/SKILL.md"): "---\nname: refunds\ndescription: How to refund.\n---\nBe kind.",
