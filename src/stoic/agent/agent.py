@@ -15,8 +15,8 @@ from typing_extensions import TypeVar
 from stoic._util.aio import block_on, close_all
 from stoic._util.folders import data_folder
 from stoic.agent import arguments
-from stoic.agent.arguments import Answer, Deps, PathLike, ToolLike
-from stoic.agent.builder import Prompt, RunBuilder, RunOptions
+from stoic.agent.arguments import Answer, Deps, PathLike, Prompt, RunOptions, ToolLike
+from stoic.agent.builder import RunBuilder
 from stoic.agent.internals import AgentInternals, Instructions
 from stoic.agent.steering import Steering, deliver_soon
 from stoic.agent.subagent import SubAgent

@@ -3,15 +3,16 @@
 Every run of an agent starts at `RunBuilder.run`, `RunBuilder.wake` or `RunBuilder.enqueue`.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, Generic, Literal, TypedDict
+from typing import Any
 
 from msgspec.structs import replace
 
-from stoic._util.wording import shorten, unknown
+from stoic._util.wording import shorten
 from stoic.agent import arguments
+from stoic.agent.arguments import Prompt, RunOptions
 from stoic.agent.client_tools import FromClient, checked_output, checked_tools
 from stoic.agent.handoffs import Handoffs, goal_for, member
 from stoic.agent.internals import AgentLike, ThinkParts, internals
@@ -24,9 +25,7 @@ from stoic.kernel.history_import import import_history
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import (
     Content,
-    File,
     Image,
-    Message,
     as_content,
     as_name,
     files_of,
@@ -67,45 +66,6 @@ from stoic.tools.toolset import tools_by_name
 
 _SECONDS_FOR_OWED_CALLS = 60
 
-Prompt = str | File | Sequence[str | File]
-
-
-class RunOptions(TypedDict, Generic[arguments.Deps], total=False):
-    """`run`, `stream` and `think` take these keyword arguments."""
-
-    session: str | None
-    """The run continues this session, or creates it. By default it makes a new one."""
-    deps: arguments.Deps | None
-    """Tools find this in `ctx.deps`. It is not logged, so give it to `wake` too, or use `deps_factory`."""
-    criteria: Sequence[str] | None
-    """The model is told that a good answer meets these."""
-    history: Iterable[Message | Mapping[str, Any]] | None
-    """A new session starts from these messages: a `result.messages`, or Chat Completions dicts."""
-    project: arguments.PathLike | None
-    """A project is a folder, or a name in the data folder's `projects/`. The session keeps it."""
-    require_tool: bool
-    """If so, the model must call a tool on its first turn."""
-    model: str | Provider | None
-    """The run uses this model in place of the agent's model."""
-    settings: Mapping[str, Any] | None
-    """Each one overrides the agent's setting of that name. A key in one is not logged."""
-    limits: Limits | None
-    """Each one that is set overrides the agent's."""
-    pending: Literal["keep", "decline"] | None
-    """With "keep", the calls that wait for a person go on waiting. By default the goal declines them."""
-    tenant: str | None
-    """The session, and all that the run remembers and spends, is this tenant's. Give it to `wake` again."""
-    sender: str | None
-    """A new session is this sender's, and one that exists must be."""
-    metadata: Mapping[str, Any] | None
-    """The session's listing keeps these JSON values, which tools find in `ctx.metadata`."""
-    client_tools: Sequence[Tool | Mapping[str, Any]] | None
-    """The caller runs these itself. Each is a `ClientTool`, or a dict: name, description, parameters."""
-    output_schema: Mapping[str, Any] | None
-    """An agent with no `output=` ends this run in a JSON value that fits this JSON Schema."""
-    replaces: int
-    """A chat's edit sets this: the run takes the place of all from the `RunStarted` at this position on."""
-
 
 @dataclass
 class RunBuilder:
@@ -136,10 +96,7 @@ class RunBuilder:
     """The session was in this state when the goal was made."""
 
     def __post_init__(self) -> None:
-        for option in self.options.keys() - RunOptions.__annotations__.keys():
-            raise TypeError(unknown("option", option, RunOptions.__annotations__))
-        if (pending := self.options.get("pending")) not in (None, "keep", "decline"):
-            raise UsageError(f'pending= takes "keep" or "decline", not {pending!r:.80}.')
+        arguments.check_options(self.options)
         given = self.options.get("session")
         self.session = new_session_id() if given is None else as_name("A session id", given)
         tenant, sender = self.options.get("tenant"), self.options.get("sender")

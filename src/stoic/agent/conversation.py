@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Generic, Literal, Unpack, get_args
 from weakref import WeakValueDictionary
 
 from stoic._util.wording import unknown
-from stoic.agent.arguments import Answer, Deps, PathLike, of_type
-from stoic.agent.builder import Prompt, RunBuilder, RunOptions
+from stoic.agent.arguments import Answer, Deps, PathLike, Prompt, RunOptions, of_type
+from stoic.agent.builder import RunBuilder
 from stoic.agent.housekeeping import close_conversation
 from stoic.agent.internals import AgentLike, internals, memory_access
 from stoic.agent.memory import ConversationContext

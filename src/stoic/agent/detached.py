@@ -16,7 +16,8 @@ from functools import partial
 from typing import Any, Self
 from weakref import WeakValueDictionary
 
-from stoic.agent.builder import Prompt, RunBuilder
+from stoic.agent.arguments import Prompt
+from stoic.agent.builder import RunBuilder
 from stoic.agent.internals import AgentLike, internals
 from stoic.agent.queued import IfBusy, Lacking, make_goal, submit, take_turn
 from stoic.kernel import events as ev

@@ -6,7 +6,8 @@ from typing import Any, Generic, cast
 
 from msgspec.structs import replace
 
-from stoic.agent.builder import Prompt, RunBuilder, RunOptions
+from stoic.agent.arguments import Prompt, RunOptions
+from stoic.agent.builder import RunBuilder
 from stoic.agent.detached import Detached, lending
 from stoic.agent.internals import AgentLike, internals
 from stoic.agent.queued import IfBusy, check_if_busy

@@ -13,7 +13,8 @@ from typing import Literal, cast, get_args
 from msgspec import convert, to_builtins
 
 from stoic._util.wording import describe, unknown
-from stoic.agent.builder import Prompt, RunBuilder, RunOptions
+from stoic.agent.arguments import Prompt, RunOptions
+from stoic.agent.builder import RunBuilder
 from stoic.agent.internals import internals
 from stoic.agent.memory import ConversationContext
 from stoic.kernel import events as ev

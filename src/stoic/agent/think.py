@@ -12,8 +12,8 @@ from weakref import WeakValueDictionary
 from msgspec import json
 
 from stoic._util.aio import block_on
-from stoic.agent.arguments import Deps
-from stoic.agent.builder import RunBuilder, RunOptions
+from stoic.agent.arguments import Deps, RunOptions
+from stoic.agent.builder import RunBuilder
 from stoic.agent.internals import AgentLike, ThinkParts, internals
 from stoic.kernel.errors import OutputError, UsageError
 from stoic.kernel.messages import Content, File, ToolSpec, as_content, as_name

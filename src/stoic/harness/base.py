@@ -6,8 +6,8 @@ from typing import Unpack
 
 from stoic._util.aio import block_on
 from stoic.agent.agent import Agent
-from stoic.agent.arguments import as_texts
-from stoic.agent.builder import Prompt, RunBuilder, RunOptions
+from stoic.agent.arguments import Prompt, RunOptions, as_texts
+from stoic.agent.builder import RunBuilder
 from stoic.agent.think import fenced
 from stoic.harness.identity import digest, fingerprint
 from stoic.kernel.errors import OutputError, StoicError, StoreError, UsageError

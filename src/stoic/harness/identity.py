@@ -9,7 +9,8 @@ from pathlib import Path
 
 from msgspec import json
 
-from stoic.agent.builder import RunBuilder, RunOptions
+from stoic.agent.arguments import RunOptions
+from stoic.agent.builder import RunBuilder
 from stoic.agent.internals import AgentLike, internals
 from stoic.agent.subagent import SubAgent
 from stoic.agent.transfers import as_handoffs

@@ -6,8 +6,7 @@ from fastapi import APIRouter, Header, HTTPException, Query, Response
 from msgspec import convert, json, structs
 from pydantic import Field
 
-from stoic.agent.arguments import local_tools
-from stoic.agent.builder import Prompt, RunOptions
+from stoic.agent.arguments import Prompt, RunOptions, local_tools
 from stoic.agent.internals import internals
 from stoic.agent.transfers import transfer_tools
 from stoic.kernel.errors import UsageError

@@ -9,7 +9,7 @@ from typing import Annotated, Any, cast
 from fastapi import Depends, HTTPException, Query, Request
 
 from stoic.agent.agent import Agent
-from stoic.agent.builder import Prompt, RunOptions
+from stoic.agent.arguments import Prompt, RunOptions
 from stoic.kernel.errors import NotPending
 from stoic.kernel.inbox import Pending
 from stoic.kernel.keys import digest_of

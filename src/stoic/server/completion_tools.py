@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from msgspec import json
 
-from stoic.agent.builder import RunOptions
+from stoic.agent.arguments import RunOptions
 from stoic.agent.client_tools import give_result
 from stoic.kernel import events as ev
 from stoic.kernel.errors import NotPending, UsageError

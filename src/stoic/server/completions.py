@@ -11,7 +11,7 @@ from msgspec import json
 from msgspec.structs import replace
 from pydantic import ConfigDict, Field
 
-from stoic.agent.builder import RunOptions
+from stoic.agent.arguments import RunOptions
 from stoic.agent.internals import internals
 from stoic.kernel.errors import UsageError
 from stoic.kernel.history_import import import_history

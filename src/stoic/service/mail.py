@@ -5,7 +5,7 @@ from typing import Protocol, Self
 
 from msgspec import json
 
-from stoic.agent.builder import RunOptions
+from stoic.agent.arguments import RunOptions
 from stoic.kernel.errors import StoicError, StoreError
 from stoic.runtime.quotas import OverQuota
 from stoic.runtime.scheduler import Timer

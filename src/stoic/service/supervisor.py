@@ -19,7 +19,8 @@ from typing import Any, Self, Unpack
 
 from msgspec import DecodeError, json
 
-from stoic.agent.builder import Prompt, RunBuilder, RunOptions
+from stoic.agent.arguments import Prompt, RunOptions
+from stoic.agent.builder import RunBuilder
 from stoic.agent.conversation import Conversation, enqueue_message, sender_in
 from stoic.agent.queued import make_goal, submit
 from stoic.config.quotas import read_quotas

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from stoic.agent.builder import RunOptions
+from stoic.agent.arguments import RunOptions
 from stoic.agent.client_tools import give_result
 from stoic.kernel.inbox import Pending
 from stoic.kernel.keys import run_key

@@ -7,7 +7,8 @@ from typing import Any
 from fastapi import HTTPException, Response
 
 from stoic.agent.agent import Agent
-from stoic.agent.builder import RunBuilder, RunOptions
+from stoic.agent.arguments import RunOptions
+from stoic.agent.builder import RunBuilder
 from stoic.agent.detached import Detached
 from stoic.kernel.errors import Blocked, SessionNotFound, UsageError
 from stoic.kernel.inbox import Pending

@@ -12,7 +12,7 @@ from functools import partial
 from typing import Any, Literal
 
 from stoic.agent.agent import Agent
-from stoic.agent.builder import RunOptions
+from stoic.agent.arguments import RunOptions
 from stoic.agent.internals import internals
 from stoic.agent.transfers import team_of
 from stoic.kernel import events as ev
