@@ -8,7 +8,7 @@ import pytest
 from pydantic import BaseModel
 
 from stoic import Agent, Blocked, Discard, Done, PartialOutput, TextDelta, ToolCall, ToolCallDelta, ToolResult
-from stoic._util import partial_json, secrets
+from stoic._util import partial_json
 from stoic.governance import Governance
 from stoic.providers import OpenAI, Reply
 from stoic.testing import ScriptedModel, call
@@ -26,11 +26,8 @@ ANSWER = call("return_result", result=TRIP)
 NEW = ToolCallDelta | PartialOutput
 
 
-@pytest.fixture(autouse=True)
-def no_secrets(monkeypatch):
-    """A letter waits if it may start a secret, and other tests leave theirs behind."""
-    for name in ("_secrets", "_spellings", "_alphabetical", "_in_json"):
-        monkeypatch.setattr(secrets, name, type(getattr(secrets, name))())
+# A letter waits if it may start a secret.
+pytestmark = pytest.mark.usefixtures("no_secrets")
 
 
 class Writer:

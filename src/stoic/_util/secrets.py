@@ -32,34 +32,40 @@ _LABEL_HEADER = r"(?i)(.*-)?(region|name|provider|project|organization|team|app|
 # These settings end as a secret's name does, but hold a label or a model's special token.
 _PLAIN_SETTING = r"(?i).*(cache|idempotency|partition|sort)_?key|(.*_)?(stop|eos|bos|pad|end|start)_token"
 
+
+class _Known(Struct, frozen=True):
+    """These are the secrets, in the forms that are looked for. A change replaces them all in one step."""
+
+    secrets: frozenset[str] = frozenset()
+    longest_first: tuple[str, ...] = ()
+    """All their `spellings` are in this order, since one may contain another."""
+    alphabetical: tuple[str, ...] = ()
+    in_json: tuple[bytes, ...] = ()
+
+
 _lock = threading.Lock()
-_secrets: set[str] = set()
-_spellings: list[str] = []
-"""Each secret is kept in all its `spellings`, with the longest first, since one may contain another."""
-_in_json: list[bytes] = []
-_alphabetical: list[str] = []
+_known = _Known()
 
 
 def protect(secret: str | None) -> None:
     """Have `secret` redacted from now on."""
-    global _spellings, _in_json, _alphabetical
-    if not secret or len(secret) < _SHORTEST or secret in _secrets:
+    if not secret or len(secret) < _SHORTEST or secret in _known.secrets:
         return
     with _lock:
-        _spellings = sorted({*_spellings, *spellings(secret)}, key=len, reverse=True)
-        _in_json = [_escaped(each).encode(errors="replace") for each in _spellings]
-        _alphabetical = sorted(_spellings)
-        _secrets.add(secret)
+        _keep(_known.secrets | {secret}, {*_known.longest_first, *spellings(secret)})
 
 
 def unprotect(secret: str) -> None:
     """Stop redacting a secret that has long been replaced."""
-    global _spellings, _in_json, _alphabetical
     with _lock:
-        _secrets.discard(secret)
-        _spellings = sorted({each for kept in _secrets for each in spellings(kept)}, key=len, reverse=True)
-        _in_json = [_escaped(each).encode(errors="replace") for each in _spellings]
-        _alphabetical = sorted(_spellings)
+        kept = _known.secrets - {secret}
+        _keep(kept, {each for other in kept for each in spellings(other)})
+
+
+def _keep(secrets: frozenset[str], spelt: set[str]) -> None:
+    global _known
+    in_json = tuple(_escaped(each).encode(errors="replace") for each in spelt)
+    _known = _Known(secrets, tuple(sorted(spelt, key=len, reverse=True)), tuple(sorted(spelt)), in_json)
 
 
 def protect_if_secret(name: str, value: str) -> None:
@@ -159,24 +165,25 @@ def is_secret_name(name: str) -> bool:
 
 
 def is_secret(text: str) -> bool:
-    return text in _secrets
+    return text in _known.secrets
 
 
 def holds_secret(encoded: bytes) -> bool:
     """Say whether this JSON contains a secret, at far less cost than a walk through its values."""
-    return any(map(encoded.__contains__, _in_json))
+    return any(map(encoded.__contains__, _known.in_json))
 
 
 def redact(text: str) -> str:
-    for spelling in _spellings:
+    for spelling in _known.longest_first:
         text = text.replace(spelling, _HIDDEN)
     return text
 
 
 def settled_length(text: str) -> int:
     """Say how much of a growing text can be redacted and shown, since the rest may become a secret."""
-    known, cut = _alphabetical, len(text)
-    for start in range(max(0, len(text) - len(_spellings[0])), len(text)) if known else ():
+    now, cut = _known, len(text)
+    known = now.alphabetical
+    for start in range(max(0, cut - len(now.longest_first[0])), cut) if known else ():
         following = bisect_right(known, tail := text[start:])
         if following < len(known) and known[following].startswith(tail):
             cut = start
@@ -204,7 +211,7 @@ def redact_all(value: Any, keep: Container[str] = ()) -> Any:
         case Struct():
             names = (name for name in value.__struct_fields__ if name not in keep)
             return structs.replace(value, **{name: redact_all(getattr(value, name), keep) for name in names})
-        case int() if str(value) in _secrets:
+        case int() if str(value) in _known.secrets:
             return _HIDDEN
     return value
 

@@ -6,8 +6,6 @@ import aiohappyeyeballs
 import pytest
 from aiohttp import web
 
-from stoic._util import secrets
-
 
 class Network:
     """Replaces the connection step: it notes each address, and connects only to these tests' servers."""
@@ -24,15 +22,13 @@ class Network:
 
 
 @pytest.fixture(autouse=True)
-def network(monkeypatch):
+def network(monkeypatch, no_secrets):
     def no_names(*arguments, **options):
         raise socket.gaierror("These tests resolve no names")
 
     network = Network()
     monkeypatch.setattr(aiohappyeyeballs, "start_connection", network.connect)
     monkeypatch.setattr(socket, "getaddrinfo", no_names)
-    for name, empty in {"_secrets": set(), "_spellings": [], "_in_json": []}.items():
-        monkeypatch.setattr(secrets, name, empty)
     return network
 
 
