@@ -1,5 +1,7 @@
 import json
 import signal
+import subprocess
+import sys
 
 import pytest
 
@@ -59,6 +61,27 @@ def test_a_stopped_run_is_woken_from_anywhere_by_its_id(server, tmp_path, stop, 
     (tmp_path / "elsewhere").mkdir()
     assert stoic("wake", "s1", cwd=tmp_path / "elsewhere").stdout == "Checked.\n"
     assert (tmp_path / "paid").read_text() == "once"
+
+
+def test_a_wake_runs_the_goals_that_a_dead_process_had_queued(server, tmp_path):
+    (tmp_path / "app.py").write_text(
+        "import asyncio\nfrom mytools import pay\n"
+        "from stoic import Agent\nfrom stoic.providers import OpenAI\n"
+        f"agent = Agent(OpenAI('m', base_url='{server.url}'), tools=[pay], store='own.db', name='helper')\n"
+        "async def main():\n"
+        "    for goal in ('Pay', 'And?'):\n"
+        "        await agent.start(goal, session='s1')\n"
+        "    print('queued', flush=True)\n"
+        "    await asyncio.sleep(60)\n"
+        "asyncio.run(main())"
+    )
+    server.script += [call("pay"), "Checked.", "That is all."]
+    with subprocess.Popen([sys.executable, "app.py"], cwd=tmp_path, stdout=subprocess.PIPE) as process:
+        assert process.stdout.readline() == b"queued\n"
+        wait_until((tmp_path / "paid").exists)
+        process.kill()
+    woken = stoic("wake", "s1", "--agent", "helper", cwd=tmp_path)
+    assert (woken.returncode, woken.stdout) == (0, "That is all.\n")
 
 
 def test_text_is_printed_as_it_arrives(server, tmp_path):

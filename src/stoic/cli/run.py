@@ -39,11 +39,14 @@ from stoic.config.build import Guest, UnloadedProvider, build_guest
 from stoic.config.schema import FILE_NAME, Config, GuestEntry
 from stoic.kernel.documents import file_from
 from stoic.kernel.errors import StoicError, UsageError
+from stoic.kernel.exchange import Provider
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import LARGEST_FILE, File, Image, encodable
+from stoic.kernel.result import Done
 from stoic.runtime.config import new_session_id
 from stoic.runtime.log import read_state
-from stoic.runtime.stream import Stream
+from stoic.runtime.queue import Standing
+from stoic.runtime.stream import EventSink, Stream
 from stoic.runtime.tenants import for_tenant
 from stoic.sandbox.box import launch
 from stoic.workflows.workflow import Workflow, WorkflowRun
@@ -216,9 +219,21 @@ async def wake(
     _refuse_stay(stay)
     if not given and isinstance(chosen.model, UnloadedProvider):
         raise chosen.model.error()
+    if (await Standing.read(chosen.store, session)).goals:
+        return await _follow(chosen, _with_queue(chosen, session, given), as_json)
     return await _follow(
         chosen, chosen.wake_stream(session, model=given, speakers=True, hosted=True), as_json
     )
+
+
+def _with_queue(agent: Agent, session: str, model: Provider | str | None) -> Stream:
+    """A stream has one run, so this has only the end of the last goal that was queued."""
+
+    async def wake(sink: EventSink) -> None:
+        result = await agent.wake(session, model=model)
+        sink.emit(Done(result.status, result.turns, result.usage, result))
+
+    return Stream(session, wake)
 
 
 def _refuse_stay(stay: bool) -> None:
