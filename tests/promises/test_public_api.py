@@ -30,6 +30,7 @@ PACKAGES = [
     ".harness",
     ".acp",
     ".server",
+    ".server.chat",
     ".sandbox",
     ".guest",
     ".testing",

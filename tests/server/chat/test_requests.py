@@ -2,14 +2,16 @@
 
 import json
 from contextlib import asynccontextmanager
+from pathlib import Path
 from typing import Annotated
 
 import httpx
 import pytest
 from fastapi import Depends, FastAPI, Request
 
+from stoic import Blocked, tool
 from stoic.server.chat import ChatRequest, Chats, RunInput
-from tests.server.chat.shop import authenticate, effects, shop
+from tests.server.chat.shop import authenticate, cancel, effects, shop
 from tests.support.serving import serving
 
 
@@ -42,7 +44,7 @@ def own_app(agent):
 @asynccontextmanager
 async def client_for(host, agent):
     if host == "own":
-        transport = httpx.ASGITransport(own_app(agent))
+        transport = httpx.ASGITransport(own_app(agent), raise_app_exceptions=False)
         async with agent, httpx.AsyncClient(transport=transport, base_url="http://app") as http:
             yield http
     else:
@@ -54,8 +56,13 @@ async def client_for(host, agent):
 
 
 @pytest.fixture(params=["served", "own"])
-async def http(request):
-    async with client_for(request.param, agent := shop()) as http:
+def host(request):
+    return request.param
+
+
+@pytest.fixture
+async def http(host):
+    async with client_for(host, agent := shop()) as http:
         http.agent, http.headers = agent, signed("ann")
         yield http
 
@@ -68,8 +75,8 @@ def said(text, id="m1", role="user"):
     return {"id": id, "role": role, "parts": [{"type": "text", "text": text}]}
 
 
-async def post(http, *messages, who="ann"):
-    return await http.post("/chat", json={"id": "c", "messages": messages}, headers=signed(who))
+async def post(http, *messages, who="ann", **more):
+    return await http.post("/chat", json={"id": "c", "messages": messages, **more}, headers=signed(who))
 
 
 async def approved_history(http):
@@ -119,3 +126,53 @@ async def test_both_protocols_show_the_same_chat(http):
     body = {"threadId": "c", "runId": "r", "messages": [{"id": "m1", "role": "user", "content": "Hi."}]}
     assert "RUN_FINISHED" in (await http.post("/ag-ui", json=body)).text
     assert "Heard: Hi." in json.dumps((await http.get("/chat/c")).json()["messages"][1])
+
+
+@pytest.mark.parametrize("word", ["inputSchema", "parameters"])
+async def test_a_request_brings_the_browsers_tools(http, word):
+    schema = {"type": "object", "properties": {"level": {"type": "integer"}}}
+    await post(http, said("Hi."), tools={"zoom": {"description": "Zoom the map.", word: schema}})
+    (zoom,) = (each for each in http.agent.model.requests[0].tools if each.name == "zoom")
+    assert (zoom.parameters, zoom.for_client) == (schema, True)
+
+
+async def test_a_browsers_result_that_a_guardrail_blocks_fails_the_call_and_the_run_goes_on(host):
+    class NoPlaces:
+        def check_input(self, text):
+            if "Oslo" in text:
+                raise Blocked("No places.")
+
+    async with client_for(host, agent := shop(guardrails=[NoPlaces()])) as http:
+        await post(http, said("locate"))
+        messages = (await http.get("/chat/c", headers=signed("ann"))).json()["messages"]
+        messages[-1]["parts"][-1] |= {"state": "output-available", "output": {"city": "Oslo"}}
+        answer = (await post(http, *messages)).text
+    assert "tool-output-error" in answer and '"finishReason":"stop"' in answer
+    assert "Oslo" not in str(agent.model.requests[-1].messages)
+
+
+def broken(_):
+    raise RuntimeError("SECRET-password")
+
+
+@pytest.mark.parametrize("part", ["deps_factory", "enabled"])
+async def test_a_user_is_not_told_what_the_apps_own_code_raised(host, part):
+    options = {"tools": [tool(cancel, enabled=broken)]} if part == "enabled" else {part: broken}
+    async with client_for(host, shop(governance=None, **options)) as http:
+        answers = [await post(http, said("Hi."))]
+        if host == "served":
+            body = {"model": "agent", "messages": [{"role": "user", "content": "Hi."}]}
+            url = http.base_url.join("/v1/chat/completions")
+            answers.append(await http.post(url, json=body, headers=signed("ann")))
+    for each in answers:
+        assert "SECRET" not in each.text
+        assert each.is_server_error or "could not answer" in each.text
+
+
+async def test_a_chat_of_ones_own_route_says_when_its_queue_is_full():
+    async with client_for("own", agent := shop()) as http:
+        for _ in range(101):
+            await agent.start("slowly", session="c", tenant="acme", sender="ann")
+        status = (await post(http, said("Hi."))).status_code
+        Path("go").touch()
+    assert status == 409

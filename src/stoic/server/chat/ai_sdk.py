@@ -48,25 +48,33 @@ class ChatRequest(BaseModel):
     trigger: Literal["submit-message", "regenerate-message"] = "submit-message"
     message_id: str | None = Field(None, alias="messageId")
     tools: dict[str, dict[str, Any]] = Field(
-        default_factory=dict, description="The browser runs these. Each has a description and parameters."
+        default_factory=dict,
+        description="The browser runs these. Each has a description, and an inputSchema or parameters.",
     )
 
-    def post(self) -> Post:
-        """Give what is believed of the request."""
-        replies = (each for each in self.messages if each.role == "assistant")
-        choices = [choice for reply in replies for part in reply.parts for choice in _choices(part)]
-        if (last := self.messages[-1]).role == "assistant":
-            return Post(choices)
-        if last.role != "user" or not last.id:
-            raise UsageError("The last message must be the assistant's, or the user's with an id.")
-        is_edit = self.message_id == last.id
-        return Post(
-            choices,
-            last.id,
-            _content(last),
-            again="regenerate" if self.trigger == "regenerate-message" else "edit" if is_edit else None,
-            tools=[{**described, "name": name} for name, described in self.tools.items()],
-        )
+
+def _post(request: ChatRequest) -> Post:
+    """Give what is believed of the request."""
+    replies = (each for each in request.messages if each.role == "assistant")
+    choices = [choice for reply in replies for part in reply.parts for choice in _choices(part)]
+    if (last := request.messages[-1]).role == "assistant":
+        return Post(choices)
+    if last.role != "user" or not last.id:
+        raise UsageError("The last message must be the assistant's, or the user's with an id.")
+    is_edit = request.message_id == last.id
+    return Post(
+        choices,
+        last.id,
+        _content(last),
+        again="regenerate" if request.trigger == "regenerate-message" else "edit" if is_edit else None,
+        tools=[_tool(name, described) for name, described in request.tools.items()],
+    )
+
+
+def _tool(name: str, described: dict[str, Any]) -> dict[str, Any]:
+    """The SDK's word for a tool's parameters is `inputSchema`."""
+    schema = {"parameters": described["inputSchema"]} if "inputSchema" in described else {}
+    return {**schema, **described, "name": name}
 
 
 def _choices(part: dict[str, Any]) -> Iterator[Choice]:
@@ -100,7 +108,7 @@ def _content(message: UIMessage) -> Content:
 
 async def respond(thread: Thread, request: ChatRequest, version: int) -> Response:
     """Act on the request, and stream a new reply or the rest of the one that the client continues."""
-    post = request.post()
+    post = _post(request)
     if post.message_id:
         return whole_reply(thread, await thread.take(post), version)
     replies = [each for each in request.messages if each.role == "assistant"]

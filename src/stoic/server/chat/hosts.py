@@ -3,7 +3,6 @@
 from typing import Any
 
 from stoic.agent.arguments import RunOptions
-from stoic.agent.client_tools import give_result
 from stoic.kernel.inbox import Pending
 from stoic.kernel.keys import run_key
 from stoic.kernel.messages import Content
@@ -11,14 +10,13 @@ from stoic.runtime.approvals import Choice as Verdict
 from stoic.server.backend import Backend
 from stoic.server.chat.thread import Thread
 from stoic.storage import SessionInfo
-from stoic.tools import ToolError
 
 
 class ServedThread(Thread):
     """This thread is reached through a request's `Backend`, which knows who is asking."""
 
     def __init__(self, backend: Backend, agent: str, id: str) -> None:
-        super().__init__(backend.fleet.agent(agent), backend.follower, id)
+        super().__init__(backend.fleet.agent(agent), backend.follower, id, by=backend.decider())
         self._backend = backend
 
     async def _info(self) -> SessionInfo:
@@ -30,12 +28,7 @@ class ServedThread(Thread):
         await self._backend.queue_run(self._agent.name, content, options, key=run_key(run, content))
 
     async def _settle(self, pending: Pending, verdict: Verdict, value: Any) -> None:
-        if verdict == "answer" and pending.for_client:  # A refusal would only bring the same result again.
-            by, is_error = self._backend.decider(), isinstance(value, ToolError)
-            result = str(value) if is_error else value
-            await give_result(self._agent, self._store, self.id, pending.id, result, is_error=is_error, by=by)
-        else:
-            await self._backend.settle(self.id, pending.id, verdict, value)
+        await self._backend.settle(self.id, pending.id, verdict, value)
 
     def _may_settle(self, info: SessionInfo, pending: Pending) -> bool:
         return self._backend.may_settle(pending, info)

@@ -10,7 +10,7 @@ from stoic.agent.agent import Agent
 from stoic.agent.arguments import RunOptions
 from stoic.agent.builder import RunBuilder
 from stoic.agent.detached import Detached
-from stoic.kernel.errors import Blocked, SessionNotFound, UsageError
+from stoic.kernel.errors import Blocked, SessionBusy, SessionNotFound, UsageError
 from stoic.kernel.inbox import Pending
 from stoic.kernel.keys import run_key
 from stoic.kernel.messages import Content
@@ -27,6 +27,7 @@ from stoic.server.principal import Forbidden
 from stoic.server.shapes import Json
 from stoic.storage import ScopedStore, SessionInfo
 from stoic.storage.scoped import tenant_of
+from stoic.tools.deps import UnfitDeps
 
 
 class Chats:
@@ -36,7 +37,7 @@ class Chats:
         async def chat(body: ChatRequest, user: User) -> Response:
             return await Chats(agent, sender=user.id).respond(body)
 
-    Another's chat raises an `HTTPException` of 404, and a request that cannot be taken one of 400 or 403.
+    Another's chat raises an `HTTPException` of 404, and a request that is refused one of 400, 403 or 409.
     """
 
     def __init__(
@@ -81,9 +82,9 @@ class _OwnThread(Thread):
     """This thread's runs are tasks of the present process. Its user has the say of the role `user`."""
 
     def __init__(self, agent: Agent, id: str, sender: str, options: RunOptions) -> None:
-        self._detached, self._sender = Detached.of(agent), sender
+        self._detached = Detached.of(agent)
         own = ScopedStore(agent.store, tenant_of(agent.store), sender)
-        super().__init__(agent, Follower(own, self._detached.follower.live), id)
+        super().__init__(agent, Follower(own, self._detached.follower.live), id, by=sender)
         self._options: RunOptions = {**options, "session": self.id}
 
     async def _start(self, content: Content, run: str, options: RunOptions) -> None:
@@ -94,7 +95,7 @@ class _OwnThread(Thread):
             raise Blocked("A guardrail has blocked the message.")
 
     async def _settle(self, pending: Pending, verdict: Verdict, value: Any) -> None:
-        agent, by = self._agent, self._sender
+        agent, by = self._agent, self._by
         if verdict == "answer":
             await agent.answer(self.id, pending.id, value, by=by)
         elif verdict == "deny":
@@ -126,5 +127,9 @@ def _as_http_errors() -> Iterator[None]:
         raise HTTPException(404, "There is no such chat.") from None
     except Blocked:  # Its reason would tell how to get round the guardrail.
         raise HTTPException(400, End("blocked", 0).failure) from None
+    except SessionBusy:
+        raise HTTPException(409, "This chat has too many messages that wait for their turn.") from None
+    except UnfitDeps:  # It quotes what the app's own code raised.
+        raise
     except UsageError as error:
         raise HTTPException(403 if isinstance(error, Forbidden) else 400, str(error)) from None

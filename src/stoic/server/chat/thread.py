@@ -13,6 +13,7 @@ from typing import Any, Literal
 
 from stoic.agent.agent import Agent
 from stoic.agent.arguments import RunOptions
+from stoic.agent.client_tools import give_result
 from stoic.agent.internals import internals
 from stoic.agent.transfers import team_of
 from stoic.kernel import events as ev
@@ -33,7 +34,6 @@ from stoic.runtime.queue import Standing, place_of
 from stoic.server.chat.items import End, Exchange, Item, Outcome, Settled, Wait
 from stoic.server.chat.transcript import Transcript
 from stoic.storage import SessionInfo
-from stoic.tools import ToolError
 
 Kind = Literal["approve", "deny", "answer", "result", "failure"]
 
@@ -89,9 +89,10 @@ def attachment(url: str, media_type: str = "", name: str = "") -> File:
 class Thread(ABC):
     """A thread is the session with its id. A subclass says how runs start, and who may settle what."""
 
-    def __init__(self, agent: Agent, follower: Follower, id: str) -> None:
+    def __init__(self, agent: Agent, follower: Follower, id: str, *, by: str) -> None:
+        """The audit names the user as `by`."""
         self.id = as_name("A chat's id", id)
-        self._agent, self._follower, self._store = agent, follower, follower.store
+        self._agent, self._follower, self._store, self._by = agent, follower, follower.store, by
         # The log has reasoning as the model wrote it, and no guardrail has seen that.
         self._shows_reasoning = not any(
             internals(each).guardrails.hold_output for each in team_of(agent).values()
@@ -254,10 +255,21 @@ class Thread(ABC):
                 id = pending.call_id if kind in ("result", "failure") else pending.id
                 if choice := chosen.get((id, kind)):
                     with suppress(*passed_over):
-                        await self._settle(pending, *_verdict_of(choice))
+                        await self._take_choice(pending, choice)
                     break
         if waiting:
             await self._advance()
+
+    async def _take_choice(self, pending: Pending, choice: Choice) -> None:
+        match choice.kind:
+            case "result" | "failure":  # A guardrail's refusal would only bring the same result again.
+                is_error = choice.kind == "failure"
+                result = str(choice.value or "") if is_error else choice.value
+                await give_result(
+                    self._agent, self._store, self.id, pending.id, result, is_error=is_error, by=self._by
+                )
+            case verdict:
+                await self._settle(pending, verdict, choice.value)
 
     async def _transcript(self, state: State) -> Transcript:
         may_settle = partial(self._may_settle, await self._info())
@@ -290,12 +302,6 @@ def _is_repeat(post: Post, known: Exchange) -> bool:
     if post.again == "regenerate":
         return known.status == "running"
     return known.key == run_key(known.run, post.content)
-
-
-def _verdict_of(choice: Choice) -> tuple[Verdict, Any]:
-    if choice.kind == "failure":
-        return "answer", ToolError(str(choice.value or ""))
-    return "answer" if choice.kind == "result" else choice.kind, choice.value
 
 
 def _dropped(event: ev.Event, run: str) -> ev.Status | None:
