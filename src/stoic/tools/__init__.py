@@ -12,6 +12,7 @@ from stoic.tools.toolset import LocalToolset, Toolset
 
 if TYPE_CHECKING:
     from stoic.tools.a2a import RemoteAgent
+    from stoic.tools.executor import Executor, Launch, ShellCommand
     from stoic.tools.hosted import CodeExecution, WebSearch
     from stoic.tools.mcp import MCP, ClientCredentials, OAuth
     from stoic.tools.web.allowlist import Endpoint
@@ -20,6 +21,9 @@ if TYPE_CHECKING:
 else:
     __getattr__ = on_first_use(
         __name__,
+        Executor="executor",
+        Launch="executor",
+        ShellCommand="executor",
         CodeExecution="hosted",
         WebSearch="hosted",
         MCP="mcp",
@@ -37,9 +41,12 @@ __all__ = [
     "ClientTool",
     "CodeExecution",
     "Endpoint",
+    "Executor",
+    "Launch",
     "LocalToolset",
     "OAuth",
     "RemoteAgent",
+    "ShellCommand",
     "Tool",
     "ToolContext",
     "ToolError",

@@ -1,4 +1,4 @@
-"""A workspace gives an agent tools for the files of one folder, and a shell that starts there.
+"""The tools that read, write, list and search the files of a workspace.
 
 The model reads the docstrings of `Files`, and the keys of stored jobs hash them.
 """
@@ -7,19 +7,16 @@ import os
 import shutil
 import threading
 from codecs import BOM_UTF8
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from fnmatch import fnmatchcase
 from itertools import islice
 from pathlib import Path
-from typing import Any, Unpack
 
 from stoic.kernel.documents import as_read
 from stoic.kernel.errors import UsageError
 from stoic.kernel.messages import File
-from stoic.tools.function import tool
-from stoic.tools.shell import LocalExecutor, Shell
-from stoic.tools.tool import Tool, ToolError, ToolOptions, check_seconds, invoker_of
+from stoic.tools.tool import ToolError
 
 _PAGE_CHARACTERS = 30_000
 _LONGEST_LINE = 2000
@@ -27,46 +24,9 @@ _LARGEST_FILE = 20 * 2**20
 _MOST_FILES = 1000
 _MOST_HITS = 200
 _NOT_WALKED = {".git", ".venv", "node_modules", "__pycache__"}
-_READ_FILE_AS_RELEASED = "Read a text file, a page at a time. Each line comes after its number and a tab."
 
 # One for all workspaces, since two of them can hold the same file.
 _writing = threading.Lock()
-
-
-class Workspace:
-    """A workspace has tools that work in one folder. Give an agent only those that it needs.
-
-        repo = Workspace("./repo")
-        Agent(model, tools=[repo.read_file, repo.search_files])
-
-    The file tools cannot leave the folder. `shell` starts there, but is no sandbox.
-    """
-
-    read_file: Tool
-    list_files: Tool
-    search_files: Tool
-    write_file: Tool
-    edit_file: Tool
-    shell: Tool
-
-    def __init__(self, root: str | os.PathLike[str], *, shell_timeout: float = 120) -> None:
-        self.root = Path(root).expanduser().resolve()
-        if not self.root.is_dir():
-            raise UsageError(f"The workspace {self.root} is not a folder.")
-        check_seconds("shell_timeout", shell_timeout)
-        files = Files(self.root)
-        self.read_file = self._tool(files.read_file, idempotent=True, needs="fs:read")
-        invoker_of(self.read_file).released_description = _READ_FILE_AS_RELEASED
-        self.list_files = self._tool(files.list_files, idempotent=True, needs="fs:read")
-        self.search_files = self._tool(files.search_files, idempotent=True, needs="fs:read")
-        self.write_file = self._tool(files.write_file, needs="fs:write")
-        self.edit_file = self._tool(files.edit_file, needs="fs:write")
-        self.shell = self._tool(Shell(LocalExecutor(), self.root, shell_timeout).shell, needs="shell:execute")
-
-    def _tool(self, function: Callable[..., Any], **options: Unpack[ToolOptions]) -> Tool:
-        made = tool(function, **options)
-        invoker_of(made).root = self.root
-        return made
 
 
 class Files:

@@ -1,0 +1,59 @@
+"""A workspace gives an agent tools for the files of one folder, and a shell that starts there."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Unpack
+
+from stoic.kernel.errors import UsageError
+from stoic.tools.executor import Executor, LocalExecutor
+from stoic.tools.function import tool
+from stoic.tools.tool import Tool, ToolOptions, check_seconds, invoker_of
+from stoic.tools.workspace.files import Files
+from stoic.tools.workspace.hidden import Hidden
+from stoic.tools.workspace.process import Launcher
+from stoic.tools.workspace.shell import Shell
+
+_READ_FILE_AS_RELEASED = "Read a text file, a page at a time. Each line comes after its number and a tab."
+
+
+class Workspace:
+    """A workspace has tools that work in one folder. Give an agent only those that it needs.
+
+        repo = Workspace("./repo")
+        Agent(model, tools=[repo.read_file, repo.search_files])
+
+    The file tools cannot leave the folder. `shell` starts there, but is no sandbox.
+    """
+
+    read_file: Tool
+    list_files: Tool
+    search_files: Tool
+    write_file: Tool
+    edit_file: Tool
+    shell: Tool
+
+    def __init__(
+        self, root: str | os.PathLike[str], *, shell_timeout: float = 120, executor: Executor | None = None
+    ) -> None:
+        self.root = Path(root).expanduser().resolve()
+        if not self.root.is_dir():
+            raise UsageError(f"The workspace {self.root} is not a folder.")
+        check_seconds("shell_timeout", shell_timeout)
+        executor = executor or LocalExecutor()
+        if isinstance(executor, type) or not callable(getattr(executor, "launch", None)):
+            raise UsageError(f"executor= takes an object with a method launch, not {executor!r:.80}.")
+        files, hidden = Files(self.root), Hidden(self.root, ())
+        self.read_file = self._tool(files.read_file, idempotent=True, needs="fs:read")
+        invoker_of(self.read_file).released_description = _READ_FILE_AS_RELEASED
+        self.list_files = self._tool(files.list_files, idempotent=True, needs="fs:read")
+        self.search_files = self._tool(files.search_files, idempotent=True, needs="fs:read")
+        self.write_file = self._tool(files.write_file, needs="fs:write")
+        self.edit_file = self._tool(files.edit_file, needs="fs:write")
+        shell = Shell(Launcher(executor, self.root, hidden), shell_timeout)
+        self.shell = self._tool(shell.shell, needs="shell:execute")
+
+    def _tool(self, function: Callable[..., Any], **options: Unpack[ToolOptions]) -> Tool:
+        made = tool(function, **options)
+        invoker_of(made).root = self.root
+        return made
