@@ -6,7 +6,19 @@ import { createRoot } from "react-dom/client";
 const api = "api/v1/agents/shop/chat";
 const id = (localStorage.chat ??= crypto.randomUUID());
 const headers = { authorization: `Bearer ${(localStorage.secret ??= crypto.randomUUID())}` };
-const transport = new DefaultChatTransport({ api: `${api}?version=7`, headers });
+const transport = new DefaultChatTransport({
+  api: `${api}?version=7`,
+  headers,
+  // The server has the user's earlier messages, whose files would soon make every request too large.
+  prepareSendMessagesRequest: ({ id, messages, trigger, messageId }) => ({
+    body: {
+      id,
+      trigger,
+      messageId,
+      messages: messages.filter((each) => each.role === "assistant" || each === messages.at(-1)),
+    },
+  }),
+});
 
 const browserTools = { time_zone: () => Intl.DateTimeFormat().resolvedOptions().timeZone };
 

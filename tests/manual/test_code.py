@@ -377,6 +377,17 @@ async def test_types(page):
     assert [each.name for each in names.model.requests[0].tools] == ["return_result"]
 
 
+async def test_use_chat(page):
+    user = SimpleNamespace(id="ann", company="acme")
+    names = await page(model=ScriptedModel("Hello, Ann."), User=SimpleNamespace, current_user=lambda: user)
+    message = {"id": "m1", "role": "user", "parts": [{"type": "text", "text": "Hi."}]}
+    transport = httpx.ASGITransport(names.app)
+    async with names.agent, httpx.AsyncClient(transport=transport, base_url="http://localhost") as http:
+        await http.post("/chat", json={"id": "c", "messages": [message]})
+        assert "Hello, Ann." in (await http.get("/chat/c")).text
+        assert (await http.get("/chat/c/stream")).status_code == 204
+
+
 async def test_web(page):
     assert (await page(model=ScriptedModel())).tool.name == "fetch"
 

@@ -40,8 +40,9 @@ async def test_the_page_confirms_a_call_after_a_reload_and_runs_a_tool():
 
 
 async def converse(page, url):
-    faults = []
+    faults, posts = [], []
     page.on("pageerror", faults.append)
+    page.on("request", lambda each: each.method == "POST" and posts.append(each.post_data))
 
     async def say(text):
         await page.get_by_label("Message").fill(text)
@@ -52,6 +53,8 @@ async def converse(page, url):
             await expect(page.get_by_role("log")).to_contain_text(text, timeout=30_000)
 
     await page.goto(url)
+    receipt = {"name": "receipt.txt", "mimeType": "text/plain", "buffer": b"Order 7"}
+    await page.get_by_label("Attachments").set_input_files(receipt)
     await say("Cancel order 7.")
     await shows("Confirm")
     await page.reload()
@@ -60,5 +63,6 @@ async def converse(page, url):
     await say("What time is it?")
     await shows("Europe/Oslo", "It is late there.")
     await page.reload()
-    await shows("Cancel order 7.", "Order 7 is cancelled.", "Europe/Oslo", "It is late there.")
+    await shows("receipt.txt", "Cancel order 7.", "Order 7 is cancelled.", "Europe/Oslo", "It is late there.")
     assert (faults, await page.get_by_role("alert").count()) == ([], 0)
+    assert ["receipt.txt" in each for each in posts] == [True, False, False, False]
