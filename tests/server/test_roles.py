@@ -1,8 +1,12 @@
 """What each role may see and decide. `test_every_route.py` checks that nothing crosses."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from stoic import Agent, tool
+from stoic._util.secrets import protect
 from stoic.governance import Governance
 from stoic.storage import ScopedStore, SQLiteStore
 from stoic.storage.tokens import Tokens
@@ -115,6 +119,13 @@ async def test_two_tenants_share_an_id_and_the_operator_reaches_each(shop):
     assert (await shop("gil", "GET /sessions/s"))["status"] == "suspended"
 
 
+async def test_an_error_does_not_mention_the_store_even_if_its_place_is_a_secret(shop):
+    for _ in range(2):
+        refused = await shop("ann", "GET /sessions/none", expect=404)
+        assert refused["error"]["message"] == "There is no session 'none'."
+        protect(str(shop.agent.store))  # `store_env` does this.
+
+
 async def test_an_idempotency_key_is_each_senders_own(shop):
     key = {"idempotency-key": "one"}
     texts = [(await shop.run(name, name, None, headers=key))["text"] for name in ("ann", "bob", "gil", "ada")]
@@ -145,13 +156,15 @@ async def test_users_who_forget_themselves_share_one_rewrite_of_the_store(shop, 
     rewrites, rewrite = [], SQLiteStore._scrub
     monkeypatch.setattr(SQLiteStore, "_scrub", lambda store: rewrites.append(store) or rewrite(store))
     for name in ("ann", "ann", "ada"):
-        await shop.run(name, "my-secret-words")
-        await shop(name, "POST /agents/shop/memory", {"text": "my-secret-words", "sender": name})
+        await shop.run(name, "xyzzyplugh", "first")
+        await shop(name, "DELETE /sessions/first")
+        await shop.run(name, "xyzzyplugh")
+        await shop(name, "POST /agents/shop/memory", {"text": "xyzzyplugh", "sender": name})
         assert await shop(name, f"DELETE /agents/shop/senders/{name}") == {"sessions": 1}
     assert not rewrites and not await ScopedStore(shop.agent.store, "acme").sessions()
+    with closing(sqlite3.connect(tmp_path / "shop.db")) as db:  # Merging the index holds up everyone too.
+        assert any(b"xyzzyplugh" in block for (block,) in db.execute("SELECT block FROM memory_words_data"))
     for _ in range(2):
         await shop.api.app.state.scrubber.catch_up()
     assert len(rewrites) == 1
-    assert not any(
-        b"my-secret-words" in file.read_bytes() for file in tmp_path.glob("shop.db*") if file.is_file()
-    )
+    assert not any(b"xyzzyplugh" in file.read_bytes() for file in tmp_path.glob("shop.db*") if file.is_file())

@@ -164,7 +164,7 @@ class Index(Protocol):
         """Take these entries out of the index."""
 
     def scrub(self, db: Sql) -> None:
-        """Leave no trace of what has been dropped or replaced."""
+        """Remove those traces of dropped or replaced entries that scrubbing the store would leave."""
 
     def match(self, db: Sql, terms: Sequence[str], among: Filter, count: int) -> list[Match]:
         """Return the best entries that have any of the terms, each with a BM25 above zero."""

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from stoic.memory.index import Filter, IndexedText, Vector
 from stoic.memory.ranking import NEIGHBOUR_WEIGHT, Match
+from stoic.storage.database import merge_memory_index
 from stoic.storage.tables import Sql, Tables
 
 if TYPE_CHECKING:
@@ -53,8 +54,8 @@ class SQLiteIndex:
         db.executemany("DELETE FROM memory_words WHERE rowid = ?", [(entry,) for entry in entries])
 
     def scrub(self, db: Sql) -> None:
-        # FTS5 deletes by adding a marker, which holds the word too. Only a full merge drops both.
-        db.execute("INSERT INTO memory_words (memory_words) VALUES ('optimize')")
+        if not self._path:  # In a file, merging holds up every tenant, so it is part of the store's rewrite.
+            merge_memory_index(db)
         self._matrices = {}
 
     def match(self, db: Sql, terms: Sequence[str], among: Filter, count: int) -> list[Match]:

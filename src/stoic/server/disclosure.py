@@ -12,6 +12,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from stoic._util.secrets import redact
 from stoic.kernel import events as ev
 from stoic.kernel.errors import Blocked, SessionBusy, SessionNotFound, UsageError
 from stoic.kernel.inbox import Decision, Interrupt, Pending, Signal
@@ -164,7 +165,7 @@ def word_error(error: Exception, principal: Principal, store: Store) -> str:
         isinstance(error, UsageError | SessionNotFound | SessionBusy | QueueFull | OverQuota)
         and not is_inside
     ):
-        return str(error).replace(f" in {store}", "")
+        return str(error).replace(redact(f" in {store}"), "").replace(f" in {store}", "")
     _logger.error("A request failed: %s", error)
     return "The server could not do this. Its log says why."
 
