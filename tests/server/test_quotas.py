@@ -1,6 +1,7 @@
 """Budgets and rates of tenants and senders, their places in the queue, and the metrics."""
 
 import asyncio
+import json
 import time
 from contextlib import asynccontextmanager
 from datetime import date
@@ -8,11 +9,12 @@ from datetime import date
 import httpx
 import pytest
 
-from stoic import Flow, Usage, UsageError, workflow
+from stoic import Flow, Usage, UsageError, open_store, workflow
 from stoic.config.schema import load_config
 from stoic.governance import Governance
 from stoic.kernel import events as ev
 from stoic.kernel.exchange import Reply
+from stoic.memory import Journal
 from stoic.server import Principal, create_app
 from stoic.storage import balances
 from stoic.storage.balances import Balances, Cap, Payer
@@ -137,6 +139,44 @@ async def test_what_was_spent_outside_the_server_counts(tmp_path):
         await outside.run("Go", tenant="acme", sender="ann")
     async with site(scripted(store=tmp_path / "s.db"), quotas=DOLLAR_A_DAY) as ask:
         assert (await ask("acme/ann")).status_code == 429
+
+
+async def test_your_own_runs_on_a_served_agent_are_held_to_its_budgets():
+    agent = scripted(then=costing(1))
+    async with site(agent, quotas=DOLLAR_A_DAY):
+        results = [await agent.run("Go", tenant="acme", sender="ann") for _ in range(2)]
+    assert [each.status for each in results] == ["completed", "cost_budget"]
+
+
+def test_the_command_line_is_held_to_the_files_budgets(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "import stoic, stoic.testing as t\nfrom stoic.kernel.exchange import Reply\n"
+        "asks = Reply('', (t.call('ask_user', question='Who?'),), usage=stoic.Usage(1, 1, usd=1))\n"
+        "model = t.ScriptedModel(asks)"
+    )
+    (tmp_path / "stoic.toml").write_text(
+        'store = "s.db"\nserver.quotas.sender.usd_per_day = 1\n'
+        '[[agents]]\nmodel = "mine:model"\ntools = ["ask_user"]'
+    )
+    (tmp_path / "elsewhere").mkdir()
+    as_ann, of_s = ("--tenant", "acme", "--sender", "ann"), ("--tenant", "acme", "--store", tmp_path / "s.db")
+    first = json.loads(stoic("run", "Go", "--session", "s", "--json", *as_ann, cwd=tmp_path).stdout)
+    stoic("answer", "s", first["pending"][0]["id"], "Me.", *of_s, cwd=tmp_path)
+    for refused in (
+        stoic("run", "Go", *as_ann, cwd=tmp_path),
+        stoic("wake", "s", *of_s, cwd=tmp_path / "elsewhere"),
+    ):
+        assert "The budget of the sender 'ann', $1 a day, is used up" in refused.stderr
+
+
+async def test_a_fork_and_a_memory_count_against_the_rate():
+    store = open_store(":memory:")
+    agent = scripted(then="Hi.", store=store, memory=Journal(store, "agent", embedder=None))
+    requests = [("POST /sessions/s/fork", {"turn": 0}), ("POST /agents/agent/memory", {"text": "Tea."})]
+    async with site(agent, quotas={"sender": {"requests_per_minute": 3}}) as ask:
+        await ask("acme/ann", session="s")
+        assert [(await ask("acme/ann", *each)).status_code for each in requests * 2] == [201, 201, 429, 429]
+        assert len((await ask("acme/ann", "GET /sessions")).json()["sessions"]) == 2
 
 
 async def test_a_model_with_no_price_fails_and_is_not_asked_again():

@@ -223,7 +223,7 @@ class RunPrinter(EventSink):
             self._note("\n  ".join([describe_pending(call), *commands]))
         if result.wake_at:
             self._note(f"`stoic serve` wakes it at {result.wake_at.astimezone():%F %T %Z}.")
-        if result.status == "blocked":
+        if result.status in ("blocked", "cost_budget") and result.error:
             self._note(result.error)
         if self._is_chat and result.status == "completed":
             return self._end_line()

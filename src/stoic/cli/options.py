@@ -18,12 +18,14 @@ from stoic.agent.internals import internals
 from stoic.cli.terminal import chosen_tenant, stdout_to_stderr
 from stoic.config.build import AgentSource, as_agent, resume_in
 from stoic.config.models import is_reference, load_provider
+from stoic.config.quotas import read_quotas
 from stoic.config.schema import FILE_NAME, Config, default_store, load_config
 from stoic.kernel.errors import SessionNotFound, StoreError, UsageError
 from stoic.kernel.events import GUEST
 from stoic.kernel.exchange import Provider
 from stoic.kernel.messages import as_name
 from stoic.runtime.log import read_state
+from stoic.runtime.quotas import Enforcer
 from stoic.runtime.tenants import for_tenant, scope
 from stoic.sandbox.runner import close_cut_off
 from stoic.storage import SessionInfo, SQLiteStore, Store, open_store
@@ -88,6 +90,18 @@ def blocking(command: Callable[P, Coroutine[Any, Any, int | None]]) -> Callable[
     return run
 
 
+def enforce_budgets(config: Config, store: Store) -> None:
+    """Hold this command's runs to the file's budgets, as a server would."""
+    Enforcer(store).start(read_quotas(config.capacity.quotas))
+
+
+def _within_budgets(source: AgentSource, store: Store | str | None) -> Agent | Workflow[..., Any]:
+    built = source.build_any(store)
+    if source.config:
+        enforce_budgets(load_config(Path(source.config)), built.store)
+    return built
+
+
 @dataclass
 class Selection:
     """A selection holds --agent, --config, --store and --tenant, and finds what they mean."""
@@ -129,7 +143,7 @@ class Selection:
         """Build the agent or the workflow. A bare model has no store, so it gets the configuration's."""
         store = self.store or (self.config.store_of(None) if source.model and self.config else None)
         with stdout_to_stderr():
-            return for_tenant(source.build_any(store), self.tenant)
+            return for_tenant(_within_budgets(source, store), self.tenant)
 
     def new_agent(self, model: str | None = None) -> Agent:
         """Build the selected agent for a new run, with `model` in place of its own if that is given."""
@@ -155,7 +169,7 @@ class Selection:
             raise UsageError(f"Session {session!r} is a sub-agent's. Use its parent, {info.parent!r}.")
         remember_store(store)
         source = self.source() if self.agent else resume_in(info)
-        return for_tenant(source.build_any(unscoped(store)), self.tenant)
+        return for_tenant(_within_budgets(source, unscoped(store)), self.tenant)
 
     def stores(self) -> list[Store]:
         """Open the stores that listings cover. Looking does not create one."""

@@ -31,6 +31,7 @@ from stoic.cli.options import (
     StoreOption,
     TenantOption,
     blocking,
+    enforce_budgets,
     load_model,
     remember_store,
 )
@@ -83,6 +84,7 @@ def _select_guest(
     with stdout_to_stderr():
         guest = build_guest(config, entry, selection.store)
     remember_store(guest.box.store)
+    enforce_budgets(config, guest.box.store)
     return Guest(for_tenant(guest.box, selection.tenant), guest.path)
 
 

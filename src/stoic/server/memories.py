@@ -80,7 +80,9 @@ async def add_memory(agent: Name, body: NewMemory, backend: Serving) -> Json:
     if body.project:
         backend.require_admin("choose a project")
     fields: dict[str, Any] = body.model_dump() | {"sender": backend.sender(body.sender)}
-    return Json(Remembered(await _journal(backend, agent).add(**fields)), 201)
+    journal, payers = _journal(backend, agent), (tenant_of(backend.store), backend.principal.sender)
+    await backend.supervisor.admission.check_quotas(*payers, is_a_goal=False)
+    return Json(Remembered(await journal.add(**fields)), 201)
 
 
 @router.delete("/memory/{id}", status_code=204)

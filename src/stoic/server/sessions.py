@@ -386,7 +386,8 @@ async def fork(session: Name, backend: Serving, body: Fork | None = None) -> Jso
     root = await backend.own_root(session)
     await check_may_fork(backend.store, session)
     body, agent = body or Fork(), backend.fleet.agent(root.agent)
-    return Json(Accepted(await agent.fork(session, turn=body.turn, name=body.name)), 201)
+    async with backend.supervisor.admission.entry(backend.fleet.capacity, root.tenant, root.sender):
+        return Json(Accepted(await agent.fork(session, turn=body.turn, name=body.name)), 201)
 
 
 @router.delete("/sessions/{session}", status_code=204)
