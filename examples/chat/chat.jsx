@@ -34,6 +34,15 @@ async function loadHistory() {
   return (await response.json()).messages;
 }
 
+// The SDK gives the body of a refusal as the error's message.
+function reasonOf({ message }) {
+  try {
+    return JSON.parse(message).error.message;
+  } catch {
+    return message;
+  }
+}
+
 function Chat({ history }) {
   const chat = useChat({
     id,
@@ -104,7 +113,7 @@ function Chat({ history }) {
             ))}
           </article>
         ))}
-        {error && <p role="alert">{error.message}</p>}
+        {error && <p role="alert">{reasonOf(error)}</p>}
       </div>
       <form onSubmit={send}>
         <input name="text" aria-label="Message" placeholder="Cancel order 7" autoComplete="off" required />

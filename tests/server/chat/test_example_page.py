@@ -66,3 +66,6 @@ async def converse(page, url):
     await shows("receipt.txt", "Cancel order 7.", "Order 7 is cancelled.", "Europe/Oslo", "It is late there.")
     assert (faults, await page.get_by_role("alert").count()) == ([], 0)
     assert ["receipt.txt" in each for each in posts] == [True, False, False, False]
+    await say(" ")
+    refusal = "The goal is empty. Say what the agent should do."
+    await expect(page.get_by_role("alert")).to_have_text(refusal, timeout=30_000)
