@@ -70,6 +70,7 @@ class Owner:
     store: ScopedStore
     mark: str
     ids: dict = field(default_factory=dict)
+    agent: Agent | None = None
 
     async def fill(self, agent):
         session, data = f"session-of-{self.store.tenant}", self.mark.encode() * 20
@@ -78,12 +79,11 @@ class Owner:
             await agent.run(goal, session=session, tenant=self.store.tenant, sender=self.sender)
         ).pending
         await self.journal.add("everyones-memory")
-        memory = await self.journal.add(self.mark, sender=self.sender)
-        schedule = new_schedule("helper", prompt=self.mark, sender=self.sender, at=datetime(2100, 1, 1))
-        await Schedules(self.store).add(schedule)
+        memory, schedule = await self._remember_and_schedule()
+        self.agent = agent
         self.ids = {
             "session": [session, pending.session],
-            "id": [session, memory, schedule.id],
+            "id": [session, memory, schedule],
             "call": [pending.id],
             "sha256": [sha256(data).hexdigest()],
             "sender": [self.sender],
@@ -92,6 +92,15 @@ class Owner:
             "model": ["helper"],
         }
         return self
+
+    async def add_more(self):
+        await self.agent.run(self.mark, tenant=self.store.tenant, sender=self.sender)
+        await self._remember_and_schedule()
+
+    async def _remember_and_schedule(self):
+        schedule = new_schedule("helper", prompt=self.mark, sender=self.sender, at=datetime(2100, 1, 1))
+        await Schedules(self.store).add(schedule)
+        return await self.journal.add(self.mark, sender=self.sender), schedule.id
 
     @property
     def sender(self):
@@ -257,6 +266,23 @@ async def check_nothing_crosses(api, routes, owners, tokens):
             raise failure
         assert [await each.everything() for each in targets] == before, f"{route} changed what is another's"
         assert statuses[str(route)] - {422}, f"No request fits {route}. Teach `Route` to make one."
+    outsiders = [
+        bearer for (role, tenant, _), bearer in bearers.items() if role == "user" or tenant != "acme"
+    ]
+    await check_no_figure_crosses(api, routes, acme, outsiders)
+
+
+async def check_no_figure_crosses(api, routes, owner, outsiders):
+    """A count or a sum has no mark, but it changes when the owner gets more."""
+
+    async def answers(route):
+        request = next(route.requests(owner))
+        return await asyncio.gather(*(ask(api, route, each, *request) for each in outsiders))
+
+    before = {each: await answers(each) for each in routes if each.method == "GET"}
+    await owner.add_more()
+    for route, earlier in before.items():
+        assert await answers(route) == earlier, f"{route} counts what is another's"
 
 
 async def test_nothing_crosses(world):
@@ -265,6 +291,10 @@ async def test_nothing_crosses(world):
 
 async def titles(request: Request):
     return [info.title for info in await request.app.state.supervisor.store.sessions()]
+
+
+async def total(request: Request):
+    return len(await request.app.state.supervisor.store.sessions())
 
 
 async def tidy(id: str, request: Request):
@@ -277,16 +307,18 @@ async def exists(session: str, request: Request):
 
 
 @pytest.mark.parametrize("location", ["sqlite"], indirect=True)
-async def test_the_walk_finds_a_new_route_that_reads_changes_or_hints_at_what_is_anothers(world):
+async def test_the_walk_finds_a_new_route_that_reads_counts_changes_or_hints_at_what_is_anothers(world):
     api, known, owners, tokens = world
     api.app.get("/v1/titles")(titles)
+    api.app.get("/v1/total")(total)
     api.app.get("/v1/exists/{session}")(exists)
     api.app.delete("/v1/tidy/{id}")(tidy)
     api.app.openapi_schema = None
     planted = [each for each in routes_of(api.app) if str(each) not in map(str, known)]
-    assert len(planted) == 3
     for route, sign in zip(
-        planted, ("It is not yours", "private-", "changed what is another's"), strict=True
+        planted,
+        ("It is not yours", "private-", "counts what is another's", "changed what is another's"),
+        strict=True,
     ):
         with pytest.raises(AssertionError, match=sign):
             await check_nothing_crosses(api, [route], owners, tokens)
