@@ -96,6 +96,11 @@ class PermissionTool(Tool):
         return "Permission is granted. The agent runs the call itself."
 
 
+def permission_tools(cwd: Path) -> list[Tool]:
+    """Give a tool for each kind of call that an agent which works in that folder may ask about."""
+    return [PermissionTool({"kind": kind}, "", cwd, None) for kind in (*_KINDS, "other")]
+
+
 def _paths(call: Json, raw: Json) -> str | list[str]:
     """Give every path that the call mentions, since a rule must allow them all."""
     places = [*_objects(call.get("locations")), *_objects(call.get("content"))]

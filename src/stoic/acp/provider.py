@@ -7,6 +7,7 @@ import weakref
 from collections.abc import Mapping, Sequence
 from contextlib import AsyncExitStack
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from stoic._util.wording import unknown
@@ -167,6 +168,11 @@ class _ACPRunner:
 
 
 runner_for.register(ACP, _ACPRunner)
+
+
+def folder_of(agent: ACP) -> Path:
+    """Give the folder that the agent works in."""
+    return agent._program.cwd
 
 
 def _retire(processes: list[AgentProcess]) -> list[AgentProcess]:

@@ -215,7 +215,7 @@ class Governance:
             raise UsageError(f"permissions= takes a Permissions, not {permissions!r}.")
         by_verdict: dict[RuleKind, RuleList] = {"deny": deny, "ask": ask, "confirm": confirm, "allow": allow}
         rules = [(each, verdict) for verdict, given in by_verdict.items() for each in _listed(given)]
-        self.permissions = permissions
+        self.permissions, self._as_given = permissions, rules
         self._default = Ruling(default, f"no rule covers it, and the default is to {default}.")
         self._rules = Rules(Rule.parse(each, verdict) for each, verdict in rules if not callable(each))
         self._confirmable = Rules(
@@ -250,6 +250,28 @@ class Policy:
     def survey(self) -> Survey:
         """This compares what it names with the tools that it has met."""
         return self._governance._survey
+
+    def listed(self) -> list[tuple[RuleKind, str]]:
+        """Give the kind of each rule, with its text or its function's name."""
+        return [(kind, _label(each, kind)) for each, kind in self._governance._as_given]
+
+    def amended(
+        self, added: Iterable[tuple[RuleKind, str]], dropped: Collection[str], default: Verdict | None
+    ) -> Governance:
+        """Give a copy without the rules that are listed as `dropped`, and with these and that default."""
+        given = self._governance
+        kept = [(kind, each) for each, kind in given._as_given if _label(each, kind) not in dropped]
+        lists: dict[str, Any] = {}
+        for kind, rule in (*kept, *added):
+            lists.setdefault(kind, []).append(rule)
+        return Governance(
+            **lists,
+            default=default or given._default.verdict,
+            permissions=given.permissions,
+            veto=given._vetoes,
+            rate_limits=given._rates,
+            constraints=given._constraints,
+        )
 
     def named_tools(self) -> set[str]:
         """Give every tool's name, or glob of names, that it mentions."""
@@ -360,6 +382,10 @@ def _covers(tools: str, subject: Subject) -> bool:
     if subject.is_harmless and tools == "*":
         return False
     return covers(tools, subject.call.name) or bool(subject.alias and covers(tools, subject.alias))
+
+
+def _label(rule: str | CallFunction, kind: RuleKind) -> str:
+    return FunctionRule(rule, kind).name if callable(rule) else rule.strip()
 
 
 def _listed(given: Any) -> list[Any]:

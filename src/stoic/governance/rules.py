@@ -61,10 +61,12 @@ class Ruling(NamedTuple):
     stage: Stage = "permission"
     is_confirm: bool = False
     """If so, it asks, and the say-so of the session's own sender is enough."""
+    rule: str = ""
+    """This rule gave the verdict, if one did. It is as it was written, or a function's name."""
 
 
-def _ruling(kind: RuleKind, reason: str) -> Ruling:
-    return Ruling("ask", reason, is_confirm=True) if kind == "confirm" else Ruling(kind, reason)
+def _ruling(kind: RuleKind, reason: str, rule: str = "") -> Ruling:
+    return Ruling("ask" if kind == "confirm" else kind, reason, is_confirm=kind == "confirm", rule=rule)
 
 
 def strictest(*rulings: Ruling | None) -> Ruling | None:
@@ -154,7 +156,7 @@ class FunctionRule(NamedTuple):
         if not (outcome := await resolved(self.function(subject.converted_call()))):
             return None
         usual = f"it matches the {self.verdict} rule {self.name}."
-        return _ruling(self.verdict, outcome if isinstance(outcome, str) else usual)
+        return _ruling(self.verdict, outcome if isinstance(outcome, str) else usual, self.name)
 
 
 _Reading = tuple[Rule, list[Condition] | str]
@@ -227,13 +229,15 @@ def _forbidden(
         elif found != "surely":
             doubt = found
     if missing:
-        return Ruling("deny", f"the rule {rule.written} needs the argument '{missing}', which is missing.")
+        reason = f"the rule {rule.written} needs the argument '{missing}', which is missing."
+        return _ruling("deny", reason, rule.written)
     if doubt is None:
         return _by(rule)
     if doubt == "perhaps":
-        return _ruling(rule.verdict, f"it could match the {rule.verdict} rule {rule.written}.")
-    return _ruling(rule.verdict, f"it cannot be checked against the rule {rule.written}, as {doubt.why}.")
+        return _ruling(rule.verdict, f"it could match the {rule.verdict} rule {rule.written}.", rule.written)
+    reason = f"it cannot be checked against the rule {rule.written}, as {doubt.why}."
+    return _ruling(rule.verdict, reason, rule.written)
 
 
 def _by(rule: Rule) -> Ruling:
-    return _ruling(rule.verdict, f"it matches the {rule.verdict} rule {rule.written}.")
+    return _ruling(rule.verdict, f"it matches the {rule.verdict} rule {rule.written}.", rule.written)

@@ -169,6 +169,21 @@ def connect(path: Path | None) -> Connection:
     return db
 
 
+def connect_to_read(path: Path) -> tuple[Connection, int]:
+    """Open the file in whichever format it has, for queries alone. Also give that format's version."""
+    # Only a connection that could write removes the files that SQLite makes beside it.
+    is_frozen = not (os.access(path, os.W_OK) or os.path.exists(f"{path}-wal"))
+    uri = f"{path.as_uri()}?{'immutable=1' if is_frozen else 'mode=rw'}"
+    db = sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS, isolation_level=None)
+    try:
+        db.execute("PRAGMA query_only = ON")
+        is_current(MIGRATIONS, version := _version(db, path), path)
+    except BaseException:
+        db.close()
+        raise
+    return db, version
+
+
 def _check_file(path: Path) -> None:
     if path.is_dir():
         raise StoreError(f"{path} is a folder. Give the path of a file, such as {path / 'stoic.db'}.")

@@ -7,9 +7,9 @@ import threading
 import time
 import weakref
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, contextmanager, suppress
 from hashlib import blake2b
 from typing import Any, TypeVar
 from uuid import uuid4
@@ -162,7 +162,7 @@ class Pool:
             await asyncio.sleep(pause)
             pause = min(2 * pause, 0.5)
 
-    def connect(self) -> Connection:
+    def connect(self, *, upgrades: bool = True) -> Connection:
         """Open a connection of the caller's own. The first one brings the tables up to date."""
         try:
             connection = psycopg.connect(autocommit=True, context=_ADAPTERS, **self.address.parameters)
@@ -179,7 +179,7 @@ class Pool:
             _check_server(connection, self.address)
             connection.execute(_SETTINGS)
             with self._migrating:
-                if not self._is_migrated:
+                if upgrades and not self._is_migrated:
                     self._migrate(connection)
                     self._is_migrated = True
         except BaseException as error:
@@ -189,6 +189,17 @@ class Pool:
                 raise Unreachable(str(error)) from None
             raise
         return connection
+
+    @contextmanager
+    def reading(self) -> Iterator[tuple[Connection, int]]:
+        """Give a connection that cannot write, to the tables as they are, and their format's version."""
+        try:
+            with closing(self.connect(upgrades=False)) as connection:
+                connection.execute("SET default_transaction_read_only = on")
+                is_current(self._migrations, version := _version(connection), self.address)
+                yield connection, version
+        except psycopg.Error as error:
+            raise StoreError(f"Cannot read the store at {self.address}: {_cause(error)}.") from None
 
     def close(self) -> None:
         """Close the idle connections."""
