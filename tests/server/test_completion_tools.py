@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from stoic import Agent
 from stoic.governance import Governance
 from stoic.testing import ScriptedModel, call
+from stoic.tools import ClientTool
 from tests.server.chat.shop import authenticate
 from tests.server.test_completions import ASK, add, client_of, serving
 from tests.support import serving as support
@@ -28,6 +29,7 @@ class Trip(BaseModel):
 
 WEATHER = openai.pydantic_function_tool(Weather, name="weather")
 CLOCK = {"type": "function", "function": {"name": "clock"}}
+STRICT_CLOCK = {"type": "function", "function": {"name": "clock", "strict": True}}
 TRIP = {"stops": [{"city": "Oslo", "nights": 2}]}
 
 
@@ -174,3 +176,11 @@ async def test_a_waiting_run_and_a_key_are_their_senders_alone(stream):
         assert [(each["tenant"], each["sender"]) for each in listed] == [("acme", "ann")]
         with pytest.raises(openai.AuthenticationError):
             await respond(api, ASK, stream, "nobody")
+
+
+async def test_a_follow_up_goes_on_when_the_agent_declares_the_callers_tool_too():
+    model = ScriptedModel(call("clock"), "It is noon.")
+    async with serving(Agent(model, tools=[ClientTool("clock", "Tell the time.")])) as api:
+        first = await respond(api, ASK, tools=[WEATHER, STRICT_CLOCK])
+        await respond(api, with_results(first, "12:00"), tools=[WEATHER, STRICT_CLOCK])
+    assert [each.text for each in model.requests[-1].messages] == [ASK[0]["content"], "", "12:00"]

@@ -44,8 +44,7 @@ async def checked_tools(first: AgentLike, given: Any, guardrails: Guardrails) ->
     ]
     screened = await _screened(described, guardrails, "the client's tools")
     specs = as_specs(given if screened is described else screened)
-    own = [tool for agent in team_of(first).values() for tool in local_tools(internals(agent).toolsets)]
-    declared = {tool.name for tool in own if tool.spec.for_client}
+    own, declared = _tools_of(first), declared_for_client(first)
     taken = {*map(str.lower, _RESERVED), *(tool.name.lower() for tool in own if not tool.spec.for_client)}
     for name in (each.name for each in specs):
         if name.lower() in taken or name.lower().startswith(PREFIX) or name.endswith("search_tools"):
@@ -54,6 +53,15 @@ async def checked_tools(first: AgentLike, given: Any, guardrails: Guardrails) ->
             )
     # What the agent declares for its client holds, whatever the client says of that tool.
     return tuple(each for each in specs if each.name not in declared)
+
+
+def declared_for_client(first: AgentLike) -> set[str]:
+    """Name the tools that the agent, and those that it hands over to, leave to their client."""
+    return {tool.name for tool in _tools_of(first) if tool.spec.for_client}
+
+
+def _tools_of(first: AgentLike) -> list[Tool]:
+    return [tool for agent in team_of(first).values() for tool in local_tools(internals(agent).toolsets)]
 
 
 async def checked_output(first: AgentLike, given: Any, guardrails: Guardrails) -> dict[str, Any]:

@@ -48,10 +48,13 @@ class Paused(NamedTuple):
     results: dict[str, str]
     """The request has these, by the ids that their calls have in the log."""
 
-    def goes_on_with(self, options: RunOptions) -> bool:
-        """Say whether the request asks for what the run was given. If not, it needs a run of its own."""
-        names = [each["name"] for each in options.get("client_tools") or () if isinstance(each, dict)]
-        has_same_tools = sorted(names) == sorted(each.name for each in self.started.client_tools)
+    def goes_on_with(self, options: RunOptions, declared: set[str]) -> bool:
+        """Say whether the request asks for what the run was given. If not, it needs a run of its own.
+
+        Every run has the client's tools that its agent has `declared`, so its start does not list those.
+        """
+        names = {each["name"] for each in options.get("client_tools") or () if isinstance(each, dict)}
+        has_same_tools = names - declared == {each.name for each in self.started.client_tools}
         has_same_form = options.get("output_schema") == self.started.output_schema
         return has_same_tools and has_same_form and not options.get("require_tool")
 

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from pydantic import ConfigDict, Field
 
 from stoic.agent.arguments import RunOptions
+from stoic.agent.client_tools import declared_for_client
 from stoic.agent.internals import internals
 from stoic.kernel.errors import UsageError
 from stoic.kernel.history_import import import_history
@@ -115,7 +116,7 @@ async def _place_of(backend: Backend, body: Completion, options: RunOptions, key
     has_results = body.messages[-1].get("role") == "tool"
     if has_results and (paused := await find_paused(backend, body.model, body.messages)):
         others_wait, session = await hand_in(backend, body.model, paused), paused.place.session
-        if paused.goes_on_with(options):
+        if paused.goes_on_with(options, declared_for_client(backend.fleet.agent(body.model))):
             await backend.advance(session)
             return paused.place
         once = run_key(digest_of([sorted(paused.results), options]), "results")

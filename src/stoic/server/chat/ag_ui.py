@@ -14,9 +14,7 @@ from fastapi import APIRouter, Response
 from pydantic import Field
 
 from stoic.agent.agent import Agent
-from stoic.agent.arguments import local_tools
-from stoic.agent.internals import internals
-from stoic.agent.transfers import team_of
+from stoic.agent.client_tools import declared_for_client
 from stoic.kernel.errors import SessionNotFound, StoreError, UsageError
 from stoic.server.backend import Serving
 from stoic.server.chat.ag_ui_messages import content_of, mended, result_in, snapshots, text_in, user_message
@@ -67,7 +65,8 @@ async def respond(agent: Agent, thread: Thread, request: ag.RunAgentInput) -> Re
     if not message and (queued := [each.run for each in history if each.status == "queued"]):
         run = await thread.under_way() or queued[-1]
 
-    stream = _Stream(thread, request, {*(each.name for each in request.tools or ()), *_declared(agent)})
+    client_tools = declared_for_client(agent) | {each.name for each in request.tools or ()}
+    stream = _Stream(thread, request, client_tools)
     first = stream.start(history, present.waits, message)
     return event_stream(_written(first), stream.items(run, present.position), stream.encode)
 
@@ -160,12 +159,6 @@ def _verdict(entry: ag.ResumeEntry, wait: Wait) -> Choice:
         case bool(is_approved):
             return Choice(entry.interrupt_id, "approve" if is_approved else "deny")
     raise UsageError(f'The payload for {entry.interrupt_id} must say {{"approved": true}} or false.')
-
-
-def _declared(agent: Agent) -> set[str]:
-    """Name the tools that the agent, and those that it hands over to, leave to their client."""
-    tools = (tool for each in team_of(agent).values() for tool in local_tools(internals(each).toolsets))
-    return {tool.name for tool in tools if tool.spec.for_client}
 
 
 def _written(events: Iterable[ag.BaseEvent]) -> Iterator[Event]:
