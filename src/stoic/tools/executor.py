@@ -40,6 +40,8 @@ class Launch:
     """The program gets this environment, or else the command's."""
     pass_fds: Sequence[int] = ()
     """The program inherits these file descriptors."""
+    notes: Sequence[str] = ()
+    """These lines follow the output. They are read once the context is left, so it may add to a list."""
 
 
 class Executor(Protocol):

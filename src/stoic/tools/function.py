@@ -136,7 +136,8 @@ def tool(
     if isinstance(function, FunctionTool):
         name, description = name or function.name, description or function._description
         remade = FunctionTool(function._function, name, description, function._options | options)
-        remade._invoker.root = function._invoker.root
+        for kept in ("root", "new_parameters"):
+            setattr(remade._invoker, kept, getattr(function._invoker, kept))
         return remade
     if not callable(function):
         raise UsageError(f"A tool is a function, a Tool or a toolset, not {function!r}.")

@@ -158,6 +158,8 @@ class Invoker(ABC):
     """Rules also know the tool by this name, such as the one that its MCP server gave it."""
     released_description = ""
     """One of Stoic's own tools had this description in the first release. See `released_spec`."""
+    new_parameters: Sequence[str] = ()
+    """One of Stoic's own tools did not have these in the first release."""
 
     reconciler: Callable[..., Any]
     """The tool has this only if `use_reconciler` was called."""
@@ -351,7 +353,11 @@ def released_spec(tool: Tool) -> ToolSpec:
     """
     released = tool._invoker.as_released()
     description = tool._invoker.released_description or released.description
-    return replace(tool.spec, description=description, parameters=released.parameters)
+    parameters = released.parameters
+    if new := tool._invoker.new_parameters:
+        kept = {name: schema for name, schema in parameters["properties"].items() if name not in new}
+        parameters = parameters | {"properties": kept}
+    return replace(tool.spec, description=description, parameters=parameters)
 
 
 def bad_arguments(tool: str, problems: Iterable[Problem]) -> ToolError:

@@ -1,9 +1,10 @@
 """A workspace gives an agent tools for the files of one folder, and a shell that starts there."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from stoic.kernel.errors import UsageError
 from stoic.tools.executor import Executor, LocalExecutor
@@ -13,6 +14,7 @@ from stoic.tools.workspace.files import Files
 from stoic.tools.workspace.hidden import Hidden
 from stoic.tools.workspace.process import Launcher
 from stoic.tools.workspace.shell import Shell
+from stoic.tools.workspace.tree import Tree
 
 _READ_FILE_AS_RELEASED = "Read a text file, a page at a time. Each line comes after its number and a tab."
 
@@ -34,7 +36,13 @@ class Workspace:
     shell: Tool
 
     def __init__(
-        self, root: str | os.PathLike[str], *, shell_timeout: float = 120, executor: Executor | None = None
+        self,
+        root: str | os.PathLike[str],
+        *,
+        shell_timeout: float = 120,
+        hide: Iterable[str | os.PathLike[str]] = (),
+        gitignore: bool = True,
+        executor: Executor | None = None,
     ) -> None:
         self.root = Path(root).expanduser().resolve()
         if not self.root.is_dir():
@@ -43,15 +51,29 @@ class Workspace:
         executor = executor or LocalExecutor()
         if isinstance(executor, type) or not callable(getattr(executor, "launch", None)):
             raise UsageError(f"executor= takes an object with a method launch, not {executor!r:.80}.")
-        files, hidden = Files(self.root), Hidden(self.root, ())
+        hidden = Hidden(self.root, hide)
+        tree = partial(Tree, self.root, hidden, gitignore=gitignore)
+        files = Files(tree)
         self.read_file = self._tool(files.read_file, idempotent=True, needs="fs:read")
         invoker_of(self.read_file).released_description = _READ_FILE_AS_RELEASED
         self.list_files = self._tool(files.list_files, idempotent=True, needs="fs:read")
         self.search_files = self._tool(files.search_files, idempotent=True, needs="fs:read")
+        invoker_of(self.search_files).new_parameters = ("regex",)
         self.write_file = self._tool(files.write_file, needs="fs:write")
         self.edit_file = self._tool(files.edit_file, needs="fs:write")
         shell = Shell(Launcher(executor, self.root, hidden), shell_timeout)
-        self.shell = self._tool(shell.shell, needs="shell:execute")
+        if not hidden or getattr(executor, "hides_files", False) is True:
+            self.shell = self._tool(shell.shell, needs="shell:execute")
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            if name == "shell" and "root" in vars(self):
+                raise UsageError(
+                    "This shell could read what hide= covers. Set isolate=True, give an executor that hides "
+                    "files, or do without the shell."
+                )
+            raise AttributeError(f"A workspace has no {name!r}.", name=name, obj=self)
 
     def _tool(self, function: Callable[..., Any], **options: Unpack[ToolOptions]) -> Tool:
         made = tool(function, **options)

@@ -3,12 +3,9 @@
 The model reads the docstrings of `Files`, and the keys of stored jobs hash them.
 """
 
-import os
-import shutil
 import threading
 from codecs import BOM_UTF8
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
 from fnmatch import fnmatchcase
 from itertools import islice
 from pathlib import Path
@@ -17,13 +14,13 @@ from stoic.kernel.documents import as_read
 from stoic.kernel.errors import UsageError
 from stoic.kernel.messages import File
 from stoic.tools.tool import ToolError
+from stoic.tools.workspace.regex import Text, matching_lines
+from stoic.tools.workspace.tree import Tree
 
 _PAGE_CHARACTERS = 30_000
 _LONGEST_LINE = 2000
-_LARGEST_FILE = 20 * 2**20
 _MOST_FILES = 1000
 _MOST_HITS = 200
-_NOT_WALKED = {".git", ".venv", "node_modules", "__pycache__"}
 
 # One for all workspaces, since two of them can hold the same file.
 _writing = threading.Lock()
@@ -32,8 +29,8 @@ _writing = threading.Lock()
 class Files:
     """These are the file tools, which cannot leave their folder."""
 
-    def __init__(self, root: Path) -> None:
-        self._root = root
+    def __init__(self, tree: Callable[[], Tree]) -> None:
+        self._tree = tree
 
     def read_file(self, path: str, start: int = 1, lines: int = 500) -> str | File:
         """Read text, a PDF, a picture or audio. Text is paged, with each line after its number and a tab.
@@ -45,8 +42,8 @@ class Files:
         if start < 1 or lines < 1:
             raise ToolError("start and lines must be 1 or more.")
         page, size = [], 0
-        with self._file(path) as file:
-            shown = _shown(file, from_start=start == 1)
+        with (tree := self._tree()).file(path) as file:
+            shown = _shown(tree.read(file), file, from_start=start == 1)
         if isinstance(shown, File):
             return shown
         every = _lines(shown)
@@ -60,9 +57,8 @@ class Files:
 
     def write_file(self, path: str, content: str) -> str:
         """Create a file, or replace all that it holds."""
-        with self._file(path) as file, _writing:
-            file.parent.mkdir(parents=True, exist_ok=True)
-            _replace(file, content.encode())
+        with (tree := self._tree()).file(path, writing=True) as file, _writing:
+            tree.replace(file, content.encode())
         return f"Wrote {path}."
 
     def edit_file(self, path: str, old: str, new: str, replace_all: bool = False) -> str:
@@ -71,8 +67,8 @@ class Files:
         Args:
             old: The exact text to replace, without line numbers. It must be unique, unless replace_all.
         """
-        with self._file(path) as file, _writing:
-            text = _text(file)
+        with (tree := self._tree()).file(path, writing=True) as file, _writing:
+            text = _text(data := tree.read(file), file)
             if "\r\n" in text and (old not in text or "\n" not in text.replace("\r\n", "")):
                 old, new = (each.replace("\r\n", "\n").replace("\n", "\r\n") for each in (old, new))
             count = text.count(old) if old else 0
@@ -80,8 +76,8 @@ class Files:
                 raise ToolError(f"That text is not in {path}. Read the file, and copy it exactly.")
             if count > 1 and not replace_all:
                 raise ToolError(f"That text is in {path} {count} times. Give more of it, or set replace_all.")
-            mark = BOM_UTF8 if file.read_bytes().startswith(BOM_UTF8) else b""
-            _replace(file, mark + text.replace(old, new).encode())
+            mark = BOM_UTF8 if data.startswith(BOM_UTF8) else b""
+            tree.replace(file, mark + text.replace(old, new).encode())
         return f"Replaced {count} in {path}."
 
     def list_files(self, path: str = ".", pattern: str = "*") -> str:
@@ -90,62 +86,53 @@ class Files:
         Args:
             pattern: A glob for their names, such as *.py.
         """
-        with self._file(path) as folder:
-            return _listing(map(self._shown, self._walk(folder, pattern)), _MOST_FILES, "No file matches.")
+        with (tree := self._tree()).file(path) as start:
+            return _listing(
+                (name for name, _ in _files(tree, start, pattern)), _MOST_FILES, "No file matches."
+            )
 
-    def search_files(self, text: str, path: str = ".", pattern: str = "*") -> str:
+    def search_files(self, text: str, path: str = ".", pattern: str = "*", regex: bool = False) -> str:
         """Find the lines that contain a text, in any case, in a file or below a folder.
 
         Args:
             pattern: A glob for the files' names, such as *.py.
+            regex: Read the text as a Python regular expression.
         """
-        with self._file(path) as folder:
-            return _listing(self._hits(text.casefold(), folder, pattern), _MOST_HITS, "No line matches.")
+        with (tree := self._tree()).file(path) as start:
+            texts = _texts(tree, start, pattern)
+            hits = (
+                matching_lines(text, texts, _MOST_HITS + 1) if regex else _lines_with(text.casefold(), texts)
+            )
+            shown = (f"{name}:{number}: {_cut(line.strip(), _LONGEST_LINE)}" for name, number, line in hits)
+            return _listing(shown, _MOST_HITS, "No line matches.")
 
-    def _hits(self, wanted: str, start: Path, pattern: str) -> Iterator[str]:
-        for file in self._walk(start, pattern):
-            try:
-                lines = _lines(_text(file))
-            except (ToolError, OSError):  # It is not text, or not readable.
-                if file == start:
-                    raise
-                continue
-            for number, line in enumerate(lines, 1):
-                if wanted in line.casefold():
-                    yield f"{self._shown(file)}:{number}: {_cut(line.strip(), _LONGEST_LINE)}"
 
-    def _walk(self, start: Path, pattern: str) -> Iterator[Path]:
-        start.stat()
-        if not start.is_dir():
-            yield start
-        globs = {pattern, pattern.replace("**/", "")}
-        for folder, folders, names in os.walk(start):
-            folders[:] = sorted(set(folders) - _NOT_WALKED)
-            for file in (Path(folder, name) for name in sorted(names)):
-                fits = any(
-                    fnmatchcase(name, glob) for name in (file.name, self._shown(file)) for glob in globs
-                )
-                if fits and Path(os.path.realpath(file)).is_relative_to(self._root):
-                    yield file
+def _files(tree: Tree, start: Path, pattern: str) -> Iterator[tuple[str, Path]]:
+    """Give the name and the real path of each file that fits the glob. The start itself always fits."""
+    globs = {pattern, pattern.replace("**/", "")}
+    for file, real in tree.walk(start):
+        shown = tree.name_of(file)
+        if file == start or any(fnmatchcase(name, glob) for name in (file.name, shown) for glob in globs):
+            yield shown, real
 
-    def _shown(self, file: Path) -> str:
-        return file.relative_to(self._root).as_posix()
 
-    @contextmanager
-    def _file(self, path: str) -> Iterator[Path]:
-        file = Path(os.path.realpath(self._root / os.path.expanduser(path)))
-        # With a loop of links in it, a path is not resolved to its end.
-        if not file.is_relative_to(self._root) or os.path.realpath(file) != str(file):
-            raise ToolError(f"{path} is outside the workspace.")
+def _texts(tree: Tree, start: Path, pattern: str) -> Iterator[Text]:
+    for name, file in _files(tree, start, pattern):
         try:
-            yield file
-        except OSError as error:
-            raise ToolError(f"{path}: {error.strerror}.") from None
+            yield name, _lines(_text(tree.read(file), file))
+        except (ToolError, OSError):  # It is not text, or not readable.
+            if file == start:
+                raise
 
 
-def _shown(file: Path, *, from_start: bool) -> str | File:
+def _lines_with(wanted: str, texts: Iterator[Text]) -> Iterator[tuple[str, int, str]]:
+    for name, lines in texts:
+        yield from ((name, number, line) for number, line in enumerate(lines, 1) if wanted in line.casefold())
+
+
+def _shown(data: bytes, file: Path, *, from_start: bool) -> str | File:
     try:
-        shown = as_read(_bytes(file), file.name, from_start=from_start)
+        shown = as_read(data, file.name, from_start=from_start)
     except UsageError as error:
         raise ToolError(f"{file.name}: {error}") from None
     if shown is None:
@@ -153,39 +140,15 @@ def _shown(file: Path, *, from_start: bool) -> str | File:
     return shown
 
 
-def _bytes(file: Path) -> bytes:
-    size = file.stat().st_size
-    if not file.is_file():
-        raise ToolError(f"{file.name} is a folder, or otherwise no plain file.")
-    if size > _LARGEST_FILE:
-        raise ToolError(f"{file.name} is larger than the limit of {_LARGEST_FILE >> 20} MB.")
-    return file.read_bytes()
-
-
-def _text(file: Path) -> str:
+def _text(data: bytes, file: Path) -> str:
     try:
-        return _bytes(file).decode("utf-8-sig")
+        return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise ToolError(f"{file.name} is not UTF-8 text.") from None
 
 
 def _lines(text: str) -> list[str]:
     return text.replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []
-
-
-def _replace(file: Path, data: bytes) -> None:
-    """Replace a file in one step, so that a crash or a full disk leaves the old one whole."""
-    if file.is_dir():
-        raise ToolError(f"{file.name} is a folder.")
-    draft = file.with_name(f".stoic-{os.urandom(6).hex()}")
-    try:
-        if file.exists():  # First, so that a private file stays private and a read-only one refuses.
-            draft.touch(0o600)
-            shutil.copymode(file, draft)
-        draft.write_bytes(data)
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _cut(line: str, length: int) -> str:

@@ -7,45 +7,54 @@ those for one name. A file that it covers is hidden under its other names too.
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from pathspec import GitIgnoreSpec
-
 from stoic.kernel.errors import UsageError
+from stoic.tools.workspace.patterns import Patterns, pattern_of
 
 
 class Hidden:
     """These are the patterns of one workspace. It is false if there are none."""
 
     def __init__(self, root: Path, patterns: str | Iterable[str | os.PathLike[str]]) -> None:
-        given = [patterns] if isinstance(patterns, str | os.PathLike) else patterns
+        is_list = isinstance(patterns, Iterable) and not isinstance(patterns, str)
         self._root = root
-        self._spec = GitIgnoreSpec.from_lines(_line(root, each) for each in given)
+        self._patterns = Patterns(_line(root, each) for each in (patterns if is_list else [patterns]))
 
     def __bool__(self) -> bool:
-        return bool(self._spec.patterns)
+        return bool(self._patterns)
 
-    def has_name(self, path: Path) -> bool:
-        """Say whether a pattern fits the path or a folder above it, whether or not it exists."""
-        if not (self and path.is_relative_to(self._root)):
-            return False
-        parts = path.relative_to(self._root).parts
-        above = ("/".join(parts[:end]) for end in range(1, len(parts)))
-        return any(self._fits(each, is_folder=True) for each in above) or (
-            bool(parts) and self._fits("/".join(parts), is_folder=os.path.isdir(path))
-        )
-
-    def find(self) -> list[Path]:
+    def existing(self) -> list[Path]:
         """Give the real path of everything that is hidden now, without what is inside a hidden folder."""
+        found = set(filter(os.path.exists, self._find()))
+        return sorted(each for each in found if found.isdisjoint(each.parents))
+
+    def as_of_now(self) -> Callable[[Path], bool]:
+        """Give a test of whether a path is hidden, or would be if it were made. It judges the last name."""
         if not self:
-            return []
+            return lambda path: False
+        found = {_folded(str(each)) for each in self._find()}
+
+        def is_hidden(path: Path) -> bool:
+            if _folded(str(path)) in found:
+                return True
+            if self._root not in path.parents:
+                return False
+            # What is not there yet may become a folder.
+            is_folder = os.path.isdir(path) or not os.path.exists(path)
+            relative = path.relative_to(self._root).as_posix()
+            return any(self._fits(relative, is_folder=each) for each in {is_folder, os.path.isdir(path)})
+
+        return is_hidden
+
+    def _find(self) -> set[Path]:
         named = {Path(os.path.realpath(each)) for each in self._named()}
-        found = {each for each in named if os.path.exists(each) and not self._root.is_relative_to(each)}
+        found = {each for each in named if not self._root.is_relative_to(each)}
         if shared := {identity for each in found for identity, _ in _hard_links(each)}:
             found |= {path for identity, path in _hard_links(self._root) if identity in shared}
-        return sorted(each for each in found if found.isdisjoint(each.parents))
+        return found
 
     def _named(self) -> Iterator[str]:
         waiting = [""]
@@ -54,6 +63,8 @@ class Hidden:
             folder = os.path.join(self._root, above)
             try:
                 entries = list(os.scandir(folder))
+            except FileNotFoundError:
+                continue
             except OSError:  # Nobody can tell what it holds, and a command might open it up.
                 if not above:
                     raise
@@ -68,7 +79,7 @@ class Hidden:
                     waiting.append(f"{above}{entry.name}/")
 
     def _fits(self, relative: str, *, is_folder: bool) -> bool:
-        return self._spec.match_file(_folded(relative) + "/" * is_folder)
+        return bool(self._patterns.excludes(_folded(relative), is_folder=is_folder))
 
 
 def _hard_links(start: Path) -> Iterator[tuple[tuple[int, int], Path]]:
@@ -100,9 +111,10 @@ def _line(root: Path, given: object) -> str:
     is_elsewhere = text.rstrip("/").count("/") > 1 and os.path.isabs(text) and os.path.exists(first)
     if ".." in text.split("/") or (is_elsewhere and not os.path.lexists(f"{root}{first}")):
         raise UsageError(f"hide= covers only what is inside {root}, and {given!r} is not.")
-    if text in ("", "/", ".") or re.search(r"[\n\0]|\\($|[^][*?!# \\])|\{.*,.*\}|\[[^]]*$", text):
+    line = negation + "\\" * text.startswith("#") + _folded(text)
+    if text == "." or not pattern_of(line) or re.search(r"\n|\\[^][*?!# \\]|\{.*,.*\}|, ", text):
         raise UsageError(
             f"hide= cannot use {given!r}. Write each pattern by itself, as a line of a .gitignore, "
             "with / between folders."
         )
-    return negation + "\\" * text.startswith("#") + _folded(text)
+    return line

@@ -3,7 +3,8 @@
 import asyncio
 import os
 import signal
-from collections.abc import AsyncIterator
+from codecs import getincrementaldecoder
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
@@ -23,6 +24,9 @@ class Process(asyncio.SubprocessProtocol):
     def __init__(self) -> None:
         self.exited, self.closed = asyncio.Event(), asyncio.Event()
         self._head, self._tail, self._size = b"", b"", 0
+        self._decoder = getincrementaldecoder("utf-8")("replace")
+        self.notes: Sequence[str] = ()
+        """The executor says these things of it once it is over."""
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
         room = _KEPT_AT_EACH_END - len(self._head)
@@ -48,7 +52,8 @@ class Process(asyncio.SubprocessProtocol):
         gap = f"\n({left_out:,} bytes are left out here.)\n" if left_out else ""
         data = self._head + gap.encode() + self._tail
         self._head, self._tail, self._size = b"", b"", 0
-        return data.decode(errors="replace")
+        text = self._decoder.decode(data, final=self.transport.is_closing())
+        return "\n".join(filter(None, [text, *self.notes]))
 
 
 class Launcher:
@@ -62,7 +67,7 @@ class Launcher:
         """Start a line in a process group of its own, and kill the group when the context is left."""
         if "\0" in line:
             raise ToolError("A command cannot hold a NUL character.")
-        hidden = await asyncio.to_thread(self._hidden.find) if self._hidden else ()
+        hidden = await asyncio.to_thread(self._hidden.existing) if self._hidden else ()
         command = ShellCommand(line=line, folder=self._folder, env=environment_without_keys(), hidden=hidden)
         async with self._executor.launch(command) as launch:
             transport, process = await asyncio.get_running_loop().subprocess_exec(
@@ -80,6 +85,7 @@ class Launcher:
                 yield process
             finally:
                 await _kill(process)
+        process.notes = launch.notes
 
 
 async def _kill(process: Process) -> None:

@@ -1,4 +1,4 @@
-from pathlib import Path
+import os
 
 import pytest
 
@@ -82,14 +82,16 @@ async def test_a_search_of_one_unreadable_file_says_so_and_that_of_a_folder_goes
 
 
 async def test_the_draft_of_a_private_file_is_private_too(root, monkeypatch):
-    modes, write_bytes = [], Path.write_bytes
+    modes, os_open = [], os.open
 
-    def noting_the_mode(file, data):
-        write_bytes(file, data)
-        modes.append(file.stat().st_mode & 0o777)
+    def noting_the_mode(file, *args, **kwargs):
+        opened = os_open(file, *args, **kwargs)
+        if str(file).startswith(".stoic-"):
+            modes.append(os.fstat(opened).st_mode & 0o777)
+        return opened
 
     (root / "src/a.py").chmod(0o600)
-    monkeypatch.setattr(Path, "write_bytes", noting_the_mode)
+    monkeypatch.setattr(os, "open", noting_the_mode)
     await use(root, call("write_file", path="src/a.py", content="secret"))
     assert modes == [0o600]
 
