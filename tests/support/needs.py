@@ -18,6 +18,7 @@ ROOT = Path(__file__).parents[2]
 
 # The oldest version that will serve, and how to read it.
 OLDEST = {
+    "bwrap": {"oldest": "0.8"},
     "chromium": {"oldest": "123"},
     "ollama": {"oldest": "0.24", "server_variable": "OLLAMA_HOST"},
     "openssl": {"oldest": "1.1.1", "argument": "version"},
@@ -115,6 +116,10 @@ def _fault(name, path, node):
     try:
         if name in OLDEST:
             check_version(path, **OLDEST[name])
+        if name == "bwrap":  # It needs user namespaces, which a machine may forbid.
+            output_of(
+                path, "--unshare-all", "--unshare-user", "--ro-bind", "/", "/", "--proc", "/proc", "true"
+            )
         if name == "ps":  # BusyBox's cannot look up a process.
             output_of(path, "-o", "stat=", "-p", str(os.getpid()))
         if name in FROM_NPM:

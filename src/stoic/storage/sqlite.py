@@ -16,6 +16,7 @@ from typing import TypeVar
 
 from msgspec import structs
 
+from stoic._util.folders import mark_own
 from stoic.kernel.errors import StoreError, UsageError
 from stoic.storage.database import Append, Database, check_lease, rewrite
 from stoic.storage.files import Files, hold_files, release_files
@@ -50,7 +51,7 @@ class SQLiteStore(SqlStore):
         if not (isinstance(lease_seconds, int | float) and lease_seconds > 0):
             raise UsageError(f"lease_seconds must be a number above zero, not {lease_seconds!r}.")
         super().__init__()
-        self.path = None if path == ":memory:" else Path(path).expanduser().resolve()
+        self.path = None if path == ":memory:" else mark_own("store", Path(path).expanduser().resolve())
         self._leases = Leases(self.path, lease_seconds)
         self._doorbell = _InboxDoorbell()
         self._readers = Doorbell()

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from stoic.tools.a2a import RemoteAgent
     from stoic.tools.executor import Executor, Launch, ShellCommand
     from stoic.tools.hosted import CodeExecution, WebSearch
+    from stoic.tools.isolation.policy import Isolation
     from stoic.tools.mcp import MCP, ClientCredentials, OAuth
     from stoic.tools.web.allowlist import Endpoint
     from stoic.tools.web.broker import fetch
@@ -26,6 +27,7 @@ else:
         ShellCommand="executor",
         CodeExecution="hosted",
         WebSearch="hosted",
+        Isolation="isolation.policy",
         MCP="mcp",
         ClientCredentials="mcp",
         OAuth="mcp",
@@ -42,6 +44,7 @@ __all__ = [
     "CodeExecution",
     "Endpoint",
     "Executor",
+    "Isolation",
     "Launch",
     "LocalToolset",
     "OAuth",

@@ -2,14 +2,16 @@
 
 import os
 from collections.abc import Callable, Iterable
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from stoic.kernel.errors import UsageError
 from stoic.tools.executor import Executor, LocalExecutor
 from stoic.tools.function import tool
+from stoic.tools.isolation.guards import Guards
+from stoic.tools.isolation.policy import Isolation, confinement_of
 from stoic.tools.tool import Tool, ToolOptions, check_seconds, invoker_of
+from stoic.tools.web.allowlist import Endpoint
 from stoic.tools.workspace.files import Files
 from stoic.tools.workspace.hidden import Hidden
 from stoic.tools.workspace.process import Launcher
@@ -25,7 +27,8 @@ class Workspace:
         repo = Workspace("./repo")
         Agent(model, tools=[repo.read_file, repo.search_files])
 
-    The file tools cannot leave the folder. `shell` starts there, but is no sandbox.
+    The file tools cannot leave the folder. `shell` starts there, and is no sandbox unless `isolate` is
+    set. It then reaches only the hosts of `network`.
     """
 
     read_file: Tool
@@ -42,17 +45,32 @@ class Workspace:
         shell_timeout: float = 120,
         hide: Iterable[str | os.PathLike[str]] = (),
         gitignore: bool = True,
+        isolate: bool | Isolation = False,
+        network: Iterable[str | Endpoint] = (),
         executor: Executor | None = None,
     ) -> None:
         self.root = Path(root).expanduser().resolve()
         if not self.root.is_dir():
             raise UsageError(f"The workspace {self.root} is not a folder.")
         check_seconds("shell_timeout", shell_timeout)
+        if isolate and executor:
+            raise UsageError("Give isolate= or executor=, not both: each decides where commands run.")
+        description = None
+        if confinement := confinement_of(isolate, network):
+            from stoic.tools.isolation.bubblewrap import IsolatedExecutor  # It imports only on Linux.
+
+            Guards(self.root, confinement)  # This refuses a folder that cannot be isolated.
+            executor = IsolatedExecutor(confinement)
+            description = f"{Shell.shell.__doc__} {executor.description}"
         executor = executor or LocalExecutor()
         if isinstance(executor, type) or not callable(getattr(executor, "launch", None)):
             raise UsageError(f"executor= takes an object with a method launch, not {executor!r:.80}.")
         hidden = Hidden(self.root, hide)
-        tree = partial(Tree, self.root, hidden, gitignore=gitignore)
+
+        def tree() -> Tree:
+            refusal = Guards(self.root, confinement).refusal if confinement else None
+            return Tree(self.root, hidden, gitignore=gitignore, refusal=refusal)
+
         files = Files(tree)
         self.read_file = self._tool(files.read_file, idempotent=True, needs="fs:read")
         invoker_of(self.read_file).released_description = _READ_FILE_AS_RELEASED
@@ -63,7 +81,7 @@ class Workspace:
         self.edit_file = self._tool(files.edit_file, needs="fs:write")
         shell = Shell(Launcher(executor, self.root, hidden), shell_timeout)
         if not hidden or getattr(executor, "hides_files", False) is True:
-            self.shell = self._tool(shell.shell, needs="shell:execute")
+            self.shell = self._tool(shell.shell, description, needs="shell:execute")
 
     if not TYPE_CHECKING:
 
@@ -75,7 +93,9 @@ class Workspace:
                 )
             raise AttributeError(f"A workspace has no {name!r}.", name=name, obj=self)
 
-    def _tool(self, function: Callable[..., Any], **options: Unpack[ToolOptions]) -> Tool:
-        made = tool(function, **options)
+    def _tool(
+        self, function: Callable[..., Any], description: str | None = None, **options: Unpack[ToolOptions]
+    ) -> Tool:
+        made = tool(function, description=description, **options)
         invoker_of(made).root = self.root
         return made

@@ -1,0 +1,1 @@
+"""Isolation runs a program under bubblewrap. `policy` describes it, and `bubblewrap` puts it together."""
