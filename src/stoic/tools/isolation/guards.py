@@ -5,18 +5,17 @@ The mounts and the file tools both go by this, so that neither is a way round th
 
 import os
 import re
-import sys
 from collections.abc import Iterable
 from pathlib import Path
 
 from stoic._util.folders import OwnKind, cache_folder, data_folder, own_paths
 from stoic.kernel.errors import UsageError
 from stoic.tools.isolation import git
+from stoic.tools.isolation.imports import ImportPath, running_code
 from stoic.tools.isolation.policy import Confinement
 from stoic.tools.isolation.system import find_bubblewrap, program_folders
 
 _BESIDE_A_STORE = re.compile(r"-(wal|shm|journal|writer-[\w-]+)$")
-_PACKAGE = Path(__file__).parents[2]
 
 
 class Guards:
@@ -48,9 +47,10 @@ class Guards:
             self.folders += hooks
             self.files += settings
         # Stoic would run what a command had written there.
-        running = [_PACKAGE, *map(Path, (sys.prefix, sys.base_prefix, find_bubblewrap()))]
+        running = [*running_code(), Path(find_bubblewrap())]
         self.files += [each for each in (*running, *self.readable) if self._is_below_writable(each)]
         self.folders += filter(self._is_below_writable, [cache_folder()])
+        self.import_path = ImportPath(self.is_writable)
 
     def own(self, kind: OwnKind) -> list[Path]:
         """Give Stoic's own paths of that kind that lie in the folders which the program sees."""
@@ -59,7 +59,7 @@ class Guards:
     def is_visible(self, path: str | Path) -> bool:
         return f"{path}/".startswith(self._visible)
 
-    def is_writable(self, path: Path) -> bool:
+    def is_writable(self, path: str | Path) -> bool:
         """Tell whether a path lies in a writable folder, whatever guards it there."""
         return f"{path}/".startswith(self._writable)
 
@@ -74,6 +74,8 @@ class Guards:
         is_new_repository = any(is_within(path, each) for each in self.missing_repositories())
         if is_new_repository or not self.is_writable(path) or any(self._covers(each, path) for each in fixed):
             return f"{path} is read-only under the isolation."
+        if self.import_path.would_shadow(path) and not os.path.lexists(path):
+            return f"{path} would replace a module that Stoic imports. Give it another name."
         return None
 
     def missing_repositories(self) -> list[Path]:

@@ -77,8 +77,7 @@ def _serve() -> None:
                     socket.send_fds(socket.socket(fileno=reply), [b"."], [listening.fileno()])
                 except OSError as error:
                     os.write(reply, str(error).encode())
-                finally:
-                    os._exit(0)
+                return
             os.close(network)
             os.close(reply)
 

@@ -39,6 +39,7 @@ class Mounts:
         """These must keep their targets. None stands for a path that must stay missing."""
         self._connections: list[sqlite3.Connection] = []
         self._new_repositories = guards.missing_repositories()
+        self._shadows = guards.import_path.shadows()
         for folder in (*guards.folders, *guards.data):
             if not os.path.lexists(folder) and guards.is_writable(real(folder)):
                 with suppress(OSError):  # Then it is watched.
@@ -102,12 +103,15 @@ class Mounts:
                 return f"{path} was replaced from outside, and so was no longer guarded"
         for path in set(self._guards.own("store")).difference(self._guards.stores):
             return f"a store was opened at {path}, where it could be read"
+        for path in self._guards.import_path.shadows() - self._shadows:
+            return f"{path} would replace a module that Stoic imports"
         return None
 
     def restore(self) -> list[str]:
         """Undo what the program did to watched paths, once it has ended. Nothing is deleted."""
         notes = []
         changed = {path: target for path, target in self._links.items() if _target(path) != target}
+        changed |= dict.fromkeys(self._guards.import_path.shadows() - self._shadows)
         for repository in self._new_repositories:
             try:
                 changed |= dict.fromkeys(git.unusual(repository))
