@@ -4,11 +4,11 @@ See docs/benchmarks.md. It needs PostgreSQL on PATH.
 """
 
 import asyncio
-import statistics
 import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
@@ -19,7 +19,7 @@ from stoic.storage.sql_store import FIELDS, OVERVIEW, row_of
 from stoic.storage.store import joined, tables_of
 from tests.support.postgres import Postgres
 
-TENANTS, EACH, ROUNDS, AT_MOST = 1000, 100, 100, 2
+TENANTS, EACH, ROUNDS, AT_MOST = 1000, 100, 500, 2
 OURS = "t500"
 LISTINGS = {
     "all 100": lambda view: view.sessions(),
@@ -70,14 +70,16 @@ async def compare(database: str, places: list[object]) -> float:
         for name, listing in LISTINGS.items():
             if not (found := await listing(views[0])) or found != await listing(views[1]):
                 sys.exit(f"{database}, {name}: the two stores list different sessions.")
-            times: list[list[float]] = [[], []]
-            for _ in range(ROUNDS):
-                for view, taken in zip(views, times, strict=True):
-                    began = time.perf_counter()
-                    await listing(view)
-                    taken.append(time.perf_counter() - began)
-            few, many = (1000 * statistics.median(each) for each in times)
-            print(f"{database}, {name}: {few:.2f} ms alone, {many:.2f} ms among all, {many / few:.2f}×")
+            times: list[list[tuple[float, float]]] = [[], []]
+            for turn in range(ROUNDS):
+                for side in (0, 1) if turn % 2 else (1, 0):
+                    began, used = time.perf_counter(), time.process_time()
+                    await listing(views[side])
+                    times[side].append((time.perf_counter() - began, time.process_time() - used))
+            (few, few_cpu), (many, many_cpu) = (map(median, zip(*each, strict=True)) for each in times)
+            # PostgreSQL works in other processes, so this one's CPU would say nothing about it.
+            cpu = f", and {many_cpu / few_cpu:.2f}× the CPU" if database == "SQLite" else ""
+            print(f"{database}, {name}: {1000 * few:.2f} ms alone, {many / few:.2f}× that among all{cpu}")
             worst = max(worst, many / few)
     return worst
 
