@@ -185,6 +185,7 @@ MIGRATIONS: Migrations = [
         {POSTGRES_TRIGGER};
         {WAIT_COLUMNS};
         {TENANT_COLUMNS};
+        CREATE INDEX sessions_by_tenant_status ON sessions (tenant, status, updated) WHERE tenant IS NOT NULL;
         {_append_function(_LISTING_2)}
     """,
         FILE_TABLES,
