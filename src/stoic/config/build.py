@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from msgspec import DecodeError, Struct, json
+from msgspec import DecodeError, Struct, json, structs
 
 from stoic._util.wording import unknown
 from stoic.agent.agent import Agent
@@ -206,7 +206,7 @@ class _EntryBuilder:
 
     @cached_property
     def _workspace(self) -> Workspace:
-        return Workspace(self._config.locate(getattr(self._entry, "workspace", ".")))
+        return Workspace(self._config.locate(getattr(self._entry, "workspace", "") or self._config.workspace))
 
     def _tools(self, name: str) -> list[Any]:
         if ":" in name:
@@ -253,6 +253,8 @@ class AgentSource(Struct, frozen=True, omit_defaults=True):
     """This is a name in `config`, or else a "module:attribute"."""
     model: str = ""
     """Without `config` and `agent`, the agent is this model and nothing else."""
+    workspace: str = ""
+    """An editor gave this folder, in place of that of `config`, to the agents that name no workspace."""
 
     def build(self, store: Store | str | None = None) -> Agent:
         """Do as `build_any` does, for something that only an agent can do."""
@@ -270,7 +272,7 @@ class AgentSource(Struct, frozen=True, omit_defaults=True):
 
     def _find(self, store: Store | str | None) -> Agent | Workflow[..., Any]:
         if self.config:
-            config = load_config(Path(self.config))
+            config = structs.replace(load_config(Path(self.config)), workspace=self.workspace or ".")
             if isinstance(entry := config.runnable(self.agent), WorkflowEntry):
                 return build_workflow(config, entry, store)
             return build_agent(config, entry, store)

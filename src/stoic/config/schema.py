@@ -76,7 +76,7 @@ class AgentEntry(BaseEntry, kw_only=True):
     knowledge: str | None = None
     compaction_model: Model | None = None
     output: str | None = None
-    workspace: str = "."
+    workspace: str | None = None
     guardrails: list[str] = []
     signals: str | None = None
     dream: str | None = None
@@ -278,6 +278,8 @@ class Config(Struct, frozen=True):
     store_env: str | None = None
     workflows: dict[str, WorkflowEntry] = {}
     access: Access = Access()
+    workspace: str = "."
+    """An agent that names no workspace has this one."""
 
     @property
     def entries(self) -> dict[str, Entry]:

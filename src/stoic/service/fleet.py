@@ -9,7 +9,7 @@ from typing import Any
 from stoic._util.folders import data_folder
 from stoic._util.wording import unknown
 from stoic.agent.agent import Agent
-from stoic.config.build import AgentSource, Guest, build_guest, config_of
+from stoic.config.build import AgentSource, Guest, build_guest, config_of, source_of
 from stoic.config.schema import Capacity, Config, schedules_of
 from stoic.kernel.errors import SessionNotFound, UsageError
 from stoic.runtime.approvals import root_of
@@ -97,6 +97,8 @@ class Fleet:
 
     def owns(self, info: SessionInfo) -> bool:
         """Say whether the session is this fleet's. Another project's agent may have the same name."""
+        if _editors_folder(info):
+            return False
         if not self.only_from or info.agent in self.guests:
             return info.agent in self
         config = config_of(info)
@@ -112,7 +114,9 @@ class Fleet:
         """Raise `UsageError` for another project's session, and `SessionNotFound` for another sender's."""
         if sender_of(self.store) and await tenant_store(self.store).sessions(id=session):
             await self.store.info(session)
-        for info in await self.store.sessions(id=session) if self.only_from else ():
+        for info in await self.store.sessions(id=session):
+            if folder := _editors_folder(info):
+                raise UsageError(f"Session {session!r} works in {folder}. Go on with it in the editor there.")
             if self._is_another_file(config_of(info)):
                 raise UsageError(f"Session {session!r} is another project's, which shares the default store.")
 
@@ -147,3 +151,8 @@ def _only(stores: set[str]) -> str:
             "The agents of a service must share one store." if stores else "There is no agent to serve."
         )
     return stores.pop()
+
+
+def _editors_folder(info: SessionInfo) -> str:
+    """Give the workspace that an editor chose for the session. A fleet's agent would write to another."""
+    return source.workspace if (source := source_of(info)) else ""

@@ -11,6 +11,8 @@ from msgspec import DecodeError, json
 
 from stoic._util.wording import shorten, unknown
 from stoic.kernel.errors import UsageError
+from stoic.kernel.events import QUESTION
+from stoic.kernel.inbox import Pending
 
 _YES_OR_NO = dict.fromkeys(("y", "yes", "true"), True) | dict.fromkeys(("n", "no", "false"), False)
 
@@ -48,6 +50,18 @@ def fill_form(schema: Mapping[str, Any], answer: Any) -> dict[str, Any] | None:
     if problems := _problems(schema, values):
         raise UsageError(f"That answer does not fit the question. {' '.join(problems)}")
     return values
+
+
+def answer_in(text: str, call: Pending) -> Any:
+    """Read a typed answer. A workflow's code would take the text "no" for a yes, so it gets a value."""
+    if (call.kind, call.name) != ("question", QUESTION) or call.arguments.keys() != {"question"}:
+        return text
+    if (word := text.strip().lower()) in _YES_OR_NO:
+        return _YES_OR_NO[word]
+    try:
+        return json.decode(text, type=dict | list | str)
+    except DecodeError:
+        return text
 
 
 def check_form(schema: Mapping[str, Any]) -> None:
