@@ -7,7 +7,7 @@ import typer
 from msgspec import DecodeError, json, structs, to_builtins
 
 from stoic.agent.handoffs import guardrails_of
-from stoic.cli.display import answer_in, describe_pending
+from stoic.cli.display import describe_pending
 from stoic.cli.options import (
     AgentOption,
     ConfigOption,
@@ -29,6 +29,7 @@ from stoic.runtime.inbox import screened
 from stoic.runtime.views import audit_of, check_hears, is_workflow
 from stoic.storage import SessionInfo, Store
 from stoic.storage.scoped import session_label
+from stoic.tools.forms import answer_in
 from stoic.workflows.workflow import Workflow
 
 commands = typer.Typer()

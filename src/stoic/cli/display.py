@@ -39,10 +39,10 @@ from stoic.kernel.stream import (
     ToolResult,
 )
 from stoic.runtime.stream import EventSink, Stream
+from stoic.tools.forms import answer_in
 
 _CHOICES = "[y]es, [n]o, [e]dit the arguments, or [l]ater? "
 _OUTCOMES = "[a]nswer with its result, [r]un it again, [d]eny, or [l]ater? "
-_YES_OR_NO = dict.fromkeys(("y", "yes", "true"), True) | dict.fromkeys(("n", "no", "false"), False)
 _VERBS = {"approval": ["approve"], "question": ["answer"], "outcome": ["answer", "approve", "deny"]}
 
 
@@ -58,22 +58,6 @@ def describe_pending(call: Pending) -> str:
         text = value if isinstance(value, str) else json.encode(value).decode()
         lines.append(f"  {name} = " + text.replace("\r", "\\r").replace("\n", "\n    │ "))
     return "\n".join(lines)
-
-
-def answer_in(text: str, call: Pending) -> Any:
-    """Read a typed answer. A workflow's code would take the text "no" for a yes, so it gets a value."""
-    if not _is_from_workflow(call):
-        return text
-    if (word := text.strip().lower()) in _YES_OR_NO:
-        return _YES_OR_NO[word]
-    try:
-        return json.decode(text, type=dict | list | str)
-    except DecodeError:
-        return text
-
-
-def _is_from_workflow(call: Pending) -> bool:
-    return (call.kind, call.name) == ("question", ev.QUESTION) and call.arguments.keys() == {"question"}
 
 
 async def _ask_about(call: Pending) -> Any:
