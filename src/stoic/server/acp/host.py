@@ -7,7 +7,6 @@ import os
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from copy import copy
-from dataclasses import replace
 from datetime import UTC, datetime
 from functools import wraps
 from importlib.metadata import version
@@ -198,10 +197,7 @@ class Host:
         if not self.sessions:  # A process has one working folder, which the open sessions count on.
             os.chdir(cwd)
         # One that a module defines is the same object for every session.
-        agent = copy(self._agent_for(Path(cwd).resolve()))
-        own = internals(agent)
-        agent._internals = replace(own, toolsets=[*own.toolsets], detached={})
-        return agent
+        return copy(self._agent_for(Path(cwd).resolve()))
 
     async def _reopen(self, id: str, cwd: str, offered: dict[str, Any], *, replay: bool) -> None:
         agent = self._agent_in(cwd)
