@@ -372,9 +372,10 @@ async def test_tracing(page, monkeypatch):
 
 
 async def test_types(page):
-    names = await page(model=ScriptedModel(answer({"city": "Oslo"})))
+    names = await page(model=ScriptedModel(answer({"city": "Oslo"}), "Booked."))
     assert names.result.output == names.Trip("Oslo")
     assert [each.name for each in names.model.requests[0].tools] == ["return_result"]
+    assert len(names.model.requests) == 2
 
 
 async def test_use_chat(page):

@@ -105,7 +105,9 @@ def _own_ids():
     """All the questions of a call have its id."""
     next_wait = CallState.next_wait
     return patch.object(
-        CallState, "next_wait", lambda step, *given: replace(next_wait(step, *given), id=step.call.id)
+        CallState,
+        "next_wait",
+        lambda step, *given, **named: replace(next_wait(step, *given, **named), id=step.call.id),
     )
 
 
