@@ -229,6 +229,12 @@ async def fill_hosted(store):
     await scripted(reply, tools=tools, governance=rules, store=store).run("Oslo?", session="hosted")
 
 
+async def fill_after(store):
+    tools, rules = [tool(page, needs="net:read"), add], Governance(deny=["add after net:read"])
+    script = call("page", number=1), call("add", x=1, y=2), "No."
+    await scripted(*script, tools=tools, governance=rules, store=store).run("Go", session="after")
+
+
 async def fill_handoff(store):
     billing = scripted(call("return_result", result=5), name="billing", instructions="Bill.", output=int)
     handoff = billing.as_handoff(filter=lambda messages: messages[:1])
@@ -309,6 +315,7 @@ async def write_newest():
             fill_queue,
             fill_compactions,
             fill_hosted,
+            fill_after,
             fill_handoff,
             fill_memory,
             fill_service,

@@ -3,6 +3,7 @@
 from base64 import b64encode
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 from acp.schema import AudioContentBlock, ImageContentBlock, TextContentBlock
@@ -10,11 +11,13 @@ from msgspec import json
 
 from stoic._util.secrets import redact
 from stoic.acp.connection import Json
+from stoic.governance.foreign import Announcements, foreign_subject
 from stoic.kernel import events as ev
 from stoic.kernel.exchange import Request
 from stoic.kernel.messages import Audio, File, Message, encodable, files_of, parts_of
 from stoic.kernel.stream import Emit, TextDelta, ThinkingDelta
 from stoic.kernel.usage import Usage
+from stoic.runtime.causes import note_call
 from stoic.runtime.run import RunContext
 
 PromptParts = list[str | File]
@@ -80,14 +83,14 @@ def _file(file: File) -> Any:
 class Updates:
     """This collects what an agent reports in one turn. Text is streamed, and the rest is logged."""
 
-    def __init__(self, run: RunContext | None, emit: Emit) -> None:
+    def __init__(self, run: RunContext | None, emit: Emit, agent: str, cwd: Path) -> None:
         self.session_usd: float | None = None
         self._run, self._emit = run, emit
         self.text: list[str] = []
         self.thinking: list[str] = []
         self._gap = ""
         self._message_id: object = None
-        self._calls: dict[str, Json] = {}
+        self._calls, self._agent, self._cwd = Announcements(), agent, cwd
 
     def add(self, update: Any) -> None:
         match update:
@@ -105,34 +108,24 @@ class Updates:
             case {"sessionUpdate": str(kind)} if kind not in _NOT_LOGGED:
                 data = {key: value for key, value in update.items() if key != "sessionUpdate"}
                 self._note(kind, data)
-                if self._run and self._run.state.running:
-                    self._run.writer.record(ev.Reported(encodable(kind), loggable(data, _LONGEST_TEXT)))
+                unasked = self._calls.add(kind, data)
+                if (run := self._run) and run.state.running:
+                    run.writer.record(ev.Reported(encodable(kind), loggable(data, _LONGEST_TEXT)))
+                    if unasked and run.top.state.traces:
+                        note_call(run, foreign_subject(loggable(unasked), self._agent, self._cwd))
+                        run.top.flush_soon()
 
     def call_in(self, request: Json) -> Json:
         """Give the call that a permission request is about, with what was announced of it before."""
         call = given if isinstance(given := request.get("toolCall"), dict) else {}
-        return _merged(self._calls.pop(str(call.get("toolCallId")), {}), call)
+        return self._calls.asked_about(call)
 
     def _note(self, kind: str, data: Json) -> None:
-        key = str(data.get("toolCallId"))
         match kind, data:
             case "usage_update", {"cost": {"amount": int(usd) | float(usd), "currency": "USD"}}:
                 self.session_usd = usd
-            case "tool_call" | "tool_call_update", {"status": "completed" | "failed"}:
-                self._calls.pop(key, None)
-            case "tool_call", _:
-                self._calls[key] = data  # Not merged, because a model may choose an id that it has used.
-            case "tool_call_update", _:
-                self._calls[key] = _merged(self._calls.get(key, {}), data)
         if kind == "tool_call" and self.text:
             self._gap = "\n\n"
-
-
-def _merged(call: Json, update: Json) -> Json:
-    merged = call | {key: value for key, value in update.items() if value is not None}
-    if isinstance(call.get("_meta"), dict) and isinstance(update.get("_meta"), dict):
-        merged["_meta"] = call["_meta"] | update["_meta"]
-    return merged
 
 
 def loggable(value: Any, longest: int | None = None) -> Any:

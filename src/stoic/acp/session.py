@@ -146,7 +146,8 @@ class PromptTurn:
     def __init__(self, session: AgentSession, emit: Emit) -> None:
         self.has_ended_well = False
         self._session, self._connection, self._run = session, session.connection, session.run
-        self._updates = Updates(session.run, emit)
+        self._agent: str = self._connection.info.get("agentInfo", {}).get("name", "")
+        self._updates = Updates(session.run, emit, self._agent, session.cwd)
         self._calls: set[asyncio.Task[Message]] = set()
         self._activity = asyncio.Event()
         self._failure: BaseException | None = None
@@ -187,7 +188,7 @@ class PromptTurn:
     async def decide(self, request: Json) -> Json:
         """Answer a request for permission."""
         call, options = self._updates.call_in(request), request.get("options")
-        agent, proxy = self._connection.info.get("agentInfo", {}).get("name", ""), self._session.proxy
+        agent, proxy = self._agent, self._session.proxy
         self._activity.set()
         if is_proxied(call, agent, proxy.name, proxy.tools):
             is_granted = True  # The gate judges the call itself, when it reaches the proxy.

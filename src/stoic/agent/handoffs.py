@@ -12,8 +12,9 @@ from msgspec.structs import replace
 
 from stoic._util.aio import resolved
 from stoic._util.wording import describe
+from stoic.agent.arguments import local_tools
 from stoic.agent.internals import AgentLike, internals
-from stoic.agent.transfers import HistoryFilter, as_handoffs, team_of
+from stoic.agent.transfers import HistoryFilter, as_handoffs, team_of, transfer_tools
 from stoic.governance.guardrails import Guardrails
 from stoic.kernel import events as ev
 from stoic.kernel.background import delivered_call
@@ -26,6 +27,8 @@ from stoic.runtime.config import new_call_id
 from stoic.runtime.files import SessionFiles, are_same
 from stoic.runtime.log import read_state
 from stoic.runtime.run import Goal, RunContext
+from stoic.runtime.stopping import Delegates
+from stoic.tools import Tool
 
 Objections = list[tuple[Message, str]]
 """Each is a message that a guardrail blocked, with the reason."""
@@ -49,6 +52,16 @@ async def guardrails_of(first: AgentLike, session: str) -> Guardrails:
     return internals(member(first, state.next_agent, session)).guardrails
 
 
+def tools_within_reach(first: AgentLike) -> list[Tool]:
+    """List the tools of an agent and of all that it works with, without connecting to anything."""
+    agents, tools = list(team_of(first).values()), list[Tool]()
+    for agent in agents:
+        tools += (own := [*local_tools(internals(agent).toolsets), *transfer_tools(agent.handoffs)])
+        for below in (each.agent for each in own if isinstance(each, Delegates)):
+            agents += [each for each in team_of(below).values() if each not in agents]
+    return tools
+
+
 def goal_for(agent: AgentLike, started: ev.RunStarted, instructions: str) -> Goal:
     """Give what the agent is told before it works on a run."""
     own = internals(agent)
@@ -64,6 +77,9 @@ class Handoffs:
     def __init__(self, first: AgentLike, context: Callable[[AgentLike, RunContext], RunContext]) -> None:
         """`context` makes a context of an agent's parts, for the same run as the one that it is given."""
         self._first, self._context = first, context
+
+    def tools(self) -> list[Tool]:
+        return tools_within_reach(self._first)
 
     async def context_of(self, run: RunContext, agent: str) -> RunContext:
         other = self._context(member(self._first, agent, run.session), run)

@@ -16,6 +16,7 @@ from stoic.kernel.errors import ProviderError, UsageError
 from stoic.kernel.messages import encodable, text_of
 from stoic.kernel.result import Result
 from stoic.kernel.stream import ToolCall
+from stoic.runtime.causes import earlier_than
 from stoic.runtime.config import new_call_id
 from stoic.runtime.log import Writer
 from stoic.runtime.run import Goal, Plugin, RunContext
@@ -165,4 +166,6 @@ async def _may_load(run: RunContext, skill: Skill) -> bool:
     values = {"name": skill.name}
     call = ToolCall(new_call_id(), "skill", values)
     subject = Subject(call, values, {"name": {"type": "string"}}, is_harmless=True)
+    if any(each.could_cover(subject) for rule in run.config.gate.after_rules for each in rule.target):
+        subject.earlier = await earlier_than(run)
     return (await run.config.gate.judge(subject, run.own_store, is_approved=False)).verdict == "allow"

@@ -9,7 +9,7 @@ from msgspec import json
 
 from stoic._util.secrets import redact
 from stoic.agent.builder import RunBuilder
-from stoic.agent.handoffs import handed_history, member
+from stoic.agent.handoffs import handed_history, member, tools_within_reach
 from stoic.agent.internals import AgentLike
 from stoic.kernel import events as ev
 from stoic.kernel.calls import CallState
@@ -25,6 +25,7 @@ from stoic.runtime.background import CONTROLS
 from stoic.runtime.config import RunConfig
 from stoic.runtime.files import SessionFiles
 from stoic.runtime.log import read_events
+from stoic.runtime.lookback import Past
 from stoic.runtime.run import whose
 from stoic.runtime.views import is_workflow
 from stoic.storage import Store
@@ -55,7 +56,7 @@ async def replay(agent: AgentLike, store: Store, session: str, deps: Any = None)
         builder,
         info.project,
         ToolContext(deps=await builder.deps(info), **whose(info)),
-        SessionFiles(store, session),
+        store,
     )
     async for page in read_events(store, session):
         for event in page:
@@ -66,10 +67,9 @@ async def replay(agent: AgentLike, store: Store, session: str, deps: Any = None)
 class _Replayer:
     """Folds a log, and compares each run's start and each verdict with what today's agent would give."""
 
-    def __init__(
-        self, builder: RunBuilder, project: str | None, context: ToolContext, files: SessionFiles
-    ) -> None:
-        self._context, self._files = context, files
+    def __init__(self, builder: RunBuilder, project: str | None, context: ToolContext, store: Store) -> None:
+        self._context, self._store, self._files = context, store, SessionFiles(store, builder.session)
+        self._pasts: dict[tuple[str, ...], Past] = {}
         self.state = State()
         self._builder, self._project = builder, project
         self._tools: dict[str, Tool] = {}
@@ -165,6 +165,9 @@ class _Replayer:
                 await gate.rewrite(as_meant(tool, call), lambda key: replace(self._context, key=key))
             )
             subject = subject_of(tool, ToolCall(call.id, call.name, arguments), checked)
+            if gate.causes:
+                past = await self._past_for(gate.causes)
+                subject.earlier = past.before(self._builder.session, self.state, event)
             verdict, reason, *_ = await gate.judge(subject, None, is_approved=False)
         except (Blocked, ToolError) as error:
             verdict, reason, arguments = "deny", str(error), {}
@@ -172,6 +175,12 @@ class _Replayer:
         # An older log has the arguments as they came, and not as they were repaired.
         recorded = _outcome(was.verdict, was.reason, as_meant(tool, judged).arguments)
         self._compare(f"the result of {call.name}", recorded, _outcome(verdict, reason, arguments))
+
+    async def _past_for(self, causes: tuple[str, ...]) -> Past:
+        if causes not in self._pasts:
+            tools = [*self._tools.values(), *tools_within_reach(self._builder.agent)]
+            self._pasts[causes] = await Past.read(self._store, self._builder.session, causes, tools)
+        return self._pasts[causes]
 
     def _compare(self, part: str, recorded: str, today: str) -> None:
         if recorded != today:

@@ -10,6 +10,7 @@ from msgspec import Struct, structs
 
 from stoic.config.values import fill, within
 from stoic.governance import Constraint, Governance, Permissions
+from stoic.governance.after import needs_in_effect
 from stoic.governance.governance import Policy
 from stoic.kernel.errors import UsageError
 from stoic.tools import Tool
@@ -71,7 +72,10 @@ def check_names(governance: Governance, tools: Iterable[Tool]) -> None:
     needs = {":".join(need) for tool in own for need in tool.needs or ()}
     _check_spelling("tool", policy.named_tools(), {tool.name for tool in own})
     _check_spelling("permission", policy.named_permissions(), needs)
-    for rule in policy.rules:
+    in_effect = {":".join(need) for tool in own for need in needs_in_effect(tool.name, tool.needs)}
+    remembered = [each.written for rule in policy.after_rules for each in rule.patterns if each.need]
+    _check_spelling("permission", remembered, in_effect)
+    for rule in policy.named_rules:
         matched = [tool for tool in own if fnmatchcase(tool.name, rule.tool)]
         parameters = {name for tool in matched for name in tool.spec.parameters["properties"]}
         _check_spelling("parameter", _FIRST_PARAMETER.findall(rule.brackets), parameters)
@@ -87,7 +91,7 @@ def _rules(written: list[str], load: Callable[[str], Any]) -> list[Any]:
     """Import the rules that are a "module:function"."""
     rules = []
     for each in written:
-        is_reference = re.fullmatch(r"[^()]+:[\w.]+", each.strip())
+        is_reference = re.fullmatch(r"[^()]+:[\w.]+", each.strip()) and not re.search(r"(?i)\safter\s", each)
         if is_reference and not callable(function := load(each.strip())):
             raise UsageError(f"{each!r} is not a function, so it cannot be a rule.")
         rules.append(function if is_reference else each)

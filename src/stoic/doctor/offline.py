@@ -147,7 +147,7 @@ async def _server(server: MCP) -> str:
 async def _rules(agent: Agent) -> str:
     """Warn of rules that match no tool. That is no failure, since a skill or an ACP agent can bring more."""
     names = await _tool_names(agent)
-    rules = [rule for _, governance in internals(agent).gate.rules for rule in Policy(governance).rules]
+    rules = [rule for _, governance in internals(agent).gate.rules for rule in Policy(governance).named_rules]
     idle = {rule.written for rule in rules if rule.names_one_tool and rule.tool not in names}
     return (
         f"WARNING: these name none of its tools: {', '.join(sorted(idle))}" if idle else "they name its tools"

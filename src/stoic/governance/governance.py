@@ -10,6 +10,7 @@ from typing import Any, Literal, Self, get_args
 
 from stoic._util.aio import resolved
 from stoic._util.wording import unknown
+from stoic.governance.after import AfterRule, rules_in
 from stoic.governance.conditions import Inapplicable
 from stoic.governance.matching import items_of, number_of
 from stoic.governance.names import NAME_GLOB, covers, is_glob
@@ -194,6 +195,8 @@ class Governance:
     which beats allow, and `default` comes last. `confirm` is as `ask`, but on a server the session's own
     sender may settle the call. A veto is a tool's name, or a function of the call that gives a reason to
     block it; no approval overrides one. Tools' names may be globs throughout.
+
+    A rule such as `send_email after fetch` holds once the session has called `fetch`.
     """
 
     def __init__(
@@ -216,6 +219,9 @@ class Governance:
         by_verdict: dict[RuleKind, RuleList] = {"deny": deny, "ask": ask, "confirm": confirm, "allow": allow}
         rules = [(each, verdict) for verdict, given in by_verdict.items() for each in _listed(given)]
         self.permissions, self._as_given = permissions, rules
+        remembering = [AfterRule.parse(*each) for each in rules]
+        rules = [each for each, after in zip(rules, remembering, strict=True) if not after]
+        self._after = list(filter(None, remembering))
         self._default = Ruling(default, f"no rule covers it, and the default is to {default}.")
         self._rules = Rules(Rule.parse(each, verdict) for each, verdict in rules if not callable(each))
         self._confirmable = Rules(
@@ -229,6 +235,7 @@ class Governance:
         self._constraints = {_name(tool): _by_parameter(each) for tool, each in (constraints or {}).items()}
         self._survey = Survey(
             self._rules.all,
+            after=self._after,
             functions=[*(each.function for each in self._functions), *filter(callable, self._vetoes)],
             limited=[*(each for each in self._vetoes if isinstance(each, str)), *self._rates],
             constrained=self._constraints,
@@ -243,8 +250,17 @@ class Policy:
 
     @property
     def rules(self) -> list[Rule]:
-        """These are its deny, ask, confirm and allow rules, in that order."""
+        """These are its deny, ask, confirm and allow rules, in that order, other than those with `after`."""
         return self._governance._rules.all
+
+    @property
+    def after_rules(self) -> list[AfterRule]:
+        return self._governance._after
+
+    @property
+    def named_rules(self) -> list[Rule]:
+        """These are its `rules`, and those on either side of an `after`."""
+        return [*self.rules, *rules_in(each for rule in self.after_rules for each in rule.patterns)]
 
     @property
     def survey(self) -> Survey:
@@ -277,7 +293,7 @@ class Policy:
         """Give every tool's name, or glob of names, that it mentions."""
         given = self._governance
         vetoed = (each for each in given._vetoes if isinstance(each, str))
-        return {*(rule.tool for rule in self.rules), *vetoed, *given._rates, *given._constraints}
+        return {*(rule.tool for rule in self.named_rules), *vetoed, *given._rates, *given._constraints}
 
     def named_permissions(self) -> set[str]:
         """Give every "resource:action" that it grants or revokes."""
@@ -290,7 +306,8 @@ class Policy:
         Its `parameters` are None if they are unknown.
         """
         given = self._governance
-        for rule in (each for each in self.rules if each.brackets and any(map(each.is_about, names))):
+        rules = [*self.rules, *rules_in(each for rule in self.after_rules for each in rule.target)]
+        for rule in (each for each in rules if each.brackets and any(map(each.is_about, names))):
             if rule.names_one_tool or (rule.verdict != "allow" and _could_apply(rule, parameters)):
                 return f"The rule {rule.written}"
         for tools in given._rates:
@@ -314,6 +331,13 @@ class Policy:
 
     def permission(self, subject: Subject, by_functions: Ruling | None = None) -> Ruling:
         """Give the strictest of what the rules and the permissions say, or else the default."""
+        ruling = self._permission_at_first(subject, by_functions)
+        if ruling.verdict == "deny" or not self._governance._after:
+            return ruling
+        # These only ever tighten: to ask after something does not lift a default of deny.
+        return strictest(*(rule.judge(subject) for rule in self.after_rules), ruling) or ruling
+
+    def _permission_at_first(self, subject: Subject, by_functions: Ruling | None) -> Ruling:
         given = self._governance
         by_rule = strictest(given._rules.judge(subject, subject.call.name), by_functions)
         by_alias = given._rules.judge(subject, subject.alias, may_allow=False) if subject.alias else None

@@ -14,8 +14,10 @@ from typing import Any, Literal, NamedTuple
 
 from stoic._util.aio import resolved
 from stoic.governance.conditions import Condition, Inapplicable, Reader
+from stoic.governance.lookalikes import QUOTED
 from stoic.governance.matching import Piece
 from stoic.governance.names import NAME_GLOB, covers, is_glob
+from stoic.kernel.causes import PastCall
 from stoic.kernel.errors import UsageError
 from stoic.kernel.events import Stage, Verdict
 from stoic.kernel.stream import ToolCall
@@ -23,9 +25,12 @@ from stoic.kernel.stream import ToolCall
 STRICTNESS: dict[Verdict, int] = {"allow": 0, "ask": 1, "deny": 2}
 _RULE = re.compile(rf"({NAME_GLOB})\s*(?:\((.*)\))?", re.DOTALL)
 _NOT_TEXT = re.compile(r"[\0\ud800-\udfff]")
-# The rule's own bracket has closed, and another rule follows, as in `send(a) after fetch(b)`.
+# The rule's own bracket has closed, and another rule follows, as in `send(a) or fetch(b)`.
 _SECOND_RULE = re.compile(rf"(?:[^()]|\([^()]*\))*\)[\s,;|&]+(?:\w+\s+)*{NAME_GLOB}\s*\(")
+_LITERAL = re.compile(rf"(?<!\w){QUOTED}(?!\w)|\[[()]+\]")
 
+Earlier = Callable[[Any, Any], PastCall | None]
+"""Given two sides of a rule with `after`, a cause and the target, this finds an earlier call of the cause."""
 CallFunction = Callable[[ToolCall], Any]
 RuleKind = Verdict | Literal["confirm"]
 """A confirm rule gives the verdict "ask", and lets the session's own sender settle the call."""
@@ -47,6 +52,8 @@ class Subject:
     """A rule on this, a server's own name for the tool, can deny the call but not allow it."""
     is_foreign: bool = False
     """Another agent's own tool is foreign, and nothing but a rule or a person can allow it."""
+    earlier: Earlier | None = None
+    """Without this, a rule with `after` denies each call that it is about."""
 
     def converted_call(self) -> ToolCall:
         """Give a copy of the call, with its `values`, for a function of the user's."""
@@ -65,8 +72,13 @@ class Ruling(NamedTuple):
     """This rule gave the verdict, if one did. It is as it was written, or a function's name."""
 
 
-def _ruling(kind: RuleKind, reason: str, rule: str = "") -> Ruling:
+def ruling_of(kind: RuleKind, reason: str, rule: str = "") -> Ruling:
     return Ruling("ask" if kind == "confirm" else kind, reason, is_confirm=kind == "confirm", rule=rule)
+
+
+def without_literals(text: str) -> str:
+    """Blank out what is quoted, and each bracket that is written as `[(]`, so that the others pair up."""
+    return _LITERAL.sub(lambda found: "_" * len(found[0]), text)
 
 
 def strictest(*rulings: Ruling | None) -> Ruling | None:
@@ -90,7 +102,8 @@ class Rule:
         found = _RULE.fullmatch(written.strip()) if isinstance(written, str) else None
         brackets = (found[2] or "").strip() if found else ""
         is_empty = found and found[2] is not None and re.fullmatch(r"([\w-]+\s*=)?", brackets)
-        if not found or is_empty or _NOT_TEXT.search(written) or _SECOND_RULE.match(brackets):
+        is_two = _SECOND_RULE.match(without_literals(brackets))
+        if not found or is_empty or is_two or _NOT_TEXT.search(written):
             raise UsageError(
                 f'{written!r} is not a rule. Write "name", "name(glob)", "name(parameter=glob)" or '
                 '"name(parameter>number)", as in "shell(git *)", with one rule to a string.'
@@ -156,7 +169,7 @@ class FunctionRule(NamedTuple):
         if not (outcome := await resolved(self.function(subject.converted_call()))):
             return None
         usual = f"it matches the {self.verdict} rule {self.name}."
-        return _ruling(self.verdict, outcome if isinstance(outcome, str) else usual, self.name)
+        return ruling_of(self.verdict, outcome if isinstance(outcome, str) else usual, self.name)
 
 
 _Reading = tuple[Rule, list[Condition] | str]
@@ -230,14 +243,16 @@ def _forbidden(
             doubt = found
     if missing:
         reason = f"the rule {rule.written} needs the argument '{missing}', which is missing."
-        return _ruling("deny", reason, rule.written)
+        return ruling_of("deny", reason, rule.written)
     if doubt is None:
         return _by(rule)
     if doubt == "perhaps":
-        return _ruling(rule.verdict, f"it could match the {rule.verdict} rule {rule.written}.", rule.written)
+        return ruling_of(
+            rule.verdict, f"it could match the {rule.verdict} rule {rule.written}.", rule.written
+        )
     reason = f"it cannot be checked against the rule {rule.written}, as {doubt.why}."
-    return _ruling(rule.verdict, reason, rule.written)
+    return ruling_of(rule.verdict, reason, rule.written)
 
 
 def _by(rule: Rule) -> Ruling:
-    return _ruling(rule.verdict, f"it matches the {rule.verdict} rule {rule.written}.", rule.written)
+    return ruling_of(rule.verdict, f"it matches the {rule.verdict} rule {rule.written}.", rule.written)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from stoic._util.wording import unknown
+from stoic.governance.after import AfterRule, Pattern, Side, needs_in_effect, rules_in
 from stoic.governance.conditions import Inapplicable
 from stoic.governance.names import covers, is_glob, is_near, nearest, warn
 from stoic.governance.rules import Rule
@@ -55,12 +56,15 @@ class Survey:
         self,
         rules: Sequence[Rule],
         *,
+        after: Sequence[AfterRule],
         functions: Sequence[Callable[..., Any]],
         limited: Sequence[str],
         constrained: Mapping[str, Collection[str]],
     ) -> None:
         """`limited` are the tools that vetoes and rate limits name. `constrained` has parameters by tool."""
-        self._rules, self._functions, self._constrained = rules, functions, constrained
+        self._after, self._patterns = after, [each for rule in after for each in rule.patterns]
+        self._rules = [*rules, *rules_in(self._patterns)]
+        self._functions, self._constrained = functions, constrained
         self._restricted = [*(rule.tool for rule in rules if rule.verdict != "allow"), *limited, *constrained]
         self._allowed = [rule.tool for rule in rules if rule.verdict == "allow"]
         self._tools: dict[str, KnownTool] = {}
@@ -90,11 +94,22 @@ class Survey:
             self._tools = self._tools | {tool.name: tool for tool in tools}
             self._warn(permissions)
 
+    def check_causes(self, tools: Sequence[KnownTool], met: Collection[str]) -> None:
+        """Warn of what follows an `after` and matches none of a session's tools, nor is among those `met`.
+
+        It may be for a tool of the agent that hands over or delegates to this one, so only a run can tell.
+        """
+        known = [*self._tools.values(), *tools]
+        for rule in self._after:
+            for side in rule.causes:
+                if not any(each.written in met or _is_of_any(each, known) for each in side):
+                    self._say(self._of_side(rule, side, "session's"))
+
     def _refuse_for(self, tool: KnownTool) -> None:
         parameters = tool.schema["properties"]
         if tool.function in self._functions:
             raise UsageError(f"{tool.name} is a tool, not a rule. To name it, write {tool.name!r}.")
-        for name in (*self._restricted, *self._allowed):
+        for name in (*self._restricted, *self._allowed, *(each.tool for each in rules_in(self._patterns))):
             if name != tool.name and name.lower() == tool.name.lower():
                 raise UsageError(f"Unknown tool {name!r}. Did you mean {tool.name!r}?")
         for rule in (each for each in self._rules if each.is_about(tool.name)):
@@ -109,7 +124,11 @@ class Survey:
 
     def _warn(self, permissions: set[str]) -> None:
         self._permissions = permissions
-        for slip in (*self._of_names(), *self._of_rules(), *self._of_constraints(), *self._of_permissions()):
+        self._say([*self._of_names(), *self._of_rules(), *self._of_constraints(), *self._of_permissions()])
+        self._say(self._of_after_rules())
+
+    def _say(self, slips: Iterable[str]) -> None:
+        for slip in slips:
             if slip not in self._said:
                 self._said.add(slip)
                 warn(slip)
@@ -126,6 +145,36 @@ class Survey:
                 yield f"The rules name {written!r}, which matches no tool. Did you mean {near!r}?"
             elif self._is_complete and not any(covers(written, name) for name in _OCCASIONAL_TOOLS):
                 yield f"The rules name {written!r}, which matches none of this agent's tools."
+
+    def _of_after_rules(self) -> Iterator[str]:
+        yield from filter(None, map(self._near_miss, self._patterns))
+        for rule in self._after if self._is_complete else ():
+            if not any(_is_of_any(each, self._tools.values()) for each in rule.target):
+                yield from self._of_side(rule, rule.target, "agent's")
+
+    def _of_side(self, rule: AfterRule, side: Side, whose: str) -> Iterator[str]:
+        """Say that a side matches no tool, unless Stoic may offer one or a near miss has been named."""
+        is_occasional = any(
+            _is_needed(*each.need, _OCCASIONAL_NEEDS)
+            if each.need
+            else any(each.rule and each.rule.is_about(name) for name in _OCCASIONAL_TOOLS)
+            for each in side
+        )
+        if not (is_occasional or any(map(self._near_miss, side))):
+            written = "|".join(each.written for each in side)
+            yield f"The rule {rule.written!r} names {written!r}, which matches none of this {whose} tools."
+
+    def _near_miss(self, pattern: Pattern) -> str | None:
+        tools = self._tools.values()
+        if _is_of_any(pattern, tools):
+            return None
+        if pattern.need:
+            needs = sorted({need for tool in tools for need in needs_in_effect(tool.name, tool.needs)})
+            near = self._nearest_need(*pattern.need, needs)
+            return near and f"No tool needs the permission {pattern.written!r}. Did you mean {near!r}?"
+        assert pattern.rule
+        near = nearest(pattern.rule.tool, {name for tool in tools for name in tool.names})
+        return near and f"The rules name {pattern.rule.tool!r}, which matches no tool. Did you mean {near!r}?"
 
     def _of_rules(self) -> Iterator[str]:
         # A rule's second reading is Stoic's own, so only the first is the user's to mend.
@@ -162,13 +211,25 @@ class Survey:
             resource, _, action = written.rpartition(":")
             if _is_needed(resource, action, needs):
                 continue
-            near = [need for need in needs if _resembles(resource, need[0]) and _resembles(action, need[1])]
-            if action in ("call", "*") and resource in self._tools:  # Its own needs stand in place of this.
-                near += self._tools[resource].needs or ()
-            if near:
-                yield f"No tool needs the permission {written!r}. Did you mean {':'.join(near[0])!r}?"
+            if near := self._nearest_need(resource, action, needs):
+                yield f"No tool needs the permission {written!r}. Did you mean {near!r}?"
             elif self._is_complete and not _is_needed(resource, action, _OCCASIONAL_NEEDS):
                 yield f"None of this agent's tools needs the permission {written!r}."
+
+    def _nearest_need(self, resource: str, action: str, needs: Iterable[tuple[str, str]]) -> str | None:
+        near = [need for need in needs if _resembles(resource, need[0]) and _resembles(action, need[1])]
+        if action in ("call", "*") and resource in self._tools:  # Its own needs stand in place of this.
+            near += self._tools[resource].needs or ()
+        return ":".join(near[0]) if near else None
+
+
+def _is_of_any(pattern: Pattern, tools: Iterable[KnownTool]) -> bool:
+    return any(
+        any(map(pattern.rule.is_about, tool.names))
+        if pattern.rule
+        else pattern.is_needed_by(tool.name, tool.needs)
+        for tool in tools
+    )
 
 
 def _is_needed(resource: str, action: str, needs: Iterable[tuple[str, str]]) -> bool:

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from msgspec import Struct, field, json
 
+from stoic.kernel.causes import Calls
 from stoic.kernel.exchange import Stop
 from stoic.kernel.inbox import Decision, Interrupt, Pending, Signal
 from stoic.kernel.keys import client_key
@@ -283,6 +284,18 @@ class CallStarted(Logged, tag="call_started"):
     call_id: str
     reconciles: bool = False
     """If so, its tool has a way to find out whether it took effect."""
+    needs: tuple[str, ...] = ()
+    """Its tool declared these permissions. A later rule may ask, when the tool is gone."""
+    alias: str = ""
+    """Rules also knew its tool by this name."""
+
+
+class Traced(Logged, tag="traced"):
+    """Rules with `after` wait for these causes, and these calls here or in a session below were of them."""
+
+    calls: dict[str, Calls]
+    is_whole: bool = False
+    """If so, the logs so far have been looked through for them."""
 
 
 class Retried(Logged, tag="retried"):
@@ -463,6 +476,7 @@ Event = (
     | Spent
     | Charged
     | CallStarted
+    | Traced
     | Retried
     | Reconciled
     | CallFinished

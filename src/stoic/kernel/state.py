@@ -24,6 +24,7 @@ from stoic.kernel import events as ev
 from stoic.kernel.amendments import NOT_OFFERED
 from stoic.kernel.background import delivery
 from stoic.kernel.calls import CallState, Phase
+from stoic.kernel.causes import Trace
 from stoic.kernel.errors import StoicError
 from stoic.kernel.history import (
     entry,
@@ -61,6 +62,8 @@ class State(ModelView):
     last_run: Run | None = None
     hosted_results: set[str] = field(default_factory=set)
     """The session has had a result of these hosted tools, whether or not its history still has."""
+    traces: dict[str, Trace] = field(default_factory=dict)
+    """This has the calls that rules with `after` wait for, by cause. Only a topmost session has any."""
     scratch: dict[str, Any] = field(default_factory=dict)
     signals: list[Signal] = field(default_factory=list)
     """The model has not been shown these yet."""
@@ -199,6 +202,11 @@ class State(ModelView):
             case ev.Noted():
                 kept = {key: value for key, value in self.scratch.items() if key not in event.cleared}
                 self.scratch = kept | event.values
+            case ev.Traced():
+                for cause, calls in event.calls.items():
+                    trace = self.traces.setdefault(cause, Trace())
+                    trace.add(calls)
+                    trace.is_whole |= event.is_whole
             case _:
                 assert_never(event)
         if timed:

@@ -8,7 +8,7 @@ A call that has waited is held to what its approver was shown. If it can no long
 from collections.abc import Callable
 from typing import Any
 
-from stoic.governance.rules import Ruling, Subject
+from stoic.governance.rules import Earlier, Ruling, Subject
 from stoic.kernel import events as ev
 from stoic.kernel.calls import CallState
 from stoic.kernel.errors import Blocked
@@ -26,7 +26,7 @@ from stoic.tools.tool import invoker_of
 _REPAIRED = Ruling("allow", "its arguments were repaired.")
 
 
-async def admit(run: RunContext, tool: Tool, step: CallState) -> Any:
+async def admit(run: RunContext, tool: Tool, step: CallState, earlier: Earlier | None) -> Any:
     """Give the checked arguments if the call may run now, or None if it was denied or parked.
 
     Raises `ToolError` if the arguments are wrong, and `UnfitDeps` before anything is logged.
@@ -61,6 +61,7 @@ async def admit(run: RunContext, tool: Tool, step: CallState) -> Any:
     if not is_gated and is_same(arguments, call.arguments):
         return checked
     subject = subject_of(tool, ToolCall(call.id, call.name, arguments), checked)
+    subject.earlier = earlier
     ruling = await gate.judge(
         subject, run.own_store, is_approved=step.is_approved, is_confirm=step.is_confirm
     )

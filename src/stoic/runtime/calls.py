@@ -26,8 +26,9 @@ from stoic.kernel.messages import Content, as_content, encodable, parts_of, text
 from stoic.kernel.state import State
 from stoic.kernel.stream import ToolCall, ToolProgress
 from stoic.runtime import approved, reconcile, tracing
-from stoic.runtime.admission import admit, park_as_stuck, require_deps, stuck_for
+from stoic.runtime.admission import admit, park_as_stuck, require_deps, stuck_for, subject_of
 from stoic.runtime.approvals import report_waiting
+from stoic.runtime.causes import earlier_than, note_call
 from stoic.runtime.retries import retried
 from stoic.runtime.run import RunContext, current_run, whose
 from stoic.tools import Tool, ToolContext, ToolError
@@ -196,10 +197,13 @@ class ToolExecutor:
         )
 
     async def _try(self, tool: Tool, step: CallState) -> None:
-        call = step.call
+        call, run = step.call, self._run
         try:
-            is_admitted = call.id in self._admitted
-            checked = self._admitted.pop(call.id) if is_admitted else await admit(self._run, tool, step)
+            if call.id in self._admitted:
+                checked = self._admitted.pop(call.id)
+            else:
+                earlier = await earlier_than(run, call.id) if run.config.gate.causes else None
+                checked = await admit(run, tool, step, earlier)
         except ToolError as error:
             return await self._finish(step, str(error), is_error=True)
         if checked is None:
@@ -209,13 +213,21 @@ class ToolExecutor:
             rest = ToolExecutor(self._run, self._tools)
             rest._admitted[call.id] = checked
             return self._detach(call.id, partial(rest.perform, [call]))
-        self._writer.record(ev.CallStarted(call.id, reconciles=tool.reconcile is not None))
+        needs = tuple(map(":".join, tool.needs)) if tool.needs else ()
+        alias = invoker_of(tool).remote_name
+        self._writer.record(
+            ev.CallStarted(call.id, tool.reconcile is not None, needs, alias if alias != tool.name else "")
+        )
+        self._note(tool, step, checked)
         later = None
         # An audit must show every try of a call that rules apply to.
         if invoker_of(tool).may_start_unlogged and not self._run.config.gate.rules:
             later = asyncio.get_running_loop().call_later(_UNLOGGED_SECONDS, self._writer.flush_soon)
         else:
             await self._writer.flush()
+        # Another run below the same session may have begun to trace a cause meanwhile.
+        if self._note(tool, step, checked):
+            await run.top.flush()
         try:
             content, is_error = await tracing.of_tool(step.call, self._reviewed(tool, step, checked))
         except Waiting as waiting:
@@ -227,7 +239,13 @@ class ToolExecutor:
         finally:
             if later:
                 later.cancel()
+        if later and self._note(tool, step, checked):  # No log had its start for such a run to find.
+            await run.top.flush()
         return await self._finish(step, content, is_error=is_error)
+
+    def _note(self, tool: Tool, step: CallState, checked: Any) -> bool:
+        """Log the call if a rule with `after` waits for it, and say whether one does."""
+        return bool(self._run.top.state.traces) and note_call(self._run, subject_of(tool, step.call, checked))
 
     async def _reviewed(self, tool: Tool, step: CallState, checked: Any) -> tuple[Content, bool]:
         with reconcile.under_way(step.call.id) if step.reconciles else _NO_LIMIT:

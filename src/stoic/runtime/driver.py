@@ -31,6 +31,7 @@ from stoic.runtime.approvals import offer
 from stoic.runtime.background import BackgroundCalls, executor_for, reconcile_all
 from stoic.runtime.budget import OverBudget
 from stoic.runtime.calls import ToolExecutor
+from stoic.runtime.causes import note_history, trace_causes
 from stoic.runtime.history_reader import history_reader
 from stoic.runtime.inbox import listening, tell_signals
 from stoic.runtime.model import TurnTaker
@@ -185,6 +186,9 @@ class Driver:
         if not self._run.runner and (has_background or any(t.background for t in self._run.tools.values())):
             self._run.tools = self._run.tools | self._background.controls
         config.gate.meet(self._run.tools.values())
+        if config.gate.causes or self._run.top.state.traces:
+            await trace_causes(self._run)
+            await note_history(self._run)
         withheld = await self._turns.offers.withhold()
         specs = {name: tool.spec for name, tool in self._run.tools.items()}
         state, guidance = self._state, guidance_of(self._run.tools.values())

@@ -10,12 +10,14 @@ import inspect
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import cached_property
 from math import ceil
 from typing import Any
 
 from stoic._util.aio import resolved
 from stoic._util.wording import describe
 from stoic.governance import Governance
+from stoic.governance.after import AfterRule, causes_of
 from stoic.governance.governance import UNLISTED, Policy
 from stoic.governance.rules import Ruling, Subject, strictest
 from stoic.governance.survey import KnownTool
@@ -44,6 +46,15 @@ class Gate:
     after_tool: Sequence[Callable[..., Any]] = ()
     surveyed: Governance | None = None
     """These rules, the agent's own, have met all their tools once they have met those of a run."""
+
+    @cached_property
+    def after_rules(self) -> list[AfterRule]:
+        return [rule for _, rules in self.rules for rule in Policy(rules).after_rules]
+
+    @cached_property
+    def causes(self) -> tuple[str, ...]:
+        """These are the patterns that its rules with `after` wait for."""
+        return causes_of(self.after_rules)
 
     def inside(self, outer: "Gate") -> "Gate":
         """Give the gate of a sub-agent whose parent's gate is `outer`."""
@@ -75,6 +86,11 @@ class Gate:
             hidden = (each for searched in searches for each in searched())
             own = (each for each in tools if not each.spec.for_client)  # Clients may bring any number.
             self._meet(list(map(_known, (*own, *hidden))), are_all=True)
+
+    def check_causes(self, tools: Sequence[Tool], met: Collection[str]) -> None:
+        """Warn of a cause that matches none of a session's tools, and is not among those `met`."""
+        if self.surveyed:
+            Policy(self.surveyed).survey.check_causes(list(map(_known, tools)), met)
 
     async def rewrite(self, call: ToolCall, context: ContextFor) -> dict[str, Any]:
         """Give the arguments as the hooks leave them, or raise `Blocked`."""

@@ -28,6 +28,7 @@ from stoic.kernel.stream import (
     ToolProgress,
 )
 from stoic.kernel.usage import Usage
+from stoic.runtime.causes import note_hosted
 from stoic.runtime.config import new_call_id
 from stoic.runtime.model_hooks import log_change
 from stoic.runtime.offers import Offers
@@ -95,7 +96,11 @@ class TurnTaker:
         self._garbled = 0
         if not state.running or state.turn:  # A runner has ended it, or was stopped with calls open.
             return None
+        if reply.hosted and run.parent and note_hosted(run, reply.hosted):
+            await run.top.flush()
         await self._record(reply, request)
+        if reply.hosted and not run.parent:  # It follows the reply, so a fork from before that lacks it.
+            note_hosted(run, reply.hosted)
         if state.turn:
             run.meter.budget.check_priced()
         return None

@@ -8,13 +8,14 @@ from typing import Any, Self
 
 from stoic._util.wording import describe
 from stoic.governance.governance import Policy
-from stoic.governance.rules import Ruling, Subject
+from stoic.governance.rules import Ruling, Subject, strictest
 from stoic.kernel import raw_tools
 from stoic.kernel.errors import Blocked, UsageError
 from stoic.kernel.exchange import Request, check_tools
 from stoic.kernel.hosted import ARGUMENTS
 from stoic.kernel.messages import encodable
 from stoic.kernel.stream import ToolCall
+from stoic.runtime.causes import earlier_than
 from stoic.runtime.gate import call_hook, cannot_hold
 from stoic.runtime.run import RunContext
 from stoic.tools import Tool
@@ -36,18 +37,38 @@ class Offers:
         raw = raw_tools.raw_tools(settings) if settings else []
         if not (config.model and (hosted or raw)):
             return {}
-        reasons = {names[0]: why for names in raw if (why := await self._denial(names))}
-        denied = {tool.name: why for tool in hosted if (why := await self._denial((tool.name,), tool))}
+        denials = await self._denials({**dict.fromkeys(raw), **{(tool.name,): tool for tool in hosted}})
+        denied = {tool.name for tool in hosted if (tool.name,) in denials}
         run.tools = {name: tool for name, tool in run.tools.items() if name not in denied}
         check_tools(config.model, [tool.spec for tool in run.tools.values()])
-        return reasons | denied
+        return {names[0]: why for names, why in denials.items()}
 
     async def screened(self, request: Request) -> Request:
         """Give the request without the denied tools in its settings, to which a hook may have added."""
         if raw_tools.SETTINGS.isdisjoint(request.settings):
             return request
-        denied = [names for names in raw_tools.raw_tools(request.settings) if await self._denial(names)]
+        denied = await self._denials(dict.fromkeys(raw_tools.raw_tools(request.settings)))
         return request.replace(settings=raw_tools.keeping(request.settings, lambda each: each not in denied))
+
+    async def _denials(self, offers: Mapping[raw_tools.Names, Tool | None]) -> dict[raw_tools.Names, str]:
+        """Give the reason for each of these tools that is denied."""
+        run = self._run
+        denials = {names: why for names, tool in offers.items() if (why := await self._denial(names, tool))}
+        if not run.config.gate.causes:
+            return denials
+        left = {names: _subject(names, tool, {}) for names, tool in offers.items() if names not in denials}
+        own = [
+            _subject((name,), tool, {}) for name, tool in run.tools.items() if tool.spec.hosted is not None
+        ]
+        # Nothing comes between the calls of one reply, so each tool on offer counts as called.
+        beside = [*left.values(), *(each for each in own if (each.call.name,) not in offers)]
+        earlier = await earlier_than(run, beside=beside)
+        for names, subject in left.items():
+            subject.earlier = earlier
+            # Nobody can be asked about such a call, so a rule that asks withholds the tool too.
+            if ruling := strictest(*(rule.judge(subject) for rule in run.config.gate.after_rules)):
+                denials[names] = encodable(ruling.reason)
+        return denials
 
     async def _denial(self, names: raw_tools.Names, tool: Tool | None = None) -> str:
         """Give the reason why the tool is denied, which is empty if it is allowed."""
@@ -60,8 +81,8 @@ class Offers:
         arguments = _Unknown(name)
         ruling = Ruling("deny", self._by_hooks[name])
         if not ruling.reason:
-            needs, alias = tool.needs if tool else None, "".join(names[1:])
-            subject = Subject(ToolCall("", name, {}), arguments, {}, needs, alias=alias)
+            subject = _subject(names, tool, arguments)
+            subject.earlier = lambda cause, target: None
             ruling = await gate.judge(subject, None, is_approved=False)
         if arguments.is_read or arguments.is_listed:
             raise cannot_hold("A rule or a veto that reads the call's arguments", name)
@@ -90,6 +111,11 @@ class Offers:
             if reason:
                 return reason
         return ""
+
+
+def _subject(names: raw_tools.Names, tool: Tool | None, arguments: dict[str, Any]) -> Subject:
+    needs, alias = tool.needs if tool else None, "".join(names[1:])
+    return Subject(ToolCall("", names[0], {}), arguments, {}, needs, alias=alias)
 
 
 class _Unknown(dict[str, Any]):

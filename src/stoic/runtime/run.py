@@ -97,6 +97,9 @@ class Team(Protocol):
     async def take_over(self, run: "RunContext", goal: Goal) -> bool:
         """Log that the `receiver`, whose context this is, has the session. Say whether it has."""
 
+    def tools(self) -> list[Tool]:
+        """List the tools of these agents and of their sub-agents, without connecting to anything."""
+
 
 @singledispatch
 def runner_for(model: object) -> Runner | None:
@@ -174,6 +177,8 @@ class RunContext:
     ) -> None:
         self.writer, self.state, self.session = writer, writer.state, writer.info.id
         self.config, self.plugins, self.parent = config, plugins, parent
+        self.top: Writer = parent.run.top if parent else writer
+        """This writes the log of the topmost session, for which all those below it work."""
         self.agent = writer.info.agent
         """The config is that of this agent."""
         self.runner = runner or runner_for(config.model)

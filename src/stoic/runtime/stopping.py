@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
-from typing import Protocol, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 from stoic.kernel import events as ev
 from stoic.kernel.background import receipt
@@ -92,6 +92,8 @@ def set_run_aside(writer: Writer, kept: list[CallState]) -> None:
 @runtime_checkable
 class Delegates(Protocol):
     """A tool of this kind works through a run of its own, whose calls a stop may cut short."""
+
+    agent: Any
 
     async def stop_child(self, run: RunContext, call_id: str) -> list[str]:
         """Reconcile what the call's run has left in doubt, and give a line on what became of each call."""
