@@ -127,7 +127,7 @@ class AfterRule:
             causes[f"the call of {found.name} ({found.id}{where})"] = None
         for ruling in filter(None, [pattern.judge(subject) for pattern in self.target]):
             if ruling.verdict == "deny":
-                return ruling._replace(rule=self.written)
+                return ruling_of("deny", ruling.reason, self.written)
         reason = f"it matches the {self.verdict} rule {self.written}, because of {' and '.join(causes)}."
         return ruling_of(self.verdict, reason, self.written)
 

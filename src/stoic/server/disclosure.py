@@ -137,7 +137,9 @@ class _UsersLog(ShownLog):
                 return type(event)(Interrupt(run=stop.run))
             case ev.Received(Signal(kind="message")) | ev.Heard(Signal(kind="message")):
                 return event
-            case ev.Imported() | ev.CallStarted() | ev.Woken() | ev.Cancelled() | ev.Delivered():
+            case ev.CallStarted():
+                return ev.CallStarted(event.call_id, event.reconciles)
+            case ev.Imported() | ev.Woken() | ev.Cancelled() | ev.Delivered():
                 return event
         return ev.Noted()
 
