@@ -40,6 +40,7 @@ class _Governance(Struct):
     confirm: list[str] = []
     deny: list[str] = []
     default: Any = "allow"
+    unreadable: Any = "deny"
     permissions: dict[str, Any] | None = None
     veto: list[str] = []
     rate_limits: dict[str, Any] = {}
@@ -56,6 +57,7 @@ def build_governance(table: dict[str, Any], load: Callable[[str], Any]) -> Gover
             confirm=_rules(given.confirm, load),
             deny=_rules(given.deny, load),
             default=given.default,
+            unreadable=given.unreadable,
             permissions=None if given.permissions is None else _permissions(given.permissions),
             veto=[load(each) if ":" in each else each for each in given.veto],
             rate_limits=given.rate_limits,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fnmatch import fnmatchcase
 from typing import Any, Literal, Self, get_args
@@ -196,6 +196,8 @@ class Governance:
     sender may settle the call. A veto is a tool's name, or a function of the call that gives a reason to
     block it; no approval overrides one. Tools' names may be globs throughout.
 
+    A shell line that cannot be read could match any deny rule. With `unreadable="ask"`, a person decides.
+
     A rule such as `send_email after fetch` holds once the session has called `fetch`.
     """
 
@@ -207,6 +209,7 @@ class Governance:
         confirm: RuleList = (),
         deny: RuleList = (),
         default: Verdict = "allow",
+        unreadable: Literal["deny", "ask"] = "deny",
         permissions: Permissions | None = None,
         veto: Iterable[Veto] | Veto = (),
         rate_limits: Mapping[str, Rate] | None = None,
@@ -214,6 +217,9 @@ class Governance:
     ) -> None:
         if default not in STRICTNESS:
             raise UsageError(unknown("default", str(default), STRICTNESS))
+        if unreadable not in ("deny", "ask"):
+            raise UsageError(f'unreadable= takes "deny" or "ask", not {unreadable!r:.80}.')
+        self._unreadable = unreadable
         if not isinstance(permissions, Permissions | None):
             raise UsageError(f"permissions= takes a Permissions, not {permissions!r}.")
         by_verdict: dict[RuleKind, RuleList] = {"deny": deny, "ask": ask, "confirm": confirm, "allow": allow}
@@ -283,6 +289,7 @@ class Policy:
         return Governance(
             **lists,
             default=default or given._default.verdict,
+            unreadable=given._unreadable,
             permissions=given.permissions,
             veto=given._vetoes,
             rate_limits=given._rates,
@@ -331,6 +338,15 @@ class Policy:
 
     def permission(self, subject: Subject, by_functions: Ruling | None = None) -> Ruling:
         """Give the strictest of what the rules and the permissions say, or else the default."""
+        ruling = self._permission(subject, by_functions)
+        if ruling.verdict == "deny" and self._governance._unreadable == "ask":
+            otherwise = self._permission(replace(subject, overlooks_unreadable=True), by_functions)
+            if otherwise.verdict == "deny":
+                return otherwise
+            return Ruling("ask", ruling.reason, rule=ruling.rule)
+        return ruling
+
+    def _permission(self, subject: Subject, by_functions: Ruling | None) -> Ruling:
         ruling = self._permission_at_first(subject, by_functions)
         if ruling.verdict == "deny" or not self._governance._after:
             return ruling

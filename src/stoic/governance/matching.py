@@ -23,6 +23,7 @@ from stoic.governance.shell import Command, Unreadable, commands_in, joined, rea
 PATH_PARAMETERS = ("path", "paths", "file_path")
 CONSTANTS = {"true": "true", "false": "false", "null": "null", "none": "null"}
 """These are the words of Python and JSON, in lower case, each with its JSON."""
+_MOST_STARTS = 20
 _NUMBER = re.compile(r"[+-]?(\d+(_\d+)*(\.\d*)?|\.\d+)([eE][+-]?\d{1,4})?", re.ASCII)
 
 
@@ -130,6 +131,20 @@ class Unknown:
     """This shell line cannot be read, so it could be anything."""
 
     why: str
+    line: str = ""
+
+    def looks_like(self, glob: Glob) -> bool:
+        """Say whether the line, or a stretch of it that might be a command, matches as plain text."""
+        for stretch in set(re.split(r"[;&|()`\n]", re.sub(r"['\"\\]", "", self.line))):
+            words = stretch.split()
+            for start, word in enumerate(words[:_MOST_STARTS]):
+                rest = words[start + 1 :]
+                if any(
+                    glob.for_commands.match(" ".join([name, *rest]))
+                    for name in {word, os.path.basename(word)}
+                ):
+                    return True
+        return bool(glob.matches(self.line.strip()))
 
     def is_surely(self, glob: Glob) -> bool:
         return glob.text == "*"
@@ -175,7 +190,7 @@ def pieces_of(parameter: str, value: Any, root: Path | None, kinds: Collection[s
     try:
         return [ShellCommand(words, line.strip()) for words in commands_in(line)]
     except Unreadable as error:
-        return [Unknown(str(error))]
+        return [Unknown(str(error), line)]
 
 
 def absolute(path: str, root: Path | None) -> str:

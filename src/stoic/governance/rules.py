@@ -15,7 +15,7 @@ from typing import Any, Literal, NamedTuple
 from stoic._util.aio import resolved
 from stoic.governance.conditions import Condition, Inapplicable, Reader
 from stoic.governance.lookalikes import QUOTED
-from stoic.governance.matching import Piece
+from stoic.governance.matching import Piece, Unknown
 from stoic.governance.names import NAME_GLOB, covers, is_glob
 from stoic.kernel.causes import PastCall
 from stoic.kernel.errors import UsageError
@@ -52,6 +52,8 @@ class Subject:
     """A rule on this, a server's own name for the tool, can deny the call but not allow it."""
     is_foreign: bool = False
     """Another agent's own tool is foreign, and nothing but a rule or a person can allow it."""
+    overlooks_unreadable: bool = False
+    """If so, rules that forbid pass over a line that cannot be read, unless it looks like a match."""
     earlier: Earlier | None = None
     """Without this, a rule with `after` denies each call that it is about."""
 
@@ -237,9 +239,11 @@ def _forbidden(
     for each in conditions:
         if each.parameter not in subject.values:
             missing = each.parameter
-        elif (found := each.could_hold(subject.values[each.parameter], pieces_for(each))) is None:
+            continue
+        found = each.could_hold(subject.values[each.parameter], pieces_for(each))
+        if found is None or (subject.overlooks_unreadable and _is_only_unreadable(found, each)):
             return None
-        elif found != "surely":
+        if found != "surely":
             doubt = found
     if missing:
         reason = f"the rule {rule.written} needs the argument '{missing}', which is missing."
@@ -252,6 +256,12 @@ def _forbidden(
         )
     reason = f"it cannot be checked against the rule {rule.written}, as {doubt.why}."
     return ruling_of(rule.verdict, reason, rule.written)
+
+
+def _is_only_unreadable(found: object, condition: Condition) -> bool:
+    if not (isinstance(found, Unknown) and found.line and condition.operator == "="):
+        return False
+    return not any(map(found.looks_like, condition.globs))
 
 
 def _by(rule: Rule) -> Ruling:

@@ -425,7 +425,7 @@ class Told(Logged, tag="told"):
     """Stoic speaks to the model."""
 
     text: str
-    about: Literal["signals", "repeats", "skill", "result", "relayed", "handoff"]
+    about: Literal["signals", "repeats", "skill", "result", "relayed", "handoff", "tool"]
 
 
 class Stopping(Logged, tag="stopping"):

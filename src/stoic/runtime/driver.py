@@ -35,6 +35,7 @@ from stoic.runtime.causes import note_history, trace_causes
 from stoic.runtime.history_reader import history_reader
 from stoic.runtime.inbox import listening, tell_signals
 from stoic.runtime.model import TurnTaker
+from stoic.runtime.notes import NoteTeller
 from stoic.runtime.run import RunContext
 from stoic.runtime.stopping import end_sub_agents, with_childs_outcome
 from stoic.tools.toolset import guidance_of, tools_by_name
@@ -45,7 +46,7 @@ class Driver:
 
     def __init__(self, run: RunContext) -> None:
         self._run, self._writer, self._state = run, run.writer, run.state
-        self._turns = TurnTaker(run)
+        self._turns, self._notes = TurnTaker(run), NoteTeller(run)
         self._deadline: float | None = None
         self._effect: asyncio.Timeout | None = None
         self._is_performing = False
@@ -162,6 +163,8 @@ class Driver:
 
     async def _fit_and_ask(self) -> None:
         await self._equip()
+        if self._notes.has_work(self._run):
+            await self._notes.tell(self._run)
         if self._run.config.model and await self._run.window.fit():
             return None
         try:

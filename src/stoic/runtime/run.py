@@ -12,15 +12,16 @@ from typing import Any, Protocol
 
 from msgspec.structs import replace
 
+from stoic.governance.rules import Subject
 from stoic.kernel import events as ev
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.inbox import Decision
 from stoic.kernel.messages import encodable
 from stoic.kernel.result import Result
-from stoic.kernel.stream import Emit
+from stoic.kernel.stream import Emit, ToolCall
 from stoic.runtime.budget import Budget
-from stoic.runtime.config import RunConfig
+from stoic.runtime.config import RunConfig, new_call_id
 from stoic.runtime.log import Writer
 from stoic.runtime.meter import Meter
 from stoic.runtime.stream import EventSink
@@ -29,6 +30,7 @@ from stoic.storage import ScopedStore, SessionInfo, Store
 from stoic.storage.queues import full_window
 from stoic.tools import Tool, ToolError, WorkingMemory
 from stoic.tools.context import ToolContext, run_of
+from stoic.tools.tool import invoker_of
 
 current_run: ContextVar["RunContext | None"] = ContextVar("current_run", default=None)
 """Inside a tool, this holds the run that called it."""
@@ -257,6 +259,23 @@ class RunContext:
         yield self
         if self.parent:
             yield from self.parent.run.lineage()
+
+    async def verdict_on(self, tool: Tool, arguments: dict[str, Any]) -> ev.Verdict:
+        """Say what the rules would make of a call, for something that takes the place of one.
+
+        It is "ask" too if a rule with `after` is about such a call, since that sees only real ones.
+        """
+        gate, invoker = self.config.gate, invoker_of(tool)
+        if not gate.rules:
+            return "allow"
+        values = invoker.values(invoker.check(arguments))
+        call = ToolCall(new_call_id(), tool.name, arguments)
+        subject = Subject(call, values, tool.spec.parameters["properties"], tool.needs, invoker.root)
+        subject.earlier = lambda cause, target: None
+        verdict = (await gate.judge(subject, None, is_approved=False)).verdict
+        sides = (side for rule in gate.after_rules for side in (rule.target, *rule.causes))
+        is_watched = any(pattern.could_cover(subject) for side in sides for pattern in side)
+        return "ask" if verdict == "allow" and is_watched else verdict
 
     def pin(self, key: str, text: str) -> None:
         """Have the text outlive every compaction, or raise `ToolError`. Empty text removes the pin."""

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import AsyncExitStack
 from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any, Generic, Protocol
@@ -10,7 +11,7 @@ from typing_extensions import TypeVar
 
 from stoic._util.aio import ControlFlow
 from stoic.kernel.errors import UsageError
-from stoic.kernel.events import Noted
+from stoic.kernel.events import Noted, Verdict
 from stoic.kernel.inbox import storable
 from stoic.kernel.state import State
 
@@ -111,6 +112,21 @@ class ToolRun(Protocol):
     def token_budget(self) -> int:
         """A request to the model may have this many tokens."""
 
+    @property
+    def tools(self) -> Mapping[str, Any]:
+        """These `Tool`s are on offer in the current turn."""
+
+    @property
+    def runner(self) -> object | None:
+        """This takes the turns, if no model does."""
+
+    @property
+    def cleanup(self) -> AsyncExitStack:
+        """This is closed when the process stops working on the run, however it does."""
+
+    async def verdict_on(self, tool: Any, arguments: dict[str, Any]) -> Verdict:
+        """Say what the rules would make of a call, for something that takes the place of one."""
+
     def pin(self, key: str, text: str) -> None:
         """Have the text outlive every compaction, or raise `ToolError`. Empty text removes the pin."""
 
@@ -158,6 +174,11 @@ class ToolContext(Generic[Deps]):
 def answers_of(ctx: ToolContext[Any]) -> list[Any]:
     """Take all the answers that the call has had, for a tool that keeps track of its questions itself."""
     return deepcopy(list(ctx._answers))
+
+
+def run_with_a_model(ctx: ToolContext[Any]) -> ToolRun | None:
+    """Give the run that is making this call, if there is one and a model takes its turns."""
+    return ctx._run if ctx._run and not ctx._run.runner else None
 
 
 def run_of(ctx: ToolContext[Any]) -> ToolRun:

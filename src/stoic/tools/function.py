@@ -136,7 +136,7 @@ def tool(
     if isinstance(function, FunctionTool):
         name, description = name or function.name, description or function._description
         remade = FunctionTool(function._function, name, description, function._options | options)
-        for kept in ("root", "new_parameters"):
+        for kept in ("root", "new_parameters", "companions", "before"):
             setattr(remade._invoker, kept, getattr(function._invoker, kept))
         return remade
     if not callable(function):
@@ -178,6 +178,8 @@ class FunctionInvoker(Invoker):
         return deepcopy(checked) if isinstance(checked, dict) else self.model.values(checked)
 
     async def run(self, ctx: ToolContext, checked: Any) -> Any:
+        if self.before:
+            await self.before(ctx, self.by_name(checked))
         args, kwargs = self.arrange(checked, ctx)
         return await call_off_loop(self.function, *args, **kwargs)
 

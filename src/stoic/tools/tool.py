@@ -161,6 +161,11 @@ class Invoker(ABC):
     new_parameters: Sequence[str] = ()
     """One of Stoic's own tools did not have these in the first release."""
 
+    companions: Sequence[Tool] = ()
+    """These tools are offered wherever this one is."""
+    before: Callable[[ToolContext, dict[str, Any]], Awaitable[None]] | None = None
+    """This sees the arguments of each call of a function that is about to run."""
+
     reconciler: Callable[..., Any]
     """The tool has this only if `use_reconciler` was called."""
 

@@ -69,6 +69,9 @@ class LocalToolset:
         if made.spec.name in self._tools:
             raise _same_name(made.name)
         self._tools[made.name] = made
+        for each in invoker_of(made).companions:
+            if self._tools.get(each.name) is not each:
+                self.register(each)
         return made
 
     def unregister(self, name: str) -> None:

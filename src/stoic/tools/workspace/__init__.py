@@ -12,8 +12,10 @@ from stoic.tools.isolation.guards import Guards
 from stoic.tools.isolation.policy import Isolation, confinement_of
 from stoic.tools.tool import Tool, ToolOptions, check_seconds, invoker_of
 from stoic.tools.web.allowlist import Endpoint
+from stoic.tools.workspace.background import CONTROLS, BackgroundShell
 from stoic.tools.workspace.files import Files
 from stoic.tools.workspace.hidden import Hidden
+from stoic.tools.workspace.instructions import FolderInstructions
 from stoic.tools.workspace.process import Launcher
 from stoic.tools.workspace.shell import Shell
 from stoic.tools.workspace.tree import Tree
@@ -28,7 +30,8 @@ class Workspace:
         Agent(model, tools=[repo.read_file, repo.search_files])
 
     The file tools cannot leave the folder. `shell` starts there, and is no sandbox unless `isolate` is
-    set. It then reaches only the hosts of `network`.
+    set. It then reaches only the hosts of `network`. No tool reaches what `hide` covers, so with that
+    there is a shell only if it is isolated.
     """
 
     read_file: Tool
@@ -45,6 +48,8 @@ class Workspace:
         shell_timeout: float = 120,
         hide: Iterable[str | os.PathLike[str]] = (),
         gitignore: bool = True,
+        agents_md: bool = True,
+        background_commands: int = 0,
         isolate: bool | Isolation = False,
         network: Iterable[str | Endpoint] = (),
         executor: Executor | None = None,
@@ -53,6 +58,10 @@ class Workspace:
         if not self.root.is_dir():
             raise UsageError(f"The workspace {self.root} is not a folder.")
         check_seconds("shell_timeout", shell_timeout)
+        if type(background_commands) is not int or background_commands < 0:
+            raise UsageError(
+                f"background_commands= takes a count, such as 4, not {background_commands!r:.80}."
+            )
         if isolate and executor:
             raise UsageError("Give isolate= or executor=, not both: each decides where commands run.")
         description = None
@@ -79,9 +88,21 @@ class Workspace:
         invoker_of(self.search_files).new_parameters = ("regex",)
         self.write_file = self._tool(files.write_file, needs="fs:write")
         self.edit_file = self._tool(files.edit_file, needs="fs:write")
-        shell = Shell(Launcher(executor, self.root, hidden), shell_timeout)
+        launcher = Launcher(executor, self.root, hidden)
+        shell = Shell(launcher, shell_timeout)
+        run_line = (
+            BackgroundShell(shell, launcher, background_commands).shell
+            if background_commands
+            else shell.shell
+        )
         if not hidden or getattr(executor, "hides_files", False) is True:
-            self.shell = self._tool(shell.shell, description, needs="shell:execute")
+            self.shell = self._tool(run_line, description, needs="shell:execute")
+            invoker_of(self.shell).companions = CONTROLS if background_commands else ()
+        if agents_md:
+            instructions = FolderInstructions(self.root, tree, self.read_file)
+            for each in vars(self).values():
+                if isinstance(each, Tool):
+                    invoker_of(each).before = instructions.enter
 
     if not TYPE_CHECKING:
 

@@ -20,6 +20,8 @@ class Process(asyncio.SubprocessProtocol):
     """A command's process. It keeps the start and the end of the unread output, in bounded memory."""
 
     transport: asyncio.SubprocessTransport
+    hidden: dict[Path, int]
+    """It is kept from these paths, which had these inodes when it started."""
 
     def __init__(self) -> None:
         self.exited, self.closed = asyncio.Event(), asyncio.Event()
@@ -67,8 +69,10 @@ class Launcher:
         """Start a line in a process group of its own, and kill the group when the context is left."""
         if "\0" in line:
             raise ToolError("A command cannot hold a NUL character.")
-        hidden = await asyncio.to_thread(self._hidden.existing) if self._hidden else ()
-        command = ShellCommand(line=line, folder=self._folder, env=environment_without_keys(), hidden=hidden)
+        hidden = await asyncio.to_thread(self._inodes) if self._hidden else {}
+        command = ShellCommand(
+            line=line, folder=self._folder, env=environment_without_keys(), hidden=list(hidden)
+        )
         async with self._executor.launch(command) as launch:
             transport, process = await asyncio.get_running_loop().subprocess_exec(
                 Process,
@@ -80,12 +84,29 @@ class Launcher:
                 stderr=asyncio.subprocess.STDOUT,
                 start_new_session=True,
             )
-            process.transport = transport
+            process.transport, process.hidden = transport, hidden
             try:
                 yield process
             finally:
                 await _kill(process)
         process.notes = launch.notes
+
+    @property
+    def hides_files(self) -> bool:
+        return bool(self._hidden)
+
+    async def is_exposed(self, process: Process) -> bool:
+        """Say whether a hidden file has been made or replaced since the process started."""
+        return (
+            self.hides_files and not (await asyncio.to_thread(self._inodes)).items() <= process.hidden.items()
+        )
+
+    def _inodes(self) -> dict[Path, int]:
+        inodes = {}
+        for each in self._hidden.existing():
+            with suppress(FileNotFoundError):
+                inodes[each] = each.stat().st_ino
+        return inodes
 
 
 async def _kill(process: Process) -> None:
