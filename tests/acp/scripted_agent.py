@@ -120,6 +120,10 @@ class ScriptedAgent:
     async def do_variable(self, key, name):
         await self.do_say(key, f"{os.environ.get(name)};")
 
+    async def do_run(self, key, line):
+        done = await asyncio.to_thread(subprocess.run, line, shell=True, capture_output=True, text=True)
+        self.note("ran", [done.returncode == 0, done.stdout.strip()])
+
     async def do_wait(self, key):
         self.note("waiting", key)
         await asyncio.Event().wait()

@@ -13,6 +13,7 @@ from aiohttp import web
 from stoic import Agent, OutputError, ProviderError
 from stoic.acp import ACP
 from stoic.governance import Governance
+from stoic.tools import Isolation
 from tests.support.needs import ROOT, program
 from tests.tools.mcp.helpers import until
 
@@ -146,6 +147,24 @@ async def test_the_example_killed_halfway_pays_only_for_the_rest(model, tmp_path
     output, errors = await second.communicate()
     assert output.decode().splitlines() == [f"{name}.md: '{name}', 'Short.'" for name in names]
     assert (asked, errors) == ({"doc2", "doc3"}, b"")
+
+
+async def test_isolated_it_reaches_its_model_and_lent_tools_and_writes_only_its_folder(model, tmp_path):
+    program("bwrap")
+
+    async def plan(prompt):
+        return [
+            ("run_shell_command", {"command": "touch inside ../outside"}),
+            ("return_result", {"result": 42}),
+        ]
+
+    model.plan, home = plan, tmp_path / "user"
+    isolation = Isolation(write=[home / ".gemini"], env={"HOME": str(home)})
+    gemini = ACP("gemini", isolate=isolation, network=[os.environ["GOOGLE_GEMINI_BASE_URL"]])
+    async with Agent(gemini, governance=Governance(allow=["shell"])) as agent:
+        assert await agent.think(int).text("Go") == 42
+    assert ((tmp_path / "work/inside").exists(), (tmp_path / "outside").exists()) == (True, False)
+    assert processes_with(str(tmp_path)) == []
 
 
 async def test_gemini_without_a_key_asks_for_a_login(model, tmp_path, monkeypatch):

@@ -1,4 +1,7 @@
-"""This program carries MCP between its stdio and the tool proxy, for agents that cannot use HTTP."""
+"""This program carries MCP between its stdio and the tool proxy, for agents that cannot use HTTP.
+
+Its arguments are the tool proxy's port and, for an isolated agent, that of the proxy which leads out to it.
+"""
 
 import os
 import sys
@@ -8,8 +11,10 @@ from http.client import HTTPConnection, HTTPException
 _writing = threading.Lock()
 
 
-def carry(port: int, message: bytes) -> None:
-    connection = HTTPConnection("127.0.0.1", port)
+def carry(message: bytes, port: int, through: int | None = None) -> None:
+    connection = HTTPConnection("127.0.0.1", through or port)
+    if through:
+        connection.set_tunnel("127.0.0.1", port)
     try:
         connection.request("POST", "/mcp", message, {"Authorization": os.environ["STOIC_PASS"]})
         response = connection.getresponse()
@@ -28,4 +33,4 @@ def carry(port: int, message: bytes) -> None:
 if __name__ == "__main__":
     for line in sys.stdin.buffer:
         if line.strip():
-            threading.Thread(target=carry, args=(int(sys.argv[1]), line), daemon=True).start()
+            threading.Thread(target=carry, args=(line, *map(int, sys.argv[1:])), daemon=True).start()

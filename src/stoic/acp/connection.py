@@ -5,20 +5,22 @@ A connection lives on one event loop, and carries sessions that may live on othe
 
 import asyncio
 import os
+import sys
 import threading
 from asyncio.subprocess import SubprocessStreamProtocol
 from collections.abc import Awaitable, Callable, Mapping
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, replace
 from importlib.metadata import version
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from stoic._util.aio import connection_loop
 from stoic._util.secrets import protect_if_secret
 from stoic._util.wording import describe, shorten
 from stoic.kernel.errors import ErrorKind, ProviderError, StoicError
-from stoic.tools.mcp.targets import HOW_TO_INSTALL, LastWords, Program, kept_command
+from stoic.tools.mcp.targets import HOW_TO_INSTALL, LastWords, Program, launching
 
 if TYPE_CHECKING:
     from acp.client.connection import ClientSideConnection
@@ -27,6 +29,7 @@ T = TypeVar("T")
 Json = dict[str, Any]
 
 CANCELLED: Json = {"outcome": {"outcome": "cancelled"}}
+BRIDGE = Path(__file__).with_name("bridge.py")
 
 _AUTH_REQUIRED = -32000
 _ERROR_KINDS: dict[int, ErrorKind] = {401: "auth", 403: "auth", 429: "rate_limit", -32602: "invalid_request"}
@@ -41,6 +44,11 @@ _COMMON_VARIABLES = (
 )
 
 
+def bare_python() -> Path:
+    """Give the Python that runs an isolated agent's bridge. It is the one beneath any virtual environment."""
+    return Path(sys.base_prefix, "bin", "python{}.{}".format(*sys.version_info))
+
+
 @dataclass(frozen=True)
 class AgentPreset:
     """A preset says how to start an agent, and what to advise if it is not installed or not logged in."""
@@ -50,12 +58,13 @@ class AgentPreset:
     install: str = HOW_TO_INSTALL
     login: str = "Log in with its own command line, or give its key in env=."
 
-    def environment(self, given: Mapping[str, str]) -> dict[str, str]:
+    def environment(self, given: Mapping[str, str], *, is_isolated: bool = False) -> dict[str, str]:
         """Pass on only the variables that it needs, since its shell would show our secrets to its model."""
         inherited = {
             name: value
             for name, value in os.environ.items()
-            if name.upper() in _COMMON_VARIABLES or name.startswith(self.variable_prefixes)
+            if (name.upper() in _COMMON_VARIABLES and not is_isolated)
+            or name.startswith(self.variable_prefixes)
         }
         return inherited | dict(given)
 
@@ -99,6 +108,8 @@ class AgentConnection:
         """The agent said this of itself when it was initialised."""
         self.sessions: dict[str, SessionHandler | None] = {}
         """A session of Stoic's that is over stays here as None, so that its requests are still refused."""
+        self.lent_ports: set[int] | None = None
+        """If the agent is isolated, it can reach these tool proxies, and no other port of this machine."""
         self._client: ClientSideConnection | None = None
 
     def attach(self, client: "ClientSideConnection") -> None:
@@ -189,7 +200,7 @@ class _Pipes(SubprocessStreamProtocol):
 
 
 class AgentProcess(AgentConnection):
-    """Stoic starts this agent, under the same keeper process and on the same loop as an MCP server.
+    """Stoic starts this agent, in the same way and on the same loop as an MCP server.
 
     It serves up to `most_sessions`, counting the one that it is made for, and ends when the last is over.
     """
@@ -198,6 +209,7 @@ class AgentProcess(AgentConnection):
         self._background = connection_loop()
         super().__init__(name, self._background.loop, preset)
         self._program = program
+        self.lent_ports = set() if program.confinement else None
         self._in_use, self._sessions_left = 1, most_sessions - 1
         self._lock = threading.RLock()  # The garbage collector may retire it while the lock is held.
         self._stop = asyncio.Event()
@@ -272,15 +284,25 @@ class AgentProcess(AgentConnection):
             self._set_started(failure or self.error("stopped before it was ready.", "connection"))
 
     async def _serve_until_stopped(self) -> None:
-        from acp import connect_to_agent
-
-        env = self._preset.environment(self._program.env)
+        program, confinement = self._program, self._program.confinement
+        env = self._preset.environment(program.env, is_isolated=bool(confinement))
         for name, value in env.items():
             protect_if_secret(name, value)
-        try:
-            command = kept_command(replace(self._program, env=env), self._preset.install)
-        except StoicError as error:
-            raise self.error(f"cannot start. {error}", "not_found") from None
+        async with AsyncExitStack() as stack:
+            try:
+                if confinement:
+                    library = Path(os.__file__).parents[1]
+                    confinement = confinement.reading(BRIDGE, bare_python(), library)
+                program = replace(program, env=env, confinement=confinement)
+                launch = launching(program, self._last_words, self._preset.install, self.lent_ports)
+                command, env = await stack.enter_async_context(launch)
+            except StoicError as error:
+                raise self.error(f"cannot start. {error}", "not_found") from None
+            await self._serve(command, env)
+
+    async def _serve(self, command: list[str], env: dict[str, str]) -> None:
+        from acp import connect_to_agent
+
         transport, pipes = await self._loop.subprocess_exec(
             lambda: _Pipes(self._stop), *command, env=env, cwd=self._program.cwd, start_new_session=True
         )

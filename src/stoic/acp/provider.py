@@ -4,7 +4,7 @@ import asyncio
 import os
 import threading
 import weakref
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AsyncExitStack
 from importlib import import_module
 from pathlib import Path
@@ -18,10 +18,11 @@ from stoic.kernel.messages import Audio, File
 from stoic.kernel.stream import Emit
 from stoic.providers.attachments import Intake, as_taken
 from stoic.runtime.run import RunContext, runner_for
-from stoic.tools.mcp.targets import Program, StrPath, as_target
+from stoic.tools.mcp.targets import Program, StrPath, as_target, with_isolation
 
 if TYPE_CHECKING:
     from stoic.acp.session import AgentSession
+    from stoic.tools import Endpoint, Isolation
 
 
 class ACP:
@@ -36,6 +37,8 @@ class ACP:
         timeout: The seconds that it may be silent for, not counting those in which it waits for Stoic.
         connect_timeout: The seconds that it may take to start and to open a session.
         runs_per_process: How many runs share a process before a new one is started.
+        isolate: If so, it runs under bubblewrap, and can write only `cwd`.
+        network: The hosts that it can reach while isolated, among which must be its model's.
     """
 
     def __init__(
@@ -47,6 +50,8 @@ class ACP:
         timeout: float = 600,
         connect_timeout: float = 60,
         runs_per_process: int = 50,
+        isolate: "bool | Isolation" = False,
+        network: "Iterable[str | Endpoint]" = (),
     ) -> None:
         if isinstance(agent, str) and agent not in PRESETS:
             raise UsageError(
@@ -65,6 +70,7 @@ class ACP:
             raise UsageError(f"runs_per_process= takes a whole number above zero, not {runs_per_process!r}.")
         program = as_target(command, {}, env or {}, cwd)
         assert isinstance(program, Program)
+        program = with_isolation(program, isolate, network)
         self.name = f"acp:{agent if isinstance(agent, str) else program.name or 'agent'}"
         self._program, self._runs_per_process = program, runs_per_process
         self._timeout, self._connect_timeout = timeout, connect_timeout
@@ -173,6 +179,19 @@ runner_for.register(ACP, _ACPRunner)
 def folder_of(agent: ACP) -> Path:
     """Give the folder that the agent works in."""
     return agent._program.cwd
+
+
+async def starts_isolated(agent: ACP) -> bool:
+    """Say whether the agent is isolated. If so, raise unless it starts there. It is asked nothing."""
+    if not agent._program.confinement:
+        return False
+    _sdk("acp")
+    connection = agent._acquire()
+    try:
+        await connection.ready()
+    finally:
+        connection.release()
+    return True
 
 
 def _retire(processes: list[AgentProcess]) -> list[AgentProcess]:

@@ -69,7 +69,7 @@ class AgentSession:
         try:
             async with asyncio.timeout(seconds):
                 await connection.ready()
-                servers = await self.proxy.start(by_http=connection.supports("mcp", "http"))
+                servers = await self.proxy.start(connection)
                 await connection.request(create)
             self.is_usable = True
         except TimeoutError:

@@ -9,7 +9,7 @@ import sys
 from base64 import b64encode
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 from acp.schema import EnvVariable, HttpHeader, HttpMcpServer, McpServerStdio
@@ -17,7 +17,7 @@ from aiohttp import web
 from msgspec import DecodeError, json
 
 from stoic._util.wording import unknown
-from stoic.acp.connection import Json
+from stoic.acp.connection import BRIDGE, AgentConnection, Json, bare_python
 from stoic.kernel.documents import enclosed, text_in
 from stoic.kernel.errors import UsageError
 from stoic.kernel.messages import Audio, Document, File, Message, parts_of
@@ -26,7 +26,6 @@ from stoic.tools import Tool
 _VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
 _LARGEST_REQUEST = 32 * 2**20
 _KEEPALIVE_SECONDS = 20
-_BRIDGE = ["-I", "-S", str(Path(__file__).with_name("bridge.py"))]
 _TOO_LATE = Message("tool", "This call did not finish, because the task is over. Stop now.", is_error=True)
 
 
@@ -41,8 +40,9 @@ class ToolProxy:
         self._authorization = f"Bearer {secrets.token_hex(32)}"
         self.was_reached = False
         self._runner: web.AppRunner | None = None
+        self._take_back: Callable[[], None] = lambda: None
 
-    async def start(self, *, by_http: bool) -> list[Any]:
+    async def start(self, connection: AgentConnection) -> list[Any]:
         """Start to listen, and give the MCP servers that the session should be opened with."""
         if not self.tools:
             return []
@@ -52,15 +52,24 @@ class ToolProxy:
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
         port = self._runner.addresses[0][1]
-        if by_http:
+        python, ports = sys.executable, [port]
+        if (lent := connection.lent_ports) is not None:  # An isolated agent has a loopback of its own.
+            from stoic.tools.isolation.listener import PORT
+
+            lent.add(port)
+            self._take_back = partial(lent.discard, port)
+            python, ports = str(bare_python()), [port, PORT]
+        elif connection.supports("mcp", "http"):
             headers = [HttpHeader(name="Authorization", value=self._authorization)]
             url = f"http://127.0.0.1:{port}/mcp"
             return [HttpMcpServer(type="http", name=self.name, url=url, headers=headers)]
         # The token is not among the arguments, which every user of the machine can read.
         env = [EnvVariable(name="STOIC_PASS", value=self._authorization)]
-        return [McpServerStdio(name=self.name, command=sys.executable, args=[*_BRIDGE, str(port)], env=env)]
+        arguments = ["-I", "-S", *map(str, (BRIDGE, *ports))]
+        return [McpServerStdio(name=self.name, command=python, args=arguments, env=env)]
 
     async def aclose(self) -> None:
+        self._take_back()  # First, since another program may be given the port next.
         if self._runner:
             await self._runner.cleanup()
 

@@ -5,8 +5,9 @@ an `AgentLike`, so that none of them imports `agent.py`, which imports them all.
 """
 
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Protocol
+from copy import copy
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from stoic._util.aio import resolved
 from stoic._util.wording import describe
@@ -109,9 +110,19 @@ class AgentLike(Protocol):
     _internals: AgentInternals
 
 
+SomeAgent = TypeVar("SomeAgent", bound=AgentLike)
+
+
 def internals(agent: AgentLike) -> AgentInternals:
     """Give the parts of an agent that are not public."""
     return agent._internals
+
+
+def with_own_toolsets(agent: SomeAgent) -> SomeAgent:
+    """Give a copy that can be given more toolsets, and whose started runs are its own. It shares all else."""
+    other, own = copy(agent), agent._internals
+    other._internals = replace(own, toolsets=[*own.toolsets], detached={})
+    return other
 
 
 def memory_store(agent: AgentLike, store: Store | None = None) -> "DreamStore":

@@ -9,6 +9,7 @@ from typing import Any
 from msgspec import Struct, structs
 
 from stoic._util.secrets import is_secret_name
+from stoic.config.isolation import isolation_options
 from stoic.config.values import (
     SECRET_KEYS,
     Secrets,
@@ -64,12 +65,8 @@ class _Server(Struct):
     roots: list[str] = []
     elicitation: bool | None = None
     instructions: bool | None = None
-
-    @property
-    def variables(self) -> dict[str, str]:
-        """Map the server's name for each secret to the environment variable that holds it."""
-        given = self.secret_env
-        return given if isinstance(given, dict) else {name: name for name in given}
+    isolate: bool | dict[str, Any] = False
+    network: list[str | dict[str, Any]] = []
 
 
 def build_mcp(given: str | dict[str, Any], folder: Path, secret: Secrets = secret_from) -> list[MCP]:
@@ -93,21 +90,27 @@ def check_mcp(given: str | dict[str, Any]) -> None:
         raise UsageError("Give the path of an mcpServers JSON file, or a table such as [agents.mcp.files].")
 
 
-def _check_secrets(server: _Server) -> None:
-    for key, plain, fix in [
-        ("env", server.env, "secret_env"),
-        ("headers", server.headers, "token_env or headers_env"),
-    ]:
-        for name in filter(is_secret_name, plain):
-            raise UsageError(
-                f"{name!r} in '{key}' would put a secret in a file. Give {fix} a variable's name instead."
-            )
-    for variable in server.variables.values():
+def program_env(
+    env: dict[str, str], secret_env: list[str] | dict[str, str], secret: Secrets
+) -> dict[str, str]:
+    """Give a program's variables. `secret_env` lists Stoic's own, or maps the program's names to them."""
+    _refuse_secrets("env", env, "secret_env")
+    variables = secret_env if isinstance(secret_env, dict) else {name: name for name in secret_env}
+    for variable in variables.values():
         check_variable("secret_env", variable)
+    return env | {key: secret(each) for key, each in variables.items()}
+
+
+def _refuse_secrets(key: str, plain: dict[str, str], fix: str) -> None:
+    for name in filter(is_secret_name, plain):
+        raise UsageError(
+            f"{name!r} in '{key}' would put a secret in a file. Give {fix} a variable's name instead."
+        )
 
 
 def _build_server(name: str, server: _Server, folder: Path, secret: Secrets) -> MCP:
-    _check_secrets(server)
+    env = program_env(server.env, server.secret_env, secret)
+    _refuse_secrets("headers", server.headers, "token_env or headers_env")
     if (server.command is None) == (server.url is None) or (server.url and server.args):
         raise UsageError("Give it either 'command', with any 'args', or 'url'.")
     command = [server.command] if isinstance(server.command, str) else server.command or []
@@ -123,14 +126,19 @@ def _build_server(name: str, server: _Server, folder: Path, secret: Secrets) -> 
         "elicitation",
         "instructions",
     )
+    isolation = isolation_options(server.isolate, server.network, folder)
+    if server.url and server.isolate is not False:
+        raise UsageError("'isolate' is for a server that Stoic starts, not for one at a URL.")
     return MCP(
         [*command, *server.args] if server.url is None else server.url,
         name=name,
         headers=server.headers | secret_headers(server.token_env, server.headers_env, secret),
-        env=server.env | {key: secret(each) for key, each in server.variables.items()},
+        env=env,
         cwd=folder / Path(server.cwd or "").expanduser() if command else server.cwd,
         auth=_build_auth(server, secret),
         roots=[folder / Path(each).expanduser() for each in server.roots],
+        # A file is checked on machines that run none of its servers, and need no bubblewrap.
+        **{} if secret is placeholder else isolation,
         **{key: value for key in keys if (value := getattr(server, key)) is not None},
     )
 

@@ -11,7 +11,18 @@ from msgspec import Struct, structs
 
 from stoic._util.wording import describe, unknown
 from stoic.agent.arguments import as_provider
-from stoic.config.values import check_variable, fill, is_module, load, secret_from, within
+from stoic.config.connections import program_env
+from stoic.config.isolation import isolation_options
+from stoic.config.values import (
+    Secrets,
+    check_variable,
+    fill,
+    is_module,
+    load,
+    placeholder,
+    secret_from,
+    within,
+)
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Provider
 from stoic.memory import Journal
@@ -47,6 +58,19 @@ class _Model(Struct):
     price: Table | None = None
 
 
+class _AcpAgent(Struct):
+    name: str
+    command: list[str] | None = None
+    cwd: str | None = None
+    env: dict[str, str] = {}
+    secret_env: list[str] | dict[str, str] = []
+    timeout: float | None = None
+    connect_timeout: float | None = None
+    runs_per_process: int | None = None
+    isolate: bool | Table = False
+    network: list[str | Table] = []
+
+
 class _Router(Struct):
     profiles: dict[str, list[str | Table]]
     profile: str | None = None
@@ -61,6 +85,9 @@ def check_model(given: str | Table, folder: Path) -> None:
             check_model(each, folder)
         if router.profile is not None and router.profile not in router.profiles:
             raise UsageError(unknown("profile", router.profile, router.profiles))
+        return
+    if isinstance(given, dict) and _is_acp(given):
+        _acp_agent(given, folder, placeholder)
         return
     model = _model(given)
     options = _options(model)
@@ -86,6 +113,8 @@ def build_model(given: str | Table, folder: Path) -> Provider:
             name: [build_model(each, folder) for each in models] for name, models in router.profiles.items()
         }
         return Router(profiles, profile=router.profile, rest=router.rest)
+    if isinstance(given, dict) and _is_acp(given):
+        return _acp_agent(given, folder, secret_from)
     model = _model(given)
     if is_reference(model.name, folder):
         return load_provider(model.name, folder)
@@ -136,6 +165,26 @@ def load_provider(reference: str, folder: Path) -> Provider:
         if not (hasattr(found, "name") and hasattr(found, "complete")):
             raise UsageError(f"It gives a {type(found).__name__}, not a provider with name and complete().")
     return as_provider(found)
+
+
+def _is_acp(table: Table) -> bool:
+    return str(table.get("name")).startswith("acp:")
+
+
+def _acp_agent(table: Table, folder: Path, secret: Secrets) -> Provider:
+    """Make an ACP agent, which starts nothing. With `placeholder` it needs no secret and no bubblewrap."""
+    from stoic.acp import ACP
+
+    agent = fill(_AcpAgent, table)
+    isolation = isolation_options(agent.isolate, agent.network, folder)
+    keys = ("timeout", "connect_timeout", "runs_per_process")
+    return ACP(
+        agent.name.removeprefix("acp:") if agent.command is None else agent.command,
+        cwd=None if agent.cwd is None else folder / Path(agent.cwd).expanduser(),
+        env=program_env(agent.env, agent.secret_env, secret),
+        **{key: value for key in keys if (value := getattr(agent, key)) is not None},
+        **{} if secret is placeholder else isolation,
+    )
 
 
 def _model(given: str | Table) -> _Model:

@@ -5,6 +5,7 @@ import os
 from collections.abc import AsyncIterator, Awaitable, Iterable
 from importlib.util import find_spec
 
+from stoic.acp.provider import ACP, starts_isolated
 from stoic.agent.agent import Agent
 from stoic.agent.internals import AgentLike, internals
 from stoic.agent.subagent import agents_below
@@ -24,6 +25,7 @@ from stoic.sandbox.box import grants_of
 from stoic.service.supervisor import check_temporal
 from stoic.storage import open_store
 from stoic.tools import MCP
+from stoic.tools.mcp.server import runs_isolated
 
 _SECONDS = 30
 _EXTRAS = {
@@ -126,7 +128,9 @@ async def _parts(name: str, models: list[Provider | None], toolsets: Iterable[ob
 async def _model(model: Provider) -> str:
     if model.name.startswith("acp:"):
         _need("acp", "An ACP agent")
-        return "not tried"
+        async with asyncio.timeout(_SECONDS):
+            is_isolated = isinstance(model, ACP) and await starts_isolated(model)
+        return "it starts isolated; its login is not tried" if is_isolated else "not tried"
     return f"{_access(model)}; {await facts_of(model, _SECONDS)}"
 
 
@@ -141,7 +145,7 @@ def _access(model: Provider) -> str:
 
 async def _server(server: MCP) -> str:
     async with asyncio.timeout(_SECONDS):
-        return f"it offers {len(await server.tools())} tools"
+        return f"it offers {len(await server.tools())} tools{', and is isolated' * runs_isolated(server)}"
 
 
 async def _rules(agent: Agent) -> str:

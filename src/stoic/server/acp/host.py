@@ -6,7 +6,6 @@ import logging
 import os
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from copy import copy
 from datetime import UTC, datetime
 from functools import wraps
 from importlib.metadata import version
@@ -20,7 +19,7 @@ from stoic._util.secrets import redact
 from stoic._util.wording import shorten
 from stoic.agent.agent import Agent
 from stoic.agent.arguments import local_tools
-from stoic.agent.internals import internals
+from stoic.agent.internals import internals, with_own_toolsets
 from stoic.agent.team import reachable_agents
 from stoic.config.build import source_of
 from stoic.kernel.errors import SessionNotFound, StoicError, UsageError
@@ -197,7 +196,7 @@ class Host:
         if not self.sessions:  # A process has one working folder, which the open sessions count on.
             os.chdir(cwd)
         # One that a module defines is the same object for every session.
-        return copy(self._agent_for(Path(cwd).resolve()))
+        return with_own_toolsets(self._agent_for(Path(cwd).resolve()))
 
     async def _reopen(self, id: str, cwd: str, offered: dict[str, Any], *, replay: bool) -> None:
         agent = self._agent_in(cwd)

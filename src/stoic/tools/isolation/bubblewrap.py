@@ -6,7 +6,7 @@ import re
 import resource
 import shlex
 import socket
-from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Collection, Iterable, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -47,8 +47,12 @@ async def isolated(
     writable: bool = True,
     hidden: Iterable[Path] = (),
     env: Mapping[str, str] | None = None,
+    lent_ports: Collection[int] | None = None,
 ) -> AsyncIterator[Isolated]:
-    """Prepare to run a program in a folder. Leaving the context kills all that is left of it."""
+    """Prepare to run a program in a folder. Leaving the context kills all that is left of it.
+
+    Through the proxy it also reaches whichever of Stoic's own loopback ports are in `lent_ports` at the time.
+    """
     folder, bounds = real(folder), confinement.isolation
     guards = Guards(folder, confinement, writable=writable)
     run = Isolated([], _environment(confinement, guards) | dict(env or {}))
@@ -58,7 +62,7 @@ async def isolated(
         if _LOADS_CODE.fullmatch(name)
         for word in ("--setenv", name, run.env.pop(name))
     ]
-    proxy = Proxy(confinement.hosts, folder, shlex.join(argv))
+    proxy = Proxy(confinement.hosts, folder, shlex.join(argv), () if lent_ports is None else lent_ports)
     async with AsyncExitStack() as stack:
         serving: list[tuple[asyncio.Task[None], socket.socket]] = []
 
@@ -76,7 +80,8 @@ async def isolated(
         is_over = False
         try:
             mounts = Mounts(guards, confinement, hidden)
-            watch = Watch(mounts, bounds, serve if confinement.hosts.endpoints else None)
+            has_proxy = confinement.hosts.endpoints or lent_ports is not None
+            watch = Watch(mounts, bounds, serve if has_proxy else None)
         except OSError as error:
             raise UsageError(f"The isolation could not be set up, so nothing was run: {error}") from None
         try:

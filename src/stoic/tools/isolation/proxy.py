@@ -5,6 +5,7 @@ import json
 import logging
 import re
 import socket
+from collections.abc import Collection
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,7 +15,7 @@ from stoic._util.folders import data_folder
 from stoic._util.secrets import redact
 from stoic._util.wording import shorten
 from stoic.tools.isolation.listener import PORT
-from stoic.tools.web.allowlist import Allowlist, Pattern, is_public, parse_url
+from stoic.tools.web.allowlist import Allowlist, Endpoint, Pattern, is_public, parse_url
 
 if TYPE_CHECKING:
     from yarl import URL
@@ -53,8 +54,11 @@ class _Refused(Exception):
 class Proxy:
     """A proxy serves one program, with CONNECT for HTTPS and by forwarding plain HTTP."""
 
-    def __init__(self, hosts: Allowlist, folder: Path, command: str) -> None:
+    def __init__(
+        self, hosts: Allowlist, folder: Path, command: str, lent_ports: Collection[int] = ()
+    ) -> None:
         self._hosts, self._folder, self._command = hosts, folder, command
+        self._lent_ports = lent_ports
         self._allowed: set[str] = set()
         self.refusals: list[str] = []
         """These say what was refused and why, since few clients show that."""
@@ -100,7 +104,10 @@ class Proxy:
         """Connect only to the addresses that were checked, so that a name cannot change its meaning."""
         loop, host, port = asyncio.get_running_loop(), urls[0].raw_host, urls[0].port
         place = f"[{host}]:{port}" if ":" in str(host) else f"{host}:{port}"
-        if not (matching := [each for url in urls for each in self._hosts.matching(url)]):
+        matching = [each for url in urls for each in self._hosts.matching(url)]
+        if host == "127.0.0.1" and port in self._lent_ports:
+            matching.append(Endpoint(f"http://{place}"))
+        if not matching:
             raise self._refuse(place, "it is not a listed host")
         try:
             found = await loop.getaddrinfo(host, port, type=socket.SOCK_STREAM)

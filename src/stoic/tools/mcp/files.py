@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeVar
@@ -37,6 +38,9 @@ class _Entry(msgspec.Struct, rename="camel"):
     include_tools: list[str] | None = None
     exclude_tools: list[str] = []
     disabled_tools: list[str] = []
+    isolate: bool | dict[str, Any] = False
+    network: Any = None
+    """Another client may have a key of this name, so it is read only beside `isolate`."""
 
 
 def read_servers(path: Path, make: Callable[..., T]) -> list[T]:
@@ -84,7 +88,7 @@ def _entry(given: Any) -> _Entry:
         raise UsageError('It must be an object with a "command" or a "url".')
     known = _Entry.__struct_encode_fields__
     # Other clients keep their own keys in the same file, so only a near miss is a mistake.
-    for key in given.keys() - known - {"enabledTools"}:
+    for key in given.keys() - known - {"enabledTools", "networks"}:
         if near := get_close_matches(key.lower(), {each.lower() for each in known}, 1, 0.85):
             raise UsageError(unknown("key", key, [each for each in known if each.lower() in near]))
     present = {key: value for key, value in given.items() if value is not None}
@@ -102,7 +106,11 @@ def _options(entry: _Entry, folder: Path) -> dict[str, Any]:
         )
     if bool(url) == bool(entry.command):
         raise UsageError('Give it either "command" or "url".')
-    filters = {"include": entry.include_tools, "exclude": entry.exclude_tools + entry.disabled_tools}
+    filters: dict[str, Any] = {
+        "include": entry.include_tools,
+        "exclude": entry.exclude_tools + entry.disabled_tools,
+    }
+    filters |= _isolation(entry, folder) if entry.isolate is not False else {}
     if url:
         headers = {name: _expand(value) for name, value in entry.headers.items()}
         return {"server": _expand(url), "headers": headers, **filters}
@@ -112,6 +120,19 @@ def _options(entry: _Entry, folder: Path) -> dict[str, Any]:
         "cwd": folder / Path(_expand(entry.cwd)).expanduser(),
         **filters,
     }
+
+
+def _isolation(entry: _Entry, folder: Path) -> dict[str, Any]:
+    from stoic.tools.isolation.policy import Isolation
+
+    isolate: Any = entry.isolate
+    if isinstance(isolate, dict):
+        for key in isolate.keys() - Isolation.__annotations__.keys():
+            raise UsageError(unknown("key of isolate", key, Isolation.__annotations__))
+        given = Isolation(**isolate)
+        read, write = ([folder / Path(p).expanduser() for p in each] for each in (given.read, given.write))
+        isolate = replace(given, read=read, write=write)
+    return {"isolate": isolate, "network": () if entry.network is None else entry.network}
 
 
 def _expand(value: str | float) -> str:

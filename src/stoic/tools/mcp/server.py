@@ -17,7 +17,7 @@ from stoic.kernel.messages import Content, as_content, encodable
 from stoic.tools.mcp.auth import ClientCredentials, OAuth
 from stoic.tools.mcp.connection import Catalogue, Connection
 from stoic.tools.mcp.files import read_servers
-from stoic.tools.mcp.targets import Program, ServerUrl, StrPath, as_target, with_auth
+from stoic.tools.mcp.targets import Program, ServerUrl, StrPath, as_target, with_auth, with_isolation
 from stoic.tools.mcp.tools import Names, Offer, RemoteTool, legal, offer_of, prompt_content, resource_offers
 from stoic.tools.search import QUERY, Search, check_threshold
 from stoic.tools.tool import Tool, check_retries, check_seconds, invoker_of
@@ -25,6 +25,8 @@ from stoic.tools.toolset import SessionToolset
 
 if TYPE_CHECKING:
     from mcp import Client, types
+
+    from stoic.tools import Endpoint, Isolation
 
 _LONGEST_INSTRUCTIONS = 8000
 _MOST_VIEWS = 256
@@ -52,6 +54,7 @@ class MCP(SessionToolset):
 
     With `name`, its tools are called `name_tool`, unless `prefix` says otherwise. `include` and `exclude`
     are globs of the server's own names. `trusted` believes its hints of which tools are safe to repeat.
+    With `isolate`, a program runs under bubblewrap. It can write only `cwd`, and reach only `network`.
     """
 
     def __init__(
@@ -74,8 +77,11 @@ class MCP(SessionToolset):
         roots: Iterable[StrPath] = (),
         elicitation: bool = True,
         instructions: bool = True,
+        isolate: "bool | Isolation" = False,
+        network: "Iterable[str | Endpoint]" = (),
     ) -> None:
         target = with_auth(as_target(server, headers or {}, env or {}, cwd), auth, name or "")
+        target = with_isolation(target, isolate, network)
         if name is not None and not (isinstance(name, str) and name.strip()):
             raise UsageError(f"The name of an MCP server is some text, not {name!r}.")
         if not isinstance(prefix, str | None):
@@ -255,6 +261,11 @@ class MCP(SessionToolset):
         for glob in [*(self._include or []), *self._exclude]:
             if not any(fnmatchcase(name, glob) for name in names):
                 _logger.warning("A filter of %r matches nothing. %s", self, unknown("tool", glob, names))
+
+
+def runs_isolated(server: MCP) -> bool:
+    """Say whether the server is a program that runs under bubblewrap."""
+    return isinstance(target := server._connection.target, Program) and bool(target.confinement)
 
 
 def _folders(given: Iterable[StrPath]) -> list[Path]:

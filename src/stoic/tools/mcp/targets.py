@@ -9,11 +9,12 @@ import re
 import shutil
 import sys
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import AsyncIterator, Collection, Iterable, Mapping, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import urlsplit
 
 from stoic._util.secrets import (
@@ -27,6 +28,10 @@ from stoic._util.secrets import (
 )
 from stoic.kernel.errors import StoicError, UsageError
 from stoic.tools.mcp.auth import ClientCredentials, OAuth
+
+if TYPE_CHECKING:
+    from stoic.tools import Endpoint, Isolation
+    from stoic.tools.isolation.policy import Confinement
 
 StrPath = str | os.PathLike[str]
 
@@ -48,6 +53,7 @@ class Program:
     command: list[str]
     env: dict[str, str]
     cwd: Path
+    confinement: "Confinement | None" = None
 
     @property
     def name(self) -> str:
@@ -75,6 +81,9 @@ class ServerUrl:
     def name(self) -> str:
         host = urlsplit(self.url).hostname or ""
         return host if host[:1].isalpha() else ""
+
+
+Target = TypeVar("Target", bound=Program | ServerUrl)
 
 
 def as_target(
@@ -111,6 +120,19 @@ def with_auth(target: Program | ServerUrl, auth: object, label: str) -> Program 
         raise UsageError("OAuth sets the Authorization header, so give no token or password beside it.")
     has_key = is_authorized or any(map(is_secret_name, target.headers))
     return replace(target, auth=auth or (None if has_key else OAuth()), label=label)
+
+
+def with_isolation(
+    target: Target, isolate: "bool | Isolation", network: "Iterable[str | Endpoint]"
+) -> Target:
+    """Have a program run isolated if that is asked for, or raise `UsageError` if it cannot be."""
+    if isolate is False and not network:
+        return target
+    if not isinstance(target, Program):
+        raise UsageError("isolate and network are for a server that Stoic starts, not for one at a URL.")
+    from stoic.tools.isolation.policy import confinement_of
+
+    return replace(target, confinement=confinement_of(isolate, network))
 
 
 def _protect_words(command: list[str]) -> None:
@@ -153,15 +175,37 @@ def _texts(option: str, given: Mapping[str, str]) -> dict[str, str]:
     return dict(given)
 
 
-def kept_command(program: Program, install: str = HOW_TO_INSTALL) -> list[str]:
-    """Return the command that runs the program under a keeper, or raise if it is not installed."""
+@asynccontextmanager
+async def launching(
+    program: Program,
+    last_words: "LastWords",
+    install: str = HOW_TO_INSTALL,
+    lent_ports: Collection[int] | None = None,
+) -> AsyncIterator[tuple[list[str], dict[str, str]]]:
+    """Give the command and the variables that run the program, or raise if it is not installed.
+
+    It runs isolated or else under a keeper, so that either way it ends with Stoic.
+    """
     if not program.cwd.is_dir():
         raise StoicError(f"Its folder {program.cwd} does not exist.")
     name = os.path.expanduser(program.command[0])
     path = str(program.cwd / name) if os.path.dirname(name) else name
     if not (found := shutil.which(path, path=program.env.get("PATH"))):
         raise StoicError(f"There is no program {name!r}. {install}")
-    return [*_KEEPER, found, *program.command[1:]]
+    argv = [os.path.abspath(found), *program.command[1:]]
+    if not program.confinement:
+        yield [*_KEEPER, *argv], program.env
+        return
+    from stoic.tools.isolation.programs import isolated_program
+
+    notes: list[str] = []
+    try:
+        async with isolated_program(argv, program.confinement, program.cwd, program.env, lent_ports) as run:
+            notes = run.notes
+            yield run.command, run.env
+    finally:
+        for note in notes:
+            last_words.add(f"{note}\n")
 
 
 class LastWords:

@@ -14,7 +14,7 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.types import JSONRPCError
 
 from stoic._util.secrets import redact_all
-from stoic.tools.mcp.targets import LastWords, Program, ServerUrl, kept_command
+from stoic.tools.mcp.targets import LastWords, Program, ServerUrl, launching
 from stoic.tools.mcp.tokens import UNPROXIED, auth_for
 
 _LARGEST_EVENT = 256 * 2**20
@@ -58,9 +58,17 @@ async def redacting(transport: AbstractAsyncContextManager[Any]) -> AsyncIterato
 
 @asynccontextmanager
 async def stdio(program: Program, last_words: LastWords, on_exit: Callable[[], None]) -> AsyncIterator[Any]:
-    """Start a program under the keeper, and collect its standard error."""
-    words = kept_command(program)
-    parameters = StdioServerParameters(command=words[0], args=words[1:], env=program.env, cwd=program.cwd)
+    """Start a program, and collect its standard error."""
+    async with launching(program, last_words) as (words, env):
+        parameters = StdioServerParameters(command=words[0], args=words[1:], env=env, cwd=program.cwd)
+        async with _pipes(parameters, last_words, on_exit) as streams:
+            yield streams
+
+
+@asynccontextmanager
+async def _pipes(
+    parameters: StdioServerParameters, last_words: LastWords, on_exit: Callable[[], None]
+) -> AsyncIterator[Any]:
     loop, (reading, writing) = asyncio.get_running_loop(), os.pipe()
     drained = asyncio.Event()
 
@@ -69,7 +77,7 @@ async def stdio(program: Program, last_words: LastWords, on_exit: Callable[[], N
             while line := errors.readline(65_536):
                 last_words.add(line)
         loop.call_soon_threadsafe(drained.set)
-        if os.name == "posix":  # The keeper holds the pipe for as long as the server lives.
+        if os.name == "posix":  # The keeper, or bubblewrap, holds the pipe for as long as the server lives.
             loop.call_soon_threadsafe(on_exit)
 
     threading.Thread(target=drain, name="stoic-mcp-stderr", daemon=True).start()
