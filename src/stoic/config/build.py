@@ -14,6 +14,7 @@ from stoic.agent.arguments import as_toolsets, local_tools
 from stoic.agent.internals import internals
 from stoic.agent.transfers import team_of, transfer_tool
 from stoic.config.connections import build_endpoints, build_mcp, build_peers
+from stoic.config.isolation import isolation_options
 from stoic.config.models import build_memory, build_model
 from stoic.config.rules import build_governance, check_names
 from stoic.config.schema import (
@@ -119,6 +120,11 @@ class _EntryBuilder:
     def agent(self, entry: AgentEntry) -> Agent:
         with within(f"agent {entry.name!r}"):
             shared = self._shared_arguments()
+            if entry.isolate is not False and set(entry.tools).isdisjoint(_WORKSPACE_TOOLS):
+                raise UsageError(
+                    "isolate covers the workspace's tools, such as shell, and this agent has none. "
+                    "For an MCP server or an ACP agent, set it in that one's own table."
+                )
             skills = [entry.skills] if isinstance(entry.skills, str) else entry.skills or []
             tools = [
                 *(each for name in entry.tools for each in self._tools(name)),
@@ -206,7 +212,12 @@ class _EntryBuilder:
 
     @cached_property
     def _workspace(self) -> Workspace:
-        return Workspace(self._config.locate(getattr(self._entry, "workspace", "") or self._config.workspace))
+        entry, options = self._entry, {}
+        if isinstance(entry, AgentEntry):
+            options = isolation_options(entry.isolate, entry.network, self._config.path.parent)
+        return Workspace(
+            self._config.locate(getattr(entry, "workspace", "") or self._config.workspace), **options
+        )
 
     def _tools(self, name: str) -> list[Any]:
         if ":" in name:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct, json, structs, to_builtins
 
-from stoic._util.folders import data_folder
+from stoic._util.folders import data_folder, mark_own
 from stoic._util.wording import unknown
 from stoic.agent.arguments import as_settings
 from stoic.config import access
@@ -18,6 +18,7 @@ from stoic.config.connections import (
     build_peers,
     check_mcp,
 )
+from stoic.config.isolation import isolation_options
 from stoic.config.models import check_memory, check_model
 from stoic.config.quotas import read_quotas
 from stoic.config.rules import build_governance
@@ -77,6 +78,8 @@ class AgentEntry(BaseEntry, kw_only=True):
     compaction_model: Model | None = None
     output: str | None = None
     workspace: str | None = None
+    isolate: bool | dict[str, Any] = False
+    network: list[str | dict[str, Any]] = []
     guardrails: list[str] = []
     signals: str | None = None
     dream: str | None = None
@@ -132,6 +135,8 @@ def _read_entry(table: dict[str, Any], folder: Path) -> Entry:
         with within("mcp"):
             check_mcp(entry.mcp)
     build_endpoints(entry.endpoints, placeholder)
+    if isinstance(entry, AgentEntry):
+        isolation_options(entry.isolate, entry.network, folder)
     read_policy(entry.intent_policy)
     build_peers(entry.peers, placeholder)
     check_memory(entry.memory)
@@ -341,7 +346,7 @@ def default_store() -> Path:
 
 def load_config(path: Path | None = None) -> Config:
     """Read and check a `stoic.toml`, by default the one in the working folder."""
-    path = (path or Path(FILE_NAME)).expanduser().resolve()
+    path = mark_own("configuration", (path or Path(FILE_NAME)).expanduser()).resolve()
     with within(path):
         table = _read_toml(path)
         if isinstance(table.get("agents"), dict):
@@ -373,7 +378,7 @@ def load_config(path: Path | None = None) -> Config:
             _check_handoffs(giver, agents)
     guests = {name: entry for name, entry in entries.items() if isinstance(entry, GuestEntry)}
     flows = {name: entry for name, entry in entries.items() if isinstance(entry, WorkflowEntry)}
-    return Config(
+    config = Config(
         path,
         agents,
         guests,
@@ -385,6 +390,21 @@ def load_config(path: Path | None = None) -> Config:
         flows,
         access=admitted,
     )
+    _mark_files(config)
+    return config
+
+
+def _mark_files(config: Config) -> None:
+    """Have isolation guard what any entry keeps or runs, even one that this process never builds."""
+    entries: list[Config | Entry] = [config, *config.entries.values()]
+    for entry in entries:
+        if entry.data_dir:
+            mark_own("data", config.locate(entry.data_dir))
+        if entry.store and entry.store != ":memory:" and "://" not in entry.store:
+            mark_own("store", config.locate(entry.store))
+        for file in (getattr(entry, "mcp", None), getattr(entry, "guest", None)):
+            if isinstance(file, str):
+                mark_own("configuration", config.path.parent / Path(file).expanduser())
 
 
 def _read_toml(path: Path) -> dict[str, Any]:

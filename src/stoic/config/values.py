@@ -18,6 +18,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from stoic._util.folders import mark_own
 from stoic._util.secrets import protect
 from stoic._util.wording import describe, unknown
 from stoic.kernel.errors import UsageError
@@ -108,6 +109,8 @@ def load(reference: str, folder: Path) -> Any:
     if str(folder) not in sys.path:
         sys.path.insert(0, str(folder))
     found: Any = _import(module, folder)
+    if file := getattr(found, "__file__", None):  # Rules and hooks are kept in such modules.
+        mark_own("configuration", Path(file))
     for name in attribute.split("."):
         if not hasattr(found, name):
             public = (each for each in dir(found) if not each.startswith("_"))

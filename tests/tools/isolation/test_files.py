@@ -81,7 +81,7 @@ async def test_a_store_in_the_workspace_is_out_of_every_tools_reach(repository, 
         *calls, "Done.", tools=[space.shell, *file_tools(space)], store=repository / name
     ) as agent:
         tried, added, read, written, listed = results(await agent.run("Go"))
-    assert (tried, added, listed) == ("", "A  notes.txt\n", "notes.txt")
+    assert (tried, added, listed) == ("(no output)", "A  notes.txt\n", "notes.txt")
     assert "is hidden" in read and "is hidden" in written
 
 

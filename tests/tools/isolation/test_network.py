@@ -139,9 +139,9 @@ async def test_what_cannot_be_recorded_is_not_allowed(root, serve, data_dir):
 
 ASKING = """
 import os, socket
-for request in [b"hello", b"GET / HTTP/1.1", b"CONNECT localhost HTTP/1.1", b"GET http://a@localhost:1/ HTTP/1.1"]:
+for request in [b"hello", b"GET /", b"CONNECT localhost", b"GET http://a@localhost:1/"]:
     with socket.create_connection(("127.0.0.1", os.environ["http_proxy"].rpartition(":")[2])) as proxy:
-        proxy.sendall(request + b"\\r\\n\\r\\n")
+        proxy.sendall(request + b" HTTP/1.1\\r\\n\\r\\n")
         print(proxy.recv(12)[-3:].decode())
 """
 

@@ -17,7 +17,7 @@ _PLAIN_LINE = (
 
 def controls(folder: Path) -> tuple[list[Path], list[Path]]:
     """Give the folders of hooks, and the files of settings, of the repository there. They need not exist."""
-    git = folder if folder.name.endswith(".git") and os.path.isfile(folder / "HEAD") else folder / ".git"
+    git = folder if folder.name.endswith(".git") and os.path.isfile(folder / "config") else folder / ".git"
     if not os.path.lexists(git):
         return [], []
     # With a HEAD of its own, a folder whose .git is damaged passes for a bare repository.
@@ -56,11 +56,12 @@ def unusual(git: Path) -> Iterator[Path]:
 def _repositories(git: Path) -> Iterator[Path]:
     """Give a repository's folder, and those of its submodules and other working trees."""
     yield git
-    for kind in ("modules", "worktrees"):
-        for folder, below, names in os.walk(git / kind) if not os.path.islink(git / kind) else ():
-            if "HEAD" in names:
-                below.clear()
-                yield from _repositories(Path(folder))
+    for top in (git / "modules", git / "worktrees"):
+        for folder, below, names in os.walk(top) if not os.path.islink(top) else ():
+            # These files are guarded, so a command cannot take the mark away.
+            if "config" in names or "commondir" in names:
+                below[:] = set(below) - {"objects", "refs", "logs", "lfs"}
+                yield Path(folder)
 
 
 def _values(key: str, settings: str) -> list[str]:

@@ -104,7 +104,7 @@ def read_hosts(network: Iterable[str | Endpoint]) -> Allowlist:
         elif "://" in host:
             endpoints.append(Endpoint(re.sub(r"/$", "", host.strip())))
         else:
-            name = host.strip().removesuffix("/")
+            name = host.strip().lower().removesuffix("/")
             name = f"[{name}]" if ":" in name and is_address(name) else name
             endpoints += [Endpoint(f"{scheme}://{name}") for scheme in ("https", "http")]
     for each in endpoints:

@@ -7,6 +7,7 @@ from codecs import getincrementaldecoder
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
+from typing import cast
 
 from stoic.tools.executor import Executor, ShellCommand, environment_without_keys
 from stoic.tools.tool import ToolError
@@ -29,6 +30,9 @@ class Process(asyncio.SubprocessProtocol):
         self._decoder = getincrementaldecoder("utf-8")("replace")
         self.notes: Sequence[str] = ()
         """The executor says these things of it once it is over."""
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self.transport = cast(asyncio.SubprocessTransport, transport)
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
         room = _KEPT_AT_EACH_END - len(self._head)
@@ -74,7 +78,7 @@ class Launcher:
             line=line, folder=self._folder, env=environment_without_keys(), hidden=list(hidden)
         )
         async with self._executor.launch(command) as launch:
-            transport, process = await asyncio.get_running_loop().subprocess_exec(
+            starting = asyncio.get_running_loop().subprocess_exec(
                 Process,
                 *launch.argv,
                 cwd=self._folder,
@@ -84,7 +88,8 @@ class Launcher:
                 stderr=asyncio.subprocess.STDOUT,
                 start_new_session=True,
             )
-            process.transport, process.hidden = transport, hidden
+            process = await _started(asyncio.ensure_future(starting))
+            process.hidden = hidden
             try:
                 yield process
             finally:
@@ -107,6 +112,16 @@ class Launcher:
             with suppress(FileNotFoundError):
                 inodes[each] = each.stat().st_ino
         return inodes
+
+
+async def _started(starting: "asyncio.Future[tuple[asyncio.SubprocessTransport, Process]]") -> Process:
+    """Wait for a process to start. If that were cancelled, asyncio would kill it but not its group."""
+    try:
+        return (await asyncio.shield(starting))[1]
+    except asyncio.CancelledError:
+        with suppress(OSError):
+            await _kill((await starting)[1])
+        raise
 
 
 async def _kill(process: Process) -> None:
