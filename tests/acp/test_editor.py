@@ -9,7 +9,7 @@ from typing import get_args
 import pytest
 from acp import RequestError, schema
 
-from stoic import Agent, UsageError
+from stoic import Agent, Flow, UsageError, workflow
 from stoic.acp import ACP
 from stoic.config.build import AgentSource, resume_in
 from stoic.config.schema import load_config
@@ -160,6 +160,29 @@ async def test_a_request_with_no_clear_answer_leaves_the_call_waiting(folder, ch
     assert (editor.statuses, paid(folder)) == ([("refund", "completed"), ("refund", "failed")], ["7"])
 
 
+async def test_each_call_of_a_turn_is_asked_about_once_and_a_hang_up_leaves_it_waiting(folder):
+    async with Editor(folder, None, "allow_once").connected() as editor:
+        await editor.prompt(calls(["refund", {"usd": 1}], ["refund", {"usd": 2}]))
+        assert (len(editor.dialogs), paid(folder)) == (2, ["2"])
+        turn = asyncio.create_task(editor.prompt("/continue"))
+        await until(lambda: len(editor.dialogs) == 3)
+    await asyncio.gather(turn, return_exceptions=True)
+    async with helper(folder) as other:
+        assert [each.arguments["usd"] for each in await other.pending(editor.session)] == [1]
+
+
+async def test_a_workflows_question_takes_no_for_a_no_and_its_step_is_asked_about(folder):
+    @workflow(store=":memory:", governance=Governance(ask=["refund"]))
+    async def repay(flow: Flow, usd: int) -> str:
+        return await flow.step(editor_parts.refund, usd) if await flow.ask("Sure?") else "Declined."
+
+    agent = Agent(editor_parts.model(), tools=[repay.as_tool()], store=":memory:")
+    async with Editor(folder, "allow_once").connected(build=lambda _: agent) as editor:
+        for message in (calls(repay={"usd": 1}), "no", calls(repay={"usd": 2}), "yes"):
+            await editor.prompt(message)
+    assert (paid(folder), {status for _, status in editor.statuses}) == (["2"], {"completed"})
+
+
 async def test_a_request_is_withdrawn_when_someone_else_settles_the_call(folder):
     async with Editor(folder).connected() as editor, helper(folder) as other:
         turn = asyncio.create_task(editor.prompt(REFUND))
@@ -307,6 +330,7 @@ async def test_a_typed_answer_is_shown_as_json(folder):
     assert (editor.text().split(), editor.calls) == (["```json", "[", "1", "]", "```"], {})
 
 
+@pytest.mark.filterwarnings("ignore:The rules name")
 async def test_the_editors_servers_join_the_agent_and_all_that_is_left_out_is_said(folder):
     (folder / "calc.py").write_text(
         "import os\nfrom mcp.server import MCPServer\ns = MCPServer('calc')\n"
@@ -317,10 +341,11 @@ async def test_the_editors_servers_join_the_agent_and_all_that_is_left_out_is_sa
         schema.McpServerStdio(name="calc", command=sys.executable, args=[str(folder / "calc.py")], env=mark),
         schema.McpServerStdio(name="gone", command="no-such-program", args=[], env=[]),
     ]
-    async with Editor(folder).connected(session={"notices": {}}) as editor:
+    (folder / "stoic.toml").write_text(CONFIG.replace('ask = ["refund"]', 'ask = ["calc_*"]'))
+    async with Editor(folder, "allow_once").connected(session={"notices": {}}) as editor:
         await editor.new(mcp_servers=servers, additional_directories=[str(folder.parent)])
         await editor.prompt(calls(calc_where={}))
-    assert editor.text() == f"Got: in {folder}"
+    assert (editor.text(), len(editor.dialogs)) == (f"Got: in {folder}", 1)
     folders, gone = (each["title"] for each in editor.of("notice"))
     assert ("additional folders" in folders, "'gone' is left out" in gone) == (True, True)
 

@@ -45,6 +45,7 @@ TABLES = {
     "agents.model.": "[[agents]]\nmodel = { KEY }",
     "agents.model.price.": '[[agents]]\nmodel = { name = "openai:m", price = { KEY } }',
     "agents.model (a router).": '[[agents]]\nmodel = { profile = "a", KEY }',
+    "agents.model (an ACP agent).": '[[agents]]\nmodel = { name = "acp:gemini", KEY }',
     "agents.schedules.": AGENT + "schedules = [{ KEY }]",
     "agents.endpoints.": AGENT + "endpoints = [{ KEY }]",
     "agents.mcp.NAME.": AGENT + "mcp.a = { KEY }",
