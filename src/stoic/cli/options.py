@@ -2,10 +2,12 @@
 
 import asyncio
 import os
+import re
 import signal
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import cached_property, wraps
 from pathlib import Path
 from typing import Annotated, Any, ParamSpec
@@ -34,6 +36,8 @@ from stoic.storage.store import as_listed, unscoped
 from stoic.workflows.workflow import Workflow
 
 P = ParamSpec("P")
+
+_UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
 
 def _choose_tenant(tenant: str | None) -> str | None:
@@ -221,6 +225,13 @@ class Selection:
         elif any([await _has_tenants(store) for store in near]):
             where += " that has no tenant. For a tenant's, add --tenant"
         raise SessionNotFound(f"There is no session {session!r}{where}. `stoic sessions` lists them.")
+
+
+def as_duration(text: str) -> timedelta:
+    """Read an age such as 30d."""
+    if not (found := re.fullmatch(r"(\d{1,7}(?:\.\d+)?) ?([smhdw])", text.strip())):
+        raise UsageError(f"{text!r} is no age. Give a number and one of s, m, h, d or w, as in 30d.")
+    return timedelta(**{_UNITS[found[2]]: float(found[1])})
 
 
 def load_model(model: str | None) -> str | Provider | None:

@@ -1,7 +1,5 @@
 """The commands that list, show, delete, replay and copy sessions."""
 
-import re
-from datetime import timedelta
 from pathlib import Path
 from typing import Annotated
 
@@ -18,6 +16,7 @@ from stoic.cli.options import (
     Session,
     StoreOption,
     TenantOption,
+    as_duration,
     blocking,
     remember_store,
 )
@@ -45,8 +44,6 @@ from stoic.workflows.checking import replay as replay_workflow
 from stoic.workflows.workflow import Workflow
 
 commands = typer.Typer()
-
-_UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
 
 @commands.command()
@@ -174,19 +171,13 @@ async def prune(
     as_json: JsonOption = False,
 ) -> None:
     """Delete the sessions that have been idle for long, of every agent in the store."""
-    age = _as_duration(older_than)
+    age = as_duration(older_than)
     stores = Selection(None, config, store, tenant).stores()
     deleted = [session for each in stores for session in await each.prune(age, unfinished=unfinished)]
     if as_json:
         print_json(deleted)
     else:
         note(f"Deleted {len(deleted)} session{'s' * (len(deleted) != 1)}.")
-
-
-def _as_duration(text: str) -> timedelta:
-    if not (found := re.fullmatch(r"(\d{1,7}(?:\.\d+)?) ?([smhdw])", text.strip())):
-        raise UsageError(f"{text!r} is no age. Give a number and one of s, m, h, d or w, as in 30d.")
-    return timedelta(**{_UNITS[found[2]]: float(found[1])})
 
 
 @commands.command()

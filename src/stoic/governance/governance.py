@@ -269,6 +269,11 @@ class Policy:
         return [*self.rules, *rules_in(each for rule in self.after_rules for each in rule.patterns)]
 
     @property
+    def default(self) -> Verdict:
+        """This is its verdict on a call that nothing covers."""
+        return self._governance._default.verdict
+
+    @property
     def survey(self) -> Survey:
         """This compares what it names with the tools that it has met."""
         return self._governance._survey

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from stoic.kernel import events as ev
 from stoic.kernel.calls import CallState, Phase
-from stoic.kernel.inbox import Pending
+from stoic.kernel.history import result_message
+from stoic.kernel.inbox import Decision, Pending
 from stoic.kernel.messages import ToolSpec
 
 
@@ -63,3 +65,50 @@ class OpenCalls:
         """Say whether the call has waited for someone, and its tool has gone meanwhile. It waits on."""
         is_open = step.phase in (Phase.WAITING, Phase.PARKED) and not step.denial
         return is_open and step.times_parked > 0 and not step.key and not self.spec_of(step)
+
+
+@dataclass(slots=True)
+class CallFold(OpenCalls):
+    """This folds only the calls of a stored log, and checks nothing. Unlike a `State`, it never grows."""
+
+    started: ev.RunStarted = field(default_factory=lambda: ev.RunStarted(""))
+    """This began the last run."""
+    position: int = 0
+
+    def apply(self, event: ev.Event) -> None:
+        """Fold the next event of the log."""
+        match event:
+            case ev.Replied(message):
+                self.turn = {call.id: CallState(call, agent=self.agent) for call in message.calls}
+            case ev.Relayed(call, within):
+                self.relayed[call.id] = CallState(call, within, agent=self.agent)
+            case ev.StepCalled(call, key):
+                self.turn[call.id] = CallState(call, key=key)
+            case ev.Judged(id) if step := self.step(id):
+                step.judge(event)
+            case ev.CallStarted(id) if step := self.step(id):
+                step.start(event)
+            case ev.CallFinished(id) if step := self.step(id):
+                step.phase, step.pending, step.result = Phase.DONE, (), result_message(id, "", event.is_error)
+                for calls in (self.relayed, self.detached, self.turn if step.key else {}):
+                    calls.pop(id, None)
+            case ev.Parked(id) if step := self.step(id):
+                step.park(event, self.spec_of(step))
+            case ev.Detached(id) if step := self.turn.pop(id, None):
+                step.spec, self.detached[id] = self.spec_of(step) or step.spec, step
+            case ev.Cancelled(id) if step := self.step(id):
+                step.cancel()
+            case ev.Received(Decision() as made) | ev.Heard(Decision() as made):
+                if step := self.step(made.call_id.partition(".")[0]):
+                    step.settle(made)
+            case ev.RunStarted():
+                self.started = event
+            case ev.RunEnded():
+                self.relayed = {}
+            case ev.Forked():
+                self.detached = {}
+            case ev.Equipped():
+                self.tools = {spec.name: spec for spec in event.tools}
+            case ev.HandedOff():
+                self.agent = event.agent
+        self.position += 1

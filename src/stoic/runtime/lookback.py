@@ -22,6 +22,7 @@ from stoic.kernel.causes import PastCall, Trace
 from stoic.kernel.history import READER
 from stoic.kernel.hosted import HostedCall
 from stoic.kernel.messages import Message, ToolSpec
+from stoic.kernel.open_calls import CallFold, OpenCalls
 from stoic.kernel.state import State
 from stoic.kernel.stream import ToolCall
 from stoic.runtime.admission import subject_of
@@ -96,7 +97,7 @@ class Past:
             await past._read(session, ())
         return past
 
-    def before(self, session: str, state: State, event: ev.Judged | ev.CallStarted) -> Earlier:
+    def before(self, session: str, state: State | CallFold, event: ev.Judged | ev.CallStarted) -> Earlier:
         """Give what had come before this event of a call, when its session was in that state."""
         own = "" if session == self.root else session
 
@@ -154,7 +155,7 @@ class Past:
 def first_cause(
     calls_of: Callable[[Pattern], Iterable[PastCall]],
     catalogue: Callable[[], Catalogue],
-    state: State,
+    state: OpenCalls,
     place: str,
     call_id: str,
     cause: Sequence[Pattern],
@@ -162,7 +163,7 @@ def first_cause(
 ) -> PastCall | None:
     """Give the first call of the cause that came before this call, or else one in the same turn."""
     earlier = [each for pattern in cause for each in calls_of(pattern) if not each.is_part_of(call_id)]
-    if earlier or call_id not in state.turn or state.run.journal:
+    if earlier or call_id not in state.turn or state.turn[call_id].key:
         return min(earlier, key=lambda each: each.order, default=None)
     tools, is_later = catalogue(), False
     for id in state.turn:
@@ -196,7 +197,7 @@ class _LogReader:
     """This folds one log, and picks out its calls."""
 
     def __init__(self, place: str, within: tuple[str, ...]) -> None:
-        self.state, self._place, self._within = State(), place, within
+        self.state, self._place, self._within = CallFold(), place, within
         self.delegating: dict[str, PastCall] = {}
         """These calls have paid for a sub-agent's work."""
         self._announced = Announcements()
@@ -214,7 +215,7 @@ class _LogReader:
                 return hosted_calls(event.message.hosted)
             case ev.CallStarted(id) if step := state.step(id):
                 needs = tuple((each.rpartition(":")[0], each.rpartition(":")[2]) for each in event.needs)
-                is_format_1 = not (needs or state.run.started.kind)
+                is_format_1 = not (needs or state.started.kind)
                 return [Made(step.call, state.spec_of(step), None if is_format_1 else needs, event.alias)]
             case ev.Charged(call_id=id) if event.session == SUB_AGENT + id and (step := state.step(id)):
                 self.delegating.setdefault(id, self.name(step.call, event))

@@ -8,7 +8,7 @@ from contextvars import Context, ContextVar, copy_context
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypedDict, TypeVar, Unpack, overload
-from weakref import WeakValueDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from msgspec.structs import replace
 
@@ -59,6 +59,8 @@ _DEEPEST = 8
 
 offered: "WeakValueDictionary[str, Workflow[..., Any]]" = WeakValueDictionary()
 """These have been made tools. A replay looks here for the code of a session that a call started."""
+run_by: "WeakKeyDictionary[Tool, Workflow[..., Any]]" = WeakKeyDictionary()
+"""This has the workflow that each of those tools runs."""
 
 Awaited = dict[tuple[str, str], tuple["Workflow[..., Any]", Any]]
 """The workflows that a replay saw its code await, with their deps, each by its name and its goal."""
@@ -197,7 +199,8 @@ class Workflow(Steering, Generic[P, R]):
                 raise ToolError(f"{self.name} stopped as {result.status}. {result.error}".strip())
             return result.output
 
-        return with_run(base, run)
+        run_by[made := with_run(base, run)] = self
+        return made
 
     async def aclose(self) -> None:
         """Close the store that it opened. That is optional, and it still works afterwards."""
