@@ -8,6 +8,8 @@ from collections import Counter
 from contextlib import nullcontext
 
 from tests.simulation import sabotage, scenario
+from tests.simulation.after import sabotage as after_sabotage
+from tests.simulation.after import scenario as after_scenario
 from tests.simulation.teams import sabotage as team_sabotage
 from tests.simulation.teams import scenario as team_scenario
 from tests.simulation.workflows import sabotage as workflow_sabotage
@@ -15,13 +17,14 @@ from tests.simulation.workflows import scenario as workflow_scenario
 from tests.simulation.world import WRITE_FAULTS
 
 _SEEDS_A_REPORT = 1000
-_SABOTAGE = sabotage.SABOTAGE | team_sabotage.SABOTAGE | workflow_sabotage.SABOTAGE
+_SABOTAGE = sabotage.SABOTAGE | team_sabotage.SABOTAGE | workflow_sabotage.SABOTAGE | after_sabotage.SABOTAGE
 
 
 def _options(arguments):
     parser = argparse.ArgumentParser("python -m tests.simulation", description="Run agents under faults.")
     kinds = parser.add_mutually_exclusive_group()
     kinds.add_argument("--teams", action="store_true", help="add handoffs, background calls and kept calls")
+    kinds.add_argument("--after", action="store_true", help="give the teams rules that remember")
     kinds.add_argument("--workflows", action="store_true", help="run generated workflows instead")
     parser.add_argument("--from", type=int, default=0, dest="first", help="the first seed")
     parser.add_argument("--seeds", type=int, default=1000, help="how many seeds to run")
@@ -36,9 +39,8 @@ def _options(arguments):
 
 
 def _worlds(seed, options):
-    simulate = (
-        workflow_scenario if options.workflows else team_scenario if options.teams else scenario
-    ).simulate
+    kinds = {"workflows": workflow_scenario, "teams": team_scenario, "after": after_scenario}
+    simulate = next((each for name, each in kinds.items() if getattr(options, name)), scenario).simulate
     if options.force:
         return [simulate(seed, (int(options.force[0]), options.force[1]))]
     return scenario.runs_of(seed, sweep=options.sweep, simulate=simulate)

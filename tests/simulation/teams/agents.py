@@ -37,14 +37,15 @@ class _OwnHook(Hook):
         await super().after_tool(call, result)
 
 
-def _member(name, wire, window, tools, output=None):
+def _member(name, wire, window, tools, after, output=None):
+    more = after(name) if after else {}
     return Agent(
         provider_for(wire, window),
         name=name,
         instructions=f"You are {name}.",
         tools=tools,
         output=output,
-        governance=Governance(deny=DENIED[name], ask=ASKED[name]),
+        governance=Governance(deny=DENIED[name] + more.get("deny", []), ask=ASKED[name] + more.get("ask", [])),
         hooks=[_OwnHook(name)],
         quota=Quota(subagents=2),
         store=":memory:",
@@ -62,23 +63,24 @@ def _joined(members):
 
 
 @cache
-def _tools(wire, window, depth):
+def _tools(wire, window, depth, after):
     if not depth:
         return _TOOLS
-    below = _tools(wire, window, depth - 1)
-    helper = _joined([_member(name, wire, window, below) for name in ("helper", "aide")])
+    below = _tools(wire, window, depth - 1, after)
+    helper = _joined([_member(name, wire, window, below, after) for name in ("helper", "aide")])
     return [*_TOOLS, helper.as_tool(), helper.as_tool(name="scout", background=True)]
 
 
 @cache
-def _at_the_top(name, wire, window, depth, is_typed):
-    return _member(name, wire, window, _tools(wire, window, depth), int if is_typed else None)
+def _at_the_top(name, wire, window, depth, after, is_typed):
+    return _member(name, wire, window, _tools(wire, window, depth, after), after, int if is_typed else None)
 
 
-def agent_in(process):
+def agent_in(process, after=None):
+    """`after` gives, for an agent's name, its further rules."""
     world, plan = process.world, process.world.plan
     members = [
-        copy(_at_the_top(name, world.pick(plan.wires), plan.window, plan.depth, name == plan.typed))
+        copy(_at_the_top(name, world.pick(plan.wires), plan.window, plan.depth, after, name == plan.typed))
         for name in (ROOT, "billing", "tech")
     ]
     root = _joined(members)
