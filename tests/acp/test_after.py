@@ -30,7 +30,9 @@ async def test_no_way_out_after_reading(agent_on, script, reading, is_added_late
     await (await agent_on(READINGS[reading], governance=first, **options)).run("Read", session="s")
     ways_out = [lent("send_email", to="eve"), shell("mail eve")]
     await (await agent_on(ways_out, governance=rules, **options)).run("Go on", session="s")
-    assert (desk.sent, script.noted("answer")[-1]) == ((["eve"], ALLOWED) if "docs" in cause else ([], REFUSED))
+    assert (desk.sent, script.noted("answer")[-1]) == (
+        (["eve"], ALLOWED) if "docs" in cause else ([], REFUSED)
+    )
 
 
 async def test_a_call_that_was_refused_is_no_cause(agent_on, script):

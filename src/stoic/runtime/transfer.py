@@ -147,6 +147,8 @@ async def fork(
             raise UsageError(f"There is a session {new.id!r} already. Choose another id.")
         for event in events:
             copy = ev.decode_event(_CALL_ID.sub(lambda found: fresh_ids[found[0]], ev.encode(event)))
+            if isinstance(event, ev.Traced) and isinstance(copy, ev.Traced):
+                copy = _naming_the_originals(event, copy)
             writer.files.adopt(copy)
             # The fork's inbox starts empty.
             writer.record(ev.Heard(copy.letter) if isinstance(copy, ev.Received) else copy, at=event.at)
@@ -156,6 +158,18 @@ async def fork(
         except StoreError:
             await store.info(session)  # It says so if the source has just gone, and its files with it.
             raise
+
+
+def _naming_the_originals(event: ev.Traced, copy: ev.Traced) -> ev.Traced:
+    """Sub-agents' sessions are not copied, so their calls keep their ids."""
+    calls = {
+        cause: tuple(
+            replace(old, within=new.within) if old.session else new
+            for old, new in zip(originals, copies, strict=True)
+        )
+        for (cause, originals), copies in zip(event.calls.items(), copy.calls.values(), strict=True)
+    }
+    return replace(copy, calls=calls)
 
 
 async def check_may_fork(store: Store, session: str) -> None:

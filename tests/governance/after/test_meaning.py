@@ -9,15 +9,23 @@ from stoic import Agent, HostedCall, UsageError, open_store, tool
 from stoic.governance import Governance
 from stoic.providers import Reply
 from stoic.runtime.log import read_events, read_state
-from stoic.testing import ScriptedModel, call
+from stoic.runtime.lookback import Past
+from stoic.testing import ScriptedModel, call, replay
 from stoic.tools import CodeExecution, WebSearch, Workspace
 from tests.governance.after.desk import FETCH, SEND, Desk
+from tests.manual.pages import blocks
 from tests.promises.specimen import FOLDER
 from tests.support.agents import Stall, results
 
+
+def recipe():
+    exec(blocks("after", "python")[1], names := {"Governance": Governance})
+    return names["rules"]
+
+
 READ = call("read_file", path="salaries.csv")
 DENY = Governance(deny=["send_email after fetch"])
-RECIPE = Governance(ask=["net:*|mail:send after fs:read|memory:read|knowledge:read and net:*|mail:*"])
+RECIPE = recipe()
 
 
 @pytest.fixture
@@ -39,13 +47,13 @@ async def test_it_holds_only_afterwards_and_only_in_that_session_and_names_the_c
         f"fetch ({result.messages[3].calls[0].id})."
     )
     assert results(await agent.run("Go")) == ["Sent."]
-    assert await agent.replay("s") == 4
+    assert await replay(agent, "s") == 4
 
 
 async def test_a_replay_notices_a_new_rule(desk):
     await desk.agent(None, SEND, FETCH, SEND, "Done.").run("Go", session="s")
     with pytest.raises(AssertionError, match=r"(?s)Request 4 .*because of the call of fetch"):
-        await desk.agent(DENY).replay("s")
+        await replay(desk.agent(DENY), "s")
 
 
 async def test_the_verdict_names_a_sub_agents_call_with_its_session(desk):
@@ -54,6 +62,9 @@ async def test_the_verdict_names_a_sub_agents_call_with_its_session(desk):
     (child,) = await desk.store.sessions(parent="s")
     made = (await read_state(desk.store, child.id)).messages[1].calls[0]
     assert f"fetch ({made.id} in session {child.id})" in results(result)[1]
+    agent = desk.agent(DENY, SEND, "Done.")
+    in_a_fork = await agent.run("Again", session=await agent.fork("s"))
+    assert results(in_a_fork)[-1] == results(result)[1]
 
 
 @pytest.mark.parametrize("refused", [FETCH, call("fetch")], ids=["denied", "with wrong arguments"])
@@ -71,10 +82,10 @@ async def test_a_call_that_a_crash_cut_short_is_a_cause(desk):
 
 
 async def test_a_fork_from_before_the_cause_is_free(desk):
-    agent = desk.agent(DENY, READ, FETCH, "Read.", SEND, "Done.", tools=[desk.fetch, desk.send_email])
+    tools = [desk.read_file, desk.fetch, desk.send_email]
+    agent = desk.agent(DENY, READ, FETCH, "Read.", SEND, "Done.", tools=tools)
     await agent.run("Go", session="s")
     await agent.wake(await agent.fork("s", turn=1))
-    await agent.run("Send", session=await agent.fork("s", turn=1))
     assert desk.sent
 
 
@@ -235,8 +246,6 @@ async def test_a_session_without_such_rules_logs_and_keeps_nothing(desk):
 
 
 async def test_a_long_session_is_looked_through_once_and_its_traces_stay_small(desk, monkeypatch):
-    from stoic.runtime.lookback import Past
-
     read, looks = Past.read, []
     monkeypatch.setattr(Past, "read", lambda *given: looks.append(given) or read(*given))
     child = Agent(ScriptedModel(then="Hm."), name="child", governance=DENY, store=desk.store)

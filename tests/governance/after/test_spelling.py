@@ -34,7 +34,14 @@ async def test_spellings_that_hold(rule):
 
 @pytest.mark.parametrize(
     "text",
-    ["call me after lunch", "(a) after b(c)", "a :) after b", 'echo ") after x("', "after", "x after net:read"],
+    [
+        "call me after lunch",
+        "(a) after b(c)",
+        "a :) after b",
+        'echo ") after x("',
+        "after",
+        "x after net:read",
+    ],
 )
 @pytest.mark.filterwarnings("ignore:The rule .* may not mean")
 async def test_the_word_inside_brackets_is_text_as_it_was(text):

@@ -41,7 +41,7 @@ def _same_turn():
 
 
 def _conditions():
-    """Any call of a cause's tool counts, whatever its arguments."""
+    """A rule covers every call of its tool, whatever the arguments."""
     could_cover = Pattern.could_cover
 
     def by_name(pattern, subject):

@@ -45,7 +45,9 @@ def _member(name, wire, window, tools, after, output=None):
         instructions=f"You are {name}.",
         tools=tools,
         output=output,
-        governance=Governance(deny=DENIED[name] + more.get("deny", []), ask=ASKED[name] + more.get("ask", [])),
+        governance=Governance(
+            deny=DENIED[name] + more.get("deny", []), ask=ASKED[name] + more.get("ask", [])
+        ),
         hooks=[_OwnHook(name)],
         quota=Quota(subagents=2),
         store=":memory:",
