@@ -1,4 +1,4 @@
-"""Rules with `after` hold for an agent's own tools, for those that it is lent, and for what it only reports."""
+"""Rules with `after` hold for an agent's own tools, those that it is lent, and what it only reports."""
 
 import pytest
 
