@@ -9,8 +9,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from stoic import Agent, SessionInfo, Store, open_store
+from stoic import Agent
 from stoic.governance import Governance
+from stoic.storage import SessionInfo, Store, open_store
 from stoic.testing import ScriptedModel, call
 
 FEW, MANY = 10_000, 100_000

@@ -56,6 +56,12 @@ class LoggedCall:
     """If so, it was made in the session that this one is a fork of."""
 
     @property
+    def as_written(self) -> Attempt:
+        """Give its first attempt as it was before any hook changed it."""
+        assert self.first and isinstance(self.call.arguments, dict)
+        return Attempt(self.call.arguments, self.first.earlier)
+
+    @property
     def outcome(self) -> Outcome:
         """Say what became of it in one word."""
         if self.was_asked and not (self.denied_at and self.decision == "unanswered"):

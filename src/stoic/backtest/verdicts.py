@@ -174,18 +174,16 @@ class Redacted(dict[str, Any]):
 def first_subject(case: Case) -> Subject | None:
     """Give the call as the gate would first see it, or None if today's tool would refuse its arguments."""
     logged = case.logged
-    assert logged.first and isinstance(logged.call.arguments, dict)
+    assert logged.first
     has_hooks = any(party.gate.before_tool or not party.is_known for party in case.parties)
-    return _subject(
-        case, logged.first if has_hooks else logged.first._replace(arguments=logged.call.arguments)
-    )
+    return _subject(case, logged.first if has_hooks else logged.as_written)
 
 
 def stopped_subjects(case: Case) -> list[Subject]:
     """Give each form in which a call was kept from running: as it was written, hooked or edited."""
     logged = case.logged
-    assert logged.first and isinstance(logged.call.arguments, dict)
-    attempts = [logged.first, logged.first._replace(arguments=logged.call.arguments)]
+    assert logged.first
+    attempts = [logged.first, logged.as_written]
     attempts += [logged.last] if logged.last and not logged.started else []
     return [_subject(case, each) or _from_the_log(case, each.arguments) for each in attempts]
 
