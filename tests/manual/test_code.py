@@ -348,6 +348,20 @@ async def test_model_hooks(page):
     assert result.text == "Acme thanks you." and "pro" in model.requests[0].system
 
 
+async def test_workspace(page):
+    Path("repo").mkdir()
+    Path("repo/.env").write_text("total")
+    names = await page(model=ScriptedModel(call("search_files", text="total"), "Done."))
+    assert results(names.result) == ["No line matches."]
+
+
+async def test_isolation(page, capsys):
+    program("bwrap")
+    Path("repo").mkdir(), Path("datasets").mkdir()
+    names = await page(model=ScriptedModel(call("shell", command="ls .."), "Done."))
+    assert (results(names.result), capsys.readouterr().out) == (["repo\n"], "hello\n\n")
+
+
 async def test_tools(page):
     async def charge(cents, idempotency_key):
         return f"Charged {cents}."

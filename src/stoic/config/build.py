@@ -78,6 +78,33 @@ def build_guest(config: Config, entry: GuestEntry, store: Store | str | None = N
     return Guest(box, path)
 
 
+def build_workspace(config: Config, entry: BaseEntry) -> Workspace:
+    """Make the workspace whose tools the entry names."""
+    if not isinstance(entry, AgentEntry):
+        return Workspace(config.locate(config.workspace))
+    return Workspace(
+        config.locate(entry.workspace or config.workspace),
+        hide=entry.hide,
+        gitignore=entry.gitignore,
+        agents_md=entry.agents_md,
+        shell_timeout=entry.shell_timeout,
+        background_commands=entry.background_commands,
+        executor=load(entry.executor, config.path.parent) if entry.executor else None,
+        **isolation_options(entry.isolate, entry.network, config.path.parent),
+    )
+
+
+def _check_has_workspace(entry: AgentEntry) -> None:
+    """Refuse a limit that would seem to hold for tools that it does not reach."""
+    limits = {"isolate": entry.isolate is not False, "hide": entry.hide, "executor": entry.executor}
+    if set(entry.tools).isdisjoint(_WORKSPACE_TOOLS):
+        for key in filter(limits.get, limits):
+            raise UsageError(
+                f"{key} covers the workspace's tools, such as shell, and this agent has none. "
+                "For an MCP server or an ACP agent, set isolate in that one's own table."
+            )
+
+
 class _EntryBuilder:
     """This builds one entry. `above` names the agents that have it as a tool, so that a cycle is caught."""
 
@@ -120,11 +147,7 @@ class _EntryBuilder:
     def agent(self, entry: AgentEntry) -> Agent:
         with within(f"agent {entry.name!r}"):
             shared = self._shared_arguments()
-            if entry.isolate is not False and set(entry.tools).isdisjoint(_WORKSPACE_TOOLS):
-                raise UsageError(
-                    "isolate covers the workspace's tools, such as shell, and this agent has none. "
-                    "For an MCP server or an ACP agent, set it in that one's own table."
-                )
+            _check_has_workspace(entry)
             skills = [entry.skills] if isinstance(entry.skills, str) else entry.skills or []
             tools = [
                 *(each for name in entry.tools for each in self._tools(name)),
@@ -212,12 +235,7 @@ class _EntryBuilder:
 
     @cached_property
     def _workspace(self) -> Workspace:
-        entry, options = self._entry, {}
-        if isinstance(entry, AgentEntry):
-            options = isolation_options(entry.isolate, entry.network, self._config.path.parent)
-        return Workspace(
-            self._config.locate(getattr(entry, "workspace", "") or self._config.workspace), **options
-        )
+        return build_workspace(self._config, self._entry)
 
     def _tools(self, name: str) -> list[Any]:
         if ":" in name:

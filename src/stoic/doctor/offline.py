@@ -10,13 +10,13 @@ from stoic.agent.agent import Agent
 from stoic.agent.internals import AgentLike, internals
 from stoic.agent.subagent import agents_below
 from stoic.agent.transfers import transfer_tools
-from stoic.config.build import build_agent, build_guest, build_workflow
+from stoic.config.build import build_agent, build_guest, build_workflow, build_workspace
 from stoic.config.models import has_embedder
-from stoic.config.schema import BaseEntry, Config, Entry, GuestEntry, WorkflowEntry, default_store
+from stoic.config.schema import AgentEntry, BaseEntry, Config, Entry, GuestEntry, WorkflowEntry, default_store
 from stoic.doctor.findings import Diagnosis, facts_of
 from stoic.doctor.waiting import unfit_calls, unfit_workflows
 from stoic.governance.governance import Policy
-from stoic.kernel.errors import StoicError, missing_extra
+from stoic.kernel.errors import StoicError, UsageError, missing_extra
 from stoic.kernel.exchange import Provider
 from stoic.memory import Journal
 from stoic.providers import Local, Router
@@ -24,7 +24,7 @@ from stoic.providers.remote import RemoteModel
 from stoic.sandbox.box import grants_of
 from stoic.service.supervisor import check_temporal
 from stoic.storage import open_store
-from stoic.tools import MCP
+from stoic.tools import MCP, ToolError, Workspace
 from stoic.tools.mcp.server import runs_isolated
 
 _SECONDS = 30
@@ -106,6 +106,9 @@ async def _entry(config: Config, entry: Entry, place: str | None, parts: list[Di
         async with build_agent(config, entry, ":memory:") as agent:
             inner = internals(agent)
             parts += await _parts(entry.name, [agent.model, inner.compaction_model], inner.toolsets)
+            if "shell" in entry.tools:
+                probe = _shell(build_workspace(config, entry), entry)
+                parts.append(await _attempt(f"{entry.name}, shell", probe))
             if entry.governance and all(each.is_fine for each in parts):
                 parts.append(await _attempt(f"{entry.name}, rules", _rules(agent)))
             if place:
@@ -146,6 +149,18 @@ def _access(model: Provider) -> str:
 async def _server(server: MCP) -> str:
     async with asyncio.timeout(_SECONDS):
         return f"it offers {len(await server.tools())} tools{', and is isolated' * runs_isolated(server)}"
+
+
+async def _shell(workspace: Workspace, entry: AgentEntry) -> str:
+    """Run a command that does nothing, since only that shows whether its isolation can be set up."""
+    if entry.isolate is False and not entry.executor:
+        return "it is not isolated, and can do all that your user can"
+    try:
+        async with asyncio.timeout(_SECONDS):
+            await workspace.shell("true")
+    except ToolError as error:
+        raise UsageError(str(error)) from None
+    return f"it runs through {entry.executor}" if entry.executor else "it runs isolated"
 
 
 async def _rules(agent: Agent) -> str:

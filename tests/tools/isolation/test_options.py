@@ -5,12 +5,14 @@ import pytest
 from stoic import UsageError
 from stoic.config.build import build_agent
 from stoic.config.schema import load_config
+from stoic.doctor.offline import check_setup
 from stoic.testing import call
 from stoic.tools import Endpoint, Isolation, Workspace
 from stoic.tools.executor import LocalExecutor
 from tests.support.agents import results
 from tests.support.command_line import write_config
 from tests.support.model_server import ModelServer
+from tests.support.needs import ROOT
 from tests.support.workspaces import fill
 from tests.tools.isolation.helpers import failure
 
@@ -115,9 +117,39 @@ async def test_in_stoic_toml(root, home, monkeypatch):
         ("isolate = { raed = [] }", "read"),
         ('isolate = "yes"', "isolate"),
         ('isolate = true\ntools = ["plan"]', "this agent has none"),
+        ('hide = [".env"]\ntools = ["plan"]', "hide covers .* this agent has none"),
+        ('executor = "os:sep"\ntools = ["shell"]', "method launch"),
     ],
 )
 def test_a_bad_key_is_refused(tmp_path, lines, words):
     (tmp_path / "stoic.toml").write_text(f'[[agents]]\nmodel = "openai:m"\n{lines}')
     with pytest.raises(UsageError, match=words):
         build_agent(config := load_config(tmp_path / "stoic.toml"), config.entry(None))
+
+
+async def shell_in_doctor(root, lines):
+    (root / "stoic.toml").write_text(f'[[agents]]\nname = "a"\nmodel = "local"\ntools = ["shell"]\n{lines}')
+    found = [each async for each in check_setup(load_config(root / "stoic.toml"), None, ":memory:")]
+    return next((each.outcome, each.detail) for each in found if each.subject in ("a, shell", "a"))
+
+
+async def test_the_doctor_tries_an_isolated_command(root, monkeypatch):
+    assert await shell_in_doctor(root, "isolate = true") == ("ok", "it runs isolated")
+    assert "not isolated" in (await shell_in_doctor(root, ""))[1]
+    monkeypatch.setenv("PATH", str(root))
+    outcome, detail = await shell_in_doctor(root, "isolate = true")
+    assert (outcome, "Install bubblewrap" in detail) == ("fail", True)
+
+
+async def test_the_container_example_kills_the_container_that_it_started(root, monkeypatch):
+    """A script stands in for the engine, which most machines lack."""
+    fill(root, {"engine": '#!/bin/sh\necho "$@" >> said; echo No such image.; exit 125'})
+    (root / "engine").chmod(0o755)
+    monkeypatch.setenv("ENGINE", str(root / "engine"))
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    monkeypatch.chdir(root)
+    outcome, detail = await shell_in_doctor(root, f'executor = "{ROOT}/examples/container.py:container"')
+    assert (outcome, "No such image." in detail) == ("fail", True)
+    run, kill = map(str.split, (root / "said").read_text().splitlines())
+    assert {"--network=none", f"{root}:{root}"} <= set(run) and run[-3:] == ["sh", "-c", "true"]
+    assert kill == ["kill", run[run.index("--name") + 1]]
