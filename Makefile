@@ -47,6 +47,7 @@ bench-all: bench
 	$(BIN)/python benchmarks/long_session.py
 	$(BIN)/python benchmarks/workflows.py
 	$(BIN)/python benchmarks/gate.py
+	$(BIN)/python benchmarks/isolation.py
 	$(BIN)/python benchmarks/after.py
 	$(BIN)/python benchmarks/backtest.py
 	$(BIN)/python benchmarks/signin.py

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from stoic.kernel.errors import UsageError
 from stoic.tools.executor import Executor, LocalExecutor
-from stoic.tools.function import tool
+from stoic.tools.function import FunctionTool, tool
 from stoic.tools.isolation.guards import Guards
 from stoic.tools.isolation.policy import Isolation, confinement_of
 from stoic.tools.tool import Tool, ToolOptions, check_seconds, invoker_of
@@ -39,7 +39,7 @@ class Workspace:
     search_files: Tool
     write_file: Tool
     edit_file: Tool
-    shell: Tool
+    shell: FunctionTool[..., Any]
 
     def __init__(
         self,
@@ -116,7 +116,7 @@ class Workspace:
 
     def _tool(
         self, function: Callable[..., Any], description: str | None = None, **options: Unpack[ToolOptions]
-    ) -> Tool:
+    ) -> FunctionTool[..., Any]:
         made = tool(function, description=description, **options)
         invoker_of(made).root = self.root
         return made
