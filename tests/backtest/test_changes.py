@@ -112,6 +112,15 @@ async def test_a_sub_agent_is_under_its_parents_rules_and_a_receiver_is_not(stor
     assert (await tried(shop(store, name="lead", tools=[]), deny=["refund"])).count("denies_ran") == 1
 
 
+async def test_a_rule_with_after_goes_with_a_handoff(store):
+    clerk = shop(store, MAIL, name="clerk")
+    billing = shop(store, MAIL, call("clerk", goal="Go."), name="billing", tools=[send_email, clerk])
+    lead = shop(store, READ, call("transfer_to_billing"), name="lead", handoffs=[billing])
+    await lead.run("Go.")
+    (change,) = (await tried(lead, Scope(agent="lead"), deny=["send_email after browse"])).changes
+    assert [each.agent for each in change.groups[0].examples] == ["billing", "clerk"]
+
+
 async def test_a_workflows_steps_and_children_are_judged(store):
     clerk = shop(store, refunds(1), "Done.", refunds(2), name="clerk")
 

@@ -14,7 +14,7 @@ from stoic._util.wording import shorten
 from stoic.agent import arguments
 from stoic.agent.arguments import Prompt, RunOptions
 from stoic.agent.client_tools import FromClient, checked_output, checked_tools
-from stoic.agent.handoffs import Handoffs, goal_for, member
+from stoic.agent.handoffs import Handoffs, gate_of, goal_for, member
 from stoic.agent.internals import AgentLike, ThinkParts, internals
 from stoic.agent.plugins import ProjectAndSkills, ThinkOutput, TypedOutput, think_to_wake
 from stoic.agent.transfers import team_of, transfer_tools
@@ -448,13 +448,14 @@ class RunBuilder:
             raise UsageError(f"Session {self.session!r} is a workflow's. Wake it with that workflow.")
         if kind == "guest" and not is_over:
             raise UsageError(f"Session {self.session!r} is a guest's run, which is never woken.")
+        gate = gate_of(self.agent, agent)
         config = RunConfig(
             model=agent.model if is_over else self._model(started, agent),
             toolsets=list(own.toolsets),
             settings=own.settings,
             given_settings=arguments.as_settings(self.options.get("settings")),
             deps=self._deps.of(agent.name, self.agent.name),
-            gate=own.gate.inside(parent.run.config.gate) if parent else own.gate,
+            gate=gate.inside(parent.run.config.gate) if parent else gate,
             guardrails=own.guardrails,
             model_hooks=own.model_hooks,
             quota=own.quota,

@@ -25,6 +25,7 @@ from stoic.kernel.state import State
 from stoic.kernel.stream import Speaker
 from stoic.runtime.config import new_call_id
 from stoic.runtime.files import SessionFiles, are_same
+from stoic.runtime.gate import Gate
 from stoic.runtime.log import read_state
 from stoic.runtime.run import Goal, RunContext
 from stoic.runtime.stopping import Delegates
@@ -44,6 +45,14 @@ def member(first: AgentLike, name: str, session: str) -> AgentLike:
         f"Session {session!r} was handed to the agent {name!r}, which the handoffs of {first.name!r} no "
         "longer reach. Put an agent of that name back, or start another session."
     )
+
+
+def gate_of(first: AgentLike, agent: AgentLike) -> Gate:
+    """Give an agent's gate in a session of `first`."""
+    team = team_of(first).values() if first.handoffs else ()
+    others = (each for each in team if each.name != agent.name and internals(each).gate.after_rules)
+    givers = (each for each in others if agent.name in team_of(each))
+    return internals(agent).gate.handed_by(internals(each).gate for each in givers)
 
 
 async def guardrails_of(first: AgentLike, session: str) -> Guardrails:

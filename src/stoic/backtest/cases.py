@@ -48,6 +48,8 @@ class Case:
     logged: LoggedCall
     session: SessionInfo
     parties: tuple[Party, ...]
+    givers: tuple[Party, ...]
+    """These can hand a session to one of its parties, so their rules with `after` hold too."""
     has_child: bool = False
     """If so, the call ran an agent or a workflow in a session of its own."""
 
@@ -91,7 +93,7 @@ class Logs:
                     tools = (tool for party in reach for tool in party.tools.values())
                     past = await Past.read(view, info.id, causes, tools) if causes else None
                     async for case in _Tree(view, info, past).cases(info, first, ()):
-                        names = (None, info.agent, *(party.name for party in case.parties))
+                        names = (None, info.agent, *(party.name for party in (*case.parties, *case.givers)))
                         if scope.agent in names and case.logged.at >= scope.since * 1000:
                             yield case
 
@@ -104,17 +106,22 @@ class _Tree:
         self._received = 0
         """No decision on the call at hand is among this many messages of the topmost session's inbox."""
 
-    async def cases(self, info: SessionInfo, first: Party, above: tuple[Party, ...]) -> AsyncIterator[Case]:
+    async def cases(
+        self, info: SessionInfo, first: Party, above: tuple[Party, ...], givers_above: tuple[Party, ...] = ()
+    ) -> AsyncIterator[Case]:
         store = self._store
         has_children = bool(await store.sessions(before=None, limit=1, parent=info.id))
         async for logged in self._calls(info):
             party = first if logged.agent in ("", info.agent) else first.team.get(logged.agent)
             parties = (party or Party(logged.agent, is_known=False), *above)
             below = has_children and logged.started and await store.sessions(id=SUB_AGENT + logged.call.id)
-            yield Case(logged, info, parties, bool(below))
+            others = (each for each in first.team.values() if each is not party)
+            givers = (*(each for each in others if party in each.team.values()), *givers_above)
+            yield Case(logged, info, parties, givers, bool(below))
             for child in below or ():
                 self._received = self._received if above else logged.received
-                async for case in self.cases(child, _delegate(parties[0], logged.call.name, child), parties):
+                delegate = _delegate(parties[0], logged.call.name, child)
+                async for case in self.cases(child, delegate, parties, givers):
                     yield case
         if not has_children:
             return
@@ -122,7 +129,7 @@ class _Tree:
             if not child.id.startswith(SUB_AGENT):  # A workflow may choose the id of its child's session.
                 self._received = self._received if above else 0
                 party = _delegate(first, legal_name(child.agent), child)
-                async for case in self.cases(child, party, (first, *above)):
+                async for case in self.cases(child, party, (first, *above), givers_above):
                     yield case
 
     async def _calls(self, info: SessionInfo) -> AsyncIterator[LoggedCall]:

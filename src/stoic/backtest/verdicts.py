@@ -97,6 +97,7 @@ class Judge:
         logged, name, gate = case.logged, case.logged.call.name, self.gate_of(case.parties[0])
         for party in case.parties[1:]:
             gate = gate.inside(self.gate_of(party))
+        gate = gate.handed_by(map(self.gate_of, case.givers))
         if not (subject := first_subject(case)):
             return Finding(None, _UNFIT.format(name))
         ruling = await gate.judge(subject, None, is_approved=False)

@@ -224,7 +224,8 @@ def _print_rules(suggestions: "Sequence[Suggestion]") -> None:
 def _print_plan(plan: "Plan", selection: Selection) -> None:
     others = f" {_counted(plan.stops, 'call')} that pass today would not." if plan.stops else ""
     say(
-        f'Drop the ask rule {" and ".join(plan.without)}, set default = "ask", and allow as below. '
+        f"Drop the ask rule{'s' * (len(plan.without) > 1)} {' and '.join(plan.without)}, "
+        'set default = "ask", and allow as below. '
         f"That spares {_counted(plan.spares, 'approval')}, and allows no call that was denied.{others} "
         "To try it:"
     )

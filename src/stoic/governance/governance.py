@@ -228,6 +228,7 @@ class Governance:
         remembering = [AfterRule.parse(*each) for each in rules]
         rules = [each for each, after in zip(rules, remembering, strict=True) if not after]
         self._after = list(filter(None, remembering))
+        self._is_handed_on = False
         self._default = Ruling(default, f"no rule covers it, and the default is to {default}.")
         self._rules = Rules(Rule.parse(each, verdict) for each, verdict in rules if not callable(each))
         self._confirmable = Rules(
@@ -301,6 +302,12 @@ class Policy:
             constraints=given._constraints,
         )
 
+    def handed_on(self) -> Governance:
+        """Give the part that goes with a handoff: the rules with `after`, and no default."""
+        part = Governance()
+        part._after, part._is_handed_on = self.after_rules, True
+        return part
+
     def named_tools(self) -> set[str]:
         """Give every tool's name, or glob of names, that it mentions."""
         given = self._governance
@@ -341,8 +348,10 @@ class Policy:
                 break
         return found
 
-    def permission(self, subject: Subject, by_functions: Ruling | None = None) -> Ruling:
-        """Give the strictest of what the rules and the permissions say, or else the default."""
+    def permission(self, subject: Subject, by_functions: Ruling | None = None) -> Ruling | None:
+        """Give the strictest of what the rules and the permissions say, or else the default if it has one."""
+        if self._governance._is_handed_on:
+            return strictest(*(rule.judge(subject) for rule in self.after_rules))
         ruling = self._permission(subject, by_functions)
         if ruling.verdict == "deny" and self._governance._unreadable == "ask":
             otherwise = self._permission(replace(subject, overlooks_unreadable=True), by_functions)

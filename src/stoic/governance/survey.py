@@ -43,6 +43,7 @@ class KnownTool(NamedTuple):
     needs: tuple[tuple[str, str], ...] | None
     root: Path | None
     function: Callable[..., Any] | None
+    is_handoff: bool = False
 
     @property
     def names(self) -> list[str]:
@@ -98,12 +99,17 @@ class Survey:
         """Warn of what follows an `after` and matches none of a session's tools, nor is among those `met`.
 
         It may be for a tool of the agent that hands over or delegates to this one, so only a run can tell.
+        If this one hands over, the same goes for what precedes the `after`.
         """
         known = [*self._tools.values(), *tools]
         for rule in self._after:
-            for side in rule.causes:
+            for side in (rule.target, *rule.causes) if self._hands_over else rule.causes:
                 if not any(each.written in met or _is_of_any(each, known) for each in side):
                     self._say(self._of_side(rule, side, "session's"))
+
+    @property
+    def _hands_over(self) -> bool:
+        return any(tool.is_handoff for tool in self._tools.values())
 
     def _refuse_for(self, tool: KnownTool) -> None:
         parameters = tool.schema["properties"]
@@ -148,7 +154,7 @@ class Survey:
 
     def _of_after_rules(self) -> Iterator[str]:
         yield from filter(None, map(self._near_miss, self._patterns))
-        for rule in self._after if self._is_complete else ():
+        for rule in self._after if self._is_complete and not self._hands_over else ():
             if not any(_is_of_any(each, self._tools.values()) for each in rule.target):
                 yield from self._of_side(rule, rule.target, "agent's")
 

@@ -7,9 +7,9 @@ A check that raises denies the call. A sub-agent's gate has its own rules and ho
 """
 
 import inspect
-from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import ceil
 from typing import Any
@@ -34,6 +34,9 @@ from stoic.tools.tool import Tool, ToolError, invoker_of
 
 ContextFor = Callable[[str], ToolContext]
 """This makes the context for the hooks of the call with that id."""
+
+_UNCOVERED = Ruling("allow", "no rule covers it.")
+_BY_HOOKS = Ruling("allow", "the hooks let it pass.", "hook")
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,12 @@ class Gate:
             (*self.after_tool, *outer.after_tool),
             self.surveyed,
         )
+
+    def handed_by(self, givers: Iterable["Gate"]) -> "Gate":
+        """Add the rules with `after` of those who can hand over a session, as what it has read goes along."""
+        policies = ((name, Policy(rules)) for giver in givers for name, rules in giver.rules)
+        handed = [(name, policy.handed_on()) for name, policy in policies if policy.after_rules]
+        return replace(self, rules=(*self.rules, *handed)) if handed else self
 
     def check(self, tools: Sequence[Tool], below: Sequence[Tool] = (), *, is_complete: bool = False) -> None:
         """Refuse the rules that cannot work on a new agent's tools, and warn of those that look mistyped.
@@ -126,9 +135,7 @@ class Gate:
                 ]
             )
         ruling = strictest(*[await _permission(rules, subject) for _, rules in self.rules])
-        ruling = ruling or (
-            UNLISTED if subject.is_foreign else Ruling("allow", "the hooks let it pass.", "hook")
-        )
+        ruling = ruling or (UNLISTED if subject.is_foreign else _UNCOVERED if self.rules else _BY_HOOKS)
         if ruling.verdict == "deny":
             return ruling
         if ruling.verdict == "ask" and is_approved and (ruling.is_confirm or not is_confirm):
@@ -217,11 +224,17 @@ async def call_hook(hook: Callable[..., Any], ctx: ToolContext, *shown: Any) -> 
 def _known(tool: Tool) -> KnownTool:
     invoker = invoker_of(tool)
     return KnownTool(
-        tool.name, invoker.remote_name, tool.spec.parameters, tool.needs, invoker.root, invoker.function
+        tool.name,
+        invoker.remote_name,
+        tool.spec.parameters,
+        tool.needs,
+        invoker.root,
+        invoker.function,
+        bool(tool.spec.hands_to),
     )
 
 
-async def _permission(rules: Governance, subject: Subject) -> Ruling:
+async def _permission(rules: Governance, subject: Subject) -> Ruling | None:
     policy = Policy(rules)
     try:
         return policy.permission(subject, await policy.by_functions(subject))

@@ -269,3 +269,15 @@ async def test_a_sibling_that_reads_meanwhile_counts(desk):
     both = [call("mailer", goal="Go"), call("reader", goal="Go")]
     await desk.agent(None, both, "Done.", tools=[reader.as_tool(), mailer.as_tool()]).run("Go")
     assert "because of" in mailer.model.requests[1].messages[-1].text
+
+
+async def test_a_handoff_carries_only_the_rules_with_after_and_only_forward():
+    desk = Desk()
+    own = Governance(deny=["read_file after fetch"])
+    tools = [desk.fetch, desk.read_file, desk.send_email]
+    mailer = desk.agent(own, SEND, FETCH, SEND, "Done.", name="mailer", tools=tools)
+    given = Governance(allow=["transfer_*"], ask=["send_email after fetch"], default="deny")
+    result = await desk.agent(given, call("transfer_to_mailer"), handoffs=[mailer]).run("Go")
+    assert (result.status, len(desk.sent)) == ("suspended", 1)
+    reader = desk.agent(None, FETCH, READ, "Done.", tools=tools, handoffs=[mailer])
+    assert results(await reader.run("Go"))[-1] == "Salaries."

@@ -154,6 +154,24 @@ async def handoff(desk, first, later):
 
 
 @route
+async def handoffs_under_the_givers_rule(desk, first, later):
+    def team(rules, *script):
+        mailer = desk.agent(None, *script, name="mailer", tools=[desk.send_email])
+        middle = desk.agent(None, call("transfer_to_mailer"), name="middle", tools=[], handoffs=[mailer])
+        return desk.agent(rules, FETCH, call("transfer_to_middle"), tools=[desk.fetch], handoffs=[middle])
+
+    await team(first, "Hello.").run("Go", session="s")
+    await team(later).run("Go on", session="s")
+
+
+@route
+async def handoff_and_down_under_the_givers_rule(desk, first, later):
+    mailer = desk.agent(None, name="mailer", tools=[desk.send_email]).as_tool()
+    middle = desk.agent(None, call("mailer", goal=PLANTED), "Done.", name="middle", tools=[mailer])
+    await desk.agent(later, FETCH, call("transfer_to_middle"), handoffs=[middle]).run("Go")
+
+
+@route
 async def background_call(desk, first, later):
     @tool(needs="net:read", background=True)
     async def fetch(url: str):

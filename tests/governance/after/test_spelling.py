@@ -131,6 +131,19 @@ async def test_a_cause_that_matches_nothing_is_warned_of_when_the_sessions_tools
         await mailer.run("Go")
 
 
+async def test_a_target_may_be_a_receivers_tool():
+    desk = Desk()
+
+    def giver(rule):
+        mailer = desk.agent(None, "Done.", name="mailer", tools=[desk.send_email])
+        return desk.agent(Governance(deny=[rule]), "Done.", tools=[desk.fetch], handoffs=[mailer])
+
+    with warnings.catch_warnings(action="error"):
+        await giver("send_email after fetch").run("Go")
+    with pytest.warns(UserWarning, match="'wipe', which matches none of this session's tools"):
+        await giver("wipe after fetch").run("Go")
+
+
 @pytest.mark.parametrize("rule", ["refund after refund(usd>100)", "refund after refund:call"])
 async def test_in_stoic_toml(tmp_path, rule):
     refund = call("refund", order="A1", usd=500)

@@ -21,7 +21,7 @@ def _verdict(name, amount, gates, causes):
     tools, looks = {tool for tool, _ in causes}, [each for tool, each in causes if tool == "look"]
     if name == "migrate" and amount > 2 and ("scan" in tools or any(each > 4 for each in looks)):
         return "deny"
-    if name == "confirm" and looks and "helper" in gates:
+    if name == "confirm" and looks and {"helper", "aide"} & set(gates):  # The helper hands over to the aide.
         return "deny"
     return "ask" if name == "pay" and looks and "quiz" in tools else "allow"
 
