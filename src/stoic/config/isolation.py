@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 
 from stoic.config.values import fill, within
 from stoic.kernel.errors import UsageError
-from stoic.tools.isolation.policy import Isolation, read_hosts
+from stoic.tools.isolation.policy import Isolation, endpoints_of, read_hosts
 from stoic.tools.web.allowlist import Endpoint
 
 
@@ -31,7 +31,7 @@ def isolation_options(
 ) -> dict[str, Any]:
     """Give the keys as keyword arguments, with paths taken from `folder`. This needs no bubblewrap."""
     with within("network"):
-        hosts = [each if isinstance(each, str) else _endpoint(fill(_Host, each)) for each in network]
+        hosts = [endpoint for each in network for endpoint in _endpoints(each)]
         read_hosts(hosts)
         if hosts and isolate is False:
             raise UsageError("It limits only what is isolated. Add isolate = true.")
@@ -45,5 +45,6 @@ def isolation_options(
         return {"isolate": Isolation(**options), "network": hosts}
 
 
-def _endpoint(host: _Host) -> Endpoint:
-    return Endpoint(host.url, private=host.private)
+def _endpoints(given: str | dict[str, Any]) -> list[Endpoint]:
+    host = _Host(given) if isinstance(given, str) else fill(_Host, given)
+    return endpoints_of(host.url, private=host.private)

@@ -152,14 +152,16 @@ async def _server(server: MCP) -> str:
 
 
 async def _shell(workspace: Workspace, entry: AgentEntry) -> str:
-    """Run a command that does nothing, since only that shows whether its isolation can be set up."""
+    """Run a command that changes nothing, since only that shows whether its isolation can be set up."""
     if entry.isolate is False and not entry.executor:
         return "it is not isolated, and can do all that your user can"
     try:
         async with asyncio.timeout(_SECONDS):
-            await workspace.shell("true")
+            said = await workspace.shell("test -w . || echo read-only")
     except ToolError as error:
         raise UsageError(str(error)) from None
+    if "read-only" in said:
+        return f"WARNING: its commands cannot write to {workspace.root}. Run Stoic as that folder's owner"
     return f"it runs through {entry.executor}" if entry.executor else "it runs isolated"
 
 

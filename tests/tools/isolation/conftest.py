@@ -20,7 +20,8 @@ def home(tmp_path, monkeypatch, cache):
     home = fill(tmp_path / "ann", {".ssh/key": "private", ".gitconfig": identity})
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("STOIC_CACHE", str(cache))
-    monkeypatch.delenv("GIT_CONFIG_GLOBAL", raising=False)
+    for name in ("GIT_CONFIG_GLOBAL", "XDG_CONFIG_HOME"):
+        monkeypatch.delenv(name, raising=False)
     return home
 
 

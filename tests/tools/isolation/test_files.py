@@ -11,6 +11,7 @@ from stoic.storage import open_store
 from stoic.testing import call
 from stoic.tools import Isolation, ToolError, Workspace
 from tests.support.agents import results, scripted
+from tests.support.needs import program
 from tests.support.workspaces import file_tools, fill
 from tests.tools.isolation.helpers import failure, succeeding
 
@@ -192,6 +193,7 @@ async def test_a_guarded_link_is_put_back(root):
 
 
 async def test_a_repository_that_a_command_makes_keeps_no_hook_or_unusual_setting(root):
+    program("git")
     space = Workspace(root, isolate=True)
     with pytest.raises(ToolError, match="read-only"):
         space.write_file(".git/hooks/pre-commit", "")

@@ -93,7 +93,7 @@ async def test_in_stoic_toml(root, home, monkeypatch):
     monkeypatch.setattr(sys, "path", [*sys.path])
     fill(home, {"data/a": "listed"})
     fill(root, {"isolated_tools.py": "def hello() -> str:\n    'Greet.'"})
-    guarded = ["agents.toml", "isolated_tools.py", "mine.db", "theirs.db"]
+    guarded = ["agents.toml", "isolated_tools.py", "__pycache__/a.pyc", "mine.db", "theirs.db"]
     line = "; ".join(f"(echo >> {each}) 2>/dev/null || echo {each}" for each in guarded)
     with ModelServer(call("shell", command=f"cat ../data/a; echo; ulimit -d; {line}"), "Done.") as server:
         write_config(
@@ -101,13 +101,18 @@ async def test_in_stoic_toml(root, home, monkeypatch):
             server,
             'tools = ["shell", "isolated_tools:hello"]\nstore = "mine.db"',
             'isolate = { read = ["../data"], memory_mb = 100 }',
-            'network = ["example.com", { url = "https://mirror.example.com", private = true }]',
+            'network = ["example.com", { url = "https://mirror.example.com/", private = true }]',
             '[[agents]]\nname = "other"\nmodel = "openai:m"\nstore = "theirs.db"',
         )
         config = load_config((root / "stoic.toml").rename(root / "agents.toml"))
         async with build_agent(config, config.entry("helper")) as agent:
             assert results(await agent.run("Go"))[0].split() == ["listed", "102400", *guarded]
     assert b"only example.com, mirror.example.com" in server.bodies[0]
+
+    # Python prefers a package to a module of the same name.
+    line = "mkdir isolated_tools; touch isolated_tools/__init__.py; false"
+    assert "isolated_tools may not be written" in await failure(Workspace(root, isolate=True), line)
+    assert (root / "isolated_tools.py").exists() and not (root / "isolated_tools").exists()
 
 
 @pytest.mark.parametrize(
@@ -151,5 +156,10 @@ async def test_the_container_example_kills_the_container_that_it_started(root, m
     outcome, detail = await shell_in_doctor(root, f'executor = "{ROOT}/examples/container.py:container"')
     assert (outcome, "No such image." in detail) == ("fail", True)
     run, kill = map(str.split, (root / "said").read_text().splitlines())
-    assert {"--network=none", f"{root}:{root}"} <= set(run) and run[-3:] == ["sh", "-c", "true"]
+    assert {"--network=none", f"{root}:{root}"} <= set(run) and "sh -c test -w" in " ".join(run)
     assert kill == ["kill", run[run.index("--name") + 1]]
+
+
+async def test_the_doctor_warns_of_a_workspace_that_commands_cannot_write(root):
+    (root / "theirs").mkdir(mode=0o555)
+    assert "cannot write to" in str(await shell_in_doctor(root, 'isolate = true\nworkspace = "theirs"'))

@@ -3,12 +3,16 @@
 import asyncio
 import subprocess
 import sys
+import tarfile
 import threading
 import zipfile
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
+import pytest
+
 from stoic.tools import Isolation, Workspace
+from tests.support.needs import program
 from tests.support.workspaces import fill
 from tests.tools.isolation.helpers import with_python
 
@@ -20,6 +24,51 @@ async def test_git_commits_as_the_user(repository):
     )
     log = subprocess.check_output(["git", "log", "--format=%s by %an"], cwd=repository, text=True)
     assert log == "Two by Ann\nOne by Ann\n"
+
+
+async def test_git_keeps_the_files_of_a_hidden_folder(repository):
+    fill(repository, {"keys/k": "private"})
+    subprocess.run("git add -A && git commit -qm One", shell=True, cwd=repository, check=True)
+    work = "echo >> notes.txt; git commit -qam Two; touch new; git add -A; git commit -qm Three"
+    await Workspace(repository, isolate=True, hide=["keys/"]).shell(f"set -e; {work}")
+    files = subprocess.check_output(["git", "ls-tree", "-r", "--name-only", "@"], cwd=repository, text=True)
+    assert files.split() == ["keys/k", "new", "notes.txt"]
+
+
+@pytest.mark.parametrize("ignores", [".config/git/ignore", "mine"])
+async def test_git_has_the_users_ignore_file_and_address_for_this_folder(repository, home, ignores):
+    more = '\n[includeIf "gitdir:~/project/"]\npath = work\n'
+    more += "[core]\nexcludesFile = ~/mine\n" * (ignores == "mine")
+    settings = {".gitconfig": (home / ".gitconfig").read_text() + more, "work": "[user]\nemail = a@work.test"}
+    fill(home, settings | {ignores: ".envrc", "project/.envrc": "", "project/.env": ""})
+    space = Workspace(repository, isolate=True, hide=[".env"])
+    said = await space.shell("git add -A && git commit -qm One && git show --name-only --format=%ae")
+    assert said.split() == ["a@work.test", "notes.txt"]
+    assert "private" not in await space.shell("git config --list")
+
+
+async def test_an_ignore_file_that_a_command_can_relink_is_not_read(root, home):
+    (home / ".config/git").mkdir(parents=True)
+    (home / ".config/git/ignore").symlink_to(root / "ignore")
+    (root / "ignore").symlink_to(home / ".ssh/key")
+    assert await Workspace(root, isolate=True).shell("cat ~/.config/git/ignore") == ""
+
+
+async def test_git_switches_to_a_remote_branch(repository):
+    making = "git commit -q --allow-empty -m One && git remote add origin . && git branch a && git fetch -q"
+    subprocess.run(f"{making} && git branch -qD a", shell=True, cwd=repository, check=True)
+    space = Workspace(repository, isolate=True)
+    assert await space.shell("git switch -q a && git branch --show-current") == "a\n"
+
+
+async def test_an_archive_of_another_users_files_unpacks(root):
+    if "GNU" not in subprocess.run([program("tar"), "--version"], capture_output=True, text=True).stdout:
+        pytest.skip("needs GNU tar")
+    with tarfile.open(root / "a.tar", "w") as archive:
+        entry = tarfile.TarInfo("theirs")
+        entry.uid = 1234
+        archive.addfile(entry)
+    assert await Workspace(root, isolate=True).shell("tar xf a.tar && ls theirs") == "theirs\n"
 
 
 async def test_git_works_in_another_working_tree_once_its_repository_is_listed(repository, home):

@@ -14,12 +14,13 @@ from pathlib import Path
 from stoic._util.secrets import is_secret
 from stoic.kernel.errors import UsageError
 from stoic.tools.executor import Launch, ShellCommand
+from stoic.tools.isolation.git_settings import git_configuration, ignored_everywhere
 from stoic.tools.isolation.guards import Guards, real
 from stoic.tools.isolation.mounts import HOME, Mounts
 from stoic.tools.isolation.policy import Confinement, Isolation
 from stoic.tools.isolation.proxy import Proxy, proxy_variables
 from stoic.tools.isolation.seccomp import compiled_filter
-from stoic.tools.isolation.system import NAMESPACES, find_bubblewrap, git_identity
+from stoic.tools.isolation.system import NAMESPACES, find_bubblewrap
 from stoic.tools.isolation.watch import READY, Watch
 
 _PASSED_ON = re.compile(r"LANG|LANGUAGE|LC_[A-Z]+|TZ|TERM|NO_COLOR|USER|LOGNAME")
@@ -90,8 +91,10 @@ async def isolated(
                 "4>": watch.report_to,
                 "5<": watch.wait_on,
                 "6<": in_memory(compiled_filter(unix_sockets=bounds.unix_sockets)),
-                "7<": in_memory(git_identity(os.path.expanduser("~"))),
-                "8<": in_memory(mounts.ignored_by_git(folder)),
+                "7<": in_memory(git_configuration(folder)),
+                "8<": in_memory(
+                    ignored_everywhere(folder, guards.is_writable) + mounts.ignored_by_git(folder)
+                ),
             }
             opened = " ".join(f"{to}/proc/{os.getpid()}/fd/{each}" for to, each in descriptors.items())
             run.command = [
@@ -137,6 +140,7 @@ def _environment(confinement: Confinement, guards: Guards) -> dict[str, str]:
         "PATH": os.pathsep.join(path),
         "HOME": HOME,
         "TMPDIR": "/tmp",
+        "TAR_OPTIONS": "--no-same-owner",  # As root, tar would try to give files away, and fail.
         **(proxy_variables(confinement.hosts) if confinement.hosts.endpoints else {}),
         **confinement.isolation.env,
     }

@@ -50,7 +50,11 @@ class Guards:
         running = [*running_code(), Path(find_bubblewrap())]
         self.files += [each for each in (*running, *self.readable) if self._is_below_writable(each)]
         self.folders += filter(self._is_below_writable, [cache_folder()])
-        self.import_path = ImportPath(self.is_writable)
+        modules = [each for each in self.own("configuration") if each.suffix == ".py"]
+        modules = [each for each in modules if self.is_writable(each)]
+        # Python would load a module's bytecode in place of its source.
+        self.folders += [each.parent / "__pycache__" for each in modules]
+        self.import_path = ImportPath(self.is_writable, modules)
 
     def own(self, kind: OwnKind) -> list[Path]:
         """Give Stoic's own paths of that kind that lie in the folders which the program sees."""

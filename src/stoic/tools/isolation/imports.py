@@ -6,7 +6,7 @@ place of the real module, which Stoic may not have imported yet.
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from importlib.machinery import PathFinder, all_suffixes
@@ -26,27 +26,34 @@ def running_code() -> list[Path]:
 class ImportPath:
     """This is the part of `sys.path` that an isolated program can write."""
 
-    def __init__(self, is_writable: Callable[[str], bool]) -> None:
+    def __init__(self, is_writable: Callable[[str], bool], modules: Iterable[Path]) -> None:
+        self._guarded = {(each.parent, each.stem) for each in modules}
         every = [os.path.abspath(each) for each in sys.path]
         installed = (f"{sys.prefix}/", f"{sys.base_prefix}/")
         self._folders = [Path(each) for each in every if is_writable(each) and not each.startswith(installed)]
         self._others = tuple(each for each in every if not is_writable(each) or each.startswith(installed))
 
     def shadows(self) -> set[Path]:
-        """Find the files there that take the place of an installed module."""
-        return {file for folder in self._folders for file in self._shadows_in(folder)}
+        """Find the files there that take the place of an installed or a guarded module."""
+        folders = {*self._folders, *(folder for folder, _ in self._guarded)}
+        return {file for folder in folders for file in self._shadows_in(folder)}
 
     def would_shadow(self, file: Path) -> bool:
-        """Tell whether a file at this path would take the place of an installed module."""
+        """Tell whether a file at this path would take the place of such a module."""
         module = file.parent if file.name.startswith("__init__.") else file
-        is_module = module.parent in self._folders and file.name.endswith(_SUFFIXES)
-        return is_module and _is_installed(module.name.partition(".")[0], self._others)
+        return file.name.endswith(_SUFFIXES) and self._is_taken(module)
+
+    def _is_taken(self, entry: Path) -> bool:
+        folder, name = entry.parent, entry.name.partition(".")[0]
+        return (folder, name) in self._guarded or (
+            folder in self._folders and _is_installed(name, self._others)
+        )
 
     def _shadows_in(self, folder: Path) -> Iterator[Path]:
         with suppress(OSError):
             for entry in folder.iterdir():
                 files = (entry, *(entry / f"__init__{suffix}" for suffix in _SUFFIXES))
-                if _is_installed(entry.name.partition(".")[0], self._others) and any(
+                if self._is_taken(entry) and any(
                     self.would_shadow(each) and os.path.lexists(each) for each in files
                 ):
                     yield entry

@@ -65,6 +65,8 @@ class Mounts:
         # Root could otherwise write the kernel's settings, even without capabilities.
         words += ["--proc", "/proc", "--remount-ro", "/proc", "--dev", "/dev"]
         words += ["--size", size, "--tmpfs", "/tmp", "--dir", HOME]
+        shown = [name for name, access in self._access.items() if access != "hide"]
+        shown += [str(name) for name, _ in self._confinement.links]
         last = []
         for name, access in sorted(self._access.items()):
             if access == self._access_at(os.path.dirname(name)) != "write":
@@ -72,7 +74,9 @@ class Mounts:
             if access != "hide":
                 words += ["--bind" if access == "write" else "--ro-bind", name, name]
             elif os.path.isdir(name):
-                words += ["--perms", "0111", "--tmpfs", name]
+                # If git can enter it, it finds the files gone, and commits their deletion.
+                is_on_the_way = any(each.startswith(f"{name}/") for each in shown)
+                words += ["--perms", "0111" if is_on_the_way else "0000", "--tmpfs", name]
                 last += ["--remount-ro", name]
             else:  # A device cannot be opened on such a mount.
                 words += ["--ro-bind", "/dev/null", name]

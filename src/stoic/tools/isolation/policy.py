@@ -99,14 +99,7 @@ def read_hosts(network: Iterable[str | Endpoint]) -> Allowlist:
     for host in network:
         if not isinstance(host, str | Endpoint):
             raise UsageError(f"A host of network is text, such as 'pypi.org', not {host!r:.80}.")
-        if isinstance(host, Endpoint):
-            endpoints.append(host)
-        elif "://" in host:
-            endpoints.append(Endpoint(re.sub(r"/$", "", host.strip())))
-        else:
-            name = host.strip().lower().removesuffix("/")
-            name = f"[{name}]" if ":" in name and is_address(name) else name
-            endpoints += [Endpoint(f"{scheme}://{name}") for scheme in ("https", "http")]
+        endpoints += [host] if isinstance(host, Endpoint) else endpoints_of(host)
     for each in endpoints:
         if not re.fullmatch(r"https?://[^/]+(/\*)?", each.pattern):
             raise UsageError(
@@ -117,6 +110,15 @@ def read_hosts(network: Iterable[str | Endpoint]) -> Allowlist:
     if hosts.secrets:
         raise UsageError("An Endpoint in network takes no headers: the proxy cannot add them to HTTPS.")
     return hosts
+
+
+def endpoints_of(host: str, *, private: bool = False) -> list[Endpoint]:
+    """Read one host of `network`, which is a name or a URL."""
+    name = host.strip().removesuffix("/")
+    if "://" in name:
+        return [Endpoint(name, private=private)]
+    name = f"[{name}]" if ":" in name and is_address(name) else name
+    return [Endpoint(f"{scheme}://{name.lower()}", private=private) for scheme in ("https", "http")]
 
 
 def _is_path(path: object) -> bool:

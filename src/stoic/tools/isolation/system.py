@@ -133,19 +133,3 @@ def _copy_public(path: Path, to: Path) -> None:
     elif stat.S_ISDIR(mode) and mode & stat.S_IROTH:
         for each in path.iterdir():
             _copy_public(each, to / each.name)
-
-
-@cache
-def git_identity(home: str) -> bytes:
-    """Give a configuration for git that holds only the user's name and address, which a commit needs."""
-    lines = ["[user]"]
-    for key in ("name", "email"):
-        with suppress(OSError, subprocess.SubprocessError):
-            asked = ["git", "config", "--global", "--includes", f"user.{key}"]
-            env = os.environ | {"PATH": "/usr/local/bin:/usr/bin:/bin", "HOME": home}
-            value = subprocess.run(
-                asked, cwd="/", env=env, capture_output=True, check=True, timeout=10
-            ).stdout
-            escaped = os.fsdecode(value).strip().replace("\\", "\\\\").replace('"', '\\"')
-            lines.append(f'{key} = "{escaped}"')
-    return os.fsencode("\n".join(lines) + "\n")
