@@ -226,6 +226,8 @@ def _tables_of(entry: BaseEntry, *keys: str) -> list[Table]:
 def _build_with_one_retry(table: Table, folder: Path) -> Provider:
     """Build the model so that it reports a rate limit at once, since someone is watching."""
     vendor = table["name"].partition(":")[0].strip().lower()
+    if vendor == "acp":
+        raise UsageError(f"{table['name']} is an agent with its own loop, and --live checks only models.")
     return build_model(
         table | {"retries": min(table.get("retries", 1), 1)} if vendor in VENDORS else table, folder
     )
