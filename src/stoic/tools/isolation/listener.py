@@ -13,6 +13,7 @@ from contextlib import suppress
 
 PORT = 43128
 _GET_OWNER = 0xB701  # NS_GET_USERNS
+_FREE_BIND = 15  # IP_FREEBIND
 
 _lock = threading.Lock()
 _helper: tuple[int, int] | None = None
@@ -73,7 +74,10 @@ def _serve() -> None:
                 try:
                     if setns(fcntl.ioctl(network, _GET_OWNER), 0) or setns(network, 0):
                         raise OSError(os.strerror(ctypes.get_errno()))
-                    listening = socket.create_server(("127.0.0.1", PORT))
+                    listening = socket.socket()
+                    listening.setsockopt(socket.IPPROTO_IP, _FREE_BIND, 1)  # The loopback may not be up yet.
+                    listening.bind(("127.0.0.1", PORT))
+                    listening.listen()
                     socket.send_fds(socket.socket(fileno=reply), [b"."], [listening.fileno()])
                 except OSError as error:
                     os.write(reply, str(error).encode())

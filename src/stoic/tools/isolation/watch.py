@@ -41,6 +41,7 @@ class Watch:
         self._owned.callback(mounts.close)
         self._reports, self.report_to = map(self._own, os.pipe())
         """bubblewrap writes the program's id to this descriptor, and the program then writes `READY`."""
+        self._reported = ""
         self.wait_on, self._go = map(self._own, os.pipe())
         """The program runs once it has read a line from this descriptor."""
         self._stop, self._stopper = socket.socketpair()
@@ -62,21 +63,20 @@ class Watch:
     def _run(self) -> None:
         try:
             with self._owned:
-                if pid := self._await_start():
-                    self._attend(pid)
+                if found := self._await_report(r'"child-pid": *(\d+)\D', [self._stop.fileno()]):
+                    self._attend(int(found[1]))
         finally:
             for note in self.notes:
                 _logger.warning("An isolated program: %r", note)
             with suppress(RuntimeError):  # The loop has closed.
                 self._loop.call_soon_threadsafe(self._done.set)
 
-    def _await_start(self) -> int | None:
-        said = ""
-        while READY not in said:
-            if self._stop.fileno() in _readable([self._reports, self._stop.fileno()], None):
+    def _await_report(self, pattern: str, ends: list[int]) -> re.Match[str] | None:
+        while not (found := re.search(pattern, self._reported)):
+            if _readable([self._reports, *ends], None) != [self._reports]:
                 return None
-            said += os.read(self._reports, 4096).decode()
-        return int(re.findall(r'"child-pid": *(\d+)', said)[0])
+            self._reported += os.read(self._reports, 4096).decode()
+        return found
 
     def _attend(self, pid: int) -> None:
         """`pid` is the first process of the program's namespace, and its death kills all the others."""
@@ -87,10 +87,11 @@ class Watch:
         root, ends = f"/proc/{pid}/root", [process, self._stop.fileno()]
         problem = None
         try:
-            problem = self._mounts.misplaced(root)
-            if self._on_listening and not problem:
+            if self._on_listening:  # bubblewrap makes its mounts meanwhile.
                 self._loop.call_soon_threadsafe(self._on_listening, listen_inside(pid))
-            if not problem:
+            if not self._await_report(READY, ends):
+                return
+            if not (problem := self._mounts.misplaced(root)):
                 self.has_started = True
                 os.write(self._go, b"\n")
             while not problem and not _readable(ends, _MILLISECONDS_BETWEEN_LOOKS):
