@@ -91,6 +91,15 @@ async def test_rules_do_not_cover_a_denied_line_between_them(store):
     assert rules(await suggested(shop(store, default="ask", allow=["shell(pwd)"]))) == {"shell(cd data)": 4}
 
 
+@pytest.mark.parametrize("first", ["git status", "pwd"])
+async def test_no_wildcard_covers_a_command_of_a_denied_line(store, first):
+    approved = each("command", *["git status"] * 3, *(f"git tag {x}" for x in "abcd"))
+    await decided(store, "shell", approved, each("command", f"{first} && git tag -d a"))
+    found = await suggested(shop(store, default="ask"))
+    assert rules(found) == {"shell(git status)": 3}
+    assert [one.rule for one in found.rejected] == ["shell(git tag *)"]
+
+
 async def test_it_says_what_must_change_where_ask_beats_allow(store):
     await decided(store, "shell", each("command", *["ls"] * 3), each("command", "rm -rf /"))
     await shop(store, call("label", name="a")).run("Go.")

@@ -57,6 +57,8 @@ class Proposal(NamedTuple):
     key: object
     wider: object
     """The proposal with this key covers all that it does."""
+    is_wide: bool
+    """It also covers things like those that were approved."""
 
     def covers(self, subject: Subject) -> bool:
         """Say whether the rule by itself would allow the call."""
@@ -161,7 +163,15 @@ class Evidence:
             if written := _written(tool, target, group):
                 rule, left_open = written
                 made = Proposal(
-                    party, tool, rule.written, left_open, group.count, Rules([rule]), key, group.wider
+                    party,
+                    tool,
+                    rule.written,
+                    left_open,
+                    group.count,
+                    Rules([rule]),
+                    key,
+                    group.wider,
+                    is_wide,
                 )
                 found.setdefault((party, rule.written), made)
         return list(found.values())

@@ -116,7 +116,7 @@ async def _never_denied(logs: Logs, proposals: list[Proposal]) -> tuple[list[Pro
 
 
 def _culprit(proposals: list[Proposal], subject: Subject, parties: Iterable[Party]) -> Proposal | None:
-    """Find a proposal that would allow the call, alone or with the others and with today's allow rules."""
+    """Find a proposal that would allow the call, alone or with other rules, or a wildcard for part of it."""
     for each in proposals:
         if isinstance(values := subject.values, Redacted):
             values.read.clear()
@@ -124,6 +124,9 @@ def _culprit(proposals: list[Proposal], subject: Subject, parties: Iterable[Part
             return each
     if not (involved := [each for each in proposals if each.has_part_in(subject)]):
         return None
+    # A log does not say which command of a line was the reason, and it may be one that nobody ever approved.
+    if wide := next((each for each in involved if each.is_wide), None):
+        return wide
     policies = (Policy(rules) for party in parties for _, rules in party.gate.rules)
     todays = [rule for policy in policies for rule in policy.rules if rule.verdict == "allow"]
     together = Rules([*todays, *(each.matcher.all[0] for each in involved)])

@@ -201,7 +201,7 @@ def _print_suggestions(found: "Suggestions", selection: Selection) -> None:
         for plan in (each for each in found.plans if each.agent == agent):
             _print_plan(plan, selection)
     if found.rejected:
-        say("Not suggested, since each covers a call that was denied or edited:", bold=True)
+        say("Not suggested, since each covers all or part of a call that was denied or edited:", bold=True)
         for each in found.rejected[:_MOST_REJECTED]:
             say(f"  {each.rule}")
             say(f"    {_as_line(each.covers)}", dim=True)
