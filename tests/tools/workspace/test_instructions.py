@@ -40,6 +40,7 @@ def told(result):
         call("list_files", path="a/b"),
         call("search_files", path="c/../a/b", text="x"),
         call("shell", command="cd a && cd 'b'; ls"),
+        call("shell", command="if cd a; then { cd -- b; ls; }; fi"),
     ],
     ids=lambda each: each.name,
 )

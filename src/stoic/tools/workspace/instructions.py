@@ -23,7 +23,10 @@ from stoic.tools.workspace.tree import Tree
 _FILE_NAME = "agents.md"
 _LONGEST = 32_000
 _MOST_CDS = 20
-_CD = re.compile(r"""(?:^|[;&|(\n])[ \t]*cd[ \t]+(?:"([^"$`]*)"|'([^']*)'|([^\s;&|()<>]+))""")
+_CD = re.compile(
+    r"(?:^|[;&|(\n])[ \t]*(?:(?:if|then|elif|else|do|\{)[ \t]+)*cd[ \t]+(?:-[LP-][ \t]+)*"
+    r"""(?:"([^"$`]*)"|'([^']*)'|([^\s;&|()<>]+))"""
+)
 
 
 class FolderInstructions:
