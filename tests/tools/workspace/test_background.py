@@ -50,7 +50,7 @@ async def test_a_command_is_read_piece_by_piece_and_stopped(tmp_path, is_alive):
     script = [start(SERVER), READY, read, read, call("probe"), call("stop_shell", id=1), call("probe"), read]
     agent = agent_in(tmp_path, *script, "Done.", "Fine.", tools=[tool(is_alive, name="probe")])
     receipt, *rest = results(await agent.run("Go", session="s"))
-    assert receipt.startswith(STARTED)
+    assert receipt.startswith(STARTED) and "as for an approval" in receipt
     assert rest == [
         *(
             "(no output)",

@@ -111,7 +111,7 @@ class BackgroundShell:
         set_note(ctx.scratch, _key(id), Note(gone, if_cut_off=True))
         return (
             f"Started as background command {id}. Use shell_output and stop_shell on it. "
-            "It is killed when you give your final answer."
+            "It is killed when you give your final answer, or when the run pauses, as for an approval."
         )
 
 
