@@ -13,10 +13,11 @@ from stoic.tools import LocalToolset
 from tests.support.agents import scripted
 
 AN_AGENT_FOR_EACH_REQUEST = """
-import resource, sys
+import gc, resource, sys
 from stoic import Agent
 from stoic.testing import ScriptedModel
 
+gc.disable()
 resource.setrlimit(resource.RLIMIT_NOFILE, (64, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
 for _ in range(100):
     assert Agent(ScriptedModel("Hello."), store=sys.argv[1]).run_sync("Hi.").text == "Hello."

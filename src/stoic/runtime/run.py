@@ -8,6 +8,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import singledispatch
 from math import ceil
+from functools import partial
 from typing import Any, Protocol
 
 from msgspec.structs import replace
@@ -150,6 +151,10 @@ def whose(info: SessionInfo) -> dict[str, Any]:
     return {**names, "metadata": metadata}
 
 
+def _hook_context(writer: Writer, config: RunConfig, scratch: WorkingMemory, key: str = "") -> ToolContext:
+    return ToolContext(deps=config.deps, key=key, scratch=scratch, **whose(writer.info))
+
+
 def below(parent: Parent, listing: SessionInfo) -> SessionInfo:
     """Give the listing of a session that works for another, and so is for whomever that one is for."""
     above = parent.run.writer.info
@@ -186,8 +191,8 @@ class RunContext:
         self.runner = runner or runner_for(config.model)
         self.sink, self.emit = sink, sink.emit
         self.meter = Meter(writer, budget)
-        self.window = ContextWindow(self.state, config, self.meter, self.emit, self.hook_context)
         self.scratch = WorkingMemory(writer.state.scratch)
+        self.window = self._new_window()
         self.tools: dict[str, Tool] = {}
         """These are on offer in the current turn."""
         self.on_news: Callable[[], None] = lambda: None
@@ -208,7 +213,12 @@ class RunContext:
         """Make this new context one more of the other's run, so that they have one budget and one scratch."""
         self.meter, self.scratch, self.cleanup = other.meter, other.scratch, other.cleanup
         self.one_at_a_time, self.asking_someone = other.one_at_a_time, other.asking_someone
-        self.window = ContextWindow(self.state, self.config, self.meter, self.emit, self.hook_context)
+        self.window = self._new_window()
+
+    def _new_window(self) -> ContextWindow:
+        # A bound method would make a cycle, and keep a dropped agent's files open until the collector ran.
+        context = partial(_hook_context, self.writer, self.config, self.scratch)
+        return ContextWindow(self.state, self.config, self.meter, self.emit, context)
 
     @property
     def latest(self) -> "RunContext":
@@ -242,7 +252,7 @@ class RunContext:
 
     def hook_context(self, key: str = "") -> ToolContext:
         """Give the context for a hook. `key` is the id of the call that it is about, if any."""
-        return ToolContext(deps=self.config.deps, key=key, scratch=self.scratch, **whose(self.writer.info))
+        return _hook_context(self.writer, self.config, self.scratch, key)
 
     @property
     def own_store(self) -> Store:

@@ -436,6 +436,7 @@ class Database:
                 idle_at = now + _IDLE_SECONDS
             if len(jobs) < len(taken):  # `close` has put a None among them.
                 idle_at = now
+            del taken, jobs  # Their work would keep a dropped store, and so its files, through the next wait.
             if self._db and now >= next_tick:
                 next_tick = now + _TICK_SECONDS
                 # The next job reports a lasting fault to someone who can act on it.
