@@ -25,7 +25,7 @@ from tests.support.vendors.conversation import Request as Sent
 from tests.support.vendors.structured import format_of, strict_tools
 
 stand_ins, vendors = server.stand_ins, server.vendors
-no_secrets = test_partial.no_secrets
+pytestmark = pytest.mark.usefixtures("no_secrets")
 
 HAIKU = "anthropic:claude-haiku-4-5"
 NATIVE = {"structured_output": "native"}

@@ -121,7 +121,7 @@ class Agent(Steering, Generic[Deps, Answer]):
         model: str | Provider,
         *,
         instructions: Instructions = ...,
-        tools: "Iterable[typed.UsualToolOfAnyDeps[typed.Unmatched]]" = ...,
+        tools: "Iterable[typed.UsualToolOfAnyDeps[typed.Unmatched]]",
         output: "TypeForm[Answer]" = ...,
         **options: "Unpack[typed.AgentOptions[Any]]",
     ) -> None: ...
