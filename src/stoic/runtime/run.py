@@ -6,9 +6,8 @@ from contextlib import AsyncExitStack
 from contextvars import ContextVar
 from copy import deepcopy
 from dataclasses import dataclass, field
-from functools import singledispatch
+from functools import partial, singledispatch
 from math import ceil
-from functools import partial
 from typing import Any, Protocol
 
 from msgspec.structs import replace
