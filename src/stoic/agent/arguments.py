@@ -31,7 +31,7 @@ Prompt = str | File | Sequence[str | File]
 
 
 class RunOptions(TypedDict, Generic[Deps], total=False):
-    """`run`, `stream` and `think` take these keyword"""
+    """`run`, `stream` and `think` take these keyword arguments."""
 
     session: str | None
     """The run continues this session, or creates it. By default it makes a new one."""
