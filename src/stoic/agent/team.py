@@ -30,6 +30,11 @@ def local_tool(first: AgentLike, agent: str, name: str) -> Tool | None:
     return found.pop() if len(found) == 1 else None
 
 
+def may_show_reasoning(first: AgentLike) -> bool:
+    """Say whether users may see logged reasoning. It is as the model wrote it, and no guardrail saw it."""
+    return not any(internals(each).guardrails.hold_output for each in team_of(first).values())
+
+
 def check_limits(first: AgentLike) -> None:
     """Warn of a receiver's limit that is lower than the first agent's, since a run keeps the latter."""
     for receiver in team_of(first).values():

@@ -9,9 +9,7 @@ from acp import schema
 
 from stoic.agent.agent import Agent
 from stoic.agent.detached import Detached
-from stoic.agent.internals import internals
-from stoic.agent.team import local_tool
-from stoic.agent.transfers import team_of
+from stoic.agent.team import local_tool, may_show_reasoning
 from stoic.kernel import events as ev
 from stoic.kernel.errors import StoicError
 from stoic.kernel.hosted import Citation
@@ -67,8 +65,7 @@ class SessionView:
         """The editor sent the goals of these runs, so it has shown them itself."""
         self.is_muted = False
         self._editor, self._agent, self._session = editor, agent, session
-        # The log has reasoning as the model wrote it, and no guardrail has seen that.
-        self._shows_reasoning = not any(internals(e).guardrails.hold_output for e in team_of(agent).values())
+        self._shows_reasoning = may_show_reasoning(agent)
         self._top = self._log(session, agent.name)
         self._below: dict[str, _Log] = {}
         self._open: dict[str, Json] = {}

@@ -14,8 +14,7 @@ from typing import Any, Literal
 from stoic.agent.agent import Agent
 from stoic.agent.arguments import RunOptions
 from stoic.agent.client_tools import give_result
-from stoic.agent.internals import internals
-from stoic.agent.transfers import team_of
+from stoic.agent.team import may_show_reasoning
 from stoic.kernel import events as ev
 from stoic.kernel.errors import Blocked, NotPending, SessionNotFound, StoreError, UsageError
 from stoic.kernel.history_import import import_history
@@ -93,10 +92,7 @@ class Thread(ABC):
         """The audit names the user as `by`."""
         self.id = as_name("A chat's id", id)
         self._agent, self._follower, self._store, self._by = agent, follower, follower.store, by
-        # The log has reasoning as the model wrote it, and no guardrail has seen that.
-        self._shows_reasoning = not any(
-            internals(each).guardrails.hold_output for each in team_of(agent).values()
-        )
+        self._shows_reasoning = may_show_reasoning(agent)
 
     @abstractmethod
     async def _start(self, content: Content, run: str, options: RunOptions) -> None:
