@@ -237,8 +237,7 @@ def _from_the_log(case: Case, arguments: dict[str, Any]) -> Subject:
     elif case.has_child:
         subject.needs = ()
     elif started:
-        split = (each.rpartition(":") for each in started.needs)
-        subject.needs = tuple((resource, action) for resource, _, action in split) or None
+        subject.needs = started.permissions or None
         subject.alias = started.alias
     return subject
 

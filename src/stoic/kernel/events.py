@@ -289,6 +289,12 @@ class CallStarted(Logged, tag="call_started"):
     alias: str = ""
     """Rules also knew its tool by this name."""
 
+    @property
+    def permissions(self) -> tuple[tuple[str, str], ...]:
+        """Give `needs` as a tool has them, each as a resource and an action."""
+        parts = (each.rpartition(":") for each in self.needs)
+        return tuple((resource, action) for resource, _, action in parts)
+
 
 class Traced(Logged, tag="traced"):
     """Rules with `after` wait for these causes, and these calls here or in a session below were of them."""

@@ -214,7 +214,7 @@ class _LogReader:
             case ev.Replied():
                 return hosted_calls(event.message.hosted)
             case ev.CallStarted(id) if step := state.step(id):
-                needs = tuple((each.rpartition(":")[0], each.rpartition(":")[2]) for each in event.needs)
+                needs = event.permissions
                 is_format_1 = not (needs or state.started.kind)
                 return [Made(step.call, state.spec_of(step), None if is_format_1 else needs, event.alias)]
             case ev.Charged(call_id=id) if event.session == SUB_AGENT + id and (step := state.step(id)):
