@@ -40,7 +40,8 @@ class Guards:
 
         self.folders: list[Path] = []
         """These are read-only, and are made if they are missing."""
-        self.files = [*self.own("configuration"), *(each / "stoic.toml" for each in self.writable)]
+        configuration = self.own("configuration")
+        self.files = [*configuration, *(each / "stoic.toml" for each in self.writable)]
         """These are read-only, and if they are missing they must stay so."""
         for each in self.writable:
             hooks, settings = git.controls(each)
@@ -50,8 +51,7 @@ class Guards:
         running = [*running_code(), Path(find_bubblewrap())]
         self.files += [each for each in (*running, *self.readable) if self._is_below_writable(each)]
         self.folders += filter(self._is_below_writable, [cache_folder()])
-        modules = [each for each in self.own("configuration") if each.suffix == ".py"]
-        modules = [each for each in modules if self.is_writable(each)]
+        modules = [each for each in configuration if each.suffix == ".py" and self.is_writable(each)]
         # Python would load a module's bytecode in place of its source.
         self.folders += [each.parent / "__pycache__" for each in modules]
         self.import_path = ImportPath(self.is_writable, modules)
