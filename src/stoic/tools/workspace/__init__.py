@@ -16,8 +16,7 @@ from stoic.tools.workspace.background import CONTROLS, BackgroundShell
 from stoic.tools.workspace.files import Files
 from stoic.tools.workspace.hidden import Hidden
 from stoic.tools.workspace.instructions import FolderInstructions
-from stoic.tools.workspace.process import Launcher
-from stoic.tools.workspace.shell import Shell
+from stoic.tools.workspace.shell import Launcher, Shell
 from stoic.tools.workspace.tree import Tree
 
 _READ_FILE_AS_RELEASED = "Read a text file, a page at a time. Each line comes after its number and a tab."

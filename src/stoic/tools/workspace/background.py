@@ -18,8 +18,7 @@ from stoic.tools.context import ToolContext, WorkingMemory, run_of
 from stoic.tools.function import tool
 from stoic.tools.notes import Note, notes_in, set_note
 from stoic.tools.tool import Tool, ToolError, invoker_of
-from stoic.tools.workspace.process import Launcher, Process
-from stoic.tools.workspace.shell import Shell
+from stoic.tools.workspace.shell import Launcher, Process, Shell
 
 _LAST_ID = "stoic:last command"
 _LONGEST_WAIT = 600
