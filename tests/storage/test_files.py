@@ -277,8 +277,9 @@ async def test_a_hash_does_not_open_another_sessions_file(path):
 async def test_a_secret_in_a_document_of_text_is_not_stored(path):
     protect(secret := "sk-files-0123456789abcdef")
     notes = Document(f"key={secret}".encode(), "text/plain", name=secret)
-    await scripted("Read.", store=path).run(["Read.", notes])
-    assert not any(secret.encode() in file.read_bytes() for file in path.parent.glob("agent.db*"))
+    async with scripted("Read.", store=path) as agent:  # A dropped one would be closing its files meanwhile.
+        await agent.run(["Read.", notes])
+        assert not any(secret.encode() in file.read_bytes() for file in path.parent.glob("agent.db*"))
 
 
 def test_every_field_of_an_event_that_can_hold_a_file_is_known():
