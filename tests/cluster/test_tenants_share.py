@@ -10,7 +10,7 @@ from stoic.config.schema import Capacity, Config
 from stoic.config.schema import Temporal as Settings
 from stoic.service.fleet import Fleet
 from stoic.service.supervisor import Supervisor
-from stoic.service.temporal import TemporalDispatch
+from stoic.service.temporal import TemporalDispatch, connect
 from stoic.testing import call
 from tests.support.agents import scripted
 from tests.support.cluster import Cluster
@@ -74,6 +74,12 @@ async def test_workers_make_a_tenants_deps_and_keep_to_its_budget(temporal, tmp_
             assert (len(model.requests), await ask()) == (4, 429)
 
 
+async def has_queued(client, jobs):
+    running = client.list_workflows("ExecutionStatus = 'Running'")
+    described = [await client.get_workflow_handle(each.id).describe() async for each in running]
+    return sum(bool(each.raw_description.pending_activities) for each in described) >= jobs
+
+
 async def test_a_backlog_in_temporal_does_not_hold_up_another_tenant(temporal, tmp_path):
     go = asyncio.Event()
 
@@ -88,6 +94,8 @@ async def test_a_backlog_in_temporal_does_not_hold_up_another_tenant(temporal, t
         for _ in range(50):
             await supervisor.scoped("large").start_run("agent", "backlog", {})
         await (small := supervisor.scoped("small")).start_run("agent", "other", {})
+        # Or on a busy machine the backlog, whose model takes no time, is done before the other job is queued.
+        await eventually(partial(has_queued, await connect(config), 51))
         go.set()
         await eventually(lambda: small.store.sessions(status="completed"))
     assert [each.messages[0].text for each in agent.model.requests].index("other") < 30
