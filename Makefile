@@ -55,6 +55,8 @@ bench-all: bench
 	$(BIN)/python benchmarks/tenants.py
 	$(BIN)/python benchmarks/takeover.py
 	$(BIN)/python benchmarks/sizing.py
+	$(BIN)/python benchmarks/search.py
+	$(BIN)/python benchmarks/knowledge.py
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Stoic needs Python 3.11 or newer: make PYTHON=python3.11")'

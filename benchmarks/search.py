@@ -6,6 +6,7 @@ so stored vectors are random; queries go through the real local model on both si
 
 import argparse
 import asyncio
+import os
 import random
 import sqlite3
 import sys
@@ -14,14 +15,15 @@ import time
 from collections import defaultdict
 from itertools import accumulate
 from statistics import median
+from unittest.mock import patch
 
 import numpy as np
 
 from stoic.memory import Journal, Scope
-from stoic.memory.local_models import embed
+from stoic.memory.local_models import Embedding, embed
 
-AT_MOST, QUERIES, THREAD, SENDERS = 1.5, 60, 20, 50
-chance = random.Random(0)
+AT_MOST, QUERIES, THREAD, SENDERS = 2, 60, 20, 50
+chance, NOISE = random.Random(0), np.random.default_rng(0)
 WORDS = ["".join(chance.choices("bdfgklmnprtaeiou", k=7)) for _ in range(30_000)]
 # Zipf's law, less the commonest words, which a query drops as stopwords.
 FREQUENCIES = list(accumulate(1 / (rank + 30) for rank in range(len(WORDS))))
@@ -31,17 +33,20 @@ def sentence(length):
     return " ".join(chance.choices(WORDS, cum_weights=FREQUENCIES, k=length))
 
 
-class Embedder:
-    is_real = False
-    noise = np.random.default_rng(0)
+def random_vectors(count):
+    return NOISE.standard_normal((count, 384), np.float32)
 
-    def __call__(self, texts):
-        return embed(texts) if self.is_real else self.noise.standard_normal((len(texts), 384), np.float32)
+
+def made_up(texts, model):
+    """Give what the local model would, in size: a vector for each text, and the signs of one for each word."""
+    words = [list(dict.fromkeys(text.split())) for text in texts]
+    vectors = random_vectors(len(texts))
+    return [Embedding(v, own, NOISE.bytes(48 * len(own))) for v, own in zip(vectors, words, strict=True)]
 
 
 def bare_search(path, texts, *, with_neighbours):
     """The least code for the three parts: no filters, no fusion and no entries to fetch."""
-    matrix = Embedder()(texts)
+    matrix = random_vectors(len(texts))
     db = sqlite3.connect(path)
     db.execute("CREATE VIRTUAL TABLE t USING fts5(text, neighbours, tokenize = 'porter unicode61')")
     with db:
@@ -50,7 +55,7 @@ def bare_search(path, texts, *, with_neighbours):
             db.execute("INSERT INTO t VALUES (?, ?)", (text, " ".join(beside) if with_neighbours else ""))
 
     async def search(query):
-        np.argpartition(-np.vecdot(matrix, embed([query])[0]), 100)[:100]
+        np.argpartition(-np.vecdot(matrix, embed([query])[0].vector), 100)[:100]
         words = " OR ".join(query.split())
         return db.execute(
             "SELECT rowid FROM t WHERE t MATCH ? ORDER BY bm25(t) LIMIT 100", (words,)
@@ -71,15 +76,16 @@ async def longest_wait(step, work):
 
 
 async def main(folder, size):
-    texts, embedder = [sentence(chance.randint(5, 25)) for _ in range(size)], Embedder()
-    journal = Journal(f"{folder}/journal.db", "bench", embedder=embedder)
-    start = time.perf_counter()
-    await journal.add_many(
-        {"text": text, "thread": str(n // THREAD), "sender": str(n // THREAD % SENDERS)}
-        for n, text in enumerate(texts)
-    )
+    texts = [sentence(chance.randint(5, 25)) for _ in range(size)]
+    journal, start = Journal(f"{folder}/journal.db", "bench"), time.perf_counter()
+    with patch("stoic.memory.local_models.embed", made_up):
+        await journal.add_many(
+            {"text": text, "thread": str(n // THREAD), "sender": str(n // THREAD % SENDERS)}
+            for n, text in enumerate(texts)
+        )
     print(f"Adding {size:,} entries, without their embedding: {time.perf_counter() - start:.1f} s")
-    embedder.is_real = True
+    await journal.store.aclose()
+    print(f"An entry's space: {os.path.getsize(f'{folder}/journal.db') / size:,.0f} bytes")
     embed(["Load the model."])
     start = time.perf_counter()
     await journal.search(sentence(5))

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from stoic import Agent, open_store
+from stoic import Agent, KnowledgeFolder, open_store
 from stoic.governance import Governance
 from stoic.kernel.errors import StoreError
 from stoic.memory import Journal
@@ -64,6 +64,8 @@ async def test_everything_moves_and_a_suspended_run_goes_on(path, url, embedder)
         chat = await Conversations(store).touch(key, 60)
         await full_window(store, {"b": (1, 600)}, "first")
         await Overview(store).unfinished_count()
+        (path.parent / "a.md").write_text("A fox.")
+        await KnowledgeFolder(path.parent, store=store, embedder=embedder).update()
         await Tokens(store).create("user", "acme", "ann", None)
         await tables_of(store, BALANCES).prepare()
         await store.write_record(ODD, 0, b"\0\xff")
@@ -74,7 +76,7 @@ async def test_everything_moves_and_a_suspended_run_goes_on(path, url, embedder)
     assert refused.returncode and "--guest" in refused.stderr
     done = stoic("copy", path, url, "--guest", "my-guest", cwd=path.parent)
     assert done.returncode == 0, done.stderr
-    assert re.search(r"memories +2", done.stdout) and PASSWORD not in done.stdout + done.stderr
+    assert re.search(r"memories +3", done.stdout) and PASSWORD not in done.stdout + done.stderr
     assert {name for (name,) in sql(url, "SELECT name FROM stoic.features")} == FEATURES.keys()
 
     async with open_store(url) as store:
@@ -84,7 +86,8 @@ async def test_everything_moves_and_a_suspended_run_goes_on(path, url, embedder)
         again = await journal.search("tea", decay=0)
         assert [(e.id, e.text, e.tags) for e in again] == [(e.id, e.text, e.tags) for e in found]
         assert len(await Journal(store, "a", embedder=None).search("tea")) == 2
-        assert await journal.add("new") == last + 1
+        assert await journal.add("new") == last + 2
+        assert await KnowledgeFolder(path.parent, store=store, embedder=embedder).retrieve("fox")
         await save(store, "new")
         await store.post("s", b"{}")
         await Mailboxes(store).send("a", "b", 2)

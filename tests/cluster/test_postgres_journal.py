@@ -3,13 +3,13 @@
 # ruff: noqa: F811
 import inspect
 import random
+import re
 
 import pytest
 
 from stoic import open_store
 from stoic.memory import Journal
-from stoic.memory.index import Filter
-from tests.memory import test_journal, test_journal_dreams
+from tests.memory import test_journal, test_journal_dreams, test_ranking
 from tests.memory.test_journal import bag, hybrid  # noqa: F401
 from tests.memory.test_journal_dreams import agent  # noqa: F401
 from tests.support.postgres import needs_pgvector, postgres, sql  # noqa: F401
@@ -44,7 +44,8 @@ def journal(store):
 class Searching:
     @pytest.fixture(autouse=True)
     def pgvector_where_needed(self, request):
-        if "hybrid" in request.fixturenames or "embedding" in inspect.getsource(request.function):
+        source = inspect.getsource(request.function)
+        if "hybrid" in request.fixturenames or re.search("embedding|embedder=(?!None)", source):
             needs_pgvector()
 
 
@@ -56,13 +57,25 @@ class Dreaming:
 
 
 TestJournal = type("TestJournal", (Searching,), on_any_store(test_journal))
+TestRanking = type("TestRanking", (Searching,), on_any_store(test_ranking))
 TestDreams = type("TestDreams", (Dreaming,), on_any_store(test_journal_dreams))
 
 
 async def test_both_stores_give_the_same_scores(store):
     needs_pgvector()
     chance = random.Random(1)
-    words = ["tea", "Café", "cats", "cat", "walked", "a/b.txt", "x\0y", *(f"w{n}" for n in range(40))]
+    words = [
+        "tea",
+        "Café",
+        "cats",
+        "cat",
+        "walked",
+        "generously",
+        "general",
+        "a/b.txt",
+        "x\0y",
+        *(f"w{n}" for n in range(40)),
+    ]
     entries = [
         {"text": " ".join(chance.choices(words, k=chance.randint(1, 9))), "thread": f"t{n % 3}", "at": n}
         for n in range(60)
@@ -70,17 +83,16 @@ async def test_both_stores_give_the_same_scores(store):
     vectors = [[chance.gauss(0, 1), chance.gauss(0, 1), 0, 1e-42] for _ in entries]
     scores = []
     async with open_store(":memory:") as sqlite:
-        for journal in (Journal(each, "a", embedder=None) for each in (store, sqlite)):
+        for journal in (Journal(each, "a", embedder=bag) for each in (store, sqlite)):
             await journal.add_many(e | {"embedding": v} for e, v in zip(entries, vectors, strict=True))
-            terms = ["cafe", "cat", "walking", "txt", "y"]
-            matches = await journal._index.read(
-                lambda db, j=journal, t=terms: j._index.match(db, t, Filter("a"), 99)
-            )
-            nearest = await journal.search_vector(vectors[0], top_k=99)
-            scores.append(
-                {(m.entry, bool(m.is_direct)): m.score for m in matches} | {e.id: e.score for e in nearest}
-            )
-    assert len(scores[0]) > 100
+            keywords = Journal(journal.store, "a", embedder=None)
+            found = [
+                await keywords.search("cafe cat walking txt y generous", top_k=20),
+                await journal.search("tea w1 w2", embedding=vectors[1], top_k=99),
+                await journal.search_vector(vectors[0], top_k=99),
+            ]
+            scores.append({(n, each.id): each.score for n, hits in enumerate(found) for each in hits})
+    assert len(scores[0]) == 140
     assert scores[0] == pytest.approx(scores[1], abs=1e-5)
 
 

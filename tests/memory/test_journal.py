@@ -43,6 +43,7 @@ async def test_an_entry_comes_back_whole_and_can_be_updated_and_deleted(hybrid):
         "kind": "fact",
         "at": datetime(2024, 5, 8, 1, 2, 3, 456789, UTC),
         "thread": "t",
+        "author": "Ann",
         "importance": 0.8,
         "tags": ("b", "a"),
         "sender": "ann",
@@ -136,10 +137,13 @@ async def test_any_text_is_a_safe_query(query):
         ("喜欢猫吗", 2),
         ("서울", 3),
         ("CAFE", 4),
+        ("คืนเงินกี่วัน", 5),
+        ("किताब", 6),
     ],
 )
 async def test_text_in_other_scripts_is_found(journal, query, expected):
     known = ["私は東京に住んでいます。", "我的生日是五月八日", "小猫很可爱", "서울에서 일해요", "Le café"]
+    known += ["การคืนเงินใช้เวลาเก้าวัน", "यह किताब है", "แมวชอบปลา", "कुतुब"]
     await journal.add_many(known)
     assert texts(await journal.search(query)) == [known[expected]]
 
@@ -155,12 +159,12 @@ async def test_a_query_of_stopwords_finds_them_and_an_empty_one_nothing(hybrid, 
     )
 
 
-async def test_a_reply_is_found_by_its_question_but_after_it(journal):
+async def test_a_reply_is_found_by_its_question_and_before_it(journal):
     await journal.add_many(
         {"text": text, "thread": "t", "at": 1} for text in ("Hi", "Any pets?", "cat " * 200)
     )
     found = texts(await journal.search("pets"))
-    assert found[0] == "Any pets?" and len(found) == 3
+    assert found == ["cat " * 200, "Any pets?", "Hi"]
 
 
 async def test_neighbours_stay_within_a_sender_and_a_project_and_go_with_their_entry(journal):

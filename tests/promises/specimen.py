@@ -5,6 +5,7 @@ import json
 import re
 import shutil
 import subprocess
+import tempfile
 from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
@@ -18,6 +19,7 @@ from stoic import (
     Document,
     HostedCall,
     Image,
+    KnowledgeFolder,
     Limits,
     Message,
     ProviderError,
@@ -245,11 +247,14 @@ async def fill_handoff(store):
 async def fill_memory(store):
     journal = Journal(store, "host", embedder=bag)
     await journal.add("Black tea\0", tags=["drink"], thread="t", provenance=Provenance("https://example.com"))
-    await journal.add("A point", embedding=[3, 4])
+    await journal.add("A point", embedding=[3, 4], author="Ann")
     fact = call("return_result", result=[{"text": "Their name is Ann", "quote": "my name is Ann"}])
     agent = scripted("Hello.", fact, name="host", memory=journal, store=store)
     await agent.conversation("ann", "phone", idle_seconds=10**10).complete("My name is Ann.")
     await agent.dream()
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "a.md").write_text("A fox.")
+        await KnowledgeFolder(folder, store=store, embedder=bag).update()
 
 
 async def fill_service(store):
@@ -285,7 +290,10 @@ async def contents(store):
     for each in schedules:
         if not each["tenant"]:  # Format 1 did not have these.
             assert (each.pop("tenant"), each.pop("owner")) == (None, None)
-    memories = await Journal(store, "host", embedder=bag).entries()
+    memories = to_builtins(await Journal(store, "host", embedder=bag).entries())
+    for each in memories:
+        if not each["author"]:  # Nor these.
+            assert (each.pop("author"), each.pop("why")) == (None, None)
     found = {"sessions": sessions, "memories": memories, "schedules": schedules}
     return json.loads(json.dumps(to_builtins(found)))
 

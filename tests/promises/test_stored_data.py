@@ -1,5 +1,6 @@
 """What a release stored opens in every later one. A released folder in stores/ never changes."""
 
+import asyncio
 import json
 import shutil
 
@@ -7,9 +8,9 @@ import pytest
 
 from stoic import Signal, import_session, open_store, workflow
 from stoic.kernel.events import Event
-from stoic.memory import Journal
+from stoic.memory import Journal, Scope
 from stoic.sandbox.database import GuestDatabase
-from stoic.service.store_copy import FEATURES
+from stoic.service.store_copy import FEATURES, copy_store
 from stoic.storage.queues import Mailboxes
 from stoic.storage.scoped import store_for
 from stoic.testing import call
@@ -105,6 +106,28 @@ async def test_memories_are_found_and_a_conversation_goes_on(store):
     assert "My name is Ann." in [each.text for each in reply.messages]
 
 
+async def test_the_names_of_senders_that_the_first_release_stored_are_trimmed(tmp_path):
+    path = shutil.copy(FOLDER / "format-1/agent.db", tmp_path)
+    for table in ("sessions", "memories", "dream_cursors", "conversations"):
+        sqlite(path, f"UPDATE {table} SET sender = ' ann ' WHERE sender = 'ann'")
+    sqlite(path, "UPDATE memories SET sender = ' ' WHERE text = 'A point'")
+    agent = scripted(name="host", store=path, memory=(journal := Journal(path, "host", embedder=None)))
+    found = [each.text for each in await journal.entries(Scope("host", "ann"))]
+    assert "Their name is Ann" in found and "A point" not in found
+    assert await agent.forget("ann") == 1
+    assert sqlite(path, "SELECT sender FROM conversations UNION SELECT sender FROM dream_cursors") == []
+
+
+@pytest.mark.cluster
+async def test_a_journal_of_any_format_is_copied_to_postgresql(folder, postgres):  # noqa: F811
+    needs_pgvector()
+    await asyncio.to_thread(
+        copy_store, folder / "agent.db", open_store(url := postgres.fresh()), (), lambda *_: None
+    )
+    async with open_store(url) as store:
+        assert (await Journal(store, "host", embedder=None).search("black"))[0].tags == ("drink",)
+
+
 async def test_a_guest_keeps_its_database_and_its_mail(store, folder):
     assert await GuestDatabase(store, "writer", folder, 1).query("SELECT n FROM seen", []) == [{"n": 7}]
     assert (await Mailboxes(store).take("reader", "s"))[1:] == ("writer", {"n": 7}, 1)
@@ -116,10 +139,9 @@ async def test_each_stored_model_call_counts_once(store):
     for info in await store.sessions():
         events = [json.loads(each) for each in await store_for(store, info).read(info.id)]
         own = [] if info.id == "forked" else [each for each in events if each["type"] != "spent"]
+        own = [] if info.agent == "host" else own  # Its dream's questions are in no log.
         replies += sum(bool(each.get("usage")) and "session" not in each for each in own)
     rows = await store.usage(["agent", "model"])
-    assert (
-        sum(row.calls for row in rows if row.agent != "host") == replies - 1
-    )  # The host's dream is in no log.
+    assert sum(row.calls for row in rows if row.agent != "host") == replies
     assert sum(row.usage.usd or 0 for row in rows) == 0.5
     assert {row.model for row in rows} == {"scripted"}

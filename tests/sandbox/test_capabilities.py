@@ -1,6 +1,7 @@
 """Each function of `stoic.guest`, from inside the real sandbox."""
 
 import asyncio
+import json
 import shutil
 import sys
 from pathlib import Path
@@ -10,13 +11,15 @@ from aiohttp import web
 
 from stoic import Limits, TextDelta, Usage, UsageError, guest, open_store, tool
 from stoic.governance import Governance
+from stoic.memory import Journal
 from stoic.providers import Reply, Router
 from stoic.sandbox import Sandbox, run_python
 from stoic.testing import FakeHost, ScriptedModel, call
-from stoic.tools import MCP, Endpoint
+from stoic.tools import MCP, Endpoint, LocalToolset
 from tests.support.agents import add, results, scripted
 from tests.support.bank import Bank
 from tests.support.command_line import start, stoic, wait_until
+from tests.support.guests import build_rust_example
 from tests.support.needs import ROOT
 
 SECRET = "planted-secret-0123456789"
@@ -41,6 +44,9 @@ async def site():
     async def echo(request):
         return web.Response(text=f"{request.method} {await request.text()} {request.headers.get('x-key')}")
 
+    async def kind(request):
+        return web.Response(text=request.content_type)
+
     async def socket(request):
         talk = web.WebSocketResponse()
         await talk.prepare(request)
@@ -58,6 +64,7 @@ async def site():
     app.add_routes(
         [
             web.route("*", "/api/echo", echo),
+            web.post("/api/kind", kind),
             web.get("/api/ws", socket),
             web.get("/api/away", away),
             web.get("/page.html", page),
@@ -83,10 +90,11 @@ async def test_what_is_always_there():
 log(get_config("every"))
 print(get_config("absent"), scrape_to_markdown("<nav>No</nav><h1>Hi</h1><script>no</script>").strip())
 print(parse_llm_response('{"message": {"content": "a"}}'), parse_llm_response("c"), end=" ")
+print(parse_llm_response('{"content": "hi"}'), end=" ")
 print(parse_llm_response('{"choices": [{"message": {"content": "b"}}]}'))
 print(fuel_remaining() > fuel_remaining() > 0)
 """
-    assert await logs(code, config={"every": [60]}) == ["[60]", "None # Hi", "a c b", "True"]
+    assert await logs(code, config={"every": [60]}) == ["[60]", "None # Hi", "a c hi b", "True"]
 
 
 @pytest.mark.parametrize("in_a_file", [True, False])
@@ -153,22 +161,33 @@ async def test_a_runaway_query_meets_the_deadline_and_lets_go(tmp_path):
 async def test_the_journal():
     code = """
 first = journal_insert("Red apples", [1, 0], {"source_url": "u", "fetcher_did": "d", "source_hash": "h"})
-journal_insert("Green pears", [0, 1])
-print([hit["id"] == first for hit in journal_search([1, 0.1], 2)])
+journal_insert("Green pears", "[0, 1]")
+print([hit["id"] == first for hit in journal_search("[1, 0.1]", 2)])
 print(journal_search_hybrid("pears", [0, 1], 1)[0]["content"])
 print(*memory_query("apples", 1)[0]["provenance"].values())
+attempt(journal_search, "[1, oops]")
 """
-    assert await logs(code, "journal") == ["[True, False]", "Green pears", "u d h"]
+    *found, refused, _ = await logs(code, "journal", memory=Journal(":memory:", "guest", embedder=None))
+    assert (found, refused.split()[0]) == (["[True, False]", "Green pears", "u d h"], "CallFailed")
+
+
+@pytest.mark.model
+async def test_the_default_journal_searches_by_meaning_and_leaves_out_what_is_not_close():
+    code = """
+for text in ("Takes the train to work.", "Is allergic to penicillin."): journal_insert(text)
+print(memory_query("How does she commute?")[0]["content"], memory_query("quarterly revenue forecast"))
+"""
+    assert await logs(code, "journal") == ["Takes the train to work. []"]
 
 
 async def test_an_mcp_call_finds_its_server():
     program = "from mcp.server import MCPServer as S\ns = S('x')\n"
     program += "@s.tool()\ndef twice(n: int) -> str: return str(n * 2)\ns.run()"
     async with MCP([sys.executable, "-c", program], name="calc") as server:
-        found, missing = await logs(
-            "attempt(mcp_call, 'twice', {'n': 4}); attempt(mcp_call, 'thrice')", "mcp", mcp=[server]
-        )
-    assert ("8" in found, missing.split()[0]) == (True, "CallFailed")
+        calls = ["'twice', {'n': 4}", """'twice', '{"n": 4}'""", "'twice', '{n'", "'thrice'"]
+        lines = await logs("\n".join(f"attempt(mcp_call, {each})" for each in calls), "mcp", mcp=[server])
+    assert "8" in lines[0] == lines[1]
+    assert [line.split()[0] for line in lines[2:]] == ["CallFailed"] * 2
 
 
 async def test_http_keeps_to_the_allowlist_and_the_secret_stays_outside(site):
@@ -196,6 +215,42 @@ attempt(lambda: http_fetch(url, method='put'))
     rules = Governance(deny=["http_fetch(method=POST)"])
     lines = await logs(code, "http", endpoints=[f"http://{site}/api/*"], governance=rules)
     assert [line.split()[0] for line in lines] == ["CallFailed", "CallFailed", "PUT"]
+
+
+async def test_a_json_body_is_labelled_unless_the_guest_gives_a_type(site):
+    code = f"""
+for body, headers in [(' {{"a": 1}}', None), ("[1]", {{"content-TYPE": "x/y"}}), ("42", {{}}), ("{{", {{}})]:
+    print(http_fetch("http://{site}/api/kind", body, headers=headers))
+"""
+    lines = await logs(code, "http", endpoints=[f"http://{site}/api/*"])
+    assert lines[:2] == ["application/json", "x/y"] and "application/json" not in lines[2:]
+
+
+async def test_the_rust_crate_has_the_whole_interface(site, tmp_path):
+    source = Path(__file__).with_name("whole_interface.rs")
+    assert [name for name in guest.__all__ if name.islower() and f"{name}(" not in source.read_text()] == [
+        "fuel_remaining"  # The example calls it.
+    ]
+    await asyncio.to_thread(build_rust_example, tmp_path / "guest.wasm", source)
+    value = {'a\n"\\': [None, True, -(2**63), 1.0, 1e-300, "é😀\x01\t", {}, []]}
+    texts = [json.dumps(value, indent=1), "[1,]", '{"a" 1}', '"\\x"', "1 2", "[" * 9999, ""]
+    box = Sandbox(
+        store=":memory:",
+        capabilities=["database", "journal", "http", "websocket", "infer", "a2a", "mcp"],
+        config={"value": value, "texts": texts, "site": site},
+        endpoints=[f"http://{site}/api/*", f"ws://{site}/api/*"],
+        memory=Journal(":memory:", "guest", embedder=None),
+        model=ScriptedModel("Hello."),
+        mcp=[LocalToolset([add])],
+    )
+    outcome = await box.run(tmp_path / "guest.wasm")
+    assert list(map(json.loads, outcome.logs[:8])) == [value, value, *["refused"] * 6]
+    assert outcome.logs[8:] == [
+        *("# Hi", "a", "b", "c", "[[], [255], [255, 255], [255, 255, 255]]"),
+        *("true", "Green pears", "Red apples", "200 PUT hi k 8", 'Text("aa")', "Binary([7, 7])"),
+        *("Hello.", 'true {"n":7} None', "3"),
+    ]
+    assert outcome.status == "error" and "syntax error" in outcome.error
 
 
 async def test_a_websocket(site):

@@ -1,8 +1,5 @@
 """What each role may see and decide. `test_every_route.py` checks that nothing crosses."""
 
-import sqlite3
-from contextlib import closing
-
 import pytest
 
 from stoic import Agent, tool
@@ -162,8 +159,6 @@ async def test_users_who_forget_themselves_share_one_rewrite_of_the_store(shop, 
         await shop(name, "POST /agents/shop/memory", {"text": "xyzzyplugh", "sender": name})
         assert await shop(name, f"DELETE /agents/shop/senders/{name}") == {"sessions": 1}
     assert not rewrites and not await ScopedStore(shop.agent.store, "acme").sessions()
-    with closing(sqlite3.connect(tmp_path / "shop.db")) as db:  # Merging the index holds up everyone too.
-        assert any(b"xyzzyplugh" in block for (block,) in db.execute("SELECT block FROM memory_words_data"))
     for _ in range(2):
         await shop.api.app.state.scrubber.catch_up()
     assert len(rewrites) == 1

@@ -52,13 +52,17 @@ def test_what_is_no_source_is_refused_at_once(wrong):
 async def test_a_hit_gives_its_file_line_and_headings(write, tmp_path):
     text = "\ufeff# Shop\r\n\r\nHello.\r\n\r\n## Money\r\n\r\nWe take cards.\r\nRefunds take nine days.\r\n"
     write("docs/sub/shop.md", text)
-    agent = scripted(call("knowledge", query="When is a refund?"), "Done.", knowledge=tmp_path / "docs")
+    agent = scripted(
+        call("knowledge", query="When is a refund?"),
+        "Done.",
+        knowledge=KnowledgeFolder(tmp_path / "docs", embedder=None),
+    )
     hit = "sub/shop.md:8 (Shop > Money)\n## Money\n\nWe take cards.\nRefunds take nine days."
     assert results(await agent.run("Go")) == [hit]
 
 
 async def test_the_index_follows_the_files(write, tmp_path):
-    folder = KnowledgeFolder(tmp_path)
+    folder = KnowledgeFolder(tmp_path, embedder=None)
     write("a.md", "red fox")
     gone = write("b.txt", "red hen")
     assert [len(hits) for hits in await asyncio.gather(*(folder.retrieve("red") for _ in range(8)))] == [
@@ -76,22 +80,28 @@ async def test_only_visible_text_inside_the_folder_is_indexed(write, tmp_path, c
         write(path, "fox")
     write("docs/bad.txt", b"fox \xff")
     (tmp_path / "docs/link.md").symlink_to(tmp_path / "outside.md")
-    assert await KnowledgeFolder(tmp_path / "docs").retrieve("fox") == ["ok.md:1\nfox"]
+    assert await KnowledgeFolder(tmp_path / "docs", embedder=None).retrieve("fox") == ["ok.md:1\nfox"]
     assert "bad.txt" in caplog.text
 
 
 @pytest.mark.parametrize(
-    ("text", "query"), [("Café", "CAFE"), ("退款需要九天", "如何退款"), ("Возврат", "возврат")]
+    ("text", "query"),
+    [
+        ("Café", "CAFE"),
+        ("退款需要九天", "如何退款"),
+        ("Возврат", "возврат"),
+        ("การคืนเงินใช้เวลาเก้าวัน", "คืนเงิน"),
+    ],
 )
 async def test_other_languages_are_found(text, query, write, tmp_path):
     write("a.md", text)
     write("b.md", "款 other")
-    assert await KnowledgeFolder(tmp_path).retrieve(query) == [f"a.md:1\n{text}"]
+    assert await KnowledgeFolder(tmp_path, embedder=None).retrieve(query) == [f"a.md:1\n{text}"]
 
 
 def test_any_text_is_a_safe_query(write, tmp_path):
     write("a.md", "fox")
-    folder = KnowledgeFolder(tmp_path)
+    folder = KnowledgeFolder(tmp_path, embedder=None)
 
     @given(st.text(st.characters()))
     @example('" OR NOT (a* NEAR/2 ^b) title: {c} \0 \ud800 ＂ …')

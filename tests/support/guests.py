@@ -62,9 +62,11 @@ def rust_compiler():
     return missing("; ".join(["needs Rust 1.85 or newer on PATH, with wasm32-unknown-unknown", *faults]))
 
 
-def build_rust_example(path):
+def build_rust_example(path, *source):
     program("jco")
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "rustc").symlink_to(rust_compiler())
         env = os.environ | {"PATH": os.pathsep.join([folder, *os.get_exec_path()])}
-        subprocess.run([ROOT / "examples/rust_guest/build.sh", path], cwd=folder, env=env, check=True)
+        subprocess.run(
+            [ROOT / "examples/rust_guest/build.sh", path, *source], cwd=folder, env=env, check=True
+        )

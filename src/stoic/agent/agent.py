@@ -198,9 +198,11 @@ class Agent(Steering, Generic[Deps, Answer]):
         self.memory = None if memory is None else arguments.as_memory(memory)
         toolsets = arguments.as_toolsets(tools)
         if knowledge is not None:
-            from stoic.skills.knowledge import knowledge_tool
+            from stoic.skills.knowledge import as_source, knowledge_tool
 
-            toolsets.append(arguments.FixedToolset([knowledge_tool(knowledge)]))
+            toolsets.append(
+                arguments.FixedToolset([knowledge_tool(knowledge := as_source(knowledge, self.store))])
+            )
         servers = [each.name for each in toolsets if hasattr(each, "name")]
         hooked = methods_of(
             "hook", hooks, "before_model", "after_model", "before_tool", "after_tool", "on_stop"
@@ -223,6 +225,7 @@ class Agent(Steering, Generic[Deps, Answer]):
             guardrails=Guardrails(guardrails),
             quota=arguments.of_type("quota", Quota, quota) or Quota(),
             signals=signals,
+            knowledge=knowledge,
             deps_factory=as_factory(deps_factory),
         )
         if signals is not None and not hasattr(signals, "subscribe"):
@@ -430,7 +433,6 @@ class Agent(Steering, Generic[Deps, Answer]):
         """Draw lasting memories from the sessions since the last dream, and tidy the old ones."""
         from stoic.agent import housekeeping
 
-        # It has a store of its own, so that the senders' words are not logged a second time.
         dreamer = functools.partial(Agent, self.model, settings=self._internals.settings, store=":memory:")
         return await housekeeping.dream(self._of(tenant), dreamer, now)
 

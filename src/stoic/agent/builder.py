@@ -28,6 +28,7 @@ from stoic.kernel.messages import (
     Image,
     as_content,
     as_name,
+    as_sender,
     files_of,
     is_blank,
     text_of,
@@ -100,7 +101,7 @@ class RunBuilder:
         given = self.options.get("session")
         self.session = new_session_id() if given is None else as_name("A session id", given)
         tenant, sender = self.options.get("tenant"), self.options.get("sender")
-        if self.sender and sender not in (None, self.sender):
+        if self.sender and sender is not None and as_sender(sender) != self.sender:
             raise UsageError(f"This run is for the sender {self.sender!r}, so it cannot be for {sender!r}.")
         store = self.parent.run.writer.store if self.parent else self.agent.store
         self.store, self._about = whom_for(store, tenant, self.sender or sender, self.options.get("metadata"))
@@ -446,6 +447,8 @@ class RunBuilder:
         is_over = not (goal or writer.state.unfinished)
         if writer.state.last_run and writer.state.run.journal:
             raise UsageError(f"Session {self.session!r} is a workflow's. Wake it with that workflow.")
+        if writer.state.last_run and writer.state.run.started.kind == "dream":
+            raise UsageError(f"Session {self.session!r} is a dream's, which is never woken. Dream again.")
         if kind == "guest" and not is_over:
             raise UsageError(f"Session {self.session!r} is a guest's run, which is never woken.")
         gate = gate_of(self.agent, agent)

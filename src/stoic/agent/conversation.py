@@ -15,7 +15,7 @@ from stoic.agent.housekeeping import close_conversation
 from stoic.agent.internals import AgentLike, internals, memory_access
 from stoic.agent.memory import ConversationContext
 from stoic.kernel.errors import UsageError
-from stoic.kernel.messages import as_name
+from stoic.kernel.messages import as_name, as_sender
 from stoic.kernel.result import Result
 from stoic.kernel.state import State
 from stoic.memory.conversations import ContextNeeds, Conversations, Key
@@ -57,7 +57,7 @@ class Conversation(Generic[Deps, Answer]):
             raise UsageError(f"max_context_messages is 2 or more, or None, not {max_context_messages!r}.")
         if not (isinstance(idle_seconds, int | float) and idle_seconds >= 0):
             raise UsageError(f"idle_seconds is a number, zero or more, not {idle_seconds!r}.")
-        store, _ = whom_for(agent.store, None, as_name("A sender", sender), None)
+        store, _ = whom_for(agent.store, None, sender := as_sender(sender), None)
         self._agent, self._project, self._idle_seconds = on_store(agent, store), project, idle_seconds
         project_name = (
             None if project is None else find_project(internals(agent).library.projects_folder, project).name

@@ -17,7 +17,7 @@ from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.hosted import HostedCall
 from stoic.kernel.inbox import Interrupt
 from stoic.kernel.keys import digest_of, run_key
-from stoic.kernel.messages import as_content, as_name
+from stoic.kernel.messages import as_content, as_name, as_sender
 from stoic.kernel.result import Done, Output, Result
 from stoic.kernel.stream import Speaker, StreamEvent
 from stoic.runtime.config import new_session_id
@@ -146,7 +146,7 @@ class RunHandle(Generic[Output]):
 def builder_for(agent: AgentLike, options: RunOptions, key: str | None) -> RunBuilder:
     """Give the builder of a start. If it has a key and no session, a repeat must come to the same one."""
     if options.get("session") is None and key is not None:
-        sender = options.get("sender") or sender_of(agent.store)
+        sender = as_sender(given) if (given := options.get("sender")) else sender_of(agent.store)
         options["session"] = digest_of([agent.name, as_name("A key", key), *filter(None, [sender])])
     return RunBuilder(agent, options)
 

@@ -5,15 +5,13 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
-from functools import partial
-from typing import Any
 
 from msgspec.structs import replace
 
 from stoic._util.aio import resolved
 from stoic._util.wording import shorten
+from stoic.agent.dreaming import dreams_about, run_dream
 from stoic.agent.internals import AgentLike, internals, memory_access, memory_store
-from stoic.agent.think import Think
 from stoic.agent.transfers import team_of
 from stoic.kernel import events as ev
 from stoic.kernel.context import as_line
@@ -22,11 +20,10 @@ from stoic.kernel.exchange import Request
 from stoic.kernel.inbox import Interrupt
 from stoic.kernel.messages import Message
 from stoic.kernel.raw_tools import without_hosted
-from stoic.memory import dreams
 from stoic.memory.conversations import Conversations, is_busy
 from stoic.memory.entries import DreamResult, Entry, Scope, checked_time
-from stoic.memory.journal import Journal, with_sessions_from
-from stoic.runtime.budget import Budget, OverBudget
+from stoic.memory.journal import Journal
+from stoic.runtime.budget import OverBudget
 from stoic.runtime.deps import RunDeps
 from stoic.runtime.log import Writer, read_events
 from stoic.runtime.meter import Meter
@@ -36,8 +33,8 @@ from stoic.runtime.session import when_free
 from stoic.runtime.tenants import on_store
 from stoic.storage import ScopedStore, SessionInfo, Store
 from stoic.storage.queues import Schedules
-from stoic.storage.scoped import sender_of, tenant_of, tenant_store, without_others
-from stoic.storage.sql_store import forget_spender, take_over_spending
+from stoic.storage.scoped import sender_of, tenant_store, without_others
+from stoic.storage.sql_store import forget_spender
 from stoic.storage.store import as_listed, holds_tables, scrub, unscoped
 from stoic.tools import ToolContext
 
@@ -117,34 +114,17 @@ async def dream(agent: AgentLike, new_dreamer: Callable[[], AgentLike], now: dat
         tenants = {as_listed(info).tenant for info in await agent.store.sessions(agent=agent.name)}
         stores += [ScopedStore(agent.store, tenant) for tenant in sorted(filter(None, tenants))]
     for store in stores:
-        dreamer = new_dreamer()
-        async with dreamer.store:
-            results.append(await _dream(on_store(agent, store), dreamer, now))
+        results.append(await run_dream(own := on_store(agent, store), new_dreamer, now))
+        if holds_tables(store):
+            await close_idle_conversations(own, now)
     return DreamResult(
         added=[entry for each in results for entry in each.added],
         changed=[entry for each in results for entry in each.changed],
         removed=[entry for each in results for entry in each.removed],
         sessions=[record for each in results for record in each.sessions],
         error=next((each.error for each in results if each.error), ""),
+        logged_as=results[0].logged_as,
     )
-
-
-async def _dream(agent: AgentLike, dreamer: AgentLike, now: datetime) -> DreamResult:
-    memory = memory_store(agent)
-    memory = with_sessions_from(memory, agent.store) if isinstance(memory, Journal) else memory
-    (budget := Budget()).charge_to(agent.store, tenant_of(agent.store), None)
-    try:
-        with budget.paying():
-            result = await dreams.dream(memory, memory_access(agent).scope.agent, partial(_ask, dreamer), now)
-    finally:
-        await take_over_spending(agent.store, agent.name, dreamer.store)
-    if holds_tables(agent.store):
-        await close_idle_conversations(agent, now)
-    return result
-
-
-async def _ask(dreamer: AgentLike, kind: Any, instruction: str, data: dict[str, Any]) -> Any:
-    return await Think[Any](dreamer, kind, None, 2, {}).text(instruction).display(data)
 
 
 async def forget(agent: AgentLike, sender: str) -> int:
@@ -157,6 +137,9 @@ async def forget(agent: AgentLike, sender: str) -> int:
     for info in sessions:
         names |= await _agents_in(agent.store, info)
         await _delete_even_if_running(agent.store, info.id)
+    for name in names | team_of(agent).keys():  # First, so that none stores something of theirs afterwards.
+        for session in await dreams_about(agent.store, name, sender):
+            await _delete_even_if_running(agent.store, session)
     stores = {agent.store}
     for each in team_of(agent).values():
         if isinstance(memory := memory_store(each, agent.store), Journal):

@@ -61,6 +61,8 @@ class AgentInternals:
     model_hooks: ModelHooks
     guardrails: Guardrails
     quota: Quota
+    knowledge: object
+    """The `knowledge` tool searches this source, if there is one."""
     signals: Any
     deps_factory: DepsFactory[Any] | None
     source: str | None = None

@@ -20,6 +20,7 @@ from stoic.kernel.history import READER, goal_message
 from stoic.kernel.messages import Message, ToolSpec
 from stoic.kernel.state import State
 from stoic.kernel.stream import ToolCall
+from stoic.memory.dream_rows import is_dream
 from stoic.runtime.admission import as_meant, subject_of
 from stoic.runtime.background import CONTROLS
 from stoic.runtime.config import RunConfig
@@ -50,8 +51,9 @@ async def replay(agent: AgentLike, store: Store, session: str, deps: Any = None)
     """Give the number of requests that were compared, or raise `ReplayMismatch` at the first that differs."""
     if await is_workflow(store, session):
         raise UsageError(f"Session {session!r} is a workflow's, and not an agent's.")
+    if is_dream(info := await store.info(session)):
+        raise UsageError(f"Session {session!r} is a dream's, whose log has no requests to compare.")
     builder = RunBuilder(agent, {"session": session, "deps": deps})
-    info = await store.info(session)
     replayer = _Replayer(
         builder,
         info.project,

@@ -11,7 +11,7 @@ from stoic.agent.internals import AgentLike
 from stoic.agent.team import local_tool
 from stoic.kernel import events as ev
 from stoic.kernel.inbox import Interrupt, Pending, Signal
-from stoic.kernel.messages import as_name
+from stoic.kernel.messages import as_name, as_sender
 from stoic.runtime import approvals
 from stoic.runtime.inbox import screened
 from stoic.runtime.tenants import for_tenant
@@ -69,7 +69,7 @@ class Steering:
         """Delete a sender's sessions and all that was derived from them. Give the number of sessions."""
         from stoic.agent import housekeeping
 
-        return await housekeeping.forget(self._of(tenant), as_name("A sender", sender))
+        return await housekeeping.forget(self._of(tenant), as_sender(sender))
 
     def _of(self, tenant: str | None) -> AgentLike:
         return for_tenant(cast(AgentLike, self), tenant)

@@ -6,7 +6,20 @@ from typing import Annotated, Any
 
 import typer
 
-from stoic.cli import control, editor, evaluation, memory, project, rules, run, serve, sessions, tokens, usage
+from stoic.cli import (
+    control,
+    editor,
+    evaluation,
+    knowledge,
+    memory,
+    project,
+    rules,
+    run,
+    serve,
+    sessions,
+    tokens,
+    usage,
+)
 from stoic.cli.terminal import note
 from stoic.kernel.errors import missing_extra
 from stoic.runtime import metrics, tracing
@@ -35,7 +48,20 @@ def _stoic(
     _export_metrics()
 
 
-for _group in (project, run, serve, editor, tokens, sessions, usage, control, rules, memory, evaluation):
+for _group in (
+    project,
+    run,
+    serve,
+    editor,
+    tokens,
+    sessions,
+    usage,
+    control,
+    rules,
+    memory,
+    knowledge,
+    evaluation,
+):
     app.add_typer(_group.commands)
 
 

@@ -270,7 +270,7 @@ class Transcript:
             case ev.Instructed() if self._full:
                 self._block("Instructions", "\n\n".join([event.instructions, *event.knowledge.values()]))
             case ev.Equipped():
-                if event.model not in (model, ev.WORKFLOW):
+                if event.model not in (model, ev.WORKFLOW, ev.DREAM):
                     say(f"Model: {event.model}", dim=True)
                 for tool, reason in event.withheld.items():
                     say(f"Gate, {tool} is not offered: {reason}", dim=True)

@@ -39,6 +39,10 @@ async def search(
     sender: Sender = None,
     project: Project = None,
     limit: Limit = 10,
+    max_distance: Annotated[
+        float | None, typer.Option(help="Leave out what has none of the words, and is farther than this.")
+    ] = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Show why each ranks where it does.")] = False,
     agent: AgentOption = None,
     tenant: TenantOption = None,
     config: ConfigOption = None,
@@ -47,9 +51,16 @@ async def search(
 ) -> None:
     """Find memories."""
     journal = _journal(Selection(agent, config, store, tenant))
-    _print(
-        await journal.search(" ".join(query), top_k=limit, scope=_scope(journal, sender, project)), as_json
+    scope = _scope(journal, sender, project)
+    found = await journal.search(
+        " ".join(query), top_k=limit, scope=scope, max_distance=max_distance, explain=explain
     )
+    if as_json or not (explain and found):
+        _print(found, as_json)
+        return
+    for entry in found:
+        say(f"{entry.id}  {entry.score:.2f}  {shorten(entry.text, 300)}")
+        say("    " + ", ".join(f"{name} {part:+.2f}" for name, part in (entry.why or {}).items()), dim=True)
 
 
 @memory.command("list")
@@ -75,6 +86,7 @@ async def add(
     text: list[str],
     sender: Sender = None,
     project: Project = None,
+    author: Annotated[str | None, typer.Option(help="Who said or wrote it.")] = None,
     kind: Annotated[str, typer.Option(help="fact, preference, note, task, outcome or lesson.")] = "fact",
     agent: AgentOption = None,
     tenant: TenantOption = None,
@@ -82,7 +94,7 @@ async def add(
     store: StoreOption = None,
 ) -> None:
     """Add a memory, and print its id."""
-    fields: dict[str, Any] = {"kind": kind, "sender": sender, "project": project}
+    fields: dict[str, Any] = {"kind": kind, "sender": sender, "project": project, "author": author}
     say(str(await _journal(Selection(agent, config, store, tenant)).add(" ".join(text), **fields)))
 
 
@@ -121,7 +133,7 @@ async def export(
 ) -> None:
     """Print memories as JSON Lines, superseded ones included."""
     for entry in reversed(await _journal(Selection(agent, config, store, tenant)).entries(superseded=True)):
-        if sender in (None, entry.sender):
+        if sender is None or sender.strip() == entry.sender:
             say_json(json.encode(entry).decode())
 
 
@@ -157,7 +169,7 @@ async def dream(
         for sign, entries in (("+", report.added), ("~", report.changed), ("-", report.removed)):
             for entry in entries:
                 say(f"{sign} {shorten(entry.text, 200)}{' (superseded)' if entry.superseded_by else ''}")
-        note(f"Read {len(report.sessions)} sessions. {report.error}".strip())
+        note(f"Read {len(report.sessions)} sessions. The log is {report.logged_as}. {report.error}".strip())
     return 1 if report.error else 0
 
 

@@ -15,7 +15,7 @@ from stoic.agent.internals import internals
 from stoic.agent.transfers import team_of, transfer_tool
 from stoic.config.connections import build_endpoints, build_mcp, build_peers
 from stoic.config.isolation import isolation_options
-from stoic.config.models import build_memory, build_model
+from stoic.config.models import Knowledge, build_embedder, build_memory, build_model
 from stoic.config.rules import build_governance, check_names
 from stoic.config.schema import (
     AgentEntry,
@@ -27,7 +27,7 @@ from stoic.config.schema import (
     load_config,
     schedules_of,
 )
-from stoic.config.values import load, within
+from stoic.config.values import fill, load, within
 from stoic.governance.governance import Quota
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Provider, Reply, Request
@@ -37,6 +37,7 @@ from stoic.providers.presets import check_name
 from stoic.sandbox import Sandbox, run_python
 from stoic.sandbox.box import limit_mail
 from stoic.storage import SessionInfo, Store, open_store
+from stoic.storage.sql_store import is_sql
 from stoic.tools import CodeExecution, WebSearch, Workspace, ask_user, fetch, plan
 from stoic.workflows.workflow import Workflow, WorkflowOptions, definition_of, with_options
 
@@ -229,7 +230,14 @@ class _EntryBuilder:
     def _load(self, reference: str) -> Any:
         return load(reference, self._config.path.parent)
 
-    def _knowledge(self, given: str) -> Any:
+    def _knowledge(self, given: str | dict[str, Any]) -> Any:
+        if isinstance(given, dict):
+            from stoic.skills.knowledge import KnowledgeFolder
+
+            table = fill(Knowledge, given)
+            embedder = build_embedder(table.embedder, self._config.path.parent, "knowledge")
+            store = self._store if is_sql(self._store) else None
+            return KnowledgeFolder(self._config.locate(table.folder), store=store, embedder=embedder)
         folder = self._config.locate(given)
         return self._load(given) if ":" in given and not folder.is_dir() else folder
 

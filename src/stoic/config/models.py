@@ -26,7 +26,7 @@ from stoic.config.values import (
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Provider
 from stoic.memory import Journal
-from stoic.memory.models import require_local_embedder
+from stoic.memory.models import LOCAL_EMBEDDERS, require_local_embedder
 from stoic.providers import OpenAI, Price, Router
 from stoic.providers.presets import check_name, resolve
 from stoic.storage import Store
@@ -207,21 +207,51 @@ class _Embedder(Struct):
 
 class _Memory(Struct):
     embedder: str | Table = "local"
-    """It can also be "none", a "module:attribute", or the table of an OpenAI-compatible endpoint."""
+    """It can also be another built-in one, "none", a "module:attribute", or the table of an endpoint."""
     reranker: str | None = None
 
 
 def check_memory(given: bool | Table) -> None:
     """Raise if the `memory` key, which is true, false or a table, is wrongly written."""
     with within("memory"):
-        embedder = _memory(given).embedder
-        if isinstance(embedder, dict) and (variable := fill(_Embedder, embedder).api_key_env):
-            check_variable("api_key_env", variable)
+        _check_embedder(_memory(given).embedder)
+
+
+class Knowledge(Struct):
+    """This is the `knowledge` key, when it is a table."""
+
+    folder: str
+    embedder: str | Table = "auto"
+
+
+def check_knowledge(given: str | Table | None) -> None:
+    """Raise if the `knowledge` key is a table that is wrongly written."""
+    if isinstance(given, dict):
+        with within("knowledge"):
+            _check_embedder(fill(Knowledge, given).embedder)
+
+
+def _check_embedder(given: str | Table) -> None:
+    if isinstance(given, dict) and (variable := fill(_Embedder, given).api_key_env):
+        check_variable("api_key_env", variable)
 
 
 def has_embedder(given: bool | Table) -> bool:
-    """Say whether the `memory` key asks for a journal that keeps vectors."""
-    return given is not False and _memory(given).embedder != "none"
+    """Say whether the `memory` key asks for a journal that must keep vectors."""
+    return given is not False and _memory(given).embedder not in ("none", "auto")
+
+
+def build_embedder(given: str | Table, folder: Path, key: str) -> Any:
+    """Make what a journal or a knowledge folder takes as `embedder=`, from the table `key`'s setting."""
+    if isinstance(given, dict):
+        endpoint = fill(_Embedder, given)
+        secret = secret_from(endpoint.api_key_env) if endpoint.api_key_env else None
+        return OpenAI(endpoint.model, base_url=endpoint.base_url, api_key=secret)
+    if given in LOCAL_EMBEDDERS:
+        require_local_embedder(f'{key}.embedder = "none"')
+    elif not (given == "auto" or given.startswith("openai:")):
+        return None if given == "none" else load(given, folder)
+    return given
 
 
 def build_memory(given: bool | Table, store: Store, agent: str, folder: Path) -> Journal | None:
@@ -229,15 +259,7 @@ def build_memory(given: bool | Table, store: Store, agent: str, folder: Path) ->
     if given is False:
         return None
     memory = _memory(given)
-    embedder: Any = memory.embedder
-    if isinstance(embedder, dict):
-        endpoint = fill(_Embedder, embedder)
-        key = secret_from(endpoint.api_key_env) if endpoint.api_key_env else None
-        embedder = OpenAI(endpoint.model, base_url=endpoint.base_url, api_key=key)
-    elif embedder == "local":
-        require_local_embedder('memory.embedder = "none"')
-    elif not embedder.startswith("openai:"):
-        embedder = None if embedder == "none" else load(embedder, folder)
+    embedder = build_embedder(memory.embedder, folder, "memory")
     reranker: Any = memory.reranker
     if reranker and ":" in reranker:
         reranker = load(reranker, folder)

@@ -7,7 +7,7 @@ from msgspec import Struct, field
 
 from stoic.config.values import fill, within
 from stoic.kernel.errors import UsageError
-from stoic.kernel.messages import as_name
+from stoic.kernel.messages import as_name, as_sender
 from stoic.runtime.quotas import Allowance, Quotas
 
 
@@ -48,7 +48,7 @@ def _of_one_tenant(name: str, table: Mapping[str, Any]) -> Quotas:
 
 
 def _of_senders(tables: Mapping[str, Mapping[str, Any]]) -> dict[str, Allowance]:
-    return {as_name("A sender", name): _allowance(f"sender {name!r}", each) for name, each in tables.items()}
+    return {as_sender(name): _allowance(f"sender {name!r}", each) for name, each in tables.items()}
 
 
 def _allowance(place: str, table: Mapping[str, Any]) -> Allowance:

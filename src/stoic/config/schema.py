@@ -19,7 +19,7 @@ from stoic.config.connections import (
     check_mcp,
 )
 from stoic.config.isolation import isolation_options
-from stoic.config.models import check_memory, check_model
+from stoic.config.models import check_knowledge, check_memory, check_model
 from stoic.config.quotas import read_quotas
 from stoic.config.rules import build_governance
 from stoic.config.values import SECRET_KEYS, check_variable, fill, placeholder, secret_from, within
@@ -74,7 +74,7 @@ class AgentEntry(BaseEntry, kw_only=True):
     handoffs: list[str | dict[str, Any]] = []
     initial_memory: list[str] = []
     skills: str | list[str] | None = None
-    knowledge: str | None = None
+    knowledge: str | dict[str, Any] | None = None
     compaction_model: Model | None = None
     output: str | None = None
     workspace: str | None = None
@@ -146,6 +146,7 @@ def _read_entry(table: dict[str, Any], folder: Path) -> Entry:
     read_policy(entry.intent_policy)
     build_peers(entry.peers, placeholder)
     check_memory(entry.memory)
+    check_knowledge(entry.knowledge if isinstance(entry, AgentEntry) else None)
     with within("schedules"):
         schedules_of(entry)
     for key in ("model", "compaction_model"):

@@ -39,6 +39,8 @@ __all__ = [
 ]
 
 Parameters = Sequence[Any] | Mapping[str, Any]
+Embedding = Sequence[float] | str
+"""This is a list of numbers, or its JSON text."""
 
 
 class Provenance(TypedDict, total=False):
@@ -98,7 +100,7 @@ def scrape_to_markdown(html: str) -> str:
 
 
 def parse_llm_response(raw: str) -> str:
-    """Give the text of an Ollama or OpenAI-style reply. Anything else comes back as it is."""
+    """Give the text of an Ollama, llama.cpp or OpenAI-style reply. Anything else comes back as it is."""
     try:
         reply = json.loads(raw)
     except ValueError:
@@ -106,7 +108,7 @@ def parse_llm_response(raw: str) -> str:
     match reply:
         case {"choices": [{"message": {"content": str(text)}} | {"text": str(text)}, *_]}:
             return text
-        case {"message": {"content": str(text)}} | {"response": str(text)}:
+        case {"message": {"content": str(text)}} | {"response": str(text)} | {"content": str(text)}:
             return text
     return raw
 
@@ -122,29 +124,32 @@ def db_exec(sql: str, params: Parameters = ()) -> int:
 
 
 def journal_insert(
-    content: str, embedding: Sequence[float] | None = None, provenance: Provenance | None = None
+    content: str, embedding: Embedding | None = None, provenance: Provenance | None = None
 ) -> int:
     """Add an entry to the agent's journal, and give its id."""
     return cast(int, call("journal_insert", content=content, embedding=embedding, provenance=provenance))
 
 
-def journal_search(embedding: Sequence[float], limit: int = 5) -> list[Hit]:
+def journal_search(embedding: Embedding, limit: int = 5) -> list[Hit]:
     """Find the journal's entries that are nearest to an embedding, nearest first."""
     return cast(list[Hit], call("journal_search", embedding=embedding, limit=limit))
 
 
-def journal_search_hybrid(text: str, embedding: Sequence[float] | None = None, limit: int = 5) -> list[Hit]:
+def journal_search_hybrid(text: str, embedding: Embedding | None = None, limit: int = 5) -> list[Hit]:
     """Search the journal by keywords and, given an embedding, by meaning too."""
     return cast(list[Hit], call("journal_search_hybrid", text=text, embedding=embedding, limit=limit))
 
 
 def memory_query(query: str, top_k: int = 5) -> list[Hit]:
-    """Search the journal by keywords and, if it has an embedder, by meaning too."""
+    """Search the journal by keywords and, if the host has the `embed` extra, by meaning too."""
     return cast(list[Hit], call("memory_query", query=query, top_k=top_k))
 
 
-def mcp_call(tool: str, arguments: Mapping[str, Any] | None = None) -> str:
-    """Call a tool of one of the sandbox's MCP servers, and give the text of its result."""
+def mcp_call(tool: str, arguments: Mapping[str, Any] | str | None = None) -> str:
+    """Call a tool of one of the sandbox's MCP servers, and give the text of its result.
+
+    The arguments may be given as JSON text.
+    """
     return cast(str, call("mcp_call", tool=tool, arguments=arguments or {}))
 
 
@@ -156,7 +161,10 @@ def http_fetch(
     method: str | None = None,
     headers: Mapping[str, str] | None = None,
 ) -> Body:
-    """Send a GET, or a POST if there is a body. A status of 400 or more raises `CallFailed`."""
+    """Send a GET, or a POST if there is a body. A status of 400 or more raises `CallFailed`.
+
+    A body that is a JSON object or array is labelled as JSON, unless `headers` has a Content-Type.
+    """
     method = str(method or ("POST" if body else "GET")).upper()
     return Body(**call("http_fetch", url=url, body=body, intent=intent, method=method, headers=headers or {}))
 

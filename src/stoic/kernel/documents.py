@@ -107,7 +107,7 @@ def as_read(data: bytes, name: str, *, from_start: bool) -> str | File | None:
 def text_in(document: File) -> str:
     """Give a document's text, a PDF's by page, or raise `UsageError` with the cause. It can be slow."""
     if usual_type(document) == PDF or document.data.startswith(b"%PDF-"):
-        pages = _pages(document)
+        pages = pages_in(document)
         if not any(pages):
             raise Unreadable(
                 f"{title_of(document)} has no text, so it may be a scan. "
@@ -138,7 +138,8 @@ def check_pdf(document: File) -> None:
         pass
 
 
-def _pages(document: File) -> list[str]:
+def pages_in(document: File) -> list[str]:
+    """Give the text of each page of a PDF, or raise `UsageError` with the cause."""
     key = sha256(document.data).digest()
     if (pages := _remembered.get(key)) is not None:
         return pages

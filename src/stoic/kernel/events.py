@@ -54,16 +54,23 @@ WORKFLOW = "workflow"
 """A workflow's run has this name in place of a model's."""
 
 
-RunKind = Literal["goal", "message", "think", "guest", "workflow"]
+DREAM = "dream"
+"""A dream's run has this name in place of a model's."""
+
+
+PROGRAMS = (GUEST, WORKFLOW, DREAM)
+"""The turns of these runs are no model calls, and cost nothing themselves."""
+
+
+RunKind = Literal["goal", "message", "think", "guest", "workflow", "dream"]
 """A run's kind decides what a wake needs and which plugins it gets.
 
 - goal: `agent.run`, or a sub-agent's task.
 - message: one exchange of a conversation, which is remembered.
 - think: `agent.think`, whose type, tools and validators come from the program and not from the agent.
 - guest: a program in the sandbox, which is never woken.
-
-Any but a guest's may be typed, and any may be queued for a worker.
 - workflow: code that is decorated with `@workflow`. Its goal is its arguments, as JSON.
+- dream: `agent.dream`, which is never woken.
 """
 
 
@@ -202,7 +209,7 @@ class Relayed(Logged, tag="relayed"):
 
 
 class Reported(Logged, tag="reported"):
-    """Sandboxed code, or an agent with its own loop, said something of its own work."""
+    """Sandboxed code, a dream or an agent with its own loop said something of its own work."""
 
     kind: str
     data: Any

@@ -224,3 +224,8 @@ def as_name(kind: str, name: str) -> str:
     if not (isinstance(name, str) and name.strip() and name.isprintable() and len(name) <= 200):
         raise UsageError(f"{kind} must be 1 to 200 printable characters, not {name!r:.80}.")
     return name
+
+
+def as_sender(name: str) -> str:
+    """Check a sender's name, and trim it, so that a stray space does not make one person two."""
+    return as_name("A sender", name.strip() if isinstance(name, str) and name.strip() else name)

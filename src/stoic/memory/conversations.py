@@ -112,7 +112,8 @@ class Conversations:
         await self._tables.change(query, self._name(agent), self._name(session))
 
     async def forget(self, agent: str, sender: str) -> None:
-        query = "DELETE FROM conversations WHERE agent = ? AND sender = ?"
+        # The first release did not trim a sender's name.
+        query = "DELETE FROM conversations WHERE agent = ? AND trim(sender) = ?"
         await self._tables.change(query, self._name(agent), sender)
 
     def _name(self, name: str) -> str:

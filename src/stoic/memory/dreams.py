@@ -20,6 +20,7 @@ from stoic._util.wording import shorten
 from stoic.kernel.context import as_line
 from stoic.kernel.errors import OutputError, ProviderError
 from stoic.kernel.messages import Message
+from stoic.memory.contradictions import ABOUT_PEOPLE, is_statement, subject_of
 from stoic.memory.entries import DreamResult, DreamStore, Entry, Scope, SessionRecord
 
 Ask = Callable[[Any, str, dict[str, Any]], Awaitable[Any]]
@@ -28,9 +29,9 @@ Ask = Callable[[Any, str, dict[str, Any]], Awaitable[Any]]
 _CHUNK = 6000
 _MOST_KNOWN = 30
 _HOW = (
-    "For each, copy into `quote` the exact words that it rests on. If it contradicts or restates one of the "
-    "known memories, give that one's number in `replaces`. `importance` is 0.1 for trivia and 0.9 for what "
-    "always matters. If there is nothing, give an empty list."
+    "For each, copy into `quote` the exact words that it rests on, and write the sentence in `text`. If it "
+    "contradicts or restates one of the known memories, give that one's number in `replaces`. `importance` "
+    "is 0.1 for trivia and 0.9 for what always matters. If there is nothing, give an empty list."
 )
 _FACTS = (
     "List the lasting facts and preferences that the user states in these messages, each as one short "
@@ -46,22 +47,15 @@ _UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
 _EMPTY_WORDS = frozenset(
     _WORD.findall("a an the user s i my their they is are has have to of in on at for and")
 )
-# What a person has only one of, so that a new one replaces the old.
-_ONLY_ONE = re.compile(
-    r"(?:my|(?:the )?(?:user|sender) s) "
-    r"((?:\w+ ){0,2}?(?:name|age|birthday|address|email|number|timezone|time zone|favou?rite \w+)) is \w"
-)
-_LONGEST_STATEMENT = 120
-_ABOUT_PEOPLE = ("fact", "preference", "note")
-_LASTING = (*_ABOUT_PEOPLE, "lesson")
+_LASTING = (*ABOUT_PEOPLE, "lesson")
 _HALF_LIFE_DAYS = 30
 _TRIVIAL, _FADED = 0.3, 0.05
 
 Owner = tuple[str | None, str | None]
 
 
-async def dream(store: DreamStore, agent: str, ask: Ask, now: datetime) -> DreamResult:
-    """Dream of the agent's unread sessions, commit the changes, and return them."""
+async def dream(store: DreamStore, agent: str, ask: Ask, now: datetime) -> tuple[DreamResult, list[Entry]]:
+    """Dream of the agent's unread sessions, and commit the changes. Return them, and the dropped findings."""
     scope = Scope(agent, is_whole=True)
     sessions = await resolved(store.load_sessions(scope))
     existing = await resolved(store.load_memories(scope))
@@ -81,9 +75,9 @@ async def dream(store: DreamStore, agent: str, ask: Ask, now: datetime) -> Dream
     revision.tidy(now)
     result = replace(revision.changes(), sessions=read, error=error)
     if not (result.added or result.changed or result.removed or read):
-        return result
+        return result, revision.dropped
     committed = await resolved(store.commit(scope, result, existing))
-    return committed if isinstance(committed, DreamResult) else result
+    return committed if isinstance(committed, DreamResult) else result, revision.dropped
 
 
 # The model is sent this class's schema, which a docstring would become part of.
@@ -149,19 +143,29 @@ class _Revision:
     def __init__(self, existing: Sequence[Entry]) -> None:
         self._before = {entry.id: entry for entry in existing}
         self._owned: defaultdict[Owner, dict[int, Entry]] = defaultdict(dict)
+        self.dropped: list[Entry] = []
         self._new_ids = count(-1, -1)
         for entry in sorted(existing, key=lambda entry: entry.id):
             self._put(entry)
 
     async def learn(self, session: SessionRecord, excerpt: _Excerpt, ask: Ask) -> None:
         """Add the findings that the excerpt bears out, and supersede what they replace."""
-        kinds = _ABOUT_PEOPLE if excerpt.is_senders else ("lesson",)
+        kinds = ABOUT_PEOPLE if excerpt.is_senders else ("lesson",)
         known = [each for each in self._live((session.sender, session.project)) if each.kind in kinds]
         for finding, old in await excerpt.findings(ask, known):
-            if excerpt.bears_out(finding):
-                new = self._add(_entry_of(finding, session, excerpt.is_senders))
-                if old and old.id != new.id:
-                    self._supersede(old, new)
+            if (
+                not excerpt.bears_out(finding)
+                and excerpt.is_senders
+                and _is_quoted(finding.text, excerpt.lines)
+            ):
+                finding.quote = finding.text  # A weak model copies the words into the wrong field.
+            entry = _entry_of(finding, session, excerpt.is_senders)
+            if not excerpt.bears_out(finding):
+                self.dropped.append(entry)
+                continue
+            new = self._add(entry)
+            if old and old.id != new.id:
+                self._supersede(old, new)
 
     def note_failures(self, sessions: Sequence[SessionRecord]) -> None:
         """Add a lesson for each tool that failed twice in the same way. This needs no model."""
@@ -203,18 +207,18 @@ class _Revision:
         for entry in reversed(self._live(owner)):
             if entry.kind not in _LASTING:
                 continue
-            key = _gist(entry.text) or (entry.text,)
+            key = (entry.author or "", *(_gist(entry.text) or [entry.text]))
             if latest.setdefault(key, entry) is not entry:
                 latest[key] = self._put(_merged(latest[key], entry))
                 del self._owned[owner][entry.id]
 
     def _settle_contradictions(self, owner: Owner) -> None:
         """A note may be hearsay, such as from a web page, so it supersedes only another note."""
-        latest: dict[str, Entry] = {}
-        latest_note: dict[str, Entry] = {}
+        latest: dict[object, Entry] = {}
+        latest_note: dict[object, Entry] = {}
         for entry in reversed(self._live(owner)):
-            is_statement = entry.kind in _ABOUT_PEOPLE or (entry.kind == "message" and "sender" in entry.tags)
-            if is_statement and (slot := _slot(entry.quote, entry.text)):
+            if is_statement(entry) and (subject := subject_of(entry)):
+                slot = entry.author, subject
                 newer = latest.get(slot) or (latest_note if entry.kind == "note" else latest).setdefault(
                     slot, entry
                 )
@@ -315,12 +319,3 @@ def _gist(text: str) -> tuple[str, ...]:
     """Return a key that texts share if they differ only in form. Signs count, as in C++ or -500."""
     words = [word.rstrip(".,!;") for word in unicodedata.normalize("NFKC", text).casefold().split()]
     return tuple(words[2:] if words[:2] == ["the", "user"] else words[1:] if words[:1] == ["user"] else words)
-
-
-def _slot(*texts: str) -> str | None:
-    """Return what a short statement settles, such as "name" for "My name is Ada"."""
-    for text in texts:
-        found = _ONLY_ONE.match(re.sub(r"^((actually|now|no|sorry|hi|hello) )+", "", " ".join(_words(text))))
-        if found and len(text) <= _LONGEST_STATEMENT and "?" not in text:
-            return found[1].replace("favourite", "favorite")
-    return None

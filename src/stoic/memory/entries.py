@@ -17,6 +17,8 @@ from stoic.kernel.messages import Message, encodable
 
 Kind = Literal["note", "message", "fact", "preference", "summary", "task", "outcome", "lesson"]
 KINDS: tuple[str, ...] = get_args(Kind)
+UNDATED = datetime.fromtimestamp(0, UTC)
+"""No query finds an entry of this time by its date."""
 _LONGEST_TEXT = 1_000_000
 _MOST_TAGS = 100
 
@@ -39,6 +41,8 @@ class Entry(Struct, frozen=True, kw_only=True):
     at: datetime = field(default_factory=lambda: datetime.now(UTC))
     thread: str | None = None
     """Entries of one thread are neighbours, and are found by each other's words."""
+    author: str | None = None
+    """This is who said or wrote it. A query that names an author favours their entries."""
     importance: float = 0.5
     tags: tuple[str, ...] = ()
     sender: str | None = None
@@ -53,7 +57,9 @@ class Entry(Struct, frozen=True, kw_only=True):
     score: float = 0
     """A search sets the score, and higher is better."""
     distance: float | None = None
-    """A search by vector or by meaning sets this cosine distance."""
+    """A search that compares vectors sets this cosine distance."""
+    why: dict[str, float] | None = None
+    """With `explain=True`, a search says here what added to the score and what took from it."""
 
 
 class Scope(Struct, frozen=True):
@@ -97,6 +103,8 @@ class DreamResult(Struct, kw_only=True):
     """The dream has read these, so `load_sessions` should not return them again."""
     error: str = ""
     """If the model could not be used, this says why."""
+    logged_as: str = ""
+    """This session has the dream's log. Each tenant's dream has one of its own, in that tenant."""
 
 
 @runtime_checkable
@@ -129,11 +137,13 @@ def checked_entry(entry: Entry) -> Entry:
     )
     if not (parts and all(isinstance(part, str) for part in parts)):
         raise UsageError(f'provenance is a Provenance(source_url="..."), not {_shown(source)}.')
-    _check_names(entry, "thread", "sender", "project", "session")
+    _check_names(entry, "thread", "project", "session")
     checked_kinds([entry.kind])
     return replace(
         entry,
         text=encodable(entry.text),
+        author=None if entry.author is None else checked_person("author", entry.author),
+        sender=None if entry.sender is None else checked_person("sender", entry.sender),
         quote=encodable(entry.quote),
         at=checked_time("at", entry.at),
         importance=checked_share("importance", entry.importance),
@@ -141,6 +151,7 @@ def checked_entry(entry: Entry) -> Entry:
         provenance=Provenance(*map(encodable, parts)),
         score=0,
         distance=None,
+        why=None,
     )
 
 
@@ -149,8 +160,12 @@ def checked_scope(agent: str, scope: Scope | None) -> Scope:
         return Scope(agent, is_whole=True)
     if not (isinstance(scope, Scope) and scope.agent == agent):
         raise UsageError(f"This journal takes a Scope({agent!r}, sender, project), not {scope!r}.")
-    _check_names(scope, "sender", "project")
-    return scope
+    _check_names(scope, "project")
+    return scope if scope.sender is None else replace(scope, sender=checked_person("sender", scope.sender))
+
+
+def checked_person(field: str, name: object) -> str:
+    return checked_name(field, name.strip() if isinstance(name, str) else name)
 
 
 def checked_name(field: str, name: object) -> str:

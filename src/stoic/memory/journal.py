@@ -1,7 +1,6 @@
 """The journal, which keeps an agent's memories in a store and searches them.
 
-It checks what callers give it, and leaves the SQL to `rows.py`, the finding of candidates to an `Index`, and
-their order to `ranking.py`.
+It checks what callers give it, and leaves the SQL to `rows.py` and the searching to `engine.py`.
 """
 
 import asyncio
@@ -11,15 +10,16 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from datetime import datetime, timedelta
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from msgspec.structs import replace
 
 from stoic._util.aio import resolved
 from stoic._util.wording import unknown
 from stoic.kernel.errors import UsageError
-from stoic.kernel.messages import encodable
 from stoic.memory import ranking
+from stoic.memory.dream_rows import advance_cursors, apply_dream, unread_sessions
+from stoic.memory.engine import Engine, Search, checked_query
 from stoic.memory.entries import (
     DreamResult,
     Entry,
@@ -30,33 +30,29 @@ from stoic.memory.entries import (
     checked_count,
     checked_entry,
     checked_name,
+    checked_person,
     checked_scope,
 )
-from stoic.memory.index import CALLERS, Filter, Filters, Index, Vector, checked_filter, search_terms
+from stoic.memory.index import Filter, Filters, Vector, checked_filter
 from stoic.memory.models import Embedder, Reranker, callers_vector
-from stoic.memory.postgres_index import PostgresIndex
-from stoic.memory.rows import JOURNAL, Rows, advance_cursors, apply_dream, unread_sessions
-from stoic.memory.sqlite_index import SQLiteIndex
 from stoic.providers.remote import RemoteModel
-from stoic.storage import SQLiteStore, Store, open_store
+from stoic.storage import Store, open_store
 from stoic.storage.scoped import ScopedStore, tenant_of, tenant_store, without_others
 from stoic.storage.sql_store import is_sql
-from stoic.storage.store import scrub, stored_name, tables_of, unscoped
+from stoic.storage.store import scrub, stored_name
 from stoic.storage.tables import Sql
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-T = TypeVar("T")
 Draft = tuple[Entry, Vector | None]
 """A draft is a checked entry that is not stored yet, with the vector that its caller gave."""
 
 _BATCH = 250
 _REEMBED_BATCH = 256
-_LONGEST_QUERY = 2000
 _TENANTS_KEPT = 256
 """The journals of this many tenants keep their vectors in memory."""
-_SETTABLE = {*Entry.__struct_fields__, "embedding"} - {"id", "score", "distance", "superseded_by"}
+_SETTABLE = {*Entry.__struct_fields__, "embedding"} - {"id", "score", "distance", "why", "superseded_by"}
 
 
 class Journal:
@@ -78,8 +74,8 @@ class Journal:
     ) -> None:
         opened = tenant_store(open_store(store))
         self.agent = checked_name("agent", agent)
-        self._keep_in(opened)
         self._embedder = None if embedder is None else Embedder(embedder)
+        self._keep_in(opened)
         self._reranker = None if reranker is None else Reranker(reranker)
 
     def __repr__(self) -> str:
@@ -104,6 +100,7 @@ class Journal:
         kind: Kind = "note",
         at: datetime | float | None = None,
         thread: str | None = None,
+        author: str | None = None,
         importance: float = 0.5,
         tags: Iterable[str] = (),
         sender: str | None = None,
@@ -117,7 +114,7 @@ class Journal:
 
         A naive `at` is local time. `embedding` is a vector of your own, which is kept beside the embedder's.
         """
-        about = {"thread": thread, "sender": sender, "project": project, "session": session}
+        about = {"thread": thread, "author": author, "sender": sender, "project": project, "session": session}
         what = {"text": text, "kind": kind, "at": at, "importance": importance, "tags": tags, "quote": quote}
         (new,) = await self.add_many([{**about, **what, "provenance": provenance, "embedding": embedding}])
         return new
@@ -136,7 +133,7 @@ class Journal:
                 await asyncio.sleep(0)
         if any(own for _, own in drafts):
             await self._index.prepare_vectors()
-        embedded = await self._embed(entry.text for entry, _ in drafts)
+        embedded = await self._engine.embed(entry.text for entry, _ in drafts)
 
         def store(db: Sql, batch: Sequence[Draft]) -> list[int]:
             ids = [self._rows.insert(db, entry) for entry, _ in batch]
@@ -148,7 +145,7 @@ class Journal:
         added: list[int] = []
         # In batches, so that running agents can write their logs in between.
         for start in range(0, len(drafts), _BATCH):
-            added += await self._write(partial(store, batch=drafts[start : start + _BATCH]))
+            added += await self._engine.write(partial(store, batch=drafts[start : start + _BATCH]))
         return added
 
     async def get(self, entry_id: int) -> Entry | None:
@@ -161,7 +158,7 @@ class Journal:
         fields = {name: getattr(changed, name) for name in changes.keys() - {"embedding"}}
         if own:
             await self._index.prepare_vectors()
-        embedded = await self._embed([changed.text] if "text" in changes else [])
+        embedded = await self._engine.embed([changed.text] if "text" in changes else [])
 
         def change(db: Sql) -> Entry:
             if (old := self._rows.get(db, entry_id)) is None:
@@ -173,7 +170,7 @@ class Journal:
             self._rows.keep_vectors(db, old.id, None if new.superseded_by else embedded.get(new.text), own)
             return new
 
-        return await self._write(change)
+        return await self._engine.write(change)
 
     async def delete(self, entry_id: int) -> bool:
         """Delete an entry, and return whether there was one with this id."""
@@ -183,7 +180,7 @@ class Journal:
                 self._rows.reindex(db, self._rows.remove(db, [entry]))
             return entry is not None
 
-        return await self._write(remove)
+        return await self._engine.write(remove)
 
     async def entries(
         self,
@@ -202,10 +199,12 @@ class Journal:
 
     async def forget(self, sender: str) -> int:
         """Erase the sender's entries and the shared ones from their sessions, and return how many went."""
-        listed = await without_others(self.store).sessions(
-            agent=self.agent, sender=checked_name("sender", sender)
+        sender = checked_person("sender", sender)
+        listed = await without_others(self.store).sessions(agent=self.agent, sender=sender)
+        erased = await self._engine.write(
+            lambda db: self._rows.forget(db, sender, {info.id for info in listed})
         )
-        erased = await self._write(lambda db: self._rows.forget(db, sender, {info.id for info in listed}))
+        self._index.scrub()
         if erased:
             await scrub(self.store)
         return erased
@@ -220,50 +219,42 @@ class Journal:
         half_life: timedelta = timedelta(days=30),
         importance_weight: float = 0.2,
         rerank: bool | None = None,
+        max_distance: float | None = None,
+        explain: bool = False,
         **filters: Unpack[Filters],
     ) -> list[Entry]:
         """Return the best matches by words, by meaning and, if it is given, by nearness to `embedding`.
 
         `decay` and `importance_weight` are the most that age and unimportance can take off a score, from 0
-        to 1. `rerank` is on by default if the journal has a reranker.
+        to 1. `rerank` is on by default if the journal has a reranker. `max_distance` leaves out entries that
+        have none of the query's words and are farther than that in meaning. `explain` fills each hit's `why`.
         """
-        query, among = _checked_query(query), self._filter(filters)
+        query, among = checked_query(query), self._filter(filters)
         top_k = checked_count("top_k", top_k)
         discount = ranking.Discount(decay, half_life, importance_weight)
         if rerank and not self._reranker:
             raise UsageError('This journal cannot re-rank. Make it with reranker="local".')
+        if not (max_distance is None or (isinstance(max_distance, int | float) and 0 <= max_distance <= 2)):
+            raise UsageError(f"max_distance is a cosine distance, from 0 to 2, not {max_distance!r}.")
         own = None if embedding is None else callers_vector(embedding)
-        if not (top_k and (query or own)):
-            return []
-        pool = max(top_k, ranking.POOL)
-
-        def by_words(db: Sql) -> list[ranking.Match]:
-            found = (self._index.match(db, terms, among, pool) for terms in search_terms(query))
-            return next(filter(None, found), [])
-
-        async def by_vectors() -> list[dict[int, float]]:
-            embedded = await self._embed([query] if query else [])
-            return [await self._nearest(each, among, pool) for each in (*embedded.values(), own) if each]
-
-        matches, cosines = await asyncio.gather(self._index.read(by_words), by_vectors())
-        scores = ranking.fuse(matches, cosines, pool)
-        entries = ranking.rank(await self._fetch(scores, among), scores, discount)
-        if self._reranker and rerank is not False and query and len(entries) > 1:
-            best = entries[: max(top_k, ranking.RERANKED)]
-            entries = ranking.blend(best, await self._reranker.score(query, [each.text for each in best]))
-        return entries[:top_k]
+        reranker = None if rerank is False else self._reranker
+        entries = await self._engine.search(
+            Search(query, among, top_k, discount, own, max_distance, reranker)
+        )
+        return entries if explain else [replace(each, why=None) for each in entries]
 
     async def search_meaning(self, query: str, *, top_k: int = 5, **filters: Unpack[Filters]) -> list[Entry]:
         """Return the entries nearest to the query by the journal's embedder, in ascending `distance`."""
-        query, among = _checked_query(query), self._filter(filters)
+        query, among = checked_query(query), self._filter(filters)
         self._require_embedder("search by meaning")
-        return await self._by_distance((await self._embed([query]))[query], among, top_k) if query else []
+        vectors = await self._engine.embed([query] if query else [])
+        return await self._engine.by_distance(vectors[query], among, top_k) if vectors else []
 
     async def search_vector(
         self, embedding: "ArrayLike", *, top_k: int = 5, **filters: Unpack[Filters]
     ) -> list[Entry]:
         """Return the nearest entries that you gave a vector of this length, in ascending `distance`."""
-        return await self._by_distance(callers_vector(embedding), self._filter(filters), top_k)
+        return await self._engine.by_distance(callers_vector(embedding), self._filter(filters), top_k)
 
     async def reembed(self, progress: Callable[[int, int], object] | None = None) -> int:
         """Make every vector anew with this journal's embedder, and return how many were made.
@@ -290,11 +281,13 @@ class Journal:
                 entries = list((await self._tables.read(partial(self._rows.fetch, ids=ids))).values())
                 if vectors := await embedder.embed([each.text for each in entries]):
                     space = vectors[0].space
-                    await self._write(partial(self._rows.stage_vectors, entries=entries, vectors=vectors))
+                    await self._engine.write(
+                        partial(self._rows.stage_vectors, entries=entries, vectors=vectors)
+                    )
                 done += len(ids)
                 if progress:
                     await resolved(progress(done, total))
-            if not (waiting := await self._write(partial(self._rows.switch_embedder, space=space))):
+            if not (waiting := await self._engine.write(partial(self._rows.switch_embedder, space=space))):
                 return done
 
     async def load_sessions(self, scope: Scope) -> list[SessionRecord]:
@@ -316,7 +309,7 @@ class Journal:
         before = await self._index.read(lambda db: self._rows.fetch(db, [each.id for each in changed]))
         has_vector = {(each.id, each.text) for each in before.values() if each.superseded_by is None}
         fresh = [*added, *(each for each in changed if (each.id, each.text) not in has_vector)]
-        embedded = await self._embed(each.text for each in fresh if each.superseded_by is None)
+        embedded = await self._engine.embed(each.text for each in fresh if each.superseded_by is None)
         elsewhere = None
         if self._log is not self.store or not is_sql(self.store):
             elsewhere = {
@@ -327,57 +320,22 @@ class Journal:
             advance_cursors(db, self._owner, result.sessions, elsewhere)
             return apply_dream(db, self._rows, scope, result, existing, embedded)
 
-        return await self._write(store)
+        return await self._engine.write(store)
 
     def _keep_in(self, store: Store) -> None:
         self.store = self._log = store
-        self._tables = tables_of(store, JOURNAL)
         self._owner = stored_name(store, self.agent)
-        path = base.path if isinstance(base := unscoped(store), SQLiteStore) else None
-        self._index: Index = (
-            SQLiteIndex(self._tables, path, self._owner)
-            if self._tables.dialect == "sqlite"
-            else PostgresIndex(self._tables, self._owner)
-        )
-        self._rows = Rows(self._owner, self._index)
+        self._engine = engine = Engine(store, self._owner, self._embedder)
+        self._tables, self._index, self._rows = engine.tables, engine.index, engine.rows
         self._of_tenants: dict[str, Journal] = {}
 
     def _filter(self, given: Filters) -> Filter:
         return replace(checked_filter(self.agent, given), agent=self._owner)
 
-    async def _write(self, work: Callable[[Sql], T]) -> T:
-        return await self._tables.write(work, lock=self._owner)
-
-    async def _embed(self, texts: Iterable[str]) -> dict[str, Vector]:
-        """Return each text's vector, or nothing if the journal has no embedder."""
-        if self._embedder is None or not (distinct := list(dict.fromkeys(texts))):
-            return {}
-        await self._index.prepare_vectors()  # First, so that nobody pays for vectors that cannot be used.
-        return dict(zip(distinct, await self._embedder.embed(distinct), strict=True))
-
     def _require_embedder(self, purpose: str) -> Embedder:
         if self._embedder is None:
             raise UsageError(f'A journal needs an embedder to {purpose}. Make it with embedder="local".')
         return self._embedder
-
-    async def _by_distance(self, vector: Vector, among: Filter, top_k: int) -> list[Entry]:
-        cosines = await self._nearest(vector, among, checked_count("top_k", top_k))
-        entries = await self._fetch(cosines, among)
-        return [replace(e, score=cosines[e.id], distance=max(1 - cosines[e.id], 0.0)) for e in entries]
-
-    async def _nearest(self, vector: Vector, among: Filter, count: int) -> dict[int, float]:
-        def find(db: Sql) -> dict[int, float]:
-            if not vector.space.startswith(CALLERS):
-                self._rows.check_embedder(db, vector.space)
-            return self._index.nearest(db, vector, among, count) if any(vector.data) else {}
-
-        await self._index.prepare_vectors()
-        return await self._index.read(find)
-
-    async def _fetch(self, ids: Iterable[int], among: Filter) -> list[Entry]:
-        found = await self._index.read(lambda db: self._rows.fetch(db, ids))
-        # Since it was scored, an entry may have been superseded or given to another sender.
-        return [found[each] for each in ids if each in found and among.may_see(found[each])]
 
 
 def with_sessions_from(journal: Journal, log: Store) -> Journal:
@@ -407,9 +365,3 @@ def _with_fields(entry: Entry, arguments: Mapping[str, Any]) -> Draft:
         if fields.get(name) is None:
             fields[name] = default
     return checked_entry(replace(entry, **fields)), None if embedding is None else callers_vector(embedding)
-
-
-def _checked_query(query: object) -> str:
-    if not isinstance(query, str):
-        raise UsageError(f"A query is text, not {type(query).__name__}. For a vector, use search_vector.")
-    return encodable(query.strip()[:_LONGEST_QUERY])

@@ -1,12 +1,13 @@
-"""The two MiniLM models that run in this process. Only their first use imports this module.
+"""The MiniLM models that run in this process. Only their first use imports this module.
 
-The embedder runs on onnxruntime. The re-ranker is a six-layer BERT that runs in numpy, from its safetensors.
+The English embedder runs on onnxruntime. The multilingual one and the re-ranker are BERTs that run in numpy,
+from their safetensors.
 """
 
 import threading
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import onnxruntime  # type: ignore[import-untyped]
@@ -15,35 +16,65 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
 from stoic.kernel.errors import ProviderError
+from stoic.memory.words import STOPWORDS, is_spaced_word, words_in
 
 Array = NDArray[Any]
 
 _RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
-_LAYERS, _HEADS = 6, 12
 _EMBEDDER = "Xenova/all-MiniLM-L6-v2"
+_MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_HEADS = 12
 _MOST_TOKENS = 256
 _loading = threading.Lock()
 
 
-def embed(texts: list[str]) -> list[NDArray[np.float32]]:
-    """Return each text's vector, which is the mean of its first tokens' vectors."""
+class Embedding(NamedTuple):
+    """A text's vector is the mean of its tokens'. Its words' come from the same pass."""
+
+    vector: Array
+    words: list[str]
+    signs: bytes
+
+
+def embed(texts: list[str], model: str = "local") -> list[Embedding]:
+    """Embed the first tokens of each text, with the model "local" or "multilingual"."""
     with _loading:
-        encode, model = _load_embedder()
-    vectors = []
+        tokenizer, run = _load_embedder() if model == "local" else _load_multilingual()
+    embeddings = []
     # One at a time: the int8 model scales by its whole input, so texts in a batch would sway each other.
     for text in texts:
-        ids = np.array([encode(text[: _MOST_TOKENS * 16]).ids], np.int64)
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        vectors.append(model.run(None, inputs)[0][0].mean(axis=0))
-    return vectors
+        ids = _encode(tokenizer, text[: _MOST_TOKENS * 16]).ids
+        tokens = run(ids)
+        words = _places_of_words([tokenizer.id_to_token(each) for each in ids], marks_starts=model != "local")
+        signs = np.packbits([tokens[places].sum(axis=0) > 0 for places in words.values()]) if words else b""
+        embeddings.append(Embedding(tokens.mean(axis=0), list(words), bytes(signs)))
+    return embeddings
 
 
 def score(query: str, texts: list[str]) -> list[float]:
     """Return how well each text answers the query, as a logit."""
     with _loading:
-        encode, model = _load_reranker()
-    pairs = [encode((query, text[:4000])) for text in texts]
+        tokenizer, model = _load_bert(_RERANKER)
+    pairs = [_encode(tokenizer, (query, text[:4000])) for text in texts]
     return [model.score(pair.ids, pair.type_ids) for pair in pairs]
+
+
+def _places_of_words(tokens: list[str], *, marks_starts: bool) -> dict[str, list[int]]:
+    """Say which tokens make up each word that is no stopword. In an unspaced script, each token is one."""
+    joined: list[tuple[str, list[int]]] = []
+    for place, token in enumerate(tokens[1:-1], 1):
+        piece = token.lstrip("#▁")
+        goes_on = not token.startswith("▁") if marks_starts else token.startswith("##")
+        if joined and goes_on and is_spaced_word(joined[-1][0] + piece):
+            text, places = joined.pop()
+            joined.append((text + piece, [*places, place]))
+        else:
+            joined.append((piece, [place]))
+    words: dict[str, list[int]] = {}
+    for text, places in joined:
+        if (word := "".join(words_in(text))) and word not in STOPWORDS:
+            words.setdefault(word, []).extend(places)
+    return words
 
 
 def _model_file(repo: str, name: str) -> str:
@@ -56,51 +87,69 @@ def _model_file(repo: str, name: str) -> str:
         reason = str(error.__cause__ or error).strip().partition("\n")[0].rstrip(".")
         raise ProviderError(
             f"Could not download {repo} from the Hugging Face hub: {reason}. Its first use needs the "
-            "network. A Journal with embedder=None and no reranker needs no model.",
+            "network. With embedder=None and no reranker, a search needs no model.",
             "connection",
         ) from error
 
 
-def _encoder(repo: str) -> Callable[[Any], Any]:
-    tokenizer = Tokenizer.from_file(_model_file(repo, "tokenizer.json")).compile()
-    truncation = Truncation(max_length=_MOST_TOKENS)
-    return lambda text: tokenizer.encode(text, padding=None, truncation=truncation)
+def _tokenizer(repo: str) -> Any:
+    return Tokenizer.from_file(_model_file(repo, "tokenizer.json")).compile()
+
+
+def _encode(tokenizer: Any, text: str | tuple[str, str]) -> Any:
+    return tokenizer.encode(text, padding=None, truncation=Truncation(max_length=_MOST_TOKENS))
 
 
 @cache
-def _load_embedder() -> tuple[Callable[[Any], Any], Any]:
+def _load_embedder() -> tuple[Any, Callable[[list[int]], Array]]:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # More would spin between calls, and starve the event loop.
     path = _model_file(_EMBEDDER, "onnx/model_quantized.onnx")
     model = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
-    return _encoder(_EMBEDDER), model
+
+    def run(tokens: list[int]) -> Any:
+        ids = np.array([tokens], np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        return model.run(None, inputs)[0][0]
+
+    return _tokenizer(_EMBEDDER), run
+
+
+def _load_multilingual() -> tuple[Any, Callable[[list[int]], Array]]:
+    tokenizer, model = _load_bert(_MULTILINGUAL)
+    return tokenizer, lambda ids: model.encode(ids, [0] * len(ids))
 
 
 @cache
-def _load_reranker() -> tuple[Callable[[Any], Any], "_Bert"]:
+def _load_bert(repo: str) -> tuple[Any, "_Bert"]:
     from safetensors.numpy import load_file
 
-    return _encoder(_RERANKER), _Bert(load_file(_model_file(_RERANKER, "model.safetensors")))
+    return _tokenizer(repo), _Bert(load_file(_model_file(repo, "model.safetensors")))
 
 
 class _Bert:
     def __init__(self, weights: dict[str, Array]) -> None:
         self._weights = {name.removeprefix("bert."): array for name, array in weights.items()}
+        self._layers = sum(name.endswith("attention.self.query.weight") for name in weights)
 
     def score(self, ids: list[int], types: list[int]) -> float:
+        first = self.encode(ids, types, wanted=1)
+        return float(self._dense("classifier", np.tanh(self._dense("pooler.dense", first)))[0, 0])
+
+    def encode(self, ids: list[int], types: list[int], wanted: int | None = None) -> Array:
+        """Return the last layer's vectors of the first `wanted` tokens, or of all."""
         tables = {"word": ids, "token_type": types, "position": range(len(ids))}
         x = np.sum(
             [self._weights[f"embeddings.{n}_embeddings.weight"][at] for n, at in tables.items()], axis=0
         )
         x = self._norm("embeddings", x)
-        for number in range(_LAYERS):
+        for number in range(self._layers):
             layer = f"encoder.layer.{number}"
-            # Only the first token's output is read in the end.
-            asking = x[:1] if number == _LAYERS - 1 else x
+            asking = x[:wanted] if number == self._layers - 1 else x
             attended = self._attend(f"{layer}.attention.self", asking, x)
             x = self._add(f"{layer}.attention.output", asking, attended)
             x = self._add(f"{layer}.output", x, _gelu(self._dense(f"{layer}.intermediate.dense", x)))
-        return float(self._dense("classifier", np.tanh(self._dense("pooler.dense", x)))[0, 0])
+        return np.asarray(x)
 
     def _attend(self, name: str, asking: Array, x: Array) -> Array:
         query, key, value = (

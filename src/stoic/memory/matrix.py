@@ -5,7 +5,7 @@ Deleted rows linger here until the matrix next grows: the table has the last wor
 """
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,8 @@ from stoic.storage.tables import Sql
 _PAGE = 2000
 _SPARE = 3
 """This many times the wanted hits are tried against the filter, before all that pass it are listed."""
+_SAME_WORD = 0.7
+"""One word in two texts is about this alike."""
 _KEYS = "SELECT json_group_array(key) FROM memory_vectors WHERE agent = ? AND space = ?"
 
 
@@ -89,6 +91,41 @@ class Matrix:
             grown[-1][: len(kept)] = old[kept]
         self._vectors, self._keys, self._entries = grown
         self._size = len(kept)
+
+
+def cosine(first: bytes, second: bytes) -> float:
+    """Return the cosine of two vectors of one space."""
+    return float(np.vecdot(np.frombuffer(first, "<f4"), np.frombuffer(second, "<f4")))
+
+
+def nearest_words(
+    query: bytes,
+    weights: Sequence[float],
+    signs: Mapping[int, bytes],
+    has: Mapping[int, Sequence[bool]],
+    nearby: Mapping[int, Sequence[int | None]],
+    shares: Sequence[float],
+) -> dict[int, float]:
+    """Score each entry of `signs` by the weighted sum, over the query's words, of their best likeness.
+
+    A word is compared with those of the entry's `nearby` entries, whose likenesses count by `shares`.
+    `has` says which of the words an entry has, where its signs may lack them.
+    """
+    sought = np.frombuffer(query, np.uint64).reshape(len(weights), -1)
+    words = np.frombuffer(b"".join(signs.values()), np.uint64).reshape(-1, sought.shape[1]).T.copy()
+    counts = np.array([len(each) // sought[0].nbytes for each in signs.values()])
+    likeness = np.zeros((len(signs) + 1, len(weights)))  # The last row stands for an entry that is missing.
+    for column, word in enumerate(sought):
+        differing = np.bitwise_count(words ^ word[:, None]).sum(axis=0, dtype=np.uint16)
+        likeness[:-1, column] = 1 - np.minimum.reduceat(differing, counts.cumsum() - counts) / (
+            word.nbytes * 4
+        )
+    row_of: dict[int | None, int] = {id: row for row, id in enumerate(signs)}
+    for id, own in has.items():
+        likeness[row_of[id]] = np.maximum(likeness[row_of[id]], np.multiply(own, _SAME_WORD))
+    rows = np.array([[row_of.get(other, -1) for other in nearby[id]] for id in signs])
+    best = (likeness[rows] * np.array(shares)[:, None]).max(axis=1)
+    return dict(zip(signs, np.vecdot(best, weights).tolist(), strict=True))
 
 
 def _best(cosines: NDArray[np.float32], rows: NDArray[np.intp], count: int) -> NDArray[np.intp]:

@@ -16,8 +16,10 @@ from stoic.providers.remote import RemoteModel
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
+LOCAL_EMBEDDERS = {"local": "all-MiniLM-L6-v2", "multilingual": "paraphrase-multilingual-MiniLM-L12-v2"}
 _BATCH = 64
 _LONGEST_SENT = 6000
+_LOCAL_MODULES = ("numpy", "onnxruntime", "tokenizers", "huggingface_hub", "safetensors")
 
 
 class Embedder:
@@ -25,19 +27,24 @@ class Embedder:
 
     def __init__(self, source: object) -> None:
         self._function: Callable[[list[str]], Any]
+        self.is_optional = source == "auto"
+        """An optional embedder is the local one, and a search goes on by keywords if it cannot be used."""
+        source = "local" if self.is_optional else source
+        self._is_local = isinstance(source, str) and source in LOCAL_EMBEDDERS
         if isinstance(source, str) and ":" in source:
             source = resolve(source)
-        if source == "local":
-            self._name, self._function = "local:all-MiniLM-L6-v2", _embed_locally
+        if isinstance(source, str) and self._is_local:
+            self.name, self._function = f"local:{LOCAL_EMBEDDERS[source]}", partial(_embed_locally, source)
         elif isinstance(source, RemoteModel) and source.wire.startswith(("openai", "ollama")):
-            self._name, self._function = source.name, partial(_embed_remotely, source)
+            self.name, self._function = source.name, partial(_embed_remotely, source)
         elif callable(source):
             name = getattr(source, "name", None) or getattr(source, "__name__", type(source).__name__)
-            self._name, self._function = f"function:{name}", source
+            self.name, self._function = f"function:{name}", source
         else:
             raise UsageError(
-                'An embedder is "local", "openai:MODEL", OpenAI("MODEL", base_url=...), a function from '
-                f"a list of texts to their vectors, or None, not {source!r}."
+                'An embedder is "local", "multilingual", "auto", "openai:MODEL", '
+                'OpenAI("MODEL", base_url=...), '
+                f"a function from a list of texts to their vectors, or None, not {source!r}."
             )
 
     async def embed(self, texts: Sequence[str]) -> list[Vector]:
@@ -46,13 +53,15 @@ class Embedder:
         for start in range(0, len(texts), _BATCH):
             batch = list(texts[start : start + _BATCH])
             given = await call_off_loop(self._function, batch)
-            rows = _unit_rows(given)
+            rows = _unit_rows([each.vector for each in given] if self._is_local else given)
             if len(rows) != len(batch) or (vectors and len(rows[0]) != len(vectors[0].data)):
                 raise UsageError(
-                    f"The embedder {self._name} must give one vector of finite numbers for each text "
+                    f"The embedder {self.name} must give one vector of finite numbers for each text "
                     f"in a list, all of one length. For {len(batch)} it gave {shorten(repr(given), 80)}."
                 )
-            vectors += [Vector(f"{self._name} ({len(row) // 4} dimensions)", row) for row in rows]
+            space = f"{self.name} ({len(rows[0]) // 4} dimensions)"
+            details = [(each.words, each.signs) for each in given] if self._is_local else [()] * len(rows)
+            vectors += [Vector(space, row, *more) for row, more in zip(rows, details, strict=True)]
         return vectors
 
 
@@ -111,14 +120,19 @@ def _unit_rows(given: Any) -> list[bytes]:
 def require_local_embedder(instead: str = "embedder=None") -> None:
     """Raise if the `embed` extra is missing, and suggest the setting `instead`."""
     feature = f"The local embedder ({instead} searches by keyword without it)"
-    _require(feature, "numpy", "onnxruntime", "tokenizers", "huggingface_hub")
+    _require(feature, *_LOCAL_MODULES)
 
 
-def _embed_locally(texts: list[str]) -> Any:
+def has_local_embedder() -> bool:
+    """Say whether the `embed` extra is installed."""
+    return all(map(find_spec, _LOCAL_MODULES))
+
+
+def _embed_locally(model: str, texts: list[str]) -> Any:
     require_local_embedder()
     from stoic.memory.local_models import embed
 
-    return embed(texts)
+    return embed(texts, model)
 
 
 async def _embed_remotely(model: RemoteModel, texts: list[str]) -> list[list[float]]:
@@ -126,7 +140,7 @@ async def _embed_remotely(model: RemoteModel, texts: list[str]) -> list[list[flo
 
 
 def _score_locally(query: str, texts: list[str]) -> list[float]:
-    _require("The local reranker", "numpy", "onnxruntime", "tokenizers", "huggingface_hub", "safetensors")
+    _require("The local reranker", *_LOCAL_MODULES)
     from stoic.memory.local_models import score
 
     return score(query, texts)

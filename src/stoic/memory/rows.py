@@ -1,36 +1,39 @@
-"""The journal's tables, and the reads and writes on them in the SQL of any dialect.
+"""The journal's tables, and the reads and writes on them in the SQL of any dialect."""
 
-`Rows` keeps the entries, their vectors and their index in step. The functions after it store a dream, and
-keep a cursor for each session that says how far dreams have read it.
-"""
-
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
-from itertools import product
+from itertools import groupby, product
 from typing import Any
 
 from msgspec import json
 from msgspec.structs import replace
 
-from stoic.kernel import events as ev
-from stoic.kernel.errors import StoreError, UsageError
-from stoic.kernel.messages import Message, text_of
-from stoic.memory import postgres_index, sqlite_index
-from stoic.memory.entries import KINDS, DreamResult, Entry, Provenance, Scope, SessionRecord
-from stoic.memory.index import (
-    CALLERS,
-    Filter,
-    Index,
-    IndexedText,
-    Vector,
-    date_words,
-    indexable,
-    placeholders,
-)
-from stoic.storage import SessionInfo, Store
-from stoic.storage.scoped import without_others
-from stoic.storage.store import joined, parted, stored_name
-from stoic.storage.tables import Feature, Sql, Tables
+from stoic.kernel.errors import UsageError
+from stoic.memory import postgres_index, word_index
+from stoic.memory.entries import KINDS, Entry, Provenance
+from stoic.memory.index import CALLERS, Filter, Vector, placeholders
+from stoic.memory.word_index import WordIndex, pages
+from stoic.storage.store import parted
+from stoic.storage.tables import Feature, Sql
+
+
+def index_all(db: Sql, progress: Callable[[int, int], object] = lambda done, total: None) -> None:
+    """Index every agent's entries, in tables that were filled without `Rows`."""
+    listed = db.execute("SELECT agent, id FROM memories ORDER BY agent, id").fetchall()
+    done = 0
+    for agent, own in groupby(listed, key=lambda row: row[0]):
+        for page in pages([id for _, id in own]):
+            Rows(agent).reindex(db, set(page))
+            progress(done := done + len(page), len(listed))
+
+
+def trim_senders(db: Sql) -> None:
+    """Trim the names that the first release stored. A blank one stays, or its entries would be everyone's."""
+    for table in ("memories", "dream_cursors"):
+        for (name,) in db.execute(f"SELECT DISTINCT sender FROM {table}").fetchall():
+            if name and name.strip() not in (name, ""):
+                db.execute(f"UPDATE {table} SET sender = ? WHERE sender = ?", (name.strip(), name))
+
 
 JOURNAL = Feature(
     "a journal",
@@ -60,20 +63,38 @@ JOURNAL = Feature(
             agent TEXT NOT NULL, session TEXT NOT NULL, sender TEXT, created {real} NOT NULL,
             position BIGINT NOT NULL, at {real} NOT NULL, PRIMARY KEY (agent, session)
         )""",
-        {"sqlite": sqlite_index.MIGRATION, "postgresql": postgres_index.MIGRATION},
+        {"sqlite": "", "postgresql": postgres_index.MIGRATION},
+        (
+            # The first release kept the words in each database's own way.
+            """DROP TABLE IF EXISTS memory_words;
+            DROP TABLE IF EXISTS memory_lengths;
+            ALTER TABLE memories ADD author TEXT NOT NULL DEFAULT '';
+            CREATE TABLE memory_signs (
+                vector {key} REFERENCES memory_vectors ON DELETE CASCADE, signs {bytes} NOT NULL
+            )""",
+            {"sqlite": "", "postgresql": "DROP TEXT SEARCH DICTIONARY IF EXISTS memory_stems"},
+            trim_senders,
+            word_index.TABLES,
+            index_all,
+        ),
     ],
 )
 
 _COLUMNS = (
-    *("kind", "sender", "project", "session", "thread", "superseded_by", "at", "importance"),
+    *("kind", "sender", "project", "session", "thread", "author", "superseded_by", "at", "importance"),
     *("tags", "provenance", "quote", "text"),
 )
 _NAMES = ", ".join(_COLUMNS)
 _LIVE = "FROM memories AS m WHERE agent = ? AND superseded_by IS NULL"
-_PAGE = 500
-_NEIGHBOUR_CHARACTERS = 1000
-_SAME_TIME = 0.0005  # The log counts milliseconds.
-_LONGEST_RESULT = 2000
+_NEXT = (
+    f"(SELECT id {_LIVE} AND thread = ? AND sender = ? AND project = ? "
+    "AND {0} ORDER BY at {1}, id {1} LIMIT 1)"
+)
+# Entries often share one time, and no index is asked to seek on both columns at once.
+_NEIGHBOURS = "SELECT " + ", ".join(
+    f"coalesce({_NEXT.format(f'at = ? AND id {side} ?', order)}, {_NEXT.format(f'at {side} ?', order)})"
+    for side, order in (("<", "DESC"), (">", "ASC"))
+)
 
 
 class Rows:
@@ -82,8 +103,8 @@ class Rows:
     `insert`, `rewrite` and `remove` return the ids to pass to `reindex` before the transaction ends.
     """
 
-    def __init__(self, agent: str, index: Index) -> None:
-        self._agent, self._index = agent, index
+    def __init__(self, agent: str) -> None:
+        self._agent, self.words = agent, WordIndex(agent)
 
     def get(self, db: Sql, entry_id: int) -> Entry | None:
         if not isinstance(entry_id, int):
@@ -91,10 +112,8 @@ class Rows:
         return self.fetch(db, [entry_id]).get(entry_id) if 0 < entry_id < 2**63 else None
 
     def fetch(self, db: Sql, ids: Iterable[int]) -> dict[int, Entry]:
-        wanted = list(ids)
         found: dict[int, Entry] = {}
-        for start in range(0, len(wanted), _PAGE):
-            page = wanted[start : start + _PAGE]
+        for page in pages(list(ids)):
             query = f"SELECT agent, id, {_NAMES} FROM memories WHERE id IN ({placeholders(page)})"
             found |= {row[1]: _entry(*row[1:]) for row in db.execute(query, page) if row[0] == self._agent}
         return found
@@ -121,7 +140,7 @@ class Rows:
         return int(new)
 
     def rewrite(self, db: Sql, old: Entry, new: Entry) -> set[int]:
-        stale = {old.id, *self._neighbours(db, old)}
+        stale = {old.id, *filter(None, self._neighbours(db, old))}
         settings = ", ".join(f"{column} = ?" for column in _COLUMNS)
         db.execute(f"UPDATE memories SET {settings} WHERE id = ?", (*_values(new), old.id))
         db.execute("DELETE FROM memory_tags WHERE entry = ?", (old.id,))
@@ -132,7 +151,7 @@ class Rows:
         return stale
 
     def remove(self, db: Sql, entries: Sequence[Entry]) -> set[int]:
-        stale = {each for entry in entries for each in (entry.id, *self._neighbours(db, entry))}
+        stale = {each for entry in entries for each in (entry.id, *self._neighbours(db, entry)) if each}
         db.executemany("DELETE FROM memories WHERE id = ?", [(entry.id,) for entry in entries])
         return stale
 
@@ -146,21 +165,16 @@ class Rows:
         entries = list(self.fetch(db, theirs).values())
         self.reindex(db, self.remove(db, entries))
         db.execute("DELETE FROM dream_cursors WHERE agent = ? AND sender = ?", names)
-        self._index.scrub(db)
         return len(entries)
 
     def reindex(self, db: Sql, ids: set[int]) -> None:
         """Bring the index up to date for these entries, and for those that are now beside them."""
         live = {each: entry for each, entry in self.fetch(db, ids).items() if entry.superseded_by is None}
-        self._index.drop(db, sorted(ids - live.keys()))
-        around = {each: self._neighbours(db, entry) for each, entry in live.items()}
-        beside = self.fetch(db, {each for others in around.values() for each in others} - ids)
-        around |= {each: self._neighbours(db, entry) for each, entry in beside.items()}
-        texts = []
-        for each, entry in sorted((live | beside).items()):
-            neighbours, date = "\n".join(around[each].values()), date_words(entry.at.timestamp())
-            texts.append(IndexedText(each, indexable(entry.text), indexable(neighbours), date))
-        self._index.put(db, texts)
+        self.words.drop(db, sorted(ids - live.keys()))
+        self.words.put(db, list(live.values()))
+        around = {each: self._neighbours(db, entry) for each, entry in live.items() if entry.thread}
+        beside = self.fetch(db, {each for pair in around.values() for each in pair if each} - ids)
+        self.words.link(db, around | {each: self._neighbours(db, entry) for each, entry in beside.items()})
 
     def keep_vectors(self, db: Sql, entry: int, embedded: Vector | None, own: Vector | None = None) -> None:
         """Store the embedder's vector and the caller's. The first embedder to write becomes the agent's."""
@@ -170,6 +184,12 @@ class Rows:
             self.check_embedder(db, embedded.space)
         for vector in filter(None, (embedded, own)):
             self._set_vector(db, entry, vector)
+
+    def vectors(self, db: Sql, ids: Sequence[int], space: str) -> dict[int, bytes]:
+        """Return the vectors that these entries have in a space."""
+        query = "SELECT entry, vector FROM memory_vectors WHERE space = ? AND entry IN ({})"
+        found = (db.execute(query.format(placeholders(page)), (space, *page)) for page in pages(ids))
+        return {entry: bytes(vector) for rows in found for entry, vector in rows}
 
     def drop_callers_vector(self, db: Sql, entry: int) -> None:
         db.execute("DELETE FROM memory_vectors WHERE entry = ? AND space LIKE ?", (entry, f"{CALLERS}%"))
@@ -211,32 +231,22 @@ class Rows:
 
     def _set_vector(self, db: Sql, entry: int, vector: Vector) -> None:
         db.execute("DELETE FROM memory_vectors WHERE entry = ? AND space = ?", (entry, vector.space))
-        query = "INSERT INTO memory_vectors (entry, agent, space, vector) VALUES (?, ?, ?, ?)"
-        db.execute(query, (entry, self._agent, *vector))
+        query = "INSERT INTO memory_vectors (entry, agent, space, vector) VALUES (?, ?, ?, ?) RETURNING key"
+        ((key,),) = db.execute(query, (entry, self._agent, vector.space, vector.data)).fetchall()
+        if vector.signs:
+            db.execute("INSERT INTO memory_signs VALUES (?, ?)", (key, vector.signs))
 
-    def _neighbours(self, db: Sql, entry: Entry) -> dict[int, str]:
-        """Return the texts before and after the entry in its thread, of exactly its sender and project."""
+    def _neighbours(self, db: Sql, entry: Entry) -> tuple[int | None, int | None]:
+        """Return the ids before and after the entry in its thread, of exactly its sender and project."""
         if entry.thread is None:
-            return {}
-        place = (entry.thread, entry.sender or "", entry.project or "", entry.at.timestamp(), entry.id)
-        found = {}
-        for side, order in (("<", "DESC"), (">", "ASC")):
-            # Entries often share one time, and no index is asked to seek on both columns at once.
-            for test, values in ((f"at = ? AND id {side} ?", place), (f"at {side} ?", place[:-1])):
-                row = db.execute(
-                    "SELECT id, text FROM memories WHERE agent = ? "
-                    f"AND thread = ? AND sender = ? AND project = ? AND superseded_by IS NULL AND {test} "
-                    f"ORDER BY at {order}, id {order} LIMIT 1",
-                    (self._agent, *values),
-                ).fetchone()
-                if row:
-                    found[row[0]] = row[1][:_NEIGHBOUR_CHARACTERS]  # SQLite's substr stops at a NUL.
-                    break
-        return found
+            return None, None
+        place = (self._agent, entry.thread, entry.sender or "", entry.project or "", entry.at.timestamp())
+        earlier, later = db.execute(_NEIGHBOURS, (*place, entry.id, *place) * 2).fetchone()
+        return earlier, later
 
 
 def _values(entry: Entry) -> tuple[Any, ...]:
-    names = (name or "" for name in (entry.sender, entry.project, entry.session, entry.thread))
+    names = (name or "" for name in (entry.sender, entry.project, entry.session, entry.thread, entry.author))
     lists = (json.encode(each).decode() for each in (entry.tags, entry.provenance))
     numbers = (entry.superseded_by, entry.at.timestamp(), entry.importance)
     return (entry.kind, *names, *numbers, *lists, entry.quote, entry.text)
@@ -244,134 +254,8 @@ def _values(entry: Entry) -> tuple[Any, ...]:
 
 def _entry(entry_id: int, *values: Any) -> Entry:
     row = dict(zip(_COLUMNS, values, strict=True))
-    row |= {name: row[name] or None for name in ("sender", "project", "session", "thread")}
+    row |= {name: row[name] or None for name in ("sender", "project", "session", "thread", "author")}
     row["at"] = datetime.fromtimestamp(row["at"], UTC)
     row["tags"] = tuple(json.decode(row["tags"]))
     row["provenance"] = json.decode(row["provenance"], type=Provenance)
     return Entry(id=entry_id, **row)
-
-
-async def unread_sessions(store: Store, tables: Tables, scope: Scope) -> list[SessionRecord]:
-    """Return what lies past the cursors of the scope's sessions that are not running, oldest first."""
-    rows = await tables.rows(
-        "SELECT session, created, position, at FROM dream_cursors WHERE agent = ?",
-        stored_name(store, scope.agent),
-    )
-    # A session that was deleted and made again under its id starts from the top.
-    cursors = {(session, created): (position, at) for session, created, position, at in rows}
-    records = []
-    for info in await without_others(store).sessions(agent=scope.agent):
-        if info.status == "running" or not scope.covers(
-            Entry(text="", sender=info.sender, project=info.project)
-        ):
-            continue
-        position, at = cursors.get((info.id, info.created), (0, -1))
-        # An unfinished run's log grows without its listing changing.
-        if abs(info.updated - at) < _SAME_TIME and info.status != "unfinished":
-            continue
-        if record := await _read_record(store, info, position):
-            records.append(record)
-    return sorted(records, key=lambda record: (record.at, record.id))
-
-
-async def _read_record(store: Store, info: SessionInfo, start: int) -> SessionRecord | None:
-    """Return what was said after the session's first `start` events, or None if it has no more."""
-    messages: list[Message] = []
-    end, at = start, 0
-    while page := await store.read(info.id, end, 1000):
-        end += len(page)
-        for event in map(ev.decode_event, page):
-            at = event.at
-            match event:
-                # The goal of a think holds documents, and a sub-agent's was written by a model.
-                case ev.RunStarted() if not (event.is_typed or info.parent):
-                    messages.append(Message("user", text_of(event.goal)))
-                case ev.Replied():
-                    messages.append(Message("assistant", event.message.text, event.message.calls))
-                case ev.CallFinished():
-                    text = text_of(event.content)[:_LONGEST_RESULT]
-                    messages.append(Message("tool", text, call_id=event.call_id, is_error=event.is_error))
-                case ev.Forked():
-                    messages = []  # Those were the original's.
-    if end == start:
-        return None
-    when = datetime.fromtimestamp(at / 1000, UTC)
-    return SessionRecord(
-        id=info.id, messages=messages, at=when, sender=info.sender, project=info.project, start=start, end=end
-    )
-
-
-def advance_cursors(
-    db: Sql, agent: str, records: Sequence[SessionRecord], elsewhere: Mapping[str, SessionInfo] | None
-) -> None:
-    """Mark the records as read, or raise a `StoreError` if a session was deleted or read in the meantime.
-
-    `agent` is the stored name. `elsewhere` lists the sessions if they are not in a table that `db` can ask.
-    """
-    for record in records:
-        if elsewhere is None:
-            id = joined(parted(agent)[0], record.id)
-            session = db.execute("SELECT created, sender FROM sessions WHERE id = ?", (id,)).fetchone()
-        else:
-            session = (info.created, info.sender) if (info := elsewhere.get(record.id)) else None
-        at = record.at.timestamp()
-        if session is None or session[0] > at + _SAME_TIME:
-            raise _conflict(f"Session {record.id!r} was deleted")
-        created, sender = session
-        query = "SELECT position FROM dream_cursors WHERE agent = ? AND session = ? AND created = ?"
-        if (db.execute(query, (agent, record.id, created)).fetchone() or (0,))[0] != record.start:
-            raise _conflict(f"Another dream read session {record.id!r}")
-        db.execute("DELETE FROM dream_cursors WHERE agent = ? AND session = ?", (agent, record.id))
-        values = (agent, record.id, sender, created, record.end, at)
-        db.execute("INSERT INTO dream_cursors VALUES (?, ?, ?, ?, ?, ?)", values)
-
-
-def apply_dream(
-    db: Sql,
-    rows: Rows,
-    scope: Scope,
-    result: DreamResult,
-    existing: Sequence[Entry],
-    vectors: Mapping[str, Vector],
-) -> DreamResult:
-    """Store a dream's changes, with the `vectors` of its new texts, and return them with real ids."""
-    touched = {each.id for each in (*result.changed, *result.removed)}
-    successors = {each.superseded_by for each in (*result.added, *result.changed) if each.superseded_by}
-    stored = rows.fetch(db, touched | successors)
-    for seen in existing:
-        if seen.id in touched and stored.get(seen.id) != replace(seen, score=0, distance=None):
-            raise _conflict(f"Memory {seen.id} was changed or deleted")
-    if not all(map(scope.covers, (*result.added, *result.changed, *stored.values()))):
-        raise UsageError(f"The result touches a memory outside {scope}, so nothing was stored.")
-
-    added = [replace(each, id=rows.insert(db, each)) for each in result.added]
-    real = {each: each for each in stored}
-    real |= {given.id: new.id for given, new in zip(result.added, added, strict=True) if given.id < 0}
-    for missing in successors - real.keys():
-        if missing < 0:
-            raise UsageError(
-                f"superseded_by={missing} names none of the added entries, so nothing was stored."
-            )
-        raise _conflict(f"Memory {missing} was deleted")
-
-    def linked(entry: Entry) -> Entry:
-        return replace(entry, superseded_by=real.get(entry.superseded_by or 0))
-
-    stale = {each.id for each in added}
-    for entry in added:
-        if entry.superseded_by is not None:
-            rows.rewrite(db, entry, linked(entry))
-    added = list(map(linked, added))
-    changed = list({each.id: linked(each) for each in result.changed if each.id in stored}.values())
-    for entry in changed:
-        stale |= rows.rewrite(db, stored[entry.id], entry)
-    for entry in (*added, *changed):
-        if entry.superseded_by is None:
-            rows.keep_vectors(db, entry.id, vectors.get(entry.text))
-    removed = list(rows.fetch(db, (each.id for each in result.removed if each.id in stored)).values())
-    rows.reindex(db, stale | rows.remove(db, removed))
-    return replace(result, added=added, changed=changed, removed=removed)
-
-
-def _conflict(cause: str) -> StoreError:
-    return StoreError(f"{cause} in the meantime, so nothing was stored. Dream again.")

@@ -161,7 +161,7 @@ class Meter:
     ) -> AbstractAsyncContextManager[Bill]:
         """Have the tenant's and the sender's budgets admit a call. The turn of a program costs nothing."""
         budget = self.budget
-        if not budget.account or model.name in (ev.GUEST, ev.WORKFLOW):
+        if not budget.account or model.name in ev.PROGRAMS:
             return nullcontext(Bill())
         # It is in a runner's turn that its approved calls are made.
         is_owed = is_runner and any(step.is_owed for step in self._state.steps)

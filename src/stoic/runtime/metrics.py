@@ -81,7 +81,7 @@ def of_run(agent: str, work: RunWork) -> RunWork:
 
 def of_model(agent: str, model: str, work: Awaitable[Reply]) -> Awaitable[Reply]:
     """Time a model call, and count its failure."""
-    return _model(agent, model, work) if is_on() and model not in (ev.GUEST, ev.WORKFLOW) else work
+    return _model(agent, model, work) if is_on() and model not in ev.PROGRAMS else work
 
 
 def note_usage(agent: str, model: str, usage: Usage) -> None:

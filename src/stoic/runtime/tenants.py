@@ -8,7 +8,7 @@ from msgspec import json
 
 from stoic.kernel.errors import UsageError
 from stoic.kernel.inbox import storable
-from stoic.kernel.messages import as_name
+from stoic.kernel.messages import as_sender
 from stoic.runtime.run import current_run
 from stoic.storage import SessionInfo, Store
 from stoic.storage.scoped import ScopedStore, sender_of, tenant_of, tenant_store
@@ -57,7 +57,7 @@ def whom_for(
 ) -> tuple[Store, SessionInfo]:
     """Check a run's options. Give the store for its writer, and a listing that has only whom it is for."""
     store, only = scope(store, tenant), sender_of(store)
-    if sender is not None and only not in (None, as_name("A sender", sender)):
+    if sender is not None and only not in (None, sender := as_sender(sender)):
         raise UsageError(f"This is scoped to another sender, and cannot run for {sender!r}.")
     about = SessionInfo(id="", tenant=tenant_of(store), sender=sender or only, metadata=as_metadata(metadata))
     return tenant_store(store), about

@@ -48,7 +48,7 @@ async def of_agent(agent: str, model: str, session: str, work: Awaitable[None]) 
 
 def of_model(model: str, request: Request, work: Awaitable[Reply], *, is_screened: bool) -> Awaitable[Reply]:
     """Trace a model call. A reply that guardrails have yet to see is never captured."""
-    is_traced = is_on() and model not in (ev.GUEST, ev.WORKFLOW)
+    is_traced = is_on() and model not in ev.PROGRAMS
     return _model_span(model, request, work, is_screened) if is_traced else work
 
 

@@ -28,6 +28,7 @@ from stoic.kernel.limits import Limits
 from stoic.kernel.messages import as_name
 from stoic.kernel.usage import Usage
 from stoic.memory import Journal
+from stoic.memory.ranking import NOT_CLOSE
 from stoic.providers.presets import as_provider
 from stoic.runtime.config import RunConfig, new_session_id
 from stoic.runtime.gate import Gate
@@ -114,7 +115,8 @@ class Sandbox:
             capabilities=granted,
             config=storable(dict(config or {}), "config="),
             database=GuestDatabase(self.store, name, data_folder(data_dir), database_mb),
-            journal=(memory or Journal(self.store, name, embedder=None)) if "journal" in granted else None,
+            journal=(memory or Journal(self.store, name, embedder="auto")) if "journal" in granted else None,
+            max_distance=None if memory else NOT_CLOSE,
             broker=_broker(endpoints, intent_policy) if granted & {"http", "websocket"} else None,
             model=None if model is None else as_provider(model),
             servers=mcp,

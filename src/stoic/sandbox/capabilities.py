@@ -2,9 +2,11 @@
 
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeVar
 
 from msgspec import json
+from pydantic import BeforeValidator
+from pydantic_core import from_json
 
 from stoic._util.aio import call_off_loop
 from stoic._util.wording import unknown
@@ -41,6 +43,8 @@ class Grants:
     """These agents are reached some other way than by their mailbox."""
     mailboxes: Collection[str] | None = None
     """Only these agents take mail. It is None where no `stoic.toml` says which there are."""
+    max_distance: float | None = None
+    """The default journal leaves out what is not close at all, as it does when it has only keywords."""
 
 
 @dataclass
@@ -58,9 +62,18 @@ F = TypeVar("F", bound=Callable[..., Any])
 Context = ToolContext[GuestState]
 Parameters = list[Any] | dict[str, Any] | None
 
+
+def from_json_text(value: Any) -> Any:
+    """Read a value that a guest has given as JSON text. Blank text stands for nothing."""
+    if not isinstance(value, str):
+        return value
+    return from_json(value, allow_inf_nan=False) if value.strip() else []
+
+
 CAPABILITIES = ("database", "journal", "mcp", "http", "websocket", "infer", "a2a")
 _MOST_SOCKETS = 16
 _MOST_HITS = 100
+Embedding = Annotated[list[float], BeforeValidator(from_json_text)]
 
 
 class HostFunction(NamedTuple):
@@ -146,7 +159,7 @@ def _hits(entries: list[Entry]) -> list[dict[str, Any]]:
 
 @_host_function("journal", "memory:write")
 async def journal_insert(
-    ctx: Context, content: str, embedding: list[float] | None = None, provenance: dict[str, str] | None = None
+    ctx: Context, content: str, embedding: Embedding | None = None, provenance: dict[str, str] | None = None
 ) -> int:
     given = dict(provenance or {})
     fetcher = given.pop("fetcher_did", "") or given.pop("fetcher_id", "")
@@ -164,20 +177,22 @@ async def journal_insert(
 
 
 @_host_function("journal", "memory:read")
-async def journal_search(ctx: Context, embedding: list[float], limit: int = 5) -> Any:
+async def journal_search(ctx: Context, embedding: Embedding, limit: int = 5) -> Any:
     return _hits(await _journal(ctx).search_vector(embedding, **_search_options(ctx, limit)))
 
 
 @_host_function("journal", "memory:read")
 async def journal_search_hybrid(
-    ctx: Context, text: str, embedding: list[float] | None = None, limit: int = 5
+    ctx: Context, text: str, embedding: Embedding | None = None, limit: int = 5
 ) -> Any:
-    return _hits(await _journal(ctx).search(text, embedding=embedding or None, **_search_options(ctx, limit)))
+    options = {"embedding": embedding} if embedding else {"max_distance": ctx.deps.grants.max_distance}
+    return _hits(await _journal(ctx).search(text, **(_search_options(ctx, limit) | options)))
 
 
 @_host_function("journal", "memory:read")
 async def memory_query(ctx: Context, query: str, top_k: int = 5) -> Any:
-    return _hits(await _journal(ctx).search(query, **_search_options(ctx, top_k)))
+    options = _search_options(ctx, top_k)
+    return _hits(await _journal(ctx).search(query, max_distance=ctx.deps.grants.max_distance, **options))
 
 
 @_host_function("http", "net:request")
@@ -191,6 +206,9 @@ async def http_fetch(
 ) -> Any:
     if method != method.upper():  # The gate judged it as it is written, so "post" got past a rule on POST.
         raise ToolError("A method is written in capitals, as in POST.")
+    headers = dict(headers or {})
+    if _is_json(body) and "content-type" not in map(str.lower, headers):
+        headers["Content-Type"] = "application/json"
     assert ctx.deps.grants.broker
     response = await ctx.deps.grants.broker.fetch(
         url, method=method, body=body, headers=headers, intent=intent
@@ -203,6 +221,14 @@ async def http_fetch(
         "headers": response.headers,
         "url": response.url,
     }
+
+
+def _is_json(body: str) -> bool:
+    """Only an object or an array counts, since 42 and true are plain text too."""
+    try:
+        return isinstance(from_json(body, allow_inf_nan=False), dict | list)
+    except ValueError:
+        return False
 
 
 def _socket(ctx: Context, handle: int) -> Any:

@@ -44,7 +44,9 @@ class GuestServices:
         if name == "mcp_call":
             self._require("mcp", name)
             remote = await self._server_tool(given.get("tool"))
-            return wire.dumps(await self._gated(remote, given.get("arguments", {})))
+            if isinstance(passed := given.get("arguments", {}), str):
+                passed = arguments_from(passed.strip() or "{}")
+            return wire.dumps(await self._gated(remote, passed))
         if name not in FUNCTIONS:
             raise CallFailed(unknown("function", name[:100], FUNCTIONS))
         capability, tool, has_effects = FUNCTIONS[name]

@@ -31,6 +31,7 @@ from stoic.server.shapes import (
     Json,
     ListedAgent,
     Name,
+    Sender,
     Started,
     UsageReport,
     gives,
@@ -87,7 +88,7 @@ class Needs(Body):
 
 class NewMessage(Start):
     message: Content
-    sender: Name | None = Field(None, description="By default the caller. Only an admin can name another.")
+    sender: Sender | None = Field(None, description="By default the caller. Only an admin can name another.")
     channel: Name = "default"
     needs: Needs = Field(default_factory=Needs)
 
@@ -274,7 +275,7 @@ async def report_usage(
     until: Annotated[str | None, Query(description="The last day.")] = None,
     agent: Name | None = None,
     model: Name | None = None,
-    sender: Name | None = None,
+    sender: Sender | None = None,
 ) -> Json:
     """Sum up model calls, by agent unless `by` says otherwise. Each counts once."""
     rows = await backend.store.usage(

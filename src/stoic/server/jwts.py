@@ -166,4 +166,6 @@ def _claim(claims: Any, name: str) -> Any:
 def _name(claims: dict[str, Any], claim: str) -> str:
     if type(value := _claim(claims, claim)) not in (str, int):
         raise UsageError(f"It needs the claim {claim!r}, as text.")
+    if str(value) != str(value).strip():  # To its issuer, "ann " may be another person than "ann".
+        raise UsageError(f"Its claim {claim!r} starts or ends with a space.")
     return str(value)

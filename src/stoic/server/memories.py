@@ -12,7 +12,7 @@ from stoic.memory import Journal, Scope
 from stoic.memory.entries import Kind
 from stoic.sandbox.box import grants_of
 from stoic.server.backend import Backend, Serving
-from stoic.server.shapes import Body, Forgotten, Json, Memories, Name, Remembered, gives
+from stoic.server.shapes import Body, Forgotten, Json, Memories, Name, Remembered, Sender, gives
 from stoic.service.dispatch import Job, logger
 from stoic.storage import Store
 from stoic.storage.scoped import tenant_of, tenant_store
@@ -50,8 +50,9 @@ class NewMemory(Body):
     kind: Kind = "fact"
     importance: float = Field(0.5, ge=0, le=1)
     tags: list[Name] = Field(default_factory=list, max_length=100)
-    sender: Name | None = None
+    sender: Sender | None = None
     project: Name | None = None
+    author: Name | None = None
 
 
 @router.get("/memory", responses=gives(Memories))
@@ -59,16 +60,22 @@ async def search_memory(
     agent: Name,
     backend: Serving,
     q: Annotated[str, Query(max_length=2000, description="Without it, the newest are listed.")] = "",
-    sender: Name | None = None,
+    sender: Sender | None = None,
     project: Name | None = None,
     limit: Annotated[int, Query(ge=1, le=_MOST)] = 50,
+    max_distance: Annotated[
+        float | None, Query(ge=0, le=2, description="What is farther in meaning needs a word of `q`.")
+    ] = None,
+    explain: Annotated[bool, Query(description="Each hit's `why` gives the parts of its score.")] = False,
 ) -> Json:
     journal = _journal(backend, agent)
     own = None if backend.is_admin else backend.principal.sender
     scope = Scope(journal.agent, own or sender, project) if own or sender or project else None
     most = _MOST if own else limit  # A sender's scope also has the entries that are everyone's.
     found = await (
-        journal.search(q, top_k=most, scope=scope) if q.strip() else journal.entries(scope, limit=most)
+        journal.search(q, top_k=most, scope=scope, max_distance=max_distance, explain=explain)
+        if q.strip()
+        else journal.entries(scope, limit=most)
     )
     if own:
         found = [each for each in found if each.sender == own and sender in (None, own)]
@@ -96,7 +103,7 @@ async def delete_memory(agent: Name, id: Annotated[int, Path(ge=1, lt=2**63)], b
 
 
 @router.delete("/senders/{sender}", responses=gives(Forgotten))
-async def forget_sender(agent: Name, sender: Name, request: Request, backend: Serving) -> Json:
+async def forget_sender(agent: Name, sender: Sender, request: Request, backend: Serving) -> Json:
     """Delete a sender's sessions, and all that was derived from them."""
     if not (backend.is_admin or sender == backend.principal.sender):
         raise HTTPException(404, f"There is no sender {sender!r}.")
@@ -115,7 +122,7 @@ def _journal(backend: Backend, agent: str) -> Journal:
         journal, tenant = grants_of(guest.box).journal, tenant_of(backend.store)
         if journal:
             return journal.for_tenant(tenant) if tenant else journal
-        return Journal(tenant_store(backend.store), agent, embedder=None)
+        return Journal(tenant_store(backend.store), agent, embedder="auto")
     if not isinstance(memory := memory_store(backend.fleet.agent(agent)), Journal):
         raise UsageError(f"The memory of {agent} is its own store, and the API reads only a Journal.")
     return memory

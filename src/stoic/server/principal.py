@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from stoic._util.wording import unknown
 from stoic.kernel.errors import StoicError, UsageError
-from stoic.kernel.messages import as_name
+from stoic.kernel.messages import as_name, as_sender
 
 if TYPE_CHECKING:
     from starlette.requests import Request
@@ -47,9 +47,10 @@ class Principal:
             raise UsageError(unknown("role", str(self.role), ROLES))
         if self.sender is None and self.role != "admin":
             raise UsageError(f"The role {self.role!r} needs a sender, which says whose sessions are theirs.")
-        for what, name in (("A sender", self.sender), ("A tenant", self.tenant)):
-            if name is not None:
-                as_name(what, name)
+        if self.sender is not None:
+            object.__setattr__(self, "sender", as_sender(self.sender))
+        if self.tenant is not None:
+            as_name("A tenant", self.tenant)
 
     def has_role(self, role: Role) -> bool:
         """Say whether they have this role, or one above it."""

@@ -11,7 +11,7 @@ from stoic.agent.internals import internals
 from stoic.kernel.errors import UsageError
 from stoic.runtime.session import check_owner
 from stoic.server.backend import Serving
-from stoic.server.shapes import Body, Json, Name, Schedules, gives
+from stoic.server.shapes import Body, Json, Name, Schedules, Sender, gives
 from stoic.storage import SessionInfo
 from stoic.storage.queues import Missed, Schedule, new_schedule
 from stoic.workflows.workflow import Workflow, definition_of
@@ -29,7 +29,7 @@ class NewSchedule(Body):
     cron: Name | None = None
     timezone: Name = "UTC"
     session: Name | None = Field(None, description="The session that gets the prompt. By default a new one.")
-    sender: Name | None = Field(None, description="Or else the person whose conversation gets it.")
+    sender: Sender | None = Field(None, description="Or else the person whose conversation gets it.")
     missed: Missed = Field("once", description="What happens to times that pass while no server runs.")
 
 

@@ -12,7 +12,7 @@ from stoic._util.wording import unknown
 from stoic.kernel.events import Status
 from stoic.kernel.hosted import Citation
 from stoic.kernel.inbox import Pending
-from stoic.kernel.messages import as_name
+from stoic.kernel.messages import as_name, as_sender
 from stoic.kernel.usage import Usage
 from stoic.memory import Entry
 from stoic.runtime.views import AuditRow, ContextUse
@@ -22,6 +22,7 @@ from stoic.storage.queues import Schedule
 Name = Annotated[
     str, Field(min_length=1, max_length=200), AfterValidator(lambda name: as_name("A name", name))
 ]
+Sender = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(as_sender)]
 Position = Annotated[int, Field(ge=0, le=2**31)]
 _REFERENCE = "#/components/schemas/{name}"
 

@@ -4,17 +4,19 @@ import asyncio
 import sqlite3
 from collections.abc import Iterable
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from stoic.kernel.errors import StoreError, UsageError
 from stoic.memory.conversations import CONVERSATIONS
-from stoic.memory.postgres_index import PostgresIndex
-from stoic.memory.rows import JOURNAL, Rows
+from stoic.memory.rows import JOURNAL, index_all, trim_senders
+from stoic.memory.word_index import TABLE_NAMES
 from stoic.sandbox.database import GUEST_IMAGES, file_name_for
+from stoic.skills.passage_index import KNOWLEDGE
 from stoic.storage.balances import BALANCES
 from stoic.storage.postgres import copy
 from stoic.storage.postgres.copy import Progress
-from stoic.storage.postgres.pool import Connection, Transaction, table_names
+from stoic.storage.postgres.pool import Transaction, table_names
 from stoic.storage.postgres.store import PostgresStore
 from stoic.storage.queues import MAIL, RATES, SCHEDULES
 from stoic.storage.scoped import ScopedStore, own_name
@@ -27,6 +29,7 @@ FEATURES = {
     each.name: each
     for each in (
         JOURNAL,
+        KNOWLEDGE,
         CONVERSATIONS,
         GUEST_IMAGES,
         MAIL,
@@ -39,17 +42,16 @@ FEATURES = {
     )
 }
 # In the order of their making, so a row comes after those that it refers to. Leases died with their holders.
-# Snapshots are made again.
+# Snapshots and the index of words are made again.
 _TABLES = """SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT IN ('features', 'leases')
     AND name <> 'snapshots'
     AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'memory_words*' ORDER BY rowid"""
-_ENTRIES_A_BATCH = 250
 
 
 def copy_store(path: Path, store: PostgresStore, guests: Iterable[str], progress: Progress) -> dict[str, int]:
     """Copy everything or nothing, and give each table's rows. `guests` are those without a session."""
     with copy.alone_in(path) as source:
-        tables = [name for (name,) in source.execute(_TABLES)]
+        tables = [name for (name,) in source.execute(_TABLES) if name not in TABLE_NAMES]
         files = _guests_files(path, _database_names(source, store, list(guests)))
         asyncio.run(_make_tables(store, [*_features(source, path), *([GUEST_IMAGES] if files else [])]))
         with copy.filling(store) as target:
@@ -63,7 +65,8 @@ def copy_store(path: Path, store: PostgresStore, guests: Iterable[str], progress
             copy.continue_sequences(source, target)
             target.execute(f"ANALYZE {', '.join(tables)}")
             if "memories" in tables:
-                _index_journals(target, store, progress)
+                trim_senders(Transaction(target))
+                index_all(Transaction(target), partial(progress, "Indexing memories"))
     return counts
 
 
@@ -72,9 +75,10 @@ def _features(source: sqlite3.Connection, path: Path) -> list[Feature]:
         return []
     versions = dict(source.execute("SELECT name, version FROM features"))
     for name, version in versions.items():
-        if name not in FEATURES or version != len(FEATURES[name].migrations):
+        is_released_journal = (name, version) == (JOURNAL.name, 2)  # It lacks only what has a default.
+        if not (is_released_journal or (name in FEATURES and version == len(FEATURES[name].migrations))):
             raise StoreError(f"Another version of Stoic wrote {name} in {path}. Copy with that version.")
-    return [FEATURES[name] for name in versions]
+    return [feature for name, feature in FEATURES.items() if name in versions]
 
 
 async def _make_tables(store: PostgresStore, features: list[Feature]) -> None:
@@ -113,16 +117,3 @@ def _image(file: Path) -> bytes:
     # Through SQLite, which first undoes a write that a crash cut short.
     with closing(sqlite3.connect(file)) as db:
         return db.serialize() if db.execute("PRAGMA page_count").fetchone()[0] else b""
-
-
-def _index_journals(target: Connection, store: PostgresStore, progress: Progress) -> None:
-    db, done = Transaction(target), 0
-    journals = db.execute("SELECT agent, array_agg(id ORDER BY id) FROM memories GROUP BY agent").fetchall()
-    total = sum(len(ids) for _, ids in journals)
-    for agent, ids in journals:
-        rows = Rows(agent, PostgresIndex(tables_of(store, JOURNAL), agent))
-        for start in range(0, len(ids), _ENTRIES_A_BATCH):
-            batch = set(ids[start : start + _ENTRIES_A_BATCH])
-            rows.reindex(db, batch)
-            done += len(batch)
-            progress("Indexing memories", done, total)

@@ -27,8 +27,13 @@ def read_bytes(file: Path, *, megabytes: int) -> bytes:
 
 def read_text(file: Path, *, megabytes: int = 1) -> str:
     """Read a UTF-8 file, or raise `UsageError` with the reason."""
+    return as_text(read_bytes(file, megabytes=megabytes))
+
+
+def as_text(data: bytes) -> str:
+    """Decode a UTF-8 file's bytes, or raise `UsageError`."""
     try:
-        text = with_plain_newlines(read_bytes(file, megabytes=megabytes).decode("utf-8-sig"))
+        text = with_plain_newlines(data.decode("utf-8-sig"))
     except UnicodeDecodeError:
         text = "\0"
     if "\0" in text:
@@ -52,9 +57,11 @@ def named(name: str, entries: list[Path]) -> Path | None:
 
 class Passage(NamedTuple):
     line: int
+    """Like `page`, it is 0 in a kind of file that has none."""
     headings: str
     """The passage stands under these headings, outermost first."""
     text: str
+    page: int = 0
 
 
 def passages(text: str) -> Iterator[Passage]:

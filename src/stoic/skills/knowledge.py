@@ -1,136 +1,192 @@
-"""The `knowledge` tool, and the folder of Markdown and text that it searches by default."""
+"""The `knowledge` tool, and the folder of documents that it searches by default."""
 
+import asyncio
 import logging
 import os
-import re
-import sqlite3
-import threading
-import unicodedata
-import weakref
-from collections.abc import AsyncIterable, Iterator
+from collections.abc import AsyncIterable, Callable, Iterator, Mapping
 from contextlib import suppress
-from itertools import islice, pairwise
+from functools import partial
+from hashlib import sha256
+from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
+from weakref import WeakValueDictionary
 
 from stoic._util.aio import call_off_loop
 from stoic.kernel.errors import UsageError
 from stoic.kernel.messages import encodable
-from stoic.skills.documents import passages, read_text
+from stoic.memory.engine import checked_query
+from stoic.memory.models import Embedder
+from stoic.memory.words import parse_query, terms_in
+from stoic.providers.remote import RemoteModel
+from stoic.skills.documents import Passage, read_bytes
+from stoic.skills.formats import format_of
+from stoic.skills.passage_index import BATCH, Parsed, PassageIndex, Version
+from stoic.storage import Store, open_store
+from stoic.storage.sql_store import is_sql
+from stoic.storage.store import unscoped
 from stoic.tools import Tool, tool
 
-_SUFFIXES = (".md", ".markdown", ".mdx", ".txt", ".text", ".rst")
-_LARGEST_FILE_MB = 20
-_LONGEST_QUERY = 2000
-_MOST_TERMS = 64
 _MOST_HITS = 20
-_MARK = "\x01"
-# Chinese and Japanese put no spaces between words, so each of their characters is indexed as one.
-_UNSPACED = re.compile(r"([\u3040-\u30ff\u3400-\u9fff]+)")
-# ASCII other than letters and digits holds all of FTS5's syntax.
-_WORD = re.compile(r"[^\s\x00-/:-@\[-`{-\x7f]+")
-
-_TABLE = """CREATE VIRTUAL TABLE passages USING fts5(
-    title, words, file UNINDEXED, line UNINDEXED, headings UNINDEXED, text UNINDEXED,
-    tokenize = 'porter unicode61 remove_diacritics 2')"""
-_INSERT = (
-    "INSERT INTO passages (rowid, title, words, file, line, headings, text) VALUES (?, ?, ?, ?, ?, ?, ?)"
-)
-_SEARCH = """SELECT file, line, headings, text, highlight(passages, 1, ?, '')
-    FROM passages WHERE passages MATCH ? ORDER BY rank LIMIT ?"""
-
-
-class _Indexed(NamedTuple):
-    stamp: tuple[int, ...]
-    rows: range
 
 
 class KnowledgeFolder:
-    """A knowledge folder searches the Markdown and text files below it, as they are at each search.
+    """A knowledge folder searches the documents below it, as they are at each search.
 
-    hits = await KnowledgeFolder("./handbook").retrieve("refund deadline", top_k=3)
+    Its index is in `store`, where other processes find it, or else in memory. `embedder` is as for a journal.
+
+    Example:
+        hits = await KnowledgeFolder("./handbook", store="agent.db").retrieve("refund deadline", top_k=3)
     """
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
+    def __init__(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        store: str | os.PathLike[str] | Store | None = None,
+        embedder: str | RemoteModel | Callable[[list[str]], Any] | None = "auto",
+    ) -> None:
         if not os.path.isdir(os.path.expanduser(path)):
             raise UsageError(f"The knowledge folder {os.fspath(path)!r} is not a folder.")
         self._root = Path(path).expanduser().resolve()
-        self._files: dict[str, _Indexed] = {}
-        self._next_row = 0
-        self._lock = threading.Lock()
-        self._db = sqlite3.connect(":memory:", check_same_thread=False)
-        weakref.finalize(self, self._db.close).atexit = False
-        self._db.execute(_TABLE)
+        self._store = unscoped(open_store(":memory:" if store is None else store))
+        if not is_sql(self._store):
+            raise UsageError(
+                "Only SQLite or PostgreSQL can keep a knowledge folder's index. Leave out store=."
+            )
+        self._embedder = None if embedder is None else Embedder(embedder)
+        self._index: PassageIndex | None = None
+        self._seen: dict[str, Version] = {}
+        """Machines that share a store have different stamps, so each keeps its own too."""
+        self._problems: dict[str, str] = {}
+        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     async def retrieve(self, query: str, top_k: int = 5) -> list[str]:
-        """Give the best passages, each under its `file:line`. No part of the query is read as syntax."""
-        hits: list[str] = await call_off_loop(self._search, query, top_k)
-        return hits
-
-    def _search(self, query: str, top_k: int) -> list[str]:
-        if top_k < 1 or not (expression := _expression(query)):
+        """Give the best passages, each under its file and its line or page. The query has no syntax."""
+        if not (query := checked_query(query)) or top_k < 1:
             return []
-        with self._lock:
-            self._refresh()
-            rows = self._db.execute(_SEARCH, (_MARK, expression, min(top_k, 2**31))).fetchall()
-        return [_hit(*row) for row in rows]
+        known = self._problems
+        for file, problem in sorted((await self.update()).items() - known.items()):
+            logging.getLogger("stoic").warning("%r is left out of the knowledge. %s", file, problem)
+        assert self._index
+        return [_hit(query, *each) for each in await self._index.search(query, min(top_k, 2**31))]
 
-    def _refresh(self) -> None:
+    async def update(self, progress: Callable[[float, int], object] | None = None) -> dict[str, str]:
+        """Index the files that have changed, as a search would, and give each unreadable one's problem.
+
+        It calls `progress(done, total)` as it goes, in files.
+        """
+        async with self._turns.setdefault(id(asyncio.get_running_loop()), asyncio.Lock()):
+            index = self._index = self._index or await PassageIndex.open(
+                self._store, self._root, self._embedder
+            )
+            stored = await index.versions()
+            changed, touched, problems = await asyncio.to_thread(self._compare, stored)
+            if touched:
+                await index.restamp(touched)
+            await self._index_files(index, stored, changed, problems, progress or (lambda done, total: None))
+            self._problems = dict(sorted(problems.items()))
+            return dict(self._problems)
+
+    def _compare(
+        self, stored: Mapping[str, Version]
+    ) -> tuple[dict[str, Path | None], dict[str, Version], dict[str, str]]:
+        """Give the files to index or to remove, those that were only touched, and the known problems."""
+        changed: dict[str, Path | None] = dict.fromkeys(stored)
+        touched: dict[str, Version] = {}
+        problems: dict[str, str] = {}
+        for name, path, stamp in self._listing():
+            known, seen = stored.get(name), self._seen.get(name)
+            if known and known.stamp != stamp and not (seen and seen[:2] == (stamp, known.digest)):
+                if known.digest and _digest_of(path) == known.digest:
+                    touched[name] = self._seen[name] = Version(stamp, known.digest)
+                else:
+                    known = None
+            if known is None:
+                changed[name] = Path(path)
+                continue
+            del changed[name]
+            problems |= {name: known.problem} if known.problem else {}
+        return changed, touched, problems
+
+    def _listing(self) -> Iterator[tuple[str, str, str]]:
+        """Yield each document's name in the folder, its path and its stamp."""
         if not self._root.is_dir():
             raise UsageError(f"The knowledge folder {self._root} is gone.")
-        stamps = dict(self._stamps())
-        for file in [file for file, known in self._files.items() if known.stamp != stamps.get(file)]:
-            rows = self._files.pop(file).rows
-            self._db.execute("DELETE FROM passages WHERE rowid >= ? AND rowid < ?", (rows.start, rows.stop))
-        for file in sorted(stamps.keys() - self._files.keys()):
-            self._files[file] = _Indexed(stamps[file], self._add(Path(file)))
-        self._db.commit()
-
-    def _stamps(self) -> Iterator[tuple[str, tuple[int, ...]]]:
         for folder, folders, names in os.walk(self._root):
-            folders[:] = [each for each in folders if each[0] != "." and each != "node_modules"]
-            for name in (each for each in names if each[0] != "." and each.lower().endswith(_SUFFIXES)):
-                file = os.path.join(folder, name)
-                if not os.path.islink(file) or Path(os.path.realpath(file)).is_relative_to(self._root):
+            folders[:] = sorted(each for each in folders if each[0] != "." and each != "node_modules")
+            inside = "".join(f"{part}/" for part in Path(folder).relative_to(self._root).parts)
+            for name in sorted(filter(format_of, names)):
+                path = os.path.join(folder, name)
+                if not os.path.islink(path) or Path(os.path.realpath(path)).is_relative_to(self._root):
                     with suppress(OSError):  # It has just been deleted.
-                        stat = os.stat(file)
-                        yield file, (stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size, stat.st_ino)
+                        yield _storable(inside + name), path, _stamp_of(path)
 
-    def _add(self, file: Path) -> range:
+    async def _index_files(
+        self,
+        index: PassageIndex,
+        stored: Mapping[str, Version],
+        changed: Mapping[str, Path | None],
+        problems: dict[str, str],
+        progress: Callable[[float, int], object],
+    ) -> None:
+        def show(done: int, under_way: int, share: float) -> None:
+            progress(done + share * under_way, len(changed))
+
+        waiting, done = iter(changed.items()), 0
+        while files := await asyncio.to_thread(_parse_some, waiting, problems):
+            news = [each for each in files if each.version or each.file in stored]
+            await index.put(news, partial(show, done, len(files)))
+            self._seen |= {each.file: each.version for each in files if each.version}
+            progress(done := done + len(files), len(changed))
+
+
+def _parse_some(waiting: Iterator[tuple[str, Path | None]], problems: dict[str, str]) -> list[Parsed]:
+    """Read files until they fill a batch, and add to `problems` those that cannot be read."""
+    files, size = [], 0
+    for name, path in waiting:
+        version, found = None, []
         try:
-            found = list(passages(read_text(file, megabytes=_LARGEST_FILE_MB)))
-        except UsageError as error:
-            logging.getLogger("stoic").warning("%r is left out of the knowledge. %s", str(file), error)
-            found = []
-        name = encodable(file.relative_to(self._root).as_posix())
-        stem = name.rpartition(".")[0]
-        rows = range(self._next_row, self._next_row + len(found))
-        self._next_row = rows.stop
-        values = (
-            (row, _spaced(f"{stem} {each.headings}"), _spaced(each.text), name, *each)
-            for row, each in zip(rows, found, strict=True)
-        )
-        self._db.executemany(_INSERT, values)
-        return rows
+            if path and (kind := format_of(name)):
+                # These faults are this machine's, so they are not stored for others to find.
+                kind.check_installed()
+                stamp, data = _stamp_of(path), read_bytes(path, megabytes=kind.megabytes)
+                version = Version(stamp, sha256(data).hexdigest())
+                found = kind.read(data)
+        except (UsageError, OSError) as error:
+            problems[name] = encodable(str(error)).replace("\0", "")
+            version = version and version._replace(problem=problems[name])
+        files.append(Parsed(name, version, found))
+        if (size := size + len(found) + 1) >= BATCH:
+            break
+    return files
 
 
-def _spaced(text: str) -> str:
-    plain = unicodedata.normalize("NFKC", text).replace(_MARK, " ")
-    return plain if plain.isascii() else _UNSPACED.sub(lambda run: f" {' '.join(run[0])} ", plain)
+def _stamp_of(path: str | Path) -> str:
+    stat = os.stat(path)
+    return f"{stat.st_mtime_ns} {stat.st_ctime_ns} {stat.st_size} {stat.st_ino}"
 
 
-def _expression(query: str) -> str:
-    terms: list[str] = []
-    plain = unicodedata.normalize("NFKC", encodable(query[:_LONGEST_QUERY]))
-    for word in _WORD.findall(_UNSPACED.sub(r" \1 ", plain)):
-        terms += map(" ".join, pairwise(word)) if word[1:] and _UNSPACED.match(word) else [word]
-    return " OR ".join(f'"{term}"' for term in list(dict.fromkeys(terms))[:_MOST_TERMS])
+def _digest_of(path: str) -> str:
+    kind = format_of(path)
+    try:
+        return sha256(read_bytes(Path(path), megabytes=kind.megabytes if kind else 0)).hexdigest()
+    except UsageError:
+        return ""
 
 
-def _hit(file: str, line: int, headings: str, text: str, marked: str) -> str:
-    """Format a hit. It names the line whose matching words are longest, and so most telling."""
-    weights = [sum(map(len, set(re.findall(rf"{_MARK}(\w+)", each)))) for each in marked.split("\n")]
-    return f"{file}:{line + weights.index(max(weights))}{f' ({headings})' if headings else ''}\n{text}"
+def _storable(name: str) -> str:
+    return os.fsencode(name).decode(errors="backslashreplace")
+
+
+def _hit(query: str, file: str, passage: Passage) -> str:
+    """Format a hit. In a text, it names the line whose matching words are longest, and so most telling."""
+    place = f", page {passage.page}" if passage.page else ""
+    if passage.line:
+        sought = set(parse_query(query).stems.values())
+        weights = [sum(map(len, sought & each.keys())) for each in terms_in(passage.text.split("\n"))]
+        place = f":{passage.line + weights.index(max(weights))}"
+    return f"{file}{place}{f' ({passage.headings})' if passage.headings else ''}\n{passage.text}"
 
 
 class Source(Protocol):
@@ -138,13 +194,18 @@ class Source(Protocol):
         """Give the texts that best answer the query. This may be async."""
 
 
-def knowledge_tool(given: Source | str | os.PathLike[str]) -> Tool:
-    source = KnowledgeFolder(given) if isinstance(given, str | os.PathLike) else given
-    if isinstance(source, type) or not callable(getattr(source, "retrieve", None)):
+def as_source(given: Source | str | os.PathLike[str], store: Store) -> Source:
+    """Check an agent's `knowledge=`. A folder's index goes in the agent's store, if that can hold one."""
+    if isinstance(given, str | os.PathLike):
+        return KnowledgeFolder(given, store=store if is_sql(store) else None)
+    if isinstance(given, type) or not callable(getattr(given, "retrieve", None)):
         raise UsageError(
             f"knowledge= takes a folder, or an object with retrieve(query, top_k), not {given!r}."
         )
+    return given
 
+
+def knowledge_tool(source: Source) -> Tool:
     async def knowledge(query: str, top_k: int = 5) -> str:
         """Search the knowledge base for the passages that best match a query."""
         top_k = min(max(top_k, 1), _MOST_HITS)

@@ -26,9 +26,18 @@ from stoic.kernel.errors import LeaseLost, StoreError
 from stoic.storage.files import FILE_TABLES, Files, hold_files
 from stoic.storage.snapshots import SNAPSHOT_TABLE, SQLITE_TRIGGER
 from stoic.storage.spending import OF_A_CALL, SPENDING_TABLE, add_appended, count_format_1, rows_of_append
-from stoic.storage.sql_store import FIELDS, TENANT_COLUMNS, WAIT_COLUMNS, forked, lost, row_of, unlisted
+from stoic.storage.sql_store import (
+    FIELDS,
+    TENANT_COLUMNS,
+    TRIM_SENDERS,
+    WAIT_COLUMNS,
+    forked,
+    lost,
+    row_of,
+    unlisted,
+)
 from stoic.storage.store import SessionInfo
-from stoic.storage.tables import Migrations, Sql, is_current, migrate
+from stoic.storage.tables import Migrations, is_current, migrate
 
 T = TypeVar("T")
 
@@ -83,6 +92,7 @@ MIGRATIONS: Migrations = [
     """,
         TENANT_COLUMNS,
         FILE_TABLES,
+        TRIM_SENDERS,
         SPENDING_TABLE,
         count_format_1,
     ),
@@ -265,11 +275,6 @@ def check_lease(db: Connection, session: str, epoch: int) -> None:
         raise lost(session)
 
 
-def merge_memory_index(db: Sql) -> None:
-    """FTS5 deletes by adding a marker, which holds the word too. Only a full merge drops both."""
-    db.execute("INSERT INTO memory_words (memory_words) VALUES ('optimize')")
-
-
 def rewrite(db: Connection) -> bool:
     """Rebuild the file and empty its write-ahead log. Say whether other programs' readers let that happen.
 
@@ -277,8 +282,6 @@ def rewrite(db: Connection) -> bool:
     """
     db.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000:.0f}")
     try:
-        if db.execute("SELECT 1 FROM sqlite_master WHERE name = 'memory_words'").fetchall():
-            merge_memory_index(db)
         [(size,)] = db.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
         if size <= _MOST_BYTES_TO_REWRITE:
             db.execute("VACUUM")

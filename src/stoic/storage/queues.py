@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 from msgspec import Struct, json, structs
 
 from stoic.kernel.errors import UsageError
+from stoic.kernel.messages import as_sender
 from stoic.storage.scoped import ScopedStore, own_name, sender_of, tenant_of, whose_name
 from stoic.storage.store import Store, joined, stored_name, tables_of
 from stoic.storage.tables import Feature, Sql
@@ -201,6 +202,8 @@ def new_schedule(agent: str, *, at: datetime | None = None, **fields: Any) -> Sc
 
     from cronsim import CronSimError
 
+    if fields.get("sender"):
+        fields["sender"] = as_sender(fields["sender"])
     schedule = Schedule(agent=agent, **fields)
     if sum(each is not None for each in (at, schedule.cron, schedule.every)) != 1:
         raise UsageError("A schedule has exactly one of a time and a cron expression.")
@@ -265,7 +268,8 @@ class Schedules:
 
     async def forget(self, agent: str, sender: str) -> None:
         """Remove the agent's schedules for this sender."""
-        query = "DELETE FROM schedules WHERE agent = ? AND sender = ?"
+        # The first release did not trim a sender's name.
+        query = "DELETE FROM schedules WHERE agent = ? AND trim(sender) = ?"
         await self._tables.change(query, stored_name(self._store, agent), sender)
 
     async def all(self, **fields: str | None) -> list[Schedule]:

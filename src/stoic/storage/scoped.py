@@ -13,7 +13,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from stoic.kernel.errors import StoicError, UsageError
-from stoic.kernel.messages import as_name
+from stoic.kernel.messages import as_name, as_sender
 from stoic.storage.snapshots import Snapshots
 from stoic.storage.spending import Report, UsageRow
 from stoic.storage.sql_store import SqlStore
@@ -35,7 +35,7 @@ class ScopedStore(Store):
 
     def __init__(self, store: Store, tenant: str | None, sender: str | None = None) -> None:
         self.tenant = None if tenant is None else as_name("A tenant", tenant)
-        self.sender = sender_of(store) if sender is None else as_name("A sender", sender)
+        self.sender = sender_of(store) if sender is None else as_sender(sender)
         if isinstance(store, ScopedStore) and (
             store.tenant != tenant or store.sender not in (None, self.sender)
         ):

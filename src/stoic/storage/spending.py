@@ -20,7 +20,7 @@ from msgspec import DecodeError, Struct, field, json, structs
 
 from stoic._util.wording import unknown
 from stoic.kernel.errors import UsageError
-from stoic.kernel.messages import as_name
+from stoic.kernel.messages import as_name, as_sender
 from stoic.kernel.usage import Usage
 from stoic.storage.tables import Sql, migrate
 
@@ -128,6 +128,8 @@ class Report:
         if first and last and first > last:
             raise UsageError(f"The range of days is empty, since {first} comes after {last}.")
         tests = {"day >= ?": first, "day <= ?": last}
+        if (sender := only.get("sender")) is not None:
+            only["sender"] = as_sender(sender)
         for name, value in only.items():
             tests[f"{name} = ?"] = None if value is None else as_name(f"The {name}", value)
         self._tests = [test for test, value in tests.items() if value is not None]

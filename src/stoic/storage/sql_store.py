@@ -56,6 +56,8 @@ TENANT_COLUMNS = """ALTER TABLE sessions ADD COLUMN tenant TEXT;
     CREATE INDEX sessions_by_tenant ON sessions (tenant, updated) WHERE tenant IS NOT NULL;
     CREATE INDEX sessions_by_user ON sessions (tenant, sender, updated) WHERE tenant IS NOT NULL"""
 """This is a part of format 2, in both databases."""
+TRIM_SENDERS = "UPDATE sessions SET sender = trim(sender) WHERE sender <> trim(sender)"
+"""So is this."""
 _OF_THE_FORMAT = Feature(name="", migrations=[])
 """This reaches the tables that every store has. With no migrations, it is never listed in `features`."""
 RECORDS = Feature(
@@ -280,6 +282,8 @@ def stored_filters(
     if isinstance(before, int | float) and 1e11 <= before < 1e14:  # It would match every session.
         raise UsageError(f"before= takes seconds since 1970, not {before}. Is that in milliseconds?")
     stored = {**fields, "status": "unfinished"} if fields.get("status") == "running" else {**fields}
+    if isinstance(sender := fields.get("sender"), str):
+        stored["sender"] = sender.strip()
     for name in ("id", "parent") if "tenant" in fields else ():
         if (id := fields.get(name)) is not None:
             stored[name] = joined(fields["tenant"], id)

@@ -19,17 +19,19 @@ T = TypeVar("T")
 Dialect = Literal["sqlite", "postgresql"]
 Step = str | dict[Dialect, str] | Callable[["Sql"], None]
 Migrations = Sequence[Step | tuple[Step, ...]]
-"""Add to the end, since a released one never changes. {serial}, {real} and {bytes} stand for types."""
+"""Add to the end, since a released one never changes. {serial}, {key}, {real} and {bytes} stand for types."""
 
 _TYPES: dict[Dialect, dict[str, str]] = {
     "sqlite": {
         "serial": "INTEGER PRIMARY KEY AUTOINCREMENT",
+        "key": "INTEGER PRIMARY KEY",
         "real": "REAL",
         "bytes": "BLOB",
         "without_rowid": " WITHOUT ROWID",
     },
     "postgresql": {
         "serial": "BIGSERIAL PRIMARY KEY",
+        "key": "BIGINT PRIMARY KEY",
         "real": "DOUBLE PRECISION",
         "bytes": "BYTEA",
         "without_rowid": "",

@@ -25,6 +25,7 @@ from stoic.config.build import source_of
 from stoic.kernel.errors import SessionNotFound, StoicError, UsageError
 from stoic.kernel.events import Status
 from stoic.kernel.messages import as_name
+from stoic.memory.dream_rows import is_dream
 from stoic.runtime.config import new_session_id
 from stoic.runtime.session import check_owner
 from stoic.server.acp.content import content_of
@@ -168,7 +169,7 @@ class Host:
                 updated_at=datetime.fromtimestamp(info.updated, UTC).isoformat(),
             )
             for info in page
-            if not _started_elsewhere(info, agent)
+            if not (is_dream(info) or _started_elsewhere(info, agent))
         ]
         more = repr(page[-1].updated) if len(page) == _PAGE else None
         return schema.ListSessionsResponse(sessions=sessions, next_cursor=more)

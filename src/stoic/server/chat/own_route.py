@@ -13,7 +13,7 @@ from stoic.agent.detached import Detached
 from stoic.kernel.errors import Blocked, SessionBusy, SessionNotFound, UsageError
 from stoic.kernel.inbox import Pending
 from stoic.kernel.keys import run_key
-from stoic.kernel.messages import Content
+from stoic.kernel.messages import Content, as_sender
 from stoic.runtime.approvals import Choice as Verdict
 from stoic.runtime.follow import Follower
 from stoic.runtime.tenants import for_tenant
@@ -51,7 +51,7 @@ class Chats:
     ) -> None:
         if not (isinstance(sender, str) and sender):
             raise UsageError(f"Chats needs the sender whose chats they are, not {sender!r}.")
-        self._agent, self._sender = for_tenant(agent, tenant), sender
+        self._agent, self._sender = for_tenant(agent, tenant), as_sender(sender)
         self._options: RunOptions = {"sender": sender, "metadata": metadata, "deps": deps}
 
     async def respond(self, request: ChatRequest, *, version: int = 6) -> Response:

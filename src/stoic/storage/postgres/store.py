@@ -34,6 +34,7 @@ from stoic.storage.spending import OF_A_CALL, SPENDING_TABLE, add_appended, coun
 from stoic.storage.sql_store import (
     FIELDS,
     TENANT_COLUMNS,
+    TRIM_SENDERS,
     WAIT_COLUMNS,
     Doorbell,
     SqlStore,
@@ -191,6 +192,7 @@ MIGRATIONS: Migrations = [
         FILE_TABLES,
         POSTGRES_FILE_FUNCTIONS,
         _ERASE_SESSION,
+        TRIM_SENDERS,
         SPENDING_TABLE,
         _APPEND_AND_COUNT,
         count_format_1,

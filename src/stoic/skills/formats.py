@@ -1,0 +1,97 @@
+"""Reads each kind of file that a knowledge folder may hold, and cuts it into passages."""
+
+import warnings
+import zipfile
+from collections.abc import Callable
+from importlib.util import find_spec
+from io import BytesIO
+from pathlib import PurePath
+from typing import NamedTuple
+
+from stoic._util.wording import describe
+from stoic.kernel.documents import pages_in
+from stoic.kernel.errors import UsageError, missing_extra
+from stoic.kernel.media import PDF
+from stoic.kernel.messages import Document, encodable
+from stoic.skills.documents import Passage, as_text, passages
+
+_MOST_UNPACKED_MB = 100
+
+
+class Format(NamedTuple):
+    """A format says how one kind of file is read."""
+
+    read: Callable[[bytes], list[Passage]]
+    megabytes: int
+    """A larger file is left out."""
+    modules: tuple[str, ...] = ()
+
+    def check_installed(self) -> None:
+        """Raise a `UsageError` if a library that it needs is missing."""
+        if not all(map(find_spec, self.modules)):
+            raise missing_extra("documents", "Reading it")
+
+
+def format_of(name: str) -> Format | None:
+    """Give a file's format by its name, or None if it is no document."""
+    path = PurePath(name)
+    is_hidden = path.name.startswith((".", "~$"))  # Word keeps such a file beside each that is open.
+    return None if is_hidden else _FORMATS.get(path.suffix.lower())
+
+
+def _text(data: bytes) -> list[Passage]:
+    return list(passages(as_text(data)))
+
+
+def _pdf(data: bytes) -> list[Passage]:
+    pages = pages_in(Document(data, PDF))
+    if not any(pages):
+        raise UsageError("It has no text, so it may be a scan. Run it through OCR.")
+    return [Passage(0, "", each.text, page) for page, text in enumerate(pages, 1) for each in passages(text)]
+
+
+def _html(page: bytes | str) -> list[Passage]:
+    from bs4 import BeautifulSoup, UnusualUsageWarning
+    from markdownify import MarkdownConverter
+
+    converter = MarkdownConverter(
+        heading_style="atx", escape_asterisks=False, escape_underscores=False, strip=["a", "img"]
+    )
+    try:
+        with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
+            soup = BeautifulSoup(page, "html.parser")
+        for each in soup(["nav", "template", "noscript"]):
+            each.decompose()
+        text = converter.convert_soup(soup)
+    except Exception as error:
+        raise UsageError(f"It cannot be read as HTML ({describe(error)}).") from None
+    return [each._replace(line=0) for each in passages(encodable(text).replace("\0", ""))]
+
+
+def _word(data: bytes) -> list[Passage]:
+    import mammoth  # type: ignore[import-untyped]
+
+    try:
+        with zipfile.ZipFile(BytesIO(data)) as archive:
+            unpacked = sum(each.file_size for each in archive.infolist() if "/media/" not in each.filename)
+        if unpacked > _MOST_UNPACKED_MB << 20:
+            raise ValueError(f"it unpacks to more than {_MOST_UNPACKED_MB} MB")
+        page = mammoth.convert_to_html(BytesIO(data), convert_image=lambda image: []).value
+    except Exception as error:
+        raise UsageError(
+            f"It cannot be read as a Word file ({describe(error)}). Save it again as .docx, with no password."
+        ) from None
+    return _html(page)
+
+
+def _old_word(data: bytes) -> list[Passage]:
+    raise UsageError("It is in Word's old format. Save it as .docx.")
+
+
+_FORMATS = {
+    **dict.fromkeys((".md", ".markdown", ".mdx", ".txt", ".text", ".rst"), Format(_text, 20)),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), Format(_html, 20, ("bs4", "markdownify"))),
+    ".pdf": Format(_pdf, 50, ("pypdfium2",)),
+    ".docx": Format(_word, 200, ("bs4", "markdownify", "mammoth")),
+    ".doc": Format(_old_word, 200),
+}
