@@ -1,4 +1,4 @@
-"""A new process searches a folder of 5,000 files, first with no index and then with one. See docs/knowledge.md."""
+"""New processes search a folder of 5,000 files, without an index and with one. See docs/knowledge.md."""
 
 import argparse
 import random
@@ -16,7 +16,8 @@ import asyncio, sys, time
 from stoic import KnowledgeFolder
 
 async def main():
-    folder = KnowledgeFolder("docs", store="index.db", embedder=None if sys.argv[1] == "none" else sys.argv[1])
+    embedder = None if sys.argv[1] == "none" else sys.argv[1]
+    folder = KnowledgeFolder("docs", store="index.db", embedder=embedder)
     for _ in range(2):
         start = time.perf_counter()
         assert await folder.retrieve("How long do customers have to send something back?")

@@ -38,7 +38,7 @@ def random_vectors(count):
 
 
 def made_up(texts, model):
-    """Give what the local model would, in size: a vector for each text, and the signs of one for each word."""
+    """Give what the local model would, in size: a vector for each text, and signs for each word."""
     words = [list(dict.fromkeys(text.split())) for text in texts]
     vectors = random_vectors(len(texts))
     return [Embedding(v, own, NOISE.bytes(48 * len(own))) for v, own in zip(vectors, words, strict=True)]

@@ -249,9 +249,11 @@ def build_embedder(given: str | Table, folder: Path, key: str) -> Any:
         return OpenAI(endpoint.model, base_url=endpoint.base_url, api_key=secret)
     if given in LOCAL_EMBEDDERS:
         require_local_embedder(f'{key}.embedder = "none"')
-    elif not (given == "auto" or given.startswith("openai:")):
-        return None if given == "none" else load(given, folder)
-    return given
+    elif ":" in given and not given.startswith("openai:"):
+        return load(given, folder)
+    elif ":" not in given and given not in ("auto", "none"):
+        raise UsageError(unknown("embedder", given, [*LOCAL_EMBEDDERS, "auto", "none"]))
+    return None if given == "none" else given
 
 
 def build_memory(given: bool | Table, store: Store, agent: str, folder: Path) -> Journal | None:

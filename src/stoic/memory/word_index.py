@@ -103,9 +103,11 @@ class WordIndex:
         """Find the best entries by BM25 that pass the filter. A date finds them only if no word does."""
         words, dates = list(dict.fromkeys(query.stems.values())), list(query.dates)
         statistics = self._statistics(db, [*words, *query.characters, *dates])
+        # A date that most entries have, such as this year, would cost much and tell little.
+        rare_dates = [each for each in dates if statistics.rarity[each] > math.log(2)]
         for terms in (words, query.characters, dates):
             if not statistics.known.isdisjoint(terms):
-                sought = sorted(statistics.known.intersection(terms + dates))
+                sought = sorted(statistics.known.intersection(terms + rare_dates))
                 if entries := _best(db, statistics, sought, among, count):
                     return Matches(query, terms, statistics, entries)
         return Matches(query, [], statistics, [])

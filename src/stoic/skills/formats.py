@@ -1,11 +1,11 @@
 """Reads each kind of file that a knowledge folder may hold, and cuts it into passages."""
 
+import os
 import warnings
 import zipfile
 from collections.abc import Callable
 from importlib.util import find_spec
 from io import BytesIO
-from pathlib import PurePath
 from typing import NamedTuple
 
 from stoic._util.wording import describe
@@ -34,9 +34,8 @@ class Format(NamedTuple):
 
 def format_of(name: str) -> Format | None:
     """Give a file's format by its name, or None if it is no document."""
-    path = PurePath(name)
-    is_hidden = path.name.startswith((".", "~$"))  # Word keeps such a file beside each that is open.
-    return None if is_hidden else _FORMATS.get(path.suffix.lower())
+    is_hidden = os.path.basename(name).startswith((".", "~$"))  # The second is Word's lock file.
+    return None if is_hidden else _FORMATS.get(os.path.splitext(name)[1].lower())
 
 
 def _text(data: bytes) -> list[Passage]:
