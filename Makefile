@@ -9,9 +9,10 @@ demo: .venv/has-local
 	$(BIN)/python examples/demo.py
 
 # The tests start hundreds of processes, and where PYTHONDONTWRITEBYTECODE is set each would compile Stoic anew.
+# Reordering would leave the files with a few long tests for last, and all workers but one idle.
 test: .venv/has-dev
 	$(BIN)/python -m compileall -q src
-	$(BIN)/python -m pytest -n auto --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest -n auto --dist loadfile --no-loadscope-reorder $(ARGS)
 
 # The logic of each layer, without the tests that need a model or a database server, or that are long.
 QUICK := tests/test_structure.py tests/promises/test_public_api.py tests/kernel tests/skills \

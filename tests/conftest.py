@@ -14,6 +14,14 @@ def data_dir(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
+@pytest.fixture(autouse=True, scope="module")
+def secrets_of_one_file():
+    """Every text is searched for each secret, so those of all files together would slow the later tests."""
+    before = secrets._known
+    yield
+    secrets._known = before
+
+
 @pytest.fixture
 def no_secrets(monkeypatch):
     """Hides the secrets that other tests have left behind."""

@@ -1,7 +1,5 @@
 import asyncio
 import enum
-import subprocess
-import sys
 from dataclasses import dataclass
 from datetime import date
 from types import SimpleNamespace
@@ -152,21 +150,6 @@ async def test_a_whole_run_has_a_typed_output_that_passes_the_guardrails():
     agent = scripted(answer({"label": "a"}), output=Tree, guardrails=[guard])
     assert (await agent.run("Go", session="s")).output == Tree(label="A")
     assert (await agent.wake("s")).output == Tree(label="A")
-
-
-def test_mypy_infers_the_result(tmp_path):
-    program = """
-from typing import Literal, assert_type
-from stoic import Agent
-async def main(agent: Agent) -> None:
-    assert_type(await agent.think().text("x"), str)
-    assert_type(await agent.think(list[int]).text("x"), list[int])
-    assert_type(agent.think(Literal["a"] | None).sync(), Literal["a"] | None)
-"""
-    done = subprocess.run(
-        [sys.executable, "-m", "mypy", "--config-file=", "-c", program], capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stdout
 
 
 QUESTIONS = [

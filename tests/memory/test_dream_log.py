@@ -62,6 +62,8 @@ async def test_a_dream_that_fails_says_why(monkeypatch):
     newest, earlier, _ = await agent.store.sessions()
     assert (newest.status, earlier.status) == ("error", "error")
     assert "is full" in (await log(agent, newest.id))[-1]["error"]
+    await agent.forget("anyone")  # An error may quote them.
+    assert await agent.store.sessions(status="error") == []
 
 
 @pytest.mark.parametrize("by_server", [False, True])

@@ -65,6 +65,9 @@ async def test_a_missing_embedder_or_extra_is_named(store, monkeypatch):
     monkeypatch.setattr("stoic.memory.models.find_spec", lambda name: None)
     with pytest.raises(UsageError, match=r"embedder=None.*'embed' extra"):
         await Journal(store, "a").add("text")
+    await (auto := Journal(store, "a", embedder="auto")).add("text")
+    with pytest.raises(UsageError, match="needs an embedder"):
+        await auto.search_meaning("text")
 
 
 async def test_an_openai_compatible_endpoint_embeds_with_retries_and_keeps_its_key_out_of_errors(store):

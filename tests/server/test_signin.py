@@ -165,6 +165,7 @@ async def test_a_jwt_that_is_wrong_in_any_way_gets_401(provider):
         "audience": signed(aud="another"),
         "no audience": signed(aud=None),
         "no sender": signed(sub=None),
+        "a sender who would be trimmed into another": signed(sub="ann "),
         "an admin with no tenant": signed(org=None, **{"https://example.com/groups": "owners"}),
         "an empty tenant": signed(org={"id": ""}),
         "unknown key": signed("stranger"),

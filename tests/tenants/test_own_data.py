@@ -220,7 +220,8 @@ async def test_conversations_memories_and_dreams_are_kept_and_forgotten_apart(st
     assert [await known(each) for each in TENANTS] == [[], *before[1:]]
     assert await agent.forget("ann") == 1
     assert [await known(each) for each in TENANTS] == [[], before[1], []]
-    assert [len(await ids(store, each)) for each in TENANTS] == [0, 1, 0]
+    left = [[id.partition("-")[0] for id in await ids(store, each)] for each in TENANTS]
+    assert list(map(sorted, left)) == [["dream"], ["chat", "dream"], []]  # Acme's second dream read nothing.
 
 
 async def test_a_memorys_id_means_nothing_to_another_tenant(store):

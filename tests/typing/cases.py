@@ -124,6 +124,7 @@ async def test_every_result_has_the_output(agent: Agent[Bank, Trip]) -> None:
     assert_type(await agent.think(list[int], deps=Bank()).text("Count."), list[int])
     assert_type(await agent.think(Trip | Refusal).tool(charge).tool(book), Trip | Refusal)
     assert_type(await agent.think(), str)
+    assert_type(agent.think(Literal["a"] | None).sync(), Literal["a"] | None)
     assert_type(await Agent(model).think(Trip).text("Where?"), Trip)
     assert_type(await Agent(model).think(), str)
     assert_type(await Agent(model).think(int, deps=Bank()), int)

@@ -65,11 +65,11 @@ async def run_dream(agent: AgentLike, new_dreamer: Callable[[], AgentLike], now:
 
 
 async def dreams_about(store: Store, agent: str, sender: str) -> list[str]:
-    """Return the dreams whose logs may hold something of this sender's."""
+    """Return the dreams whose logs may hold something of this sender's. An error may quote anyone."""
     found = []
     for info in await _dreams_of(store, agent):
         with suppress(StoreError):  # A log that cannot be read may be about anyone.
-            if info.status != "running" and sender not in await _senders_in(store, info.id):
+            if info.status == "completed" and sender not in await _senders_in(store, info.id):
                 continue
         found.append(info.id)
     return found

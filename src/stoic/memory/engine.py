@@ -182,12 +182,10 @@ def _candidates(db: Sql, ids: set[int], among: Filter, space: str) -> dict[int, 
     for _ in range(_REACH + 1):
         for page in pages(sorted(ids)):
             query = _CANDIDATES.format(passes=passes, ids=placeholders(page))
-            for id, *row, terms, sender, project, thread in db.execute(
-                query, (*values, space, *page)
-            ).fetchall():
-                place = (sender, project, thread) if thread else None
-                found[id] = Candidate._make((id, *row, json.decode(terms), place))
-        ids = {
-            other for each in found.values() for other in (each.earlier, each.later) if other
-        } - found.keys()
+            rows = db.execute(query, (*values, space, *page)).fetchall()
+            for id, *row, terms, sender, project, thread in rows:
+                row += json.decode(terms), (sender, project, thread) if thread else None
+                found[id] = Candidate(id, *row)
+        beside = {other for each in found.values() for other in (each.earlier, each.later) if other}
+        ids = beside - found.keys()
     return found

@@ -246,7 +246,7 @@ class Journal:
     async def search_meaning(self, query: str, *, top_k: int = 5, **filters: Unpack[Filters]) -> list[Entry]:
         """Return the entries nearest to the query by the journal's embedder, in ascending `distance`."""
         query, among = checked_query(query), self._filter(filters)
-        self._require_embedder("search by meaning")
+        await self._require_embedder("search by meaning")
         vectors = await self._engine.embed([query] if query else [])
         return await self._engine.by_distance(vectors[query], among, top_k) if vectors else []
 
@@ -262,7 +262,7 @@ class Journal:
         It calls `progress(done, total)` as it goes. The old embedder stays usable until the last step.
         Tenants' journals share the embedder, so theirs follow, unless this one is a tenant's.
         """
-        self._require_embedder("re-embed")
+        await self._require_embedder("re-embed")
         done = await self._reembed(progress, 0)
         if not isinstance(self.store, ScopedStore):
             for tenant in await self._tables.read(self._rows.tenants):
@@ -270,7 +270,7 @@ class Journal:
         return done
 
     async def _reembed(self, progress: Callable[[int, int], object] | None, done: int) -> int:
-        embedder = self._require_embedder("re-embed")
+        embedder = await self._require_embedder("re-embed")
         await self._index.prepare_vectors()
         space = ""
         waiting = await self._tables.read(self._rows.live_ids)
@@ -293,7 +293,7 @@ class Journal:
     async def load_sessions(self, scope: Scope) -> list[SessionRecord]:
         """Return what no committed dream has read, oldest first. Running sessions wait for a later dream."""
         records = await unread_sessions(self._log, self._tables, checked_scope(self.agent, scope))
-        if records and self._embedder:  # Or a model would be paid for a dream that cannot be committed.
+        if records and await self._engine.embedder():  # Or a dream would be paid for, and not committed.
             await self._index.prepare_vectors()
         return records
 
@@ -332,10 +332,10 @@ class Journal:
     def _filter(self, given: Filters) -> Filter:
         return replace(checked_filter(self.agent, given), agent=self._owner)
 
-    def _require_embedder(self, purpose: str) -> Embedder:
-        if self._embedder is None:
+    async def _require_embedder(self, purpose: str) -> Embedder:
+        if (embedder := await self._engine.embedder()) is None:
             raise UsageError(f'A journal needs an embedder to {purpose}. Make it with embedder="local".')
-        return self._embedder
+        return embedder
 
 
 def with_sessions_from(journal: Journal, log: Store) -> Journal:

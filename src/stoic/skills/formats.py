@@ -64,7 +64,7 @@ def _html(page: bytes | str) -> list[Passage]:
         text = converter.convert_soup(soup)
     except Exception as error:
         raise UsageError(f"It cannot be read as HTML ({describe(error)}).") from None
-    return [each._replace(line=0) for each in passages(encodable(text).replace("\0", ""))]
+    return [Passage(0, each.headings, each.text) for each in passages(encodable(text).replace("\0", ""))]
 
 
 def _word(data: bytes) -> list[Passage]:

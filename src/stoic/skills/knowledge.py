@@ -155,7 +155,7 @@ def _parse_some(waiting: Iterator[tuple[str, Path | None]], problems: dict[str, 
                 found = kind.read(data)
         except (UsageError, OSError) as error:
             problems[name] = encodable(str(error)).replace("\0", "")
-            version = version and version._replace(problem=problems[name])
+            version = version and Version(version.stamp, version.digest, problems[name])
         files.append(Parsed(name, version, found))
         if (size := size + len(found) + 1) >= BATCH:
             break
