@@ -10,7 +10,6 @@ from typing import Any, Literal, NamedTuple
 from msgspec import Struct, json, structs
 
 from stoic.kernel.errors import UsageError
-from stoic.kernel.messages import as_sender
 from stoic.storage.scoped import ScopedStore, own_name, sender_of, tenant_of, whose_name
 from stoic.storage.store import Store, joined, stored_name, tables_of
 from stoic.storage.tables import Feature, Sql
@@ -202,8 +201,8 @@ def new_schedule(agent: str, *, at: datetime | None = None, **fields: Any) -> Sc
 
     from cronsim import CronSimError
 
-    if fields.get("sender"):
-        fields["sender"] = as_sender(fields["sender"])
+    if (sender := fields.get("sender")) and sender.strip():
+        fields["sender"] = sender.strip()
     schedule = Schedule(agent=agent, **fields)
     if sum(each is not None for each in (at, schedule.cron, schedule.every)) != 1:
         raise UsageError("A schedule has exactly one of a time and a cron expression.")
