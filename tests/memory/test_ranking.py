@@ -3,6 +3,7 @@ from datetime import datetime
 
 import pytest
 
+from benchmarks.recall import add_turns, recall
 from stoic import UsageError
 from stoic.memory import Journal, Scope
 from stoic.testing import call
@@ -181,20 +182,8 @@ async def test_the_multilingual_embedder_finds_across_languages():
 @pytest.mark.model
 async def test_recall_on_a_conversation_and_on_notes():
     conversation = json.loads(shared("locomo/conversations.json").read_bytes())[1]
-    journal, turns = Journal(":memory:", "a"), conversation["turns"]
-    ids = await journal.add_many(
-        {
-            "text": f"{turn['speaker']}: {turn['text']}",
-            "author": turn["speaker"],
-            "at": datetime.strptime(turn["date"], "%I:%M %p on %d %B, %Y"),
-            "thread": turn["id"].partition(":")[0],
-        }
-        for turn in turns
-    )
-    names, recalls = dict(zip(ids, (turn["id"] for turn in turns), strict=True)), []
-    for question in conversation["questions"]:
-        found = {names[each.id] for each in await journal.search(question["question"], top_k=10)}
-        recalls.append(len(found.intersection(question["evidence"])) / len(question["evidence"]))
+    ids = await add_turns(journal := Journal(":memory:", "a"), conversation["turns"])
+    recalls = [(await recall(journal, each, ids))[10] / 100 for each in conversation["questions"]]
     assert sum(recalls) / len(recalls) >= 0.82
 
     journal, notes = (

@@ -4,6 +4,7 @@
 so a finding is kept only if the excerpt bears it out. The changes are committed together at the end.
 """
 
+import dataclasses
 import re
 import unicodedata
 from collections import Counter, defaultdict
@@ -109,11 +110,15 @@ class _Excerpt:
         found: list[Finding] = await ask(list[Finding], _FACTS if self.is_senders else _LESSONS, data)
         return [(each, numbered.get(each.replaces or 0)) for each in found]
 
-    def bears_out(self, finding: Finding) -> bool:
-        """Return whether the finding was really said. Of a lesson, only the quote can be checked."""
-        if self.is_senders:
-            return is_supported(finding.text, finding.quote, self.lines)
-        return bool(finding.text.strip()) and _is_quoted(finding.quote, self.lines)
+    def borne_out(self, finding: Finding) -> Finding | None:
+        """Return the finding if it was really said. Of a lesson, only the quote can be checked."""
+        if not self.is_senders:
+            return finding if finding.text.strip() and _is_quoted(finding.quote, self.lines) else None
+        # A weak model copies the words into `text`, and paraphrases them in `quote`.
+        for quote in (finding.quote, finding.text):
+            if is_supported(finding.text, quote, self.lines):
+                return dataclasses.replace(finding, quote=quote)
+        return None
 
 
 def _excerpts(messages: Sequence[Message]) -> Iterator[_Excerpt]:
@@ -153,14 +158,9 @@ class _Revision:
         kinds = ABOUT_PEOPLE if excerpt.is_senders else ("lesson",)
         known = [each for each in self._live((session.sender, session.project)) if each.kind in kinds]
         for finding, old in await excerpt.findings(ask, known):
-            if (
-                not excerpt.bears_out(finding)
-                and excerpt.is_senders
-                and _is_quoted(finding.text, excerpt.lines)
-            ):
-                finding.quote = finding.text  # A weak model copies the words into the wrong field.
-            entry = _entry_of(finding, session, excerpt.is_senders)
-            if not excerpt.bears_out(finding):
+            kept = excerpt.borne_out(finding)
+            entry = _entry_of(kept or finding, session, excerpt.is_senders)
+            if kept is None:
                 self.dropped.append(entry)
                 continue
             new = self._add(entry)

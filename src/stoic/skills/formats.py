@@ -1,7 +1,6 @@
 """Reads each kind of file that a knowledge folder may hold, and cuts it into passages."""
 
 import os
-import warnings
 import zipfile
 from collections.abc import Callable
 from importlib.util import find_spec
@@ -50,15 +49,14 @@ def _pdf(data: bytes) -> list[Passage]:
 
 
 def _html(page: bytes | str) -> list[Passage]:
-    from bs4 import BeautifulSoup, UnusualUsageWarning
+    from bs4 import BeautifulSoup
     from markdownify import MarkdownConverter
 
     converter = MarkdownConverter(
         heading_style="atx", escape_asterisks=False, escape_underscores=False, strip=["a", "img"]
     )
     try:
-        with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
-            soup = BeautifulSoup(page, "html.parser")
+        soup = BeautifulSoup(page, "html.parser")
         for each in soup(["nav", "template", "noscript"]):
             each.decompose()
         text = converter.convert_soup(soup)
