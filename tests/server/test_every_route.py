@@ -165,7 +165,7 @@ class Route:
             return {key: self._value(key, each, owner, aimed) for key, each in fields if key in wanted}
         text = owner.ids.get(name, owner.ids["session"])[0]
         by_type = {"array": [], "object": {}, "boolean": True, "integer": 1, "number": 1}
-        by_name = {"messages": SAID, "cron": "0 0 1 1 *"}
+        by_name = {"messages": SAID, "cron": "0 0 29 2 *"}
         return by_name.get(name) or schema.get("enum", [by_type.get(schema.get("type"), text)])[0]
 
 
@@ -279,6 +279,8 @@ async def check_no_figure_crosses(api, routes, owner, outsiders):
         request = next(route.requests(owner))
         return await asyncio.gather(*(ask(api, route, each, *request) for each in outsiders))
 
+    # The runs that the outsiders started in the walk would go on changing their own figures.
+    await api.app.state.supervisor.drain()
     before = {each: await answers(each) for each in routes if each.method == "GET"}
     await owner.add_more()
     for route, earlier in before.items():
