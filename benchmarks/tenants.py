@@ -14,7 +14,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from stoic import open_store
 from stoic.storage import ScopedStore, SessionInfo, Store
-from stoic.storage.overview import Overview
+from stoic.storage.overview import Overview, Query
 from stoic.storage.sql_store import FIELDS, OVERVIEW, row_of
 from stoic.storage.store import joined, tables_of
 from tests.support.postgres import Postgres
@@ -33,7 +33,7 @@ LISTINGS = {
 
 
 async def page(view: Store, fields: dict[str, str]) -> list[SessionInfo]:
-    return (await Overview(view).page(fields, None, None, 20))[0]
+    return (await Overview(view).page(Query(fields), None, 20))[0]
 
 
 async def fill(store: Store, tenants: list[str]) -> None:

@@ -63,6 +63,13 @@ async def test_a_fork_goes_on_from_its_turn_with_other_instructions(store, turn,
     assert await store.read("s") == before
 
 
+async def test_a_fork_at_the_last_turn_of_a_run_has_no_later_goal(store):
+    agent = scripted(store=store)
+    result = await agent.wake(copy := await agent.fork("s", turn=3))
+    assert (result.status, result.messages[-1].text, agent.model.requests) == ("completed", "Three.", [])
+    assert (await store.info(copy)).forked_from == "s"
+
+
 async def test_a_fork_does_not_share_a_pending_call():
     agent = scripted(ADD, "Other.", tools=[add], governance=Governance(ask=["add"]))
     await agent.run("Go", session="s")

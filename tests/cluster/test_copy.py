@@ -13,7 +13,8 @@ from stoic.sandbox.database import GuestDatabase
 from stoic.service.store_copy import FEATURES, copy_store
 from stoic.storage.balances import BALANCES
 from stoic.storage.overview import Overview
-from stoic.storage.queues import Mailboxes, Schedules, full_window, new_schedule
+from stoic.storage.queues import Mailboxes, full_window
+from stoic.storage.schedules import Schedules, new_schedule
 from stoic.storage.store import tables_of
 from stoic.storage.tokens import Tokens
 from stoic.testing import ScriptedModel, call

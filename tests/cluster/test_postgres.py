@@ -11,8 +11,9 @@ from stoic.kernel.errors import StoreError, UsageError
 from stoic.memory.conversations import Conversations, Key
 from stoic.sandbox.database import GuestDatabase
 from stoic.storage import SessionInfo
-from stoic.storage.overview import Overview
-from stoic.storage.queues import Mailboxes, Schedules, full_window, new_schedule
+from stoic.storage.overview import Overview, Query
+from stoic.storage.queues import Mailboxes, full_window
+from stoic.storage.schedules import Firing, Schedules, new_schedule
 from stoic.storage.store import watch_log
 from stoic.testing import ScriptedModel, call, check_store
 from tests.storage.helpers import save
@@ -62,7 +63,7 @@ async def test_both_stores_search_a_title_past_a_nul(stores):
             await save(store, "odd", title=f"{ODD} Tail")
             await save(store, "plain", title="a")
             for text in ("tail", "A\0", "%"):
-                found, _ = await Overview(store).page({}, text, None, 9)
+                found, _ = await Overview(store).page(Query({}, text), None, 9)
                 assert [each.id for each in found] == ["odd"]
 
 
@@ -121,7 +122,7 @@ async def test_one_machine_moves_a_schedule_on(stores):
     schedule = new_schedule("a", prompt=ODD, sender=ODD, every=60)
     await one.add(schedule)
     assert await two.due(time.time()) == await two.all(sender=ODD) == [schedule]
-    moves = (each.move_on(schedule, time.time()) for each in (one, two) * 3)
+    moves = (each.move_on(schedule, time.time(), Firing(0, "started")) for each in (one, two) * 3)
     assert sum(await asyncio.gather(*moves)) == 1
     await one.forget("a", ODD)
     assert await two.all() == []
@@ -142,11 +143,11 @@ async def test_the_overview_pages_searches_and_finds_new_letters(stores):
     for name in "abc":
         await save(store, name, title=f"Title {name} {ODD}", updated=0.1 + 0.2)
     epoch = await store.acquire("b")
-    first, cursor = await overview.page({}, None, None, 2)
-    rest, end = await overview.page({}, None, cursor, 2)
+    first, cursor = await overview.page(Query(), None, 2)
+    rest, end = await overview.page(Query(), cursor, 2)
     assert ([info.id for info in first + rest], end) == (["c", "b", "a"], None)
-    assert [info.id for info in (await overview.page({}, f"title A {ODD}", None, 9))[0]] == ["a"]
-    assert [info.id for info in (await overview.page({"status": "running"}, None, None, 9))[0]] == ["b"]
+    assert [info.id for info in (await overview.page(Query({}, f"title A {ODD}"), None, 9))[0]] == ["a"]
+    assert [info.id for info in (await overview.page(Query({"status": "running"}), None, 9))[0]] == ["b"]
     assert {info.id for info in await store.sessions(status="unfinished")} == {"a", "c"}
     await store.post("a", b"1")
     assert (await stores[0].unacknowledged(), await overview.unfinished_count()) == (["a"], 3)

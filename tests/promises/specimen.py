@@ -41,7 +41,7 @@ from stoic.service.store_copy import copy_store
 from stoic.storage.balances import Balances, Cap, Payer
 from stoic.storage.database import MIGRATIONS
 from stoic.storage.overview import Overview
-from stoic.storage.queues import Schedules, new_schedule
+from stoic.storage.schedules import Schedules, new_schedule
 from stoic.storage.scoped import ScopedStore, store_for
 from stoic.storage.tokens import Tokens
 from stoic.testing import call
@@ -263,6 +263,7 @@ async def fill_service(store):
         await Schedules(store).add(new_schedule("host", prompt="Report.", **when))
     await Tokens(store).create("user", "acme", "ann", None)
     await Overview(store).unfinished_count()
+    await Overview(store).index_logs()
     await store.write_record("note", 0, b"\0\xff")
 
 
@@ -288,6 +289,7 @@ async def contents(store):
         sessions[name] = [info.agent, info.status, info.parent, info.sender, *said]
     schedules = to_builtins(await Schedules(store).all())
     for each in schedules:
+        assert not each.pop("firings")
         if not each["tenant"]:  # Format 1 did not have these.
             assert (each.pop("tenant"), each.pop("owner")) == (None, None)
     memories = to_builtins(await Journal(store, "host", embedder=bag).entries())

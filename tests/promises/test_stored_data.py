@@ -11,6 +11,7 @@ from stoic.kernel.events import Event
 from stoic.memory import Journal, Scope
 from stoic.sandbox.database import GuestDatabase
 from stoic.service.store_copy import FEATURES, copy_store
+from stoic.storage.overview import Overview, Query
 from stoic.storage.queues import Mailboxes
 from stoic.storage.scoped import store_for
 from stoic.testing import call
@@ -57,6 +58,14 @@ def test_todays_specimen_has_every_event_and_feature(tmp_path):
 
 async def test_all_of_it_reads_as_it_was_written(store, folder):
     assert await contents(store) == json.loads((folder / "contents.json").read_text())
+
+
+async def test_its_fork_is_marked_and_its_logs_are_searched(store):
+    assert [(each.id, each.forked_from) for each in await store.sessions() if each.forked_from] == [
+        ("forked", "finished")
+    ]
+    (found,), _ = await Overview(store).page(Query(text="my name is ann"), None, 9)
+    assert found.sender == "ann"
 
 
 async def test_an_export_can_be_imported(folder):

@@ -23,6 +23,18 @@ async def test_waiting_signals_come_highest_first_and_once_for_a_key():
     assert heard(await agent.run("More", session="s")) == ['[Signal: high] {"n":1}', "[Signal: low]"]
 
 
+async def test_a_stop_withdraws_the_messages_before_it_and_no_other_signal():
+    agent = scripted(stall := Stall(), then="Done.")
+    running = asyncio.create_task(agent.run("Go", session="s"))
+    await stall.started.wait()
+    for signal in (Signal("message", "before"), Signal("alert")):
+        await agent.signal("s", signal)
+    await agent.interrupt("s")
+    await agent.signal("s", Signal("message", "after"))
+    assert (await running).status == "user_abort"
+    assert heard(await agent.run("More", session="s")) == ["[Signal: alert]", '[Signal: message] "after"']
+
+
 async def test_an_urgent_signal_cuts_the_model_call_short():
     with ModelServer(sse({"choices": [{"delta": {"content": "Slow"}}]}, then="stall"), "Seen.") as server:
         agent, events = Agent(OpenAI("m", base_url=server.url), store=":memory:"), []

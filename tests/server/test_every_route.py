@@ -21,7 +21,7 @@ from stoic.memory import Journal
 from stoic.server.middleware import is_public
 from stoic.server.principal import ROLES
 from stoic.storage import ScopedStore, open_store
-from stoic.storage.queues import Schedules, new_schedule
+from stoic.storage.schedules import Schedules, new_schedule
 from stoic.storage.tokens import Tokens
 from stoic.testing import ScriptedModel, call
 from tests.support.postgres import postgres  # noqa: F401

@@ -12,8 +12,8 @@ from pydantic import ValidationError
 from stoic import open_store
 from stoic.server import agents, completions, memories, schedules, sessions
 from stoic.server.shapes import Body
-from stoic.storage.overview import Overview
-from stoic.storage.queues import Schedules
+from stoic.storage.overview import Overview, Query
+from stoic.storage.schedules import Schedules
 from tests.storage.dict_store import ServerStore
 from tests.storage.helpers import save
 from tests.support.agents import scripted
@@ -107,12 +107,12 @@ async def test_finding_the_running_does_not_read_the_queue(monkeypatch):
             await store.acquire(session)
         asked, original, overview = [], store.sessions, Overview(store)
         monkeypatch.setattr(store, "sessions", listing)
-        first, cursor = await overview.page({"status": "running"}, None, None, 4)
-        rest, end = await overview.page({"status": "running"}, None, cursor, 4)
+        first, cursor = await overview.page(Query({"status": "running"}), None, 4)
+        rest, end = await overview.page(Query({"status": "running"}), cursor, 4)
         assert [info.id for info in first + rest] == ["s299", "s298", "s297", "s1", "s0"]
         assert (end, len(asked)) == (None, 5)
-        first, cursor = await overview.page({"status": "unfinished"}, None, None, 1)
-        rest, _ = await overview.page({"status": "unfinished"}, None, cursor, 1)
+        first, cursor = await overview.page(Query({"status": "unfinished"}), None, 1)
+        rest, _ = await overview.page(Query({"status": "unfinished"}), cursor, 1)
         assert [info.id for info in first + rest] == ["s296", "s295"]
 
 

@@ -18,7 +18,7 @@ from stoic.service import worker
 from stoic.service.dispatch import Job, QueueFull
 from stoic.service.fleet import Fleet
 from stoic.service.supervisor import Supervisor
-from stoic.storage.queues import Schedules, new_schedule
+from stoic.storage.schedules import Schedules, new_schedule
 from stoic.testing import ScriptedModel, call
 from tests.support.agents import Stall, add, scripted
 from tests.support.cluster import TOOLS, stepping

@@ -11,7 +11,7 @@ from stoic.governance import Governance
 from stoic.memory import Journal
 from stoic.server import create_app
 from stoic.storage import SQLiteStore, StoreError
-from stoic.storage.overview import Overview
+from stoic.storage.overview import Overview, Query
 from stoic.storage.queues import Mailboxes, full_window
 from stoic.testing import call, check_store
 from tests.storage.dict_store import DictStore, ServerStore
@@ -136,7 +136,7 @@ async def test_a_damaged_record_stops_the_run():
 
 
 @pytest.mark.parametrize(
-    ("fields", "text"), [({}, None), ({"agent": "a"}, "tEa"), ({"parent": "s0"}, None), ({}, "s7")]
+    ("fields", "text"), [({}, ""), ({"agent": "a"}, "tEa"), ({"parent": "s0"}, ""), ({}, "s7")]
 )
 async def test_its_pages_are_those_of_sqlite(fields, text):
     async def pages(store):
@@ -150,7 +150,7 @@ async def test_its_pages_are_those_of_sqlite(fields, text):
             }
             await save(store, f"s{number}", **{name: rng.choice(each) for name, each in choices.items()})
         while cursor or not found:
-            page, cursor = await Overview(store).page(fields, text, cursor, 3)
+            page, cursor = await Overview(store).page(Query(fields, text), cursor, 3)
             found.append([info.id for info in page])
         return found
 

@@ -15,7 +15,7 @@ from stoic.service.fleet import Fleet
 from stoic.service.store_copy import copy_store
 from stoic.service.supervisor import Supervisor
 from stoic.storage import ScopedStore
-from stoic.storage.queues import Schedules, new_schedule
+from stoic.storage.schedules import Schedules, new_schedule
 from stoic.testing import call
 from tests.support.agents import add, scripted
 from tests.support.cluster import Cluster

@@ -2,7 +2,7 @@
 
 import dataclasses
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 
@@ -21,7 +21,7 @@ from stoic.kernel.inbox import Interrupt
 from stoic.kernel.messages import Message
 from stoic.kernel.raw_tools import without_hosted
 from stoic.memory.conversations import Conversations, is_busy
-from stoic.memory.entries import DreamResult, Entry, Scope, checked_time
+from stoic.memory.entries import DreamResult, DreamStore, Entry, Scope, checked_time
 from stoic.memory.journal import Journal
 from stoic.runtime.budget import OverBudget
 from stoic.runtime.deps import RunDeps
@@ -32,7 +32,7 @@ from stoic.runtime.run import whose
 from stoic.runtime.session import when_free
 from stoic.runtime.tenants import on_store
 from stoic.storage import ScopedStore, SessionInfo, Store
-from stoic.storage.queues import Schedules
+from stoic.storage.schedules import Schedules
 from stoic.storage.scoped import sender_of, tenant_store, without_others
 from stoic.storage.sql_store import forget_spender
 from stoic.storage.store import as_listed, holds_tables, scrub, unscoped
@@ -132,32 +132,38 @@ async def forget(agent: AgentLike, sender: str) -> int:
     if sender_of(agent.store) not in (None, sender):
         return 0
     agent = on_store(agent, tenant_store(agent.store))
-    sessions = await without_others(agent.store).sessions(agent=agent.name, sender=sender, parent=None)
-    names = {agent.name}
+    memories = {name: memory_store(each, agent.store) for name, each in team_of(agent).items()}
+    return await forget_in(agent.store, agent.name, sender, memories)
+
+
+async def forget_in(store: Store, agent: str, sender: str, memories: Mapping[str, DreamStore]) -> int:
+    """Do as `forget` does, for an agent, a workflow or a guest. `memories` are by their agents' names."""
+    sessions = await without_others(store).sessions(agent=agent, sender=sender, parent=None)
+    names = {agent}
     for info in sessions:
-        names |= await _agents_in(agent.store, info)
-        await _delete_even_if_running(agent.store, info.id)
-    for name in names | team_of(agent).keys():  # First, so that none stores something of theirs afterwards.
-        for session in await dreams_about(agent.store, name, sender):
-            await _delete_even_if_running(agent.store, session)
-    stores = {agent.store}
-    for each in team_of(agent).values():
-        if isinstance(memory := memory_store(each, agent.store), Journal):
+        names |= await _agents_in(store, info)
+        await _delete_even_if_running(store, info.id)
+    for name in names | memories.keys():  # First, so that none stores something of theirs afterwards.
+        for session in await dreams_about(store, name, sender):
+            await _delete_even_if_running(store, session)
+    stores = {store}
+    for name, memory in memories.items():
+        if isinstance(memory, Journal):
             stores.add(memory.store)
             await memory.forget(sender)
         else:
-            scope = Scope(each.name, is_whole=True)
+            scope = Scope(name, is_whole=True)
             existing = await resolved(memory.load_memories(scope))
             theirs = [entry for entry in existing if entry.sender == sender]
             await resolved(memory.commit(scope, DreamResult(removed=theirs), existing))
-    if holds_tables(agent.store):
-        await Conversations(agent.store).forget(agent.name, sender)
-        await Schedules(agent.store).forget(agent.name, sender)
+    if holds_tables(store):
+        await Conversations(store).forget(agent, sender)
+        await Schedules(store).forget(agent, sender)
         for name in names:  # What its sub-agents noted is derived from the sender too.
-            await Journal(agent.store, name, embedder=None).forget(sender)
-    await forget_spender(agent.store, sender)
-    for store in set(map(unscoped, stores)):
-        await scrub(store)
+            await Journal(store, name, embedder=None).forget(sender)
+    await forget_spender(store, sender)
+    for each in set(map(unscoped, stores)):
+        await scrub(each)
     return len(sessions)
 
 

@@ -13,7 +13,7 @@ from stoic.memory.conversations import Access, ContextNeeds, recalled, standing_
 from stoic.memory.dreams import is_supported
 from stoic.memory.entries import Entry
 from stoic.runtime.run import Goal, Plugin, RunContext
-from stoic.storage.queues import Schedules
+from stoic.storage.schedules import Schedules
 from stoic.tools import LocalToolset, ToolContext, ToolError, tool
 
 _LONGEST_MESSAGE = 8000

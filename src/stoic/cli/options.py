@@ -191,10 +191,15 @@ class Selection:
             return _existing_stores([config.store_of(entry) for entry in entries] or [config.store_of(None)])
         return _existing_stores([str(default_store())])
 
+    def agent_filter(self) -> dict[str, str]:
+        """Give the filter that keeps a listing to the agent that --agent names, if it is given."""
+        if not self.agent:
+            return {}
+        return {"agent": self.build_any(self.source()).name if ":" in self.agent else self.agent}
+
     async def sessions(self, limit: int | None = None, **fields: str) -> list[tuple[Store, SessionInfo]]:
         """List the sessions that are no sub-agent's, up to `limit` from each store."""
-        if self.agent:
-            fields["agent"] = self.build_any(self.source()).name if ":" in self.agent else self.agent
+        fields |= self.agent_filter()
         return [
             (store_for(store, info), as_listed(info))
             for store in self.stores()

@@ -34,11 +34,13 @@ from stoic.cli.terminal import (
 from stoic.cli.workflows import check_unfinished, report
 from stoic.config.schema import default_store
 from stoic.kernel.errors import UsageError
+from stoic.kernel.messages import as_name
 from stoic.runtime.log import read_events
 from stoic.runtime.tenants import scope
 from stoic.runtime.transfer import check_may_fork, export_session, import_session, lines_of
 from stoic.runtime.views import context_use
-from stoic.storage import SQLiteStore, open_store
+from stoic.storage import SessionInfo, SQLiteStore, open_store
+from stoic.storage.overview import Overview, Query
 from stoic.storage.scoped import store_for
 from stoic.workflows.checking import replay as replay_workflow
 from stoic.workflows.workflow import Workflow
@@ -53,6 +55,9 @@ async def sessions(
     status: Annotated[str | None, typer.Option(help="Only those with this status.")] = None,
     channel: Annotated[str | None, typer.Option(help="Only conversations on this channel.")] = None,
     sender: Annotated[str | None, typer.Option(help="Only this sender's.")] = None,
+    search: Annotated[
+        str, typer.Option(help="Only those with these words in a goal, a reply or a call.")
+    ] = "",
     limit: Annotated[int, typer.Option("--limit", "-n", min=1, help="How many to list.")] = 30,
     tenant: TenantOption = None,
     config: ConfigOption = None,
@@ -62,8 +67,12 @@ async def sessions(
     """List sessions, newest first."""
     given = {"status": status, "channel": channel, "sender": sender}
     fields = {name: value for name, value in given.items() if value}
-    listed = await Selection(agent, config, store, tenant).sessions(limit, **fields)
-    found = sorted((info for _, info in listed), key=lambda info: -info.updated)[:limit]
+    selection = Selection(agent, config, store, tenant)
+    if search.strip():
+        listed = await _search(selection, search.strip(), fields, limit)
+    else:
+        listed = [info for _, info in await selection.sessions(limit, **fields)]
+    found = sorted(listed, key=lambda info: -info.updated)[:limit]
     if as_json:
         return print_json(found)
     columns = {
@@ -81,10 +90,20 @@ async def sessions(
             del columns[optional]
     empty = (
         "There are no such sessions."
-        if agent or tenant or fields
+        if agent or tenant or fields or search
         else "There are no sessions yet. `stoic run` starts one."
     )
     return print_listing(tuple(columns), zip(*columns.values(), strict=True), empty=empty)
+
+
+async def _search(selection: Selection, text: str, fields: dict[str, str], limit: int) -> list[SessionInfo]:
+    query = Query(fields | selection.agent_filter(), as_name("A search", text), nested=True)
+    found = []
+    for overview in map(Overview, selection.stores()):
+        with progress_bar("Indexing", transient=True) as update:
+            await overview.index_logs(update)
+        found += (await overview.page(query, None, limit))[0]
+    return found
 
 
 @commands.command()

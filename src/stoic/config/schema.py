@@ -27,7 +27,7 @@ from stoic.governance.governance import Quota
 from stoic.kernel.errors import UsageError
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import as_name
-from stoic.storage.queues import Missed, Schedule, new_schedule
+from stoic.storage.schedules import Missed, Schedule, new_schedule
 from stoic.tools.web.allowlist import read_policy
 
 Model = str | dict[str, Any]

@@ -34,7 +34,7 @@ class Signal(Struct, frozen=True, tag="signal", omit_defaults=True):
     """
 
     kind: str
-    """The kind may be any word. "interrupt" ends the run."""
+    """The kind may be any word. "interrupt" ends the run, and withdraws any "message" yet to be shown."""
     payload: Any = None
     priority: int = 0
     """The highest is shown first. From 10 up, it cuts a model call short."""

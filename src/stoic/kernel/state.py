@@ -447,6 +447,7 @@ class State(ModelView):
                 if self.unfinished and self.run.goal_handle == handle:
                     self.run.is_replaced = True
             case Interrupt() | Signal(kind="interrupt"):
+                self._withdraw_messages()
                 if self.unfinished:
                     self.run.interrupt(self.at)
             case Signal():
@@ -462,9 +463,15 @@ class State(ModelView):
 
     def _interrupt_only(self, id: str) -> None:
         if self.unfinished and self.run.id == id:
+            self._withdraw_messages()
             self.run.interrupt(self.at, spares_kept_calls=True)
         if goal := next((each for each in self.queue if each.id == id), None):
             self._take_key(goal.started.key)
+
+    def _withdraw_messages(self) -> None:
+        """What was said to a run before it is stopped must not steer the next. Other signals are news."""
+        if not (self.last_run and self.run.journal):  # A workflow's code may wait for one as it cleans up.
+            self.signals = [each for each in self.signals if each.kind != "message"]
 
     def _take_key(self, key: str) -> None:
         self.run_keys[key] = self.position

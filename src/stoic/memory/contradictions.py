@@ -8,9 +8,9 @@ import re
 from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple
 
+from stoic._util.words import STOPWORDS, terms_in, words_in
 from stoic.memory.entries import Entry
 from stoic.memory.ranking import best_first, rescored
-from stoic.memory.words import STOPWORDS, terms_in, words_in
 
 ABOUT_PEOPLE = ("fact", "preference", "note")
 COMPARED = 20

@@ -14,22 +14,21 @@ from typing import NamedTuple, TypeVar
 from msgspec import json
 from msgspec.structs import replace
 
+from stoic._util.words import parse_query
 from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.messages import encodable
 from stoic.memory import ranking
 from stoic.memory.contradictions import COMPARED, newer_first
 from stoic.memory.entries import Entry, checked_count
-from stoic.memory.index import CALLERS, Filter, Index, Vector, placeholders
+from stoic.memory.index import CALLERS, Filter, Index, Vector
 from stoic.memory.models import Embedder, Reranker, has_local_embedder
 from stoic.memory.postgres_index import PostgresIndex
 from stoic.memory.rows import JOURNAL, Rows
 from stoic.memory.signals import Candidate, Nearest, Pool
 from stoic.memory.sqlite_index import SQLiteIndex
-from stoic.memory.word_index import pages
-from stoic.memory.words import parse_query
 from stoic.storage import SQLiteStore, Store
 from stoic.storage.store import tables_of, unscoped
-from stoic.storage.tables import Sql
+from stoic.storage.tables import Sql, pages, placeholders
 
 T = TypeVar("T")
 

@@ -13,11 +13,12 @@ from stoic.memory.entries import (
     Scope,
     checked_kinds,
     checked_name,
+    checked_person,
     checked_scope,
     checked_tags,
     checked_time,
 )
-from stoic.storage.tables import Sql
+from stoic.storage.tables import Sql, placeholders
 
 T = TypeVar("T")
 
@@ -26,9 +27,14 @@ CALLERS = "caller:"
 
 
 class Filters(TypedDict, total=False):
-    """Every search takes these keyword arguments. An entry must be of one of `kinds`, and have all `tags`."""
+    """Every search takes these keyword arguments. An entry must be of one of `kinds`, and have all `tags`.
+
+    `sender` and `project` give all the entries of that one, and none that are shared.
+    """
 
     scope: Scope | None
+    sender: str | None
+    project: str | None
     kinds: Iterable[str] | None
     tags: Iterable[str] | None
     since: datetime | float | None
@@ -82,11 +88,12 @@ def checked_filter(agent: str, given: Filters) -> Filter:
         raise UsageError(unknown("filter", name, Filters.__optional_keys__))
     scope = checked_scope(agent, given.get("scope"))
     kinds, session = given.get("kinds"), given.get("without_session")
+    sender, project = given.get("sender"), given.get("project")
     since, until = given.get("since"), given.get("until")
     return Filter(
         agent,
-        senders=None if scope.is_whole else sorted({"", scope.sender or ""}),
-        projects=None if scope.is_whole else sorted({"", scope.project or ""}),
+        senders=_owners(scope, scope.sender, None if sender is None else checked_person("sender", sender)),
+        projects=_owners(scope, scope.project, None if project is None else checked_name("project", project)),
         kinds=None if kinds is None else checked_kinds(kinds),
         tags=checked_tags(given.get("tags") or ()),
         since=None if since is None else checked_time("since", since).timestamp(),
@@ -95,9 +102,10 @@ def checked_filter(agent: str, given: Filters) -> Filter:
     )
 
 
-def placeholders(values: Sequence[object]) -> str:
-    """Return one SQL placeholder for each value."""
-    return ", ".join("?" * len(values)) or "NULL"
+def _owners(scope: Scope, own: str | None, only: str | None) -> list[str] | None:
+    if only is not None:
+        return [only] if scope.is_whole or only == own else []
+    return None if scope.is_whole else sorted({"", own or ""})
 
 
 class Vector(NamedTuple):

@@ -190,9 +190,13 @@ class Journal:
         limit: int | None = None,
         superseded: bool = False,
         tags: Iterable[str] | None = None,
+        sender: str | None = None,
+        project: str | None = None,
     ) -> list[Entry]:
         """List entries, newest first. `superseded=True` includes those that have been replaced."""
-        among = self._filter({"scope": scope, "kinds": kinds, "tags": tags})
+        among = self._filter(
+            {"scope": scope, "kinds": kinds, "tags": tags, "sender": sender, "project": project}
+        )
         among = replace(among, superseded=superseded)
         most = checked_count("limit", 2**62 if limit is None else limit)
         return await self._index.read(lambda db: self._rows.newest(db, among, most))

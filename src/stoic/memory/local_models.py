@@ -15,8 +15,8 @@ from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
+from stoic._util.words import STOPWORDS, is_spaced_word, words_in
 from stoic.kernel.errors import ProviderError
-from stoic.memory.words import STOPWORDS, is_spaced_word, words_in
 
 Array = NDArray[Any]
 

@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from stoic.kernel.errors import UsageError
 from stoic.memory import postgres_index, word_index
 from stoic.memory.entries import KINDS, Entry, Provenance
-from stoic.memory.index import CALLERS, Filter, Vector, placeholders
-from stoic.memory.word_index import WordIndex, pages
+from stoic.memory.index import CALLERS, Filter, Vector
+from stoic.memory.word_index import WordIndex
 from stoic.storage.store import parted
-from stoic.storage.tables import Feature, Sql
+from stoic.storage.tables import Feature, Sql, pages, placeholders
 
 
 def index_all(db: Sql, progress: Callable[[int, int], object] = lambda done, total: None) -> None:

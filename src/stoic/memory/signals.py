@@ -9,9 +9,9 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from typing import NamedTuple, TypeVar
 
+from stoic._util.words import STOPWORDS, words_in
 from stoic.memory.index import Vector
 from stoic.memory.word_index import Matches
-from stoic.memory.words import STOPWORDS, words_in
 
 K = TypeVar("K", bound=Hashable)
 Measure = dict[int, float]

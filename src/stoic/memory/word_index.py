@@ -5,18 +5,16 @@ also count it among the entries of every agent and tenant.
 """
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from msgspec import json
 
+from stoic._util.words import Query, date_terms, terms_in
 from stoic.memory.entries import UNDATED, Entry
-from stoic.memory.index import Filter, placeholders
-from stoic.memory.words import Query, date_terms, terms_in
-from stoic.storage.tables import Sql
-
-T = TypeVar("T")
+from stoic.memory.index import Filter
+from stoic.storage.tables import Sql, insert_rows, pages, placeholders
 
 TABLES = """CREATE TABLE memory_totals (
         id {serial}, agent TEXT NOT NULL UNIQUE, entries BIGINT NOT NULL, length BIGINT NOT NULL
@@ -31,7 +29,6 @@ TABLES = """CREATE TABLE memory_totals (
 TABLE_NAMES = ("memory_totals", "memory_documents", "memory_postings")
 
 _K1, _B = 1.2, 0.75
-_PAGE = 500
 _ALL_ROWS = 2**62
 
 
@@ -80,8 +77,8 @@ class WordIndex:
             documents.append((entry.id, None, None, length, json.encode(terms).decode()))
             postings += [(term, entry.id, times, length) for term, times in terms.items()]
         journal = self._count(db, len(entries), sum(each[3] for each in documents))
-        _insert(db, "memory_documents", documents)
-        _insert(db, "memory_postings", [(journal, *each) for each in sorted(postings)])
+        insert_rows(db, "memory_documents", documents)
+        insert_rows(db, "memory_postings", [(journal, *each) for each in sorted(postings)])
 
     def drop(self, db: Sql, ids: Sequence[int]) -> None:
         """Take these entries out of the index."""
@@ -131,11 +128,6 @@ class WordIndex:
         return int(journal)
 
 
-def pages(values: Sequence[T]) -> Iterator[Sequence[T]]:
-    """Cut a list into parts that fit in one SQL statement."""
-    return (values[start : start + _PAGE] for start in range(0, len(values), _PAGE))
-
-
 def _best(db: Sql, statistics: Statistics, terms: Sequence[str], among: Filter, count: int) -> list[int]:
     # Whole numbers add up to the same in any order, and so ties fall alike in every database.
     rarity = "CASE term " + "WHEN ? THEN ? " * len(terms) + "END"
@@ -154,9 +146,3 @@ def _best(db: Sql, statistics: Statistics, terms: Sequence[str], among: Filter, 
 
 def _postings(terms: Sequence[str]) -> str:
     return f"FROM memory_postings WHERE journal = ? AND term IN ({placeholders(terms)})"
-
-
-def _insert(db: Sql, table: str, rows: Sequence[Sequence[object]]) -> None:
-    for page in pages(rows):
-        values = ", ".join([f"({placeholders(page[0])})"] * len(page))
-        db.execute(f"INSERT INTO {table} VALUES {values}", list(chain.from_iterable(page)))

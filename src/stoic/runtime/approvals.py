@@ -76,6 +76,8 @@ async def settle(
     state = await with_inbox(store, root, await read_state(store, root))
     waiting = {each.id: each for each in _waiting(state)}
     if not (pending := waiting.get(id)):
+        if first := await decision_for(store, root, id):
+            raise too_late(first)
         others = f"Those that wait are {', '.join(waiting)}." if waiting else "None does."
         raise NotPending(f"The call {id!r} does not wait in session {session!r}, or is settled. {others}")
     mine = decision_on(pending, choice, value, by or _user())
@@ -86,11 +88,23 @@ async def settle(
             return
         state.apply(ev.Received(message))
         if isinstance(message, Decision) and message.settles(pending):
-            raise NotPending(
-                f"The call {id!r} is settled: {message.by} was first, and chose to {message.verdict}."
-            )
+            raise too_late(message)
         if not (state.takes_decisions or pending in _waiting(state)):
             raise NotPending(f"The call {id!r} waits no more: its run was stopped, or given a new goal.")
+
+
+async def decision_for(store: Store, root: str, id: str) -> Decision | None:
+    """Give the first decision that was made on a pending call in or below this topmost session."""
+    messages = map(ev.decode_message, await store.inbox(root))
+    made = [each for each in messages if isinstance(each, Decision) and each.call_id == id]
+    return max(made, key=lambda each: each.number, default=None)
+
+
+def too_late(first: Decision) -> NotPending:
+    """Make the error for whoever decides on a call after this decision."""
+    return NotPending(
+        f"The call {first.call_id!r} is settled: {first.by} was first, and chose to {first.verdict}."
+    )
 
 
 def _waiting(state: State) -> list[Pending]:

@@ -82,6 +82,7 @@ async def _follow_signals(run: RunContext, on_news: Callable[[], None]) -> None:
             try:
                 if is_for(signal, run.session, tenant):
                     run.writer.record(ev.Heard(await screened(signal, run.latest.config.guardrails)))
+                    run.writer.flush_soon()  # Followers get no later delta until it is stored.
                     on_news()
             except (Blocked, UsageError) as error:
                 run.emit(Error(f"A signal was dropped. {error}"))

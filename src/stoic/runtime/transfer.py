@@ -127,7 +127,7 @@ async def fork(
     new: SessionInfo,
     instructions: Callable[[State], Awaitable[str]],
 ) -> None:
-    """Start `new` as a copy of the session up to the moment before the reply that follows `turn`."""
+    """Start `new` as a copy of the session up to the reply that follows `turn`, or to the end of its run."""
     source = await store.info(session)
     await check_may_fork(store, session)
     if turn is not None and not (isinstance(turn, int) and turn >= 0):
@@ -141,6 +141,7 @@ async def fork(
         channel=source.channel,
         project=source.project,
         metadata=source.metadata,
+        forked_from=session,
     )
     async with Writer.open(store, listing) as writer:
         if writer.state.position:
@@ -183,7 +184,7 @@ async def _events_until(store: Store, session: str, turn: int | None) -> list[ev
     events = [event async for page in read_events(store, session) for event in page]
     await store.info(session)  # If it has been deleted meanwhile, these are not all.
     for event in events:
-        if isinstance(event, ev.Replied) and state.turns == turn:
+        if state.turns == turn and _goes_past(state, event):
             break
         state.apply(event)
         # Never inside a turn, or both sessions would run its calls.
@@ -194,6 +195,13 @@ async def _events_until(store: Store, session: str, turn: int | None) -> list[ev
             f"Session {session!r} has {state.turns} turns, so it cannot be forked at turn {turn}."
         )
     return events[:kept]
+
+
+def _goes_past(state: State, event: ev.Event) -> bool:
+    """Say whether the event belongs to the next turn, or to a later goal."""
+    if isinstance(event, ev.Replied):
+        return True
+    return state.last_run is not None and (isinstance(event, ev.RunStarted) or not state.unfinished)
 
 
 def lines_of(file: Path) -> list[str]:

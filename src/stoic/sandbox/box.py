@@ -216,12 +216,13 @@ async def launch(
     """Run a guest. With `queued`, start the run that `enqueue_guest` logged in the session."""
     store, about = whom_for(box.store, **whom)
     guest, state = _guest(given), GuestState(box._grants)
-    runner = GuestRunner(await engine.prepare(guest, box._bounds), box._bounds, state)
     await box._close_cut_off_runs()
     listing, goal = box._beginning(about, guest.name, session)
     async with open_session(store, listing) as writer:
         if queued and not is_queued(writer.state):  # Another worker was first.
             raise SessionBusy(f"The run of session {session!r} has been started already.")
+        # A first build takes long. With the lease held, a queued run is listed as running meanwhile.
+        runner = GuestRunner(await engine.prepare(guest, box._bounds), box._bounds, state)
         run = RunContext(writer, box._config(deps=state, on_suspend=box.on_suspend), sink, runner=runner)
         state.grants, state.sender = _grants_in(box._grants, run.own_store), writer.info.sender
         await prepare(run, None if queued else goal)

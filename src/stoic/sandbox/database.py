@@ -72,6 +72,14 @@ class GuestDatabase:
 
         return await self._run(write, writes=True)
 
+    async def delete(self) -> None:
+        """Remove the database, with all that is in it."""
+        if self._is_shared:
+            query = "DELETE FROM guest_databases WHERE agent = ?"
+            await tables_of(self._store, GUEST_IMAGES).change(query, self._agent)
+        else:
+            self.path.unlink(missing_ok=True)
+
     async def _run(self, work: Work[T], *, writes: bool) -> T:
         is_cancelled = threading.Event()
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Header, HTTPException, Query, Response
+from fastapi import APIRouter, HTTPException, Query, Response
 from msgspec import convert, json, structs
 from pydantic import Field
 
@@ -29,6 +29,7 @@ from stoic.server.shapes import (
     Caller,
     Ended,
     Json,
+    Key,
     ListedAgent,
     Name,
     Sender,
@@ -40,7 +41,6 @@ from stoic.workflows.workflow import definition_of
 
 router = APIRouter(tags=["agents"], default_response_class=Json)
 
-Key = Annotated[Name | None, Header(alias="Idempotency-Key", description="A repeat starts nothing new.")]
 Content = Annotated[
     str | Annotated[list[dict[str, Any]], Field(fail_fast=True)],
     Field(description="Text, or Chat Completions content parts."),

@@ -27,7 +27,7 @@ from stoic.kernel.errors import (
 )
 from stoic.runtime.deps import DepsFailed
 from stoic.runtime.quotas import BudgetSpent, OverQuota
-from stoic.server import a2a, agents, completions, memories, metrics, schedules, sessions, shapes
+from stoic.server import a2a, agents, completions, memories, metrics, overview, schedules, sessions, shapes
 from stoic.server.backend import admit
 from stoic.server.chat import ag_ui, ai_sdk
 from stoic.server.disclosure import word_error
@@ -39,6 +39,7 @@ from stoic.service.dispatch import QueueFull
 from stoic.service.fleet import UnknownAgent
 from stoic.service.health import Health
 from stoic.service.supervisor import Supervisor
+from stoic.storage.overview import Overview
 
 _REFUSALS: list[tuple[type[Exception], int, str]] = [
     (SessionNotFound, 404, "not_found"),
@@ -55,6 +56,7 @@ _REFUSALS: list[tuple[type[Exception], int, str]] = [
     (StoreError, 503, "store_failed"),
     (StoicError, 502, "agent_failed"),
 ]
+_INDEX_SECONDS = 10
 _dashboard = APIRouter(include_in_schema=False)
 
 # Not from `mimetypes`, which on Windows may call a script plain text. A browser would refuse to run it.
@@ -87,6 +89,10 @@ def build_app(
                 running.push_async_callback(scrubber.catch_up)
                 hour = memories.SCRUB_SECONDS
                 supervisor.scheduler.repeat("deleted text", scrubber.catch_up, every=hour, delay=hour)
+                index = Overview(supervisor.store).index_logs
+                supervisor.scheduler.repeat(
+                    "logs to index", index, every=_INDEX_SECONDS, delay=_INDEX_SECONDS
+                )
                 is_started = True
 
     @asynccontextmanager
@@ -115,7 +121,7 @@ def build_app(
     # The bearer is only described here. The guard checks it.
     described = [Depends(HTTPBearer(auto_error=False)), Depends(admit)]
     refusals = shapes.gives(shapes.ErrorReply, "4XX")
-    for module in (agents, sessions, schedules, memories, metrics, completions, a2a, ag_ui, ai_sdk):
+    for module in (agents, overview, sessions, schedules, memories, metrics, completions, a2a, ag_ui, ai_sdk):
         # Clients of other protocols add queries of their own.
         strict = [] if module in (completions, a2a, ag_ui, ai_sdk) else [Depends(refuse_unknown_queries)]
         app.include_router(module.router, prefix="/v1", dependencies=described + strict, responses=refusals)

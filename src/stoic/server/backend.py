@@ -13,7 +13,7 @@ from stoic.agent.arguments import Prompt, RunOptions
 from stoic.kernel.errors import NotPending
 from stoic.kernel.inbox import Pending
 from stoic.kernel.keys import digest_of
-from stoic.runtime.approvals import Choice, pending_calls, root_of, settle
+from stoic.runtime.approvals import Choice, decision_for, pending_calls, root_of, settle, too_late
 from stoic.runtime.follow import Follower
 from stoic.runtime.session import Queued
 from stoic.runtime.tenants import Whom
@@ -26,7 +26,7 @@ from stoic.service.fleet import Fleet
 from stoic.service.supervisor import Supervisor
 from stoic.storage import ScopedStore, SessionInfo, Store
 from stoic.storage.overview import Overview
-from stoic.storage.queues import Schedules
+from stoic.storage.schedules import Schedules
 from stoic.workflows.workflow import Workflow
 
 
@@ -145,6 +145,8 @@ class Backend:
         """An id names one thing to decide, so what is checked here is what will be settled."""
         waiting = {each.id: each for each in await pending_calls(self.store, root.id)}
         if call not in waiting:
+            if first := await decision_for(self.store, root.id, call):
+                raise too_late(first)
             raise NotPending(f"The call {call!r} does not wait in session {root.id!r}, or is settled.")
         if refusal := roles.refusal_to_settle(self.principal, waiting[call], root):
             raise Forbidden(refusal)

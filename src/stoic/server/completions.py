@@ -21,12 +21,12 @@ from stoic.kernel.result import Result
 from stoic.kernel.usage import Usage
 from stoic.runtime.config import new_call_id
 from stoic.runtime.follow import Piece, Progress, shortfall_of
-from stoic.server.agents import Count, Key, cut_off
+from stoic.server.agents import Count, cut_off
 from stoic.server.backend import Backend, Serving
 from stoic.server.completion_tools import Place, as_tool_call, find_paused, hand_in, schema_of, tool_options
 from stoic.server.middleware import refusal
 from stoic.server.sessions import QUIET_POLLS, STILL_HERE
-from stoic.server.shapes import Body, Json, Name
+from stoic.server.shapes import Body, Json, Key, Name
 from stoic.service.outages import give_up
 
 router = APIRouter(tags=["chat completions"], default_response_class=Json)

@@ -14,8 +14,10 @@ from msgspec.structs import replace
 
 from stoic._util.secrets import redact
 from stoic.kernel import events as ev
+from stoic.kernel.calls import UNKNOWN_OUTCOME
 from stoic.kernel.errors import Blocked, SessionBusy, SessionNotFound, UsageError
 from stoic.kernel.inbox import Decision, Interrupt, Pending, Signal
+from stoic.kernel.messages import text_of
 from stoic.kernel.result import Result
 from stoic.kernel.stream import Error, StreamEvent
 from stoic.runtime.deps import DepsFailed
@@ -122,11 +124,17 @@ class _UsersLog(ShownLog):
             case ev.Replied():
                 return ev.Replied(replace(event.message, native=None), event.usage, event.stop)
             case ev.CallFinished(is_error=True):
-                return ev.CallFinished(event.call_id, "This call failed or was denied.", is_error=True)
+                is_unknown = UNKNOWN_OUTCOME in text_of(event.content)
+                said = UNKNOWN_OUTCOME if is_unknown else "This call failed or was denied."
+                return ev.CallFinished(event.call_id, said, is_error=True)
             case ev.CallFinished():
                 return ev.CallFinished(event.call_id, event.content if event.call_id in self._calls else "")
             case ev.Parked():
                 return ev.Parked(event.call_id, tuple(map(ForUser().pending, event.pending)))
+            case ev.Told(about="signals"):
+                return ev.Told("", "signals")
+            case ev.Forked():
+                return ev.Forked(event.session)
             case ev.HandedOff():
                 return ev.HandedOff(event.agent, event.giver)
             case ev.RunEnded():
@@ -134,7 +142,7 @@ class _UsersLog(ShownLog):
             case ev.Received(Decision() as made) | ev.Heard(Decision() as made):
                 return type(event)(replace(made, value=made.value if made.verdict == "answer" else None))
             case ev.Received(Interrupt() as stop) | ev.Heard(Interrupt() as stop):
-                return type(event)(Interrupt(run=stop.run))
+                return type(event)(Interrupt(stop.replaces, stop.run))
             case ev.Received(Signal(kind="message")) | ev.Heard(Signal(kind="message")):
                 return event
             case ev.CallStarted():

@@ -6,21 +6,22 @@ from typing import Annotated, Any
 from fastapi import APIRouter, HTTPException, Path, Query, Request, Response
 from pydantic import Field
 
+from stoic.agent.housekeeping import forget_in
 from stoic.agent.internals import memory_store
 from stoic.kernel.errors import StoreError, UsageError
 from stoic.memory import Journal, Scope
 from stoic.memory.entries import Kind
 from stoic.sandbox.box import grants_of
 from stoic.server.backend import Backend, Serving
-from stoic.server.shapes import Body, Forgotten, Json, Memories, Name, Remembered, Sender, gives
+from stoic.server.shapes import Body, Forgotten, Json, Limit, Memories, Name, Remembered, Sender, gives
 from stoic.service.dispatch import Job, logger
-from stoic.storage import Store
+from stoic.storage import ScopedStore, Store
+from stoic.storage.queues import Mailboxes
 from stoic.storage.scoped import tenant_of, tenant_store
 from stoic.storage.store import scrub, scrubs_put_off
 
 router = APIRouter(prefix="/agents/{agent}", tags=["memory"], default_response_class=Json)
 
-_MOST = 1000
 SCRUB_SECONDS = 3600
 
 
@@ -62,24 +63,31 @@ async def search_memory(
     q: Annotated[str, Query(max_length=2000, description="Without it, the newest are listed.")] = "",
     sender: Sender | None = None,
     project: Name | None = None,
-    limit: Annotated[int, Query(ge=1, le=_MOST)] = 50,
+    exact: Annotated[
+        bool, Query(description="Give all of that sender and project, in place of what their run would see.")
+    ] = False,
+    offset: Annotated[int, Query(ge=0, le=10**6, description="The last page's `next`.")] = 0,
+    limit: Limit = 50,
     max_distance: Annotated[
         float | None, Query(ge=0, le=2, description="What is farther in meaning needs a word of `q`.")
     ] = None,
     explain: Annotated[bool, Query(description="Each hit's `why` gives the parts of its score.")] = False,
 ) -> Json:
     journal = _journal(backend, agent)
-    own = None if backend.is_admin else backend.principal.sender
-    scope = Scope(journal.agent, own or sender, project) if own or sender or project else None
-    most = _MOST if own else limit  # A sender's scope also has the entries that are everyone's.
+    if not backend.is_admin:
+        if sender not in (None, backend.principal.sender):
+            return Json(Memories([], None))
+        sender, exact = backend.principal.sender, True
+    whose: dict[str, Any] = {"sender": sender, "project": project}
+    if not exact and (sender or project):
+        whose = {"scope": Scope(journal.agent, sender, project)}
+    end = offset + limit
     found = await (
-        journal.search(q, top_k=most, scope=scope, max_distance=max_distance, explain=explain)
+        journal.search(q, top_k=end + 1, max_distance=max_distance, explain=explain, **whose)
         if q.strip()
-        else journal.entries(scope, limit=most)
+        else journal.entries(limit=end + 1, **whose)
     )
-    if own:
-        found = [each for each in found if each.sender == own and sender in (None, own)]
-    return Json(Memories(found[:limit]))
+    return Json(Memories(found[offset:end], end if len(found) > end else None))
 
 
 @router.post("/memory", status_code=201, responses=gives(Remembered, 201))
@@ -108,7 +116,21 @@ async def forget_sender(agent: Name, sender: Sender, request: Request, backend: 
     if not (backend.is_admin or sender == backend.principal.sender):
         raise HTTPException(404, f"There is no sender {sender!r}.")
     with nullcontext() if backend.principal.is_operator else request.app.state.scrubber.putting_off():
-        return Json(Forgotten(await backend.fleet.agent(agent).forget(sender)))
+        return Json(Forgotten(await _forget(backend, agent, sender)))
+
+
+async def _forget(backend: Backend, agent: str, sender: str) -> int:
+    store = tenant_store(backend.store)
+    if agent in backend.fleet.workflows:
+        return await forget_in(store, agent, sender, {})
+    if not (guest := backend.fleet.guests.get(agent)):
+        return await backend.fleet.agent(agent).forget(sender)
+    count = await forget_in(store, agent, sender, {agent: _journal(backend, agent)})
+    theirs = ScopedStore(store, tenant_of(store), sender)
+    await grants_of(guest.box).database.of(theirs).delete()
+    await Mailboxes(theirs).clear(agent)
+    await scrub(store)
+    return count
 
 
 @router.post("/dream", status_code=202)

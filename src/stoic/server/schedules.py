@@ -2,21 +2,27 @@
 
 import time
 from datetime import datetime
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, HTTPException, Response
+from fastapi import APIRouter, HTTPException, Query, Response
+from msgspec import structs
 from pydantic import Field
 
 from stoic.agent.internals import internals
 from stoic.kernel.errors import UsageError
+from stoic.kernel.keys import digest_of
 from stoic.runtime.session import check_owner
-from stoic.server.backend import Serving
-from stoic.server.shapes import Body, Json, Name, Schedules, Sender, gives
+from stoic.server.backend import Backend, Serving
+from stoic.server.disclosure import FAILED
+from stoic.server.shapes import Body, Json, Key, ListedSchedule, Name, Schedules, Sender, gives
 from stoic.storage import SessionInfo
-from stoic.storage.queues import Missed, Schedule, new_schedule
+from stoic.storage.schedules import Missed, Schedule, new_schedule
+from stoic.storage.scoped import tenant_of
 from stoic.workflows.workflow import Workflow, definition_of
 
 router = APIRouter(tags=["schedules"], default_response_class=Json)
+
+Ended = Annotated[bool, Query(description="Those whose last time has come, in the past 30 days.")]
 
 _GRACE_SECONDS = 60
 
@@ -34,13 +40,20 @@ class NewSchedule(Body):
 
 
 @router.get("/schedules", responses=gives(Schedules))
-async def list_schedules(backend: Serving, agent: Name | None = None) -> Json:
-    stored = await backend.schedules.all(**({"agent": agent} if agent else {}))
-    return Json(Schedules([each for each in stored if not backend.fleet.has_dropped(each)]))
+async def list_schedules(backend: Serving, agent: Name | None = None, ended: Ended = False) -> Json:
+    stored = await backend.schedules.all(ended=ended, **({"agent": agent} if agent else {}))
+    return Json(Schedules([_listed(backend, each) for each in stored if not backend.fleet.has_dropped(each)]))
 
 
-@router.post("/schedules", status_code=201, responses=gives(Schedule, 201))
-async def add_schedule(body: NewSchedule, backend: Serving) -> Json:
+@router.post("/schedules", status_code=201, responses=gives(ListedSchedule, 201))
+async def add_schedule(body: NewSchedule, backend: Serving, key: Key = None) -> Json:
+    """A request that is repeated with its key adds nothing, and gives the first one's schedule."""
+    of_key = digest_of([tenant_of(backend.store), backend.principal.sender, key])[:16]
+    id = of_key + digest_of(body.model_dump(mode="json"))[:8]
+    for earlier in await backend.schedules.find(of_key) if key else ():
+        if earlier.id != id:
+            raise UsageError(f"The key {key!r} was used for another request. Give each its own.")
+        return Json(_listed(backend, earlier), 201)
     fields = body.model_dump(exclude={"arguments"})
     if flow := backend.fleet.workflows.get(body.agent):
         fields["prompt"] = _goal_for(flow, body)
@@ -57,8 +70,15 @@ async def add_schedule(body: NewSchedule, backend: Serving) -> Json:
         raise UsageError(f"The time {body.at} has passed.")
     for info in await backend.store.sessions(id=body.session) if body.session else ():
         check_owner(info, SessionInfo(id=info.id, agent=body.agent))
-    await backend.schedules.add(schedule)
-    return Json(schedule, 201)
+    stored = await backend.schedules.add(structs.replace(schedule, id=id) if key else schedule)
+    return Json(_listed(backend, stored), 201)
+
+
+def _listed(backend: Backend, schedule: Schedule) -> ListedSchedule:
+    if backend.principal.role == "user":  # An error may be a guardrail's reason.
+        firings = tuple(structs.replace(each, error=each.error and FAILED) for each in schedule.firings)
+        schedule = structs.replace(schedule, firings=firings)
+    return ListedSchedule(**structs.asdict(schedule), is_served=backend.fleet.keeps(schedule))
 
 
 def _goal_for(flow: Workflow[..., Any], body: NewSchedule) -> str:
@@ -70,8 +90,8 @@ def _goal_for(flow: Workflow[..., Any], body: NewSchedule) -> str:
 
 
 @router.delete("/schedules/{id}", status_code=204)
-async def remove_schedule(id: Name, backend: Serving) -> Response:
+async def remove_schedule(id: Name, backend: Serving, ended: Ended = False) -> Response:
     """Remove a schedule. One from `stoic.toml` comes back at the next start."""
-    if not await backend.schedules.remove(id):
+    if not await backend.schedules.remove(id, ended=ended):
         raise HTTPException(404, f"There is no schedule {id!r}.")
     return Response(status_code=204)

@@ -1,9 +1,8 @@
 """These routes read, stream and steer sessions."""
 
-from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import AsyncIterator
 from contextlib import aclosing, suppress
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 from urllib.parse import quote
 
 from fastapi import APIRouter, Header, HTTPException, Query, Response
@@ -15,7 +14,6 @@ from stoic._util.wording import unknown
 from stoic.kernel import events as ev
 from stoic.kernel.errors import StoreError, UsageError
 from stoic.kernel.inbox import Signal
-from stoic.kernel.messages import as_name
 from stoic.kernel.result import result_of
 from stoic.kernel.stream import (
     Discard,
@@ -26,7 +24,7 @@ from stoic.kernel.stream import (
     ToolCallDelta,
     ToolProgress,
 )
-from stoic.runtime.approvals import pending_calls
+from stoic.runtime.approvals import decision_for, pending_calls, root_of
 from stoic.runtime.follow import StoredEvent
 from stoic.runtime.log import read_state
 from stoic.runtime.transfer import check_may_fork
@@ -36,29 +34,22 @@ from stoic.server.shapes import (
     Accepted,
     Audit,
     Body,
+    CallStanding,
     Events,
     Json,
+    Limit,
     Listing,
     Name,
     Position,
-    Sender,
     Session,
-    Sessions,
-    Waiting,
-    WaitingCalls,
     gives,
 )
 from stoic.service.dispatch import Job
 from stoic.service.fleet import UnknownAgent
 from stoic.storage import SessionInfo
-from stoic.storage.overview import Cursor
-from stoic.storage.scoped import store_for
-from stoic.storage.sql_store import read_file
+from stoic.storage.sql_store import count_events, read_file
 
 router = APIRouter(tags=["sessions"], default_response_class=Json)
-
-Limit = Annotated[int, Query(ge=1, le=1000)]
-After = Annotated[str | None, Query(description="The last page's `next`.")]
 
 QUIET_POLLS = 15
 STILL_HERE = b": still here\n\n"
@@ -187,57 +178,13 @@ class Fork(Body):
     name: Name | None = None
 
 
-@router.get("/sessions", responses=gives(Sessions))
-async def list_sessions(
-    backend: Serving,
-    agent: Name | None = None,
-    status: ev.Status | Literal["running", "unfinished"] | None = None,
-    sender: Sender | None = None,
-    channel: Name | None = None,
-    project: Name | None = None,
-    parent: Name | None = None,
-    q: Annotated[Name | Literal[""], Query(description="Part of the first goal, or a whole id.")] = "",
-    cursor: After = None,
-    limit: Limit = 50,
-) -> Json:
-    given = {"agent": agent, "status": status, "sender": sender, "project": project, "parent": parent}
-    fields = {name: value for name, value in (given | {"channel": channel}).items() if value}
-    infos, following = await backend.overview.page(fields, q, _cursor(cursor) if cursor else None, limit)
-    listed = convert(infos, list[Listing], from_attributes=True)
-    return Json(Sessions(listed, _written(following)))
-
-
-@router.get("/pending", responses=gives(WaitingCalls))
-async def list_pending(backend: Serving, cursor: After = None, limit: Limit = 100) -> Json:
-    """List the calls that wait for approval or an answer, in up to `limit` sessions."""
-    after = _cursor(cursor) if cursor else None
-    infos, following = await backend.overview.page({"waits_for": "person"}, None, after, limit)
-    found = [
-        (info, call)
-        for info in infos
-        for call in await pending_calls(store_for(backend.store, info), info.id)
-    ]
-    calls = [
-        Waiting(
-            **structs.asdict(backend.disclosure.pending(call)),
-            root=info.id,
-            tenant=info.tenant,
-            agent=info.agent,
-            title=info.title,
-            since=info.updated,
-            may_settle=backend.may_settle(call, info),
-        )
-        for info, call in found
-    ]
-    return Json(WaitingCalls(calls, _written(following)))
-
-
 @router.get("/sessions/{session}", responses=gives(Session))
 async def get_session(session: Name, backend: Serving) -> Json:
     info = await backend.store.info(session)
     state = await read_state(backend.store, session)
     result = backend.disclosure.result(result_of(state, session))
     pending = await pending_calls(backend.store, session) if state.pending else []
+    root = await root_of(backend.store, session) if pending else info
     latest = structs.replace(info, turns=state.turns, usage=state.usage)
     listing = structs.asdict(convert(latest, Listing, from_attributes=True))
     return Json(
@@ -249,6 +196,7 @@ async def get_session(session: Name, backend: Serving) -> Json:
             output=result.output,
             error=result.error,
             pending=list(map(backend.disclosure.pending, pending)),
+            may_settle=[each.id for each in pending if backend.may_settle(each, root)],
             citations=result.citations,
             signals=state.run.awaited_signals if result.status == "suspended" else (),
         )
@@ -261,6 +209,7 @@ async def get_events(
     backend: Serving,
     after: Position = 0,
     limit: Limit = 1000,
+    last: Annotated[Position | None, Query(description="Start at most this many from the end.")] = None,
     follow: Annotated[bool, Query(description="Keep the stream open after the run has ended.")] = False,
     charges: Annotated[bool, Query(description="Have the stream include `charged` events.")] = False,
     partial: Annotated[bool, Query(description="Stream calls and a typed answer as they form.")] = False,
@@ -269,6 +218,8 @@ async def get_events(
 ) -> Response:
     """Give a page of JSON or, with `Accept: text/event-stream`, a stream that `Last-Event-ID` resumes."""
     await backend.store.info(session)
+    if last is not None:
+        after = max(after, await count_events(backend.store, session) - last)
     after = after if last_event_id is None else last_event_id
     if "text/event-stream" in accept:
         return event_stream(backend, session, after, until_end=not follow, partial=partial, charges=charges)
@@ -296,6 +247,19 @@ async def get_context(session: Name, backend: Serving) -> Json:
 async def get_audit(session: Name, backend: Serving) -> Json:
     await backend.store.info(session)
     return Json(Audit(await audit_of(backend.store, session)))
+
+
+@router.get("/sessions/{session}/calls/{call}", responses=gives(CallStanding))
+async def get_call(session: Name, call: Name, backend: Serving) -> Json:
+    """Say whether a pending call still waits, or who settled it."""
+    root = await root_of(backend.store, session)
+    if any(each.id == call for each in await pending_calls(backend.store, root.id)):
+        return Json(CallStanding(is_waiting=True))
+    if not (made := await decision_for(backend.store, root.id, call)):
+        return Json(CallStanding(is_waiting=False))
+    return Json(
+        CallStanding(False, made.verdict, made.by, made.verdict == "approve" and made.value is not None)
+    )
 
 
 @router.post("/sessions/{session}/calls/{call}/approve", status_code=202, responses=gives(Accepted, 202))
@@ -396,15 +360,3 @@ async def delete(session: Name, backend: Serving) -> Response:
     await backend.own_root(session)
     await backend.store.delete(session)
     return Response(status_code=204)
-
-
-def _written(cursor: Cursor | None) -> str | None:
-    return urlsafe_b64encode(json.encode(cursor)).decode() if cursor else None
-
-
-def _cursor(text: str) -> Cursor:
-    try:
-        updated, id = json.decode(urlsafe_b64decode(text), type=Cursor)
-    except ValueError:
-        raise UsageError("That cursor is not the `next` of a page.") from None
-    return updated, as_name("A cursor's session", id)

@@ -3,7 +3,7 @@
 from itertools import islice
 from typing import Annotated, Any, Literal
 
-from fastapi import HTTPException, Request
+from fastapi import Header, HTTPException, Query, Request
 from fastapi.responses import JSONResponse
 from msgspec import Struct, json
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
@@ -17,13 +17,16 @@ from stoic.kernel.usage import Usage
 from stoic.memory import Entry
 from stoic.runtime.views import AuditRow, ContextUse
 from stoic.storage import UsageRow
-from stoic.storage.queues import Schedule
+from stoic.storage.overview import Activity
+from stoic.storage.schedules import Schedule
 
 Name = Annotated[
     str, Field(min_length=1, max_length=200), AfterValidator(lambda name: as_name("A name", name))
 ]
 Sender = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(as_sender)]
 Position = Annotated[int, Field(ge=0, le=2**31)]
+Limit = Annotated[int, Query(ge=1, le=1000)]
+Key = Annotated[Name | None, Header(alias="Idempotency-Key", description="A repeat starts nothing new.")]
 _REFERENCE = "#/components/schemas/{name}"
 
 
@@ -145,6 +148,7 @@ class Listing(Struct):
     project: str | None
     wake_at: float | None
     tenant: str | None
+    forked_from: str | None
 
 
 class Sessions(Struct):
@@ -162,6 +166,8 @@ class Session(Listing):
     output: Any
     error: str
     pending: list[Pending]
+    may_settle: list[str]
+    """These are the ids of the pending calls that are the caller's to decide on."""
     signals: tuple[str, ...]
     citations: list[Citation]
     speaker: str
@@ -178,6 +184,17 @@ class Waiting(Pending, frozen=True, kw_only=True):
     since: float
     may_settle: bool
     """If so, it is the caller's to decide on."""
+    forked_from: str | None
+    """If the root is a copy of this session, that one may have made the same call."""
+
+
+class CallStanding(Struct):
+    """A call that neither waits nor has a `verdict` was ended by something else, such as a stop."""
+
+    is_waiting: bool
+    verdict: Literal["approve", "deny", "answer"] | None = None
+    by: str | None = None
+    is_edited: bool = False
 
 
 class WaitingCalls(Struct):
@@ -202,12 +219,24 @@ class UsageReport(Struct):
     usage: list[UsageRow]
 
 
+class ActivityReport(Struct):
+    activity: list[Activity]
+
+
+class ListedSchedule(Schedule, frozen=True, kw_only=True):
+    is_served: bool
+    """If not, this server has no such agent, and never fires it."""
+
+
 class Schedules(Struct):
-    schedules: list[Schedule]
+    schedules: list[ListedSchedule]
 
 
 class Memories(Struct):
+    """`next` is the `offset` of the following page."""
+
     entries: list[Entry]
+    next: int | None
 
 
 class Remembered(Struct):

@@ -15,7 +15,7 @@ from stoic.kernel.errors import SessionNotFound, UsageError
 from stoic.runtime.approvals import root_of
 from stoic.runtime.tenants import on_store
 from stoic.storage import ScopedStore, SessionInfo, Store, open_store
-from stoic.storage.queues import Schedule
+from stoic.storage.schedules import Schedule
 from stoic.storage.scoped import sender_of, store_for, tenant_store
 from stoic.workflows.workflow import Workflow
 

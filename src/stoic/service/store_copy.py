@@ -13,12 +13,14 @@ from stoic.memory.rows import JOURNAL, index_all, trim_senders
 from stoic.memory.word_index import TABLE_NAMES
 from stoic.sandbox.database import GUEST_IMAGES, file_name_for
 from stoic.skills.passage_index import KNOWLEDGE
+from stoic.storage import log_index
 from stoic.storage.balances import BALANCES
 from stoic.storage.postgres import copy
 from stoic.storage.postgres.copy import Progress
 from stoic.storage.postgres.pool import Transaction, table_names
 from stoic.storage.postgres.store import PostgresStore
-from stoic.storage.queues import MAIL, RATES, SCHEDULES
+from stoic.storage.queues import MAIL, RATES
+from stoic.storage.schedules import SCHEDULES
 from stoic.storage.scoped import ScopedStore, own_name
 from stoic.storage.sql_store import OVERVIEW, RECORDS
 from stoic.storage.store import tables_of
@@ -39,10 +41,11 @@ FEATURES = {
         SCHEDULES,
         TOKENS,
         BALANCES,
+        log_index.LOG_INDEX,
     )
 }
 # In the order of their making, so a row comes after those that it refers to. Leases died with their holders.
-# Snapshots and the index of words are made again.
+# Snapshots and the indexes of words are made again.
 _TABLES = """SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT IN ('features', 'leases')
     AND name <> 'snapshots'
     AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'memory_words*' ORDER BY rowid"""
@@ -51,7 +54,8 @@ _TABLES = """SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT IN
 def copy_store(path: Path, store: PostgresStore, guests: Iterable[str], progress: Progress) -> dict[str, int]:
     """Copy everything or nothing, and give each table's rows. `guests` are those without a session."""
     with copy.alone_in(path) as source:
-        tables = [name for (name,) in source.execute(_TABLES) if name not in TABLE_NAMES]
+        derived = (*TABLE_NAMES, *log_index.TABLE_NAMES)
+        tables = [name for (name,) in source.execute(_TABLES) if name not in derived]
         files = _guests_files(path, _database_names(source, store, list(guests)))
         asyncio.run(_make_tables(store, [*_features(source, path), *([GUEST_IMAGES] if files else [])]))
         with copy.filling(store) as target:
@@ -75,8 +79,9 @@ def _features(source: sqlite3.Connection, path: Path) -> list[Feature]:
         return []
     versions = dict(source.execute("SELECT name, version FROM features"))
     for name, version in versions.items():
-        is_released_journal = (name, version) == (JOURNAL.name, 2)  # It lacks only what has a default.
-        if not (is_released_journal or (name in FEATURES and version == len(FEATURES[name].migrations))):
+        # These lack only what has a default, or starts empty.
+        is_released = (name, version) in ((JOURNAL.name, 2), (SCHEDULES.name, 1))
+        if not (is_released or (name in FEATURES and version == len(FEATURES[name].migrations))):
             raise StoreError(f"Another version of Stoic wrote {name} in {path}. Copy with that version.")
     return [feature for name, feature in FEATURES.items() if name in versions]
 

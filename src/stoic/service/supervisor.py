@@ -19,6 +19,7 @@ from typing import Any, Self, Unpack
 
 from msgspec import DecodeError, json
 
+from stoic._util.secrets import redact
 from stoic.agent.arguments import Prompt, RunOptions
 from stoic.agent.builder import RunBuilder
 from stoic.agent.conversation import Conversation, enqueue_message, sender_in
@@ -30,6 +31,7 @@ from stoic.kernel.errors import Blocked, StoicError, StoreError, UsageError, mis
 from stoic.kernel.inbox import Interrupt, Signal
 from stoic.kernel.keys import client_key
 from stoic.kernel.limits import Limits
+from stoic.kernel.messages import encodable
 from stoic.kernel.result import Result
 from stoic.kernel.state import State
 from stoic.memory.conversations import ContextNeeds
@@ -50,8 +52,9 @@ from stoic.service.sweeper import SWEEP_SECONDS, Sweeper
 from stoic.service.worker import Worker
 from stoic.storage import SQLiteStore
 from stoic.storage.overview import Overview
-from stoic.storage.queues import Schedule, Schedules
+from stoic.storage.schedules import Firing, Schedule, Schedules
 from stoic.storage.scoped import sender_of, tenant_of
+from stoic.storage.store import SERVER_METHODS, require
 from stoic.workflows.workflow import WorkflowRun
 
 _NUDGE_SECONDS = 1
@@ -64,6 +67,7 @@ class Supervisor:
     """Runs a fleet from `start` to `drain`, or for as long as an `async with` lasts."""
 
     def __init__(self, fleet: Fleet, dispatch: Callable[[Worker], Dispatch] | None = None) -> None:
+        require(fleet.store, SERVER_METHODS, "run a server")
         self.fleet, self.store = fleet, fleet.store
         self.worker, self.scheduler = Worker(fleet), Scheduler()
         self.follower = Follower(fleet.store, self.worker.live)
@@ -238,15 +242,19 @@ class Supervisor:
         """
         now = time.time()
         own = self.scoped(schedule.tenant, schedule.owner) if schedule.tenant or schedule.owner else self
-        is_skipped = schedule.missed == "skip" and now - schedule.next_at > _LATE_SECONDS
+        firing = Firing(schedule.next_at, "started")
         try:
-            if schedule.job == "run" and not is_skipped:
-                await own._prompt(schedule, key=f"schedule-{schedule.id}-{schedule.next_at:.0f}")
+            if schedule.missed == "skip" and now - schedule.next_at > _LATE_SECONDS:
+                firing = Firing(schedule.next_at, "skipped")
+            elif schedule.job == "run":
+                firing = Firing(schedule.next_at, "started", await own._prompt(schedule))
         except (StoreError, QueueFull):
             raise  # These pass, so the schedule stays due.
         except StoicError as error:
             logger.error("The schedule %s could not fire: %s", schedule.id, error)
-        if await self._schedules.move_on(schedule, now) and schedule.job != "run" and not is_skipped:
+            firing = Firing(schedule.next_at, "failed", error=encodable(redact(str(error))))
+        is_first = await self._schedules.move_on(schedule, now, firing)
+        if is_first and schedule.job != "run" and firing.outcome == "started":
             await own.submit(Job(schedule.job, schedule.agent))
 
     def _own(self, job: Job) -> Job:
@@ -254,21 +262,25 @@ class Supervisor:
         tenant = tenant_of(self.store) or job.tenant
         return Job(job.kind, job.subject, job.session, tenant, sender or job.sender)
 
-    async def _prompt(self, schedule: Schedule, key: str) -> None:
+    async def _prompt(self, schedule: Schedule) -> str:
+        """Give the schedule's prompt, and say which session got it."""
+        key = f"schedule-{schedule.id}-{schedule.next_at:.0f}"
         session = schedule.session or key
         if schedule.agent in self.fleet.workflows:
             await self.start_workflow(schedule.agent, _arguments_of(schedule), session, key=key)
-            return
+            return session
         agent = self.fleet.agent(schedule.agent)
         if schedule.sender:
-            await self.start_exchange(agent.conversation(schedule.sender), schedule.prompt, {}, key=key)
-        elif not await self.store.sessions(id=session, agent=agent.name):
+            chat = agent.conversation(schedule.sender)
+            return (await self.start_exchange(chat, schedule.prompt, {}, key=key)).session
+        if not await self.store.sessions(id=session, agent=agent.name):
             await self.start_run(agent.name, schedule.prompt, {"session": session}, key=key)
         else:
             earlier, _ = await self._look_up(session, key)
             if not earlier:
                 await self.admission.check_quotas(schedule.tenant, schedule.owner)
                 await agent.signal(session, Signal("scheduled", schedule.prompt, key=key))
+        return session
 
     async def _look_up(self, session: str, key: str) -> tuple[Queued | None, State | None]:
         """Find the start that had this key. Also give the state that was read, so that it is folded once."""

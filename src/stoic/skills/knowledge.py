@@ -13,11 +13,11 @@ from typing import Any, Protocol
 from weakref import WeakValueDictionary
 
 from stoic._util.aio import call_off_loop
+from stoic._util.words import parse_query, terms_in
 from stoic.kernel.errors import UsageError
 from stoic.kernel.messages import encodable
 from stoic.memory.engine import checked_query
 from stoic.memory.models import Embedder
-from stoic.memory.words import parse_query, terms_in
 from stoic.providers.remote import RemoteModel
 from stoic.skills.documents import Passage, read_bytes
 from stoic.skills.formats import format_of

@@ -10,15 +10,14 @@ from typing import NamedTuple
 from stoic.kernel.messages import encodable
 from stoic.memory.engine import Engine, Search
 from stoic.memory.entries import UNDATED, Entry
-from stoic.memory.index import Filter, Vector, placeholders
+from stoic.memory.index import Filter, Vector
 from stoic.memory.models import Embedder
 from stoic.memory.ranking import NOT_CLOSE, Discount
 from stoic.memory.rows import JOURNAL
-from stoic.memory.word_index import pages
 from stoic.skills.documents import Passage
 from stoic.storage import Store
 from stoic.storage.store import scrub, tables_of
-from stoic.storage.tables import Feature, Sql
+from stoic.storage.tables import Feature, Sql, pages, placeholders
 
 KNOWLEDGE = Feature(
     "knowledge",

@@ -28,11 +28,13 @@ from stoic.storage.snapshots import SNAPSHOT_TABLE, SQLITE_TRIGGER
 from stoic.storage.spending import OF_A_CALL, SPENDING_TABLE, add_appended, count_format_1, rows_of_append
 from stoic.storage.sql_store import (
     FIELDS,
+    FORK_COLUMN,
     TENANT_COLUMNS,
     TRIM_SENDERS,
     WAIT_COLUMNS,
     forked,
     lost,
+    mark_forks,
     row_of,
     unlisted,
 )
@@ -91,8 +93,10 @@ MIGRATIONS: Migrations = [
         {WAIT_COLUMNS}
     """,
         TENANT_COLUMNS,
+        FORK_COLUMN,
         FILE_TABLES,
         TRIM_SENDERS,
+        mark_forks,
         SPENDING_TABLE,
         count_format_1,
     ),

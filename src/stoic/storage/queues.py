@@ -1,17 +1,15 @@
-"""Three kinds of work wait in a store for their turn: mail, schedules, and calls under a rate limit."""
+"""Two kinds of work wait in a store for their turn: mail, and calls under a rate limit."""
 
 import os
 import time
 from collections.abc import Collection, Mapping
-from datetime import datetime
-from hashlib import sha256
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
-from msgspec import Struct, json, structs
+from msgspec import json
 
 from stoic.kernel.errors import UsageError
-from stoic.storage.scoped import ScopedStore, own_name, sender_of, tenant_of, whose_name
-from stoic.storage.store import Store, joined, stored_name, tables_of
+from stoic.storage.scoped import own_name, whose_name
+from stoic.storage.store import Store, tables_of
 from stoic.storage.tables import Feature, Sql
 
 MOST_DELIVERIES = 3
@@ -113,6 +111,10 @@ class Mailboxes:
         """Remove a task that has been delivered."""
         await self._tables.change("DELETE FROM mail WHERE id = ?", id)
 
+    async def clear(self, agent: str) -> None:
+        """Remove all of the agent's tasks."""
+        await self._tables.change("DELETE FROM mail WHERE agent = ?", self._box(agent))
+
     async def give_up(self, id: str) -> None:
         """Set a task aside."""
         await self._tables.change("UPDATE mail SET deliveries = ? WHERE id = ?", MOST_DELIVERIES, id)
@@ -142,165 +144,6 @@ class Mailboxes:
             statuses = [info.status for info in await self._store.sessions(id=holder)]
             if statuses != ["running"]:
                 await self.settle(agent, holder, is_done=statuses == ["completed"])
-
-
-Missed = Literal["once", "skip"]
-
-_MOST_SCHEDULES = 100_000
-_WHOSE = ("tenant", "owner")
-SCHEDULES = Feature(
-    "schedules",
-    [
-        """CREATE TABLE schedules (
-            id TEXT PRIMARY KEY, agent TEXT NOT NULL, sender TEXT, next_at {real} NOT NULL, data TEXT NOT NULL
-        );
-        CREATE INDEX schedules_by_time ON schedules (next_at);
-        CREATE INDEX schedules_by_agent ON schedules (agent, sender)"""
-    ],
-)
-
-
-class Schedule(Struct, frozen=True, kw_only=True):
-    """A schedule is work that is due at a time: once, by a cron expression, or at an interval."""
-
-    id: str = ""
-    agent: str
-    job: Literal["run", "guest", "dream"] = "run"
-    prompt: str = ""
-    cron: str | None = None
-    every: float | None = None
-    timezone: str = "UTC"
-    session: str | None = None
-    """This session gets the prompt, as a signal. By default each time starts a new one."""
-    sender: str | None = None
-    """Or else this person's conversation gets it."""
-    missed: Missed = "once"
-    is_configured: bool = False
-    source: str | None = None
-    """In a store that projects share, this is the `stoic.toml` whose agent it is for."""
-    next_at: float = 0
-    tenant: str | None = None
-    owner: str | None = None
-    """The sessions that it starts are this sender's."""
-
-    def after(self, now: float) -> float | None:
-        """Return the first time after `now` at which it is due, if there is one."""
-        if self.cron is None:
-            return self.every and now + self.every
-        from zoneinfo import ZoneInfo
-
-        from cronsim import CronSim
-
-        following = next(CronSim(self.cron, datetime.fromtimestamp(now, ZoneInfo(self.timezone))), None)
-        return following.timestamp() if following else None
-
-
-def new_schedule(agent: str, *, at: datetime | None = None, **fields: Any) -> Schedule:
-    """Check a schedule's fields, and give it an id and its first time."""
-    from zoneinfo import ZoneInfo
-
-    from cronsim import CronSimError
-
-    if (sender := fields.get("sender")) and sender.strip():
-        fields["sender"] = sender.strip()
-    schedule = Schedule(agent=agent, **fields)
-    if sum(each is not None for each in (at, schedule.cron, schedule.every)) != 1:
-        raise UsageError("A schedule has exactly one of a time and a cron expression.")
-    if schedule.session and schedule.sender:
-        raise UsageError("A schedule's prompt goes to a session or to a sender, not to both.")
-    if schedule.job == "run" and not schedule.prompt.strip():
-        raise UsageError("A schedule needs a prompt.")
-    if schedule.every is not None and not 0.1 <= schedule.every <= 1e9:
-        raise UsageError(f"An interval is 0.1 seconds or more, not {schedule.every}.")
-    try:
-        zone = ZoneInfo(schedule.timezone)
-    except (KeyError, ValueError, OSError):
-        raise UsageError(
-            f"{schedule.timezone!r:.80} is no time zone. Give one such as Europe/Paris."
-        ) from None
-    try:
-        if at:
-            next_at: float | None = at.replace(tzinfo=at.tzinfo or zone).timestamp()
-        else:
-            next_at = time.time() if schedule.every else schedule.after(time.time())
-    except (CronSimError, ValueError, OverflowError) as error:
-        raise UsageError(
-            f'{schedule.cron or at!r:.80} cannot be scheduled: {error}. Write it as "0 9 * * 1-5".'
-        ) from None
-    if next_at is None or not 0 < next_at < 1e11:
-        raise UsageError("That time is out of range, or never comes.")
-    # One from a file keeps its id, and so its next time, for as long as it does not change.
-    settings = {name: value for name, value in structs.asdict(schedule).items() if name not in _WHOSE}
-    id = sha256(json.encode(settings)).hexdigest()[:16] if schedule.is_configured else os.urandom(8).hex()
-    return structs.replace(schedule, id=id, next_at=next_at)
-
-
-class Schedules:
-    """These are the schedules of a store, which any number of supervisors can share."""
-
-    def __init__(self, store: Store) -> None:
-        self._store, self._tables = store, tables_of(store, SCHEDULES)
-
-    async def add(self, schedule: Schedule) -> Schedule:
-        """Store the schedule, unless one with its id is there. Give it with the view's tenant and sender."""
-        if isinstance(view := self._store, ScopedStore):
-            if view.sender is not None and schedule.sender not in (None, view.sender):
-                raise UsageError("A sender cannot schedule a message in another's conversation.")
-            schedule = structs.replace(schedule, tenant=view.tenant, owner=view.sender or schedule.owner)
-        agent, sender = joined(schedule.tenant, schedule.agent), schedule.sender or schedule.owner
-
-        def insert(db: Sql) -> None:
-            if db.execute("SELECT count(*) FROM schedules").fetchone()[0] >= _MOST_SCHEDULES:
-                raise UsageError(f"A store holds at most {_MOST_SCHEDULES:,} schedules.")
-            data = json.encode(schedule).decode()
-            values = (schedule.id, agent, sender, schedule.next_at, data)
-            db.execute("INSERT INTO schedules VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING", values)
-
-        await self._tables.write(insert)
-        return schedule
-
-    async def remove(self, id: str) -> bool:
-        """Remove a schedule, and say whether it was there."""
-        if isinstance(self._store, ScopedStore) and not await self._where("id = ?", id):
-            return False
-        return bool(await self._tables.change("DELETE FROM schedules WHERE id = ?", id))
-
-    async def forget(self, agent: str, sender: str) -> None:
-        """Remove the agent's schedules for this sender."""
-        # The first release did not trim a sender's name.
-        query = "DELETE FROM schedules WHERE agent = ? AND trim(sender) = ?"
-        await self._tables.change(query, stored_name(self._store, agent), sender)
-
-    async def all(self, **fields: str | None) -> list[Schedule]:
-        """Return the schedules with this `agent` or `sender`, the soonest first."""
-        if agent := fields.get("agent"):
-            fields["agent"] = stored_name(self._store, agent)
-        return await self._where(" AND ".join(f"{name} = ?" for name in fields) or "1 = 1", *fields.values())
-
-    async def due(self, now: float) -> list[Schedule]:
-        """Return the schedules whose time has come."""
-        return await self._where("next_at <= ?", now)
-
-    async def move_on(self, schedule: Schedule, now: float) -> bool:
-        """Give the schedule its next time, and say whether this was the first process to do so."""
-        if (following := schedule.after(now)) is None:
-            return await self.remove(schedule.id)
-        query = "UPDATE schedules SET next_at = ? WHERE id = ? AND next_at = ?"
-        return bool(await self._tables.change(query, following, schedule.id, schedule.next_at))
-
-    async def _where(self, condition: str, *values: object) -> list[Schedule]:
-        if isinstance(self._store, ScopedStore):
-            prefix = joined(tenant_of(self._store) or "", "")
-            if tenant_of(self._store):
-                condition, values = f"{condition} AND substr(agent, 1, {len(prefix)}) = ?", (*values, prefix)
-            else:
-                condition, values = f"{condition} AND agent NOT LIKE ?", (*values, f"%{prefix}%")
-            if sender := sender_of(self._store):
-                condition, values = f"{condition} AND sender = ?", (*values, sender)
-        rows = await self._tables.rows(
-            f"SELECT data, next_at FROM schedules WHERE {condition} ORDER BY next_at", *values
-        )
-        return [structs.replace(json.decode(data, type=Schedule), next_at=at) for data, at in rows]
 
 
 RATES = Feature(

@@ -218,6 +218,11 @@ def count_format_1(db: Sql) -> None:
     db.executemany(_ADD, rows)
 
 
+def day_of(milliseconds: int) -> str:
+    """Give the day in UTC of an event's time, written as 2026-12-31."""
+    return time.strftime("%Y-%m-%d", time.gmtime(min(max(milliseconds, 0), _LAST_MILLISECOND) // 1000))
+
+
 def _event(data: bytes | str) -> _Event:
     try:
         return _decode(data)
@@ -244,8 +249,7 @@ def _rows(session: str, events: Iterable[_Event], first: int) -> list[tuple[Any,
             or (kind == "spent" and event.call_id in infers)
         ):
             usage = usage or Usage()
-            day = time.strftime("%Y-%m-%d", time.gmtime(min(max(event.at, 0), _LAST_MILLISECOND) // 1000))
-            name = (event.model or model).replace("\0", "")
+            day, name = day_of(event.at), (event.model or model).replace("\0", "")
             rows.append((day, _digest(session), name, 1, int(usage.usd is None), *_amounts(usage), position))
     return rows
 

@@ -8,10 +8,11 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any
 
-from msgspec import json, structs
+from msgspec import DecodeError, json, structs
 
 from stoic._util.wording import unknown
 from stoic.kernel.errors import LeaseLost, SessionBusy, StoreError, UsageError
+from stoic.kernel.events import Forked
 from stoic.kernel.usage import Usage
 from stoic.storage.files import LIST, READ, Files
 from stoic.storage.snapshots import Snapshots
@@ -58,6 +59,8 @@ TENANT_COLUMNS = """ALTER TABLE sessions ADD COLUMN tenant TEXT;
 """This is a part of format 2, in both databases."""
 TRIM_SENDERS = "UPDATE sessions SET sender = trim(sender) WHERE sender <> trim(sender)"
 """So is this."""
+FORK_COLUMN = "ALTER TABLE sessions ADD COLUMN forked_from TEXT"
+"""So is this, with `mark_forks`."""
 _OF_THE_FORMAT = Feature(name="", migrations=[])
 """This reaches the tables that every store has. With no migrations, it is never listed in `features`."""
 RECORDS = Feature(
@@ -165,6 +168,23 @@ class SqlStore(Store):
         """Give an event that is set when the session gets a letter."""
 
 
+def mark_forks(db: Sql) -> None:
+    """Fill in `forked_from` for the forks of format 1. In a fork of a fork, the last event counts."""
+    query = "SELECT session, data FROM events WHERE data LIKE ? ORDER BY position"
+    for key, data in db.execute(query, ('{"type":"forked",%',)).fetchall():
+        with suppress(DecodeError):
+            source = json.decode(data, type=Forked).session
+            db.execute("UPDATE sessions SET forked_from = ? WHERE key = ?", (source, key))
+
+
+async def count_events(store: Store, session: str) -> int:
+    """Give the length of the session's log."""
+    if not is_sql(store):
+        return len(await store.read(session))
+    query = "SELECT max(position) FROM events WHERE session = (SELECT key FROM sessions WHERE id = ?)"
+    return sum(count or 0 for (count,) in await _rows_of_session(store, query, session))
+
+
 def keeps_files(store: Store) -> bool:
     """Say whether new files are kept apart from the log.
 
@@ -193,16 +213,16 @@ async def post_with_files(store: Store, session: str, letter: bytes, files: File
 
 async def read_file(store: Store, session: str, sha256: str) -> bytes | None:
     """Give the bytes of a file, if this session holds it."""
-    rows = await _file_rows(store, READ, session, sha256)
+    rows = await _rows_of_session(store, READ, session, sha256)
     return bytes(rows[0][0]) if rows else None
 
 
 async def list_files(store: Store, session: str) -> list[str]:
     """Give the hashes of the files that the session holds."""
-    return [sha256 for (sha256,) in await _file_rows(store, LIST, session)]
+    return [sha256 for (sha256,) in await _rows_of_session(store, LIST, session)]
 
 
-async def _file_rows(store: Store, query: str, session: str, *values: str) -> list[Any]:
+async def _rows_of_session(store: Store, query: str, session: str, *values: str) -> list[Any]:
     if not (is_sql(store) and await shows(store, session)):
         return []
     return await tables_of(store, _OF_THE_FORMAT).rows(query, stored_name(store, session), *values)

@@ -62,6 +62,8 @@ class SessionInfo(Struct, frozen=True, kw_only=True):
     """The id is this tenant's own, and another tenant may have a session with the same."""
     metadata: dict[str, Any] = field(default_factory=dict)
     """The program gave this to the last run that had any."""
+    forked_from: str | None = None
+    """The session began as a copy of this one, of the same tenant."""
 
     def __hash__(self) -> int:
         return hash((self.tenant, self.id))

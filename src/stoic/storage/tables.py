@@ -7,9 +7,10 @@ own stores hold them as real tables. Any other store holds a feature's tables as
 import asyncio
 import sqlite3
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, ClassVar, Literal, Protocol, TypeVar
 from weakref import WeakValueDictionary
 
@@ -38,6 +39,7 @@ _TYPES: dict[Dialect, dict[str, str]] = {
     },
 }
 _LARGEST_RECORD = 16 * 2**20
+_PAGE = 500
 
 
 class Sql(Protocol):
@@ -46,6 +48,23 @@ class Sql(Protocol):
     def execute(self, query: str, parameters: Sequence[Any] = ..., /) -> Any: ...
 
     def executemany(self, query: str, rows: Sequence[Sequence[Any]], /) -> Any: ...
+
+
+def placeholders(values: Sequence[object]) -> str:
+    """Return one SQL placeholder for each value."""
+    return ", ".join("?" * len(values)) or "NULL"
+
+
+def pages(values: Sequence[T]) -> Iterator[Sequence[T]]:
+    """Cut a list into parts that fit in one SQL statement."""
+    return (values[start : start + _PAGE] for start in range(0, len(values), _PAGE))
+
+
+def insert_rows(db: Sql, table: str, rows: Sequence[Sequence[object]], on_conflict: str = "") -> None:
+    """Insert whole rows, many to a statement."""
+    for page in pages(rows):
+        values = ", ".join([f"({placeholders(page[0])})"] * len(page))
+        db.execute(f"INSERT INTO {table} VALUES {values} {on_conflict}", list(chain.from_iterable(page)))
 
 
 def is_current(migrations: Migrations, version: int, what: object) -> bool:

@@ -27,7 +27,7 @@ from stoic.runtime.approvals import Choice
 from stoic.runtime.follow import Progress, RunLog, meant_by_unnamed, request_of, shortfall_of
 from stoic.server.backend import Backend
 from stoic.storage import Store
-from stoic.storage.overview import Cursor, Overview
+from stoic.storage.overview import Cursor, Overview, Query
 from stoic.storage.scoped import without_others
 from stoic.tools.a2a_client import data_of
 
@@ -155,7 +155,7 @@ async def list_tasks(backend: Backend, agent: str, asked: ListTasksRequest) -> L
     cursor, skipped = _place(asked.page_token)
     fields = {"agent": agent} | ({"id": asked.context_id} if asked.context_id else {})
     infos, following = await Overview(without_others(backend.store)).page(
-        fields, None, cursor, _SESSIONS_A_PAGE
+        Query(fields), cursor, _SESSIONS_A_PAGE
     )
     found: list[Task] = []
 
@@ -180,7 +180,8 @@ def _matches(task: Task, asked: ListTasksRequest) -> bool:
 
 def _place(token: str) -> _Place:
     try:
-        return json.decode(urlsafe_b64decode(token), type=_Place) if token else (None, 0)
+        by_time = tuple[tuple[float, str] | None, int]
+        return json.decode(urlsafe_b64decode(token), type=by_time) if token else (None, 0)
     except ValueError:
         raise InvalidParamsError("That token is not the nextPageToken of a page.") from None
 

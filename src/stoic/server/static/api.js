@@ -46,15 +46,34 @@ export async function get(path, signal) {
   return parse(await (await send(path, { signal })).text());
 }
 
-/** A body that is text is JSON already. */
-export async function post(path, body = {}) {
+/** Read up to `most` pages of a list. The parameter `place` takes the last page's `next`. */
+export async function getPages(path, fields, most, signal, place = "cursor") {
+  const items = [];
+  let next = null;
+  for (let read = 0; read < most && (next || !read); read++) {
+    const page = await get(path + query({ ...fields, [place]: next }), signal);
+    items.push(...Object.values(page).find(Array.isArray));
+    next = page.next;
+  }
+  return { items, hasMore: Boolean(next) };
+}
+
+export const announceChange = () => tell("changed");
+
+/** A body that is text is JSON already. With a `key`, sending it again does nothing more. */
+export async function post(path, body = {}, key = null) {
   const text = typeof body === "string" ? body : JSON.stringify(body);
-  const response = await send(path, { method: "POST", body: text, headers: { "content-type": "application/json" } });
-  tell("changed");
+  const headers = { "content-type": "application/json", ...(key && { "idempotency-key": key }) };
+  const response = await send(path, { method: "POST", body: text, headers });
+  announceChange();
   return response.json();
 }
 
 export async function remove(path) {
-  await send(path, { method: "DELETE" });
-  tell("changed");
+  const response = await send(path, { method: "DELETE" });
+  announceChange();
+  return response.status === 204 ? null : response.json();
 }
+
+/** Not `randomUUID`, which a page on plain HTTP lacks. */
+export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");

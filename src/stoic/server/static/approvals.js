@@ -1,31 +1,42 @@
 // The inbox: every call that waits for someone, in any session.
 
-import { get, news } from "./api.js";
-import { DECIDER, pendingCards } from "./decisions.js";
-import { h } from "./dom.js";
+import { get, getPages, news } from "./api.js";
+import { pendingCards } from "./cards.js";
+import { DECIDER } from "./decisions.js";
+import { fill, h } from "./dom.js";
+import { plural } from "./format.js";
 import { poll } from "./polling.js";
-import { empty, heading } from "./widgets.js";
+import { viewer } from "./viewer.js";
+import { button, empty, heading } from "./widgets.js";
 
-const MOST_SESSIONS = 100;
+const PAGE = 100;
 const STALE_MS = 5000;
 
-/** Its `calls` stay fresh, and it says "change". */
+/** Its `calls` stay fresh, and it says "change". They are of the sessions that have waited longest. */
 export function watchInbox(signal) {
-  const inbox = Object.assign(new EventTarget(), { calls: null, isPartial: false, problem: "" });
-  let [seen, seenAt] = [null, 0];
+  const inbox = Object.assign(new EventTarget(), { calls: null, askedAt: 0, isPartial: false, problem: "", readMore });
+  let [seen, seenAt, pages] = [null, 0, 1];
   const announce = (fields) => Object.assign(inbox, fields).dispatchEvent(new Event("change"));
   news.addEventListener("changed", () => (seen = null), { signal });
-  async function refresh() {
+
+  async function load() {
     // The listing is cheap. Finding the calls reads each session's log, so that waits for a change.
-    const { sessions } = await get(`sessions?status=suspended&limit=${MOST_SESSIONS}`, signal);
+    const { sessions } = await get(`sessions?status=suspended&limit=${PAGE}`, signal);
     const listed = sessions.map((each) => `${each.id} ${each.updated}`).join();
     // A call that waits beside a running one changes no listing.
     if (listed === seen && Date.now() - seenAt < STALE_MS) return;
     [seen, seenAt] = [listed, Date.now()];
-    const { pending, next } = await get(`pending?limit=${MOST_SESSIONS}`, signal);
-    announce({ calls: pending.sort((one, other) => one.since - other.since), isPartial: Boolean(next), problem: "" });
+    const askedAt = performance.now();
+    const { items, hasMore } = await getPages("pending", { ascending: true, limit: PAGE }, pages, signal);
+    announce({ calls: items, askedAt, isPartial: hasMore, problem: "" });
   }
-  poll(refresh, 2, signal, (error) => {
+
+  function readMore() {
+    [seen, pages] = [null, pages + 1];
+    return refresh();
+  }
+
+  const refresh = poll(load, 2, signal, (error) => {
     seen = null;
     announce({ problem: error.message });
   });
@@ -33,17 +44,19 @@ export function watchInbox(signal) {
 }
 
 export function approvals({ inbox, signal }) {
-  const [cards, problem] = [h(".stack"), h("p.problem")];
-  const none = empty("Nothing waits for you", "A call that an ask rule matches waits here, and so does an agent's question.",
-    h("pre", 'Governance(ask=["send_email"])'));
-  const partial = h("p.muted", `These are from the newest ${MOST_SESSIONS} sessions that wait. Others follow as you settle them.`);
+  const [cards, problem, total] = [pendingCards(signal), h("p.problem"), h("p.muted", { role: "status" })];
+  const none = empty("Nothing waits for you", "A call that an ask rule matches waits here, and so does an agent's question.");
+  const more = button("Show more", inbox.readMore);
   const name = h("input", { placeholder: "Your name, for the audit", "aria-label": "Your name, for the audit", maxLength: 200,
     value: localStorage.getItem(DECIDER), oninput: () => localStorage.setItem(DECIDER, name.value.trim()) });
   function update() {
-    pendingCards(cards, inbox.calls ?? []);
-    [none.hidden, partial.hidden, problem.textContent] = [inbox.calls?.length !== 0, !inbox.isPartial, inbox.problem];
+    const { calls, askedAt, isPartial } = inbox;
+    if (calls) cards.show(calls, askedAt);
+    [none.hidden, more.hidden, problem.textContent] = [calls?.length !== 0 || isPartial, !isPartial, inbox.problem];
+    fill(total, !calls ? "Loading" : isPartial ? `The oldest ${plural(calls.length, "call")}. More are waiting.` : `${plural(calls.length, "call")} waiting, oldest first.`);
   }
   inbox.addEventListener("change", update, { signal });
   update();
-  return h(".scroll", h(".column.stack", heading("Approvals", name), problem, none, cards, partial));
+  // What comes and goes is below the cards, where it cannot move them.
+  return h(".scroll", h(".column.stack", heading("Approvals", !viewer.is_verified && name), total, cards.node, problem, none, more));
 }

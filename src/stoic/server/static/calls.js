@@ -6,10 +6,12 @@ import { count, dollars, duration, exact, plain, shorten, tokensOf, whole } from
 import { sessionLink } from "./routes.js";
 import { fold } from "./widgets.js";
 
-const TONES = { queued: "plain", running: "busy", waiting: "warn", done: "good", failed: "bad", denied: "bad" };
+const TONES = { queued: "plain", running: "busy", waiting: "warn", done: "good", failed: "bad", denied: "bad", unknown: "warn" };
 const VERDICTS = { allow: ["Allowed", "good"], ask: ["Asked", "warn"], deny: ["Denied", "bad"] };
 const DECISIONS = { approve: ["Approved", "good"], answer: ["Answered", "good"], deny: ["Denied", "bad"] };
 const OUTCOMES = { happened: ["Took effect", "good"], did_not_happen: ["Did not take effect", "warn"], unknown: ["Outcome unknown", "bad"] };
+
+export const labelOf = (state) => (state === "unknown" ? "outcome unknown" : state);
 
 /** `child` is the listing of the sub-agent that the call started, and `drawChild` draws its transcript. */
 export function drawCall(call, child, drawChild) {
@@ -19,10 +21,10 @@ export function drawCall(call, child, drawChild) {
     h("b.mono", call.name),
     h("span.preview.mono", (call.state === "running" && call.progress) || preview(call.arguments)),
     child && h("span.tag", "sub-agent"),
-    decision?.verdict === "approve" && h("span.tag", "approved"),
-    call.receipt && h("span.tag", call.isCancelled ? "cancelled" : "outlives its turn"),
+    decision?.verdict === "approve" && h("span.tag", call.isEdited ? "edited" : "approved"),
+    call.receipt && h("span.tag", call.isCancelled ? "cancelled" : call.isBackground ? "background" : "outlives its turn"),
     call.findings.length > 0 && h("span.tag", "reconciled"),
-    h(`span.status.${TONES[call.state]}`, (call.state === "done" && took) || call.state),
+    h(`span.status.${TONES[call.state]}`, (call.state === "done" && took) || labelOf(call.state)),
   ];
   const classes = `.call.${call.state}${call.within ? ".nested" : ""}`;
   return fold(classes, summary, () => details(call, child, drawChild), call);
@@ -38,8 +40,8 @@ function details(call, child, drawChild) {
   const { result, usage } = call;
   const spent = usage && [`${count(tokensOf(usage))} tokens`, dollars(usage.usd)].filter(Boolean).join(" · ");
   return [
-    h("h3", "Arguments"),
-    contentOf(typeof call.arguments === "string" ? call.arguments : exact(call.arguments)),
+    h("h3", call.asked === call.arguments ? "Arguments" : "Arguments as first asked"),
+    contentOf(typeof call.asked === "string" ? call.asked : exact(call.asked)),
     call.verdicts.map(({ verdict, stage, reason, arguments: rewritten }) => [
       ruling(VERDICTS[verdict], `at the ${stage.replace("_", " ")} stage${reason && `: ${reason}`}`),
       rewritten && [h("h3", "Arguments as judged"), contentOf(exact(rewritten))],
@@ -51,7 +53,7 @@ function details(call, child, drawChild) {
     call.findings.map(({ outcome, by, reason }) => ruling(OUTCOMES[outcome], `says ${by ?? "its reconciler"}. ${reason}`)),
     child && [h("h3", h("a", { href: sessionLink(child.id) }, `Session of ${child.agent}`), spent && ` · ${spent}`), drawChild()],
     call.receipt && [h("h3", "Receipt"), contentOf(call.receipt)],
-    result && [h("h3", result.is_error ? "Error" : "Result"), contentOf(result.content)],
+    result && [h("h3", call.state === "unknown" ? "What the model was told" : result.is_error ? "Error" : "Result"), contentOf(result.content)],
     result?.shown != null && h("p.muted", `The model was shown ${whole(result.shown)} characters of it.`),
   ];
 }

@@ -2,25 +2,29 @@
 
 import { post, url } from "./api.js";
 import { h } from "./dom.js";
+import { viewer } from "./viewer.js";
 import { checkbox, form, toast } from "./widgets.js";
 
 const URGENT = 10;
 const unsent = new Map();
 
-export function composer({ id, info, log }) {
+export function composer(session) {
+  const { id, log } = session;
+  const isConversation = session.info.sender && (session.info.channel || session.info.sender !== viewer.sender);
   // A new goal would decline the calls that wait, or speak in the name of a conversation's sender.
-  const isSignal = () => ["running", "suspended"].includes(log.status) || Boolean(info.sender || info.pending?.length);
+  const isSignal = () => ["running", "suspended"].includes(log.status) || Boolean(isConversation || session.info.pending.length);
   const text = h("textarea", { name: "text", rows: 1, required: true, "aria-label": "Message", value: unsent.get(id) });
   text.oninput = () => unsent.set(id, text.value);
   const [send, urgent] = [h("button.primary"), checkbox("Urgent", "urgent")];
   urgent.title = "Cut the model's present reply short";
 
-  async function submit(fields) {
+  async function submit(fields, key) {
+    if (log.isStopping) throw new Error("The run is stopping. Send this when it has stopped.");
     if (isSignal()) {
-      await post(url`sessions/${id}/signal`, { kind: "message", payload: fields.text, priority: fields.urgent ? URGENT : 0 });
+      await post(url`sessions/${id}/signal`, { kind: "message", payload: fields.text, priority: fields.urgent ? URGENT : 0, key });
       toast("The agent hears it before its next turn");
     } else {
-      await post(url`agents/${info.agent}/runs`, { goal: fields.text, session: id });
+      await post(url`agents/${session.info.agent}/runs`, { goal: fields.text, session: id }, key);
     }
     node.reset();
     unsent.delete(id);

@@ -2,7 +2,7 @@
 
 import { get, url } from "./api.js";
 import { fill, h } from "./dom.js";
-import { count, percent, whole } from "./format.js";
+import { count, percent, roundUp, whole } from "./format.js";
 import { coalesced } from "./polling.js";
 import { empty, report, stat, table } from "./widgets.js";
 
@@ -56,8 +56,7 @@ function barsOf({ turns, compactions }) {
 function chart(use) {
   const bars = barsOf(use);
   const highest = Math.max(4, ...bars.map((bar) => Math.max(bar.tokens, bar.cached_tokens)));
-  const unit = Math.ceil(10 ** Math.floor(Math.log10(highest / 4)) / 2);
-  const top = 4 * unit * Math.ceil(highest / 4 / unit);
+  const top = roundUp(highest);
   const height = (tokens) => `${(100 * tokens) / top}%`;
   const readout = h("ul.legend", { "aria-live": "polite" });
   const columns = bars.map((bar, index) =>

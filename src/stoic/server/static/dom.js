@@ -35,7 +35,7 @@ export function sync(parent, items, keyOf, draw, versionOf = () => 0) {
     if (last && entry !== last && last.node.contains(document.activeElement)) refocus = entry.node;
     kept.set(key, entry);
   }
-  for (const [key, entry] of old) if (kept.get(key) !== entry) entry.node.remove();
+  for (const [key, entry] of old) if (kept.get(key) !== entry) kept.has(key) ? entry.node.remove() : discard(entry.node);
   let next = parent.firstChild;
   for (const { node } of kept.values()) {
     if (node === next) next = node.nextSibling;
@@ -43,6 +43,27 @@ export function sync(parent, items, keyOf, draw, versionOf = () => 0) {
   }
   drawn.set(parent, kept);
   (refocus?.querySelector("summary, a, button") ?? refocus)?.focus({ preventScroll: true });
+}
+
+/** Remove a node. If it has the focus, that goes to its neighbour as a whole, where Enter presses nothing. */
+export function discard(node) {
+  const [hadFocus, neighbour] = [node.contains(document.activeElement), node.nextElementSibling ?? node.previousElementSibling];
+  node.remove();
+  if (!hadFocus) return;
+  if (!neighbour) return focusContent();
+  if (neighbour.tabIndex < 0) neighbour.tabIndex = -1;
+  neighbour.focus({ preventScroll: true });
+}
+
+/** Focus what the view scrolls, so that the keys for scrolling reach it. */
+export function focusContent() {
+  const node = document.querySelector('[data-view="list"] aside .scroll, main .scroll') ?? document.querySelector("main");
+  if (!node) return;
+  if (node.matches(".scroll")) node.tabIndex = 0;
+  // A ring around the whole view helps only someone who has come to it with Tab.
+  node.classList.add("unringed");
+  node.onblur = () => node.classList.toggle("unringed", document.activeElement === node);
+  node.focus({ preventScroll: true });
 }
 
 export function onAbort(signal, undo) {

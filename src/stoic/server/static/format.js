@@ -21,14 +21,29 @@ const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFracti
 const relative = new Intl.RelativeTimeFormat("en", { style: "narrow" });
 
 export const statuses = Object.entries(STATUSES).map(([status, [label]]) => [status, label]);
-export const statusOf = (status) => STATUSES[status] ?? [status, "plain"];
+export const statusOf = (status) => STATUSES[status] ?? { preparing: ["Preparing", "busy"] }[status] ?? [status, "plain"];
 export const count = (number) => compact.format(number);
 export const whole = (number) => number.toLocaleString("en");
-export const plural = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
+export const plural = (number, noun, nouns = `${noun}s`) => `${whole(number)} ${number === 1 ? noun : nouns}`;
 export const percent = (part, all) => `${all ? Math.round((100 * part) / all) : 0}%`;
 export const tokensOf = (usage) => (usage.input_tokens ?? 0) + (usage.output_tokens ?? 0);
-export const moment = (milliseconds) => new Date(milliseconds).toLocaleString();
 export const shorten = (text, most) => (text.length > most ? `${text.slice(0, most)}…` : text);
+
+/** A date and a time, with the name of their zone, which is the browser's unless it is given. */
+export function moment(milliseconds, timeZone) {
+  const date = new Date(milliseconds);
+  try {
+    return timeZone ? `${date.toLocaleString(undefined, { timeZone })} ${timeZone}` : date.toLocaleString(undefined, { timeZoneName: "short" });
+  } catch {
+    return moment(milliseconds); // The server knows a zone that this browser does not.
+  }
+}
+
+/** The top of a chart's scale, whose quarters are round numbers. */
+export function roundUp(highest) {
+  const unit = 10 ** Math.floor(Math.log10(highest / 4));
+  return 4 * unit * Math.ceil(highest / 4 / unit);
+}
 
 export function dollars(usd) {
   if (usd == null) return "";
@@ -49,12 +64,13 @@ export function ago(milliseconds) {
   return gap > 5000 ? "in under a minute" : "just now";
 }
 
-/** JSON in which a character that hides text, or turns it round, is spelled out. */
-export function exact(value, indent = 2) {
+/** Text in which a character that hides text, or turns it round, is spelled out. */
+export function spelled(text) {
   const spell = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
   const unseen = /(?![ \n])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}]/gu;
-  return JSON.stringify(value, null, indent).replace(unseen, (found) => found.split("").map(spell).join(""));
+  return text.replace(unseen, (found) => found.split("").map(spell).join(""));
 }
 
+export const exact = (value, indent = 2) => spelled(JSON.stringify(value, null, indent));
 export const plain = (value) => (typeof value === "string" ? value : exact(value ?? null, 0));
 export const textOf = (content = "") => [content].flat().filter((part) => typeof part === "string").join("\n");

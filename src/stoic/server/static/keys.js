@@ -1,11 +1,16 @@
 // Keyboard shortcuts. None of them approves, stops or deletes anything.
 
-import { h } from "./dom.js";
+import { focusContent, h } from "./dom.js";
 import { go, link } from "./routes.js";
 import { switchTheme } from "./theme.js";
 import { button, dialog } from "./widgets.js";
 
 const visible = (selector) => [...document.querySelectorAll(selector)].filter((node) => node.offsetParent);
+
+function open(key) {
+  document.querySelector(`nav [aria-keyshortcuts="${key}"]`)?.click();
+  focusContent();
+}
 
 function step(by) {
   const rows = [...document.querySelectorAll(".sessions a")];
@@ -16,9 +21,10 @@ function step(by) {
 
 const SHORTCUTS = [
   [["n"], "Start a run", () => go(link(["new"]))],
-  [["s", "a", "m", "c"], "Sessions, approvals, memory, schedules", (index) => visible(".bar-top nav a")[index].click()],
+  [["s", "l", "o"], "Sessions, their list, the overview", (_, key) => open(key)],
+  [["a", "m", "c"], "Approvals, memory, schedules", (_, key) => open(key)],
   [["j", "k"], "Next session, previous session", (index) => step(index ? -1 : 1)],
-  [["1", "2", "3", "4"], "Transcript, timeline, context, events", (index) => visible(".tabs a")[index]?.click()],
+  [["1", "2", "3", "4"], "Transcript, timeline, context, events", (_, key) => open(key)],
   [["/"], "Search the list", () => visible("input[type=search]")[0]?.focus()],
   [["f"], "Find in this session", () => visible(".tools input")[0]?.focus()],
   [["r"], "Write to the agent", () => visible("main textarea").at(-1)?.focus()],
@@ -27,7 +33,7 @@ const SHORTCUTS = [
 ];
 
 export function showKeys() {
-  const rows = [...SHORTCUTS, [["Ctrl+Enter"], "Send a form"], [["Esc"], "Leave a field, or close a dialog"]];
+  const rows = [...SHORTCUTS, [["Ctrl+Enter"], "Send a form"], [["Esc"], "Leave a field, clear a search, or close a dialog"]];
   const node = dialog("Keys",
     h("dl.shortcuts", rows.map(([keys, meaning]) => [h("dt", keys.map((key) => h("kbd", key))), h("dd", meaning)])),
     h(".row.end", button("Close", () => node.close())));
@@ -36,10 +42,10 @@ export function showKeys() {
 export function listenForKeys(signal) {
   addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog")) return;
-    if (event.target.matches("input, textarea, select")) return event.key === "Escape" && event.target.blur();
+    if (event.target.matches("input, textarea, select")) return event.key === "Escape" && focusContent();
     const [keys, , act] = SHORTCUTS.find(([keys]) => keys.includes(event.key)) ?? [];
     if (!act) return;
     event.preventDefault();
-    act(keys.indexOf(event.key));
+    act(keys.indexOf(event.key), event.key);
   }, { signal });
 }

@@ -1,10 +1,12 @@
 // Folds a session's events into what the views show. It draws nothing. The log leaves defaults out.
 
 import { heldBy } from "./files.js";
-import { moment, plain, whole } from "./format.js";
+import { moment, plain, textOf, whole } from "./format.js";
 import { Runs } from "./spans.js";
 
 const USAGE = ["input_tokens", "output_tokens", "cached_tokens", "usd"];
+/** The runtime says this in the result of each call that may or may not have taken effect. */
+const UNKNOWN = "Its outcome is unknown: it may have taken effect, or still be running.";
 const TOLD = { repeats: "Warned of repeated calls", skill: "Loaded a skill", result: "Asked for a typed answer" };
 
 export class Log {
@@ -23,11 +25,21 @@ export class Log {
   status = "unfinished";
   isGuest = false;
   isWorkflow = false;
+  /** Whether the run has been logged for a worker, and none has begun it. */
+  isQueued = false;
+  isStopping = false;
   /** Grows with each event that may change the status, or the calls that wait. */
   milestones = 0;
 
-  constructor(session) {
-    this.session = session;
+  /** The messages that the model has yet to be shown, which a stop withdraws. */
+  #untold = [];
+  #signalKeys = new Set();
+  #background = new Set();
+  #keys = 0;
+
+  /** With `isPartial`, it lacks the first events, and so cannot number its turns. */
+  constructor(session, isPartial = false) {
+    Object.assign(this, { session, isPartial });
   }
 
   apply(event) {
@@ -35,6 +47,7 @@ export class Log {
     heldBy(this.session, event.goal ?? event.content ?? event.message?.content);
     const call = this.calls.get(event.call_id ?? event.letter?.call_id?.split(".")[0]);
     if (call) call.version++;
+    this.isQueued = event.type === "run_started" && Boolean(event.key);
     this.#take(event, call ?? {});
     this.runs.apply(event, this, call);
     if (/^(run_|woken|parked|received|heard)/.test(event.type)) this.milestones++;
@@ -65,12 +78,13 @@ export class Log {
       }
       case "handed_off": {
         this.agent = event.agent;
-        this.#note(`Handed from ${event.giver} to ${event.agent}`, event.messages);
+        this.#add("handoff", { giver: event.giver, agent: event.agent, detail: event.messages });
         return this.#take({ ...event, type: "instructed" }, call);
       }
       case "equipped":
         if (this.model && this.model !== event.model) this.#note(`The model is now ${event.model}`);
         for (const [name, reason] of Object.entries(event.withheld ?? {})) this.#note(`${name} is denied, so it is not offered`, reason);
+        for (const tool of event.tools ?? []) if (tool.background) this.#background.add(tool.name);
         return (this.model = event.model);
       case "run_started":
         [this.status, this.isGuest] = ["running", event.provider === "sandbox"];
@@ -100,9 +114,10 @@ export class Log {
         return this.#note([event.kind, event.data?.title, event.data?.status].filter(Boolean).map(plain).join(" · "), event.data);
       case "forked":
         // Its open calls stayed with the original.
-        for (const each of this.calls.values()) if (each.receipt && !each.result) Object.assign(each, { state: "failed", version: each.version + 1 });
+        for (const each of this.calls.values()) if (each.receipt && !each.result) Object.assign(each, { state: "unknown", version: each.version + 1 });
         return this.#add("fork", { session: event.session });
       case "judged":
+        if (event.arguments) call.arguments = event.arguments;
         return call.verdicts?.push(event);
       case "amended": {
         const { type, at, ...parts } = event;
@@ -138,11 +153,12 @@ export class Log {
       case "heard":
         return this.#letter(event.letter, call);
       case "told":
-        return event.about === "signals" || this.#note(TOLD[event.about] ?? "Told the model", event.text);
+        if (event.about === "signals") return (this.#untold = []);
+        return this.#note(TOLD[event.about] ?? "Told the model", event.text);
       case "run_ended":
         this.drafts.clear();
-        this.status = event.status;
-        return this.#add("end", { status: event.status, error: event.error, wakeAt: event.wake_at, took: event.at - this.runs.last.start });
+        [this.status, this.isStopping] = [event.status, false];
+        return this.#add("end", { status: event.status, error: event.error, wakeAt: event.wake_at, took: event.at - this.runs.last?.start });
     }
   }
 
@@ -157,24 +173,40 @@ export class Log {
     }
     if (message.content || message.thinking) {
       const chosen = model === this.model ? undefined : model;
-      this.#add("reply", { content: message.content, thinking: message.thinking, usage, model: chosen, agent: this.agent, turn: this.turns });
+      this.#add("reply", { content: message.content, thinking: message.thinking, usage, model: chosen, agent: this.agent, turn: !this.isPartial && this.turns });
     }
-    if (message.citations) this.#note("Sources", [...new Set(message.citations.map(({ title, url }) => [title, url].filter(Boolean).join(" ")))].join("\n"));
+    if (message.citations) this.#add("sources", { detail: message.citations });
     for (const call of message.calls ?? []) this.#call(call);
   }
 
   #call(call, within) {
-    this.calls.set(call.id, this.#add("call", { ...call, within, state: "queued", verdicts: [], decisions: [], findings: [] }));
+    const facts = { asked: call.arguments, within, isBackground: this.#background.has(call.name) };
+    this.calls.set(call.id, this.#add("call", { ...call, ...facts, state: "queued", verdicts: [], decisions: [], findings: [] }));
   }
 
   #letter(letter, call) {
-    if (letter.type === "signal") return this.#add("signal", { name: letter.kind, payload: letter.payload });
+    if (letter.type === "signal") return this.#signal(letter);
     if (letter.type === "goal") return this.#note("A goal waits for its turn");
     if (letter.error) return this.#note("A queued goal could not start", letter.error);
     if (letter.run) return this.#note(`Asked to stop the run ${letter.run}`);
-    if (letter.type === "interrupt") return this.#note(letter.replaces ? "A new goal replaces this run" : "Asked to stop");
+    if (letter.type === "interrupt") return letter.replaces ? this.#note("A new goal replaces this run") : this.#stop();
+    if (letter.verdict === "approve" && letter.value) Object.assign(call, { arguments: letter.value, isEdited: true });
     if (call.decisions) return call.decisions.push(letter);
     this.#note(`${letter.by ?? "Someone"} chose to ${letter.verdict} a sub-agent's call`, letter.value);
+  }
+
+  #signal({ kind, payload, key }) {
+    if (this.#signalKeys.has(key)) return;
+    if (key) this.#signalKeys.add(key);
+    if (kind === "interrupt") return this.#stop();
+    const item = this.#add("signal", { name: kind, payload });
+    if (kind === "message" && !this.isWorkflow) this.#untold.push(item);
+  }
+
+  #stop() {
+    for (const item of this.#untold.splice(0)) Object.assign(item, { isWithdrawn: true, version: item.version + 1 });
+    this.isStopping = ["running", "suspended"].includes(this.status);
+    this.#note("Asked to stop");
   }
 
   #note(title, detail) {
@@ -186,8 +218,6 @@ export class Log {
     this.items.push(item);
     return item;
   }
-
-  #keys = 0;
 
   #spend(usage = {}, counted = {}) {
     for (const name of USAGE) {
@@ -203,6 +233,6 @@ function sum(before = {}, more = {}) {
 
 function outcomeOf({ verdicts = [], decisions = [], findings = [] }, result) {
   if (!result.is_error) return "done";
-  if (findings.at(-1)?.outcome === "unknown") return "failed";
+  if (findings.at(-1)?.outcome === "unknown" || textOf(result.content).includes(UNKNOWN)) return "unknown";
   return [verdicts.at(-1), decisions.at(-1)].some((each) => each?.verdict === "deny") ? "denied" : "failed";
 }

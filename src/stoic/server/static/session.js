@@ -3,17 +3,20 @@
 import { get, news, post, remove, url } from "./api.js";
 import { composer } from "./composer.js";
 import { context } from "./context.js";
-import { fill, h, onAbort, showCurrent, sync } from "./dom.js";
+import { fill, focusContent, h, onAbort, showCurrent, sync } from "./dom.js";
 import { rawEvents } from "./events.js";
 import { count, dollars, percent, plural, tokensOf } from "./format.js";
 import { Log } from "./log.js";
 import { coalesced } from "./polling.js";
 import { go, link, route, sessionLink } from "./routes.js";
+import { isDream } from "./sessions.js";
 import { catchUp, follow } from "./stream.js";
 import { timeline } from "./timeline.js";
-import { transcript } from "./transcript.js";
+import { preview, transcript } from "./transcript.js";
+import { isUser, maySteer } from "./viewer.js";
 import { ask, badge, button, copyButton, empty, field, toast } from "./widgets.js";
 
+const PREVIEWED_EVENTS = 300;
 const TABS = [
   ["", "Transcript", transcript],
   ["timeline", "Timeline", timeline],
@@ -32,23 +35,48 @@ export function sessionView({ agents, signal }) {
   return node;
 }
 
+/** The end of a long session is shown first, which takes no longer however long it is. */
+async function showPreview(node, id, agents, signal) {
+  const { parts, fields } = route();
+  const { events, after } = await get(url`sessions/${id}/events?last=${PREVIEWED_EVENTS}`, signal);
+  if (after === events.length || parts[2] || fields.q) return;
+  const [info] = (await get(url`sessions?id=${id}&nested=true`, signal)).sessions;
+  const log = new Log(id, true);
+  log.isWorkflow = agents.some((each) => each.name === info.agent && each.kind === "workflow");
+  for (const event of events) log.apply(event);
+  const end = preview(log, info.agent);
+  fill(node, h("header.top.early", h(".titled", h("h1", info.title || id)), h(".row", badge(info.status))), h(".body", end));
+  end.scrollTop = end.scrollHeight;
+  if (hasNoFocus()) focusContent();
+}
+
+const hasNoFocus = () => document.activeElement.matches("body, main, .tabs a");
+
 async function open(node, id, agents, signal) {
-  const log = new Log(id);
-  const info = await get(url`sessions/${id}`, signal);
-  await catchUp(log, signal);
-  const isDriven = !info.parent && agents.some((each) => each.name === info.agent && each.kind === "agent");
-  const session = { id, log, info, signal, children: new Map(), fork: isDriven ? (turn) => fork(session, turn) : null };
+  await showPreview(node, id, agents, signal);
+  const [log, askedAt] = [new Log(id), performance.now()];
+  const [info] = await Promise.all([get(url`sessions/${id}`, signal), catchUp(log, signal)]);
+  const isDriven = !info.parent && !isDream(info) && maySteer(info) && agents.some((each) => each.name === info.agent && each.kind === "agent");
+  const session = {
+    id, log, info, askedAt, signal,
+    children: new Map(),
+    fork: isDriven ? (turn) => fork(session, turn) : null,
+    /** The log cannot tell whether any process has its run. */
+    get status() {
+      if (log.status !== "running") return log.status;
+      return this.info.status === "unfinished" ? "unfinished" : log.isGuest && log.isQueued ? "preparing" : "running";
+    },
+  };
+  const tabs = TABS.filter(([name]) => name !== "context" || !isUser());
   const [facts, actions, tools, body] = [h(".facts"), h(".row"), h(".row.tools"), h(".body")];
-  const links = TABS.map(([name, label]) => h("a", { href: sessionLink(id, name) }, label));
+  const links = tabs.map(([name, label], index) => h("a", { href: sessionLink(id, name), "aria-keyshortcuts": index + 1 }, label));
   const box = isDriven ? composer(session) : null;
-  let tab;
+  let [tab, visit] = [null, new AbortController()];
   let [milestones, calls] = [-1, -1];
 
   const draw = coalesced(() => {
-    const status = log.status === "running" && session.info.status === "unfinished" ? "unfinished" : log.status;
     const all = factsOf(session);
-    sync(facts, [all], () => 0, () => h(".row", badge(status), all, info.parent && h("a", { href: sessionLink(info.parent) }, "Its parent")),
-      () => status + all.map((each) => each.textContent));
+    sync(facts, [all], () => 0, () => h(".row", all), () => all.map((each) => each.textContent).join());
     sync(actions, actionsOf(session), ([label]) => label, (action) => button(...action));
     box?.update();
     tab.update();
@@ -57,7 +85,8 @@ async function open(node, id, agents, signal) {
   // A failure here shows as the banner of a lost connection, and the next tick tries again.
   const refreshInfo = coalesced(async () => {
     milestones = log.milestones;
-    await get(url`sessions/${id}`, signal).then((fresh) => (session.info = fresh), () => (milestones = -1));
+    const askedAt = performance.now();
+    await get(url`sessions/${id}`, signal).then((info) => Object.assign(session, { info, askedAt }), () => (milestones = -1));
     draw();
   }, 200);
 
@@ -77,13 +106,16 @@ async function open(node, id, agents, signal) {
   function showTab() {
     const { parts, fields } = route();
     if (signal.aborted) return;
-    const index = Math.max(0, TABS.findIndex(([name]) => name === parts[2]));
+    const index = Math.max(0, tabs.findIndex(([name]) => name === parts[2]));
     links.forEach((each, at) => showCurrent(each, at === index));
-    tab = TABS[index][2](session, fields);
+    visit.abort();
+    visit = new AbortController();
+    tab = tabs[index][2](session, fields, AbortSignal.any([signal, visit.signal]));
     fill(tools, tab.tools);
     fill(body, tab.node);
     if (box) box.node.hidden = index > 0;
     tab.update();
+    if (hasNoFocus()) focusContent();
   }
 
   fill(node,
@@ -96,7 +128,9 @@ async function open(node, id, agents, signal) {
   news.addEventListener("changed", refreshInfo, { signal });
   const timer = setInterval(() => {
     if (document.hidden) return;
-    if (milestones < 0 || (log.status === "running" && session.info.status === "unfinished")) refreshInfo();
+    // A decision is in the inbox, and a run has a worker, before the log shows either.
+    const mayChangeUnlogged = session.info.pending.length > 0 || (log.status === "running" && (log.isQueued || session.status === "unfinished"));
+    if (milestones < 0 || mayChangeUnlogged) refreshInfo();
     if (log.status === "running" && log.items.at(-1)?.state === "running") refreshChildren();
     tab.tick?.();
   }, 1000);
@@ -105,10 +139,11 @@ async function open(node, id, agents, signal) {
   await follow(log, signal, changed);
 }
 
-function factsOf({ id, info, log }) {
+function factsOf({ id, info, log, status }) {
   const { usage } = log;
   const facts = [
     info.agent,
+    log.agent && log.agent !== info.agent && `now with ${log.agent}`,
     !log.isGuest && !log.isWorkflow && log.model,
     info.sender && `from ${info.sender}`,
     info.project && `in ${info.project}`,
@@ -117,12 +152,14 @@ function factsOf({ id, info, log }) {
     usage.cached_tokens && `${percent(usage.cached_tokens, usage.input_tokens)} cached`,
     dollars(usage.usd),
   ];
-  return [...facts.filter(Boolean).map((fact) => h("span", fact)), h("span.mono.id", id)];
+  const related = (other, label) => other && h("a", { href: sessionLink(other) }, label);
+  return [badge(status), ...facts.map((fact) => fact && h("span", fact)), h("span.mono.id", id),
+    related(info.parent, "Its parent"), related(info.forked_from, `A fork of ${info.forked_from}`)].filter(Boolean);
 }
 
 function actionsOf(session) {
   const { id, info, log } = session;
-  if (info.parent) return [];
+  if (info.parent || !maySteer(info)) return [];
   const tell = (verb, done) => () => post(url`sessions/${id}/${verb}`).then(() => toast(done));
   const erase = () =>
     ask("Delete this session?", "Delete", () => remove(url`sessions/${id}`).then(() => go(link([]))),
@@ -130,19 +167,19 @@ function actionsOf(session) {
   return [
     ["running", "suspended"].includes(log.status) && ["Stop", tell("interrupt", "Stopping")],
     (session.fork || log.isWorkflow) && log.status === "error" && ["Retry", tell("wake", "Retrying")],
-    session.fork && ["Fork…", () => session.fork(log.turns)],
+    session.fork && ["Fork…", () => session.fork()],
     log.status !== "running" && ["Delete…", erase, ".quiet"],
   ].filter(Boolean);
 }
 
 function fork({ id, log }, turn) {
   async function submit(fields) {
-    const made = await post(url`sessions/${id}/fork`, { turn: Number(fields.turn), name: fields.name.trim() || null });
+    const made = await post(url`sessions/${id}/fork`, { turn: fields.turn ? Number(fields.turn) : null, name: fields.name.trim() || null });
     go(sessionLink(made.session));
   }
   ask("Fork this session", "Fork", submit, [
-    field("After turn", h("input", { name: "turn", type: "number", min: 0, max: log.turns, value: turn, required: true }),
-      "A copy that ends in the middle of a run goes on from there, and may call tools."),
+    field("After turn", h("input", { name: "turn", type: "number", min: 0, max: log.turns, value: turn, placeholder: "All of it" }),
+      "A copy that ends in the middle of a run goes on from there, and may make calls that this session has made or waits to make."),
     field("New session's id", h("input", { name: "name", maxLength: 200, placeholder: "Generated" })),
   ]);
 }

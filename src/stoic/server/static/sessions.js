@@ -8,7 +8,9 @@ import { link, listedLink, remember, route } from "./routes.js";
 import { badge, button, empty, searchBox, select, when } from "./widgets.js";
 
 const PAGE = 50;
-const keyOf = ({ tenant, id }) => JSON.stringify([tenant, id]);
+export const keyOf = ({ tenant, id }) => JSON.stringify([tenant, id]);
+export const isDream = ({ id, sender }) => !sender && /^dream-[0-9a-f]{16}$/.test(id);
+export const tagsOf = ({ forked_from, parent }) => [forked_from && "fork", parent && "sub-agent"].map((tag) => tag && h("span.tag", tag));
 
 export function sessionList(agents, signal) {
   let filters = {};
@@ -23,14 +25,15 @@ export function sessionList(agents, signal) {
   };
   const more = button("Show older", async () => {
     const asked = filters;
-    const page = await get(`sessions${query({ ...asked, cursor: next, limit: PAGE })}`, signal);
+    const page = await get(`sessions${query({ ...asked, nested: Boolean(asked.q), cursor: next, limit: PAGE })}`, signal);
     if (asked === filters) show([...sessions, ...page.sessions], page.next, true);
   }, ".quiet");
   more.hidden = true;
 
   async function load() {
+    if (list.closest('[data-view="page"]')) return; // It is out of sight.
     const asked = filters;
-    const page = await get(`sessions${query({ ...asked, limit: PAGE })}`, signal);
+    const page = await get(`sessions${query({ ...asked, nested: Boolean(asked.q), limit: PAGE })}`, signal);
     if (asked !== filters) return;
     if (!hasOlder || !page.next) return show(page.sessions, page.next, false);
     const oldest = page.sessions.at(-1)?.updated ?? Infinity;
@@ -43,7 +46,7 @@ export function sessionList(agents, signal) {
     sync(list, sessions, keyOf, row, JSON.stringify);
     more.hidden = !next;
     const advice = Object.values(filters).some(Boolean)
-      ? ["No session matches", "Search looks in the first goal, or for a whole id."]
+      ? ["No session matches", "Search looks for the starts of words in goals, replies and calls, or for a whole id."]
       : ["No sessions yet", "Runs appear here, whether they start from this page, the API or a schedule."];
     fill(notice, !sessions.length && empty(...advice));
     mark();
@@ -63,6 +66,7 @@ export function sessionList(agents, signal) {
   function followAddress() {
     const { parts, fields } = route();
     mark();
+    setTimeout(refresh); // By then the frame knows whether this is in sight.
     if (parts[0]) return;
     if (Object.keys(fields).length) for (const [name, control] of Object.entries(controls)) control.value = fields[name] ?? "";
     filter(Object.fromEntries(Object.entries(controls).map(([name, control]) => [name, control.value.trim()])));
@@ -77,9 +81,10 @@ export function sessionList(agents, signal) {
     h(".scroll", notice, list, more));
 }
 
-function row({ id, title, agent, status, usage, updated, sender, tenant }) {
+function row(session) {
+  const { id, title, agent, status, usage, updated, sender, tenant } = session;
   const cost = dollars(usage.usd) || (tokensOf(usage) > 0 && `${count(tokensOf(usage))} tokens`);
   return h("a", { href: listedLink(id, tenant), "data-id": id },
     h("span.title", title || id), when(updated * 1000),
-    h("span.about", badge(status), " ", [agent, tenant, sender].filter(Boolean).join(" · ")), h("span.cost", cost));
+    h("span.about", badge(status), tagsOf(session), " ", [agent, tenant, sender].filter(Boolean).join(" · ")), h("span.cost", cost));
 }

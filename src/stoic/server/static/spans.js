@@ -3,7 +3,7 @@
 import { textOf } from "./format.js";
 
 /** Where spans overlap, the moment counts for the first of these. */
-export const KINDS = { tool: "Tools", wait: "Waiting", compaction: "Compaction", model: "Model" };
+export const KINDS = { tool: "Tools", wait: "Waiting", timer: "Timers", compaction: "Compaction", model: "Model" };
 
 export class Runs {
   all = [];
@@ -18,7 +18,7 @@ export class Runs {
 
   apply(event, log, call) {
     const { at, type } = event;
-    if (type === "run_started") this.all.push({ goal: textOf(event.goal), start: at, spans: [], isGuest: log.isGuest });
+    if (type === "run_started") this.all.push({ goal: textOf(event.goal), start: at, queued: 0, spans: [], isGuest: log.isGuest });
     const run = this.last;
     if (!run) return;
     const add = (kind, name, start, end) => run.spans[run.spans.push({ kind, name, start, end, turn: log.turns }) - 1];
@@ -31,19 +31,24 @@ export class Runs {
     if (type === "replied" && !log.isWorkflow && !event.author) add("model", speaker, this.#ready, at);
     if (type === "compacted") add("compaction", `Compaction (${event.method})`, this.#ready, at);
     if (call && ["call_started", "parked", "call_finished"].includes(type)) {
-      close(call.id, at, type === "call_finished" && event.is_error && call.started ? { isError: true } : {});
-      if (type !== "call_finished") this.#open.set(call.id, add(type === "parked" ? "wait" : "tool", call.name, at));
+      close(call.id, at, type === "call_finished" && event.is_error ? { outcome: call.state } : {});
+      if (type !== "call_finished") this.#open.set(call.id, Object.assign(add(type === "parked" ? "wait" : "tool", call.name, at), { call }));
     }
-    if (type === "wait_started") this.#open.set(event.key, add("wait", event.key, at));
+    if (type === "handed_off") add("handoff", `Handed to ${event.agent}`, at, at);
+    if (type === "wait_started") this.#open.set(event.key, Object.assign(add(event.signal ? "wait" : "timer", event.key, at), { until: event.until }));
     if (type === "wait_ended") close(event.key);
     if (type === "woken") {
+      const last = log.events.at(-2);
+      // A run's time starts when a worker takes it up, and has its sandbox ready.
+      if (last.type === "run_started") [run.queued, run.start] = [at - run.start, at];
       // What ran under the last writer was lost at some time after its last event.
-      for (const [id, span] of this.#open) if (span.kind === "tool") close(id, log.events.at(-2).at);
+      for (const [id, span] of this.#open) if (span.kind === "tool") close(id, last.at, { outcome: "cut short" });
       run.end = undefined;
     }
     if (type === "run_ended") {
       if (event.status !== "suspended") {
-        if (!this.#open.size && !log.isWorkflow && event.status !== "completed" && at > this.#ready) add("model", speaker, this.#ready, at).isError = true;
+        // The log does not say whether a model had been asked, so only a guest's time is known.
+        if (log.isGuest && event.status !== "completed") add("model", speaker, this.#ready, at).outcome = "failed";
         for (const id of this.#open.keys()) close(id);
         run.end = at;
       }
@@ -54,9 +59,9 @@ export class Runs {
   }
 
   /** A run's spans, with those that are under way ending now. */
-  spansOf(run, log, now) {
+  spansOf(run, { log, status }, now) {
     const spans = run.spans.map((span) => ({ ...span, end: Math.max(span.start, span.end ?? now) }));
-    if (run === this.last && log.status === "running" && !this.#open.size && !log.isWorkflow) {
+    if (run === this.last && status === "running" && !log.isWorkflow && [...this.#open.values()].every((span) => span.call?.receipt)) {
       const name = run.isGuest ? "Guest code" : log.model;
       spans.push({ kind: "model", name, start: this.#ready, end: Math.max(now, this.#ready), turn: log.turns + 1 });
     }

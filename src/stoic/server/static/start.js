@@ -39,11 +39,11 @@ export function start({ agents }) {
     given.placeholder = `{${(agent.parameters?.required ?? []).map((name) => `"${name}": …`).join(", ")}}`;
   }
 
-  async function submit(fields) {
+  async function submit(fields, key) {
     const limits = Object.fromEntries(LIMITS.filter(([name]) => fields[name]).map(([name]) => [name, Number(fields[name])]));
     const criteria = (fields.criteria ?? "").split("\n").filter((line) => line.trim());
     const body = agent.kind === "workflow" ? withArguments({}, fields.given) : { goal: fields.goal, criteria, limits };
-    const { session } = await post(url`agents/${agent.name}/runs`, body);
+    const { session } = await post(url`agents/${agent.name}/runs`, body, key);
     localStorage.setItem(LAST_AGENT, agent.name);
     unsent = "";
     go(sessionLink(session));

@@ -1,8 +1,17 @@
 // Reads a session's events. EventSource cannot send a token, so this reads server-sent events with fetch.
 
-import { get, parse, send, url } from "./api.js";
+import { get, newKey, parse, send, url } from "./api.js";
 
 const PAGE = 1000;
+
+// A browser has six connections to a server, for all its windows. Those that were last used stream, and the others poll.
+const [STREAMERS, MOST_STREAMS, WINDOW] = ["stoic.streamers", 3, newKey()];
+const streamers = () => localStorage.getItem(STREAMERS)?.split(" ") ?? [];
+const modeOf = () => (document.hidden ? "rest" : streamers().includes(WINDOW) ? "stream" : "poll");
+
+function claimStream() {
+  if (!document.hidden) localStorage.setItem(STREAMERS, [...new Set([WINDOW, ...streamers()])].slice(0, MOST_STREAMS).join(" "));
+}
 
 export async function catchUp(log, signal) {
   for (let size = PAGE; size === PAGE; ) {
@@ -14,18 +23,22 @@ export async function catchUp(log, signal) {
 
 /** Until `signal` aborts. It throws if the session is gone or the token is refused. */
 export async function follow(log, signal, changed) {
+  claimStream();
+  for (const name of ["focus", "visibilitychange"]) addEventListener(name, claimStream, { signal });
   for (let failures = 0; !signal.aborted; failures++) {
-    // A browser has six connections to a server, so a hidden tab gives its own back.
-    const hiding = new AbortController();
-    document.addEventListener("visibilitychange", () => hiding.abort(), { signal: hiding.signal });
+    const [mode, round] = [modeOf(), new AbortController()];
+    const either = AbortSignal.any([signal, round.signal]);
+    for (const name of ["focus", "visibilitychange", "storage"]) addEventListener(name, () => modeOf() === mode || round.abort(), { signal: either });
     try {
-      if (!document.hidden) {
+      log.drafts.clear();
+      if (mode === "poll") {
+        await catchUp(log, either);
+        failures = 1;
+        changed();
+      } else if (mode === "stream") {
         const headers = { accept: "text/event-stream", "last-event-id": log.events.length };
-        const either = AbortSignal.any([signal, hiding.signal]);
-        const path = url`sessions/${log.session}/events?follow=true&charges=true`;
-        const response = await send(path, { headers, signal: either });
+        const response = await send(url`sessions/${log.session}/events?follow=true&charges=true`, { headers, signal: either });
         failures = 0;
-        log.drafts.clear();
         for await (const frames of framesOf(response)) {
           for (const { event, data } of frames) event ? log.hear(event, parse(data)) : log.apply(parse(data));
           changed();
@@ -34,8 +47,8 @@ export async function follow(log, signal, changed) {
     } catch (error) {
       if (error.status === 401 || error.status === 404) throw error;
     }
-    await pause(Math.min(500 * 2 ** failures, 10000), hiding.signal);
-    hiding.abort();
+    await pause(Math.min(500 * 2 ** failures, 10000), either);
+    round.abort();
   }
 }
 

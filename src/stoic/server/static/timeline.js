@@ -1,14 +1,16 @@
 // Where a run's time went: in all, by name, and step by step.
 
+import { labelOf as stateLabel } from "./calls.js";
 import { fill, h, sync } from "./dom.js";
-import { duration, percent, shorten, whole } from "./format.js";
+import { duration, moment, percent, shorten, whole } from "./format.js";
 import { remember } from "./routes.js";
 import { KINDS, shares } from "./spans.js";
 import { button, empty, select, table } from "./widgets.js";
 
 const PAGE = 100;
 
-export function timeline({ log }, fields) {
+export function timeline(session, fields) {
+  const { log } = session;
   let [chosen, size, drawnAt] = [fields.run, PAGE, -1];
   const [picker, overview, rows, totals] = [h("div"), h(".stack"), h(".waterfall"), h("div")];
   const more = button("", () => {
@@ -30,17 +32,19 @@ export function timeline({ log }, fields) {
     const options = () => runs.map((each, index) => [`${index + 1}`, `Run ${index + 1}: ${shorten(each.goal, 40)}`]);
     const drawPicker = () => select({ "aria-label": "Run", onchange: choose }, options(), `${runs.indexOf(run) + 1}`);
     sync(picker, runs.length > 1 ? [runs] : [], () => runs.length, drawPicker);
-    const end = run.end ?? Math.max(Date.now(), log.events.at(-1).at);
-    const [spans, length] = [log.runs.spansOf(run, log, end), Math.max(end - run.start, 1)];
-    const names = { ...KINDS, idle: "Queued or idle", ...(run.isGuest && { model: "Guest code" }) };
+    const hasNotBegun = run === runs.at(-1) && log.isQueued && session.status !== "running";
+    const end = run.end ?? (hasNotBegun ? run.start : Math.max(Date.now(), log.events.at(-1).at));
+    const [spans, length] = [log.runs.spansOf(run, session, end), Math.max(end - run.start, 1)];
+    const names = { ...KINDS, idle: "Other", ...(run.isGuest && { model: "Guest code" }) };
     const parts = Object.entries(shares(spans, run.start, end)).sort((one, other) => other[1] - one[1]);
     fill(overview,
-      h("h2", `${duration(length)} ${run.end ? "in all" : "so far"}`),
+      h("h2", hasNotBegun ? "It has not begun" : `${duration(length)} ${run.end ? "in all" : "so far"}`),
+      run.queued >= 500 && h("p.muted", `Before that, it waited ${duration(run.queued)} for a worker${run.isGuest ? " and its sandbox" : ""}.`),
       h(".shares", parts.map(([kind, time]) => h(`.paint.${kind}`, { style: { flexGrow: time } }))),
       h("ul.legend", parts.map(([kind, time]) =>
         h("li", h(`i.paint.${kind}`), names[kind], h("b", duration(time)), h("span.muted", percent(time, length))))));
-    fill(totals, table(["Step", "Times", "In all", "Slowest"], byName(spans).slice(0, 8)));
-    fill(rows, spans.slice(0, size).map((span) => row(span, run.start, length)));
+    fill(totals, table(["Step", "Times", "In all", "Slowest"], byName(spans.filter((span) => span.kind !== "handoff")).slice(0, 8)));
+    fill(rows, spans.slice(0, size).map((span) => row(span, run, length)));
     fill(more, `Show more (${whole(spans.length - size)} left)`).hidden = spans.length <= size;
   }
 
@@ -52,7 +56,10 @@ export function timeline({ log }, fields) {
   return { node, tools: picker, tick, update: () => drawnAt < 0 && tick() };
 }
 
-const labelOf = ({ kind, name }) => (kind === "wait" ? `${name} waits` : name);
+function labelOf({ kind, name, call }) {
+  if (kind === "wait") return `${name} waits`;
+  return call?.isBackground ? `${name}, in the background` : name;
+}
 
 function byName(spans) {
   const sums = [...Map.groupBy(spans, (span) => `${span.kind} ${span.name}`).values()].map((group) => {
@@ -63,12 +70,13 @@ function byName(spans) {
     [[h(`i.paint.${span.kind}`), labelOf(span)], whole(times), duration(all), duration(slowest)]);
 }
 
-function row(span, origin, length) {
+function row(span, { start: origin, isGuest }, length) {
   const share = (time) => `${(100 * time) / length}%`;
   const style = { left: `min(${share(span.start - origin)}, 100% - 3px)`, width: share(span.end - span.start) };
-  const label = span.kind === "model" ? `Turn ${span.turn}` : labelOf(span);
+  const label = span.kind === "model" && !isGuest ? `Turn ${span.turn}` : labelOf(span);
   return h(`.span.of-${span.kind}`, { title: `${labelOf(span)}, from ${duration(span.start - origin)}` },
-    h("span.name", label, span.isError && h("span.problem", " failed")),
+    h("span.name", label, span.outcome && h("span.problem", ` ${stateLabel(span.outcome)}`),
+      span.until && h("small", ` until ${moment(span.until)}`)),
     h(".track", h(`.paint.${span.kind}`, { style })),
-    h("span.muted", duration(span.end - span.start)));
+    h("span.muted", span.kind !== "handoff" && duration(span.end - span.start)));
 }

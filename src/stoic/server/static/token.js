@@ -9,7 +9,8 @@ export function keepToken(value, isLasting) {
 }
 
 export function forgetToken() {
-  sessionStorage.removeItem(KEY);
+  // What was typed into cards goes too.
+  for (const key of Object.keys(sessionStorage)) if (key === KEY || key.startsWith("stoic.draft:")) sessionStorage.removeItem(key);
   localStorage.removeItem(KEY);
 }
 

@@ -1,12 +1,13 @@
 // The small parts that many views share.
 
-import { fill, h } from "./dom.js";
+import { newKey } from "./api.js";
+import { fill, focusContent, h } from "./dom.js";
 import { ago, moment, statusOf } from "./format.js";
 
 export function toast(message, tone = "good") {
-  const node = h(`.toast.${tone}`, { onclick: () => node.remove() }, message);
+  const node = h(`.toast.${tone}`, message);
   document.getElementById("toasts").append(node);
-  setTimeout(() => node.remove(), tone === "bad" ? 10000 : 3000);
+  setTimeout(() => node.remove(), tone === "good" ? 3000 : 10000);
 }
 
 export function report(error) {
@@ -20,15 +21,27 @@ export function button(label, action, classes = "") {
   return node;
 }
 
-/** `submit` gets the fields by name. A refusal is shown in the form, which keeps what was typed. */
+/**
+ * `submit` gets the fields by name, and an idempotency key, which stays the same until it has succeeded.
+ * A refusal is shown in the form, which keeps what was typed.
+ */
 export function form(classes, submit, ...children) {
   const problem = h("p.problem", { role: "alert" });
   const node = h(`form${classes}`, children, problem);
+  let key = newKey();
   node.onsubmit = (event) => {
     event.preventDefault();
     fill(problem);
     const fields = Object.fromEntries(new FormData(node));
-    once(node, () => submit(fields, node)).catch((error) => fill(problem, error.message));
+    const send = async () => {
+      await submit(fields, key);
+      key = newKey();
+    };
+    once(node, send).catch((error) => {
+      const wasSent = error.message.includes(key);
+      fill(problem, wasSent ? "What you sent before did arrive, though its reply was lost. To send this as well, press again." : error.message);
+      if (wasSent) key = newKey();
+    });
   };
   node.onkeydown = (event) => {
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
@@ -49,16 +62,24 @@ async function once(node, action) {
 }
 
 export function dialog(title, ...children) {
-  const node = h("dialog", { "aria-label": title, onclose: () => node.remove() }, h("h2", title), children);
+  const node = h("dialog", { "aria-label": title }, h("h2", title), children);
+  node.onclose = () => {
+    node.remove();
+    if (document.activeElement === document.body) focusContent(); // What opened it has gone.
+  };
   document.body.append(node);
   node.showModal();
   return node;
 }
 
+export function closeDialogs() {
+  for (const each of document.querySelectorAll("dialog")) each.close();
+}
+
 export function ask(title, verb, submit, children, classes = ".primary") {
   const buttons = h(".row.end", button("Cancel", () => node.close()), h(`button${classes}`, verb));
-  const send = async (fields) => {
-    await submit(fields);
+  const send = async (fields, key) => {
+    await submit(fields, key);
     node.close();
   };
   const node = dialog(title, form(".stack", send, children, buttons));
@@ -74,7 +95,7 @@ export function checkbox(label, name) {
 
 /** Each option is a value, or a value and its label. */
 export function select(properties, options, chosen) {
-  const pairs = options.map((each) => (Array.isArray(each) ? each : [each, each]));
+  const pairs = [...options].map((each) => (Array.isArray(each) ? each : [each, each]));
   return h("select", properties, pairs.map(([value, label]) => h("option", { value, selected: value === chosen }, label)));
 }
 
@@ -84,6 +105,11 @@ export function searchBox(label, value, search) {
   node.oninput = () => {
     clearTimeout(timer);
     timer = setTimeout(() => node.isConnected && search(node.value.trim()), 200);
+  };
+  node.onkeydown = (event) => {
+    if (event.key !== "Escape" || !node.value) return;
+    clearTimeout(timer);
+    search((node.value = ""));
   };
   return node;
 }
@@ -108,7 +134,7 @@ export function stat(label, value) {
 export function table(titles, rows) {
   const head = h("tr", titles.map((title) => h("th", { scope: "col" }, title)));
   const body = rows.map((cells) => h("tr", cells.map((cell) => h("td", cell))));
-  return h(".table", h("table", h("thead", head), h("tbody", body)));
+  return h(".table", { tabIndex: 0 }, h("table", h("thead", head), h("tbody", body)));
 }
 
 /** Its content is made when it is first opened. `state` remembers that across redraws. */

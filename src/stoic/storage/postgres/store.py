@@ -33,6 +33,7 @@ from stoic.storage.snapshots import POSTGRES_TRIGGER, SNAPSHOT_TABLE
 from stoic.storage.spending import OF_A_CALL, SPENDING_TABLE, add_appended, count_format_1, rows_of_append
 from stoic.storage.sql_store import (
     FIELDS,
+    FORK_COLUMN,
     TENANT_COLUMNS,
     TRIM_SENDERS,
     WAIT_COLUMNS,
@@ -41,6 +42,7 @@ from stoic.storage.sql_store import (
     busy,
     info_of,
     lost,
+    mark_forks,
     row_of,
     stored_filters,
     unlisted,
@@ -53,7 +55,7 @@ LETTERS, EVENTS = "stoic_letters", "stoic_events"
 
 # Each format's columns of `sessions`, after `key` and `id`. The table has them in the order of `FIELDS`.
 _LISTING_1 = "agent, status, title, created, updated, turns, usage, parent, sender, project, source"
-_LISTING_2 = f"{_LISTING_1}, wake_at, waits_for, channel, tenant, metadata"
+_LISTING_2 = f"{_LISTING_1}, wake_at, waits_for, channel, tenant, metadata, forked_from"
 
 
 def _append_function(columns: str) -> str:
@@ -186,6 +188,7 @@ MIGRATIONS: Migrations = [
         {POSTGRES_TRIGGER};
         {WAIT_COLUMNS};
         {TENANT_COLUMNS};
+        {FORK_COLUMN};
         CREATE INDEX sessions_by_tenant_status ON sessions (tenant, status, updated) WHERE tenant IS NOT NULL;
         {_append_function(_LISTING_2)}
     """,
@@ -193,6 +196,7 @@ MIGRATIONS: Migrations = [
         POSTGRES_FILE_FUNCTIONS,
         _ERASE_SESSION,
         TRIM_SENDERS,
+        mark_forks,
         SPENDING_TABLE,
         _APPEND_AND_COUNT,
         count_format_1,

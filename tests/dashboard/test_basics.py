@@ -1,187 +1,27 @@
-"""The dashboard in Chromium, against a real server that is mounted under a prefix."""
+"""The main paths through the dashboard."""
 
-import asyncio
 import re
-import socket
-import threading
-from contextlib import asynccontextmanager, contextmanager
-from types import SimpleNamespace
 
-import pytest
-import uvicorn
-from fastapi import FastAPI
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from stoic import Agent, Document, Flow, Image, Limits, TextDelta, ToolContext, open_store, tool, workflow
-from stoic.governance import Governance
+from stoic import Agent, Document, Image
 from stoic.kernel import events as ev
-from stoic.kernel.messages import Message, ToolSpec
-from stoic.kernel.stream import ToolCall
-from stoic.kernel.usage import Usage
-from stoic.runtime.log import Writer
-from stoic.server import create_app
-from stoic.storage import SessionInfo
 from stoic.storage.tokens import Tokens
-from stoic.testing import ScriptedModel, call
-from tests.support.needs import ROOT, program
-
-TOKEN = "dashboard+test-token"
-MARKUP = '<img src="x" onerror="document.title=1"><b id="injected">bold</b>'
-ACCOUNT = 2**63 - 1
-
-
-class Helper(ScriptedModel):
-    """Its goal's first word chooses the script."""
-
-    def __init__(self):
-        super().__init__(then=self.line)
-        self.may_go_on = threading.Event()
-
-    async def complete(self, request, emit):
-        if len(request.messages) == 1 and request.messages[0].text.startswith("Slowly"):
-            while not self.may_go_on.is_set():
-                emit(TextDelta("hm "))
-                await asyncio.sleep(0.05)
-        return await super().complete(request, emit)
-
-    def line(self, request):
-        if len(request.messages) > 1:
-            return f"I heard: {request.messages[-1].text}"
-        pay = call("pay", account=ACCOUNT, memo="rent\u202e")
-        return {
-            "Slowly": ["I will pay.", pay],
-            "Pay": pay,
-            "Ask": call("confirm"),
-            "Wire": call("wire"),
-            "Delegate": [call("scout", goal="Look around"), call("wipe")],
-        }.get(request.messages[0].text.split()[0], "Hello.")
-
-
-def pay(account: int, memo: str) -> str:
-    """Pay."""
-    return f"Paid {account} for {memo}. {MARKUP}"
-
-
-def confirm(ctx: ToolContext) -> str:
-    """Ask."""
-    return ctx.ask("Which colour?")
-
-
-@tool(reconcile="ask")
-def wire() -> str:
-    """Wire."""
-    raise ConnectionResetError(MARKUP)
-
-
-def wipe() -> str:
-    """Wipe."""
-    return "wiped"
-
-
-async def order(flow: Flow, account: int) -> list:
-    paid = await flow.step(wipe), account, await flow.ask("Ship it?")
-    return [*paid, await flow.wait("packed", timeout=86400)]
-
-
-@contextmanager
-def serving(folder, port=0):
-    model, store, started = Helper(), open_store(folder / "stoic.db"), threading.Event()
-    common = {"store": store, "data_dir": folder}
-    scout = Agent(ScriptedModel(then="Nothing to see."), name="scout", **common)
-    rules = Governance(ask=["pay"], deny=["wipe"])
-    tools = [pay, confirm, wire, wipe, scout.as_tool()]
-    helper = Agent(model, name="helper", tools=tools, governance=rules, limits=Limits(turns=5), **common)
-    app, site = (
-        create_app([helper, workflow(store=store)(order)], token=TOKEN),
-        SimpleNamespace(model=model, store=store),
-    )
-
-    @asynccontextmanager
-    async def lifespan(_):
-        async with app.router.lifespan_context(app):
-            loop = asyncio.get_running_loop()
-            site.run = lambda work: asyncio.run_coroutine_threadsafe(work, loop).result()
-            started.set()
-            yield
-
-    outer = FastAPI(lifespan=lifespan)
-    outer.mount("/agents", app)
-    server = uvicorn.Server(uvicorn.Config(outer, log_level="critical", timeout_graceful_shutdown=0))
-    with socket.create_server(("127.0.0.1", port)) as listener:
-        site.port = listener.getsockname()[1]
-        site.url = f"http://127.0.0.1:{site.port}/agents/"
-        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
-        thread.start()
-        assert started.wait(30)
-        try:
-            yield site
-        finally:
-            model.may_go_on.set()
-            server.should_exit = True
-            thread.join()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    expect.set_options(timeout=20_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"))
-
-
-@pytest.fixture
-def site(tmp_path):
-    with serving(tmp_path) as site:
-        yield site
-
-
-@pytest.fixture
-def page(browser):
-    """It fails the test on a script's error, a breach of the policy, or a request to another host."""
-    page, faults = browser.new_page(), []
-    page.on("pageerror", lambda error: faults.append(error.stack))
-    page.on("console", lambda line: re.search("Security Policy|Trusted", line.text) and faults.append(line))
-    page.on("request", lambda sent: "://127.0.0.1:" in sent.url or faults.append(sent.url))
-    yield page
-    page.context.close()
-    assert not faults
-
-
-def enter(page, site, fragment=""):
-    page.goto(f"{site.url}#token={TOKEN}")
-    expect(page.get_by_role("navigation", name="Sections")).to_be_visible()
-    page.goto(f"{site.url}#/{fragment}")
-
-
-def post(page, site, path, **body):
-    response = page.request.post(
-        f"{site.url}v1/{path}", data=body, headers={"authorization": f"Bearer {TOKEN}"}
-    )
-    assert response.ok, response.text()
-    return response.json()
-
-
-def run(page, site, goal, session=None):
-    return post(page, site, "agents/helper/runs", goal=goal, session=session, wait=True)
-
-
-def press(within, name):
-    within.get_by_role("button", name=name, exact=True).click()
-
-
-def status(page):
-    return page.locator(".facts .status")
-
-
-def record(site, session, events):
-    """Each event comes with its time."""
-
-    async def write():
-        async with Writer.open(site.store, SessionInfo(id=session, agent="helper", title=session)) as writer:
-            for at, event in events:
-                writer.record(event, at=1_700_000_000_000 + at)
-            await writer.flush()
-
-    site.run(write())
+from stoic.testing import ScriptedModel
+from tests.dashboard.site import (
+    ACCOUNT,
+    MARKUP,
+    TOKEN,
+    enter,
+    long_run,
+    post,
+    press,
+    record,
+    run,
+    serving,
+    status,
+)
+from tests.support.needs import ROOT
 
 
 def test_a_run_is_started_streams_is_approved_and_finishes_and_markup_stays_text(page, site):
@@ -322,21 +162,6 @@ def test_a_transcript_shows_verdicts_sub_agents_and_a_guests_log(page, site):
     expect(page.locator(".ending")).to_contain_text("Too slow")
 
 
-def long_run(turns):
-    """In each turn the model takes 300 ms, and then a tool 100 ms."""
-    yield 0, ev.Equipped("big", (ToolSpec("step", "A step.", {}),))
-    yield 0, ev.RunStarted("Go far")
-    for turn in range(turns):
-        at, id = turn * 400, f"call_{turn}"
-        message = Message("assistant", calls=(ToolCall(id, "step", {"number": turn}),))
-        yield at + 300, ev.Replied(message, Usage(1000, 10, cached_tokens=250, usd=0.001))
-        yield at + 300, ev.CallStarted(id)
-        yield at + 400, ev.CallFinished(id, f"result {turn};")
-        if turn % 1000 == 999:
-            yield at + 400, ev.Compacted("stubs", 1001, 50_000)
-    yield turns * 400, ev.RunEnded("max_turns")
-
-
 def test_a_session_of_ten_thousand_events_is_charted_and_searched_in_a_small_page(page, site):
     record(site, "long", long_run(3400))
     enter(page, site, "sessions/long")
@@ -414,28 +239,6 @@ def test_memories_and_schedules_are_added_and_deleted(page, site):
     expect(page.get_by_text("Nothing is scheduled")).to_be_visible()
 
 
-def test_no_view_is_wider_than_a_phone(page, site):
-    run(page, site, "Pay " + "x" * 300, "s")
-    page.set_viewport_size({"width": 360, "height": 700})
-    enter(page, site)
-    overflowing = (
-        "[...document.querySelectorAll('html, .scroll')].filter(n => n.scrollWidth > n.clientWidth).length"
-    )
-    for fragment, awaited in {
-        "": ".sessions a",
-        "new": ".agent",
-        "sessions/s": ".pending",
-        "sessions/s/timeline": ".span",
-        "sessions/s/context": ".bar",
-        "sessions/s/events": ".dense .call",
-        "approvals": ".pending .aside",
-        "memory": ".empty",
-    }.items():
-        page.goto(f"{site.url}#/{fragment}")
-        expect(page.locator(awaited).first).to_be_visible()
-        assert page.evaluate(overflowing) == 0, fragment
-
-
 def test_only_the_dashboards_own_files_are_served(page, site):
     assert page.request.get(f"{site.url}static/main.js").headers["content-type"].startswith("text/javascript")
     for name in ("missing.js", "..%2Fdashboard.py"):
@@ -448,9 +251,8 @@ def test_a_person_says_whether_a_call_took_effect(page, site):
     page.locator(".sessions a").click()
     card = page.get_by_role("region", name="wire waits")
     expect(card).to_contain_text("Outcome unknown")
-    settled = card.element_handle()
     press(card, "It did not: run it again")
-    settled.wait_for_element_state("hidden")  # The second try gets a card of its own.
+    expect(page.locator(".settled")).to_be_attached()  # The second try gets a card of its own.
     expect(page.locator(".call summary")).to_contain_text("reconciled")
     expect(status(page)).not_to_have_text("Running")
     card.get_by_label("Its result").fill("receipt 7")

@@ -74,9 +74,19 @@ def is_spaced_word(text: str) -> bool:
     return not _UNSPACED.search(text) and all(unicodedata.category(each)[0] in "LMN" for each in text)
 
 
+def indexed_words(text: str) -> list[str]:
+    """Split a text into the words that an index keeps for it."""
+    return [part for word in words_in(text) for part in _indexed_parts(word)]
+
+
+def sought_words(text: str) -> list[str]:
+    """Split a query into the words to look for among the `indexed_words` of a text."""
+    return [part for word in words_in(text) for part in _sought_parts(word)]
+
+
 def terms_in(texts: Sequence[str]) -> list[Counter[str]]:
     """Count the terms of each text."""
-    split = [[part for word in words_in(text) for part in _indexed_parts(word)] for text in texts]
+    split = list(map(indexed_words, texts))
     stems = _stems(word for words in split for word in words)
     return [Counter(map(stems.__getitem__, words)) for words in split]
 
@@ -89,8 +99,7 @@ def date_terms(at: datetime) -> list[str]:
 
 def parse_query(text: str) -> Query:
     """Find the terms of a query. No part of it is syntax."""
-    words = words_in(text)
-    parts = [part for word in words for part in _sought_parts(word)]
+    words, parts = words_in(text), sought_words(text)
     telling = list(dict.fromkeys([part for part in parts if part not in STOPWORDS] or parts))[:_MOST_TERMS]
     characters = list(dict.fromkeys(_ANY_HAN.findall("".join(words))))[:_MOST_TERMS]
     dates = _dates_in(text, " ".join(words))[:_MOST_TERMS]
