@@ -54,6 +54,8 @@ bench-all: bench
 	$(BIN)/python benchmarks/signin.py
 	$(BIN)/python -m benchmarks.partial
 	$(BIN)/python benchmarks/tenants.py
+	$(BIN)/python benchmarks/session_search.py
+	$(BIN)/python benchmarks/dashboard.py
 	$(BIN)/python benchmarks/takeover.py
 	$(BIN)/python benchmarks/sizing.py
 	$(BIN)/python benchmarks/search.py

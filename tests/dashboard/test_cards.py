@@ -4,6 +4,10 @@ import re
 
 from playwright.sync_api import expect
 
+from stoic.kernel import events as ev
+from stoic.kernel.inbox import Decision
+from stoic.runtime.log import Writer
+from stoic.runtime.session import when_free
 from tests.dashboard.site import (
     ACCOUNT,
     enter,
@@ -77,6 +81,24 @@ def test_the_loser_of_a_race_is_told_who_decided_what(page, site):
     expect(page.locator(".call summary")).to_contain_text(re.compile(r'account: 2, memo: "tea"edited'))
     page.locator(".call summary").click()
     expect(page.locator(".call")).to_contain_text(re.compile(f"as first asked.*{ACCOUNT}", re.S))
+
+
+def test_an_edit_that_was_not_first_is_not_shown_as_what_ran(page, site):
+    (id,) = waiting(page, site, "one")
+
+    async def decide_at_once():
+        decisions = (
+            Decision(id, "approve", by="Grace"),
+            Decision(id, "approve", value={"account": 2}, by="Ada"),
+        )
+        async with Writer.open(site.store, await site.store.info("one")):  # So that no worker comes between.
+            for each in decisions:
+                await site.store.post("one", ev.encode(each))
+
+    site.run(when_free(site.store, "one", decide_at_once, 30))
+    enter(page, site, "sessions/one")
+    expect(page.get_by_text("Ada chose to approve pay, but was not first")).to_be_visible()
+    expect(page.locator(".call summary")).to_contain_text(f"account: {ACCOUNT}")
 
 
 def test_a_card_in_a_transcript_goes_when_it_is_settled_elsewhere(page, site):

@@ -86,7 +86,7 @@ _AFTER_ANY_LETTER = "\U0010ffff"
 _AS_ID = " "
 """An id is indexed after this, which no word starts with, so that it is found in any tenant."""
 _FEW_SESSIONS = 1000
-_EVENTS_A_READ = 100
+_EVENTS_A_READ = 20
 _SESSIONS_A_WRITE = 100
 _BYTES_A_WRITE = 100_000
 """Every append to SQLite waits for a write to the index, so each is short."""
@@ -116,9 +116,9 @@ def word_tests(text: str, *, only_said: bool) -> list[Test]:
     With `only_said`, that word must be from the conversation, which is all that a user may see.
     """
     said = " AND is_said = 1" * only_said
-    query = f"EXISTS (SELECT 1 FROM log_words WHERE session = sessions.key AND word >= ? AND word < ?{said}"
-    # The offset keeps PostgreSQL from reading every match, as it would for a join.
-    return [Test(f"{query} LIMIT 1 OFFSET 0)", span) for span in _spans(text)]
+    # Given both ends of the span, PostgreSQL would go through the word's sessions again for each session.
+    later = f"SELECT word FROM log_words WHERE session = sessions.key AND word >= ?{said}"
+    return [Test(f"({later} ORDER BY session, word LIMIT 1) < ?", span) for span in _spans(text)]
 
 
 def few_matches(db: Sql, text: str) -> list[int] | None:

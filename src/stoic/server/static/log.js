@@ -190,9 +190,17 @@ export class Log {
     if (letter.error) return this.#note("A queued goal could not start", letter.error);
     if (letter.run) return this.#note(`Asked to stop the run ${letter.run}`);
     if (letter.type === "interrupt") return letter.replaces ? this.#note("A new goal replaces this run") : this.#stop();
-    if (letter.verdict === "approve" && letter.value) Object.assign(call, { arguments: letter.value, isEdited: true });
-    if (call.decisions) return call.decisions.push(letter);
+    if (call.decisions) return this.#decide(call, letter);
     this.#note(`${letter.by ?? "Someone"} chose to ${letter.verdict} a sub-agent's call`, letter.value);
+  }
+
+  /** Of two that came at once, both are logged, and only the first counts. */
+  #decide(call, decision) {
+    const { call_id, number = 0, verdict, value, by } = decision;
+    const isSettled = call.decisions.some((each) => each.call_id === call_id && (each.number ?? 0) === number);
+    if (isSettled) return this.#note(`${by ?? "Someone"} chose to ${verdict} ${call.name}, but was not first`);
+    if (verdict === "approve" && value) Object.assign(call, { arguments: value, isEdited: true });
+    call.decisions.push(decision);
   }
 
   #signal({ kind, payload, key }) {
