@@ -91,7 +91,7 @@ async def compare(database: str, places: list[object]) -> float:
             for _ in range(ROUNDS):
                 for api, taken in times.items():
                     began = time.perf_counter()
-                    found = (await api("GET /sessions", params={"q": text}))["sessions"]
+                    found = (await api("GET /sessions", params={"search": text}))["sessions"]
                     taken.append(time.perf_counter() - began)
                     if bool(found) == (text == "zebra"):
                         sys.exit(f"{database}, {name}: it found {len(found)} sessions.")

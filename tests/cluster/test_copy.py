@@ -12,7 +12,7 @@ from stoic.memory.conversations import Conversations, Key
 from stoic.sandbox.database import GuestDatabase
 from stoic.service.store_copy import FEATURES, copy_store
 from stoic.storage.balances import BALANCES
-from stoic.storage.overview import Overview
+from stoic.storage.overview import Overview, Query
 from stoic.storage.queues import Mailboxes, full_window
 from stoic.storage.schedules import Schedules, new_schedule
 from stoic.storage.store import tables_of
@@ -65,6 +65,7 @@ async def test_everything_moves_and_a_suspended_run_goes_on(path, url, embedder)
         chat = await Conversations(store).touch(key, 60)
         await full_window(store, {"b": (1, 600)}, "first")
         await Overview(store).unfinished_count()
+        await Overview(store).index_logs()
         (path.parent / "a.md").write_text("A fox.")
         await KnowledgeFolder(path.parent, store=store, embedder=embedder).update()
         await Tokens(store).create("user", "acme", "ann", None)
@@ -82,6 +83,7 @@ async def test_everything_moves_and_a_suspended_run_goes_on(path, url, embedder)
 
     async with open_store(url) as store:
         assert await store.sessions() == listing
+        assert [each.id for each in (await Overview(store).page(Query(search="tea"), None, 9))[0]] == ["s"]
         assert (await asking(store, "Done.").wake("s")).messages[-2].text == f"Sent {ODD}"
         journal = Journal(store, "a", embedder=embedder)
         again = await journal.search("tea", decay=0)

@@ -64,7 +64,7 @@ async def test_its_fork_is_marked_and_its_logs_are_searched(store):
     assert [(each.id, each.forked_from) for each in await store.sessions() if each.forked_from] == [
         ("forked", "finished")
     ]
-    found, _ = await Overview(store).page(Query(text="my name is ann"), None, 9)
+    found, _ = await Overview(store).page(Query(search="my name is ann"), None, 9)
     assert [each.sender for each in found if each.title != "Dream"] == ["ann"]
 
 

@@ -135,9 +135,9 @@ class Route:
         names = {each["name"] for each in parameters if each["in"] == "query"}
         filters = {name: ids[name][0] for name in ("sender", "tenant") if name in names and ids[name][0]}
         queries = [{}, *({name: value} for name, value in filters.items())]
-        queries += [{"parent": ids["session"][0]}] * ("parent" in names) + [{"q": owner.mark}] * (
-            "q" in names
-        )
+        aims = {"parent": ids["session"][0], "id": ids["session"][0], "q": owner.mark, "search": owner.mark}
+        queries += [{name: value} for name, value in aims.items() if name in names]
+        queries += [{"nested": "true", "had": "run"}] * ("had" in names)
         for path in paths:
             for body in self._bodies(owner):
                 for query in queries:

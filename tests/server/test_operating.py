@@ -43,8 +43,8 @@ async def test_a_late_decision_is_told_who_was_first_and_a_user_cannot_search_an
         assert "Grace was first, and chose to approve" in late["error"]["message"]
         standing = {"is_waiting": False, "verdict": "approve", "by": "Grace", "is_edited": False}
         assert await api(f"GET {path}") == standing
-        assert len((await api("GET /sessions?q=mandrake"))["sessions"]) == 1
-        assert (await api("GET /sessions?q=mandrake", **ann))["sessions"] == []
+        assert len((await api("GET /sessions?search=mandrake"))["sessions"]) == 1
+        assert (await api("GET /sessions?search=mandrake", **ann))["sessions"] == []
 
 
 async def test_the_end_of_a_log_is_read_and_a_cursor_of_another_order_is_refused():

@@ -41,7 +41,7 @@ def desk(store, *script, **options):
 async def ids(store, text="", **options):
     found, cursor = [], None
     while True:
-        page, cursor = await Overview(store).page(Query(text=text, **options), cursor, 2)
+        page, cursor = await Overview(store).page(Query(search=text, **options), cursor, 2)
         found += [info.id for info in page]
         if not cursor:
             return found
@@ -53,11 +53,11 @@ async def test_goals_replies_and_calls_are_found_in_any_case_and_script(store):
     await agent.run(f"Pineapples {'filler ' * 5000} Straße", session="s")
     assert await ids(store, "strasse") == ["s"]
     await agent.run("ÉCOLE 退款申请 คืนเงิน", session="s")
-    for text in ("apple", "école", "возврат", '"k-90210"', "zx-44", "refund STRASSE", "退款", "เงิน"):
+    for text in ("pineapple", "école", "возврат", '"k-90210"', "zx-44", "refund STRASSE", "退款", "เงิน"):
         assert await ids(store, text) == ["s"], text
     for text in ("zebra", "pineapples zebra", "traße", "%", "' OR 1 --"):
         assert await ids(store, text) == [], text
-    assert await ids(store, "?!") == await ids(store, "other") == ["other"]
+    assert await ids(store, "else?!") == await ids(store, "other") == ["other"]
 
 
 async def test_a_user_finds_nothing_by_what_is_withheld_from_them(store):

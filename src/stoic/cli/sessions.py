@@ -97,7 +97,7 @@ async def sessions(
 
 
 async def _search(selection: Selection, text: str, fields: dict[str, str], limit: int) -> list[SessionInfo]:
-    query = Query(fields | selection.agent_filter(), as_name("A search", text), nested=True)
+    query = Query(fields | selection.agent_filter(), search=as_name("A search", text), nested=True)
     found = []
     for overview in map(Overview, selection.stores()):
         with progress_bar("Indexing", transient=True) as update:

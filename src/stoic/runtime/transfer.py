@@ -201,7 +201,7 @@ def _goes_past(state: State, event: ev.Event) -> bool:
     """Say whether the event belongs to the next turn, or to a later goal."""
     if isinstance(event, ev.Replied):
         return True
-    return state.last_run is not None and (isinstance(event, ev.RunStarted) or not state.unfinished)
+    return state.turns > 0 and (isinstance(event, ev.RunStarted) or not state.unfinished)
 
 
 def lines_of(file: Path) -> list[str]:

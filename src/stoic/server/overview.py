@@ -31,6 +31,7 @@ from stoic.storage.scoped import store_for
 
 router = APIRouter(tags=["sessions"], default_response_class=Json)
 
+Text = Name | Literal[""]
 After = Annotated[str | None, Query(description="The last page's `next`.")]
 Time = Annotated[float | None, Query(ge=0, lt=1e11, description="Of `updated`, in seconds since 1970.")]
 
@@ -46,7 +47,8 @@ async def list_sessions(
     project: Name | None = None,
     parent: Name | None = None,
     nested: Annotated[bool, Query(description="List sub-agents' sessions too.")] = False,
-    q: Annotated[Name | Literal[""], Query(description="Words in goals, replies and calls, or an id.")] = "",
+    q: Annotated[Text, Query(description="Part of the first goal, or a whole id.")] = "",
+    search: Annotated[Text, Query(description="Words in goals, replies and calls, or a whole id.")] = "",
     since: Time = None,
     until: Time = None,
     had: Annotated[Had | None, Query(description="As /activity counts it, by the next three.")] = None,
@@ -62,7 +64,8 @@ async def list_sessions(
     given |= {"channel": channel, "project": project, "parent": parent}
     query = overview.Query(
         {name: value for name, value in given.items() if value},
-        q,
+        title=q,
+        search=search,
         only_said=backend.principal.role == "user",
         nested=nested,
         since=since,

@@ -129,9 +129,9 @@ def few_matches(db: Sql, text: str) -> list[int] | None:
     query = "SELECT session FROM log_words WHERE word >= ? AND word < ? LIMIT ?"
     count = f"SELECT count(*) FROM ({query}) AS found"
     sizes = [(db.execute(count, (*span, _FEW_SESSIONS)).fetchone()[0], span) for span in _spans(text)]
-    if not sizes or min(sizes)[0] == _FEW_SESSIONS:
+    if not text or (sizes and min(sizes)[0] == _FEW_SESSIONS):
         return None
-    keys = db.execute(query, (*min(sizes)[1], _FEW_SESSIONS)).fetchall()
+    keys = db.execute(query, (*min(sizes)[1], _FEW_SESSIONS)).fetchall() if sizes else []
     keys += db.execute("SELECT session FROM log_words WHERE word = ?", (_AS_ID + text,)).fetchall()
     return [key for (key,) in keys]
 
@@ -173,11 +173,6 @@ class _Reading:
     size: int = 0
     is_fork: bool = False
 
-    def add_listing(self, title: str) -> None:
-        """Any part of a title is found, so each of its words is there from each of its letters on."""
-        self.words[_AS_ID + self.session] = True
-        self._add(" ".join(word[start:] for word in indexed_words(title) for start in range(len(word))), True)
-
     def add_event(self, data: str) -> None:
         self.position, self.size = self.position + 1, self.size + len(data)
         try:
@@ -216,15 +211,15 @@ class _Reading:
 
 def _index_some(db: Sql, tables: Tables, below: int) -> tuple[int, int]:
     """Index the sessions whose keys come next below this one. Give where to go on, and how many are done."""
-    query = f"SELECT key, id, title, status, kept.position, changes {_BEHIND} AND kept.session < ?"
+    query = f"SELECT key, id, status, kept.position, changes {_BEHIND} AND kept.session < ?"
     # The lock keeps them from being deleted meanwhile, and lets their writers pass.
     lock = "FOR KEY SHARE OF sessions" if tables.dialect == "postgresql" else ""
     found = db.execute(f"{query} ORDER BY kept.session DESC LIMIT ? {lock}", (below, _SESSIONS_A_WRITE))
     words, runs, places, room, done = [], [], [], _BYTES_A_WRITE, 0
-    for key, id, title, status, position, changes in (sessions := found.fetchall()):
+    for key, id, status, position, changes in (sessions := found.fetchall()):
         reading = _Reading(parted(id)[1], position, _last_run(db, key) if position else [])
         if not position:
-            reading.add_listing(title)
+            reading.words[_AS_ID + reading.session] = True
         is_whole = _read_on(db, key, reading, room)
         if reading.is_fork:
             db.execute("DELETE FROM log_runs WHERE session = ?", (key,))

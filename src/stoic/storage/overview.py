@@ -56,8 +56,10 @@ class Query:
 
     fields: Mapping[str, str] = field(default_factory=dict)
     """The listing has these values."""
-    text: str = ""
-    """This is a whole id, or else each of its words starts one in the log, or is a part of the title."""
+    title: str = ""
+    """This is a part of the title, in any case, or the whole id."""
+    search: str = ""
+    """Each of these words starts one in the log, or this is the whole id."""
     only_said: bool = False
     """If so, the words are sought only in what a user may see."""
     nested: bool = False
@@ -80,7 +82,7 @@ class Query:
     @property
     def reads_logs(self) -> bool:
         """Say whether the listings alone cannot answer it."""
-        return bool(self.text) or self.is_about_runs
+        return bool(self.search) or self.is_about_runs
 
 
 class Activity(Struct):
@@ -192,7 +194,7 @@ class Overview:
         base, is_view = unscoped(self._store), isinstance(self._store, ScopedStore)
         column = _COST[tables.dialect] if query.sort == "cost" else query.sort
         order, sign = ("ASC", ">") if query.ascending else ("DESC", "<")
-        tests = [*_of_fields(tables, filters), *_of_query(query)]
+        tests = [*_of_fields(tables, filters), *_of_query(tables, query)]
         if filters.get("status") == "running" and tables is self._tables:
             tests.append(Test(HAS_LEASE))
         if after:
@@ -203,7 +205,7 @@ class Overview:
 
         def select(db: Sql) -> list[Any]:
             source, narrowing = "sessions", []
-            if (keys := few_matches(db, query.text)) is not None:
+            if (keys := few_matches(db, query.search)) is not None:
                 source += " NOT INDEXED" * (tables.dialect == "sqlite")  # It then looks each key up.
                 narrowing = [f"key IN ({', '.join(map(str, keys)) or 'NULL'})"]
             where = " AND ".join([*narrowing, *(each.sql for each in tests)]) or "true"
@@ -257,19 +259,22 @@ def _of_fields(tables: Tables, filters: Mapping[str, str | None]) -> list[Test]:
     ]
 
 
-def _of_query(query: Query) -> list[Test]:
+def _of_query(tables: Tables, query: Query) -> list[Test]:
     times = {"updated >= ?": query.since, "updated < ?": query.until}
     tests = [Test(sql, [value]) for sql, value in times.items() if value is not None]
     if query.is_about_runs:
         tests.append(run_test(query.had or "run", query.first_day, query.last_day, query.model))
-    if text := query.text:
-        # A text with no word in it, such as "?!", can still be a part of a title.
-        words = word_tests(text, only_said=query.only_said) or [
-            Test("replace(title, ?, '') <> title", [text])
-        ]
-        sql = f"({' AND '.join(each.sql for each in words)} OR id = coalesce(tenant || ?, ?))"
-        tests.append(Test(sql, [*_values(words), joined("", text), text]))
+    if query.title:
+        find = "instr" if tables.dialect == "sqlite" else "strpos"  # SQLite's LIKE stops at a NUL.
+        tests.append(_or_id(query.title, [Test(f"{find}(lower(title), lower(?)) > 0", [query.title])]))
+    if query.search:
+        tests.append(_or_id(query.search, word_tests(query.search, only_said=query.only_said)))
     return tests
+
+
+def _or_id(id: str, tests: list[Test]) -> Test:
+    sql = " AND ".join(each.sql for each in tests) or "false"
+    return Test(f"({sql} OR id = coalesce(tenant || ?, ?))", [*_values(tests), joined("", id), id])
 
 
 def _values(tests: list[Test]) -> list[object]:

@@ -6,7 +6,7 @@ import { fill, h, sync } from "./dom.js";
 import { count, dollars, moment, plural, statuses, tokensOf, whole } from "./format.js";
 import { poll } from "./polling.js";
 import { listedLink, remember, route } from "./routes.js";
-import { keyOf, tagsOf } from "./sessions.js";
+import { asQuery, keyOf, tagsOf } from "./sessions.js";
 import { badge, button, empty, field, heading, searchBox, select } from "./widgets.js";
 
 const PAGE = 100;
@@ -45,8 +45,7 @@ export function list({ agents, signal }) {
   });
   const heads = COLUMNS.map(([title, sort]) => h("th", { scope: "col" }, sort ? button(title, () => sortBy(sort), ".sort") : title));
 
-  // A search and a chart count sub-agents too.
-  const read = (limit, most) => getPages("sessions", { ...filters, nested: Boolean(filters.q || filters.had), limit }, most, signal);
+  const read = (limit, most) => getPages("sessions", { ...asQuery(filters), limit }, most, signal);
 
   async function load() {
     // Rows must not move while someone is picking among them.

@@ -12,6 +12,9 @@ export const keyOf = ({ tenant, id }) => JSON.stringify([tenant, id]);
 export const isDream = ({ id, sender }) => !sender && /^dream-[0-9a-f]{16}$/.test(id);
 export const tagsOf = ({ forked_from, parent }) => [forked_from && "fork", parent && "sub-agent"].map((tag) => tag && h("span.tag", tag));
 
+/** A search, and a bar of a chart, take in sub-agents' sessions too. */
+export const asQuery = ({ q, ...others }) => ({ ...others, search: q, nested: Boolean(q || others.had) });
+
 export function sessionList(agents, signal) {
   let filters = {};
   /** The first page is polled. Older ones are read once, on request. */
@@ -25,7 +28,7 @@ export function sessionList(agents, signal) {
   };
   const more = button("Show older", async () => {
     const asked = filters;
-    const page = await get(`sessions${query({ ...asked, nested: Boolean(asked.q), cursor: next, limit: PAGE })}`, signal);
+    const page = await get(`sessions${query({ ...asQuery(asked), cursor: next, limit: PAGE })}`, signal);
     if (asked === filters) show([...sessions, ...page.sessions], page.next, true);
   }, ".quiet");
   more.hidden = true;
@@ -33,7 +36,7 @@ export function sessionList(agents, signal) {
   async function load() {
     if (list.closest('[data-view="page"]')) return; // It is out of sight.
     const asked = filters;
-    const page = await get(`sessions${query({ ...asked, nested: Boolean(asked.q), limit: PAGE })}`, signal);
+    const page = await get(`sessions${query({ ...asQuery(asked), limit: PAGE })}`, signal);
     if (asked !== filters) return;
     if (!hasOlder || !page.next) return show(page.sessions, page.next, false);
     const oldest = page.sessions.at(-1)?.updated ?? Infinity;
