@@ -251,8 +251,9 @@ def test_a_person_says_whether_a_call_took_effect(page, site):
     page.locator(".sessions a").click()
     card = page.get_by_role("region", name="wire waits")
     expect(card).to_contain_text("Outcome unknown")
+    first = card.get_by_label("Its result").element_handle()
     press(card, "It did not: run it again")
-    expect(page.locator(".settled")).to_be_attached()  # The second try gets a card of its own.
+    first.wait_for_element_state("hidden")  # The second try gets a card of its own.
     expect(page.locator(".call summary")).to_contain_text("reconciled")
     expect(status(page)).not_to_have_text("Running")
     card.get_by_label("Its result").fill("receipt 7")

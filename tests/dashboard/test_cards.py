@@ -67,7 +67,8 @@ def test_a_button_that_has_just_moved_ignores_the_click(page, site):
     expect(page.get_by_text("had only just moved there")).to_be_visible()
     assert len(get(page, site, "pending")["pending"]) == 2
     press(card_of(page, "two"), "Approve")
-    expect(card_of(page, "two")).to_contain_text("Approved by you.")
+    expect(page.locator(".pending")).to_have_count(0)
+    assert [each["root"] for each in get(page, site, "pending")["pending"]] == ["one"]
 
 
 def test_the_loser_of_a_race_is_told_who_decided_what(page, site):
@@ -75,6 +76,8 @@ def test_the_loser_of_a_race_is_told_who_decided_what(page, site):
     enter(page, site, "approvals")
     press(page, "Deny…")
     post(page, site, f"sessions/one/calls/{id}/approve", by="Grace", arguments={"account": 2, "memo": "tea"})
+    expect(card_of(page, "one")).to_contain_text("by Grace")
+    page.wait_for_timeout(6500)  # With no dialog, the card would have gone by now.
     press(page.get_by_role("dialog"), "Deny")
     expect(card_of(page, "one")).to_contain_text("Approved with edits by Grace. Your decision came too late")
     page.goto(f"{site.url}#/sessions/one")
@@ -177,7 +180,7 @@ def test_each_role_is_offered_only_what_it_may_do(page, site):
     expect(page.get_by_role("heading", name="Approvals")).to_be_visible()
     expect(page.get_by_label("Your name")).to_have_count(0)
     press(page, "Approve")
-    expect(page.locator(".settled")).to_be_visible()
+    expect(page.get_by_text("Nothing waits for you")).to_be_visible()
 
     sign_in(page, site, "admin", "cy", "sessions/s")
     expect(sections).to_have_count(6)

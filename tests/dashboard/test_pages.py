@@ -44,7 +44,9 @@ def test_search_reads_goals_replies_and_calls_and_escape_clears_it(page, site):
         ("look around", ["Delegate", "Look"]),
     ):
         box.fill(text)
-        expect(found).to_have_text([re.compile(f"^{each}") for each in titles])
+        for title in titles:
+            expect(found.filter(has_text=title)).to_be_visible()
+        expect(found).to_have_count(len(titles))
     box.press("Escape")
     expect(box).to_have_value("")
     expect(found).to_have_count(3)

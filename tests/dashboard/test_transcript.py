@@ -180,12 +180,15 @@ def test_eight_windows_all_stay_live(page, site):
 
 def test_the_end_of_a_long_session_is_shown_before_the_rest_is_read(page, site):
     record(site, "long", long_run(500))
-    held = []
-    page.route(re.compile(r"/sessions/long(/events\?after=0.*)?$"), lambda route: held.append(route))
+    held, is_held = [], True
+    whole_log = re.compile(r"/sessions/long(/events\?after=0.*)?$")
+    page.route(whole_log, lambda route: held.append(route) if is_held else route.continue_())
     enter(page, site, "sessions/long")
     expect(page.locator(".call", has_text="number: 499")).to_be_in_viewport()
     expect(page.get_by_text("Reading the earlier part")).to_be_attached()
-    page.unroute_all()
+    is_held = False
+    for route in held:
+        route.continue_()
     expect(page.locator(".facts")).to_contain_text("500 turns")
     expect(page.locator(".call", has_text="number: 499")).to_be_in_viewport()
 

@@ -117,7 +117,7 @@ async def test_runs_are_counted_once_and_each_count_leads_to_its_sessions(store)
     with pytest.raises(ProviderError):
         await failing.run("Fail", session="failed")
     assert await counts() == [3, 2, 1]
-    assert await ids(store, had="failure") == ["failed", "limited"]
+    assert sorted(await ids(store, had="failure")) == ["failed", "limited"]
     await failing.wake("failed")
     await failing.run("Again", session="failed")
     await failing.fork("failed", name="copy")

@@ -33,6 +33,7 @@ export function pendingCards(signal) {
   }
 
   const timer = setInterval(() => {
+    if (document.querySelector("dialog")) return; // It may be a card's, which must then say that it came too late.
     for (const card of cards.values()) {
       if (!(card.node.parentNode && performance.now() > card.goesAt)) continue;
       const last = [...node.querySelectorAll(".pending")].at(-1);
