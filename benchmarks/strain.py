@@ -130,6 +130,8 @@ async def sleeping() -> None:
     async with server() as none, server() as many:
         with many.database() as db:
             db.execute(FILL, (100_000, "helper", "suspended", 4e9))
+        for each in (none, many):  # New sessions are indexed once, which is no cost of their sleep.
+            await each.api("GET /sessions?search=anything")
         await asyncio.sleep(3)
         before = [each.cpu_seconds() for each in (none, many)]
         await asyncio.sleep(30)

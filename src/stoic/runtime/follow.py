@@ -315,7 +315,7 @@ class Follower:
         yield part
         while len(part) == size:
             sent += size
-            size = _PART + sent // 8  # The database reads the whole event each time, so parts must grow.
+            size = _PART + sent // 16  # The database reads the whole event each time, so parts must grow.
             if not (found := await read_part(self.store, session, event.position - 1, 1, sent, size)):
                 raise SessionNotFound(f"Session {session!r} has been deleted.")
             yield (part := found[0])
