@@ -14,24 +14,14 @@ from stoic.kernel.errors import ProviderError
 from stoic.storage import ScopedStore, SQLiteStore
 from stoic.storage.overview import Overview, Query
 from stoic.testing import ScriptedModel, call
-from tests.storage.dict_store import ServerStore
 from tests.support.command_line import stoic
 from tests.support.postgres import postgres  # noqa: F401
+from tests.support.stores import each_store  # noqa: F401
 
 
 def refund(order: str) -> str:
     """Refund an order."""
     return "Receipt ZX-4471"
-
-
-@pytest.fixture(params=["sqlite", "own", pytest.param("postgresql", marks=pytest.mark.cluster)])
-async def store(request, tmp_path):
-    if request.param == "own":
-        yield ServerStore()
-        return
-    place = tmp_path / "s.db" if request.param == "sqlite" else request.getfixturevalue("postgres").fresh()
-    async with open_store(place) as store:
-        yield store
 
 
 def desk(store, *script, **options):

@@ -17,18 +17,9 @@ from tests.storage.dict_store import ServerStore
 from tests.support.agents import Stall, scripted
 from tests.support.padded_pdf import padded_pdf
 from tests.support.postgres import postgres  # noqa: F401
+from tests.support.stores import each_store  # noqa: F401
 
 TENANTS = ("acme", "beta", None)
-
-
-@pytest.fixture(params=["sqlite", "own", pytest.param("postgresql", marks=pytest.mark.cluster)])
-async def store(request, tmp_path):
-    if request.param == "own":
-        yield ServerStore()
-        return
-    place = tmp_path / "db" if request.param == "sqlite" else request.getfixturevalue("postgres").fresh()
-    async with open_store(place) as opened:
-        yield opened
 
 
 def echo(request):

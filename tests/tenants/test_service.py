@@ -22,8 +22,9 @@ from tests.support.cluster import Cluster
 from tests.support.model_server import ModelServer
 from tests.support.postgres import postgres, url  # noqa: F401
 from tests.support.serving import eventually
+from tests.support.stores import each_store  # noqa: F401
 from tests.support.temporal import Temporal
-from tests.tenants.test_own_data import TENANTS, echo, store  # noqa: F401
+from tests.tenants.test_own_data import TENANTS, echo
 
 
 async def completed(store, count):

@@ -129,9 +129,10 @@ def few_matches(db: Sql, text: str) -> list[int] | None:
     query = "SELECT session FROM log_words WHERE word >= ? AND word < ? LIMIT ?"
     count = f"SELECT count(*) FROM ({query}) AS found"
     sizes = [(db.execute(count, (*span, _FEW_SESSIONS)).fetchone()[0], span) for span in _spans(text)]
-    if not text or (sizes and min(sizes)[0] == _FEW_SESSIONS):
+    size, rarest = min(sizes, default=(0, ()))
+    if size == _FEW_SESSIONS:
         return None
-    keys = db.execute(query, (*min(sizes)[1], _FEW_SESSIONS)).fetchall() if sizes else []
+    keys = db.execute(query, (*rarest, _FEW_SESSIONS)).fetchall() if size else []
     keys += db.execute("SELECT session FROM log_words WHERE word = ?", (_AS_ID + text,)).fetchall()
     return [key for (key,) in keys]
 

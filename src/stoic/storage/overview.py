@@ -184,8 +184,9 @@ class Overview:
                 epoch = await copy.acquire(stored.id)
                 await copy.append(stored.id, epoch, events, stored)
                 await copy.release(stored.id, epoch)
-            await catch_up(tables := tables_of(copy, LOG_INDEX))
-            yield tables
+            if reads_logs:
+                await Overview(copy).index_logs()
+            yield tables_of(copy, OVERVIEW)
 
     async def _from_index(
         self, tables: Tables, query: Query, filters: dict[str, str | None], after: Cursor | None, limit: int
@@ -205,7 +206,7 @@ class Overview:
 
         def select(db: Sql) -> list[Any]:
             source, narrowing = "sessions", []
-            if (keys := few_matches(db, query.search)) is not None:
+            if query.search and (keys := few_matches(db, query.search)) is not None:
                 source += " NOT INDEXED" * (tables.dialect == "sqlite")  # It then looks each key up.
                 narrowing = [f"key IN ({', '.join(map(str, keys)) or 'NULL'})"]
             where = " AND ".join([*narrowing, *(each.sql for each in tests)]) or "true"

@@ -36,10 +36,7 @@ export function sessionView({ agents, signal }) {
 }
 
 /** The end of a long session is shown first, which takes no longer however long it is. */
-async function showPreview(node, id, agents, signal) {
-  const { parts, fields } = route();
-  const { events, after } = await get(url`sessions/${id}/events?last=${PREVIEWED_EVENTS}`, signal);
-  if (after === events.length || parts[2] || fields.q) return;
+async function showPreview(node, id, events, agents, signal) {
   const [info] = (await get(url`sessions?id=${id}&nested=true`, signal)).sessions;
   const log = new Log(id, true);
   log.isWorkflow = agents.some((each) => each.name === info.agent && each.kind === "workflow");
@@ -53,8 +50,13 @@ async function showPreview(node, id, agents, signal) {
 const hasNoFocus = () => document.activeElement.matches("body, main, .tabs a");
 
 async function open(node, id, agents, signal) {
-  await showPreview(node, id, agents, signal);
-  const [log, askedAt] = [new Log(id), performance.now()];
+  const [log, { parts, fields }] = [new Log(id), route()];
+  if (!parts[2] && !fields.q) {
+    const { events, after } = await get(url`sessions/${id}/events?last=${PREVIEWED_EVENTS}`, signal);
+    if (after > events.length) await showPreview(node, id, events, agents, signal);
+    else for (const event of events) log.apply(event);
+  }
+  const askedAt = performance.now();
   const [info] = await Promise.all([get(url`sessions/${id}`, signal), catchUp(log, signal)]);
   const isDriven = !info.parent && !isDream(info) && maySteer(info) && agents.some((each) => each.name === info.agent && each.kind === "agent");
   const session = {
