@@ -190,6 +190,17 @@ def press(within, name):
     within.get_by_role("button", name=name, exact=True).click()
 
 
+def lose_the_next_reply(page, path):
+    def lose(route):
+        if route.request.method != "POST" or lost:
+            return route.continue_()
+        lost.append(route.fetch())
+        return route.abort()
+
+    lost = []
+    page.route(f"**/v1/{path}", lose)
+
+
 def status(page):
     return page.locator(".facts .status")
 

@@ -14,6 +14,7 @@ from tests.dashboard.site import (
     enter,
     get,
     long_run,
+    lose_the_next_reply,
     post,
     press,
     record,
@@ -179,17 +180,6 @@ def test_a_memory_that_changes_is_drawn_again(page, site):
     press(page, "Dream now")
     expect(page.get_by_role("status", name="The last dream")).to_contain_text("Sessions read: 0.")
     expect(page.get_by_role("article")).to_contain_text("importance 0.9")
-
-
-def lose_the_next_reply(page, path):
-    def lose(route):
-        if route.request.method != "POST" or lost:
-            return route.continue_()
-        lost.append(route.fetch())
-        return route.abort()
-
-    lost = []
-    page.route(f"**/v1/{path}", lose)
 
 
 def test_a_form_whose_reply_is_lost_can_be_sent_again(page, site):

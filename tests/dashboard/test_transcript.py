@@ -18,6 +18,7 @@ from tests.dashboard.site import (
     enter,
     get,
     long_run,
+    lose_the_next_reply,
     post,
     press,
     record,
@@ -214,3 +215,46 @@ def test_handoffs_background_calls_timers_and_sources_are_shown(page, site):
         page.keyboard.press("2")
         expect(page.locator(".waterfall")).to_contain_text(on_timeline)
     expect(page.locator(".legend")).to_contain_text("Timers")
+
+
+def test_a_goal_whose_reply_is_lost_is_not_sent_again_as_a_signal(page, site):
+    run(page, site, "Hello", "s")
+    enter(page, site, "sessions/s")
+    lose_the_next_reply(page, "agents/helper/runs")
+    page.get_by_label("Message").fill("Pay again")
+    press(page, "Send")
+    alert = page.locator(".composer").get_by_role("alert")
+    expect(alert).to_have_text("The server cannot be reached.")
+    press(page, "Steer")
+    expect(alert).to_contain_text("may have arrived")
+    assert site.run(site.store.inbox("s")) == []
+
+
+def test_a_steer_whose_reply_is_lost_is_heard_once_and_its_correction_is_not_dropped(page, site):
+    run(page, site, "Pay", "s")
+    enter(page, site, "sessions/s")
+    box, alert = page.get_by_label("Message"), page.locator(".composer").get_by_role("alert")
+    for text, then in (("Wait", "Wait"), ("Refund 10", "Refund nothing")):
+        lose_the_next_reply(page, "sessions/s/signal")
+        box.fill(text)
+        press(page, "Steer")
+        expect(alert).to_have_text("The server cannot be reached.")
+        box.fill(then)
+        press(page, "Steer")
+        if then != text:
+            expect(alert).to_contain_text("may have arrived")
+            press(page, "Steer")
+        expect(box).to_have_value("")
+    expect(page.locator(".signal .prose")).to_have_text(["Wait", "Refund 10", "Refund nothing"])
+
+
+def test_a_fork_whose_reply_is_lost_is_made_once(page, site):
+    run(page, site, "Pay", "s")
+    enter(page, site, "sessions/s")
+    lose_the_next_reply(page, "sessions/s/fork")
+    press(page, "Fork…")
+    dialog = page.get_by_role("dialog")
+    for said in ("The server cannot be reached.", "did arrive"):
+        press(dialog, "Fork")
+        expect(dialog.get_by_role("alert")).to_contain_text(said)
+    assert len(get(page, site, "sessions")["sessions"]) == 2

@@ -75,5 +75,5 @@ export async function remove(path) {
   return response.status === 204 ? null : response.json();
 }
 
-/** Not `randomUUID`, which a page on plain HTTP lacks. */
-export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+/** It has the form of a session's id. Not `randomUUID`, which a page on plain HTTP lacks. */
+export const newKey = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(16).padStart(16, "0");

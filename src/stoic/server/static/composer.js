@@ -3,7 +3,7 @@
 import { post, url } from "./api.js";
 import { h } from "./dom.js";
 import { viewer } from "./viewer.js";
-import { checkbox, form, toast } from "./widgets.js";
+import { checkbox, form, KeySpent, toast } from "./widgets.js";
 
 const URGENT = 10;
 const unsent = new Map();
@@ -18,16 +18,30 @@ export function composer(session) {
   const [send, urgent] = [h("button.primary"), checkbox("Urgent", "urgent")];
   urgent.title = "Cut the model's present reply short";
 
+  /** What was last sent, if its reply was lost. */
+  let lost = null;
+
   async function submit(fields, key) {
     if (log.isStopping) throw new Error("The run is stopping. Send this when it has stopped.");
+    const [earlier, attempt] = [lost, JSON.stringify([isSignal(), fields])];
+    lost = null;
+    // The server would not know a goal again as a signal, and drops a signal whose key it has seen, whatever it says.
+    if (earlier && earlier !== attempt) throw new KeySpent("What you sent before may have arrived, though its reply was lost.");
+    await deliver(fields, key).catch((error) => {
+      if (!(error.status < 500)) lost = attempt;
+      throw error;
+    });
+    node.reset();
+    unsent.delete(id);
+  }
+
+  async function deliver(fields, key) {
     if (isSignal()) {
       await post(url`sessions/${id}/signal`, { kind: "message", payload: fields.text, priority: fields.urgent ? URGENT : 0, key });
       toast("The agent hears it before its next turn");
     } else {
       await post(url`agents/${session.info.agent}/runs`, { goal: fields.text, session: id }, key);
     }
-    node.reset();
-    unsent.delete(id);
   }
 
   const node = form(".composer", submit, h(".row", text, urgent, send));

@@ -175,8 +175,9 @@ function actionsOf(session) {
 }
 
 function fork({ id, log }, turn) {
-  async function submit(fields) {
-    const made = await post(url`sessions/${id}/fork`, { turn: fields.turn ? Number(fields.turn) : null, name: fields.name.trim() || null });
+  async function submit(fields, key) {
+    // With the key as its id, a second press cannot make a second fork.
+    const made = await post(url`sessions/${id}/fork`, { turn: fields.turn ? Number(fields.turn) : null, name: fields.name.trim() || key });
     go(sessionLink(made.session));
   }
   ask("Fork this session", "Fork", submit, [

@@ -21,6 +21,9 @@ export function button(label, action, classes = "") {
   return node;
 }
 
+/** A form's `submit` throws this if its key may have gone with another request. The next press has a new key. */
+export class KeySpent extends Error {}
+
 /**
  * `submit` gets the fields by name, and an idempotency key, which stays the same until it has succeeded.
  * A refusal is shown in the form, which keeps what was typed.
@@ -38,9 +41,9 @@ export function form(classes, submit, ...children) {
       key = newKey();
     };
     once(node, send).catch((error) => {
-      const wasSent = error.message.includes(key);
-      fill(problem, wasSent ? "What you sent before did arrive, though its reply was lost. To send this as well, press again." : error.message);
-      if (wasSent) key = newKey();
+      if (error.message.includes(key)) error = new KeySpent("What you sent before did arrive, though its reply was lost.");
+      fill(problem, error.message, error instanceof KeySpent && " To send this as well, press again.");
+      if (error instanceof KeySpent) key = newKey();
     });
   };
   node.onkeydown = (event) => {
