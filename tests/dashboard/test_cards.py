@@ -80,6 +80,7 @@ def test_the_loser_of_a_race_is_told_who_decided_what(page, site):
     page.wait_for_timeout(6500)  # With no dialog, the card would have gone by now.
     press(page.get_by_role("dialog"), "Deny")
     expect(card_of(page, "one")).to_contain_text("Approved with edits by Grace. Your decision came too late")
+    expect(card_of(page, "one")).to_contain_text("The arguments above are as first asked")
     page.goto(f"{site.url}#/sessions/one")
     expect(page.locator(".call summary")).to_contain_text(re.compile(r'account: 2, memo: "tea"edited'))
     page.locator(".call summary").click()

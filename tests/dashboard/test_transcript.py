@@ -258,3 +258,10 @@ def test_a_fork_whose_reply_is_lost_is_made_once(page, site):
         press(dialog, "Fork")
         expect(dialog.get_by_role("alert")).to_contain_text(said)
     assert len(get(page, site, "sessions")["sessions"]) == 2
+
+
+def test_a_call_that_was_stopped_while_it_waited_for_approval_did_not_run(page, site):
+    run(page, site, "Pay", "s")
+    enter(page, site, "sessions/s")
+    press(page, "Stop")
+    expect(page.locator(".call summary .status")).to_have_text("did not run")

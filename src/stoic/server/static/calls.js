@@ -6,12 +6,13 @@ import { count, dollars, duration, exact, plain, shorten, tokensOf, whole } from
 import { sessionLink } from "./routes.js";
 import { fold } from "./widgets.js";
 
-const TONES = { queued: "plain", running: "busy", waiting: "warn", done: "good", failed: "bad", denied: "bad", unknown: "warn" };
+const TONES = { queued: "plain", running: "busy", waiting: "warn", done: "good", failed: "bad", denied: "bad", dropped: "plain", unknown: "warn" };
+const LABELS = { dropped: "did not run", unknown: "outcome unknown" };
 const VERDICTS = { allow: ["Allowed", "good"], ask: ["Asked", "warn"], deny: ["Denied", "bad"] };
 const DECISIONS = { approve: ["Approved", "good"], answer: ["Answered", "good"], deny: ["Denied", "bad"] };
 const OUTCOMES = { happened: ["Took effect", "good"], did_not_happen: ["Did not take effect", "warn"], unknown: ["Outcome unknown", "bad"] };
 
-export const labelOf = (state) => (state === "unknown" ? "outcome unknown" : state);
+export const labelOf = (state) => LABELS[state] ?? state;
 
 /** `child` is the listing of the sub-agent that the call started, and `drawChild` draws its transcript. */
 export function drawCall(call, child, drawChild) {
@@ -53,7 +54,7 @@ function details(call, child, drawChild) {
     call.findings.map(({ outcome, by, reason }) => ruling(OUTCOMES[outcome], `says ${by ?? "its reconciler"}. ${reason}`)),
     child && [h("h3", h("a", { href: sessionLink(child.id) }, `Session of ${child.agent}`), spent && ` · ${spent}`), drawChild()],
     call.receipt && [h("h3", "Receipt"), contentOf(call.receipt)],
-    result && [h("h3", call.state === "unknown" ? "What the model was told" : result.is_error ? "Error" : "Result"), contentOf(result.content)],
+    result && [h("h3", call.state in LABELS ? "What the model was told" : result.is_error ? "Error" : "Result"), contentOf(result.content)],
     result?.shown != null && h("p.muted", `The model was shown ${whole(result.shown)} characters of it.`),
   ];
 }

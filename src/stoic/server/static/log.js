@@ -239,8 +239,9 @@ function sum(before = {}, more = {}) {
   return Object.fromEntries(known.map((name) => [name, (before[name] ?? 0) + (more[name] ?? 0)]));
 }
 
-function outcomeOf({ verdicts = [], decisions = [], findings = [] }, result) {
+function outcomeOf({ state, started, verdicts = [], decisions = [], findings = [] }, result) {
   if (!result.is_error) return "done";
   if (findings.at(-1)?.outcome === "unknown" || textOf(result.content).includes(UNKNOWN)) return "unknown";
-  return [verdicts.at(-1), decisions.at(-1)].some((each) => each?.verdict === "deny") ? "denied" : "failed";
+  if ([verdicts.at(-1), decisions.at(-1)].some((each) => each?.verdict === "deny")) return "denied";
+  return state === "waiting" && !started && !decisions.length ? "dropped" : "failed";
 }
