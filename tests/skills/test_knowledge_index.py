@@ -64,6 +64,41 @@ async def test_each_kind_of_file_is_read_and_cited(write, tmp_path):
     assert (await folder.retrieve("overtime"))[0].startswith("staff.docx (Pay)\n")
 
 
+@pytest.mark.parametrize(
+    ("start", "item", "shown"),
+    [
+        ("", "<p>{}", "item\n\nnarwhal"),
+        ("<ul>", "<li><p>{}", "\n* narwhal"),
+        ("<dl>", "<dt>term<dd>{}", "term\n:   narwhal"),
+        ("<table>", "<tr><td>cell<td>{}", "\n| cell | narwhal |"),
+    ],
+)
+async def test_a_long_page_that_leaves_out_end_tags_is_read(write, tmp_path, start, item, shown):
+    write("a.html", start + item.format("item") * 1001 + item.format("narwhal"))
+    (hit,) = await KnowledgeFolder(tmp_path, embedder=None).retrieve("narwhal")
+    assert hit.endswith(shown)
+
+
+async def test_a_folder_that_cannot_be_listed_and_a_broken_link_are_named(write, tmp_path, monkeypatch):
+    write("hr/private/pay.md", "fox")
+    (tmp_path / "link.md").symlink_to("gone.md")
+    scandir = os.scandir
+
+    def refuse(path):  # Root may list any folder, whatever its mode.
+        if os.path.basename(path) == "private":
+            raise PermissionError(13, "Permission denied", path)
+        return scandir(path)
+
+    folder = KnowledgeFolder(tmp_path, embedder=None)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "scandir", refuse)
+        assert await folder.update() == {
+            "hr/private": "It cannot be read: Permission denied.",
+            "link.md": "It cannot be read: No such file or directory.",
+        }
+    assert await folder.retrieve("fox") == ["hr/private/pay.md:1\nfox"]
+
+
 async def test_a_file_that_cannot_be_read_is_named_once_and_skipped(write, tmp_path, caplog, monkeypatch):
     bad = {
         "scan.pdf": (pdf_bytes(""), "OCR"),
@@ -72,6 +107,7 @@ async def test_a_file_that_cannot_be_read_is_named_once_and_skipped(write, tmp_p
         "cut.docx": (word_bytes()[:400], "as a Word file"),
         "old.doc": (b"\xd0\xcf", "as .docx"),
         "deep.html": (b"<div>" * 5000, "as HTML"),
+        "app.html": (b"<div id=root></div><script>fox()</script>", "no text"),
         "latin.txt": (b"fox \xff", "UTF-8"),
     }
     for name, (data, _) in bad.items():

@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Callable
 from importlib.util import find_spec
 from io import BytesIO
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from stoic._util.wording import describe
 from stoic.kernel.documents import pages_in
@@ -15,6 +15,15 @@ from stoic.kernel.messages import Document, encodable
 from stoic.skills.documents import Passage, as_text, passages
 
 _MOST_UNPACKED_MB = 100
+_ENDED_BY = {
+    "p": ("p",),
+    "li": ("p", "li"),
+    "option": ("option",),
+    "tr": ("p", "td", "th", "tr"),
+    **dict.fromkeys(("dt", "dd"), ("p", "dt", "dd")),
+    **dict.fromkeys(("td", "th"), ("p", "td", "th")),
+}
+"""HTML lets a page leave out some end tags. The start of each key ends these elements."""
 
 
 class Format(NamedTuple):
@@ -52,16 +61,26 @@ def _html(page: bytes | str) -> list[Passage]:
     from bs4 import BeautifulSoup
     from markdownify import MarkdownConverter
 
+    class Soup(BeautifulSoup):
+        """Python's parser would put each such element inside the last, too deep to convert."""
+
+        def handle_starttag(self, name: str, *args: Any, **options: Any) -> Any:
+            while self.currentTag and self.currentTag.name in _ENDED_BY.get(name, ()):
+                self.handle_endtag(self.currentTag.name)
+            return super().handle_starttag(name, *args, **options)
+
     converter = MarkdownConverter(
         heading_style="atx", escape_asterisks=False, escape_underscores=False, strip=["a", "img"]
     )
     try:
-        soup = BeautifulSoup(page, "html.parser")
+        soup = Soup(page, "html.parser")
         for each in soup(["nav", "template", "noscript"]):
             each.decompose()
         text = converter.convert_soup(soup)
     except Exception as error:
         raise UsageError(f"It cannot be read as HTML ({describe(error)}).") from None
+    if not text.strip():
+        raise UsageError("It has no text. Pictures, and what a script would write, are not read.")
     return [Passage(0, each.headings, each.text) for each in passages(encodable(text).replace("\0", ""))]
 
 

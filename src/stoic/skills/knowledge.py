@@ -4,7 +4,6 @@ import asyncio
 import logging
 import os
 from collections.abc import AsyncIterable, Callable, Iterator, Mapping
-from contextlib import suppress
 from functools import partial
 from hashlib import sha256
 from itertools import islice
@@ -95,7 +94,7 @@ class KnowledgeFolder:
         changed: dict[str, Path | None] = dict.fromkeys(stored)
         touched: dict[str, Version] = {}
         problems: dict[str, str] = {}
-        for name, path, stamp in self._listing():
+        for name, path, stamp in self._listing(problems):
             known, seen = stored.get(name), self._seen.get(name)
             if known and known.stamp != stamp and not (seen and seen[:2] == (stamp, known.digest)):
                 if known.digest and _digest_of(path) == known.digest:
@@ -109,18 +108,27 @@ class KnowledgeFolder:
             problems |= {name: known.problem} if known.problem else {}
         return changed, touched, problems
 
-    def _listing(self) -> Iterator[tuple[str, str, str]]:
-        """Yield each document's name in the folder, its path and its stamp."""
+    def _listing(self, problems: dict[str, str]) -> Iterator[tuple[str, str, str]]:
+        """Yield each document's name, path and stamp, and add to `problems` what cannot be looked at."""
+
+        def note(error: OSError) -> None:
+            has_just_gone = isinstance(error, FileNotFoundError) and not os.path.islink(error.filename)
+            if not has_just_gone:
+                name = Path(error.filename).relative_to(self._root).as_posix()
+                problems[_storable(name)] = f"It cannot be read: {error.strerror}."
+
         if not self._root.is_dir():
             raise UsageError(f"The knowledge folder {self._root} is gone.")
-        for folder, folders, names in os.walk(self._root):
+        for folder, folders, names in os.walk(self._root, onerror=note):
             folders[:] = sorted(each for each in folders if each[0] != "." and each != "node_modules")
             inside = "".join(f"{part}/" for part in Path(folder).relative_to(self._root).parts)
             for name in sorted(filter(format_of, names)):
                 path = os.path.join(folder, name)
                 if not os.path.islink(path) or Path(os.path.realpath(path)).is_relative_to(self._root):
-                    with suppress(OSError):  # It has just been deleted.
+                    try:
                         yield _storable(inside + name), path, _stamp_of(path)
+                    except OSError as error:
+                        note(error)
 
     async def _index_files(
         self,
