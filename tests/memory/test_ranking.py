@@ -91,6 +91,7 @@ async def test_what_is_not_close_and_has_no_word_can_be_left_out(journal):
         ("Lives in Rome.", "Lives in northern Oslo.", "Where does she live?"),
         ("My name is Ann.", "Actually my name is Beatrice Berg.", "Is the name Ann?"),
         ("Works at a bank.", "Now works for a small firm of architects.", "works at a bank"),
+        ("Works at Acme.", "Left Acme for a small firm of architects.", "Acme"),
     ],
 )
 async def test_a_fact_outranks_the_older_one_that_it_contradicts(journal, old, new, query):
@@ -113,6 +114,18 @@ async def test_another_subject_hearsay_or_another_sender_contradicts_nothing(jou
     await journal.add("Ann lives in Rome.", kind="fact", sender="u", importance=0.6)
     await journal.add(**{"kind": "fact", "sender": "u"} | newer)
     assert (await first(journal, query)).text == "Ann lives in Rome."
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "query"),
+    [
+        ("The spare key is under the blue pot.", "The car key is in the left drawer.", "spare key"),
+        ("The wifi password is hunter2.", "The wifi has been slow since Monday.", "wifi password"),
+    ],
+)
+async def test_left_or_since_does_not_displace_the_fact_that_was_asked_for(journal, old, new, query):
+    await journal.add_many({"text": text, "kind": "fact"} for text in (old, new))
+    assert (await first(journal, query)).text == old
 
 
 async def test_other_agents_entries_change_no_score(journal):

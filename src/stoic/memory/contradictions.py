@@ -22,8 +22,10 @@ _ONLY_ONE = re.compile(
     r"((?:\w+ ){0,2}?(?:name|age|birthday|address|email|number|timezone|time zone|favou?rite \w+)) is \w"
 )
 _TELLS_OF_A_CHANGE = re.compile(
-    r"(?i)\b(now|no longer|any ?more|instead|since|moved|switched|changed|quit|stopped|gave up|left)\b"
+    r"(?i)\b(now|no longer|any ?more|instead|moved|switched|changed|quit|stopped|gave up)\b"
 )
+# These as often tell of none, as in "the left drawer" or "slow since Monday".
+_HINTS_AT_A_CHANGE = re.compile(r"(?i)\b(since|left)\b")
 _NAME = re.compile(r"\b(?:[A-Z]|\d)\w+")
 _LONGEST_STATEMENT = 120
 _CLOSE = 0.45
@@ -92,7 +94,8 @@ class _Statement(NamedTuple):
         return self._reports_a_change(old, vectors) or self._restates(old)
 
     def _reports_a_change(self, old: "_Statement", vectors: Mapping[int, bytes]) -> bool:
-        if not _TELLS_OF_A_CHANGE.search(self.entry.text):
+        is_hinted = old.sought <= self.sought and _HINTS_AT_A_CHANGE.search(self.entry.text)
+        if not (is_hinted or _TELLS_OF_A_CHANGE.search(self.entry.text)):
             return False
         if not (self.entry.id in vectors and old.entry.id in vectors):
             return bool(self.sought & old.sought)
