@@ -141,6 +141,18 @@ def test_each_filter_of_memory_shows_all_that_matches_and_a_sender_is_forgotten(
     assert sorted(each.sender or "" for each in site.run(journal(site).entries())) == ["", "", "bo"]
 
 
+def test_the_operator_is_told_that_a_sender_is_a_tenants_and_forgets_them_there(page, site):
+    site.run(site.helper.run("Hello", tenant="acme", sender="ann"))
+    post(page, site, "agents/helper/memory?tenant=acme", text="Likes tea.", sender="ann")
+    enter(page, site, "memory?sender=ann")
+    for tenant, said in (("", "still has sessions in acme"), ("acme", "ann of acme, and deleted 1 session")):
+        press(page, "Forget this sender…")
+        page.get_by_role("dialog").get_by_label("Tenant").fill(tenant)
+        press(page.get_by_role("dialog"), "Forget")
+        expect(page.locator("#toasts")).to_contain_text(said)
+    assert site.run(journal(site).for_tenant("acme").entries()) == []
+
+
 def test_memory_goes_on_past_a_thousand_and_confirms_what_is_added(page, site):
     site.run(journal(site).add_many(f"Note {number}" for number in range(1010)))
     enter(page, site, "memory")

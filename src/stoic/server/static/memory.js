@@ -1,6 +1,6 @@
 // Browses, adds to and deletes from an agent's memory, and forgets a sender.
 
-import { getPages, post, remove, url } from "./api.js";
+import { get, getPages, post, query, remove, tenant, url } from "./api.js";
 import { fill, h, sync } from "./dom.js";
 import { dreamPanel } from "./dream.js";
 import { plural, shorten } from "./format.js";
@@ -92,13 +92,20 @@ export function memory({ agents: all, signal }) {
 }
 
 function forget(agents, sender) {
+  // Such an admin sees every tenant's sessions, but a sender's name means one person only within a tenant.
+  const isAboveTenants = isAdmin() && !tenant && !viewer.tenant;
   async function submit(fields) {
-    let sessions = 0;
-    for (const { name } of agents) sessions += (await remove(url`agents/${name}/senders/${fields.sender.trim()}`)).sessions;
-    toast(`Forgot ${fields.sender}, and deleted ${plural(sessions, "session")}`);
+    const [who, within] = [fields.sender.trim(), fields.tenant?.trim()];
+    let deleted = 0;
+    for (const { name } of agents) deleted += (await remove(url`agents/${name}/senders/${who}` + query({ tenant: within }))).sessions;
+    const { sessions } = isAboveTenants ? await get(`sessions${query({ sender: who, limit: 1000 })}`) : { sessions: [] };
+    const others = [...new Set(sessions.map((each) => each.tenant ?? "no tenant"))].join(", ");
+    const done = `Forgot ${who}${within ? ` of ${within}` : ""}, and deleted ${plural(deleted, "session")}`;
+    toast(others ? `${done}. A sender of that name still has sessions in ${others}.` : done, others ? "warn" : "good");
   }
   ask("Forget a sender?", "Forget", submit, [
     field("Sender", h("input", { name: "sender", value: sender, required: true, readOnly: !isAdmin() })),
+    isAboveTenants && field("Tenant", h("input", { name: "tenant", placeholder: "None" }), "A tenant's sender is forgotten only if you name it."),
     h("p", `Their sessions, memories and schedules are deleted for good, in every project of ${agents.map((each) => each.name).join(", ")}.`),
   ], ".danger");
 }
