@@ -188,3 +188,16 @@ def test_each_role_is_offered_only_what_it_may_do(page, site):
     expect(status(page)).to_have_text("Completed")
     page.locator(".call summary").click()
     expect(page.locator(".call")).to_contain_text("Approved by bo")
+
+
+def test_what_someone_has_typed_is_not_shown_to_the_next_who_signs_in(page, site):
+    site.run(site.helper.run("Ask", session="s", tenant="acme", sender="ann"))
+    boxes = (("new", "Goal"), ("sessions/s", "Message"), ("sessions/s", "Your answer"))
+    sign_in(page, site, "user", "ann")
+    for fragment, label in boxes:
+        page.goto(f"{site.url}#/{fragment}")
+        page.get_by_label(label).fill("Private")
+    sign_in(page, site, "admin", "cy")
+    for fragment, label in boxes:
+        page.goto(f"{site.url}#/{fragment}")
+        expect(page.get_by_label(label)).to_have_value("")

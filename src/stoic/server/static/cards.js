@@ -3,6 +3,7 @@
 import { get, post, query, url } from "./api.js";
 import { choicesFor } from "./decisions.js";
 import { discard, fill, h, onAbort } from "./dom.js";
+import { draftOf } from "./drafts.js";
 import { exact } from "./format.js";
 import { listedLink } from "./routes.js";
 import { steady } from "./steady.js";
@@ -56,7 +57,7 @@ class Card {
 
   constructor(call) {
     this.call = call;
-    this.#draft = draftOf(`stoic.draft:${keyOf(call)}`);
+    this.#draft = draftOf(keyOf(call));
     this.#badge = h("span.status.warn", call.is_stuck ? "Cannot run yet" : KINDS[call.kind]);
     this.#choices = call.may_settle
       ? steady(choicesFor(call, (choice, body) => this.#settle(choice, body), this.#draft))
@@ -129,15 +130,4 @@ function describe(call, badge) {
     h(kind === "question" ? "p.prose" : "p.prose.muted.reason", reason),
     !isOnlyAQuestion && h("pre", exact(call.arguments)),
   ];
-}
-
-/** What is typed into a card outlives the card, and a reload. */
-function draftOf(key) {
-  const fields = () => JSON.parse(sessionStorage.getItem(key)) ?? {};
-  return {
-    get: (name) => (Object.hasOwn(fields(), name) ? fields()[name] : ""),
-    set: (name, value) => sessionStorage.setItem(key, JSON.stringify({ ...fields(), [name]: value })),
-    text: () => Object.values(fields()).filter(Boolean).join(", "),
-    clear: () => sessionStorage.removeItem(key),
-  };
 }

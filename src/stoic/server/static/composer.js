@@ -2,19 +2,20 @@
 
 import { post, url } from "./api.js";
 import { h } from "./dom.js";
+import { draftOf } from "./drafts.js";
 import { viewer } from "./viewer.js";
 import { checkbox, form, KeySpent, toast } from "./widgets.js";
 
 const URGENT = 10;
-const unsent = new Map();
 
 export function composer(session) {
   const { id, log } = session;
   const isConversation = session.info.sender && (session.info.channel || session.info.sender !== viewer.sender);
   // A new goal would decline the calls that wait, or speak in the name of a conversation's sender.
   const isSignal = () => ["running", "suspended"].includes(log.status) || Boolean(isConversation || session.info.pending.length);
-  const text = h("textarea", { name: "text", rows: 1, required: true, "aria-label": "Message", value: unsent.get(id) });
-  text.oninput = () => unsent.set(id, text.value);
+  const unsent = draftOf(JSON.stringify([session.info.tenant, id]));
+  const text = h("textarea", { name: "text", rows: 1, required: true, "aria-label": "Message", value: unsent.get("text") });
+  text.oninput = () => unsent.set("text", text.value);
   const [send, urgent] = [h("button.primary"), checkbox("Urgent", "urgent")];
   urgent.title = "Cut the model's present reply short";
 
@@ -32,7 +33,7 @@ export function composer(session) {
       throw error;
     });
     node.reset();
-    unsent.delete(id);
+    unsent.clear();
   }
 
   async function deliver(fields, key) {

@@ -2,13 +2,14 @@
 
 import { post, url } from "./api.js";
 import { h } from "./dom.js";
+import { draftOf } from "./drafts.js";
 import { shorten } from "./format.js";
 import { go, route, sessionLink } from "./routes.js";
 import { empty, field, fold, form, heading } from "./widgets.js";
 
 const LAST_AGENT = "stoic.agent";
 const LIMITS = [["turns", "Turns", 1], ["tokens", "Tokens", 1], ["usd", "Dollars", "any"], ["seconds", "Seconds", "any"]];
-let unsent = "";
+const unsent = draftOf("new");
 
 export function noAgents() {
   return empty("No agent is configured", "Add one to stoic.toml, and restart the server.", h("pre", '[[agents]]\nname = "helper"\nmodel = "local"'));
@@ -25,8 +26,8 @@ export function start({ agents }) {
   if (!agents.length) return noAgents();
   const named = (name) => agents.find((each) => each.name === name);
   let agent = named(route().fields.agent ?? localStorage.getItem(LAST_AGENT)) ?? agents[0];
-  const goal = h("textarea", { name: "goal", rows: 5, required: true, placeholder: "What should it do?", value: unsent });
-  goal.oninput = () => (unsent = goal.value);
+  const goal = h("textarea", { name: "goal", rows: 5, required: true, placeholder: "What should it do?", value: unsent.get("goal") });
+  goal.oninput = () => unsent.set("goal", goal.value);
   const task = h("fieldset.stack", field("Goal", goal), fold(".note", "Criteria and limits", options));
 
   const given = h("textarea.mono", { name: "given", rows: 5, spellcheck: false });
@@ -45,7 +46,7 @@ export function start({ agents }) {
     const body = agent.kind === "workflow" ? withArguments({}, fields.given) : { goal: fields.goal, criteria, limits };
     const { session } = await post(url`agents/${agent.name}/runs`, body, key);
     localStorage.setItem(LAST_AGENT, agent.name);
-    unsent = "";
+    unsent.clear();
     go(sessionLink(session));
   }
 

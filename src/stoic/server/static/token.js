@@ -1,16 +1,19 @@
 // Keeps the bearer token: for this tab, or for this browser if asked. It never stays in the address.
 
+import { forgetDrafts } from "./drafts.js";
+
 const KEY = `stoic.token:${location.pathname}`;
 
 export const token = () => sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY);
 
 export function keepToken(value, isLasting) {
+  if (value !== token()) forgetDrafts();
   (isLasting ? localStorage : sessionStorage).setItem(KEY, value);
 }
 
 export function forgetToken() {
-  // What was typed into cards goes too.
-  for (const key of Object.keys(sessionStorage)) if (key === KEY || key.startsWith("stoic.draft:")) sessionStorage.removeItem(key);
+  forgetDrafts();
+  sessionStorage.removeItem(KEY);
   localStorage.removeItem(KEY);
 }
 
