@@ -1,0 +1,32 @@
+"""Each page opens with its purpose and a whole example, and has a test that runs its Python."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.manual.pages import PAGES, blocks, name_of_test
+
+WITH_PYTHON = [page for page in PAGES if blocks(page, "python")]
+FOR_CONTRIBUTORS = {"architecture", "CONTRIBUTING"}
+
+
+def test_every_page_with_code_has_a_test():
+    tests = "".join(path.read_text("utf-8") for path in Path(__file__).parent.glob("test_*.py"))
+    assert [page for page in WITH_PYTHON if f"def {name_of_test(page)}(" not in tests] == []
+
+
+@pytest.mark.parametrize("page", sorted(PAGES.keys() - FOR_CONTRIBUTORS))
+def test_a_page_opens_with_what_it_is_for(page):
+    assert re.match(r"# .*\n\n[^#|\n-](?!``)", PAGES[page].read_text("utf-8"))
+
+
+@pytest.mark.parametrize("page", [page for page in WITH_PYTHON if page not in FOR_CONTRIBUTORS])
+def test_the_first_example_is_a_whole_script(page):
+    script = blocks(page, "python")[0]
+    compile(script, page, "exec")
+    undefined_names = [sys.executable, "-m", "ruff", "check", "--isolated", "--select", "F821", "-"]
+    checked = subprocess.run(undefined_names, input=script, text=True, capture_output=True)
+    assert checked.returncode == 0, checked.stdout
