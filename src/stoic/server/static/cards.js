@@ -99,7 +99,7 @@ class Card {
     if (this.endedAt && !remark) return;
     const [label, tone] = VERDICTS[verdict] ?? ["No longer waits", "plain"];
     const said = verdict ? `${label}${is_edited ? " with edits" : ""} by ${by}.` : "Its run was stopped, given a new goal, or deleted.";
-    const caveat = is_edited && h("small", "The arguments above are as first asked, and were not approved.");
+    const caveat = is_edited && h("small", "The arguments above are as first asked.");
     const typed = this.#draft.text();
     const hadFocus = this.node.contains(document.activeElement);
     const outcome = h(".row", h("p", { role: "status" }, h("b", said), " ", remark, " ", caveat), button("Dismiss", () => this.#dismiss(), ".quiet.aside"));

@@ -29,7 +29,7 @@ export function composer(session) {
     // The server would not know a goal again as a signal, and drops a signal whose key it has seen, whatever it says.
     if (earlier && earlier !== attempt) throw new KeySpent("What you sent before may have arrived, though its reply was lost.");
     await deliver(fields, key).catch((error) => {
-      if (!(error.status < 500)) lost = attempt;
+      lost = error.status < 500 ? earlier : attempt;
       throw error;
     });
     node.reset();
