@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from stoic import Agent, Usage, UsageError
+from stoic import Agent, Limits, Usage, UsageError
 from stoic.memory import Journal
 from stoic.providers import Reply
 from stoic.storage import StoreError
@@ -37,6 +37,19 @@ async def test_a_dream_is_logged_with_its_cost_and_its_changes():
     for misuse in (agent.wake(session), agent.run("Hi", session=session), replay(agent, session)):
         with pytest.raises(UsageError, match="a dream's"):
             await misuse
+
+
+@pytest.mark.parametrize("limits", [Limits(usd=0.5), Limits(tokens=30)])
+async def test_a_dream_stops_at_its_agents_budget_and_the_next_goes_on(limits):
+    paid = Reply(calls=[finds("Keeps bees", "keep bees")], usage=Usage(10, 5, usd=0.25))
+    agent = dreamer(*[Reply("Hello.", usage=Usage(1, 1, usd=0))] * 3, paid, paid, paid, limits=limits)
+    for sender in "abc":
+        await agent.run("I keep bees.", sender=sender)
+    first = await agent.dream()
+    assert (len(first.sessions), len(first.added)) == (2, 2) and "budget" in first.error
+    assert (await agent.store.info(first.logged_as)).usage.usd == 0.5
+    second = await agent.dream()
+    assert (len(second.sessions), second.error) == (1, "")
 
 
 async def test_a_finding_that_was_not_said_is_logged_as_dropped_unless_its_text_is_the_quote():

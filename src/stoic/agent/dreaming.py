@@ -11,6 +11,7 @@ from stoic.agent.internals import AgentLike, internals, memory_access, memory_st
 from stoic.agent.think import Think
 from stoic.governance.governance import Quota
 from stoic.kernel import events as ev
+from stoic.kernel.decide import exceeded
 from stoic.kernel.errors import StoreError
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.messages import encodable
@@ -89,10 +90,14 @@ class _Dream:
         agent = self._agent
         memory = memory_store(agent)
         memory = with_sessions_from(memory, agent.store) if isinstance(memory, Journal) else memory
+
+        def is_over_budget() -> bool:
+            used = run.meter.budget.usage
+            return bool(exceeded(agent.limits, used.total_tokens, used.usd or 0))
+
         try:
-            result, dropped = await dreams.dream(
-                memory, memory_access(agent).scope.agent, self._ask, self._now
-            )
+            name = memory_access(agent).scope.agent
+            result, dropped = await dreams.dream(memory, name, self._ask, self._now, is_over_budget)
         except Exception as failure:
             self.failure = failure
             run.writer.record(ev.RunEnded("error", encodable(describe(failure))))

@@ -55,14 +55,22 @@ _TRIVIAL, _FADED = 0.3, 0.05
 Owner = tuple[str | None, str | None]
 
 
-async def dream(store: DreamStore, agent: str, ask: Ask, now: datetime) -> tuple[DreamResult, list[Entry]]:
+async def dream(
+    store: DreamStore, agent: str, ask: Ask, now: datetime, is_over_budget: Callable[[], bool]
+) -> tuple[DreamResult, list[Entry]]:
     """Dream of the agent's unread sessions, and commit the changes. Return them, and the dropped findings."""
     scope = Scope(agent, is_whole=True)
     sessions = await resolved(store.load_sessions(scope))
     existing = await resolved(store.load_memories(scope))
     revision, error = _Revision(existing), ""
     read: list[SessionRecord] = []
-    for session in sessions:
+    for number, session in enumerate(sessions):
+        # Only between sessions, or one that costs more than the budget would be paid for in every dream.
+        if is_over_budget():
+            error = (
+                f"The agent's budget is spent. Sessions left for the next dream: {len(sessions) - number}."
+            )
+            break
         try:
             for excerpt in _excerpts(session.messages):
                 await revision.learn(session, excerpt, ask)
