@@ -50,9 +50,12 @@ async def with_inbox(store: Store, session: str, state: State) -> State:
     return state
 
 
-async def pending_calls(store: Store, session: str) -> list[Pending]:
-    """List the calls that the session waits on, less those that have been settled through an inbox."""
-    own = _waiting(await with_inbox(store, session, await read_state(store, session)))
+async def pending_calls(store: Store, session: str, known: State | None = None) -> list[Pending]:
+    """List the calls that the session waits on, less those that have been settled through an inbox.
+
+    A caller that has just read the session's state gives it as `known`, and the inbox is folded into it.
+    """
+    own = _waiting(await with_inbox(store, session, known or await read_state(store, session)))
     if not own or (root := await root_of(store, session)).id == session:
         return own
     above = await pending_calls(store, root.id)

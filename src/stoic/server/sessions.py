@@ -183,14 +183,14 @@ async def get_session(session: Name, backend: Serving) -> Json:
     info = await backend.store.info(session)
     state = await read_state(backend.store, session)
     result = backend.disclosure.result(result_of(state, session))
-    pending = await pending_calls(backend.store, session) if state.pending else []
+    latest, events = structs.replace(info, turns=state.turns, usage=state.usage), state.position
+    pending = await pending_calls(backend.store, session, state) if state.pending else []
     root = await root_of(backend.store, session) if pending else info
-    latest = structs.replace(info, turns=state.turns, usage=state.usage)
     listing = structs.asdict(convert(latest, Listing, from_attributes=True))
     return Json(
         Session(
             **listing,
-            events=state.position,
+            events=events,
             speaker=result.agent or info.agent,
             text=result.text,
             output=result.output,
