@@ -42,10 +42,9 @@ FIELD_WITH_FILES: dict[type, str] = {
 
 def files_in(value: object) -> list[File]:
     """List the files in an event, a request, a result, messages or their content."""
-    if field := FIELD_WITH_FILES.get(type(value)):
-        return files_in(getattr(value, field))
-    if isinstance(value, tuple | list):
-        # Each turn asks this of the whole history, so a message of plain text costs no call.
+    while field := FIELD_WITH_FILES.get(type(value)):
+        value = getattr(value, field)
+    if isinstance(value, (tuple, list)):
         mixed = [each for each in value if type(each) is not Message or type(each.content) is not str]
         return [file for each in mixed for file in files_in(each)]
     return [value] if isinstance(value, File) else []
@@ -129,10 +128,15 @@ class SessionFiles:
         references = {file: reference for reference, file in self._loaded.items()}
         return map_files(value, lambda file: references.get(file, file)) if references else value
 
-    def keep_only(self, value: object) -> None:
-        """Free the bytes of all files but the value's. The others must be durable."""
-        if self._loaded:
-            self._loaded = {each: self._loaded[each] for each in files_in(value) if each in self._loaded}
+    async def load_only(self, request: Request) -> Request:
+        """Load a turn's request, and free the bytes of all other files, which must be durable."""
+        # Requests that share a memo only grow, so a start that had no file is not searched again.
+        files = files_in(request.messages[request.memo.get(SessionFiles, 0) :])
+        self._loaded = {each: self._loaded[each] for each in files if each in self._loaded}
+        if files:
+            return await self.load(request)
+        request.memo[SessionFiles] = len(request.messages)
+        return request
 
     def _for_log(self, file: File) -> File:
         if not (file.data or file.url or file.sha256 in self._held):

@@ -71,8 +71,7 @@ class TurnTaker:
                 return None
             request = amended
         request = await self.offers.screened(request)
-        run.writer.files.keep_only(request)  # The meter makes the others durable.
-        request = await run.writer.files.load(request)
+        request = await run.writer.files.load_only(request)  # The meter makes the others durable.
         if run.sink.takes_partial and not (self._is_screened or run.config.model_hooks.after):
             await run.writer.flush()  # A follower of a run that has just started may ask meanwhile.
             self._drafts, self._is_watched = self._new_drafts(), self._is_watched or run.sink.wants_partial

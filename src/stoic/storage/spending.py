@@ -14,6 +14,7 @@ from copy import copy
 from datetime import date
 from hashlib import blake2b
 from itertools import groupby
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from msgspec import DecodeError, Struct, field, json, structs
@@ -26,6 +27,7 @@ from stoic.storage.tables import Sql, migrate
 
 GROUPS = ("agent", "model", "tenant", "sender", "day")
 _TOKENS = tuple(name for name in Usage.__struct_fields__ if name != "usd")
+_tokens_of = attrgetter(*_TOKENS)
 _SUMS = ("calls", "unpriced", "usd", *_TOKENS)
 
 OF_A_CALL = ("day", "session", "model", *_SUMS, "position")
@@ -65,6 +67,7 @@ FORGET = """UPDATE spending SET sender = NULL WHERE sender = ? AND coalesce(tena
 _MOST_TOKENS = 2**40
 _LAST_MILLISECOND = 253_402_300_799_000
 _PAGE = 1000
+_SPENDS_NOTHING = (b'{"type":"call_started",', b'{"type":"call_finished",')
 
 
 class UsageRow(Struct, frozen=True, kw_only=True):
@@ -192,6 +195,8 @@ def empty_table() -> sqlite3.Connection:
 
 def rows_of_append(session: str, events: Sequence[bytes]) -> list[tuple[Any, ...]]:
     """Give a row for each model call among the events. Its position is counted back from the last event."""
+    if all(each.startswith(_SPENDS_NOTHING) for each in events):
+        return []
     return _rows(session, map(_event, events), first=1 - len(events))
 
 
@@ -255,7 +260,7 @@ def _rows(session: str, events: Iterable[_Event], first: int) -> list[tuple[Any,
 
 
 def _amounts(usage: Usage) -> list[float]:
-    return [usage.usd or 0.0, *(min(max(getattr(usage, name), 0), _MOST_TOKENS) for name in _TOKENS)]
+    return [usage.usd or 0.0, *[count and min(max(count, 0), _MOST_TOKENS) for count in _tokens_of(usage)]]
 
 
 def _digest(name: str) -> int:
