@@ -13,13 +13,13 @@ VENVS = ROOT / ".programs" / "peers"
 # By the name of its file in runtimes/, what each peer needs. The first package is the peer itself.
 PEERS = {
     "agno": ["agno[sqlite]==3.1.10", "sqlalchemy==2.1.10", "aiosqlite==0.22.1", "greenlet==3.5.6"],
-    "openai_agents": ["openai-agents==0.28.0"],
-    "pydantic_ai": ["pydantic-ai-slim[openai]==2.82.0", "pydantic-ai-harness==0.36.0"],
+    "openai_agents": ["openai-agents==0.30.0"],
+    "pydantic_ai": ["pydantic-ai-slim[openai]==2.85.0", "pydantic-ai-harness==0.36.0"],
     "langgraph": [
         "langgraph==1.3.6",
-        "langgraph-checkpoint-sqlite==3.1.2",
+        "langgraph-checkpoint-sqlite==3.2.0",
         "langchain==1.7.1",
-        "langchain-core==1.9.6",
+        "langchain-core==1.9.8",
         "langchain-openai==1.8.11",
     ],
     "deepstrike": ["deepstrike==0.2.77"],
