@@ -10,9 +10,10 @@ Which calls came earlier is for the runtime to say, in `Subject.earlier`.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import lru_cache
+
+from msgspec import Struct
 
 from stoic.governance.names import NAME_GLOB
 from stoic.governance.rules import Rule, RuleKind, Rules, Ruling, Subject, ruling_of, without_literals
@@ -81,8 +82,7 @@ def pattern_of(written: str) -> Pattern:
     return Pattern(written)
 
 
-@dataclass(frozen=True)
-class AfterRule:
+class AfterRule(Struct, frozen=True):
     """This rule holds for the calls of `target`, once a session has had a call of each of the `causes`."""
 
     written: str

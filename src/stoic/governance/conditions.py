@@ -9,12 +9,11 @@ reader notes a doubt, of which the user is warned.
 import operator
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, Literal
 
-from msgspec import json
+from msgspec import Struct, field, json
 
 from stoic._util.wording import unknown
 from stoic.governance import lookalikes
@@ -47,8 +46,7 @@ class Inapplicable(UsageError):
     """The tool has no argument that the rule could match."""
 
 
-@dataclass(frozen=True)
-class Condition:
+class Condition(Struct, frozen=True):
     """A condition compares one argument with a number, or matches it against globs, of which any will do."""
 
     parameter: str
@@ -108,8 +106,7 @@ class Condition:
             yield _COMPARISONS[self.operator](number, bound)
 
 
-@dataclass
-class Reader:
+class Reader(Struct):
     """This reads one rule's brackets for one tool."""
 
     written: str

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from fnmatch import fnmatchcase
 from typing import Any, Literal, Self, get_args
+
+from msgspec.structs import replace
 
 from stoic._util.aio import resolved
 from stoic._util.wording import unknown

@@ -8,7 +8,6 @@ import os
 import re
 import shlex
 from collections.abc import Collection
-from dataclasses import dataclass
 from decimal import Decimal
 from fnmatch import fnmatchcase, translate
 from functools import cached_property
@@ -16,7 +15,7 @@ from glob import escape
 from pathlib import Path
 from typing import Any
 
-from msgspec import json
+from msgspec import Struct, json
 
 from stoic.governance.shell import Command, Unreadable, commands_in, joined, readings_of
 
@@ -58,8 +57,7 @@ class Glob:
         return any(fnmatchcase(path, each) for each in patterns)
 
 
-@dataclass(slots=True)
-class Text:
+class Text(Struct):
     text: str
 
     def is_surely(self, glob: Glob) -> bool:
@@ -68,8 +66,7 @@ class Text:
     could_be = is_surely
 
 
-@dataclass(slots=True)
-class Scalar:
+class Scalar(Struct):
     """A number, a boolean or null matches however it is spelt: 5000 is 5000.0, and True is true."""
 
     text: str
@@ -85,8 +82,7 @@ class Scalar:
     could_be = is_surely
 
 
-@dataclass(slots=True)
-class FilePath:
+class FilePath(Struct):
     written: str
     root: Path | None
 
@@ -126,8 +122,7 @@ class ShellCommand:
         return set(readings_of(self._words))
 
 
-@dataclass(slots=True)
-class Unknown:
+class Unknown(Struct):
     """This shell line cannot be read, so it could be anything."""
 
     why: str

@@ -8,9 +8,11 @@ import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from copy import deepcopy
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from stoic._util.aio import resolved
 from stoic.governance.conditions import Condition, Inapplicable, Reader
@@ -36,8 +38,7 @@ RuleKind = Verdict | Literal["confirm"]
 """A confirm rule gives the verdict "ask", and lets the session's own sender settle the call."""
 
 
-@dataclass(slots=True)
-class Subject:
+class Subject(Struct):
     """The gate judges this: a call, with what is known of its tool."""
 
     call: ToolCall
@@ -89,8 +90,7 @@ def strictest(*rulings: Ruling | None) -> Ruling | None:
     )
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(Struct, frozen=True):
     """A rule gives its verdict on the calls of some tools, or on those that meet its conditions."""
 
     written: str

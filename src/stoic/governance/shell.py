@@ -7,7 +7,8 @@ wrappers such as `sudo` and `sh -c` to the commands inside.
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 _LONGEST_LINE = 200_000
 _DEEPEST = 20
@@ -36,8 +37,7 @@ class Unreadable(ValueError):
     """The line could run commands that cannot be found without running it."""
 
 
-@dataclass(slots=True)
-class Word:
+class Word(Struct):
     text: str = ""
     """The text has its quotes removed."""
     known: int | None = None
@@ -61,8 +61,7 @@ def commands_in(line: str, depth: int = 0) -> list[Command]:
     return reader.commands
 
 
-@dataclass(slots=True)
-class _Reader:
+class _Reader(Struct):
     line: str
     depth: int
     at: int = 0

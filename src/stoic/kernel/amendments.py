@@ -6,9 +6,9 @@ from the fold of that event, so the log still says what the model was asked.
 
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from stoic.kernel import events as ev
@@ -18,8 +18,7 @@ from stoic.kernel.messages import Message, ToolSpec, is_blank
 NOT_OFFERED = "This call was denied: its tool was not on offer in this turn."
 
 
-@dataclass(frozen=True, slots=True)
-class Amendment:
+class Amendment(Struct, frozen=True):
     """Each part that is not None takes the place of the request's own."""
 
     system: str | None = None

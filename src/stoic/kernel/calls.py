@@ -20,9 +20,10 @@ A call that its tool cannot run now, as after a change to it, is parked as stuck
 """
 
 from copy import copy
-from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
+
+from msgspec import Struct, field
 
 from stoic.kernel import events as ev
 from stoic.kernel.inbox import Decision, Pending, PendingKind, Signal
@@ -47,8 +48,7 @@ class Phase(Enum):
     DONE = auto()
 
 
-@dataclass(slots=True)
-class CallState:
+class CallState(Struct):
     """This holds what the log has said so far about one call."""
 
     call: ToolCall

@@ -5,10 +5,9 @@ text. A session keeps at most two calls for each, however many it has had.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from itertools import takewhile
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 
 class PastCall(Struct, frozen=True, omit_defaults=True):
@@ -53,8 +52,7 @@ def worth_keeping(calls: Iterable[PastCall]) -> Calls:
     return (first, min(others, key=first.in_common)) if others else (first,)
 
 
-@dataclass(slots=True)
-class Trace:
+class Trace(Struct):
     """This is what a session knows of one cause."""
 
     calls: Calls = field(default_factory=tuple)

@@ -6,10 +6,9 @@ compaction the goal itself, opens the messages.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
-from msgspec import json
+from msgspec import Struct, json
 
 from stoic._util.wording import shorten
 from stoic.kernel.errors import ProviderError
@@ -55,8 +54,7 @@ _INSTRUCTIONS = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Cut:
+class Cut(Struct, frozen=True):
     """A cut is the plan for one compaction."""
 
     count: int

@@ -1,8 +1,9 @@
 """What a run does next: ask the model, perform some calls, wait for someone, or log an event."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import takewhile
+
+from msgspec import Struct
 
 from stoic._util.wording import shorten, unknown
 from stoic.kernel import events as ev
@@ -21,49 +22,41 @@ _STOP_REPEATING = (
 )
 
 
-@dataclass(slots=True)
-class Ask:
+class Ask(Struct):
     """The model must be sent the state's request."""
 
 
-@dataclass(slots=True)
-class Perform:
+class Perform(Struct):
     """These calls must be taken to their results, all at once."""
 
     calls: list[ToolCall]
 
 
-@dataclass(slots=True)
-class Reconcile:
+class Reconcile(Struct):
     """These calls were cut short and will not run again, but their tools may know what became of them."""
 
     calls: list[ToolCall]
 
 
-@dataclass(slots=True)
-class Conclude:
+class Conclude(Struct):
     """The result of a tool that ends the run must be given as its answer."""
 
     text: str
 
 
-@dataclass(slots=True)
-class Suspend:
+class Suspend(Struct):
     """Nothing can go on until someone settles a pending call."""
 
 
-@dataclass(slots=True)
-class Wait:
+class Wait(Struct):
     """Nothing can go on until a background call comes to rest. `next_in_background` says what each does."""
 
 
-@dataclass(slots=True)
-class GiveUp:
+class GiveUp(Struct):
     """The model has used up its tries at a typed answer."""
 
 
-@dataclass(slots=True)
-class Switch:
+class Switch(Struct):
     """The run must go on under another agent, whose model, tools and rules are in another context."""
 
 

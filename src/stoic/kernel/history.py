@@ -1,11 +1,10 @@
 """The conversation as the model will see it, and the estimate of its size in tokens."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from math import ceil
 from typing import NamedTuple
 
-from msgspec import json
+from msgspec import Struct, field, json
 from msgspec.structs import replace
 
 from stoic._util.wording import shorten
@@ -61,8 +60,7 @@ def entry(message: Message, handle: int) -> HistoryEntry:
     return HistoryEntry(message, size_of(message), handle)
 
 
-@dataclass(slots=True)
-class History:
+class History(Struct):
     """The history holds the messages that have not been compacted away."""
 
     entries: list[HistoryEntry] = field(default_factory=list)
@@ -183,8 +181,7 @@ _TELLING_SIZE = 4000
 _LARGEST_PREAMBLE = 2000
 
 
-@dataclass(slots=True)
-class Gauge:
+class Gauge(Struct):
     """The gauge converts between bytes and tokens, and learns the rate from what providers report."""
 
     rate: float = 0.27

@@ -4,8 +4,9 @@ A workflow is woken by running its code again from the start. The journal gives 
 had before, in the order that it had them, so it takes the same path to the point where it stopped.
 """
 
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct, field
 
 from stoic.kernel import events as ev
 from stoic.kernel.calls import UNKNOWN_OUTCOME, CallState
@@ -16,8 +17,7 @@ INTERRUPT = "interrupt"
 """An interrupt has this key among the outcomes."""
 
 
-@dataclass(slots=True)
-class Ending:
+class Ending(Struct):
     """How one step or wait ended."""
 
     key: str
@@ -31,8 +31,7 @@ class Ending:
     """A step's whole result is here if it holds files."""
 
 
-@dataclass(slots=True)
-class Journal:
+class Journal(Struct):
     """The steps and waits of one workflow, each by its key."""
 
     steps: dict[str, str] = field(default_factory=dict)

@@ -4,10 +4,9 @@ A session never forgets a key, so these are the one part of its state that grows
 as digests in a few strings of bytes, which a snapshot can load without making an object for each.
 """
 
-from dataclasses import dataclass, field
 from hashlib import blake2b, sha256
 
-from msgspec import json
+from msgspec import Struct, field, json
 
 # A record is the digest of the key's name, then that of the whole key, then a position in the log.
 _NAME_BYTES, _KEY_BYTES, _POSITION_BYTES = 10, 6, 5
@@ -28,8 +27,7 @@ def client_key(key: str) -> str:
     return key.partition(" ")[2]
 
 
-@dataclass(slots=True)
-class Keys:
+class Keys(Struct):
     """This maps each key to a position in the log. It can be asked about a key, but cannot list them."""
 
     buckets: dict[int, bytes] = field(default_factory=dict)

@@ -1,10 +1,9 @@
 """One run: a goal, and all that has been done and spent toward it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from typing import Any
 
-from msgspec import json
+from msgspec import Struct, field, json
 from msgspec.structs import replace
 
 from stoic._util.wording import shorten
@@ -22,8 +21,7 @@ from stoic.kernel.usage import Usage
 WARN_AT, STOP_AT = 3, 5
 
 
-@dataclass(slots=True)
-class Repeats:
+class Repeats(Struct):
     """This notices a model that keeps making the same failing call."""
 
     failures: dict[bytes, int] = field(default_factory=dict)
@@ -47,8 +45,7 @@ class Repeats:
         self.is_warned &= self.most >= WARN_AT
 
 
-@dataclass(slots=True)
-class Answer:
+class Answer(Struct):
     """This follows the model's tries at a typed answer."""
 
     is_accepted: bool = False
@@ -71,8 +68,7 @@ class Answer:
         self.value, self.fault, self.failures = value, fault, self.failures + 1
 
 
-@dataclass(slots=True)
-class Run:
+class Run(Struct):
     """This is the part of a session's state that each new goal starts afresh."""
 
     started: ev.RunStarted

@@ -7,9 +7,9 @@ file, so another model still gets them all.
 
 import asyncio
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 
-from msgspec import structs
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from stoic.kernel.documents import MEDIA_TYPES, check_pdf, enclosed, text_in, title_of, usual_type
 from stoic.kernel.errors import ProviderError, UsageError
@@ -33,8 +33,7 @@ class CannotTake(ProviderError):
     """A model cannot be given a file of the goal in any form."""
 
 
-@dataclass(frozen=True)
-class Intake:
+class Intake(Struct, frozen=True):
     """A model takes these files as they are. By default it takes none."""
 
     documents: Collection[str] = ()
@@ -95,8 +94,7 @@ async def as_taken(model: str, intake: Intake, file: File) -> str | File:
     raise UsageError(f"{model} cannot take audio. Use a model that can, or give it a transcript.")
 
 
-@dataclass
-class Attachments:
+class Attachments(Struct):
     """This holds one conversation as one model gets it. Between resets, each message is fitted once."""
 
     model: str
@@ -119,7 +117,7 @@ class Attachments:
                 is_needed = request.needs_files and message is _last_with_files(request.messages)
                 message, self._is_changed = await self._fitted(message, is_needed, emit), True
             self._messages.append(message)
-        return structs.replace(request, messages=self._messages[:]) if self._is_changed else request
+        return replace(request, messages=self._messages[:]) if self._is_changed else request
 
     def adapt(self, failure: Failure, emit: Emit) -> bool:
         """Stop sending files if this failure may be a refusal of one, and say whether it was."""
@@ -142,7 +140,7 @@ class Attachments:
                     raise CannotTake(f"{refused}{error}", "invalid_request") from None
                 emit(Error(f"{self.model} is told that {part.label} is left out. {error}"))
                 parts.append(f"{part.label} is left out here, so you have not seen it. {error}")
-        return structs.replace(message, content=as_content(parts))
+        return replace(message, content=as_content(parts))
 
 
 def _attached(message: Message) -> bool:

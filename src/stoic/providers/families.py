@@ -6,14 +6,15 @@ the server's refusal.
 """
 
 import re
-from dataclasses import dataclass, replace
 from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 Dialect = Literal["claude", "openai", "gemini"]
 
 
-@dataclass(frozen=True)
-class Family:
+class Family(Struct, frozen=True):
     window: int | None = None
     """This context size is assumed if the price tables lack the model."""
     max_output: int | None = None
@@ -113,8 +114,7 @@ _TAKES = {
 }
 
 
-@dataclass(frozen=True)
-class Hosting:
+class Hosting(Struct, frozen=True):
     """This is what a model's maker runs for it, when the model is reached on the maker's own `wire`."""
 
     wire: str

@@ -4,12 +4,12 @@ import os
 import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
-from dataclasses import replace
 from importlib.util import find_spec
 from typing import Any, TypedDict, Unpack
 from urllib.parse import quote, urlsplit
 
-from msgspec import json, structs
+from msgspec import json
+from msgspec.structs import replace
 
 from stoic.kernel.errors import UsageError
 from stoic.kernel.exchange import Reply, Request
@@ -105,7 +105,7 @@ class Ollama(RemoteModel):
             self._can_see = "vision" in capabilities if capabilities else self._can_see
             if self._can_see is False:
                 request = without_vision(self.name, request, emit)
-        return await super().complete(structs.replace(request, window=request.window or self._window), emit)
+        return await super().complete(replace(request, window=request.window or self._window), emit)
 
     async def window(self) -> int | None:
         """Give the window that was asked for, or the one that the model was trained with if that is less."""

@@ -7,10 +7,9 @@ a stale signature, goes into `Omissions`. The log keeps everything, so another m
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from stoic.kernel.errors import ProviderError
 from stoic.kernel.events import ANSWER
@@ -213,7 +212,7 @@ def without_vision(model: str, request: Request, emit: Emit) -> Request:
     if request.memo.get(key := (model, "unseen images")) != images:
         request.memo[key] = images
         emit(Error(f"{model}: {_IMAGE_NOTICE}: this model cannot see images."))
-    return structs.replace(request, messages=[withhold(each, images) for each in request.messages])
+    return replace(request, messages=[withhold(each, images) for each in request.messages])
 
 
 def _refusing(target: Target, name: str) -> Target:

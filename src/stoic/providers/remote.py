@@ -4,7 +4,6 @@ It joins a wire format to an address and credentials, and adds retries and cost.
 """
 
 import asyncio
-import dataclasses
 import sys
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
@@ -199,7 +198,7 @@ class RemoteModel:
             return self._target
         if not (has_hosted or ("tools" in settings and self._vendor.prices and _has_raw(settings))):
             return self._target
-        self._for_hosted = self._for_hosted or dataclasses.replace(self._target, wire="openai-responses")
+        self._for_hosted = self._for_hosted or replace(self._target, wire="openai-responses")
         return self._for_hosted
 
     async def embed(self, texts: Sequence[str]) -> list[list[float]]:

@@ -3,10 +3,12 @@
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from typing import Any, Literal, get_args
 from urllib.parse import urlsplit
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from stoic._util.wording import unknown
 from stoic.kernel.errors import UsageError
@@ -14,8 +16,7 @@ from stoic.kernel.errors import UsageError
 WireName = Literal["openai-chat", "openai-responses", "anthropic", "gemini", "bedrock-converse", "ollama"]
 
 
-@dataclass(frozen=True)
-class Vendor:
+class Vendor(Struct, frozen=True):
     name: str
     wire: WireName = "openai-chat"
     base_url: str = ""

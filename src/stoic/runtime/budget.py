@@ -15,11 +15,11 @@ from collections import deque
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from dataclasses import dataclass
 from itertools import pairwise
 from math import inf
 from typing import NamedTuple, Protocol
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from stoic._util.aio import is_blocked
@@ -68,8 +68,7 @@ class _Dearest(NamedTuple):
     usd: float = 0
 
 
-@dataclass(eq=False, slots=True)
-class Claim:
+class Claim(Struct, eq=False):
     """A model call makes this on the budgets above its run, from its start until it has been counted."""
 
     kind: Hashable

@@ -9,9 +9,11 @@ Logs are read here once for each session and cause. From then on `causes.py` not
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from stoic.governance.after import Need, Pattern, pattern_of
 from stoic.governance.foreign import Announcements, foreign_subject
@@ -35,8 +37,7 @@ from stoic.tools.tool import invoker_of
 _HARMLESS = (ev.ANSWER, READER, "skill", "plan")
 
 
-@dataclass(frozen=True, slots=True)
-class Made:
+class Made(Struct, frozen=True):
     """This is a call with what its log says of its tool."""
 
     call: ToolCall

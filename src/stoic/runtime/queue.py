@@ -12,8 +12,9 @@ that process, which has its deps and its readers, for as long as it lives.
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
 from typing import Self
+
+from msgspec import Struct
 
 from stoic.kernel import events as ev
 from stoic.kernel.errors import SessionBusy, StoreError, UsageError
@@ -33,8 +34,7 @@ class GoalsWait(SessionBusy):
     """A goal cannot start, since others came before it."""
 
 
-@dataclass(frozen=True)
-class Standing:
+class Standing(Struct, frozen=True):
     """This is how a session stands, for someone who does not hold it."""
 
     state: State

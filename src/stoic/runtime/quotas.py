@@ -13,7 +13,6 @@ import time
 from collections.abc import AsyncIterator, Hashable, Iterator
 from contextlib import asynccontextmanager, suppress
 from contextvars import ContextVar
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from math import ceil, inf
 from typing import Annotated
@@ -152,8 +151,7 @@ def account_of(store: Store, tenant: str | None, sender: str | None) -> "Account
     return account if any(account.caps()) else None
 
 
-@dataclass
-class Bill:
+class Bill(Struct):
     """A model call notes here what it has cost."""
 
     usd: float = 0

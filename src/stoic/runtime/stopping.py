@@ -12,6 +12,8 @@ from copy import copy
 from dataclasses import replace
 from typing import Any, Protocol, runtime_checkable
 
+from msgspec import structs
+
 from stoic.kernel import events as ev
 from stoic.kernel.background import receipt
 from stoic.kernel.calls import CUT_SHORT, UNKNOWN_OUTCOME, CallState, Phase
@@ -61,7 +63,7 @@ def _copy_for_decisions(state: State) -> State:
         turn=turn,
         detached={id: copy(step) for id, step in state.detached.items()},
         relayed={},
-        last_run=replace(state.run, journal=None),
+        last_run=structs.replace(state.run, journal=None),
         signals=[],
         signal_keys=Keys(),
         run_keys=Keys(),

@@ -14,13 +14,12 @@ import time
 import weakref
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from sqlite3 import Connection
 from typing import Any, Protocol, TypeVar
 
-from msgspec import json
+from msgspec import Struct, field, json
 
 from stoic.kernel.errors import LeaseLost, StoreError
 from stoic.storage.files import FILE_TABLES, Files, hold_files
@@ -299,8 +298,7 @@ def rewrite(db: Connection) -> bool:
         db.execute(f"PRAGMA busy_timeout = {_LOCK_WAIT_MILLISECONDS}")
 
 
-@dataclass(slots=True)
-class Job:
+class Job(Struct):
     """A job is work for the database's thread, with the future that gets its outcome."""
 
     work: Callable[[Connection], Any]

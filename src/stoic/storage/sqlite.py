@@ -7,14 +7,13 @@ import time
 import weakref
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, closing, suppress
-from dataclasses import dataclass
 from glob import escape
 from itertools import islice
 from pathlib import Path
 from sqlite3 import Connection
 from typing import TypeVar
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from stoic._util.folders import mark_own
 from stoic.kernel.errors import StoreError, UsageError
@@ -321,8 +320,7 @@ class _InboxDoorbell(Doorbell):
             self.ring({session for _, session in rows})
 
 
-@dataclass
-class _Upkeep:
+class _Upkeep(Struct):
     """The database's thread renews leases and looks for letters, however busy the event loop is."""
 
     leases: Leases

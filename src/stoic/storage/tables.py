@@ -9,10 +9,11 @@ import sqlite3
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
 from itertools import chain
 from typing import Any, ClassVar, Literal, Protocol, TypeVar
 from weakref import WeakValueDictionary
+
+from msgspec import Struct
 
 from stoic.kernel.errors import StoreError
 
@@ -95,8 +96,7 @@ def migrate(db: Sql, dialect: Dialect, migrations: Migrations, version: int, wha
     return True
 
 
-@dataclass(frozen=True)
-class Feature:
+class Feature(Struct, frozen=True):
     """A feature declares its tables with this. The name is stored, so it never changes."""
 
     name: str

@@ -8,13 +8,13 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
 from decimal import Decimal
 from math import isfinite
 from typing import Any
 from urllib.parse import unquote
 
 import msgspec
+from msgspec import Struct, field
 
 from stoic.kernel.arguments import DEEPEST, is_too_deep
 
@@ -95,8 +95,7 @@ class Forms:
         return target
 
 
-@dataclass(slots=True)
-class Reading:
+class Reading(Struct):
     """This is one way to read a value. If nothing needed repair, `value` is the very object given."""
 
     value: Any

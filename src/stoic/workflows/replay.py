@@ -8,10 +8,11 @@ from collections import Counter, deque
 from collections.abc import Callable, Coroutine, Sequence
 from contextlib import suppress
 from contextvars import Context
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from msgspec import DecodeError, json
+from msgspec.structs import replace
 
 from stoic.kernel import events as ev
 from stoic.kernel.errors import StoicError

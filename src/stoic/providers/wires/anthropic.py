@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
+
+from msgspec import Struct, field
 
 from stoic.kernel.events import ANSWER
 from stoic.kernel.exchange import Reply, Request
@@ -164,8 +165,7 @@ def may_force(wire: Wire, request: Request, settings: Json, level: str | None) -
     return wire.family.thinking == "adaptive" and "thinking" not in settings and not is_typed
 
 
-@dataclass
-class _Block:
+class _Block(Struct):
     start: Json
     pieces: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     """Its deltas have added these to each of its fields."""

@@ -3,9 +3,10 @@
 import json
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
+
+from msgspec import Struct, field
 
 from stoic.kernel.arguments import read_objects
 from stoic.kernel.exchange import Reply, Request
@@ -26,8 +27,7 @@ _PLAIN_CALL_FIELDS = {"index", "id", "type", "function"}
 _TICKS_IN_A_DOLLAR = 10**10
 
 
-@dataclass(slots=True)
-class _PartialCall:
+class _PartialCall(Struct):
     index: int | None
     id: str
     name: str = ""

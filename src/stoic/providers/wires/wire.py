@@ -3,12 +3,11 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from hashlib import sha256
 from itertools import groupby
 from typing import Any, ClassVar
 
-from msgspec import Raw, json
+from msgspec import Raw, Struct, field, json
 from msgspec.structs import replace
 
 from stoic._util.wording import unknown
@@ -42,8 +41,7 @@ _FILLERS = {
 _WITHHELD = "[An image is left out here, because this model's server refused it.]"
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(Struct, frozen=True):
     """A request is written for this model, with all that is known of what it takes."""
 
     model: str
@@ -55,8 +53,7 @@ class Target:
     """A thinking level that the server has refused maps to the one that takes its place."""
 
 
-@dataclass(frozen=True)
-class Omissions:
+class Omissions(Struct, frozen=True):
     """A server has refused these parts of one conversation, so they are no longer sent."""
 
     signed_from: int = 0
