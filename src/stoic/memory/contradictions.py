@@ -21,6 +21,13 @@ _ONLY_ONE = re.compile(
     r"(?:my|(?:the )?(?:user|sender) s) "
     r"((?:\w+ ){0,2}?(?:name|age|birthday|address|email|number|timezone|time zone|favou?rite \w+)) is \w"
 )
+# These tell how it is, not what it is, as in "my name is spelled wrong".
+_ONLY_DESCRIBES = re.compile(
+    r"(not|no|never|still|too|so|very|also|being|wrong|incorrect|missing|broken|down|different|private"
+    r"|(mis)?spel\w+|out|hard|a secret|none)\b"
+)
+_FORMS = {"email": "@", "email address": "@", "number": r"\d"}
+"""A value of such a subject has this in it."""
 _TELLS_OF_A_CHANGE = re.compile(
     r"(?i)\b(now|no longer|any ?more|instead|moved|switched|changed|quit|stopped|gave up)\b"
 )
@@ -43,8 +50,10 @@ def subject_of(entry: Entry) -> str | None:
     """Return what a short statement settles, such as "name" for "My name is Ada"."""
     for text in filter(_is_short, (entry.quote, entry.text)):
         words = re.sub(r"^((actually|now|no|sorry|hi|hello) )+", "", " ".join(words_in(text)))
-        if found := _ONLY_ONE.match(words):
-            return found[1].replace("favourite", "favorite")
+        if not (found := _ONLY_ONE.match(words)) or _ONLY_DESCRIBES.match(words, found.end() - 1):
+            continue
+        if all(re.search(form, text) for kind, form in _FORMS.items() if found[1].endswith(kind)):
+            return found[1].replace("favourite", "favorite").replace("colour", "color")
     return None
 
 
