@@ -14,7 +14,7 @@ from stoic import Done, ProviderError, Signal, ToolResult
 from stoic.agent import detached
 from stoic.kernel.errors import NotPending, OutputError
 from stoic.runtime import snapshots
-from stoic.storage import StoreError, sqlite
+from stoic.storage import StoreError, leases
 from tests.simulation.clock import current_process
 from tests.simulation.witness import ROOT, SECRET
 from tests.simulation.world import WRITE_FAULTS, Process, World
@@ -55,7 +55,7 @@ def _seeded(world, seed):
         (time, "time_ns", lambda: _START * 10**9 + round((loop.now + world.skew) * 1e9)),
         (os, "urandom", rng.randbytes),
         (random, "uniform", rng.uniform),
-        (sqlite, "_is_locked", world.is_alive),
+        (leases, "is_locked", world.is_alive),
         (detached, "Context", lambda: current_process.get().context.copy()),
         (logging.getLogger("stoic"), "disabled", True),
     ]

@@ -23,15 +23,18 @@ from msgspec import Struct, field, json
 
 from stoic.kernel.errors import LeaseLost, StoreError
 from stoic.storage.files import FILE_TABLES, Files, hold_files
+from stoic.storage.leases import Leases
 from stoic.storage.snapshots import SNAPSHOT_TABLE, SQLITE_TRIGGER
 from stoic.storage.spending import OF_A_CALL, SPENDING_TABLE, add_appended, count_format_1, rows_of_append
 from stoic.storage.sql_store import (
     FIELDS,
     FORK_COLUMN,
+    LEASE_FORMAT,
     TENANT_COLUMNS,
     TRIM_SENDERS,
     WAIT_COLUMNS,
     forked,
+    in_use,
     lost,
     mark_forks,
     row_of,
@@ -93,6 +96,7 @@ MIGRATIONS: Migrations = [
     """,
         TENANT_COLUMNS,
         FORK_COLUMN,
+        LEASE_FORMAT,
         FILE_TABLES,
         TRIM_SENDERS,
         mark_forks,
@@ -172,7 +176,10 @@ def connect(path: Path | None) -> Connection:
         if not is_ready:
             db.execute("BEGIN IMMEDIATE")
             # The version is read again under the lock, since another process may have got there first.
-            migrate(db, "sqlite", MIGRATIONS, _version(db, path), path)
+            version = _version(db, path)
+            if 0 < version < len(MIGRATIONS) and (session := Leases(path, 0).any_held(db)):
+                raise in_use(path, session)
+            migrate(db, "sqlite", MIGRATIONS, version, path)
             db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
             db.execute("COMMIT")

@@ -61,6 +61,10 @@ TRIM_SENDERS = "UPDATE sessions SET sender = trim(sender) WHERE sender <> trim(s
 """So is this."""
 FORK_COLUMN = "ALTER TABLE sessions ADD COLUMN forked_from TEXT"
 """So is this, with `mark_forks`."""
+LEASE_FORMAT = """DELETE FROM leases;
+    ALTER TABLE leases ADD COLUMN format INTEGER
+        CONSTRAINT "the store has a newer format, so upgrade Stoic" CHECK (format IS NOT NULL)"""
+"""So is this. A process of format 1 that still has the store open can then start no run."""
 _OF_THE_FORMAT = Feature(name="", migrations=[])
 """This reaches the tables that every store has. With no migrations, it is never listed in `features`."""
 RECORDS = Feature(
@@ -323,6 +327,13 @@ def sqlite_tests(stored: Mapping[str, str | None]) -> list[str]:
 def busy(session: str, holder: str) -> SessionBusy:
     return SessionBusy(
         f"Session {parted(session)[1]!r} is being run by {holder}. Wait for that run to end, or interrupt it."
+    )
+
+
+def in_use(store: object, session: str) -> StoreError:
+    return StoreError(
+        f"{store} must be upgraded, but an older Stoic is running its session {session!r}. "
+        "Stop that process, or let its runs end, and try again. Nothing was changed."
     )
 
 

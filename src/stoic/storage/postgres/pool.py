@@ -21,7 +21,7 @@ from psycopg.adapt import AdaptersMap, Dumper, Loader
 from psycopg.conninfo import conninfo_to_dict
 
 from stoic.kernel.errors import StoreError, UsageError
-from stoic.storage.sql_store import forked
+from stoic.storage.sql_store import forked, in_use
 from stoic.storage.tables import Feature, Migrations, Sql, Tables, is_current, migrate
 
 T = TypeVar("T")
@@ -225,6 +225,10 @@ class Pool:
                 if not connection.execute("SELECT FROM pg_namespace WHERE nspname = 'stoic'").rowcount:
                     connection.execute("CREATE SCHEMA stoic")
                 connection.execute("CREATE TABLE stoic.format AS SELECT 0 AS version")
+            elif version < len(self._migrations):
+                connection.execute("LOCK TABLE leases")
+                for (session,) in connection.execute("SELECT session FROM leases WHERE is_live(expires)"):
+                    raise in_use(self.address, session)
             migrate(Transaction(connection), "postgresql", self._migrations, version, self.address)
             connection.execute(f"UPDATE stoic.format SET version = {len(self._migrations)}")
 

@@ -34,6 +34,7 @@ from stoic.storage.spending import OF_A_CALL, SPENDING_TABLE, add_appended, coun
 from stoic.storage.sql_store import (
     FIELDS,
     FORK_COLUMN,
+    LEASE_FORMAT,
     TENANT_COLUMNS,
     TRIM_SENDERS,
     WAIT_COLUMNS,
@@ -189,6 +190,7 @@ MIGRATIONS: Migrations = [
         {WAIT_COLUMNS};
         {TENANT_COLUMNS};
         {FORK_COLUMN};
+        {LEASE_FORMAT};
         CREATE INDEX sessions_by_tenant_status ON sessions (tenant, status, updated) WHERE tenant IS NOT NULL;
         {_append_function(_LISTING_2)}
     """,
@@ -207,7 +209,8 @@ _STATUS = """CASE WHEN status = 'unfinished' AND (SELECT is_live(expires) FROM l
     THEN 'running' ELSE status END"""
 _LIST = f"SELECT {', '.join(_STATUS if name == 'status' else name for name in FIELDS)} FROM sessions"
 # The holder is unique to one call of `acquire`, so a retry gets past the lease that it took itself.
-_ACQUIRE = """INSERT INTO leases (session, holder, expires) VALUES (%s, %s, now() + %s * INTERVAL '1 s')
+_ACQUIRE = """INSERT INTO leases (session, holder, expires, format)
+    VALUES (%s, %s, now() + %s * INTERVAL '1 s', 2)
     ON CONFLICT (session) DO UPDATE
     SET epoch = excluded.epoch, holder = excluded.holder, expires = excluded.expires
     WHERE leases.holder = excluded.holder OR NOT is_live(leases.expires) RETURNING epoch"""
