@@ -212,6 +212,25 @@ async def test_only_the_senders_words_replace_a_fact(kind, message, kept):
     assert [each.text for each in await agent.memory.entries(kinds=["fact", "note"])] == [kept]
 
 
+@pytest.mark.parametrize(
+    ("older", "newer", "is_replaced"),
+    [
+        ("My email is ann@b.org", "My email is not working", False),
+        ("My email is ann@b.org", "My email is slow today", False),
+        ("My phone number is 555 0100", "My phone number is unlisted", False),
+        ("My name is Ann", "My name is spelled wrong", False),
+        ("My email is ann@b.org", "My email is ann@c.org", True),
+        ("My favourite colour is red", "My favorite color is blue", True),
+    ],
+)
+async def test_only_another_value_replaces_a_fact(older, newer, is_replaced):
+    agent = dreamer()
+    for at, text in enumerate((older, newer), 1):
+        await agent.memory.add(text, kind="fact", sender="u", at=at)
+    await agent.dream()
+    assert (older not in await found(agent, older)) == is_replaced
+
+
 async def test_hearsay_does_not_bring_back_an_older_fact():
     agent = dreamer()
     for at, name, kind in [(1, "Ann", "fact"), (2, "Bea", "fact"), (3, "Ann", "note")]:

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from stoic.storage import SQLiteStore, StoreError
 from stoic.storage.database import Database, Job, commit, connect, deliver, query
+from stoic.storage.leases import Leases
 from stoic.storage.queues import RATES
 from stoic.storage.sql_store import OVERVIEW
-from stoic.storage.leases import Leases
 from tests.simulation.witness import current_epoch, current_session
 
 LEASE_SECONDS = 6
