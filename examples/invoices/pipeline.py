@@ -1,12 +1,13 @@
-"""Reads a folder of invoices and posts each to a ledger exactly once, however often it is killed.
+"""Reads a folder's new invoices and posts each to a ledger exactly once, however often it is killed.
 
 python pipeline.py inbox      # runs it here, and asks you for the approval and the payment
-stoic serve                   # or serves it, as stoic.toml describes
+stoic serve                   # or runs it every night, as stoic.toml describes
 
 MODEL chooses the model. The ledger is a SQLite file that stands for an accounting system.
 """
 
 import asyncio
+import json
 import os
 import sqlite3
 import sys
@@ -35,12 +36,18 @@ def ledger(query: str, *values: Any) -> list[Any]:
     """Like many real systems, it takes the same entry twice if it is sent twice."""
     with closing(sqlite3.connect("ledger.db", timeout=60)) as db, db:
         db.execute("CREATE TABLE IF NOT EXISTS entries (id INTEGER PRIMARY KEY, key, text, dollars)")
+        db.execute("CREATE TABLE IF NOT EXISTS claims (file PRIMARY KEY, key)")
         return db.execute(query, values).fetchall()
 
 
 @tool(idempotent=True)
-def read_folder(folder: str) -> list[str]:
-    return [file.read_text("utf-8") for file in sorted(Path(folder).iterdir())]
+def claim_new(ctx: ToolContext, folder: str) -> list[str]:
+    """Read the files that no other run has taken. A repeat has the same key, so it gets the same files."""
+    files = {file.name: file for file in sorted(Path(folder).iterdir())}
+    names = json.dumps(list(files))
+    ledger("INSERT OR IGNORE INTO claims SELECT value, ? FROM json_each(?)", ctx.key, names)
+    claimed = ledger("SELECT file FROM claims WHERE key = ? ORDER BY file", ctx.key)
+    return [files[name].read_text("utf-8") for (name,) in claimed]
 
 
 def find_entry(ctx: ToolContext) -> int | None:
@@ -56,7 +63,7 @@ def post(ctx: ToolContext, text: str, dollars: int) -> int:
 
 @workflow(store="invoices.db")
 async def invoices(flow: Flow, folder: str, hold_seconds: float = 24 * 3600) -> int:
-    """Post the invoices of a folder, order their payment, and wait for the bank to confirm it."""
+    """Post the new invoices of a folder, order their payment, and wait for the bank to confirm it."""
     eight_at_once = asyncio.Semaphore(8)
 
     async def enter(text: str) -> int:
@@ -65,8 +72,8 @@ async def invoices(flow: Flow, folder: str, hold_seconds: float = 24 * 3600) -> 
             await flow.step(post, f"Invoice from {invoice.supplier}", invoice.dollars)
             return invoice.dollars
 
-    amounts = await asyncio.gather(*map(enter, await flow.step(read_folder, folder)))
-    if not await flow.ask(f"Pay ${sum(amounts)} for {len(amounts)} invoices?", bool):
+    amounts = await asyncio.gather(*map(enter, await flow.step(claim_new, folder)))
+    if not amounts or not await flow.ask(f"Pay ${sum(amounts)} for {len(amounts)} invoices?", bool):
         return 0
     await flow.sleep(hold_seconds)  # Until it ends, an interrupt calls the payment off.
     await flow.step(post, "Payment ordered", -sum(amounts))

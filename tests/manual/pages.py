@@ -10,12 +10,18 @@ from stoic.testing import call
 from tests.support.needs import ROOT
 
 PAGES = {path.stem: path for path in [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]}
-FENCED = re.compile(r"^ *```(\w*)\n(.*?)^ *```", re.DOTALL | re.MULTILINE)
+FENCED = re.compile(r"^ *(`{3,})(\w*)\n(.*?)^ *\1", re.DOTALL | re.MULTILINE)
+# A guide's Python is taken from its example, which is tested beside its features.
+GUIDES = {
+    "support-desk": ["support_desk/team.py", "support_desk/app.py"],
+    "nightly-pipeline": ["invoices/pipeline.py"],
+    "coding-agent": ["coding_agent.py"],
+}
 
 
 def blocks(page, language):
     text = PAGES[page].read_text("utf-8")
-    return [dedent(code) for kind, code in FENCED.findall(text) if kind == language]
+    return [dedent(code) for _, kind, code in FENCED.findall(text) if kind == language]
 
 
 def name_of_test(page):

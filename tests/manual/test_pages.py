@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.manual.pages import PAGES, blocks, name_of_test
+from tests.manual.pages import GUIDES, PAGES, blocks, name_of_test
+from tests.support.needs import ROOT
 
-WITH_PYTHON = [page for page in PAGES if blocks(page, "python")]
+WITH_PYTHON = [page for page in PAGES if blocks(page, "python") and page not in GUIDES]
 FOR_CONTRIBUTORS = {"architecture", "CONTRIBUTING"}
 
 
@@ -30,3 +31,12 @@ def test_the_first_example_is_a_whole_script(page):
     undefined_names = [sys.executable, "-m", "ruff", "check", "--isolated", "--select", "F821", "-"]
     checked = subprocess.run(undefined_names, input=script, text=True, capture_output=True)
     assert checked.returncode == 0, checked.stdout
+
+
+@pytest.mark.parametrize("page", GUIDES)
+def test_a_guide_quotes_its_example(page):
+    def unindented(code):
+        return re.sub(r"(?m)^ +", "", code)
+
+    example = "".join((ROOT / "examples" / file).read_text("utf-8") for file in GUIDES[page])
+    assert [code for code in blocks(page, "python") if unindented(code) not in unindented(example)] == []

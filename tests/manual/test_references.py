@@ -65,6 +65,6 @@ def test_configuration_loads(text, tmp_path):
         assert load_cases(path)
         return
     if "[[agents]]" not in text:
-        text = AN_AGENT + text if re.match(r"\[agents\.|endpoints", text) else text + AN_AGENT
+        text = AN_AGENT + text if re.match(r"\[agents\.|endpoints|governance\.", text) else text + AN_AGENT
     path.write_text(text)
     assert len(load_config(path).entries) == text.count("[[agents]]")

@@ -2,10 +2,10 @@
 
 import pytest
 
+from stoic import open_store
 from stoic.governance import Governance
 from stoic.testing import ScriptedModel, call
-from tests.storage.dict_store import DictStore
-from tests.support.agents import results, scripted
+from tests.support.agents import results
 
 
 @pytest.mark.model
@@ -23,6 +23,13 @@ async def test_architecture(page):
 
 
 async def test_storage(page, capsys):
-    await scripted("Hi.", name="helper", store="agent.db").run("Hello.", session="s1")
-    await (await page(MyStore=DictStore)).test_my_store()
-    assert capsys.readouterr().out.startswith("s1 completed Hello. 1")
+    await page(1)
+    assert capsys.readouterr().out == "s1 completed Say hello. 1\n"
+    assert (await page()).deleted == []
+    async with open_store("agent.db") as store:
+        assert await store.sessions() == []
+
+
+async def test_custom_store(page, capsys):
+    await page()
+    assert capsys.readouterr().out == "It keeps every promise.\n"

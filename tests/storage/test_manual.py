@@ -7,7 +7,7 @@ from stoic.testing import ScriptedModel, call
 from tests.storage.helpers import sql
 from tests.support.needs import ROOT
 
-MANUAL = (ROOT / "docs/storage.md").read_text()
+MANUAL = (ROOT / "docs/storage-format.md").read_text()
 
 
 def test_the_manual_has_the_format_version_and_every_event():

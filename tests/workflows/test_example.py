@@ -16,6 +16,7 @@ import pytest
 
 from stoic import open_store
 from stoic.testing import call
+from tests.support.command_line import stoic
 from tests.support.model_server import ModelServer
 from tests.support.needs import ROOT
 from tests.support.postgres import Postgres
@@ -32,6 +33,12 @@ def entries(folder):
     with suppress(sqlite3.OperationalError), closing(sqlite3.connect(folder / "ledger.db", timeout=0)) as db:
         return db.execute("SELECT text, dollars FROM entries").fetchall()
     return []
+
+
+def use_model(server, monkeypatch):
+    monkeypatch.setenv("MODEL", "openai:m")
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    monkeypatch.setenv("OPENAI_API_KEY", "none")
 
 
 class Reader:
@@ -118,12 +125,7 @@ async def test_the_pipeline_posts_each_entry_once_however_often_it_is_killed(bac
         (tmp_path / "inbox" / f"{number:04}.txt").write_text(f"Supplier {number} bills you ${number + 1}.")
 
     with ModelServer(then=reader.reply, keep=False) as model:
-        for name, value in {
-            "MODEL": "openai:m",
-            "OPENAI_BASE_URL": model.url,
-            "OPENAI_API_KEY": "none",
-        }.items():
-            monkeypatch.setenv(name, value)
+        use_model(model, monkeypatch)
         with closing(Deployment(tmp_path, has_workers=bool(temporal))) as deployment:
             async with Client(f"http://127.0.0.1:{deployment.port}") as api:
                 arguments = {"folder": "inbox", "hold_seconds": HOLD_SECONDS}
@@ -155,3 +157,23 @@ def test_the_pipeline_runs_on_the_local_model(tmp_path, monkeypatch):
     assert said.endswith(f"It ended as completed, and paid ${-ordered}.\n")
     assert subprocess.check_output(command, cwd=tmp_path, input="", text=True) in said
     assert entries(tmp_path) == ledger
+
+
+def test_a_later_night_takes_only_the_invoices_that_are_new(tmp_path, monkeypatch):
+    shutil.copytree(EXAMPLE, tmp_path, dirs_exist_ok=True, ignore=shutil.ignore_patterns("inbox", "*.db*"))
+    (tmp_path / "inbox").mkdir()
+    reader = Reader()
+    reader.allowed = 2
+
+    def night(session):
+        return stoic("run", "folder=inbox", "--session", session, cwd=tmp_path).stderr
+
+    with ModelServer(then=reader.reply) as model:
+        use_model(model, monkeypatch)
+        for number in range(2):
+            (tmp_path / "inbox" / f"{number}.txt").write_text(f"Supplier {number}")
+            said = night(f"night-{number}")
+            assert f"Pay ${number + 1} for 1 invoices?" in said
+            assert f'← {{"supplier":"Supplier {number}","dollars":{number + 1}}}\n' in said
+        assert "completed" in night("night-2")
+    assert entries(tmp_path) == [("Invoice from Supplier 0", 1), ("Invoice from Supplier 1", 2)]

@@ -131,6 +131,15 @@ EXIT_CODES: dict[Status, int] = {
 assert EXIT_CODES.keys() == set(get_args(Status))
 
 
+def _readable(content: str) -> str:
+    """Give a call's result, but only the answer of a workflow's child, whose whole `Result` is logged."""
+    try:
+        child = json.decode(content, type=Result)
+    except (DecodeError, RecursionError):
+        return content
+    return child.text if child.status == "completed" else f"{child.status}: {child.error or child.text}"
+
+
 class RunPrinter(EventSink):
     """This prints a run as it goes: its text on standard output, and all else on standard error."""
 
@@ -183,7 +192,7 @@ class RunPrinter(EventSink):
             case ToolProgress(_, message):
                 self._note(f"{indent}… {shorten(message, 200)}")
             case ToolResult(_, content, is_error):
-                self._note(f"{indent}{'✗' if is_error else '←'} {shorten(content, 200)}")
+                self._note(f"{indent}{'✗' if is_error else '←'} {shorten(_readable(content), 200)}")
             case Speaker(agent, giver):
                 self._note(f"{indent}{giver} hands over to {agent}." if giver else f"{indent}{agent} speaks.")
                 self._has_said &= bool(event.origin)
@@ -348,7 +357,11 @@ class Transcript:
 
     def _result(self, call_id: str, text: str, is_error: bool) -> None:
         name = self._names.pop(call_id, call_id)
-        self._block(f"{'✗' if is_error else '←'} {name}", self._cut(text), fg="red" if is_error else "yellow")
+        self._block(
+            f"{'✗' if is_error else '←'} {name}",
+            self._cut(_readable(text)),
+            fg="red" if is_error else "yellow",
+        )
 
     def _cut(self, text: str) -> str:
         if self._full or len(text) <= _LONGEST_RESULT:
