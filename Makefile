@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: cluster demo test quick lint bench bench-all
+.PHONY: cluster demo docs test quick lint bench bench-all
 
 demo: .venv/has-local
 	$(BIN)/python examples/demo.py
@@ -37,6 +37,10 @@ lint: .venv/has-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# This fails on a broken link. To read the site: python -m http.server -d site
+docs: .venv/has-dev
+	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build
 
 bench: .venv/has-dev
 	$(BIN)/python benchmarks/loop.py $(ARGS)

@@ -1,6 +1,7 @@
 """The manual's links, commands and configuration files are real."""
 
 import re
+import runpy
 import shlex
 
 import pytest
@@ -10,6 +11,8 @@ from stoic.cli.app import app
 from stoic.config.schema import load_config
 from stoic.harness.cases import load_cases
 from tests.manual.pages import FENCED, PAGES, blocks
+from tests.promises.test_public_api import PACKAGES
+from tests.support.needs import ROOT
 
 STOIC = typer.main.get_command(app)
 AN_AGENT = '[[agents]]\nname = "given"\nmodel = "local"\n'
@@ -47,6 +50,11 @@ def test_commands_and_flags_exist(page):
             command = command.commands[words.pop(0)]
         flags = {flag for each in command.params for flag in (*each.opts, *each.secondary_opts)}
         assert {word for word in words if word.startswith("--")} <= {*flags, "--help"}, line
+
+
+def test_the_reference_has_every_public_package():
+    site = runpy.run_path(str(ROOT / "docs/site.py"))
+    assert set(site["PACKAGES"]) == {f"stoic{each}" for each in PACKAGES}
 
 
 def test_every_command_is_described():
