@@ -45,25 +45,15 @@ docs: .venv/has-dev
 bench: .venv/has-dev
 	$(BIN)/python benchmarks/loop.py $(ARGS)
 
-bench-all: bench
-	$(BIN)/python benchmarks/service.py
-	$(BIN)/python benchmarks/sandbox.py
-	$(BIN)/python benchmarks/long_run.py
-	$(BIN)/python benchmarks/long_session.py
-	$(BIN)/python benchmarks/workflows.py
-	$(BIN)/python benchmarks/gate.py
-	$(BIN)/python benchmarks/isolation.py
-	$(BIN)/python benchmarks/after.py
-	$(BIN)/python benchmarks/backtest.py
-	$(BIN)/python benchmarks/signin.py
-	$(BIN)/python -m benchmarks.partial
-	$(BIN)/python benchmarks/tenants.py
-	$(BIN)/python benchmarks/session_search.py
-	$(BIN)/python benchmarks/dashboard.py
-	$(BIN)/python benchmarks/takeover.py
-	$(BIN)/python benchmarks/sizing.py
-	$(BIN)/python benchmarks/search.py
-	$(BIN)/python benchmarks/knowledge.py
+BENCHMARKS = loop service sandbox long_run long_session workflows gate isolation after backtest signin partial \
+	tenants session_search dashboard takeover sizing search knowledge
+
+# One that misses a bound does not keep the others from running.
+bench-all: .venv/has-dev
+	@failed=; for each in $(BENCHMARKS); do \
+	  PYTHONPATH=. $(BIN)/python benchmarks/$$each.py || failed="$$failed $$each"; \
+	done; \
+	[ -z "$$failed" ] || { echo "Failed:$$failed"; exit 1; }
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Stoic needs Python 3.11 or newer: make PYTHON=python3.11")'

@@ -36,6 +36,8 @@ CLOSEST = "agno"
 CHART = ROOT / "docs" / "benchmarks.svg"
 
 Samples = dict[tuple[str, Job], list[Sample]]
+Figures = dict[str, float]
+"""One row's figure for each runtime."""
 
 
 @dataclass(frozen=True)
@@ -68,15 +70,14 @@ class Row:
     title: str
     job: Job
     value: Callable[[Sample, Job], float]
-    must: Lead | Under | None = None
-    aim: Lead | Under | None = None
+    bound: Lead | Under | None = None
     most_floors: float | None = None
     """The highest ratio of Stoic to the floor that passes."""
 
     @property
     def has_peers(self) -> bool:
         """They would take many minutes over the rows of growth."""
-        return self.must is not None or not self.job.has_cache
+        return self.bound is not None
 
 
 def ms_a_turn(sample: Sample, job: Job) -> float:
@@ -106,14 +107,14 @@ def disk(sample: Sample, job: Job) -> float:
 CROWD, BIG_CROWD = Job(6, sessions=500, pause=0.2), Job(6, sessions=5000, pause=0.2)
 STREAM = Job(1, deltas=5000, has_store=False)
 ROWS = [
-    Row("turns-200", "CPU ms a turn, 200 turns", Job(200), ms_a_turn, Lead(8), Lead(12), most_floors=3),
-    Row("turns-20", "CPU ms a turn, 20 turns", Job(20), ms_a_turn, Lead(3), Lead(5), most_floors=3),
-    Row("sessions-500", "500 sessions at once, seconds", CROWD, wall, Lead(6), Lead(15)),
+    Row("turns-200", "CPU ms a turn, 200 turns", Job(200), ms_a_turn, Lead(10), most_floors=3),
+    Row("turns-20", "CPU ms a turn, 20 turns", Job(20), ms_a_turn, Lead(4.5), most_floors=3),
+    Row("sessions-500", "500 sessions at once, seconds", CROWD, wall, Lead(6)),
     Row("sessions-500", "500 sessions at once, peak MB", CROWD, memory, Under(100)),
-    Row("cold", "Cold start to the end of a one-tool run, seconds", ONE_TOOL, cold, Lead(3), Lead(4)),
-    Row("cold", "Cold start with an empty cache folder, seconds", Job(2, has_cache=False), cold),
-    Row("deltas", "CPU µs a streamed delta, no store", STREAM, us_a_delta, Lead(3), Lead(5)),
-    Row("disk", "Disk kB after 200 turns", Job(200), disk, Under(250), Under(111)),
+    Row("cold", "Cold start to the end of a one-tool run, seconds", ONE_TOOL, cold, Lead(4)),
+    Row("cold", "Cold start with an empty cache folder, seconds", Job(2, has_cache=False), cold, Lead(3.5)),
+    Row("deltas", "CPU µs a streamed delta, no store", STREAM, us_a_delta, Lead(3)),
+    Row("disk", "Disk kB after 200 turns", Job(200), disk, Lead(1)),
     Row("turns-2000", "CPU ms a turn, 2,000 turns", Job(2000), ms_a_turn),
     Row("turns-2000", "Disk kB after 2,000 turns", Job(2000), disk),
     Row("sessions-5000", "5,000 sessions at once, seconds", BIG_CROWD, wall),
@@ -171,43 +172,53 @@ async def collect(steps: list[tuple[str, Job]], home: Path) -> Samples:
     return dict(samples)
 
 
-def medians(row: Row, samples: Samples) -> dict[str, float]:
+def medians(row: Row, samples: Samples) -> Figures:
     taken = {runtime: samples[runtime, row.job] for runtime in RUNTIMES if (runtime, row.job) in samples}
     return {runtime: median(row.value(each, row.job) for each in taken[runtime]) for runtime in taken}
 
 
-def judge(row: Row, values: dict[str, float]) -> tuple[list[str], list[str]]:
-    """The last cells of the row, and its failures."""
-    if (stoic := values.get("stoic")) is None:
-        return [""] * 4, []
-    best = min((values[peer] for peer in PEERS if peer in values), default=None)
-    floors = stoic / values["floor"] if "floor" in values else None
-    cells, failures = [f"{floors:.2f}×" if floors else "", f"{best / stoic:.2f}×" if best else ""], []
-    for bound in (row.must, row.aim):
-        holds = bound and bound.holds(stoic, best)
-        cells.append("" if holds is None else f"{bound}: {'met' if holds else 'missed'}")
-    if row.must and row.must.holds(stoic, best) is False:
-        failures.append(f"{row.title}: the Must of {row.must} is missed.")
-    if floors and row.most_floors and floors > row.most_floors:
-        failures.append(f"{row.title}: {floors:.2f} times the floor, above {row.most_floors}.")
-    return cells, failures
+def middle(runs: list[Figures]) -> Figures:
+    return {runtime: median(run[runtime] for run in runs) for runtime in runs[0]}
+
+
+def best_peer(run: Figures) -> float | None:
+    return min((run[peer] for peer in PEERS if peer in run), default=None)
+
+
+def spread(ratios: list[float]) -> str:
+    ends = dict.fromkeys(f"{end(ratios):.2f}" for end in (min, max) if ratios)
+    return f"{' to '.join(ends)}×" if ends else ""
+
+
+def judge(row: Row, runs: list[Figures]) -> tuple[list[str], list[str]]:
+    """The last cells of the row, and its failures. A bound must hold in every run."""
+    runs = [run for run in runs if "stoic" in run]
+    floors = [run["stoic"] / run["floor"] for run in runs if "floor" in run]
+    leads = [best / run["stoic"] for run in runs if (best := best_peer(run))]
+    failures = []
+    if row.bound and any(row.bound.holds(run["stoic"], best_peer(run)) is False for run in runs):
+        failures.append(f"{row.title}: the bound of {row.bound} is missed.")
+    if floors and row.most_floors and max(floors) > row.most_floors:
+        failures.append(f"{row.title}: {max(floors):.2f} times the floor, above {row.most_floors}.")
+    return [spread(floors), spread(leads)], failures
 
 
 def label(runtime: str) -> str:
     return runtime.replace("_", "-")
 
 
-def print_table(runtimes: list[str], results: dict[Row, dict[str, float]]) -> list[str]:
+def print_table(runtimes: list[str], results: dict[Row, list[Figures]]) -> list[str]:
     """Give the failures."""
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     print(f"{machine}, Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}")
     print(", ".join(PEERS[runtime][0] for runtime in runtimes if runtime in PEERS), end="\n\n")
-    heads = ["", *map(label, runtimes), "stoic / floor", "best peer / stoic", "Must", "Aim"]
+    heads = ["", *map(label, runtimes), "stoic / floor", "best peer / stoic"]
     lines, failures = [heads, ["---"] * len(heads)], []
-    for row, values in results.items():
-        verdicts, missed = judge(row, values)
+    for row, runs in results.items():
+        values = middle(runs)
+        ratios, missed = judge(row, runs)
         lines.append([row.title, *(figure(values[each]) if each in values else "" for each in runtimes)])
-        lines[-1] += verdicts
+        lines[-1] += ratios
         failures += missed
     print("\n".join(f"| {' | '.join(cells)} |" for cells in lines))
     return failures
@@ -227,25 +238,26 @@ def main() -> None:
     parser.add_argument("--runtimes", nargs="+", choices=RUNTIMES, default=RUNTIMES)
     parser.add_argument("--rows", nargs="+", choices=names, default=names)
     parser.add_argument("--repeats", type=int, default=3, help="samples a median; the slowest jobs have one")
+    parser.add_argument("--runs", type=int, default=1, help="whole runs, for the range of each ratio")
     parser.add_argument(
         "--chart", type=Path, help="where to draw it; a whole run's goes to docs/benchmarks.svg"
     )
     options = parser.parse_args()
-    if options.repeats < 1:
-        parser.error("--repeats must be at least 1")
+    if min(options.repeats, options.runs) < 1:
+        parser.error("--repeats and --runs must be at least 1")
     runtimes = [runtime for runtime in RUNTIMES if runtime in options.runtimes]
     rows = [row for row in ROWS if row.name in options.rows]
     if not (steps := plan(runtimes, rows, options.repeats)):
         parser.error("those rows are only for stoic and floor")
     allow_many_sockets()
     with tempfile.TemporaryDirectory() as home:
-        samples = asyncio.run(collect(steps, Path(home)))
-    results = {row: medians(row, samples) for row in rows}
+        runs = [asyncio.run(collect(steps, Path(home))) for _ in range(options.runs)]
+    results = {row: [medians(row, samples) for samples in runs] for row in rows}
     failures = print_table(runtimes, results)
     chart = options.chart or (CHART if (runtimes, rows) == (RUNTIMES, ROWS) else None)
     panels = {
-        row.title: {label(runtime): value for runtime, value in values.items()}
-        for row, values in results.items()
+        row.title: {label(runtime): value for runtime, value in middle(figures).items()}
+        for row, figures in results.items()
         if row.has_peers
     }
     if chart and panels:

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from benchmarks.loop import ROWS, judge
 from benchmarks.sampling import ONE_TOOL, measure
 from benchmarks.scripted import serve
 from tests.support.needs import ROOT
@@ -20,6 +21,15 @@ def test_stoic_and_the_floor_finish_a_row_and_are_charted(tmp_path):
     assert "streamed delta" in title
     assert {title, "stoic", stoic, "floor", floor} <= set(
         ElementTree.parse(tmp_path / "chart.svg").getroot().itertext()
+    )
+
+
+def test_a_ratio_is_a_range_and_its_bound_must_hold_in_each_run():
+    runs = [{"stoic": 1, "floor": 0.5, "agno": 12, "langgraph": 20}, {"stoic": 2, "floor": 1, "agno": 12}]
+    assert judge(ROWS[0], runs[:1]) == (["2.00×", "12.00×"], [])
+    assert judge(ROWS[0], runs) == (
+        ["2.00×", "6.00 to 12.00×"],
+        ["CPU ms a turn, 200 turns: the bound of 10× is missed."],
     )
 
 
