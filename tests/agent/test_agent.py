@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from stoic import Agent, Image, Limits, UsageError
+from stoic import Agent, Image, Limits, Message, UsageError
 from stoic.providers import OpenAI
 from stoic.testing import call
 from tests.support.agents import add, scripted
@@ -103,6 +103,12 @@ for _ in range(2):
         ({"goal": 7}, "Expected text"),
         ({"session": ""}, "session id"),
         ({"history": [{"content": "x"}]}, r"history\[0\].*role"),
+        (
+            {"history": [{"role": "assistant", "content": "x", "thinking": {"a": 1}}]},
+            r"history\[0\].*thinking",
+        ),
+        ({"history": [Message("system", "x")]}, r"history\[0\].*role"),
+        ({"history": [{"role": "user", "tool_calls": [{"function": {"name": "a"}}]}]}, "only an assistant"),
         ({"limits": {"turns": 2}}, "takes a Limits"),
         ({"settings": {"x": object()}}, "JSON values"),
     ],

@@ -36,14 +36,24 @@ def import_history(items: Iterable[object], new_id: Callable[[], str]) -> tuple[
             if isinstance(item, Mapping) and item.get("role") in ("system", "developer"):
                 system.append(text_of(_content(item["content"])))
             else:
-                messages.append(item if isinstance(item, Message) else _from_dict(item))
-        except (KeyError, TypeError, ValueError, AttributeError) as error:
+                messages.append(_checked(item if isinstance(item, Message) else _from_dict(item)))
+        except (KeyError, TypeError, ValueError, AttributeError, RecursionError) as error:
             cause = f"it lacks {error}" if isinstance(error, KeyError) else error
             raise UsageError(f"history[{index}] is not a message that Stoic can read: {cause}") from error
     paired = list(_paired(deque(messages), new_id))
     if paired and paired[0].role != "user":
         paired.insert(0, Message("user", _LEFT_OUT))
     return "\n\n".join(system), tuple(paired)
+
+
+def _checked(message: Message) -> Message:
+    """Tidy a message, or raise `ValueError`. One that the log could not give back would ruin its session."""
+    if message.calls and message.role != "assistant":
+        raise ValueError("only an assistant's message can have calls")
+    call_id = message.call_id if message.role == "tool" else ""
+    message = replace(message, content=as_content(message.content), call_id=call_id)
+    msgspec.json.decode(msgspec.json.encode(message), type=Message)
+    return message
 
 
 def _paired(messages: deque[Message], new_id: Callable[[], str]) -> Iterator[Message]:
@@ -55,7 +65,7 @@ def _paired(messages: deque[Message], new_id: Callable[[], str]) -> Iterator[Mes
         elif message.calls:
             yield from _turn(message, messages, new_id)
         elif not is_blank(message.content):
-            yield replace(message, content=as_content(message.content))
+            yield message
 
 
 def _turn(reply: Message, rest: deque[Message], new_id: Callable[[], str]) -> Iterator[Message]:
@@ -66,11 +76,11 @@ def _turn(reply: Message, rest: deque[Message], new_id: Callable[[], str]) -> It
         places[rest[0].call_id].append(place := len(results))
         results[place] = rest.popleft()
     calls = tuple(replace(call, id=new_id()) for call in reply.calls)
-    yield replace(reply, content="" if is_blank(reply.content) else as_content(reply.content), calls=calls)
+    yield replace(reply, content="" if is_blank(reply.content) else reply.content, calls=calls)
     for old, call in zip(reply.calls, calls, strict=True):
         if places[old.id]:
             result = results.pop(places[old.id].popleft())
-            yield result_message(call.id, as_content(result.content), result.is_error)
+            yield result_message(call.id, result.content, result.is_error)
         else:
             yield result_message(call.id, f"This call has no recorded result. {UNKNOWN_OUTCOME}", True)
     rest.extendleft(reversed(results.values()))
