@@ -171,3 +171,13 @@ async def test_the_local_model_gets_through_a_compaction():
     result = await agent.run("Say hello.", session="s", history=history, limits=Limits(context=1200))
     assert [each.method for each in (await context_use(agent.store, "s")).compactions] == ["summary"]
     assert result.text
+
+
+@pytest.mark.parametrize("has_own_model", [False, True])
+async def test_a_closing_summary_has_only_the_settings_that_suit_it(has_own_model):
+    own = ScriptedModel("A summary.") if has_own_model else None
+    settings = {"temperature": 0, "parallel_tool_calls": False, "response_format": {"type": "json_object"}}
+    agent = scripted("{}", "A summary.", settings=settings, compaction_model=own)
+    await agent.conversation("ann").complete("Hi")
+    await agent.conversation("ann").close()
+    assert (own or agent.model).requests[-1].settings == ({} if own else {"temperature": 0})

@@ -183,6 +183,16 @@ async def test_a_summary_passes_before_model_too():
     assert "Ann" not in repr([each.messages for each in agent.model.requests])
 
 
+async def test_a_hook_cannot_give_a_closing_summary_a_hosted_tool():
+    def search(request):
+        return request.replace(settings={"web_search_options": {"search_context_size": "low"}})
+
+    agent = scripted("Hello.", "A summary.", hooks=[Hooks(before_model=search)])
+    await agent.conversation("ann").complete("Hi")
+    await agent.conversation("ann").close()
+    assert [bool(each.settings) for each in agent.model.requests] == [True, False]
+
+
 async def job(flow):
     pass
 

@@ -19,7 +19,6 @@ from stoic.kernel.errors import ProviderError, SessionBusy, StoicError, StoreErr
 from stoic.kernel.exchange import Request
 from stoic.kernel.inbox import Interrupt
 from stoic.kernel.messages import Message
-from stoic.kernel.raw_tools import without_hosted
 from stoic.memory.conversations import Conversations, is_busy
 from stoic.memory.entries import DreamResult, DreamStore, Entry, Scope, checked_time
 from stoic.memory.journal import Journal
@@ -31,6 +30,7 @@ from stoic.runtime.quotas import Unpriced
 from stoic.runtime.run import whose
 from stoic.runtime.session import when_free
 from stoic.runtime.tenants import on_store
+from stoic.runtime.window import summary_settings
 from stoic.storage import ScopedStore, SessionInfo, Store
 from stoic.storage.schedules import Schedules
 from stoic.storage.scoped import sender_of, tenant_store, without_others
@@ -80,25 +80,25 @@ async def _keep_summary(agent: AgentLike, writer: Writer) -> None:
 
 
 async def _summary(agent: AgentLike, writer: Writer) -> str:
-    state, meter = writer.state, Meter(writer)
+    state, meter, own = writer.state, Meter(writer), internals(agent)
     spoken = [each for each in state.history.messages if each.role != "tool"]
     lines = "\n".join(shorten(as_line(each), 1000) for each in spoken)[-_LONGEST_TRANSCRIPT:]
     request = Request(
         messages=[Message("user", f"{state.summary[:3000]}\n{lines}\n\n{_SUMMARISE}".strip())],
-        settings=without_hosted(internals(agent).settings),
+        settings={} if own.compaction_model else summary_settings(own.settings),
     )
     text = ""
     with suppress(ProviderError, OverBudget, Unpriced):
         ctx = ToolContext(deps=None, **whose(writer.info))
         try:
-            if internals(agent).model_hooks.before:
-                deps = await RunDeps().make(agent.name, internals(agent).deps_factory, writer.info)
+            if own.model_hooks.before:
+                deps = await RunDeps().make(agent.name, own.deps_factory, writer.info)
                 ctx = dataclasses.replace(ctx, deps=deps)
-            request = await internals(agent).model_hooks.on_summary(request, ctx)
+            request = await own.model_hooks.on_summary(request, ctx)
         except StoicError as error:
             _logger.warning("Session %s gets no summary from a model. %s", ctx.session, error)
         else:
-            text = (await meter.call(internals(agent).compaction_model or agent.model, request)).text
+            text = (await meter.call(own.compaction_model or agent.model, request)).text
     await writer.flush()
     await writer.update_listing(replace(writer.info, usage=writer.info.usage + meter.budget.usage))
     if text.strip():

@@ -24,6 +24,7 @@ from stoic.kernel.amendments import event_for, malformation
 from stoic.kernel.errors import Blocked, PartFailed, UsageError
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.messages import encodable
+from stoic.kernel.raw_tools import without_hosted
 from stoic.kernel.usage import Usage
 from stoic.runtime.log import Writer
 from stoic.runtime.redaction import withheld
@@ -83,12 +84,14 @@ class ModelHooks:
     async def on_summary(self, own: Request, ctx: ToolContext) -> Request:
         """Give a request for a summary as the hooks leave it, or raise `StoicError` if it may not be sent.
 
-        It quotes the history, so what a hook keeps from the model must be kept out of it too.
+        It quotes the history, so what a hook keeps from the model must be kept out of it too. The gate does
+        not see it, so it loses any hosted tools.
         """
-        if not self.before:
-            return own
         if isinstance(request := await self.on_request(own, ctx), Reply):
             raise Blocked("A hook answered in the model's place.")
+        request = replace(request, settings=without_hosted(request.settings))
+        if not self.before:
+            return request
         return replace(request, system=redact_all(request.system), messages=redact_all(request.messages))
 
     async def on_reply(self, request: Request, own: Reply, ctx: ToolContext) -> Reply:

@@ -14,7 +14,6 @@ from stoic.kernel.exchange import Request, has_slow_window, window_of
 from stoic.kernel.history import head_and_tail, size_of
 from stoic.kernel.limits import UNKNOWN_WINDOW
 from stoic.kernel.messages import encodable
-from stoic.kernel.raw_tools import without_hosted
 from stoic.kernel.state import State
 from stoic.kernel.stream import Emit, Error
 from stoic.kernel.usage import Usage
@@ -139,8 +138,7 @@ class ContextWindow:
     async def _summary(self, cut: Cut) -> tuple[str, Usage | None]:
         """Ask a model to summarise the messages that are cut. The text is empty if that fails."""
         chosen, state = self._config.compaction_model, self._state
-        given = {} if chosen else self._config.settings_for(state.run)
-        settings = {name: value for name, value in given.items() if name not in _NOT_FOR_A_SUMMARY}
+        settings = {} if chosen else summary_settings(self._config.settings_for(state.run))
         try:
             budget = (await window_of(chosen)) * 7 // 8 if chosen else self.budget
             system, message = summary_prompt(state, cut, state.gauge.size(min(budget, self.budget) * 0.6))
@@ -149,7 +147,6 @@ class ContextWindow:
             window = None if chosen else state.run.limits.context
             request = Request(system=system, messages=[message], settings=settings, window=window)
             request = await self._config.model_hooks.on_summary(request, self._context())
-            request = request.replace(settings=without_hosted(request.settings))
             reply = await self._meter.call(chosen or self._config.provider, request, is_held=True)
         except OverBudget:
             raise
@@ -159,6 +156,11 @@ class ContextWindow:
             return "", None
         text = "" if reply.stop == "refusal" else encodable(reply.text.strip())
         return text.encode()[: cut.summary_size].decode(errors="ignore"), reply.usage
+
+
+def summary_settings(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Give those of an agent's settings that also suit a request to its model for a summary."""
+    return {name: value for name, value in settings.items() if name not in _NOT_FOR_A_SUMMARY}
 
 
 def _output_limit(settings: Mapping[str, Any]) -> int:
