@@ -183,6 +183,12 @@ async def test_a_schema_for_the_answer_is_logged_and_checked():
     assert (await agent.wake("s")).output == {"next": {"size": 2}}
 
 
+async def test_a_constant_in_that_schema_is_not_taken_for_a_reference():
+    link = {"$ref": "#"}
+    agent = Agent(ScriptedModel(call("return_result", result=link)), store=":memory:")
+    assert (await agent.run("Go.", output_schema={"const": link})).output == link
+
+
 async def test_on_suspend_does_not_answer_in_the_clients_place():
     agent = Agent(ScriptedModel(call("show_map", city="Oslo")), on_suspend=lambda _: True, store=":memory:")
     assert (await agent.run("Where?", client_tools=[SHOW])).pending[0].for_client

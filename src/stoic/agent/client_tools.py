@@ -15,13 +15,13 @@ from stoic.agent.internals import AgentLike, internals
 from stoic.agent.transfers import PREFIX, team_of
 from stoic.governance.guardrails import Guardrails
 from stoic.kernel import events as ev
+from stoic.kernel.background import CONTROLS
 from stoic.kernel.errors import Blocked, UsageError
 from stoic.kernel.exchange import Request
 from stoic.kernel.history import READER
 from stoic.kernel.messages import ToolSpec
 from stoic.kernel.state import State
 from stoic.runtime.approvals import settle
-from stoic.runtime.background import CONTROLS
 from stoic.runtime.log import read_state
 from stoic.runtime.model_hooks import Hook
 from stoic.runtime.run import Goal, Plugin, RunContext
@@ -34,6 +34,8 @@ from stoic.tools.toolset import SessionToolset
 
 _RESERVED = (ev.ANSWER, ev.QUESTION, READER, *CONTROLS)
 _TRIES = 3
+_HOLD_VALUES = ("const", "enum", "default", "examples")
+_HOLD_SCHEMAS_BY_NAME = ("properties", "patternProperties", "dependentSchemas", "$defs", "definitions")
 
 
 async def checked_tools(first: AgentLike, given: Any, guardrails: Guardrails) -> tuple[ToolSpec, ...]:
@@ -158,7 +160,12 @@ def _rebased(node: Any) -> Any:
         return [_rebased(each) for each in node]
     if not isinstance(node, dict):
         return node
-    copied = {key: _rebased(each) for key, each in node.items()}
+    copied = dict(node)
+    for key in node.keys() - _HOLD_VALUES:
+        if key in _HOLD_SCHEMAS_BY_NAME and isinstance(node[key], dict):
+            copied[key] = {name: _rebased(each) for name, each in node[key].items()}
+        else:
+            copied[key] = _rebased(node[key])
     if isinstance(ref := node.get("$ref"), str) and not ref.startswith(("#/$defs/", "#/definitions/")):
         copied["$ref"] = f"#/properties/result{ref[1:]}"
     return copied

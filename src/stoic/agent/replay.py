@@ -12,6 +12,7 @@ from stoic.agent.builder import RunBuilder
 from stoic.agent.handoffs import handed_history, member, tools_within_reach
 from stoic.agent.internals import AgentLike
 from stoic.kernel import events as ev
+from stoic.kernel.background import CONTROLS
 from stoic.kernel.calls import CallState
 from stoic.kernel.context import as_line, build_request
 from stoic.kernel.errors import Blocked, StoicError, UsageError
@@ -22,7 +23,6 @@ from stoic.kernel.state import State
 from stoic.kernel.stream import ToolCall
 from stoic.memory.dream_rows import is_dream
 from stoic.runtime.admission import as_meant, subject_of
-from stoic.runtime.background import CONTROLS
 from stoic.runtime.config import RunConfig
 from stoic.runtime.files import SessionFiles
 from stoic.runtime.log import read_events

@@ -16,18 +16,15 @@ from stoic.governance import Governance
 from stoic.governance.governance import Policy
 from stoic.governance.rules import RuleKind, Ruling, Subject
 from stoic.kernel import events as ev
-from stoic.kernel.history import READER
 from stoic.kernel.messages import ToolSpec
 from stoic.kernel.stream import ToolCall
 from stoic.runtime.admission import subject_of
-from stoic.runtime.background import CONTROLS
 from stoic.runtime.gate import Gate
+from stoic.runtime.lookback import HOUSEKEEPING
 from stoic.tools import Tool, ToolError
 from stoic.tools.repairs import Forms, repair
 from stoic.tools.tool import invoker_of
 
-# Stoic makes these for the runs that need them.
-_HARMLESS = (ev.ANSWER, READER, "skill", *CONTROLS)
 _TYPES = {str: "string", bool: "boolean", int: "number", float: "number"}
 
 _NO_AGENT = "today's code has no agent {!r}, so its rules are unknown"
@@ -231,7 +228,7 @@ def _from_the_log(case: Case, arguments: dict[str, Any]) -> Subject:
         if case.has_child or name in party.delegates:
             return Subject(call, arguments, {}, (), is_harmless=True)
     subject = Subject(call, *_read_by(spec, arguments))
-    subject.is_harmless = bool(spec) and (name in _HARMLESS or name.endswith("search_tools"))
+    subject.is_harmless = bool(spec) and (name in HOUSEKEEPING or name.endswith("search_tools"))
     if name == "skill_file":
         subject.needs = (("fs", "read"),)
     elif case.has_child:

@@ -17,6 +17,9 @@ from stoic.kernel import events as ev
 from stoic.kernel.calls import CallState, Phase
 from stoic.kernel.messages import File, Message, as_content, parts_of
 
+CONTROLS = LIST, WAIT, CANCEL = "list_background_calls", "wait_for_background_calls", "cancel_background_call"
+"""A model that has a background tool is offered these too."""
+
 _WAITS_FOR = {
     "approval": "a person's approval",
     "question": "a person's answer",

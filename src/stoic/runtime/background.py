@@ -12,7 +12,7 @@ from functools import cache, cached_property, partial
 from typing import Any
 
 from stoic.kernel import events as ev
-from stoic.kernel.background import overview
+from stoic.kernel.background import CANCEL, LIST, WAIT, overview
 from stoic.kernel.calls import CallState, Phase
 from stoic.kernel.decide import Perform, Reconcile, next_in_background
 from stoic.kernel.stream import ToolCall
@@ -22,9 +22,6 @@ from stoic.runtime.stopping import end_sub_agents, with_childs_outcome
 from stoic.tools import Tool, ToolContext, ToolError
 from stoic.tools.tool import invoker_of, with_run
 from stoic.tools.toolset import tools_by_name
-
-CONTROLS = LIST, WAIT, CANCEL = "list_background_calls", "wait_for_background_calls", "cancel_background_call"
-"""A model that has a background tool is offered these too."""
 
 
 class BackgroundCalls:

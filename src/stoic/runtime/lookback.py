@@ -20,6 +20,7 @@ from stoic.governance.foreign import Announcements, foreign_subject
 from stoic.governance.matching import PATH_PARAMETERS
 from stoic.governance.rules import Earlier, Subject
 from stoic.kernel import events as ev
+from stoic.kernel.background import CONTROLS
 from stoic.kernel.causes import PastCall, Trace
 from stoic.kernel.history import READER
 from stoic.kernel.hosted import HostedCall
@@ -34,7 +35,9 @@ from stoic.storage import Store
 from stoic.tools import Tool, ToolError
 from stoic.tools.tool import invoker_of
 
-_HARMLESS = (ev.ANSWER, READER, "skill", "plan")
+HOUSEKEEPING = (ev.ANSWER, READER, "skill", *CONTROLS)
+"""Stoic makes these harmless tools for the runs that need them, so no list of an agent's tools has them."""
+_HARMLESS = (*HOUSEKEEPING, "plan")
 
 
 class Made(Struct, frozen=True):

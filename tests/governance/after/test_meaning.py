@@ -50,6 +50,15 @@ async def test_it_holds_only_afterwards_and_only_in_that_session_and_names_the_c
     assert await replay(agent, "s") == 4
 
 
+async def test_a_look_at_background_calls_is_no_cause_in_a_replay_either(desk):
+    slow = tool(lambda: "Done.", name="slow", background=True, needs="jobs:start")
+    script = call("list_background_calls"), SEND, "Sent."
+    agent = desk.agent(Governance(deny=["send_email after *:call"]), *script, tools=[slow, desk.send_email])
+    await agent.run("Go", session="s")
+    assert desk.sent
+    assert await replay(agent, "s") == 3
+
+
 async def test_a_replay_notices_a_new_rule(desk):
     await desk.agent(None, SEND, FETCH, SEND, "Done.").run("Go", session="s")
     with pytest.raises(AssertionError, match=r"(?s)Request 4 .*because of the call of fetch"):

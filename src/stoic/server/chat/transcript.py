@@ -9,13 +9,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from stoic.kernel import events as ev
+from stoic.kernel.background import CONTROLS
 from stoic.kernel.history import READER
 from stoic.kernel.hosted import finished
 from stoic.kernel.inbox import Decision, Pending
 from stoic.kernel.messages import Message, text_of
 from stoic.kernel.state import State
 from stoic.kernel.stream import Discard, PartialOutput, StreamEvent, TextDelta, ThinkingDelta, ToolCallDelta
-from stoic.runtime.background import CONTROLS
 from stoic.runtime.partial import adds_up
 from stoic.server.chat.items import (
     Arguments,
