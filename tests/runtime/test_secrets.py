@@ -10,11 +10,12 @@ from stoic.testing import call
 from tests.support.agents import add, results, scripted
 
 PLAIN, QUOTED, NUMBER = "swordfish-0123456789", 'swordfish"and\\more\n', "4111111111111111"
+FRENCH = "l'été-du-swordfish"
 
 
 @pytest.fixture(autouse=True)
 def known():
-    for secret in (PLAIN, QUOTED, NUMBER, f"{PLAIN}-swordfish"):
+    for secret in (PLAIN, QUOTED, NUMBER, FRENCH, f"{FRENCH}\\", f"{PLAIN}-swordfish"):
         protect(secret)
 
 
@@ -34,6 +35,8 @@ async def everything(agent, session):
         (json.dumps([QUOTED]), '["[redacted]"]'),
         (f"{PLAIN}-swordfish", "[redacted]"),
         (KeyError(QUOTED), "KeyError: '[redacted]'"),
+        (KeyError(f'"{FRENCH}"'), "KeyError: '\"[redacted]\"'"),
+        (json.dumps(json.dumps(f"{FRENCH}\\", ensure_ascii=False)), '"\\"[redacted]\\""'),
     ],
 )
 async def test_a_result_has_no_secret_however_it_is_written(value, shown):

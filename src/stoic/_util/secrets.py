@@ -143,7 +143,7 @@ def spellings(secret: str) -> set[str]:
         return found | {secret.replace(" ", each) for each in ("+", "%20")}
     from html import escape
 
-    in_json = {_escaped(secret), json.dumps(secret)[1:-1]}
+    in_json = _in_json(secret)
     # PHP escapes the slash, Go the marks of HTML, and .NET and Gson a few more.
     for marks, form in (("<>&", "\\u{:04x}"), ("<>&'=", "\\u{:04x}"), ("<>&'+", "\\u{:04X}")):
         in_json.add(_escaped(secret).translate({ord(mark): form.format(ord(mark)) for mark in marks}))
@@ -154,8 +154,8 @@ def spellings(secret: str) -> set[str]:
     in_html = {escape(secret, quote=False), escape(secret), escape(secret).replace("&#x27;", "&#39;")}
     in_html.add(escape(secret).replace("&#x27;", "&#39;").replace("&quot;", "&#34;"))
     # A result often holds a response's body or an error's repr, which is then escaped a second time.
-    once = in_json | {repr(secret)[1:-1]}
-    twice = {again for each in once for again in (_escaped(each), repr(each)[1:-1])}
+    once = in_json | _in_reprs(secret)
+    twice = {again for each in once for again in (*_in_json(each), *_in_reprs(each))}
     return found | once | twice | set(map(_escaped, twice)) | in_urls | in_html
 
 
@@ -226,6 +226,15 @@ def _in_base64(secret: str) -> Iterator[str]:
         )
     for form in forms:
         yield from (form, form.replace("+", "-").replace("/", "_"))
+
+
+def _in_json(text: str) -> set[str]:
+    return {_escaped(text), json.dumps(text)[1:-1]}
+
+
+def _in_reprs(text: str) -> set[str]:
+    """A repr escapes an apostrophe only if there is a double quote too, which may be in the text around."""
+    return {repr(text)[1:-1], repr(f'{text}"')[1:-2]}
 
 
 def _escaped(text: str) -> str:
