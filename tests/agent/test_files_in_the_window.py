@@ -8,6 +8,7 @@ import msgspec
 import pytest
 
 from stoic import Audio, Document, Image, Limits, Message, ProviderError, Usage, UsageError
+from stoic.kernel.documents import file_from
 from stoic.kernel.exchange import Reply
 from stoic.kernel.messages import files_of
 from stoic.runtime.views import context_use
@@ -45,6 +46,10 @@ def files_in(request):
 def test_a_bad_file_names_its_cause(make, cause):
     with pytest.raises(UsageError, match=cause):
         make()
+
+
+def test_half_a_character_in_an_images_type_can_be_stored():
+    assert msgspec.json.encode(file_from(b"x", "image/\ud83d"))
 
 
 def test_each_kind_comes_back_from_json_as_itself():

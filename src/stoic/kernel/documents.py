@@ -67,7 +67,7 @@ def file_from(data: bytes, media_type: str = "", name: str = "") -> File:
         by_name = MEDIA_TYPES.get(name.rpartition(".")[2].lower(), _UNKNOWN)
         media_type = PDF if data.startswith(b"%PDF-") else by_name
     if media_type.startswith("image/"):
-        return Image(data, media_type)
+        return Image(data, encodable(media_type))
     return (Audio if media_type.startswith("audio/") else Document)(data, media_type, name=name[-255:])
 
 
