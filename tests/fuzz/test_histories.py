@@ -14,7 +14,7 @@ from stoic.kernel.history_import import import_history
 from stoic.runtime.log import read_state
 from stoic.storage import ScopedStore
 from tests.fuzz.cases import cases
-from tests.fuzz.documents import spoiled
+from tests.fuzz.spoiling import spoiled
 from tests.promises.specimen import FOLDER
 
 ODD = [
