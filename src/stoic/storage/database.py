@@ -22,24 +22,12 @@ from typing import Any, Protocol, TypeVar
 from msgspec import Struct, field, json
 
 from stoic.kernel.errors import LeaseLost, StoreError
-from stoic.storage.files import FILE_TABLES, Files, hold_files
+from stoic.storage.files import Files, hold_files
+from stoic.storage.format_2 import SHARED_STEPS
 from stoic.storage.leases import Leases
-from stoic.storage.snapshots import SNAPSHOT_TABLE, SQLITE_TRIGGER
-from stoic.storage.spending import OF_A_CALL, SPENDING_TABLE, add_appended, count_format_1, rows_of_append
-from stoic.storage.sql_store import (
-    FIELDS,
-    FORK_COLUMN,
-    LEASE_FORMAT,
-    TENANT_COLUMNS,
-    TRIM_SENDERS,
-    WAIT_COLUMNS,
-    forked,
-    in_use,
-    lost,
-    mark_forks,
-    row_of,
-    unlisted,
-)
+from stoic.storage.snapshots import SQLITE_TRIGGER
+from stoic.storage.spending import OF_A_CALL, add_appended, rows_of_append
+from stoic.storage.sql_store import FIELDS, forked, in_use, lost, row_of, unlisted
 from stoic.storage.store import SessionInfo
 from stoic.storage.tables import Migrations, is_current, migrate
 
@@ -88,21 +76,7 @@ MIGRATIONS: Migrations = [
         );
         CREATE INDEX inbox_by_session ON inbox (session)
     """,
-    (
-        f"""
-        {SNAPSHOT_TABLE};
-        {SQLITE_TRIGGER};
-        {WAIT_COLUMNS}
-    """,
-        TENANT_COLUMNS,
-        FORK_COLUMN,
-        LEASE_FORMAT,
-        FILE_TABLES,
-        TRIM_SENDERS,
-        mark_forks,
-        SPENDING_TABLE,
-        count_format_1,
-    ),
+    (*SHARED_STEPS, SQLITE_TRIGGER),
 ]
 
 _TICK_SECONDS = 0.1

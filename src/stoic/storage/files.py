@@ -19,7 +19,6 @@ FILE_TABLES = """CREATE TABLE files (sha256 TEXT PRIMARY KEY, data {bytes} NOT N
         PRIMARY KEY (session, sha256)
     ){without_rowid};
     CREATE INDEX holders_by_file ON file_holders (sha256)"""
-"""This is a part of format 2, in both databases."""
 
 READ = "SELECT data FROM file_holders JOIN files USING (sha256) WHERE session = ? AND sha256 = ?"
 LIST = "SELECT sha256 FROM file_holders WHERE session = ? ORDER BY sha256"

@@ -10,7 +10,7 @@ from msgspec import json
 from stoic.kernel.errors import UsageError
 from stoic.storage.scoped import own_name, whose_name
 from stoic.storage.store import Store, tables_of
-from stoic.storage.tables import Feature, Sql
+from stoic.storage.tables import Feature, Sql, placeholders
 
 MOST_DELIVERIES = 3
 _MOST_WAITING = 10_000
@@ -97,7 +97,7 @@ class Mailboxes:
         """Return the oldest tasks from these senders to these agents, each with its agent. None is taken."""
         query = (
             f"SELECT agent, id, sender, payload FROM mail WHERE deliveries < {MOST_DELIVERIES} "
-            f"AND sender IN ({', '.join('?' * len(senders))}) AND agent IN ({', '.join('?' * len(agents))})"
+            f"AND sender IN ({placeholders(senders)}) AND agent IN ({placeholders(agents)})"
         )
         rows = await self._tables.rows(
             f"{query} ORDER BY key LIMIT ?", *senders, *map(self._box, agents), limit

@@ -12,7 +12,6 @@ SNAPSHOT_TABLE = """CREATE TABLE snapshots (
         data {bytes} NOT NULL,
         PRIMARY KEY (session, position)
     )"""
-"""This is a part of format 2, in both databases."""
 
 # Stoic never changes an event, but an operator may, to take out something that should not have been said.
 SQLITE_TRIGGER = """CREATE TRIGGER drop_snapshots AFTER UPDATE ON events

@@ -12,7 +12,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from datetime import date
-from hashlib import blake2b
 from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -23,7 +22,7 @@ from stoic._util.wording import unknown
 from stoic.kernel.errors import UsageError
 from stoic.kernel.messages import as_name, as_sender
 from stoic.kernel.usage import Usage
-from stoic.storage.tables import Sql, migrate
+from stoic.storage.tables import Sql, migrate, number_of
 
 GROUPS = ("agent", "model", "tenant", "sender", "day")
 _TOKENS = tuple(name for name in Usage.__struct_fields__ if name != "usd")
@@ -59,7 +58,6 @@ SPENDING_TABLE = """CREATE TABLE spending (
     ){without_rowid};
     CREATE INDEX spending_by_tenant ON spending (tenant, day) WHERE tenant IS NOT NULL;
     CREATE INDEX spending_by_sender ON spending (sender, day) WHERE sender IS NOT NULL"""
-"""This is a part of format 2, in both databases."""
 
 FORGET = """UPDATE spending SET sender = NULL WHERE sender = ? AND coalesce(tenant, '') = ?
     AND created NOT IN (SELECT created FROM sessions WHERE sender = ?)"""
@@ -209,11 +207,11 @@ def count_unlogged(db: Sql, agent: str, tenant: str | None, rows: Iterable[Usage
     """Count for an agent the calls that were logged in another store, grouped by day and model."""
     for row in rows:
         sums = row.calls, row.unpriced, *_amounts(row.usage)
-        db.execute(_ADD, (now, agent, None, tenant, row.day, _digest(agent), row.model, *sums, 1))
+        db.execute(_ADD, (now, agent, None, tenant, row.day, number_of(agent), row.model, *sums, 1))
 
 
 def count_format_1(db: Sql) -> None:
-    """Count the calls of every session, as the last step of the migration to format 2."""
+    """Count the calls of every session, in the migration to format 2."""
     rows: list[tuple[Any, ...]] = []
     for (session, *owner), stored in groupby(_stored_events(db), key=lambda row: row[3:]):
         rows += [(*owner, *row) for row in _rows(session, (_event(row[2]) for row in stored), first=1)]
@@ -255,16 +253,14 @@ def _rows(session: str, events: Iterable[_Event], first: int) -> list[tuple[Any,
         ):
             usage = usage or Usage()
             day, name = day_of(event.at), (event.model or model).replace("\0", "")
-            rows.append((day, _digest(session), name, 1, int(usage.usd is None), *_amounts(usage), position))
+            rows.append(
+                (day, number_of(session), name, 1, int(usage.usd is None), *_amounts(usage), position)
+            )
     return rows
 
 
 def _amounts(usage: Usage) -> list[float]:
     return [usage.usd or 0.0, *[count and min(max(count, 0), _MOST_TOKENS) for count in _tokens_of(usage)]]
-
-
-def _digest(name: str) -> int:
-    return int.from_bytes(blake2b(name.encode(), digest_size=8).digest(), signed=True)
 
 
 def _stored_events(db: Sql) -> Iterator[Sequence[Any]]:

@@ -8,11 +8,10 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any
 
-from msgspec import DecodeError, json, structs
+from msgspec import json, structs
 
 from stoic._util.wording import unknown
 from stoic.kernel.errors import LeaseLost, SessionBusy, StoreError, UsageError
-from stoic.kernel.events import Forked
 from stoic.kernel.usage import Usage
 from stoic.storage.files import LIST, READ, Files
 from stoic.storage.snapshots import Snapshots
@@ -29,7 +28,7 @@ from stoic.storage.store import (
     tables_of,
     unscoped,
 )
-from stoic.storage.tables import Feature, Sql, Tables
+from stoic.storage.tables import Feature, Sql, Tables, placeholders
 
 FIELDS = SessionInfo.__struct_fields__
 HAS_LEASE = "EXISTS (SELECT 1 FROM leases WHERE leases.session = sessions.id)"
@@ -44,27 +43,6 @@ OVERVIEW = Feature(
         CREATE INDEX inbox_by_news ON inbox (session) WHERE is_new = 1"""
     ],
 )
-WAIT_COLUMNS = """ALTER TABLE sessions ADD COLUMN wake_at {real};
-    ALTER TABLE sessions ADD COLUMN waits_for TEXT;
-    ALTER TABLE sessions ADD COLUMN channel TEXT;
-    UPDATE sessions SET waits_for = 'person' WHERE status = 'suspended';
-    CREATE INDEX sessions_by_wake_time ON sessions (status, agent, wake_at)
-        WHERE wake_at IS NOT NULL AND parent IS NULL;
-    CREATE INDEX sessions_by_wait ON sessions (waits_for, updated) WHERE waits_for IS NOT NULL"""
-"""This is a part of format 2, in both databases."""
-TENANT_COLUMNS = """ALTER TABLE sessions ADD COLUMN tenant TEXT;
-    ALTER TABLE sessions ADD COLUMN metadata TEXT;
-    CREATE INDEX sessions_by_tenant ON sessions (tenant, updated) WHERE tenant IS NOT NULL;
-    CREATE INDEX sessions_by_user ON sessions (tenant, sender, updated) WHERE tenant IS NOT NULL"""
-"""This is a part of format 2, in both databases."""
-TRIM_SENDERS = "UPDATE sessions SET sender = trim(sender) WHERE sender <> trim(sender)"
-"""So is this."""
-FORK_COLUMN = "ALTER TABLE sessions ADD COLUMN forked_from TEXT"
-"""So is this, with `mark_forks`."""
-LEASE_FORMAT = """DELETE FROM leases;
-    ALTER TABLE leases ADD COLUMN format INTEGER
-        CONSTRAINT "the store has a newer format, so upgrade Stoic" CHECK (format IS NOT NULL)"""
-"""So is this. A process of format 1 that still has the store open can then start no run."""
 _OF_THE_FORMAT = Feature(name="", migrations=[])
 """This reaches the tables that every store has. With no migrations, it is never listed in `features`."""
 RECORDS = Feature(
@@ -105,7 +83,7 @@ class SqlStore(Store):
     async def due(self, status: str, agents: Collection[str], by: float, limit: int) -> list[SessionInfo]:
         query = (
             f"SELECT {', '.join(FIELDS)} FROM sessions WHERE status = ? AND wake_at <= ? AND parent IS NULL "
-            f"AND agent IN ({', '.join('?' * len(agents)) or 'NULL'}) ORDER BY wake_at LIMIT ?"
+            f"AND agent IN ({placeholders(agents)}) ORDER BY wake_at LIMIT ?"
         )
         return [info_of(row) for row in await self._tables(OVERVIEW).rows(query, status, by, *agents, limit)]
 
@@ -170,15 +148,6 @@ class SqlStore(Store):
     @abstractmethod
     def _listen(self, session: str) -> AbstractContextManager[asyncio.Event]:
         """Give an event that is set when the session gets a letter."""
-
-
-def mark_forks(db: Sql) -> None:
-    """Fill in `forked_from` for the forks of format 1. In a fork of a fork, the last event counts."""
-    query = "SELECT session, data FROM events WHERE data LIKE ? ORDER BY position"
-    for key, data in db.execute(query, ('{"type":"forked",%',)).fetchall():
-        with suppress(DecodeError):
-            source = json.decode(data, type=Forked).session
-            db.execute("UPDATE sessions SET forked_from = ? WHERE key = ?", (source, key))
 
 
 async def count_events(store: Store, session: str) -> int:

@@ -28,10 +28,12 @@ from stoic.storage.tables import Feature, RecordTables, Tables
 
 RECORD_METHODS = ("read_record", "write_record")
 SERVER_METHODS = (*RECORD_METHODS, "unacknowledged", "acknowledge")
+UNFINISHED = ("suspended", "running", "unfinished", "error")
+"""A session with one of these statuses has a run that may yet go on."""
 
 _to_scrub: ContextVar["set[Store] | None"] = ContextVar("to_scrub", default=None)
 _PARTING = "\x1f"
-"""This parts a tenant from a name. Names are printable, so none has it."""
+"""This separates a tenant from a name. A tenant is printable, so none has it."""
 
 
 class SessionInfo(Struct, frozen=True, kw_only=True):
@@ -213,7 +215,7 @@ class Store(ABC):
             raise UsageError(f"prune takes an age, such as timedelta(days=30), not {older_than!r}.")
         deleted, cutoff = [], time.time() - older_than.total_seconds()
         for old in await self.sessions(before=cutoff, parent=None):
-            if unfinished or old.status not in ("unfinished", "running", "suspended", "error"):
+            if unfinished or old.status not in UNFINISHED:
                 with suppress(SessionBusy):
                     async with _hold_family(self, id := stored_id(self, old)) as family:
                         # It may have been used since it was listed.

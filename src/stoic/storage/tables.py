@@ -7,8 +7,9 @@ own stores hold them as real tables. Any other store holds a feature's tables as
 import asyncio
 import sqlite3
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing
+from hashlib import blake2b
 from itertools import chain
 from typing import Any, ClassVar, Literal, Protocol, TypeVar
 from weakref import WeakValueDictionary
@@ -51,9 +52,14 @@ class Sql(Protocol):
     def executemany(self, query: str, rows: Sequence[Sequence[Any]], /) -> Any: ...
 
 
-def placeholders(values: Sequence[object]) -> str:
+def placeholders(values: Collection[object]) -> str:
     """Return one SQL placeholder for each value."""
     return ", ".join("?" * len(values)) or "NULL"
+
+
+def number_of(name: str) -> int:
+    """Hash a name to a BIGINT, which stands for it in a row, an advisory lock or a notification."""
+    return int.from_bytes(blake2b(name.encode(), digest_size=8).digest(), signed=True)
 
 
 def pages(values: Sequence[T]) -> Iterator[Sequence[T]]:
@@ -105,9 +111,8 @@ class Feature(Struct, frozen=True):
     def upgrade(self, db: Sql, dialect: Dialect) -> None:
         """Make the tables, or bring them up to date."""
         db.execute("CREATE TABLE IF NOT EXISTS features (name TEXT PRIMARY KEY, version INTEGER NOT NULL)")
-        (version,) = db.execute("SELECT version FROM features WHERE name = ?", (self.name,)).fetchone() or (
-            0,
-        )
+        row = db.execute("SELECT version FROM features WHERE name = ?", (self.name,)).fetchone()
+        version = row[0] if row else 0
         if migrate(db, dialect, self.migrations, version, f"The part of this store that holds {self.name}"):
             db.execute(
                 "INSERT INTO features VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET version = ?",

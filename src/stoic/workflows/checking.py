@@ -14,11 +14,9 @@ from stoic.runtime.log import read_state
 from stoic.runtime.views import is_workflow
 from stoic.storage import SessionInfo, Store
 from stoic.storage.scoped import session_label, store_for
-from stoic.storage.store import as_listed
+from stoic.storage.store import UNFINISHED, as_listed
 from stoic.workflows.replay import CodeChanged
 from stoic.workflows.workflow import Awaited, Workflow, WorkflowRun, offered, with_options
-
-UNFINISHED = ("suspended", "running", "unfinished", "error")
 
 _SECONDS = 60
 

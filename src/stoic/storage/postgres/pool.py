@@ -1,4 +1,8 @@
-"""Connections to PostgreSQL are used on threads, so a busy event loop never sits in an open transaction."""
+"""Connections to PostgreSQL are used on threads, so a busy event loop never sits in an open transaction.
+
+The threads bound the number of connections, so pooling them takes only a list of the idle ones. A library's
+pool would connect in the background, and a caller would see a wrong password as a timeout.
+"""
 
 import asyncio
 import os
@@ -10,7 +14,6 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
-from hashlib import blake2b
 from typing import Any, TypeVar
 from uuid import uuid4
 
@@ -22,7 +25,7 @@ from psycopg.conninfo import conninfo_to_dict
 
 from stoic.kernel.errors import StoreError, UsageError
 from stoic.storage.sql_store import forked, in_use
-from stoic.storage.tables import Feature, Migrations, Sql, Tables, is_current, migrate
+from stoic.storage.tables import Feature, Migrations, Sql, Tables, is_current, migrate, number_of
 
 T = TypeVar("T")
 Connection = psycopg.Connection[tuple[Any, ...]]
@@ -112,11 +115,6 @@ class Transaction:
         if rows:
             cursor, marked = psycopg.ClientCursor(self._connection), _marked(query)
             cursor.execute(";".join(cursor.mogrify(marked, row) for row in rows))
-
-
-def number_of(name: str) -> int:
-    """Return the number that stands for a name in an advisory lock or a notification."""
-    return int.from_bytes(blake2b(name.encode(), digest_size=8).digest(), signed=True)
 
 
 def _marked(query: str) -> str:

@@ -20,36 +20,24 @@ from msgspec import json
 from psycopg import sql
 
 from stoic.kernel.errors import StoreError
-from stoic.storage.files import FILE_TABLES, POSTGRES_FILE_FUNCTIONS, Files
-from stoic.storage.postgres.pool import (
-    RECEIPT_SECONDS,
-    Connection,
-    Pool,
-    PostgresTables,
-    number_of,
-    table_names,
-)
-from stoic.storage.snapshots import POSTGRES_TRIGGER, SNAPSHOT_TABLE
-from stoic.storage.spending import OF_A_CALL, SPENDING_TABLE, add_appended, count_format_1, rows_of_append
+from stoic.storage.files import POSTGRES_FILE_FUNCTIONS, Files
+from stoic.storage.format_2 import SHARED_STEPS
+from stoic.storage.postgres.pool import RECEIPT_SECONDS, Connection, Pool, PostgresTables, table_names
+from stoic.storage.snapshots import POSTGRES_TRIGGER
+from stoic.storage.spending import OF_A_CALL, add_appended, rows_of_append
 from stoic.storage.sql_store import (
     FIELDS,
-    FORK_COLUMN,
-    LEASE_FORMAT,
-    TENANT_COLUMNS,
-    TRIM_SENDERS,
-    WAIT_COLUMNS,
     Doorbell,
     SqlStore,
     busy,
     info_of,
     lost,
-    mark_forks,
     row_of,
     stored_filters,
     unlisted,
 )
 from stoic.storage.store import SessionInfo
-from stoic.storage.tables import Feature, Migrations, Tables
+from stoic.storage.tables import Feature, Migrations, Tables, number_of
 
 LETTERS, EVENTS = "stoic_letters", "stoic_events"
 """These are channels. A payload is the numbers of sessions, with spaces between."""
@@ -184,24 +172,14 @@ MIGRATIONS: Migrations = [
         END $$
     """,
     (
-        f"""
-        {SNAPSHOT_TABLE};
-        {POSTGRES_TRIGGER};
-        {WAIT_COLUMNS};
-        {TENANT_COLUMNS};
-        {FORK_COLUMN};
-        {LEASE_FORMAT};
-        CREATE INDEX sessions_by_tenant_status ON sessions (tenant, status, updated) WHERE tenant IS NOT NULL;
-        {_append_function(_LISTING_2)}
-    """,
-        FILE_TABLES,
+        *SHARED_STEPS,
+        POSTGRES_TRIGGER,
+        "CREATE INDEX sessions_by_tenant_status ON sessions (tenant, status, updated) "
+        "WHERE tenant IS NOT NULL",
+        _append_function(_LISTING_2),
         POSTGRES_FILE_FUNCTIONS,
         _ERASE_SESSION,
-        TRIM_SENDERS,
-        mark_forks,
-        SPENDING_TABLE,
         _APPEND_AND_COUNT,
-        count_format_1,
     ),
 ]
 
