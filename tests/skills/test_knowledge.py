@@ -90,6 +90,7 @@ async def test_only_visible_text_inside_the_folder_is_indexed(write, tmp_path, c
         ("Café", "CAFE"),
         ("退款需要九天", "如何退款"),
         ("Возврат", "возврат"),
+        ("あ\u3099", "あ\u3099"),
         ("การคืนเงินใช้เวลาเก้าวัน", "คืนเงิน"),
     ],
 )
@@ -121,3 +122,16 @@ def test_passages_are_short_lose_nothing_and_know_their_line(lines):
     for each in found:
         assert len(each.text) <= 1501
         assert all(line in lines[each.line - 1 + n] for n, line in enumerate(each.text.split("\n")))
+
+
+@pytest.mark.parametrize(
+    "code", ["```make``` builds it.", "~~~\n```\n# Comment\n~~~", "````md\n```\n# Comment\n````"]
+)
+def test_a_code_block_ends_only_at_its_own_fence(code):
+    assert [each.headings for each in passages(f"# Build\n{code}\n# Ship\nSoon.")] == ["Build", "Ship"]
+
+
+@pytest.mark.parametrize("top_k", ["3", None, 2.5])
+async def test_a_count_that_is_no_whole_number_is_refused(top_k, tmp_path):
+    with pytest.raises(UsageError, match="top_k is a whole number"):
+        await KnowledgeFolder(tmp_path, embedder=None).retrieve("fox", top_k=top_k)

@@ -10,6 +10,7 @@ from stoic.kernel.errors import UsageError
 _ENOUGH = 700
 _LONGEST = 1500
 _HEADING = re.compile(r"(#{1,6})[ \t]+(\S.*)")
+_FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})")
 _PIECE = re.compile(rf".{{1,{_LONGEST}}}(?:\s|$)|.{{1,{_LONGEST}}}")
 
 
@@ -69,11 +70,11 @@ def passages(text: str) -> Iterator[Passage]:
     trail: dict[int, str] = {}
     lines: list[str] = []
     first = size = 0
-    in_code = has_prose = False
+    fence, has_prose = "", False
     for number, line in short_lines(text):
-        in_code ^= line.lstrip().startswith(("```", "~~~"))
-        heading = None if in_code else _HEADING.match(line)
-        is_full = size + len(line) > _LONGEST or (size > _ENOUGH and not in_code and not line.strip())
+        fence = _fence_after(line, fence)
+        heading = None if fence else _HEADING.match(line)
+        is_full = size + len(line) > _LONGEST or (size > _ENOUGH and not fence and not line.strip())
         if lines and (is_full or (heading and has_prose) or number != first + len(lines)):
             yield Passage(first, " > ".join(trail.values()), "\n".join(lines).rstrip())
             lines, size, has_prose = [], 0, False
@@ -88,6 +89,15 @@ def passages(text: str) -> Iterator[Passage]:
             has_prose |= bool(line.strip()) and not heading
     if lines:
         yield Passage(first, " > ".join(trail.values()), "\n".join(lines).rstrip())
+
+
+def _fence_after(line: str, fence: str) -> str:
+    """Give the fence of the code block that is open after this line, or "" if none is."""
+    if not (found := _FENCE.match(line)):
+        return fence
+    if not fence:
+        return found[1]
+    return "" if found[1].startswith(fence) and found[1] == line.strip() else fence
 
 
 def short_lines(text: str) -> Iterator[tuple[int, str]]:

@@ -1,7 +1,9 @@
 """Reads each kind of file that a knowledge folder may hold, and cuts it into passages."""
 
 import os
+import re
 import zipfile
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE
 from collections.abc import Callable
 from importlib.util import find_spec
 from io import BytesIO
@@ -15,6 +17,9 @@ from stoic.kernel.messages import Document, encodable
 from stoic.skills.documents import Passage, as_text, passages
 
 _MOST_UNPACKED_MB = 100
+_CONTROL = re.compile(rb"[\x01-\x08\x0b\x0e-\x1a\x1c-\x1f]")
+_MOST_CONTROLS = 0.03
+"""A page may have this share of stray control bytes. In random or compressed data, they are a tenth."""
 _ENDED_BY = {
     "p": ("p",),
     "li": ("p", "li"),
@@ -51,10 +56,20 @@ def _text(data: bytes) -> list[Passage]:
 
 
 def _pdf(data: bytes) -> list[Passage]:
+    if not data:
+        raise UsageError("It is empty.")
     pages = pages_in(Document(data, PDF))
     if not any(pages):
         raise UsageError("It has no text, so it may be a scan. Run it through OCR.")
     return [Passage(0, "", each.text, page) for page, text in enumerate(pages, 1) for each in passages(text)]
+
+
+def _web_page(data: bytes) -> list[Passage]:
+    # HTML's parser takes any bytes. Only in UTF-16 and UTF-32 are control bytes a part of letters.
+    is_wide = data.startswith((BOM_UTF16_LE, BOM_UTF16_BE, BOM_UTF32_BE))
+    if not is_wide and len(_CONTROL.findall(data)) > max(2, _MOST_CONTROLS * len(data)):
+        raise UsageError("It is binary data, and not HTML.")
+    return _html(data)
 
 
 def _html(page: bytes | str) -> list[Passage]:
@@ -87,6 +102,8 @@ def _html(page: bytes | str) -> list[Passage]:
 def _word(data: bytes) -> list[Passage]:
     import mammoth  # type: ignore[import-untyped]
 
+    if not data:
+        raise UsageError("It is empty.")
     try:
         with zipfile.ZipFile(BytesIO(data)) as archive:
             unpacked = sum(each.file_size for each in archive.infolist() if "/media/" not in each.filename)
@@ -106,7 +123,7 @@ def _old_word(data: bytes) -> list[Passage]:
 
 _FORMATS = {
     **dict.fromkeys((".md", ".markdown", ".mdx", ".txt", ".text", ".rst"), Format(_text, 20)),
-    **dict.fromkeys((".html", ".htm", ".xhtml"), Format(_html, 20, ("bs4", "markdownify"))),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), Format(_web_page, 20, ("bs4", "markdownify"))),
     ".pdf": Format(_pdf, 50, ("pypdfium2",)),
     ".docx": Format(_word, 200, ("bs4", "markdownify", "mammoth")),
     ".doc": Format(_old_word, 200),

@@ -16,6 +16,7 @@ from stoic._util.words import parse_query, terms_in
 from stoic.kernel.errors import UsageError
 from stoic.kernel.messages import encodable
 from stoic.memory.engine import checked_query
+from stoic.memory.entries import checked_count
 from stoic.memory.models import Embedder
 from stoic.providers.remote import RemoteModel
 from stoic.skills.documents import Passage, read_bytes
@@ -62,13 +63,14 @@ class KnowledgeFolder:
 
     async def retrieve(self, query: str, top_k: int = 5) -> list[str]:
         """Give the best passages, each under its file and its line or page. The query has no syntax."""
-        if not (query := checked_query(query)) or top_k < 1:
+        if not (query := checked_query(query)) or (isinstance(top_k, int) and top_k < 1):
             return []
+        top_k = min(checked_count("top_k", top_k), 2**31)
         known = self._problems
         for file, problem in sorted((await self.update()).items() - known.items()):
             logging.getLogger("stoic").warning("%r is left out of the knowledge. %s", file, problem)
         assert self._index
-        return [_hit(query, *each) for each in await self._index.search(query, min(top_k, 2**31))]
+        return [_hit(query, *each) for each in await self._index.search(query, top_k)]
 
     async def update(self, progress: Callable[[float, int], object] | None = None) -> dict[str, str]:
         """Index the files that have changed, as a search would, and give each unreadable one's problem.
