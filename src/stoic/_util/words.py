@@ -127,7 +127,9 @@ def _indexed_parts(word: str) -> list[str]:
 
 def _sought_parts(word: str) -> list[str]:
     pairs = _pairs(word) if _UNSPACED.match(word) else []
-    return [*pairs, *_LONE_HAN.findall(word)] if pairs else [word[:_LONGEST_WORD]]
+    if pairs:
+        return [*pairs, *_LONE_HAN.findall(word)]
+    return list(word) if _CHARACTER.match(word) else [word[:_LONGEST_WORD]]  # A kana's mark is indexed apart.
 
 
 def _pairs(run: str) -> list[str]:
