@@ -7,6 +7,7 @@ import pytest
 
 from stoic import Agent, Message, ProviderError, open_store
 from stoic.memory import Entry, Journal, SessionRecord
+from stoic.memory.dreams import is_supported
 from stoic.testing import ScriptedModel, call
 from tests.support.agents import scripted
 from tests.support.needs import ROOT
@@ -237,3 +238,15 @@ async def test_hearsay_does_not_bring_back_an_older_fact():
         await agent.memory.add(f"My name is {name}", kind=kind, sender="u", at=at)
     await agent.dream()
     assert await found(agent, "name") == ["My name is Bea"]
+
+
+@pytest.mark.parametrize(
+    ("said", "invented"), [("मेरा नाम राहुल है", "मेरा नाम रोहिल है"), ("Tôi tên là Lân", "Tôi tên là Lan")]
+)
+def test_a_quote_must_have_the_vowel_signs_and_accents_that_were_said(said, invented):
+    assert is_supported(said, said, [said])
+    assert not is_supported(invented, invented, [said])
+
+
+def test_a_quote_may_leave_out_an_emoji():
+    assert is_supported("Loves green tea.", "I love green tea", ["I love \u2764\ufe0f green tea"])
