@@ -35,6 +35,7 @@ def test_a_repeated_case_counts_twice_and_a_new_line_leaves_the_keys_alone(tmp_p
         ('{"goal": "x", "contains": [""]}', "empty text"),
         ('{"goal": "x", "equals": 1.50}', "in quotes"),
         ('{"goal": "x", "matches": "("}', "not a regular expression"),
+        ('{"goal": "x", "matches": "(?a)(?u)"}', "not a regular expression"),
         ('{"name": "x"}', "'goal' is missing"),
         ('[{"goal": "x"}]', "one object"),
         ('{"goal": "\\ud800"}', "line 1"),
@@ -44,3 +45,8 @@ def test_a_repeated_case_counts_twice_and_a_new_line_leaves_the_keys_alone(tmp_p
 def test_a_mistake_is_named(tmp_path, text, message):
     with pytest.raises(UsageError, match=message):
         load(tmp_path, text)
+
+
+def test_a_number_that_is_too_long_to_write_out_is_refused(tmp_path):
+    with pytest.raises(UsageError, match="case 1: 'equals' is too long a number"):
+        load(tmp_path, f'[[cases]]\ngoal = "x"\nequals = 0x{"f" * 4000}', "cases.toml")

@@ -134,15 +134,15 @@ class Harness(ABC):
     async def _attempt(self, goal: Prompt, options: RunOptions, *, resumes: bool) -> tuple[Result, str]:
         """Run once. Give the result, and what stands in the way of another attempt."""
         ending = _Ending()
-        assembly = RunBuilder(self._agent, options)
+        builder = RunBuilder(self._agent, options)
         if resumes:
-            state = await read_state(assembly.store, assembly.session)
+            state = await read_state(builder.store, builder.session)
             if state.last_run and state.run.status == "error" and state.run.is_out_of_tries:
                 # A wake would pay for new tries.
-                return await result_with_bytes(assembly.store, result_of(state, assembly.session)), ""
-            assembly.reuse_if = lambda run: run.status != "user_abort"
+                return await result_with_bytes(builder.store, result_of(state, builder.session)), ""
+            builder.reuse_if = lambda run: run.status != "user_abort"
         try:
-            result = await assembly.run(goal, ending)
+            result = await builder.run(goal, ending)
         except StoicError as error:
             if ending.result is None or isinstance(error, StoreError):
                 raise

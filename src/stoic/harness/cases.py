@@ -123,8 +123,12 @@ def _case(table: Any) -> Case:
         if any(not each.strip() for each in _listed(table.get(key))):
             raise UsageError(f"'{key}' has an empty text. Fill it in.")
     try:
+        str(case.equals)
+    except ValueError:  # TOML reads a hexadecimal number of any length.
+        raise UsageError("'equals' is too long a number. Write it as text, in quotes.") from None
+    try:
         re.compile(case.matches or "")
-    except (re.error, RecursionError, OverflowError) as error:
+    except (re.error, ValueError, RecursionError, OverflowError) as error:
         raise UsageError(f"'matches' is not a regular expression: {error}.") from None
     return case
 

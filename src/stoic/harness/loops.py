@@ -1,7 +1,4 @@
-"""The three harnesses differ in what judges an attempt: nothing, a function or a model.
-
-They differ only in who assesses an attempt.
-"""
+"""The three harnesses differ in what judges an attempt: nothing, a function or a model."""
 
 from collections.abc import Awaitable, Callable
 from pathlib import Path
