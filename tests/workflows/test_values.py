@@ -171,8 +171,8 @@ def not_found():
     httpx.Response(404, request=httpx.Request("GET", "http://shop.test")).raise_for_status()
 
 
-def several():
-    raise ExceptionGroup("both", [ValueError(1), KeyError("k")])
+def several(message="both"):
+    raise ExceptionGroup(message, [ValueError(1), KeyError("k")])
 
 
 @pytest.mark.parametrize(
@@ -184,6 +184,8 @@ def several():
         (lambda: b"\xff".decode(), lambda error: (str(error), error.reason)),
         (lambda: json.loads("x"), lambda error: (str(error), error.pos)),
         (lambda: {}[1, 2], str),
+        (lambda: {}["C:\\users\\udo"], lambda error: error.args),
+        (lambda: several("\ud800"), lambda error: repr(error.exceptions)),
     ],
 )
 async def test_libraries_errors_can_be_handled_as_usual(fail, read):

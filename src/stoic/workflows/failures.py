@@ -19,6 +19,7 @@ from stoic.runtime.gate import Gate
 from stoic.runtime.run import RunContext
 from stoic.tools import ToolContext, ToolError
 from stoic.tools.results import NoJson, as_json
+from stoic.workflows.values import has_lone_surrogate
 
 _LONGEST = 10_000
 _MOST_PARTS = 50
@@ -86,7 +87,7 @@ def _logged(error: BaseException) -> tuple[list[str], str, dict[str, Any]]:
     fields: dict[str, Any] = {}
     for name, value in _fields_of(error).items():
         try:
-            if len(text := as_json(value)) < _LONGEST and "\\ud" not in text:
+            if len(text := as_json(value)) < _LONGEST and not has_lone_surrogate(text):
                 fields[name] = json.loads(text)
         except NoJson:  # Its texts are left out, since a connection's may be passwords.
             members = getattr(value, "__dict__", {}).items()
@@ -141,7 +142,7 @@ def _instance(kind: Any, message: str, fields: dict[str, Any]) -> Exception:
     error: Any
     if issubclass(kind, ExceptionGroup):
         members = [_rebuilt(*each) for each in fields[_PARTS]]
-        error = ExceptionGroup.__new__(kind, fields["message"], members)
+        error = ExceptionGroup.__new__(kind, fields.get("message", message), members)
     elif _is_pydantics(kind):
         from pydantic_core import PydanticCustomError
 

@@ -27,6 +27,11 @@ def is_plain(value: Any) -> bool:
     return all(map(is_plain, value)) if type(value) is list else type(value) in _SCALARS
 
 
+def has_lone_surrogate(text: str) -> bool:
+    """Say whether this JSON stands for text that UTF-8, and so the log, cannot hold."""
+    return "\\ud" in text and encodable(whole := json.dumps(json.loads(text), ensure_ascii=False)) != whole
+
+
 def loggable(value: Any, what: str, *, is_read_back: bool = False) -> Any:
     """Give the value as JSON's own types, the same in every process, or raise `UsageError`.
 
@@ -37,7 +42,7 @@ def loggable(value: Any, what: str, *, is_read_back: bool = False) -> Any:
     except NoJson as error:
         raise UsageError(f"{error}, so it cannot be logged. Pass other objects through deps.") from None
     logged = json.loads(text)
-    if "\\ud" in text and encodable(whole := json.dumps(logged, ensure_ascii=False)) != whole:
+    if has_lone_surrogate(text):
         raise UsageError(f"{what} holds text that is not valid Unicode, so it cannot be logged.")
     masked: list[Any] = []
     logged = logged if is_plain(value) else _in_order(value, logged, masked)
