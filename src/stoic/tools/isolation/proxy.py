@@ -25,8 +25,9 @@ _MOST_REFUSALS_KEPT = 20
 _SECONDS_TO_CONNECT = 30
 _CHUNK = 65_536
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
-_REQUEST_LINE = re.compile(r"([A-Z]+) (\S+) (HTTP/1\.[01])")
-_NOT_FORWARDED = re.compile(r"(?i)(host|connection|keep-alive|proxy-[\w-]+)\s*:")
+_REQUEST_LINE = re.compile(r"([A-Z]+) ([^\x00-\x20\x7f]+) (HTTP/1\.[01])")
+_HEADER_LINE = re.compile(r"[\w!#$%&'*+.^`|~-]+:[\t -~\x80-\xff]*", re.ASCII)
+_NOT_FORWARDED = re.compile(r"(?i)(host|connection|keep-alive|proxy-[^:]*):")
 
 _logger = logging.getLogger("stoic.network")
 
@@ -46,7 +47,9 @@ def proxy_variables(hosts: Allowlist) -> dict[str, str]:
     )
 
 
-class _Refused(Exception):
+class Refused(Exception):
+    """The proxy answers a request with this status and reason."""
+
     def __init__(self, status: str, reason: str) -> None:
         self.status, self.reason = status, reason
 
@@ -83,9 +86,9 @@ class Proxy:
             try:
                 async with asyncio.timeout(_SECONDS_TO_CONNECT):
                     head, rest = await _read_head(client)
-                urls, forwarded = _parse(head)
+                urls, forwarded = parse_request(head)
                 server = await self._connect(urls)
-            except _Refused as refused:
+            except Refused as refused:
                 body = f"{refused.reason}\n".encode()
                 head = (
                     f"HTTP/1.1 {refused.status}\r\nConnection: close\r\nContent-Length: {len(body)}\r\n\r\n"
@@ -112,7 +115,7 @@ class Proxy:
         try:
             found = await loop.getaddrinfo(host, port, type=socket.SOCK_STREAM)
         except OSError as error:
-            raise _Refused("502 Bad Gateway", f"{host} could not be resolved: {error.strerror}.") from None
+            raise Refused("502 Bad Gateway", f"{host} could not be resolved: {error.strerror}.") from None
         if not any(each.private for each in matching) and not all(is_public(str(a[0])) for *_, a in found):
             raise self._refuse(place, "it is at a private address, and is not listed as private")
         if place not in self._allowed:
@@ -127,15 +130,15 @@ class Proxy:
                 async with asyncio.timeout(_SECONDS_TO_CONNECT / len(found)):
                     await loop.sock_connect(server, address)
                 return server.dup()
-        raise _Refused("502 Bad Gateway", f"{place} did not take the connection.")
+        raise Refused("502 Bad Gateway", f"{place} did not take the connection.")
 
-    def _refuse(self, place: str, why: str) -> _Refused:
+    def _refuse(self, place: str, why: str) -> Refused:
         reason = f"The proxy refused {shorten(place, 300)}: {why}."
         if reason not in self.refusals and len(self.refusals) < _MOST_REFUSALS_KEPT:
             self.refusals.append(reason)
             with suppress(OSError):
                 self._record(place, why)
-        return _Refused("403 Forbidden", reason)
+        return Refused("403 Forbidden", reason)
 
     def _record(self, place: str, refusal: str | None) -> None:
         entry = {
@@ -156,13 +159,13 @@ async def _read_head(client: socket.socket) -> tuple[str, bytes]:
     data = b""
     while b"\r\n\r\n" not in data:
         if len(data) > _CHUNK or not (more := await asyncio.get_running_loop().sock_recv(client, _CHUNK)):
-            raise _Refused("400 Bad Request", "The request's headers are too long, or were cut short.")
+            raise Refused("400 Bad Request", "The request's headers are too long, or were cut short.")
         data += more
     head, _, rest = data.partition(b"\r\n\r\n")
     return head.decode("latin-1"), rest
 
 
-def _parse(head: str) -> tuple[list["URL"], bytes]:
+def parse_request(head: str) -> tuple[list["URL"], bytes]:
     """Give the URLs of which one must be listed, and the head to send on, which is empty for a tunnel."""
     first, *headers = head.split("\r\n")
     try:
@@ -176,8 +179,11 @@ def _parse(head: str) -> tuple[list["URL"], bytes]:
         if not (parts := re.fullmatch(r"(http://[^/?#]+)(/.*)?", target)):
             raise ValueError("it must name an http:// URL, or use CONNECT")
         url = parse_url(f"{parts[1]}/")
+        # A server could take a bare line feed, or a folded line, for a header that was not looked at here.
+        if not all(map(_HEADER_LINE.fullmatch, headers)):
+            raise ValueError("a header is malformed")
     except ValueError as error:
-        raise _Refused("400 Bad Request", f"The proxy cannot take this request: {error}.") from None
+        raise Refused("400 Bad Request", f"The proxy cannot take this request: {error}.") from None
     # The next request may be for another host, so it must come on a new connection.
     lines = [
         f"{method} {parts[2] or '/'} {version}",
