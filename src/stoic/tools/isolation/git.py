@@ -13,6 +13,14 @@ _PLAIN_LINE = (
     r"(repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|symlinks|objectformat|refstorage"
     r"|name|email|url|fetch|remote|merge) = [^\\]*|"
 )
+# A comment, a section's heading, or a key with its value, which may have quotes and go on over several lines.
+_SYNTAX = re.compile(
+    r"""[#;].* | \[ (?P<section> (?: "(?:\\.|[^"\\\n])*+"? | [^]"\n] )*+ )
+    | (?P<key>[\w-]++)
+      (?: [ \t]*+ = (?P<value> (?: "(?:\\[\s\S]|[^"\\\n])*+"? | \\[\s\S] | [^#;\n] )*+ ) )?""",
+    re.VERBOSE,
+)
+_ESCAPES = {'"': "", "\\\n": "", "\\n": "\n", "\\t": "\t", "\\b": "\b"}
 
 
 def controls(folder: Path) -> tuple[list[Path], list[Path]]:
@@ -32,9 +40,11 @@ def controls(folder: Path) -> tuple[list[Path], list[Path]]:
         files += [each / name for name in _SETTING_FILES]
         if not os.path.lexists(each / "commondir"):
             hooks.append(each / "hooks")
-    settings = _text(git / "config")
-    hooks += [folder / path for path in _values("hookspath", settings)]
-    files += [git / path for path in _values("path", settings)]
+    for file, key, path in _named_paths(git):
+        if key == "hookspath":
+            hooks.append(folder / path)
+        else:
+            files.append(file.parent / path)
     return [each for each in hooks if each != folder], files
 
 
@@ -64,9 +74,38 @@ def _repositories(git: Path) -> Iterator[Path]:
                 yield Path(folder)
 
 
-def _values(key: str, settings: str) -> list[str]:
-    found = re.findall(rf'(?im)^\s*{key}\s*=\s*"?([^"#;\n\0]+)', settings)
-    return [os.path.expanduser(each.strip()) for each in found]
+def _named_paths(git: Path) -> Iterator[tuple[Path, str, str]]:
+    """Give the file, the key and the value of each path in a repository's settings, following includes."""
+    main = git / _text(git / "commondir").strip()  # A second working tree shares the first one's settings.
+    waiting, seen = [main / "config", git / "config.worktree"], set()
+    while waiting:
+        if (text := _text(file := waiting.pop())) and (real := os.path.realpath(file)) not in seen:
+            seen.add(real)
+            for section, key, path in _paths_in(text):
+                yield file, key, path
+                waiting += [file.parent / path] if section.startswith("include") else []
+
+
+def _paths_in(configuration: str) -> Iterator[tuple[str, str, str]]:
+    """Give the section, the key and the value of each `hooksPath` and `path`."""
+    section = ""
+    for found in _SYNTAX.finditer(configuration.replace("\r\n", "\n") + "\n"):
+        section, key = (found["section"] or section).lower(), (found["key"] or "").lower()
+        if key in ("hookspath", "path") and (path := _unquoted(found["value"] or "")):
+            yield section, key, os.path.expanduser(path)
+
+
+def _unquoted(written: str) -> str:
+    """Read a value as git does, which drops the blanks at its ends unless they are in quotes."""
+    value, blanks, is_quoted = "", "", False
+    for piece in re.findall(r"(?s)\\?.", written.partition("\0")[0]):
+        if piece in " \t\r" and not is_quoted:
+            blanks += piece if value else ""
+        else:
+            is_quoted ^= piece == '"'
+            value += blanks + _ESCAPES.get(piece, piece[-1])
+            blanks = ""
+    return value
 
 
 def _text(file: Path) -> str:
