@@ -59,6 +59,10 @@ def could_match(glob: Glob, form: dict[str, Any]) -> bool:
 
 
 def takes_text(schema: Any) -> bool:
-    return isinstance(schema, dict) and (
-        "string" in schema.get("type", "") or any(map(takes_text, schema.get("anyOf", ())))
-    )
+    """Say whether a parameter takes a string itself, and not only in a list."""
+    match schema:
+        case {"type": str(types) | list(types)} if "string" in types:
+            return True
+        case {"anyOf": list(choices)}:
+            return any(map(takes_text, choices))
+    return False

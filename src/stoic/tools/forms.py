@@ -60,11 +60,11 @@ def answer_in(text: str, call: Pending) -> Any:
         return _YES_OR_NO[word]
     try:
         return json.decode(text, type=dict | list | str)
-    except DecodeError:
+    except (DecodeError, RecursionError, UnicodeError):
         return text
 
 
-def check_form(schema: Mapping[str, Any]) -> None:
+def check_form(schema: Any) -> None:
     """Raise `UsageError` if answers could not be checked against the schema."""
     from jsonschema import Draft202012Validator, SchemaError
 
@@ -72,6 +72,8 @@ def check_form(schema: Mapping[str, Any]) -> None:
         Draft202012Validator.check_schema(schema)
     except SchemaError as error:
         raise UsageError(f"Its schema is not valid: {shorten(error.message, 200)}.") from None
+    if not isinstance(schema, Mapping):
+        raise UsageError("Its schema is not an object.")
     for name, field in _fields(schema).items():
         if not isinstance(field, dict) or field.get("type") == "object" or "$ref" in field:
             raise UsageError(f"Its field {name!r} is not a string, a number, a boolean or a list of choices.")
@@ -85,7 +87,10 @@ def _kind_of(field: Mapping[str, Any]) -> str:
     if field.get("type") == "array" and isinstance(field.get("items"), dict):
         return f"a list, each {_kind_of(field['items'])}"
     titled = [each for each in field.get("oneOf") or field.get("anyOf") or () if isinstance(each, dict)]
-    titles = dict(zip(map(str, field.get("enum", ())), field.get("enumNames") or (), strict=False))
+    names = field.get("enumNames")  # JSON Schema does not know this key, so `check_form` has not checked it.
+    titles = dict(
+        zip(map(str, field.get("enum", ())), names if isinstance(names, list) else (), strict=False)
+    )
     titles |= {str(each["const"]): each.get("title") for each in titled if "const" in each}
     if choices := [*map(str, field.get("enum", ()))] or [*titles]:
         return "one of " + ", ".join(
@@ -118,12 +123,11 @@ def _decoded(text: str) -> Any:
 def _problems(schema: Mapping[str, Any], values: dict[str, Any]) -> list[str]:
     from jsonschema import Draft202012Validator as Validator
     from referencing import Registry
-    from referencing.exceptions import Unresolvable
 
     # With a registry of its own, the validator fetches no URL that the schema names.
     validator = Validator(schema, format_checker=Validator.FORMAT_CHECKER, registry=Registry())
     try:
         errors = list(validator.iter_errors(values))
-    except Unresolvable:
+    except Exception:  # A $ref may lead nowhere, to what is no schema, or round in a circle.
         return ["Its schema refers to another, so no answer can be checked. Deny it."]
     return [f"{f'{each.path[0]}: ' if each.path else ''}{shorten(each.message, 200)}." for each in errors]

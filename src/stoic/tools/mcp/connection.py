@@ -13,8 +13,17 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from stoic._util.aio import connection_loop
 from stoic.kernel.errors import PartFailed, StoicError, missing_extra
-from stoic.tools.mcp.requests import OpenRequest, Question, Requests
-from stoic.tools.mcp.targets import InputRequired, Lost, NotSent, Program, Refused, RequestFailed, ServerUrl
+from stoic.tools.mcp.requests import (
+    InputRequired,
+    Lost,
+    NotSent,
+    OpenRequest,
+    Question,
+    Refused,
+    RequestFailed,
+    Requests,
+)
+from stoic.tools.mcp.targets import Program, ServerUrl
 
 if TYPE_CHECKING:
     from mcp import Client, types

@@ -19,8 +19,7 @@ from stoic.kernel.calls import UNKNOWN_OUTCOME
 from stoic.kernel.errors import UsageError
 from stoic.tools.context import ToolContext, Waiting, answers_of, hold, release, take_held
 from stoic.tools.mcp.connection import Connection
-from stoic.tools.mcp.requests import OpenRequest, Question
-from stoic.tools.mcp.targets import InputRequired, NeedsLogin
+from stoic.tools.mcp.requests import InputRequired, NeedsLogin, OpenRequest, Question
 from stoic.tools.tool import ToolError
 
 if TYPE_CHECKING:

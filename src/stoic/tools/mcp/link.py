@@ -24,17 +24,8 @@ from stoic._util.wording import describe, shorten
 from stoic.kernel.errors import StoicError, UsageError
 from stoic.tools.mcp import transports
 from stoic.tools.mcp.lists import mend_schemas
-from stoic.tools.mcp.targets import (
-    InputRequired,
-    LastWords,
-    Lost,
-    NotConnected,
-    NotSent,
-    Program,
-    Refused,
-    RequestFailed,
-    ServerUrl,
-)
+from stoic.tools.mcp.requests import InputRequired, Lost, NotConnected, NotSent, Refused, RequestFailed
+from stoic.tools.mcp.targets import LastWords, Program, ServerUrl
 from stoic.tools.mcp.tokens import explain, failure_from
 
 T = TypeVar("T")

@@ -7,7 +7,7 @@ from mcp import Client, types
 from mcp.shared.exceptions import ConnectionClosedError, MCPError
 from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 
-from stoic.tools.mcp.targets import Refused
+from stoic.tools.mcp.requests import Refused
 
 _MOST_PAGES = 1000
 
@@ -35,8 +35,7 @@ async def mend_schemas(message: Any, call_next: Callable[[Any], Awaitable[dict[s
     result = await call_next(message)
     if message.method == "tools/list" and isinstance(tools := result.get("tools"), list):
         for tool in (each for each in tools if isinstance(each, dict)):
-            schema = tool.get("inputSchema")
-            tool["inputSchema"] = _as_object(schema if isinstance(schema, dict) else {})
+            tool["inputSchema"] = _as_object(_table(tool.get("inputSchema")))
             tool.pop("outputSchema", None)
     return result
 
@@ -44,9 +43,13 @@ async def mend_schemas(message: Any, call_next: Callable[[Any], Awaitable[dict[s
 def _as_object(schema: dict[str, Any]) -> dict[str, Any]:
     """Providers and rules need an object's properties at the top."""
     match str(schema.get("$ref")).split("/"):
-        case ["#", section, name] if isinstance(target := schema.get(section, {}).get(name), dict):
+        case ["#", section, name] if isinstance(target := _table(schema.get(section)).get(name), dict):
             schema = target | {key: value for key, value in schema.items() if key != "$ref"}
-    return schema | {"type": "object", "properties": schema.get("properties") or {}}
+    return schema | {"type": "object", "properties": _table(schema.get("properties"))}
+
+
+def _table(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
 
 
 async def has_resources(client: Client) -> bool:

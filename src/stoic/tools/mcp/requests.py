@@ -1,4 +1,4 @@
-"""The requests under way to one server, and the questions that it asks while it works on them.
+"""The requests under way to one server, the ways in which they fail, and the questions that it asks.
 
 Before protocol 2026-07-28 a server asks by a request of its own, and holds ours open until it is answered.
 All here runs on the connection loop.
@@ -24,6 +24,41 @@ _current: ContextVar["OpenRequest | None"] = ContextVar("request", default=None)
 """Over streamable HTTP, the SDK handles a question in the context of the request whose stream brought it."""
 
 _logger = logging.getLogger("stoic.mcp")
+
+
+class RequestFailed(Exception):
+    """A request failed. The subclass tells whether the server may have acted on it."""
+
+
+class NotConnected(RequestFailed):
+    """No connection could be made."""
+
+
+class NeedsLogin(NotConnected):
+    """The server did not act, and will not until a person has logged in."""
+
+
+class NotSent(RequestFailed):
+    """The connection had ended, so the server did not act. A new one may work."""
+
+
+class Refused(RequestFailed):
+    """The server answered with an error."""
+
+
+class Lost(RequestFailed):
+    """The request went out and no answer came back, so the server may have acted."""
+
+
+class InputRequired(Exception):
+    """The server has ended a request with requests of its own, and wants it again with their results."""
+
+    BY_ERROR = "by-error-"
+    """The keys start with this if an older server asked by an error, and takes no results."""
+
+    def __init__(self, requests: dict[str, dict[str, Any]], state: str | None) -> None:
+        super().__init__("The server wants input.")  # A trace would show any arguments.
+        self.requests, self.state = requests, state
 
 
 @dataclass(frozen=True)

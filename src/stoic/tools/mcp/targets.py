@@ -1,6 +1,6 @@
 """A target is where a server is: a program to start, or a URL. ACP's agents are such programs too.
 
-Making a target protects the secrets that it holds. A request to one fails with a `RequestFailed`.
+Making a target protects the secrets that it holds.
 """
 
 import logging
@@ -14,7 +14,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 from urllib.parse import urlsplit
 
 from stoic._util.secrets import (
@@ -226,38 +226,3 @@ class LastWords:
         """Return the problem, followed by the program's last output if there was any."""
         words = "".join(self._lines).strip()
         return f"{problem} Its last output:\n{redact(words)[-1500:]}" if words else problem
-
-
-class RequestFailed(Exception):
-    """A request failed. The subclass tells whether the server may have acted on it."""
-
-
-class NotConnected(RequestFailed):
-    """No connection could be made."""
-
-
-class NeedsLogin(NotConnected):
-    """The server did not act, and will not until a person has logged in."""
-
-
-class NotSent(RequestFailed):
-    """The connection had ended, so the server did not act. A new one may work."""
-
-
-class Refused(RequestFailed):
-    """The server answered with an error."""
-
-
-class InputRequired(Exception):
-    """The server has ended a request with requests of its own, and wants it again with their results."""
-
-    BY_ERROR = "by-error-"
-    """The keys start with this if an older server asked by an error, and takes no results."""
-
-    def __init__(self, requests: dict[str, dict[str, Any]], state: str | None) -> None:
-        super().__init__("The server wants input.")  # A trace would show any arguments.
-        self.requests, self.state = requests, state
-
-
-class Lost(RequestFailed):
-    """The request went out and no answer came back, so the server may have acted."""

@@ -24,7 +24,8 @@ from stoic._util.secrets import protect, unprotect
 from stoic._util.wording import describe, shorten
 from stoic.kernel.errors import UsageError
 from stoic.tools.mcp.auth import ClientCredentials, OAuth
-from stoic.tools.mcp.targets import NeedsLogin, NotConnected, RequestFailed, ServerUrl
+from stoic.tools.mcp.requests import NeedsLogin, NotConnected, RequestFailed
+from stoic.tools.mcp.targets import ServerUrl
 
 _SECRET_FIELDS = ("access_token", "refresh_token", "id_token", "client_secret", "code_verifier")
 # Each secret slows redaction a little, and a process may renew its tokens for months.

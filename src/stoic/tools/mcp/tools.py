@@ -19,7 +19,7 @@ from stoic.kernel.messages import Audio, File, Image
 from stoic.tools.context import ToolContext
 from stoic.tools.mcp.connection import Connection
 from stoic.tools.mcp.elicitation import Call, Send
-from stoic.tools.mcp.targets import Lost, Refused, RequestFailed
+from stoic.tools.mcp.requests import Lost, Refused, RequestFailed
 from stoic.tools.repairs import Problem
 from stoic.tools.tool import SchemaInvoker, Tool, ToolError, Unreachable
 
