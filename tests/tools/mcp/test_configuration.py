@@ -39,6 +39,11 @@ async def test_a_json_file_gives_working_servers(plain, tmp_path, monkeypatch, e
         ('{"a": {"command": "${NOBODY}"}}', "NOBODY"),
         ('{"a": {"type": "ws", "url": "http://127.0.0.1/ws"}}', "streamable HTTP"),
         ('{"a": {}}', "either"),
+        (r'{"a": {"command": "${\ud800}"}}', "surrogate"),
+        (r'{"a": {"command": "x", "args": ["\u0000"]}}', "NUL"),
+        pytest.param(f'{{"a": {"9" * 5000}}}', "not valid JSON", id="a long number"),
+        ('{"a": {"command": "x", "isolate": {"raed": []}}}', "Did you mean 'read'"),
+        ('{"a": {"command": "x", "isolate": true, "network": [{"ulr": "a.test"}]}}', "Did you mean 'url'"),
         ("[]", "lists no servers"),
     ],
 )

@@ -2,11 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
-from stoic._util.wording import shorten
+from stoic._util.wording import shorten, unknown
 from stoic.kernel.errors import UsageError
 from stoic.tools.isolation.system import find_bubblewrap
 from stoic.tools.web.allowlist import Allowlist, Endpoint, is_address
@@ -91,6 +92,46 @@ def confinement_of(isolate: bool | Isolation, network: Iterable[str | Endpoint] 
     return Confinement(isolation, hosts, write, links=_links(named)).reading(*isolation.read)
 
 
+def isolation_options(isolate: bool | dict[str, Any], network: Any, folder: Path) -> dict[str, Any]:
+    """Read the keys `isolate` and `network` of stoic.toml or an `mcpServers` file, as keyword arguments.
+
+    Paths are taken from `folder`. This needs no bubblewrap.
+    """
+    try:
+        if isinstance(network, list):
+            network = [host for each in network for host in _hosts_in(each)]
+        hosts = read_hosts(network).endpoints
+        if hosts and isolate is False:
+            raise UsageError("It limits only what is isolated. Add isolate = true.")
+    except UsageError as error:
+        raise UsageError(f"network: {error}") from None
+    if isinstance(isolate, bool):
+        return {"isolate": isolate, "network": hosts}
+    try:
+        _check_keys(isolate, Isolation.__annotations__)
+        given = Isolation(**isolate)
+    except UsageError as error:
+        raise UsageError(f"isolate: {error}") from None
+    read, write = ([folder / os.path.expanduser(path) for path in each] for each in (given.read, given.write))
+    return {"isolate": replace(given, read=read, write=write), "network": hosts}
+
+
+def _hosts_in(entry: Any) -> list[Any]:
+    """An entry of `network` in a file may be a table, which stands for an `Endpoint`."""
+    if not isinstance(entry, dict):
+        return [entry]
+    _check_keys(entry, ("url", "private"))
+    if not isinstance(url := entry.get("url"), str):
+        raise UsageError("A host's table needs the key 'url', with text.")
+    return _endpoints_of(url, private=entry.get("private", False))
+
+
+def _check_keys(table: dict[str, Any], known: Collection[str]) -> None:
+    for key in table:
+        if key not in known:
+            raise UsageError(unknown("key", key, known))
+
+
 def read_hosts(network: Iterable[str | Endpoint]) -> Allowlist:
     """Turn hosts into endpoints. A bare name stands for HTTPS and HTTP, on their usual ports."""
     if isinstance(network, str | bytes | Mapping) or not isinstance(network, Iterable):
@@ -99,7 +140,7 @@ def read_hosts(network: Iterable[str | Endpoint]) -> Allowlist:
     for host in network:
         if not isinstance(host, str | Endpoint):
             raise UsageError(f"A host of network is text, such as 'pypi.org', not {host!r:.80}.")
-        endpoints += [host] if isinstance(host, Endpoint) else endpoints_of(host)
+        endpoints += [host] if isinstance(host, Endpoint) else _endpoints_of(host)
     for each in endpoints:
         if not re.fullmatch(r"https?://[^/]+(/\*)?", each.pattern):
             raise UsageError(
@@ -112,7 +153,7 @@ def read_hosts(network: Iterable[str | Endpoint]) -> Allowlist:
     return hosts
 
 
-def endpoints_of(host: str, *, private: bool = False) -> list[Endpoint]:
+def _endpoints_of(host: str, *, private: bool = False) -> list[Endpoint]:
     """Read one host of `network`, which is a name or a URL."""
     name = host.strip().removesuffix("/")
     if "://" in name:

@@ -4,7 +4,6 @@ import json
 import os
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeVar
@@ -39,7 +38,7 @@ class _Entry(msgspec.Struct, rename="camel"):
     exclude_tools: list[str] = []
     disabled_tools: list[str] = []
     isolate: bool | dict[str, Any] = False
-    network: Any = None
+    network: Any = []
     """Another client may have a key of this name, so it is read only beside `isolate`."""
 
 
@@ -49,6 +48,7 @@ def read_servers(path: Path, make: Callable[..., T]) -> list[T]:
     try:
         for name, given in _tables(path).items():
             place = f"{path}: server {name!r}"
+            _check_texts([name, given])
             entry = _entry(given)
             if entry.enabled and not entry.disabled:
                 servers.append(make(name=name, **_options(entry, path.absolute().parent)))
@@ -64,7 +64,9 @@ def _tables(path: Path) -> dict[str, Any]:
         raise UsageError(f"It cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise UsageError("It is not UTF-8 text. Save it as UTF-8.") from None
-    except (json.JSONDecodeError, RecursionError) as error:
+    except UsageError:
+        raise
+    except (ValueError, RecursionError) as error:
         raise UsageError(
             f"It is not valid JSON, which has no comments or trailing commas: {error}."
         ) from None
@@ -98,6 +100,15 @@ def _entry(given: Any) -> _Entry:
         raise UsageError(f"{str(error).replace('$.', '')}.") from None
 
 
+def _check_texts(values: list[Any]) -> None:
+    """JSON can spell characters that no path, command or variable can hold."""
+    for value in values:  # It grows by what they hold.
+        if isinstance(value, list | dict):
+            values += [*value, *value.values()] if isinstance(value, dict) else value
+        elif isinstance(value, str) and re.search(r"[\0\ud800-\udfff]", value):
+            raise UsageError("It holds a NUL, or half of a surrogate pair.")
+
+
 def _options(entry: _Entry, folder: Path) -> dict[str, Any]:
     url = entry.url or entry.server_url or entry.http_url
     if entry.type.lower() not in ("", *_TYPES):
@@ -110,29 +121,19 @@ def _options(entry: _Entry, folder: Path) -> dict[str, Any]:
         "include": entry.include_tools,
         "exclude": entry.exclude_tools + entry.disabled_tools,
     }
-    filters |= _isolation(entry, folder) if entry.isolate is not False else {}
+    if entry.isolate is not False:
+        from stoic.tools.isolation.policy import isolation_options
+
+        filters |= isolation_options(entry.isolate, entry.network, folder)
     if url:
         headers = {name: _expand(value) for name, value in entry.headers.items()}
         return {"server": _expand(url), "headers": headers, **filters}
     return {
         "server": [_expand(word) for word in (entry.command, *entry.args)],
         "env": {name: _expand(value) for name, value in entry.env.items()},
-        "cwd": folder / Path(_expand(entry.cwd)).expanduser(),
+        "cwd": folder / os.path.expanduser(_expand(entry.cwd)),
         **filters,
     }
-
-
-def _isolation(entry: _Entry, folder: Path) -> dict[str, Any]:
-    from stoic.tools.isolation.policy import Isolation
-
-    isolate: Any = entry.isolate
-    if isinstance(isolate, dict):
-        for key in isolate.keys() - Isolation.__annotations__.keys():
-            raise UsageError(unknown("key of isolate", key, Isolation.__annotations__))
-        given = Isolation(**isolate)
-        read, write = ([folder / Path(p).expanduser() for p in each] for each in (given.read, given.write))
-        isolate = replace(given, read=read, write=write)
-    return {"isolate": isolate, "network": () if entry.network is None else entry.network}
 
 
 def _expand(value: str | float) -> str:
