@@ -127,3 +127,13 @@ def test_from_an_overridden_method_or_a_callable_object():
 
     for function in (Planner(), Better().plan):
         assert tool(function).spec.parameters["properties"]["day"]["description"] == "The day."
+
+
+def test_a_docstring_that_the_parser_fails_on_is_kept_whole():
+    def act(a: int):
+        """Do it.
+
+        : : is a smiley
+        """
+
+    assert tool(act).spec.description == "Do it.\n\n: : is a smiley"

@@ -4,13 +4,14 @@ import inspect
 import re
 from collections.abc import Callable
 from functools import partial
-from types import NoneType, SimpleNamespace, UnionType
-from typing import Annotated, Any, TypeVar, Union, get_args, get_origin, get_type_hints
+from types import NoneType, UnionType
+from typing import Annotated, Any, TypeVar, Union, get_args, get_origin
 
 from stoic._util.aio import resolved
 from stoic._util.wording import describe
 from stoic.kernel.errors import UsageError
 from stoic.tools.context import ToolContext
+from stoic.tools.descriptions import resolved_hint
 
 _CONTEXT_AS_TEXT = re.compile(r"\bToolContext\[(.+)\]")
 _ADMITS_NONE = re.compile(r"^\W*(\w+\.)*(Any|Optional|object)\b|\bNone(Type)?\b")
@@ -52,10 +53,8 @@ async def is_enabled(tool: str, enabled: Callable[[Any], Any], deps: Any) -> boo
 def _deps_in(annotation: Any, function: Callable[..., Any]) -> str | None:
     if isinstance(annotation, type):  # Most are, and a bare context declares nothing.
         return None
-    original = inspect.unwrap(function.func if isinstance(function, partial) else function)
-    names = getattr(original, "__globals__", None) or getattr(inspect.getmodule(original), "__dict__", {})
     try:
-        hint = get_type_hints(SimpleNamespace(__annotations__={"hint": annotation}), names)["hint"]
+        hint = resolved_hint(annotation, function)
     except Exception:  # It names a type that only a type checker imports, so its text must do.
         found = _CONTEXT_AS_TEXT.search(re.sub(r"ForwardRef\(|['\")]", "", str(annotation)))
         return found[1] if found and not _ADMITS_NONE.search(found[1]) else None

@@ -1,10 +1,10 @@
-"""This module finds the words that describe a tool's parameters, in its docstring and in its type hints."""
+"""This module reads what a function's docstring and type hints say of its parameters."""
 
 import inspect
 import re
 from collections.abc import Callable
 from functools import partial
-from types import NoneType, UnionType
+from types import NoneType, SimpleNamespace, UnionType
 from typing import (
     Annotated,
     Any,
@@ -66,7 +66,7 @@ def read_docstring_as_released(docstring: str | None) -> Docstring:
 
 def inherited_docstring(function: Callable[..., Any]) -> str | None:
     """Return the docstring of the method that this one overrides, or of an object's `__call__`."""
-    function = function.func if isinstance(function, partial) else function
+    function = without_partial(function)
     method = function if inspect.isroutine(function) else type(function).__call__
     if inspect.ismethod(method):
         return inspect.getdoc(method)
@@ -77,7 +77,10 @@ def _parse(text: str, *, keeps_sections: bool = False) -> Docstring | None:
     """Return None if the text lists no parameters, so that it can be kept whole."""
     from docstring_parser import parse
 
-    parsed = parse(text)
+    try:
+        parsed = parse(text)
+    except Exception:  # It raises more than its own error, such as IndexError for the line ": :".
+        return None
     if not parsed.params:
         return None
     returned = parsed.returns.description if parsed.returns else None
@@ -103,6 +106,19 @@ def _under_one_heading(text: str) -> str:
     """Google's style has headings for parameters that the parser does not know."""
     spare = (each for each in ("Params", "Arguments", "Parameters", "Args") if f"{each}:" not in text.split())
     return re.sub(rf"(?m)^({'|'.join(_MORE_HEADINGS)}):", lambda found: f"{next(spare, found[1])}:", text)
+
+
+def without_partial(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Return the function that a partial calls, or any other function as it is."""
+    return function.func if isinstance(function, partial) else function
+
+
+def resolved_hint(annotation: Any, function: Callable[..., Any]) -> Any:
+    """Resolve one annotation alone, since the function's others may hold names that only a checker knows."""
+    original = inspect.unwrap(without_partial(function))
+    names = getattr(original, "__globals__", None) or getattr(inspect.getmodule(original), "__dict__", {})
+    holder = SimpleNamespace(__annotations__={"hint": annotation})
+    return get_type_hints(holder, names, include_extras=True)["hint"]
 
 
 def hints_of(cls: Any) -> dict[str, Any]:

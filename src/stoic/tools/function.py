@@ -5,13 +5,12 @@ pydantic takes a tenth of a second to load, so it is left out while hints and ar
 
 import inspect
 import re
-import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from copy import deepcopy
 from functools import cached_property, partial
 from inspect import Parameter
-from types import GenericAlias, SimpleNamespace
+from types import GenericAlias
 from typing import (
     TYPE_CHECKING,
     Any,
@@ -21,7 +20,6 @@ from typing import (
     Unpack,
     get_args,
     get_origin,
-    get_type_hints,
     overload,
 )
 
@@ -37,6 +35,8 @@ from stoic.tools.descriptions import (
     inherited_docstring,
     read_docstring,
     read_docstring_as_released,
+    resolved_hint,
+    without_partial,
 )
 from stoic.tools.repairs import Forms, Problem, Reading, repair
 from stoic.tools.tool import Invoker, Tool, ToolOptions, no_schema
@@ -71,7 +71,7 @@ class FunctionTool(Tool, Generic[P, R]):
     def __init__(
         self, function: Callable[P, R], name: str | None, description: str | None, options: ToolOptions
     ) -> None:
-        named = function.func if isinstance(function, partial) else function
+        named = without_partial(function)
         name = name or str(getattr(named, "__name__", type(named).__name__))
         self._configure(FunctionInvoker(name, function, description), options)
         if inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function):
@@ -138,6 +138,8 @@ def tool(
         remade = FunctionTool(function._function, name, description, function._options | options)
         for kept in ("root", "new_parameters", "companions", "before"):
             setattr(remade._invoker, kept, getattr(function._invoker, kept))
+        if not description:
+            remade._invoker.released_description = function._invoker.released_description
         return remade
     if not callable(function):
         raise UsageError(f"A tool is a function, a Tool or a toolset, not {function!r}.")
@@ -153,7 +155,7 @@ class FunctionInvoker(Invoker):
     def __init__(self, name: str, function: Callable[..., Any], description: str | None) -> None:
         super().__init__(name, function)
         self._description = description
-        self.doc = (function.func if isinstance(function, partial) else function).__doc__
+        self.doc = without_partial(function).__doc__
 
     @property
     def description(self) -> str:
@@ -336,7 +338,7 @@ def _plain_schema(fields: Iterable[Field]) -> dict[str, Any] | None:
 
 
 def _hint(function: Callable[..., Any], parameter: Parameter) -> Any:
-    """Resolve one parameter's type alone, since other hints may hold names that only a type checker knows."""
+    """Return a parameter's type. A context is known without resolving the type of its deps."""
     annotation = parameter.annotation
     if annotation is Parameter.empty:
         return Any
@@ -344,10 +346,7 @@ def _hint(function: Callable[..., Any], parameter: Parameter) -> Any:
         return ToolContext
     if _is_context(annotation):
         return ToolContext
-    original = inspect.unwrap(function.func if isinstance(function, partial) else function)
-    names = getattr(original, "__globals__", None) or vars(sys.modules[original.__module__])
-    holder = SimpleNamespace(__annotations__={"hint": annotation})
-    return get_type_hints(holder, names, include_extras=True)["hint"]
+    return resolved_hint(annotation, function)
 
 
 def _first_name(function: Callable[..., Any]) -> str | None:

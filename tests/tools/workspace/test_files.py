@@ -2,9 +2,10 @@ import os
 
 import pytest
 
-from stoic import Limits, UsageError
+from stoic import Limits, UsageError, tool
 from stoic.testing import call
 from stoic.tools import Workspace
+from stoic.tools.tool import released_spec
 from tests.support.agents import results, scripted
 
 
@@ -116,3 +117,9 @@ async def test_the_shell_is_bounded_and_has_no_keys(root, monkeypatch):
 def test_a_shell_timeout_is_checked_when_it_is_given(tmp_path, seconds):
     with pytest.raises(UsageError, match="shell_timeout must be seconds above zero"):
         Workspace(tmp_path, shell_timeout=seconds)
+
+
+def test_a_tool_that_is_given_options_keeps_the_keys_of_stored_jobs(tmp_path):
+    read_file = Workspace(tmp_path).read_file
+    assert released_spec(tool(read_file, timeout=5)) == released_spec(read_file)
+    assert released_spec(tool(read_file, description="Mine.")).description == "Mine."

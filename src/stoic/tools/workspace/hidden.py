@@ -97,7 +97,7 @@ def _folded(text: str) -> str:
 
 def _line(root: Path, given: object) -> str:
     """Give a pattern as a line of a .gitignore, or refuse one that would silently hide nothing."""
-    if not isinstance(given, str | os.PathLike):
+    if not isinstance(given, str | os.PathLike) or re.search(r"[\0\ud800-\udc7f]", str(given)):
         raise UsageError(f'hide= takes names and globs, such as ".env" or "*.pem", not {given!r:.80}.')
     text = str(os.fspath(given)).strip()
     negation, text = ("!", text[1:]) if text.startswith("!") else ("", text)
