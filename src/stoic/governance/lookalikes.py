@@ -70,7 +70,7 @@ def of_glob(parameter: str, text: str, root: Path | None, *, is_quoted: bool, fo
     if re.search(r"^!|^=(?!\*+$)|^~(?![\w-]*/|$)|^not\s", text):
         return _NO_OPERATOR
     if re.search(r"(^|\s)after\s+[\w-]+$", text):
-        return f"A rule cannot depend on earlier calls. {AS_TEXT}"
+        return f"To depend on an earlier call, write after outside the brackets. {AS_TEXT}"
     if parameter == "command":
         return _of_command(text, forbids=forbids)
     if re.search(rf"^{_QUOTE}|{_QUOTE}$", text):

@@ -184,9 +184,8 @@ class Survey:
 
     def _of_rules(self) -> Iterator[str]:
         # A rule's second reading is Stoic's own, so only the first is the user's to mend.
-        for rule in {
-            (each.written, each.verdict): each for each in reversed(self._rules) if each.brackets
-        }.values():
+        first = {(each.written, each.verdict): each for each in reversed(self._rules) if each.brackets}
+        for rule in first.values():
             tools = [tool for tool in self._tools.values() if any(map(rule.is_about, tool.names))]
             problems = [_problem(rule, tool) for tool in tools]
             # A rule for many tools need only suit one of them.

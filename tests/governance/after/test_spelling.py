@@ -156,3 +156,8 @@ async def test_in_stoic_toml(tmp_path, rule):
 def test_a_near_miss_in_stoic_toml_is_an_error(tmp_path, rule):
     with pytest.raises(UsageError, match="Did you mean 'refund"):
         built(tmp_path, rule)
+
+
+def test_the_word_inside_brackets_is_warned_of():
+    with pytest.warns(UserWarning, match="write after outside the brackets"):
+        Desk().agent(Governance(deny=["send_email(eve* after fetch)"]))
