@@ -72,11 +72,15 @@ def gemini(*parts, reason="STOP", usage=None):
 def bedrock(*deltas, reason="end_turn", usage=None):
     events = [("contentBlockDelta", {"contentBlockIndex": 0, "delta": delta}) for delta in deltas]
     events += [("messageStop", {"stopReason": reason}), ("metadata", {"usage": usage})]
-    return Raw([_aws_message(*event) for event in events])
+    return Raw([aws_message(*event) for event in events])
 
 
-def _aws_message(kind, body):
-    headers, payload = b"\x0b:event-type\x07" + struct.pack(">H", len(kind)) + kind.encode(), json.dumps(body)
+def aws_message(kind, body):
+    headers = b"\x0b:event-type\x07" + struct.pack(">H", len(kind)) + kind.encode()
+    return aws_frame(headers, json.dumps(body).encode())
+
+
+def aws_frame(headers, payload):
     prelude = struct.pack(">II", 16 + len(headers) + len(payload), len(headers))
-    message = prelude + struct.pack(">I", crc32(prelude)) + headers + payload.encode()
+    message = prelude + struct.pack(">I", crc32(prelude)) + headers + payload
     return message + struct.pack(">I", crc32(message))

@@ -85,6 +85,9 @@ _STATUS_BY_CODE = {
 }
 _TRANSIENT = ("rate_limit", "overloaded", "server_error", "connection")
 
+UNREADABLE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
+"""Code that reads a reply raises one of these if a field is missing, or is not what it should be."""
+
 
 class Failure(Exception):
     """One try at a request has failed."""

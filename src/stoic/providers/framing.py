@@ -1,12 +1,13 @@
 """Cuts a response's bytes into its JSON payloads, however they arrive."""
 
 import re
+import struct
 from codecs import BOM_UTF8
 from typing import Any, Literal, Protocol
 
 from msgspec import DecodeError, json
 
-from stoic.providers.failures import Failure
+from stoic.providers.failures import UNREADABLE, Failure
 
 _BARE_ERROR = re.compile(rb'\{\s*("error"|$)')
 
@@ -32,7 +33,7 @@ class JsonFramer:
         self._pending: list[bytes] = []
         self._data: list[bytes] = []
         self._is_error = self._is_bare = False
-        """This much is known of the event whose lines are in `_data`."""
+        """The event in `_data` may be marked as an error, or be plain JSON with no `data:` before it."""
         self._after_return = False
 
     @property
@@ -121,7 +122,7 @@ class AwsFramer:
         self._buffer.add_data(chunk)
         try:
             messages = list(self._buffer)
-        except ParserError as error:
+        except (ParserError, struct.error, *UNREADABLE) as error:
             raise Failure(f"its event stream is damaged: {error}", "connection") from None
         payloads = []
         for message in messages:

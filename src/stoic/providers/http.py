@@ -23,7 +23,7 @@ from yarl import URL
 from stoic._util.certificates import system_certificates
 from stoic._util.wording import describe, shorten
 from stoic.providers.auth import Credentials
-from stoic.providers.failures import Failure, refused
+from stoic.providers.failures import UNREADABLE, Failure, refused
 from stoic.providers.framing import Framer, JsonFramer
 
 Take = Callable[[Any], bool]
@@ -181,7 +181,7 @@ def _take(payload: bytes, take: Take) -> bool:
         except (DecodeError, UnicodeDecodeError):  # Servers cut characters in half, and write NaN.
             value = lenient_json.loads(payload.decode(errors="replace"), strict=False, parse_constant=str)
         return take(value)
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+    except UNREADABLE as error:
         text = shorten(payload.decode(errors="replace"), 200)
         raise Failure(f"its reply cannot be read ({describe(error)}): {text}", "server_error") from error
 

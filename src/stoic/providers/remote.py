@@ -308,16 +308,14 @@ class RemoteModel:
         usd = price.of(billed, reader.hour_writes) if isinstance(price, PriceRow) else price.of(billed)
         if reader.hosted:
             fee = price.search if isinstance(price, PriceRow) else None
-            usd += reader.fees(SEARCH_FEES.get(self.wire, USUAL_SEARCH_FEE) if fee is None else fee)
+            usd += reader.checked_fees(SEARCH_FEES.get(self.wire, USUAL_SEARCH_FEE) if fee is None else fee)
         return replace(usage, usd=usd)
 
     async def _connected(self) -> "ModelEndpoint":
         if self._endpoint is None:
             credentials = self._credentials()
             url = await self._full_url(credentials)
-            from stoic.providers.http import (
-                ModelEndpoint,  # Here, so that importing Stoic does not load aiohttp.
-            )
+            from stoic.providers.http import ModelEndpoint  # Importing Stoic does not load aiohttp.
 
             headers = self._own_headers() | self._headers
             self._endpoint = self._endpoint or ModelEndpoint(url, credentials, headers, self._idle_timeout)

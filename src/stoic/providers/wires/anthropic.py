@@ -256,7 +256,7 @@ class AnthropicReader(Reader):
     def usage(self) -> Usage | None:
         if not (counts := self._counts):
             return None
-        self.hour_writes = counts.get("cache_creation", {}).get("ephemeral_1h_input_tokens") or 0
+        self.hour_writes = int(counts.get("cache_creation", {}).get("ephemeral_1h_input_tokens") or 0)
         read, written = counts.get("cache_read_input_tokens", 0), counts.get("cache_creation_input_tokens", 0)
         thinking = counts.get("output_tokens_details", {}).get("thinking_tokens") or 0
         prompt = counts.get("input_tokens", 0) + read + written
@@ -272,7 +272,8 @@ class AnthropicReader(Reader):
 
     def fees(self, per_search: float) -> float:
         billed = self._counts.get("server_tool_use", {}).get("web_search_requests")
-        return per_search * billed if isinstance(billed, int) and self.finished else super().fees(per_search)
+        is_final = isinstance(billed, int) and billed >= 0 and self.finished
+        return per_search * billed if is_final else super().fees(per_search)
 
     def reply(self) -> Reply:
         if not self.finished:

@@ -29,7 +29,7 @@ def paired(messages: Sequence[Message], source: str) -> tuple[list[Message], boo
             continue
         blocks = _blocks_of(message, source)
         uses = {block["id"] for block in blocks if is_claudes_use(block)}
-        results = {block["tool_use_id"] for block in blocks if "tool_use_id" in block}
+        results = {block["tool_use_id"] for block in blocks if block.get("tool_use_id")}
         if not results <= uses | waiting:
             kept[index], uses, results = replace(message, native=None), set(), set()
         if waiting - results:

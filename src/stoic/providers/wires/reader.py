@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from msgspec import DecodeError, json, to_builtins
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
+from stoic._util.partial_json import whole_characters
 from stoic._util.wording import describe, shorten
 from stoic.kernel.arguments import read_arguments
 from stoic.kernel.exchange import Reply, Request, Stop
@@ -16,7 +17,7 @@ from stoic.kernel.hosted import WEB_SEARCH, Citation, HostedCall, finished
 from stoic.kernel.messages import Native
 from stoic.kernel.stream import Discard, Emit, TextDelta, ThinkingDelta, ToolCall, ToolCallDelta
 from stoic.kernel.usage import Usage
-from stoic.providers.failures import Failure, Garbled
+from stoic.providers.failures import UNREADABLE, Failure, Garbled
 from stoic.providers.wires.tags import TagSplitter, call_written_in, split_reasoning
 
 Json = dict[str, Any]
@@ -33,6 +34,7 @@ _FILTERED = (
     r"refus|filter|safety|recitation|block|prohibited|spii|guardrail|sensitive|armor|policy|moderation"
     r"|escalation|language|pup_limited|toxic"
 )
+_LARGEST_COUNT = 2**53
 
 _decode_reply = json.Decoder(Reply, strict=False).decode  # A count may come as 9.0 or "9".
 
@@ -85,6 +87,13 @@ class Reader(ABC):
     def fees(self, per_search: float) -> float:
         """Give what the finished hosted calls cost beside their tokens, in dollars."""
         return per_search * sum(call.name == WEB_SEARCH and not call.is_error for call in self.hosted)
+
+    def checked_fees(self, per_search: float) -> float:
+        """Give the fees, or those of the searches that were shown if the reply is too damaged to say."""
+        try:
+            return self.fees(per_search)
+        except UNREADABLE:
+            return Reader.fees(self, per_search)
 
     def show_hosted(self, calls: Sequence[HostedCall] | None = None) -> None:
         """Show the hosted calls that have finished since the last were shown."""
@@ -146,10 +155,8 @@ class Reader(ABC):
 
     def _whole_characters(self, text: str) -> str:
         """Hold back the first half of a surrogate pair until the second comes."""
-        text, self._half_character = self._half_character + text, ""
-        if "\ud800" <= text[-1] <= "\udbff":
-            text, self._half_character = text[:-1], text[-1]
-        return _joined_halves(text, "replace")
+        text, self._half_character = whole_characters(self._half_character + text)
+        return text
 
     def _without_inline_reasoning(self, reply: Reply) -> Reply:
         thinking, text = split_reasoning(reply.text)
@@ -225,9 +232,20 @@ def _checked(build: Callable[[], Reply]) -> Reply:
     try:
         reply = build()
         try:
-            return _decode_reply(json.encode(reply))
+            reply = _decode_reply(json.encode(reply))
         except UnicodeEncodeError:
             text = lenient_json.dumps(to_builtins(reply), ensure_ascii=False)
-            return _decode_reply(_joined_halves(text, "replace"))
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, DecodeError) as error:
+            reply = _decode_reply(_joined_halves(text, "replace"))
+        return _with_sound_counts(reply)
+    except (DecodeError, *UNREADABLE) as error:
         raise Failure(f"its reply cannot be read ({describe(error)})", "server_error") from error
+
+
+def _with_sound_counts(reply: Reply) -> Reply:
+    """Refuse a count that is too large to price. One below zero would add to a budget, so it is zero."""
+    counts = astuple(reply.usage) if reply.usage else ()
+    if all(0 <= count < _LARGEST_COUNT for count in counts if count):
+        return reply
+    if max(filter(None, counts)) >= _LARGEST_COUNT:
+        raise ValueError("a count of its usage is too large")
+    return replace(reply, usage=Usage(*(count and max(count, 0) for count in counts)))
