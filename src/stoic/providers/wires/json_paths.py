@@ -5,7 +5,8 @@ import re
 from itertools import pairwise
 from typing import Any
 
-_STEP = r"""\.([^.\[]+)|\[(\d+)\]|\[["'](.*?)["']\]"""
+_STEP = r"""\.([^.\[]+)|\[(\d+)\]|\[(["'])((?:\\.|[^\\])*?)\3\]"""
+_ESCAPE = r"""(?:\\u[0-9a-fA-F]{4})+|\\[bfnrt/\\"']"""
 
 Path = list[str | int]
 
@@ -22,7 +23,7 @@ class StreamedArguments:
     def take(self, piece: dict[str, Any]) -> str:
         """Take a value, or a piece of a string."""
         steps = re.findall(_STEP, piece["jsonPath"])
-        path: Path = [int(index) if index else name or quoted for name, index, quoted in steps]
+        path: Path = [int(index) if index else name or _unescaped(key) for name, index, _, key in steps]
         value = piece.get("stringValue", piece.get("numberValue", piece.get("boolValue")))
         text = ""
         if self._string is None or path != self._path:
@@ -62,6 +63,11 @@ class StreamedArguments:
             holder = _child(holder, step, [] if isinstance(following, int) else {})
         _child(holder, self._path[-1], None)
         holder[self._path[-1]] = value
+
+
+def _unescaped(key: str) -> str:
+    """Read a quoted key, which has JSON's escapes and one for a single quote (RFC 9535)."""
+    return re.sub(_ESCAPE, lambda found: "'" if found[0] == "\\'" else json.loads(f'"{found[0]}"'), key)
 
 
 def _child(holder: Any, step: str | int, default: Any) -> Any:
