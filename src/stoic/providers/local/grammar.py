@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-Schema = dict[str, Any]
+from stoic.providers.wires.schemas import Schema, pointed_at
 
 
 class ValueBounds(NamedTuple):
@@ -98,10 +98,7 @@ class _Rewriter:
             )
 
     def _follow(self, reference: str) -> Schema:
-        found = self.root
-        for step in reference.split("/")[1:]:
-            found = found[step.replace("~1", "/").replace("~0", "~")]
-        return found
+        return found if isinstance(found := pointed_at(self.root, reference), dict) else {}
 
 
 def _bound(schema: Schema, bounds: ValueBounds) -> None:

@@ -1,6 +1,7 @@
 """Rewrites a tool's JSON Schema into the plain form that every vendor takes.
 
 The result may allow more than the original. Arguments are still validated against the original.
+An MCP server's schema comes unchecked, so a keyword may have a value of the wrong kind.
 """
 
 import json
@@ -38,17 +39,29 @@ def with_types(schema: Any) -> Any:
         return schema
     typed = dict(schema)
     for key, value in schema.items():
-        if key in ("properties", *_DEFINITIONS):
+        if key in ("properties", *_DEFINITIONS) and isinstance(value, dict):
             typed[key] = {name: with_types(child) for name, child in value.items()}
-        elif key in (*_UNIONS, "allOf"):
+        elif key in (*_UNIONS, "allOf") and isinstance(value, list):
             typed[key] = list(map(with_types, value))
         elif key in ("items", "additionalProperties"):
             typed[key] = with_types(value)
     if not schema.keys() & {"type", "$ref", "allOf", *_UNIONS}:
-        example = schema.get("const", (schema.get("enum") or [""])[0])
+        example = schema.get("const", (_list_at(schema, "enum") or [""])[0])
         by_example = {bool: "boolean", int: "integer", float: "number"}.get(type(example), "string")
         typed["type"] = "object" if "properties" in schema else "array" if "items" in schema else by_example
     return typed
+
+
+def pointed_at(root: Schema, reference: str) -> Any:
+    """Give the part of a schema that a `$ref` leads to, or None if it leads to none."""
+    start, *steps = reference.split("/")
+    found: Any = root if start == "#" else None
+    for step in steps:
+        name = unquote(step).replace("~1", "/").replace("~0", "~")
+        if isinstance(found, list):
+            found = {str(index): each for index, each in enumerate(found)}
+        found = found.get(name) if isinstance(found, dict) else None
+    return found
 
 
 class _Inliner:
@@ -68,7 +81,7 @@ class _Inliner:
         written: Schema = {}
         while missing := [each for each in self._kept.items() if each[1] not in written]:
             for reference, name in missing:
-                written[name] = self.walk(self._find(reference), ("#",))
+                written[name] = self.walk(pointed_at(self._root, reference), ("#",))
         return written
 
     def walk(self, schema: Any, within: tuple[str, ...]) -> Any:
@@ -92,7 +105,7 @@ class _Inliner:
         return walked
 
     def _follow(self, reference: str, siblings: Schema, within: tuple[str, ...]) -> Any:
-        target = self._find(reference)
+        target = pointed_at(self._root, reference)
         if not isinstance(target, dict):
             return self.walk(siblings, within)
         if self._may_copy(reference, target, within):
@@ -121,24 +134,14 @@ class _Inliner:
             self._kept[reference] = name
         return f"#/$defs/{self._kept[reference]}"
 
-    def _find(self, reference: str) -> Any:
-        start, *steps = reference.split("/")
-        found: Any = self._root if start == "#" else None
-        for step in steps:
-            name = unquote(step).replace("~1", "/").replace("~0", "~")
-            if isinstance(found, list):
-                found = {str(index): each for index, each in enumerate(found)}
-            found = found.get(name) if isinstance(found, dict) else None
-        return found
-
 
 def _merged(base: Schema, more: Schema) -> Schema:
     """Join two schemas that both hold."""
     merged = base | more
     if "properties" in base and "properties" in more:
-        merged["properties"] = base["properties"] | more["properties"]
+        merged["properties"] = _properties(base) | _properties(more)
     if "required" in base and "required" in more:
-        merged["required"] = list(dict.fromkeys([*base["required"], *more["required"]]))
+        merged["required"] = list(dict.fromkeys(_required(base) + _required(more)))
     return merged
 
 
@@ -146,13 +149,13 @@ def _as_one_object(schema: Any) -> Schema:
     if not isinstance(schema, dict):
         return {"type": "object", "properties": {}}
     plain = {key: value for key, value in schema.items() if key not in _NOT_AT_THE_ROOT}
-    properties, required = dict(schema.get("properties") or {}), list(schema.get("required") or ())
-    for part in map(_as_one_object, schema.get("allOf") or ()):
+    properties, required = _properties(schema), _required(schema)
+    for part in map(_as_one_object, _list_at(schema, "allOf")):
         properties = part["properties"] | properties
-        required += part.get("required", ())
+        required += _required(part)
     for key in _UNIONS:
-        if options := list(map(_as_one_object, schema.get(key) or ())):
-            needs = [option.get("required", []) for option in options]
+        if options := list(map(_as_one_object, _list_at(schema, key))):
+            needs = list(map(_required, options))
             properties = _united([option["properties"] for option in options]) | properties
             required += [name for name in needs[0] if all(name in each for each in needs)]
             if all(needs) and any(each != needs[0] for each in needs):
@@ -170,3 +173,15 @@ def _united(options: list[Schema]) -> Schema:
             if form not in forms.setdefault(name, []):
                 forms[name].append(form)
     return {name: each[0] if len(each) == 1 else {"anyOf": each} for name, each in forms.items()}
+
+
+def _properties(schema: Schema) -> Schema:
+    return dict(found) if isinstance(found := schema.get("properties"), dict) else {}
+
+
+def _required(schema: Schema) -> list[str]:
+    return [name for name in _list_at(schema, "required") if isinstance(name, str)]
+
+
+def _list_at(schema: Schema, key: str) -> list[Any]:
+    return list(found) if isinstance(found := schema.get(key), list | tuple) else []
