@@ -23,6 +23,7 @@ from stoic.runtime.run import RunContext
 PromptParts = list[str | File]
 
 _LONGEST_TEXT = 10_000
+_LARGEST_COST = 2**53
 _NOT_LOGGED = ("available_commands_update", "user_message_chunk")
 
 
@@ -123,7 +124,8 @@ class Updates:
     def _note(self, kind: str, data: Json) -> None:
         match kind, data:
             case "usage_update", {"cost": {"amount": int(usd) | float(usd), "currency": "USD"}}:
-                self.session_usd = usd
+                if 0 <= usd < _LARGEST_COST:  # NaN fails this too.
+                    self.session_usd = usd
         if kind == "tool_call" and self.text:
             self._gap = "\n\n"
 
