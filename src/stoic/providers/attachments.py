@@ -38,7 +38,7 @@ class Intake(Struct, frozen=True):
 
     documents: Collection[str] = ()
     audio: Collection[str] = ()
-    """Both hold media types."""
+    """`documents` and `audio` hold media types."""
     most_bytes: int = 50_000_000
     most_pages: int = 1000
     """A larger document goes as its text."""

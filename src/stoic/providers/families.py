@@ -6,11 +6,13 @@ the server's refusal.
 """
 
 import re
-from typing import Literal
+from collections.abc import Mapping
+from typing import Literal, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+T = TypeVar("T")
 Dialect = Literal["claude", "openai", "gemini"]
 
 
@@ -145,52 +147,22 @@ _HOSTING = {
     r"\bnova-|llama|qwen|mistral|deepseek|kimi|minimax": _NOT_HOSTING,
 }
 
-# The price tables lack Qwen. Each tier is (from this many prompt tokens, input, output, cached), in dollars
-# for a million at Alibaba's international address.
-QWEN: dict[str, tuple[int, list[tuple[int, float, float, float | None]]]] = {
-    "qwen-flash": (997_952, [(0, 0.05, 0.4, 0.01), (256_001, 0.25, 2, 0.05)]),
-    "qwen-plus": (997_952, [(0, 0.4, 1.2, 0.08), (256_001, 1.2, 3.6, 0.24)]),
-    "qwen-turbo": (129_024, [(0, 0.05, 0.2, None)]),
-    "qwen-max": (30_720, [(0, 1.6, 6.4, 0.32)]),
-    "qwen3-max": (258_048, [(0, 1.2, 6, None), (32_001, 2.4, 12, None), (128_001, 3, 15, None)]),
-    "qwen3-coder-flash": (
-        997_952,
-        [(0, 0.3, 1.5, 0.06), (32_001, 0.5, 2.5, 0.1), (128_001, 0.8, 4, 0.16), (256_001, 1.6, 9.6, 0.32)],
-    ),
-    "qwen3-coder-plus": (
-        997_952,
-        [(0, 1, 5, 0.1), (32_001, 1.8, 9, 0.18), (128_001, 3, 15, 0.3), (256_001, 6, 60, 0.6)],
-    ),
-    "qwen3-next-80b-a3b-instruct": (262_144, [(0, 0.15, 1.2, None)]),
-    "qwen3-next-80b-a3b-thinking": (262_144, [(0, 0.15, 1.2, None)]),
-    "qwen3-vl-plus": (260_096, [(0, 0.2, 1.6, None), (32_001, 0.3, 2.4, None), (128_001, 0.6, 4.8, None)]),
-    "qwen3.5-flash": (991_808, [(0, 0.1, 0.4, None)]),
-    "qwen3.5-plus": (991_808, [(0, 0.4, 2.4, None), (256_001, 0.5, 3, None)]),
-    "qwen3.6-flash": (991_808, [(0, 0.25, 1.5, None), (256_001, 1, 4, None)]),
-    "qwen3.6-plus": (991_808, [(0, 0.5, 3, None), (256_001, 2, 6, None)]),
-    "qwen3.7-flash": (991_808, [(0, 0.03, 0.13, 0.006), (32_001, 0.1, 0.4, 0.02), (256_001, 0.2, 0.8, 0.04)]),
-    "qwen3.7-plus": (991_808, [(0, 0.4, 1.6, 0.08), (256_001, 1.2, 4.8, 0.24)]),
-    "qwen3.7-max": (991_808, [(0, 2.5, 7.5, 0.5)]),
-    "qwen3.8-flash": (991_808, [(0, 0.15, 0.47, 0.016)]),
-    "qwen3.8-max": (991_808, [(0, 2, 6, 0.25)]),
-    "qwen4-max": (991_808, [(0, 1.5, 4.5, 0.075)]),
-    "qwq-plus": (98_304, [(0, 0.8, 2.4, None)]),
-}
-
 
 def family_of(model: str) -> Family:
     """Find a model's family, also inside a cloud's or a gateway's name for it."""
-    name = model.lower().replace(".", "-")
-    return next((family for pattern, family in _FAMILIES.items() if re.search(pattern, name)), Family())
+    return _row_for(model, _FAMILIES) or Family()
 
 
 def files_taken_by(model: str) -> tuple[str, ...]:
     """Give which of "documents" and "audio" the model reads as they are."""
-    name = model.lower().replace(".", "-")
-    return next((kinds for pattern, kinds in _TAKES.items() if re.search(pattern, name)), ())
+    return _row_for(model, _TAKES) or ()
 
 
 def hosting_of(model: str) -> Hosting | None:
     """Find which hosted tools a model has, or give None if its name says nothing."""
+    return _row_for(model, _HOSTING)
+
+
+def _row_for(model: str, table: Mapping[str, T]) -> T | None:
     name = model.lower().replace(".", "-")
-    return next((hosting for pattern, hosting in _HOSTING.items() if re.search(pattern, name)), None)
+    return next((row for pattern, row in table.items() if re.search(pattern, name)), None)

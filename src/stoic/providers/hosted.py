@@ -23,7 +23,6 @@ from stoic.providers.auth import (
     GoogleCredentials,
 )
 from stoic.providers.failures import Failure
-from stoic.providers.framing import JsonFramer
 from stoic.providers.prices import Price
 from stoic.providers.recovery import without_vision
 from stoic.providers.remote import RemoteModel
@@ -129,7 +128,7 @@ class Ollama(RemoteModel):
         try:
             with suppress(Failure):
                 endpoint = await self._connected()
-                await endpoint.post("/api/show", json.encode({"model": self.model}), take, JsonFramer())
+                await endpoint.post("/api/show", json.encode({"model": self.model}), take)
         finally:
             recorded.reset(token)
         return shown

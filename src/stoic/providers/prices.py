@@ -16,7 +16,38 @@ from msgspec import DecodeError, Struct, json
 
 from stoic._util.folders import cache_folder
 from stoic.kernel.usage import Usage
-from stoic.providers.families import QWEN
+
+# The price tables lack Qwen. Each tier is (from this many prompt tokens, input, output, cached), in dollars
+# for a million at Alibaba's international address.
+_QWEN: dict[str, tuple[int, list[tuple[int, float, float, float | None]]]] = {
+    "qwen-flash": (997_952, [(0, 0.05, 0.4, 0.01), (256_001, 0.25, 2, 0.05)]),
+    "qwen-plus": (997_952, [(0, 0.4, 1.2, 0.08), (256_001, 1.2, 3.6, 0.24)]),
+    "qwen-turbo": (129_024, [(0, 0.05, 0.2, None)]),
+    "qwen-max": (30_720, [(0, 1.6, 6.4, 0.32)]),
+    "qwen3-max": (258_048, [(0, 1.2, 6, None), (32_001, 2.4, 12, None), (128_001, 3, 15, None)]),
+    "qwen3-coder-flash": (
+        997_952,
+        [(0, 0.3, 1.5, 0.06), (32_001, 0.5, 2.5, 0.1), (128_001, 0.8, 4, 0.16), (256_001, 1.6, 9.6, 0.32)],
+    ),
+    "qwen3-coder-plus": (
+        997_952,
+        [(0, 1, 5, 0.1), (32_001, 1.8, 9, 0.18), (128_001, 3, 15, 0.3), (256_001, 6, 60, 0.6)],
+    ),
+    "qwen3-next-80b-a3b-instruct": (262_144, [(0, 0.15, 1.2, None)]),
+    "qwen3-next-80b-a3b-thinking": (262_144, [(0, 0.15, 1.2, None)]),
+    "qwen3-vl-plus": (260_096, [(0, 0.2, 1.6, None), (32_001, 0.3, 2.4, None), (128_001, 0.6, 4.8, None)]),
+    "qwen3.5-flash": (991_808, [(0, 0.1, 0.4, None)]),
+    "qwen3.5-plus": (991_808, [(0, 0.4, 2.4, None), (256_001, 0.5, 3, None)]),
+    "qwen3.6-flash": (991_808, [(0, 0.25, 1.5, None), (256_001, 1, 4, None)]),
+    "qwen3.6-plus": (991_808, [(0, 0.5, 3, None), (256_001, 2, 6, None)]),
+    "qwen3.7-flash": (991_808, [(0, 0.03, 0.13, 0.006), (32_001, 0.1, 0.4, 0.02), (256_001, 0.2, 0.8, 0.04)]),
+    "qwen3.7-plus": (991_808, [(0, 0.4, 1.6, 0.08), (256_001, 1.2, 4.8, 0.24)]),
+    "qwen3.7-max": (991_808, [(0, 2.5, 7.5, 0.5)]),
+    "qwen3.8-flash": (991_808, [(0, 0.15, 0.47, 0.016)]),
+    "qwen3.8-max": (991_808, [(0, 2, 6, 0.25)]),
+    "qwen4-max": (991_808, [(0, 1.5, 4.5, 0.075)]),
+    "qwq-plus": (98_304, [(0, 0.8, 2.4, None)]),
+}
 
 
 class Price(NamedTuple):
@@ -85,7 +116,7 @@ async def look_up(model: str, vendor: str | None) -> PriceRow | None:
 
 
 def _of_qwen(model: str) -> PriceRow | None:
-    if not (row := QWEN.get(re.sub(r"-(latest|preview|[\d-]{4,})$", "", model))):
+    if not (row := _QWEN.get(re.sub(r"-(latest|preview|[\d-]{4,})$", "", model))):
         return None
     return PriceRow(model, "qwen", row[0], tuple((tier[0], Price(*tier[1:])) for tier in row[1]))
 
@@ -125,7 +156,7 @@ def _file_for(model: str, vendor: str | None) -> Path:
 
 
 def _tiers(row: Any) -> tuple[tuple[int, Price], ...]:
-    """Give None for a model whose price will change, as by the hour, or that has a fee for each request."""
+    """Give no tiers if the model's price will change, as by the hour, or it has a fee for each request."""
     conditional = row.model.prices if isinstance(row.model.prices, list) else []
     if not all(_has_begun(each.constraint) for each in conditional) or row.model_price.requests_kcount:
         return ()

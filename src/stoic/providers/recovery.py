@@ -12,14 +12,13 @@ from typing import Any
 from msgspec.structs import replace
 
 from stoic.kernel.errors import ProviderError
-from stoic.kernel.events import ANSWER
 from stoic.kernel.exchange import Request
 from stoic.kernel.messages import Image
 from stoic.kernel.stream import Emit, Error
 from stoic.providers.failures import Failure, Garbled
 from stoic.providers.hosted_tools import containers_in
 from stoic.providers.vendors import NINE_CHARACTERS
-from stoic.providers.wires.wire import SAMPLING, Omissions, Target, images_in, withhold
+from stoic.providers.wires.wire import SAMPLING, Omissions, Target, images_in, is_typed, withhold
 
 _NEEDS_RESPONSES = r"function tools with reasoning_effort|(only supported in|use) \W?/?v1/responses"
 _UNKNOWN = r"unsupported|not (support|permitted|allowed)|unrecognized|unknown|extra_forbidden|deprecated"
@@ -226,8 +225,7 @@ def _refusing(target: Target, name: str) -> Target:
 def _dispensable_images(request: Request) -> list[Image]:
     """Give the images, oldest first. A typed answer about one that the model never saw would be made up."""
     messages = request.messages
-    is_typed = any(tool.name == ANSWER for tool in request.tools)
-    needed = images_in(messages[-1:]) if is_typed and messages[-1].role == "user" else []
+    needed = images_in(messages[-1:]) if is_typed(request) and messages[-1].role == "user" else []
     newest_first = dict.fromkeys(reversed(images_in(messages)))
     return [each for each in reversed(newest_first) if each not in needed]
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from msgspec import DecodeError, json
+from pydantic_core import from_json
 
 from stoic._util.secrets import redact
 from stoic._util.wording import unknown
@@ -96,8 +97,6 @@ async def call_unlogged(tool: Tool, ctx: ToolContext, arguments: dict[str, Any])
 
 def arguments_from(text: str) -> dict[str, Any]:
     # msgspec would nest as deep as the stack allows, and so take what the log could not give back.
-    from pydantic_core import from_json
-
     try:
         arguments = from_json(text, allow_inf_nan=False)
     except ValueError as error:

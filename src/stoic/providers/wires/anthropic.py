@@ -7,7 +7,6 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from stoic.kernel.events import ANSWER
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.hosted import CODE_EXECUTION, Citation, HostedCall
 from stoic.kernel.messages import Content, Document, File, Message, Native, ToolSpec
@@ -20,7 +19,7 @@ from stoic.providers.hosted_tools import containers_in
 from stoic.providers.wires.hosted_calls import cited_by_anthropic, of_anthropic
 from stoic.providers.wires.pauses import paired
 from stoic.providers.wires.reader import Json, Reader, call_from, stop_from
-from stoic.providers.wires.wire import BUDGETS, Omissions, Target, Wire, share_out
+from stoic.providers.wires.wire import BUDGETS, Omissions, Target, Wire, is_typed, share_out
 
 _ROOM_FOR_AN_ANSWER = 8192
 _SMALLEST_BUDGET = 1024
@@ -36,8 +35,7 @@ class AnthropicWire(Wire):
     def __init__(self, source: str, target: Target, omissions: Omissions, request: Request) -> None:
         super().__init__(source, target, omissions, request)
         # Claude cites a document only if it is told to, and refuses that beside a format for its answer.
-        is_typed = any(tool.name == ANSWER for tool in request.tools)
-        self._cites = not (is_typed or "format" in (request.settings.get("output_config") or ()))
+        self._cites = not (is_typed(request) or "format" in (request.settings.get("output_config") or ()))
 
     @property
     def _on_vertex(self) -> bool:
@@ -161,8 +159,8 @@ def may_force(wire: Wire, request: Request, settings: Json, level: str | None) -
     """Say whether to make Claude call a tool. That turns its thinking off, or is refused while it thinks."""
     if not wire.thinks(settings, level):
         return True
-    is_typed = any(tool.name == ANSWER for tool in request.tools)  # Every turn of such a run asks for it.
-    return wire.family.thinking == "adaptive" and "thinking" not in settings and not is_typed
+    # A typed run asks for a call in every turn, so it would never think.
+    return wire.family.thinking == "adaptive" and "thinking" not in settings and not is_typed(request)
 
 
 class _Block(Struct):

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from stoic._util.wording import unknown
 from stoic.kernel.documents import ending_of
 from stoic.kernel.errors import UsageError
+from stoic.kernel.events import ANSWER
 from stoic.kernel.exchange import Request
 from stoic.kernel.hosted import retold, stand_in
 from stoic.kernel.messages import File, Image, Message, ToolSpec, as_content, files_of, parts_of
@@ -70,9 +71,9 @@ class Wire(ABC):
     """A wire writes one conversation in one format. A subclass says how each of its parts is written."""
 
     native_type: ClassVar[type] = list
-    """What it keeps with a reply has this type.
+    """The data in a reply's `Native` has this type, if this format's reader made it.
 
-    One provider can speak two formats, and each reads its own.
+    One provider can speak two formats, and each sends back only its own.
     """
     call_id: ClassVar = r"[A-Za-z0-9_-]{1,64}"
     alternates: ClassVar = False
@@ -292,6 +293,11 @@ class Wire(ABC):
 
     def _is_legal(self, call_id: str) -> bool:
         return bool(re.fullmatch(self.call_id, call_id) and re.fullmatch(self.vendor.call_id, call_id))
+
+
+def is_typed(request: Request) -> bool:
+    """Say whether the request belongs to a run that must give a typed answer."""
+    return any(tool.name == ANSWER for tool in request.tools)
 
 
 def images_in(messages: Sequence[Message]) -> list[Image]:
