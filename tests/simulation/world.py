@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from stoic import Limits, ToolCall
+from stoic._util.secrets import protect
 from stoic.providers.retry import Backoff
 from tests.simulation.agents import agent_in
 from tests.simulation.clock import Loop, current_process
 from tests.simulation.disk import LEASE_SECONDS, SimulatedStore, empty_database
 from tests.simulation.model import PROVIDERS
-from tests.simulation.witness import Witness
+from tests.simulation.witness import SECRET, Witness
 
 WRITE_FAULTS = ("crash before", "crash after", "full disk", "lost receipt", "freeze before", "freeze after")
 _TOOLS = (
@@ -125,6 +126,7 @@ class World:
 
     def __init__(self, seed, forced=None):
         """`forced` is the number of a write, and the fault that it must meet."""
+        protect(SECRET)  # The agents are cached, and secrets are forgotten after each file of tests.
         self.seed, self.forced = seed, forced
         self.rng, self.loop, self.db = random.Random(seed), Loop(), empty_database()
         self.plan = self.Plan.drawn(self.rng)
