@@ -96,6 +96,8 @@ async def test_a_bad_export_adds_nothing(store):
     for bad, message in ((lines[:6], "cut short"), ([*lines[:3], "{"], "Line 4"), ([], "empty")):
         with pytest.raises(UsageError, match=message):
             await import_session(empty, bad)
+    with pytest.raises(UsageError, match="too large"):
+        await import_session(empty, [lines[0].replace('"turns":', f'"turns":{2**63}'), *lines[1:]])
     with pytest.raises(UsageError, match="already"):
         await import_session(store, lines)
     assert await empty.sessions() == []

@@ -9,7 +9,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from msgspec import DecodeError, Raw, Struct, json
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from stoic.kernel import events as ev
 from stoic.kernel.errors import StoreError, UsageError
@@ -247,6 +247,8 @@ def _take(line: _Line, copies: list[_Copy], contents: dict[str, bytes]) -> None:
     if line.stoic > _VERSION:
         raise UsageError("a newer Stoic wrote it. Upgrade Stoic.")
     if line.session:
+        if any(abs(each or 0) >= 2**63 for each in (line.session.turns, *astuple(line.session.usage))):
+            raise UsageError("its totals are too large for a store.")
         copies.append(_Copy(line.session))
     elif copies and line.event:
         copies[-1].state.apply(event := ev.decode_event(line.event))
