@@ -31,6 +31,11 @@ async def close_all(*parts: object) -> None:
             await close()
 
 
+def is_cancelling() -> bool:
+    """Say whether someone has asked the present task to stop."""
+    return bool((task := asyncio.current_task()) and task.cancelling())
+
+
 async def resolved(value: Any) -> Any:
     """Return what a quick callback gave, awaiting it first if the callback was async."""
     return await value if inspect.isawaitable(value) else value

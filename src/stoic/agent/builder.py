@@ -196,10 +196,8 @@ class RunBuilder:
         self._taker = member(self.agent, agent, self.session)
         if is_new:
             goal = await self._goal(started.goal)
-            goal.started.client_tools, goal.started.output_schema = (
-                started.client_tools,
-                started.output_schema,
-            )
+            goal.started.client_tools = started.client_tools
+            goal.started.output_schema = started.output_schema
             goal.started.require_tool = started.require_tool
         else:  # It is handed a run under way.
             goal = goal_for(self._taker, replace(started, tries=0), await self.instructions(self._taker))

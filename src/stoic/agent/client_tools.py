@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import DecodeError, json
 
 from stoic.agent.arguments import local_tools
-from stoic.agent.handoffs import member
+from stoic.agent.handoffs import guardrails_of
 from stoic.agent.internals import AgentLike, internals
 from stoic.agent.transfers import PREFIX, team_of
 from stoic.governance.guardrails import Guardrails
@@ -22,9 +22,9 @@ from stoic.kernel.history import READER
 from stoic.kernel.messages import ToolSpec
 from stoic.kernel.state import State
 from stoic.runtime.approvals import settle
-from stoic.runtime.log import read_state
 from stoic.runtime.model_hooks import Hook
 from stoic.runtime.run import Goal, Plugin, RunContext
+from stoic.runtime.tenants import on_store
 from stoic.storage import Store
 from stoic.tools import LocalToolset, Tool, ToolError
 from stoic.tools.client import ForeignSchema, as_specs, checked_schema, tool_of
@@ -83,8 +83,7 @@ async def give_result(
 
     The client has nothing else to give, so a result that a guardrail blocks becomes the call's error.
     """
-    state = await read_state(store, session) if first.handoffs else State()
-    guardrails = internals(member(first, state.next_agent, session)).guardrails
+    guardrails = await guardrails_of(on_store(first, store), session)
     try:
         text = as_result(result)
         assert isinstance(text, str)

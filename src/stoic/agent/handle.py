@@ -18,7 +18,7 @@ from stoic.kernel.hosted import HostedCall
 from stoic.kernel.inbox import Interrupt
 from stoic.kernel.keys import digest_of, run_key
 from stoic.kernel.messages import as_content, as_name, as_sender
-from stoic.kernel.result import Done, Output, Result
+from stoic.kernel.result import Done, Output, Result, done_with
 from stoic.kernel.stream import Speaker, StreamEvent
 from stoic.runtime.config import new_session_id
 from stoic.runtime.follow import Interest
@@ -108,8 +108,8 @@ class RunHandle(Generic[Output]):
     async def _read(
         self, cursor: Cursor, speakers: bool = False, partial: Interest | None = None, hosted: bool = False
     ) -> AsyncGenerator[StreamEvent, None]:
-        if result := self._blocked:
-            yield Done(result.status, result.turns, result.usage, result)
+        if self._blocked:
+            yield done_with(self._blocked)
             return
         detached = Detached.of(self._agent)
         self._line = line = detached.line(self.session)

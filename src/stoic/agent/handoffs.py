@@ -12,15 +12,15 @@ from msgspec.structs import replace
 
 from stoic._util.aio import resolved
 from stoic._util.wording import describe
-from stoic.agent.arguments import local_tools
 from stoic.agent.internals import AgentLike, internals
-from stoic.agent.transfers import HistoryFilter, as_handoffs, team_of, transfer_tools
+from stoic.agent.team import tools_within_reach
+from stoic.agent.transfers import HistoryFilter, as_handoffs, team_of
 from stoic.governance.guardrails import Guardrails
 from stoic.kernel import events as ev
 from stoic.kernel.background import delivered_call
 from stoic.kernel.errors import Blocked, PartFailed, UsageError
 from stoic.kernel.history_import import import_history
-from stoic.kernel.messages import Message, is_blank
+from stoic.kernel.messages import Message, is_blank, without_reasoning
 from stoic.kernel.state import State
 from stoic.kernel.stream import Speaker
 from stoic.runtime.config import new_call_id
@@ -28,7 +28,6 @@ from stoic.runtime.files import SessionFiles, are_same
 from stoic.runtime.gate import Gate
 from stoic.runtime.log import read_state
 from stoic.runtime.run import Goal, RunContext
-from stoic.runtime.stopping import Delegates
 from stoic.tools import Tool
 
 Objections = list[tuple[Message, str]]
@@ -59,16 +58,6 @@ async def guardrails_of(first: AgentLike, session: str) -> Guardrails:
     """Give the guardrails of the agent that now speaks in a session of `first`."""
     state = await read_state(first.store, session) if first.handoffs else State()
     return internals(member(first, state.next_agent, session)).guardrails
-
-
-def tools_within_reach(first: AgentLike) -> list[Tool]:
-    """List the tools of an agent and of all that it works with, without connecting to anything."""
-    agents, tools = list(team_of(first).values()), list[Tool]()
-    for agent in agents:
-        tools += (own := [*local_tools(internals(agent).toolsets), *transfer_tools(agent.handoffs)])
-        for below in (each.agent for each in own if isinstance(each, Delegates)):
-            agents += [each for each in team_of(below).values() if each not in agents]
-    return tools
 
 
 def goal_for(agent: AgentLike, started: ev.RunStarted, instructions: str) -> Goal:
@@ -149,7 +138,7 @@ async def handed_history(
         )
     # No model has heard these results yet, so the fold puts them after whatever is handed over.
     news = {id(each.message) for each in state.history.entries if each.handle in state.just_delivered}
-    whole = tuple(replace(each, thinking="", native=None) for each in state.messages if id(each) not in news)
+    whole = tuple(without_reasoning(each) for each in state.messages if id(each) not in news)
     whole = await files.load(whole)
     messages = await _filtered(whole, handoff.filter, receiver.name) if handoff.filter else whole
     guardrails = internals(receiver).guardrails

@@ -9,8 +9,9 @@ from msgspec import json
 
 from stoic._util.secrets import redact
 from stoic.agent.builder import RunBuilder
-from stoic.agent.handoffs import handed_history, member, tools_within_reach
+from stoic.agent.handoffs import handed_history, member
 from stoic.agent.internals import AgentLike
+from stoic.agent.team import tools_within_reach
 from stoic.kernel import events as ev
 from stoic.kernel.background import CONTROLS
 from stoic.kernel.calls import CallState
@@ -115,10 +116,8 @@ class _Replayer:
             for each in self._config.toolsets
             if isinstance(each, LocalToolset) or not hasattr(each, "aclose")
         ]
-        self._tools, self._is_first_turn = (
-            await tools_by_name(local, self.state.scratch, self._context.deps),
-            True,
-        )
+        self._tools = await tools_by_name(local, self.state.scratch, self._context.deps)
+        self._is_first_turn = True
         is_alike = started.kind != "think" and started.is_typed == today.started.is_typed
         self._knows_all_tools = is_alike and len(local) == len(self._config.toolsets)
         if started.kind == "think":  # Its type was its program's, whatever the agent's `output=` is.

@@ -1,17 +1,14 @@
 """An agent as another agent's tool."""
 
 import re
-from collections.abc import Iterable
 from typing import Any, Unpack
 
 from msgspec import json
 from msgspec.structs import replace
 
 from stoic._util.wording import shorten
-from stoic.agent.arguments import local_tools
 from stoic.agent.builder import RunBuilder
 from stoic.agent.internals import AgentLike, internals
-from stoic.agent.transfers import team_of
 from stoic.kernel.errors import StoicError, StoreError
 from stoic.kernel.result import Done, Result, result_of
 from stoic.kernel.stream import StreamEvent
@@ -23,7 +20,7 @@ from stoic.runtime.session import open_session, when_free
 from stoic.runtime.stopping import SUB_AGENT
 from stoic.runtime.stream import EventSink
 from stoic.storage import Store
-from stoic.tools import Tool, ToolContext, ToolError, Toolset
+from stoic.tools import Tool, ToolContext, ToolError
 from stoic.tools.context import Waiting
 from stoic.tools.deps import UnfitDeps
 from stoic.tools.tool import GOAL_PARAMETERS, ToolOptions
@@ -162,16 +159,3 @@ def _last_calls(result: Result) -> list[str]:
         for call in calls
         if call.id in results
     ]
-
-
-def agents_below(toolsets: Iterable[Toolset]) -> list[AgentLike]:
-    """List the sub-agents in these toolsets, those that they hand over to, and their sub-agents in turn."""
-    found: list[AgentLike] = []
-    waiting = local_tools(toolsets)
-    while waiting:
-        if isinstance(tool := waiting.pop(), SubAgent) and tool.agent not in found:
-            for agent in team_of(tool.agent).values():
-                if agent not in found:
-                    found.append(agent)
-                    waiting += local_tools(internals(agent).toolsets)
-    return found

@@ -1,19 +1,33 @@
 """An agent together with those that it hands over or delegates to, and the checks that need them all."""
 
 import warnings
+from collections.abc import Iterable
 from dataclasses import replace
 from math import inf
 
 from stoic.agent.arguments import FixedToolset, local_tools
 from stoic.agent.internals import AgentLike, internals
-from stoic.agent.subagent import agents_below
 from stoic.agent.transfers import PREFIX, team_of, transfer_tools
 from stoic.governance import Governance
 from stoic.governance.governance import Policy
 from stoic.kernel.exchange import Provider
 from stoic.runtime.gate import Gate
 from stoic.runtime.run import runner_for
+from stoic.runtime.stopping import Delegates
 from stoic.tools import LocalToolset, Tool, Toolset
+
+
+def agents_below(toolsets: Iterable[Toolset]) -> list[AgentLike]:
+    """List the sub-agents in these toolsets, those that they hand over to, and their sub-agents in turn."""
+    found: list[AgentLike] = []
+    waiting = local_tools(toolsets)
+    while waiting:
+        if isinstance(tool := waiting.pop(), Delegates) and tool.agent not in found:
+            for agent in team_of(tool.agent).values():
+                if agent not in found:
+                    found.append(agent)
+                    waiting += local_tools(internals(agent).toolsets)
+    return found
 
 
 def reachable_agents(first: AgentLike) -> list[AgentLike]:
@@ -21,6 +35,11 @@ def reachable_agents(first: AgentLike) -> list[AgentLike]:
     team = team_of(first).values()
     below = agents_below(toolset for each in team for toolset in internals(each).toolsets)
     return list(dict.fromkeys([*team, *below]))
+
+
+def tools_within_reach(first: AgentLike) -> list[Tool]:
+    """List the tools of an agent and of all that it works with, without connecting to anything."""
+    return _tools_of(reachable_agents(first))
 
 
 def local_tool(first: AgentLike, agent: str, name: str) -> Tool | None:
@@ -63,7 +82,15 @@ def checked_gate(
     lacks_handoffs = bool(named - {tool.name for tool in transfers})
     gate.check(
         [*local_tools(toolsets), *transfers],
-        [*local_tools(theirs), *(tool for each in below for tool in transfer_tools(each.handoffs))],
+        _tools_of(below),
         is_complete=is_fixed and not (has_hidden_tools or lacks_handoffs),
     )
     return gate if has_hidden_tools else replace(gate, surveyed=governance)
+
+
+def _tools_of(agents: Iterable[AgentLike]) -> list[Tool]:
+    return [
+        tool
+        for agent in agents
+        for tool in (*local_tools(internals(agent).toolsets), *transfer_tools(agent.handoffs))
+    ]

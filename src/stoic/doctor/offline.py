@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from stoic.acp.provider import ACP, starts_isolated
 from stoic.agent.agent import Agent
 from stoic.agent.internals import AgentLike, internals
-from stoic.agent.subagent import agents_below
+from stoic.agent.team import agents_below
 from stoic.agent.transfers import transfer_tools
 from stoic.config.build import build_agent, build_guest, build_workflow, build_workspace
 from stoic.config.models import has_embedder

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from stoic.kernel import events as ev
 from stoic.kernel.exchange import Request
-from stoic.kernel.messages import Message, ToolSpec, is_blank
+from stoic.kernel.messages import Message, ToolSpec, is_blank, without_reasoning
 
 NOT_OFFERED = "This call was denied: its tool was not on offer in this turn."
 
@@ -42,8 +42,7 @@ class Amendment(Struct, frozen=True):
 
     def without_bound_reasoning(self) -> "Amendment":
         messages = self.messages and tuple(
-            replace(each, thinking="", native=None) if each.native and each.native.bound else each
-            for each in self.messages
+            without_reasoning(each) if each.native and each.native.bound else each for each in self.messages
         )
         return Amendment(self.system, messages, self.tools)
 

@@ -135,6 +135,7 @@ _decoder = json.JSONDecoder(
 
 
 DEEPEST = 200
+"""A stored value has at most this many levels, so that code which recurses can still walk it."""
 
 
 def is_too_deep(value: Any) -> bool:

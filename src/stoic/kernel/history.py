@@ -21,6 +21,7 @@ from stoic.kernel.messages import (
     is_blank,
     parts_of,
     text_of,
+    without_reasoning,
 )
 
 READER = "read_history"
@@ -97,15 +98,13 @@ class History(Struct):
 
     def drop_reasoning(self) -> None:
         """Drop all reasoning, which another agent's model neither wrote nor could check."""
-        self._become(
-            [entry(replace(each.message, thinking="", native=None), each.handle) for each in self.entries]
-        )
+        self._become([entry(without_reasoning(each.message), each.handle) for each in self.entries])
 
     def drop_bound_reasoning(self) -> None:
         """Drop the reasoning that was signed for a prefix which has now changed."""
         self._become(
             [
-                entry(replace(each.message, thinking="", native=None), each.handle)
+                entry(without_reasoning(each.message), each.handle)
                 if each.message.native and each.message.native.bound
                 else each
                 for each in self.entries

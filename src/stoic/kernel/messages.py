@@ -5,7 +5,7 @@ from base64 import b64encode
 from typing import Any, Literal
 
 from msgspec import Struct
-from msgspec.structs import force_setattr
+from msgspec.structs import force_setattr, replace
 
 from stoic.kernel.errors import UsageError
 from stoic.kernel.hosted import Citation, HostedCall
@@ -194,6 +194,10 @@ def is_blank(content: Content) -> bool:
     if isinstance(content, str):
         return not content.strip()
     return all(isinstance(part, str) and not part.strip() for part in content)
+
+
+def without_reasoning(message: Message) -> Message:
+    return replace(message, thinking="", native=None)
 
 
 def encodable(text: str) -> str:

@@ -78,9 +78,8 @@ def _kept_of(tool: Any, is_kept: Callable[[Names], bool]) -> Any:
             return stays(kind) and tool
         case {"type": str(kind)} | {"systemTool": {"name": str(kind)}} | {"id": str(kind)}:
             # Claude's newer web tools run code to sift what they find.
-            sifts = re.match(r"web_(search|fetch)_20(?!25)", kind) and tool.get("allowed_callers") != [
-                "direct"
-            ]
+            is_newer = re.match(r"web_(search|fetch)_20(?!25)", kind)
+            sifts = is_newer and tool.get("allowed_callers") != ["direct"]
             return stays(kind) and (not sifts or is_kept((CODE_EXECUTION,))) and tool
         case {"name": _}:
             return tool

@@ -66,6 +66,11 @@ class Done(StreamEvent, Generic[Output], frozen=True):
     result: Result[Output]
 
 
+def done_with(result: Result) -> Done:
+    """Make the last event of a stream."""
+    return Done(result.status, result.turns, result.usage, result)
+
+
 def result_of(state: State, session: str) -> Result:
     """Give the result of the session's last run. A typed answer is still in its JSON form."""
     run = state.run

@@ -34,7 +34,7 @@ from stoic.kernel.history import (
     result_message,
 )
 from stoic.kernel.hosted import finished
-from stoic.kernel.inbox import Decision, Interrupt, Signal
+from stoic.kernel.inbox import URGENT, Decision, Interrupt, Signal
 from stoic.kernel.journal import Journal
 from stoic.kernel.keys import Keys
 from stoic.kernel.limits import Limits
@@ -108,6 +108,11 @@ class State(ModelView):
     def takes_decisions(self) -> bool:
         """Say whether settling a pending call could still have an effect."""
         return self.unfinished and not (self.run.stopping or self.run.is_replaced)
+
+    @property
+    def has_urgent_signal(self) -> bool:
+        """Say whether a signal waits for which a model call is cut short."""
+        return any(signal.priority >= URGENT for signal in self.signals)
 
     def outlasts_run(self, step: CallState) -> bool:
         """Say whether the call goes on waiting if a limit, a refusal or a guardrail ends the run."""

@@ -17,6 +17,7 @@ from functools import partial
 from traceback import format_exception
 from typing import Any, Literal
 
+from stoic._util.aio import is_cancelling
 from stoic._util.secrets import redact
 from stoic._util.wording import describe
 from stoic.kernel import events as ev
@@ -265,8 +266,7 @@ class ToolExecutor:
         except RunFailed as failed:
             raise failed.error from failed.error.__cause__
         except (Exception, SystemExit, asyncio.CancelledError) as error:
-            task = asyncio.current_task()
-            if task and task.cancelling():
+            if is_cancelling():
                 raise asyncio.CancelledError from None
             if scope and scope.expired():
                 cause = f"This call timed out after {tool.timeout:g} seconds."

@@ -58,6 +58,10 @@ class RunConfig:
         assert self.model
         return self.model
 
+    def settings_as_logged(self, run: Run) -> dict[str, Any]:
+        """Give the settings with the log's stand-ins for keys. Unlike `settings_for`, this cannot fail."""
+        return {**self.settings, **run.started.settings, **self.given_settings}
+
     def settings_for(self, run: Run) -> dict[str, Any]:
         """Give the settings of the run's requests, or raise `UsageError` if a key in them is not at hand."""
         settings = {**self.settings, **self.given_settings}

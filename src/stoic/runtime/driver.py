@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager, suppress
 
 from msgspec.structs import replace
 
+from stoic._util.aio import is_cancelling
 from stoic._util.wording import describe
 from stoic.kernel import events as ev
 from stoic.kernel.decide import (
@@ -22,7 +23,7 @@ from stoic.kernel.decide import (
 )
 from stoic.kernel.errors import OutputError, ProviderError, StoicError, StoreError
 from stoic.kernel.history import READER
-from stoic.kernel.inbox import URGENT, Pending
+from stoic.kernel.inbox import Pending
 from stoic.kernel.messages import encodable, text_of
 from stoic.kernel.result import Result, result_of
 from stoic.kernel.stream import ToolCall, ToolResult
@@ -88,8 +89,7 @@ class Driver:
         try:
             yield
         except (Exception, asyncio.CancelledError) as error:
-            is_cancelled = (task := asyncio.current_task()) and task.cancelling()
-            if self._background.is_busy and not (is_cancelled or isinstance(error, StoreError)):
+            if self._background.is_busy and not (is_cancelling() or isinstance(error, StoreError)):
                 await self._finish_background()
             raise
         finally:
@@ -240,11 +240,8 @@ class Driver:
         state = self._state
         self._run.on_news()
         self._background.tend()
-        is_urgent = (
-            self._run.config.hears_signals
-            and not (state.turn or self._is_performing)
-            and any(signal.priority >= URGENT for signal in state.signals)
-        )
+        is_between_calls = not (state.turn or self._is_performing)
+        is_urgent = self._run.config.hears_signals and is_between_calls and state.has_urgent_signal
         is_settled_elsewhere = self._on_offer and not (
             state.takes_decisions and self._on_offer in state.pending
         )

@@ -122,18 +122,8 @@ class Gate:
         was approved was only a confirmation, which does not satisfy an ask rule.
         """
         if subject.is_foreign:  # Such a tool is not known before it is called.
-            self._meet(
-                [
-                    KnownTool(
-                        subject.call.name,
-                        subject.alias,
-                        {"properties": subject.parameters},
-                        subject.needs,
-                        subject.root,
-                        None,
-                    )
-                ]
-            )
+            name, schema = subject.call.name, {"properties": subject.parameters}
+            self._meet([KnownTool(name, subject.alias, schema, subject.needs, subject.root, None)])
         ruling = strictest(*[await _permission(rules, subject) for _, rules in self.rules])
         ruling = ruling or (UNLISTED if subject.is_foreign else _UNCOVERED if self.rules else _BY_HOOKS)
         if ruling.verdict == "deny":

@@ -54,9 +54,8 @@ async def tell_signals(run: RunContext) -> None:
                 return run.writer.record(ev.Stopping(spent))
             run.emit(Error(f"A signal was dropped. {blocked}"))
             texts.append("(A signal was removed.)")
-    if len(state.signals) == len(
-        signals
-    ):  # The event stands for all, so one that came meanwhile must pass too.
+    # The event stands for all, so one that came meanwhile must pass too.
+    if len(state.signals) == len(signals):
         run.writer.record(ev.Told("\n".join(texts), "signals"))
     return None
 

@@ -93,13 +93,18 @@ def note_usage(agent: str, model: str, usage: Usage) -> None:
         record(name, amount, agent=agent, model=model)
 
 
+def error_type(error: Exception) -> str:
+    """Name the kind of an error, for a label or a span. Its message may quote content or a secret."""
+    return error.kind if isinstance(error, ProviderError) else type(error).__name__
+
+
 async def _run(agent: str, work: RunWork) -> tuple[Result, StoicError | None]:
     began = time.monotonic()
     result, error = await work
     record("runs", agent=agent, status=result.status)
     record("run time", time.monotonic() - began, agent=agent)
     if error:
-        record("errors", agent=agent, source="run", type=_kind_of(error))
+        record("errors", agent=agent, source="run", type=error_type(error))
     return result, error
 
 
@@ -108,14 +113,10 @@ async def _model(agent: str, model: str, work: Awaitable[Reply]) -> Reply:
     try:
         return await work
     except Exception as error:
-        record("errors", agent=agent, source="model", type=_kind_of(error))
+        record("errors", agent=agent, source="model", type=error_type(error))
         raise
     finally:
         record("model time", time.monotonic() - began, model=model)
-
-
-def _kind_of(error: Exception) -> str:
-    return error.kind if isinstance(error, ProviderError) else type(error).__name__
 
 
 def _of_the_program() -> tuple[Instruments, ...]:

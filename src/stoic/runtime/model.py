@@ -14,7 +14,6 @@ from stoic.kernel.context import build_request
 from stoic.kernel.errors import Blocked, GarbledCall, StoicError
 from stoic.kernel.exchange import Reply, Request, Stop
 from stoic.kernel.hosted import Citation, HostedCall, finished
-from stoic.kernel.inbox import URGENT
 from stoic.kernel.messages import Message, encodable
 from stoic.kernel.stream import (
     Discard,
@@ -275,7 +274,7 @@ class TurnTaker:
     def _cut_short(self) -> None:
         """Take back what was streamed if the model will be asked again, or else keep it if that is wanted."""
         run = self._run
-        if any(signal.priority >= URGENT for signal in run.state.signals):
+        if run.state.has_urgent_signal:
             if self._streamed & _DELTAS:
                 run.emit(Discard())
         elif not run.config.model_hooks.after and (text := encodable("".join(self._partial_text)).strip()):

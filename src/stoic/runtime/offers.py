@@ -33,7 +33,7 @@ class Offers:
         """Take the denied ones out of the run's tools, and give the reason for each by its name."""
         run, config = self._run, self._run.config
         hosted = [tool for tool in run.tools.values() if tool.spec.hosted is not None]
-        settings = {**config.settings, **run.state.run.started.settings, **config.given_settings}
+        settings = config.settings_as_logged(run.state.run)
         raw = raw_tools.raw_tools(settings) if settings else []
         if not (config.model and (hosted or raw)):
             return {}

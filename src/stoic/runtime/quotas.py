@@ -19,6 +19,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, structs
 
+from stoic._util.aio import is_cancelling
 from stoic.kernel.errors import StoicError, StoreError, UsageError
 from stoic.storage import Store
 from stoic.storage.balances import HOLD_SECONDS, Balances, Cap, Payer
@@ -206,7 +207,7 @@ class Account:
                 _is_in_a_call.reset(token)
             if renewing:
                 renewing.cancel()
-            if renewing or _is_cancelled():  # A hold may have been written just as its wait was cancelled.
+            if renewing or is_cancelling():  # A hold may have been written just as its wait was cancelled.
                 await asyncio.shield(self.balances().settle(id, bill.usd))
         if bill.unpriced:
             enforcer.unpriced[model] = time.monotonic()
@@ -239,7 +240,3 @@ async def _renew(balances: Balances, id: str) -> None:
             await balances.renew(id)
         except StoreError as error:
             _logger.warning("A model call's part of a budget could not be kept: %s", error)
-
-
-def _is_cancelled() -> bool:
-    return bool((task := asyncio.current_task()) and task.cancelling())

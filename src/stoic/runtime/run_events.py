@@ -18,7 +18,7 @@ from stoic.kernel.errors import SessionNotFound, StoicError, UsageError
 from stoic.kernel.hosted import finished
 from stoic.kernel.inbox import Interrupt
 from stoic.kernel.messages import text_of
-from stoic.kernel.result import Done, Result, result_of
+from stoic.kernel.result import Result, done_with, result_of
 from stoic.kernel.state import State
 from stoic.kernel.stream import (
     Discard,
@@ -121,7 +121,7 @@ async def read_run(
                 is_first, is_start = state.position == place, isinstance(event, ev.RunStarted)
                 if is_first != is_start:
                     ended = _dropped(session, event) if is_first else rest or result_of(state, session)
-                    yield _done(await result_with_bytes(store, ended))
+                    yield done_with(await result_with_bytes(store, ended))
                     return
                 state.apply(event)
                 for each in speech.read(event, state):
@@ -131,7 +131,7 @@ async def read_run(
                 if not item and goes_on:
                     await goes_on()
             elif rest and not (state.unfinished and await _may_go_on(follower, session, state, goes_on)):
-                yield _done(await result_with_bytes(store, rest))
+                yield done_with(await result_with_bytes(store, rest))
                 return
     raise _cut_off(follower, session)
 
@@ -163,10 +163,6 @@ def _dropped(session: str, event: ev.Event) -> Result:
                 text="", status=status, session=session, turns=0, usage=Usage(), messages=[], error=why.error
             )
     raise UsageError(f"Session {session!r} has no such run.")
-
-
-def _done(result: Result) -> Done:
-    return Done(result.status, result.turns, result.usage, result)
 
 
 def _cut_off(follower: Follower, session: str) -> StoicError:

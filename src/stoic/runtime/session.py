@@ -25,7 +25,7 @@ from stoic.kernel.decide import Reconcile, Suspend, decide
 from stoic.kernel.errors import SessionBusy, StoicError, StoreError, UsageError
 from stoic.kernel.inbox import Interrupt
 from stoic.kernel.messages import encodable
-from stoic.kernel.result import Done, Result, result_of
+from stoic.kernel.result import Result, done_with, result_of
 from stoic.kernel.state import State
 from stoic.runtime.background import reconcile_all
 from stoic.runtime.driver import Driver
@@ -208,7 +208,7 @@ async def announce(
             await call_hook(hook, ctx, result)
         except Exception as failure:
             _logger.error("An on_stop hook failed: %s", describe(failure))
-    sink.emit(Done(result.status, result.turns, result.usage, result))
+    sink.emit(done_with(result))
 
 
 async def when_free(store: Store, session: str, attempt: Callable[[], Awaitable[T]], seconds: float) -> T:

@@ -15,13 +15,14 @@ from msgspec import json
 
 from stoic._util.secrets import redact
 from stoic.kernel import events as ev
-from stoic.kernel.errors import ProviderError, StoicError
+from stoic.kernel.errors import StoicError
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.messages import Content, Message, encodable, text_of
 from stoic.kernel.result import Result
 from stoic.kernel.stream import ToolCall
 from stoic.kernel.usage import Usage
 from stoic.runtime.log import Writer
+from stoic.runtime.metrics import RunWork, error_type
 
 if TYPE_CHECKING:
     from opentelemetry.trace import Span
@@ -30,7 +31,6 @@ _PROVIDERS = {"openai-responses": "openai", "gemini": "gcp.gemini", "mistral": "
 _SETTINGS = ("temperature", "top_p", "top_k", "max_tokens", "seed", "frequency_penalty", "presence_penalty")
 _FINISH_REASONS = {"end": "stop", "refusal": "content_filter"}
 
-RunWork = Awaitable[tuple[Result, StoicError | None]]
 ToolWork = Awaitable[tuple[Content, bool]]
 
 
@@ -90,7 +90,7 @@ async def _run_span(writer: Writer, name: str, model: str, work: RunWork) -> tup
         result, error = await work
         _set(span, {"stoic.status": result.status} | _usage(result.usage + -before))
         if error:
-            _fail(span, _kind_of(error))
+            _fail(span, error_type(error))
         if _captures(span):
             goal, answer = Message("user", writer.state.run.started.goal), Message("assistant", result.text)
             _set(span, {"gen_ai.input.messages": _json([_message(goal)])} | _output(answer, result.status))
@@ -145,7 +145,7 @@ def _span(operation: str, subject: str, facts: dict[str, Any]) -> Iterator["Span
         try:
             yield span
         except Exception as error:
-            _fail(span, _kind_of(error))
+            _fail(span, error_type(error))
             raise
 
 
@@ -166,10 +166,6 @@ def _set(span: "Span", facts: dict[str, Any]) -> None:
 def _fail(span: "Span", kind: str) -> None:
     span.set_attribute("error.type", kind)
     span.set_status(_api().StatusCode.ERROR)
-
-
-def _kind_of(error: Exception) -> str:
-    return error.kind if isinstance(error, ProviderError) else type(error).__name__
 
 
 def _model(name: str) -> dict[str, Any]:

@@ -57,9 +57,7 @@ class ContextWindow:
     @property
     def budget(self) -> int:
         """A request may have this many tokens, which leaves room for the answer."""
-        # This needs no key, and must not fail for want of one once a tool has run.
-        config, logged = self._config, self._state.run.started.settings
-        window, settings = self.size, {**config.settings, **logged, **config.given_settings}
+        window, settings = self.size, self._config.settings_as_logged(self._state.run)
         asked = _output_limit(settings) if settings else 0
         for_the_answer = max(min(window // 8, _MOST_FOR_AN_ANSWER), min(asked, window // 2))
         return min(window - for_the_answer, self._ceiling or window)
