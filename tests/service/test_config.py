@@ -52,6 +52,11 @@ def test_the_file_loads_as_people_save_it(tmp_path, saved):
             "both set Authorization",
         ),
         ('[[agents]]\nmodel = {name = "openai:m", region = "eu"}', "'region' is for bedrock and vertex"),
+        (CLEAN + 'data_dir = "~no-such-user/data"', "home of an unknown user"),
+        (CLEAN + 'mcp.a = { command = "a", roots = ["\\u0000"] }', "null character"),
+        (CLEAN + 'governance.default = ["deny"]', "'default': Expected `str`"),
+        (CLEAN.replace("turns", "self"), "Unknown limit 'self'"),
+        pytest.param(CLEAN.replace("3", "3" * 5000), "not valid TOML", id="an endless number"),
         (CLEAN.encode("utf-16"), "Save it as UTF-8"),
     ],
 )

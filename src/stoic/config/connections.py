@@ -9,12 +9,12 @@ from typing import Any
 from msgspec import Struct, structs
 
 from stoic._util.secrets import is_secret_name
-from stoic.config.isolation import isolation_options
 from stoic.config.values import (
     SECRET_KEYS,
     Secrets,
     check_variable,
     fill,
+    path_in,
     placeholder,
     secret_from,
     secret_headers,
@@ -22,6 +22,7 @@ from stoic.config.values import (
 )
 from stoic.kernel.errors import UsageError
 from stoic.tools import MCP, ClientCredentials, Endpoint, OAuth, RemoteAgent
+from stoic.tools.isolation.policy import isolation_options
 
 
 class _Login(Struct):
@@ -72,7 +73,7 @@ class _Server(Struct):
 def build_mcp(given: str | dict[str, Any], folder: Path, secret: Secrets = secret_from) -> list[MCP]:
     """Make the servers of an `mcpServers` JSON file or of a table. They run in `folder`."""
     if isinstance(given, str):
-        return MCP.from_file(folder / Path(given).expanduser())
+        return MCP.from_file(path_in(folder, given))
     servers = []
     for name, table in given.items():
         with within(f"server {name!r}"):
@@ -134,9 +135,9 @@ def _build_server(name: str, server: _Server, folder: Path, secret: Secrets) -> 
         name=name,
         headers=server.headers | secret_headers(server.token_env, server.headers_env, secret),
         env=env,
-        cwd=folder / Path(server.cwd or "").expanduser() if command else server.cwd,
+        cwd=path_in(folder, server.cwd or "") if command else server.cwd,
         auth=_build_auth(server, secret),
-        roots=[folder / Path(each).expanduser() for each in server.roots],
+        roots=[path_in(folder, each) for each in server.roots],
         # A file is checked on machines that run none of its servers, and need no bubblewrap.
         **{} if secret is placeholder else isolation,
         **{key: value for key in keys if (value := getattr(server, key)) is not None},

@@ -12,13 +12,13 @@ from msgspec import Struct, structs
 from stoic._util.wording import describe, unknown
 from stoic.agent.arguments import as_provider
 from stoic.config.connections import program_env
-from stoic.config.isolation import isolation_options
 from stoic.config.values import (
     Secrets,
     check_variable,
     fill,
     is_module,
     load,
+    path_in,
     placeholder,
     secret_from,
     within,
@@ -30,6 +30,7 @@ from stoic.memory.models import LOCAL_EMBEDDERS, require_local_embedder
 from stoic.providers import OpenAI, Price, Router
 from stoic.providers.presets import check_name, resolve
 from stoic.storage import Store
+from stoic.tools.isolation.policy import isolation_options
 
 Table = dict[str, Any]
 
@@ -119,7 +120,7 @@ def build_model(given: str | Table, folder: Path) -> Provider:
     if is_reference(model.name, folder):
         return load_provider(model.name, folder)
     vendor, _, path = model.name.partition(":")
-    file = (folder / Path(path).expanduser()).resolve() if vendor == "local" else None
+    file = path_in(folder, path).resolve() if vendor == "local" else None
     name = f"local:{file}" if file and file.is_file() else model.name
     if isinstance(given, str):
         return as_provider(name)
@@ -180,7 +181,7 @@ def _acp_agent(table: Table, folder: Path, secret: Secrets) -> Provider:
     keys = ("timeout", "connect_timeout", "runs_per_process")
     return ACP(
         agent.name.removeprefix("acp:") if agent.command is None else agent.command,
-        cwd=None if agent.cwd is None else folder / Path(agent.cwd).expanduser(),
+        cwd=None if agent.cwd is None else path_in(folder, agent.cwd),
         env=program_env(agent.env, agent.secret_env, secret),
         **{key: value for key in keys if (value := getattr(agent, key)) is not None},
         **{} if secret is placeholder else isolation,

@@ -1,4 +1,4 @@
-"""The tables under `[server]` in `stoic.toml` that bound work: a process's capacity, and the quotas."""
+"""The table `[server.quotas]` of `stoic.toml`: the budgets and rates of tenants and senders."""
 
 from collections.abc import Mapping
 from typing import Any

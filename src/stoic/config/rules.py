@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
-from typing import Any
+from typing import Any, cast
 
 from msgspec import Struct, structs
 
@@ -39,8 +39,8 @@ class _Governance(Struct):
     ask: list[str] = []
     confirm: list[str] = []
     deny: list[str] = []
-    default: Any = "allow"
-    unreadable: Any = "deny"
+    default: str = "allow"
+    unreadable: str = "deny"
     permissions: dict[str, Any] | None = None
     veto: list[str] = []
     rate_limits: dict[str, Any] = {}
@@ -56,8 +56,8 @@ def build_governance(table: dict[str, Any], load: Callable[[str], Any]) -> Gover
             ask=_rules(given.ask, load),
             confirm=_rules(given.confirm, load),
             deny=_rules(given.deny, load),
-            default=given.default,
-            unreadable=given.unreadable,
+            default=cast(Any, given.default),
+            unreadable=cast(Any, given.unreadable),
             permissions=None if given.permissions is None else _permissions(given.permissions),
             veto=[load(each) if ":" in each else each for each in given.veto],
             rate_limits=given.rate_limits,

@@ -13,21 +13,18 @@ from stoic._util.wording import unknown
 from stoic.agent.arguments import as_settings
 from stoic.config import access
 from stoic.config.access import Access
-from stoic.config.connections import (
-    build_endpoints,
-    build_peers,
-    check_mcp,
-)
-from stoic.config.isolation import isolation_options
+from stoic.config.connections import build_endpoints, build_peers, check_mcp
 from stoic.config.models import check_knowledge, check_memory, check_model
 from stoic.config.quotas import read_quotas
 from stoic.config.rules import build_governance
-from stoic.config.values import SECRET_KEYS, check_variable, fill, placeholder, secret_from, within
+from stoic.config.values import SECRET_KEYS, check_variable, fill, path_in, placeholder, secret_from, within
 from stoic.governance.governance import Quota
 from stoic.kernel.errors import UsageError
-from stoic.kernel.limits import Limits
+from stoic.kernel.limits import LimitFields, Limits
 from stoic.kernel.messages import as_name
+from stoic.storage import Store, open_store
 from stoic.storage.schedules import Missed, Schedule, new_schedule
+from stoic.tools.isolation.policy import isolation_options
 from stoic.tools.web.allowlist import read_policy
 
 Model = str | dict[str, Any]
@@ -131,9 +128,10 @@ def _read_entry(table: dict[str, Any], folder: Path) -> Entry:
         entry = _read_guest(table) if "guest" in table else fill(AgentEntry, table)
     as_name("Its name", entry.name)
     as_settings(entry.settings)
+    for kind, given, shape in (("limit", entry.limits, LimitFields), ("quota", entry.quota, Quota)):
+        for key in given.keys() - shape.__annotations__.keys():
+            raise UsageError(unknown(kind, key, shape.__annotations__))
     Limits(**entry.limits)
-    for key in entry.quota.keys() - Quota.__annotations__.keys():
-        raise UsageError(unknown("quota", key, Quota.__annotations__))
     Quota(**entry.quota)
     if entry.governance is not None:
         build_governance(entry.governance, load=lambda reference: callable)
@@ -331,7 +329,7 @@ class Config(Struct, frozen=True):
 
     def locate(self, path: str) -> Path:
         """Resolve a path against the folder of the file, wherever the command is run."""
-        return (self.path.parent / Path(path).expanduser()).resolve()
+        return path_in(self.path.parent, path).resolve()
 
     def data_dir_of(self, entry: BaseEntry | None) -> Path:
         """Give the entry's data folder, or else the file's, or else the user's."""
@@ -343,12 +341,22 @@ class Config(Struct, frozen=True):
         given = (entry and entry.store) or self.store or (self.store_env and secret_from(self.store_env))
         if not given:
             return str(self.data_dir_of(entry) / "stoic.db")
-        return given if given == ":memory:" or "://" in given else str(self.locate(given))
+        return str(self.locate(given)) if is_file_store(given) else given
 
 
 def default_store() -> Path:
     """Give the SQLite file that is used when nothing names a store or a data folder."""
     return data_folder() / "stoic.db"
+
+
+def is_default_store(store: Store) -> bool:
+    """Say whether this is the default store, which projects share."""
+    return str(store) == str(open_store(default_store()))
+
+
+def is_file_store(given: str) -> bool:
+    """Say whether a store is named by a path, and is not in memory or at a URL."""
+    return given != ":memory:" and "://" not in given
 
 
 def load_config(path: Path | None = None) -> Config:
@@ -397,7 +405,8 @@ def load_config(path: Path | None = None) -> Config:
         flows,
         access=admitted,
     )
-    _mark_files(config)
+    with within(path):
+        _mark_files(config)
     return config
 
 
@@ -407,11 +416,11 @@ def _mark_files(config: Config) -> None:
     for entry in entries:
         if entry.data_dir:
             mark_own("data", config.locate(entry.data_dir))
-        if entry.store and entry.store != ":memory:" and "://" not in entry.store:
+        if entry.store and is_file_store(entry.store):
             mark_own("store", config.locate(entry.store))
         for file in (getattr(entry, "mcp", None), getattr(entry, "guest", None)):
             if isinstance(file, str):
-                mark_own("configuration", config.path.parent / Path(file).expanduser())
+                mark_own("configuration", path_in(config.path.parent, file))
 
 
 def _read_toml(path: Path) -> dict[str, Any]:
@@ -421,5 +430,5 @@ def _read_toml(path: Path) -> dict[str, Any]:
         raise UsageError(f"It cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise UsageError("It is not UTF-8 text. Save it as UTF-8.") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:  # An endless number is no TOMLDecodeError.
         raise UsageError(f"It is not valid TOML: {error}.") from None

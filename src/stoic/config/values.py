@@ -1,7 +1,7 @@
-"""The three kinds of value in `stoic.toml` that need more than TOML gives.
+"""The kinds of value in `stoic.toml` that need more than TOML gives.
 
 A table is checked against a struct. A secret is the name of an environment variable, never the secret itself.
-A reference, written "module:attribute", names something to import.
+A reference, written "module:attribute", names something to import. A path starts at the file's folder.
 """
 
 import importlib
@@ -60,6 +60,16 @@ def _in_plain_words(problem: str) -> str:
         return f"The key '{missing[1]}' is missing."
     what, _, where = problem.partition(" - at `$.")
     return f"'{where.removesuffix('`')}': {what}." if where else f"{what}."
+
+
+def path_in(folder: Path, given: str) -> Path:
+    """Give a path that is absolute, starts with ~, or else is relative to `folder`."""
+    if "\0" in given:
+        raise UsageError(f"{given!r:.80} is no path, since it has a null character.")
+    try:
+        return folder / Path(given).expanduser()
+    except RuntimeError:
+        raise UsageError(f"{given!r:.80} starts with the home of an unknown user.") from None
 
 
 Secrets = Callable[[str], str]

@@ -8,14 +8,14 @@ from stoic.agent.handoffs import member
 from stoic.agent.internals import AgentLike
 from stoic.agent.subagent import SubAgent
 from stoic.config.build import config_of
-from stoic.config.schema import Config, default_store
+from stoic.config.schema import Config, is_default_store
 from stoic.doctor.findings import Diagnosis
 from stoic.kernel.calls import CallState, Phase
 from stoic.kernel.errors import UsageError
 from stoic.runtime.approvals import with_inbox
 from stoic.runtime.approved import why_unfit
 from stoic.runtime.log import read_state
-from stoic.storage import SessionInfo, Store, open_store
+from stoic.storage import SessionInfo, Store
 from stoic.storage.scoped import session_label, store_for
 from stoic.storage.store import as_listed
 from stoic.workflows.checking import check, unfinished
@@ -36,7 +36,7 @@ async def unfit_workflows(
     config: Config, name: str, flow: Workflow[..., Any] | None, store: Store
 ) -> list[Diagnosis]:
     """Give a failure for each unfinished workflow, at or below this entry, that today's code does not fit."""
-    is_shared = str(store) == str(open_store(default_store()))
+    is_shared = is_default_store(store)
     return [
         Diagnosis.of(f"{name}, session {session_label(found.session)}", "fail", found.fault)
         for info in await unfinished(store, agent=name)

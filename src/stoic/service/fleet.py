@@ -6,11 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from stoic._util.folders import data_folder
 from stoic._util.wording import unknown
 from stoic.agent.agent import Agent
 from stoic.config.build import AgentSource, Guest, build_guest, config_of, source_of
-from stoic.config.schema import Capacity, Config, schedules_of
+from stoic.config.schema import Capacity, Config, is_default_store, schedules_of
 from stoic.kernel.errors import SessionNotFound, UsageError
 from stoic.runtime.approvals import root_of
 from stoic.runtime.tenants import on_store
@@ -56,7 +55,7 @@ class Fleet:
         """Build the fleet of a `stoic.toml`. `store` replaces the file's own."""
         shared = open_store(_only({store or config.store_of(entry) for entry in config.entries.values()}))
         folder, file = str(config.path.parent), str(config.path)
-        only_from = file if str(shared) == str(open_store(data_folder() / "stoic.db")) else None
+        only_from = file if is_default_store(shared) else None
         flows = (AgentSource(folder, file, name).build_any(shared) for name in config.workflows)
         return cls(
             shared,
