@@ -4,11 +4,12 @@ import shlex
 from typing import Annotated, Any
 
 import typer
-from msgspec import DecodeError, json, structs, to_builtins
+from msgspec import json, structs, to_builtins
 
 from stoic.agent.handoffs import guardrails_of
 from stoic.cli.display import describe_pending
 from stoic.cli.options import (
+    NOT_JSON,
     AgentOption,
     ConfigOption,
     JsonOption,
@@ -82,7 +83,7 @@ async def approve(
     """Let a pending call run at the next wake."""
     try:
         edited = None if arguments is None else json.decode(arguments, type=dict)
-    except DecodeError as error:
+    except NOT_JSON as error:
         raise UsageError(f"--arguments takes a JSON object: {error}.") from None
     found, _ = await Selection(None, config, store, tenant).find(session)
     await _settle(found, session, call, "approve", edited, by)
@@ -218,5 +219,5 @@ async def _guardrails(store: Store, session: str) -> Guardrails:
 def _payload(text: str | None) -> Any:
     try:
         return text and json.decode(text, type=dict | list)
-    except DecodeError:
+    except NOT_JSON:
         return text

@@ -23,7 +23,7 @@ from stoic.cli.options import (
     load_model,
     remember_store,
 )
-from stoic.config.schema import FILE_NAME
+from stoic.config.schema import FILE_NAME, is_file_store
 from stoic.kernel.errors import UsageError, missing_extra
 
 commands = typer.Typer()
@@ -47,7 +47,7 @@ async def acp(
 
     # The process moves to its first session's folder.
     config = config and config.expanduser().absolute()
-    if store and store != ":memory:" and "://" not in store:
+    if store and is_file_store(store):
         store = str(Path(store).expanduser().absolute())
 
     def agent_for(folder: Path) -> Agent:

@@ -1,6 +1,5 @@
 """The `knowledge` command, which indexes a folder of documents and searches it."""
 
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -10,11 +9,10 @@ from stoic.agent.internals import internals
 from stoic.cli.options import AgentOption, ConfigOption, JsonOption, Selection, StoreOption, blocking
 from stoic.cli.terminal import note, print_json, progress_bar, say
 from stoic.config.models import build_embedder
-from stoic.config.schema import default_store
 from stoic.kernel.errors import UsageError
 from stoic.skills.knowledge import KnowledgeFolder
 from stoic.skills.passage_index import clear_index
-from stoic.storage import Store, open_store
+from stoic.storage import Store
 
 commands = typer.Typer()
 
@@ -45,7 +43,7 @@ async def knowledge(
         note(f"Deleted the index of {removed} files.")
         return
     else:
-        chosen = build_embedder(embedder or "auto", Path(os.getcwd()), "knowledge")
+        chosen = build_embedder(embedder or "auto", Path.cwd(), "knowledge")
         source = KnowledgeFolder(folder, store=_store(selection), embedder=chosen)
 
     with progress_bar("Indexing", transient=True) as show:
@@ -69,8 +67,6 @@ def _agents_folder(selection: Selection) -> KnowledgeFolder:
 
 
 def _store(selection: Selection) -> Store:
-    if selection.store:
-        return open_store(selection.store)
-    if selection.agent:
+    if selection.agent and not selection.store:
         return selection.build(selection.source()).store
-    return open_store(selection.config.store_of(None) if selection.config else default_store())
+    return selection.common_store()

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Annotated, Any, ParamSpec
 
 import typer
+from msgspec import DecodeError
 
 from stoic._util.folders import data_folder
 from stoic.agent.agent import Agent
@@ -36,6 +37,9 @@ from stoic.storage.store import as_listed, unscoped
 from stoic.workflows.workflow import Workflow
 
 P = ParamSpec("P")
+
+NOT_JSON = (DecodeError, UnicodeError, RecursionError)
+"""Decoding an argument can raise these. One whose bytes are no UTF-8 raises the second."""
 
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
@@ -174,6 +178,10 @@ class Selection:
         remember_store(store)
         source = self.source() if self.agent else resume_in(info)
         return for_tenant(_within_budgets(source, unscoped(store)), self.tenant)
+
+    def common_store(self) -> Store:
+        """Open the store that --store names, or else the file's own, or else the default one."""
+        return open_store(self.store or (self.config.store_of(None) if self.config else default_store()))
 
     def stores(self) -> list[Store]:
         """Open the stores that listings cover. Looking does not create one."""

@@ -22,7 +22,7 @@ from stoic.cli.options import (
     as_duration,
     blocking,
 )
-from stoic.cli.terminal import command_for, format_call, format_time, note, print_json, say
+from stoic.cli.terminal import command_for, counted, format_call, format_time, note, print_json, say
 from stoic.governance.rules import STRICTNESS
 from stoic.kernel.errors import UsageError
 
@@ -151,7 +151,7 @@ def _warnings_as_notes() -> Iterator[None]:
 def _print_report(report: "Report") -> None:
     if not report.calls:
         return note("There are no such logged calls.")
-    say(f"{_counted(report.calls, 'logged call')}: {report.summary}.", bold=True)
+    say(f"{counted(report.calls, 'logged call')}: {report.summary}.", bold=True)
     for change in report.changes:
         _print_groups(change.summary, change.groups)
     if report.unjudged:
@@ -185,7 +185,7 @@ def _as_line(example: "Example") -> str:
 
 def _print_suggestions(found: "Suggestions", selection: Selection) -> None:
     if not found.suggestions:
-        asked = _counted(found.approvals, "approved call")
+        asked = counted(found.approvals, "approved call")
         say(f"There is nothing to suggest. Today's rules ask about {asked}.")
     for agent in dict.fromkeys(each.agent for each in found.suggestions):
         own = [each for each in found.suggestions if each.agent == agent]
@@ -208,13 +208,13 @@ def _print_suggestions(found: "Suggestions", selection: Selection) -> None:
         if (more := len(found.rejected) - _MOST_REJECTED) > 0:
             say(f"  and {more:,} more, which --json lists")
     if found.unjudged:
-        say(f"{_counted(found.unjudged, 'approved call')} cannot be judged. `stoic rules test` says why.")
+        say(f"{counted(found.unjudged, 'approved call')} cannot be judged. `stoic rules test` says why.")
 
 
 def _print_rules(suggestions: "Sequence[Suggestion]") -> None:
     """Each line can be pasted into a list in TOML or in Python."""
     for each in suggestions:
-        remarks = [f"spares {each.spares:,} of {_counted(each.approved, 'approval')}"]
+        remarks = [f"spares {each.spares:,} of {counted(each.approved, 'approval')}"]
         remarks += [f"{count:,} still held by: {by}" for by, count in each.held_by.items()]
         remarks += [f"any {', '.join(each.open)}"] if each.open else []
         say(f"  {json.dumps(each.rule, ensure_ascii=False)},  # {shorten('; '.join(remarks), 400)}")
@@ -222,11 +222,11 @@ def _print_rules(suggestions: "Sequence[Suggestion]") -> None:
 
 
 def _print_plan(plan: "Plan", selection: Selection) -> None:
-    others = f" {_counted(plan.stops, 'call')} that pass today would not." if plan.stops else ""
+    others = f" {counted(plan.stops, 'call')} that pass today would not." if plan.stops else ""
     say(
         f"Drop the ask rule{'s' * (len(plan.without) > 1)} {' and '.join(plan.without)}, "
         'set default = "ask", and allow as below. '
-        f"That spares {_counted(plan.spares, 'approval')}, and allows no call that was denied.{others} "
+        f"That spares {counted(plan.spares, 'approval')}, and allows no call that was denied.{others} "
         "To try it:"
     )
     # A URL may hold a password.
@@ -239,7 +239,3 @@ def _print_plan(plan: "Plan", selection: Selection) -> None:
     words += [word for each in plan.without for word in ("--without", each)]
     words += [word for each in plan.allow for word in ("--allow", each)]
     say(f"  {command_for('rules', 'test', *map(str, words))}\n")
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -22,6 +22,7 @@ from stoic.cli.options import (
 )
 from stoic.cli.terminal import (
     command_for,
+    counted,
     format_time,
     note,
     print_json,
@@ -32,7 +33,6 @@ from stoic.cli.terminal import (
     say_json,
 )
 from stoic.cli.workflows import check_unfinished, report
-from stoic.config.schema import default_store
 from stoic.kernel.errors import UsageError
 from stoic.kernel.messages import as_name
 from stoic.runtime.log import read_events
@@ -196,7 +196,7 @@ async def prune(
     if as_json:
         print_json(deleted)
     else:
-        note(f"Deleted {len(deleted)} session{'s' * (len(deleted) != 1)}.")
+        note(f"Deleted {counted(len(deleted), 'session')}.")
 
 
 @commands.command()
@@ -276,8 +276,7 @@ async def import_(
     file: Path, tenant: TenantOption = None, config: ConfigOption = None, store: StoreOption = None
 ) -> None:
     """Add an exported session to a store, for the tenant that it had or for --tenant."""
-    settings = Selection(None, config, store, tenant).config
-    target = open_store(store or (settings.store_of(None) if settings else default_store()))
+    target = Selection(None, config, store, tenant).common_store()
     say(await import_session(scope(target, tenant), lines_of(file)))
     remember_store(target)
 

@@ -116,14 +116,19 @@ def progress_bar(task: str, *, transient: bool = False) -> Iterator[Callable[...
         )
 
 
+def counted(count: int, noun: str) -> str:
+    """Write a number with its noun, as in "1 call" or "2,000 calls"."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def format_time(seconds: float) -> str:
     return f"{datetime.fromtimestamp(seconds):%Y-%m-%d %H:%M}"
 
 
 def format_usage(turns: int | None, usage: Usage) -> str:
     cost = f", ${usage.usd:.4f}" if usage.usd else ""
-    counted = "" if turns is None else f"{turns} turn{'s' * (turns != 1)}, "
-    return f"{counted}{usage.total_tokens:,} tokens{cost}"
+    taken = "" if turns is None else f"{counted(turns, 'turn')}, "
+    return f"{taken}{usage.total_tokens:,} tokens{cost}"
 
 
 def format_call(name: str, arguments: dict[str, Any] | str) -> str:

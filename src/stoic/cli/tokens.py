@@ -8,7 +8,7 @@ from typing import Annotated, cast
 import typer
 from msgspec import structs
 
-from stoic.cli.options import ConfigOption, JsonOption, StoreOption, blocking
+from stoic.cli.options import ConfigOption, JsonOption, StoreOption, as_duration, blocking
 from stoic.cli.terminal import format_time, note, print_json, print_listing, say
 from stoic.config.schema import load_config
 from stoic.kernel.errors import UsageError
@@ -19,8 +19,6 @@ from stoic.storage.tokens import Tokens
 commands = typer.Typer()
 _tokens = typer.Typer(no_args_is_help=True, help="Create, list and revoke the tokens of `stoic serve`.")
 commands.add_typer(_tokens, name="token")
-
-_UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
 
 @_tokens.command()
@@ -102,6 +100,6 @@ def _served(path: Path | None, store: str | None) -> Store:
 def _lifetime(text: str) -> timedelta | None:
     if (text := text.strip().lower()) == "never":
         return None
-    if not (found := re.fullmatch(r"([1-9]\d{0,4}) ?([smhdw])", text)):
+    if not re.fullmatch(r"[1-9]\d{0,4} ?[smhdw]", text):
         raise UsageError(f"--expires takes a number and s, m, h, d or w, as in 30d, or never. Not {text!r}.")
-    return timedelta(**{_UNITS[found[2]]: int(found[1])})
+    return as_duration(text)

@@ -14,7 +14,7 @@ from stoic.cli.options import (
     TenantOption,
     blocking,
 )
-from stoic.cli.terminal import note, print_json, print_listing
+from stoic.cli.terminal import counted, note, print_json, print_listing
 from stoic.storage.spending import Report, UsageRow
 
 commands = typer.Typer()
@@ -42,8 +42,7 @@ async def usage(
 ) -> None:
     """Report tokens and dollars. Each model call counts once."""
     selection = Selection(agent, config, store, tenant)
-    if agent and ":" in agent:
-        agent = selection.build(selection.source()).name
+    agent = selection.agent_filter().get("agent")
     groups = [name.strip().lower() for each in by or ["agent"] for name in each.split(",")]
     report, found = Report(groups, since, until), []
     for each in selection.stores():
@@ -61,7 +60,7 @@ def _print(groups: Sequence[str], rows: Sequence[UsageRow]) -> None:
         lines.append(["total", *[""] * (len(groups) - 1), *_cells(total)])
     print_listing((*map(str.upper, groups), *_COLUMNS), lines, empty="There are no such model calls.")
     if unpriced := sum(row.unpriced for row in rows):
-        note(f"The dollars leave out {unpriced:,} call{'s' * (unpriced != 1)} whose price is unknown.")
+        note(f"The dollars leave out {counted(unpriced, 'call')} whose price is unknown.")
 
 
 def _cells(row: UsageRow) -> list[str]:

@@ -6,18 +6,18 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from msgspec import DecodeError, json
+from msgspec import json
 
 from stoic.agent.agent import Agent
 from stoic.cli.display import EXIT_CODES, RunPrinter
-from stoic.cli.options import Selection
-from stoic.cli.terminal import command_for, note, say
+from stoic.cli.options import NOT_JSON, Selection
+from stoic.cli.terminal import command_for, counted, note, say
 from stoic.config.build import AgentSource, source_of
-from stoic.config.schema import default_store
+from stoic.config.schema import is_default_store
 from stoic.kernel.errors import UsageError
 from stoic.runtime.log import read_state
 from stoic.runtime.stream import Stream
-from stoic.storage import SessionInfo, Store, open_store
+from stoic.storage import SessionInfo, Store
 from stoic.storage.store import unscoped
 from stoic.workflows.checking import Checked, check, unfinished
 from stoic.workflows.workflow import Workflow, WorkflowRun, definition_of
@@ -34,12 +34,12 @@ def arguments_for(flow: Workflow[..., Any], words: list[str], piped: Callable[[]
         if is_pair and name.isidentifier():
             given[name] = value
             if not _takes_text(parameters.get(name, {})):
-                with suppress(DecodeError):
+                with suppress(*NOT_JSON):
                     given[name] = json.decode(value)
             continue
         try:
             given |= json.decode(word, type=dict)
-        except (DecodeError, UnicodeError, RecursionError) as error:
+        except NOT_JSON as error:
             cause = f" ({error})" if word.lstrip().startswith("{") else ""
             raise UsageError(
                 f"{word!r:.80} is neither name=value nor a JSON object{cause}. "
@@ -82,7 +82,7 @@ async def report(found: AsyncIterator[Checked]) -> int:
     if faults:
         note(f"{faults:,} of {sessions:,} did not pass. Restore such steps, or use flow.patched(name).")
     elif sessions:
-        note(f"Today's code fits {sessions:,} session{'s' * (sessions != 1)}.")
+        note(f"Today's code fits {counted(sessions, 'session')}.")
     else:
         note("No workflow is unfinished.")
     return 1 if faults else 0
@@ -117,7 +117,7 @@ def _todays_source(selection: Selection, info: SessionInfo) -> AgentSource | Non
 
 def _is_anothers(selection: Selection, store: Store, info: SessionInfo, source: AgentSource | None) -> bool:
     """Projects share the default store, and may use one name."""
-    if str(store) != str(open_store(default_store())):
+    if not is_default_store(store):
         return False
     if not (recorded := source_of(info)):
         return source is None
