@@ -106,7 +106,10 @@ class Jwts:
         known = self._known
         if text not in known:
             claims = await self._verified(text)
-            known[text] = self._principal(claims), float(claims["exp"])
+            try:
+                known[text] = self._principal(claims), float(claims["exp"])
+            except OverflowError:
+                raise NotSignedIn("The JWT is refused: Its expiry is no time.") from None
         principal, expires = known[text]
         if expires <= time.time():
             raise NotSignedIn("The JWT has expired.")
