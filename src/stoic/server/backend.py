@@ -19,7 +19,7 @@ from stoic.runtime.session import Queued
 from stoic.runtime.tenants import Whom
 from stoic.server import roles
 from stoic.server.disclosure import Disclosure, ForUser, UsersFollower, word_error
-from stoic.server.middleware import PRINCIPAL, restore_slashes
+from stoic.server.middleware import PRINCIPAL, restore_names
 from stoic.server.principal import OPERATOR, Forbidden, Principal
 from stoic.server.shapes import Name
 from stoic.service.fleet import Fleet
@@ -151,7 +151,7 @@ class Backend:
         if refusal := roles.refusal_to_settle(self.principal, waiting[call], root):
             raise Forbidden(refusal)
         if choice == "approve" and value is not None and self.principal.role == "user":
-            raise Forbidden("A user cannot edit a call's arguments. Approve it as it is, or deny it.")
+            raise Forbidden(roles.NO_EDITS)
 
 
 async def admit(
@@ -159,7 +159,7 @@ async def admit(
     tenant: Annotated[Name | None, Query(description="An admin with no tenant acts in this one.")] = None,
 ) -> Backend:
     """Check the caller's role, and make their backend. Every route under /v1 depends on this."""
-    await restore_slashes(request)
+    await restore_names(request)
     who: Principal = request.scope[PRINCIPAL]
     route = f"{request.method} {request.scope['route'].path.removeprefix('/v1')}"
     if not who.is_operator and tenant not in (None, who.tenant):

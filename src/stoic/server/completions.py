@@ -6,8 +6,6 @@ from contextlib import aclosing
 from typing import Annotated, Any, Literal, NamedTuple
 
 from fastapi import APIRouter, Response
-from fastapi.responses import StreamingResponse
-from msgspec import json
 from msgspec.structs import replace
 from pydantic import ConfigDict, Field
 
@@ -25,8 +23,8 @@ from stoic.server.agents import Count, cut_off
 from stoic.server.backend import Backend, Serving
 from stoic.server.completion_tools import Place, as_tool_call, find_paused, hand_in, schema_of, tool_options
 from stoic.server.middleware import refusal
-from stoic.server.sessions import QUIET_POLLS, STILL_HERE
 from stoic.server.shapes import Body, Json, Key, Name
+from stoic.server.sse import frame, keep_alives, streamed
 from stoic.service.outages import give_up
 
 router = APIRouter(tags=["chat completions"], default_response_class=Json)
@@ -83,8 +81,7 @@ async def complete(body: Completion, backend: Serving, key: Key = None) -> Respo
     # OpenAI's clients repeat a failed request, which would run the tools again.
     headers = {"stoic-session": session, "x-should-retry": "false"}
     if body.stream:
-        frames = _frames(backend, form, key, head)
-        return StreamingResponse(frames, 200, headers | {"x-accel-buffering": "no"}, "text/event-stream")
+        return streamed(_frames(backend, form, key, head), headers)
     result = await _result(backend, place)
     if not result or result.status == "error":
         return refusal(*await _failure(backend, session, key, result), headers)
@@ -177,12 +174,12 @@ async def _frames(
     head = head | {"object": "chat.completion.chunk"}
 
     def chunk(delta: dict[str, Any], finish_reason: str | None = None, **more: Any) -> bytes:
-        return _frame(
+        return frame(
             head | more | {"choices": [{"index": 0, "delta": delta, "finish_reason": finish_reason}]}
         )
 
     yield chunk({"role": "assistant", "content": ""})
-    gap, quiet, result = "", 0, None
+    gap, quiet, result = "", keep_alives(), None
     async with aclosing(backend.follower.watch(session, after, since=since)) as items:
         async for item in items:
             if isinstance(item, Piece):
@@ -190,11 +187,11 @@ async def _frames(
                 gap = "\n\n"
             elif isinstance(item, Progress):
                 result = item.result
-            elif (quiet := quiet + 1) % QUIET_POLLS == 0:
-                yield STILL_HERE
+            elif comment := next(quiet):
+                yield comment
     if not result or result.status == "error":
         _, kind, message = await _failure(backend, session, key, result)
-        yield _frame({"error": {"type": kind, "message": message}})
+        yield frame({"error": {"type": kind, "message": message}})
         return
     for field, value in form.ending(result).items():
         if field == "tool_calls":
@@ -202,12 +199,8 @@ async def _frames(
         yield chunk({field: gap + value if field == "content" else value})
     yield chunk({}, _finish_reason(result), **_outcome(result))
     if form.body.stream_options and form.body.stream_options.include_usage:
-        yield _frame(head | {"choices": [], "usage": _usage(result.usage + -spent)})
+        yield frame(head | {"choices": [], "usage": _usage(result.usage + -spent)})
     yield b"data: [DONE]\n\n"
-
-
-def _frame(data: dict[str, Any]) -> bytes:
-    return b"data: %b\n\n" % json.encode(data)
 
 
 async def _failure(

@@ -49,7 +49,7 @@ class Scraped:
 @router.get("/metrics", response_class=PlainTextResponse)
 async def scrape(request: Request, backend: Serving) -> PlainTextResponse:
     """Give the metrics in Prometheus's text format. They span all tenants, so the admin must have none."""
-    if backend.principal.role != "admin" or backend.principal.tenant is not None:
+    if not backend.principal.is_operator:
         raise Forbidden("Metrics are for an admin who has no tenant.")
     scraped: Scraped | None = request.app.state.metrics
     if scraped is None:

@@ -25,6 +25,7 @@ PRINCIPAL = "stoic.principal"
 
 _SLICE = 2**16
 _STAND_IN = "\x1f"  # No name has it, since names are printable.
+_DOTS = {"\x1e.": ".", "\x1e..": ".."}  # Without the mark, a client would resolve these names as folders.
 _ENCODED = re.compile("%2[fF]")
 _KINDS = {401: "unauthorized", 403: "forbidden", 404: "not_found", 413: "too_large"}
 _EXPOSED = ["retry-after", "stoic-session", "x-should-retry", "x-vercel-ai-ui-message-stream"]
@@ -188,7 +189,7 @@ class HideSlashes:
         await self._app(scope, receive, send)
 
 
-async def restore_slashes(request: Request) -> None:
-    """Undo `HideSlashes` in the path's parameters, once the request has been routed."""
+async def restore_names(request: Request) -> None:
+    """Undo `HideSlashes`, and the mark before dots, in the path's parameters, once the request is routed."""
     for name, value in request.path_params.items():
-        request.path_params[name] = value.replace(_STAND_IN, "/")
+        request.path_params[name] = _DOTS.get(value) or value.replace(_STAND_IN, "/")

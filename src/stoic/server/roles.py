@@ -11,6 +11,8 @@ from stoic.kernel.inbox import Pending
 from stoic.server.principal import Principal, Role
 from stoic.storage import SessionInfo
 
+NO_EDITS = "A user cannot edit a call's arguments. Approve it as it is, or deny it."
+
 _REVIEWS: dict[str, Role] = {
     "GET /sessions": "user",
     "GET /pending": "user",

@@ -44,15 +44,13 @@ from stoic.server.shapes import (
     Session,
     gives,
 )
+from stoic.server.sse import keep_alives, streamed
 from stoic.service.dispatch import Job
 from stoic.service.fleet import UnknownAgent
 from stoic.storage import SessionInfo
 from stoic.storage.sql_store import count_events, read_file
 
 router = APIRouter(tags=["sessions"], default_response_class=Json)
-
-QUIET_POLLS = 15
-STILL_HERE = b": still here\n\n"
 
 _SIGNAL_A_WORKFLOW = "send a signal that a workflow may take"
 _OCTETS = "application/octet-stream"
@@ -94,7 +92,7 @@ def event_stream(
     log = backend.disclosure.log(backend.follower, session)
 
     async def frames() -> AsyncIterator[bytes]:
-        quiet = 0
+        quiet = keep_alives()
         yield b"retry: 1000\n\n"
         if partial and not is_one_run:  # It gets a reply that is under way from its start.
             yield b"event: discard\ndata: {}\n\n"
@@ -118,11 +116,10 @@ def event_stream(
                             _NAMES[type(item)],
                             json.encode(backend.disclosure.delta(item)),
                         )
-                    elif (quiet := quiet + 1) % QUIET_POLLS == 0:
-                        yield STILL_HERE
+                    elif comment := next(quiet):
+                        yield comment
 
-    headers = {"x-accel-buffering": "no", "stoic-session": quote(session)}
-    return StreamingResponse(frames(), media_type="text/event-stream", headers=headers)
+    return streamed(frames(), {"stoic-session": quote(session)})
 
 
 async def _page_of_events(backend: Backend, session: str, after: int, limit: int) -> AsyncIterator[bytes]:

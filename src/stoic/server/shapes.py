@@ -159,7 +159,7 @@ class Sessions(Struct):
 
 
 class Session(Listing):
-    """This is a listing, with its number of events its last run's outcome, and the signals awaited."""
+    """This is a listing, with its number of events, its last run's outcome, and the signals awaited."""
 
     events: int
     text: str

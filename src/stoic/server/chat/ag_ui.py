@@ -21,9 +21,9 @@ from stoic.server.chat.ag_ui_messages import content_of, mended, result_in, snap
 from stoic.server.chat.ag_ui_stream import Encoder, Events
 from stoic.server.chat.hosts import ServedThread
 from stoic.server.chat.items import End, Exchange, Item, Wait
-from stoic.server.chat.sse import Event, event_stream
 from stoic.server.chat.thread import Choice, Post, Thread
 from stoic.server.shapes import Json, Name
+from stoic.server.sse import STREAMS, Event, encoded_stream
 
 router = APIRouter(tags=["chat"], default_response_class=Json)
 
@@ -68,7 +68,7 @@ async def respond(agent: Agent, thread: Thread, request: ag.RunAgentInput) -> Re
     client_tools = declared_for_client(agent) | {each.name for each in request.tools or ()}
     stream = _Stream(thread, request, client_tools)
     first = stream.start(history, present.waits, message)
-    return event_stream(_written(first), stream.items(run, present.position), stream.encode)
+    return encoded_stream(_written(first), stream.items(run, present.position), stream.encode)
 
 
 class _Stream:
@@ -129,7 +129,7 @@ def _wants_it_again(request: ag.RunAgentInput) -> bool:
 
 
 def _choices(request: ag.RunAgentInput, waits: Sequence[Wait]) -> Iterator[Choice]:
-    owed = {each.nested_id or each.call_id for each in waits if each.kind == "client"}
+    owed = {each.own_call_id for each in waits if each.kind == "client"}
     for message in request.messages:
         if isinstance(message, ag.ToolMessage) and (id := message.tool_call_id) in owed:
             yield (
@@ -165,11 +165,7 @@ def _written(events: Iterable[ag.BaseEvent]) -> Iterator[Event]:
     return (each.model_dump(mode="json", by_alias=True, exclude_none=True) for each in events)
 
 
-@router.post(
-    "/agents/{agent}/ag-ui",
-    response_class=Response,
-    responses={200: {"content": {"text/event-stream": {"schema": {"type": "string"}}}}},
-)
+@router.post("/agents/{agent}/ag-ui", response_class=Response, responses=STREAMS)
 async def ag_ui(agent: Name, body: RunInput, backend: Serving) -> Response:
     """Answer an AG-UI client. A request with nothing new loads the thread, and follows a run under way."""
     return await respond(backend.fleet.agent(agent), ServedThread(backend, agent, body.thread_id), body)

@@ -87,7 +87,7 @@ class Encoder:
                 if isinstance(item, Call) and item.name in self._client_tools and item.id in finished:
                     deque(self._send_call(item, self._step), 0)
         for wait in waits:
-            if wait.kind == "client" and (id := wait.nested_id or wait.call_id) in self._known:
+            if wait.kind == "client" and (id := wait.own_call_id) in self._known:
                 deque(self._hand_over(wait), 0)
                 if id in self._given:
                     self._results[id] = self._given[id]
@@ -152,7 +152,7 @@ class Encoder:
         elif end.status == "user_abort":
             outcome = ag.RunFinishedCancelledOutcome()
         else:
-            owed = [each.nested_id or each.call_id for each in end.waits if each.kind == "client"]
+            owed = [each.own_call_id for each in end.waits if each.kind == "client"]
             outcome = ag.RunFinishedSuccessOutcome(pending_tool_call_ids=owed or None)
         about = {
             "status": end.status,
@@ -248,7 +248,7 @@ class Encoder:
         )
 
     def _hand_over(self, wait: Wait) -> Events:
-        call = Call(wait.nested_id or wait.call_id, wait.name, wait.arguments)
+        call = Call(wait.own_call_id, wait.name, wait.arguments)
         step, _ = self._calls.get(wait.call_id) or (self._step or call.id, None)
         if not (self._is_sent(call.id, step) and self._calls.get(call.id) == (step, call)):
             self._calls[call.id] = step, call

@@ -11,18 +11,14 @@ from stoic.kernel.messages import Content, File, as_content
 from stoic.server.backend import Serving
 from stoic.server.chat.hosts import ServedThread
 from stoic.server.chat.items import REPLY, Item
-from stoic.server.chat.sse import event_stream
 from stoic.server.chat.thread import Choice, Post, Thread, attachment
 from stoic.server.chat.ui_stream import QUESTION, Encoder, messages_of
 from stoic.server.shapes import Json, Name
+from stoic.server.sse import STREAMS, encoded_stream
 
 router = APIRouter(tags=["chat"], default_response_class=Json)
 
 Version = Annotated[int, Query(ge=6, description="The client's major version. From 7 it can drop a part.")]
-
-_STREAM: dict[int | str, dict[str, Any]] = {
-    200: {"content": {"text/event-stream": {"schema": {"type": "string"}}}}
-}
 
 
 class UIMessage(BaseModel):
@@ -132,10 +128,10 @@ def whole_reply(thread: Thread, run: str, version: int) -> Response:
 
 def _stream(start: dict[str, Any], items: AsyncGenerator[Item | None, None], encoder: Encoder) -> Response:
     headers = {"x-vercel-ai-ui-message-stream": "v1"}
-    return event_stream([start], items, encoder.encode, headers=headers, last=b"data: [DONE]\n\n")
+    return encoded_stream([start], items, encoder.encode, headers=headers, last=b"data: [DONE]\n\n")
 
 
-@router.post("/agents/{agent}/chat", response_class=Response, responses=_STREAM)
+@router.post("/agents/{agent}/chat", response_class=Response, responses=STREAMS)
 async def chat(agent: Name, body: ChatRequest, backend: Serving, version: Version = 6) -> Response:
     """Answer the Vercel AI SDK's `useChat`. The chat's id is that of its session."""
     return await respond(ServedThread(backend, agent, body.id), body, version)
@@ -144,7 +140,7 @@ async def chat(agent: Name, body: ChatRequest, backend: Serving, version: Versio
 @router.get(
     "/agents/{agent}/chat/{session}/stream",
     response_class=Response,
-    responses=_STREAM | {204: {"description": "No reply is under way."}},
+    responses=STREAMS | {204: {"description": "No reply is under way."}},
 )
 async def resume_chat(agent: Name, session: Name, backend: Serving, version: Version = 6) -> Response:
     """Stream the reply that is under way, from its start."""

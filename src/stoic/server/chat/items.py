@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from stoic.kernel.hosted import Citation
 from stoic.kernel.messages import Content
+from stoic.server.disclosure import BLOCKED, FAILED
 
 REPLY = "-reply"
 """A reply's id is its run's, and then this."""
@@ -89,6 +90,11 @@ class Wait(Struct, frozen=True):
     question: str = ""
     schema: dict[str, Any] | None = None
 
+    @property
+    def own_call_id(self) -> str:
+        """Give the id of the call that waits, whoever made it."""
+        return self.nested_id or self.call_id
+
 
 class Settled(Struct, frozen=True):
     """A wait is over."""
@@ -129,8 +135,8 @@ Item = (
 )
 
 _FAILURES = {
-    "error": "The agent could not answer.",
-    "blocked": "This message or its answer was blocked.",
+    "error": FAILED,
+    "blocked": BLOCKED,
     "cost_budget": "The budget is spent, so the answer stops here.",
     "cut_off": "The answer was cut off, and goes on at the server. Reload to see it.",
 }

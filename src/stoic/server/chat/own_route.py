@@ -20,10 +20,11 @@ from stoic.runtime.tenants import for_tenant
 from stoic.server.chat.ag_ui import RunInput
 from stoic.server.chat.ag_ui import respond as respond_to_ag_ui
 from stoic.server.chat.ai_sdk import ChatRequest, respond, resume
-from stoic.server.chat.items import End
 from stoic.server.chat.thread import Thread
 from stoic.server.chat.ui_stream import messages_of
+from stoic.server.disclosure import BLOCKED
 from stoic.server.principal import Forbidden
+from stoic.server.roles import NO_EDITS
 from stoic.server.shapes import Json
 from stoic.storage import ScopedStore, SessionInfo
 from stoic.storage.scoped import tenant_of
@@ -103,7 +104,7 @@ class _OwnThread(Thread):
         elif value is None:
             await agent.approve(self.id, pending.id, by=by)
         else:
-            raise Forbidden("A user cannot edit a call's arguments. Approve it as it is, or deny it.")
+            raise Forbidden(NO_EDITS)
 
     def _may_settle(self, info: SessionInfo, pending: Pending) -> bool:
         return pending.kind == "question" or pending.is_confirm
@@ -126,7 +127,7 @@ def _as_http_errors() -> Iterator[None]:
     except SessionNotFound:
         raise HTTPException(404, "There is no such chat.") from None
     except Blocked:  # Its reason would tell how to get round the guardrail.
-        raise HTTPException(400, End("blocked", 0).failure) from None
+        raise HTTPException(400, BLOCKED) from None
     except SessionBusy:
         raise HTTPException(409, "This chat has too many messages that wait for their turn.") from None
     except UnfitDeps:  # It quotes what the app's own code raised.

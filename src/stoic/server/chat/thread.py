@@ -32,6 +32,7 @@ from stoic.runtime.log import read_events, read_state
 from stoic.runtime.queue import Standing, place_of
 from stoic.server.chat.items import End, Exchange, Item, Outcome, Settled, Wait
 from stoic.server.chat.transcript import Transcript
+from stoic.server.disclosure import BLOCKED
 from stoic.storage import SessionInfo
 
 Kind = Literal["approve", "deny", "answer", "result", "failure"]
@@ -143,7 +144,7 @@ class Thread(ABC):
         try:
             await self._start(content, run, options)
         except Blocked:  # Its reason would tell how to get round the guardrail.
-            raise Blocked(End("blocked", 0).failure) from None
+            raise Blocked(BLOCKED) from None
         return run
 
     async def history(self) -> list[Exchange]:

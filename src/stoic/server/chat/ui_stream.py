@@ -30,7 +30,7 @@ from stoic.server.chat.items import (
     Text,
     Wait,
 )
-from stoic.server.chat.sse import Event
+from stoic.server.sse import Event
 
 Part = dict[str, Any]
 
@@ -254,7 +254,7 @@ def _shown(wait: Wait) -> tuple[str, str, Any]:
     if wait.kind == "question":
         form = {"schema": wait.schema} if wait.schema else {}
         return QUESTION + wait.id, "question", {"question": wait.question, **form}
-    return wait.nested_id or wait.call_id, wait.name, wait.arguments
+    return wait.own_call_id, wait.name, wait.arguments
 
 
 def _is_closed(part: Mapping[str, Any]) -> bool:
