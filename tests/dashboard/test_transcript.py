@@ -23,6 +23,7 @@ from tests.dashboard.site import (
     press,
     record,
     run,
+    sign_in,
     status,
 )
 
@@ -164,6 +165,29 @@ def test_odd_markdown_loses_no_word(page, site):
             .filter((text) => !inInfo(text) && words(markdown(text).textContent) !== words(text));
     }""")
     assert lost == []
+
+
+def test_a_fence_with_words_after_it_ends_no_code(page, site):
+    run(page, site, "Echo ```\nfirst\n``` and then pay\n```\nDone.", "s")
+    enter(page, site, "sessions/s")
+    expect(page.locator(".reply pre")).to_have_text(["first\n``` and then pay"])
+
+
+@pytest.mark.parametrize("id", [".", ".."])
+def test_a_session_whose_id_a_browser_would_take_for_a_folder_opens(page, site, id):
+    run(page, site, "Hello", id)
+    enter(page, site)
+    page.locator(".sessions a").click()
+    expect(page.locator(".facts .id")).to_have_text(id)
+    expect(page.locator(".reply")).to_contain_text("Hello.")
+
+
+def test_a_user_is_given_no_count_of_the_steps_that_are_withheld(page, site):
+    sign_in(page, site, "user", "ann")
+    page.locator("label.agent", has_text="nap").click()
+    press(page, "Start")
+    expect(status(page)).to_have_text("Waiting")
+    expect(page.locator(".facts")).not_to_contain_text("step")
 
 
 def test_eight_windows_all_stay_live(page, site):

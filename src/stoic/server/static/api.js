@@ -9,8 +9,8 @@ const tell = (name) => news.dispatchEvent(new Event(name));
 /** With ?tenant= in the page's address, an admin who has no tenant works in that one. */
 export const tenant = new URLSearchParams(location.search).get("tenant");
 
-/** url`sessions/${id}` escapes each value. */
-export const url = (parts, ...values) => String.raw(parts, ...values.map(encodeURIComponent));
+/** url`sessions/${id}` escapes each value. A browser would resolve the name . or .., even as %2E, so it gets the server's mark. */
+export const url = (parts, ...values) => String.raw(parts, ...values.map(encodeURIComponent)).replace(/\/(?=\.\.?([/?]|$))/g, "/%1E");
 
 export function query(fields) {
   const text = String(new URLSearchParams(Object.entries(fields).filter(([, value]) => value)));

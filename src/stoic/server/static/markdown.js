@@ -5,6 +5,7 @@ import { h } from "./dom.js";
 const DEEPEST = 8;
 const LONGEST_PLAIN_CODE = 600;
 const FENCE = /^ {0,3}```[^`]*$/;
+const CLOSING_FENCE = /^ {0,3}```\s*$/;
 const ITEM = /^( *)(?:[-*+]|(\d{1,9})[.)]) +(?=\S)/;
 const QUOTE = /^ {0,3}> ?/;
 const RULE_CELL = /^:?-+:?$/;
@@ -41,7 +42,7 @@ function until(lines, start, isEnd) {
 
 function code(lines, at) {
   if (!FENCE.test(lines[at])) return null;
-  const end = until(lines, at + 1, (line) => FENCE.test(line));
+  const end = until(lines, at + 1, (line) => CLOSING_FENCE.test(line));
   return { node: verbatim(lines.slice(at + 1, end).join("\n")), end: end + 1 };
 }
 

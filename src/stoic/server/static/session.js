@@ -149,7 +149,8 @@ function factsOf({ id, info, log, status }) {
     !log.isGuest && !log.isWorkflow && log.model,
     info.sender && `from ${info.sender}`,
     info.project && `in ${info.project}`,
-    log.isWorkflow ? plural(log.calls.size, "step") : !log.isGuest && plural(log.turns, "turn"),
+    // A user is not sent a workflow's steps.
+    log.isWorkflow ? !isUser() && plural(log.calls.size, "step") : !log.isGuest && plural(log.turns, "turn"),
     tokensOf(usage) && `${count(tokensOf(usage))} tokens`,
     usage.cached_tokens && `${percent(usage.cached_tokens, usage.input_tokens)} cached`,
     dollars(usage.usd),
