@@ -19,7 +19,7 @@ from stoic.tools.mcp.requests import Question
 from stoic.tools.mcp.tools import Offer, RemoteTool
 from stoic.tools.tool import invoker_of
 from tests.fuzz.cases import cases, mutated
-from tests.fuzz.documents import spoiled
+from tests.fuzz.spoiling import spoiled
 from tests.support.needs import program
 
 ODD = [
