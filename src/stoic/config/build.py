@@ -14,7 +14,6 @@ from stoic.agent.arguments import as_toolsets, local_tools
 from stoic.agent.internals import internals
 from stoic.agent.transfers import team_of, transfer_tool
 from stoic.config.connections import build_endpoints, build_mcp, build_peers
-from stoic.config.isolation import isolation_options
 from stoic.config.models import Knowledge, build_embedder, build_memory, build_model
 from stoic.config.rules import build_governance, check_names
 from stoic.config.schema import (
@@ -39,6 +38,7 @@ from stoic.sandbox.box import limit_mail
 from stoic.storage import SessionInfo, Store, open_store
 from stoic.storage.sql_store import is_sql
 from stoic.tools import CodeExecution, WebSearch, Workspace, ask_user, fetch, plan
+from stoic.tools.isolation.policy import isolation_options
 from stoic.workflows.workflow import Workflow, WorkflowOptions, definition_of, with_options
 
 _WORKSPACE_TOOLS = tuple(Workspace.__annotations__)

@@ -1,1 +1,0 @@
-from stoic.tools.isolation.policy import isolation_options as isolation_options
