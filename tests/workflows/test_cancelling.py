@@ -8,7 +8,6 @@ import pytest
 from stoic import Limits, Signal, UsageError, workflow
 from stoic.storage import StoreError
 from stoic.testing import crashes
-from tests.support.agents import scripted
 
 GO = Signal("go")
 
@@ -233,13 +232,12 @@ async def test_children_are_not_ended_for_a_stop_that_was_never_stored():
 
     async def spend(flow):
         await flow.wait("go")
-        for goal in ("One.", "Two."):
-            await scripted("Done.").run(goal)
+        await flow.step(asyncio.sleep, 60)
 
     async def body(flow):
         await asyncio.gather(inner.run(), spend(flow))
 
-    made = flow_of(body, limits=Limits(tokens=1))
+    made = flow_of(body)
     await made.run(session="s")
     await made.signal("s", GO)
     append = made.store.append
@@ -251,5 +249,5 @@ async def test_children_are_not_ended_for_a_stop_that_was_never_stored():
 
     made.store.append = fail_at_the_stop
     with pytest.raises(StoreError):
-        await made.wake("s")
+        await made.wake("s", limits=Limits(seconds=0.2))
     assert "suspended" in [each.status for each in await made.store.sessions(parent="s")]

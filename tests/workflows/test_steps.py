@@ -1,6 +1,7 @@
 """A step runs once, and gives the same value or error on every wake."""
 
 import asyncio
+import shutil
 from dataclasses import dataclass
 from datetime import date
 
@@ -325,3 +326,25 @@ async def test_a_workflows_own_code_cannot_reach_the_network_nor_a_step_its_flow
         return await asyncio.to_thread(abs, -1)
 
     assert (await flow_of(body).run()).output == 1
+
+
+async def test_a_step_keeps_its_key_in_a_store_that_is_restored(tmp_path):
+    keys = []
+
+    def pay(ctx: ToolContext) -> None:
+        keys.append(ctx.key)
+
+    async def body(flow):
+        await flow.wait("go")
+        await flow.step(pay)
+        await flow.step(pay)
+
+    async with workflow(store=tmp_path / "live.db")(body) as made:
+        for session in "st":
+            await made.run(session=session)
+            await made.signal(session, Signal("go"))
+    shutil.copy(tmp_path / "live.db", tmp_path / "backup.db")
+    for name, session in [("live.db", "s"), ("backup.db", "s"), ("live.db", "t")]:
+        async with workflow(store=tmp_path / name)(body) as made:
+            await made.wake(session)
+    assert (keys[:2], len(set(keys))) == (keys[2:4], 4)

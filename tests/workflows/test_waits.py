@@ -208,3 +208,15 @@ async def test_an_async_generator_is_parked_and_closed_like_other_code(is_kept, 
     await made.signal("s", Signal("go"))
     assert (await made.wake("s")).status == "completed"
     assert (ran, caplog.text) == (["closed"], "")
+
+
+async def test_a_signal_that_did_not_fit_is_corrected_under_its_key():
+    async def body(flow):
+        return [await flow.wait("paid", int), await flow.wait("paid", int)]
+
+    made = flow_of(body)
+    await made.run(session="s")
+    for payload, key in [("five", "a"), (5, "a"), (6, "a"), (7, "b")]:
+        await made.signal("s", Signal("paid", payload, key=key))
+        result = await made.wake("s")
+    assert result.output == [5, 7]

@@ -69,6 +69,8 @@ async def follow(
         if code == EXIT_CODES["suspended"] and not as_json:
             for kind in (await read_state(flow.store, run.session)).run.awaited_signals:
                 note(f"It waits for a signal: {command_for('signal', run.session, kind, 'PAYLOAD')}")
+        if code in (EXIT_CODES["cost_budget"], EXIT_CODES["token_budget"]) and not as_json:
+            note(f"To go on, raise the workflow's limit, and use: {command_for('wake', run.session)}")
     return code
 
 

@@ -133,7 +133,9 @@ class RunStarted(Logged, tag="run_started"):
     needs: dict[str, Any] = field(default_factory=dict)
     """A message's `ContextNeeds` differ from the default in these fields."""
     seed: str = ""
-    """A workflow's random numbers come from this."""
+    """A workflow's random numbers, and the ids of its steps, come from this."""
+    own_limits: tuple[str, ...] = ()
+    """A workflow's caller chose the limits of these names, so they do not follow the workflow's."""
     client_tools: tuple[ToolSpec, ...] = ()
     """The run's client has brought these, and runs them itself."""
     output_schema: dict[str, Any] | None = None
@@ -172,6 +174,11 @@ InboxMessage = Interrupt | Signal | Decision | QueuedGoal
 
 class Woken(Logged, tag="woken"):
     """A writer took up an unfinished run. Whatever was running under the last writer is lost."""
+
+    limits: LimitFields | None = None
+    """A workflow goes on under these, even if its budget had stopped it."""
+    own_limits: tuple[str, ...] = ()
+    """Its caller has chosen those of these names."""
 
 
 Span = tuple[int, int]

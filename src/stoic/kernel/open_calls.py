@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from stoic.kernel import events as ev
 from stoic.kernel.calls import CallState, Phase
 from stoic.kernel.history import result_message
-from stoic.kernel.inbox import Decision, Pending
+from stoic.kernel.inbox import Decision
 from stoic.kernel.messages import ToolSpec
 
 
@@ -43,10 +43,6 @@ class OpenCalls:
         """Give the call's tool. That of a detached call may be another agent's, or no longer on offer."""
         offered = self.tools.get(step.call.name) if step.agent == self.agent else None
         return offered or (step.spec if step.call.id in self.detached else None)
-
-    @property
-    def pending(self) -> list[Pending]:
-        return [each for step in self.steps for each in step.pending]
 
     def may_start(self, step: CallState) -> bool:
         """Say whether the call may go to the gate now. One that a crash cut short may only if idempotent."""

@@ -19,6 +19,7 @@ from stoic.kernel.messages import Message, is_blank
 from stoic.kernel.usage import Usage
 
 WARN_AT, STOP_AT = 3, 5
+BUDGET_STATUSES = ("cost_budget", "token_budget")
 
 
 class Repeats(Struct):
@@ -136,6 +137,11 @@ class Run(Struct):
         """Say whether a wake would continue it."""
         return self.status in (None, "suspended", "error")
 
+    @property
+    def is_out_of_budget(self) -> bool:
+        """Say whether it is a workflow that a budget has stopped, and that a higher one would continue."""
+        return self.journal is not None and self.status in BUDGET_STATUSES and not self.stopping
+
     def is_due(self, now: float) -> bool:
         """Say whether it has a wake time that has come by `now`, which is in seconds since 1970."""
         return 0 < self.wake_at / 1000 <= now
@@ -152,7 +158,10 @@ class Run(Struct):
     def stop(self, status: ev.Status) -> None:
         self.stopping, self.is_aborted = self.stopping or status, self.is_aborted or status == "user_abort"
 
-    def wake(self) -> None:
+    def wake(self, event: ev.Woken) -> None:
+        if event.limits is not None:
+            self.started = replace(self.started, limits=event.limits, own_limits=event.own_limits)
+            self.limits = Limits(**event.limits)
         if self.status == "error":
             self.answer.failures = 0  # Waking a failed run asks for new tries.
             self.repeats = Repeats()

@@ -34,13 +34,13 @@ from stoic.kernel.history import (
     result_message,
 )
 from stoic.kernel.hosted import finished
-from stoic.kernel.inbox import URGENT, Decision, Interrupt, Signal
+from stoic.kernel.inbox import URGENT, Decision, Interrupt, Pending, Signal
 from stoic.kernel.journal import Journal
 from stoic.kernel.keys import Keys
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import Message, is_blank, text_of
 from stoic.kernel.model_view import ModelView
-from stoic.kernel.runs import Run
+from stoic.kernel.runs import BUDGET_STATUSES, Run
 from stoic.kernel.usage import Usage
 
 _AFTER_A_PAUSE = (ev.Woken, ev.Forked)
@@ -98,6 +98,13 @@ class State(ModelView):
     def unfinished(self) -> bool:
         """Say whether there is a run that a wake would continue."""
         return self.last_run is not None and (self.last_run.unfinished or bool(self.detached))
+
+    @property
+    def pending(self) -> list[Pending]:
+        """List what waits for a person. A workflow that is out of budget asks again when it goes on."""
+        if self.last_run and self.last_run.is_out_of_budget:
+            return []
+        return [each for step in self.steps for each in step.pending]
 
     @property
     def next_agent(self) -> str:
@@ -243,7 +250,8 @@ class State(ModelView):
             self.run.journal = Journal()
 
     def _end_run(self, event: ev.RunEnded) -> None:
-        can_be_woken = event.status in ("suspended", "error")
+        is_out_of_budget = self.run.journal and event.status in BUDGET_STATUSES and not self.run.stopping
+        can_be_woken = event.status in ("suspended", "error") or bool(is_out_of_budget)
         is_closed = not (self.turn or event.wake_at) and all(map(self.outlasts_run, self.detached.values()))
         _require(self.running and (can_be_woken or is_closed), event)
         self.run.end(event)
@@ -390,8 +398,8 @@ class State(ModelView):
         return step
 
     def _wake(self, event: ev.Woken) -> None:
-        _require(self.unfinished, event)
-        self.run.wake()
+        _require(self.unfinished or (event.limits is not None and self.run.is_out_of_budget), event)
+        self.run.wake(event)
         self._lose_relayed()
         for step in self.calls:
             if step.phase is Phase.RUNNING:
@@ -440,6 +448,8 @@ class State(ModelView):
     def _take_message(self, message: ev.InboxMessage) -> None:
         if isinstance(message, Signal) and message.key is not None:
             if message.key in self.signal_keys:
+                if self.last_run and self.run.journal:  # It may correct one that no wait could take.
+                    self.signals = [message if each.key == message.key else each for each in self.signals]
                 return
             self.signal_keys[message.key] = self.position
         match message:

@@ -159,7 +159,19 @@ class Driver:
             await self._fit_and_ask()
         except OverBudget as over:  # It may be the budget of a run above.
             await self._background.finish()
-            self._writer.record(ev.Stopping(over.status, over.reason))
+            if not self._may_go_on_with_more():
+                self._writer.record(ev.Stopping(over.status, over.reason))
+            elif self._run.parent:
+                raise  # Like an outage, it leaves the child to be woken with its workflow.
+            else:
+                self._writer.record(ev.RunEnded(over.status, over.reason))
+
+    def _may_go_on_with_more(self) -> bool:
+        """A workflow takes no second goal, so its budget must not end it, or its children, for good."""
+        above = [each for each in self._run.lineage() if each is not self._run]
+        if self._state.run.stopping or not all(each.state.run.journal for each in above or [self._run]):
+            return False
+        return not above or bool(above[-1].meter.budget.spent())
 
     async def _fit_and_ask(self) -> None:
         await self._equip()

@@ -328,10 +328,9 @@ class Follower:
                 if result and isinstance(item, StoredEvent) and item.starts_a_run:
                     return result  # A later goal has kept its waiting calls.
                 if isinstance(item, StoredEvent) and item.ends_a_run:
-                    result = result_of(
-                        await self._state_at(session, await self._whole(session, item)), session
-                    )
-                    may_go_on = result.status in ("suspended", "error")
+                    state = await self._state_at(session, await self._whole(session, item))
+                    result = result_of(state, session)
+                    may_go_on = result.status in ("suspended", "error") or state.run.is_out_of_budget
                     if not (may_go_on and await self.store.read(session, item.position, 1)):
                         return result
         return None

@@ -90,14 +90,14 @@ async def open_session(
         yield writer
 
 
-async def prepare(run: RunContext, goal: Goal | None) -> None:
+async def prepare(run: RunContext, goal: Goal | None, new_limits: ev.Woken | None = None) -> None:
     """Start a run toward the goal or, with none, wake the session's unfinished run.
 
     Afterwards `run.state.running` says whether there is anything to do. Nothing is durable yet.
     """
     writer, state = run.writer, run.state
     run.sink.release, run.sink.state, run.sink.tenant = writer.release, state, writer.info.tenant
-    if not (goal or state.unfinished):
+    if not (goal or state.unfinished or new_limits):
         return
     if goal and goal.imported and state.last_run:
         raise UsageError(f"Session {run.session!r} has a history already, so history= cannot start it.")
@@ -108,14 +108,14 @@ async def prepare(run: RunContext, goal: Goal | None) -> None:
     is_stuck = any(each.is_stuck for each in state.pending)
     may_be_settled = unread or is_stuck or run.parent or run.config.on_suspend
     if (
-        not (goal or may_be_settled)
+        not (goal or may_be_settled or new_limits)
         and state.run.status == "suspended"
         and not state.run.is_due(time.time())
         and isinstance(decide(state), Suspend)
     ):
         return
-    if state.unfinished:
-        writer.record(ev.Woken())
+    if state.unfinished or new_limits:
+        writer.record(new_limits or ev.Woken())
     writer.record_inbox(unread)
     if goal and goal.is_patient and goal.started.key in state.run_keys:
         raise SessionBusy(f"This goal of session {run.session!r} has been started or withdrawn meanwhile.")

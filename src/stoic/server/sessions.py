@@ -334,7 +334,7 @@ async def interrupt(
 
 @router.post("/sessions/{session}/wake", status_code=202, responses=gives(Accepted, 202))
 async def wake(session: Name, backend: Serving) -> Json:
-    """Continue a run that failed. Others are woken without being asked."""
+    """Continue a run that failed, or a workflow that its budget stopped. Others need no asking."""
     if parent := (await backend.store.info(session)).parent:
         raise UsageError(f"Session {session!r} is a sub-agent's. Wake its parent, {parent!r}.")
     await backend.owner_of(session)

@@ -134,9 +134,10 @@ class Worker:
                 await launch(box, path, info.id, EventSink(), queued=True)
 
     async def _advance_workflow(self, info: SessionInfo, state: State, is_retry: bool) -> None:
-        """One that has failed is woken only by a message or a request, and one that has ended never."""
+        """One that has failed is woken by a message or a request, and one out of budget by a request."""
         was_asked = is_retry or bool(await self._store.inbox(info.id, state.received))
-        if state.unfinished and (was_asked or _goes_on_unasked(state.run)):
+        may_have_more = is_retry and state.last_run and state.run.is_out_of_budget
+        if may_have_more or (state.unfinished and (was_asked or _goes_on_unasked(state.run))):
             plugins = [self._workflows, RetryLater(self._fleet.capacity.retry_seconds)]
             run = WorkflowRun(self._fleet.workflows[info.agent], info.id, plugins=plugins)
             async with self._ending_on_failure(info, was_asked=was_asked):

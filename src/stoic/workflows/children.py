@@ -33,10 +33,10 @@ from stoic.workflows.values import key_for
 
 
 def _may_be_mended(error: StoicError) -> bool:
-    """An outage or a wrong setting says nothing about the child, so it must not be logged as its outcome."""
+    """An outage, a wrong setting or a budget above says nothing about the child, so it is no outcome."""
     if isinstance(error, ProviderError):
         return error.kind not in ("invalid_request", "context_overflow")
-    return isinstance(error, UsageError | PartFailed)
+    return isinstance(error, UsageError | PartFailed | OverBudget)
 
 
 async def adopt(engine: Engine, child: Child, sink: EventSink) -> Result:

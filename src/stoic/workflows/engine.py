@@ -15,8 +15,11 @@ from collections.abc import Coroutine
 from contextlib import nullcontext
 from contextvars import Context, ContextVar
 from dataclasses import dataclass
+from hashlib import sha256
 from math import ceil
 from typing import Any
+
+from msgspec import json
 
 from stoic.kernel import events as ev
 from stoic.kernel.calls import CUT_SHORT, UNKNOWN_OUTCOME, CallState, Phase
@@ -29,7 +32,6 @@ from stoic.kernel.usage import Usage
 from stoic.runtime.approvals import offer
 from stoic.runtime.budget import OverBudget
 from stoic.runtime.calls import ToolExecutor
-from stoic.runtime.config import new_call_id
 from stoic.runtime.run import Parent, RunContext
 from stoic.runtime.stopping import end_sub_agents
 from stoic.workflows.replay import Replay, Step, Wait
@@ -149,12 +151,17 @@ class Engine(Replay):
 
     def _start_step(self, step: Step) -> None:
         if step.key not in self.journal.steps:
-            call = ToolCall(new_call_id(), step.tool.name, step.arguments)
+            call = ToolCall(self._id_of(step), step.tool.name, step.arguments)
             self._writer.record(ev.StepCalled(call, step.key, step.tool.idempotent))
             self.run.emit(call)
         self._unpark(step)
         if call_state := self._call_of(step):
             self._spawn(step.key, self._perform(step, call_state))
+
+    def _id_of(self, step: Step) -> str:
+        """A store that is restored from a backup gives a step the `ctx.key` that it had the first time."""
+        place = json.encode([self._state.run.started.seed, self.run.session, step.key])
+        return f"call_{sha256(place).hexdigest()[:20]}"
 
     def _unpark(self, step: Step) -> None:
         if self._parked.pop(step.key, None):

@@ -21,6 +21,7 @@ from stoic.governance import Governance
 from stoic.governance.governance import Quota
 from stoic.governance.guardrails import methods_of
 from stoic.kernel import events as ev
+from stoic.kernel.decide import spent_budget
 from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.exchange import Reply, Request
 from stoic.kernel.inbox import Pending
@@ -153,16 +154,31 @@ class Workflow(Steering, Generic[P, R]):
         return Stream(run.session, partial(run.start, self._definition.bind(args, kwargs)))
 
     async def wake(
-        self, session: str, *, deps: Any = None, stay: bool = False, tenant: str | None = None
+        self,
+        session: str,
+        *,
+        deps: Any = None,
+        limits: Limits | None = None,
+        stay: bool = False,
+        tenant: str | None = None,
     ) -> Result[R]:
-        """Continue a session that crashed, failed or is suspended. Of a finished one, give the result."""
-        return await WorkflowRun(self, session, deps, stay=stay, tenant=tenant).wake(EventSink())
+        """Continue a session that crashed, failed or is suspended. Of a finished one, give the result.
+
+        One that its budget has stopped goes on too, if `limits` or the workflow's own are higher now.
+        """
+        return await WorkflowRun(self, session, deps, limits, stay, tenant=tenant).wake(EventSink())
 
     def wake_stream(
-        self, session: str, *, deps: Any = None, stay: bool = False, tenant: str | None = None
+        self,
+        session: str,
+        *,
+        deps: Any = None,
+        limits: Limits | None = None,
+        stay: bool = False,
+        tenant: str | None = None,
     ) -> Stream[R]:
         """Do what `wake` does, and yield its events."""
-        return Stream(session, WorkflowRun(self, session, deps, stay=stay, tenant=tenant).wake)
+        return Stream(session, WorkflowRun(self, session, deps, limits, stay, tenant=tenant).wake)
 
     def as_tool(
         self,
@@ -441,10 +457,24 @@ class WorkflowRun:
             goal = None if self._has_started(writer.state, goal) else goal
             if not (goal or writer.state.last_run):
                 await self._store.info(self.session)  # It raises `SessionNotFound`.
-            has_work = goal or writer.state.unfinished
+            new_limits = None if goal or self._parent else self._new_limits(writer.state)
+            has_work = goal or writer.state.unfinished or new_limits
             run = self._context(writer, sink, await self._deps_for(writer) if has_work else None)
-            await prepare(run, goal)
+            await prepare(run, goal, new_limits)
             return await drive(run)
+
+    def _new_limits(self, state: State) -> ev.Woken | None:
+        """Give the wake that changes the run's limits, or that continues it after its budget, if one does."""
+        if not (run := state.last_run):
+            return None
+        own = tuple(dict.fromkeys([*run.started.own_limits, *self._limits.given]))
+        if not run.is_out_of_budget:
+            limits = run.limits | self._limits
+            is_new = (limits, own) != (run.limits, run.started.own_limits)
+            return ev.Woken(limits.given, own) if is_new and state.unfinished else None
+        declared: dict[str, Any] = {n: most for n, most in self._flow.limits.given.items() if n not in own}
+        limits = run.limits | Limits(**declared) | self._limits
+        return None if spent_budget(replace(run, limits=limits)) else ev.Woken(limits.given, own)
 
     def _has_started(self, state: State, goal: Goal | None) -> bool:
         if not (last := state.last_run):
@@ -460,7 +490,8 @@ class WorkflowRun:
 
     def _goal(self, given: dict[str, Any], key: str = "") -> Goal:
         text, limits = self._definition.as_goal(given), (self._flow.limits | self._limits).given
-        return Goal(ev.RunStarted(text, limits, key=key, kind="workflow", seed=os.urandom(16).hex()))
+        seed, own = os.urandom(16).hex(), tuple(self._limits.given)
+        return Goal(ev.RunStarted(text, limits, key=key, kind="workflow", seed=seed, own_limits=own))
 
     def _listing(self, goal: Goal | None) -> SessionInfo:
         title = shorten(text_of(goal.started.goal), 80) if goal else ""

@@ -169,7 +169,7 @@ function actionsOf(session) {
       h("p", "Its log and its sub-agents' logs are deleted for good."), ".danger");
   return [
     ["running", "suspended"].includes(log.status) && ["Stop", tell("interrupt", "Stopping")],
-    (session.fork || log.isWorkflow) && log.status === "error" && ["Retry", tell("wake", "Retrying")],
+    (log.isWorkflow ? /^error$|_budget$/.test(log.status) : session.fork && log.status === "error") && ["Retry", tell("wake", "Retrying")],
     session.fork && ["Fork…", () => session.fork()],
     log.status !== "running" && ["Delete…", erase, ".quiet"],
   ].filter(Boolean);
