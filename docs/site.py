@@ -1,6 +1,7 @@
 """MkDocs hooks that add the README, the reference and the linked source files to the site."""
 
 import importlib
+import inspect
 import posixpath
 import re
 from pathlib import Path
@@ -89,6 +90,17 @@ def listing(path):
 
 def reference(name):
     package = importlib.import_module(name)
-    entries = [f"::: {name}.{each}" for each in [*package.__all__, *ALSO.get(name, ())]]
+    paths = [
+        *(path_of(package, each) for each in package.__all__),
+        *(f"{name}.{each}" for each in ALSO.get(name, ())),
+    ]
+    entries = [f"::: {path}" for path in paths]
     # A search should find the manual's page on a word before the members of that name.
     return "\n\n".join(["---\nsearch: {boost: 0.1}\n---", f"# {name}", package.__doc__, *entries])
+
+
+def path_of(package, name):
+    """A function's public path would lead to a module that has the same name, as `stoic.tools.tool` has."""
+    value = getattr(package, name)
+    is_shadowed = inspect.isfunction(value) and value.__module__.endswith(f".{name}")
+    return f"{value.__module__ if is_shadowed else package.__name__}.{name}"

@@ -29,6 +29,7 @@ agent = Agent(
         allow=["read_file", "list_files", "search_files", "ask_user", "shell(git status)", "shell(git diff)"],
         deny=["shell(git push *)", "shell(sudo *)", "*_file(.git/*)"],
         default="ask",
+        unreadable="ask",
     ),
     limits=Limits(turns=100),
 )

@@ -27,7 +27,7 @@ from stoic.kernel.stream import (
 from stoic.kernel.usage import Usage
 from stoic.runtime.gateway import SignalGateway
 from stoic.storage import open_store
-from stoic.tools import ToolContext, tool
+from stoic.tools import ToolContext, ToolError, tool
 
 if TYPE_CHECKING:
     from stoic.agent.handle import RunHandle
@@ -86,6 +86,7 @@ __all__ = [
     "ToolCall",
     "ToolCallDelta",
     "ToolContext",
+    "ToolError",
     "ToolProgress",
     "ToolResult",
     "Usage",

@@ -37,8 +37,9 @@ class Batch:
             return [each.text for each in await asyncio.gather(*map(agent.run, "abc"))]
 
         async def body(flow: Flow) -> list[str]:
-            work = workflow(store=self.store)(items).run() if nested else items(flow)
-            return (await asyncio.gather(work, *[flow.ask("Go on?")] if asks else []))[0]
+            if nested:
+                return (await workflow(store=self.store)(items).run()).output
+            return (await asyncio.gather(items(flow), *[flow.ask("Go on?")] if asks else []))[0]
 
         return workflow(store=self.store, name="batch", limits=Limits(usd=usd))(body)
 

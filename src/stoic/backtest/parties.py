@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 from types import CodeType, ModuleType
 from typing import Any
 
-from stoic.acp.permissions import permission_tools
-from stoic.acp.provider import ACP, folder_of
 from stoic.agent.agent import Agent
 from stoic.agent.arguments import local_tools
 from stoic.agent.internals import AgentLike, internals
@@ -98,8 +96,7 @@ class _Builder:
         tools += [memory, remember] if agent.memory else []
         party.gate, party.tools = own.gate, {each.name: each for each in tools}
         party.has_servers = not all(isinstance(each, LocalToolset) for each in own.toolsets)
-        if isinstance(agent.model, ACP):
-            party.foreign_tools = {each.name: each for each in permission_tools(folder_of(agent.model))}
+        party.foreign_tools = {each.name: each for each in _foreign_tools(agent)}
         party.team = {name: self.party(each) for name, each in team_of(agent).items()}
 
     def _fill_from_workflow(self, party: Party, flow: Workflow[..., Any]) -> None:
@@ -159,3 +156,12 @@ def _guest(config: Config, entry: GuestEntry) -> Party:
     hooked = methods_of("hook", list(map(imported, entry.hooks)), "before_tool", "after_tool", "on_stop")
     tools = {name: each.tool for name, each in FUNCTIONS.items()}
     return Party(entry.name, Gate(rules, hooked["before_tool"]), tools, has_servers=bool(entry.mcp))
+
+
+def _foreign_tools(agent: AgentLike) -> list[Tool]:
+    if not agent.model.name.startswith("acp:"):
+        return []
+    from stoic.acp.permissions import permission_tools  # Here, because these need an extra.
+    from stoic.acp.provider import ACP, folder_of
+
+    return list(permission_tools(folder_of(agent.model))) if isinstance(agent.model, ACP) else []

@@ -53,7 +53,8 @@ def can_prompt() -> bool:
 
 def describe_pending(call: Pending) -> str:
     """Describe a waiting call with every argument in full, since that is what gets approved."""
-    lines = [f"{call.name} asks: {call.reason}" if call.kind == "question" else f"{call.name}: {call.reason}"]
+    asker = "The workflow" if call.name == ev.QUESTION else call.name
+    lines = [f"{asker} asks: {call.reason}" if call.kind == "question" else f"{call.name}: {call.reason}"]
     for name, value in () if call.kind == "question" else call.arguments.items():
         text = value if isinstance(value, str) else json.encode(value).decode()
         lines.append(f"  {name} = " + text.replace("\r", "\\r").replace("\n", "\n    │ "))

@@ -187,7 +187,7 @@ class Access:
 
 @dataclass(frozen=True, kw_only=True)
 class ContextNeeds:
-    """Needs choose the blocks of memory that a reply is given. One that is off costs no query or tokens.
+    """Say which kinds of memory the model is shown with a message. One that is off costs nothing.
 
     Example:
         await chat.complete("Hello.", needs=ContextNeeds(outcomes=False, tokens={"profile": 800}))

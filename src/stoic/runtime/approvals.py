@@ -75,6 +75,8 @@ async def settle(
 
     An edit that the call's tool would refuse raises `UsageError`, and settles nothing.
     """
+    if not isinstance(id, str):
+        raise UsageError(f"Give the id of the call, as in result.pending[0].id, not a {type(id).__name__}.")
     root = (await root_of(store, session)).id
     state = await with_inbox(store, root, await read_state(store, root))
     waiting = {each.id: each for each in _waiting(state)}

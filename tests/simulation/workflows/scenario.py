@@ -115,7 +115,8 @@ class WorkflowScenario(Scenario):
     async def _see_through(self):
         world, root = self._world, self._root
         for _ in range(_MOST_WAKES):
-            if root.last_run and (not root.unfinished or (self._has_failed and root.run.status == "error")):
+            may_go_on = root.unfinished or not root.last_run or root.run.is_out_of_budget
+            if not may_go_on or (self._has_failed and root.last_run and root.run.status == "error"):
                 return
             is_parked = root.last_run and root.run.status == "suspended"
             if is_parked and not (root.run.is_due(time.time()) or world.unread()):
@@ -156,6 +157,11 @@ class WorkflowScenario(Scenario):
         flow, world = process.agent, self._world
         world.note("run")
         process.run = asyncio.current_task()
+        if self._root.last_run and self._root.run.is_out_of_budget:
+            world.note("raise the budget")
+            more = Limits(tokens=self._root.run.limits.tokens + world.pick((300, 3000)))
+            self._witness.run_ended(await flow.wake(ROOT, limits=more))
+            return
         if world.rng.random() < 0.8:
             is_wake = self._root.last_run and world.pick((True, False))
             self._witness.run_ended(await (flow.wake(ROOT) if is_wake else flow.run(1, session=ROOT)))

@@ -18,7 +18,7 @@ MUST_OCCUR = {
     *WRITE_FAULTS,
     *("signal", "interrupt", "cancel", "crash", "freeze", "rival", "clock jumped", "takeover"),
     *("approve", "deny", "answer", "LeaseLost", "SessionBusy", "StoreError"),
-    *("WaitEnded", "Patched", "Raised", "Reconciled", "Charged", "Heard"),
+    *("WaitEnded", "Patched", "Raised", "Reconciled", "Charged", "Heard", "raise the budget"),
     *(f"ended {how}" for how in ("completed", "suspended", "user_abort", "timeout", "error")),
 }
 
