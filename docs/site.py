@@ -1,7 +1,6 @@
 """MkDocs hooks that add the README, the reference and the linked source files to the site."""
 
 import importlib
-import inspect
 import posixpath
 import re
 from pathlib import Path
@@ -100,7 +99,5 @@ def reference(name):
 
 
 def path_of(package, name):
-    """A function's public path would lead to a module that has the same name, as `stoic.tools.tool` has."""
-    value = getattr(package, name)
-    is_shadowed = inspect.isfunction(value) and value.__module__.endswith(f".{name}")
-    return f"{value.__module__ if is_shadowed else package.__name__}.{name}"
+    """The public path of `tool` would lead to the module of that name."""
+    return "stoic.tools.function.tool" if name == "tool" else f"{package.__name__}.{name}"
