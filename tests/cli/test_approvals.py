@@ -38,6 +38,22 @@ def test_a_refund_waits_through_a_failed_pager_a_typo_and_a_deploy(tmp_path):
     assert server.requests[2]["messages"][-1]["content"] == "50.0 USD"
 
 
+def test_the_doctor_checks_an_agent_that_no_toml_names(tmp_path):
+    desk = (
+        "from stoic import Agent\nfrom stoic.governance import Governance\n"
+        "from stoic.testing import ScriptedModel, call\n"
+        "model, rules = ScriptedModel(call('refund', order='A1', usd=50)), Governance(ask=['refund'])\n"
+        "agent = Agent(model, tools=[refund], governance=rules, store='desk.db')"
+    )
+    (tmp_path / "shop.py").write_text(SHOP + desk)
+    assert stoic("run", "Go", "-a", "shop:agent", cwd=tmp_path).returncode == 3
+    assert stoic("doctor", "-a", "shop:agent", cwd=tmp_path).returncode == 0
+    (tmp_path / "shop.py").write_text(SHOP.replace("usd", "amount") + desk)
+    doctor = stoic("doctor", "-a", "shop:agent", cwd=tmp_path)
+    assert doctor.returncode == 1 and "of refund could not run" in doctor.stdout
+    assert [stoic("doctor", "-a", each, cwd=tmp_path).returncode for each in ("no:agent", "shop")] == [1, 2]
+
+
 def test_a_goal_keeps_a_waiting_call_which_the_doctor_still_checks(tmp_path):
     (shop := tmp_path / "shop.py").write_text(SHOP)
     with ModelServer(call("refund", order="A1", usd=50), "Not yet.") as server:

@@ -115,12 +115,10 @@ def test_a_cron_line_that_is_accepted_always_has_a_later_time():
         # On these days the clocks change.
         month, day = rng.choice(((3, 28), (4, 4), (10, 3), (10, 31)))
         now = datetime(2027, month, day, tzinfo=zone).timestamp() + rng.uniform(0, 4 * 3600)
-        is_repeated_hour = datetime.fromtimestamp(now, zone).fold  # The next test has that.
-        assert is_repeated_hour or schedule.after(now) > now, (line, zone, now)
+        assert schedule.after(now) > now, (line, zone, now)
     assert accepted > 100
 
 
-@pytest.mark.xfail(strict=True, reason="In the hour that is repeated, the next time is one that has passed.")
 def test_the_next_time_is_later_when_the_clocks_have_just_gone_back():
     schedule = new_schedule("agent", prompt="Go", cron="30 1 * * *", timezone="Europe/London")
     now = datetime(2027, 10, 31, 1, 10, fold=1, tzinfo=ZoneInfo("Europe/London")).timestamp()

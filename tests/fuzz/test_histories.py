@@ -6,7 +6,6 @@ from itertools import count
 
 import pytest
 from msgspec import to_builtins
-from tests.fuzz.spoiling import spoiled
 
 from stoic import Image, Message, ToolCall, UsageError, export_session, import_session, open_store
 from stoic.kernel import events as ev
@@ -15,6 +14,7 @@ from stoic.kernel.history_import import import_history
 from stoic.runtime.log import read_state
 from stoic.storage import ScopedStore
 from tests.fuzz.cases import cases
+from tests.fuzz.spoiling import spoiled
 from tests.promises.specimen import FOLDER
 
 ODD = [

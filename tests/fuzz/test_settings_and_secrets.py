@@ -7,13 +7,13 @@ from copy import deepcopy
 from urllib.parse import quote, quote_plus
 
 import pytest
-from tests.fuzz.spoiling import spoiled
 
 from stoic import TextDelta
 from stoic._util import secrets
 from stoic.kernel.raw_tools import SETTINGS, keeping, raw_tools, without_hosted
 from stoic.runtime.redaction import LiveRedactor
 from tests.fuzz.cases import cases, mutated, soup
+from tests.fuzz.spoiling import spoiled
 from tests.fuzz.test_partial_json import pieces_of
 
 HOSTED = [

@@ -1,6 +1,5 @@
 """An agent as another agent's tool."""
 
-import re
 from typing import Any, Unpack
 
 from msgspec import json
@@ -23,7 +22,7 @@ from stoic.storage import Store
 from stoic.tools import Tool, ToolContext, ToolError
 from stoic.tools.context import Waiting
 from stoic.tools.deps import UnfitDeps
-from stoic.tools.tool import GOAL_PARAMETERS, ToolOptions
+from stoic.tools.tool import GOAL_PARAMETERS, ToolOptions, as_tool_name
 
 CHILD_LEASE_SECONDS = 60
 """A parent waits this long for its child's session. A dead worker's lease on that can outlast its own."""
@@ -58,7 +57,7 @@ class SubAgent(Tool):
         self, agent: AgentLike, name: str | None, description: str | None, **options: Unpack[ToolOptions]
     ) -> None:
         self.agent = agent
-        name = name or re.sub(r"[^A-Za-z0-9_-]", "_", agent.name)[:64]
+        name = name or as_tool_name(agent.name)
         description = description or f"Give a task to the agent {agent.name}, and get its answer."
         # It needs no permission of its own, since its calls pass this gate too.
         options |= {"idempotent": True, "needs": ()}

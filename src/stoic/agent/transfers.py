@@ -1,6 +1,5 @@
 """Who may hand a conversation to whom, and the `transfer_to_NAME` tools that offer it to a model."""
 
-import re
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,6 +13,7 @@ from stoic.kernel.errors import UsageError
 from stoic.kernel.messages import Message
 from stoic.tools import Tool, ToolContext, ToolError
 from stoic.tools.context import run_of
+from stoic.tools.tool import as_tool_name
 
 PREFIX = "transfer_to_"
 
@@ -75,7 +75,7 @@ def _is_same(one: AgentLike, other: AgentLike) -> bool:
 
 def tool_name(receiver: str) -> str:
     """Give the name of the tool that hands a conversation to this agent."""
-    return (PREFIX + re.sub(r"[^A-Za-z0-9_-]", "_", receiver))[:64]
+    return as_tool_name(PREFIX + receiver)
 
 
 def transfer_tools(handoffs: Iterable[Any]) -> list[Tool]:

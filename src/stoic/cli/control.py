@@ -30,6 +30,7 @@ from stoic.runtime.inbox import screened
 from stoic.runtime.views import audit_of, check_hears, is_workflow
 from stoic.storage import SessionInfo, Store
 from stoic.storage.scoped import session_label
+from stoic.storage.store import UNFINISHED
 from stoic.tools.forms import answer_in
 from stoic.workflows.workflow import Workflow
 
@@ -53,7 +54,7 @@ async def pending(
     found = [
         (info, call)
         for each, info in await Selection(None, config, store, tenant).one_or_all(session)
-        if info.status in ("suspended", "running", "unfinished", "error")
+        if info.status in UNFINISHED
         for call in await pending_calls(each, info.id)
     ]
     if as_json:

@@ -121,6 +121,8 @@ async def doctor(
     elif (record, usd, seconds) != (None, None, None):
         raise UsageError("--record, --usd and --seconds go with --live MODEL.")
     else:
+        if agent and not selection.config:
+            selection.source()  # It refuses a name that only a stoic.toml could give.
         findings = check_setup(selection.config, agent, store)
     seen = []
     async for finding in findings:

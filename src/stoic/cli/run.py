@@ -43,7 +43,7 @@ from stoic.kernel.errors import StoicError, UsageError
 from stoic.kernel.exchange import Provider
 from stoic.kernel.limits import Limits
 from stoic.kernel.messages import LARGEST_FILE, File, Image, encodable
-from stoic.kernel.result import Done
+from stoic.kernel.result import done_with
 from stoic.runtime.config import new_session_id
 from stoic.runtime.log import read_state
 from stoic.runtime.queue import Standing
@@ -233,7 +233,7 @@ def _with_queue(agent: Agent, session: str, model: Provider | str | None) -> Str
 
     async def wake(sink: EventSink) -> None:
         result = await agent.wake(session, model=model)
-        sink.emit(Done(result.status, result.turns, result.usage, result))
+        sink.emit(done_with(result))
 
     return Stream(session, wake)
 

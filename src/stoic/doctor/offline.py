@@ -10,7 +10,7 @@ from stoic.agent.agent import Agent
 from stoic.agent.internals import AgentLike, internals
 from stoic.agent.team import agents_below
 from stoic.agent.transfers import transfer_tools
-from stoic.config.build import build_agent, build_guest, build_workflow, build_workspace
+from stoic.config.build import AgentSource, build_agent, build_guest, build_workflow, build_workspace
 from stoic.config.models import has_embedder
 from stoic.config.schema import AgentEntry, BaseEntry, Config, Entry, GuestEntry, WorkflowEntry, default_store
 from stoic.doctor.findings import Diagnosis, facts_of
@@ -46,6 +46,12 @@ async def check_setup(
     """Check the extras, the stores, Temporal and each agent, or only the one that `agent` names."""
     installed = [extra for extra, module in _EXTRAS.items() if find_spec(module)]
     yield Diagnosis.of("extras", "ok", ", ".join(installed) or "none")
+    if agent and ":" in agent:
+        found_in_it: list[Diagnosis] = []
+        loaded = await _attempt(agent, _imported(agent, store, found_in_it))
+        for finding in (*found_in_it, loaded):
+            yield finding
+        return
     if config is None:
         yield Diagnosis.of("stoic.toml", "ok", "there is none here; `stoic init` writes one")
         yield await _attempt("store", _store(store or str(default_store()), []))
@@ -115,6 +121,17 @@ async def _entry(config: Config, entry: Entry, place: str | None, parts: list[Di
                 async with open_store(place) as store:
                     parts += await unfit_calls(agent, store)
                     parts += await unfit_workflows(config, entry.name, None, store)
+    return "it loads"
+
+
+async def _imported(reference: str, place: str | None, parts: list[Diagnosis]) -> str:
+    """Do as `_entry` does, for the agent or the workflow that a "module:attribute" names."""
+    async with AgentSource(os.getcwd(), agent=reference).build_any(place) as built, built.store as store:
+        if isinstance(built, Agent):
+            inner = internals(built)
+            parts += await _parts(built.name, [built.model, inner.compaction_model], inner.toolsets)
+            parts += await unfit_calls(built, store)
+        parts += await unfit_workflows(None, built.name, None if isinstance(built, Agent) else built, store)
     return "it loads"
 
 

@@ -17,7 +17,7 @@ from stoic.runtime.approved import why_unfit
 from stoic.runtime.log import read_state
 from stoic.storage import SessionInfo, Store
 from stoic.storage.scoped import session_label, store_for
-from stoic.storage.store import as_listed
+from stoic.storage.store import UNFINISHED, as_listed
 from stoic.workflows.checking import check, unfinished
 from stoic.workflows.workflow import Workflow
 
@@ -26,21 +26,21 @@ async def unfit_calls(agent: AgentLike, store: Store) -> list[Diagnosis]:
     """Give a failure for each such call of the agent's sessions. An approved one counts until it runs."""
     return [
         Diagnosis.of(f"{agent.name}, session {session_label(info)}", "fail", fault)
-        for status in ("suspended", "running", "unfinished", "error")
+        for status in UNFINISHED
         for info in map(as_listed, await store.sessions(agent=agent.name, status=status, parent=None))
         async for fault in _faults(agent, store_for(store, info), info, None)
     ]
 
 
 async def unfit_workflows(
-    config: Config, name: str, flow: Workflow[..., Any] | None, store: Store
+    config: Config | None, name: str, flow: Workflow[..., Any] | None, store: Store
 ) -> list[Diagnosis]:
     """Give a failure for each unfinished workflow, at or below this entry, that today's code does not fit."""
     is_shared = is_default_store(store)
     return [
         Diagnosis.of(f"{name}, session {session_label(found.session)}", "fail", found.fault)
         for info in await unfinished(store, agent=name)
-        if not is_shared or config_of(info) == str(config.path)
+        if not is_shared or config_of(info) == (str(config.path) if config else "")
         async for found in check(store, info, flow)
         if found.fault
     ]

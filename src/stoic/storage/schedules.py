@@ -80,8 +80,9 @@ class Schedule(Struct, frozen=True, kw_only=True):
 
         from cronsim import CronSim
 
-        following = next(CronSim(self.cron, datetime.fromtimestamp(now, ZoneInfo(self.timezone))), None)
-        return following.timestamp() if following else None
+        times = CronSim(self.cron, datetime.fromtimestamp(now, ZoneInfo(self.timezone)))
+        # In the hour that is repeated when the clocks go back, the first may have passed.
+        return next((due for each in times if (due := each.timestamp()) > now), None)
 
 
 def new_schedule(agent: str, *, at: datetime | None = None, **fields: Any) -> Schedule:

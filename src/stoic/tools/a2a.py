@@ -10,7 +10,7 @@ from uuid import uuid4
 from stoic._util.secrets import protect, protect_urls
 from stoic.kernel.errors import UsageError, missing_extra
 from stoic.tools.context import ToolContext
-from stoic.tools.tool import GOAL_PARAMETERS, Tool, ToolError, ToolOptions
+from stoic.tools.tool import GOAL_PARAMETERS, Tool, ToolError, ToolOptions, as_tool_name
 from stoic.tools.web.allowlist import parse_url
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ class RemoteAgent(Tool):
         protect(token)
         self._url = str(parsed).removesuffix("/.well-known/agent-card.json").rstrip("/")
         self._token = token
-        name = name or re.sub(r"[^A-Za-z0-9_-]", "_", parse_url(self._url).name)[:64] or "remote_agent"
+        name = name or as_tool_name(parse_url(self._url).name) or "remote_agent"
         description = description or f"Give a task to the agent {name}, and get its answer."
         options.setdefault("needs", "mail:send")
         super().__init__(name, description, GOAL_PARAMETERS, self._delegate, **options)

@@ -38,6 +38,11 @@ GOAL_PARAMETERS = {
 """These are the parameters of any agent that is offered as a tool."""
 
 
+def as_tool_name(text: str) -> str:
+    """Put `_` for each character that a tool's name cannot have, and cut it to the length that one may."""
+    return re.sub(r"[^A-Za-z0-9_-]", "_", text)[:64]
+
+
 class ToolError(StoicError):
     """Raise this in a tool to give the model exactly its text as an error result."""
 

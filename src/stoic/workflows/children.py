@@ -14,7 +14,7 @@ from stoic.agent.subagent import CHILD_LEASE_SECONDS, RelaySink, SubAgent
 from stoic.kernel import events as ev
 from stoic.kernel.errors import PartFailed, ProviderError, StoicError, StoreError, UsageError
 from stoic.kernel.journal import Ending
-from stoic.kernel.result import Done, Result
+from stoic.kernel.result import Result, done_with
 from stoic.runtime.budget import OverBudget
 from stoic.runtime.calls import RunFailed
 from stoic.runtime.files import SessionFiles
@@ -73,7 +73,7 @@ async def adopt(engine: Engine, child: Child, sink: EventSink) -> Result:
     result = engine.results_with_files.pop(key, None) or json.decode(ending.text, type=Result)
     if result.status == "completed":
         result = replace(result, output=child.parse(result.output))
-    sink.emit(Done(result.status, result.turns, result.usage, result))
+    sink.emit(done_with(result))
     return result
 
 

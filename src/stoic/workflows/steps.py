@@ -5,7 +5,6 @@ The code gets what the log holds even the first time, so it cannot tell a first 
 
 import inspect
 import json
-import re
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -24,7 +23,7 @@ from stoic.runtime.run import RunContext
 from stoic.tools import Tool, ToolContext, ToolError, tool
 from stoic.tools.function import FunctionInvoker
 from stoic.tools.results import NoJson
-from stoic.tools.tool import check_retries, invoker_of, with_invoker, with_run
+from stoic.tools.tool import as_tool_name, check_retries, invoker_of, with_invoker, with_run
 from stoic.workflows.failures import error_of, note_raised
 from stoic.workflows.objects import ObjectsInvoker, is_context
 from stoic.workflows.values import (
@@ -247,7 +246,7 @@ def _name_of(function: Callable[..., Any]) -> str:
 
 
 def legal_name(name: str) -> str:
-    return re.sub(r"[^A-Za-z0-9_-]", "_", name.strip("<>"))[:64]
+    return as_tool_name(name.strip("<>"))
 
 
 def _signature_of(function: Callable[..., Any]) -> inspect.Signature:
