@@ -86,7 +86,7 @@ class CallReader:
     @property
     def has_pending(self) -> bool:
         """Say whether a call waits for someone."""
-        return bool(self._fold.pending)
+        return any(step.pending for step in self._fold.steps)
 
     def take(self, event: ev.Event) -> list[LoggedCall]:
         """Give the calls of which nothing more will be heard."""
