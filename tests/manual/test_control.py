@@ -12,6 +12,7 @@ import pytest
 
 from stoic import Agent, Signal, Usage, guest, tool, workflow
 from stoic.providers import Reply
+from stoic.runtime.log import read_state
 from stoic.testing import ScriptedModel, call, skip_time
 from tests.manual.pages import answer, blocks, execute, send_email
 from tests.support.agents import add, results, scripted
@@ -120,10 +121,12 @@ async def test_workflows(page, hosted, capsys):
         "reader": reader,
         "Invoice": Invoice,
         "post_invoice": post,
-        "list_files": lambda folder: ["a.txt"],
+        "read_files": lambda folder: ["Invoice 1, for $5."],
     }
     first = await page(1, **given)
     assert (first.result.status, posted) == ("suspended", ["1"])
+    await page(1)
+    assert (await read_state(first.nightly.store, "2026-12-29")).run.limits.usd == 80
 
     @workflow(store=":memory:")
     async def parts(flow):
