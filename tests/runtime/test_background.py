@@ -9,6 +9,7 @@ from stoic.governance import Governance
 from stoic.providers import Reply
 from stoic.runtime.log import read_state
 from stoic.runtime.views import audit_of
+from stoic.storage import SQLiteStore, StoreError
 from stoic.testing import call, replay
 from tests.support.agents import Stall, add, results, scripted
 
@@ -218,6 +219,46 @@ async def test_a_failing_model_lets_it_finish():
     with pytest.raises(ProviderError):
         await agent.run("Go", session="s")
     assert (await agent.wake("s")).text.endswith("Went on.")
+
+
+async def test_a_failed_write_below_is_not_hidden_by_a_failing_model():
+    stall = Stall()
+
+    class Failing(SQLiteStore):
+        async def append(self, session, *rest):
+            if session in doomed:
+                doomed.clear()
+                raise StoreError("The disk is full.")
+            return await super().append(session, *rest)
+
+    async def fail(request):
+        await release(stall, "")(request)
+        doomed.extend(each.id for each in await lead.store.sessions() if each.agent == "helper")
+        raise ProviderError("Down.")
+
+    doomed = []
+    helper = scripted(call("stall"), then="Helped.", name="helper", tools=[stall.tool])
+    tools = [helper.as_tool(background=True)]
+    child = scripted(call("helper", goal="Help."), fail, then=echo, name="child", tools=tools)
+    lead = scripted(call("child", goal="Work."), echo, tools=[child.as_tool()], store=Failing(":memory:"))
+    with pytest.raises(StoreError, match="disk is full"):
+        await lead.run("Go", session="s")
+    assert (await lead.wake("s")).text.endswith("Helped.")
+
+
+async def test_a_sub_agent_that_fails_leaves_none_below_it_waiting():
+    async def fail(request):
+        while not await lead.store.sessions(status="suspended"):
+            await asyncio.sleep(0.005)
+        raise ProviderError("Down.")
+
+    helper = scripted(call("add", x=1, y=2), name="helper", tools=[add], governance=Governance(ask=["add"]))
+    tools = [helper.as_tool(background=True)]
+    child = scripted(call("helper", goal="Add."), fail, name="child", tools=tools)
+    lead = scripted(call("child", goal="Work."), echo, tools=[child.as_tool()])
+    assert (await lead.run("Go")).text.startswith("child failed: Down.")
+    statuses = {each.agent: each.status for each in await lead.store.sessions()}
+    assert statuses == {lead.name: "completed", "child": "error", "helper": "user_abort"}
 
 
 async def test_a_sub_agent_spends_the_leads_budget():

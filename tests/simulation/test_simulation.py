@@ -85,7 +85,7 @@ def test_a_seed_gives_the_same_run_in_another_process(capsys):
 )
 def test_a_removed_safeguard_is_caught_and_the_printed_command_shows_it_again(safeguard, rule, capsys):
     with SABOTAGE[safeguard]():
-        worlds = map(simulate, range(200))
+        worlds = map(simulate, range(1000))  # The rarest shows in about one seed of 150.
         world = next((each for each in worlds if f" broke {rule}: " in (each.failure() or "")), None)
     assert world, "No seed noticed."
     complaint, command = world.failure(safeguard).split("\n")

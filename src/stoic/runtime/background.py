@@ -15,6 +15,7 @@ from stoic.kernel import events as ev
 from stoic.kernel.background import CANCEL, LIST, WAIT, overview
 from stoic.kernel.calls import CallState, Phase
 from stoic.kernel.decide import Perform, Reconcile, next_in_background
+from stoic.kernel.errors import StoreError
 from stoic.kernel.stream import ToolCall
 from stoic.runtime.calls import GRACE_SECONDS, RunPaused, ToolExecutor
 from stoic.runtime.run import RunContext
@@ -60,6 +61,11 @@ class BackgroundCalls:
         if self._failure:
             raise self._failure
 
+    def check_store(self) -> None:
+        """Raise a call's failed write, if there is one. It must stop the runs above, whatever else failed."""
+        if isinstance(self._failure, StoreError):
+            raise self._failure
+
     async def change(self) -> None:
         """Wait until a call has come to rest, or anything else has been logged."""
         self._changed.clear()
@@ -93,7 +99,7 @@ class BackgroundCalls:
         del self._tasks[call_id]
         if not task.cancelled():
             failure = task.exception()  # Unless it is retrieved, asyncio logs it.
-            self._failure = self._failure or failure
+            self._failure = failure if isinstance(failure, StoreError) else self._failure or failure
         elif call_id not in self._cancelled and self.may_start:  # Its sub-agent has been paused.
             self._failure = self._failure or RunPaused()
         self.tend()

@@ -38,7 +38,7 @@ from stoic.runtime.inbox import listening, tell_signals
 from stoic.runtime.model import TurnTaker
 from stoic.runtime.notes import NoteTeller
 from stoic.runtime.run import RunContext
-from stoic.runtime.stopping import end_sub_agents, with_childs_outcome
+from stoic.runtime.stopping import SUB_AGENT, end_sub_agents, with_childs_outcome
 from stoic.tools.toolset import guidance_of, tools_by_name
 
 
@@ -54,6 +54,8 @@ class Driver:
         self._on_offer: Pending | None = None
         self._offered: dict[str, str | None] = {}
         """This has the ids that `on_suspend` has been given, each with its failure, if it had one."""
+        self._failed: list[str] = []
+        """These calls have just failed. If one ran a sub-agent, the runs below that may still wait."""
 
     async def drive(self) -> tuple[Result, StoicError | None]:
         """Take the run to its end, and give its result with the error that ended it, if one did."""
@@ -89,8 +91,9 @@ class Driver:
         try:
             yield
         except (Exception, asyncio.CancelledError) as error:
-            if self._background.is_busy and not (is_cancelling() or isinstance(error, StoreError)):
+            if not (is_cancelling() or isinstance(error, StoreError)):
                 await self._finish_background()
+                self._background.check_store()
             raise
         finally:
             await self._background.stop()
@@ -105,6 +108,8 @@ class Driver:
         self._background.may_start = True
         while self._state.running and not self._run.successor:
             await self._run.sink.caught_up()
+            while self._failed:
+                await end_sub_agents(self._writer.store, SUB_AGENT + self._failed.pop())
             if self._state.run.stopping:
                 await self._background.stop()
             else:
@@ -159,6 +164,7 @@ class Driver:
             await self._fit_and_ask()
         except OverBudget as over:  # It may be the budget of a run above.
             await self._background.finish()
+            self._background.check_store()
             if not self._may_go_on_with_more():
                 self._writer.record(ev.Stopping(over.status, over.reason))
             elif self._run.parent:
@@ -266,6 +272,7 @@ class Driver:
             self._background.tend()
         if isinstance(event, ev.CallFinished):
             if event.is_error:
+                self._failed.append(event.call_id)
                 metrics.record("errors", agent=self._run.agent, source="tool", type="tool_error")
             self._run.emit(ToolResult(event.call_id, text_of(event.content), event.is_error))
 
