@@ -101,11 +101,11 @@ class Scenario:
         world.faults_left = world.turns_left = 0
         await self._wait_for_errands()
         await self._see_through(None)
-        for number in range(5):  # A signal waits for the next run, which a limit can end before it asks.
+        for number in range(50):  # A signal waits for the next run, which a limit can end before it asks.
             if self._witness.unheard_signals():
                 await self._see_through(f"Any news, {number}?")
         await self._wait_for_errands()
-        await asyncio.sleep(10)
+        await asyncio.sleep(30)  # A process that has just thawed may wait 20 seconds for a silent model.
         self._witness.finish()
         self._check_nothing_is_left()
 

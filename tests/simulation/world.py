@@ -87,6 +87,11 @@ class Process:
         """Whether it can have missed the renewal of a lease."""
         return self._has_frozen or self.world.full_until > 0 or self.world.has_jumped
 
+    @property
+    def may_hold_a_stale_lease(self):
+        """A lease whose receipt was lost has a holder that does not know of it."""
+        return self.has_stalled or (self.name, "lost receipt") in (each[1:3] for each in self.world.trace)
+
     def hear_of_letters(self):
         """The store's thread looks for other processes' letters ten times a second."""
         delay = self.world.pick((0, 0.01, 0.1))

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
-from typing import Any, Generic, cast
+from typing import Generic, cast
 
 from msgspec.structs import replace
 
@@ -18,9 +18,10 @@ from stoic.kernel.hosted import HostedCall
 from stoic.kernel.inbox import Interrupt
 from stoic.kernel.keys import digest_of, run_key
 from stoic.kernel.messages import as_content, as_name, as_sender
-from stoic.kernel.result import Done, Output, Result, done_with
+from stoic.kernel.result import Done, Output, Result, done_with, result_of
 from stoic.kernel.stream import Speaker, StreamEvent
 from stoic.runtime.config import new_session_id
+from stoic.runtime.files import result_with_bytes
 from stoic.runtime.follow import Interest
 from stoic.runtime.queue import Standing, place_of
 from stoic.runtime.run_events import Cursor, read_run
@@ -92,11 +93,7 @@ class RunHandle(Generic[Output]):
         """Wait until the run ends or is suspended. Raise the error that ended it, as `Agent.run` does."""
         async with aclosing(self._read(Cursor())) as events:
             (result,) = [event.result async for event in events if isinstance(event, Done)]
-        if result.status != "error":
-            return result
-        error = self._line.errors.get(self.id) or StoicError(result.error)
-        error.session = self.session
-        raise error
+        return _unless_failed(result, self._line.errors.get(self.id))
 
     async def interrupt(self) -> None:
         """End this run as `user_abort`, and no other. A goal that still waits for its turn never starts."""
@@ -127,20 +124,29 @@ class RunHandle(Generic[Output]):
             async for event in events:
                 if isinstance(event, Done):
                     await line.let_go(self.id)
-                    yield replace(event, result=self._typed(event.result))
+                    yield replace(event, result=_typed(self._agent, event.result))
                 elif not isinstance(event, Speaker):
                     if hosted or not isinstance(event, HostedCall):
                         yield event
                 elif speakers:
                     yield replace(event, agent=event.agent or self._agent.name)
 
-    def _typed(self, result: Result) -> Result:
-        result = replace(result, agent=result.agent or self._agent.name)
-        speaker = team_of(self._agent).get(result.agent, self._agent)
-        output = internals(self._agent).output or internals(speaker).output
-        is_null = result.status == "completed" and result.text == "null"
-        has_answer = result.output is not None or is_null
-        return replace(result, output=output.parse(result.output)) if output and has_answer else result
+
+def _typed(agent: AgentLike, result: Result) -> Result:
+    result = replace(result, agent=result.agent or agent.name)
+    speaker = team_of(agent).get(result.agent, agent)
+    output = internals(agent).output or internals(speaker).output
+    is_null = result.status == "completed" and result.text == "null"
+    has_answer = result.output is not None or is_null
+    return replace(result, output=output.parse(result.output)) if output and has_answer else result
+
+
+def _unless_failed(result: Result, error: StoicError | None) -> Result:
+    if result.status != "error":
+        return result
+    error = error or StoicError(result.error)
+    error.session = result.session
+    raise error
 
 
 def builder_for(agent: AgentLike, options: RunOptions, key: str | None) -> RunBuilder:
@@ -216,7 +222,9 @@ async def run_queue(builder: RunBuilder) -> Result | None:
     after = (await Standing.read(store, session)).state
     if after.running or after.run.goal_handle == before.run.goal_handle:
         return None
-    return await RunHandle[Any](builder, after.run.id, may_take_up=False).result()
+    # A handle would wait for the wake that an unread message asks for, and nobody may be there to give it.
+    result = await result_with_bytes(store, result_of(after, session))
+    return _unless_failed(_typed(builder.agent, result), line.errors.get(after.run.id))
 
 
 async def _standing(builder: RunBuilder) -> Standing:

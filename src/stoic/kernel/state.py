@@ -351,9 +351,10 @@ class State(ModelView):
             self.receiver = self.receiver or tool.hands_to
         if self.relayed.pop(event.call_id, None):
             return
+        self.run.idle_wakes = 0
         if self.run.journal:
             self.run.journal.end_step(self.turn.pop(event.call_id), event)
-            self.run.idle_wakes = self.run.retries = 0
+            self.run.retries = 0
             return
         spec = None if event.call_id in self.detached else self.tools.get(step.call.name)
         if not event.is_error and spec and spec.ends_run:

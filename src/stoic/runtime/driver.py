@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
 from msgspec.structs import replace
 
@@ -284,6 +284,9 @@ class Driver:
         if self._state.running:
             wake_at = self._run.config.wake_after_error(self._state.run, error)
             self._writer.record(ev.RunEnded("error", message, wake_at))
-        with suppress(Exception):  # The store may be what failed.
+        try:
             await self._writer.flush()
+        except Exception as failure:  # The store may be what failed.
+            if self._run.parent and isinstance(failure, StoreError) and not isinstance(error, StoreError):
+                return await self._fail(failure)  # Or its parent would go on, and leave it unfinished.
         return replace(result_of(self._state, error.session), status="error", error=message), error

@@ -19,6 +19,8 @@ class TeamWitness(Witness):
         self._speakers = {}
         self._made = {}
         """For each call: its session, and the agent that made it."""
+        self._overtaken = set()
+        """A handoff has been made in their session since these calls were."""
         self._hidden, self._renamed = set(), set()
         """A filter has taken these calls from the model, and has given these ids to those that it kept."""
         self._closing = {}
@@ -68,11 +70,18 @@ class TeamWitness(Witness):
             case ev.HandedOff(messages=messages) if messages is not None:
                 self._renamed |= {call.id for message in messages for call in message.calls}
             case ev.Cancelled(call_id):
-                self.decisions.withdrawn |= {each for each in self._made if call_id in self._chain(each)}
+                self._withdraw(call_id)
+            case ev.Stopping("token_budget") if name != ROOT:  # The budget is that of a run above.
+                for step in state.calls:
+                    if step.pending:
+                        self._withdraw(step.call.id)
             case ev.Told(about="signals") | ev.Delivered() | ev.RunStarted():
                 self._closing.pop(name, None)
             case ev.RunEnded("completed") if name in self._closing:
                 self._check_closing(name, state.run.text)
+
+    def _withdraw(self, call_id):
+        self.decisions.withdrawn |= {each for each in self._made if call_id in self._chain(each)}
 
     def _check_closing(self, session, answer):
         if answer not in self._closing[session]:
@@ -89,11 +98,12 @@ class TeamWitness(Witness):
     def _finished(self, session, call_id, content, is_error):
         name, giver = self.calls[call_id].name, self._speaker(session)
         is_typed = self.sessions[session].state.run.started.is_typed  # No result of a tool fits the type.
-        if name.startswith(TRANSFER) and is_error and self._made[call_id][1] != giver:  # Another was first.
+        if name.startswith(TRANSFER) and is_error and call_id in self._overtaken:
             self.decisions.withdrawn.add(call_id)
         elif name.startswith(TRANSFER) and not is_error:
             if self._made[call_id][1] != giver:
                 self._fail("the receiver speaks", f"{call_id} handed over a session that was {giver}'s")
+            self._overtaken |= {id for id, (where, _) in self._made.items() if where == session}
             self._speakers[session] = receiver = name.removeprefix(TRANSFER)
             if keep := HANDOFFS[giver].get(receiver):
                 self._note(f"filter {keep.__name__}")
@@ -157,14 +167,8 @@ class TeamWitness(Witness):
         super().committed(process)
         for name, holder in self.holders.items():
             is_closed = self.calls[name.removeprefix(SUB_AGENT)].result if name in self.sessions else None
-            if is_closed is not None and self._is_stale(self._world.processes[holder]):
+            if is_closed is not None and self._world.processes[holder].may_hold_a_stale_lease:
                 self._was_busy.add(name)
-
-    def _is_stale(self, holder):
-        """A lease whose receipt was lost has a holder that does not know of it."""
-        return holder.has_stalled or (holder.name, "lost receipt") in (
-            each[1:3] for each in self._world.trace
-        )
 
     def _check_truth(self, call_id, text):
         if self.calls[call_id].name not in ("helper", "scout"):  # Their answer may be a tool's result.

@@ -27,13 +27,13 @@ class WorkflowWitness(Witness):
 
     def committed(self, process):
         super().committed(process)
-        for name in self.holders:
+        for name, holder in self.holders.items():
             above = self._above.get(name)
             if not above:
                 continue
             state = self.sessions[above].state
-            has_thawed_too_late = process.has_stalled and not state.unfinished
-            if state.run.stopping or self._is_unwound(above) or has_thawed_too_late:
+            is_stale = process.has_stalled or self._world.processes[holder].may_hold_a_stale_lease
+            if state.run.stopping or self._is_unwound(above) or (is_stale and not state.unfinished):
                 self._busy.add(name)
 
     def code_saw(self, session, position, what):
