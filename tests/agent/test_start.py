@@ -12,6 +12,7 @@ from stoic import (
     Done,
     Limits,
     ProviderError,
+    Signal,
     Speaker,
     StoicError,
     TextDelta,
@@ -25,7 +26,7 @@ from stoic import (
 )
 from stoic.governance import Governance
 from stoic.providers import Reply
-from stoic.storage import SessionBusy
+from stoic.storage import SessionBusy, SQLiteStore
 from stoic.testing import call
 from tests.storage.dict_store import DictStore
 from tests.support.agents import Stall, add, results, scripted
@@ -415,6 +416,21 @@ async def test_an_export_keeps_the_queue_and_a_fork_does_not():
     assert goals(await other.wake("s")) == ["one", "two"]
     assert goals(await other.wake(await other.fork("s", turn=1))) == ["one"]
     assert (await (await other.attach("s", runs[1].id)).result()).text == "Re two"
+
+
+async def test_a_wake_returns_though_a_signal_comes_just_after_the_queued_goal_is_suspended(path):
+    class Signalling(SQLiteStore):
+        async def acknowledge(self, session, count):
+            await super().acknowledge(session, count)
+            if await self.sessions(id=session, status="suspended"):
+                await agent.signal(session, Signal("news"))
+
+    _, stall, _ = await stalled("two", store=path)
+    await crash()
+    tools, rules = [stall.tool, add], Governance(ask=["add"])
+    agent = scripted("Done.", call("add", x=1, y=2), tools=tools, governance=rules, store=Signalling(path))
+    result = await asyncio.wait_for(agent.wake("s"), 10)
+    assert (result.status, goals(result)) == ("suspended", ["one", "two"])
 
 
 async def test_a_started_run_has_its_callers_variables_but_cannot_escape_a_budget():

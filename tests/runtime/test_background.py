@@ -246,6 +246,23 @@ async def test_a_failed_write_below_is_not_hidden_by_a_failing_model():
     assert (await lead.wake("s")).text.endswith("Helped.")
 
 
+async def test_a_sub_agent_whose_failure_cannot_be_logged_stops_its_parent():
+    class Failing(SQLiteStore):
+        async def append(self, session, epoch, events, info):
+            if session != "s" and b'"run_ended"' in events[-1] and b"Down." in events[-1]:
+                raise StoreError("The disk is full.")
+            return await super().append(session, epoch, events, info)
+
+    def fail(request):
+        raise ProviderError("Down.")
+
+    child = scripted(fail, "Helped.", name="child")
+    lead = scripted(call("child", goal="Work."), echo, tools=[child.as_tool()], store=Failing(":memory:"))
+    with pytest.raises(StoreError, match="disk is full"):
+        await lead.run("Go", session="s")
+    assert (await lead.wake("s")).text == "Helped."
+
+
 async def test_a_sub_agent_that_fails_leaves_none_below_it_waiting():
     async def fail(request):
         while not await lead.store.sessions(status="suspended"):

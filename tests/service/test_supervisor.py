@@ -9,7 +9,7 @@ import aiohttp
 import pytest
 from msgspec.structs import replace
 
-from stoic import Signal, UsageError
+from stoic import Signal, UsageError, tool
 from stoic.agent.internals import memory_store
 from stoic.config.schema import load_config
 from stoic.governance import Governance
@@ -110,6 +110,21 @@ async def test_a_run_that_keeps_dying_is_held_back_and_then_given_up():
         await stall.crash(agent.wake("s"))
     async with serving(agent) as api:
         assert "cut off 8 times" in (await api.reaches("s", "error"))["error"]
+
+
+async def test_a_run_that_finishes_a_call_between_its_crashes_is_not_given_up():
+    stall = Stall()
+
+    @tool(sequential=True)
+    async def work(n: int):
+        return await stall()
+
+    agent = scripted([call("work", n=n) for n in range(10)], "Done.", tools=[work])
+    await stall.crash(agent.run("Go", session="s"))
+    for _ in range(9):
+        await stall.crash(agent.wake("s"))
+    async with serving(agent) as api:
+        assert (await api.reaches("s", "completed"))["text"] == "Done."
 
 
 async def test_a_schedule_fires_once_with_three_supervisors(tmp_path):
