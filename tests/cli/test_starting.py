@@ -31,6 +31,14 @@ def test_the_doctor_names_each_fault(tmp_path, monkeypatch):
         assert word in fault
 
 
+def test_the_doctor_finds_that_metrics_lack_their_extra(tmp_path, monkeypatch):
+    (tmp_path / "stoic.toml").write_text('[server]\nmetrics = true\n[[agents]]\nmodel = "local"')
+    (tmp_path / "sitecustomize.py").write_text("import sys\nsys.modules['prometheus_client'] = None")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    done = stoic("doctor", cwd=tmp_path)
+    assert done.returncode == 1 and "Serving metrics needs the 'otel' extra" in done.stdout
+
+
 def test_the_doctor_warns_of_a_rule_that_names_no_tool(tmp_path):
     (tmp_path / "stoic.toml").write_text(
         '[[agents]]\nmodel = "local"\ntools = ["shell"]\ngovernance.ask = ["bash", "shell(git *)"]'

@@ -36,7 +36,7 @@ _EXTRAS = {
     "sandbox": "wasmtime",
     "server": "fastapi",
     "cluster": "temporalio",
-    "otel": "opentelemetry",
+    "otel": "prometheus_client",
 }
 
 
@@ -56,6 +56,8 @@ async def check_setup(
         yield Diagnosis.of("stoic.toml", "ok", "there is none here; `stoic init` writes one")
         yield await _attempt("store", _store(store or str(default_store()), []))
         return
+    if config.capacity.metrics and "otel" not in installed:
+        yield Diagnosis.of("metrics", "fail", str(missing_extra("otel", "Serving metrics")))
     entries = config.select(agent)
     stores: dict[str, list[BaseEntry]] = {}
     for entry in entries:
