@@ -5,7 +5,7 @@ import gc
 
 import pytest
 
-from stoic import Limits, Signal, UsageError, workflow
+from stoic import Limits, Signal, UsageError, tool, workflow
 from stoic.storage import StoreError
 from stoic.testing import crashes
 
@@ -147,6 +147,33 @@ async def test_a_crash_does_not_interrupt_a_child_twice():
         await crash.run(deps=ran)
         await made.signal(crash.session, GO)
         assert (await crash.wake(deps=ran)).status == "completed" and ran, crash
+
+
+async def test_a_second_interrupt_does_not_reconcile_a_step_that_is_still_ending():
+    started, cancelled, order = asyncio.Event(), asyncio.Event(), []
+
+    @tool(reconcile=lambda: order.append("reconciled"))
+    async def pay():
+        started.set()
+        try:
+            await asyncio.Event().wait()
+        except asyncio.CancelledError:
+            cancelled.set()
+            await asyncio.sleep(0.3)
+        order.append("paid")
+        return "Paid."
+
+    async def body(flow):
+        try:
+            await flow.step(pay)
+        finally:
+            await flow.wait("never")
+
+    run = asyncio.create_task((made := flow_of(body)).run(session="s"))
+    for moment in (started, cancelled):
+        await moment.wait()
+        await made.interrupt("s")
+    assert ((await run).status, order) == ("user_abort", ["paid"])
 
 
 async def test_a_child_that_is_cancelled_twice_ends_at_once():

@@ -77,6 +77,8 @@ class Engine(Replay):
         self._reached = len(self.journal.reached)
         self._to_offer: deque[tuple[CallState, Pending]] = deque()
         self._working: dict[str, asyncio.Task[None]] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+        """Beside those that are working, this has the task of each step that another is stopping."""
         self._cancelling: set[str] = set()
         self._offered: dict[str, str | None] = {}
         self._failure: BaseException | None = None
@@ -103,10 +105,20 @@ class Engine(Replay):
             return await self._conclude()
         finally:
             try:
-                if tasks := [task for task in self._working.values() if task.cancel()]:
-                    await asyncio.wait(tasks)
+                await self._end_tasks()
             finally:
                 self.discard()
+
+    async def _end_tasks(self) -> None:
+        """Cancel the steps under way, and wait, so that none logs its result beside what comes next."""
+        for task in self._working.values():
+            task.cancel()
+        try:
+            if self._tasks:
+                await asyncio.wait(self._tasks)
+        finally:
+            if self._tasks:  # The interrupt that stopped the code has cancelled that wait too.
+                await asyncio.wait(self._tasks)
 
     async def _pause_if_asked(self) -> None:
         """A server that drains cancels the run between steps. Those under way first get to their ends."""
@@ -172,6 +184,7 @@ class Engine(Replay):
 
     def _spawn(self, key: str, work: Coroutine[Any, Any, None]) -> None:
         def ended(task: asyncio.Task[None]) -> None:
+            self._tasks.discard(task)
             if self._working.get(key) is task:
                 del self._working[key]
                 self._cancelling.discard(key)
@@ -182,8 +195,9 @@ class Engine(Replay):
                 self._failure = self._failure or error
             self.news.set()
 
-        self._working[key] = asyncio.create_task(work)
-        self._working[key].add_done_callback(ended)
+        self._working[key] = task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(ended)
 
     async def _perform(self, step: Step, call: CallState) -> None:
         tool = step.tool

@@ -5,6 +5,7 @@ from contextvars import Context
 
 from stoic import Done, StoicError, ToolResult
 from stoic.kernel import events as ev
+from stoic.runtime.queue import GoalsWait
 from tests.simulation.scenario import Scenario
 from tests.simulation.witness import ROOT
 
@@ -56,6 +57,12 @@ class QueueScenario(Scenario):
             await (self._attend(self._resume) if world.rng.random() < 0.7 else self._attend(self._run, None))
             await asyncio.sleep(world.pick((0.1, 1, 3)))
         self._fail("goals run once, in order", f"{goals.waiting} never started")
+
+    async def _run(self, process, goal):
+        try:
+            await super()._run(process, goal)
+        except GoalsWait:  # Its sender may have died before it could withdraw one.
+            await super()._run(process, None)
 
     def _is_expected(self, error):
         """Of an error that ended a run in another process, the log has only the message."""

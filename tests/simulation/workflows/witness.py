@@ -33,7 +33,8 @@ class WorkflowWitness(Witness):
                 continue
             state = self.sessions[above].state
             is_stale = process.has_stalled or self._world.processes[holder].may_hold_a_stale_lease
-            if state.run.stopping or self._is_unwound(above) or (is_stale and not state.unfinished):
+            is_over = not state.unfinished or above in self._busy
+            if state.run.stopping or self._is_unwound(above) or (is_stale and is_over):
                 self._busy.add(name)
 
     def code_saw(self, session, position, what):
