@@ -263,7 +263,8 @@ async def test_a_sub_agent_whose_failure_cannot_be_logged_stops_its_parent():
     assert (await lead.wake("s")).text == "Helped."
 
 
-async def test_a_sub_agent_that_fails_leaves_none_below_it_waiting():
+@pytest.mark.parametrize("crashes", [False, True])
+async def test_a_sub_agent_that_fails_leaves_none_below_it_waiting(crashes):
     async def fail(request):
         while not await lead.store.sessions(status="suspended"):
             await asyncio.sleep(0.005)
@@ -272,8 +273,16 @@ async def test_a_sub_agent_that_fails_leaves_none_below_it_waiting():
     helper = scripted(call("add", x=1, y=2), name="helper", tools=[add], governance=Governance(ask=["add"]))
     tools = [helper.as_tool(background=True)]
     child = scripted(call("helper", goal="Add."), fail, name="child", tools=tools)
-    lead = scripted(call("child", goal="Work."), echo, tools=[child.as_tool()])
-    assert (await lead.run("Go")).text.startswith("child failed: Down.")
+    stall = Stall()
+    calls = [call("child", goal="Work."), *[call("stall")] * crashes]
+    lead = scripted(calls, "Done.", tools=[child.as_tool(), stall.tool])
+    run = asyncio.create_task(lead.run("Go", session="s"))
+    if crashes:
+        await stall.started.wait()
+        while not any(step.result for step in (await read_state(lead.store, "s")).turn.values()):
+            await asyncio.sleep(0.005)
+        await stall.crash(run)
+    assert results(await (lead.wake("s") if crashes else run))[0].startswith("child failed: Down.")
     statuses = {each.agent: each.status for each in await lead.store.sessions()}
     assert statuses == {lead.name: "completed", "child": "error", "helper": "user_abort"}
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -26,6 +27,7 @@ from stoic.kernel.history import READER
 from stoic.kernel.inbox import Pending
 from stoic.kernel.messages import encodable, text_of
 from stoic.kernel.result import Result, result_of
+from stoic.kernel.state import State
 from stoic.kernel.stream import ToolCall, ToolResult
 from stoic.runtime import metrics, tracing
 from stoic.runtime.approvals import offer
@@ -54,7 +56,7 @@ class Driver:
         self._on_offer: Pending | None = None
         self._offered: dict[str, str | None] = {}
         """This has the ids that `on_suspend` has been given, each with its failure, if it had one."""
-        self._failed: list[str] = []
+        self._failed = _last_failures(run.state)
         """These calls have just failed. If one ran a sub-agent, the runs below that may still wait."""
 
     async def drive(self) -> tuple[Result, StoicError | None]:
@@ -290,3 +292,10 @@ class Driver:
             if self._run.parent and isinstance(failure, StoreError) and not isinstance(error, StoreError):
                 return await self._fail(failure)  # Or its parent would go on, and leave it unfinished.
         return replace(result_of(self._state, error.session), status="error", error=message), error
+
+
+def _last_failures(state: State) -> list[str]:
+    """List the failed calls that the model has not answered, since a crash may have come just after one."""
+    closed = takewhile(lambda message: message.role == "tool", reversed(state.history.messages))
+    results = (*closed, *(step.result for step in (*state.turn.values(), *state.unheard)))
+    return [each.call_id for each in results if each and each.is_error]
