@@ -33,7 +33,7 @@ from stoic.kernel.errors import UsageError
 from stoic.kernel.events import Verdict
 
 UNLISTED = Ruling("ask", "it is the agent's own tool, and no rule allows it.")
-_HARMLESS = Ruling("allow", "it is one of Stoic's own harmless tools.")
+_HARMLESS = Ruling("allow", "it needs no permission of its own, and no rule names it.")
 
 Veto = str | CallFunction
 RuleList = Iterable[str | CallFunction] | CallFunction
