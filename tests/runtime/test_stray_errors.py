@@ -6,7 +6,9 @@ from contextlib import suppress
 
 import pytest
 
-from stoic.storage import StoreError
+from stoic.kernel import events as ev
+from stoic.runtime.log import Writer
+from stoic.storage import SessionInfo, StoreError
 from stoic.testing import call
 from tests.support.agents import Stall, add, scripted
 
@@ -59,3 +61,17 @@ async def test_a_write_that_fails_after_its_run_has_gone(stray):
     await agent.store.aclose()
     gc.collect()
     assert stray == []
+
+
+async def test_a_run_ends_though_its_write_is_cancelled_before_it_begins():
+    """A loop that closes cancels every task, as `asyncio.run` does after Ctrl-C."""
+    agent = scripted("Done.")
+    async with Writer.open(agent.store, SessionInfo(id="s", agent=agent.name)) as writer:
+        writer.record(ev.RunStarted("Go"))
+        before = asyncio.all_tasks()
+        writer.flush_soon()
+        (writing,) = asyncio.all_tasks() - before
+        writing.cancel()
+        with pytest.raises(asyncio.CancelledError):
+            async with asyncio.timeout(5):
+                await writer.flush()

@@ -198,6 +198,7 @@ class Writer:
         """Start writing what was recorded, and do not wait for it."""
         if self._unwritten and self._writing is None:
             self._writing = asyncio.create_task(self._write())
+            self._writing.add_done_callback(self._on_write_done)
 
     async def flush(self) -> None:
         """Wait until all that was recorded is durable. After one failure, every flush fails."""
@@ -223,9 +224,16 @@ class Writer:
         except Exception as error:
             self._failure = error  # If it were raised with no one left waiting, asyncio would log it.
         finally:
-            while self._waiters:
-                if not (waiter := self._waiters.pop(0)).done():
-                    waiter.set_result(None)
+            self._wake_waiters()
+
+    def _on_write_done(self, writing: asyncio.Task[None]) -> None:
+        if writing.cancelled():  # A loop that closes may cancel it before its first line.
+            self._wake_waiters()
+
+    def _wake_waiters(self) -> None:
+        while self._waiters:
+            if not (waiter := self._waiters.pop(0)).done():
+                waiter.set_result(None)
 
     def _new_info(self) -> SessionInfo | None:
         if not self._info_changed:
