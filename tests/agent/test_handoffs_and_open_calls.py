@@ -74,6 +74,20 @@ async def test_a_kept_handoff_takes_place_once_it_is_approved():
     assert (result.text, result.agent) == ("Billing here.", "billing")
 
 
+async def test_a_kept_handoff_that_is_approved_while_the_model_gives_a_typed_answer_takes_place():
+    async def answer(request):
+        await triage.approve("c", pending.id)
+        await asyncio.sleep(0.05)
+        return call("return_result", result=1)
+
+    billing = billing_that(then=call("return_result", result=2))
+    rules = Governance(ask=["transfer_to_billing"])
+    triage = triage_that(TO_BILLING, then=answer, to=billing, governance=rules, output=int)
+    (pending,) = (await triage.run("Go.", session="c")).pending
+    result = await triage.run("Any news?", session="c", pending="keep")
+    assert (result.output, result.agent) == (2, "billing")
+
+
 @pytest.mark.parametrize("crashes", [False, True])
 async def test_a_background_call_goes_on_under_its_own_agent(crashes):
     stall, asked = Stall(background=True, idempotent=True), Stall()

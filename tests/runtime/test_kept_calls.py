@@ -297,3 +297,12 @@ async def test_every_wire_takes_the_requests(model, vendors):
             result = await agent.wake("s")
     assert (result.status, result.text) == ("completed", "Both are done.")
     assert "Went on." in str(vendors.requests[-1].turns)
+
+
+async def test_a_kept_question_about_an_outcome_outlasts_a_timeout():
+    stall = Stall(reconcile="ask")
+    agent = scripted(call("stall"), Stall(), tools=[stall.tool])
+    await stall.crash(agent.run("Go", session="s"))
+    (pending,) = (await agent.wake("s")).pending
+    result = await agent.run("Any news?", session="s", pending="keep", limits=Limits(seconds=0.2))
+    assert (pending.kind, result.status, result.pending) == ("outcome", "timeout", [pending])

@@ -88,7 +88,7 @@ def transfer_tool(receiver: str, description: str | None = None) -> Tool:
     """Make the tool. The fold takes its result as the handoff, so that no crash can part the two."""
 
     async def transfer(ctx: ToolContext, arguments: dict[str, Any]) -> str:
-        if reason := why_no_handoff(run_of(ctx).state):  # A runner's calls do not pass `decide`.
+        if reason := why_no_handoff(run_of(ctx).state, ctx.key):  # A runner's calls do not pass `decide`.
             raise ToolError(reason)
         return f"Transferred. {receiver} now has this conversation, and answers from here on."
 

@@ -132,7 +132,7 @@ def suspension(
 def _left_in_doubt(state: State) -> list[ToolCall]:
     """Between two effects, a relayed call has no caller left to run it for, unless that is detached."""
     if state.run.stopping:
-        return [step.call for step in state.steps if step.must_reconcile]
+        return [step.call for step in state.steps if step.must_reconcile and not state.outlasts_run(step)]
     in_doubt = (step for step in state.relayed.values() if step.must_reconcile)
     return [step.call for step in in_doubt if not _has_detached_caller(state, step)]
 
@@ -232,11 +232,12 @@ def _is_sequential(state: State, step: CallState) -> bool:
     return spec is not None and spec.sequential
 
 
-def why_no_handoff(state: State) -> str | None:
-    """Say why no call of the open turn can hand the session over, in words for the model."""
+def why_no_handoff(state: State, call_id: str) -> str | None:
+    """Say why this call cannot hand the session over, in words for the model."""
     if state.receiver:
         return f"This call did not run, because the conversation has been handed to {state.receiver} already."
-    if state.run.started.is_typed and any(step.call.name == ev.ANSWER for step in state.turn.values()):
+    beside = () if call_id in state.detached else state.turn.values()  # A kept call is of an earlier reply.
+    if state.run.started.is_typed and any(step.call.name == ev.ANSWER for step in beside):
         return f"This call did not run, because the same reply calls {ev.ANSWER}. Do one or the other."
     return None
 
@@ -248,7 +249,7 @@ def obstacle(state: State, step: CallState) -> str | None:
     is_reconciled = step.must_reconcile and bool(step.key or tool)
     if tool and tool.hands_to and step.phase is Phase.WAITING and step.agent != state.agent:
         return step.denial or f"This call did not run, because {state.agent} has the conversation by now."
-    if tool and tool.hands_to and step.phase is Phase.WAITING and (reason := why_no_handoff(state)):
+    if tool and tool.hands_to and step.phase is Phase.WAITING and (reason := why_no_handoff(state, call.id)):
         return step.denial or reason
     waits_on = step.phase is Phase.PARKED or state.has_lost_its_tool(step)
     can_go_on = waits_on or is_reconciled or state.may_start(step)
