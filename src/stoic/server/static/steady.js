@@ -13,6 +13,7 @@ export function steady(node) {
     if (!click.detail || !click.target.closest("button") || !(hasJustMoved(node) || click.detail > 1)) return;
     click.preventDefault();
     click.stopPropagation();
+    dim(node, true); // Or it would look ready until the next tick.
     if (click.detail === 1) toast("That button had only just moved there, so nothing was done. Read its card, and click again.", "warn");
   }, true);
   return node;
