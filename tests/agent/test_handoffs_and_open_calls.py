@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from stoic import UsageError, tool
+from stoic import Blocked, Signal, UsageError, tool
 from stoic.doctor.waiting import unfit_calls
 from stoic.governance import Governance
 from stoic.testing import call
@@ -72,6 +72,27 @@ async def test_a_kept_handoff_takes_place_once_it_is_approved():
     await triage.approve("c", pending.id)
     result = await triage.wake("c")
     assert (result.text, result.agent) == ("Billing here.", "billing")
+
+
+@pytest.mark.parametrize("news", ["Paid.", "Forbidden."])
+async def test_a_signal_that_no_model_has_heard_skips_the_filter_but_not_the_guardrails(news):
+    class Picky:
+        def check_input(self, text):
+            if "Forbidden" in text:
+                raise Blocked("Not that.")
+            return text
+
+    stall, rules = Stall(), Governance(ask=["transfer_to_billing"])
+    billing = billing_that("Billing here.", guardrails=[Picky()])
+    triage = triage_that(TO_BILLING, stall, to=billing, governance=rules)
+    triage.handoffs = [billing.as_handoff(filter=lambda messages: messages[:1])]
+    (pending,) = (await triage.run("Go.", session="c")).pending
+    await triage.signal("c", Signal("news", news))
+    await stall.crash(triage.run("Any news?", session="c", pending="keep"))
+    await triage.approve("c", pending.id)
+    assert (await triage.wake("c")).agent == "billing"
+    heard = '[Signal: news] "Paid."' if news == "Paid." else "(Removed.)"
+    assert [each.text for each in billing.model.requests[0].messages][:2] == ["Go.", heard]
 
 
 async def test_a_kept_handoff_that_is_approved_while_the_model_gives_a_typed_answer_takes_place():

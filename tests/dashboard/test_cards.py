@@ -6,8 +6,7 @@ from playwright.sync_api import expect
 
 from stoic.kernel import events as ev
 from stoic.kernel.inbox import Decision
-from stoic.runtime.log import Writer
-from stoic.runtime.session import when_free
+from stoic.runtime.log import Writer, when_free
 from tests.dashboard.site import (
     ACCOUNT,
     enter,

@@ -22,7 +22,7 @@ from stoic.agent.internals import internals
 from stoic.config.schema import load_config
 from stoic.governance import Governance
 from stoic.kernel.exchange import Reply
-from stoic.runtime.session import when_free
+from stoic.runtime.log import when_free
 from stoic.sandbox.box import grants_of
 from stoic.service.fleet import Fleet
 from stoic.testing import ScriptedModel, call

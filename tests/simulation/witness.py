@@ -250,7 +250,7 @@ class Witness:
             self._fail("signals arrive once", f"{unheard} never reached the model")
 
     def unheard_signals(self):
-        # A compaction, or a handoff's filter, may take a signal that a stopped run had logged but not sent.
+        # A compaction may take a signal that a stopped run had logged but not sent.
         state = self.sessions[ROOT].state
-        heard = self._told if state.compactions or state.hidden else self._shown
+        heard = self._told if state.compactions else self._shown
         return [text for text in self.signals_sent if text not in heard]

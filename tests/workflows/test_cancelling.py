@@ -6,8 +6,10 @@ import gc
 import pytest
 
 from stoic import Limits, Signal, UsageError, tool, workflow
-from stoic.storage import StoreError
+from stoic.runtime.calls import GRACE_SECONDS
+from stoic.storage import SQLiteStore, StoreError
 from stoic.testing import crashes
+from tests.support.agents import Stall, scripted
 
 GO = Signal("go")
 
@@ -197,6 +199,29 @@ async def test_a_child_that_is_cancelled_twice_ends_at_once():
     for status in ("suspended", "completed"):
         await made.signal("s", GO)
         assert (await made.wake("s")).status == status
+    assert [each.status for each in await made.store.sessions(parent="s")] == ["user_abort"]
+
+
+async def test_an_agent_that_is_slow_to_stop_is_not_left_unfinished(monkeypatch):
+    stall, release = Stall(), SQLiteStore.release
+
+    async def release_late(store, session, epoch):
+        if session != "s":
+            await asyncio.sleep(GRACE_SECONDS + 0.2)
+        await release(store, session, epoch)
+
+    async def body(flow):
+        task = asyncio.create_task(helper.run("Help."))
+        await flow.step(until_it_works)
+        task.cancel()
+        await asyncio.wait([task])
+
+    async def until_it_works():
+        await stall.started.wait()
+
+    monkeypatch.setattr(SQLiteStore, "release", release_late)
+    helper, made = scripted(stall), flow_of(body)
+    assert (await made.run(session="s")).status == "completed"
     assert [each.status for each in await made.store.sessions(parent="s")] == ["user_abort"]
 
 

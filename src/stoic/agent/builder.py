@@ -42,7 +42,7 @@ from stoic.runtime.budget import Budget
 from stoic.runtime.config import RunConfig, new_call_id, new_session_id
 from stoic.runtime.deps import RunDeps, handed_down
 from stoic.runtime.files import are_same
-from stoic.runtime.log import Writer, read_state
+from stoic.runtime.log import Writer, read_state, when_free
 from stoic.runtime.queue import GoalsWait, check_turn
 from stoic.runtime.run import Child, Goal, Parent, Plugin, RunContext, adopting, below, whose
 from stoic.runtime.session import (
@@ -57,7 +57,6 @@ from stoic.runtime.session import (
     open_session,
     prepare,
     run_owed_calls,
-    when_free,
 )
 from stoic.runtime.stream import EventSink
 from stoic.runtime.tenants import on_store, whom_for

@@ -136,11 +136,17 @@ async def handed_history(
         raise UsageError(
             f"{giver.name} has handed a session to {receiver.name}, but no longer has that handoff."
         )
+    entries = state.history.entries
     # No model has heard these results yet, so the fold puts them after whatever is handed over.
-    news = {id(each.message) for each in state.history.entries if each.handle in state.just_delivered}
-    whole = tuple(without_reasoning(each) for each in state.messages if id(each) not in news)
-    whole = await files.load(whole)
-    messages = await _filtered(whole, handoff.filter, receiver.name) if handoff.filter else whole
+    news = {id(each.message) for each in entries if each.handle in state.just_delivered}
+    handed = [each for each in state.messages if id(each) not in news]
+    messages = whole = await files.load(tuple(map(without_reasoning, handed)))
+    if handoff.filter:
+        # Nor has any heard these signals, which a filter might take for old messages.
+        told = {id(each.message): each.message for each in entries if each.handle in state.just_told}
+        heard = tuple(loaded for each, loaded in zip(handed, whole, strict=True) if id(each) not in told)
+        if (kept := await _filtered(heard, handoff.filter, receiver.name)) != heard:
+            messages = (*kept, *told.values())
     guardrails = internals(receiver).guardrails
     blocked: Objections = []
     if not guardrails.checks_input_as(internals(giver).guardrails):

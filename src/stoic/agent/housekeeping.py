@@ -24,11 +24,10 @@ from stoic.memory.entries import DreamResult, DreamStore, Entry, Scope, checked_
 from stoic.memory.journal import Journal
 from stoic.runtime.budget import OverBudget
 from stoic.runtime.deps import RunDeps
-from stoic.runtime.log import Writer, read_events
+from stoic.runtime.log import Writer, read_events, when_free
 from stoic.runtime.meter import Meter
 from stoic.runtime.quotas import Unpriced
 from stoic.runtime.run import whose
-from stoic.runtime.session import when_free
 from stoic.runtime.tenants import on_store
 from stoic.runtime.window import summary_settings
 from stoic.storage import ScopedStore, SessionInfo, Store

@@ -13,10 +13,10 @@ from stoic.kernel.result import Done, Result, result_of
 from stoic.kernel.stream import StreamEvent
 from stoic.runtime.calls import RunFailed, RunMustRest, RunPaused
 from stoic.runtime.deps import handed_down
-from stoic.runtime.log import read_state
+from stoic.runtime.log import read_state, when_free
 from stoic.runtime.run import Parent, RunContext
-from stoic.runtime.session import open_session, when_free
-from stoic.runtime.stopping import SUB_AGENT
+from stoic.runtime.session import open_session
+from stoic.runtime.stopping import SECONDS_TO_STOP, SUB_AGENT
 from stoic.runtime.stream import EventSink
 from stoic.storage import Store
 from stoic.tools import Tool, ToolContext, ToolError
@@ -26,7 +26,6 @@ from stoic.tools.tool import GOAL_PARAMETERS, ToolOptions, as_tool_name
 
 CHILD_LEASE_SECONDS = 60
 """A parent waits this long for its child's session. A dead worker's lease on that can outlast its own."""
-_SECONDS_TO_STOP = 2
 
 
 class RelaySink(EventSink):
@@ -84,7 +83,7 @@ class SubAgent(Tool):
             return []
 
         try:
-            return await when_free(store, session, attempt, _SECONDS_TO_STOP)
+            return await when_free(store, session, attempt, SECONDS_TO_STOP)
         except StoreError:
             raise
         except StoicError:  # The stop goes on, and the outcome stays unknown.

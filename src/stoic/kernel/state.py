@@ -67,6 +67,8 @@ class State(ModelView):
     scratch: dict[str, Any] = field(default_factory=dict)
     signals: list[Signal] = field(default_factory=list)
     """The model has not been shown these yet."""
+    just_told: list[int] = field(default_factory=list)
+    """These are the handles of the signals that have entered the history since the last reply."""
     queue: tuple[ev.QueuedGoal, ...] = ()
     """These goals wait for their turn, in order."""
     run_keys: Keys = field(default_factory=Keys)
@@ -275,7 +277,7 @@ class State(ModelView):
             self.gauge.calibrate(self.size, event.usage.input_tokens, self.guessed)
         if kept := reply_message(message):
             self._add(kept)
-        self.turn, self.just_delivered = steps, []
+        self.turn, self.just_delivered, self.just_told = steps, [], []
         self.run.note_reply(event)
         self.turns += event.author != "tool"
         if self.amendment and event.author == "model":
@@ -300,6 +302,7 @@ class State(ModelView):
             told = event.text.split("\n") if self.agent else [each.text for each in self.signals]
             self.run.signals = [*self.run.signals, *(shorten(each, 300) for each in told)][-5:]
             self.signals = []
+            self.just_told.append(self.position + 1)
         self.run.repeats.is_warned |= event.about == "repeats"
 
     def _park(self, event: ev.Parked) -> None:

@@ -2,8 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from msgspec import DecodeError
@@ -11,17 +12,20 @@ from msgspec.structs import replace
 
 from stoic._util.secrets import holds_secret
 from stoic.kernel import events as ev
-from stoic.kernel.errors import StoreError
+from stoic.kernel.errors import SessionBusy, StoreError
 from stoic.kernel.state import OutOfOrder, State
 from stoic.runtime import snapshots
 from stoic.runtime.files import SessionFiles
 from stoic.runtime.redaction import redacted
 from stoic.storage import SessionInfo, Store
 from stoic.storage.sql_store import append_with_files
-from stoic.storage.store import snapshots_of, unscoped
+from stoic.storage.store import snapshots_of, unscoped, watch_log
 from stoic.tools.context import release
 
+T = TypeVar("T")
+
 _PAGE = 2000
+_RETRY_SECONDS = 0.2
 _CHANGE_THE_LISTING = {ev.RunStarted, ev.Woken, ev.RunEnded, ev.Forked, ev.Parked}
 _OPENED_AT_ONCE = 100
 
@@ -107,6 +111,20 @@ async def wait_for_change(news: asyncio.Event, seconds: float) -> bool:
     has_changed = news.is_set()
     news.clear()
     return has_changed
+
+
+async def when_free(store: Store, session: str, attempt: Callable[[], Awaitable[T]], seconds: float) -> T:
+    """Repeat the attempt while it finds the session busy, for at most this long."""
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            return await attempt()
+        except SessionBusy as busy:
+            has_begun = busy.session is not None  # Only an error that ended a run names its session.
+            if has_begun or time.monotonic() >= deadline:
+                raise
+        with watch_log(store, session) as news:
+            await wait_for_change(news, _RETRY_SECONDS)
 
 
 class Writer:

@@ -13,9 +13,9 @@ import asyncio
 import logging
 import re
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -30,7 +30,7 @@ from stoic.kernel.state import State
 from stoic.runtime.background import reconcile_all
 from stoic.runtime.driver import Driver
 from stoic.runtime.gate import call_hook
-from stoic.runtime.log import Writer, save_snapshot, wait_for_change
+from stoic.runtime.log import Writer, save_snapshot
 from stoic.runtime.queue import check_turn
 from stoic.runtime.run import Goal, RunContext
 from stoic.runtime.stopping import (
@@ -45,14 +45,10 @@ from stoic.runtime.stopping import (
 )
 from stoic.runtime.stream import EventSink, wait_for_release
 from stoic.storage import SessionInfo, Store
-from stoic.storage.store import watch_log
 from stoic.tools import ToolContext
-
-T = TypeVar("T")
 
 MOST_IDLE_WAKES = 8
 
-_RETRY_SECONDS = 0.2
 _SESSION_OF_A_JOB = re.compile(r".+-[0-9a-f]{24}")
 
 _logger = logging.getLogger("stoic")
@@ -209,20 +205,6 @@ async def announce(
         except Exception as failure:
             _logger.error("An on_stop hook failed: %s", describe(failure))
     sink.emit(done_with(result))
-
-
-async def when_free(store: Store, session: str, attempt: Callable[[], Awaitable[T]], seconds: float) -> T:
-    """Repeat the attempt while it finds the session busy, for at most this long."""
-    deadline = time.monotonic() + seconds
-    while True:
-        try:
-            return await attempt()
-        except SessionBusy as busy:
-            has_begun = busy.session is not None  # Only an error that ended a run names its session.
-            if has_begun or time.monotonic() >= deadline:
-                raise
-        with watch_log(store, session) as news:
-            await wait_for_change(news, _RETRY_SECONDS)
 
 
 async def abandon(store: Store, info: SessionInfo, reason: str, *, was_asked: bool = False) -> None:

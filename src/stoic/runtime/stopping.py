@@ -6,10 +6,12 @@ is owed, and runs first. A decision that comes after it is refused, so none is a
 A goal that keeps the waiting calls takes no such place, since any decision on them still holds.
 """
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
+from functools import partial
 from typing import Any, Protocol, runtime_checkable
 
 from msgspec import structs
@@ -24,13 +26,15 @@ from stoic.kernel.keys import Keys
 from stoic.kernel.messages import text_of
 from stoic.kernel.state import State
 from stoic.runtime.approvals import with_inbox
-from stoic.runtime.log import Writer
+from stoic.runtime.log import Writer, when_free
 from stoic.runtime.run import RunContext
-from stoic.storage import Store
+from stoic.storage import SessionInfo, Store
 from stoic.tools.toolset import LocalToolset, registered
 
 SUB_AGENT = "sub-"
 """The id of a sub-agent's session is this, and then that of the call that it works for."""
+SECONDS_TO_STOP = 2
+"""A run that stops waits this long for its cancelled sub-agents to give up their sessions."""
 
 _OVERTAKEN = "This call did not run, because a new message came first. Make it again if it is still needed."
 
@@ -153,15 +157,23 @@ async def end_sub_agents(
     `is_over` says, of the call that started one, whether that is so.
     Call it before the session's own run ends, so that a crash in between leaves a run that still stops.
     """
+    await _end_below(store, session, is_over, time.monotonic() + SECONDS_TO_STOP)
+
+
+async def _end_below(store: Store, session: str, is_over: Callable[[str], bool], deadline: float) -> None:
     for child in await store.sessions(parent=session):
         if not is_over(child.id.removeprefix(SUB_AGENT)):
             continue
         if child.status != "completed":
-            await end_sub_agents(store, child.id)
-        if child.status in ("suspended", "unfinished"):
-            with suppress(SessionBusy):  # One that still runs has been cancelled, and ends by itself.
-                async with Writer.open(store, child) as writer:
-                    if writer.state.unfinished:
-                        writer.record(ev.Woken())
-                        abort_run(writer)
-                        await writer.flush()
+            await _end_below(store, child.id, lambda call_id: True, deadline)
+        if child.status in ("suspended", "unfinished", "running"):  # One that runs has been cancelled.
+            with suppress(SessionBusy):  # A stop does not wait for a dead process's lease.
+                await when_free(store, child.id, partial(_end, store, child), deadline - time.monotonic())
+
+
+async def _end(store: Store, child: SessionInfo) -> None:
+    async with Writer.open(store, child) as writer:
+        if writer.state.unfinished:
+            writer.record(ev.Woken())
+            abort_run(writer)
+            await writer.flush()

@@ -11,9 +11,8 @@ from dataclasses import dataclass
 from stoic.kernel import events as ev
 from stoic.kernel.errors import ProviderError, StoicError, StoreError
 from stoic.kernel.runs import Run
-from stoic.runtime.log import Writer
+from stoic.runtime.log import Writer, when_free
 from stoic.runtime.run import Goal, Plugin, RunContext
-from stoic.runtime.session import when_free
 from stoic.storage import Store
 
 FIRST_WAIT_SECONDS = 5.0

@@ -37,11 +37,11 @@ from stoic.kernel.state import State
 from stoic.memory.conversations import ContextNeeds
 from stoic.runtime.config import new_session_id
 from stoic.runtime.follow import Follower
-from stoic.runtime.log import read_state
+from stoic.runtime.log import read_state, when_free
 from stoic.runtime.queue import Standing
 from stoic.runtime.quotas import Enforcer
 from stoic.runtime.scheduler import Scheduler, Timer
-from stoic.runtime.session import Queued, when_free
+from stoic.runtime.session import Queued
 from stoic.runtime.tenants import Whom
 from stoic.sandbox.box import enqueue_guest
 from stoic.service.admission import Admission

@@ -18,8 +18,8 @@ from stoic.kernel.result import Result, done_with
 from stoic.runtime.budget import OverBudget
 from stoic.runtime.calls import RunFailed
 from stoic.runtime.files import SessionFiles
+from stoic.runtime.log import when_free
 from stoic.runtime.run import Child, Parent, RunContext
-from stoic.runtime.session import when_free
 from stoic.runtime.stream import EventSink
 from stoic.tools import Tool, ToolContext, ToolError
 from stoic.tools.context import Waiting
