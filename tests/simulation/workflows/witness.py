@@ -32,9 +32,9 @@ class WorkflowWitness(Witness):
             if not above:
                 continue
             state = self.sessions[above].state
-            is_stale = process.has_stalled or self._world.processes[holder].may_hold_a_stale_lease
+            is_stale = self._world.processes[holder].may_hold_a_stale_lease
             is_over = not state.unfinished or above in self._busy
-            if state.run.stopping or self._is_unwound(above) or (is_stale and is_over):
+            if is_stale and (is_over or state.run.stopping or self._is_unwound(above)):
                 self._busy.add(name)
 
     def code_saw(self, session, position, what):
