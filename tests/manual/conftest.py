@@ -36,5 +36,12 @@ def page(request, tmp_path, monkeypatch, hosted):
             await execute(edit(waiting.pop(0)), names)
         return SimpleNamespace(**names)
 
-    yield run
-    assert not waiting, "Some of the page's Python was not run."
+    run.waiting = waiting
+    return run
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    yield  # This raises if the test skipped or failed.
+    if run := item.funcargs.get("page"):
+        assert not run.waiting, "Some of the page's Python was not run."

@@ -145,7 +145,7 @@ async def test_one_clear_meaning_runs(hint, sent, meant):
         (list[float | None], "[NaN]", "valid array"),
         (list[str], '["\\ud800"]', "valid array"),
         (list[Any], "[" * 300 + "]" * 300, "levels deep"),
-        (list[Any], "[" * 5000 + "]" * 5000, "valid array"),
+        (list[Any], "[" * 5000 + "]" * 5000, "arguments are wrong"),  # Only a newer Python can parse it.
         (dict[str, int], '{"a": 1, "a": 2}', "object"),
         (datetime, 20300102, "such as 2030-01-31T"),
         (datetime | None, "2030", "such as"),

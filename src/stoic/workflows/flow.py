@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import uuid
 from collections.abc import Awaitable, Callable
 from copy import deepcopy
 from datetime import UTC, datetime, timedelta
@@ -11,6 +10,7 @@ from json import loads
 from math import isfinite
 from random import Random
 from typing import TYPE_CHECKING, Any, Generic, overload
+from uuid import UUID
 
 from typing_extensions import TypeVar
 
@@ -200,10 +200,10 @@ class Flow(Generic[Deps]):
         self._own_engine()
         return self._random.random()
 
-    def uuid(self) -> uuid.UUID:
+    def uuid(self) -> UUID:
         """Give a random UUID, which is the same on a wake."""
         self._own_engine()
-        return uuid.UUID(int=self._random.getrandbits(128), version=4)
+        return UUID(int=self._random.getrandbits(128), version=4)
 
     def _own_engine(self) -> Engine:
         try:
