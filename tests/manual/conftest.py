@@ -8,6 +8,8 @@ from tests.support.agents import add
 from tests.support.model_server import ModelServer
 from tests.support.serving import TOKEN
 
+NOT_RUN = pytest.StashKey()
+
 
 @pytest.fixture
 def hosted(monkeypatch):
@@ -36,12 +38,11 @@ def page(request, tmp_path, monkeypatch, hosted):
             await execute(edit(waiting.pop(0)), names)
         return SimpleNamespace(**names)
 
-    run.waiting = waiting
+    request.node.stash[NOT_RUN] = waiting
     return run
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call(item):
     yield  # This raises if the test skipped or failed.
-    if run := item.funcargs.get("page"):
-        assert not run.waiting, "Some of the page's Python was not run."
+    assert not item.stash.get(NOT_RUN, None), "Some of the page's Python was not run."
