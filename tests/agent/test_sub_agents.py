@@ -5,9 +5,12 @@ import pytest
 from stoic import Done, Limits, ProviderError, Quota, Usage, UsageError
 from stoic.governance import Governance
 from stoic.providers import Reply
+from stoic.storage import LeaseLost
 from stoic.testing import call
 from stoic.tools import LocalToolset
 from tests.support.agents import Stall, add, results, scripted
+from tests.support.postgres import postgres  # noqa: F401
+from tests.support.stores import each_store  # noqa: F401
 
 DELEGATE, ADD = call("child", goal="Work"), call("add", x=1, y=1)
 
@@ -106,3 +109,31 @@ async def test_the_quota_bounds_depth():
     tools.register(agent.as_tool())
     assert "quota allows no sub-agent" in (await agent.run("Go")).text
     assert len(await agent.store.sessions()) == 3
+
+
+async def test_a_process_that_has_lost_its_lease_ends_no_later_runs_sub_agent(store, monkeypatch):
+    frozen, acquire, sessions, epochs = Stall(), store.acquire, store.sessions, {}
+
+    async def note_epoch(session):
+        epochs[session] = await acquire(session)
+        return epochs[session]
+
+    async def freeze_once(**filters):
+        if filters.get("parent") == "s" and not frozen.runs:
+            await frozen()
+        return await sessions(**filters)
+
+    helper = scripted(then=call("add", x=1, y=2), name="helper", tools=[add])
+    rules = Governance(ask=["add"])
+    lead = scripted(then=call("helper", goal="Add."), tools=[helper.as_tool()], governance=rules, store=store)
+    await lead.run("First.", session="s")
+    monkeypatch.setattr(store, "acquire", note_epoch)
+    monkeypatch.setattr(store, "sessions", freeze_once)
+    stale = asyncio.create_task(lead.run("Second.", session="s"))
+    await frozen.started.wait()
+    await store.release("s", epochs["s"])
+    (waiting,) = (await lead.run("Third.", session="s")).pending
+    frozen.go_on.set()
+    with pytest.raises(LeaseLost):
+        await stale
+    assert (await store.info(waiting.session)).status == "suspended"

@@ -115,7 +115,7 @@ class BackgroundCalls:
                 if step.is_cancelled:
                     await self._writer.flush()  # Or a wake could go on, and find its sub-agent ended.
                     finished = await with_childs_outcome(run, finished)
-                    await end_sub_agents(self._writer.store, run.session, lambda made_by: made_by == call.id)
+                    await end_sub_agents(self._writer, lambda made_by: made_by == call.id)
                 self._writer.record(finished)
                 await self._writer.flush()
 

@@ -40,7 +40,7 @@ from stoic.runtime.inbox import listening, tell_signals
 from stoic.runtime.model import TurnTaker
 from stoic.runtime.notes import NoteTeller
 from stoic.runtime.run import RunContext
-from stoic.runtime.stopping import SUB_AGENT, end_sub_agents, with_childs_outcome
+from stoic.runtime.stopping import end_below_failed, end_sub_agents, with_childs_outcome
 from stoic.tools.toolset import guidance_of, tools_by_name
 
 
@@ -111,7 +111,7 @@ class Driver:
         while self._state.running and not self._run.successor:
             await self._run.sink.caught_up()
             while self._failed:
-                await end_sub_agents(self._writer.store, SUB_AGENT + self._failed.pop())
+                await end_below_failed(self._writer.store, self._failed.pop())
             if self._state.run.stopping:
                 await self._background.stop()
             else:
@@ -140,7 +140,7 @@ class Driver:
                     self._writer.record(await with_childs_outcome(self._run, closing))
                 case ev.RunEnded() as ended if self._state.run.stopping:
                     await self._writer.flush()  # Or a wake could go on, and find its sub-agents ended.
-                    await end_sub_agents(self._writer.store, self._run.session, self._is_closed)
+                    await end_sub_agents(self._writer, self._is_closed)
                     if decide(self._state) == ended:  # A call that it keeps may have been declined by now.
                         self._writer.record(ended)
                 case ev.Told(about="signals") if self._state.agent:

@@ -177,6 +177,10 @@ class Writer:
             self._is_released = True
             await self.store.release(self.info.id, self._epoch)
 
+    async def check_lease(self) -> None:
+        """Raise `LeaseLost` if another writer has taken the session, which must be listed."""
+        await self.store.append(self.info.id, self._epoch, [], None)
+
     async def update_listing(self, info: SessionInfo) -> None:
         """Replace the session's listing between runs, with no event."""
         await self.store.append(info.id, self._epoch, [], info)

@@ -133,7 +133,7 @@ async def prepare(run: RunContext, goal: Goal | None, new_limits: ev.Woken | Non
             await _keep_waiting_calls(run)
         await _reconcile_last_run(run)
         if state.running:
-            await end_sub_agents(writer.store, run.session)
+            await end_sub_agents(writer)
         abort_run(writer)
         if state.receiver and run.team:
             await run.team.take_over(run, goal)
@@ -291,7 +291,7 @@ async def _keep_waiting_calls(run: RunContext) -> None:
     ids = {step.call.id for step in kept}
     in_doubt = [step.call for step in run.state.steps if step.must_reconcile and step.call.id not in ids]
     await reconcile_all(run, in_doubt)
-    await end_sub_agents(run.writer.store, run.session, lambda call_id: call_id not in ids)
+    await end_sub_agents(run.writer, lambda call_id: call_id not in ids)
     set_run_aside(run.writer, kept)
 
 

@@ -149,23 +149,29 @@ def abort_run(writer: Writer) -> None:
         writer.record(event)
 
 
-async def end_sub_agents(
-    store: Store, session: str, is_over: Callable[[str], bool] = lambda call_id: True
-) -> None:
-    """End the runs below this session's, at any depth, since nobody will wake them now.
+async def end_sub_agents(writer: Writer, is_over: Callable[[str], bool] = lambda call_id: True) -> None:
+    """End the runs below the writer's session, at any depth, since nobody will wake them now.
 
     `is_over` says, of the call that started one, whether that is so.
     Call it before the session's own run ends, so that a crash in between leaves a run that still stops.
     """
-    await _end_below(store, session, is_over, time.monotonic() + SECONDS_TO_STOP)
+    listed = await writer.store.sessions(parent=writer.info.id)
+    over = (each for each in listed if is_over(each.id.removeprefix(SUB_AGENT)))
+    if children := [each for each in over if each.status != "completed"]:
+        await writer.check_lease()  # Or they may work for a later run, in another process.
+        await _end_all(writer.store, children, time.monotonic() + SECONDS_TO_STOP)
 
 
-async def _end_below(store: Store, session: str, is_over: Callable[[str], bool], deadline: float) -> None:
-    for child in await store.sessions(parent=session):
-        if not is_over(child.id.removeprefix(SUB_AGENT)):
-            continue
+async def end_below_failed(store: Store, call_id: str) -> None:
+    """End the runs below that of a sub-agent whose call has failed, if the call had one."""
+    children = await store.sessions(parent=SUB_AGENT + call_id)
+    await _end_all(store, children, time.monotonic() + SECONDS_TO_STOP)
+
+
+async def _end_all(store: Store, children: list[SessionInfo], deadline: float) -> None:
+    for child in children:
         if child.status != "completed":
-            await _end_below(store, child.id, lambda call_id: True, deadline)
+            await _end_all(store, await store.sessions(parent=child.id), deadline)
         if child.status in ("suspended", "unfinished", "running"):  # One that runs has been cancelled.
             with suppress(SessionBusy):  # A stop does not wait for a dead process's lease.
                 await when_free(store, child.id, partial(_end, store, child), deadline - time.monotonic())

@@ -361,7 +361,7 @@ class Engine(Replay):
             self._writer.record(ev.Stopping("user_abort"))
             return Reply(usage=Usage())
         if self._has_cancelled:
-            await end_sub_agents(self._writer.store, self.run.session)
+            await end_sub_agents(self._writer)
         return Reply(self.main.result(), usage=Usage())
 
     @property
