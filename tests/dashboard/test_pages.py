@@ -178,6 +178,7 @@ def test_a_dream_shows_its_failure_or_what_it_changed_and_a_guest_is_offered_non
     expect(panel).to_contain_text(re.compile("Failed.*The key was refused"))
     expect(panel).to_contain_text("changed Likes green tea.")
     (merged,) = site.run(journal(site).entries())
+    expect(page.get_by_role("article")).to_have_count(1)  # The list is read again after the panel is drawn.
     expect(page.get_by_role("article")).to_contain_text(f"importance {merged.importance:.1f}")
     expect(page.get_by_role("article")).to_contain_text("drink")
     page.get_by_label("Agent", exact=True).select_option("scanner")
