@@ -27,8 +27,9 @@ class Batch:
     def __init__(self):
         self.store, self.model, self.posted = open_store(":memory:"), Dear(), []
 
-    def under(self, usd, *, nested=False, asks=False):
-        def post(item: str) -> None:
+    def under(self, usd, *, nested=False, asks=False, seconds_to_post=0):
+        async def post(item: str) -> None:
+            await asyncio.sleep(seconds_to_post)
             self.posted.append(item)
 
         agent = Agent(self.model, tools=[post], store=self.store)
@@ -56,6 +57,13 @@ async def test_it_goes_on_with_nothing_lost_or_repeated(usd, nested):
     assert (await made.run(session="s")).status == "cost_budget"
     assert ((await made.wake("s")).status, batch.model.calls) == ("cost_budget", usd)
     assert (await batch.store.info("s")).status == "cost_budget"
+    assert batch.is_whole(await made.wake("s", limits=Limits(usd=10)))
+
+
+@pytest.mark.parametrize("nested", [False, True])
+async def test_one_childs_refusal_does_not_cut_short_anothers_call(nested):
+    made = (batch := Batch()).under(2, nested=nested, seconds_to_post=0.2)
+    assert ((await made.run(session="s")).status, len(batch.posted)) == ("cost_budget", 2)
     assert batch.is_whole(await made.wake("s", limits=Limits(usd=10)))
 
 

@@ -66,7 +66,7 @@ async def adopt(engine: Engine, child: Child, sink: EventSink) -> Result:
     # Its own calls pass this gate too.
     invoker_of(tool).is_harmless = invoker_of(tool).is_never_cut = True
     key = engine.numbered(key_for(name, child.arguments, child.identity, child.session))
-    step = Step(key=key, tool=tool, arguments=child.arguments, is_workflow=child.is_workflow)
+    step = Step(key=key, tool=tool, arguments=child.arguments, is_child=True, is_workflow=child.is_workflow)
     ending = await _ending_of(engine, step)
     if ending.kind != "value":
         raise error_of(ending, name)

@@ -342,8 +342,11 @@ class Engine(Replay):
         for operation in self.changed.values():
             if isinstance(operation, Step) and not operation.is_wanted:
                 self._cancel(operation)
+        is_out_of_budget = self.run.meter.budget.refused and (self._failure or self.has_failed)
         for key, task in list(self._working.items()):
             step = self.asked.get(key)
+            if isinstance(step, Step) and step.is_child and is_out_of_budget:
+                continue  # It stops at its next model call, with none of its tools cut short.
             if isinstance(step, Step) and step.is_workflow and not (self._failure or self.has_failed):
                 self._cancel(step)
             elif key not in self._cancelling and (not isinstance(step, Step) or step.tool.idempotent):

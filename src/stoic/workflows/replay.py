@@ -53,6 +53,8 @@ class Operation:
 class Step(Operation):
     tool: Tool
     arguments: dict[str, Any]
+    is_child: bool = False
+    """It is a run with a session of its own."""
     is_workflow: bool = False
     """If so, it is not cut short. It is interrupted, so that it can make up for what it has done."""
     interrupts: int = 0
